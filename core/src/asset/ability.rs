@@ -1,0 +1,139 @@
+use super::*;
+
+record! {
+    pub struct Ability {
+        description: String = unset(),
+        allow: Vec<Name> = unset(),
+        data: Map<Name, String> = unset(),
+        tags: Vec<Tag> = unset(),
+        cancel_tags: Vec<Tag> = unset(),
+        block_tags: Vec<Tag> = unset(),
+        owned_tags: Vec<Tag> = unset(),
+        activation: Requirement = unset(),
+        target_tags: Requirement = unset(),
+        condition: Option<Formula> = None,
+        cost: Option<EffectName> = None,
+        cooldown: Option<EffectName> = None,
+        charges: Formula = Formula::ONE,
+        set_by_caller: Map<Tag, Formula> = unset(),
+        triggers: Vec<Trigger> = unset(),
+        instancing: Instancing = unset(),
+        retrigger: bool = false,
+        net_policy: NetPolicy = unset(),
+        variables: Map<Name, Number> = unset(),
+        start: Pin = unset(),
+        nodes: Map<Name, Node> = unset(),
+        on_end: Vec<Action> = unset(),
+        ui: Ui = unset(),
+        layout: Layout = unset(),
+    }
+}
+
+/// The nodes that an output pin runs, in order.
+pub type Pin = Vec<Name>;
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Trigger {
+    Event(Tag),
+    TagAdded(Tag),
+    TagPresent(Tag),
+    Granted,
+}
+
+impl Walk for Trigger {
+    fn walk(&self, walker: &mut Walker) {
+        match self {
+            Self::Event(tag) | Self::TagAdded(tag) | Self::TagPresent(tag) => tag.walk(walker),
+            Self::Granted => {}
+        }
+    }
+}
+
+choices! {
+    pub enum Instancing { PerActor, PerExecution, NonInstanced }
+}
+
+choices! {
+    pub enum NetPolicy { LocalPredicted, LocalOnly, ServerInitiated, ServerOnly }
+}
+
+variants! {
+    pub enum Node {
+        bare End,
+        [Commit] { only: Option<CommitPart> = None, then: Pin = unset(), failed: Pin = unset(), },
+        [Do] { actions: Vec<Action>, then: Pin = unset(), },
+        [Branch] { condition: Formula, then: Pin = unset(), otherwise: Pin = unset(), },
+        [Delay] { seconds: Formula, then: Pin = unset(), },
+        [Repeat] { times: Option<Formula> = None, every: Formula, each: Pin = unset(), then: Pin = unset(), },
+        [Montage] {
+            name: String = unset(),
+            seconds: Formula,
+            rate: Formula = Formula::ONE,
+            notifies: Vec<Notify> = unset(),
+            windows: Vec<Window> = unset(),
+            then: Pin = unset(),
+            interrupted: Pin = unset(),
+        },
+        [WaitEvent] {
+            tag: Tag,
+            once: bool = true,
+            timeout: Option<Formula> = None,
+            then: Pin = unset(),
+            timed_out: Pin = unset(),
+        },
+        [WaitInput] {
+            edge: Edge = unset(),
+            input: Option<Tag> = None,
+            timeout: Option<Formula> = None,
+            then: Pin = unset(),
+            timed_out: Pin = unset(),
+        },
+        [WaitUntil] {
+            condition: Formula,
+            timeout: Option<Formula> = None,
+            then: Pin = unset(),
+            timed_out: Pin = unset(),
+        },
+        [WaitAttribute] { attribute: AttributeName, once: bool = true, then: Pin = unset(), },
+        [Targets] {
+            shape: Shape = unset(),
+            side: Side = unset(),
+            tags: Requirement = unset(),
+            limit: Option<Formula> = None,
+            each: Pin = unset(),
+            then: Pin = unset(),
+        },
+    }
+}
+
+choices! {
+    pub enum CommitPart { Cost, Cooldown }
+}
+
+choices! {
+    pub enum Edge { Press, Release }
+}
+
+choices! {
+    pub enum Shape { Everyone }
+}
+
+choices! {
+    pub enum Side { Enemies, Allies, All }
+}
+
+record! {
+    pub struct Notify {
+        at: Number,
+        tag: Option<Tag> = None,
+        then: Pin = unset(),
+    }
+}
+
+record! {
+    pub struct Window {
+        from: Number,
+        until: Number,
+        tag: Tag,
+    }
+}

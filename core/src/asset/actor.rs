@@ -1,0 +1,74 @@
+use super::*;
+
+inheriting! {
+    pub struct Actor, ActorField {
+        Description description: String = unset(),
+        Allow allow: Vec<Name> = unset(),
+        Data data: Map<Name, String> = unset(),
+        Parent parent: Option<ActorName> = None,
+        Level level: Formula = Formula::ONE,
+        Team team: Option<Name> = None,
+        /// Unset means every set.
+        AttributeSets attribute_sets: Option<Vec<AttributeSetName>> = None,
+        Attributes attributes: Map<AttributeName, Formula> = unset(),
+        Tags tags: Vec<Tag> = unset(),
+        Effects effects: Vec<EffectName> = unset(),
+        Abilities abilities: Vec<ActorAbility> = unset(),
+        Rotation rotation: Vec<RotationRule> = unset(),
+        Replication replication: Replication = unset(),
+        Radius radius: Number = Number(40.0),
+        Position position: (Number, Number) = unset(),
+        /// Another actor of the scenario.
+        Target target: Option<Name> = None,
+    }
+}
+
+impl Actor {
+    /// This actor with all that it takes from `parent`, which has its own inheritance done (R1).
+    #[must_use]
+    pub fn inheriting(&self, parent: &Actor) -> Actor {
+        let mut whole = self.clone();
+        for &field in ActorField::ALL {
+            match field {
+                ActorField::Parent => {}
+                ActorField::Attributes => {
+                    let kept = parent.attributes.iter().filter(|(name, _)| self.attributes.find(name).is_none());
+                    whole.attributes = kept.chain(self.attributes.iter()).cloned().collect();
+                }
+                ActorField::Tags => whole.tags = [&parent.tags[..], &self.tags].concat(),
+                ActorField::Effects => whole.effects = [&parent.effects[..], &self.effects].concat(),
+                ActorField::Abilities => {
+                    whole.abilities.clone_from(&parent.abilities);
+                    for own in &self.abilities {
+                        match whole.abilities.iter_mut().find(|held| held.ability.matches(&own.ability)) {
+                            Some(held) => held.clone_from(own),
+                            None => whole.abilities.push(own.clone()),
+                        }
+                    }
+                }
+                _ if self.writes(field) => {}
+                _ => whole.take(field, parent),
+            }
+        }
+        whole
+    }
+}
+
+record! {
+    pub struct ActorAbility {
+        ability: AbilityName,
+        level: Formula = Formula::ONE,
+        input: Option<Tag> = None,
+    }
+}
+
+record! {
+    pub struct RotationRule {
+        ability: AbilityName,
+        when: Option<Formula> = None,
+    }
+}
+
+choices! {
+    pub enum Replication { Mixed, Full, Minimal }
+}

@@ -1,0 +1,194 @@
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::*;
+
+inheriting! {
+    pub struct Effect, EffectField {
+        Description description: String = unset(),
+        Allow allow: Vec<Name> = unset(),
+        Data data: Map<Name, String> = unset(),
+        Parent parent: Option<EffectName> = None,
+        Without without: Vec<EffectField> = unset(),
+        Variables variables: Map<Name, Formula> = unset(),
+        Duration duration: Duration = unset(),
+        Period period: Option<Period> = None,
+        Modifiers modifiers: Vec<Modifier> = unset(),
+        Executions executions: Vec<Action> = unset(),
+        Stacking stacking: Option<Stacking> = None,
+        AssetTags asset_tags: Vec<Tag> = unset(),
+        GrantedTags granted_tags: Vec<Tag> = unset(),
+        RemovedTags removed_tags: Vec<Tag> = unset(),
+        BlockedAbilityTags blocked_ability_tags: Vec<Tag> = unset(),
+        Application application: Requirement = unset(),
+        Ongoing ongoing: Requirement = unset(),
+        Removal removal: Requirement = unset(),
+        Condition condition: Option<Formula> = None,
+        Chance chance: Option<Formula> = None,
+        Immunity immunity: Vec<Query> = unset(),
+        Removes removes: Vec<Query> = unset(),
+        OnApplication on_application: Vec<Action> = unset(),
+        OnExpiry on_expiry: OnExpiry = unset(),
+        OnEvent on_event: Vec<EventHandler> = unset(),
+        GrantedAbilities granted_abilities: Vec<GrantedAbility> = unset(),
+        Cues cues: Vec<EffectCue> = unset(),
+        CuesNeedSuccess cues_need_success: bool = true,
+        Ui ui: Ui = unset(),
+    }
+}
+
+impl Effect {
+    /// This effect with all that it takes from `parent`, which has its own inheritance done (E11).
+    #[must_use]
+    pub fn inheriting(&self, parent: &Effect) -> Effect {
+        use EffectField::{AssetTags, GrantedTags, Parent, RemovedTags, Without};
+        let mut whole = self.clone();
+        let add = |own: &[Tag], inherited: &[Tag]| -> Vec<Tag> {
+            let is_dropped = |tag: &Tag| {
+                self.removed_tags.iter().any(|removed| tag.is_under(removed)) || own.iter().any(|own| own.matches(tag))
+            };
+            own.iter().chain(inherited.iter().filter(|tag| !is_dropped(tag))).cloned().collect()
+        };
+        for &field in EffectField::ALL.iter().filter(|field| !self.without.contains(field)) {
+            match field {
+                Parent | Without | RemovedTags => {}
+                AssetTags => whole.asset_tags = add(&self.asset_tags, &parent.asset_tags),
+                GrantedTags => whole.granted_tags = add(&self.granted_tags, &parent.granted_tags),
+                _ if self.writes(field) => {}
+                _ => whole.take(field, parent),
+            }
+        }
+        whole
+    }
+}
+
+impl Serialize for EffectField {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        writer.serialize_str(self.key())
+    }
+}
+
+impl<'de> Deserialize<'de> for EffectField {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        let key = String::deserialize(reader)?;
+        let found = Self::ALL.iter().find(|field| field.key() == key);
+        found.copied().ok_or_else(|| de::Error::unknown_field(&key, Self::KEYS))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Duration {
+    #[default]
+    Instant,
+    Infinite,
+    Seconds(Formula),
+}
+
+impl Walk for Duration {
+    fn walk(&self, walker: &mut Walker) {
+        match self {
+            Self::Instant | Self::Infinite => {}
+            Self::Seconds(seconds) => seconds.walk(walker),
+        }
+    }
+}
+
+record! {
+    pub struct Period {
+        seconds: Formula,
+        execute_on_application: bool = true,
+        on_uninhibit: OnUninhibit = unset(),
+    }
+}
+
+choices! {
+    pub enum OnUninhibit { NeverReset, ResetPeriod, ExecuteAndResetPeriod }
+}
+
+record! {
+    pub struct Modifier {
+        attribute: AttributeName,
+        op: Op = unset(),
+        magnitude: Formula,
+        channel: u32 = 0,
+        group: Option<Name> = None,
+        source_tags: Requirement = unset(),
+        target_tags: Requirement = unset(),
+    }
+}
+
+record! {
+    pub struct Stacking {
+        by: StackBy = unset(),
+        limit: Option<Formula> = None,
+        duration: StackDuration = unset(),
+        max_duration: Option<Formula> = None,
+        period: StackPeriod = unset(),
+        expiration: StackExpiration = unset(),
+        scale: bool = true,
+        suppress_cues: bool = false,
+        on_change: Vec<Action> = unset(),
+        overflow: Overflow = unset(),
+    }
+}
+
+choices! {
+    pub enum StackBy { Target, Source }
+}
+
+choices! {
+    pub enum StackDuration { Refresh, Keep, Extend }
+}
+
+choices! {
+    pub enum StackPeriod { Keep, Reset }
+}
+
+choices! {
+    pub enum StackExpiration { ClearAll, RemoveOne, Refresh }
+}
+
+record! {
+    pub struct Overflow {
+        actions: Vec<Action> = unset(),
+        deny: bool = false,
+        clear: bool = false,
+    }
+}
+
+record! {
+    pub struct OnExpiry {
+        routine: Vec<Action> = unset(),
+        premature: Vec<Action> = unset(),
+        always: Vec<Action> = unset(),
+    }
+}
+
+record! {
+    pub struct EventHandler {
+        tag: Tag,
+        priority: i32 = 0,
+        actions: Vec<Action> = unset(),
+    }
+}
+
+record! {
+    pub struct GrantedAbility {
+        ability: AbilityName,
+        level: Formula = Formula::ONE,
+        input: Option<Tag> = None,
+        removal: AbilityRemoval = unset(),
+    }
+}
+
+choices! {
+    pub enum AbilityRemoval { CancelImmediately, RemoveOnEnd, Keep }
+}
+
+record! {
+    pub struct EffectCue {
+        tag: Tag,
+        min_level: Number = unset(),
+        max_level: Number = unset(),
+        attribute: Option<AttributeName> = None,
+    }
+}

@@ -1,0 +1,312 @@
+//! Declares the format's structs and enums. A field is written once, with its default, and gets
+//! strict reading, writing that leaves the default out, and its place in the walk.
+
+use serde::{Deserialize, Deserializer};
+
+use super::Name;
+
+pub(super) fn unset<T: Default>() -> T {
+    T::default()
+}
+
+/// Tells a field written as `None` from one left out.
+pub(super) fn written<'de, T: Deserialize<'de>, D: Deserializer<'de>>(reader: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(reader).map(Some)
+}
+
+/// An asset that takes the fields it does not write from a parent.
+pub trait Inherits: Clone + Default + 'static {
+    /// Names one top-level field.
+    type Field: Copy + PartialEq + 'static;
+
+    fn parent(&self) -> Option<&Name>;
+    /// Whether the field stands in the file. With a parent, a written default is an override.
+    fn writes(&self, field: Self::Field) -> bool;
+    fn is_default(&self, field: Self::Field) -> bool;
+    /// Writes the field with the value that it has in `other`.
+    fn take(&mut self, field: Self::Field, other: &Self);
+    /// Stops writing the field.
+    fn revert(&mut self, field: Self::Field);
+}
+
+macro_rules! field_key {
+    ($field:ident) => {
+        stringify!($field).trim_start_matches("r#")
+    };
+}
+
+macro_rules! default_or_blank {
+    () => {
+        Default::default()
+    };
+    ($default:expr) => {
+        $default
+    };
+}
+
+macro_rules! is_saved {
+    ($value:expr, $type:ty) => {
+        true
+    };
+    ($value:expr, $type:ty, $default:expr) => {{
+        let default: $type = $default;
+        *$value != default
+    }};
+}
+
+macro_rules! read_field {
+    ($field:ident) => {
+        $field.ok_or_else(|| serde::de::Error::missing_field(field_key!($field)))?
+    };
+    ($field:ident, $default:expr) => {
+        $field.unwrap_or($default)
+    };
+}
+
+/// A struct. Fields with no `= default` are required.
+macro_rules! record {
+    ($(#[$doc:meta])* pub struct $name:ident {
+        $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $default:expr)?,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: default_or_blank!($($default)?),)* }
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::SerializeStruct;
+                let count = 0 $(+ usize::from(is_saved!(&self.$field, $type $(, $default)?)))*;
+                let mut fields = writer.serialize_struct(stringify!($name), count)?;
+                $(if is_saved!(&self.$field, $type $(, $default)?) {
+                    fields.serialize_field(field_key!($field), &self.$field)?;
+                })*
+                fields.end()
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+                #[derive(serde::Deserialize)]
+                #[serde(deny_unknown_fields)]
+                struct $name {
+                    $(#[serde(default, deserialize_with = "super::record::written")] $field: Option<$type>,)*
+                }
+                let $name { $($field,)* } = $name::deserialize(reader)?;
+                Ok(Self { $($field: read_field!($field $(, $default)?),)* })
+            }
+        }
+
+        impl Walk for $name {
+            fn walk(&self, walker: &mut Walker) {
+                $(walker.field(field_key!($field), &self.$field);)*
+            }
+        }
+    };
+}
+
+/// An enum whose variants have fields like a [`record!`], after any that have none.
+macro_rules! variants {
+    ($(#[$doc:meta])* pub enum $name:ident {
+        $(bare $bare:ident,)?
+        $($(#[$variant_doc:meta])* [$variant:ident] { $($field:ident: $type:ty $(= $default:expr)?,)* },)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
+        pub enum $name {
+            $($bare,)?
+            $($(#[$variant_doc])* $variant { $($field: $type,)* },)*
+        }
+
+        impl $name {
+            /// One of each variant, with its defaults.
+            pub fn blanks() -> Vec<Self> {
+                vec![$(Self::$bare,)? $(Self::$variant { $($field: default_or_blank!($($default)?),)* },)*]
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::SerializeStructVariant;
+                // RON and JSON go by name, so the variant's index is left at 0.
+                match self {
+                    $(Self::$bare => writer.serialize_unit_variant(stringify!($name), 0, self.into()),)?
+                    $(Self::$variant { $($field,)* } => {
+                        let count = 0 $(+ usize::from(is_saved!($field, $type $(, $default)?)))*;
+                        let mut fields = writer.serialize_struct_variant(stringify!($name), 0, self.into(), count)?;
+                        $(if is_saved!($field, $type $(, $default)?) {
+                            fields.serialize_field(field_key!($field), $field)?;
+                        })*
+                        fields.end()
+                    })*
+                }
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+                #[derive(serde::Deserialize)]
+                #[serde(deny_unknown_fields)]
+                enum $name {
+                    $($bare,)?
+                    $($variant {
+                        $(#[serde(default, deserialize_with = "super::record::written")] $field: Option<$type>,)*
+                    },)*
+                }
+                Ok(match $name::deserialize(reader)? {
+                    $($name::$bare => Self::$bare,)?
+                    $($name::$variant { $($field,)* } => Self::$variant {
+                        $($field: read_field!($field $(, $default)?),)*
+                    },)*
+                })
+            }
+        }
+
+        impl Walk for $name {
+            fn walk(&self, walker: &mut Walker) {
+                match self {
+                    $(Self::$bare => {})?
+                    $(Self::$variant { $($field,)* } => { $(walker.field(field_key!($field), $field);)* })*
+                }
+            }
+        }
+    };
+}
+
+/// A struct with a `parent` field, and the enum that names its fields.
+macro_rules! inheriting {
+    ($(#[$doc:meta])* pub struct $name:ident, $fields:ident {
+        $($(#[$field_doc:meta])* $variant:ident $field:ident: $type:ty = $default:expr,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug)]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $type,)*
+            /// The fields that stand in the file even at their default.
+            pub overrides: Vec<$fields>,
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $fields {
+            $($variant,)*
+        }
+
+        impl $fields {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+            pub const KEYS: &[&str] = &[$(stringify!($field),)*];
+
+            /// The field's name in a file.
+            pub fn key(self) -> &'static str {
+                Self::KEYS[self as usize]
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* overrides: Vec::new() }
+            }
+        }
+
+        impl Inherits for $name {
+            type Field = $fields;
+
+            fn parent(&self) -> Option<&Name> {
+                self.parent.as_deref()
+            }
+
+            fn writes(&self, field: $fields) -> bool {
+                !self.is_default(field) || (self.parent.is_some() && self.overrides.contains(&field))
+            }
+
+            fn is_default(&self, field: $fields) -> bool {
+                match field {
+                    $($fields::$variant => !is_saved!(&self.$field, $type, $default),)*
+                }
+            }
+
+            fn take(&mut self, field: $fields, other: &Self) {
+                match field {
+                    $($fields::$variant => self.$field.clone_from(&other.$field),)*
+                }
+                if !self.overrides.contains(&field) {
+                    self.overrides.push(field);
+                }
+            }
+
+            fn revert(&mut self, field: $fields) {
+                self.take(field, &Self::default());
+                self.overrides.retain(|kept| *kept != field);
+            }
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                $(self.$field == other.$field &&)*
+                    $fields::ALL.iter().all(|&field| self.writes(field) == other.writes(field))
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::SerializeStruct;
+                let count = $fields::ALL.iter().filter(|&&field| self.writes(field)).count();
+                let mut fields = writer.serialize_struct(stringify!($name), count)?;
+                $(if self.writes($fields::$variant) {
+                    fields.serialize_field(stringify!($field), &self.$field)?;
+                })*
+                fields.end()
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+                #[derive(serde::Deserialize)]
+                #[serde(deny_unknown_fields)]
+                struct $name {
+                    $(#[serde(default, deserialize_with = "super::record::written")] $field: Option<$type>,)*
+                }
+                let read = $name::deserialize(reader)?;
+                let mut asset = Self::default();
+                let has_parent = matches!(read.parent, Some(Some(_)));
+                $(if let Some(value) = read.$field {
+                    asset.$field = value;
+                    if has_parent {
+                        asset.overrides.push($fields::$variant);
+                    }
+                })*
+                Ok(asset)
+            }
+        }
+
+        impl Walk for $name {
+            fn walk(&self, walker: &mut Walker) {
+                $(walker.field(stringify!($field), &self.$field);)*
+            }
+        }
+    };
+}
+
+/// An enum of plain choices. The first is the default.
+macro_rules! choices {
+    ($(#[$doc:meta])* pub enum $name:ident { $first:ident $(, $rest:ident)* $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, strum::VariantArray, strum::IntoStaticStr)]
+        pub enum $name {
+            #[default]
+            $first,
+            $($rest,)*
+        }
+
+        impl Walk for $name {
+            fn walk(&self, _: &mut Walker) {}
+        }
+    };
+}

@@ -1,0 +1,53 @@
+use super::*;
+
+record! {
+    pub struct Scenario {
+        description: String = unset(),
+        allow: Vec<Name> = unset(),
+        data: Map<Name, String> = unset(),
+        duration: Number = Number(10.0),
+        seed: u64 = 0,
+        /// Seconds between tries of each rotation.
+        think: Number = Number(0.1),
+        stop_when: Option<Formula> = None,
+        parameters: Map<Name, Number> = unset(),
+        actors: Map<Name, Actor> = unset(),
+        script: Vec<ScriptStep> = unset(),
+        expect: Vec<Expectation> = unset(),
+        metrics: Map<Name, Formula> = unset(),
+    }
+}
+
+record! {
+    pub struct ScriptStep {
+        at: Formula = unset(),
+        every: Option<Formula> = None,
+        times: Option<Formula> = None,
+        source: Option<Name> = None,
+        target: Option<Name> = None,
+        r#do: Vec<Action>,
+    }
+}
+
+record! {
+    pub struct Expectation {
+        at: Option<Number> = None,
+        that: Formula,
+        is: Option<Number> = None,
+        within: Number = Number(0.000_001),
+        at_least: Option<Number> = None,
+        at_most: Option<Number> = None,
+    }
+}
+
+impl Expectation {
+    pub fn is_met_by(&self, value: f64) -> bool {
+        let Self { at: _, that: _, is, within, at_least, at_most } = self;
+        if is.is_none() && at_least.is_none() && at_most.is_none() {
+            return value != 0.0;
+        }
+        is.is_none_or(|is| (value - is.0).abs() <= within.0)
+            && at_least.is_none_or(|least| value >= least.0)
+            && at_most.is_none_or(|most| value <= most.0)
+    }
+}

@@ -1,0 +1,147 @@
+//! Assets to and from text, with errors that say where and what to do.
+
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT, nearest};
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Why a file does not load.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+pub struct ReadError {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    pub message: String,
+    pub help: Option<String>,
+    /// The file is from a later release, so nothing about it can be trusted.
+    pub is_newer: bool,
+}
+
+impl ReadError {
+    /// An error about the file as a whole.
+    pub fn at_start(message: impl Into<String>) -> Self {
+        Self { line: 1, column: 1, message: message.into(), help: None, is_newer: false }
+    }
+
+    pub fn too_large() -> Self {
+        Self::at_start("the file is larger than the limit of 64 MiB")
+    }
+
+    fn from_ron(text: &str, error: ron::error::SpannedError) -> Self {
+        use ron::Error;
+        let choose = |found: &str, expected: &[&str]| match nearest(found, expected.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("expected one of {}", expected.join(", ")),
+        };
+        let (start, end) = (error.span.start, error.span.end);
+        let line = text.lines().nth(end.line.saturating_sub(1)).unwrap_or_default();
+        let (message, help) = match &error.code {
+            Error::NoSuchStructField { expected, found, .. } => {
+                (format!("unknown field `{found}`"), Some(choose(found, expected)))
+            }
+            Error::NoSuchEnumVariant { expected, found, .. } => {
+                (format!("unknown variant `{found}`"), Some(choose(found, expected)))
+            }
+            Error::MissingStructField { field, .. } => (format!("the required field `{field}` is missing"), None),
+            Error::DuplicateStructField { field, .. } => (format!("the field `{field}` is written twice"), None),
+            Error::ExceededRecursionLimit => ("the file is nested deeper than the limit of 64".into(), None),
+            _ if text.trim().is_empty() => ("the file is empty".into(), None),
+            other => {
+                let message = other.to_string();
+                let mut letters = message.chars();
+                (
+                    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect(),
+                    typing_slip(line, end.col),
+                )
+            }
+        };
+        // A name's span starts at the name; any other starts at the last thing that was right.
+        let is_name = matches!(
+            error.code,
+            Error::NoSuchStructField { .. } | Error::NoSuchEnumVariant { .. } | Error::DuplicateStructField { .. }
+        );
+        let place = if is_name { start } else { end };
+        Self { line: place.line, column: place.col, message, help, is_newer: false }
+    }
+}
+
+/// Names the habit behind a syntax error at this column, when it is a known one.
+fn typing_slip(line: &str, column: usize) -> Option<String> {
+    let near: Vec<char> = line.chars().skip(column.saturating_sub(4)).take(6).collect();
+    if near.windows(3).any(|three| three[0].is_ascii_digit() && three[1] == ',' && three[2].is_ascii_digit()) {
+        Some("decimals are written with a point, as in 1.5, not with a comma".into())
+    } else if near.iter().any(|letter| matches!(letter, '“' | '”')) {
+        Some("text goes in straight quotes, not in curly ones".into())
+    } else {
+        None
+    }
+}
+
+fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+fn checked(text: &str) -> Result<&str, ReadError> {
+    if text.len() > MAX_FILE_BYTES { Err(ReadError::too_large()) } else { Ok(text.trim_start_matches('\u{feff}')) }
+}
+
+pub(super) fn read_ron<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
+    let text = checked(text)?;
+    options().from_str(text).map_err(|error| ReadError::from_ron(text, error))
+}
+
+pub(super) fn write_ron(struct_name: &str, value: &impl Serialize, spread_levels: usize) -> String {
+    let style = ron::ser::PrettyConfig::new().depth_limit(spread_levels).new_line("\n");
+    let body = options().to_string_pretty(value, style).expect("RON can hold every asset");
+    format!("{struct_name}{body}\n")
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+fn check_version(format: u32) -> Result<(), ReadError> {
+    match format {
+        0 => Err(ReadError::at_start("there is no format 0; the first is 1")),
+        1..=FORMAT => Ok(()),
+        _ => Err(ReadError {
+            help: Some("update Gasworks to open it".into()),
+            is_newer: true,
+            ..ReadError::at_start(format!(
+                "this file has format {format}, which is newer than this Gasworks reads ({FORMAT})"
+            ))
+        }),
+    }
+}
+
+/// A newer file is refused as newer, whatever else in it is unknown.
+pub(super) fn read_versioned<T: DeserializeOwned>(text: &str, format: impl Fn(&T) -> u32) -> Result<T, ReadError> {
+    let read = read_ron::<T>(text);
+    let version = match &read {
+        Ok(value) => Some(format(value)),
+        // Cutting off the struct's name lets one header type read both projects and bundles.
+        Err(_) => ["Bundle", "Project"]
+            .iter()
+            .find_map(|name| read_ron::<Version>(&text.replacen(name, "", 1)).ok())
+            .map(|version| version.format),
+    };
+    version.map_or(Ok(()), check_version)?;
+    read
+}
+
+pub(super) fn read_versioned_json<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
+    let text = checked(text)?;
+    let located = |error: serde_json::Error| {
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(start, _)| start).to_owned();
+        ReadError { line: error.line().max(1), column: error.column().max(1), message, help: None, is_newer: false }
+    };
+    check_version(serde_json::from_str::<Version>(text).map_err(located)?.format)?;
+    serde_json::from_str(text).map_err(located)
+}

@@ -1,0 +1,118 @@
+//! A compiled formula: instructions for a stack machine, with every name an index.
+
+use std::ops::Range;
+
+use super::{Function, Operator, Term};
+use crate::library::{AbilityId, AttributeId, CalculationId, CurveId, EffectId, SiteId, TagId};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Code {
+    pub site: SiteId,
+    pub instructions: Box<[Instruction]>,
+    /// For each instruction whose value the trace shows as an input, its bytes in the formula.
+    pub labels: Box<[Option<Range<usize>>]>,
+}
+
+impl Code {
+    #[inline]
+    pub fn constant(&self) -> Option<f64> {
+        if let [Instruction::Constant(value)] = *self.instructions { Some(value) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Who {
+    Source,
+    Target,
+    Other,
+    /// A scenario's actor, by its place in the scenario.
+    Actor(u32),
+}
+
+/// Something about one actor that `snapshot` can freeze.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Capture {
+    pub who: Who,
+    pub what: Captured,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Captured {
+    Attribute(AttributeId),
+    TagCount(TagId),
+    Stacks(EffectId, Option<Who>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aspect {
+    Current,
+    Base,
+    Bonus,
+    /// Takes the channel from the stack.
+    UpTo,
+}
+
+/// Jumps name the instruction to go on from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instruction {
+    Constant(f64),
+    Term(Term),
+    Variable(u32),
+    /// A calculation's input or step.
+    Local(u32),
+    Parameter(u32),
+    Count(u32),
+    Attribute {
+        who: Who,
+        attribute: AttributeId,
+        aspect: Aspect,
+        frozen: bool,
+    },
+    TagCount {
+        who: Who,
+        tag: TagId,
+        frozen: bool,
+    },
+    StacksOf {
+        who: Who,
+        effect: EffectId,
+        from: Option<Who>,
+        frozen: bool,
+    },
+    Remaining {
+        who: Who,
+        effect: EffectId,
+        from: Option<Who>,
+    },
+    HasAbility(Who, AbilityId),
+    IsActive(Who, AbilityId),
+    Cooldown(Who, AbilityId),
+    LevelOf(Who),
+    Distance(Who, Who),
+    AngleTo(Who, Who),
+    Caller(TagId),
+    /// Pushes the value and jumps over the default, if the caller set it.
+    CallerOr(TagId, u32),
+    EffectTag(TagId),
+    EventTag(TagId),
+    Curve(CurveId),
+    Calc {
+        calculation: CalculationId,
+        arguments: u32,
+    },
+    Random,
+    Chance,
+    Negate,
+    Not,
+    /// Makes any true value 1.
+    Truth,
+    Binary(Operator),
+    /// A function of one, two or three numbers.
+    Math(Function),
+    Jump(u32),
+    JumpIfZero(u32),
+    /// Chooses among the next so many instructions, which are jumps.
+    Pick(u32),
+    /// Does nothing, where branches join, but carry a label.
+    Join,
+}

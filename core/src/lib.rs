@@ -1,0 +1,48 @@
+//! The Gameplay Ability System simulator behind the Gasworks editor's preview, for games to link.
+//!
+//! Load an exported bundle into a [`Library`], make a [`World`] from it, and move its time on:
+//!
+//! ```
+//! use std::{sync::Arc, time::Duration};
+//! use gasworks_core::{Library, World};
+//!
+//! let library = Arc::new(Library::from_ron(r#"Bundle(
+//!     format: 1,
+//!     attribute_sets: {"Vitals": (attributes: {"Health": (default: 100)})},
+//!     effects: {"Burn": (duration: Seconds(5), period: (seconds: 1), modifiers: [(attribute: "Health", magnitude: -10)])},
+//!     actors: {"Dummy": ()},
+//! )"#)?);
+//! let mut world = World::new(library.clone(), 0);
+//! let dummy = world.spawn("Dummy", "dummy")?;
+//!
+//! world.apply_effect(library.effect("Burn")?, dummy, dummy)?;
+//! world.advance(Duration::from_secs(2));
+//! assert_eq!(world.value(dummy, library.attribute("Health")?)?, 70.0);
+//! # Ok::<(), gasworks_core::Error>(())
+//! ```
+//!
+//! Comments in the source name the rules of the manual's `rules.md`, such as (V2).
+
+mod asset;
+mod error;
+mod formula;
+mod library;
+mod scenario;
+mod world;
+
+pub use error::Error;
+pub use library::{ActorId, AttributeId, EffectId, Library, TagId};
+pub use world::World;
+
+/// What the editor needs and games do not. None of it is promised to stay as it is.
+#[doc(hidden)]
+pub mod authoring {
+    pub use crate::asset::*;
+    pub use crate::formula::*;
+    pub use crate::library::{
+        AbilityId, ActorId, AttributeId, CalculationId, Curve, Diagnostic, DiagnosticCode, EffectId, EventId, Names,
+        Place, Redirects, Severity, Site, SiteId, TagId, errors,
+    };
+    pub use crate::scenario::*;
+    pub use crate::world::{CueMoment, EntryNumber, Event, Fault, Happening, Input, Samples, Time, Trace};
+}

@@ -1,0 +1,230 @@
+use super::scope::position;
+use super::*;
+use crate::asset::*;
+use crate::formula::Formula;
+use crate::formula::code::Code;
+
+#[derive(Debug)]
+pub(crate) struct AbilityDef {
+    pub site: SiteId,
+    pub tags: Vec<TagId>,
+    pub cancel_tags: Vec<TagId>,
+    pub block_tags: Vec<TagId>,
+    pub owned_tags: Vec<TagId>,
+    pub activation: Test,
+    pub target_tags: Test,
+    pub condition: Option<Code>,
+    pub cost: Option<EffectId>,
+    pub cooldown: Option<EffectId>,
+    pub charges: Code,
+    pub set_by_caller: Vec<(TagId, Code)>,
+    pub triggers: Vec<TriggerDef>,
+    pub is_per_actor: bool,
+    pub retrigger: bool,
+    pub variables: Vec<f64>,
+    pub start: Wires,
+    pub nodes: Vec<NodeDef>,
+    pub on_end: Vec<ActionDef>,
+}
+
+/// Indices of an ability's nodes.
+pub(crate) type Wires = Vec<u32>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TriggerDef {
+    Event(TagId),
+    TagAdded(TagId),
+    TagPresent(TagId),
+    Granted,
+}
+
+#[derive(Debug)]
+pub(crate) struct NodeDef {
+    pub site: SiteId,
+    pub task: Task,
+    pub then: Wires,
+    /// The node's other pin: `failed`, `otherwise`, `each`, `interrupted` or `timed_out`.
+    pub other: Wires,
+    pub timeout: Option<Code>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Task {
+    End,
+    Commit(Option<CommitPart>),
+    Do(Vec<ActionDef>),
+    Branch(Code),
+    Delay(Code),
+    Repeat { times: Option<Code>, every: Code },
+    Montage { seconds: Code, rate: Code, marks: Vec<(f64, Mark)> },
+    WaitEvent { tag: TagId, once: bool },
+    WaitInput { edge: Edge, input: Option<TagId> },
+    WaitUntil(Code),
+    WaitAttribute { attribute: AttributeId, once: bool },
+    Targets { side: Side, tags: Test, limit: Option<Code> },
+}
+
+/// Something that happens partway through a montage.
+#[derive(Debug)]
+pub(crate) enum Mark {
+    Close(TagId),
+    Open(TagId),
+    Notify(Option<TagId>, Wires),
+}
+
+impl Compiler<'_> {
+    pub(super) fn ability_def(&mut self, ability: &Ability) -> AbilityDef {
+        let Ability {
+            description: _,
+            allow: _,
+            data: _,
+            net_policy: _,
+            layout: _,
+            tags,
+            cancel_tags,
+            block_tags,
+            owned_tags,
+            activation,
+            target_tags,
+            condition,
+            cost,
+            cooldown,
+            charges,
+            set_by_caller,
+            triggers,
+            instancing,
+            retrigger,
+            variables,
+            start,
+            nodes,
+            on_end,
+            ui,
+        } = ability;
+        self.frame.scope.place = Place::Ability;
+        self.frame.scope.names = variables.names().cloned().collect();
+        if *instancing == Instancing::NonInstanced && !variables.is_empty() {
+            let message = "an ability that is not instanced cannot have variables".into();
+            self.at("variables", |this| this.error(DiagnosticCode::VariablesNotInstanced, message));
+        }
+        self.ui(ui);
+        let names: Vec<Name> = nodes.names().cloned().collect();
+        AbilityDef {
+            site: self.site(None),
+            tags: self.tags("tags", tags),
+            cancel_tags: self.tags("cancel_tags", cancel_tags),
+            block_tags: self.tags("block_tags", block_tags),
+            owned_tags: self.tags("owned_tags", owned_tags),
+            activation: self.requirement("activation", activation),
+            target_tags: self.requirement("target_tags", target_tags),
+            condition: self.optional("condition", condition),
+            cost: cost.as_ref().map(|cost| self.at("cost", |this| this.effect(cost))),
+            cooldown: cooldown.as_ref().map(|cooldown| self.at("cooldown", |this| this.effect(cooldown))),
+            charges: self.formula("charges", charges),
+            set_by_caller: self.set_by_caller(set_by_caller),
+            triggers: self.list("triggers", triggers, |this, trigger| match trigger {
+                Trigger::Event(tag) => TriggerDef::Event(this.tag(tag)),
+                Trigger::TagAdded(tag) => TriggerDef::TagAdded(this.tag(tag)),
+                Trigger::TagPresent(tag) => TriggerDef::TagPresent(this.tag(tag)),
+                Trigger::Granted => TriggerDef::Granted,
+            }),
+            is_per_actor: *instancing == Instancing::PerActor,
+            retrigger: *retrigger,
+            variables: self.map("variables", variables, |this, name, value| {
+                this.check_formula_name(name);
+                value.0
+            }),
+            start: self.wires("start", start, &names),
+            nodes: self.map("nodes", nodes, |this, name, node| {
+                this.check_name(name);
+                this.node(node, &names)
+            }),
+            on_end: self.actions("on_end", on_end),
+        }
+    }
+
+    fn wires(&mut self, field: &'static str, pin: &[Name], nodes: &[Name]) -> Wires {
+        self.list(field, pin, |this, name| {
+            position(nodes, name).unwrap_or_else(|| {
+                this.missing(DiagnosticCode::MissingNode, "node", name, nodes);
+                0
+            })
+        })
+    }
+
+    fn node(&mut self, node: &Node, nodes: &[Name]) -> NodeDef {
+        let (no_pin, no_timeout): (&Pin, &Option<Formula>) = (&Pin::new(), &None);
+        let (task, then, (other_field, other), timeout) = match node {
+            Node::End => (Task::End, no_pin, ("", no_pin), no_timeout),
+            Node::Commit { only, then, failed } => (Task::Commit(*only), then, ("failed", failed), no_timeout),
+            Node::Do { actions, then } => (Task::Do(self.actions("actions", actions)), then, ("", no_pin), no_timeout),
+            Node::Branch { condition, then, otherwise } => {
+                (Task::Branch(self.formula("condition", condition)), then, ("otherwise", otherwise), no_timeout)
+            }
+            Node::Delay { seconds, then } => {
+                (Task::Delay(self.formula("seconds", seconds)), then, ("", no_pin), no_timeout)
+            }
+            Node::Repeat { times, every, each, then } => {
+                let task = Task::Repeat { times: self.optional("times", times), every: self.formula("every", every) };
+                (task, then, ("each", each), no_timeout)
+            }
+            Node::Montage { name: _, seconds, rate, notifies, windows, then, interrupted } => {
+                let (seconds, rate) = (self.formula("seconds", seconds), self.formula("rate", rate));
+                let marks = self.marks(notifies, windows, nodes);
+                (Task::Montage { seconds, rate, marks }, then, ("interrupted", interrupted), no_timeout)
+            }
+            Node::WaitEvent { tag, once, timeout, then, timed_out } => {
+                (Task::WaitEvent { tag: self.tag_at("tag", tag), once: *once }, then, ("timed_out", timed_out), timeout)
+            }
+            Node::WaitInput { edge, input, timeout, then, timed_out } => {
+                let input = input.as_ref().map(|input| self.tag_at("input", input));
+                (Task::WaitInput { edge: *edge, input }, then, ("timed_out", timed_out), timeout)
+            }
+            Node::WaitUntil { condition, timeout, then, timed_out } => (
+                Task::WaitUntil(self.live_formula("condition", condition, "WaitUntil").0),
+                then,
+                ("timed_out", timed_out),
+                timeout,
+            ),
+            Node::WaitAttribute { attribute, once, then } => {
+                let attribute = self.attribute_at("attribute", attribute);
+                (Task::WaitAttribute { attribute, once: *once }, then, ("", no_pin), no_timeout)
+            }
+            Node::Targets { shape: Shape::Everyone, side, tags, limit, each, then } => {
+                let task = Task::Targets {
+                    side: *side,
+                    tags: self.requirement("tags", tags),
+                    limit: self.optional("limit", limit),
+                };
+                (task, then, ("each", each), no_timeout)
+            }
+        };
+        NodeDef {
+            site: self.site(None),
+            task,
+            then: self.wires("then", then, nodes),
+            other: self.wires(other_field, other, nodes),
+            timeout: self.optional("timeout", timeout),
+        }
+    }
+
+    /// In order of time. At one time, windows close, then windows open, then notifies fire.
+    fn marks(&mut self, notifies: &[Notify], windows: &[Window], nodes: &[Name]) -> Vec<(f64, Mark)> {
+        let mut spans = self.list("windows", windows, |this, Window { from, until, tag }| {
+            if until < from {
+                this.error(DiagnosticCode::BackwardWindow, "this window ends before it starts".into());
+            }
+            (from.0.max(0.0), until.0, this.tag_at("tag", tag))
+        });
+        spans.retain(|(from, until, _)| from < until);
+        let mut marks: Vec<_> = spans.iter().map(|&(_, until, tag)| (until, Mark::Close(tag))).collect();
+        marks.extend(spans.iter().map(|&(from, _, tag)| (from, Mark::Open(tag))));
+        marks.extend(self.list("notifies", notifies, |this, Notify { at, tag, then }| {
+            (
+                at.0.max(0.0),
+                Mark::Notify(tag.as_ref().map(|tag| this.tag_at("tag", tag)), this.wires("then", then, nodes)),
+            )
+        }));
+        marks.sort_by(|one, other| one.0.total_cmp(&other.0));
+        marks
+    }
+}

@@ -1,0 +1,212 @@
+use super::formula::add_new;
+use super::scope::position;
+use super::*;
+use crate::asset::*;
+use crate::formula::Formula;
+use crate::formula::code::{Code, Who};
+
+#[derive(Debug)]
+pub(crate) struct ActionDef {
+    pub site: SiteId,
+    pub when: Option<Code>,
+    pub to: Who,
+    pub deed: Deed,
+}
+
+#[derive(Debug)]
+pub(crate) enum Deed {
+    ApplyEffect {
+        effect: EffectId,
+        by: Who,
+        level: Option<Code>,
+        set_by_caller: Vec<(TagId, Code)>,
+        stacks: Code,
+        delay: Code,
+    },
+    RemoveEffects {
+        matching: QueryDef,
+        stacks: Option<Code>,
+        limit: Option<Code>,
+        order: RemovalOrder,
+    },
+    AdjustDuration {
+        matching: QueryDef,
+        seconds: Code,
+    },
+    Modify {
+        attribute: AttributeId,
+        op: Op,
+        magnitude: Code,
+    },
+    SendEvent {
+        tag: TagId,
+        value: Code,
+    },
+    PlayCue {
+        tag: TagId,
+        value: Code,
+    },
+    AddTag(TagId),
+    RemoveTag(TagId),
+    SetLevel {
+        level: Code,
+        ability: Option<AbilityId>,
+    },
+    Activate {
+        ability: Option<AbilityId>,
+        tag: Option<TagId>,
+    },
+    Cancel(Vec<TagId>),
+    Press(TagId),
+    Release(TagId),
+    Calculate {
+        calculation: CalculationId,
+        inputs: Vec<(usize, Code)>,
+        scoped: Vec<ScopedDef>,
+    },
+    Set {
+        variable: usize,
+        value: Code,
+    },
+    Reply(Code),
+    RemoveSelf,
+}
+
+#[derive(Debug)]
+pub(crate) struct ScopedDef {
+    pub of: Who,
+    pub attribute: AttributeId,
+    pub op: Op,
+    pub magnitude: Code,
+}
+
+impl Compiler<'_> {
+    pub(super) fn actions(&mut self, field: &'static str, actions: &[Action]) -> Vec<ActionDef> {
+        self.frame.scope.in_actions = true;
+        let compiled = self.list(field, actions, |this, action| {
+            let (to, when) = action.to_and_when();
+            ActionDef {
+                site: this.site(None),
+                to: to.map_or(Who::Target, |to| this.role("to", *to)),
+                deed: this.deed(action),
+                when: this.optional("when", when),
+            }
+        });
+        self.frame.scope.in_actions = false;
+        compiled
+    }
+
+    pub(super) fn role(&mut self, field: &'static str, role: Role) -> Who {
+        if !self.frame.scope.place.has_role(role) {
+            self.at(field, |this| this.misplaced(role.into()));
+        }
+        match role {
+            Role::Source => Who::Source,
+            Role::Target => Who::Target,
+            Role::Other => Who::Other,
+        }
+    }
+
+    pub(super) fn set_by_caller(&mut self, values: &Map<Tag, Formula>) -> Vec<(TagId, Code)> {
+        self.map("set_by_caller", values, |this, tag, value| (this.tag(tag), this.formula_here(value).0))
+    }
+
+    fn optional_ability(&mut self, ability: &Option<AbilityName>) -> Option<AbilityId> {
+        ability.as_ref().map(|ability| self.at("ability", |this| this.ability(ability)))
+    }
+
+    fn deed(&mut self, action: &Action) -> Deed {
+        let place = self.frame.scope.place;
+        let has_meaning = match action {
+            Action::Set { .. } => place.has_variables(),
+            Action::Reply { .. } => place.can_reply(),
+            Action::RemoveSelf { .. } => place.is_in_effect(),
+            _ => true,
+        };
+        if !has_meaning {
+            self.misplaced(action.into());
+            return Deed::RemoveSelf;
+        }
+        match action {
+            Action::ApplyEffect { effect, by, level, set_by_caller, stacks, delay, to: _, when: _ } => {
+                Deed::ApplyEffect {
+                    effect: self.at("effect", |this| this.effect(effect)),
+                    by: self.role("by", *by),
+                    level: self.optional("level", level),
+                    set_by_caller: self.set_by_caller(set_by_caller),
+                    stacks: self.formula("stacks", stacks),
+                    delay: self.formula("delay", delay),
+                }
+            }
+            Action::RemoveEffects { matching, stacks, limit, order, to: _, when: _ } => Deed::RemoveEffects {
+                matching: self.at("matching", |this| this.query(matching)),
+                stacks: self.optional("stacks", stacks),
+                limit: self.optional("limit", limit),
+                order: *order,
+            },
+            Action::AdjustDuration { matching, seconds, to: _, when: _ } => Deed::AdjustDuration {
+                matching: self.at("matching", |this| this.query(matching)),
+                seconds: self.formula("seconds", seconds),
+            },
+            Action::Modify { attribute, op, magnitude, to: _, when: _ } => Deed::Modify {
+                attribute: self.attribute_at("attribute", attribute),
+                op: *op,
+                magnitude: self.formula("magnitude", magnitude),
+            },
+            Action::SendEvent { tag, value, to: _, when: _ } => {
+                Deed::SendEvent { tag: self.tag_at("tag", tag), value: self.formula("value", value) }
+            }
+            Action::PlayCue { tag, value, to: _, when: _ } => {
+                Deed::PlayCue { tag: self.tag_at("tag", tag), value: self.formula("value", value) }
+            }
+            Action::AddTag { tag, to: _, when: _ } => Deed::AddTag(self.tag_at("tag", tag)),
+            Action::RemoveTag { tag, to: _, when: _ } => Deed::RemoveTag(self.tag_at("tag", tag)),
+            Action::SetLevel { level, ability, to: _, when: _ } => {
+                Deed::SetLevel { level: self.formula("level", level), ability: self.optional_ability(ability) }
+            }
+            Action::Activate { ability, tag, to: _, when: _ } => Deed::Activate {
+                ability: self.optional_ability(ability),
+                tag: tag.as_ref().map(|tag| self.tag_at("tag", tag)),
+            },
+            Action::Cancel { tags, to: _, when: _ } => Deed::Cancel(self.tags("tags", tags)),
+            Action::Press { input, to: _, when: _ } => Deed::Press(self.tag_at("input", input)),
+            Action::Release { input, to: _, when: _ } => Deed::Release(self.tag_at("input", input)),
+            Action::Calculate { calculation, inputs, scoped_modifiers, when: _ } => {
+                self.calculate(calculation, inputs, scoped_modifiers)
+            }
+            Action::Set { variable, value, when: _ } => {
+                let names = self.frame.scope.names.clone();
+                let index = position(&names, variable);
+                if index.is_none() {
+                    self.at("variable", |this| this.missing(DiagnosticCode::UnknownName, "variable", variable, &names));
+                }
+                Deed::Set { variable: index.unwrap_or(0) as usize, value: self.formula("value", value) }
+            }
+            Action::Reply { value, when: _ } => Deed::Reply(self.formula("value", value)),
+            Action::RemoveSelf { when: _ } => Deed::RemoveSelf,
+        }
+    }
+
+    fn calculate(&mut self, name: &Name, inputs: &Map<Name, Formula>, scoped: &[ScopedModifier]) -> Deed {
+        let calculation = self.at("calculation", |this| this.calculation(name));
+        let known = calculation.map(|id| {
+            let called = &self.library.calculations[id];
+            add_new(&mut self.frame.captures, called.captures.iter().copied());
+            called.inputs.clone()
+        });
+        let inputs = self.map("inputs", inputs, |this, name, value| {
+            let index = known.as_ref().and_then(|known| position(known, name));
+            if let (None, Some(known)) = (index, &known) {
+                this.missing(DiagnosticCode::UnknownName, "input", name, known);
+            }
+            (index.unwrap_or(0) as usize, this.formula_here(value).0)
+        });
+        let scoped = self.list("scoped_modifiers", scoped, |this, ScopedModifier { of, attribute, op, magnitude }| {
+            let attribute = this.attribute_at("attribute", attribute);
+            this.reaggregate(attribute);
+            let of = this.placed(Place::Calculation, |this| this.role("of", *of));
+            ScopedDef { of, attribute, op: *op, magnitude: this.formula("magnitude", magnitude) }
+        });
+        Deed::Calculate { calculation: calculation.unwrap_or(CalculationId::at(0)), inputs, scoped }
+    }
+}

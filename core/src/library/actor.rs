@@ -1,0 +1,127 @@
+//! Actors, compiled one ancestor at a time so that each error lands where it was written (R1).
+
+use super::scope::position;
+use super::*;
+use crate::asset::*;
+use crate::formula::code::Code;
+
+#[derive(Debug, Default)]
+pub(crate) struct ActorDef {
+    pub level: Option<Code>,
+    pub team: Option<u32>,
+    /// Those of its sets, in order.
+    pub attributes: Vec<AttributeId>,
+    pub bases: Vec<(AttributeId, Code)>,
+    pub tags: Vec<TagId>,
+    pub effects: Vec<EffectId>,
+    pub abilities: Vec<GrantDef>,
+    pub rotation: Vec<(AbilityId, Option<Code>)>,
+    pub position: (f64, f64),
+    /// Known only in a scenario.
+    pub target: Option<ActorId>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn actor(&mut self, actor: &Actor) -> ActorDef {
+        let mut definition = ActorDef::default();
+        let mut sets = None;
+        for (name, ancestor) in self.ancestors(actor).into_iter().rev() {
+            self.within(AssetId::new(Kind::Actor, name.clone()), |this| {
+                this.actor_layer(ancestor, &mut definition, &mut sets)
+            });
+        }
+        self.actor_layer(actor, &mut definition, &mut sets);
+
+        let bundle = self.bundle;
+        for id in
+            sets.unwrap_or_else(|| bundle.assets.keys().filter(|id| id.kind == Kind::AttributeSet).cloned().collect())
+        {
+            for name in bundle.get::<AttributeSet>(&id.name).into_iter().flat_map(|set| set.attributes.names()) {
+                let attribute = self.attribute(name);
+                formula::add_new(&mut definition.attributes, [attribute]);
+            }
+            self.reached_sets.insert(id);
+        }
+        let Actor { team, position: (x, y), target, .. } = bundle.whole_actor(actor);
+        definition.team = team.map(|team| self.teams.insert_full(team.key().into()).0 as u32);
+        definition.position = (x.0, y.0);
+        if self.frame.scope.scenario.is_some() {
+            definition.target = self.scenario_actor("target", target.as_ref());
+        }
+        definition
+    }
+
+    pub(super) fn scenario_actor(&mut self, field: &'static str, name: Option<&Name>) -> Option<ActorId> {
+        let actors = &self.frame.scope.scenario.as_ref()?.actors;
+        let found = position(actors, name?).map(|index| ActorId::at(index as usize));
+        if found.is_none() {
+            let (actors, name) = (actors.clone(), name?);
+            self.at(field, |this| this.missing(DiagnosticCode::MissingActor, "actor", name, &actors));
+        }
+        found
+    }
+
+    fn actor_layer(&mut self, actor: &Actor, definition: &mut ActorDef, sets: &mut Option<Vec<AssetId>>) {
+        let Actor {
+            description: _,
+            allow: _,
+            data: _,
+            parent: _,
+            overrides: _,
+            team: _,
+            replication: _,
+            radius: _,
+            position: _,
+            target: _,
+            level,
+            attribute_sets,
+            attributes,
+            tags,
+            effects,
+            abilities,
+            rotation,
+        } = actor;
+        self.frame.scope.place = Place::Actor;
+        if actor.writes(ActorField::Level) {
+            definition.level =
+                Some(self.placed(Place::ActorLevel, |this| this.at("level", |this| this.starting_value(level))));
+        }
+        if actor.writes(ActorField::AttributeSets) {
+            *sets = attribute_sets.as_ref().map(|names| {
+                let found = self.list("attribute_sets", names, |this, name| this.find::<AttributeSet>(name));
+                found.into_iter().flatten().map(|(id, _)| id.clone()).collect()
+            });
+        }
+        for (attribute, base) in
+            self.map("attributes", attributes, |this, name, base| (this.attribute(name), this.starting_value(base)))
+        {
+            definition.bases.retain(|(inherited, _)| *inherited != attribute);
+            definition.bases.push((attribute, base));
+        }
+        definition.tags.extend(self.tags("tags", tags));
+        definition.effects.extend(self.list("effects", effects, |this, effect| this.effect(effect)));
+        let grants = self.list("abilities", abilities, |this, ActorAbility { ability, level, input }| {
+            this.grant(ability, level, input.as_ref(), AbilityRemoval::Keep)
+        });
+        for grant in grants {
+            match definition.abilities.iter_mut().find(|held| held.ability == grant.ability) {
+                Some(held) => *held = grant,
+                None => definition.abilities.push(grant),
+            }
+        }
+        if actor.writes(ActorField::Rotation) {
+            definition.rotation = self.list("rotation", rotation, |this, RotationRule { ability, when }| {
+                (this.at("ability", |this| this.ability(ability)), this.optional("when", when))
+            });
+        }
+    }
+
+    fn starting_value(&mut self, formula: &crate::formula::Formula) -> Code {
+        let (code, reads) = self.formula_here(formula);
+        if reads.any_attribute() {
+            let message = "a starting value cannot read attributes; derive it in one of the actor's effects";
+            self.error(DiagnosticCode::Misplaced, message.into());
+        }
+        code
+    }
+}

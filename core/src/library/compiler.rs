@@ -1,0 +1,327 @@
+//! Keeps the place being compiled, turns names into indices, and collects errors.
+//!
+//! An effect or ability gets its index when it is first named and is compiled later from a queue,
+//! so that long chains of references need no recursion. A name that is missing gets index 0: a
+//! library with errors never runs.
+
+use std::collections::{HashMap, HashSet};
+use std::mem;
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+use super::scope::Scope;
+use super::*;
+use crate::asset::*;
+use crate::formula::code::Capture;
+use crate::formula::is_reserved;
+
+pub(super) struct Compiler<'a> {
+    pub bundle: &'a Bundle,
+    pub library: Library,
+    pub frame: Frame,
+    pub errors: Vec<Diagnostic>,
+    /// The set that declares each attribute, by the attribute's key.
+    pub declared: HashMap<&'a str, (&'a Name, &'a AttributeName)>,
+    pub reached_sets: IndexSet<AssetId>,
+    pub curves: HashMap<Box<str>, CurveId>,
+    /// `None` while the calculation is being compiled.
+    pub calculations: HashMap<AssetId, Option<CalculationId>>,
+    pub calculation_depth: usize,
+    pub groups: IndexSet<Box<str>>,
+    pub teams: IndexSet<Box<str>>,
+}
+
+/// What belongs to the asset being compiled.
+pub(super) struct Frame {
+    pub asset: AssetId,
+    pub path: FieldPath,
+    pub span: Option<Range<usize>>,
+    pub scope: Scope,
+    /// All that its formulas freeze.
+    pub captures: Vec<Capture>,
+}
+
+impl Frame {
+    fn new(asset: AssetId) -> Self {
+        Self { asset, path: FieldPath::default(), span: None, scope: Scope::default(), captures: Vec::new() }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(bundle: &'a Bundle) -> Self {
+        let mut declared = HashMap::new();
+        for (set, attributes) in bundle.all::<AttributeSet>() {
+            for (name, _) in attributes.attributes.iter() {
+                declared.entry(name.key()).or_insert((set, name));
+            }
+        }
+        Self {
+            bundle,
+            library: Library { rules: bundle.rules, tags: TagTable::new(Redirects::of(bundle)), ..Library::default() },
+            frame: Frame::new(AssetId::new(Kind::Tags, "")),
+            errors: Vec::new(),
+            declared,
+            reached_sets: IndexSet::new(),
+            curves: HashMap::new(),
+            calculations: HashMap::new(),
+            calculation_depth: 0,
+            groups: IndexSet::new(),
+            teams: IndexSet::new(),
+        }
+    }
+
+    pub fn all_but_scenarios(&mut self) {
+        for (id, asset) in &self.bundle.assets {
+            self.within(id.clone(), |this| match asset {
+                Asset::Tags(tags) => this.tag_file(tags),
+                Asset::AttributeSet(_) => _ = this.reached_sets.insert(id.clone()),
+                Asset::CurveTable(table) => this.curve_table(table),
+                Asset::Calculation(_) => _ = this.calculation(&id.name),
+                Asset::Effect(_) => _ = this.effect(&id.name),
+                Asset::Ability(_) => _ = this.ability(&id.name),
+                Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
+                Asset::Actor(actor) => {
+                    let actor = this.actor(actor);
+                    this.library.actors.insert(id.clone(), actor);
+                }
+                Asset::Scenario(_) => {}
+            });
+        }
+        for (id, _) in &self.bundle.repeats {
+            self.within(id.clone(), |this| {
+                this.error(DiagnosticCode::RepeatedName, format!("another {} has this name", id.kind.noun()));
+            });
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Library, Vec<Diagnostic>> {
+        let mut sets_done = 0;
+        loop {
+            if let Some(id) = self.reached_sets.get_index(sets_done).cloned() {
+                sets_done += 1;
+                self.queued(id, Self::attribute_set);
+            } else if let Some(id) = self.library.effect_ids.get_index(self.library.effects.len()).cloned() {
+                let effect = self.queued(id, Self::effect_def);
+                self.library.effects.push(effect);
+            } else if let Some(id) = self.library.ability_ids.get_index(self.library.abilities.len()).cloned() {
+                let ability = self.queued(id, Self::ability_def);
+                self.library.abilities.push(ability);
+            } else {
+                break;
+            }
+        }
+        self.check_bound_chains();
+        for (name, cue) in self.bundle.all::<Cue>() {
+            self.library.cues.extend(self.library.tags.find(&cue.tag).map(|tag| (tag, name.clone())));
+        }
+        if self.errors.is_empty() { Ok(self.library) } else { Err(self.distinct_errors()) }
+    }
+
+    fn queued<T: AssetType, R>(&mut self, id: AssetId, compile: fn(&mut Self, &'a T) -> R) -> R {
+        let asset = self.bundle.get(&id.name).expect("only assets that exist are queued");
+        self.within(id, |this| compile(this, asset))
+    }
+
+    /// Reports each error once, and an inherited one only on the ancestor that has it.
+    fn distinct_errors(&self) -> Vec<Diagnostic> {
+        let gist =
+            |asset: &AssetId, error: &Diagnostic| (asset.clone(), error.path.0.first().cloned(), error.message.clone());
+        let gists: HashSet<_> = self.errors.iter().map(|error| gist(&error.asset, error)).collect();
+        let is_inherited = |error: &Diagnostic| {
+            let effect = self.bundle.assets.get(&error.asset).and_then(Effect::of);
+            let Some((effect, parent)) = effect.and_then(|effect| Some((effect, effect.parent()?))) else {
+                return false;
+            };
+            let is_own =
+                |field: &EffectField| effect.writes(*field) && error.path.starts_with(&FieldPath::of(field.key()));
+            !EffectField::ALL.iter().any(is_own)
+                && gists.contains(&gist(&AssetId::new(Kind::Effect, parent.clone()), error))
+        };
+        let distinct: IndexSet<&Diagnostic> = self.errors.iter().filter(|error| !is_inherited(error)).collect();
+        distinct.into_iter().cloned().collect()
+    }
+
+    /// Compiles another asset, and comes back to this one.
+    pub fn within<R>(&mut self, asset: AssetId, compile: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = mem::replace(&mut self.frame, Frame::new(asset));
+        if let Some(flaw) = self.frame.asset.name.asset_flaw() {
+            self.error(DiagnosticCode::InvalidName, format!("`{}` cannot be a name: {flaw}", self.frame.asset.name));
+        }
+        let result = compile(self);
+        self.frame = outer;
+        result
+    }
+
+    pub fn at<R>(&mut self, segment: impl Into<Segment>, compile: impl FnOnce(&mut Self) -> R) -> R {
+        self.frame.path.0.push(segment.into());
+        let result = compile(self);
+        self.frame.path.0.pop();
+        result
+    }
+
+    pub fn placed<R>(&mut self, place: Place, compile: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = mem::replace(&mut self.frame.scope.place, place);
+        let result = compile(self);
+        self.frame.scope.place = outer;
+        result
+    }
+
+    pub fn spanning<R>(&mut self, span: &Range<usize>, compile: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.frame.span.replace(span.clone());
+        let result = compile(self);
+        self.frame.span = outer;
+        result
+    }
+
+    pub fn list<T, R>(
+        &mut self,
+        field: &'static str,
+        items: &[T],
+        mut compile: impl FnMut(&mut Self, &T) -> R,
+    ) -> Vec<R> {
+        self.at(field, |this| {
+            items.iter().enumerate().map(|(index, item)| this.at(index, |this| compile(this, item))).collect()
+        })
+    }
+
+    /// Compiles each value of a map, whose keys must differ by more than letter case.
+    pub fn map<K: Named, V, R>(
+        &mut self,
+        field: &'static str,
+        map: &Map<K, V>,
+        mut compile: impl FnMut(&mut Self, &K, &V) -> R,
+    ) -> Vec<R> {
+        let mut seen = HashSet::new();
+        self.at(field, |this| {
+            let each = map.iter().map(|(key, value)| {
+                this.at(key.name(), |this| {
+                    if !seen.insert(key.name().key()) {
+                        this.error(DiagnosticCode::RepeatedName, format!("`{}` is used twice here", key.name()));
+                    }
+                    compile(this, key, value)
+                })
+            });
+            each.collect()
+        })
+    }
+
+    pub fn error(&mut self, code: DiagnosticCode, message: String) {
+        self.error_near(code, message, None);
+    }
+
+    pub fn error_near(&mut self, code: DiagnosticCode, message: String, suggestion: Option<String>) {
+        let Frame { asset, path, span, .. } = &self.frame;
+        self.errors.push(Diagnostic {
+            code,
+            asset: asset.clone(),
+            path: path.clone(),
+            span: span.clone(),
+            message,
+            suggestion,
+        });
+    }
+
+    pub fn missing<'n>(
+        &mut self,
+        code: DiagnosticCode,
+        noun: &str,
+        name: &Name,
+        known: impl IntoIterator<Item = &'n Name>,
+    ) {
+        let message =
+            if name.is_empty() { format!("no {noun} is chosen") } else { format!("there is no {noun} `{name}`") };
+        self.error_near(code, message, nearest(name.as_str(), known.into_iter().map(Name::as_str)).map(str::to_owned));
+    }
+
+    pub fn misplaced(&mut self, word: &str) {
+        self.error(DiagnosticCode::Misplaced, format!("`{word}` has no meaning {}", self.frame.scope.place.describe()));
+    }
+
+    pub fn check_name(&mut self, name: &Name) {
+        if let Some(flaw) = name.flaw() {
+            self.error(DiagnosticCode::InvalidName, format!("`{name}` cannot be a name: {flaw}"));
+        }
+    }
+
+    /// Checks the name of a variable, step, input or parameter.
+    pub fn check_formula_name(&mut self, name: &Name) {
+        self.check_name(name);
+        if is_reserved(name) {
+            self.error(DiagnosticCode::InvalidName, format!("`{name}` cannot be a name: formulas already use it"));
+        }
+    }
+
+    pub fn site(&mut self, text: Option<Arc<str>>) -> SiteId {
+        self.library.sites.push(Site { asset: self.frame.asset.clone(), path: self.frame.path.clone(), text })
+    }
+
+    /// The asset's id as the asset itself spells it.
+    pub fn find<T: AssetType>(&mut self, name: &Name) -> Option<(&'a AssetId, &'a T)> {
+        let bundle = self.bundle;
+        let found = bundle.assets.get_key_value(&AssetId::new(T::KIND, name.clone()));
+        if found.is_none() {
+            self.missing(DiagnosticCode::MissingAsset, T::KIND.noun(), name, bundle.names(T::KIND));
+        }
+        found.and_then(|(id, asset)| Some((id, T::of(asset)?)))
+    }
+
+    pub fn effect(&mut self, name: &Name) -> EffectId {
+        EffectId::at(self.find::<Effect>(name).map_or(0, |(id, _)| self.library.effect_ids.insert_full(id.clone()).0))
+    }
+
+    pub fn ability(&mut self, name: &Name) -> AbilityId {
+        AbilityId::at(
+            self.find::<Ability>(name).map_or(0, |(id, _)| self.library.ability_ids.insert_full(id.clone()).0),
+        )
+    }
+
+    /// The asset's ancestors, nearest first; none if they cannot all be found.
+    pub fn ancestors<T: AssetType + Inherits>(&mut self, asset: &T) -> Vec<(&'a Name, &'a T)> {
+        let bundle = self.bundle;
+        bundle.ancestors(asset).unwrap_or_else(|error| {
+            self.at("parent", |this| match error {
+                AncestryError::Missing(name) if asset.parent() == Some(&name) => _ = this.find::<T>(&name),
+                AncestryError::Missing(name) => {
+                    this.error(DiagnosticCode::MissingAsset, format!("its ancestor `{name}` does not exist"));
+                }
+                AncestryError::Loop => this.error(DiagnosticCode::Loop, "its parents form a loop".into()),
+                AncestryError::TooLong => this.error(DiagnosticCode::Loop, "it has more than 64 ancestors".into()),
+            });
+            Vec::new()
+        })
+    }
+}
+
+/// Orders items so that each comes after those it needs, and otherwise as written.
+/// Fails with an item that is in a loop or at the end of a chain over the limit.
+pub(super) fn dependency_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, usize> {
+    fn visit(
+        item: usize,
+        depth: usize,
+        needs: &[Vec<usize>],
+        heights: &mut [usize],
+        order: &mut Vec<usize>,
+    ) -> Result<usize, usize> {
+        const IN_PROGRESS: usize = usize::MAX;
+        match heights[item] {
+            0 if depth < MAX_CHAIN => {}
+            0 | IN_PROGRESS => return Err(item),
+            height => return Ok(height),
+        }
+        heights[item] = IN_PROGRESS;
+        let mut height = 1;
+        for &needed in &needs[item] {
+            height = height.max(1 + visit(needed, depth + 1, needs, heights, order)?);
+        }
+        heights[item] = height;
+        order.push(item);
+        if height > MAX_CHAIN { Err(item) } else { Ok(height) }
+    }
+
+    let (mut heights, mut order) = (vec![0; needs.len()], Vec::new());
+    for item in 0..needs.len() {
+        visit(item, 0, needs, &mut heights, &mut order)?;
+    }
+    Ok(order)
+}

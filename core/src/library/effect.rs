@@ -1,0 +1,300 @@
+use super::formula::add_new;
+use super::*;
+use crate::asset::*;
+use crate::formula::code::{Capture, Code, Who};
+use crate::formula::{Formula, placeholders};
+
+#[derive(Debug)]
+pub(crate) struct EffectDef {
+    pub site: SiteId,
+    pub variables: Vec<Code>,
+    pub is_instant: bool,
+    pub seconds: Option<Code>,
+    pub period: Option<PeriodDef>,
+    pub modifiers: Vec<ModifierDef>,
+    pub executions: Vec<ActionDef>,
+    pub stacking: Option<StackingDef>,
+    pub asset_tags: Vec<TagId>,
+    pub granted_tags: Vec<TagId>,
+    pub blocked_ability_tags: Vec<TagId>,
+    pub application: Test,
+    pub ongoing: Test,
+    pub removal: Test,
+    pub condition: Option<Code>,
+    pub chance: Option<Code>,
+    pub immunity: Vec<QueryDef>,
+    pub removes: Vec<QueryDef>,
+    pub on_application: Vec<ActionDef>,
+    pub on_routine_expiry: Vec<ActionDef>,
+    pub on_premature_expiry: Vec<ActionDef>,
+    pub on_any_expiry: Vec<ActionDef>,
+    pub on_event: Vec<HandlerDef>,
+    pub granted_abilities: Vec<GrantDef>,
+    pub cues: Vec<CueDef>,
+    pub cues_need_success: bool,
+    pub placeholders: Vec<Code>,
+    pub captures: Vec<Capture>,
+}
+
+impl EffectDef {
+    /// The modifiers that make current values, as opposed to those that write bases (V1).
+    pub fn lasting_modifiers(&self) -> &[ModifierDef] {
+        if self.is_instant || self.period.is_some() { &[] } else { &self.modifiers }
+    }
+
+    pub fn scales(&self) -> bool {
+        self.stacking.as_ref().is_some_and(|stacking| stacking.scale)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct PeriodDef {
+    pub seconds: Code,
+    pub execute_on_application: bool,
+    pub on_uninhibit: OnUninhibit,
+}
+
+#[derive(Debug)]
+pub(crate) struct ModifierDef {
+    pub attribute: AttributeId,
+    pub op: Op,
+    pub magnitude: Code,
+    pub channel: u32,
+    pub group: Option<u32>,
+    pub source_tags: Test,
+    pub target_tags: Test,
+    pub follows: Vec<Dependency>,
+    /// Its magnitude can change while its entry stays as it is.
+    pub is_live: bool,
+}
+
+impl ModifierDef {
+    pub fn is_gated(&self) -> bool {
+        !(self.source_tags.is_empty() && self.target_tags.is_empty())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct StackingDef {
+    pub by: StackBy,
+    pub limit: Option<Code>,
+    pub limit_reads_variables: bool,
+    pub duration: StackDuration,
+    pub max_duration: Option<Code>,
+    pub period: StackPeriod,
+    pub expiration: StackExpiration,
+    pub scale: bool,
+    pub suppress_cues: bool,
+    pub on_change: Vec<ActionDef>,
+    pub on_overflow: Vec<ActionDef>,
+    pub deny: bool,
+    pub clear: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct HandlerDef {
+    pub tag: TagId,
+    pub priority: i32,
+    pub actions: Vec<ActionDef>,
+}
+
+/// An ability that an effect or an actor grants.
+#[derive(Debug)]
+pub(crate) struct GrantDef {
+    pub ability: AbilityId,
+    pub level: Code,
+    pub input: Option<TagId>,
+    pub removal: AbilityRemoval,
+}
+
+#[derive(Debug)]
+pub(crate) struct CueDef {
+    pub tag: TagId,
+    pub min_level: f64,
+    pub max_level: f64,
+    pub attribute: Option<AttributeId>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn effect_def(&mut self, own: &Effect) -> EffectDef {
+        self.ancestors(own);
+        let Effect {
+            description: _,
+            allow: _,
+            data: _,
+            parent: _,
+            without: _,
+            overrides: _,
+            variables,
+            duration,
+            period,
+            modifiers,
+            executions,
+            stacking,
+            asset_tags,
+            granted_tags,
+            removed_tags,
+            blocked_ability_tags,
+            application,
+            ongoing,
+            removal,
+            condition,
+            chance,
+            immunity,
+            removes,
+            on_application,
+            on_expiry,
+            on_event,
+            granted_abilities,
+            cues,
+            cues_need_success,
+            ui,
+        } = &self.bundle.whole_effect(own);
+        let OnExpiry { routine, premature, always } = on_expiry;
+        let is_instant = *duration == Duration::Instant;
+        self.frame.scope.names = variables.names().cloned().collect();
+        self.tags("removed_tags", removed_tags);
+        let mut granted_tags_once = Vec::new();
+        add_new(&mut granted_tags_once, self.tags("granted_tags", granted_tags));
+        EffectDef {
+            site: self.site(None),
+            variables: self.map("variables", variables, |this, name, value| {
+                this.check_formula_name(name);
+                this.formula_here(value).0
+            }),
+            is_instant,
+            seconds: match duration {
+                Duration::Seconds(seconds) => Some(self.formula("duration", seconds)),
+                Duration::Instant | Duration::Infinite => None,
+            },
+            period: period.as_ref().map(|Period { seconds, execute_on_application, on_uninhibit }| PeriodDef {
+                seconds: self.at("period", |this| this.formula("seconds", seconds)),
+                execute_on_application: *execute_on_application,
+                on_uninhibit: *on_uninhibit,
+            }),
+            modifiers: self.list("modifiers", modifiers, |this, modifier| {
+                this.modifier(modifier, !is_instant && period.is_none())
+            }),
+            executions: self.actions("executions", executions),
+            stacking: stacking
+                .as_ref()
+                .map(|stacking| self.at("stacking", |this| this.stacking(stacking)))
+                .filter(|_| !is_instant),
+            asset_tags: self.tags("asset_tags", asset_tags),
+            granted_tags: granted_tags_once,
+            blocked_ability_tags: self.tags("blocked_ability_tags", blocked_ability_tags),
+            application: self.requirement("application", application),
+            ongoing: self.requirement("ongoing", ongoing),
+            removal: self.requirement("removal", removal),
+            condition: self.optional("condition", condition),
+            chance: self.optional("chance", chance),
+            immunity: self.list("immunity", immunity, Self::query),
+            removes: self.list("removes", removes, Self::query),
+            on_application: self.actions("on_application", on_application),
+            on_routine_expiry: self.at("on_expiry", |this| this.actions("routine", routine)),
+            on_premature_expiry: self.at("on_expiry", |this| this.actions("premature", premature)),
+            on_any_expiry: self.at("on_expiry", |this| this.actions("always", always)),
+            on_event: self.list("on_event", on_event, |this, EventHandler { tag, priority, actions }| HandlerDef {
+                tag: this.tag_at("tag", tag),
+                priority: *priority,
+                actions: this.placed(Place::Handler, |this| this.actions("actions", actions)),
+            }),
+            granted_abilities: self.list("granted_abilities", granted_abilities, |this, granted| {
+                let GrantedAbility { ability, level, input, removal } = granted;
+                this.grant(ability, level, input.as_ref(), *removal)
+            }),
+            cues: self.list("cues", cues, |this, EffectCue { tag, min_level, max_level, attribute }| CueDef {
+                tag: this.tag_at("tag", tag),
+                min_level: min_level.0,
+                max_level: max_level.0,
+                attribute: attribute.as_ref().map(|attribute| this.attribute_at("attribute", attribute)),
+            }),
+            cues_need_success: *cues_need_success,
+            placeholders: self.ui(ui),
+            captures: std::mem::take(&mut self.frame.captures),
+        }
+    }
+
+    pub(super) fn grant(
+        &mut self,
+        ability: &Name,
+        level: &Formula,
+        input: Option<&Tag>,
+        removal: AbilityRemoval,
+    ) -> GrantDef {
+        GrantDef {
+            ability: self.at("ability", |this| this.ability(ability)),
+            level: self.formula("level", level),
+            input: input.map(|input| self.tag_at("input", input)),
+            removal,
+        }
+    }
+
+    /// The placeholders of a `ui` text, whose sites are `ui.text[0]` and so on.
+    pub(super) fn ui(&mut self, ui: &Ui) -> Vec<Code> {
+        let Ui { name: _, icon: _, text: UiText(text) } = ui;
+        let formulas: Vec<Formula> = placeholders(text).into_iter().map(|span| text[span].into()).collect();
+        self.at("ui", |this| this.list("text", &formulas, |this, formula| this.formula_here(formula).0))
+    }
+
+    fn modifier(&mut self, modifier: &Modifier, is_lasting: bool) -> ModifierDef {
+        let Modifier { attribute, op, magnitude, channel, group, source_tags, target_tags } = modifier;
+        let attribute = self.attribute_at("attribute", attribute);
+        let (magnitude, mut reads) = if is_lasting {
+            self.live_formula("magnitude", magnitude, "a lasting modifier")
+        } else {
+            self.at("magnitude", |this| this.formula_here(magnitude))
+        };
+        // What an attribute reads as can depend on the tags of the reader's target (V7).
+        if reads.any_attribute() {
+            add_new(&mut reads.live, [Dependency::State(Who::Target)]);
+        }
+        let modifier = ModifierDef {
+            attribute,
+            op: *op,
+            magnitude,
+            channel: *channel,
+            group: group.as_ref().map(|group| self.groups.insert_full(group.key().into()).0 as u32),
+            source_tags: self.requirement("source_tags", source_tags),
+            target_tags: self.requirement("target_tags", target_tags),
+            is_live: reads.variables || !reads.live.is_empty(),
+            follows: reads.live,
+        };
+        if is_lasting && modifier.is_gated() {
+            self.reaggregate(attribute);
+        }
+        modifier
+    }
+
+    fn stacking(&mut self, stacking: &Stacking) -> StackingDef {
+        let Stacking {
+            by,
+            limit,
+            duration,
+            max_duration,
+            period,
+            expiration,
+            scale,
+            suppress_cues,
+            on_change,
+            overflow,
+        } = stacking;
+        let Overflow { actions, deny, clear } = overflow;
+        let (limit, reads) = limit.as_ref().map(|limit| self.at("limit", |this| this.formula_here(limit))).unzip();
+        StackingDef {
+            by: *by,
+            limit,
+            limit_reads_variables: reads.is_some_and(|reads| reads.variables),
+            duration: *duration,
+            max_duration: self.optional("max_duration", max_duration),
+            period: *period,
+            expiration: *expiration,
+            scale: *scale,
+            suppress_cues: *suppress_cues,
+            on_change: self.placed(Place::StackChange, |this| this.actions("on_change", on_change)),
+            on_overflow: self.at("overflow", |this| this.actions("actions", actions)),
+            deny: *deny,
+            clear: *clear && (*deny || self.bundle.rules == Rules::Standard),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Typed indices into a library.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, Index, IndexMut};
+
+pub(crate) trait Id: Copy {
+    fn at(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $type:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $type(u32);
+
+        impl Id for $type {
+            #[inline]
+            fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An attribute of the [`Library`](crate::Library) that gave it out.
+    AttributeId,
+    /// An effect of the [`Library`](crate::Library) that gave it out.
+    EffectId,
+    /// A tag of the [`Library`](crate::Library) that gave it out.
+    TagId,
+    /// An actor of the [`World`](crate::World) that spawned it.
+    ActorId,
+    AbilityId,
+    CalculationId,
+    CurveId,
+    SiteId,
+    EventId,
+}
+
+impl EventId {
+    /// Its place among a trace's events.
+    pub fn position(self) -> usize {
+        self.index()
+    }
+}
+
+/// A `Vec` that only its own kind of id can index.
+#[derive(Clone, Debug)]
+pub(crate) struct Ids<I, T>(Vec<T>, PhantomData<I>);
+
+impl<I: Id, T> Ids<I, T> {
+    pub fn push(&mut self, value: T) -> I {
+        self.0.push(value);
+        I::at(self.0.len() - 1)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.0.len()).map(I::at)
+    }
+
+    pub fn holds(&self, id: I) -> bool {
+        id.index() < self.0.len()
+    }
+}
+
+impl<I, T> Default for Ids<I, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<I, T> FromIterator<T> for Ids<I, T> {
+    fn from_iter<V: IntoIterator<Item = T>>(values: V) -> Self {
+        Self(values.into_iter().collect(), PhantomData)
+    }
+}
+
+impl<I, T> Deref for Ids<I, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<I: Id, T> Index<I> for Ids<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Ids<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}

@@ -1,0 +1,170 @@
+//! Takes a run from instant to instant, in the order of T2.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::rotation::Rotations;
+use super::*;
+use crate::formula::code::Code;
+use crate::world::{Context, Engine, Happening, State};
+
+struct Director<'a> {
+    simulation: &'a Simulation,
+    engine: Engine<'a>,
+    max_work: u64,
+    script: Vec<Repeats>,
+    /// When each script step is next due, by its place in the file.
+    cues: BinaryHeap<Reverse<(Time, usize)>>,
+    rotations: Rotations,
+}
+
+#[derive(Clone, Copy)]
+struct Repeats {
+    start: Time,
+    every: f64,
+    done: u32,
+    times: u32,
+}
+
+pub(super) fn run(simulation: &Simulation, options: &RunOptions) -> Run {
+    let Simulation { library, compiled, scenario } = simulation;
+    let seed = options.seed.unwrap_or(scenario.seed);
+    let mut state = State::new(library, seed);
+    state.trace = options.trace.then(Trace::default);
+    let chosen = |name: &Name| options.parameters.iter().rfind(|(set, _)| set.matches(name)).map(|(_, value)| *value);
+    state.parameters = scenario.parameters.iter().map(|(name, default)| chosen(name).unwrap_or(default.0)).collect();
+
+    let mut engine = Engine::new(library, &mut state);
+    engine.spawn(&compiled.actors.iter().map(|(name, actor)| (name, actor)).collect::<Vec<_>>());
+    if let Some(trace) = &mut engine.state.trace {
+        trace.setup_length = trace.events.len();
+    }
+    let rotations = Rotations::new(&mut engine, compiled, scenario.think.0);
+    let mut director = Director {
+        simulation,
+        engine,
+        max_work: options.max_work,
+        script: Vec::new(),
+        cues: BinaryHeap::new(),
+        rotations,
+    };
+    director.schedule_script();
+
+    let mut expectations = vec![Verdict::default(); scenario.expect.len()];
+    let ending = director.play(&mut expectations);
+    let metrics = compiled.metrics.iter().map(|metric| director.observe(metric)).collect();
+    Run { seed, end: state.now, ending, expectations, metrics, trace: state.trace }
+}
+
+impl Director<'_> {
+    fn play(&mut self, verdicts: &mut [Verdict]) -> Ending {
+        let Simulation { compiled, scenario, .. } = self.simulation;
+        let end = Time::wait(scenario.duration.0);
+        let timed = scenario
+            .expect
+            .iter()
+            .enumerate()
+            .filter_map(|(index, expected)| Some(Reverse((Time::wait(expected.at?.0), index))));
+        let mut timed: BinaryHeap<_> = timed.collect();
+        let ending = loop {
+            if !self.play_instant() {
+                return Ending::Limit;
+            }
+            let now = self.engine.state.now;
+            while let Some(&Reverse((_, index))) = timed.peek().filter(|next| next.0.0 == now) {
+                timed.pop();
+                verdicts[index] = self.judge(index);
+            }
+            if compiled.stop_when.as_ref().is_some_and(|condition| self.observe(condition) != 0.0) {
+                break Ending::Stopped;
+            } else if now >= end {
+                break Ending::Elapsed;
+            }
+            let upcoming = [&self.cues, &timed].map(|queue| queue.peek().map(|next| next.0.0));
+            let next = upcoming
+                .into_iter()
+                .chain([self.engine.next_timer(), self.rotations.next_try()])
+                .flatten()
+                .fold(end, Time::min);
+            self.engine.move_clock(next);
+        };
+        for (index, _) in scenario.expect.iter().enumerate().filter(|(_, expected)| expected.at.is_none()) {
+            verdicts[index] = self.judge(index);
+        }
+        ending
+    }
+
+    /// False if the run reached its limit.
+    fn play_instant(&mut self) -> bool {
+        self.rotations.start_instant(&mut self.engine);
+        while self.engine.state.guards.work <= self.max_work {
+            if !(self.engine.fire_timer()
+                || self.run_script_step()
+                || self.rotations.try_one(&mut self.engine, &self.simulation.compiled))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn cast(&self, step: usize) -> (ActorId, ActorId) {
+        let step = &self.simulation.compiled.script[step];
+        let source = step.source.unwrap_or(ActorId::at(0));
+        (source, step.target.or(self.engine.state.actors[source].target).unwrap_or(source))
+    }
+
+    fn schedule_script(&mut self) {
+        for (index, step) in self.simulation.compiled.script.iter().enumerate() {
+            let (source, target) = self.cast(index);
+            let repeats = self.engine.chain(|engine| {
+                let spec = engine.plain_spec(source);
+                let context = Context::new(&spec, target);
+                let start = Time::wait(engine.evaluate(&step.at, &context));
+                let every = step.every.as_ref().map(|every| {
+                    let seconds = engine.evaluate(every, &context);
+                    engine.interval(seconds, source, every.site)
+                });
+                let times = engine.count_or_all(&step.times, &context);
+                Repeats {
+                    start,
+                    every: every.unwrap_or(0.0),
+                    done: 0,
+                    times: if every.is_some() { times } else { times.min(1) },
+                }
+            });
+            self.cues.extend((repeats.times > 0).then_some(Reverse((repeats.start, index))));
+            self.script.push(repeats);
+        }
+    }
+
+    fn run_script_step(&mut self) -> bool {
+        let Some(&Reverse((_, index))) = self.cues.peek().filter(|next| next.0.0 <= self.engine.state.now) else {
+            return false;
+        };
+        self.cues.pop();
+        let repeats = &mut self.script[index];
+        repeats.done += 1;
+        let next = repeats.start.lap(repeats.done.into(), repeats.every);
+        self.cues.extend((repeats.done < repeats.times && next != Time::NEVER).then_some(Reverse((next, index))));
+        let (step, (source, target)) = (&self.simulation.compiled.script[index], self.cast(index));
+        self.engine.chain(|engine| {
+            let spec = engine.plain_spec(source);
+            engine.because(source, Happening::Scripted { step: step.site }, |engine| {
+                engine.run_actions(&step.actions, Context::new(&spec, target))
+            });
+        });
+        true
+    }
+
+    fn observe(&mut self, formula: &Code) -> f64 {
+        let anyone = ActorId::at(0);
+        let spec = self.engine.plain_spec(anyone);
+        self.engine.observe(anyone, |engine| engine.evaluate(formula, &Context::new(&spec, anyone)))
+    }
+
+    fn judge(&mut self, index: usize) -> Verdict {
+        let actual = self.observe(&self.simulation.compiled.expect[index]);
+        Verdict { actual: Some(actual), passed: self.simulation.scenario.expect[index].is_met_by(actual) }
+    }
+}

@@ -1,0 +1,102 @@
+//! Runs a scenario: its script, rotations, expectations and metrics (T2, R1 to R5).
+
+mod director;
+mod rotation;
+
+use crate::asset::{Bundle, Name, Scenario};
+use crate::library::{ActorId, AttributeId, Diagnostic, Id, Library, Names, ScenarioDef, compile_scenario};
+use crate::world::{Time, Trace};
+
+/// A scenario compiled with only what it reaches. Each [`Simulation::run`] is a pure function of
+/// it and the options.
+#[derive(Debug)]
+pub struct Simulation {
+    library: Library,
+    compiled: ScenarioDef,
+    scenario: Scenario,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunOptions {
+    /// Instead of the scenario's own.
+    pub seed: Option<u64>,
+    /// Values for some of the scenario's parameters.
+    pub parameters: Vec<(Name, f64)>,
+    pub trace: bool,
+    /// Units of work after which the run stops.
+    pub max_work: u64,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self { seed: None, parameters: Vec::new(), trace: false, max_work: 10_000_000 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It ran for its whole duration.
+    Elapsed,
+    /// `stop_when` held.
+    Stopped,
+    /// It reached `max_work`.
+    Limit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub seed: u64,
+    pub end: Time,
+    pub ending: Ending,
+    /// One for each of the scenario's, in order.
+    pub expectations: Vec<Verdict>,
+    /// One for each of the scenario's, in order.
+    pub metrics: Vec<f64>,
+    pub trace: Option<Trace>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Verdict {
+    /// `None` if the run never reached it.
+    pub actual: Option<f64>,
+    pub passed: bool,
+}
+
+impl Run {
+    pub fn passed(&self) -> bool {
+        self.ending != Ending::Limit && self.expectations.iter().all(|verdict| verdict.passed)
+    }
+}
+
+impl Simulation {
+    /// `scenario` need not be one of the bundle's own.
+    pub fn new(bundle: &Bundle, name: &Name, scenario: &Scenario) -> Result<Self, Vec<Diagnostic>> {
+        let (library, compiled) = compile_scenario(bundle, name, scenario)?;
+        Ok(Self { library, compiled, scenario: scenario.clone() })
+    }
+
+    pub fn run(&self, options: &RunOptions) -> Run {
+        director::run(self, options)
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        Names(&self.library)
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> + use<> {
+        (0..self.compiled.actors.len()).map(ActorId::at)
+    }
+
+    pub fn actor_name(&self, actor: ActorId) -> &Name {
+        &self.compiled.actors[actor.index()].0
+    }
+
+    /// The attributes that an actor has, in the order of its sets.
+    pub fn attributes(&self, actor: ActorId) -> &[AttributeId] {
+        &self.compiled.actors[actor.index()].1.attributes
+    }
+}

@@ -1,0 +1,449 @@
+//! Granting, activating, committing and ending abilities (A1 to A7, A12, E10).
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::arena::{EntryKey, InstanceKey, VariablesKey};
+use super::context::{Handover, Origin};
+use super::flows::Flow;
+use super::state::{Ended, Entry};
+use super::*;
+use crate::asset::{AbilityRemoval, CommitPart, StackExpiration};
+use crate::formula::code::Who;
+use crate::formula::{Reason, Reasons};
+use crate::library::*;
+
+/// An ability that an actor has.
+#[derive(Clone, Debug)]
+pub(super) struct Grant {
+    pub ability: AbilityId,
+    givers: SmallVec<[Giver; 1]>,
+    /// As last evaluated, so that `cooldown(…)` never has to evaluate a formula.
+    charges: u32,
+    /// For each trigger, whether its tag was there when last looked at, or whether it has fired.
+    seen: SmallVec<[bool; 4]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Giver {
+    /// `None` for a grant that nothing takes back.
+    entry: Option<EntryKey>,
+    level: f64,
+    input: Option<TagId>,
+}
+
+impl Grant {
+    fn level(&self) -> f64 {
+        self.givers.iter().map(|giver| giver.level).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    pub fn input(&self) -> Option<TagId> {
+        self.givers.iter().find_map(|giver| giver.input)
+    }
+}
+
+/// One run of an ability.
+#[derive(Clone, Debug)]
+pub(super) struct Instance {
+    pub ability: AbilityId,
+    pub spec: Arc<Spec>,
+    pub target: ActorId,
+    pub variables: Option<VariablesKey>,
+    pub input: Option<TagId>,
+    /// Its flows that are running or waiting. At none, it ends.
+    pub flows: u32,
+    pub has_ended: bool,
+}
+
+/// An activation that has passed its checks.
+struct Cleared {
+    spec: Spec,
+    target: ActorId,
+    variables: Option<VariablesKey>,
+    input: Option<TagId>,
+}
+
+impl Engine<'_> {
+    pub(super) fn grant_of(&self, actor: ActorId, ability: AbilityId) -> Option<&Grant> {
+        self.state.actors[actor].grants.iter().find(|grant| grant.ability == ability)
+    }
+
+    fn grant_mut(&mut self, actor: ActorId, ability: AbilityId) -> Option<&mut Grant> {
+        self.state.actors[actor].grants.iter_mut().find(|grant| grant.ability == ability)
+    }
+
+    /// In the order they were granted.
+    pub(super) fn granted(
+        &self,
+        actor: ActorId,
+        wanted: impl Fn(&Grant, &AbilityDef) -> bool,
+    ) -> SmallVec<[AbilityId; 4]> {
+        let grants = self.state.actors[actor].grants.iter();
+        grants
+            .filter(|grant| wanted(grant, &self.library.abilities[grant.ability]))
+            .map(|grant| grant.ability)
+            .collect()
+    }
+
+    pub(super) fn instances_of(&self, actor: ActorId, ability: AbilityId) -> impl Iterator<Item = InstanceKey> {
+        self.state.actors[actor]
+            .instances
+            .iter()
+            .copied()
+            .filter(move |&key| self.state.instances[key].ability == ability)
+    }
+
+    pub(super) fn grant(&mut self, actor: ActorId, granted: &GrantDef, level: f64, entry: Option<EntryKey>) {
+        let (ability, definition) = (granted.ability, &self.library.abilities[granted.ability]);
+        let giver =
+            Giver { entry: entry.filter(|_| granted.removal != AbilityRemoval::Keep), level, input: granted.input };
+        if let Some(grant) = self.grant_mut(actor, ability) {
+            match grant.givers.iter_mut().find(|held| held.entry == giver.entry) {
+                Some(held) if held.entry.is_some() => *held = giver,
+                Some(held) => (held.level, held.input) = (held.level.max(level), held.input.or(giver.input)),
+                None => grant.givers.push(giver),
+            }
+            return;
+        }
+        let seen = definition
+            .triggers
+            .iter()
+            .map(|trigger| matches!(*trigger, TriggerDef::TagAdded(tag) if self.has_tag(actor, tag)));
+        let grant = Grant { ability, givers: [giver].into(), charges: 1, seen: seen.collect() };
+        self.state.actors[actor].grants.push(grant);
+        self.state.actors[actor].may_react = true;
+        self.record(actor, Happening::Granted { ability });
+        self.state_changed(actor);
+    }
+
+    pub(super) fn grant_abilities(&mut self, key: EntryKey) {
+        let Entry { effect, target, .. } = self.state.entries[key];
+        for (row, granted) in self.library.effects[effect].granted_abilities.iter().enumerate() {
+            self.grant(target, granted, self.state.entries[key].ability_levels[row], Some(key));
+        }
+    }
+
+    pub(super) fn revoke_abilities(&mut self, key: EntryKey) {
+        let Entry { effect, target, .. } = self.state.entries[key];
+        let mut cancelled = SmallVec::<[AbilityId; 2]>::new();
+        for &GrantDef { ability, removal, .. } in &self.library.effects[effect].granted_abilities {
+            let Some(grant) = self.grant_mut(target, ability) else { continue };
+            grant.givers.retain(|giver| giver.entry != Some(key));
+            if grant.givers.is_empty() {
+                self.state.actors[target].grants.retain(|grant| grant.ability != ability);
+                self.record(target, Happening::Revoked { ability });
+                self.state_changed(target);
+                cancelled.extend((removal == AbilityRemoval::CancelImmediately).then_some(ability));
+            }
+        }
+        if !cancelled.is_empty() {
+            self.cancel_where(target, |_, ability| cancelled.contains(&ability));
+        }
+    }
+
+    pub(super) fn set_ability_level(&mut self, actor: ActorId, ability: AbilityId, level: f64) {
+        self.grant_mut(actor, ability)
+            .into_iter()
+            .flat_map(|grant| &mut grant.givers)
+            .for_each(|giver| giver.level = level);
+    }
+
+    /// Reports each trigger that now fires, and each `TagPresent` whose tag has gone (A7).
+    pub(super) fn due_triggers(&mut self, actor: ActorId, mut due: impl FnMut(AbilityId, TriggerDef, bool)) {
+        for index in 0..self.state.actors[actor].grants.len() {
+            let ability = self.state.actors[actor].grants[index].ability;
+            for (row, &trigger) in self.library.abilities[ability].triggers.iter().enumerate() {
+                let holds = self.trigger_holds(actor, trigger);
+                let held = std::mem::replace(&mut self.state.actors[actor].grants[index].seen[row], holds);
+                if holds != held && (holds || matches!(trigger, TriggerDef::TagPresent(_))) {
+                    due(ability, trigger, holds);
+                }
+            }
+        }
+    }
+
+    fn trigger_holds(&self, actor: ActorId, trigger: TriggerDef) -> bool {
+        match trigger {
+            TriggerDef::Event(_) => false,
+            TriggerDef::TagAdded(tag) | TriggerDef::TagPresent(tag) => self.has_tag(actor, tag),
+            TriggerDef::Granted => true,
+        }
+    }
+
+    pub(super) fn trigger_reacts(&mut self, actor: ActorId, ability: AbilityId, trigger: TriggerDef, fires: bool) {
+        match (fires, self.trigger_holds(actor, trigger)) {
+            (true, true) if self.grant_of(actor, ability).is_some() => {
+                self.activate(actor, ability, None, Handover::default())
+            }
+            (false, false) => self.cancel_where(actor, |_, running| running == ability),
+            _ => {}
+        }
+    }
+
+    pub(super) fn activate_matching(
+        &mut self,
+        actor: ActorId,
+        ability: Option<AbilityId>,
+        tag: Option<TagId>,
+        aim: Option<ActorId>,
+    ) {
+        let tagged = self.granted(actor, |grant, definition| {
+            Some(grant.ability) != ability && tag.is_some_and(|tag| self.library.tags.any_under(&definition.tags, tag))
+        });
+        ability.into_iter().chain(tagged).for_each(|ability| self.activate(actor, ability, aim, Handover::default()));
+    }
+
+    pub(super) fn activate(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>, handed: Handover) {
+        self.nested(actor, self.library.abilities[ability].site, |this| {
+            let started = this
+                .clear_to_activate(actor, ability, aim, handed)
+                .and_then(|cleared| this.begin(ability, cleared, handed));
+            if let Err(reasons) = started {
+                this.record(actor, Happening::Failed { ability, reasons });
+            }
+        });
+    }
+
+    /// An attempt that records no failure (R4). Says whether it activated.
+    pub fn activate_by_rotation(&mut self, actor: ActorId, ability: AbilityId) -> bool {
+        self.clear_to_activate(actor, ability, None, Handover::default()).is_ok_and(|cleared| {
+            self.because(actor, Happening::Rotated { ability }, |this| {
+                this.begin(ability, cleared, Handover::default()).is_ok()
+            })
+        })
+    }
+
+    fn clear_to_activate(
+        &mut self,
+        actor: ActorId,
+        ability: AbilityId,
+        aim: Option<ActorId>,
+        handed: Handover,
+    ) -> Result<Cleared, Reasons> {
+        let definition = &self.library.abilities[ability];
+        let grant = self.grant_of(actor, ability).ok_or(Reason::NotGranted)?;
+        let (level, input) = (grant.level(), grant.input());
+        let target = aim.or(self.state.actors[actor].target).unwrap_or(actor);
+        let variables = self.variables_for_attempt(actor, ability);
+        let mut spec =
+            Spec { origin: Origin { effect: None, ability: Some(ability) }, level, ..self.plain_spec(actor) };
+        for (tag, value) in &definition.set_by_caller {
+            let value = self.evaluate(value, &Context { variables, handed, ..Context::new(&spec, target) });
+            spec.set_caller_value(*tag, value);
+        }
+        let context = Context { variables, handed, ..Context::new(&spec, target) };
+        let mut reasons = self.commit_obstacles(ability, None, &context);
+        reasons.add_if(self.is_blocked(actor, definition), Reason::Blocked);
+        reasons.add_if(!self.actor_passes(actor, &definition.activation), Reason::Tags);
+        reasons.add_if(!self.actor_passes(target, &definition.target_tags), Reason::TargetTags);
+        reasons.add_if(!self.holds(definition.condition.as_ref(), &context), Reason::Condition);
+        let is_single = definition.is_per_actor && !definition.retrigger;
+        reasons.add_if(is_single && self.instances_of(actor, ability).next().is_some(), Reason::Active);
+        if reasons.is_empty() { Ok(Cleared { spec, target, variables, input }) } else { Err(reasons) }
+    }
+
+    /// The ones that a `PerActor` ability keeps, or else scratch ones that an instance copies.
+    fn variables_for_attempt(&mut self, actor: ActorId, ability: AbilityId) -> Option<VariablesKey> {
+        let definition = &self.library.abilities[ability];
+        let kept = self.state.actors[actor].kept_variables.iter().find(|(kept, _)| *kept == ability);
+        if definition.variables.is_empty() || kept.is_some() {
+            return kept.map(|(_, key)| *key);
+        }
+        let key = self.state.variables.insert(definition.variables.as_slice().into());
+        if definition.is_per_actor {
+            self.state.actors[actor].kept_variables.push((ability, key));
+        } else {
+            self.state.ended.push(Ended::Variables(key));
+        }
+        Some(key)
+    }
+
+    fn is_blocked(&self, actor: ActorId, definition: &AbilityDef) -> bool {
+        let library = self.library;
+        let running = self.state.actors[actor]
+            .instances
+            .iter()
+            .flat_map(|&key| &library.abilities[self.state.instances[key].ability].block_tags);
+        let lasting = self
+            .entries_on(actor)
+            .filter(|entry| entry.is_on)
+            .flat_map(|entry| &library.effects[entry.effect].blocked_ability_tags);
+        !definition.tags.is_empty()
+            && running.chain(lasting).any(|&blocked| library.tags.any_under(&definition.tags, blocked))
+    }
+
+    fn begin(&mut self, ability: AbilityId, cleared: Cleared, handed: Handover) -> Result<(), Reasons> {
+        let Cleared { spec, target, mut variables, input } = cleared;
+        let (definition, actor) = (&self.library.abilities[ability], spec.source);
+        if definition.is_per_actor {
+            let old = self.instances_of(actor, ability).next();
+            old.inspect(|&old| self.end_instance(old, false));
+            // Its `on_end` may have started it again, and there are never two (A2).
+            if self.instances_of(actor, ability).next().is_some() {
+                return Err(Reason::Active.into());
+            }
+        }
+        if !self.has_room(self.state.actors[actor].instances.len(), actor, definition.site) {
+            return Ok(());
+        }
+        if !definition.is_per_actor {
+            variables = variables.map(|scratch| self.state.variables.insert(self.state.variables[scratch].clone()));
+        }
+        let key = self.state.instances.insert(Instance {
+            ability,
+            spec: Arc::new(spec),
+            target,
+            variables,
+            input,
+            flows: 1,
+            has_ended: false,
+        });
+        self.state.actors[actor].instances.push(key);
+        self.because(actor, Happening::Activated { ability, target }, |this| {
+            this.hold_tags(actor, &definition.owned_tags, true);
+            this.state_changed(actor);
+            this.step();
+            this.cancel_tagged(actor, &definition.cancel_tags, Some(ability));
+            let flow = Flow { target, handed };
+            if definition.start.is_empty() && !this.state.instances[key].has_ended {
+                this.commit(key, None, flow);
+            }
+            this.run_pin(key, &definition.start, flow);
+            this.flow_finished(key);
+        });
+        Ok(())
+    }
+
+    /// Why the cooldown or the cost stands in the way (A5).
+    fn commit_obstacles(&mut self, ability: AbilityId, only: Option<CommitPart>, context: &Context) -> Reasons {
+        let (definition, actor) = (&self.library.abilities[ability], context.spec.source);
+        let mut reasons = Reasons::default();
+        if let Some(cooldown) = definition.cooldown.filter(|_| only != Some(CommitPart::Cost)) {
+            let charges = whole(self.evaluate(&definition.charges, context)).max(1);
+            if let Some(grant) = self.grant_mut(actor, ability) {
+                grant.charges = charges;
+            }
+            let is_on_cooldown = match self.cooldown_tags(cooldown, charges) {
+                Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
+                None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
+            };
+            reasons.add_if(is_on_cooldown, Reason::Cooldown);
+        }
+        if let Some(cost) = definition.cost.filter(|_| only != Some(CommitPart::Cooldown)) {
+            reasons.add_if(self.observe(actor, |this| this.costs_too_much(cost, context.spec)), Reason::Cost);
+        }
+        reasons
+    }
+
+    /// The tags that mean "on cooldown"; `None` where the effect's stacks are counted instead.
+    fn cooldown_tags(&self, cooldown: EffectId, charges: u32) -> Option<&[TagId]> {
+        Some(&self.library.effects[cooldown].granted_tags[..]).filter(|tags| !tags.is_empty() && charges == 1)
+    }
+
+    fn costs_too_much(&mut self, cost: EffectId, maker: &Spec) -> bool {
+        let (definition, actor) = (&self.library.effects[cost], maker.source);
+        let mut spec = self.make_spec(maker, cost, actor);
+        self.take_snapshots(&mut spec, cost, Who::Target, actor);
+        let context = self.application_context(definition, &spec, actor);
+        self.evaluate_variables(definition, None, &context);
+        let writes = self.evaluate_modifiers(definition, &context);
+        let additions = || writes.iter().filter_map(|write| write.addition());
+        additions().any(|(attribute, _)| {
+            let sum: f64 = additions().filter(|(other, _)| *other == attribute).map(|(_, amount)| amount).sum();
+            let values = &self.state.actors[actor].slots[attribute].values;
+            sum < 0.0
+                && (values.current + sum < 0.0
+                    || (self.library.attributes[attribute].clamp_base && values.base + sum < values.min))
+        })
+    }
+
+    pub(super) fn cooldown_left(&self, actor: ActorId, ability: AbilityId) -> f64 {
+        let library = self.library;
+        let Some(cooldown) = library.abilities[ability].cooldown else { return 0.0 };
+        let charges = self.grant_of(actor, ability).map_or(1, |grant| grant.charges);
+        if let Some(tags) = self.cooldown_tags(cooldown, charges) {
+            let grants_one = |entry: &&Entry| {
+                tags.iter().any(|&tag| library.tags.any_under(&library.effects[entry.effect].granted_tags, tag))
+            };
+            return self.longest_left(self.entries_on(actor).filter(|entry| entry.is_on).filter(grants_one));
+        }
+        // It is free again when all but `charges - 1` stacks have gone.
+        let one_by_one = library.effects[cooldown]
+            .stacking
+            .as_ref()
+            .is_some_and(|stacking| stacking.expiration == StackExpiration::RemoveOne);
+        let mut drops = SmallVec::<[Time; 4]>::new();
+        for entry in self.entries_of(actor, cooldown, None) {
+            let (end, gap) =
+                (entry.end.unwrap_or(Time::NEVER), entry.duration.filter(|_| one_by_one).map_or(0.0, Time::seconds));
+            drops.extend(
+                (0..entry.stacks).rev().take(charges.min(10_000) as usize).map(|stack| end.lap(stack.into(), gap)),
+            );
+        }
+        drops.sort_unstable();
+        let free_at = drops.iter().rev().nth(charges as usize - 1).filter(|at| **at != Time::NEVER);
+        free_at.map_or(0.0, |at| (*at - self.state.now).seconds())
+    }
+
+    /// Says whether it could (A4).
+    pub(super) fn commit(&mut self, key: InstanceKey, only: Option<CommitPart>, flow: Flow) -> bool {
+        let (ability, spec) = (self.state.instances[key].ability, self.state.instances[key].spec.clone());
+        let (definition, actor) = (&self.library.abilities[ability], spec.source);
+        let reasons = self.commit_obstacles(ability, only, &self.flow_context(key, &spec, flow));
+        if !reasons.is_empty() {
+            self.record(actor, Happening::CommitFailed { ability, reasons });
+            return false;
+        }
+        self.because(actor, Happening::Committed { ability }, |this| {
+            for (effect, part) in [(definition.cooldown, CommitPart::Cooldown), (definition.cost, CommitPart::Cost)] {
+                if let Some(effect) = effect.filter(|_| only.is_none_or(|only| only == part)) {
+                    this.apply_as(&spec, effect, actor);
+                }
+            }
+        });
+        true
+    }
+
+    pub(super) fn cancel_tagged(&mut self, actor: ActorId, tags: &[TagId], spared: Option<AbilityId>) {
+        self.cancel_where(actor, |library, ability| {
+            Some(ability) != spared
+                && tags.iter().any(|&tag| library.tags.any_under(&library.abilities[ability].tags, tag))
+        });
+    }
+
+    fn cancel_where(&mut self, actor: ActorId, is_cancelled: impl Fn(&Library, AbilityId) -> bool) {
+        let running = self.state.actors[actor].instances.iter().copied();
+        let found: SmallVec<[InstanceKey; 4]> =
+            running.filter(|&key| is_cancelled(self.library, self.state.instances[key].ability)).collect();
+        found.into_iter().for_each(|key| self.end_instance(key, true));
+    }
+
+    pub(super) fn end_instance(&mut self, key: InstanceKey, cancelled: bool) {
+        let instance = &mut self.state.instances[key];
+        if std::mem::replace(&mut instance.has_ended, true) {
+            return;
+        }
+        let Instance { ability, spec, target, variables, .. } = instance.clone();
+        let (definition, actor) = (&self.library.abilities[ability], spec.source);
+        self.state.ended.extend(
+            variables
+                .filter(|_| !definition.is_per_actor)
+                .map(Ended::Variables)
+                .into_iter()
+                .chain([Ended::Instance(key)]),
+        );
+        self.state.actors[actor].instances.retain(|held| *held != key);
+        self.state.actors[actor].is_prompted = true;
+        self.because(actor, Happening::Ended { ability, cancelled }, |this| {
+            this.drop_waits_of(actor, key);
+            this.hold_tags(actor, &definition.owned_tags, false);
+            this.state_changed(actor);
+            this.step();
+            if let Some(first) = definition.on_end.first() {
+                let context = Context { variables, ..Context::new(&spec, target) }.with_value(cancelled.into());
+                this.nested(actor, first.site, |this| this.run_actions(&definition.on_end, context));
+            }
+        });
+    }
+}

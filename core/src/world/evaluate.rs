@@ -1,0 +1,276 @@
+//! The stack machine that evaluates compiled formulas.
+
+use std::ops::Range;
+
+use rand_core::Rng;
+
+use super::settle::{Node, Part};
+use super::values::Values;
+use super::*;
+use crate::formula::code::*;
+use crate::formula::{Function, Term};
+use crate::library::*;
+
+/// Calculations that each call the next twice double the work at every link.
+const MAX_CALLS: u32 = 100_000;
+
+impl Engine<'_> {
+    /// A formula's value, which is always finite (T5).
+    #[inline]
+    pub fn evaluate(&mut self, code: &Code, context: &Context) -> f64 {
+        if let Some(value) = code.constant().filter(|_| self.state.trace.is_none()) {
+            return value;
+        }
+        self.state.guards.calls = 0;
+        self.evaluate_inner(code, context)
+    }
+
+    pub fn holds(&mut self, condition: Option<&Code>, context: &Context) -> bool {
+        condition.is_none_or(|condition| self.evaluate(condition, context) != 0.0)
+    }
+
+    /// Also gives where in the trace the values that `evaluate` read are kept.
+    #[inline]
+    pub(super) fn with_inputs<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> R) -> (R, Range<usize>) {
+        let mark = |this: &mut Self, is_taking| {
+            this.state.trace.as_mut().map_or(0, |trace| {
+                trace.is_taking_inputs = is_taking;
+                trace.inputs.len()
+            })
+        };
+        let start = mark(self, true);
+        let result = evaluate(self);
+        (result, start..mark(self, false))
+    }
+
+    fn evaluate_inner(&mut self, code: &Code, context: &Context) -> f64 {
+        let mut next = 0;
+        while let Some(&instruction) = code.instructions.get(next) {
+            let label = next;
+            next += 1;
+            let value = match instruction {
+                Instruction::Jump(to) => {
+                    next = to as usize;
+                    continue;
+                }
+                Instruction::JumpIfZero(to) => {
+                    if self.pop() == 0.0 {
+                        next = to as usize;
+                    }
+                    continue;
+                }
+                Instruction::Pick(choices) => {
+                    next += (self.pop() as usize).min(choices as usize - 1);
+                    continue;
+                }
+                Instruction::CallerOr(tag, skip) => {
+                    let Some(value) = context.spec.caller_value(tag) else { continue };
+                    next = skip as usize;
+                    value
+                }
+                _ => self.operate(instruction, context, code.site),
+            };
+            self.state.stack.push(value);
+            if let Some(trace) = &mut self.state.trace
+                && let Some(span) = &code.labels[label]
+            {
+                trace.input(Input { site: code.site, span: Some(span.clone()), value });
+            }
+        }
+        // Adding zero turns -0 into 0.
+        let mut value = self.pop() + 0.0;
+        if !value.is_finite() {
+            self.fault(context.target, Fault::NotFinite, code.site);
+            value = 0.0;
+        }
+        if let Some(trace) = self.state.trace.as_mut().filter(|_| !self.state.settling.is_put_off()) {
+            trace.sample(code.site, value);
+        }
+        value
+    }
+
+    #[inline]
+    fn pop(&mut self) -> f64 {
+        self.state.stack.pop().expect("compiled code pushes before it pops")
+    }
+
+    #[inline]
+    fn operate(&mut self, instruction: Instruction, context: &Context, site: SiteId) -> f64 {
+        let library = self.library;
+        let snapshot = |frozen, who, what| Self::snapshot(context, frozen, Capture { who, what });
+        match instruction {
+            Instruction::Constant(value) => value,
+            Instruction::Term(Term::Level) => context.spec.level,
+            Instruction::Term(Term::Stacks) => self.stacks(context).into(),
+            Instruction::Term(Term::Time) => self.state.now.seconds(),
+            Instruction::Term(Term::Value) => context.handed.value,
+            Instruction::Term(Term::Index) => context.handed.index,
+            Instruction::Term(Term::Reply) => context.reply,
+            Instruction::Variable(index) => {
+                context.variables.map_or(0.0, |key| self.state.variables[key][index as usize])
+            }
+            Instruction::Local(index) => self.state.stack[context.locals + index as usize],
+            Instruction::Parameter(index) => self.state.parameters[index as usize],
+            Instruction::Count(index) => self.state.counts[index as usize] as f64,
+            Instruction::Attribute { who, attribute, aspect, frozen } => {
+                let frozen = snapshot(frozen, who, Captured::Attribute(attribute));
+                self.read_attribute(context, who, attribute, aspect, frozen, site)
+            }
+            Instruction::TagCount { who, tag, frozen } => snapshot(frozen, who, Captured::TagCount(tag))
+                .map_or_else(|| self.tag_count(context.actor(who), tag).into(), |values| values.current),
+            Instruction::StacksOf { who, effect, from, frozen } => {
+                snapshot(frozen, who, Captured::Stacks(effect, from)).map_or_else(
+                    || self.stacks_of(context.actor(who), effect, from.map(|from| context.actor(from))),
+                    |values| values.current,
+                )
+            }
+            Instruction::Remaining { who, effect, from } => {
+                self.longest_left(self.entries_of(context.actor(who), effect, from.map(|from| context.actor(from))))
+            }
+            Instruction::HasAbility(who, ability) => self.grant_of(context.actor(who), ability).is_some().into(),
+            Instruction::IsActive(who, ability) => self.instances_of(context.actor(who), ability).count() as f64,
+            Instruction::Cooldown(who, ability) => self.cooldown_left(context.actor(who), ability),
+            Instruction::LevelOf(who) => self.state.actors[context.actor(who)].level,
+            Instruction::Distance(from, to) => self.distance(context.actor(from), context.actor(to)),
+            Instruction::AngleTo(from, to) => self.angle_to(context.actor(from), context.actor(to)),
+            Instruction::Caller(tag) => context.spec.caller_value(tag).unwrap_or_else(|| {
+                self.fault(context.target, Fault::CallerNotSet(tag), site);
+                0.0
+            }),
+            Instruction::EffectTag(tag) => library.tags.any_under(context.spec.origin.tags(library), tag).into(),
+            Instruction::EventTag(tag) => library.tags.any_under(context.handed.sender.tags(library), tag).into(),
+            Instruction::Curve(curve) => library.curves[curve].at(self.pop()),
+            Instruction::Calc { calculation, arguments } => {
+                self.call(&library.calculations[calculation], arguments as usize, context)
+            }
+            Instruction::Random => self.draw(context.spec.source),
+            Instruction::Chance => (self.pop() > self.draw(context.spec.source)).into(),
+            Instruction::Negate => -self.pop(),
+            Instruction::Not => (self.pop() == 0.0).into(),
+            Instruction::Truth => (self.pop() != 0.0).into(),
+            Instruction::Join => self.pop(),
+            Instruction::Binary(operator) => {
+                let right = self.pop();
+                operator.apply(self.pop(), right)
+            }
+            Instruction::Math(function) => self.math(function),
+            Instruction::Jump(_) | Instruction::JumpIfZero(_) | Instruction::Pick(_) | Instruction::CallerOr(..) => {
+                unreachable!("`evaluate_inner` takes the jumps")
+            }
+        }
+    }
+
+    fn math(&mut self, function: Function) -> f64 {
+        let last = self.pop();
+        match function {
+            Function::Abs => last.abs(),
+            Function::Floor => last.floor(),
+            Function::Ceil => last.ceil(),
+            Function::Round => last.round(),
+            Function::Sqrt => last.sqrt(),
+            Function::Ln => libm::log(last),
+            Function::Exp => libm::exp(last),
+            Function::Min => self.pop().min(last),
+            Function::Max => self.pop().max(last),
+            Function::Mod => {
+                let remainder = self.pop() % last;
+                if remainder != 0.0 && (remainder < 0.0) != (last < 0.0) { remainder + last } else { remainder }
+            }
+            Function::Clamp => {
+                let low = self.pop();
+                self.pop().max(low).min(last)
+            }
+            Function::Lerp => {
+                let (to, from) = (self.pop(), self.pop());
+                from + (to - from) * last
+            }
+            _ => unreachable!("only functions of numbers compile to `Math`"),
+        }
+    }
+
+    /// Uniform in [0, 1), from the top 53 bits.
+    pub(super) fn draw(&mut self, actor: ActorId) -> f64 {
+        let stream = self.state.guards.observer.as_mut().unwrap_or(&mut self.state.actors[actor].random);
+        (stream.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    fn snapshot<'s>(context: &Context<'s>, frozen: bool, capture: Capture) -> Option<&'s Values> {
+        if !frozen || context.is_hook {
+            return None;
+        }
+        context.spec.snapshots.iter().find(|(taken, _)| *taken == capture).map(|(_, values)| values)
+    }
+
+    fn read_attribute(
+        &mut self,
+        context: &Context,
+        who: Who,
+        attribute: AttributeId,
+        aspect: Aspect,
+        frozen: Option<&Values>,
+        site: SiteId,
+    ) -> f64 {
+        let (library, actor) = (self.library, context.actor(who));
+        let last_channel = if aspect == Aspect::UpTo { self.pop() } else { f64::INFINITY };
+        if frozen.is_none() {
+            self.about_to_read(
+                Node { actor, attribute, part: if aspect == Aspect::Base { Part::Base } else { Part::Current } },
+                site,
+            );
+        }
+        let slot = &self.state.actors[actor].slots[attribute];
+        let values = frozen.unwrap_or(&slot.values);
+        let mut current = values.current;
+        if aspect != Aspect::Base && slot.is_present && library.attributes[attribute].is_reaggregated {
+            // Only an effect's spec is a reader with tags (V7).
+            let is_reader = context.spec.origin.effect.is_some();
+            let target_tags = self.state.actors[context.target].tags().filter(|_| is_reader);
+            let counts = |modifier: &ModifierDef| {
+                f64::from(modifier.channel) <= last_channel
+                    && modifier.source_tags.passes(&library.tags, &context.spec.source_tags.iter())
+                    && modifier.target_tags.passes(&library.tags, &target_tags)
+            };
+            let scoped = context.scoped.iter().filter(|scoped| scoped.of == who && scoped.attribute == attribute);
+            let value = values.aggregate(library, counts, scoped.map(|scoped| (scoped.op, scoped.magnitude)));
+            if value.is_finite() {
+                current = if aspect == Aspect::UpTo { value } else { values.clamp(value) };
+            }
+        }
+        match aspect {
+            Aspect::Current | Aspect::UpTo => current,
+            Aspect::Base => values.base,
+            Aspect::Bonus => current - values.base,
+        }
+    }
+
+    /// `calc(…)`, whose arguments are on the stack.
+    fn call(&mut self, calculation: &CalculationDef, arguments: usize, context: &Context) -> f64 {
+        let locals = self.state.stack.len() - arguments;
+        let guards = &mut self.state.guards;
+        guards.calls += 1;
+        if guards.observer.is_none() {
+            guards.add_work();
+        }
+        let mut value = f64::NAN;
+        if let Some(result) = calculation.result.as_ref().filter(|_| guards.calls <= MAX_CALLS) {
+            self.state.stack.extend_from_slice(&calculation.defaults[arguments..]);
+            let context = Context { locals, ..*context };
+            self.evaluate_steps(calculation, &context);
+            value = self.evaluate_inner(result, &context);
+        }
+        self.state.stack.truncate(locals);
+        if self.state.guards.calls > MAX_CALLS { f64::NAN } else { value }
+    }
+
+    /// Puts a calculation's steps on the stack, above its inputs.
+    pub(super) fn evaluate_steps(&mut self, calculation: &CalculationDef, context: &Context) {
+        self.state.stack.resize(context.locals + calculation.defaults.len() + calculation.steps.len(), 0.0);
+        for (local, code) in &calculation.steps {
+            let value = self.evaluate_inner(code, context);
+            self.state.stack[context.locals + local] = value;
+            if let Some(trace) = &mut self.state.trace {
+                trace.input(Input { site: code.site, span: None, value });
+            }
+        }
+    }
+}

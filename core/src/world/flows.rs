@@ -1,0 +1,156 @@
+//! Runs an ability's graph (A6, A9, P2).
+
+use smallvec::SmallVec;
+
+use super::arena::InstanceKey;
+use super::context::Handover;
+use super::waits::Waiting;
+use super::*;
+use crate::asset::{Edge, Side};
+use crate::library::*;
+
+/// What travels along a wire.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Flow {
+    pub target: ActorId,
+    pub handed: Handover,
+}
+
+impl Flow {
+    pub fn with_value(self, value: f64) -> Self {
+        Self { handed: Handover { value, ..self.handed }, ..self }
+    }
+
+    pub fn on_lap(self, lap: usize) -> Self {
+        Self { handed: Handover { index: lap as f64, ..self.handed }, ..self }
+    }
+}
+
+/// The nodes still to run, last first. A list and not recursion, because graphs may loop.
+#[derive(Default)]
+struct Agenda(SmallVec<[(u32, Flow, Option<EventId>); 4]>);
+
+impl Agenda {
+    fn add(&mut self, pin: &Wires, flow: Flow, cause: Option<EventId>) {
+        self.0.extend(pin.iter().rev().map(|&node| (node, flow, cause)));
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub(super) fn node(&self, key: InstanceKey, node: u32) -> &'a NodeDef {
+        &self.library.abilities[self.state.instances[key].ability].nodes[node as usize]
+    }
+
+    pub(super) fn flow_context<'s>(&self, key: InstanceKey, spec: &'s Spec, flow: Flow) -> Context<'s> {
+        Context {
+            instance: Some(key),
+            variables: self.state.instances[key].variables,
+            handed: flow.handed,
+            ..Context::new(spec, flow.target)
+        }
+    }
+
+    pub(super) fn flow_finished(&mut self, key: InstanceKey) {
+        self.state.instances[key].flows -= 1;
+        if self.state.instances[key].flows == 0 {
+            self.end_instance(key, false);
+        }
+    }
+
+    /// Runs a pin's nodes, each until it waits. The caller counts as one of the instance's flows.
+    pub(super) fn run_pin(&mut self, key: InstanceKey, pin: &Wires, flow: Flow) {
+        let (spec, outer) = (self.state.instances[key].spec.clone(), self.state.cause);
+        let mut agenda = Agenda::default();
+        agenda.add(pin, flow, outer);
+        while let Some((node, flow, cause)) = agenda.0.pop().filter(|_| !self.state.instances[key].has_ended) {
+            let site = self.node(key, node).site;
+            self.state.cause = cause;
+            if self.spend(spec.source, site) {
+                self.because(spec.source, Happening::NodeRan { site }, |this| {
+                    this.run_node(key, node, &spec, flow, &mut agenda)
+                });
+            } else {
+                self.end_instance(key, true);
+            }
+        }
+        self.state.cause = outer;
+    }
+
+    fn run_node(&mut self, key: InstanceKey, index: u32, spec: &Spec, flow: Flow, agenda: &mut Agenda) {
+        let (node, context, cause) = (self.node(key, index), self.flow_context(key, spec, flow), self.state.cause);
+        let mut go = |pin, flow| agenda.add(pin, flow, cause);
+        let (actor, now) = (spec.source, self.state.now);
+        let (waiting, wakes_at) = match &node.task {
+            Task::End => return self.end_instance(key, false),
+            Task::Commit(only) => {
+                return go(if self.commit(key, *only, flow) { &node.then } else { &node.other }, flow);
+            }
+            Task::Branch(condition) => {
+                return go(if self.holds(Some(condition), &context) { &node.then } else { &node.other }, flow);
+            }
+            Task::Do(actions) => {
+                self.run_actions(actions, context);
+                return go(&node.then, flow);
+            }
+            Task::Targets { side, tags, limit } => {
+                let limit = self.count_or_all(limit, &context) as usize;
+                go(&node.then, flow);
+                let targets = self.targets(actor, *side, tags).into_iter().take(limit).enumerate();
+                return targets.rev().for_each(|(lap, target)| go(&node.other, Flow { target, ..flow }.on_lap(lap)));
+            }
+            Task::Repeat { times, every } => {
+                let (times, seconds) = (self.count_or_all(times, &context), self.evaluate(every, &context));
+                let every = self.interval(seconds, actor, every.site);
+                if times <= 1 {
+                    go(&node.then, flow);
+                }
+                if times > 0 {
+                    go(&node.other, flow.on_lap(0));
+                }
+                if times <= 1 {
+                    return;
+                }
+                (Waiting::Laps { every, next: 1, times }, Some(now.lap(1, every)))
+            }
+            Task::Montage { seconds, rate, .. } => {
+                let (seconds, site, rate) =
+                    (self.evaluate(seconds, &context), rate.site, self.evaluate(rate, &context));
+                if rate > 0.0 {
+                    return self.play_montage(key, index, flow, seconds, rate);
+                }
+                self.fault(actor, Fault::RateNotPositive, site);
+                return go(&node.then, flow);
+            }
+            Task::Delay(seconds) => (Waiting::Timer, Some(now + Time::wait(self.evaluate(seconds, &context)))),
+            Task::WaitEvent { tag, .. } => (Waiting::Event(*tag), None),
+            Task::WaitInput { edge, input } => {
+                let input = input.or(self.state.instances[key].input);
+                if *edge == Edge::Release
+                    && input.is_none_or(|input| !self.state.actors[actor].held_inputs.contains(&input))
+                {
+                    return go(&node.then, flow.with_value(0.0));
+                }
+                (Waiting::Input(input, *edge), None)
+            }
+            Task::WaitUntil(condition) if self.holds(Some(condition), &context) => return go(&node.then, flow),
+            Task::WaitUntil(_) => (Waiting::Condition, None),
+            Task::WaitAttribute { attribute, .. } => {
+                (Waiting::Attribute(*attribute, self.state.actors[actor].slots[*attribute].values.current), None)
+            }
+        };
+        let timeout = node.timeout.as_ref().map(|timeout| now + Time::wait(self.evaluate(timeout, &context)));
+        self.add_wait(key, index, flow, waiting, wakes_at.or(timeout));
+    }
+
+    /// Nearest first, then in spawn order.
+    fn targets(&self, owner: ActorId, side: Side, tags: &Test) -> Vec<ActorId> {
+        let actors = &self.state.actors;
+        let is_ally =
+            |actor| actor == owner || (actors[owner].team.is_some() && actors[actor].team == actors[owner].team);
+        let is_on_side = |actor| side == Side::All || is_ally(actor) == (side == Side::Allies);
+        let mut found: Vec<ActorId> =
+            actors.ids().filter(|&actor| is_on_side(actor) && self.actor_passes(actor, tags)).collect();
+        found.sort_by(|&one, &other| self.distance(owner, one).total_cmp(&self.distance(owner, other)));
+        found
+    }
+}

@@ -1,0 +1,142 @@
+//! Steps, tags, and the reactions that they make due (T4, E8, A7, A11).
+
+use smallvec::SmallVec;
+
+use super::arena::{EntryKey, WaitKey};
+use super::state::HeldTag;
+use super::*;
+use crate::library::*;
+
+enum Reaction {
+    Entry(EntryKey),
+    Trigger { actor: ActorId, ability: AbilityId, trigger: TriggerDef, fires: bool },
+    Wait(WaitKey),
+}
+
+impl Engine<'_> {
+    pub(super) fn tag_count(&self, actor: ActorId, tag: TagId) -> u32 {
+        let held = self.state.actors[actor].held_tags.iter();
+        held.filter(|held| self.library.tags.is_under(held.tag, tag)).map(|held| held.count).sum()
+    }
+
+    pub(super) fn has_tag(&self, actor: ActorId, tag: TagId) -> bool {
+        self.library.tags.any_under(self.state.actors[actor].tags(), tag)
+    }
+
+    #[inline]
+    pub(super) fn actor_passes(&self, actor: ActorId, test: &Test) -> bool {
+        test.is_empty() || test.passes(&self.library.tags, &self.state.actors[actor].tags())
+    }
+
+    /// Gives or takes tags that an entry, an ability or a window holds.
+    pub(super) fn hold_tags(&mut self, actor: ActorId, tags: &[TagId], hold: bool) {
+        tags.iter().for_each(|&tag| self.change_tag(actor, tag, hold, false));
+    }
+
+    pub(super) fn change_tag(&mut self, actor: ActorId, tag: TagId, add: bool, is_loose: bool) {
+        let tags = &mut self.state.actors[actor].held_tags;
+        let index = tags.iter().position(|held| held.tag == tag);
+        if !add && index.is_none_or(|index| is_loose && tags[index].loose == 0) {
+            return;
+        }
+        let index = index.unwrap_or_else(|| {
+            tags.push(HeldTag { tag, count: 0, loose: 0 });
+            tags.len() - 1
+        });
+        let (held, change) = (&mut tags[index], if add { 1 } else { -1 });
+        held.count = held.count.saturating_add_signed(change);
+        held.loose = held.loose.saturating_add_signed(if is_loose { change } else { 0 });
+        let count = held.count;
+        if count == 0 {
+            tags.remove(index);
+        }
+        self.record(actor, Happening::TagChanged { tag, count });
+        self.state.actors[actor].may_react = true;
+        self.state_changed(actor);
+    }
+
+    /// After a change to an actor's tags, entries, abilities or level.
+    pub(super) fn state_changed(&mut self, actor: ActorId) {
+        for index in 0..self.state.actors[actor].watchers.len() {
+            self.invalidate(self.state.actors[actor].watchers[index]);
+        }
+        self.touch(actor);
+    }
+
+    #[inline]
+    pub(super) fn touch(&mut self, actor: ActorId) {
+        let state = &self.state.actors[actor];
+        if (state.may_react || !state.listeners.is_empty()) && self.state.touched.last() != Some(&actor) {
+            self.state.touched.push(actor);
+        }
+    }
+
+    /// Ends a step: values settle, and then the reactions that it made due run.
+    #[inline]
+    pub(super) fn step(&mut self) {
+        self.settle();
+        if !self.state.touched.is_empty() {
+            self.due_reactions().into_iter().for_each(|reaction| self.react(reaction));
+        }
+    }
+
+    fn due_reactions(&mut self) -> SmallVec<[Reaction; 4]> {
+        let mut actors: SmallVec<[ActorId; 4]> = self.state.touched.drain(..).collect();
+        actors.sort_unstable();
+        actors.dedup();
+        let mut due = SmallVec::new();
+        for &actor in &actors {
+            let count = if self.state.actors[actor].may_react { self.state.actors[actor].entries.len() } else { 0 };
+            for index in 0..count {
+                let key = self.state.actors[actor].entries[index];
+                if !self.state.entries[key].is_due && self.entry_must_react(key) {
+                    self.state.entries[key].is_due = true;
+                    due.push(Reaction::Entry(key));
+                }
+            }
+        }
+        for &actor in &actors {
+            if std::mem::take(&mut self.state.actors[actor].may_react) {
+                self.due_triggers(actor, |ability, trigger, fires| {
+                    due.push(Reaction::Trigger { actor, ability, trigger, fires })
+                });
+            }
+        }
+        let mut waits: SmallVec<[WaitKey; 4]> =
+            actors.iter().flat_map(|&actor| &self.state.actors[actor].listeners).copied().collect();
+        waits.sort_unstable_by_key(|&key| (self.state.waits[key].owner, self.state.waits[key].age));
+        for key in waits {
+            if !self.state.waits[key].is_due && self.wait_is_met(key) {
+                self.state.waits[key].is_due = true;
+                due.push(Reaction::Wait(key));
+            }
+        }
+        due
+    }
+
+    /// Each is tested again, because an earlier reaction may have undone what made it due.
+    fn react(&mut self, reaction: Reaction) {
+        match reaction {
+            Reaction::Entry(key) => {
+                let entry = &mut self.state.entries[key];
+                entry.is_due = false;
+                let (actor, site) = (entry.target, self.library.effects[entry.effect].site);
+                if self.entry_must_react(key) && self.spend(actor, site) {
+                    self.nested(actor, site, |this| this.entry_reacts(key));
+                }
+            }
+            Reaction::Trigger { actor, ability, trigger, fires } => {
+                if self.spend(actor, self.library.abilities[ability].site) {
+                    self.trigger_reacts(actor, ability, trigger, fires);
+                }
+            }
+            Reaction::Wait(key) => {
+                let Some(wait) = self.state.waits.get_mut(key) else { return };
+                wait.is_due = false;
+                if self.wait_is_met(key) {
+                    self.wait_reacts(key);
+                }
+            }
+        }
+    }
+}

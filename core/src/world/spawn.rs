@@ -1,0 +1,170 @@
+//! Brings actors into the world (R2), and where they stand.
+
+use rand_pcg::Pcg64;
+use smallvec::SmallVec;
+
+use super::settle::{Node, Part, Slot};
+use super::state::ActorState;
+use super::*;
+use crate::asset::{MAX_CHAIN, Name};
+use crate::library::*;
+
+/// Fixed for good: the same seed and name must give the same run in every release (T3).
+fn stream(seed: u64, name: &Name) -> Pcg64 {
+    fn split_mix(state: &mut u64) -> u128 {
+        *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (*state ^ (*state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ (mixed >> 31)).into()
+    }
+
+    let fnv = name
+        .key()
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let mut state = split_mix(&mut { seed }) as u64 ^ fnv;
+    let mut wide = || split_mix(&mut state) << 64 | split_mix(&mut state);
+    Pcg64::new(wide(), wide())
+}
+
+impl Engine<'_> {
+    /// Spawns actors together, so that all have their bases before any applies an effect.
+    pub fn spawn(&mut self, actors: &[(&Name, &ActorDef)]) -> Vec<ActorId> {
+        let ids: Vec<ActorId> = actors.iter().map(|(name, definition)| self.add_actor(name, definition)).collect();
+        let causes: Vec<_> = ids.iter().map(|&actor| self.record(actor, Happening::Spawned)).collect();
+        let phases: [fn(&mut Self, ActorId, &ActorDef); 4] =
+            [Self::set_level_and_tags, Self::set_bases, |this, _, _| this.step(), Self::start];
+        for phase in phases {
+            for ((&actor, cause), (_, definition)) in ids.iter().zip(&causes).zip(actors) {
+                self.chain(|this| {
+                    this.state.cause = *cause;
+                    phase(this, actor, definition);
+                });
+            }
+        }
+        ids
+    }
+
+    fn add_actor(&mut self, name: &Name, definition: &ActorDef) -> ActorId {
+        self.state.actors.push(ActorState {
+            level: 1.0,
+            target: definition.target,
+            is_prompted: false,
+            team: definition.team,
+            position: definition.position,
+            facing: 0.0,
+            random: stream(self.state.seed, name),
+            is_starting: true,
+            slots: self.library.attributes.iter().map(|_| Slot::absent()).collect(),
+            held_tags: SmallVec::new(),
+            entries: Vec::new(),
+            grants: Vec::new(),
+            instances: Vec::new(),
+            waits: Vec::new(),
+            kept_variables: Vec::new(),
+            held_inputs: Vec::new(),
+            montage: None,
+            delayed_count: 0,
+            watchers: Vec::new(),
+            listeners: Vec::new(),
+            may_react: false,
+        })
+    }
+
+    fn set_level_and_tags(&mut self, actor: ActorId, definition: &ActorDef) {
+        if let Some(level) = &definition.level {
+            self.state.actors[actor].level = self.evaluate(level, &Context::new(&self.plain_spec(actor), actor));
+        }
+        definition.tags.iter().for_each(|&tag| self.change_tag(actor, tag, true, true));
+        self.state.actors[actor].facing = definition.target.map_or(0.0, |target| self.bearing(actor, target));
+    }
+
+    fn set_bases(&mut self, actor: ActorId, definition: &ActorDef) {
+        let spec = self.plain_spec(actor);
+        let context = Context::new(&spec, actor);
+        for &attribute in &definition.attributes {
+            let declared = &self.library.attributes[attribute];
+            let base = match definition.bases.iter().find(|(set, _)| *set == attribute) {
+                _ if declared.meta => 0.0,
+                Some((_, base)) => self.evaluate(base, &context),
+                None => declared.default,
+            };
+            let slot = &mut self.state.actors[actor].slots[attribute];
+            (slot.is_present, slot.values.base) = (true, base);
+            let node = Node { actor, attribute, part: Part::Base };
+            self.watch(node, &declared.bounds_read, &context, true);
+            self.invalidate(node);
+        }
+    }
+
+    fn start(&mut self, actor: ActorId, definition: &ActorDef) {
+        for &effect in &definition.effects {
+            self.apply_as(&self.plain_spec(actor), effect, actor);
+        }
+        // One maximum may follow an attribute that is filled later, so go round until none moves.
+        for _ in 0..=MAX_CHAIN {
+            let mut has_moved = false;
+            for &attribute in &definition.attributes {
+                let declared = &self.library.attributes[attribute];
+                let values = &mut self.state.actors[actor].slots[attribute].values;
+                let is_filled =
+                    declared.starts_full && !declared.meta && definition.bases.iter().all(|(set, _)| *set != attribute);
+                if is_filled && values.base != values.max {
+                    values.base = values.max;
+                    has_moved = true;
+                    self.base_changed(actor, attribute);
+                    self.settle();
+                }
+            }
+            if !has_moved {
+                break;
+            }
+        }
+        self.state.actors[actor].is_starting = false;
+        for &attribute in &definition.attributes {
+            let values = &self.state.actors[actor].slots[attribute].values;
+            if values.clamp(values.base) != values.base {
+                self.invalidate(Node { actor, attribute, part: Part::Base });
+            }
+        }
+        self.step();
+        for grant in &definition.abilities {
+            let level = self.evaluate(&grant.level, &Context::new(&self.plain_spec(actor), actor));
+            self.grant(actor, grant, level, None);
+        }
+        self.step();
+    }
+
+    /// A bound's `level` is its actor's, so every bound is looked at again.
+    pub(super) fn level_changed(&mut self, actor: ActorId) {
+        for attribute in self.library.attributes.ids() {
+            if self.library.attributes[attribute].has_formula_bounds() {
+                self.invalidate(Node { actor, attribute, part: Part::Base });
+            }
+        }
+        self.state_changed(actor);
+    }
+
+    fn offset(&self, from: ActorId, to: ActorId) -> (f64, f64) {
+        let (from, to) = (self.state.actors[from].position, self.state.actors[to].position);
+        (to.0 - from.0, to.1 - from.1)
+    }
+
+    fn bearing(&self, from: ActorId, to: ActorId) -> f64 {
+        let (x, y) = self.offset(from, to);
+        libm::atan2(y, x)
+    }
+
+    pub(super) fn distance(&self, from: ActorId, to: ActorId) -> f64 {
+        let (x, y) = self.offset(from, to);
+        libm::hypot(x, y)
+    }
+
+    pub(super) fn angle_to(&self, from: ActorId, to: ActorId) -> f64 {
+        if self.offset(from, to) == (0.0, 0.0) {
+            return 0.0;
+        }
+        let degrees = (self.bearing(from, to) - self.state.actors[from].facing).to_degrees();
+        180.0 - (180.0 - degrees).rem_euclid(360.0)
+    }
+}

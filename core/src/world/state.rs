@@ -1,0 +1,155 @@
+//! All that a world holds.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use rand_pcg::Pcg64;
+use smallvec::SmallVec;
+
+use super::abilities::{Grant, Instance};
+use super::arena::*;
+use super::engine::Guards;
+use super::settle::{Node, Settling, Slot};
+use super::timers::{Delayed, Timer};
+use super::waits::Wait;
+use super::{Spec, Time, Trace};
+use crate::library::*;
+
+pub(crate) type Variables = SmallVec<[f64; 4]>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct State {
+    pub now: Time,
+    pub(super) seed: u64,
+    pub actors: Ids<ActorId, ActorState>,
+    pub(super) entries: Arena<EntryKey, Entry>,
+    pub(super) instances: Arena<InstanceKey, Instance>,
+    pub(super) waits: Arena<WaitKey, Wait>,
+    pub(super) delayed: Arena<DelayedKey, Delayed>,
+    pub(super) variables: Arena<VariablesKey, Variables>,
+    pub(super) timers: BinaryHeap<Reverse<Timer>>,
+    /// Numbers entries, instances, waits and timers in the order they were made.
+    pub(super) serial: u64,
+
+    /// A scenario's parameters, and the totals of the library's counters.
+    pub parameters: Vec<f64>,
+    pub(super) counts: Vec<u64>,
+    pub trace: Option<Trace>,
+    /// The event that whatever happens next is a result of.
+    pub(super) cause: Option<EventId>,
+
+    pub guards: Guards,
+    pub(super) settling: Settling,
+    /// Actors that changed since reactions were last looked for.
+    pub(super) touched: Vec<ActorId>,
+    /// What has ended in this chain. Its actions may still be running, so it is freed afterwards.
+    pub(super) ended: Vec<Ended>,
+    /// The formula machine's stack, with the steps of calculations in progress.
+    pub(super) stack: Vec<f64>,
+    /// The magnitudes that executions in progress have written, for their cues.
+    pub(super) written: Vec<(AttributeId, f64)>,
+    /// The value of the event being delivered, which `Reply` replaces.
+    pub(super) event_value: f64,
+}
+
+impl State {
+    pub fn new(library: &Library, seed: u64) -> Self {
+        Self { seed, counts: vec![0; library.counters.len()], ..Self::default() }
+    }
+
+    pub(super) fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Ended {
+    Entry(EntryKey),
+    Instance(InstanceKey),
+    Variables(VariablesKey),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ActorState {
+    pub level: f64,
+    pub target: Option<ActorId>,
+    /// One of its abilities ended or one of its entries' timers ran out in this instant (R4).
+    pub is_prompted: bool,
+    pub(super) team: Option<u32>,
+    pub(super) position: (f64, f64),
+    /// Radians from +x.
+    pub(super) facing: f64,
+    pub(super) random: Pcg64,
+    /// Its first effects are being applied, and bounds move no base (R2).
+    pub(super) is_starting: bool,
+    pub slots: Ids<AttributeId, Slot>,
+    pub(super) held_tags: SmallVec<[HeldTag; 6]>,
+    /// Oldest first, as are `grants`, `instances` and `waits`.
+    pub(super) entries: Vec<EntryKey>,
+    pub(super) grants: Vec<Grant>,
+    pub(super) instances: Vec<InstanceKey>,
+    pub(super) waits: Vec<WaitKey>,
+    /// The variables that `PerActor` abilities keep between runs.
+    pub(super) kept_variables: Vec<(AbilityId, VariablesKey)>,
+    pub(super) held_inputs: Vec<TagId>,
+    pub(super) montage: Option<WaitKey>,
+    pub(super) delayed_count: usize,
+    /// Live values that read its tags, entries, abilities or level.
+    pub(super) watchers: Vec<Node>,
+    /// Waits that any change to it may wake.
+    pub(super) listeners: Vec<WaitKey>,
+    /// Its tags or its granted abilities changed since reactions were last looked for.
+    pub(super) may_react: bool,
+}
+
+impl ActorState {
+    /// The tags it holds, without their ancestors.
+    pub(super) fn tags(&self) -> impl Iterator<Item = &TagId> + Clone {
+        self.held_tags.iter().map(|held| &held.tag)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct HeldTag {
+    pub tag: TagId,
+    pub count: u32,
+    /// The part of the count that `RemoveTag` can take back (G2).
+    pub loose: u32,
+}
+
+/// A lasting spec on a target.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub effect: EffectId,
+    pub target: ActorId,
+    pub age: u64,
+    pub spec: Arc<Spec>,
+    pub stacks: u32,
+    pub variables: Option<VariablesKey>,
+    pub ability_levels: SmallVec<[f64; 1]>,
+    /// What a restart at expiry runs for.
+    pub duration: Option<Time>,
+    pub end: Option<Time>,
+    pub ticks: Option<Ticks>,
+    pub is_on: bool,
+    pub is_gone: bool,
+    /// A step has already made its reaction due (T4).
+    pub is_due: bool,
+    /// Its latest application.
+    pub cause: Option<EventId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ticks {
+    pub start: Time,
+    pub interval: f64,
+    pub next: u64,
+}
+
+impl Ticks {
+    pub fn due(self) -> Time {
+        self.start.lap(self.next, self.interval)
+    }
+}

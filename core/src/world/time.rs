@@ -1,0 +1,51 @@
+//! Instants, in whole microseconds (T1).
+
+use std::ops::{Add, Sub};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time(i64);
+
+impl Time {
+    pub const ZERO: Self = Self(0);
+    pub(crate) const SHORTEST: Self = Self(1);
+    /// Where times saturate. Nothing set for it ever happens.
+    pub(crate) const NEVER: Self = Self(i64::MAX);
+
+    pub fn from_seconds(seconds: f64) -> Self {
+        Self((seconds * 1e6).round() as i64)
+    }
+
+    /// A wait below zero is zero (T7).
+    pub(crate) fn wait(seconds: f64) -> Self {
+        Self::from_seconds(seconds.max(0.0))
+    }
+
+    pub(crate) fn from_duration(duration: std::time::Duration) -> Self {
+        Self(((duration.as_nanos() + 500) / 1000).try_into().unwrap_or(i64::MAX))
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / 1e6
+    }
+
+    /// The k-th of a series that starts here. Each is rounded alone, so that none drifts.
+    pub(crate) fn lap(self, k: u64, interval: f64) -> Self {
+        self + Self::from_seconds(k as f64 * interval)
+    }
+}
+
+impl Add for Time {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Time {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}

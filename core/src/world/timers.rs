@@ -1,0 +1,102 @@
+//! The event queue (T2).
+
+use std::cmp::Reverse;
+
+use super::arena::{DelayedKey, EntryKey, WaitKey};
+use super::*;
+use crate::library::*;
+
+/// Ordered by its fields: the instant, then ticks, expiries and the rest, then age.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Timer {
+    at: Time,
+    rank: u8,
+    age: u64,
+    alarm: Alarm,
+    /// The chain that set it, if that was in the same instant (T6).
+    chain: Option<u32>,
+}
+
+/// A timer is never taken back. When it goes off, what it names checks that it still applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Alarm {
+    Tick(EntryKey),
+    Expiry(EntryKey),
+    Wait(WaitKey),
+    Application(DelayedKey),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Delayed {
+    spec: Spec,
+    effect: EffectId,
+    target: ActorId,
+    stacks: u32,
+    cause: Option<EventId>,
+}
+
+impl Engine<'_> {
+    pub(super) fn set_timer(&mut self, at: Time, age: u64, alarm: Alarm) {
+        let rank = match alarm {
+            Alarm::Tick(_) => 0,
+            Alarm::Expiry(_) => 1,
+            Alarm::Wait(_) | Alarm::Application(_) => 2,
+        };
+        if at != Time::NEVER {
+            let chain = (at <= self.state.now).then(|| self.state.guards.chain_to_resume() as u32);
+            self.state.timers.push(Reverse(Timer { at, rank, age, alarm, chain }));
+        }
+    }
+
+    pub(super) fn apply_later(&mut self, spec: Spec, effect: EffectId, target: ActorId, stacks: u32, delay: Time) {
+        if self.has_room(self.state.actors[target].delayed_count, target, self.library.effects[effect].site) {
+            self.state.actors[target].delayed_count += 1;
+            let key = self.state.delayed.insert(Delayed { spec, effect, target, stacks, cause: self.state.cause });
+            let age = self.state.next_serial();
+            self.set_timer(self.state.now + delay, age, Alarm::Application(key));
+        }
+    }
+
+    pub fn next_timer(&self) -> Option<Time> {
+        self.state.timers.peek().map(|timer| timer.0.at)
+    }
+
+    pub fn move_clock(&mut self, to: Time) {
+        if to > self.state.now {
+            self.state.now = to;
+            self.state.guards.start_instant();
+        }
+    }
+
+    /// Runs the first timer of this instant, and says whether there was one.
+    pub fn fire_timer(&mut self) -> bool {
+        let Some(&Reverse(timer)) = self.state.timers.peek().filter(|timer| timer.0.at <= self.state.now) else {
+            return false;
+        };
+        self.state.timers.pop();
+        self.resume_chain(timer.chain.map(|chain| chain as usize), |this| match timer.alarm {
+            Alarm::Tick(key) => this.tick(key),
+            Alarm::Expiry(key) => this.run_out(key),
+            Alarm::Wait(key) => this.wait_timer(key),
+            Alarm::Application(key) => {
+                let Some(Delayed { spec, effect, target, stacks, cause }) = this.state.delayed.remove(key) else {
+                    return;
+                };
+                this.state.actors[target].delayed_count -= 1;
+                this.state.cause = cause;
+                if this.spend(target, this.library.effects[effect].site) {
+                    this.apply(spec, effect, target, stacks);
+                }
+            }
+        });
+        true
+    }
+
+    pub(super) fn advance_to(&mut self, end: Time) {
+        while let Some(next) = self.next_timer().filter(|next| *next <= end) {
+            self.move_clock(next);
+            self.fire_timer();
+        }
+        self.move_clock(end);
+    }
+}

@@ -1,0 +1,287 @@
+//! The record of a run: every event with its cause, and every base write with its inputs.
+
+use std::ops::Range;
+
+use super::Time;
+use crate::asset::Op;
+use crate::formula::{EventKind, Reasons};
+use crate::library::*;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// In the order they happened.
+    pub events: Vec<Event>,
+    /// How many of them set the actors up, before anything else happened (R2).
+    pub setup_length: usize,
+    /// What formulas read. Events refer to ranges of this.
+    pub inputs: Vec<Input>,
+    /// The values that each formula gave, by site.
+    pub(super) samples: Vec<Option<Samples>>,
+    /// Whether reads go into `inputs` at the moment.
+    pub(super) is_taking_inputs: bool,
+}
+
+impl Trace {
+    pub fn event(&self, id: EventId) -> &Event {
+        &self.events[id.index()]
+    }
+
+    /// What `event` is a result of, then what that is a result of, and so on.
+    pub fn causes<'a>(&'a self, event: &'a Event) -> impl Iterator<Item = &'a Event> {
+        std::iter::successors(Some(event), |event| Some(self.event(event.cause?))).skip(1)
+    }
+
+    /// Each formula that was evaluated.
+    pub fn samples(&self) -> impl Iterator<Item = (SiteId, Samples)> {
+        self.samples.iter().enumerate().filter_map(|(index, samples)| Some((SiteId::at(index), (*samples)?)))
+    }
+
+    pub(super) fn sample(&mut self, site: SiteId, value: f64) {
+        if self.samples.len() <= site.index() {
+            self.samples.resize(site.index() + 1, None);
+        }
+        let samples = self.samples[site.index()].get_or_insert(Samples { least: value, most: value });
+        *samples = Samples { least: samples.least.min(value), most: samples.most.max(value) };
+    }
+
+    pub(super) fn input(&mut self, input: Input) {
+        // A runaway loop over long formulas would otherwise fill the memory before the run's limit.
+        const MAX_INPUTS: usize = 5_000_000;
+        if self.is_taking_inputs && self.inputs.len() < MAX_INPUTS {
+            self.inputs.push(input);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Samples {
+    pub least: f64,
+    pub most: f64,
+}
+
+/// One value that went into a formula.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub site: SiteId,
+    /// The read's bytes in the site's formula; `None` for the whole of a calculation's step.
+    pub span: Option<Range<usize>>,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub time: Time,
+    /// The actor that it happened to.
+    pub actor: ActorId,
+    /// `None` only for what comes from outside: a spawn, a script step, a rotation, a game's call.
+    pub cause: Option<EventId>,
+    pub happening: Happening,
+}
+
+/// Tells one entry from every other in the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EntryNumber(pub(super) u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CueMoment {
+    Active,
+    Executed,
+    Removed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Happening {
+    Spawned,
+    Called,
+    Scripted {
+        step: SiteId,
+    },
+    Rotated {
+        ability: AbilityId,
+    },
+
+    /// An instant effect has no entry.
+    Applied {
+        effect: EffectId,
+        entry: Option<EntryNumber>,
+        source: ActorId,
+        level: f64,
+        stacks: u32,
+    },
+    Refused {
+        effect: EffectId,
+        source: ActorId,
+        reasons: Reasons,
+    },
+    Executed {
+        effect: EffectId,
+        entry: Option<EntryNumber>,
+    },
+    Overflowed {
+        effect: EffectId,
+        entry: EntryNumber,
+    },
+    Inhibited {
+        effect: EffectId,
+        entry: EntryNumber,
+    },
+    Resumed {
+        effect: EffectId,
+        entry: EntryNumber,
+    },
+    StacksDropped {
+        effect: EffectId,
+        entry: EntryNumber,
+        stacks: u32,
+    },
+    EndMoved {
+        effect: EffectId,
+        entry: EntryNumber,
+        end: Time,
+    },
+    Expired {
+        effect: EffectId,
+        entry: EntryNumber,
+    },
+    Removed {
+        effect: EffectId,
+        entry: EntryNumber,
+    },
+
+    Calculated {
+        calculation: CalculationId,
+        inputs: Range<usize>,
+    },
+    /// A write to a base. `magnitude` is already scaled by stacks; `change` is after the bounds.
+    Wrote {
+        attribute: AttributeId,
+        op: Op,
+        magnitude: f64,
+        change: f64,
+        site: SiteId,
+        inputs: Range<usize>,
+    },
+    /// An attribute settled on new values.
+    Changed {
+        attribute: AttributeId,
+        base: f64,
+        current: f64,
+    },
+    TagChanged {
+        tag: TagId,
+        count: u32,
+    },
+    VariableSet {
+        site: SiteId,
+        value: f64,
+    },
+    LevelSet {
+        ability: Option<AbilityId>,
+        level: f64,
+    },
+    Event {
+        tag: TagId,
+        value: f64,
+        other: Option<ActorId>,
+    },
+    Cue {
+        moment: CueMoment,
+        tag: TagId,
+        source: ActorId,
+        level: f64,
+        magnitude: f64,
+    },
+
+    Granted {
+        ability: AbilityId,
+    },
+    Revoked {
+        ability: AbilityId,
+    },
+    Input {
+        input: TagId,
+        is_pressed: bool,
+    },
+    Activated {
+        ability: AbilityId,
+        target: ActorId,
+    },
+    Failed {
+        ability: AbilityId,
+        reasons: Reasons,
+    },
+    Committed {
+        ability: AbilityId,
+    },
+    CommitFailed {
+        ability: AbilityId,
+        reasons: Reasons,
+    },
+    NodeRan {
+        site: SiteId,
+    },
+    Ended {
+        ability: AbilityId,
+        cancelled: bool,
+    },
+
+    Fault {
+        fault: Fault,
+        site: SiteId,
+    },
+}
+
+impl Happening {
+    /// What it is about and for which reasons, if `count` takes it for this kind.
+    pub(super) fn counted_as(&self, wanted: EventKind) -> Option<(Option<Topic>, Reasons)> {
+        use EventKind as Kind;
+        let topic = match (wanted, self) {
+            (Kind::Refused, Self::Refused { effect, reasons, .. }) => {
+                return Some((Some(Topic::Effect(*effect)), *reasons));
+            }
+            (Kind::Failed, Self::Failed { ability, reasons }) => {
+                return Some((Some(Topic::Ability(*ability)), *reasons));
+            }
+            (Kind::Applied, Self::Applied { effect, .. })
+            | (Kind::Executed, Self::Executed { effect, .. })
+            | (Kind::Overflowed, Self::Overflowed { effect, .. })
+            | (Kind::Inhibited, Self::Inhibited { effect, .. })
+            | (Kind::Expired, Self::Expired { effect, .. })
+            | (Kind::Removed, Self::Removed { effect, .. }) => Some(Topic::Effect(*effect)),
+            (Kind::Activated, Self::Activated { ability, .. })
+            | (Kind::Committed, Self::Committed { ability })
+            | (Kind::Ended, Self::Ended { ability, .. })
+            | (Kind::Cancelled, Self::Ended { ability, cancelled: true }) => Some(Topic::Ability(*ability)),
+            (Kind::Event, Self::Event { tag, .. })
+            | (Kind::CueActive, Self::Cue { moment: CueMoment::Active, tag, .. })
+            | (Kind::CueExecuted, Self::Cue { moment: CueMoment::Executed, tag, .. })
+            | (Kind::CueRemoved, Self::Cue { moment: CueMoment::Removed, tag, .. }) => Some(Topic::Tag(*tag)),
+            (Kind::Fault, Self::Fault { .. }) => None,
+            _ => return None,
+        };
+        Some((topic, Reasons::default()))
+    }
+}
+
+/// Something wrong that the run went on from (T5, T6).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Fault {
+    #[error("the formula gave no finite number, so it counts as 0")]
+    NotFinite,
+    #[error("the attribute would not be a finite number, so it keeps its value")]
+    AttributeNotFinite,
+    #[error("a set-by-caller value was never set, so it counts as 0")]
+    CallerNotSet(TagId),
+    #[error("the interval is under 1 ms, so it counts as 1 ms")]
+    IntervalTooShort,
+    #[error("the rate is not above 0, so the node completes at once")]
+    RateNotPositive,
+    #[error("live values depend on each other, so the last settled value was read")]
+    LiveLoop,
+    #[error("things set each other off more than 64 deep, so the deepest did not run")]
+    TooDeep,
+    #[error("one chain passed a million actions, so the rest of it was dropped")]
+    TooMuchWork,
+    #[error("the actor already holds 10,000 of these")]
+    TooMany,
+}

@@ -1,0 +1,157 @@
+//! The arithmetic of modifiers (V2, V3, V5, V8).
+
+use smallvec::SmallVec;
+
+use super::arena::EntryKey;
+use crate::asset::{Op, Rules};
+use crate::library::{EffectId, Library, ModifierDef};
+
+/// An attribute on an actor, or a snapshot of one.
+#[derive(Clone, Debug)]
+pub(crate) struct Values {
+    pub base: f64,
+    pub current: f64,
+    pub(super) min: f64,
+    pub(super) max: f64,
+    /// By channel, then by their entry's age, then by row.
+    pub(super) modifiers: Vec<LastingModifier>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LastingModifier {
+    pub entry: EntryKey,
+    pub age: u64,
+    pub effect: EffectId,
+    pub row: u32,
+    pub channel: u32,
+    /// Scaled by stacks. `None` until it is first evaluated.
+    pub magnitude: Option<f64>,
+}
+
+impl LastingModifier {
+    pub fn definition(self, library: &Library) -> &ModifierDef {
+        &library.effects[self.effect].modifiers[self.row as usize]
+    }
+}
+
+impl Values {
+    pub(super) fn plain(value: f64) -> Self {
+        Self { base: value, current: value, min: f64::NEG_INFINITY, max: f64::INFINITY, modifiers: Vec::new() }
+    }
+
+    pub(super) fn frozen(&self, with_modifiers: bool) -> Self {
+        Self { modifiers: if with_modifiers { self.modifiers.clone() } else { Vec::new() }, ..*self }
+    }
+
+    /// `max` wins over `min` (V9).
+    #[inline]
+    pub(super) fn clamp(&self, value: f64) -> f64 {
+        value.max(self.min).min(self.max)
+    }
+
+    /// The unclamped value from the modifiers that `counts` lets in, with `scoped` in channel 0.
+    pub(super) fn aggregate(
+        &self,
+        library: &Library,
+        counts: impl Fn(&ModifierDef) -> bool,
+        scoped: impl Iterator<Item = (Op, f64)>,
+    ) -> f64 {
+        let mut value = self.base;
+        let mut scoped = Some(scoped);
+        let first = self.modifiers.partition_point(|modifier| modifier.channel == 0);
+        let (first, later) = self.modifiers.split_at(first);
+        for modifiers in std::iter::once(first).chain(later.chunk_by(|one, other| one.channel == other.channel)) {
+            let mut channel = Channel::new(library.rules);
+            for modifier in modifiers {
+                let definition = modifier.definition(library);
+                if let Some(magnitude) = modifier.magnitude.filter(|_| counts(definition)) {
+                    channel.offer(definition.op, definition.group, magnitude);
+                }
+            }
+            scoped.take().into_iter().flatten().for_each(|(op, magnitude)| channel.add(op, magnitude));
+            value = channel.apply(value);
+        }
+        value
+    }
+}
+
+struct Channel {
+    rules: Rules,
+    add: f64,
+    multiply: f64,
+    divide: f64,
+    compound: f64,
+    add_final: f64,
+    replacement: Option<f64>,
+    strongest: SmallVec<[(Op, u32, f64); 2]>,
+}
+
+impl Channel {
+    fn new(rules: Rules) -> Self {
+        let strongest = SmallVec::new();
+        Self {
+            rules,
+            add: 0.0,
+            multiply: 1.0,
+            divide: 1.0,
+            compound: 1.0,
+            add_final: 0.0,
+            replacement: None,
+            strongest,
+        }
+    }
+
+    fn offer(&mut self, op: Op, group: Option<u32>, magnitude: f64) {
+        let Some(group) = group.filter(|_| op != Op::Override) else { return self.add(op, magnitude) };
+        let strength = |magnitude: f64| (magnitude - op.neutral()).abs();
+        match self.strongest.iter_mut().find(|held| (held.0, held.1) == (op, group)) {
+            Some((_, _, held)) if strength(magnitude) > strength(*held) => *held = magnitude,
+            Some(_) => {}
+            None => self.strongest.push((op, group, magnitude)),
+        }
+    }
+
+    fn add(&mut self, op: Op, magnitude: f64) {
+        match op {
+            Op::Add => self.add += magnitude,
+            Op::MultiplyAdditive => self.multiply += magnitude - 1.0,
+            Op::DivideAdditive => self.divide += magnitude - 1.0,
+            Op::MultiplyCompound => self.compound *= magnitude,
+            Op::AddFinal => self.add_final += magnitude,
+            Op::Override if self.rules == Rules::Unreal => _ = self.replacement.get_or_insert(magnitude),
+            Op::Override => self.replacement = Some(magnitude),
+        }
+    }
+
+    fn apply(mut self, base: f64) -> f64 {
+        for index in 0..self.strongest.len() {
+            let (op, _, magnitude) = self.strongest[index];
+            self.add(op, magnitude);
+        }
+        let divide = if self.divide.abs() <= 1e-8 { 1.0 } else { self.divide };
+        self.replacement.unwrap_or((base + self.add) * self.multiply / divide * self.compound + self.add_final)
+    }
+}
+
+/// A magnitude for so many stacks (V5).
+pub(super) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
+    let count = f64::from(stacks);
+    match op {
+        _ if stacks == 1 => magnitude,
+        Op::Add | Op::AddFinal => magnitude * count,
+        Op::MultiplyAdditive | Op::DivideAdditive => 1.0 + (magnitude - 1.0) * count,
+        Op::MultiplyCompound => libm::pow(magnitude, count),
+        Op::Override => magnitude,
+    }
+}
+
+/// A base after one write (V8).
+pub(super) fn written(op: Op, base: f64, magnitude: f64) -> f64 {
+    match op {
+        Op::Add | Op::AddFinal => base + magnitude,
+        Op::MultiplyAdditive | Op::MultiplyCompound => base * magnitude,
+        Op::DivideAdditive if magnitude == 0.0 => base,
+        Op::DivideAdditive => base / magnitude,
+        Op::Override => magnitude,
+    }
+}

@@ -1,0 +1,299 @@
+//! Nodes that are waiting, and what wakes them (A9 to A11).
+
+use smallvec::SmallVec;
+
+use super::arena::{InstanceKey, WaitKey};
+use super::context::Handover;
+use super::flows::Flow;
+use super::timers::Alarm;
+use super::*;
+use crate::asset::Edge;
+use crate::library::*;
+
+#[derive(Clone, Debug)]
+pub(super) struct Wait {
+    pub owner: ActorId,
+    pub age: u64,
+    /// A step has already made it due (T4).
+    pub is_due: bool,
+    instance: InstanceKey,
+    node: u32,
+    flow: Flow,
+    started: Time,
+    waiting: Waiting,
+    cause: Option<EventId>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Waiting {
+    Timer,
+    /// `times` is `u32::MAX` for ever.
+    Laps {
+        every: f64,
+        next: u32,
+        times: u32,
+    },
+    Montage {
+        rate: f64,
+        end: Time,
+        next_mark: usize,
+        open: SmallVec<[TagId; 2]>,
+    },
+    Event(TagId),
+    Input(Option<TagId>, Edge),
+    Condition,
+    /// With the value that it last saw.
+    Attribute(AttributeId, f64),
+}
+
+impl Wait {
+    /// The actors whose changes may wake it.
+    fn listens_to(&self) -> impl Iterator<Item = ActorId> + use<> {
+        let listens = matches!(self.waiting, Waiting::Condition | Waiting::Attribute(..));
+        let other = Some(self.flow.target).filter(|target| *target != self.owner);
+        [self.owner].into_iter().chain(other).filter(move |_| listens)
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn add_wait(
+        &mut self,
+        instance: InstanceKey,
+        node: u32,
+        flow: Flow,
+        waiting: Waiting,
+        until: Option<Time>,
+    ) -> Option<WaitKey> {
+        let owner = self.state.instances[instance].spec.source;
+        if !self.has_room(self.state.actors[owner].waits.len(), owner, self.node(instance, node).site) {
+            return None;
+        }
+        let (age, flow) =
+            (self.state.next_serial(), Flow { handed: Handover { can_reply: false, ..flow.handed }, ..flow });
+        let wait = Wait {
+            owner,
+            age,
+            is_due: false,
+            instance,
+            node,
+            flow,
+            started: self.state.now,
+            waiting,
+            cause: self.state.cause,
+        };
+        let listened = wait.listens_to();
+        let key = self.state.waits.insert(wait);
+        listened.for_each(|actor| self.state.actors[actor].listeners.push(key));
+        self.state.actors[owner].waits.push(key);
+        self.state.instances[instance].flows += 1;
+        until.inspect(|&until| self.set_timer(until, age, Alarm::Wait(key)));
+        Some(key)
+    }
+
+    /// Takes a wait away and closes its windows. Its flow still counts until it is finished.
+    fn drop_wait(&mut self, key: WaitKey) {
+        let Some(wait) = self.state.waits.remove(key) else { return };
+        wait.listens_to().for_each(|actor| self.state.actors[actor].listeners.retain(|held| *held != key));
+        let owner = &mut self.state.actors[wait.owner];
+        owner.waits.retain(|held| *held != key);
+        owner.montage.take_if(|playing| *playing == key);
+        if let Waiting::Montage { open, .. } = &wait.waiting {
+            self.hold_tags(wait.owner, open, false);
+        }
+    }
+
+    pub(super) fn drop_waits_of(&mut self, actor: ActorId, instance: InstanceKey) {
+        self.find_waits(actor, |wait| wait.instance == instance).into_iter().for_each(|key| self.drop_wait(key));
+    }
+
+    fn find_waits(&self, actor: ActorId, wanted: impl Fn(&Wait) -> bool) -> SmallVec<[WaitKey; 4]> {
+        self.state.actors[actor].waits.iter().copied().filter(|&key| wanted(&self.state.waits[key])).collect()
+    }
+
+    pub(super) fn waits_for_event(&self, actor: ActorId, tag: TagId) -> SmallVec<[WaitKey; 4]> {
+        self.find_waits(
+            actor,
+            |wait| matches!(wait.waiting, Waiting::Event(wanted) if self.library.tags.is_under(tag, wanted)),
+        )
+    }
+
+    pub(super) fn waits_for_input(&self, actor: ActorId, input: TagId, edge: Edge) -> SmallVec<[WaitKey; 4]> {
+        self.find_waits(
+            actor,
+            |wait| matches!(wait.waiting, Waiting::Input(wanted, on) if wanted == Some(input) && on == edge),
+        )
+    }
+
+    /// Runs pins from a wait, which goes first unless it `stays`.
+    fn go_on(&mut self, key: WaitKey, stays: bool, run: impl FnOnce(&mut Self, InstanceKey)) {
+        let Wait { owner, instance, node, .. } = self.state.waits[key];
+        self.nested(owner, self.node(instance, node).site, |this| {
+            if stays {
+                this.state.instances[instance].flows += 1;
+            } else {
+                this.drop_wait(key);
+                this.step();
+            }
+            run(this, instance);
+            this.flow_finished(instance);
+        });
+    }
+
+    /// What it waited for has come. `target` replaces the flow's, if there is one.
+    pub(super) fn wake(&mut self, key: WaitKey, target: Option<ActorId>, handed: Handover) {
+        let Some(wait) = self.state.waits.get(key) else { return };
+        let node = self.node(wait.instance, wait.node);
+        let stays = matches!(node.task, Task::WaitEvent { once: false, .. } | Task::WaitAttribute { once: false, .. });
+        let flow = Flow {
+            target: target.unwrap_or(wait.flow.target),
+            handed: Handover { index: wait.flow.handed.index, ..handed },
+        };
+        self.go_on(key, stays, |this, instance| this.run_pin(instance, &node.then, flow));
+    }
+
+    pub(super) fn wake_with_seconds(&mut self, key: WaitKey, target: Option<ActorId>) {
+        if let Some(wait) = self.state.waits.get(key) {
+            self.wake(key, target, wait.flow.with_value((self.state.now - wait.started).seconds()).handed);
+        }
+    }
+
+    pub(super) fn wait_is_met(&mut self, key: WaitKey) -> bool {
+        let Wait { owner, instance, node, flow, ref waiting, .. } = self.state.waits[key];
+        match (waiting, &self.node(instance, node).task) {
+            (Waiting::Attribute(attribute, seen), _) => {
+                self.state.actors[owner].slots[*attribute].values.current != *seen
+            }
+            (_, Task::WaitUntil(condition)) => {
+                let spec = self.state.instances[instance].spec.clone();
+                self.holds(Some(condition), &self.flow_context(instance, &spec, flow))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn wait_reacts(&mut self, key: WaitKey) {
+        let wait = &mut self.state.waits[key];
+        let mut flow = wait.flow;
+        if let Waiting::Attribute(attribute, seen) = &mut wait.waiting {
+            let current = self.state.actors[wait.owner].slots[*attribute].values.current;
+            flow = flow.with_value(current - std::mem::replace(seen, current));
+        }
+        self.wake(key, None, flow.handed);
+    }
+
+    pub(super) fn wait_timer(&mut self, key: WaitKey) {
+        let Some(wait) = self.state.waits.get(key) else { return };
+        let Wait { instance, node, flow, started, cause, .. } = *wait;
+        let node = self.node(instance, node);
+        self.state.cause = cause;
+        let (pin, flow) = match &mut self.state.waits[key].waiting {
+            Waiting::Montage { .. } => return self.montage_timer(key),
+            Waiting::Laps { every, next, times } => {
+                let (lap, every) = (*next, *every);
+                *next = lap.saturating_add(1);
+                let is_last = *next == *times;
+                if !is_last {
+                    let age = self.state.next_serial();
+                    self.set_timer(started.lap(u64::from(lap) + 1, every), age, Alarm::Wait(key));
+                }
+                return self.go_on(key, !is_last, |this, instance| {
+                    this.run_pin(instance, &node.other, flow.on_lap(lap as usize));
+                    if is_last {
+                        this.run_pin(instance, &node.then, flow);
+                    }
+                });
+            }
+            Waiting::Timer => (&node.then, flow),
+            Waiting::Input(..) => (&node.other, flow.with_value((self.state.now - started).seconds())),
+            Waiting::Event(_) | Waiting::Condition | Waiting::Attribute(..) => (&node.other, flow),
+        };
+        self.go_on(key, false, |this, instance| this.run_pin(instance, pin, flow));
+    }
+
+    pub(super) fn play_montage(&mut self, instance: InstanceKey, node: u32, flow: Flow, seconds: f64, rate: f64) {
+        let end = self.state.now + Time::wait(seconds / rate);
+        let waiting = Waiting::Montage { rate, end, next_mark: 0, open: SmallVec::new() };
+        let Some(key) = self.add_wait(instance, node, flow, waiting, None) else { return };
+        let owner = self.state.waits[key].owner;
+        let old = self.state.actors[owner].montage.replace(key);
+        self.pass_windows(key);
+        match old.map(|old| (old, &self.state.waits[old])) {
+            Some((old, &Wait { instance, node, flow, .. })) => {
+                let interrupted = &self.node(instance, node).other;
+                self.go_on(old, false, |this, instance| this.run_pin(instance, interrupted, flow));
+            }
+            None => self.step(),
+        }
+    }
+
+    fn montage_timer(&mut self, key: WaitKey) {
+        let Wait { owner, instance, node, flow, .. } = self.state.waits[key];
+        let node = self.node(instance, node);
+        match self.next_mark(key) {
+            (_, None) => self.go_on(key, false, |this, instance| this.run_pin(instance, &node.then, flow)),
+            (_, Some(Mark::Notify(tag, pin))) => {
+                self.pass_mark(key, None);
+                self.set_montage_timer(key);
+                self.go_on(key, true, |this, instance| {
+                    if let Some(tag) = *tag {
+                        let (other, sender) = (
+                            Some(flow.target).filter(|target| *target != owner),
+                            this.state.instances[instance].spec.origin,
+                        );
+                        this.send_event(owner, tag, 0.0, other, sender, node.site);
+                    }
+                    this.run_pin(instance, pin, flow);
+                });
+            }
+            (_, Some(Mark::Open(_) | Mark::Close(_))) => {
+                self.pass_windows(key);
+                self.step();
+            }
+        }
+    }
+
+    /// Opens and closes the windows that are due, and sets the timer for what comes next.
+    fn pass_windows(&mut self, key: WaitKey) {
+        while let (at, Some(mark @ (Mark::Open(_) | Mark::Close(_)))) = self.next_mark(key)
+            && at <= self.state.now
+        {
+            self.pass_mark(key, Some(mark));
+        }
+        self.set_montage_timer(key);
+    }
+
+    fn pass_mark(&mut self, key: WaitKey, window: Option<&Mark>) {
+        let Wait { owner, waiting: Waiting::Montage { next_mark, open, .. }, .. } = &mut self.state.waits[key] else {
+            return;
+        };
+        *next_mark += 1;
+        let (owner, tag, opens) = match window {
+            Some(&Mark::Open(tag)) => (*owner, tag, true),
+            Some(&Mark::Close(tag)) => (*owner, tag, false),
+            _ => return,
+        };
+        match open.iter().position(|held| *held == tag).filter(|_| !opens) {
+            Some(index) => _ = open.remove(index),
+            None => open.push(tag),
+        }
+        self.hold_tags(owner, &[tag], opens);
+    }
+
+    fn set_montage_timer(&mut self, key: WaitKey) {
+        self.set_timer(self.next_mark(key).0, self.state.waits[key].age, Alarm::Wait(key));
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// When a montage next does something, and what; `None` is its end.
+    fn next_mark(&self, key: WaitKey) -> (Time, Option<&'a Mark>) {
+        let wait = &self.state.waits[key];
+        let (Waiting::Montage { rate, end, next_mark, .. }, Task::Montage { marks, .. }) =
+            (&wait.waiting, &self.node(wait.instance, wait.node).task)
+        else {
+            return (Time::NEVER, None);
+        };
+        let next = marks.get(*next_mark).map(|(at, mark)| (wait.started + Time::wait(at / rate), Some(mark)));
+        next.filter(|(at, _)| at <= end).unwrap_or((*end, None))
+    }
+}
