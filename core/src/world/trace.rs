@@ -89,7 +89,7 @@ pub enum CueMoment {
     Removed,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 pub enum Happening {
     Spawned,
     Called,

@@ -1,0 +1,151 @@
+//! The command line: thin commands over `project`, `report` and `exchange`.
+
+mod check;
+mod diagnostics;
+mod export;
+mod new;
+mod sim;
+mod test;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use gasworks_core::authoring::{DiagnosticCode, RunOptions};
+
+use crate::project::{Disk, OpenError, Problem, Source, Unreadable};
+use diagnostics::Report;
+
+#[derive(Parser)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A project folder or bundle to open in the editor [default: the last one, or the starter]
+    path: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a project: a copy of the starter, or a bare one
+    New(new::Arguments),
+    /// List a project's errors and warnings
+    Check(check::Arguments),
+    /// Run every scenario and check its expectations
+    Test(test::Arguments),
+    /// Run one scenario and print what happens
+    Sim(sim::Arguments),
+    /// Write the bundle that a game loads
+    Export(export::Arguments),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+struct Limit {
+    /// Stop a run after this many units of work
+    #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_work)]
+    max_events: u64,
+}
+
+impl Limit {
+    fn message(&self) -> String {
+        format!("the run reached its limit of {} units of work; --max-events raises it", self.max_events)
+    }
+}
+
+enum Failure {
+    /// The project has errors, an expectation failed or a run hit a limit. It has been reported.
+    Reported,
+    /// Wrong usage, or a path that cannot be read or written.
+    Usage(String),
+}
+
+type Outcome = Result<(), Failure>;
+
+pub fn main() -> ExitCode {
+    let Arguments { path, command } = Arguments::parse();
+    let outcome = match command {
+        None => open_editor(path.as_deref()),
+        Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
+        Some(Command::Sim(arguments)) => sim::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::from(1),
+        Err(Failure::Usage(message)) => {
+            Report::error(message).print();
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn open_editor(path: Option<&Path>) -> Outcome {
+    let document = path.map(crate::project::Document::open).transpose().map_err(|error| refuse(error).print())?;
+    crate::ui::run(document).map_err(|error| Failure::Usage(format!("the window could not be opened: {error}")))
+}
+
+/// Why a path did not open.
+enum Refusal {
+    Usage(String),
+    Unreadable(Box<Report>),
+}
+
+impl Refusal {
+    fn print(self) -> Failure {
+        match self {
+            Self::Usage(message) => Failure::Usage(message),
+            Self::Unreadable(report) => {
+                report.print();
+                Failure::Reported
+            }
+        }
+    }
+}
+
+fn refuse(error: OpenError) -> Refusal {
+    match error {
+        OpenError::NoProject { .. } => Refusal::Usage(error.to_string()),
+        OpenError::Unreadable { path, error } => {
+            let source = Source::of_error(path.clone(), &error);
+            let problem = Problem::File(Unreadable { file: path, code: DiagnosticCode::UnreadableFile, error });
+            Refusal::Unreadable(Report::of(&problem, Some(source)).into())
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<Disk, Refusal> {
+    Disk::open(path).map_err(refuse)
+}
+
+/// Writes results to standard output, whose reader may have stopped listening.
+fn emit(text: &str) -> Outcome {
+    match io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Usage(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn emit_json(value: &serde_json::Value) -> Outcome {
+    emit(&format!("{value:#}\n"))
+}
+
+fn write_file(path: &Path, text: &str) -> Outcome {
+    crate::project::write_atomically(path, text)
+        .map_err(|error| Failure::Usage(format!("cannot write {}: {error}", path.display())))
+}
+
+fn succeed_if(is_fine: bool) -> Outcome {
+    if is_fine { Ok(()) } else { Err(Failure::Reported) }
+}

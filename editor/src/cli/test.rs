@@ -1,0 +1,84 @@
+use gasworks_core::authoring::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::report::describe_expectation;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Project folders or bundles
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
+    let (mut passed, mut failed, mut scenarios) = (0, 0, Vec::new());
+    let mut unreadable = Vec::new();
+    for path in paths {
+        let disk = match open(path) {
+            Ok(disk) => disk,
+            Err(Refusal::Unreadable(report)) => {
+                unreadable.push(*report);
+                continue;
+            }
+            Err(refusal) => return Err(refusal.print()),
+        };
+        // A file that did not load may be a scenario, so its silence is no pass.
+        unreadable.extend(Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)));
+        for (name, scenario) in disk.saved.bundle.all::<Scenario>() {
+            let failures = failures(&disk, name, scenario, limit);
+            *if failures.is_empty() { &mut passed } else { &mut failed } += 1;
+            if *format == Format::Text {
+                let project = if paths.len() > 1 { format!("{}: ", path.display()) } else { String::new() };
+                emit(&format!("{} {project}{name}\n", if failures.is_empty() { "ok    " } else { "FAILED" }))?;
+                failures.iter().for_each(Report::print);
+            }
+            let reports: Vec<Value> = failures.iter().map(Report::json).collect();
+            scenarios.push(json!({ "path": path.display().to_string(), "name": name, "passed": reports.is_empty(), "failures": reports }));
+        }
+    }
+    match format {
+        Format::Text => {
+            unreadable.iter().for_each(Report::print);
+            emit(&format!("{passed} passed, {failed} failed\n"))?;
+        }
+        Format::Json => {
+            let diagnostics: Vec<Value> = unreadable.iter().map(Report::json).collect();
+            emit_json(
+                &json!({ "passed": passed, "failed": failed, "scenarios": scenarios, "diagnostics": diagnostics }),
+            )?;
+        }
+    }
+    succeed_if(failed == 0 && unreadable.is_empty())
+}
+
+fn failures(disk: &Disk, name: &Name, scenario: &Scenario, limit: &Limit) -> Vec<Report> {
+    match Simulation::new(&disk.saved.bundle, name, scenario) {
+        Ok(simulation) => {
+            let run = simulation.run(&RunOptions { max_work: limit.max_events, ..RunOptions::default() });
+            run_failures(disk, name, scenario, &run, limit)
+        }
+        Err(errors) => Report::all(disk, errors.into_iter().map(Problem::Field)),
+    }
+}
+
+pub(super) fn run_failures(disk: &Disk, name: &Name, scenario: &Scenario, run: &Run, limit: &Limit) -> Vec<Report> {
+    let at = |path: &FieldPath| Source::of_field(disk, &AssetId::new(Kind::Scenario, name.clone()), path, None);
+    if run.ending == Ending::Limit {
+        let message = format!("at {} s, {}", run.end.seconds(), limit.message());
+        return vec![Report { source: at(&FieldPath::default()), ..Report::error(message) }];
+    }
+    let failed = scenario.expect.iter().zip(&run.expectations).enumerate().filter(|(_, (_, verdict))| !verdict.passed);
+    let report = |(index, (expected, verdict)): (usize, (&Expectation, &Verdict))| {
+        let instead = verdict
+            .actual
+            .map_or_else(|| format!("the run ended at {} s", run.end.seconds()), |actual| format!("it is {actual}"));
+        let message = format!("expected that {}, but {instead}", describe_expectation(expected));
+        Report { source: at(&FieldPath::of("expect").join(index)), ..Report::error(message) }
+    };
+    failed.map(report).collect()
+}

@@ -1,0 +1,9 @@
+//! What leaves a project: bundles for games, and runs as tables and pictures.
+
+mod bundle;
+mod plot;
+mod table;
+
+pub use bundle::{BundleFormat, export};
+pub use plot::plot_svg;
+pub use table::changes_csv;

@@ -1,0 +1,34 @@
+//! A run's attribute values as CSV.
+
+use std::borrow::Cow;
+
+use gasworks_core::authoring::*;
+
+use crate::report::starting_values;
+
+/// One row for each attribute once the actors are set up, and one for each change after that.
+pub fn changes_csv(simulation: &Simulation, trace: &Trace) -> Result<String, csv::Error> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(["time", "actor", "attribute", "base", "current"])?;
+    let at_start = starting_values(simulation, trace, trace.setup_length)
+        .into_iter()
+        .map(|(key, point)| (key, point.time, point.base, point.current));
+    let changes = trace.events[trace.setup_length..].iter().filter_map(|event| match event.happening {
+        Happening::Changed { attribute, base, current } => {
+            Some(((event.actor, attribute), event.time.seconds(), base, current))
+        }
+        _ => None,
+    });
+    for ((actor, attribute), time, base, current) in at_start.chain(changes) {
+        let (actor, attribute) =
+            (text_cell(simulation.actor_name(actor)), text_cell(simulation.names().attribute(attribute)));
+        table.write_record([&time.to_string(), &*actor, &*attribute, &base.to_string(), &current.to_string()])?;
+    }
+    table.flush()?;
+    Ok(String::from_utf8_lossy(table.get_ref()).into_owned())
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn text_cell(name: &Name) -> Cow<'_, str> {
+    if name.as_str().starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.as_str().into() }
+}

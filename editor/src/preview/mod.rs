@@ -1,0 +1,158 @@
+//! The preview: an effect or a scenario, run and turned into plain data to draw.
+
+mod setup;
+mod suggest;
+mod totals;
+mod worker;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use gasworks_core::authoring::*;
+
+pub use setup::{Cast, Choices, Setup};
+pub use worker::Worker;
+
+use crate::project::Project;
+use crate::report::{Timeline, faults};
+
+/// Far more than a preview needs, and few enough to stay instant when an effect runs away.
+const MAX_WORK: u64 = 200_000;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub project: Arc<Project>,
+    /// The project before the latest edit, to draw as a ghost.
+    pub before: Option<Arc<Project>>,
+    /// An effect or a scenario.
+    pub subject: AssetId,
+    pub cast: Cast,
+    pub choices: Choices,
+}
+
+impl PartialEq for Request {
+    /// Projects compare by identity, which is enough to know that nothing needs running again.
+    fn eq(&self, other: &Self) -> bool {
+        let Self { project, before, subject, cast, choices } = self;
+        Arc::ptr_eq(project, &other.project)
+            && before.as_ref().map(Arc::as_ptr) == other.before.as_ref().map(Arc::as_ptr)
+            && (subject, cast, choices) == (&other.subject, &other.cast, &other.choices)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub subject: AssetId,
+    /// What an effect's quick preview ran with: the choices, and suggestions for the rest.
+    pub setup: Option<Setup>,
+    pub outcome: Result<Outcome, Vec<Diagnostic>>,
+    /// The same run before the latest edit, if that changed a curve.
+    pub ghost: Option<Timeline>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub timeline: Timeline,
+    /// "6 ticks", "60 Damage".
+    pub totals: Vec<String>,
+    /// What each formula that was evaluated came to.
+    pub values: HashMap<(AssetId, FieldPath), Samples>,
+    pub faults: Vec<(Site, Fault)>,
+    pub expectations: Vec<(Expectation, Verdict)>,
+    pub was_cut_short: bool,
+}
+
+pub fn preview(request: &Request) -> Preview {
+    let (bundle, subject) = (&request.project.bundle, request.subject.clone());
+    let setup =
+        (subject.kind == Kind::Effect).then(|| suggest::setup(bundle, &subject.name, &request.cast, &request.choices));
+    let run = |bundle: &Bundle| match &setup {
+        Some(setup) => Traced::quick(bundle, &subject.name, setup).map(|run| run.quick_outcome(&subject.name)),
+        None => {
+            let scenario = bundle.get(&subject.name).cloned().unwrap_or_default();
+            Traced::new(bundle, &subject.name, &scenario).map(|run| run.scenario_outcome())
+        }
+    };
+    let outcome = run(bundle);
+    let before = request.before.as_ref().filter(|before| before.contains(&subject));
+    let ghost = before.and_then(|before| run(&before.bundle).ok()).map(|ghost| ghost.timeline);
+    let ghost = ghost.filter(|ghost| outcome.as_ref().is_ok_and(|outcome| outcome.timeline.curves != ghost.curves));
+    Preview { subject, setup, outcome, ghost }
+}
+
+/// A finished run with its trace.
+struct Traced {
+    simulation: Simulation,
+    run: Run,
+    trace: Trace,
+    /// For each event, the script step that it is in the end a result of.
+    steps: Vec<Option<usize>>,
+}
+
+impl Traced {
+    fn new(bundle: &Bundle, name: &Name, scenario: &Scenario) -> Result<Self, Vec<Diagnostic>> {
+        let simulation = Simulation::new(bundle, name, scenario)?;
+        let mut run = simulation.run(&RunOptions { trace: true, max_work: MAX_WORK, ..RunOptions::default() });
+        let trace = run.trace.take().unwrap_or_default();
+        let mut steps = Vec::with_capacity(trace.events.len());
+        for event in &trace.events {
+            steps.push(match (&event.happening, event.cause) {
+                (Happening::Scripted { step }, _) => match simulation.names().site(*step).path.0[..] {
+                    [_, Segment::Index(step)] => Some(step),
+                    _ => None,
+                },
+                (_, cause) => cause.and_then(|cause| steps[cause.position()]),
+            });
+        }
+        Ok(Self { simulation, run, trace, steps })
+    }
+
+    fn quick(bundle: &Bundle, effect: &Name, setup: &Setup) -> Result<Self, Vec<Diagnostic>> {
+        Self::new(bundle, &setup::SCENARIO_NAME.into(), &setup.scenario(effect))
+    }
+
+    /// In a quick preview, whether an event comes from the effect or from what follows it up.
+    fn matters(&self, event: usize) -> bool {
+        self.steps[event].is_some_and(|step| step >= setup::APPLYING_STEP)
+    }
+
+    fn events_that_matter(&self) -> impl Iterator<Item = &Event> {
+        self.trace.events.iter().enumerate().filter(|(index, _)| self.matters(*index)).map(|(_, event)| event)
+    }
+
+    /// How many events come before the effect is first applied.
+    fn preparation_length(&self) -> usize {
+        (0..self.steps.len()).find(|&event| self.matters(event)).unwrap_or(self.steps.len())
+    }
+
+    fn quick_outcome(&self, effect: &Name) -> Outcome {
+        let timeline = Timeline::new(&self.simulation, &self.trace, self.run.end, self.preparation_length(), |event| {
+            self.matters(event)
+        });
+        self.outcome(totals::of_effect(self, effect, &timeline), timeline)
+    }
+
+    fn scenario_outcome(&self) -> Outcome {
+        self.outcome(totals::of_scenario(self), Timeline::whole(&self.simulation, &self.trace, self.run.end))
+    }
+
+    fn outcome(&self, totals: Vec<String>, timeline: Timeline) -> Outcome {
+        let names = self.simulation.names();
+        let place = |site| (names.site(site).asset.clone(), names.site(site).path.clone());
+        Outcome {
+            timeline,
+            totals,
+            values: self.trace.samples().map(|(site, samples)| (place(site), samples)).collect(),
+            faults: faults(&self.trace).into_keys().map(|(site, fault)| (names.site(site).clone(), fault)).collect(),
+            expectations: self
+                .simulation
+                .scenario()
+                .expect
+                .iter()
+                .cloned()
+                .zip(self.run.expectations.iter().copied())
+                .collect(),
+            was_cut_short: self.run.ending == Ending::Limit,
+        }
+    }
+}

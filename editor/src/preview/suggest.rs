@@ -1,0 +1,268 @@
+//! Finds a setup in which an effect has something to show.
+//!
+//! Most of it is found by trying: run, see what was missing, and run again. So the suggestions
+//! follow the real rules, through calculations and other effects, with no second copy of them.
+
+use gasworks_core::authoring::*;
+
+use super::setup::{SOURCE, TARGET};
+use super::{Cast, Choices, Setup, Traced};
+use crate::report::{effect_of, starting_values};
+
+const CALLER_VALUE: f64 = 20.0;
+/// How far past the last application an effect's end is looked for.
+const HORIZON: f64 = 120.0;
+/// How long an effect is shown that has no end in sight.
+const ENDLESS_SECONDS: f64 = 8.0;
+/// Other effects to try against a cleanse, an immunity or a shield.
+const MAX_PARTNERS: usize = 64;
+
+pub fn setup(bundle: &Bundle, name: &Name, cast: &Cast, choices: &Choices) -> Setup {
+    let effect = bundle.get(name).map(|effect| bundle.whole_effect(effect)).unwrap_or_default();
+    let mut search = Search { bundle, name, choices, setup: from_fields(&effect, cast) };
+    choices.apply_to(&mut search.setup);
+    if choices.target_effects.is_none() && removes_others(&effect) {
+        search.find_partner(
+            |setup, partner| setup.target_effects = vec![partner],
+            |run| run.events_that_matter().any(|event| is_removal_of_another(run, event, name)),
+        );
+    }
+    if choices.follow_up.is_none() && !(effect.immunity.is_empty() && effect.on_event.is_empty()) {
+        search.find_partner(
+            |setup, partner| setup.follow_up = Some(partner),
+            |run| run.events_that_matter().any(|event| is_answered(run, event, &effect)),
+        );
+    }
+    if choices.follow_up.is_none()
+        && search.setup.follow_up.is_none()
+        && !(effect.ongoing.is_empty() && effect.removal.is_empty())
+    {
+        search.find_partner(
+            |setup, partner| setup.follow_up = Some(partner),
+            |run| run.events_that_matter().any(|event| is_paused(run, event, name)),
+        );
+    }
+    if let Some(run) = search.complete(HORIZON) {
+        search.setup.seconds = seconds_to_show(&run, &search.setup);
+    }
+    choices.apply_to(&mut search.setup);
+    search.setup
+}
+
+/// What the effect's own fields ask for.
+fn from_fields(effect: &Effect, cast: &Cast) -> Setup {
+    let is_lasting = effect.duration != Duration::Instant;
+    let applications = match effect.stacking.as_ref().filter(|_| is_lasting) {
+        Some(stacking) => {
+            let limit =
+                stacking.limit.as_ref().and_then(Formula::constant).unwrap_or(4.0).clamp(1.0, 8.0).round() as u32;
+            (limit + u32::from(stacking.overflow != Overflow::default())).max(2)
+        }
+        None if effect.chance.is_some() => 8,
+        None => 1,
+    };
+    let seconds = if let Duration::Seconds(seconds) = &effect.duration { seconds.constant() } else { None };
+    let executed = || effect.modifiers.iter().filter(|_| !is_lasting || effect.period.is_some());
+    let on_target =
+        [&effect.application, &effect.ongoing].into_iter().chain(executed().map(|modifier| &modifier.target_tags));
+    Setup {
+        cast: cast.clone(),
+        applications,
+        gap: seconds.filter(|seconds| *seconds > 0.0).map_or(1.5, |seconds| (seconds / 2.0).min(1.5)),
+        target_tags: satisfying(on_target),
+        source_tags: satisfying(executed().map(|modifier| &modifier.source_tags)),
+        seconds: ENDLESS_SECONDS,
+        ..Setup::default()
+    }
+}
+
+fn satisfying<'a>(requirements: impl Iterator<Item = &'a Requirement>) -> Vec<Tag> {
+    let mut tags: Vec<Tag> = Vec::new();
+    for Requirement { require, any, ignore, query } in requirements {
+        let is_allowed = |tag: &&Tag| !ignore.iter().any(|ignored| tag.is_under(ignored));
+        let queried =
+            query.as_ref().and_then(|query| query.parse().ok()).map(|test| tags_for(&test, true)).unwrap_or_default();
+        for tag in require.iter().chain(any.iter().find(is_allowed)).chain(&queried) {
+            if tag.flaw().is_none() && !tags.iter().any(|held| held.matches(tag)) {
+                tags.push(tag.clone());
+            }
+        }
+    }
+    tags
+}
+
+/// Few tags with which the test comes out as `wanted`.
+fn tags_for(test: &TagTest, wanted: bool) -> Vec<Tag> {
+    match (test, wanted) {
+        (TagTest::Has { tag, .. }, _) => wanted.then(|| tag.clone()).into_iter().collect(),
+        (TagTest::Not(inner), _) => tags_for(inner, !wanted),
+        (TagTest::All(parts), true) | (TagTest::Any(parts), false) => {
+            parts.iter().flat_map(|part| tags_for(part, wanted)).collect()
+        }
+        (TagTest::All(parts) | TagTest::Any(parts), _) => {
+            parts.iter().map(|part| tags_for(part, wanted)).min_by_key(Vec::len).unwrap_or_default()
+        }
+    }
+}
+
+fn removes_others(effect: &Effect) -> bool {
+    let reaches_entries =
+        |action: &Action| matches!(action, Action::RemoveEffects { .. } | Action::AdjustDuration { .. });
+    !effect.removes.is_empty() || effect.on_application.iter().chain(&effect.executions).any(reaches_entries)
+}
+
+fn is_removal_of_another(run: &Traced, event: &Event, name: &Name) -> bool {
+    matches!(event.happening, Happening::Removed { effect, .. } | Happening::StacksDropped { effect, .. } | Happening::EndMoved { effect, .. }
+        if !run.simulation.names().effect(effect).matches(name))
+}
+
+/// Whether the effect's immunity refuses something here, or one of its handlers hears it.
+fn is_answered(run: &Traced, event: &Event, effect: &Effect) -> bool {
+    match event.happening {
+        Happening::Refused { reasons, .. } => reasons.contains(Reason::Immune),
+        Happening::Event { tag, .. } => {
+            let tag = Tag(run.simulation.names().tag(tag).clone());
+            run.simulation.actor_name(event.actor).key() == TARGET
+                && effect.on_event.iter().any(|handler| tag.is_under(&handler.tag))
+        }
+        _ => false,
+    }
+}
+
+fn is_paused(run: &Traced, event: &Event, name: &Name) -> bool {
+    matches!(event.happening, Happening::Inhibited { effect, .. } if event.time > Time::ZERO && run.simulation.names().effect(effect).matches(name))
+}
+
+struct Search<'a> {
+    bundle: &'a Bundle,
+    name: &'a Name,
+    choices: &'a Choices,
+    setup: Setup,
+}
+
+impl Search<'_> {
+    /// Keeps the first other effect with which the run `works`, trying plain ones first.
+    fn find_partner(&mut self, cast: impl Fn(&mut Setup, EffectName), works: impl Fn(&Traced) -> bool) {
+        let alone = self.setup.clone();
+        let mut partners: Vec<_> =
+            self.bundle.all::<Effect>().filter(|(name, _)| !name.matches(self.name)).take(MAX_PARTNERS).collect();
+        partners.sort_by_key(|(_, effect)| {
+            (
+                effect.chance.is_some() || effect.parent.is_some(),
+                effect.duration != Duration::Instant,
+                effect.stacking.is_some(),
+            )
+        });
+        for (partner, _) in partners {
+            cast(&mut self.setup, partner.clone().into());
+            if self.complete(0.0).is_some_and(|run| works(&run)) {
+                return;
+            }
+            self.setup = alone.clone();
+        }
+    }
+
+    /// Runs until nothing more is found to be missing. `None` if the effect has errors.
+    fn complete(&mut self, seconds_after: f64) -> Option<Traced> {
+        let mut rounds = 0;
+        loop {
+            let trial = Setup { seconds: self.setup.last_application() + seconds_after, ..self.setup.clone() };
+            let run = Traced::quick(self.bundle, self.name, &trial).ok()?;
+            let before = self.setup.clone();
+            self.set_missing_caller_values(&run);
+            if self.setup == before {
+                self.make_room_in_pools(&run);
+            }
+            rounds += 1;
+            if self.setup == before || rounds == 6 {
+                return Some(run);
+            }
+        }
+    }
+
+    fn set_missing_caller_values(&mut self, run: &Traced) {
+        for event in run.trace.events.iter().filter(|_| self.choices.set_by_caller.is_none()) {
+            if let Happening::Fault { fault: Fault::CallerNotSet(tag), .. } = event.happening {
+                self.setup.set_by_caller.set(run.simulation.names().tag(tag).clone().into(), Number(CALLER_VALUE));
+            }
+        }
+    }
+
+    /// Healing a full pool shows nothing, and nor does finishing off a healthy target, so such a
+    /// pool starts low.
+    fn make_room_in_pools(&mut self, run: &Traced) {
+        let start = starting_values(&run.simulation, &run.trace, run.trace.setup_length);
+        let names = run.simulation.names();
+        let mut wanted = Vec::new();
+        for event in run.events_that_matter() {
+            match event.happening {
+                Happening::Wrote { attribute, op: Op::Add | Op::AddFinal, magnitude, change, .. }
+                    if magnitude >= 0.0 && change == 0.0 =>
+                {
+                    let has_moved = |other: &Event| {
+                        other.actor == event.actor
+                            && matches!(other.happening, Happening::Changed { attribute: changed, .. } if changed == attribute)
+                    };
+                    if !wanted.contains(&(event.actor, attribute))
+                        && !run.events_that_matter().take(2_000).any(has_moved)
+                    {
+                        wanted.push((event.actor, attribute));
+                    }
+                }
+                Happening::Refused { effect, reasons, .. }
+                    if reasons.contains(Reason::Condition) && names.effect(effect).matches(self.name) =>
+                {
+                    let condition = self
+                        .bundle
+                        .get(self.name)
+                        .map(|effect| self.bundle.whole_effect(effect).condition.references());
+                    let is_read = |attribute| {
+                        condition.iter().flatten().any(|read| matches!(&read.to, Referent::Attribute(name) if name.matches(names.attribute(attribute))))
+                    };
+                    wanted
+                        .extend(start.keys().filter(|(actor, attribute)| *actor == event.actor && is_read(*attribute)));
+                }
+                _ => {}
+            }
+        }
+        for (actor, attribute) in wanted {
+            let name = names.attribute(attribute);
+            let (bases, chosen) = match run.simulation.actor_name(actor).key() {
+                TARGET => (&mut self.setup.target_bases, &self.choices.target_bases),
+                SOURCE => (&mut self.setup.source_bases, &self.choices.source_bases),
+                _ => continue,
+            };
+            let is_pool =
+                self.bundle.attributes().any(|(declared, attribute)| attribute.starts_full && declared.matches(name));
+            if is_pool && chosen.is_none() && bases.find(name).is_none() {
+                bases.set(name.clone().into(), Number((start[&(actor, attribute)].base * 0.2).round()));
+            }
+        }
+    }
+}
+
+/// A little longer than it takes for all that the effect started to end.
+fn seconds_to_show(run: &Traced, setup: &Setup) -> f64 {
+    let is_milestone = |event: &&Event| {
+        effect_of(&event.happening).is_some() && !matches!(event.happening, Happening::Executed { .. })
+    };
+    let last = run.events_that_matter().filter(is_milestone).last().map_or(0.0, |event| event.time.seconds());
+    let applied: Vec<EntryNumber> =
+        run.events_that_matter().filter_map(|event| effect_of(&event.happening)?.1).collect();
+    let ended: std::collections::HashSet<_> = (run.trace.events.iter())
+        .filter_map(|event| match event.happening {
+            Happening::Expired { entry, .. } | Happening::Removed { entry, .. } => Some(entry),
+            _ => None,
+        })
+        .collect();
+    let outlasts = applied.iter().any(|entry| !ended.contains(entry));
+    let floor = setup.last_application() + ENDLESS_SECONDS;
+    let seconds = if !outlasts {
+        last * 1.08 + 0.5
+    } else if last > setup.last_application() + HORIZON / 2.0 {
+        floor
+    } else {
+        floor.max(last + 1.0)
+    };
+    seconds.ceil().max(2.0)
+}

@@ -1,0 +1,58 @@
+//! A run in a few words: "6 ticks", "60 Damage".
+
+use gasworks_core::authoring::*;
+use indexmap::IndexMap;
+
+use super::Traced;
+use super::setup::TARGET;
+use crate::report::{Timeline, counted, number, signed};
+
+pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> {
+    let names = run.simulation.names();
+    let (mut ticks, mut refusals, mut removals) = (0, 0, 0);
+    let mut written: IndexMap<(ActorId, AttributeId), f64> = IndexMap::new();
+    for event in run.events_that_matter() {
+        match event.happening {
+            Happening::Executed { effect, entry: Some(_) } if names.effect(effect).matches(name) => ticks += 1,
+            Happening::Refused { .. } => refusals += 1,
+            Happening::Removed { effect, .. } if !names.effect(effect).matches(name) => removals += 1,
+            Happening::Wrote { attribute, change, .. } => {
+                *written.entry((event.actor, attribute)).or_default() += change
+            }
+            _ => {}
+        }
+    }
+    let whose = |actor: &Name| if actor.key() == TARGET { String::new() } else { format!("{actor}'s ") };
+    let writes = written.iter().filter(|(_, sum)| sum.abs() > 1e-9).map(|(&(actor, attribute), &sum)| {
+        let (whose, name) = (whose(run.simulation.actor_name(actor)), names.attribute(attribute));
+        if names.is_meta(attribute) {
+            format!("{} {whose}{name}", number(sum))
+        } else {
+            format!("{whose}{name} {}", signed(sum))
+        }
+    });
+    let peaks = timeline.curves.iter().filter_map(|curve| {
+        let bonus = |point: &crate::report::Point| {
+            point.current - point.base - (curve.points[0].current - curve.points[0].base)
+        };
+        let peak = curve.points.iter().max_by(|one, other| bonus(one).abs().total_cmp(&bonus(other).abs()))?;
+        let (from, to) = (number(curve.points[0].current), number(peak.current));
+        (bonus(peak).abs() > 1e-9).then(|| format!("{}{} {from} → {to}", whose(&curve.actor), curve.attribute))
+    });
+    let count = |count: usize, text: String| (count > 0).then_some(text);
+    let first = count(ticks, counted(ticks, "tick")).into_iter();
+    first
+        .chain(writes)
+        .chain(peaks)
+        .chain(count(refusals, format!("{refusals} refused")))
+        .chain(count(removals, format!("{removals} removed")))
+        .collect()
+}
+
+pub fn of_scenario(run: &Traced) -> Vec<String> {
+    let metrics = run.simulation.scenario().metrics.names().zip(&run.run.metrics);
+    let met = run.run.expectations.iter().filter(|verdict| verdict.passed).count();
+    let expectations = (!run.run.expectations.is_empty())
+        .then(|| format!("{met} of {} met", counted(run.run.expectations.len(), "expectation")));
+    expectations.into_iter().chain(metrics.map(|(name, value)| format!("{name} {}", number(*value)))).collect()
+}

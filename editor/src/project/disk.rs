@@ -1,0 +1,273 @@
+//! A project's folder or bundle file: opening it, and saving what differs from it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use gasworks_core::authoring::{self, AssetId, Bundle, DiagnosticCode, FORMAT, ReadError, fold};
+
+use super::files::{asset_in, parse_item, read_text, write_atomically};
+use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key};
+
+/// Where a project is kept, and what was last read from or written to there.
+#[derive(Clone, Debug)]
+pub struct Disk {
+    /// The folder, or the bundle's file.
+    pub path: PathBuf,
+    pub is_bundle: bool,
+    pub saved: Project,
+    /// `gasworks.ron`, or the bundle.
+    main: Option<File>,
+    files: HashMap<AssetId, File>,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("cannot open {}: {reason}", path.display())]
+    NoProject { path: PathBuf, reason: String },
+    /// A bundle that does not load, or a project from a later release.
+    #[error("{}, {error}", path.display())]
+    Unreadable { path: PathBuf, error: ReadError },
+}
+
+/// Whether a save may replace what someone else has changed since the project was opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overwrite {
+    Never,
+    OutsideChanges,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("{}: {error}", path.display())]
+    Failed { path: PathBuf, error: io::Error },
+    #[error("{}: something else has changed it since it was opened", .0.display())]
+    ChangedOutside(PathBuf),
+    #[error("{}: a file that is not part of the open project is already there", .0.display())]
+    InTheWay(PathBuf),
+    #[error("{}: this folder already holds a project", .0.display())]
+    HoldsAProject(PathBuf),
+}
+
+impl Disk {
+    /// `path` is a project's folder, its `gasworks.ron`, or a bundle.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let no_project = |reason: String| OpenError::NoProject { path: path.to_owned(), reason };
+        let metadata = fs::metadata(path).map_err(|error| no_project(error.to_string()))?;
+        if metadata.is_dir() && !path.join(PROJECT_FILE).exists() {
+            Err(no_project(format!("this folder has no {PROJECT_FILE}")))
+        } else if metadata.is_dir() {
+            Self::open_folder(path)
+        } else if path.ends_with(PROJECT_FILE) {
+            Self::open_folder(path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))
+        } else if asset_in(path).is_some() {
+            Err(no_project(format!("this is a single asset; open the folder that has {PROJECT_FILE}")))
+        } else {
+            Self::open_bundle(path).map_err(|error| OpenError::Unreadable { path: path.to_owned(), error })
+        }
+    }
+
+    fn open_bundle(path: &Path) -> Result<Self, ReadError> {
+        let text = read_text(path)?;
+        let bundle = if is_json(path) { Bundle::from_json(&text) } else { Bundle::from_ron(&text) }?;
+        let main = Some(File { path: path.to_owned(), text: text.into() });
+        Ok(Self { path: path.to_owned(), is_bundle: true, saved: bundle.into(), main, files: HashMap::new() })
+    }
+
+    fn open_folder(folder: &Path) -> Result<Self, OpenError> {
+        let mut disk = Self::blank(folder);
+        let path = folder.join(PROJECT_FILE);
+        match read_text(&path).and_then(|text| Ok((authoring::Project::from_ron(&text)?, text))) {
+            Ok((authoring::Project { format: _, name, rules, exports }, text)) => {
+                disk.saved.set_settings(Settings { name, rules, exports });
+                disk.main = Some(File { path, text: text.into() });
+            }
+            Err(error) if error.is_newer => return Err(OpenError::Unreadable { path, error }),
+            Err(error) => disk.set_aside(&path, DiagnosticCode::UnreadableFile, error),
+        }
+
+        let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+        let mut found = Vec::new();
+        for entry in walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(is_visible)
+        {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => found.extend(asset_in(entry.path()).map(|id| (id, entry.into_path()))),
+                Err(error) => {
+                    // A folder that cannot be listed may hide assets; a dead link to anything else cannot.
+                    let path = error.path().unwrap_or(folder);
+                    if error.loop_ancestor().is_none() && (path.is_dir() || asset_in(path).is_some()) {
+                        disk.set_aside(path, DiagnosticCode::UnreadableFile, ReadError::at_start(error.to_string()));
+                    }
+                }
+            }
+        }
+        found.sort_by(|one, other| (sort_key(&one.0), &one.1).cmp(&(sort_key(&other.0), &other.1)));
+        found.into_iter().for_each(|(id, path)| disk.load(id, path));
+        Ok(disk)
+    }
+
+    fn blank(folder: &Path) -> Self {
+        Self { path: folder.to_owned(), is_bundle: false, saved: Project::default(), main: None, files: HashMap::new() }
+    }
+
+    fn load(&mut self, id: AssetId, path: PathBuf) {
+        if let Some(first) = self.files.get(&id) {
+            let message = format!("{} already holds the {id}", self.within(&first.path).display());
+            return self.set_aside(&path, DiagnosticCode::RepeatedName, ReadError::at_start(message));
+        }
+        match read_text(&path).and_then(|text| Ok((parse_item(self.within(&path), &id, &text)?, text))) {
+            Ok((item, text)) => {
+                self.saved.put(item);
+                self.files.insert(id, File { path, text: text.into() });
+            }
+            Err(error) => self.set_aside(&path, DiagnosticCode::UnreadableFile, error),
+        }
+    }
+
+    fn within<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.path).unwrap_or(path)
+    }
+
+    fn set_aside(&mut self, path: &Path, code: DiagnosticCode, error: ReadError) {
+        self.saved.unreadable.push(Unreadable { file: self.within(path).to_owned(), code, error });
+    }
+
+    /// The file that an asset was read from.
+    pub fn file(&self, id: &AssetId) -> Option<&File> {
+        if self.is_bundle { self.main.as_ref() } else { self.files.get(id) }
+    }
+
+    /// Whether writing to `path` would replace the project's own work, or add a broken asset to it.
+    pub fn owns(&self, path: &Path) -> bool {
+        let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
+        let (own, path) = (real(&self.path), real(path));
+        path == own || (path.starts_with(&own) && (path.ends_with(PROJECT_FILE) || asset_in(&path).is_some()))
+    }
+
+    /// Writes a whole project into a folder that holds none.
+    pub fn create(folder: &Path, project: &Project) -> Result<Self, SaveError> {
+        if folder.join(PROJECT_FILE).exists() {
+            return Err(SaveError::HoldsAProject(folder.to_owned()));
+        }
+        let mut files = project.ids().filter_map(|id| project.item(id)).map(|item| folder.join(item.file()));
+        if let Some(taken) = files.find(|path| path.exists()) {
+            return Err(SaveError::InTheWay(taken));
+        }
+        let mut disk = Self::blank(folder);
+        disk.save_settings(project.settings(), Overwrite::Never)?;
+        disk.save(project, Overwrite::Never).into_iter().next().map_or(Ok(disk), Err)
+    }
+
+    /// Writes the files that differ. One that fails does not stop the others, and stays unsaved.
+    pub fn save(&mut self, project: &Project, overwrite: Overwrite) -> Vec<SaveError> {
+        if self.is_bundle {
+            return self.save_bundle(project, overwrite).err().into_iter().collect();
+        }
+        let mut results = Vec::new();
+        if project.settings() != self.saved.settings() {
+            results.push(self.save_settings(project.settings(), overwrite));
+        }
+        for id in project.changed_since(&self.saved) {
+            results.push(match project.item(&id) {
+                Some(item) => self.save_item(item, overwrite),
+                None => self.delete(&id, overwrite),
+            });
+        }
+        results.into_iter().filter_map(Result::err).collect()
+    }
+
+    fn save_bundle(&mut self, project: &Project, overwrite: Overwrite) -> Result<(), SaveError> {
+        if *project != self.saved {
+            let text = if is_json(&self.path) { project.bundle.to_json() } else { project.bundle.to_ron() };
+            self.main = Some(replace(self.main.as_ref(), self.path.clone(), text, overwrite)?);
+            self.saved = project.clone();
+        }
+        Ok(())
+    }
+
+    fn save_settings(&mut self, settings: Settings, overwrite: Overwrite) -> Result<(), SaveError> {
+        let Settings { name, rules, exports } = settings.clone();
+        let text = authoring::Project { format: FORMAT, name, rules, exports }.to_ron();
+        self.main = Some(replace(self.main.as_ref(), self.path.join(PROJECT_FILE), text, overwrite)?);
+        self.saved.set_settings(settings);
+        Ok(())
+    }
+
+    fn save_item(&mut self, item: Item, overwrite: Overwrite) -> Result<(), SaveError> {
+        let (id, mut path) = (item.id(), self.path.join(item.file()));
+        if let Some((old, file)) = self.saved.item(&id).zip(self.files.get_mut(&id)) {
+            if old.file() != item.file() && file.path.exists() {
+                // Renaming first keeps the text as it is when only the place has changed.
+                rename(&file.path, &path)?;
+                file.path.clone_from(&path);
+                self.saved.put(Item { asset: old.asset.clone(), ..item.clone() });
+                if old.asset == item.asset {
+                    return Ok(());
+                }
+            } else if old.file() == item.file() {
+                path.clone_from(&file.path);
+            }
+        }
+        let known = self.files.get(&id).filter(|file| file.path == path);
+        self.files.insert(id, replace(known, path, item.asset.to_ron(), overwrite)?);
+        self.saved.put(item);
+        Ok(())
+    }
+
+    fn delete(&mut self, id: &AssetId, overwrite: Overwrite) -> Result<(), SaveError> {
+        if let Some(file) = self.files.get(id).filter(|file| file.path.exists()) {
+            check_unchanged(file, overwrite)?;
+            fs::remove_file(&file.path).map_err(|error| SaveError::Failed { path: file.path.clone(), error })?;
+        }
+        self.files.remove(id);
+        self.saved.remove(id);
+        Ok(())
+    }
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+fn check_unchanged(file: &File, overwrite: Overwrite) -> Result<(), SaveError> {
+    // One that cannot be read is left for the write to fail on, which says why.
+    let has_changed = read_text(&file.path).is_ok_and(|text| text != *file.text);
+    if has_changed && overwrite == Overwrite::Never {
+        Err(SaveError::ChangedOutside(file.path.clone()))
+    } else {
+        Ok(())
+    }
+}
+
+/// Writes a file, but only over the one that is `known` to be there.
+fn replace(known: Option<&File>, path: PathBuf, mut text: String, overwrite: Overwrite) -> Result<File, SaveError> {
+    match known {
+        Some(file) => check_unchanged(file, overwrite)?,
+        None if path.exists() => return Err(SaveError::InTheWay(path)),
+        None => {}
+    }
+    if known.is_some_and(|file| file.text.contains("\r\n")) {
+        text = text.replace('\n', "\r\n");
+    }
+    match write_atomically(&path, &text) {
+        Ok(()) => Ok(File { path, text: text.into() }),
+        Err(error) => Err(SaveError::Failed { path, error }),
+    }
+}
+
+fn rename(from: &Path, to: &Path) -> Result<(), SaveError> {
+    // Where names ignore case, a file seems to be in the way of its own new spelling.
+    if to.exists() && fold(&from.to_string_lossy()) != fold(&to.to_string_lossy()) {
+        return Err(SaveError::InTheWay(to.to_owned()));
+    }
+    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
+    moved.map_err(|error| SaveError::Failed { path: to.to_owned(), error })
+}

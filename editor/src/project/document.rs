@@ -1,0 +1,137 @@
+//! The open project, with its history and its place on disk.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use gasworks_core::authoring::AssetId;
+
+use super::history::{History, Step};
+use super::{Disk, OpenError, Overwrite, Project, SaveError};
+
+pub struct Document {
+    project: Arc<Project>,
+    /// `None` until it is first saved.
+    disk: Option<Disk>,
+    /// What "unsaved" compares with while there is no disk.
+    pristine: Arc<Project>,
+    unsaved: HashSet<AssetId>,
+    history: History,
+    /// The label of the gesture in progress, which becomes a step when it ends.
+    gesture: Option<String>,
+    /// The project before the latest gesture, until something is undone or redone.
+    before: Option<Arc<Project>>,
+}
+
+impl Document {
+    pub fn unplaced(project: Project) -> Self {
+        let project = Arc::new(project);
+        let (unsaved, history) = Default::default();
+        Self { pristine: project.clone(), project, disk: None, unsaved, history, gesture: None, before: None }
+    }
+
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let disk = Disk::open(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))?;
+        Ok(Self { disk: Some(disk.clone()), ..Self::unplaced(disk.saved) })
+    }
+
+    pub fn project(&self) -> &Arc<Project> {
+        &self.project
+    }
+
+    pub fn before_last_edit(&self) -> Option<&Arc<Project>> {
+        self.before.as_ref()
+    }
+
+    pub fn disk(&self) -> Option<&Disk> {
+        self.disk.as_ref()
+    }
+
+    fn saved(&self) -> &Project {
+        self.disk.as_ref().map_or(&self.pristine, |disk| &disk.saved)
+    }
+
+    pub fn unsaved_assets(&self) -> &HashSet<AssetId> {
+        &self.unsaved
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.unsaved.is_empty() || self.project.settings() != self.saved().settings()
+    }
+
+    fn compare_with_disk(&mut self) {
+        self.unsaved = self.project.changed_since(self.saved()).into_iter().collect();
+    }
+
+    /// Makes a change as part of a gesture. It joins the gesture in progress if it has its label.
+    pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Project)) {
+        if self.gesture.as_deref() != Some(label) {
+            self.end_gesture();
+            (self.gesture, self.before) = (Some(label.to_owned()), Some(self.project.clone()));
+        }
+        change(Arc::make_mut(&mut self.project));
+        self.compare_with_disk();
+    }
+
+    /// Makes a change that is a step by itself.
+    pub fn step(&mut self, label: &str, change: impl FnOnce(&mut Project)) {
+        self.end_gesture();
+        self.edit(label, change);
+        self.end_gesture();
+    }
+
+    pub fn end_gesture(&mut self) {
+        let ended = self.gesture.take().zip(self.before.as_ref());
+        if let Some(step) = ended.and_then(|(label, before)| Step::between(label, before, &self.project)) {
+            self.history.push(step);
+        }
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.gesture.as_deref().or_else(|| Some(&self.history.next_undo()?.label))
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.history.next_redo().filter(|_| self.gesture.is_none()).map(|step| step.label.as_str())
+    }
+
+    /// Returns the assets that it changed.
+    pub fn undo(&mut self) -> Vec<AssetId> {
+        self.travel(History::undo)
+    }
+
+    /// Returns the assets that it changed.
+    pub fn redo(&mut self) -> Vec<AssetId> {
+        self.travel(History::redo)
+    }
+
+    fn travel(&mut self, go: for<'a> fn(&'a mut History, &mut Project) -> Option<&'a Step>) -> Vec<AssetId> {
+        self.end_gesture();
+        self.before = None;
+        // A new value, so that whatever was worked out from the old one can tell.
+        let mut project = Project::clone(&self.project);
+        let changed = go(&mut self.history, &mut project).into_iter().flat_map(Step::assets).cloned().collect();
+        self.project = Arc::new(project);
+        self.compare_with_disk();
+        changed
+    }
+
+    /// Does nothing until the project has a place on disk.
+    pub fn save(&mut self, overwrite: Overwrite) -> Vec<SaveError> {
+        self.end_gesture();
+        let errors = self.disk.as_mut().map(|disk| disk.save(&self.project, overwrite)).unwrap_or_default();
+        self.compare_with_disk();
+        errors
+    }
+
+    /// Writes the whole project into a new folder, which is its place from then on.
+    pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
+        self.end_gesture();
+        self.disk =
+            Some(Disk::create(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()), &self.project)?);
+        // Files that did not load stay behind in the old folder.
+        self.project = Arc::new(Project { unreadable: Vec::new(), ..Project::clone(&self.project) });
+        self.compare_with_disk();
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! One file at a time: what it is, reading it, and writing it safely.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use gasworks_core::authoring::*;
+
+use super::{Folder, Item};
+
+/// The kind and name of the asset that a file with this name holds.
+pub fn asset_in(file: &Path) -> Option<AssetId> {
+    let name = file.file_name()?.to_string_lossy();
+    Kind::ALL.iter().find_map(|&kind| {
+        let (stem, suffix) = name.split_at_checked(name.len().checked_sub(kind.suffix().len())?)?;
+        suffix.eq_ignore_ascii_case(kind.suffix()).then(|| AssetId::new(kind, stem))
+    })
+}
+
+/// `file` is within the project.
+pub fn parse_item(file: &Path, id: &AssetId, text: &str) -> Result<Item, ReadError> {
+    let folder = file.parent().into_iter().flatten().map(|name| name.to_string_lossy().into_owned());
+    Ok(Item::new(id.name.clone(), Folder(folder.collect()), Asset::from_ron(id.kind, text)?))
+}
+
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    let unreadable = |error: io::Error| ReadError::at_start(format!("it cannot be read: {error}"));
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(ReadError::at_start("it is not a plain file"));
+    } else if metadata.len() > MAX_FILE_BYTES as u64 {
+        return Err(ReadError::too_large());
+    }
+    let bytes = fs::read(path).map_err(unreadable)?;
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    if had_errors {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let (line, column) = line_and_column(before, before.len());
+        let help = Some("save it again as UTF-8".into());
+        return Err(ReadError { line, column, help, ..ReadError::at_start("this is not UTF-8 text") });
+    }
+    Ok(text.into_owned())
+}
+
+/// Both counted from 1, the column in characters.
+pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..offset];
+    (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default().chars().count() + 1)
+}
+
+/// Leaves either the old file or the whole new one, whatever goes wrong.
+pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
+    // A link stays a link, and what it points to is replaced.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not a plain file"));
+    } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Opened as any new file is, so that it gets the usual permissions and not a temporary's.
+    let mut file = tempfile::Builder::new().prefix(".gasworks").make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(contents.as_bytes())?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}

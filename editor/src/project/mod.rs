@@ -1,0 +1,270 @@
+//! A project as one value, its files, its history and its problems.
+
+mod disk;
+mod document;
+mod files;
+mod history;
+mod lints;
+mod problems;
+mod starter;
+mod templates;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use gasworks_core::authoring::*;
+
+pub use disk::{Disk, OpenError, Overwrite, SaveError};
+pub use document::Document;
+pub use files::write_atomically;
+pub use problems::{Problem, Source, problems};
+pub use starter::starter;
+pub use templates::Template;
+
+pub const PROJECT_FILE: &str = "gasworks.ron";
+
+/// Cheap to clone: the assets themselves are shared.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Project {
+    pub bundle: Bundle,
+    pub exports: Vec<Export>,
+    /// Of the assets that are not at the top.
+    folders: HashMap<AssetId, Folder>,
+    /// Files that did not load. They are left exactly as they are.
+    pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unreadable {
+    /// Within the project.
+    pub file: PathBuf,
+    pub code: DiagnosticCode,
+    pub error: ReadError,
+}
+
+/// An asset with all that decides its file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub name: Name,
+    pub folder: Folder,
+    pub asset: Asset,
+}
+
+impl Item {
+    pub fn new(name: impl Into<Name>, folder: Folder, asset: impl Into<Asset>) -> Self {
+        Self { name: name.into(), folder, asset: asset.into() }
+    }
+
+    pub fn id(&self) -> AssetId {
+        AssetId::new(self.asset.kind(), self.name.clone())
+    }
+
+    /// Within the project.
+    pub fn file(&self) -> PathBuf {
+        self.folder.0.iter().collect::<PathBuf>().join(format!("{}{}", self.name, self.asset.kind().suffix()))
+    }
+}
+
+/// What `gasworks.ron` holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub name: String,
+    pub rules: Rules,
+    pub exports: Vec<Export>,
+}
+
+/// A folder within the project, outermost name first. The default is the top.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Folder(pub Vec<String>);
+
+impl Folder {
+    /// Reads `effects/fire`, with either kind of slash.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let names = text.split(['/', '\\']).map(str::trim).filter(|name| !name.is_empty());
+        let checked = names.map(|name| match file_name_flaw(name) {
+            Some(flaw) => Err(format!("“{name}” cannot be a folder: {flaw}.")),
+            None => Ok(name.to_owned()),
+        });
+        checked.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl fmt::Display for Folder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.join("/"))
+    }
+}
+
+impl Project {
+    pub fn empty(name: &str) -> Self {
+        Self::from(Bundle { name: name.to_owned(), ..Bundle::default() })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &AssetId> {
+        self.bundle.assets.keys()
+    }
+
+    pub fn contains(&self, id: &AssetId) -> bool {
+        self.bundle.assets.contains_key(id)
+    }
+
+    pub fn folder(&self, id: &AssetId) -> &Folder {
+        static TOP: Folder = Folder(Vec::new());
+        self.folders.get(id).unwrap_or(&TOP)
+    }
+
+    pub fn item(&self, id: &AssetId) -> Option<Item> {
+        let (id, asset) = self.bundle.assets.get_key_value(id)?;
+        Some(Item::new(id.name.clone(), self.folder(id).clone(), asset.clone()))
+    }
+
+    /// Adds an asset, or replaces the one of that kind and name.
+    pub fn put(&mut self, item: Item) {
+        let id = item.id();
+        let assets = &mut self.bundle.assets;
+        match assets.get_full_mut(&id) {
+            Some((index, held, asset)) => {
+                let is_respelt = held.name != id.name;
+                *asset = item.asset;
+                if is_respelt {
+                    _ = assets.replace_index(index, id.clone());
+                }
+            }
+            None => {
+                let place = assets.partition_point(|held, _| sort_key(held) < sort_key(&id));
+                assets.shift_insert(place, id.clone(), item.asset);
+            }
+        }
+        if item.folder.0.is_empty() {
+            self.folders.remove(&id)
+        } else {
+            self.folders.insert(id, item.folder)
+        };
+    }
+
+    /// Replaces an asset's contents, and leaves its name and folder.
+    pub fn set(&mut self, id: &AssetId, asset: Asset) {
+        if let Some(held) = self.bundle.assets.get_mut(id) {
+            *held = asset;
+        }
+    }
+
+    pub fn remove(&mut self, id: &AssetId) {
+        self.bundle.assets.shift_remove(id);
+        self.folders.remove(id);
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings { name: self.bundle.name.clone(), rules: self.bundle.rules, exports: self.exports.clone() }
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        Settings { name: self.bundle.name, rules: self.bundle.rules, exports: self.exports } = settings;
+    }
+
+    /// The assets that were added, changed, moved or removed since `earlier`.
+    pub fn changed_since(&self, earlier: &Project) -> Vec<AssetId> {
+        let is_same = |id: &AssetId, asset: &Asset| {
+            let old = earlier.bundle.assets.get_key_value(id);
+            old.is_some_and(|(old_id, old)| old_id.name == id.name && old == asset)
+                && earlier.folder(id) == self.folder(id)
+        };
+        let changed = self.bundle.assets.iter().filter(|(id, asset)| !is_same(id, asset)).map(|(id, _)| id);
+        changed.chain(earlier.ids().filter(|id| !self.contains(id))).cloned().collect()
+    }
+
+    /// Why a new asset cannot have this name.
+    pub fn name_obstacle(&self, id: &AssetId) -> Option<String> {
+        let file = fold(&format!("{}{}", id.name, id.kind.suffix()));
+        let has_its_name =
+            |broken: &Unreadable| broken.file.file_name().is_some_and(|name| fold(&name.to_string_lossy()) == file);
+        if let Some(flaw) = id.name.asset_flaw() {
+            Some(format!("This cannot be a name: {flaw}."))
+        } else if self.contains(id) {
+            Some(format!("Another {} has this name.", id.kind.noun()))
+        } else {
+            self.unreadable.iter().any(has_its_name).then(|| "A file that did not load has this name.".to_owned())
+        }
+    }
+
+    /// `wanted`, or else `wanted2`, `wanted3` and so on.
+    pub fn free_name(&self, kind: Kind, wanted: &str) -> Name {
+        let is_taken = |name: &Name| {
+            name.asset_flaw().is_none() && self.name_obstacle(&AssetId::new(kind, name.clone())).is_some()
+        };
+        free_name(wanted, is_taken)
+    }
+
+    /// The other assets that name this one.
+    pub fn users_of(&self, id: &AssetId) -> Vec<AssetId> {
+        let attributes = self.bundle.assets.get(id).and_then(AttributeSet::of).map(|set| &set.attributes);
+        let names_it = |reference: &Reference| match &reference.to {
+            Referent::Attribute(name) => attributes.is_some_and(|attributes| attributes.find(name).is_some()),
+            other => other.asset().as_ref() == Some(id),
+        };
+        let users =
+            self.bundle.assets.iter().filter(|(user, asset)| *user != id && asset.references().iter().any(names_it));
+        users.map(|(user, _)| user.clone()).collect()
+    }
+
+    /// Every tag that a tag file declares, with its comment and that file.
+    pub fn declared_tags(&self) -> impl Iterator<Item = (&Tag, &str, &Name)> {
+        let files = self.bundle.all::<Tags>();
+        files.flat_map(|(file, tags)| tags.tags.iter().map(move |(tag, comment)| (tag, comment.as_str(), file)))
+    }
+
+    /// Sets a tag's comment where it is declared, or else declares it beside its nearest relatives.
+    pub fn describe_tag(&mut self, tag: &Tag, comment: &str) {
+        let shared = |other: &Tag| other.key().split('.').zip(tag.key().split('.')).take_while(|(a, b)| a == b).count();
+        let home =
+            self.declared_tags().max_by_key(|(other, ..)| (other.matches(tag), shared(other))).map(|(.., file)| file);
+        let home = home.or_else(|| self.bundle.names(Kind::Tags).next()).cloned();
+        let name = home.unwrap_or_else(|| self.free_name(Kind::Tags, "Tags"));
+        self.update(name, |tags: &mut Tags| tags.tags.set(tag.clone(), comment.to_owned()));
+    }
+
+    /// Declares a tag, unless it or a descendant is declared.
+    pub fn declare_tag(&mut self, tag: &Tag) {
+        if !self.declared_tags().any(|(declared, ..)| declared.is_under(tag)) {
+            self.describe_tag(tag, "");
+        }
+    }
+
+    /// Adds an attribute to the first set, unless some set has it.
+    pub fn declare_attribute(&mut self, name: &AttributeName, attribute: Attribute) {
+        if !self.bundle.attributes().any(|(declared, _)| declared.matches(name)) {
+            let first = self.bundle.names(Kind::AttributeSet).next().cloned();
+            let set = first.unwrap_or_else(|| self.free_name(Kind::AttributeSet, "Attributes"));
+            self.update(set, |set: &mut AttributeSet| set.attributes.set(name.clone(), attribute));
+        }
+    }
+
+    /// Changes an asset, which is made at the top if it does not exist.
+    pub fn update<T: AssetType>(&mut self, name: Name, change: impl FnOnce(&mut T)) {
+        let id = AssetId::new(T::KIND, name);
+        let mut item = self.item(&id).unwrap_or_else(|| Item::new(id.name, Folder::default(), T::default()));
+        let mut asset = T::of(&item.asset).cloned().unwrap_or_default();
+        change(&mut asset);
+        item.asset = asset.into();
+        self.put(item);
+    }
+}
+
+impl From<Bundle> for Project {
+    fn from(bundle: Bundle) -> Self {
+        Self { bundle, ..Self::default() }
+    }
+}
+
+/// Assets stand in this order, so that moving a file never changes an export.
+fn sort_key(id: &AssetId) -> (Kind, &str) {
+    (id.kind, id.name.key())
+}
+
+/// `wanted`, or else it with the lowest number that makes it free.
+pub fn free_name(wanted: &str, is_taken: impl Fn(&Name) -> bool) -> Name {
+    let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let numbered = (2_u64..).map(|number| Name::from(format!("{stem}{number}").as_str()));
+    std::iter::once(wanted.into()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -1,0 +1,148 @@
+//! What "New effect" can start from.
+
+use gasworks_core::authoring::*;
+
+use super::{Folder, Item, Project};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray)]
+pub enum Template {
+    #[default]
+    Blank,
+    Damage,
+    Heal,
+    DamageOverTime,
+    Buff,
+    StackingDebuff,
+    AbsorbShield,
+    Stun,
+    Immunity,
+    Cleanse,
+    Cost,
+    Cooldown,
+}
+
+const DAMAGE_EVENT: &str = "Event.Damage";
+
+impl Template {
+    /// Its title, a name for a new effect, and what it does.
+    pub fn texts(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Blank => ("Blank", "NewEffect", "Nothing yet"),
+            Self::Damage => ("Damage", "Damage", "One hit"),
+            Self::Heal => ("Heal", "Heal", "Restores health at once"),
+            Self::DamageOverTime => ("Damage over time", "DamageOverTime", "Ticks every second"),
+            Self::Buff => ("Buff", "Buff", "Raises an attribute for a while"),
+            Self::StackingDebuff => ("Stacking debuff", "Debuff", "Worse with each application"),
+            Self::AbsorbShield => ("Absorb shield", "Shield", "Soaks up damage until it breaks"),
+            Self::Stun => ("Stun", "Stun", "Blocks abilities briefly"),
+            Self::Immunity => ("Immunity", "Immunity", "Refuses new debuffs"),
+            Self::Cleanse => ("Cleanse", "Cleanse", "Removes every debuff"),
+            Self::Cost => ("Cost", "Cost", "What an ability spends"),
+            Self::Cooldown => ("Cooldown", "Cooldown", "How long an ability waits"),
+        }
+    }
+
+    /// Adds the effect, with whatever tags and attributes it needs and the project lacks.
+    pub fn add_to(self, project: &mut Project, name: &Name, folder: Folder) {
+        let effect = self.effect(project, name);
+        for reference in effect.references() {
+            if let Referent::Tag(tag) = reference.to {
+                project.declare_tag(&tag);
+            }
+        }
+        project.put(Item::new(name.clone(), folder, effect));
+    }
+
+    fn effect(self, project: &mut Project, name: &Name) -> Effect {
+        let leaf = name.as_str().replace(['\'', ','], "");
+        let own_tag = |under: &str| vec![Tag::from(format!("{under}.{}", leaf.trim()).as_str())];
+        let debuffs = || {
+            vec![Query {
+                owning_tags: Requirement { any: vec!["State.Debuff".into()], ..Requirement::default() },
+                ..Query::default()
+            }]
+        };
+        let lasting = |seconds: f64| Effect { duration: Duration::Seconds(seconds.into()), ..Effect::default() };
+        let instant = |modifier| Effect { modifiers: vec![modifier], ..Effect::default() };
+        match self {
+            Self::Blank => Effect::default(),
+            Self::Damage => instant(modifier(damage(project), Op::Add, 25.0)),
+            Self::Heal => instant(modifier(pool(project, "Health"), Op::Add, 30.0)),
+            Self::DamageOverTime => Effect {
+                period: Some(Period { seconds: Formula::ONE, ..Period::default() }),
+                modifiers: vec![modifier(damage(project), Op::Add, 5.0)],
+                granted_tags: own_tag("State.Debuff"),
+                ..lasting(5.0)
+            },
+            Self::Buff => Effect {
+                modifiers: vec![modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyAdditive, 1.25)],
+                granted_tags: own_tag("State.Buff"),
+                ..lasting(6.0)
+            },
+            Self::StackingDebuff => Effect {
+                modifiers: vec![modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyAdditive, 0.9)],
+                stacking: Some(Stacking { limit: Some(3.0.into()), ..Stacking::default() }),
+                granted_tags: own_tag("State.Debuff"),
+                ..lasting(4.0)
+            },
+            Self::AbsorbShield => {
+                damage(project);
+                let actions = vec![
+                    Action::Reply { value: "max(value - left, 0)".into(), when: None },
+                    Action::Set { variable: "left".into(), value: "left - value".into(), when: None },
+                    Action::RemoveSelf { when: Some("left <= 0".into()) },
+                ];
+                Effect {
+                    variables: [("left".into(), 50.0.into())].into_iter().collect(),
+                    on_event: vec![EventHandler { tag: DAMAGE_EVENT.into(), priority: 0, actions }],
+                    granted_tags: own_tag("State.Buff"),
+                    ..lasting(8.0)
+                }
+            }
+            Self::Stun => Effect {
+                granted_tags: vec!["State.Debuff.Stun".into()],
+                blocked_ability_tags: vec!["Ability".into()],
+                ..lasting(2.0)
+            },
+            Self::Immunity => Effect { immunity: debuffs(), granted_tags: own_tag("State.Buff"), ..lasting(5.0) },
+            Self::Cleanse => Effect { removes: debuffs(), ..Effect::default() },
+            Self::Cost => instant(modifier(pool(project, "Mana"), Op::Add, -20.0)),
+            Self::Cooldown => Effect { granted_tags: own_tag("Cooldown"), ..lasting(6.0) },
+        }
+    }
+}
+
+fn modifier(attribute: AttributeName, op: Op, magnitude: f64) -> Modifier {
+    Modifier { attribute, op, magnitude: magnitude.into(), ..Modifier::default() }
+}
+
+fn declared(project: &mut Project, name: &str, attribute: Attribute) -> AttributeName {
+    project.declare_attribute(&name.into(), attribute);
+    name.into()
+}
+
+fn plain(project: &mut Project, name: &str, default: f64) -> AttributeName {
+    declared(project, name, Attribute { default: Number(default), ..Attribute::default() })
+}
+
+fn pool(project: &mut Project, name: &str) -> AttributeName {
+    declared(
+        project,
+        name,
+        Attribute { min: Some(0.0.into()), max: Some(100.0.into()), starts_full: true, ..Attribute::default() },
+    )
+}
+
+/// A meta attribute that announces each hit, so that shields can lessen it, and takes the rest from health.
+fn damage(project: &mut Project) -> AttributeName {
+    let (to, when) = (Role::Target, None);
+    let after_execute = vec![
+        Action::SendEvent { tag: DAMAGE_EVENT.into(), value: "value".into(), to, when: when.clone() },
+        Action::Modify { attribute: "Health".into(), op: Op::Add, magnitude: "-reply".into(), to, when },
+    ];
+    if !project.bundle.attributes().any(|(name, _)| name.key() == "damage") {
+        pool(project, "Health");
+        project.declare_tag(&DAMAGE_EVENT.into());
+    }
+    declared(project, "Damage", Attribute { meta: true, after_execute, ..Attribute::default() })
+}

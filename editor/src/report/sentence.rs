@@ -1,0 +1,200 @@
+//! Says in words what an effect and its parts do.
+
+use gasworks_core::authoring::*;
+
+use super::{capitalised, listed, number, signed};
+
+/// Gives the one value that the formula at a field had in the preview, if there was just one.
+pub type Known<'a> = &'a dyn Fn(&FieldPath) -> Option<f64>;
+
+/// A formula short enough to stand in a sentence.
+pub fn amount(formula: &Formula) -> String {
+    match formula {
+        Formula::Constant(value) => number(*value),
+        Formula::Text(text) if text.chars().count() > 60 => format!("({}…)", text.chars().take(56).collect::<String>()),
+        Formula::Text(text) if text.contains(' ') => format!("({text})"),
+        Formula::Text(text) => text.to_string(),
+    }
+}
+
+/// The sentence at the top of an effect's form. `effect` has its inheritance done.
+pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String {
+    let value = |formula: &Formula, path: FieldPath| known(&path).map_or_else(|| formula.clone(), Formula::Constant);
+    let is_instant = effect.duration == Duration::Instant;
+    let changes = effect.modifiers.iter().enumerate().map(|(row, modifier)| {
+        let magnitude = value(&modifier.magnitude, FieldPath::of("modifiers").join(row).join("magnitude"));
+        change_phrase(bundle, &modifier.attribute, modifier.op, &magnitude)
+    });
+    let mut first = listed(changes.chain(effect.executions.iter().map(|action| action_phrase(bundle, action))), "and");
+    let mut rest = extras(bundle, effect, is_instant);
+    if let Some(period) = effect.period.as_ref().filter(|_| !is_instant && !first.is_empty()) {
+        first += &format!(" every {} s", amount(&value(&period.seconds, FieldPath::of("period").join("seconds"))));
+    }
+    if first.is_empty() {
+        first = if rest.is_empty() { "does nothing".to_owned() } else { rest.remove(0) };
+    }
+    first += &match &effect.duration {
+        Duration::Instant => String::new(),
+        Duration::Infinite => " until removed".to_owned(),
+        Duration::Seconds(seconds) => format!(" for {} s", amount(&value(seconds, FieldPath::of("duration")))),
+    };
+    if let Some(stacking) = effect.stacking.as_ref().filter(|_| !is_instant) {
+        first += &format!(", {}", stacking_phrase(stacking));
+    }
+    let sentences = std::iter::once(first).chain(Some(listed(rest, "and"))).chain(conditions(effect, is_instant));
+    sentences
+        .filter(|sentence| !sentence.is_empty())
+        .map(|sentence| capitalised(&sentence) + ".")
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn extras(bundle: &Bundle, effect: &Effect, is_instant: bool) -> Vec<String> {
+    let phrase = |verb: &str, objects: String| (!objects.is_empty()).then(|| format!("{verb} {objects}"));
+    let queries = |queries: &[Query]| listed(queries.iter().map(query_phrase), "and");
+    let OnExpiry { routine, premature, always } = &effect.on_expiry;
+    let lasting = [
+        phrase("makes the target immune to", queries(&effect.immunity)),
+        phrase("reacts to", listed(effect.on_event.iter().map(|handler| &handler.tag), "and")),
+        phrase(
+            "grants",
+            listed(
+                effect
+                    .granted_tags
+                    .iter()
+                    .map(|tag| &tag.0)
+                    .chain(effect.granted_abilities.iter().map(|grant| &grant.ability.0)),
+                "and",
+            ),
+        ),
+        phrase("blocks abilities tagged", listed(&effect.blocked_ability_tags, "or")),
+        routine
+            .iter()
+            .chain(always)
+            .chain(premature)
+            .next()
+            .map(|action| format!("{} when it ends", action_phrase(bundle, action))),
+    ];
+    let removes = phrase("removes", queries(&effect.removes));
+    let on_application = effect.on_application.iter().map(|action| action_phrase(bundle, action));
+    removes.into_iter().chain(lasting.into_iter().flatten().filter(|_| !is_instant)).chain(on_application).collect()
+}
+
+fn conditions(effect: &Effect, is_instant: bool) -> Vec<String> {
+    let needs = |start: &str, requirement: &Requirement| {
+        (!requirement.is_empty()).then(|| format!("{start} {}", requirement_phrase(requirement)))
+    };
+    let chance = effect.chance.as_ref().map(|chance| format!("lands with chance {}", chance_phrase(chance)));
+    let condition = effect.condition.as_ref().map(|condition| format!("lands only if {condition}"));
+    let lasting = [needs("works only on a target", &effect.ongoing), needs("ends early on a target", &effect.removal)];
+    let always = [needs("lands only on a target", &effect.application), condition, chance];
+    always.into_iter().chain(lasting.into_iter().filter(|_| !is_instant)).flatten().collect()
+}
+
+pub fn chance_phrase(chance: &Formula) -> String {
+    chance.constant().map_or_else(|| amount(chance), |chance| format!("{}%", number(chance * 100.0)))
+}
+
+pub fn stacking_phrase(stacking: &Stacking) -> String {
+    let per = if stacking.by == StackBy::Source { " per source" } else { "" };
+    match &stacking.limit {
+        Some(Formula::Constant(limit)) if *limit < 1.5 => format!("one at a time{per}"),
+        Some(limit) => format!("stacks to {}{per}", amount(limit)),
+        None => format!("stacks without limit{per}"),
+    }
+}
+
+pub fn change_phrase(bundle: &Bundle, attribute: &AttributeName, op: Op, magnitude: &Formula) -> String {
+    let is_meta = bundle.attributes().any(|(name, declared)| declared.meta && name.matches(attribute));
+    let (size, attribute) = (amount(magnitude), if attribute.is_empty() { "an attribute" } else { attribute.as_str() });
+    let by =
+        |value: f64, size: String| format!("{} {attribute} by {size}", if value < 0.0 { "lowers" } else { "raises" });
+    match (op, magnitude.constant()) {
+        (Op::Add | Op::AddFinal, _) if is_meta => format!("deals {size} {attribute}"),
+        (Op::Add | Op::AddFinal, Some(value)) => by(value, number(value.abs())),
+        (Op::Add | Op::AddFinal, None) => format!("adds {size} to {attribute}"),
+        (Op::MultiplyAdditive | Op::MultiplyCompound, Some(value)) if value >= 0.0 => {
+            by(value - 1.0, format!("{}%", number((value - 1.0).abs() * 100.0)))
+        }
+        (Op::MultiplyAdditive | Op::MultiplyCompound, _) => format!("multiplies {attribute} by {size}"),
+        (Op::DivideAdditive, _) => format!("divides {attribute} by {size}"),
+        (Op::Override, _) => format!("sets {attribute} to {size}"),
+    }
+}
+
+/// "with A and without B".
+pub fn requirement_phrase(requirement: &Requirement) -> String {
+    let Requirement { require, any, ignore, query } = requirement;
+    let parts = [
+        ("with", listed(require, "and")),
+        ("with", listed(any, "or")),
+        ("without", listed(ignore, "or")),
+        ("matching", query.as_ref().map(|query| query.0.trim().to_owned()).unwrap_or_default()),
+    ];
+    listed(parts.into_iter().filter(|(_, tags)| !tags.is_empty()).map(|(word, tags)| format!("{word} {tags}")), "and")
+}
+
+/// "effects with State.Debuff".
+pub fn query_phrase(query: &Query) -> String {
+    let Query { effect, from, asset_tags, owning_tags, source_tags, modifies } = query;
+    if query.is_empty() {
+        return "nothing".to_owned();
+    }
+    let tags = |start: &str, requirement: &Requirement| {
+        (!requirement.is_empty()).then(|| format!("{start}{}", requirement_phrase(requirement)))
+    };
+    let parts = [
+        Some(effect.as_ref().map_or("effects".to_owned(), ToString::to_string)),
+        tags("", asset_tags),
+        tags("", owning_tags),
+        from.map(|role| format!("from the {}", role_noun(role))),
+        tags("from a source ", source_tags),
+        modifies.as_ref().map(|attribute| format!("that change {attribute}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn role_noun(role: Role) -> &'static str {
+    match role {
+        Role::Source => "source",
+        Role::Target => "target",
+        Role::Other => "other actor",
+    }
+}
+
+pub fn action_phrase(bundle: &Bundle, action: &Action) -> String {
+    let phrase = match action {
+        Action::ApplyEffect { effect, .. } => {
+            format!("applies {}", if effect.is_empty() { "an effect" } else { effect.as_str() })
+        }
+        Action::RemoveEffects { matching, .. } => format!("removes {}", query_phrase(matching)),
+        Action::AdjustDuration { matching, seconds, .. } => {
+            format!(
+                "moves the end of {} by {} s",
+                query_phrase(matching),
+                seconds.constant().map_or_else(|| amount(seconds), signed)
+            )
+        }
+        Action::Modify { attribute, op, magnitude, .. } => change_phrase(bundle, attribute, *op, magnitude),
+        Action::SendEvent { tag, .. } => format!("sends {tag}"),
+        Action::PlayCue { tag, .. } => format!("plays {tag}"),
+        Action::AddTag { tag, .. } => format!("adds {tag}"),
+        Action::RemoveTag { tag, .. } => format!("takes away {tag}"),
+        Action::SetLevel { level, .. } => format!("sets the level to {}", amount(level)),
+        Action::Activate { ability, tag, .. } => {
+            format!("activates {}", listed(ability.as_deref().into_iter().chain(tag.as_deref()), "and"))
+        }
+        Action::Cancel { tags, .. } => format!("cancels {}", listed(tags, "and")),
+        Action::Press { input, .. } => format!("presses {input}"),
+        Action::Release { input, .. } => format!("releases {input}"),
+        Action::Calculate { calculation, .. } => {
+            format!("runs {}", if calculation.is_empty() { "a calculation" } else { calculation.as_str() })
+        }
+        Action::Set { variable, value, .. } => format!("sets {variable} to {}", amount(value)),
+        Action::Reply { value, .. } => format!("replies {}", amount(value)),
+        Action::RemoveSelf { .. } => "removes itself".to_owned(),
+    };
+    let (to, when) = action.to_and_when();
+    let to = to.filter(|to| **to != Role::Target).map(|to| format!(" on the {}", role_noun(*to)));
+    format!("{phrase}{}{}", to.unwrap_or_default(), when.as_ref().map(|when| format!(" if {when}")).unwrap_or_default())
+}

@@ -1,0 +1,32 @@
+//! Numbers and lists in running text.
+
+/// For reading: at most four decimals, and more only where that would show 0.
+pub fn number(value: f64) -> String {
+    let size = value.abs();
+    if size != 0.0 && !(1e-6..1e15).contains(&size) {
+        return format!("{value:.3e}");
+    }
+    let text = format!("{:.*}", if size < 0.01 { 8 } else { 4 }, value + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub fn signed(value: f64) -> String {
+    format!("{}{}", if value < 0.0 { '−' } else { '+' }, number(value.abs()))
+}
+
+/// "1 tick", "6 ticks".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>, last_joint: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {last_joint} {last}", items.join(", ")) }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

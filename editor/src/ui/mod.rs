@@ -1,0 +1,3 @@
+pub fn run(_: Option<crate::project::Document>) -> Result<(), String> {
+    Ok(())
+}
