@@ -1,1 +1,3 @@
+mod cli;
+mod project;
 mod rules;

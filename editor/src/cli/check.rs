@@ -12,6 +12,7 @@ pub struct Arguments {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
 }

@@ -1,10 +1,12 @@
 //! Problems as rustc prints them, and as JSON.
 
+use std::io::Write;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use gasworks_core::authoring::{Diagnostic, DiagnosticCode, Severity};
+use gasworks_core::authoring::{Diagnostic, DiagnosticCode, Severity, Walk};
 use serde_json::{Value, json};
 
-use crate::project::{Disk, Problem, Source};
+use crate::project::{Disk, Locator, Problem, Project, Source};
 
 pub struct Report {
     pub severity: Severity,
@@ -26,7 +28,13 @@ impl Report {
     }
 
     pub fn all(disk: &Disk, problems: impl IntoIterator<Item = Problem>) -> Vec<Self> {
-        problems.into_iter().map(|problem| Self::of(&problem, problem.source(disk))).collect()
+        let mut locator = Locator::new(disk);
+        let report = |problem: Problem| {
+            let report = Self::of(&problem, locator.problem(&problem));
+            let cause = problem.diagnostic().and_then(|diagnostic| unloaded_cause(&disk.saved, diagnostic));
+            Self { help: cause.or(report.help), ..report }
+        };
+        problems.into_iter().map(report).collect()
     }
 
     /// To standard error, in colour if that is a terminal.
@@ -37,9 +45,13 @@ impl Report {
             Some(code) => title.id(code.to_string()),
             None => title,
         });
-        if let Some(Source { path, text, span, .. }) = &self.source {
-            let snippet = Snippet::source(&**text).path(path.display().to_string());
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span.clone())));
+        if let Some(Source { path, text, span, line, .. }) = &self.source {
+            // Only its own line, because the renderer takes time for all that it is given.
+            let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+            let end = text[span.end..].find('\n').map_or(text.len(), |length| span.end + length + 1);
+            let snippet = Snippet::source(&text[start..end]).line_start(*line).path(path.display().to_string());
+            group =
+                group.element(snippet.annotation(AnnotationKind::Primary.span(span.start - start..span.end - start)));
         }
         if let Some(Diagnostic { asset, path, .. }) = &self.field {
             group = group.element(Level::NOTE.message(if path.is_empty() {
@@ -49,7 +61,9 @@ impl Report {
             }));
         }
         group = group.elements(self.help.as_ref().map(|help| Level::HELP.message(help)));
-        anstream::eprintln!("{}\n", Renderer::styled().render(&[group]));
+        let gap = if self.source.is_some() { "\n" } else { "" };
+        // If standard error cannot be written, there is nowhere to say so.
+        _ = writeln!(anstream::stderr(), "{}{gap}", Renderer::styled().render(&[group]));
     }
 
     pub fn json(&self) -> Value {
@@ -66,4 +80,16 @@ impl Report {
             "field": self.field.as_ref().map(|field| field.path.to_string()),
         })
     }
+}
+
+/// An asset that is missing because its file did not load was not misspelt.
+fn unloaded_cause(project: &Project, diagnostic: &Diagnostic) -> Option<String> {
+    let Diagnostic { code: DiagnosticCode::MissingAsset | DiagnosticCode::MissingCurve, asset, path, .. } = diagnostic
+    else {
+        return None;
+    };
+    let references = project.bundle.assets.get(asset)?.references();
+    let here = references.iter().filter(|reference| reference.path == *path && reference.span == diagnostic.span);
+    let broken = here.filter_map(|reference| reference.to.asset()).find_map(|id| project.unreadable_file(&id))?;
+    Some(format!("{} did not load; fix that first", broken.file.display()))
 }

@@ -6,8 +6,9 @@ use crate::report::counted;
 pub struct Arguments {
     /// A project folder or a bundle
     path: PathBuf,
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: BundleFormat,
+    /// What to write [default: json for a FILE that ends in .json, else ron]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<BundleFormat>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -17,11 +18,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { path, format, output, with_scenarios }: &Arguments) -> Outcome {
+    let format = choose_format(*format, output.as_deref())?;
     let disk = open(path).map_err(Refusal::print)?;
     if let Some(output) = output.as_ref().filter(|output| disk.owns(output)) {
         return Err(Failure::Usage(format!("{} is part of the project; export to another file", output.display())));
     }
-    match (export(&disk.saved, *format, *with_scenarios), output) {
+    match (export(&disk.saved, format, *with_scenarios), output) {
         (Ok(text), Some(output)) => write_file(output, &text),
         (Ok(text), None) => emit(&text),
         (Err(errors), _) => {
@@ -29,5 +31,17 @@ pub fn run(Arguments { path, format, output, with_scenarios }: &Arguments) -> Ou
             Report::all(&disk, errors).iter().chain([&Report::error(message)]).for_each(Report::print);
             Err(Failure::Reported)
         }
+    }
+}
+
+/// A bundle is read as its file's name says, so the two have to agree.
+fn choose_format(asked: Option<BundleFormat>, output: Option<&Path>) -> Result<BundleFormat, Failure> {
+    let mut known = [(BundleFormat::Ron, "ron"), (BundleFormat::Json, "json")].into_iter();
+    match (asked, known.find(|(_, extension)| output.is_some_and(|file| has_extension(file, extension)))) {
+        (Some(asked), Some((named, extension))) if asked != named => Err(Failure::Usage(format!(
+            "a file that ends in .{extension} would be read in the wrong format; end it in {}",
+            asked.suffix()
+        ))),
+        (_, named) => Ok(asked.or(named.map(|(format, _)| format)).unwrap_or_default()),
     }
 }

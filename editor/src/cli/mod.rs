@@ -11,10 +11,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, ValueEnum};
-use gasworks_core::authoring::{DiagnosticCode, RunOptions};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use gasworks_core::authoring::{DiagnosticCode, RunOptions, nearest};
 
-use crate::project::{Disk, OpenError, Problem, Source, Unreadable};
+use crate::project::{Disk, Locator, OpenError, Problem, Source, Unreadable};
 use diagnostics::Report;
 
 #[derive(Parser)]
@@ -70,22 +70,39 @@ enum Failure {
 type Outcome = Result<(), Failure>;
 
 pub fn main() -> ExitCode {
-    let Arguments { path, command } = Arguments::parse();
-    let outcome = match command {
-        None => open_editor(path.as_deref()),
-        Some(Command::New(arguments)) => new::run(&arguments),
-        Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Test(arguments)) => test::run(&arguments),
-        Some(Command::Sim(arguments)) => sim::run(&arguments),
-        Some(Command::Export(arguments)) => export::run(&arguments),
-    };
-    match outcome {
+    match check_first_word().and_then(|()| run(Arguments::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),
         Err(Failure::Usage(message)) => {
             Report::error(message).print();
             ExitCode::from(2)
         }
+    }
+}
+
+/// `clap` takes any first word that is no command for a path, and so cannot point out a slip.
+fn check_first_word() -> Outcome {
+    let Some(first) = std::env::args_os().nth(1) else { return Ok(()) };
+    let (word, mut program) = (first.to_string_lossy(), Arguments::command());
+    program.build();
+    if word.starts_with('-') || program.find_subcommand(&first).is_some() || Path::new(&first).exists() {
+        return Ok(());
+    }
+    let hint = match nearest(&word, program.get_subcommands().map(clap::Command::get_name)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "--help lists the commands".into(),
+    };
+    Err(Failure::Usage(format!("there is no command or project `{word}`; {hint}")))
+}
+
+fn run(Arguments { path, command }: Arguments) -> Outcome {
+    match command {
+        None => open_editor(path.as_deref()),
+        Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
+        Some(Command::Sim(arguments)) => sim::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
     }
 }
 
@@ -128,8 +145,9 @@ fn open(path: &Path) -> Result<Disk, Refusal> {
 }
 
 /// Writes results to standard output, whose reader may have stopped listening.
-fn emit(text: &str) -> Outcome {
-    match io::stdout().lock().write_all(text.as_bytes()) {
+fn emit_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    match write(&mut output).and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Usage(format!("cannot write the output: {error}")))
         }
@@ -137,8 +155,19 @@ fn emit(text: &str) -> Outcome {
     }
 }
 
-fn emit_json(value: &serde_json::Value) -> Outcome {
-    emit(&format!("{value:#}\n"))
+fn emit(text: &str) -> Outcome {
+    emit_with(|output| output.write_all(text.as_bytes()))
+}
+
+fn emit_json(value: &impl serde::Serialize) -> Outcome {
+    emit_with(|output| {
+        serde_json::to_writer_pretty(&mut *output, value)?;
+        writeln!(output)
+    })
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn write_file(path: &Path, text: &str) -> Outcome {

@@ -1,11 +1,14 @@
-use std::fmt::Write as _;
-
 use gasworks_core::authoring::*;
-use serde_json::{Map, Value, json};
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::*;
 use crate::exchange::{changes_csv, plot_svg};
 use crate::report::*;
+
+/// How much to show of a run that hits its limit, whose whole trace would take gigabytes.
+const RUNAWAY_WORK: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,6 +22,7 @@ pub struct Arguments {
     /// Give one of the scenario's parameters a value
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(Name, f64)>,
+    /// How to print the run
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Output,
     /// Also draw the attributes that change
@@ -54,10 +58,19 @@ fn unknown<'a>(noun: &str, name: &Name, known: impl Iterator<Item = &'a Name>) -
 
 pub fn run(Arguments { path, scenario, seed, set, format, plot, limit }: &Arguments) -> Outcome {
     let disk = open(path).map_err(Refusal::print)?;
+    if let Some(file) = plot.as_ref().filter(|file| !has_extension(file, "svg") || disk.owns(file)) {
+        return Err(Failure::Usage(format!(
+            "cannot plot to {}: name a file of its own that ends in .svg",
+            file.display()
+        )));
+    }
     Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)).iter().for_each(Report::print);
     let (bundle, wanted) = (&disk.saved.bundle, Name::from(scenario.as_str()));
     let Some((name, scenario)) = bundle.all::<Scenario>().find(|(name, _)| name.matches(&wanted)) else {
-        return Err(unknown("scenario", &wanted, bundle.names(Kind::Scenario)));
+        return Err(match disk.saved.unreadable_file(&AssetId::new(Kind::Scenario, wanted.clone())) {
+            Some(_) => Failure::Reported,
+            None => unknown("scenario", &wanted, bundle.names(Kind::Scenario)),
+        });
     };
     if let Some((name, _)) = set.iter().find(|(name, _)| scenario.parameters.find(name).is_none()) {
         return Err(unknown("parameter", name, scenario.parameters.names()));
@@ -66,38 +79,45 @@ pub fn run(Arguments { path, scenario, seed, set, format, plot, limit }: &Argume
         Report::all(&disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
         Failure::Reported
     })?;
-    let mut run =
-        simulation.run(&RunOptions { seed: *seed, parameters: set.clone(), trace: true, max_work: limit.max_events });
+    let options = RunOptions { seed: *seed, parameters: set.clone(), trace: false, max_work: limit.max_events };
+    let whole = simulation.run(&options);
+    let is_runaway = whole.ending == Ending::Limit && options.max_work > RUNAWAY_WORK;
+    let max_work = if is_runaway { RUNAWAY_WORK } else { options.max_work };
+    let mut run = simulation.run(&RunOptions { trace: true, max_work, ..options });
     let trace = run.trace.take().unwrap_or_default();
 
+    let mut locator = Locator::new(&disk);
     for ((site, fault), (first, count)) in faults(&trace) {
         let Site { asset, path, .. } = simulation.names().site(site);
         let message = format!("{fault} ({}, first at {} s)", counted(count, "time"), first.seconds());
-        Report {
-            severity: Severity::Warning,
-            source: Source::of_field(&disk, asset, path, None),
-            ..Report::error(message)
-        }
-        .print();
+        Report { severity: Severity::Warning, source: locator.field(asset, path, None), ..Report::error(message) }
+            .print();
     }
     match format {
-        Output::Text => emit(&text(name, &simulation, &run, &trace))?,
+        Output::Text => emit_with(|output| write_text(output, name, &simulation, &run, &trace))?,
         Output::Json => emit_json(&json(name, &simulation, &run, &trace))?,
         Output::Csv => emit(&changes_csv(&simulation, &trace).map_err(|error| Failure::Usage(error.to_string()))?)?,
     }
     if let Some(file) = plot {
-        if disk.owns(file) {
-            return Err(Failure::Usage(format!("{} is part of the project; plot to another file", file.display())));
-        }
         let picture = plot_svg(name.as_str(), &Timeline::whole(&simulation, &trace, run.end));
         write_file(file, &picture.map_err(|error| Failure::Usage(format!("cannot draw the plot: {error}")))?)?;
     }
-    test::run_failures(&disk, name, scenario, &run, limit).iter().for_each(Report::print);
-    succeed_if(run.passed())
+    let help = is_runaway.then(|| format!("only its first {} s are shown", run.end.seconds()));
+    for failure in test::run_failures(&disk, name, scenario, &whole, limit) {
+        Report { help: help.clone(), ..failure }.print();
+    }
+    // A file that did not load may hold the rules, redirects or attributes of this run.
+    succeed_if(run.passed() && disk.saved.unreadable.is_empty())
 }
 
-fn text(name: &Name, simulation: &Simulation, run: &Run, trace: &Trace) -> String {
-    let mut text = format!("{name}, seed {}\n\n", run.seed);
+fn write_text(
+    output: &mut dyn Write,
+    name: &Name,
+    simulation: &Simulation,
+    run: &Run,
+    trace: &Trace,
+) -> io::Result<()> {
+    writeln!(output, "{name}, seed {}", run.seed)?;
     let width =
         simulation.actors().map(|actor| simulation.actor_name(actor).as_str().chars().count()).max().unwrap_or(0);
     for (index, event) in trace.events.iter().enumerate() {
@@ -111,7 +131,7 @@ fn text(name: &Name, simulation: &Simulation, run: &Run, trace: &Trace) -> Strin
         };
         if !is_detail {
             let (time, actor) = (event.time.seconds(), simulation.actor_name(event.actor));
-            _ = writeln!(text, "{time:9.3} s  {actor:width$}  {}", describe_event(simulation, &event.happening));
+            writeln!(output, "{time:9.3} s  {actor:width$}  {}", describe_event(simulation, &event.happening))?;
         }
     }
     let how = match run.ending {
@@ -119,63 +139,106 @@ fn text(name: &Name, simulation: &Simulation, run: &Run, trace: &Trace) -> Strin
         Ending::Stopped => "Stopped by stop_when",
         Ending::Limit => "Cut short",
     };
-    _ = writeln!(text, "\n{how} at {} s.", run.end.seconds());
+    writeln!(output, "{how} at {} s.", run.end.seconds())?;
     for curve in Timeline::whole(simulation, trace, run.end).curves {
         let (first, last) = (number(curve.points[0].current), number(curve.last().current));
-        _ = writeln!(text, "  {}.{}: {first} -> {last}", curve.actor, curve.attribute);
+        writeln!(output, "  {}.{}: {first} -> {last}", curve.actor, curve.attribute)?;
     }
     for (metric, value) in simulation.scenario().metrics.names().zip(&run.metrics) {
-        _ = writeln!(text, "  {metric} = {}", number(*value));
+        writeln!(output, "  {metric} = {}", number(*value))?;
     }
     if !run.expectations.is_empty() {
         let met = run.expectations.iter().filter(|verdict| verdict.passed).count();
-        _ = writeln!(text, "{met} of {} met.", counted(run.expectations.len(), "expectation"));
+        writeln!(output, "{met} of {} met.", counted(run.expectations.len(), "expectation"))?;
     }
-    text
+    Ok(())
 }
 
-fn json(name: &Name, simulation: &Simulation, run: &Run, trace: &Trace) -> Value {
-    let (scenario, names) = (simulation.scenario(), simulation.names());
-    let at_end = starting_values(simulation, trace, trace.events.len());
-    let attributes = |actor| -> Map<String, Value> {
-        let held = at_end.iter().filter(|((holder, _), _)| *holder == actor);
-        held.map(|((_, attribute), point)| {
-            (names.attribute(*attribute).to_string(), json!({ "base": point.base, "current": point.current }))
-        })
-        .collect()
+#[derive(Serialize)]
+struct RunJson<'a> {
+    scenario: &'a Name,
+    seed: u64,
+    end: f64,
+    ending: &'static str,
+    passed: bool,
+    metrics: IndexMap<&'a Name, f64>,
+    expectations: Vec<Value>,
+    actors: IndexMap<&'a Name, IndexMap<&'a Name, Value>>,
+    events: Events<'a>,
+}
+
+/// Written one at a time, because a long run has millions.
+struct Events<'a>(&'a Simulation, &'a Trace);
+
+impl Serialize for Events<'_> {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        writer.collect_seq(self.1.events.iter().map(|event| event_json(self.0, event)))
+    }
+}
+
+#[derive(Serialize)]
+struct EventJson<'a> {
+    time: f64,
+    actor: &'a Name,
+    kind: &'static str,
+    text: String,
+    cause: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<&'a Name>,
+    #[serde(flatten)]
+    change: Option<ChangeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangeJson<'a> {
+    attribute: &'a Name,
+    base: f64,
+    current: f64,
+}
+
+fn json<'a>(name: &'a Name, simulation: &'a Simulation, run: &Run, trace: &'a Trace) -> RunJson<'a> {
+    let scenario = simulation.scenario();
+    let mut actors: IndexMap<_, _> =
+        simulation.actors().map(|actor| (simulation.actor_name(actor), IndexMap::new())).collect();
+    for ((actor, attribute), point) in starting_values(simulation, trace, trace.events.len()) {
+        let values = json!({ "base": point.base, "current": point.current });
+        actors[simulation.actor_name(actor)].insert(simulation.names().attribute(attribute), values);
+    }
+    let expectation = |(Expectation { at, that, .. }, Verdict { actual, passed }): (&Expectation, &Verdict)| {
+        let at = at.map(|at| at.0);
+        json!({ "at": at, "that": that.to_string(), "actual": actual, "passed": passed })
     };
-    let expectation = |(expected, verdict): (&Expectation, &Verdict)| json!({ "at": expected.at, "that": expected.that, "actual": verdict.actual, "passed": verdict.passed });
-    json!({
-        "scenario": name,
-        "seed": run.seed,
-        "end": run.end.seconds(),
-        "ending": match run.ending {
+    RunJson {
+        scenario: name,
+        seed: run.seed,
+        end: run.end.seconds(),
+        ending: match run.ending {
             Ending::Elapsed => "duration",
             Ending::Stopped => "stop_when",
             Ending::Limit => "limit",
         },
-        "passed": run.passed(),
-        "metrics": scenario.metrics.names().zip(&run.metrics).map(|(name, value)| (name.to_string(), json!(value))).collect::<Map<_, _>>(),
-        "expectations": scenario.expect.iter().zip(&run.expectations).map(expectation).collect::<Vec<_>>(),
-        "actors": simulation.actors().map(|actor| (simulation.actor_name(actor).to_string(), attributes(actor).into())).collect::<Map<_, _>>(),
-        "events": trace.events.iter().map(|event| event_json(simulation, event)).collect::<Vec<_>>(),
-    })
+        passed: run.passed(),
+        metrics: scenario.metrics.names().zip(run.metrics.iter().copied()).collect(),
+        expectations: scenario.expect.iter().zip(&run.expectations).map(expectation).collect(),
+        actors,
+        events: Events(simulation, trace),
+    }
 }
 
-fn event_json(simulation: &Simulation, event: &Event) -> Value {
-    let mut value = json!({
-        "time": event.time.seconds(),
-        "actor": simulation.actor_name(event.actor),
-        "kind": <&str>::from(&event.happening),
-        "text": describe_event(simulation, &event.happening),
-        "cause": event.cause.map(EventId::position),
-    });
-    if let Some((effect, _)) = effect_of(&event.happening) {
-        value["effect"] = json!(simulation.names().effect(effect));
+fn event_json<'a>(simulation: &'a Simulation, event: &Event) -> EventJson<'a> {
+    let names = simulation.names();
+    EventJson {
+        time: event.time.seconds(),
+        actor: simulation.actor_name(event.actor),
+        kind: (&event.happening).into(),
+        text: describe_event(simulation, &event.happening),
+        cause: event.cause.map(EventId::position),
+        effect: effect_of(&event.happening).map(|(effect, _)| names.effect(effect)),
+        change: match event.happening {
+            Happening::Changed { attribute, base, current } => {
+                Some(ChangeJson { attribute: names.attribute(attribute), base, current })
+            }
+            _ => None,
+        },
     }
-    if let Happening::Changed { attribute, base, current } = event.happening {
-        (value["attribute"], value["base"], value["current"]) =
-            (json!(simulation.names().attribute(attribute)), json!(base), json!(current));
-    }
-    value
 }

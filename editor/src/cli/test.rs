@@ -9,6 +9,7 @@ pub struct Arguments {
     /// Project folders or bundles
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// How to print the results
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     #[command(flatten)]
@@ -27,10 +28,18 @@ pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
             }
             Err(refusal) => return Err(refusal.print()),
         };
-        // A file that did not load may be a scenario, so its silence is no pass.
-        unreadable.extend(Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)));
-        for (name, scenario) in disk.saved.bundle.all::<Scenario>() {
-            let failures = failures(&disk, name, scenario, limit);
+        let report = |file: &Unreadable| Report::all(&disk, [Problem::File(file.clone())]);
+        let mut unloaded = Vec::new();
+        for file in &disk.saved.unreadable {
+            match file.asset().filter(|id| id.kind == Kind::Scenario) {
+                Some(id) => unloaded.push((id.name, report(file))),
+                // It may hold what the scenarios depend on, so their passing is not enough.
+                None => unreadable.extend(report(file)),
+            }
+        }
+        let loaded = disk.saved.bundle.all::<Scenario>();
+        let results = loaded.map(|(name, scenario)| (name.clone(), failures(&disk, name, scenario, limit)));
+        for (name, failures) in results.chain(unloaded) {
             *if failures.is_empty() { &mut passed } else { &mut failed } += 1;
             if *format == Format::Text {
                 let project = if paths.len() > 1 { format!("{}: ", path.display()) } else { String::new() };
@@ -67,7 +76,8 @@ fn failures(disk: &Disk, name: &Name, scenario: &Scenario, limit: &Limit) -> Vec
 }
 
 pub(super) fn run_failures(disk: &Disk, name: &Name, scenario: &Scenario, run: &Run, limit: &Limit) -> Vec<Report> {
-    let at = |path: &FieldPath| Source::of_field(disk, &AssetId::new(Kind::Scenario, name.clone()), path, None);
+    let (id, mut locator) = (AssetId::new(Kind::Scenario, name.clone()), Locator::new(disk));
+    let mut at = |path: &FieldPath| locator.field(&id, path, None);
     if run.ending == Ending::Limit {
         let message = format!("at {} s, {}", run.end.seconds(), limit.message());
         return vec![Report { source: at(&FieldPath::default()), ..Report::error(message) }];

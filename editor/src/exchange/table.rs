@@ -22,6 +22,8 @@ pub fn changes_csv(simulation: &Simulation, trace: &Trace) -> Result<String, csv
     for ((actor, attribute), time, base, current) in at_start.chain(changes) {
         let (actor, attribute) =
             (text_cell(simulation.actor_name(actor)), text_cell(simulation.names().attribute(attribute)));
+        // Adding zero turns -0 into 0.
+        let (base, current) = (base + 0.0, current + 0.0);
         table.write_record([&time.to_string(), &*actor, &*attribute, &base.to_string(), &current.to_string()])?;
     }
     table.flush()?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use gasworks_core::authoring::{self, AssetId, Bundle, DiagnosticCode, FORMAT, ReadError, fold};
+use gasworks_core::authoring::{self, Asset, AssetId, Bundle, DiagnosticCode, FORMAT, ReadError, file_name_flaw, fold};
 
 use super::files::{asset_in, parse_item, read_text, write_atomically};
 use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key};
@@ -50,7 +50,7 @@ pub enum SaveError {
     Failed { path: PathBuf, error: io::Error },
     #[error("{}: something else has changed it since it was opened", .0.display())]
     ChangedOutside(PathBuf),
-    #[error("{}: a file that is not part of the open project is already there", .0.display())]
+    #[error("{}: a file that Gasworks has not loaded is already there", .0.display())]
     InTheWay(PathBuf),
     #[error("{}: this folder already holds a project", .0.display())]
     HoldsAProject(PathBuf),
@@ -69,14 +69,17 @@ impl Disk {
             Self::open_folder(path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))
         } else if asset_in(path).is_some() {
             Err(no_project(format!("this is a single asset; open the folder that has {PROJECT_FILE}")))
+        } else if !metadata.is_file() {
+            Err(no_project("it is neither a folder nor a plain file".into()))
         } else {
+            fs::File::open(path).map_err(|error| no_project(error.to_string()))?;
             Self::open_bundle(path).map_err(|error| OpenError::Unreadable { path: path.to_owned(), error })
         }
     }
 
     fn open_bundle(path: &Path) -> Result<Self, ReadError> {
         let text = read_text(path)?;
-        let bundle = if is_json(path) { Bundle::from_json(&text) } else { Bundle::from_ron(&text) }?;
+        let bundle = parse_bundle(path, &text)?;
         let main = Some(File { path: path.to_owned(), text: text.into() });
         Ok(Self { path: path.to_owned(), is_bundle: true, saved: bundle.into(), main, files: HashMap::new() })
     }
@@ -157,9 +160,14 @@ impl Disk {
         if folder.join(PROJECT_FILE).exists() {
             return Err(SaveError::HoldsAProject(folder.to_owned()));
         }
-        let mut files = project.ids().filter_map(|id| project.item(id)).map(|item| folder.join(item.file()));
-        if let Some(taken) = files.find(|path| path.exists()) {
-            return Err(SaveError::InTheWay(taken));
+        // Refusing before the first write leaves no half of a project behind.
+        for item in project.ids().filter_map(|id| project.item(id)) {
+            let path = folder.join(item.file());
+            check_name(&item, &path)?;
+            check_free(&path)?;
+        }
+        if let Some((id, _)) = project.bundle.repeats.first() {
+            return Err(refused(folder, format!("another {} is also called `{}`", id.kind.noun(), id.name)));
         }
         let mut disk = Self::blank(folder);
         disk.save_settings(project.settings(), Overwrite::Never)?;
@@ -175,18 +183,20 @@ impl Disk {
         if project.settings() != self.saved.settings() {
             results.push(self.save_settings(project.settings(), overwrite));
         }
-        for id in project.changed_since(&self.saved) {
-            results.push(match project.item(&id) {
-                Some(item) => self.save_item(item, overwrite),
-                None => self.delete(&id, overwrite),
-            });
+        let (kept, removed): (Vec<_>, Vec<_>) =
+            project.changed_since(&self.saved).into_iter().partition(|id| project.contains(id));
+        results.extend(kept.iter().filter_map(|id| project.item(id)).map(|item| self.save_item(item, overwrite)));
+        // A removed asset may have been renamed, so its file stays until every new one is written.
+        if kept.iter().all(|id| self.saved.contains(id)) {
+            results.extend(removed.iter().map(|id| self.delete(id, overwrite)));
         }
         results.into_iter().filter_map(Result::err).collect()
     }
 
     fn save_bundle(&mut self, project: &Project, overwrite: Overwrite) -> Result<(), SaveError> {
-        if *project != self.saved {
+        if project.differs_from(&self.saved) {
             let text = if is_json(&self.path) { project.bundle.to_json() } else { project.bundle.to_ron() };
+            check_loads(&self.path, parse_bundle(&self.path, &text))?;
             self.main = Some(replace(self.main.as_ref(), self.path.clone(), text, overwrite)?);
             self.saved = project.clone();
         }
@@ -203,6 +213,9 @@ impl Disk {
 
     fn save_item(&mut self, item: Item, overwrite: Overwrite) -> Result<(), SaveError> {
         let (id, mut path) = (item.id(), self.path.join(item.file()));
+        if self.saved.item(&id).is_none_or(|old| old.name != item.name) {
+            check_name(&item, &path)?;
+        }
         if let Some((old, file)) = self.saved.item(&id).zip(self.files.get_mut(&id)) {
             if old.file() != item.file() && file.path.exists() {
                 // Renaming first keeps the text as it is when only the place has changed.
@@ -216,8 +229,9 @@ impl Disk {
                 path.clone_from(&file.path);
             }
         }
-        let known = self.files.get(&id).filter(|file| file.path == path);
-        self.files.insert(id, replace(known, path, item.asset.to_ron(), overwrite)?);
+        let (known, text) = (self.files.get(&id).filter(|file| file.path == path), item.asset.to_ron());
+        check_loads(&path, Asset::from_ron(id.kind, &text))?;
+        self.files.insert(id, replace(known, path, text, overwrite)?);
         self.saved.put(item);
         Ok(())
     }
@@ -237,9 +251,33 @@ fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
+fn parse_bundle(path: &Path, text: &str) -> Result<Bundle, ReadError> {
+    if is_json(path) { Bundle::from_json(text) } else { Bundle::from_ron(text) }
+}
+
+fn refused(path: &Path, reason: String) -> SaveError {
+    SaveError::Failed { path: path.to_owned(), error: io::Error::new(io::ErrorKind::InvalidData, reason) }
+}
+
+/// A bundle can hold a name, such as `a/b`, that no file would give back.
+fn check_name(item: &Item, path: &Path) -> Result<(), SaveError> {
+    let flaw = file_name_flaw(item.name.as_str());
+    flaw.map_or(Ok(()), |flaw| Err(refused(path, format!("`{}` cannot name a file: {flaw}", item.name))))
+}
+
+/// An edit can make what a file may not hold, such as a repeated key.
+fn check_loads<T>(path: &Path, read_back: Result<T, ReadError>) -> Result<(), SaveError> {
+    read_back.map(drop).map_err(|error| refused(path, format!("it would not load again: {}", error.message)))
+}
+
+fn check_free(path: &Path) -> Result<(), SaveError> {
+    // Unlike `exists`, this sees a dead link.
+    if path.symlink_metadata().is_ok() { Err(SaveError::InTheWay(path.to_owned())) } else { Ok(()) }
+}
+
 fn check_unchanged(file: &File, overwrite: Overwrite) -> Result<(), SaveError> {
-    // One that cannot be read is left for the write to fail on, which says why.
-    let has_changed = read_text(&file.path).is_ok_and(|text| text != *file.text);
+    // It was readable when it was opened, so one that is not any more has changed.
+    let has_changed = file.path.is_file() && !read_text(&file.path).is_ok_and(|text| text == *file.text);
     if has_changed && overwrite == Overwrite::Never {
         Err(SaveError::ChangedOutside(file.path.clone()))
     } else {
@@ -251,8 +289,7 @@ fn check_unchanged(file: &File, overwrite: Overwrite) -> Result<(), SaveError> {
 fn replace(known: Option<&File>, path: PathBuf, mut text: String, overwrite: Overwrite) -> Result<File, SaveError> {
     match known {
         Some(file) => check_unchanged(file, overwrite)?,
-        None if path.exists() => return Err(SaveError::InTheWay(path)),
-        None => {}
+        None => check_free(&path)?,
     }
     if known.is_some_and(|file| file.text.contains("\r\n")) {
         text = text.replace('\n', "\r\n");
@@ -265,8 +302,10 @@ fn replace(known: Option<&File>, path: PathBuf, mut text: String, overwrite: Ove
 
 fn rename(from: &Path, to: &Path) -> Result<(), SaveError> {
     // Where names ignore case, a file seems to be in the way of its own new spelling.
-    if to.exists() && fold(&from.to_string_lossy()) != fold(&to.to_string_lossy()) {
-        return Err(SaveError::InTheWay(to.to_owned()));
+    let is_itself = fold(&from.to_string_lossy()) == fold(&to.to_string_lossy())
+        && fs::canonicalize(from).ok() == fs::canonicalize(to).ok();
+    if !is_itself {
+        check_free(to)?;
     }
     let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
     moved.map_err(|error| SaveError::Failed { path: to.to_owned(), error })

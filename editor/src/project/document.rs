@@ -87,12 +87,17 @@ impl Document {
         }
     }
 
+    /// The gesture in progress, if it has changed anything.
+    fn pending_step(&self) -> Option<&str> {
+        self.gesture.as_deref().filter(|_| self.before.as_ref().is_some_and(|before| self.project.differs_from(before)))
+    }
+
     pub fn undo_label(&self) -> Option<&str> {
-        self.gesture.as_deref().or_else(|| Some(&self.history.next_undo()?.label))
+        self.pending_step().or_else(|| Some(&self.history.next_undo()?.label))
     }
 
     pub fn redo_label(&self) -> Option<&str> {
-        self.history.next_redo().filter(|_| self.gesture.is_none()).map(|step| step.label.as_str())
+        self.history.next_redo().filter(|_| self.pending_step().is_none()).map(|step| step.label.as_str())
     }
 
     /// Returns the assets that it changed.

@@ -23,7 +23,8 @@ pub fn parse_item(file: &Path, id: &AssetId, text: &str) -> Result<Item, ReadErr
     Ok(Item::new(id.name.clone(), Folder(folder.collect()), Asset::from_ron(id.kind, text)?))
 }
 
-pub fn read_text(path: &Path) -> Result<String, ReadError> {
+/// The text, and whether some bytes were not text and had to be replaced.
+pub fn read_lossily(path: &Path) -> Result<(String, bool), ReadError> {
     let unreadable = |error: io::Error| ReadError::at_start(format!("it cannot be read: {error}"));
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
@@ -33,13 +34,18 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
     }
     let bytes = fs::read(path).map_err(unreadable)?;
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    Ok((text.into_owned(), had_errors))
+}
+
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    let (text, had_errors) = read_lossily(path)?;
     if had_errors {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let (line, column) = line_and_column(before, before.len());
         let help = Some("save it again as UTF-8".into());
         return Err(ReadError { line, column, help, ..ReadError::at_start("this is not UTF-8 text") });
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// Both counted from 1, the column in characters.

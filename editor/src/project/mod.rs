@@ -18,7 +18,7 @@ use gasworks_core::authoring::*;
 pub use disk::{Disk, OpenError, Overwrite, SaveError};
 pub use document::Document;
 pub use files::write_atomically;
-pub use problems::{Problem, Source, problems};
+pub use problems::{Locator, Problem, Source, problems};
 pub use starter::starter;
 pub use templates::Template;
 
@@ -41,6 +41,13 @@ pub struct Unreadable {
     pub file: PathBuf,
     pub code: DiagnosticCode,
     pub error: ReadError,
+}
+
+impl Unreadable {
+    /// The asset that the file is named for.
+    pub fn asset(&self) -> Option<AssetId> {
+        files::asset_in(&self.file)
+    }
 }
 
 /// An asset with all that decides its file.
@@ -174,17 +181,24 @@ impl Project {
         changed.chain(earlier.ids().filter(|id| !self.contains(id))).cloned().collect()
     }
 
+    /// Unlike `!=`, this sees a name that is only spelt another way.
+    fn differs_from(&self, earlier: &Project) -> bool {
+        self.settings() != earlier.settings() || !self.changed_since(earlier).is_empty()
+    }
+
+    /// The file that would hold this asset, had it loaded.
+    pub fn unreadable_file(&self, id: &AssetId) -> Option<&Unreadable> {
+        self.unreadable.iter().find(|file| file.asset().as_ref() == Some(id))
+    }
+
     /// Why a new asset cannot have this name.
     pub fn name_obstacle(&self, id: &AssetId) -> Option<String> {
-        let file = fold(&format!("{}{}", id.name, id.kind.suffix()));
-        let has_its_name =
-            |broken: &Unreadable| broken.file.file_name().is_some_and(|name| fold(&name.to_string_lossy()) == file);
         if let Some(flaw) = id.name.asset_flaw() {
             Some(format!("This cannot be a name: {flaw}."))
         } else if self.contains(id) {
             Some(format!("Another {} has this name.", id.kind.noun()))
         } else {
-            self.unreadable.iter().any(has_its_name).then(|| "A file that did not load has this name.".to_owned())
+            self.unreadable_file(id).map(|_| "A file that did not load has this name.".to_owned())
         }
     }
 

@@ -1,14 +1,13 @@
 //! All that is wrong with a project, and where in its files that is.
 
-use std::fs;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
-use ron2::ast::{Expr, StructBody};
+use ron2::ast::{Expr, MapEntry, MapExpr, StructBody};
 
-use super::files::{line_and_column, read_text};
+use super::files::{line_and_column, read_lossily};
 use super::{Disk, Project, Unreadable, lints};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,12 +53,7 @@ impl Problem {
     }
 
     pub fn source(&self, disk: &Disk) -> Option<Source> {
-        match self {
-            Self::File(file) => Some(Source::of_error(disk.path.join(&file.file), &file.error)),
-            Self::Field(diagnostic) => {
-                Source::of_field(disk, &diagnostic.asset, &diagnostic.path, diagnostic.span.clone())
-            }
-        }
+        Locator::new(disk).problem(self)
     }
 }
 
@@ -75,14 +69,7 @@ pub struct Source {
 
 impl Source {
     pub fn of_error(path: PathBuf, error: &ReadError) -> Self {
-        let lossy = || {
-            fs::metadata(&path)
-                .ok()
-                .filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES as u64)
-                .and_then(|_| fs::read(&path).ok())
-        };
-        let text =
-            read_text(&path).unwrap_or_else(|_| String::from_utf8_lossy(&lossy().unwrap_or_default()).into_owned());
+        let (text, _) = read_lossily(&path).unwrap_or_default();
         let line_start: usize = text.split_inclusive('\n').take(error.line.saturating_sub(1)).map(str::len).sum();
         let start = text[line_start..]
             .char_indices()
@@ -94,17 +81,42 @@ impl Source {
 
     /// Points at the field, or at as much of its path as the file writes.
     pub fn of_field(disk: &Disk, asset: &AssetId, path: &FieldPath, within: Option<Range<usize>>) -> Option<Self> {
-        let file = disk.file(asset)?;
+        Locator::new(disk).field(asset, path, within)
+    }
+}
+
+/// Finds many places, without parsing a file again for each.
+pub struct Locator<'d> {
+    disk: &'d Disk,
+    latest: Option<(&'d Path, Option<Expr<'d>>)>,
+}
+
+impl<'d> Locator<'d> {
+    pub fn new(disk: &'d Disk) -> Self {
+        Self { disk, latest: None }
+    }
+
+    pub fn problem(&mut self, problem: &Problem) -> Option<Source> {
+        match problem {
+            Problem::File(file) => Some(Source::of_error(self.disk.path.join(&file.file), &file.error)),
+            Problem::Field(Diagnostic { asset, path, span, .. }) => self.field(asset, path, span.clone()),
+        }
+    }
+
+    pub fn field(&mut self, asset: &AssetId, path: &FieldPath, within: Option<Range<usize>>) -> Option<Source> {
+        let file = self.disk.file(asset)?;
         let in_bundle = [Segment::Field(asset.kind.bundle_field()), Segment::Key(asset.name.clone())];
-        let segments: Vec<&Segment> = in_bundle.iter().filter(|_| disk.is_bundle).chain(&path.0).collect();
-        let document = ron2::ast::parse_document(&file.text).ok();
-        let span =
-            document.and_then(|document| Some(locate(document.value.as_ref()?, &segments, within))).unwrap_or(0..0);
+        let segments: Vec<&Segment> = in_bundle.iter().filter(|_| self.disk.is_bundle).chain(&path.0).collect();
+        self.latest.take_if(|(path, _)| *path != file.path);
+        // JSON parses as RON too, with maps where RON has structs.
+        let parse = || ron2::ast::parse_document(&file.text).ok().and_then(|document| document.value);
+        let (_, root) = self.latest.get_or_insert_with(|| (&file.path, parse()));
+        let span = root.as_ref().map_or(0..0, |root| locate(root, &segments, within));
         // A value spread over lines is marked by its first.
         let span =
             span.start..file.text[span.clone()].find(['\r', '\n']).map_or(span.end, |length| span.start + length);
         let (line, column) = line_and_column(&file.text, span.start);
-        Some(Self { path: file.path.clone(), text: file.text.clone(), span, line, column })
+        Some(Source { path: file.path.clone(), text: file.text.clone(), span, line, column })
     }
 }
 
@@ -128,23 +140,34 @@ fn locate(expression: &Expr, path: &[&Segment], within: Option<Range<usize>>) ->
     }
     let inner = match (path.first(), expression) {
         (None, Expr::String(text)) => {
-            // With escapes, the text's bytes are not the file's.
-            let (start, is_plain) = (text.span.start_offset + 1, text.raw.len() == text.value.len() + 2);
-            return within.filter(|_| is_plain).map_or(bytes(expression), |span| start + span.start..start + span.end);
+            // After an escape, the text's bytes are not the file's.
+            let opening = text.raw.find('"').map_or(0, |quote| quote + 1);
+            let is_plain = |span: &Range<usize>| {
+                text.value.get(span.clone()).is_some() && text.raw[opening..].starts_with(&text.value[..span.end])
+            };
+            let start = text.span.start_offset + opening;
+            return within.filter(is_plain).map_or(bytes(expression), |span| start + span.start..start + span.end);
         }
+        (Some(Segment::Key(key)), Expr::Map(map)) => match entry(map, key.as_str()) {
+            Some(entry) if path.len() == 1 && within.is_none() => return bytes(&entry.key),
+            entry => entry.map(|entry| &entry.value),
+        },
+        // JSON writes a variant as a map from its name to its contents.
+        (_, Expr::Map(map)) if is_variant(map) => return locate(&map.entries[0].value, path, within),
+        (Some(Segment::Field(name)), Expr::Map(map)) => entry(map, name).map(|entry| &entry.value),
         (Some(Segment::Field(name)), _) => {
             fields.iter().find(|field| field.name.name == *name).map(|field| &field.value)
         }
         (Some(Segment::Index(index)), Expr::Seq(list)) => list.items.get(*index).map(|item| &item.expr),
-        (Some(Segment::Key(key)), Expr::Map(map)) => {
-            let entry =
-                map.entries.iter().find(|entry| matches!(&entry.key, Expr::String(text) if text.value == key.as_str()));
-            match entry {
-                Some(entry) if path.len() == 1 && within.is_none() => return bytes(&entry.key),
-                entry => entry.map(|entry| &entry.value),
-            }
-        }
         _ => None,
     };
     inner.map_or(bytes(expression), |inner| locate(inner, &path[1..], within))
+}
+
+fn entry<'m, 't>(map: &'m MapExpr<'t>, key: &str) -> Option<&'m MapEntry<'t>> {
+    map.entries.iter().find(|entry| matches!(&entry.key, Expr::String(text) if text.value == key))
+}
+
+fn is_variant(map: &MapExpr) -> bool {
+    matches!(&map.entries[..], [MapEntry { key: Expr::String(key), .. }] if key.value.starts_with(char::is_uppercase))
 }
