@@ -30,7 +30,7 @@ record! {
 
 impl Project {
     pub fn from_ron(text: &str) -> Result<Self, ReadError> {
-        read_versioned(text, |project: &Self| project.format)
+        read_versioned(text, "Project")
     }
 
     pub fn to_ron(&self) -> String {
@@ -57,7 +57,7 @@ pub enum AncestryError {
 
 impl Bundle {
     pub fn from_ron(text: &str) -> Result<Self, ReadError> {
-        read_versioned(text, |file: &BundleFile| file.format).map(Self::from_file)
+        read_versioned(text, "Bundle").map(Self::from_file)
     }
 
     pub fn from_json(text: &str) -> Result<Self, ReadError> {

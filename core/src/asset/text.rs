@@ -1,8 +1,11 @@
 //! Assets to and from text, with errors that say where and what to do.
 
+use std::cell::Cell;
+use std::fmt;
+
 use ron::extensions::Extensions;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{FORMAT, nearest};
 
@@ -50,6 +53,11 @@ impl ReadError {
             Error::MissingStructField { field, .. } => (format!("the required field `{field}` is missing"), None),
             Error::DuplicateStructField { field, .. } => (format!("the field `{field}` is written twice"), None),
             Error::ExceededRecursionLimit => ("the file is nested deeper than the limit of 64".into(), None),
+            Error::SuggestRawIdentifier(found) => {
+                (format!("expected the name of a field or variant, found `{found}`"), typing_slip(line, end.col))
+            }
+            Error::ExpectedString => ("expected text in quotes".into(), typing_slip(line, end.col)),
+            Error::IntegerOutOfBounds => ("this whole number is out of range".into(), None),
             _ if text.trim().is_empty() => ("the file is empty".into(), None),
             other => {
                 let message = other.to_string();
@@ -61,12 +69,29 @@ impl ReadError {
             }
         };
         // A name's span starts at the name; any other starts at the last thing that was right.
-        let is_name = matches!(
-            error.code,
-            Error::NoSuchStructField { .. } | Error::NoSuchEnumVariant { .. } | Error::DuplicateStructField { .. }
-        );
-        let place = if is_name { start } else { end };
-        Self { line: place.line, column: place.col, message, help, is_newer: false }
+        let (line, column) = match error.code {
+            Error::NoSuchStructField { .. } | Error::NoSuchEnumVariant { .. } | Error::DuplicateStructField { .. } => {
+                (start.line, start.col)
+            }
+            Error::Message(_) | Error::InvalidValueForType { .. } | Error::IntegerOutOfBounds => {
+                (end.line, value_start(line, end.col))
+            }
+            Error::MissingStructField { .. } => (end.line, end.col.saturating_sub(1).max(1)),
+            _ => (end.line, end.col),
+        };
+        Self { line, column, message, help, is_newer: false }
+    }
+}
+
+/// The column of the text, number or word that ends at `column`. A value is refused once it is read.
+fn value_start(line: &str, column: usize) -> usize {
+    let before: Vec<char> = line.chars().take(column.saturating_sub(1)).collect();
+    match before.split_last() {
+        Some(('"', rest)) => rest.iter().rposition(|letter| *letter == '"').map_or(column, |quote| quote + 1),
+        _ => {
+            let is_part = |letter: &&char| letter.is_alphanumeric() || matches!(letter, '_' | '.' | '+' | '-');
+            column - before.iter().rev().take_while(is_part).count()
+        }
     }
 }
 
@@ -106,6 +131,47 @@ struct Version {
     format: u32,
 }
 
+/// Reads a struct only as far as its `format`, so that nothing after that can hide it.
+struct Header<'a> {
+    name: &'static str,
+    format: &'a Cell<Option<u32>>,
+}
+
+impl<'de> de::DeserializeSeed<'de> for Header<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
+        reader.deserialize_struct(self.name, &["format"], self)
+    }
+}
+
+impl<'de> de::Visitor<'de> for Header<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        #[derive(Deserialize)]
+        #[serde(field_identifier, rename_all = "lowercase")]
+        enum Field {
+            Format,
+            #[serde(other)]
+            Other,
+        }
+
+        while let Some(field) = fields.next_key()? {
+            if let Field::Format = field {
+                self.format.set(Some(fields.next_value()?));
+                break;
+            }
+            fields.next_value::<de::IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}
+
 fn check_version(format: u32) -> Result<(), ReadError> {
     match format {
         0 => Err(ReadError::at_start("there is no format 0; the first is 1")),
@@ -121,18 +187,12 @@ fn check_version(format: u32) -> Result<(), ReadError> {
 }
 
 /// A newer file is refused as newer, whatever else in it is unknown.
-pub(super) fn read_versioned<T: DeserializeOwned>(text: &str, format: impl Fn(&T) -> u32) -> Result<T, ReadError> {
-    let read = read_ron::<T>(text);
-    let version = match &read {
-        Ok(value) => Some(format(value)),
-        // Cutting off the struct's name lets one header type read both projects and bundles.
-        Err(_) => ["Bundle", "Project"]
-            .iter()
-            .find_map(|name| read_ron::<Version>(&text.replacen(name, "", 1)).ok())
-            .map(|version| version.format),
-    };
-    version.map_or(Ok(()), check_version)?;
-    read
+pub(super) fn read_versioned<T: DeserializeOwned>(text: &str, struct_name: &'static str) -> Result<T, ReadError> {
+    let format = Cell::new(None);
+    // Stopping early is an error to `ron`. Real ones come from the full reading.
+    _ = options().from_str_seed(checked(text)?, Header { name: struct_name, format: &format });
+    format.get().map_or(Ok(()), check_version)?;
+    read_ron(text)
 }
 
 pub(super) fn read_versioned_json<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
@@ -140,7 +200,10 @@ pub(super) fn read_versioned_json<T: DeserializeOwned>(text: &str) -> Result<T, 
     let located = |error: serde_json::Error| {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(start, _)| start).to_owned();
-        ReadError { line: error.line().max(1), column: error.column().max(1), message, help: None, is_newer: false }
+        // `serde_json` counts columns in bytes.
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let column = line.char_indices().take_while(|(byte, _)| *byte < error.column()).count();
+        ReadError { line: error.line().max(1), column: column.max(1), message, help: None, is_newer: false }
     };
     check_version(serde_json::from_str::<Version>(text).map_err(located)?.format)?;
     serde_json::from_str(text).map_err(located)

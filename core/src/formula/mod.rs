@@ -99,6 +99,19 @@ impl<'de> Deserialize<'de> for Formula {
                 Ok(Formula::Constant(value as f64))
             }
 
+            fn visit_i128<E: de::Error>(self, value: i128) -> Result<Formula, E> {
+                Ok(Formula::Constant(value as f64))
+            }
+
+            fn visit_u128<E: de::Error>(self, value: u128) -> Result<Formula, E> {
+                Ok(Formula::Constant(value as f64))
+            }
+
+            /// RON takes a bare name for a unit struct.
+            fn visit_unit<E: de::Error>(self) -> Result<Formula, E> {
+                Err(E::custom("a formula goes in quotes"))
+            }
+
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Formula, E> {
                 Ok(text.into())
             }

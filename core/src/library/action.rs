@@ -1,4 +1,4 @@
-use super::formula::add_new;
+use super::reads::add_new;
 use super::scope::position;
 use super::*;
 use crate::asset::*;

@@ -1,5 +1,7 @@
 //! Actors, compiled one ancestor at a time so that each error lands where it was written (R1).
 
+use indexmap::IndexSet;
+
 use super::scope::position;
 use super::*;
 use crate::asset::*;
@@ -32,16 +34,16 @@ impl Compiler<'_> {
         }
         self.actor_layer(actor, &mut definition, &mut sets);
 
-        let bundle = self.bundle;
+        let (bundle, mut attributes) = (self.bundle, IndexSet::new());
         for id in
             sets.unwrap_or_else(|| bundle.assets.keys().filter(|id| id.kind == Kind::AttributeSet).cloned().collect())
         {
             for name in bundle.get::<AttributeSet>(&id.name).into_iter().flat_map(|set| set.attributes.names()) {
-                let attribute = self.attribute(name);
-                formula::add_new(&mut definition.attributes, [attribute]);
+                attributes.insert(self.attribute(name));
             }
             self.reached_sets.insert(id);
         }
+        definition.attributes = attributes.into_iter().collect();
         let Actor { team, position: (x, y), target, .. } = bundle.whole_actor(actor);
         definition.team = team.map(|team| self.teams.insert_full(team.key().into()).0 as u32);
         definition.position = (x.0, y.0);

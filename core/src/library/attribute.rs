@@ -117,11 +117,11 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn check_bound_chains(&mut self) {
         // A missing attribute stands as the first one, which would make loops that are not there.
-        if self
-            .errors
-            .iter()
-            .any(|error| error.code == DiagnosticCode::MissingAttribute && error.asset.kind != Kind::Effect)
-        {
+        let may_be_in_bound = |error: &Diagnostic| {
+            error.code == DiagnosticCode::MissingAttribute
+                && matches!(error.asset.kind, Kind::AttributeSet | Kind::Calculation)
+        };
+        if self.errors.iter().any(may_be_in_bound) {
             return;
         }
         let attributes = &self.library.attributes;

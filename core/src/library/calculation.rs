@@ -1,5 +1,5 @@
 use super::compiler::dependency_order;
-use super::formula::Reads;
+use super::reads::Reads;
 use super::scope::position;
 use super::*;
 use crate::asset::*;

@@ -23,6 +23,8 @@ pub(super) struct Compiler<'a> {
     pub errors: Vec<Diagnostic>,
     /// The set that declares each attribute, by the attribute's key.
     pub declared: HashMap<&'a str, (&'a Name, &'a AttributeName)>,
+    /// The names that more than one asset has, each as its second asset spells it.
+    repeats: HashSet<&'a AssetId>,
     pub reached_sets: IndexSet<AssetId>,
     pub curves: HashMap<Box<str>, CurveId>,
     /// `None` while the calculation is being compiled.
@@ -62,6 +64,7 @@ impl<'a> Compiler<'a> {
             frame: Frame::new(AssetId::new(Kind::Tags, "")),
             errors: Vec::new(),
             declared,
+            repeats: bundle.repeats.iter().map(|(id, _)| id).collect(),
             reached_sets: IndexSet::new(),
             curves: HashMap::new(),
             calculations: HashMap::new(),
@@ -86,11 +89,6 @@ impl<'a> Compiler<'a> {
                     this.library.actors.insert(id.clone(), actor);
                 }
                 Asset::Scenario(_) => {}
-            });
-        }
-        for (id, _) in &self.bundle.repeats {
-            self.within(id.clone(), |this| {
-                this.error(DiagnosticCode::RepeatedName, format!("another {} has this name", id.kind.noun()));
             });
         }
     }
@@ -133,8 +131,13 @@ impl<'a> Compiler<'a> {
             let Some((effect, parent)) = effect.and_then(|effect| Some((effect, effect.parent()?))) else {
                 return false;
             };
-            let is_own =
-                |field: &EffectField| effect.writes(*field) && error.path.starts_with(&FieldPath::of(field.key()));
+            // A child's own tags come first in its lists, and its parent's after them.
+            let is_own = |field: &EffectField| match (field, &error.path.0[..]) {
+                _ if !error.path.starts_with(&FieldPath::of(field.key())) => false,
+                (EffectField::AssetTags, [_, Segment::Index(index)]) => *index < effect.asset_tags.len(),
+                (EffectField::GrantedTags, [_, Segment::Index(index)]) => *index < effect.granted_tags.len(),
+                _ => effect.writes(*field),
+            };
             !EffectField::ALL.iter().any(is_own)
                 && gists.contains(&gist(&AssetId::new(Kind::Effect, parent.clone()), error))
         };
@@ -147,6 +150,11 @@ impl<'a> Compiler<'a> {
         let outer = mem::replace(&mut self.frame, Frame::new(asset));
         if let Some(flaw) = self.frame.asset.name.asset_flaw() {
             self.error(DiagnosticCode::InvalidName, format!("`{}` cannot be a name: {flaw}", self.frame.asset.name));
+        }
+        if let Some(&repeat) = self.repeats.get(&self.frame.asset) {
+            let first = mem::replace(&mut self.frame.asset, repeat.clone());
+            self.error(DiagnosticCode::RepeatedName, format!("another {} has this name", repeat.kind.noun()));
+            self.frame.asset = first;
         }
         let result = compile(self);
         self.frame = outer;
@@ -280,14 +288,27 @@ impl<'a> Compiler<'a> {
     pub fn ancestors<T: AssetType + Inherits>(&mut self, asset: &T) -> Vec<(&'a Name, &'a T)> {
         let bundle = self.bundle;
         bundle.ancestors(asset).unwrap_or_else(|error| {
-            self.at("parent", |this| match error {
-                AncestryError::Missing(name) if asset.parent() == Some(&name) => _ = this.find::<T>(&name),
+            let looped = |this: &mut Self, message: &str| {
+                this.at("parent", |this| this.error(DiagnosticCode::Loop, message.into()))
+            };
+            match error {
                 AncestryError::Missing(name) => {
-                    this.error(DiagnosticCode::MissingAsset, format!("its ancestor `{name}` does not exist"));
+                    let parent_of = |asset: &T| {
+                        let (id, parent) =
+                            bundle.assets.get_key_value(&AssetId::new(T::KIND, asset.parent()?.clone()))?;
+                        Some((id, T::of(parent)?))
+                    };
+                    // It is reported on the ancestor that names it.
+                    let eldest = std::iter::successors(parent_of(asset), |(_, ancestor)| parent_of(ancestor)).last();
+                    let report = |this: &mut Self| _ = this.at("parent", |this| this.find::<T>(&name));
+                    match eldest {
+                        Some((id, _)) => self.within(id.clone(), report),
+                        None => report(self),
+                    }
                 }
-                AncestryError::Loop => this.error(DiagnosticCode::Loop, "its parents form a loop".into()),
-                AncestryError::TooLong => this.error(DiagnosticCode::Loop, "it has more than 64 ancestors".into()),
-            });
+                AncestryError::Loop => looped(self, "its parents form a loop"),
+                AncestryError::TooLong => looped(self, "it has more than 64 ancestors"),
+            }
             Vec::new()
         })
     }

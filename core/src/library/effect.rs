@@ -1,4 +1,4 @@
-use super::formula::add_new;
+use super::reads::add_new;
 use super::*;
 use crate::asset::*;
 use crate::formula::code::{Capture, Code, Who};
@@ -117,7 +117,16 @@ pub(crate) struct CueDef {
 
 impl Compiler<'_> {
     pub(super) fn effect_def(&mut self, own: &Effect) -> EffectDef {
-        self.ancestors(own);
+        let (ancestors, known_errors) = (self.ancestors(own), self.errors.len());
+        let definition = self.whole_effect_def(&self.bundle.whole_effect(own));
+        // An error may be inherited, and then it belongs where it was written.
+        if let Some((parent, _)) = ancestors.first().filter(|_| self.errors.len() > known_errors) {
+            self.effect(parent);
+        }
+        definition
+    }
+
+    fn whole_effect_def(&mut self, effect: &Effect) -> EffectDef {
         let Effect {
             description: _,
             allow: _,
@@ -149,7 +158,7 @@ impl Compiler<'_> {
             cues,
             cues_need_success,
             ui,
-        } = &self.bundle.whole_effect(own);
+        } = effect;
         let OnExpiry { routine, premature, always } = on_expiry;
         let is_instant = *duration == Duration::Instant;
         self.frame.scope.names = variables.names().cloned().collect();

@@ -139,10 +139,12 @@ impl Compiler<'_> {
         let resolved = self.library.tags.redirects.resolve(tag);
         if tag.is_empty() {
             self.error(DiagnosticCode::InvalidName, "no tag is chosen".into());
-        } else if let Some(flaw) = tag.flaw().or_else(|| resolved.as_ref()?.flaw()) {
+        } else if let Some(flaw) = tag.flaw() {
             self.error(DiagnosticCode::InvalidName, format!("`{tag}` cannot be a tag: {flaw}"));
         } else if let Some(resolved) = resolved {
-            return self.library.tags.intern(&resolved);
+            let Some(flaw) = resolved.flaw() else { return self.library.tags.intern(&resolved) };
+            let message = format!("`{tag}` is redirected to `{resolved}`, which cannot be a tag: {flaw}");
+            self.error(DiagnosticCode::InvalidName, message);
         } else {
             self.error(DiagnosticCode::Loop, format!("the redirects of `{tag}` form a loop, or a chain over 64"));
         }

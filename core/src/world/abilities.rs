@@ -110,11 +110,20 @@ impl Engine<'_> {
             .triggers
             .iter()
             .map(|trigger| matches!(*trigger, TriggerDef::TagAdded(tag) if self.has_tag(actor, tag)));
-        let grant = Grant { ability, givers: [giver].into(), charges: 1, seen: seen.collect() };
-        self.state.actors[actor].grants.push(grant);
+        let seen = seen.collect();
+        let charges = self.charges_at_grant(actor, ability, level);
+        self.state.actors[actor].grants.push(Grant { ability, givers: [giver].into(), charges, seen });
         self.state.actors[actor].may_react = true;
         self.record(actor, Happening::Granted { ability });
         self.state_changed(actor);
+    }
+
+    /// For `cooldown(…)` to go by until the first attempt.
+    fn charges_at_grant(&mut self, actor: ActorId, ability: AbilityId, level: f64) -> u32 {
+        let spec = Spec { origin: Origin { effect: None, ability: Some(ability) }, level, ..self.plain_spec(actor) };
+        let target = self.state.actors[actor].target.unwrap_or(actor);
+        let context = Context { variables: self.variables_for_attempt(actor, ability), ..Context::new(&spec, target) };
+        whole(self.observe(actor, |this| this.evaluate(&this.library.abilities[ability].charges, &context))).max(1)
     }
 
     pub(super) fn grant_abilities(&mut self, key: EntryKey) {
@@ -176,7 +185,9 @@ impl Engine<'_> {
             (true, true) if self.grant_of(actor, ability).is_some() => {
                 self.activate(actor, ability, None, Handover::default())
             }
-            (false, false) => self.cancel_where(actor, |_, running| running == ability),
+            (false, false) => self.nested(actor, self.library.abilities[ability].site, |this| {
+                this.cancel_where(actor, |_, running| running == ability)
+            }),
             _ => {}
         }
     }
@@ -343,7 +354,7 @@ impl Engine<'_> {
 
     fn costs_too_much(&mut self, cost: EffectId, maker: &Spec) -> bool {
         let (definition, actor) = (&self.library.effects[cost], maker.source);
-        let mut spec = self.make_spec(maker, cost, actor);
+        let mut spec = self.make_spec(maker, cost, actor, actor);
         self.take_snapshots(&mut spec, cost, Who::Target, actor);
         let context = self.application_context(definition, &spec, actor);
         self.evaluate_variables(definition, None, &context);

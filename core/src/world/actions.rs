@@ -14,7 +14,7 @@ impl Engine<'_> {
         context.reply = 0.0;
         for action in actions {
             let has_ended = context.instance.is_some_and(|key| self.state.instances[key].has_ended);
-            if has_ended || !self.spend(context.target, action.site) {
+            if has_ended || !self.spend(context.actor(action.to), action.site) {
                 break;
             }
             if self.holds(action.when.as_ref(), &context) {
@@ -27,7 +27,7 @@ impl Engine<'_> {
         let (to, other) = (context.actor(action.to), context.other_than(action.to));
         match &action.deed {
             Deed::ApplyEffect { effect, by, level, set_by_caller, stacks, delay } => {
-                let mut spec = self.make_spec(context.spec, *effect, context.actor(*by));
+                let mut spec = self.make_spec(context.spec, *effect, context.actor(*by), to);
                 if let Some(level) = level {
                     spec.level = self.evaluate(level, context);
                 }

@@ -25,7 +25,7 @@ struct Terms {
 impl Engine<'_> {
     /// Applies an effect whose source, level and set-by-caller values are `maker`'s.
     pub(super) fn apply_as(&mut self, maker: &Spec, effect: EffectId, target: ActorId) -> bool {
-        self.apply(self.make_spec(maker, effect, maker.source), effect, target, 1)
+        self.apply(self.make_spec(maker, effect, maker.source, target), effect, target, 1)
     }
 
     /// Says whether the target accepted it.

@@ -139,7 +139,7 @@ impl Engine<'_> {
     }
 
     /// Makes a spec, with its maker's level, set-by-caller values and ability (E1, V6, X5).
-    pub(super) fn make_spec(&self, maker: &Spec, effect: EffectId, source: ActorId) -> Spec {
+    pub(super) fn make_spec(&self, maker: &Spec, effect: EffectId, source: ActorId, target: ActorId) -> Spec {
         let origin = Origin { effect: Some(effect), ability: maker.origin.ability };
         let mut spec = Spec {
             origin,
@@ -149,23 +149,23 @@ impl Engine<'_> {
             source_tags: self.state.actors[source].tags().chain(origin.tags(self.library)).copied().collect(),
             snapshots: Vec::new(),
         };
-        self.take_snapshots(&mut spec, effect, Who::Source, source);
+        self.take_snapshots(&mut spec, effect, Who::Source, target);
         spec
     }
 
     /// Freezes what the effect reads of one of its two actors.
-    pub(super) fn take_snapshots(&self, spec: &mut Spec, effect: EffectId, who: Who, actor: ActorId) {
+    pub(super) fn take_snapshots(&self, spec: &mut Spec, effect: EffectId, who: Who, target: ActorId) {
+        let actor = Context::new(spec, target).actor(who);
         for capture in self.library.effects[effect].captures.iter().filter(|capture| capture.who == who) {
             let values = match capture.what {
                 Captured::Attribute(attribute) => self.state.actors[actor].slots[attribute]
                     .values
                     .frozen(self.library.attributes[attribute].is_reaggregated),
                 Captured::TagCount(tag) => Values::plain(self.tag_count(actor, tag).into()),
-                // The target is not known yet when the source is frozen.
-                Captured::Stacks(_, Some(from)) if from != who && from != Who::Source => continue,
+                // There is no other actor until an event comes.
+                Captured::Stacks(_, Some(Who::Other)) => continue,
                 Captured::Stacks(of, from) => {
-                    let from = from.map(|from| if from == who { actor } else { spec.source });
-                    Values::plain(self.stacks_of(actor, of, from))
+                    Values::plain(self.stacks_of(actor, of, from.map(|from| Context::new(spec, target).actor(from))))
                 }
             };
             spec.snapshots.push((*capture, values));

@@ -11,6 +11,8 @@ const MAX_DEPTH: u32 = 64;
 const MAX_CALCULATION_DEPTH: u32 = 128;
 const MAX_CHAIN_WORK: u32 = 1_000_000;
 const MAX_HELD: usize = 10_000;
+/// Most work looks through all that its actor holds, so each so many held count as one more unit.
+const HELD_PER_UNIT: usize = 256;
 const SHORTEST_INTERVAL: f64 = 0.001;
 
 pub(crate) struct Engine<'a> {
@@ -38,6 +40,7 @@ pub(crate) struct Guards {
 struct Chain {
     work: u32,
     has_faulted: bool,
+    is_dropped: bool,
 }
 
 impl Guards {
@@ -53,9 +56,13 @@ impl Guards {
         self.resumable.clear();
     }
 
-    pub(super) fn add_work(&mut self) {
-        self.work += 1;
-        self.chain.work = self.chain.work.saturating_add(1);
+    pub(super) fn add_work(&mut self, units: usize) {
+        self.work += units as u64;
+        self.chain.work = self.chain.work.saturating_add(units as u32);
+    }
+
+    pub(super) fn is_chain_dropped(&self) -> bool {
+        self.chain.is_dropped
     }
 }
 
@@ -93,9 +100,11 @@ impl<'a> Engine<'a> {
     /// Counts one action, node, reaction or timer. False once the chain is being dropped.
     #[inline]
     pub(super) fn spend(&mut self, actor: ActorId, site: SiteId) -> bool {
-        self.state.guards.add_work();
+        let held = &self.state.actors[actor];
+        self.state.guards.add_work(1 + (held.entries.len() + held.instances.len() + held.waits.len()) / HELD_PER_UNIT);
         let is_allowed = self.state.guards.chain.work <= MAX_CHAIN_WORK;
         if !is_allowed {
+            self.state.guards.chain.is_dropped = true;
             self.cut_chain(actor, Fault::TooMuchWork, site);
         }
         is_allowed
@@ -170,9 +179,7 @@ impl<'a> Engine<'a> {
         if !self.library.counters.is_empty() {
             self.count(actor, &happening);
         }
-        let trace = self.state.trace.as_mut()?;
-        trace.events.push(Event { time: self.state.now, actor, cause: self.state.cause, happening });
-        Some(EventId::at(trace.events.len() - 1))
+        self.state.trace.as_mut()?.push(Event { time: self.state.now, actor, cause: self.state.cause, happening })
     }
 
     /// Records an event, and makes it the cause of all that `then` does.

@@ -212,16 +212,17 @@ impl Engine<'_> {
     ) -> f64 {
         let (library, actor) = (self.library, context.actor(who));
         let last_channel = if aspect == Aspect::UpTo { self.pop() } else { f64::INFINITY };
-        if frozen.is_none() {
-            self.about_to_read(
-                Node { actor, attribute, part: if aspect == Aspect::Base { Part::Base } else { Part::Current } },
-                site,
-            );
-        }
+        let part = if aspect == Aspect::Base { Part::Base } else { Part::Current };
+        let closes_loop = frozen.is_none() && self.about_to_read(Node { actor, attribute, part }, site);
         let slot = &self.state.actors[actor].slots[attribute];
         let values = frozen.unwrap_or(&slot.values);
         let mut current = values.current;
-        if aspect != Aspect::Base && slot.is_present && library.attributes[attribute].is_reaggregated {
+        let needs_modifiers = match aspect {
+            Aspect::Base => false,
+            Aspect::UpTo => true,
+            Aspect::Current | Aspect::Bonus => !closes_loop,
+        };
+        if needs_modifiers && slot.is_present && library.attributes[attribute].is_reaggregated {
             // Only an effect's spec is a reader with tags (V7).
             let is_reader = context.spec.origin.effect.is_some();
             let target_tags = self.state.actors[context.target].tags().filter(|_| is_reader);
@@ -249,7 +250,7 @@ impl Engine<'_> {
         let guards = &mut self.state.guards;
         guards.calls += 1;
         if guards.observer.is_none() {
-            guards.add_work();
+            guards.add_work(1);
         }
         let mut value = f64::NAN;
         if let Some(result) = calculation.result.as_ref().filter(|_| guards.calls <= MAX_CALLS) {

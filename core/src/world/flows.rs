@@ -26,13 +26,24 @@ impl Flow {
     }
 }
 
-/// The nodes still to run, last first. A list and not recursion, because graphs may loop.
+/// The pins still to run, last first. A list and not recursion, because graphs may loop.
 #[derive(Default)]
-struct Agenda(SmallVec<[(u32, Flow, Option<EventId>); 4]>);
+struct Agenda<'w>(SmallVec<[Pending<'w>; 4]>);
 
-impl Agenda {
-    fn add(&mut self, pin: &Wires, flow: Flow, cause: Option<EventId>) {
-        self.0.extend(pin.iter().rev().map(|&node| (node, flow, cause)));
+/// The rest of a pin's nodes, with their flow and their cause.
+type Pending<'w> = (&'w [u32], Flow, Option<EventId>);
+
+impl<'w> Agenda<'w> {
+    fn add(&mut self, pin: &'w [u32], flow: Flow, cause: Option<EventId>) {
+        if !pin.is_empty() {
+            self.0.push((pin, flow, cause));
+        }
+    }
+
+    fn next_node(&mut self) -> Option<(u32, Flow, Option<EventId>)> {
+        let (pin, flow, cause) = self.0.pop()?;
+        self.add(&pin[1..], flow, cause);
+        Some((pin[0], flow, cause))
     }
 }
 
@@ -52,17 +63,18 @@ impl<'a> Engine<'a> {
 
     pub(super) fn flow_finished(&mut self, key: InstanceKey) {
         self.state.instances[key].flows -= 1;
-        if self.state.instances[key].flows == 0 {
-            self.end_instance(key, false);
+        let is_cancelled = self.state.guards.is_chain_dropped();
+        if is_cancelled || self.state.instances[key].flows == 0 {
+            self.end_instance(key, is_cancelled);
         }
     }
 
     /// Runs a pin's nodes, each until it waits. The caller counts as one of the instance's flows.
-    pub(super) fn run_pin(&mut self, key: InstanceKey, pin: &Wires, flow: Flow) {
+    pub(super) fn run_pin(&mut self, key: InstanceKey, pin: &'a [u32], flow: Flow) {
         let (spec, outer) = (self.state.instances[key].spec.clone(), self.state.cause);
         let mut agenda = Agenda::default();
         agenda.add(pin, flow, outer);
-        while let Some((node, flow, cause)) = agenda.0.pop().filter(|_| !self.state.instances[key].has_ended) {
+        while let Some((node, flow, cause)) = agenda.next_node().filter(|_| !self.state.instances[key].has_ended) {
             let site = self.node(key, node).site;
             self.state.cause = cause;
             if self.spend(spec.source, site) {
@@ -76,9 +88,9 @@ impl<'a> Engine<'a> {
         self.state.cause = outer;
     }
 
-    fn run_node(&mut self, key: InstanceKey, index: u32, spec: &Spec, flow: Flow, agenda: &mut Agenda) {
+    fn run_node(&mut self, key: InstanceKey, index: u32, spec: &Spec, flow: Flow, agenda: &mut Agenda<'a>) {
         let (node, context, cause) = (self.node(key, index), self.flow_context(key, spec, flow), self.state.cause);
-        let mut go = |pin, flow| agenda.add(pin, flow, cause);
+        let mut go = |pin: &'a Wires, flow| agenda.add(pin, flow, cause);
         let (actor, now) = (spec.source, self.state.now);
         let (waiting, wakes_at) = match &node.task {
             Task::End => return self.end_instance(key, false),
@@ -96,6 +108,8 @@ impl<'a> Engine<'a> {
                 let limit = self.count_or_all(limit, &context) as usize;
                 go(&node.then, flow);
                 let targets = self.targets(actor, *side, tags).into_iter().take(limit).enumerate();
+                // Or a loop through this node could queue far more than its chain may ever run.
+                self.state.guards.add_work(targets.len());
                 return targets.rev().for_each(|(lap, target)| go(&node.other, Flow { target, ..flow }.on_lap(lap)));
             }
             Task::Repeat { times, every } => {

@@ -149,17 +149,20 @@ impl Engine<'_> {
         }
     }
 
-    /// Notes that a formula reads `node`, which matters only while values settle.
+    /// Notes that a formula reads `node`, which matters only while values settle, and says whether
+    /// that closes a loop.
     #[inline]
-    pub(super) fn about_to_read(&mut self, node: Node, site: SiteId) {
+    pub(super) fn about_to_read(&mut self, node: Node, site: SiteId) -> bool {
         if !self.state.settling.is_trying {
-            return;
+            return false;
         }
-        match *self.freshness(node) {
+        let freshness = *self.freshness(node);
+        match freshness {
             Freshness::Settled => {}
             Freshness::Stale => _ = self.state.settling.needed.get_or_insert(node),
             Freshness::Begun => self.fault(node.actor, Fault::LiveLoop, site),
         }
+        freshness == Freshness::Begun
     }
 
     pub(super) fn settle(&mut self) {

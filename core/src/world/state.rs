@@ -29,6 +29,8 @@ pub(crate) struct State {
     pub(super) delayed: Arena<DelayedKey, Delayed>,
     pub(super) variables: Arena<VariablesKey, Variables>,
     pub(super) timers: BinaryHeap<Reverse<Timer>>,
+    /// How many still applied when they were last swept.
+    pub(super) timers_kept: usize,
     /// Numbers entries, instances, waits and timers in the order they were made.
     pub(super) serial: u64,
 

@@ -17,7 +17,7 @@ pub(super) struct Timer {
     chain: Option<u32>,
 }
 
-/// A timer is never taken back. When it goes off, what it names checks that it still applies.
+/// A timer is not taken back at once. When it goes off, what it names checks that it still applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Alarm {
     Tick(EntryKey),
@@ -45,7 +45,23 @@ impl Engine<'_> {
         if at != Time::NEVER {
             let chain = (at <= self.state.now).then(|| self.state.guards.chain_to_resume() as u32);
             self.state.timers.push(Reverse(Timer { at, rank, age, alarm, chain }));
+            if self.state.timers.len() > 2 * self.state.timers_kept + 1024 {
+                self.sweep_timers();
+            }
         }
+    }
+
+    /// Or a long effect that is refreshed again and again would leave a timer behind each time.
+    #[cold]
+    fn sweep_timers(&mut self) {
+        let State { timers, timers_kept, entries, waits, .. } = &mut *self.state;
+        timers.retain(|&Reverse(Timer { at, alarm, .. })| match alarm {
+            Alarm::Tick(key) => entries.get(key).and_then(|entry| entry.ticks).is_some_and(|ticks| ticks.due() == at),
+            Alarm::Expiry(key) => entries.get(key).is_some_and(|entry| entry.end == Some(at)),
+            Alarm::Wait(key) => waits.get(key).is_some(),
+            Alarm::Application(_) => true,
+        });
+        *timers_kept = timers.len();
     }
 
     pub(super) fn apply_later(&mut self, spec: Spec, effect: EffectId, target: ActorId, stacks: u32, delay: Time) {

@@ -11,7 +11,9 @@ use crate::library::*;
 pub struct Trace {
     /// In the order they happened.
     pub events: Vec<Event>,
-    /// How many of them set the actors up, before anything else happened (R2).
+    /// The run went on for longer than `events` had room for.
+    pub is_cut_short: bool,
+    /// How many of the events set the actors up, before anything else happened (R2).
     pub setup_length: usize,
     /// What formulas read. Events refer to ranges of this.
     pub inputs: Vec<Input>,
@@ -34,6 +36,17 @@ impl Trace {
     /// Each formula that was evaluated.
     pub fn samples(&self) -> impl Iterator<Item = (SiteId, Samples)> {
         self.samples.iter().enumerate().filter_map(|(index, samples)| Some((SiteId::at(index), (*samples)?)))
+    }
+
+    pub(super) fn push(&mut self, event: Event) -> Option<EventId> {
+        // One unit of work can make any number of events, so the run's limit does not bound them.
+        const MAX_EVENTS: usize = 4_000_000;
+        if self.events.len() == MAX_EVENTS {
+            self.is_cut_short = true;
+            return None;
+        }
+        self.events.push(event);
+        Some(EventId::at(self.events.len() - 1))
     }
 
     pub(super) fn sample(&mut self, site: SiteId, value: f64) {

@@ -55,7 +55,7 @@ impl Wait {
     }
 }
 
-impl Engine<'_> {
+impl<'a> Engine<'a> {
     pub(super) fn add_wait(
         &mut self,
         instance: InstanceKey,
@@ -217,13 +217,14 @@ impl Engine<'_> {
         let owner = self.state.waits[key].owner;
         let old = self.state.actors[owner].montage.replace(key);
         self.pass_windows(key);
-        match old.map(|old| (old, &self.state.waits[old])) {
-            Some((old, &Wait { instance, node, flow, .. })) => {
-                let interrupted = &self.node(instance, node).other;
-                self.go_on(old, false, |this, instance| this.run_pin(instance, interrupted, flow));
-            }
-            None => self.step(),
-        }
+        let Some(old) = old else { return self.step() };
+        // The old one stops even where its pin is too deep to run, so that there are never two (A10).
+        let Wait { instance, node, flow, .. } = self.state.waits[old];
+        let node = self.node(instance, node);
+        self.drop_wait(old);
+        self.step();
+        self.nested(owner, node.site, |this| this.run_pin(instance, &node.other, flow));
+        self.flow_finished(instance);
     }
 
     fn montage_timer(&mut self, key: WaitKey) {
@@ -282,9 +283,7 @@ impl Engine<'_> {
     fn set_montage_timer(&mut self, key: WaitKey) {
         self.set_timer(self.next_mark(key).0, self.state.waits[key].age, Alarm::Wait(key));
     }
-}
 
-impl<'a> Engine<'a> {
     /// When a montage next does something, and what; `None` is its end.
     fn next_mark(&self, key: WaitKey) -> (Time, Option<&'a Mark>) {
         let wait = &self.state.waits[key];

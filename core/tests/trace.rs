@@ -1,0 +1,85 @@
+//! What a run records, and that looking changes nothing.
+
+use super::*;
+
+const FIGHT: &str = r#"
+    effects: {"Burn": (
+        duration: Seconds(1), period: (seconds: 1, execute_on_application: false),
+        modifiers: [(attribute: "Health", magnitude: "-level * source.Score"), (attribute: "Health", magnitude: -1)],
+        cues: [(tag: "Cue.Fire.Small", min_level: 1, max_level: 5, attribute: "Health")],
+    )},
+    cues: {"Any": (tag: "Cue"), "Flames": (tag: "Cue.Fire")},
+    scenarios: {"S": (actors: {"a": (level: 2, attributes: {"Score": 7})}, script: [(at: 1, do: [ApplyEffect(effect: "Burn")])])}"#;
+
+fn run(fields: &str) -> (Simulation, Trace) {
+    let simulation = simulation(&bundle(fields)).unwrap();
+    let trace = simulation.run(&traced()).trace.unwrap();
+    (simulation, trace)
+}
+
+fn kind(event: &Event) -> &'static str {
+    (&event.happening).into()
+}
+
+fn magnitudes(trace: &Trace) -> Vec<f64> {
+    let magnitude = |event: &Event| match event.happening {
+        Happening::Wrote { magnitude, .. } => Some(magnitude),
+        _ => None,
+    };
+    trace.events.iter().filter_map(magnitude).collect()
+}
+
+#[test]
+fn causes_lead_back_to_the_script_step() {
+    let (_, trace) = run(FIGHT);
+    let change = trace.events.iter().rfind(|event| kind(event) == "Changed").unwrap();
+    assert_eq!(change.time.seconds(), 2.0);
+    assert_eq!(trace.causes(change).map(kind).collect::<Vec<_>>(), ["Wrote", "Executed", "Applied", "Scripted"]);
+    let uncaused = trace.events.iter().filter(|event| event.cause.is_none());
+    assert_eq!(uncaused.map(kind).collect::<Vec<_>>(), ["Spawned", "Scripted"]);
+}
+
+#[test]
+fn a_base_write_has_its_inputs() {
+    let (simulation, trace) = run(FIGHT);
+    let write = trace.events.iter().find(|event| kind(event) == "Wrote").unwrap();
+    let Happening::Wrote { change, site, inputs, .. } = &write.happening else { unreachable!() };
+    let site = simulation.names().site(*site);
+    let text = site.text.as_deref().unwrap();
+    let inputs = trace.inputs[inputs.clone()].iter().map(|input| (&text[input.span.clone().unwrap()], input.value));
+    assert_eq!((*change, site.path.to_string().as_str()), (-14.0, "modifiers[0].magnitude"));
+    assert_eq!(inputs.collect::<Vec<_>>(), [("level", 2.0), ("source.Score", 7.0)]);
+}
+
+#[test]
+fn c3_a_cue_has_its_level_magnitude_and_nearest_asset() {
+    let (simulation, trace) = run(FIGHT);
+    let cue = trace.events.iter().find_map(|event| match event.happening {
+        Happening::Cue { moment: CueMoment::Executed, tag, level, magnitude, .. } => {
+            Some((simulation.names().cue(tag)?.as_str(), level, magnitude))
+        }
+        _ => None,
+    });
+    assert_eq!(cue, Some(("Flames", 0.25, -15.0)));
+}
+
+/// Never update these numbers: saved seeds must give the same run in every release.
+#[test]
+fn t3_a_seed_and_a_name_always_give_the_same_draws() {
+    let (_, trace) = run(r#"scenarios: {"S": (seed: 7, actors: {"other": (), "Hero": ()},
+        script: [(source: "hero", every: 1, times: 3, do: [Modify(attribute: "Score", magnitude: "random()")])])}"#);
+    assert_eq!(magnitudes(&trace), [0.6346652678348603, 0.2762537715052579, 0.46945861648842724]);
+}
+
+#[test]
+fn t3_observers_change_nothing() {
+    let story = |ui: &str, observers: &str| {
+        let (_, trace) = run(&format!(
+            r#"effects: {{"Roll": (modifiers: [(attribute: "Score", magnitude: "random()")], ui: (text: "{ui}"))}},
+            scenarios: {{"S": (actors: {{"a": ()}}, script: [(every: 1, do: [ApplyEffect(effect: "Roll")])], {observers})}}"#
+        ));
+        (trace.events.iter().map(kind).collect::<Vec<_>>(), magnitudes(&trace))
+    };
+    let observers = r#"stop_when: "1 / 0", expect: [(at: 0.5, that: "random() / 0")], metrics: {"m": "random()"}"#;
+    assert_eq!(story("{random()} {caller(Unset)}", observers), story("", ""));
+}
