@@ -11,7 +11,7 @@ mod templates;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gasworks_core::authoring::*;
 
@@ -106,6 +106,26 @@ impl fmt::Display for Folder {
 impl Project {
     pub fn empty(name: &str) -> Self {
         Self::from(Bundle { name: name.to_owned(), ..Bundle::default() })
+    }
+
+    /// A copy of the starter, or a bare project, named after the folder that it is for.
+    pub fn new_in(folder: &Path, is_empty: bool) -> Self {
+        let mut project = if is_empty { Self::default() } else { starter() };
+        let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
+        project.bundle.name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        project
+    }
+
+    /// A new asset. An actor lists its sets, so that a set added later does not change it.
+    pub fn blank(&self, kind: Kind) -> Asset {
+        match kind {
+            Kind::Actor => Actor { attribute_sets: Some(self.attribute_sets()), ..Actor::default() }.into(),
+            _ => Asset::blank(kind),
+        }
+    }
+
+    pub fn attribute_sets(&self) -> Vec<AttributeSetName> {
+        self.bundle.names(Kind::AttributeSet).map(|name| name.clone().into()).collect()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &AssetId> {

@@ -1,3 +1,36 @@
-pub fn run(_: Option<crate::project::Document>) -> Result<(), String> {
-    Ok(())
+//! The window. Views read and queue [`Intent`]s; only `app` changes anything.
+
+mod app;
+mod command;
+mod dialogs;
+mod dock;
+mod fonts;
+mod forms;
+mod intent;
+mod menu;
+mod tag_tree;
+mod theme;
+mod views;
+mod widgets;
+
+pub use app::App;
+use command::Command;
+use intent::{Intent, View};
+
+use crate::project::Document;
+
+/// Opens `document`, or else the last project, or else the starter.
+pub fn run(document: Option<Document>) -> eframe::Result {
+    let viewport =
+        egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
+    let options = eframe::NativeOptions { viewport: viewport.with_app_id("gasworks"), ..Default::default() };
+    eframe::run_native(
+        "Gasworks",
+        options,
+        Box::new(|creation| {
+            let app = App::new(&creation.egui_ctx, creation.storage, document);
+            fonts::add_system_fallbacks(creation.egui_ctx.clone());
+            Ok(Box::new(app))
+        }),
+    )
 }

@@ -1,0 +1,118 @@
+//! Does what views and shortcuts ask for.
+
+use egui::{Context, gui_zoom};
+use gasworks_core::authoring::AssetId;
+
+use super::App;
+use crate::project::Folder;
+use crate::ui::dialogs::{AssetDialog, Dialog, Purpose, Task};
+use crate::ui::dock::Panel;
+use crate::ui::intent::{Departure, Reveal};
+use crate::ui::views::browser;
+use crate::ui::{Command, Intent};
+
+const REVEAL_SECONDS: f64 = 1.5;
+
+impl App {
+    pub(super) fn carry_out(&mut self, ctx: &Context, intent: Intent) {
+        match intent {
+            Intent::Command(command) => self.command(ctx, command, self.dock.active().cloned()),
+            Intent::CommandOn(command, id) => self.command(ctx, command, Some(id)),
+            Intent::NewIn(kind, folder) => self.ask_about_asset(Task::New(kind), &folder),
+            Intent::Look(id) => self.open(&id, true),
+            Intent::Open(id) => self.open(&id, false),
+            Intent::Reveal(asset, path) => {
+                self.open(&asset, false);
+                self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
+            }
+            Intent::Edit { label, change } => {
+                self.document.edit(&label, change);
+                self.document.unsaved_assets().iter().for_each(|id| self.dock.keep(id));
+                self.dock.close_unless(|id| self.document.project().contains(id));
+            }
+            Intent::Setup(setup) => self.simulating.set_up(|shown| *shown = *setup),
+            Intent::Leave(departure) if self.document.has_unsaved_work() => {
+                self.dialog = Some(Dialog::Unsaved(departure))
+            }
+            Intent::Leave(departure) | Intent::LeaveNow(departure) => self.leave(ctx, departure),
+            Intent::Save { is_forced, then } => self.save_project(ctx, is_forced, then),
+            Intent::SaveAs { folder, then } => self.save_as(ctx, &folder, then),
+            Intent::Export { file, format, with_scenarios } => self.export(ctx, file, format, with_scenarios),
+            Intent::Notice(notice) => self.notify(ctx, notice),
+        }
+    }
+
+    fn open(&mut self, id: &AssetId, is_passing: bool) {
+        if let Some(item) = self.document.project().item(id) {
+            self.dock.open(&item.id(), is_passing);
+        }
+    }
+
+    fn ask_about_asset(&mut self, task: Task, folder: &Folder) {
+        self.dialog = Some(Dialog::Asset(AssetDialog::new(task, folder, self.document.project())));
+    }
+
+    fn command(&mut self, ctx: &Context, command: Command, asset: Option<AssetId>) {
+        let project = self.document.project().clone();
+        let item = asset.and_then(|id| project.item(&id));
+        let folder = item.as_ref().map(|item| item.folder.clone()).unwrap_or_default();
+        match command {
+            Command::NewProject => self.ask_for_path(Purpose::New { is_empty: false }),
+            Command::OpenProject => self.ask_for_path(Purpose::Open),
+            Command::SaveAs => self.ask_for_path(Purpose::SaveAs { then: None }),
+            Command::Export => self.ask_for_path(Purpose::Export { with_scenarios: false }),
+            Command::OpenStarter => self.carry_out(ctx, Intent::Leave(Departure::Starter)),
+            Command::Quit => self.carry_out(ctx, Intent::Leave(Departure::Quit)),
+            Command::Save => self.save_project(ctx, false, None),
+            Command::ProjectSettings => self.dialog = Some(Dialog::Settings(project.settings())),
+            Command::Undo | Command::Redo => self.travel(ctx, command == Command::Undo),
+            Command::New(kind) => {
+                // Beside the asset in front if that is of its kind, and else beside any that is.
+                let beside =
+                    item.map(|item| item.id()).into_iter().chain(project.ids().cloned()).find(|id| id.kind == kind);
+                self.ask_about_asset(Task::New(kind), beside.map_or(&Folder::default(), |id| project.folder(&id)));
+            }
+            Command::Duplicate => {
+                item.into_iter().for_each(|item| self.ask_about_asset(Task::Duplicate(item), &folder))
+            }
+            Command::Move => item.into_iter().for_each(|item| self.ask_about_asset(Task::Move(item), &folder)),
+            Command::Delete => {
+                self.dialog = item.map(|item| Dialog::Delete { users: project.users_of(&item.id()), asset: item.id() })
+            }
+            Command::CloseTab => item.into_iter().for_each(|item| self.dock.close(&item.id())),
+            Command::Find => {
+                self.dock.show_panel(Panel::Assets);
+                crate::ui::widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
+            }
+            Command::NextTab => self.dock.next_tab(),
+            Command::Show(panel) => self.dock.show_panel(panel),
+            Command::Theme(theme) => ctx.set_theme(theme),
+            Command::ZoomIn => gui_zoom::zoom_in(ctx),
+            Command::ZoomOut => gui_zoom::zoom_out(ctx),
+            Command::ActualSize => ctx.set_zoom_factor(1.0),
+            Command::ResetLayout => self.dock.reset_layout(),
+            Command::NextSeed => self.simulating.set_up(|setup| setup.seed = setup.seed.wrapping_add(1)),
+            Command::ResetPreview => self.simulating.forget_choices(),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::About => self.dialog = Some(Dialog::About),
+        }
+    }
+
+    /// Undoes or redoes a step, and brings what it changed to the front.
+    fn travel(&mut self, ctx: &Context, is_back: bool) {
+        let (verb, label) =
+            if is_back { ("Undone", self.document.undo_label()) } else { ("Redone", self.document.redo_label()) };
+        let notice = format!("{verb}: {}", label.unwrap_or_default());
+        let changed = if is_back { self.document.undo() } else { self.document.redo() };
+        let project = self.document.project().clone();
+        let was_in_front = self.dock.active().is_some_and(|active| changed.contains(active));
+        self.dock.close_unless(|id| project.contains(id));
+        // Tags are edited in their panel, which needs no tab.
+        let shown =
+            changed.iter().filter(|id| id.kind != gasworks_core::authoring::Kind::Tags).max_by_key(|id| id.kind);
+        if let Some(id) = shown.filter(|_| !was_in_front) {
+            self.open(id, false);
+        }
+        self.notify(ctx, notice);
+    }
+}

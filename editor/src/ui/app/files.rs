@@ -1,0 +1,150 @@
+//! Opening, saving and exporting.
+
+use std::path::{Path, PathBuf};
+
+use egui::Context;
+
+use super::App;
+use crate::exchange::{BundleFormat, export};
+use crate::project::{Document, Overwrite, Project, SaveError, starter, write_atomically};
+use crate::report::{capitalised, counted};
+use crate::ui::dialogs::{Dialog, PathDialog, Purpose};
+use crate::ui::intent::Departure;
+use crate::ui::widgets::prose;
+
+const MOST_RECENT: usize = 10;
+
+fn sentence(error: &dyn ToString) -> String {
+    let text = prose(&error.to_string());
+    // A message that starts with a path keeps its spelling.
+    if text.split(' ').next().is_some_and(|word| word.contains(['/', '\\', '.'])) {
+        text + "."
+    } else {
+        capitalised(&text) + "."
+    }
+}
+
+impl App {
+    fn place(&self) -> Option<PathBuf> {
+        self.document.disk().map(|disk| disk.path.clone())
+    }
+
+    pub(super) fn remember_place(&mut self) {
+        if let Some(place) = self.place() {
+            self.places.recent.retain(|recent| *recent != place);
+            self.places.recent.insert(0, place);
+            self.places.recent.truncate(MOST_RECENT);
+        }
+    }
+
+    /// Says so in the dialog that asked for the path, if there is one.
+    pub(super) fn fail(&mut self, title: &'static str, error: &dyn ToString) {
+        match &mut self.dialog {
+            Some(Dialog::Path(dialog)) => dialog.failure = Some(sentence(error)),
+            dialog => *dialog = Some(Dialog::Failed { title, reason: sentence(error) }),
+        }
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
+        let place = self.place();
+        let beside = place.iter().chain(&self.places.recent).find_map(|path| path.parent()).map(Path::to_owned);
+        let beside = beside.or_else(std::env::home_dir).unwrap_or_default();
+        let name = self
+            .document
+            .project()
+            .bundle
+            .name
+            .replace(|letter: char| !letter.is_alphanumeric() && !"-_ ".contains(letter), "");
+        let name = if name.is_empty() { "Project" } else { &name };
+        let unused = |wanted: &str| {
+            beside.join(crate::project::free_name(wanted, |name| beside.join(name.as_str()).exists()).as_str())
+        };
+        let suggested = match purpose {
+            Purpose::New { .. } => unused("MyGame"),
+            Purpose::SaveAs { .. } => unused(name),
+            Purpose::Open => beside.clone(),
+            Purpose::Export { .. } => {
+                let last =
+                    self.places.exports.iter().find(|(project, _)| *project == place).map(|(_, file)| file.clone());
+                let folder = place.as_ref().filter(|place| place.is_dir()).unwrap_or(&beside);
+                last.unwrap_or_else(|| folder.join(format!("{name}{}", BundleFormat::Ron.suffix())))
+            }
+        };
+        self.dialog = Some(Dialog::Path(PathDialog::new(purpose, &suggested)));
+    }
+
+    pub(super) fn leave(&mut self, ctx: &Context, departure: Departure) {
+        let document = match departure {
+            Departure::Quit => {
+                self.may_close = true;
+                return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+            Departure::Starter => Document::unplaced(starter()),
+            Departure::Open(path) => match Document::open(&path) {
+                Ok(document) => document,
+                Err(error) => return self.fail("It did not open", &error),
+            },
+            Departure::New { folder, is_empty } => {
+                let mut document = Document::unplaced(Project::new_in(&folder, is_empty));
+                if let Err(error) = document.save_as(&folder) {
+                    return self.fail("The project was not made", &error);
+                }
+                document
+            }
+        };
+        (self.document, self.dialog, self.reveal) = (document, None, None);
+        self.simulating.reset();
+        self.settle_in();
+    }
+
+    pub(super) fn save_project(&mut self, ctx: &Context, is_forced: bool, then: Option<Departure>) {
+        if self.document.disk().is_none() {
+            return self.ask_for_path(Purpose::SaveAs { then });
+        }
+        let count = self.document.unsaved_assets().len();
+        let errors = self.document.save(if is_forced { Overwrite::OutsideChanges } else { Overwrite::Never });
+        if errors.is_empty() {
+            self.notify(
+                ctx,
+                if count == 0 { "Saved".to_owned() } else { format!("Saved {}", counted(count, "asset")) },
+            );
+            then.into_iter().for_each(|departure| self.leave(ctx, departure));
+        } else {
+            let can_overwrite = errors.iter().any(|error| matches!(error, SaveError::ChangedOutside(_)));
+            self.dialog = Some(Dialog::SaveFailed {
+                reasons: errors.iter().map(|error| sentence(error)).collect(),
+                can_overwrite,
+                then,
+            });
+        }
+    }
+
+    pub(super) fn save_as(&mut self, ctx: &Context, folder: &Path, then: Option<Departure>) {
+        if let Err(error) = self.document.save_as(folder) {
+            return self.fail("It was not saved", &error);
+        }
+        self.dialog = None;
+        self.remember_place();
+        self.notify(ctx, format!("Saved to {}", folder.display()));
+        then.into_iter().for_each(|departure| self.leave(ctx, departure));
+    }
+
+    pub(super) fn export(&mut self, ctx: &Context, file: PathBuf, format: BundleFormat, with_scenarios: bool) {
+        let written = match export(self.document.project(), format, with_scenarios) {
+            _ if self.document.disk().is_some_and(|disk| disk.owns(&file)) => {
+                Err("that file is part of the project; export to another".to_owned())
+            }
+            Ok(text) => write_atomically(&file, &text).map_err(|error| format!("{}: {error}", file.display())),
+            Err(errors) => Err(format!("the project has {}", counted(errors.len(), "error"))),
+        };
+        if let Err(error) = written {
+            return self.fail("It was not exported", &error);
+        }
+        self.dialog = None;
+        self.notify(ctx, format!("Exported {}", file.display()));
+        let place = self.place();
+        self.places.exports.retain(|(project, _)| *project != place);
+        self.places.exports.insert(0, (place, file));
+        self.places.exports.truncate(MOST_RECENT);
+    }
+}

@@ -1,0 +1,218 @@
+//! The editor's state, and its frame: ask the workers, draw, then do what the views asked for.
+
+mod commands;
+mod files;
+mod simulating;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{Context, Id};
+use gasworks_core::authoring::{AssetId, Kind};
+
+use super::dialogs::Dialog;
+use super::dock::Dock;
+use super::intent::{Departure, Reveal};
+use super::{Command, Intent, View, fonts, menu, theme};
+use crate::preview::Preview;
+use crate::project::{Document, starter};
+use simulating::Simulating;
+
+const NOTICE_SECONDS: f64 = 5.0;
+const DOCK_KEY: &str = "dock";
+const PLACES_KEY: &str = "places";
+
+pub struct App {
+    document: Document,
+    dock: Dock,
+    simulating: Simulating,
+    dialog: Option<Dialog>,
+    reveal: Option<Reveal>,
+    /// What has just been done, and until when that is shown.
+    notice: Option<(String, f64)>,
+    places: Places,
+    /// The control whose drag or typing the gesture in progress belongs to.
+    gesture: Option<Id>,
+    title: String,
+    may_close: bool,
+}
+
+/// The paths that are remembered from one run to the next.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Places {
+    /// Latest first.
+    recent: Vec<PathBuf>,
+    /// Each project with the file it was last exported to.
+    exports: Vec<(Option<PathBuf>, PathBuf)>,
+}
+
+impl App {
+    /// With no `document`, opens the last project, or else the starter.
+    pub fn new(ctx: &Context, storage: Option<&dyn eframe::Storage>, document: Option<Document>) -> Self {
+        fonts::install(ctx);
+        theme::install(ctx);
+        let places: Places = storage.and_then(|storage| eframe::get_value(storage, PLACES_KEY)).unwrap_or_default();
+        let last = || places.recent.first().map(|path| Document::open(path));
+        let (document, failure) = match document.map(Ok).or_else(last) {
+            Some(Ok(document)) => (document, None),
+            unopened => (Document::unplaced(starter()), unopened.and_then(Result::err)),
+        };
+        let mut app = Self {
+            document,
+            dock: storage.and_then(|storage| eframe::get_value(storage, DOCK_KEY)).unwrap_or_default(),
+            simulating: Simulating::new(ctx),
+            dialog: None,
+            reveal: None,
+            notice: None,
+            places,
+            gesture: None,
+            title: String::new(),
+            may_close: false,
+        };
+        if let Some(failure) = failure {
+            app.places.recent.remove(0);
+            app.fail("The last project did not open", &failure);
+        }
+        app.settle_in();
+        app
+    }
+
+    /// Makes every frame wait for the preview and the checks, so that tests see them.
+    #[must_use]
+    pub fn patient(mut self) -> Self {
+        self.simulating.patience = Duration::from_secs(60);
+        self
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn preview(&self) -> Option<&Preview> {
+        self.simulating.preview().map(Arc::as_ref)
+    }
+
+    /// Keeps the tabs that the project has, and opens an effect if that leaves none.
+    fn settle_in(&mut self) {
+        self.remember_place();
+        let project = self.document.project();
+        self.dock.close_unless(|id| project.contains(id));
+        let showpiece = AssetId::new(Kind::Effect, "Burn");
+        let first =
+            project.ids().find(|id| **id == showpiece).or_else(|| project.ids().find(|id| id.kind == Kind::Effect));
+        if let Some(first) = first.filter(|_| self.dock.active().is_none()) {
+            self.dock.open(first, true);
+        }
+    }
+
+    fn notify(&mut self, ctx: &Context, notice: String) {
+        self.notice = Some((notice, ctx.time() + NOTICE_SECONDS));
+    }
+
+    fn draw(&mut self, ui: &mut egui::Ui) -> Vec<Intent> {
+        let (ctx, active, no_choices) = (ui.ctx().clone(), self.dock.active().cloned(), Default::default());
+        let view = View {
+            palette: theme::palette(ui),
+            document: &self.document,
+            project: self.document.project(),
+            problems: self.simulating.problems(),
+            active: active.as_ref(),
+            preview: self.simulating.preview().map(Arc::as_ref),
+            last_working: self.simulating.last_working(),
+            cast: &self.simulating.cast,
+            choices: self.simulating.choices().unwrap_or(&no_choices),
+            reveal: self.reveal.as_ref(),
+            recent: &self.places.recent,
+            intents: Default::default(),
+        };
+        let shortcut = self.dialog.is_none().then(|| Command::pressed(&ctx)).flatten();
+        if shortcut.is_some_and(|command| !matches!(command, Command::ZoomIn | Command::ZoomOut | Command::NextSeed)) {
+            // A name that is still being typed is entered first, so that a save has it.
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
+        let chrome = egui::Frame::NONE.fill(view.palette.chrome);
+        egui::Panel::top("menu")
+            .frame(chrome.inner_margin(egui::Margin::symmetric(6, 3)))
+            .show_separator_line(false)
+            .show(ui, |ui| {
+                menu::bar(ui, &view, self.notice.as_ref().map(|(notice, _)| notice.as_str()));
+            });
+        egui::CentralPanel::no_frame().frame(chrome).show(ui, |ui| self.dock.show(ui, &view));
+        self.dialog.take_if(|dialog| !dialog.show(&ctx, &view));
+        shortcut.filter(|command| command.is_enabled(&view)).into_iter().for_each(|command| view.run(command));
+        if let Some(dropped) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            view.ask(Intent::Leave(Departure::Open(dropped)));
+        }
+        view.intents.into_inner()
+    }
+
+    /// A gesture lasts for as long as one control is dragged or typed in.
+    fn follow_gesture(&mut self, ctx: &Context) {
+        let typed_in = || ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
+        let control = ctx.dragged_id().or_else(typed_in);
+        if std::mem::replace(&mut self.gesture, control) != control {
+            self.document.end_gesture();
+        }
+    }
+
+    fn let_things_pass(&mut self, ctx: &Context) {
+        let now = ctx.time();
+        self.notice.take_if(|(_, until)| *until <= now);
+        self.reveal.take_if(|reveal| reveal.until <= now && reveal.frames == 0);
+        if let Some(reveal) = self.reveal.as_mut().filter(|reveal| reveal.frames > 0) {
+            reveal.frames -= 1;
+            ctx.request_repaint();
+        }
+        for until in self.notice.iter().map(|(_, until)| *until).chain(self.reveal.iter().map(|reveal| reveal.until)) {
+            ctx.request_repaint_after_secs((until - now) as f32 + 0.05);
+        }
+        let title = format!(
+            "{}{} – Gasworks",
+            if self.document.has_unsaved_work() { "● " } else { "" },
+            self.document.project().bundle.name
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Here and not in `ui`, which is not called while the window is minimised.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.document.has_unsaved_work()
+        {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            self.dialog = Some(Dialog::Unsaved(Departure::Quit));
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        self.simulating.catch_up(&self.document, self.dock.active());
+        let active = self.dock.active().cloned();
+        let intents = self.draw(ui);
+        if !intents.is_empty() || self.dock.active() != active.as_ref() {
+            ctx.request_repaint();
+        }
+        self.follow_gesture(&ctx);
+        intents.into_iter().for_each(|intent| self.carry_out(&ctx, intent));
+        if self.gesture.is_none() {
+            self.document.end_gesture();
+        }
+        self.let_things_pass(&ctx);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, DOCK_KEY, &self.dock);
+        eframe::set_value(storage, PLACES_KEY, &self.places);
+    }
+
+    /// Soon enough that a crash does not forget which project was open.
+    fn auto_save_interval(&self) -> Duration {
+        Duration::from_secs(2)
+    }
+}

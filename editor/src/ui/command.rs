@@ -1,0 +1,168 @@
+//! Everything that the menus and shortcuts can do.
+
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
+use gasworks_core::authoring::Kind;
+
+use super::View;
+use super::dock::Panel;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    NewProject,
+    OpenProject,
+    OpenStarter,
+    Save,
+    SaveAs,
+    Export,
+    ProjectSettings,
+    Quit,
+    Undo,
+    Redo,
+    New(Kind),
+    Duplicate,
+    Move,
+    Delete,
+    Find,
+    NextTab,
+    CloseTab,
+    Show(Panel),
+    Theme(ThemePreference),
+    ZoomIn,
+    ZoomOut,
+    ActualSize,
+    ResetLayout,
+    NextSeed,
+    ResetPreview,
+    Shortcuts,
+    About,
+}
+
+/// The kinds of asset that have a form, and so can be made in the window.
+pub const CREATABLE: [Kind; 4] = [Kind::Effect, Kind::AttributeSet, Kind::Actor, Kind::Tags];
+
+/// Each menu's title, and its commands in groups.
+pub const MENUS: [(&str, &[&[Command]]); 5] = {
+    use Command::*;
+    [
+        ("File", &[&[NewProject, OpenProject, OpenStarter], &[Save, SaveAs, Export], &[ProjectSettings], &[Quit]]),
+        (
+            "Edit",
+            &[
+                &[Undo, Redo],
+                &[New(CREATABLE[0]), New(CREATABLE[1]), New(CREATABLE[2]), New(CREATABLE[3])],
+                &[Duplicate, Move, Delete],
+                &[Find],
+            ],
+        ),
+        (
+            "View",
+            &[
+                &[
+                    Show(Panel::Assets),
+                    Show(Panel::Tags),
+                    Show(Panel::Preview),
+                    Show(Panel::Setup),
+                    Show(Panel::Problems),
+                ],
+                &[NextTab, CloseTab, ResetLayout],
+                &[Theme(ThemePreference::Dark), Theme(ThemePreference::Light), Theme(ThemePreference::System)],
+                &[ZoomIn, ZoomOut, ActualSize],
+            ],
+        ),
+        ("Simulate", &[&[NextSeed, ResetPreview]]),
+        ("Help", &[&[Shortcuts, About]]),
+    ]
+};
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        MENUS.into_iter().flat_map(|(_, groups)| groups).flat_map(|group| group.iter().copied())
+    }
+
+    pub fn label(self) -> String {
+        match self {
+            Self::NewProject => "New project…",
+            Self::OpenProject => "Open…",
+            Self::OpenStarter => "Open the starter",
+            Self::Save => "Save",
+            Self::SaveAs => "Save as…",
+            Self::Export => "Export…",
+            Self::ProjectSettings => "Project settings…",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::New(kind) => return format!("New {}…", kind.noun()),
+            Self::Duplicate => "Duplicate…",
+            Self::Move => "Move to folder…",
+            Self::Delete => "Delete…",
+            Self::Find => "Find an asset",
+            Self::NextTab => "Next tab",
+            Self::CloseTab => "Close tab",
+            Self::Show(panel) => panel.title(),
+            Self::Theme(ThemePreference::Dark) => "Dark theme",
+            Self::Theme(ThemePreference::Light) => "Light theme",
+            Self::Theme(ThemePreference::System) => "System's theme",
+            Self::ZoomIn => "Zoom in",
+            Self::ZoomOut => "Zoom out",
+            Self::ActualSize => "Actual size",
+            Self::ResetLayout => "Reset layout",
+            Self::NextSeed => "Roll again",
+            Self::ResetPreview => "Use the suggested setup",
+            Self::Shortcuts => "Keyboard shortcuts",
+            Self::About => "About Gasworks",
+        }
+        .to_owned()
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        let (plain, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
+        let (modifiers, key) = match self {
+            Self::NewProject => (shifted, Key::N),
+            Self::OpenProject => (plain, Key::O),
+            Self::Save => (plain, Key::S),
+            Self::SaveAs => (shifted, Key::S),
+            Self::Export => (plain, Key::E),
+            Self::Quit => (plain, Key::Q),
+            Self::Undo => (plain, Key::Z),
+            Self::Redo => (shifted, Key::Z),
+            Self::New(Kind::Effect) => (plain, Key::N),
+            Self::Duplicate => (plain, Key::D),
+            Self::Move => (shifted, Key::M),
+            Self::Find => (plain, Key::F),
+            Self::NextTab => (Modifiers::CTRL, Key::PageDown),
+            Self::CloseTab => (plain, Key::W),
+            Self::Show(panel) => (plain, [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][panel as usize]),
+            Self::ZoomIn => (plain, Key::Plus),
+            Self::ZoomOut => (plain, Key::Minus),
+            Self::ActualSize => (plain, Key::Num0),
+            Self::NextSeed => (plain, Key::R),
+            _ => return None,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// Takes this frame's shortcut, before a text field can give it a meaning of its own.
+    pub fn pressed(ctx: &egui::Context) -> Option<Self> {
+        let second_redo = (Self::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y));
+        let mut bound: Vec<_> =
+            Self::all().filter_map(|command| Some((command, command.shortcut()?))).chain([second_redo]).collect();
+        // A shortcut without Shift also matches with it.
+        bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+        bound
+            .into_iter()
+            .find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))
+            .map(|(command, _)| command)
+    }
+
+    pub fn is_enabled(self, view: &View) -> bool {
+        match self {
+            Self::Undo => view.document.undo_label().is_some(),
+            Self::Redo => view.document.redo_label().is_some(),
+            Self::Duplicate | Self::Delete | Self::CloseTab | Self::NextTab => view.active.is_some(),
+            Self::Move => view.active.is_some() && view.has_folders(),
+            Self::NextSeed => view.setup().is_some(),
+            Self::ResetPreview => view.setup().is_some() && *view.choices != Default::default(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Asks for a folder or a file. The path can be typed, because not every system has a file dialog.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use egui::{Id, Ui};
+use egui_phosphor::regular as icon;
+use gasworks_core::authoring::Severity;
+
+use super::{Answer, buttons, error, labelled};
+use crate::exchange::BundleFormat;
+use crate::report::counted;
+use crate::ui::intent::Departure;
+use crate::ui::{Intent, View, widgets};
+
+#[derive(Clone)]
+pub enum Purpose {
+    New { is_empty: bool },
+    Open,
+    SaveAs { then: Option<Departure> },
+    Export { with_scenarios: bool },
+}
+
+/// It stays open until what it asks for has worked, so that a failure can be shown in it.
+pub struct PathDialog {
+    purpose: Purpose,
+    text: String,
+    pub failure: Option<String>,
+    /// The system's dialog, and when it was asked for.
+    browsing: Option<(Receiver<Option<PathBuf>>, Instant)>,
+    takes_focus: bool,
+}
+
+impl PathDialog {
+    pub fn new(purpose: Purpose, suggested: &Path) -> Self {
+        Self { purpose, text: suggested.display().to_string(), failure: None, browsing: None, takes_focus: true }
+    }
+
+    fn path(&self) -> PathBuf {
+        // Windows copies a path with quotes round it, and shells teach people the tilde.
+        let path = Path::new(self.text.trim().trim_matches('"'));
+        path.strip_prefix("~")
+            .ok()
+            .zip(std::env::home_dir())
+            .map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
+        let (title, advice, label, verb) = match self.purpose {
+            Purpose::New { .. } => (
+                "New project",
+                "A project is a folder of small text files. This one is made if it does not exist.",
+                "Folder",
+                "Create",
+            ),
+            Purpose::Open => {
+                ("Open", "A project's folder, or a bundle. Either can be dropped on the window too.", "Path", "Open")
+            }
+            Purpose::SaveAs { .. } => (
+                "Save the project",
+                "Each asset becomes a small text file in this folder, which is made if it does not exist.",
+                "Folder",
+                "Save here",
+            ),
+            Purpose::Export { .. } => {
+                ("Export", "A bundle is the whole project in the one file that a game loads.", "File", "Export bundle")
+            }
+        };
+        ui.heading(title);
+        ui.weak(advice);
+        labelled(ui, label, |ui| self.path_field(ui));
+        let can_go_on = self.options(ui, view) && !self.text.trim().is_empty();
+        if let Some(failure) = &self.failure {
+            error(ui, failure);
+        }
+        let answer = buttons(ui, verb, can_go_on, None);
+        if answer != Answer::Accepted {
+            return answer;
+        }
+        let path = self.path();
+        view.ask(match self.purpose.clone() {
+            Purpose::New { is_empty } => Intent::Leave(Departure::New { folder: path, is_empty }),
+            Purpose::Open => Intent::Leave(Departure::Open(path)),
+            Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
+            Purpose::Export { with_scenarios } => Intent::Export { format: self.format(), file: path, with_scenarios },
+        });
+        self.takes_focus = true;
+        Answer::Pending
+    }
+
+    fn format(&self) -> BundleFormat {
+        if self.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+            BundleFormat::Json
+        } else {
+            BundleFormat::Ron
+        }
+    }
+
+    fn path_field(&mut self, ui: &mut Ui) {
+        let id = Id::new("path");
+        if widgets::named(ui.add(widgets::text_field(&mut self.text, "", ui.available_width() - 100.0).id(id)), "Path")
+            .changed()
+        {
+            self.failure = None;
+        }
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.takes_focus) {
+            widgets::focus_text(ui.ctx(), id, 0..self.text.chars().count());
+        }
+        if ui
+            .add_enabled_ui(self.browsing.is_none(), |ui| widgets::quiet_button(ui, icon::FOLDER_OPEN, "Browse…"))
+            .inner
+            .clicked()
+        {
+            self.browse(ui.ctx().clone());
+        }
+        let Some((answers, since)) = &self.browsing else { return };
+        match answers.try_recv() {
+            Err(TryRecvError::Empty) => return,
+            Ok(Some(path)) => (self.text, self.failure) = (path.display().to_string(), None),
+            // Nobody cancels that fast: the dialog never opened.
+            _ if since.elapsed() < Duration::from_millis(600) => {
+                self.failure = Some("This system has no file dialog to open. Type the path.".into())
+            }
+            _ => {}
+        }
+        (self.browsing, self.takes_focus) = (None, true);
+    }
+
+    /// On another thread, so that the window goes on drawing.
+    fn browse(&mut self, ctx: egui::Context) {
+        let ((sender, answers), path, purpose) = (channel(), self.path(), self.purpose.clone());
+        std::thread::spawn(move || {
+            let dialog = rfd::FileDialog::new().set_can_create_directories(true);
+            let dialog = path
+                .ancestors()
+                .find(|folder| folder.is_dir())
+                .into_iter()
+                .fold(dialog, rfd::FileDialog::set_directory);
+            _ = sender.send(match purpose {
+                Purpose::New { .. } | Purpose::SaveAs { .. } => dialog.pick_folder(),
+                Purpose::Open => dialog
+                    .set_title("Choose gasworks.ron, or a bundle")
+                    .add_filter("Gasworks", &["ron", "json"])
+                    .pick_file(),
+                Purpose::Export { .. } => {
+                    dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
+                }
+            });
+            ctx.request_repaint();
+        });
+        self.browsing = Some((answers, Instant::now()));
+    }
+
+    /// Says whether nothing stands in the way.
+    fn options(&mut self, ui: &mut Ui, view: &View) -> bool {
+        let (path, mut format) = (self.path(), self.format());
+        match &mut self.purpose {
+            Purpose::Open | Purpose::SaveAs { .. } => {}
+            Purpose::New { is_empty } => {
+                let options = [
+                    (false, "The starter's assets", "Vitals, armour and effects to learn from"),
+                    (true, "Nothing", "An empty project"),
+                ];
+                labelled(ui, "With", |ui| widgets::named(widgets::choice(ui, is_empty, &options), "Start with"));
+            }
+            Purpose::Export { with_scenarios } => {
+                let shown = format;
+                labelled(ui, "Format", |ui| {
+                    widgets::named(
+                        widgets::choice(
+                            ui,
+                            &mut format,
+                            &[(BundleFormat::Ron, "RON", ""), (BundleFormat::Json, "JSON", "")],
+                        ),
+                        "Format",
+                    );
+                    ui.checkbox(with_scenarios, "With the scenarios");
+                });
+                if format != shown {
+                    self.text = path
+                        .with_extension(format.suffix().rsplit('.').next().unwrap_or_default())
+                        .display()
+                        .to_string();
+                }
+                let errors = view.problems.iter().filter(|problem| problem.severity() == Severity::Error).count();
+                if errors > 0 {
+                    error(
+                        ui,
+                        &format!(
+                            "The project has {}. Mend what Problems lists, and export then.",
+                            counted(errors, "error")
+                        ),
+                    );
+                    return false;
+                } else if path.is_file() {
+                    ui.weak("This replaces the file that is there.");
+                }
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,234 @@
+//! The panels and tabs, and where they are docked.
+
+use egui::{Id, Ui, WidgetText};
+use egui_dock::tab_viewer::OnCloseResponse;
+use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabPath};
+use gasworks_core::authoring::{AssetId, Severity};
+use serde::{Deserialize, Serialize};
+
+use super::{Intent, View, forms, theme, views, widgets};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Panel {
+    Assets,
+    Tags,
+    Preview,
+    Setup,
+    Problems,
+}
+
+impl Panel {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Assets => "Assets",
+            Self::Tags => "Tags",
+            Self::Preview => "Preview",
+            Self::Setup => "Preview setup",
+            Self::Problems => "Problems",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Tab {
+    Panel(Panel),
+    Asset(AssetId),
+    /// Holds the assets' place while none is open.
+    Start,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Dock {
+    state: DockState<Tab>,
+    active: Option<AssetId>,
+    /// The tab that the next asset looked at replaces.
+    passing: Option<AssetId>,
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        let panels = |panels: &[Panel]| panels.iter().copied().map(Tab::Panel).collect();
+        let mut state = DockState::new(vec![Tab::Start]);
+        let tree = state.main_surface_mut();
+        let [top, _] = tree.split_below(NodeIndex::root(), 0.62, panels(&[Panel::Preview, Panel::Problems]));
+        let [middle, _] = tree.split_left(top, 0.18, panels(&[Panel::Assets, Panel::Tags]));
+        tree.split_right(middle, 0.72, panels(&[Panel::Setup]));
+        Self { state, active: None, passing: None }
+    }
+}
+
+impl Dock {
+    pub fn active(&self) -> Option<&AssetId> {
+        self.active.as_ref()
+    }
+
+    fn open_assets(&self) -> impl Iterator<Item = &AssetId> {
+        self.state.iter_all_tabs().filter_map(|(_, tab)| if let Tab::Asset(id) = tab { Some(id) } else { None })
+    }
+
+    fn bring_to_front(&mut self, tab: &Tab) {
+        if let Some(path @ TabPath { surface, node, .. }) = self.state.find_tab(tab) {
+            _ = self.state.set_active_tab(path);
+            self.state.set_focused_node_and_surface(NodePath { surface, node });
+        }
+    }
+
+    pub fn show_panel(&mut self, panel: Panel) {
+        self.bring_to_front(&Tab::Panel(panel));
+    }
+
+    /// Adds a tab where the assets are.
+    fn add(&mut self, tab: Tab) {
+        let beside = self.active.clone().and_then(|active| self.state.find_tab(&Tab::Asset(active)));
+        match beside.or_else(|| self.state.find_tab_from(|tab| !matches!(tab, Tab::Panel(_)))) {
+            Some(TabPath { surface, node, .. }) => {
+                self.state.set_focused_node_and_surface(NodePath { surface, node });
+                self.state.push_to_focused_leaf(tab);
+            }
+            None => self.state.push_to_first_leaf(tab),
+        }
+    }
+
+    fn remove(&mut self, tab: &Tab) {
+        if let Some(path) = self.state.find_tab(tab) {
+            self.state.remove_tab(path);
+        }
+    }
+
+    pub fn open(&mut self, id: &AssetId, is_passing: bool) {
+        let tab = Tab::Asset(id.clone());
+        if self.state.find_tab(&tab).is_none() {
+            self.add(tab.clone());
+            self.remove(&Tab::Start);
+            if let Some(passed) = is_passing.then(|| self.passing.replace(id.clone())).flatten() {
+                self.remove(&Tab::Asset(passed));
+            }
+        } else if !is_passing {
+            self.keep(id);
+        }
+        self.bring_to_front(&tab);
+        self.active = Some(id.clone());
+    }
+
+    pub fn keep(&mut self, id: &AssetId) {
+        self.passing.take_if(|passing| passing == id);
+    }
+
+    pub fn close(&mut self, id: &AssetId) {
+        if self.open_assets().eq([id]) {
+            self.add(Tab::Start);
+        }
+        self.remove(&Tab::Asset(id.clone()));
+        self.keep(id);
+        if self.active.as_ref() == Some(id) {
+            self.active = self.state.iter_leaves().find_map(|(_, leaf)| match leaf.tabs.get(leaf.active.0)? {
+                Tab::Asset(id) => Some(id.clone()),
+                _ => None,
+            });
+        }
+    }
+
+    pub fn close_unless(&mut self, stays: impl Fn(&AssetId) -> bool) {
+        let closed: Vec<AssetId> = self.open_assets().filter(|id| !stays(id)).cloned().collect();
+        closed.iter().for_each(|id| self.close(id));
+    }
+
+    pub fn next_tab(&mut self) {
+        let after = self.open_assets().skip_while(|id| Some(*id) != self.active.as_ref()).nth(1);
+        if let Some(next) = after.or_else(|| self.open_assets().next()).cloned() {
+            self.open(&next, true);
+        }
+    }
+
+    pub fn reset_layout(&mut self) {
+        let old = std::mem::take(self);
+        old.open_assets().chain(old.active()).for_each(|id| self.open(id, false));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &View) {
+        let mut viewer = Viewer { view, passing: self.passing.as_ref(), closed: None };
+        DockArea::new(&mut self.state)
+            .style(theme::dock(ui))
+            .show_leaf_collapse_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .tab_context_menus(false)
+            .show_inside(ui, &mut viewer);
+        let closed = viewer.closed;
+        if let Some((_, Tab::Asset(id))) = self.state.find_active_focused() {
+            self.active = Some(id.clone());
+        }
+        if let Some(id) = closed {
+            self.close(&id);
+        }
+    }
+}
+
+struct Viewer<'a> {
+    view: &'a View<'a>,
+    passing: Option<&'a AssetId>,
+    closed: Option<AssetId>,
+}
+
+impl egui_dock::TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> Id {
+        Id::new(&*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        match tab {
+            Tab::Start => "Start".into(),
+            Tab::Panel(Panel::Problems) if !self.view.problems.is_empty() => {
+                let worst =
+                    self.view.problems.iter().map(|problem| problem.severity()).min().unwrap_or(Severity::Warning);
+                let (icon, color) = self.view.palette.severity(worst);
+                widgets::spans([("Problems  ", None), (&format!("{icon} {}", self.view.problems.len()), Some(color))])
+                    .into()
+            }
+            Tab::Panel(panel) => panel.title().into(),
+            Tab::Asset(id) => {
+                let (icon, color) = self.view.palette.kind(id.kind);
+                let mark = if self.view.document.unsaved_assets().contains(id) { " ●" } else { "" };
+                let name = format!("  {}", widgets::shortened(id.name.as_str(), 28));
+                let mut title =
+                    widgets::spans([(icon, Some(color)), (&name, None), (mark, Some(self.view.palette.accent))]);
+                title.sections[1].format.italics = self.passing == Some(id);
+                title.into()
+            }
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        match tab {
+            Tab::Start => views::start::show(ui, self.view),
+            Tab::Asset(id) => forms::show(ui, self.view, id),
+            Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
+            Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),
+            Tab::Panel(Panel::Preview) => views::preview::show(ui, self.view),
+            Tab::Panel(Panel::Setup) => forms::setup::show(ui, self.view),
+            Tab::Panel(Panel::Problems) => views::problems::show(ui, self.view),
+        }
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        if let (Tab::Asset(id), true) = (tab, response.double_clicked()) {
+            self.view.ask(Intent::Open(id.clone()));
+        }
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        matches!(tab, Tab::Asset(_))
+    }
+
+    fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {
+        if let Tab::Asset(id) = tab {
+            self.closed = Some(id.clone());
+        }
+        OnCloseResponse::Ignore
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false, false]
+    }
+}

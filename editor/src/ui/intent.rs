@@ -1,0 +1,115 @@
+//! What views may read, and what they may ask for.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+
+use gasworks_core::authoring::{AssetId, FieldPath, Kind};
+
+use super::Command;
+use super::theme::Palette;
+use crate::exchange::BundleFormat;
+use crate::preview::{Cast, Choices, Outcome, Preview, Setup};
+use crate::project::{Document, Folder, Problem, Project};
+
+pub type Change = Box<dyn FnOnce(&mut Project)>;
+
+pub enum Intent {
+    Command(Command),
+    /// A command about this asset, instead of the one that is open.
+    CommandOn(Command, AssetId),
+    NewIn(Kind, Folder),
+    /// Opens an asset in a tab that the next one looked at replaces, unless it is edited first.
+    Look(AssetId),
+    Open(AssetId),
+    Reveal(AssetId, FieldPath),
+    /// Joins the gesture in progress if that has the same label.
+    Edit {
+        label: String,
+        change: Change,
+    },
+    Setup(Box<Setup>),
+    Leave(Departure),
+    /// Goes on with a departure once the question of unsaved work is answered.
+    LeaveNow(Departure),
+    Save {
+        is_forced: bool,
+        then: Option<Departure>,
+    },
+    SaveAs {
+        folder: PathBuf,
+        then: Option<Departure>,
+    },
+    Export {
+        file: PathBuf,
+        format: BundleFormat,
+        with_scenarios: bool,
+    },
+    Notice(String),
+}
+
+/// A way of leaving the open project.
+#[derive(Clone, Debug)]
+pub enum Departure {
+    Quit,
+    Open(PathBuf),
+    Starter,
+    New { folder: PathBuf, is_empty: bool },
+}
+
+/// A field to scroll to and light up.
+#[derive(Clone, Debug)]
+pub struct Reveal {
+    pub asset: AssetId,
+    pub path: FieldPath,
+    /// Frames for which it still asks to be scrolled to, while what holds it opens.
+    pub frames: u8,
+    /// When its light goes out, by egui's clock.
+    pub until: f64,
+}
+
+pub struct View<'a> {
+    pub palette: &'static Palette,
+    pub document: &'a Document,
+    pub project: &'a Project,
+    pub problems: &'a [Problem],
+    /// The asset whose tab was last in front.
+    pub active: Option<&'a AssetId>,
+    pub preview: Option<&'a Preview>,
+    /// The latest preview of the same subject that ran, for while an edit has broken it.
+    pub last_working: Option<&'a Preview>,
+    pub cast: &'a Cast,
+    pub choices: &'a Choices,
+    pub reveal: Option<&'a Reveal>,
+    pub recent: &'a [PathBuf],
+    pub intents: RefCell<Vec<Intent>>,
+}
+
+impl<'a> View<'a> {
+    pub fn ask(&self, intent: Intent) {
+        self.intents.borrow_mut().push(intent);
+    }
+
+    pub fn run(&self, command: Command) {
+        self.ask(Intent::Command(command));
+    }
+
+    pub fn edit(&self, label: String, change: impl FnOnce(&mut Project) + 'static) {
+        self.ask(Intent::Edit { label, change: Box::new(change) });
+    }
+
+    pub fn outcome(&self) -> Option<&'a Outcome> {
+        self.preview?.outcome.as_ref().ok()
+    }
+
+    /// With the latest choices, which the preview itself may not have caught up with.
+    pub fn setup(&self) -> Option<Setup> {
+        let mut setup = Setup { cast: self.cast.clone(), ..self.preview?.setup.clone()? };
+        self.choices.apply_to(&mut setup);
+        Some(setup)
+    }
+
+    /// A bundle is one file, and has none.
+    pub fn has_folders(&self) -> bool {
+        self.document.disk().is_none_or(|disk| !disk.is_bundle)
+    }
+}

@@ -1,0 +1,90 @@
+//! The menu bar.
+
+use egui::{Align, Button, Layout, RichText, Ui};
+use egui_phosphor::regular as icon;
+
+use super::command::MENUS;
+use super::intent::Departure;
+use super::{Command, Intent, View, widgets};
+
+pub fn bar(ui: &mut Ui, view: &View, notice: Option<&str>) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (title, groups) in MENUS {
+            ui.menu_button(title, |ui| {
+                widgets::menu_style(ui);
+                for (index, group) in groups.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    for &command in *group {
+                        if item(ui, view, command) {
+                            view.run(command);
+                        }
+                        if command == Command::OpenProject {
+                            recent(ui, view);
+                        }
+                    }
+                }
+            });
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, view, notice));
+    });
+}
+
+fn item(ui: &mut Ui, view: &View, command: Command) -> bool {
+    let step = match command {
+        Command::Undo => view.document.undo_label(),
+        Command::Redo => view.document.redo_label(),
+        _ => None,
+    };
+    let label = step.map_or_else(|| command.label(), |step| format!("{} {step}", command.label()));
+    let hint = match command {
+        Command::Theme(theme) if ui.ctx().options(|options| options.theme_preference) == theme => {
+            icon::CHECK.to_owned()
+        }
+        _ => command.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default(),
+    };
+    let response = ui.add_enabled(command.is_enabled(view), Button::new(&label).shortcut_text(hint));
+    widgets::named(response, &label).clicked()
+}
+
+fn recent(ui: &mut Ui, view: &View) {
+    ui.add_enabled_ui(!view.recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            widgets::menu_style(ui);
+            for path in view.recent {
+                if ui.button(path.display().to_string()).clicked() {
+                    view.ask(Intent::Leave(Departure::Open(path.clone())));
+                }
+            }
+        });
+    });
+}
+
+fn status(ui: &mut Ui, view: &View, notice: Option<&str>) {
+    let palette = view.palette;
+    ui.spacing_mut().item_spacing.x = 6.0;
+    if widgets::quiet_button(ui, icon::EXPORT, "Export").on_hover_text("Write the bundle that a game loads").clicked() {
+        view.run(Command::Export);
+    }
+    let needs_saving = view.document.has_unsaved_work() || view.document.disk().is_none();
+    let save = ui.add_enabled_ui(needs_saving, |ui| {
+        widgets::quiet_button(ui, icon::FLOPPY_DISK, if needs_saving { "Save" } else { "Saved" })
+    });
+    if save.inner.on_hover_text("Write the files that have changed").clicked() {
+        view.run(Command::Save);
+    }
+    ui.add_space(8.0);
+    if view.document.has_unsaved_work() {
+        ui.label(RichText::new("● Unsaved").color(palette.accent));
+    }
+    let place =
+        view.document.disk().map_or("Not saved to a folder yet".to_owned(), |disk| disk.path.display().to_string());
+    widgets::summary(ui, &view.project.bundle.name).on_hover_text(place);
+    if let Some(notice) = notice {
+        ui.add_space(16.0);
+        ui.add(egui::Label::new(RichText::new(notice).color(palette.good)).truncate());
+    }
+}

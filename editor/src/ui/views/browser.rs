@@ -1,0 +1,254 @@
+//! The asset browser: folders, search, and what can be done to an asset.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::{Id, Response, Ui};
+use egui_phosphor::regular as icon;
+use gasworks_core::authoring::*;
+
+use crate::project::{Folder, Item, Project};
+use crate::ui::command::CREATABLE;
+use crate::ui::dock::Panel;
+use crate::ui::theme::{RADIUS, ROW};
+use crate::ui::widgets::{self, Row};
+use crate::ui::{Command, Intent, View};
+
+pub fn search_id() -> Id {
+    Id::new("asset search")
+}
+
+#[derive(Clone, Default)]
+struct Memory {
+    search: String,
+    highlighted: usize,
+    /// Folders start closed, and open to show the asset in front.
+    open: HashSet<Folder>,
+    shown: Option<(AssetId, Folder)>,
+}
+
+enum Line<'a> {
+    Folder(Folder),
+    Asset(&'a AssetId, usize),
+    /// How many files did not load.
+    Unreadable(usize),
+}
+
+/// Folders first at each level, then assets by kind and name.
+fn tree<'a>(project: &'a Project, open: &HashSet<Folder>) -> Vec<Line<'a>> {
+    let mut by_folder: HashMap<&Folder, Vec<&AssetId>> = HashMap::new();
+    project.ids().for_each(|id| by_folder.entry(project.folder(id)).or_default().push(id));
+    let mut folders: Vec<_> = by_folder.into_iter().collect();
+    folders.sort_by_cached_key(|(folder, _)| {
+        folder
+            .0
+            .iter()
+            .map(|name| (false, fold(name), name.clone()))
+            .chain([(true, String::new(), String::new())])
+            .collect::<Vec<_>>()
+    });
+
+    let (mut lines, mut listed) = (Vec::new(), HashSet::new());
+    lines.extend((!project.unreadable.is_empty()).then_some(Line::Unreadable(project.unreadable.len())));
+    for (folder, assets) in folders {
+        let is_visible = (1..=folder.0.len()).map(|depth| Folder(folder.0[..depth].to_vec())).all(|outer| {
+            lines.extend(listed.insert(outer.clone()).then(|| Line::Folder(outer.clone())));
+            open.contains(&outer)
+        });
+        lines.extend(assets.into_iter().filter(|_| is_visible).map(|id| Line::Asset(id, folder.0.len())));
+    }
+    lines
+}
+
+pub fn show(ui: &mut Ui, view: &View) {
+    widgets::remembering(ui, Id::new("browser"), |ui, memory: &mut Memory| {
+        let active = view.active.map(|id| (id.clone(), view.project.folder(id).clone()));
+        let has_moved = std::mem::replace(&mut memory.shown, active.clone()) != active;
+        if let Some((_, folder)) = active.as_ref().filter(|_| has_moved) {
+            memory.open.extend((1..=folder.0.len()).map(|depth| Folder(folder.0[..depth].to_vec())));
+        }
+        egui::Frame::NONE.inner_margin(egui::Margin { left: 6, right: 6, top: 8, bottom: 0 }).show(ui, |ui| {
+            let field = toolbar(ui, view, memory);
+            let worst = view
+                .problems
+                .iter()
+                .rev()
+                .filter_map(|problem| Some((&problem.diagnostic()?.asset, problem.severity())))
+                .collect();
+            let browser = Browser { view, worst };
+            if memory.search.trim().is_empty() {
+                browser.tree(ui, memory, has_moved)
+            } else {
+                browser.results(ui, memory, &field)
+            }
+        });
+    });
+}
+
+fn toolbar(ui: &mut Ui, view: &View, memory: &mut Memory) -> Response {
+    let line = ui.horizontal(|ui| {
+        let field = widgets::search_field(
+            ui,
+            &mut memory.search,
+            "Search assets",
+            ui.available_width() - ROW - 8.0,
+            search_id(),
+        );
+        let folder = view.active.map(|id| view.project.folder(id).clone()).unwrap_or_default();
+        widgets::menu(&widgets::icon_button(ui, icon::PLUS, "New asset"), |ui| new_items(ui, view, &folder));
+        field
+    });
+    line.inner
+}
+
+fn new_items(ui: &mut Ui, view: &View, folder: &Folder) {
+    for kind in CREATABLE {
+        if ui.button(Command::New(kind).label()).clicked() {
+            view.ask(Intent::NewIn(kind, folder.clone()));
+        }
+    }
+}
+
+struct Browser<'a> {
+    view: &'a View<'a>,
+    /// The worst problem of each asset that has any.
+    worst: HashMap<&'a AssetId, Severity>,
+}
+
+impl Browser<'_> {
+    fn tree(&self, ui: &mut Ui, memory: &mut Memory, must_scroll: bool) {
+        let view = self.view;
+        let lines = tree(view.project, &memory.open);
+        if lines.is_empty() {
+            return widgets::empty_state(
+                ui,
+                icon::FOLDER_OPEN,
+                "No assets yet",
+                "Make the first with the + above.",
+                |_| {},
+            );
+        }
+        let active = lines.iter().position(|line| matches!(line, Line::Asset(id, _) if Some(*id) == view.active));
+        widgets::rows(ui, lines.len(), active.filter(|_| must_scroll), |ui, index| match &lines[index] {
+            Line::Asset(id, depth) => self.asset(
+                ui,
+                id,
+                Row { depth: depth.saturating_sub(1), is_selected: Some(index) == active, ..Row::default() },
+            ),
+            Line::Folder(folder) => self.folder(ui, folder, &mut memory.open),
+            Line::Unreadable(count) => {
+                let text = format!("{} did not load", crate::report::counted(*count, "file"));
+                if (Row { icon: Some(view.palette.severity(Severity::Error)), ..Row::flat(&text) }).show(ui).is_chosen()
+                {
+                    view.run(Command::Show(Panel::Problems));
+                }
+            }
+        });
+    }
+
+    fn results(&self, ui: &mut Ui, memory: &mut Memory, field: &Response) {
+        let found = widgets::fuzzy(&memory.search, self.view.project.ids(), |id| id.name.as_str());
+        if field.changed() {
+            memory.highlighted = 0;
+        }
+        let has_moved = field.has_focus() && widgets::arrow_through(ui, &mut memory.highlighted, found.len());
+        if let Some(id) = found.get(memory.highlighted).filter(|_| widgets::is_entered(field)) {
+            self.view.ask(Intent::Look((*id).clone()));
+            memory.search.clear();
+        }
+        if found.is_empty() {
+            return widgets::empty_state(ui, icon::MAGNIFYING_GLASS, "No asset matches", "Try fewer letters.", |_| {});
+        }
+        widgets::rows(ui, found.len(), has_moved.then_some(memory.highlighted), |ui, index| {
+            let is_selected =
+                if field.has_focus() { index == memory.highlighted } else { Some(found[index]) == self.view.active };
+            self.asset(ui, found[index], Row { is_selected, detail: found[index].kind.noun(), ..Row::flat("") });
+        });
+    }
+
+    fn folder(&self, ui: &mut Ui, folder: &Folder, open: &mut HashSet<Folder>) {
+        let (view, is_open) = (self.view, open.contains(folder));
+        let holds =
+            |id: &AssetId| !is_open && view.project.contains(id) && view.project.folder(id).0.starts_with(&folder.0);
+        let worst = self.worst.iter().filter(|(id, _)| holds(id)).map(|(_, severity)| *severity).min();
+        let marks = self.marks(worst, view.document.unsaved_assets().iter().any(holds));
+        let name = folder.0.last().map_or("", String::as_str);
+        let response = Row { depth: folder.0.len() - 1, is_open: Some(is_open), marks, is_dim: true, ..Row::new(name) }
+            .show(ui)
+            .response;
+        if response.clicked() {
+            widgets::toggle_in(open, folder.clone());
+        }
+        response.context_menu(|ui| {
+            widgets::menu_style(ui);
+            new_items(ui, view, folder);
+        });
+        self.take_drop(ui, &response, folder);
+    }
+
+    fn marks(&self, worst: Option<Severity>, is_unsaved: bool) -> Vec<(&'static str, egui::Color32)> {
+        let palette = self.view.palette;
+        worst
+            .map(|severity| palette.severity(severity))
+            .into_iter()
+            .chain(is_unsaved.then_some(("●", palette.accent)))
+            .collect()
+    }
+
+    fn asset(&self, ui: &mut Ui, id: &AssetId, row: Row) {
+        let view = self.view;
+        let marks = self.marks(self.worst.get(id).copied(), view.document.unsaved_assets().contains(id));
+        let (name, icon) = (format!("{} {}", id.kind.noun(), id.name), Some(view.palette.kind(id.kind)));
+        let is_flat = row.is_flat || view.project.folder(id).0.is_empty();
+        let response = Row {
+            text: id.name.as_str(),
+            name: Some(&name),
+            icon,
+            marks,
+            is_flat,
+            is_draggable: view.has_folders(),
+            ..row
+        }
+        .show(ui)
+        .response;
+        if response.double_clicked() {
+            view.ask(Intent::Open(id.clone()));
+        } else if response.clicked() {
+            view.ask(Intent::Look(id.clone()));
+        }
+        response.dnd_set_drag_payload(id.clone());
+        if response.dragged() {
+            egui::Tooltip::for_widget(&response)
+                .at_pointer()
+                .show(|ui| ui.label(format!("Move {} to a folder", id.name)));
+        }
+        self.take_drop(ui, &response, view.project.folder(id));
+        response.context_menu(|ui| {
+            widgets::menu_style(ui);
+            for command in [Command::Duplicate, Command::Move, Command::Delete] {
+                if (command != Command::Move || view.has_folders()) && ui.button(command.label()).clicked() {
+                    view.ask(Intent::CommandOn(command, id.clone()));
+                }
+            }
+        });
+        if let Some(description) =
+            view.project.bundle.assets.get(id).map(Asset::description).filter(|text| !text.is_empty())
+        {
+            response.on_hover_text(description);
+        }
+    }
+
+    fn take_drop(&self, ui: &Ui, row: &Response, folder: &Folder) {
+        let view = self.view;
+        if row.dnd_hover_payload::<AssetId>().is_some_and(|id| view.project.folder(&id) != folder) {
+            ui.painter().rect_stroke(row.rect, RADIUS, (1.0, view.palette.accent), egui::StrokeKind::Inside);
+        }
+        if let Some(item) = row
+            .dnd_release_payload::<AssetId>()
+            .and_then(|id| view.project.item(&id))
+            .filter(|item| item.folder != *folder)
+        {
+            let moved = Item { folder: folder.clone(), ..item };
+            view.edit(format!("move {}", moved.name), |project| project.put(moved));
+        }
+    }
+}

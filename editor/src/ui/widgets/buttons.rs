@@ -1,0 +1,101 @@
+//! Buttons, chips and drop-downs.
+
+use egui::{Atom, Button, Color32, Popup, Response, RichText, TextWrapMode, Ui, WidgetText, vec2};
+use egui_phosphor::regular as icon;
+
+use super::named;
+use crate::ui::theme::{self, ROW, SMALL_TEXT, palette};
+
+/// Borderless, and filled only while hovered.
+pub fn quiet_button(ui: &mut Ui, icon: &str, text: &str) -> Response {
+    let color = palette(ui).label;
+    let button = Button::new((RichText::new(icon).color(color), RichText::new(text).color(color)));
+    named(ui.add(button.frame_when_inactive(false).wrap_mode(TextWrapMode::Extend)), text)
+}
+
+/// Square, and borderless.
+pub fn glyph_button(ui: &mut Ui, icon: &str, color: Color32) -> Response {
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 5.0);
+    let button = Button::new(RichText::new(icon).size(14.0).color(color)).frame_when_inactive(false);
+    let response = ui.add(button.min_size(vec2(ROW, ROW)).wrap_mode(TextWrapMode::Extend));
+    ui.spacing_mut().button_padding.x = padding;
+    response
+}
+
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    named(glyph_button(ui, icon, palette(ui).label), name).on_hover_text(name)
+}
+
+pub fn primary_button(ui: &mut Ui, text: &str, enabled: bool) -> Response {
+    let palette = palette(ui);
+    ui.add_enabled(enabled, Button::new(RichText::new(text).color(palette.on_accent)).fill(palette.accent))
+}
+
+/// Shows a value that a click replaces. A width of 0 fits the value.
+pub fn drop_down(ui: &mut Ui, value: impl Into<WidgetText>, width: f32) -> Response {
+    let caret = RichText::new(icon::CARET_DOWN).size(SMALL_TEXT - 1.0).color(palette(ui).label);
+    let button = Button::new((value.into(), Atom::grow(), caret));
+    if width > 0.0 {
+        ui.allocate_ui(vec2(width, ROW), |ui| ui.add(button.min_size(vec2(width, ROW)).truncate())).inner
+    } else {
+        ui.add(button.wrap_mode(TextWrapMode::Extend))
+    }
+}
+
+pub fn menu_style(ui: &mut Ui) {
+    ui.spacing_mut().button_padding.x = 8.0;
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+    ui.set_min_width(150.0);
+}
+
+pub fn menu<R>(button: &Response, items: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+    let shown = Popup::menu(button).gap(2.0).show(|ui| {
+        menu_style(ui);
+        items(ui)
+    });
+    shown.map(|shown| shown.inner)
+}
+
+/// A menu's item, with a few subdued words on what it means.
+pub fn explained_item(ui: &mut Ui, name: &str, help: &str, is_selected: bool) -> Response {
+    named(ui.add(Button::selectable(is_selected, name).gap(10.0).right_text(RichText::new(help).small().weak())), name)
+}
+
+/// One of a few choices, each with its name and what it means.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) -> Response {
+    let current = options.iter().find(|(option, ..)| option == value);
+    let button = drop_down(ui, current.map_or("Choose", |(_, name, _)| name), 0.0);
+    menu(&button, |ui| {
+        for (option, name, help) in options {
+            if explained_item(ui, name, help, option == value).clicked() {
+                *value = *option;
+            }
+        }
+    });
+    match current.filter(|(.., help)| !help.is_empty()) {
+        Some((.., help)) => button.on_hover_text(*help),
+        None => button,
+    }
+}
+
+pub struct Chip {
+    pub response: Response,
+    pub is_removed: bool,
+}
+
+/// An item of a short list, with a cross that removes it.
+pub fn chip(ui: &mut Ui, text: &str, color: Color32) -> Chip {
+    let (palette, cross) = (palette(ui), ui.next_auto_id().with("cross"));
+    let button = Button::new((super::fitted(ui, text).into_owned(), Atom::custom(cross, vec2(12.0, 12.0))))
+        .fill(palette.tint(color));
+    let laid_out = button.wrap_mode(TextWrapMode::Extend).atom_ui(ui);
+    let is_removed = laid_out.rect(cross).is_some_and(|rect| {
+        let response = ui.interact(rect.expand(5.0), cross, egui::Sense::click());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Remove {text}")));
+        let ink = if response.hovered() || response.has_focus() { palette.error } else { palette.label };
+        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, icon::X, theme::small(), ink);
+        response.clicked()
+    });
+    Chip { response: laid_out.response, is_removed }
+}

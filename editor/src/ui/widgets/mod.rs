@@ -1,0 +1,45 @@
+//! Widgets that know nothing of GAS.
+
+mod buttons;
+mod inputs;
+mod row;
+mod search;
+mod text;
+
+pub use buttons::*;
+pub use inputs::*;
+pub use row::*;
+pub use search::*;
+pub use text::*;
+
+use egui::{Id, Response, Ui};
+
+use super::theme::PADDING;
+
+/// Gives a control the name that a screen reader says for it.
+pub fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// Lends a view what it remembers between frames, such as a search or which folders are closed.
+pub fn remembering<T: Clone + Default + Send + Sync + 'static, R>(
+    ui: &mut Ui,
+    id: Id,
+    show: impl FnOnce(&mut Ui, &mut T) -> R,
+) -> R {
+    let mut memory = ui.data_mut(|data| data.remove_temp::<T>(id)).unwrap_or_default();
+    let result = show(ui, &mut memory);
+    ui.data_mut(|data| data.insert_temp(id, memory));
+    result
+}
+
+pub fn padded<R>(ui: &mut Ui, show: impl FnOnce(&mut Ui) -> R) -> R {
+    egui::Frame::NONE.inner_margin(egui::Margin::symmetric(PADDING as i8, 8)).show(ui, show).inner
+}
+
+pub fn toggle_in<T: Eq + std::hash::Hash>(set: &mut std::collections::HashSet<T>, item: T) {
+    if !set.remove(&item) {
+        set.insert(item);
+    }
+}
