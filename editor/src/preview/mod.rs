@@ -120,9 +120,11 @@ impl Traced {
         self.trace.events.iter().enumerate().filter(|(index, _)| self.matters(*index)).map(|(_, event)| event)
     }
 
-    /// How many events come before the effect is first applied.
+    /// How many events come before the effect is first applied, or time first passes.
     fn preparation_length(&self) -> usize {
-        (0..self.steps.len()).find(|&event| self.matters(event)).unwrap_or(self.steps.len())
+        (0..self.steps.len())
+            .find(|&event| self.matters(event) || self.trace.events[event].time > Time::ZERO)
+            .unwrap_or(self.steps.len())
     }
 
     fn quick_outcome(&self, effect: &Name) -> Outcome {

@@ -80,11 +80,17 @@ impl Setup {
     pub const FOLLOW_UP_TIMES: u32 = 4;
     pub const FOLLOW_UP_GAP: f64 = 1.5;
 
+    /// When the effect is first applied: after a moment, if the target has effects to be seen first.
+    fn start(&self) -> f64 {
+        if self.target_effects.is_empty() { 0.0 } else { 1.0 }
+    }
+
     /// When the last thing is applied.
     pub(super) fn last_application(&self) -> f64 {
         let own =
             self.gap * (f64::from(self.applications.saturating_sub(1)) + if self.second_caster { 0.5 } else { 0.0 });
-        own.max(self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES)))
+        self.start()
+            + own.max(self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES)))
     }
 
     pub fn scenario(&self, effect: &Name) -> Scenario {
@@ -128,14 +134,15 @@ impl Setup {
         let effect = [EffectName(effect.clone())];
         let mut script = vec![
             step(SOURCE, 0.0, 1.0, 1, &self.target_effects),
-            step(SOURCE, 0.0, self.gap, self.applications, &effect),
+            step(SOURCE, self.start(), self.gap, self.applications, &effect),
         ];
         script.extend(
-            self.second_caster.then(|| step(SECOND_SOURCE, self.gap / 2.0, self.gap, self.applications, &effect)),
+            self.second_caster
+                .then(|| step(SECOND_SOURCE, self.start() + self.gap / 2.0, self.gap, self.applications, &effect)),
         );
         script.push(step(
             SOURCE,
-            Self::FOLLOW_UP_GAP,
+            self.start() + Self::FOLLOW_UP_GAP,
             Self::FOLLOW_UP_GAP,
             Self::FOLLOW_UP_TIMES,
             self.follow_up.as_slice(),

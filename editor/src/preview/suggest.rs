@@ -3,6 +3,8 @@
 //! Most of it is found by trying: run, see what was missing, and run again. So the suggestions
 //! follow the real rules, through calculations and other effects, with no second copy of them.
 
+use std::collections::HashSet;
+
 use gasworks_core::authoring::*;
 
 use super::setup::{SOURCE, TARGET};
@@ -33,10 +35,7 @@ pub fn setup(bundle: &Bundle, name: &Name, cast: &Cast, choices: &Choices) -> Se
             |run| run.events_that_matter().any(|event| is_answered(run, event, &effect)),
         );
     }
-    if choices.follow_up.is_none()
-        && search.setup.follow_up.is_none()
-        && !(effect.ongoing.is_empty() && effect.removal.is_empty())
-    {
+    if choices.follow_up.is_none() && search.setup.follow_up.is_none() && !effect.ongoing.is_empty() {
         search.find_partner(
             |setup, partner| setup.follow_up = Some(partner),
             |run| run.events_that_matter().any(|event| is_paused(run, event, name)),
@@ -56,7 +55,7 @@ fn from_fields(effect: &Effect, cast: &Cast) -> Setup {
         Some(stacking) => {
             let limit =
                 stacking.limit.as_ref().and_then(Formula::constant).unwrap_or(4.0).clamp(1.0, 8.0).round() as u32;
-            (limit + u32::from(stacking.overflow != Overflow::default())).max(2)
+            limit + u32::from(stacking.overflow != Overflow::default())
         }
         None if effect.chance.is_some() => 8,
         None => 1,
@@ -111,9 +110,20 @@ fn removes_others(effect: &Effect) -> bool {
     !effect.removes.is_empty() || effect.on_application.iter().chain(&effect.executions).any(reaches_entries)
 }
 
+/// How many effects take part, then how much they do.
+fn clutter(run: &Traced) -> (usize, usize) {
+    let effects = || run.trace.events.iter().filter_map(|event| effect_of(&event.happening)).map(|(effect, _)| effect);
+    (effects().collect::<HashSet<_>>().len(), effects().count())
+}
+
+/// Whether the effect itself, and not something that it sets off, takes from another here.
 fn is_removal_of_another(run: &Traced, event: &Event, name: &Name) -> bool {
-    matches!(event.happening, Happening::Removed { effect, .. } | Happening::StacksDropped { effect, .. } | Happening::EndMoved { effect, .. }
-        if !run.simulation.names().effect(effect).matches(name))
+    let is_own = |event: &Event| {
+        effect_of(&event.happening).is_some_and(|(effect, _)| run.simulation.names().effect(effect).matches(name))
+    };
+    matches!(event.happening, Happening::Removed { .. } | Happening::StacksDropped { .. } | Happening::EndMoved { .. })
+        && !is_own(event)
+        && run.trace.causes(event).next().is_some_and(is_own)
 }
 
 /// Whether the effect's immunity refuses something here, or one of its handlers hears it.
@@ -141,25 +151,17 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Keeps the first other effect with which the run `works`, trying plain ones first.
+    /// Keeps the other effect with which the run `works` and least else happens.
     fn find_partner(&mut self, cast: impl Fn(&mut Setup, EffectName), works: impl Fn(&Traced) -> bool) {
-        let alone = self.setup.clone();
-        let mut partners: Vec<_> =
-            self.bundle.all::<Effect>().filter(|(name, _)| !name.matches(self.name)).take(MAX_PARTNERS).collect();
-        partners.sort_by_key(|(_, effect)| {
-            (
-                effect.chance.is_some() || effect.parent.is_some(),
-                effect.duration != Duration::Instant,
-                effect.stacking.is_some(),
-            )
-        });
-        for (partner, _) in partners {
+        let (alone, mut working) = (self.setup.clone(), Vec::new());
+        for (partner, _) in self.bundle.all::<Effect>().filter(|(name, _)| !name.matches(self.name)).take(MAX_PARTNERS)
+        {
             cast(&mut self.setup, partner.clone().into());
-            if self.complete(0.0).is_some_and(|run| works(&run)) {
-                return;
-            }
-            self.setup = alone.clone();
+            let run = self.complete(0.0).filter(&works);
+            let tried = std::mem::replace(&mut self.setup, alone.clone());
+            working.extend(run.map(|run| (clutter(&run), tried)));
         }
+        self.setup = working.into_iter().min_by_key(|(clutter, _)| *clutter).map_or(alone, |(_, setup)| setup);
     }
 
     /// Runs until nothing more is found to be missing. `None` if the effect has errors.
@@ -249,7 +251,7 @@ fn seconds_to_show(run: &Traced, setup: &Setup) -> f64 {
     let last = run.events_that_matter().filter(is_milestone).last().map_or(0.0, |event| event.time.seconds());
     let applied: Vec<EntryNumber> =
         run.events_that_matter().filter_map(|event| effect_of(&event.happening)?.1).collect();
-    let ended: std::collections::HashSet<_> = (run.trace.events.iter())
+    let ended: HashSet<_> = (run.trace.events.iter())
         .filter_map(|event| match event.happening {
             Happening::Expired { entry, .. } | Happening::Removed { entry, .. } => Some(entry),
             _ => None,

@@ -40,7 +40,13 @@ pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> 
         (bonus(peak).abs() > 1e-9).then(|| format!("{}{} {from} → {to}", whose(&curve.actor), curve.attribute))
     });
     let count = |count: usize, text: String| (count > 0).then_some(text);
-    let first = count(ticks, counted(ticks, "tick")).into_iter();
+    // An effect that changes no attribute has only its time to show.
+    let bars = timeline.lanes.iter().filter(|lane| lane.effect.matches(name)).flat_map(|lane| &lane.bars);
+    let seconds: Option<f64> = bars.filter(|bar| !bar.is_inhibited).map(|bar| Some(bar.until? - bar.from)).sum();
+    let uptime = seconds
+        .filter(|seconds| *seconds > 0.0 && timeline.curves.is_empty())
+        .map(|seconds| format!("On for {} s", number(seconds)));
+    let first = count(ticks, counted(ticks, "tick")).into_iter().chain(uptime);
     first
         .chain(writes)
         .chain(peaks)

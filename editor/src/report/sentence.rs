@@ -23,15 +23,25 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
     let is_instant = effect.duration == Duration::Instant;
     let changes = effect.modifiers.iter().enumerate().map(|(row, modifier)| {
         let magnitude = value(&modifier.magnitude, FieldPath::of("modifiers").join(row).join("magnitude"));
+        let only = |start: &str, tags: &Requirement| {
+            if tags.is_empty() { String::new() } else { format!(" {start} {}", requirement_phrase(tags)) }
+        };
+        let from = if is_instant || effect.period.is_some() { "from a source" } else { "against effects" };
         change_phrase(bundle, &modifier.attribute, modifier.op, &magnitude)
+            + &only(from, &modifier.source_tags)
+            + &only("on a target", &modifier.target_tags)
     });
     let mut first = listed(changes.chain(effect.executions.iter().map(|action| action_phrase(bundle, action))), "and");
-    let mut rest = extras(bundle, effect, is_instant);
+    let mut rest = if is_instant { Vec::new() } else { while_it_lasts(effect) };
     if let Some(period) = effect.period.as_ref().filter(|_| !is_instant && !first.is_empty()) {
         first += &format!(" every {} s", amount(&value(&period.seconds, FieldPath::of("period").join("seconds"))));
     }
-    if first.is_empty() {
-        first = if rest.is_empty() { "does nothing".to_owned() } else { rest.remove(0) };
+    if first.is_empty() && !is_instant {
+        first = if rest.is_empty() { "lasts".to_owned() } else { rest.remove(0) };
+    }
+    rest.extend(side_effects(bundle, effect, is_instant));
+    if first.is_empty() && rest.is_empty() {
+        first = "does nothing yet".to_owned();
     }
     first += &match &effect.duration {
         Duration::Instant => String::new(),
@@ -49,35 +59,31 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
         .join(" ")
 }
 
-fn extras(bundle: &Bundle, effect: &Effect, is_instant: bool) -> Vec<String> {
-    let phrase = |verb: &str, objects: String| (!objects.is_empty()).then(|| format!("{verb} {objects}"));
-    let queries = |queries: &[Query]| listed(queries.iter().map(query_phrase), "and");
-    let OnExpiry { routine, premature, always } = &effect.on_expiry;
-    let lasting = [
-        phrase("makes the target immune to", queries(&effect.immunity)),
+fn phrase(verb: &str, objects: String) -> Option<String> {
+    (!objects.is_empty()).then(|| format!("{verb} {objects}"))
+}
+
+fn while_it_lasts(effect: &Effect) -> Vec<String> {
+    let abilities = effect.granted_abilities.iter().map(|grant| &grant.ability.0);
+    let phrases = [
+        phrase("makes the target immune to", listed(effect.immunity.iter().map(query_phrase), "and")),
         phrase("reacts to", listed(effect.on_event.iter().map(|handler| &handler.tag), "and")),
-        phrase(
-            "grants",
-            listed(
-                effect
-                    .granted_tags
-                    .iter()
-                    .map(|tag| &tag.0)
-                    .chain(effect.granted_abilities.iter().map(|grant| &grant.ability.0)),
-                "and",
-            ),
-        ),
+        phrase("grants", listed(effect.granted_tags.iter().map(|tag| &tag.0).chain(abilities), "and")),
         phrase("blocks abilities tagged", listed(&effect.blocked_ability_tags, "or")),
-        routine
-            .iter()
-            .chain(always)
-            .chain(premature)
-            .next()
-            .map(|action| format!("{} when it ends", action_phrase(bundle, action))),
     ];
-    let removes = phrase("removes", queries(&effect.removes));
+    phrases.into_iter().flatten().collect()
+}
+
+fn side_effects(bundle: &Bundle, effect: &Effect, is_instant: bool) -> Vec<String> {
+    let OnExpiry { routine, premature, always } = &effect.on_expiry;
+    let removes = phrase("removes", listed(effect.removes.iter().map(query_phrase), "and"));
     let on_application = effect.on_application.iter().map(|action| action_phrase(bundle, action));
-    removes.into_iter().chain(lasting.into_iter().flatten().filter(|_| !is_instant)).chain(on_application).collect()
+    let at_the_end = routine.iter().chain(always).chain(premature).next().filter(|_| !is_instant);
+    removes
+        .into_iter()
+        .chain(on_application)
+        .chain(at_the_end.map(|action| format!("{} when it ends", action_phrase(bundle, action))))
+        .collect()
 }
 
 fn conditions(effect: &Effect, is_instant: bool) -> Vec<String> {

@@ -189,7 +189,10 @@ impl Lane {
         match event.happening {
             Happening::Applied { entry: None, .. } => mark(MarkKind::Hit),
             Happening::Executed { entry: Some(_), .. } => mark(MarkKind::Tick),
-            Happening::Overflowed { .. } => mark(MarkKind::Overflow),
+            // With a limit of one, overflowing is only being applied again.
+            Happening::Overflowed { .. } if self.bars.last().is_some_and(|bar| bar.stacks > 1) => {
+                mark(MarkKind::Overflow)
+            }
             Happening::Removed { .. } => mark(MarkKind::Removal),
             Happening::Refused { reasons, .. } => {
                 mark(MarkKind::Refusal(listed(reasons.iter().map(reason_text), "and")))

@@ -186,7 +186,8 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
     spacing.icon_width = 16.0;
     spacing.icon_width_inner = 9.0;
     spacing.icon_spacing = 6.0;
-    spacing.scroll.dormant_handle_opacity = 0.35;
+    (spacing.scroll.dormant_handle_opacity, spacing.scroll.active_handle_opacity) = (0.18, 0.25);
+    spacing.scroll.interact_handle_opacity = 0.45;
     spacing.scroll.foreground_color = true;
 
     let visuals = &mut style.visuals;

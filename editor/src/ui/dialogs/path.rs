@@ -175,7 +175,7 @@ impl PathDialog {
                         ),
                         "Format",
                     );
-                    ui.checkbox(with_scenarios, "With the scenarios");
+                    widgets::checkbox(ui, with_scenarios, "With the scenarios");
                 });
                 if format != shown {
                     self.text = path

@@ -5,7 +5,6 @@ use gasworks_core::authoring::{Ui as PlayerText, *};
 
 use super::form::field_label;
 use super::lists::ItemRoom;
-use super::values::Choice;
 use super::{Field, Form, Section};
 use crate::report::{action_phrase, chance_phrase, change_phrase, listed, number, query_phrase, stacking_phrase};
 use crate::ui::widgets;
@@ -457,10 +456,17 @@ impl Form<'_> {
 }
 
 fn stacking_summary(stacking: Option<&Stacking>) -> String {
-    stacking.map_or_else(String::new, |stacking| {
-        let overflow = if stacking.overflow == Overflow::default() { "" } else { ", with overflow" };
-        let (duration, expiration) =
-            (stacking.duration.texts().0.to_lowercase(), stacking.expiration.texts().0.to_lowercase());
-        format!("{}; {duration} the duration; at its end, {expiration}{overflow}", stacking_phrase(stacking))
-    })
+    let Some(stacking) = stacking else { return String::new() };
+    let duration = match stacking.duration {
+        StackDuration::Refresh => "refreshes the duration",
+        StackDuration::Keep => "keeps the duration",
+        StackDuration::Extend => "extends the duration",
+    };
+    let expiration = match stacking.expiration {
+        StackExpiration::ClearAll => "",
+        StackExpiration::RemoveOne => ", drops one at a time",
+        StackExpiration::Refresh => ", never runs out",
+    };
+    let overflow = if stacking.overflow == Overflow::default() { "" } else { ", with overflow" };
+    format!("{}, {duration}{expiration}{overflow}", stacking_phrase(stacking))
 }

@@ -92,6 +92,14 @@ impl<'a> Form<'a> {
         self.place = outer;
     }
 
+    /// Gives the label column more room, for rows that have a name to pick in it.
+    pub fn widened(&mut self, ui: &mut Ui, rows: impl FnOnce(&mut Self, &mut Ui)) {
+        let usual = self.values_left;
+        self.values_left = usual.max((ui.cursor().left() + theme::LABEL_COLUMN).min(ui.max_rect().right() - 4.0 * ROW));
+        rows(self, ui);
+        self.values_left = usual;
+    }
+
     /// Keeps fields that fill the row from taking the room of what follows them.
     pub fn reserving(&mut self, room: f32, edit: impl FnOnce(&mut Self)) {
         self.reserved += room;

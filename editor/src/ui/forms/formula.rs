@@ -58,6 +58,8 @@ struct Memory {
     /// The text as typed, while it is edited as text. It stays so even if it fits a kind.
     text: Option<String>,
     wants_focus: bool,
+    /// The two additions of a named kind are shown even while they are 0.
+    shows_additions: bool,
 }
 
 impl Form<'_> {
@@ -114,6 +116,9 @@ impl Form<'_> {
             };
             let chosen = self.style_menu(ui, style);
             let value = self.previewed().filter(|_| style != Style::Constant);
+            let value_text = value.map(|samples| value_text(samples, unit));
+            let value_room =
+                value_text.as_ref().map_or(0.0, |text| widgets::text_width(ui, text) + 12.0).max(VALUE_ROOM);
             match (style, &mut *formula, shaped.clone()) {
                 (Style::Constant, Formula::Constant(value), _) => {
                     let field = widgets::number_field(ui, value, is_whole && value.fract() == 0.0);
@@ -122,7 +127,7 @@ impl Form<'_> {
                         *formula = typed(&text);
                     }
                 }
-                (Style::Free, ..) | (.., None) => self.reserving(VALUE_ROOM, |form| {
+                (Style::Free, ..) | (.., None) => self.reserving(value_room, |form| {
                     let text = memory.text.clone().unwrap_or_else(|| formula.to_string());
                     if let Some(edited) =
                         form.code_field(ui, &text, Language::Formula, std::mem::take(&mut memory.wants_focus))
@@ -132,15 +137,14 @@ impl Form<'_> {
                     }
                 }),
                 (.., Some(mut edited)) => {
-                    self.shaped(ui, &mut edited);
+                    self.shaped(ui, &mut edited, &mut memory.shows_additions);
                     if Some(&edited) != shaped.as_ref() {
                         *formula = edited.to_string().as_str().into();
                     }
                 }
             }
-            match value.map(|samples| (number(samples.least), number(samples.most))) {
-                Some((least, most)) if least == most => show_value(ui, format!("= {least} {unit}").trim_end()),
-                Some((least, most)) => show_value(ui, format!("= {least} to {most} {unit}").trim_end()),
+            match value_text {
+                Some(text) => show_value(ui, &text),
                 None if !unit.is_empty() => _ = widgets::subdued(ui, unit),
                 None => {}
             }
@@ -148,6 +152,7 @@ impl Form<'_> {
                 *memory = Memory {
                     text: (chosen == Style::Free).then(|| formula.to_string()),
                     wants_focus: chosen == Style::Free,
+                    ..Memory::default()
                 };
                 self.restyle(formula, shaped, chosen, value);
             }
@@ -214,12 +219,13 @@ impl Form<'_> {
         *formula = Shaped { coefficient, core, before: 0.0, after: 0.0 }.to_string().as_str().into();
     }
 
-    fn shaped(&mut self, ui: &mut Ui, shaped: &mut Shaped) {
+    fn shaped(&mut self, ui: &mut Ui, shaped: &mut Shaped, shows_additions: &mut bool) {
         let Shaped { coefficient, core, before, after } = shaped;
         let (label, takes_additions) = (self.label.clone(), core.takes_additions());
+        *shows_additions = takes_additions && (*shows_additions || *before != 0.0 || *after != 0.0);
         let part = |name: &str| format!("{label} {name}");
         self.float(ui, coefficient);
-        widgets::subdued(ui, if takes_additions { "× (" } else { "×" });
+        widgets::subdued(ui, if *shows_additions { "× (" } else { "×" });
         match core {
             Core::Curve(curve) => {
                 self.inline(ui, "", &part("curve"), curve, |form, ui, curve| form.name_of(ui, Sort::Curve, curve, 0.0))
@@ -231,7 +237,10 @@ impl Form<'_> {
                 self.inline(ui, "", &part("attribute"), attribute, Self::reference);
             }
         }
-        if takes_additions {
+        if takes_additions && !*shows_additions {
+            *shows_additions =
+                widgets::icon_button(ui, icon::PLUS_MINUS, "Add a number before or after multiplying").clicked();
+        } else if *shows_additions {
             widgets::subdued(ui, "+");
             self.inline(ui, "", &part("added before"), before, Self::float);
             widgets::subdued(ui, ") +");
@@ -271,6 +280,12 @@ impl Form<'_> {
             }
         });
     }
+}
+
+fn value_text(samples: Samples, unit: &str) -> String {
+    let (least, most) = (number(samples.least), number(samples.most));
+    let value = if least == most { least } else { format!("{least} to {most}") };
+    format!("= {value} {unit}").trim_end().to_owned()
 }
 
 fn show_value(ui: &mut Ui, value: &str) {

@@ -314,7 +314,9 @@ impl Form<'_> {
             }
         };
         self.listing(ui, field, map, add, |form, ui, map| {
-            form.map_rows(ui, map, noun, |form, ui, key, _| form.leading_reference(ui, key), edit)
+            form.widened(ui, |form, ui| {
+                form.map_rows(ui, map, noun, |form, ui, key, _| form.leading_reference(ui, key), edit)
+            });
         });
     }
 }

@@ -10,9 +10,6 @@ use crate::report::{capitalised, describe_expectation, number};
 use crate::ui::theme::{self, palette};
 use crate::ui::{Command, Intent, View, widgets};
 
-const LEVEL: Field = Field("", "Level", "The level of the source, and so of the effect.");
-const APPLICATIONS: Field = Field("", "Applied", "How many times the effect is applied, and how far apart.");
-
 pub fn show(ui: &mut Ui, view: &View) {
     match (view.setup(), view.outcome()) {
         (Some(_), _) => edit(view, |form, setup| form.page(ui, |form, ui| fields(form, ui, setup))),
@@ -37,17 +34,6 @@ fn edit(view: &View, fields: impl FnOnce(&mut Form, &mut Setup)) {
     }
     if let Some(label) = form.change.filter(|_| !form.creations.is_empty()) {
         view.edit(label, |project| form.creations.into_iter().for_each(|create| create(project)));
-    }
-}
-
-fn applications(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
-    setup.applications = form.whole(ui, setup.applications.into(), 1.0..=1000.0) as u32;
-    let has_gaps = setup.applications > 1 || setup.second_caster;
-    widgets::subdued(ui, if has_gaps { "× every" } else { "time" });
-    if has_gaps {
-        form.inline(ui, "", "Seconds apart", &mut setup.gap, Form::float);
-        setup.gap = setup.gap.clamp(0.001, 3600.0);
-        widgets::subdued(ui, "s");
     }
 }
 
@@ -78,13 +64,14 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         target,
         Form::optional_reference("Plain actor"),
     );
-    form.field(ui, LEVEL, level, |form, ui, level| *level = form.whole(ui, *level, 0.0..=10_000.0));
-    form.field(ui, APPLICATIONS, setup, applications);
+    form.field(ui, Field("", "Level", "The level of the source, and so of the effect."), level, |form, ui, level| {
+        *level = form.whole(ui, *level, 0.0..=10_000.0)
+    });
 
     let Setup {
         cast: _,
-        applications: _,
-        gap: _,
+        applications,
+        gap,
         second_caster,
         set_by_caller,
         source_tags,
@@ -96,6 +83,16 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         seconds,
         seed,
     } = setup;
+    form.field(
+        ui,
+        Field("", "Applications", "How many times the effect is applied."),
+        applications,
+        |form, ui, count| *count = form.whole(ui, (*count).into(), 1.0..=1000.0) as u32,
+    );
+    if *applications > 1 || *second_caster {
+        form.field(ui, Field("", "Seconds apart", "The time from one application to the next."), gap, Form::float);
+        *gap = gap.clamp(0.001, 3600.0);
+    }
     form.field(
         ui,
         Field("", "Second caster", "Another source applies it too, between the first one's applications."),

@@ -109,7 +109,7 @@ impl Form<'_> {
     }
 
     pub fn flag(&mut self, ui: &mut Ui, value: &mut bool) {
-        self.named(ui.checkbox(value, ""));
+        self.named(widgets::checkbox(ui, value, ""));
     }
 
     pub fn float(&mut self, ui: &mut Ui, value: &mut f64) {

@@ -111,9 +111,9 @@ fn paint_bar(ui: &Ui, palette: &Palette, bar: &Bar, rect: Rect, most_stacks: u32
 
 fn paint_mark(ui: &Ui, palette: &Palette, mark: &Mark, centre: egui::Pos2) {
     let (painter, color) = (ui.painter(), palette.kind(Kind::Effect).1);
-    let badge = |glyph: &str, color, offset: f32| {
-        painter.circle_filled(centre + vec2(offset, 0.0), 8.0, palette.panel);
-        painter.text(centre + vec2(offset, 0.0), Align2::CENTER_CENTER, glyph, egui::FontId::proportional(14.0), color);
+    let badge = |glyph: &str, color| {
+        painter.circle_filled(centre, 8.0, palette.panel);
+        painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(14.0), color);
     };
     match mark.kind {
         MarkKind::Tick => _ = painter.circle_filled(centre, 3.0, color),
@@ -122,9 +122,9 @@ fn paint_mark(ui: &Ui, palette: &Palette, mark: &Mark, centre: egui::Pos2) {
                 [vec2(0.0, -6.0), vec2(6.0, 0.0), vec2(0.0, 6.0), vec2(-6.0, 0.0)].map(|corner| centre + corner);
             painter.add(egui::Shape::convex_polygon(corners.into(), color, egui::Stroke::NONE));
         }
-        MarkKind::Overflow => badge(icon::ARROW_LINE_UP, palette.warning, -17.0),
-        MarkKind::Removal => badge(icon::SCISSORS, palette.label, 0.0),
-        MarkKind::Refusal(_) => badge(icon::PROHIBIT, palette.error, 0.0),
+        MarkKind::Overflow => badge(icon::ARROW_LINE_UP, palette.warning),
+        MarkKind::Removal => badge(icon::SCISSORS, palette.label),
+        MarkKind::Refusal(_) => badge(icon::PROHIBIT, palette.error),
     }
 }
 

@@ -31,6 +31,15 @@ pub fn primary_button(ui: &mut Ui, text: &str, enabled: bool) -> Response {
     ui.add_enabled(enabled, Button::new(RichText::new(text).color(palette.on_accent)).fill(palette.accent))
 }
 
+/// Outlined, because an empty box in the field colour is hard to see.
+pub fn checkbox(ui: &mut Ui, value: &mut bool, text: &str) -> Response {
+    let outline = egui::Stroke::new(1.0, palette(ui).label.gamma_multiply(0.6));
+    let plain = std::mem::replace(&mut ui.visuals_mut().widgets.inactive.bg_stroke, outline);
+    let response = ui.checkbox(value, text);
+    ui.visuals_mut().widgets.inactive.bg_stroke = plain;
+    response
+}
+
 /// Shows a value that a click replaces. A width of 0 fits the value.
 pub fn drop_down(ui: &mut Ui, value: impl Into<WidgetText>, width: f32) -> Response {
     let caret = RichText::new(icon::CARET_DOWN).size(SMALL_TEXT - 1.0).color(palette(ui).label);

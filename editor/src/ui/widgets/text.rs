@@ -23,6 +23,10 @@ pub fn shortened(text: &str, letters: usize) -> Cow<'_, str> {
     }
 }
 
+pub fn text_width(ui: &Ui, text: &str) -> f32 {
+    ui.painter().layout_no_wrap(text.to_owned(), theme::body(), Color32::PLACEHOLDER).size().x
+}
+
 /// Short enough for a button that has the row to itself.
 pub fn fitted<'t>(ui: &Ui, text: &'t str) -> Cow<'t, str> {
     shortened(text, ((ui.max_rect().width() - 46.0) / 7.0).max(8.0) as usize)
