@@ -1,3 +1,5 @@
 mod cli;
+mod editor;
+mod preview;
 mod project;
 mod rules;

@@ -1,0 +1,256 @@
+//! The window without a display, and the few things that a user can do to it.
+
+use std::path::Path;
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportEvent, ViewportId, vec2};
+use egui_kittest::kittest::NodeT;
+use egui_kittest::{Harness, Node};
+use gasworks::project::{Document, Project, problems};
+use gasworks::ui::App;
+use gasworks_core::authoring::{Bundle, Effect};
+use tempfile::TempDir;
+
+const SMALL_PROJECT: &str = r#"Bundle(
+    format: 1,
+    name: "Small",
+    tags: {"Tags": (tags: {"State.Burning": "", "Data.Damage": ""})},
+    attribute_sets: {"Vitals": (attributes: {"Health": (default: 100), "Power": (default: 8)})},
+    curve_tables: {"Fire": (curves: {"Hit": [(1, 3), (2, 6)]})},
+    calculations: {"Toll": (result: -7)},
+    effects: {
+        "Burn": (duration: Seconds(2), period: (seconds: 1), modifiers: [(attribute: "Health", magnitude: -10)]),
+        "Ember": (parent: "Burn"),
+        "Hit": (modifiers: [(attribute: "Health", magnitude: -10)]),
+    },
+)"#;
+
+pub fn unplaced(bundle: &str) -> Document {
+    Document::unplaced(Project::from(Bundle::from_ron(bundle).unwrap()))
+}
+
+/// [`SMALL_PROJECT`], saved.
+pub fn small_folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    unplaced(SMALL_PROJECT).save_as(folder.path()).unwrap();
+    folder
+}
+
+/// What a screen reader says for a control or a text.
+pub fn name(node: &Node) -> String {
+    let node = node.accesskit_node();
+    if node.role() == Role::Label { node.value() } else { node.label() }.unwrap_or_default()
+}
+
+pub fn is_field(node: &Node) -> bool {
+    matches!(node.accesskit_node().role(), Role::SpinButton | Role::TextInput | Role::MultilineTextInput)
+}
+
+fn is_control(node: &Node) -> bool {
+    node.accesskit_node().role() != Role::Label
+}
+
+pub struct Window {
+    pub harness: Harness<'static, App>,
+}
+
+impl Window {
+    /// With no `document`, this is a first run.
+    pub fn new(document: Option<Document>) -> Self {
+        let builder = Harness::builder().with_size([1600.0, 1400.0]).with_step_dt(0.05).with_max_steps(40);
+        Self { harness: builder.build_eframe(|cc| App::new(&cc.egui_ctx, None, document).patient()) }
+    }
+
+    /// [`SMALL_PROJECT`], with Burn in front.
+    pub fn small() -> Self {
+        Self::new(Some(unplaced(SMALL_PROJECT)))
+    }
+
+    pub fn on(folder: impl AsRef<Path>) -> Self {
+        Self::new(Some(Document::open(folder.as_ref()).unwrap()))
+    }
+
+    pub fn document(&self) -> &Document {
+        self.harness.state().document()
+    }
+
+    #[track_caller]
+    pub fn effect(&self, name: &str) -> &Effect {
+        self.document().project().bundle.get(&name.into()).expect("the effect exists")
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        problems(self.document().project()).iter().map(|problem| problem.message().to_owned()).collect()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.harness.root().children_recursive()
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.nodes().map(|node| name(&node)).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// The last of several, which is the one in a menu or a dialog if that is open.
+    #[track_caller]
+    fn find(&self, wanted: &str, fits: fn(&Node) -> bool) -> Node<'_> {
+        let Some(node) = self.nodes().filter(|node| fits(node) && name(node) == wanted).last() else {
+            panic!("no “{wanted}” among {:?}", self.names())
+        };
+        node
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.names().iter().any(|name| name.contains(text))
+    }
+
+    #[track_caller]
+    pub fn see(&self, text: &str) {
+        assert!(self.shows(text), "no “{text}” among {:?}", self.names());
+    }
+
+    #[track_caller]
+    pub fn see_health(&self, from: f64, to: f64) {
+        self.find(&format!("Curve of target.Health: {from} → {to}"), is_control);
+    }
+
+    #[track_caller]
+    pub fn field(&self, name: &str) -> Node<'_> {
+        self.find(name, is_field)
+    }
+
+    #[track_caller]
+    pub fn value(&self, field: &str) -> String {
+        self.field(field).value().unwrap_or_default()
+    }
+
+    /// One frame, in which all of `events` arrive.
+    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.harness.step();
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) {
+        let button = Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        self.frame([Event::PointerMoved(pos), button]);
+    }
+
+    fn click_at(&mut self, pos: Pos2) {
+        self.button(pos, true);
+        self.button(pos, false);
+        self.frame([Event::PointerGone]);
+        self.harness.run();
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, control: &str) {
+        self.click_at(self.find(control, is_control).rect().center());
+    }
+
+    #[track_caller]
+    pub fn choose(&mut self, menu: &str, item: &str) {
+        self.click(menu);
+        self.click(item);
+    }
+
+    /// Drags a number to the right, over several frames.
+    #[track_caller]
+    pub fn drag(&mut self, field: &str, points: u8) {
+        let start = self.field(field).rect().center();
+        self.button(start, true);
+        for moved in (10..=points).step_by(10) {
+            self.frame([Event::PointerMoved(start + vec2(moved.into(), 0.0))]);
+        }
+        self.button(start + vec2(points.into(), 0.0), false);
+        self.harness.run();
+    }
+
+    /// A key, and only the frame that it arrives in.
+    pub fn tap(&mut self, modifiers: Modifiers, key: Key) {
+        self.frame([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }));
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.tap(Modifiers::NONE, key);
+        self.harness.run();
+    }
+
+    pub fn ctrl(&mut self, key: Key) {
+        self.tap(Modifiers::COMMAND, key);
+        self.harness.run();
+    }
+
+    /// Types where the keyboard is, a letter a frame.
+    pub fn write(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.frame([Event::Text(letter.into())]));
+        self.harness.run();
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.frame([Event::Paste(text.into())]);
+    }
+
+    /// Pastes where the keyboard is, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.paste(text);
+        self.press(Key::Enter);
+    }
+
+    /// Clicks a field and selects all of it.
+    #[track_caller]
+    pub fn select(&mut self, field: &str) {
+        self.click_at(self.field(field).rect().center());
+        self.ctrl(Key::A);
+    }
+
+    #[track_caller]
+    pub fn fill(&mut self, field: &str, text: &str) {
+        self.select(field);
+        self.write(text);
+        self.press(Key::Enter);
+    }
+
+    pub fn open(&mut self, asset: &str) {
+        self.ctrl(Key::F);
+        self.enter(asset);
+    }
+
+    pub fn create_effect(&mut self, template: &str, name: &str) {
+        self.ctrl(Key::N);
+        self.click(template);
+        self.enter(name);
+    }
+
+    /// Lets a minute pass, in which notices, highlights and scroll bars fade.
+    pub fn idle(&mut self) {
+        self.harness.input_mut().time = Some(self.harness.ctx.time() + 60.0);
+        self.harness.run();
+    }
+
+    /// Clicks the window's own close button. Says whether the editor lets it close.
+    pub fn close(&mut self) -> bool {
+        self.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+        self.harness.step();
+        let is_refused =
+            self.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose);
+        self.harness.run();
+        !is_refused
+    }
+
+    /// Undoes everything, and returns the names of the steps, latest first.
+    pub fn undo_all(&mut self) -> Vec<String> {
+        let mut steps = Vec::new();
+        while let Some(step) = self.document().undo_label() {
+            assert!(steps.len() < 50, "undo does not end: {steps:?}");
+            steps.push(step.to_owned());
+            self.ctrl(Key::Z);
+        }
+        steps
+    }
+}
