@@ -124,7 +124,7 @@ fn an_immunity_is_given_something_to_refuse() {
 
 #[test]
 fn a_cleanse_is_given_something_to_remove() {
-    assert_eq!(run(r#"removes: [(owning_tags: (any: ["Curse"]))]"#).totals, ["1 removed"]);
+    assert_eq!(run(r#"removes: [(owning_tags: (any: ["State"]))]"#).totals, ["1 removed"]);
 }
 
 #[test]

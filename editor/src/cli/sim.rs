@@ -93,6 +93,11 @@ pub fn run(Arguments { path, scenario, seed, set, format, plot, limit }: &Argume
         Report { severity: Severity::Warning, source: locator.field(asset, path, None), ..Report::error(message) }
             .print();
     }
+    if trace.is_cut_short {
+        let last = trace.events.last().map_or(0.0, |event| event.time.seconds());
+        let message = format!("the run has too many events to keep, so only those up to {last} s are shown");
+        Report { severity: Severity::Warning, ..Report::error(message) }.print();
+    }
     match format {
         Output::Text => emit_with(|output| write_text(output, name, &simulation, &run, &trace))?,
         Output::Json => emit_json(&json(name, &simulation, &run, &trace))?,

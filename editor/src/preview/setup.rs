@@ -82,7 +82,7 @@ impl Setup {
 
     /// When the effect is first applied: after a moment, if the target has effects to be seen first.
     fn start(&self) -> f64 {
-        if self.target_effects.is_empty() { 0.0 } else { 1.0 }
+        if self.target_effects.is_empty() { 0.0 } else { 0.5 }
     }
 
     /// When the last thing is applied.

@@ -1,20 +1,24 @@
 //! A run in a few words: "6 ticks", "60 Damage".
 
 use gasworks_core::authoring::*;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Traced;
 use super::setup::TARGET;
-use crate::report::{Timeline, counted, number, signed};
+use crate::report::{Timeline, counted, listed, number, reason_text, signed};
 
 pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> {
     let names = run.simulation.names();
     let (mut ticks, mut refusals, mut removals) = (0, 0, 0);
+    let mut why = IndexSet::new();
     let mut written: IndexMap<(ActorId, AttributeId), f64> = IndexMap::new();
     for event in run.events_that_matter() {
         match event.happening {
             Happening::Executed { effect, entry: Some(_) } if names.effect(effect).matches(name) => ticks += 1,
-            Happening::Refused { .. } => refusals += 1,
+            Happening::Refused { reasons, .. } => {
+                refusals += 1;
+                why.extend(reasons.iter().map(reason_text));
+            }
             Happening::Removed { effect, .. } if !names.effect(effect).matches(name) => removals += 1,
             Happening::Wrote { attribute, change, .. } => {
                 *written.entry((event.actor, attribute)).or_default() += change
@@ -39,6 +43,9 @@ pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> 
         let (from, to) = (number(curve.points[0].current), number(peak.current));
         (bonus(peak).abs() > 1e-9).then(|| format!("{}{} {from} → {to}", whose(&curve.actor), curve.attribute))
     });
+    // When nothing at all lands, the reason is all there is to show.
+    let has_landed = run.events_that_matter().any(|event| matches!(event.happening, Happening::Applied { .. }));
+    let why = if has_landed { String::new() } else { format!(": {}", listed(why, "and")) };
     let count = |count: usize, text: String| (count > 0).then_some(text);
     // An effect that changes no attribute has only its time to show.
     let bars = timeline.lanes.iter().filter(|lane| lane.effect.matches(name)).flat_map(|lane| &lane.bars);
@@ -50,7 +57,7 @@ pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> 
     first
         .chain(writes)
         .chain(peaks)
-        .chain(count(refusals, format!("{refusals} refused")))
+        .chain(count(refusals, format!("{refusals} refused{why}")))
         .chain(count(removals, format!("{removals} removed")))
         .collect()
 }

@@ -1,5 +1,7 @@
 //! Numbers and lists in running text.
 
+use gasworks_core::authoring::{FieldPath, Segment};
+
 /// For reading: at most four decimals, and more only where that would show 0.
 pub fn number(value: f64) -> String {
     let size = value.abs();
@@ -24,6 +26,16 @@ pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>, last_joint: &str)
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} {last_joint} {last}", items.join(", ")) }
+}
+
+/// "Modifiers › 1 › Magnitude".
+pub fn field_words(path: &FieldPath) -> String {
+    let words = path.0.iter().map(|segment| match segment {
+        Segment::Field(name) => capitalised(&name.replace('_', " ")),
+        Segment::Index(index) => (index + 1).to_string(),
+        Segment::Key(key) => key.to_string(),
+    });
+    words.collect::<Vec<_>>().join(" › ")
 }
 
 pub fn capitalised(text: &str) -> String {

@@ -11,6 +11,7 @@ pub enum Command {
     NewProject,
     OpenProject,
     OpenStarter,
+    Reload,
     Save,
     SaveAs,
     Export,
@@ -44,7 +45,10 @@ pub const CREATABLE: [Kind; 4] = [Kind::Effect, Kind::AttributeSet, Kind::Actor,
 pub const MENUS: [(&str, &[&[Command]]); 5] = {
     use Command::*;
     [
-        ("File", &[&[NewProject, OpenProject, OpenStarter], &[Save, SaveAs, Export], &[ProjectSettings], &[Quit]]),
+        (
+            "File",
+            &[&[NewProject, OpenProject, OpenStarter, Reload], &[Save, SaveAs, Export], &[ProjectSettings], &[Quit]],
+        ),
         (
             "Edit",
             &[
@@ -84,6 +88,7 @@ impl Command {
             Self::NewProject => "New project…",
             Self::OpenProject => "Open…",
             Self::OpenStarter => "Open the starter",
+            Self::Reload => "Reload from disk",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
             Self::Export => "Export…",
@@ -160,6 +165,7 @@ impl Command {
             Self::Redo => view.document.redo_label().is_some(),
             Self::Duplicate | Self::Delete | Self::CloseTab | Self::NextTab => view.active.is_some(),
             Self::Move => view.active.is_some() && view.has_folders(),
+            Self::Reload => view.document.disk().is_some(),
             Self::NextSeed => view.setup().is_some(),
             Self::ResetPreview => view.setup().is_some() && *view.choices != Default::default(),
             _ => true,

@@ -27,6 +27,7 @@ impl App {
             }
             Intent::Edit { label, change } => {
                 self.document.edit(&label, change);
+                self.notice = None;
                 self.document.unsaved_assets().iter().for_each(|id| self.dock.keep(id));
                 self.dock.close_unless(|id| self.document.project().contains(id));
             }
@@ -62,6 +63,9 @@ impl App {
             Command::SaveAs => self.ask_for_path(Purpose::SaveAs { then: None }),
             Command::Export => self.ask_for_path(Purpose::Export { with_scenarios: false }),
             Command::OpenStarter => self.carry_out(ctx, Intent::Leave(Departure::Starter)),
+            Command::Reload => {
+                self.place().into_iter().for_each(|place| self.carry_out(ctx, Intent::Leave(Departure::Open(place))))
+            }
             Command::Quit => self.carry_out(ctx, Intent::Leave(Departure::Quit)),
             Command::Save => self.save_project(ctx, false, None),
             Command::ProjectSettings => self.dialog = Some(Dialog::Settings(project.settings())),

@@ -25,7 +25,7 @@ fn sentence(error: &dyn ToString) -> String {
 }
 
 impl App {
-    fn place(&self) -> Option<PathBuf> {
+    pub(super) fn place(&self) -> Option<PathBuf> {
         self.document.disk().map(|disk| disk.path.clone())
     }
 

@@ -196,7 +196,7 @@ fn save_failed(ui: &mut Ui, view: &View, reasons: &[String], can_overwrite: bool
         ui.weak(format!("And {} more.", reasons.len() - 5));
     }
     ui.label(
-        "Your work is still here, and those files are as they were. File › Save as… writes it all to another folder.",
+        "Your work is still here, and those files are as they were. File › Save as… writes it all to another folder, and File › Reload from disk gives it up.",
     );
     let answer = buttons(ui, "Try again", true, can_overwrite.then_some("Overwrite their changes"));
     if matches!(answer, Answer::Accepted | Answer::Other) {

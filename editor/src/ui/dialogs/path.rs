@@ -193,7 +193,7 @@ impl PathDialog {
                         ),
                     );
                     return false;
-                } else if path.is_file() {
+                } else if path.is_file() && self.failure.is_none() {
                     ui.weak("This replaces the file that is there.");
                 }
             }

@@ -14,7 +14,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, set: &mut AttributeSet) {
     form.plain(ui, Section::new(values::DESCRIPTION), description, Form::paragraph);
     let bundle = &form.view.project.bundle;
     let is_declared = |name: &Name| bundle.attributes().any(|(declared, _)| declared.matches(name));
-    let mut removed = None;
+    let (count, mut removed) = (attributes.len(), None);
     for (index, (name, attribute)) in attributes.iter_mut().enumerate() {
         let (old, help) = (name.0.clone(), attribute.description.clone());
         let field = Field("", old.as_str(), if help.is_empty() { "An attribute." } else { &help });
@@ -33,7 +33,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, set: &mut AttributeSet) {
             });
             fields(form, ui, attribute);
         };
-        let section = Section::new(field).open_if(false).keyed(index).reserving(ROW + 4.0);
+        let section = Section::new(field).open_if(false).keyed(index, count).reserving(ROW + 4.0);
         let room = form.at("attributes", |form| form.at(&old, |form| form.section(ui, section, attribute, head, body)));
         removed = removed.or(form.remove_button(ui, room, old.as_str()).then_some(index));
     }

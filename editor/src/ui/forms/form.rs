@@ -33,6 +33,8 @@ pub struct Form<'a> {
     values_left: f32,
     /// Those not yet shown.
     problems: Vec<&'a Diagnostic>,
+    /// The fields on the row being drawn, whose problems go right under it.
+    on_row: Vec<FieldPath>,
     has_revealed: bool,
 }
 
@@ -44,7 +46,7 @@ impl<'a> Form<'a> {
             .filter_map(|problem| problem.diagnostic())
             .filter(|problem| problem.asset == asset)
             .collect();
-        let (path, place, in_actions, variables, change, creations, label, reserved, values_left, has_revealed) =
+        let (path, place, in_actions, variables, change, creations, label, reserved, values_left, on_row, has_revealed) =
             Default::default();
         Self {
             view,
@@ -60,6 +62,7 @@ impl<'a> Form<'a> {
             label_width,
             values_left,
             problems,
+            on_row,
             has_revealed,
         }
     }
@@ -122,7 +125,12 @@ impl<'a> Form<'a> {
         edit: impl FnOnce(&mut Self, &mut Ui, &mut T),
     ) {
         let (before, outer) = (value.clone(), std::mem::replace(&mut self.label, label.to_owned()));
-        self.at(key, |form| edit(form, ui, value));
+        self.at(key, |form| {
+            edit(form, ui, value);
+            if form.problems_here().next().is_some() {
+                form.on_row.push(form.path.clone());
+            }
+        });
         self.label = outer;
         if *value != before {
             self.did(format!("change {label}"));
@@ -164,10 +172,18 @@ impl<'a> Form<'a> {
 
     /// Whether the block being drawn is unfolded. It unfolds to show a field that is being gone to.
     pub fn is_open(&self, ui: &Ui, starts_open: bool) -> bool {
-        if self.view.reveal.is_some_and(|reveal| reveal.frames > 0) && self.holds_revealed() {
+        if self.revealing().is_some() && self.holds_revealed() {
             set_open(ui, ui.id(), true);
         }
         ui.data_mut(|data| *data.get_temp_mut_or(ui.id().with("open"), starts_open))
+    }
+
+    /// The field of this asset that is being gone to, for the moment that takes.
+    pub fn revealing(&self) -> Option<&'a [Segment]> {
+        self.view
+            .reveal
+            .filter(|reveal| reveal.asset == self.asset && reveal.frames > 0)
+            .map(|reveal| &reveal.path.0[..])
     }
 
     fn holds_revealed(&self) -> bool {
@@ -193,7 +209,7 @@ impl<'a> Form<'a> {
             let rect = shown.response.rect.expand2(vec2(4.0, 2.0));
             ui.painter()
                 .set(backdrop, Shape::rect_stroke(rect, RADIUS, (1.5, palette(ui).accent), egui::StrokeKind::Outside));
-            if self.view.reveal.is_some_and(|reveal| reveal.frames > 0) {
+            if self.revealing().is_some() {
                 ui.scroll_to_rect(rect.with_max_y(rect.bottom().min(rect.top() + 7.0 * ROW)).expand(8.0), None);
             }
         }
@@ -212,12 +228,18 @@ impl<'a> Form<'a> {
         let (values_right, across) =
             ((line.right() - reserved).max(split + 60.0), Layout::left_to_right(Align::Center));
         let id = ui.next_auto_id();
+        self.on_row.clear();
         let cell = |name: &str, rect: Rect, layout| UiBuilder::new().id(id.with(name)).max_rect(rect).layout(layout);
         label(self, &mut ui.new_child(cell("label", line.with_max_x(split - 6.0), across)));
         let mut values =
             ui.new_child(cell("value", line.with_min_x(split).with_max_x(values_right), across.with_main_wrap(true)));
         value(self, &mut values);
         ui.allocate_rect(line.with_max_y(values.min_rect().bottom().max(line.bottom())), Sense::hover());
+        for path in std::mem::take(&mut self.on_row) {
+            let outer = std::mem::replace(&mut self.path, path);
+            self.problem_row(ui);
+            self.path = outer;
+        }
         line.with_min_x(values_right)
     }
 

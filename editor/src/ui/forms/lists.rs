@@ -171,6 +171,7 @@ impl Form<'_> {
     pub fn add_named<K: Named, V: Default>(&mut self, ui: &mut Ui, map: &mut Map<K, V>, noun: &str) {
         if self.add_button(ui, noun) {
             let name = free_name(noun, |name| map.find(name).is_some());
+            self.view.ask(crate::ui::Intent::Reveal(self.asset.clone(), self.path.join(&name)));
             map.push((name.into(), V::default()));
         }
     }
@@ -213,6 +214,9 @@ impl Form<'_> {
             flaw.map(|flaw| format!("This cannot be the name: {flaw}."))
         };
         let (response, entered) = widgets::name_field(ui, key.name().as_str(), width, obstacle);
+        if self.revealing() == Some(&self.path.0) && !response.has_focus() {
+            widgets::focus_text(ui.ctx(), response.id, 0..key.name().as_str().chars().count());
+        }
         self.named(response);
         if let Some(entered) = entered {
             self.did(format!("rename {}", key.name()));

@@ -86,8 +86,8 @@ fn heading(ui: &mut Ui, view: &View, id: &AssetId, sentence: Option<&str>) {
                 ..Default::default()
             };
             let galley = ui.painter().layout_job(job);
-            // It never shrinks back during a drag, or the number would jump about under the pointer.
-            let (height, is_held) = (galley.size().y, ui.ctx().dragged_id().is_some());
+            // It never shrinks back during an edit, or the field would jump about under the pointer.
+            let (height, is_held) = (galley.size().y, ui.ctx().dragged_id().is_some() || ui.ctx().text_edit_focused());
             let held = widgets::remembering(ui, ui.id().with("height"), |_, held: &mut f32| {
                 *held = if is_held { held.max(height) } else { height };
                 *held

@@ -198,7 +198,17 @@ impl Form<'_> {
     ) -> Option<Option<Name>> {
         let (project, palette) = (self.view.project, self.view.palette);
         let hint = if sort.is_creatable() { "Search, or name a new one" } else { "Search" };
-        match widgets::picker(button, hint, |picking| offers(project, palette, sort, current, unset, picking))?.pick {
+        let is_itself = |offer: &Offer| {
+            self.path == FieldPath::of("parent")
+                && matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name))
+        };
+        let list = |picking: &Picking| {
+            offers(project, palette, sort, current, unset, picking)
+                .into_iter()
+                .filter(|offer| !is_itself(offer))
+                .collect()
+        };
+        match widgets::picker(button, hint, list)?.pick {
             Pick::Known(name, _) => Some(Some(name)),
             Pick::Tag(row) => Some(Some(row.tag.0)),
             Pick::Clear(_) => Some(None),

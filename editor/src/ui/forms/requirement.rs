@@ -47,12 +47,16 @@ impl Form<'_> {
         );
         self.requirement(
             ui,
-            Field("owning_tags", "All its tags", "Tests the effect's own tags and the tags that it grants, together."),
+            Field(
+                "owning_tags",
+                "Asset or granted tags",
+                "Tests the effect's own tags and the tags that it grants, together.",
+            ),
             owning_tags,
         );
         self.requirement(
             ui,
-            Field("asset_tags", "Its own tags", "Tests only the tags that describe the effect."),
+            Field("asset_tags", "Asset tags", "Tests only the tags that describe the effect."),
             asset_tags,
         );
         self.requirement(
@@ -79,7 +83,14 @@ impl Form<'_> {
     }
 
     pub fn query_summary(&mut self, ui: &mut Ui, query: &mut Query) {
-        widgets::summary(ui, capitalised(&query_phrase(query)));
+        widgets::summary(
+            ui,
+            if query.is_empty() {
+                "Nothing, until one of its parts is set".to_owned()
+            } else {
+                capitalised(&query_phrase(query))
+            },
+        );
     }
 
     pub fn queries(&mut self, ui: &mut Ui, queries: &mut Vec<Query>) {

@@ -17,7 +17,7 @@ pub struct Section<'a> {
     /// Inside another, and so titled like a field.
     is_minor: bool,
     /// Tells it from the others while its title changes.
-    index: Option<usize>,
+    index: Option<(usize, usize)>,
 }
 
 impl<'a> Section<'a> {
@@ -37,8 +37,9 @@ impl<'a> Section<'a> {
         Self { is_minor: true, ..self }
     }
 
-    pub fn keyed(self, index: usize) -> Self {
-        Self { index: Some(index), ..self }
+    /// All fold again when the count changes, so that none takes over its neighbour's state.
+    pub fn keyed(self, index: usize, count: usize) -> Self {
+        Self { index: Some((index, count)), ..self }
     }
 }
 

@@ -12,13 +12,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, file: &mut Tags) {
     let Tags { description, allow, data, tags, redirects } = file;
     form.plain(ui, Section::new(values::DESCRIPTION), description, Form::paragraph);
     let section = Section::new(Field("tags", "Tags", "The tags that this file declares, each with what it means."));
-    let add = |form: &mut Form, ui: &mut Ui, tags: &mut Map<Tag, String>| {
-        let count = tags.len();
-        form.add_named(ui, tags, "tag");
-        if let Some((added, _)) = tags.get(count) {
-            form.view.ask(crate::ui::Intent::Reveal(form.asset.clone(), form.path.join(&added.0)));
-        }
-    };
+    let add = |form: &mut Form, ui: &mut Ui, tags: &mut _| form.add_named(ui, tags, "tag");
     form.list_part(ui, section, &counted(tags.len(), "tag"), tags, add, declarations);
     let section = Section::new(Field(
         "redirects",

@@ -105,7 +105,10 @@ fn toolbar(ui: &mut Ui, view: &View, preview: &Preview) {
             |outcome| outcome.totals.join(",  "),
         );
         ui.add(egui::Label::new(RichText::new(totals).font(theme::strong(theme::TEXT))).truncate());
-        if preview.ghost.is_some() && ui.available_width() > 150.0 {
+        if preview.ghost.is_some()
+            && view.outcome().is_some_and(|outcome| !outcome.timeline.curves.is_empty())
+            && ui.available_width() > 150.0
+        {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 widgets::subdued(ui, "before the last edit");
                 let (sample, _) = ui.allocate_exact_size(vec2(22.0, ROW), Sense::hover());
@@ -127,8 +130,10 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
         widgets::note(ui, view.palette.severity(Severity::Warning), &text);
     }
     for (site, fault) in outcome.faults.iter().take(2) {
-        let (text, detail) =
-            (format!("{}: {}.", site.asset.name, capitalised(&fault.to_string())), site.path.to_string());
+        let (text, detail) = (
+            format!("{}: {}.", site.asset.name, capitalised(&fault.to_string())),
+            crate::report::field_words(&site.path),
+        );
         if (Row { icon, detail: &detail, ..Row::flat(&text) }).show(ui).is_chosen() {
             view.ask(Intent::Reveal(site.asset.clone(), site.path.clone()));
         }
@@ -173,6 +178,10 @@ fn chart(ui: &mut Ui, view: &View, timeline: &Timeline, ghost: Option<&Timeline>
             );
         }
         timeline.lanes.iter().for_each(|lane| lanes::show(ui, view, &axis, lane));
+        if timeline.curves.is_empty() {
+            ui.add_space(PADDING);
+            ui.vertical_centered(|ui| widgets::subdued(ui, "No attribute changes, so there is no curve."));
+        }
     });
     paint_ruler(ui, &axis, ruler);
     if let Some(time) = axis.hovered {

@@ -30,7 +30,7 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
         Problem::File(file) => {
             (file.file.display().to_string(), format!("line {}, column {}", file.error.line, file.error.column))
         }
-        Problem::Field(Diagnostic { asset, path, .. }) => (asset.name.to_string(), path.to_string()),
+        Problem::Field(Diagnostic { asset, path, .. }) => (asset.name.to_string(), crate::report::field_words(path)),
     };
     let (text, code) = (format!("{place}: {message}"), problem.code().to_string());
     let severity = view.palette.severity(problem.severity());
@@ -52,7 +52,7 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
                 ));
                 view.ask(Intent::Notice("Copied the file's path and line".into()));
             }
-            let advice = "Gasworks leaves this file as it is. Mend it in a text editor, and open the project again. A click copies its path.";
+            let advice = "Gasworks leaves this file as it is. Mend it in a text editor, then use File › Reload from disk. A click copies its path.";
             shown.response.on_hover_ui(|ui| {
                 widgets::note(ui, view.palette.severity(Severity::Error), &format!("{detail}: {message}"));
                 ui.label(advice);

@@ -41,13 +41,16 @@ pub fn show(ui: &mut Ui, view: &View) {
             if let Some(flaw) = typed.flaw().filter(|_| !typed.is_empty() && !typed.as_str().ends_with('.')) {
                 widgets::note(ui, view.palette.severity(Severity::Error), &format!("This cannot be a tag: {flaw}."));
             } else if typed.flaw().is_none() && !is_known(&typed) {
+                // Enter after a search that found something is no wish for a new tag.
+                let is_unlike_any =
+                    !view.project.declared_tags().any(|(declared, ..)| declared.key().contains(typed.key()));
                 let text = format!("Add “{typed}”");
                 let row = Row {
                     icon: Some((icon::PLUS, view.palette.accent)),
-                    is_selected: field.has_focus(),
+                    is_selected: field.has_focus() && is_unlike_any,
                     ..Row::flat(&text)
                 };
-                if row.show(ui).is_chosen() || widgets::is_entered(&field) {
+                if row.show(ui).is_chosen() || (is_unlike_any && widgets::is_entered(&field)) {
                     memory.closed.retain(|closed| !typed.is_under(&closed.as_str().into()));
                     (memory.search, memory.selected, memory.is_new) = (String::new(), Some(typed.clone()), true);
                     view.edit(format!("add {typed}"), move |project| project.declare_tag(&typed));

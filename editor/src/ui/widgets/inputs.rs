@@ -59,12 +59,22 @@ pub fn number_field(ui: &mut Ui, value: &mut f64, is_whole: bool) -> NumberField
     };
     let response = ui.add(DragValue::new(value).speed(speed).custom_formatter(exact).custom_parser(parse));
     ui.spacing_mut().interact_size = size;
-    if !value.is_finite() {
+    // It follows the typing, so Escape has to put back what was there before.
+    let before_typing = ui.data(|data| data.get_temp::<f64>(id.with("before typing")));
+    let is_escaped = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+    if ui.memory(|memory| memory.has_focus(id)) {
+        ui.data_mut(|data| data.insert_temp(id.with("before typing"), before_typing.unwrap_or(old)));
+    } else {
+        ui.data_mut(|data| data.remove::<f64>(id.with("before typing")));
+    }
+    if let Some(before) = before_typing.filter(|_| is_escaped) {
+        *value = before;
+    } else if !value.is_finite() {
         *value = old;
     } else if is_whole && *value != old {
         *value = value.round();
     }
-    let is_entered = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
+    let is_entered = response.lost_focus() && !is_escaped;
     NumberField { response, rejected: rejected.into_inner().filter(|_| is_entered) }
 }
 
@@ -105,7 +115,7 @@ pub fn name_field(
         }
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let is_entered = draft.is_some() && !has_focus && !ui.input(|input| input.key_pressed(Key::Escape));
-        let entered = (is_entered && problem.is_none() && typed != name).then(|| typed.to_owned());
+        let entered = (is_entered && problem.is_none() && typed != name && text != name).then(|| typed.to_owned());
         *draft = has_focus.then_some(text);
         (response, entered)
     })

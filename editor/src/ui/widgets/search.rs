@@ -92,7 +92,8 @@ fn picker_contents<T: Pickable>(
     if field.changed() || !picking.has_opened {
         items = list(picking);
         let best = |item: &T| if picking.search.is_empty() { item.row().is_selected } else { !item.row().is_dim };
-        picking.highlighted = items.iter().position(best).unwrap_or(0);
+        let is_exact = |item: &T| item.row().text.to_lowercase() == picking.search.trim().to_lowercase();
+        picking.highlighted = items.iter().position(is_exact).or_else(|| items.iter().position(best)).unwrap_or(0);
         picking.has_opened = !ui.is_sizing_pass();
         must_scroll = true;
     }
