@@ -49,7 +49,7 @@ fn health(outcome: &Outcome) -> (f64, f64) {
 }
 
 fn lane<'a>(outcome: &'a Outcome, effect: &str) -> &'a Lane {
-    outcome.timeline.lanes.iter().find(|lane| lane.effect.as_str() == effect).unwrap()
+    outcome.timeline.lanes.iter().find(|lane| lane.asset.name.as_str() == effect).unwrap()
 }
 
 fn times(lane: &Lane, is_wanted: fn(&MarkKind) -> bool) -> Vec<f64> {

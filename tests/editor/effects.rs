@@ -3,7 +3,7 @@
 use egui::Key;
 use gasworks::project::Template;
 use gasworks_core::authoring::{Duration, Formula};
-use strum::VariantArray;
+
 use tempfile::TempDir;
 
 use super::window::{Window, small_folder, unplaced};
@@ -91,7 +91,7 @@ fn each_visit_to_a_text_is_one_step() {
 #[test]
 fn every_template_works_in_an_empty_project() {
     let mut window = Window::new(Some(unplaced("Bundle(format: 1)")));
-    for template in Template::VARIANTS.iter().filter(|template| **template != Template::Blank) {
+    for template in Template::offered(gasworks_core::authoring::Kind::Effect).into_iter().skip(1) {
         let (title, name, _) = template.texts();
         window.create_effect(title, name);
         assert_eq!(window.problems(), [""; 0], "{title}");

@@ -1,15 +1,17 @@
-//! The controls of an effect's quick preview, and the scenario that they stand for.
+//! The controls of a quick preview.
 
 use gasworks_core::authoring::*;
 
-pub(super) const SCENARIO_NAME: &str = "Quick preview";
-pub(super) const SOURCE: &str = "source";
-pub(super) const SECOND_SOURCE: &str = "second caster";
-pub(super) const TARGET: &str = "target";
-/// The script step before this one gives the target its effects.
-pub(super) const APPLYING_STEP: usize = 1;
+/// How an ability's input, or whatever else sets it off, is worked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
+pub enum Pressing {
+    #[default]
+    Once,
+    Held,
+    Spammed,
+}
 
-/// Who takes part. It stays the same from one effect to the next.
+/// Who takes part. It stays the same from one asset to the next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cast {
     /// `None` is a plain actor, with every attribute at its default.
@@ -33,7 +35,7 @@ macro_rules! controls {
             $($(#[$doc])* pub $field: $type,)*
         }
 
-        /// The controls that have been set by hand for one effect. The rest are suggested.
+        /// The controls that have been set by hand for one asset. The rest are suggested.
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct Choices {
             $(pub $field: Option<$type>,)*
@@ -58,6 +60,15 @@ macro_rules! controls {
 }
 
 controls! {
+    pressing: Pressing,
+    /// Seconds for which an ability's input is held.
+    hold: f64,
+    /// Another input that an ability waits for, such as a confirmation.
+    answer: Option<Tag>,
+    /// A calculation's inputs, and the asset tags of the effect that runs it.
+    inputs: Map<Name, Number>,
+    effect_tags: Vec<Tag>,
+    /// Of an effect, or presses of a spammed ability.
     applications: u32,
     /// Seconds between applications.
     gap: f64,
@@ -70,7 +81,7 @@ controls! {
     target_bases: Map<AttributeName, Number>,
     /// Applied to the target first.
     target_effects: Vec<EffectName>,
-    /// Applied to the target afterwards, to try a shield or an immunity.
+    /// Applied afterwards to an effect's target or an ability's owner, to try a shield or an interruption.
     follow_up: Option<EffectName>,
     seconds: f64,
     seed: u32,
@@ -81,78 +92,29 @@ impl Setup {
     pub const FOLLOW_UP_GAP: f64 = 1.5;
 
     /// When the effect is first applied: after a moment, if the target has effects to be seen first.
-    fn start(&self) -> f64 {
+    pub(super) fn start(&self) -> f64 {
         if self.target_effects.is_empty() { 0.0 } else { 0.5 }
     }
 
-    /// When the last thing is applied.
-    pub(super) fn last_application(&self) -> f64 {
-        let own =
-            self.gap * (f64::from(self.applications.saturating_sub(1)) + if self.second_caster { 0.5 } else { 0.0 });
-        self.start()
-            + own.max(self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES)))
+    /// How many times the subject is applied or pressed.
+    pub(super) fn times(&self, kind: Kind) -> u32 {
+        if kind == Kind::Ability && self.pressing != Pressing::Spammed { 1 } else { self.applications }
     }
 
-    pub fn scenario(&self, effect: &Name) -> Scenario {
-        fn constants<K: Clone>(values: &Map<K, Number>) -> Map<K, Formula> {
-            values.iter().map(|(name, value)| (name.clone(), value.0.into())).collect()
+    /// Seconds from a press to its release.
+    pub(super) fn press_length(&self) -> f64 {
+        match self.pressing {
+            Pressing::Once => 0.1,
+            Pressing::Held => self.hold,
+            Pressing::Spammed => (self.gap / 2.0).min(0.1),
         }
+    }
 
-        let Cast { source, target, level } = &self.cast;
-        let mut source = Actor {
-            parent: source.clone(),
-            tags: self.source_tags.clone(),
-            attributes: constants(&self.source_bases),
-            ..Actor::default()
-        };
-        source.take(ActorField::Level, &Actor { level: (*level).into(), ..Actor::default() });
-        let target = Actor {
-            parent: target.clone(),
-            tags: self.target_tags.clone(),
-            attributes: constants(&self.target_bases),
-            ..Actor::default()
-        };
-        let second = self.second_caster.then(|| (SECOND_SOURCE, source.clone()));
-        let actors = [(TARGET, target), (SOURCE, source)].into_iter().chain(second).map(|(name, mut actor)| {
-            // Only the effect is on show: nobody picks a fight of their own.
-            actor.take(ActorField::Rotation, &Actor::default());
-            actor.take(ActorField::Target, &Actor::default());
-            (name.into(), actor)
-        });
-
-        let step = |source: &str, at: f64, every: f64, times: u32, effects: &[EffectName]| ScriptStep {
-            at: at.into(),
-            every: Some(every.max(0.001).into()),
-            times: Some(f64::from(times).into()),
-            source: Some(source.into()),
-            target: Some(TARGET.into()),
-            r#do: effects
-                .iter()
-                .map(|effect| Action::apply(effect.clone(), None, constants(&self.set_by_caller)))
-                .collect(),
-        };
-        let effect = [EffectName(effect.clone())];
-        let mut script = vec![
-            step(SOURCE, 0.0, 1.0, 1, &self.target_effects),
-            step(SOURCE, self.start(), self.gap, self.applications, &effect),
-        ];
-        script.extend(
-            self.second_caster
-                .then(|| step(SECOND_SOURCE, self.start() + self.gap / 2.0, self.gap, self.applications, &effect)),
-        );
-        script.push(step(
-            SOURCE,
-            self.start() + Self::FOLLOW_UP_GAP,
-            Self::FOLLOW_UP_GAP,
-            Self::FOLLOW_UP_TIMES,
-            self.follow_up.as_slice(),
-        ));
-        Scenario {
-            duration: Number(self.seconds),
-            seed: self.seed.into(),
-            actors: actors.collect(),
-            script,
-            ..Scenario::default()
-        }
+    /// When the script last does something.
+    pub(super) fn last_application(&self, kind: Kind) -> f64 {
+        let laps = f64::from(self.times(kind).saturating_sub(1)) + if self.second_caster { 0.5 } else { 0.0 };
+        let own = self.gap * laps + if kind == Kind::Ability { self.press_length() } else { 0.0 };
+        self.start()
+            + own.max(self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES)))
     }
 }

@@ -1,4 +1,4 @@
-//! Finds a setup in which an effect has something to show.
+//! Finds a setup in which an asset has something to show.
 //!
 //! Most of it is found by trying: run, see what was missing, and run again. So the suggestions
 //! follow the real rules, through calculations and other effects, with no second copy of them.
@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
 
-use super::setup::{SOURCE, TARGET};
-use super::{Cast, Choices, Setup, Traced};
+use super::quick::{SOURCE, TARGET};
+use super::{Cast, Choices, Pressing, Setup, Traced};
 use crate::report::{effect_of, starting_values};
 
 const CALLER_VALUE: f64 = 20.0;
@@ -19,9 +19,16 @@ const ENDLESS_SECONDS: f64 = 8.0;
 /// Other effects to try against a cleanse, an immunity or a shield.
 const MAX_PARTNERS: usize = 64;
 
-pub fn setup(bundle: &Bundle, name: &Name, cast: &Cast, choices: &Choices) -> Setup {
-    let effect = bundle.get(name).map(|effect| bundle.whole_effect(effect)).unwrap_or_default();
-    let mut search = Search { bundle, name, choices, setup: from_fields(&effect, cast) };
+pub fn setup(bundle: &Bundle, subject: &AssetId, cast: &Cast, choices: &Choices) -> Setup {
+    let (name, asset) = (&subject.name, bundle.assets.get(subject));
+    let effect = asset.and_then(Effect::of).map(|effect| bundle.whole_effect(effect)).unwrap_or_default();
+    let plain = for_effect(&effect, cast);
+    let setup = match asset {
+        Some(Asset::Ability(ability)) => for_ability(ability, plain),
+        Some(Asset::Calculation(calculation)) => for_calculation(calculation, plain),
+        _ => plain,
+    };
+    let mut search = Search { bundle, subject, choices, setup };
     choices.apply_to(&mut search.setup);
     if choices.target_effects.is_none() && removes_others(&effect) {
         search.find_partner(
@@ -42,14 +49,14 @@ pub fn setup(bundle: &Bundle, name: &Name, cast: &Cast, choices: &Choices) -> Se
         );
     }
     if let Some(run) = search.complete(HORIZON) {
-        search.setup.seconds = seconds_to_show(&run, &search.setup);
+        search.setup.seconds = seconds_to_show(&run, search.setup.last_application(subject.kind));
     }
     choices.apply_to(&mut search.setup);
     search.setup
 }
 
 /// What the effect's own fields ask for.
-fn from_fields(effect: &Effect, cast: &Cast) -> Setup {
+fn for_effect(effect: &Effect, cast: &Cast) -> Setup {
     let is_lasting = effect.duration != Duration::Instant;
     let applications = match effect.stacking.as_ref().filter(|_| is_lasting) {
         Some(stacking) => {
@@ -73,6 +80,38 @@ fn from_fields(effect: &Effect, cast: &Cast) -> Setup {
         seconds: ENDLESS_SECONDS,
         ..Setup::default()
     }
+}
+
+fn for_ability(ability: &Ability, plain: Setup) -> Setup {
+    let waits = ability.nodes.iter().filter_map(|(_, node)| {
+        if let Node::WaitInput { edge, input, .. } = node { Some((*edge, input)) } else { None }
+    });
+    let waits_for_own = |wanted| waits.clone().any(|(edge, input)| edge == wanted && input.is_none());
+    let lasts_with_a_tag = matches!(ability.triggers.first(), Some(Trigger::TagPresent(_)));
+    let is_toggle = waits_for_own(Edge::Press) && ability.variables.is_empty();
+    let pressing = if waits_for_own(Edge::Release) || lasts_with_a_tag {
+        Pressing::Held
+    } else if is_toggle || !ability.variables.is_empty() || ability.charges != Formula::ONE {
+        Pressing::Spammed
+    } else {
+        Pressing::Once
+    };
+    Setup {
+        pressing,
+        hold: 1.5,
+        applications: if is_toggle { 2 } else { 10 },
+        gap: if is_toggle { 3.0 } else { 0.4 },
+        answer: waits.clone().find_map(|(_, input)| input.clone()),
+        source_tags: satisfying([&ability.activation].into_iter()),
+        target_tags: satisfying([&ability.target_tags].into_iter()),
+        ..plain
+    }
+}
+
+/// The first input is usually the amount, and an amount of 0 shows nothing.
+fn for_calculation(calculation: &Calculation, plain: Setup) -> Setup {
+    let amount = calculation.inputs.first().filter(|(_, default)| default.0 == 0.0);
+    Setup { inputs: amount.map(|(name, _)| (name.clone(), Number(CALLER_VALUE))).into_iter().collect(), ..plain }
 }
 
 fn satisfying<'a>(requirements: impl Iterator<Item = &'a Requirement>) -> Vec<Tag> {
@@ -145,7 +184,7 @@ fn is_paused(run: &Traced, event: &Event, name: &Name) -> bool {
 
 struct Search<'a> {
     bundle: &'a Bundle,
-    name: &'a Name,
+    subject: &'a AssetId,
     choices: &'a Choices,
     setup: Setup,
 }
@@ -154,7 +193,8 @@ impl Search<'_> {
     /// Keeps the other effect with which the run `works` and least else happens.
     fn find_partner(&mut self, cast: impl Fn(&mut Setup, EffectName), works: impl Fn(&Traced) -> bool) {
         let (alone, mut working) = (self.setup.clone(), Vec::new());
-        for (partner, _) in self.bundle.all::<Effect>().filter(|(name, _)| !name.matches(self.name)).take(MAX_PARTNERS)
+        for (partner, _) in
+            self.bundle.all::<Effect>().filter(|(name, _)| !name.matches(&self.subject.name)).take(MAX_PARTNERS)
         {
             cast(&mut self.setup, partner.clone().into());
             let run = self.complete(0.0).filter(&works);
@@ -168,8 +208,9 @@ impl Search<'_> {
     fn complete(&mut self, seconds_after: f64) -> Option<Traced> {
         let mut rounds = 0;
         loop {
-            let trial = Setup { seconds: self.setup.last_application() + seconds_after, ..self.setup.clone() };
-            let run = Traced::quick(self.bundle, self.name, &trial).ok()?;
+            let trial =
+                Setup { seconds: self.setup.last_application(self.subject.kind) + seconds_after, ..self.setup.clone() };
+            let run = Traced::quick(self.bundle, self.subject, &trial).ok()?;
             let before = self.setup.clone();
             self.set_missing_caller_values(&run);
             if self.setup == before {
@@ -183,7 +224,12 @@ impl Search<'_> {
     }
 
     fn set_missing_caller_values(&mut self, run: &Traced) {
-        for event in run.trace.events.iter().filter(|_| self.choices.set_by_caller.is_none()) {
+        for event in run
+            .trace
+            .events
+            .iter()
+            .filter(|_| self.choices.set_by_caller.is_none() && self.subject.kind != Kind::Ability)
+        {
             if let Happening::Fault { fault: Fault::CallerNotSet(tag), .. } = event.happening {
                 self.setup.set_by_caller.set(run.simulation.names().tag(tag).clone().into(), Number(CALLER_VALUE));
             }
@@ -212,11 +258,11 @@ impl Search<'_> {
                     }
                 }
                 Happening::Refused { effect, reasons, .. }
-                    if reasons.contains(Reason::Condition) && names.effect(effect).matches(self.name) =>
+                    if reasons.contains(Reason::Condition) && names.effect(effect).matches(&self.subject.name) =>
                 {
                     let condition = self
                         .bundle
-                        .get(self.name)
+                        .get(&self.subject.name)
                         .map(|effect| self.bundle.whole_effect(effect).condition.references());
                     let is_read = |attribute| {
                         condition.iter().flatten().any(|read| matches!(&read.to, Referent::Attribute(name) if name.matches(names.attribute(attribute))))
@@ -244,9 +290,10 @@ impl Search<'_> {
 }
 
 /// A little longer than it takes for all that the effect started to end.
-fn seconds_to_show(run: &Traced, setup: &Setup) -> f64 {
+fn seconds_to_show(run: &Traced, last_application: f64) -> f64 {
     let is_milestone = |event: &&Event| {
-        effect_of(&event.happening).is_some() && !matches!(event.happening, Happening::Executed { .. })
+        (effect_of(&event.happening).is_some() && !matches!(event.happening, Happening::Executed { .. }))
+            || matches!(event.happening, Happening::Ended { .. })
     };
     let last = run.events_that_matter().filter(is_milestone).last().map_or(0.0, |event| event.time.seconds());
     let applied: Vec<EntryNumber> =
@@ -258,10 +305,10 @@ fn seconds_to_show(run: &Traced, setup: &Setup) -> f64 {
         })
         .collect();
     let outlasts = applied.iter().any(|entry| !ended.contains(entry));
-    let floor = setup.last_application() + ENDLESS_SECONDS;
+    let floor = last_application + ENDLESS_SECONDS;
     let seconds = if !outlasts {
         last * 1.08 + 0.5
-    } else if last > setup.last_application() + HORIZON / 2.0 {
+    } else if last > last_application + HORIZON / 2.0 {
         floor
     } else {
         floor.max(last + 1.0)

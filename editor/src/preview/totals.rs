@@ -4,22 +4,37 @@ use gasworks_core::authoring::*;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Traced;
-use super::setup::TARGET;
+use super::quick::TARGET;
 use crate::report::{Timeline, counted, listed, number, reason_text, signed};
 
-pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> {
-    let names = run.simulation.names();
+pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
+    let (names, name) = (run.simulation.names(), &subject.name);
+    let is_subject = |kind, other: &Name| kind == subject.kind && other.matches(name);
+    let (mut casts, mut failures) = (0, 0);
     let (mut ticks, mut refusals, mut removals) = (0, 0, 0);
     let mut why = IndexSet::new();
     let mut written: IndexMap<(ActorId, AttributeId), f64> = IndexMap::new();
     for event in run.events_that_matter() {
         match event.happening {
-            Happening::Executed { effect, entry: Some(_) } if names.effect(effect).matches(name) => ticks += 1,
+            Happening::Executed { effect, entry: Some(_) } if is_subject(Kind::Effect, names.effect(effect)) => {
+                ticks += 1
+            }
+            Happening::Activated { ability, .. } if is_subject(Kind::Ability, names.ability(ability)) => casts += 1,
+            Happening::Failed { ability, reasons } | Happening::CommitFailed { ability, reasons }
+                if is_subject(Kind::Ability, names.ability(ability)) =>
+            {
+                failures += 1;
+                why.extend(reasons.iter().map(reason_text));
+            }
             Happening::Refused { reasons, .. } => {
                 refusals += 1;
                 why.extend(reasons.iter().map(reason_text));
             }
-            Happening::Removed { effect, .. } if !names.effect(effect).matches(name) => removals += 1,
+            Happening::Removed { effect, .. }
+                if subject.kind == Kind::Effect && !names.effect(effect).matches(name) =>
+            {
+                removals += 1
+            }
             Happening::Wrote { attribute, change, .. } => {
                 *written.entry((event.actor, attribute)).or_default() += change
             }
@@ -48,15 +63,19 @@ pub fn of_effect(run: &Traced, name: &Name, timeline: &Timeline) -> Vec<String> 
     let why = if has_landed { String::new() } else { format!(": {}", listed(why, "and")) };
     let count = |count: usize, text: String| (count > 0).then_some(text);
     // An effect that changes no attribute has only its time to show.
-    let bars = timeline.lanes.iter().filter(|lane| lane.effect.matches(name)).flat_map(|lane| &lane.bars);
+    let bars = timeline.lanes.iter().filter(|lane| lane.asset == *subject).flat_map(|lane| &lane.bars);
     let seconds: Option<f64> = bars.filter(|bar| !bar.is_inhibited).map(|bar| Some(bar.until? - bar.from)).sum();
     let uptime = seconds
         .filter(|seconds| *seconds > 0.0 && timeline.curves.is_empty())
         .map(|seconds| format!("On for {} s", number(seconds)));
-    let first = count(ticks, counted(ticks, "tick")).into_iter().chain(uptime);
+    let first = count(ticks, counted(ticks, "tick"))
+        .into_iter()
+        .chain(count(casts, counted(casts, "activation")))
+        .chain(uptime);
     first
         .chain(writes)
         .chain(peaks)
+        .chain(count(failures, format!("{failures} failed{why}")))
         .chain(count(refusals, format!("{refusals} refused{why}")))
         .chain(count(removals, format!("{removals} removed")))
         .collect()

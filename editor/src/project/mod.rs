@@ -1,10 +1,14 @@
 //! A project as one value, its files, its history and its problems.
 
+mod ability_effects;
+mod ability_templates;
+pub mod calculation_parts;
 mod disk;
 mod document;
 mod files;
 mod history;
 mod lints;
+pub mod operands;
 mod problems;
 mod starter;
 mod templates;
@@ -15,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use gasworks_core::authoring::*;
 
+pub use ability_templates::AbilityTemplate;
 pub use disk::{Disk, OpenError, Overwrite, SaveError};
 pub use document::Document;
 pub use files::write_atomically;
@@ -170,6 +175,16 @@ impl Project {
         };
     }
 
+    /// Also declares the tags that it uses.
+    pub fn put_with_tags(&mut self, item: Item) {
+        for reference in item.asset.references() {
+            if let Referent::Tag(tag) = reference.to {
+                self.declare_tag(&tag);
+            }
+        }
+        self.put(item);
+    }
+
     /// Replaces an asset's contents, and leaves its name and folder.
     pub fn set(&mut self, id: &AssetId, asset: Asset) {
         if let Some(held) = self.bundle.assets.get_mut(id) {
@@ -199,6 +214,25 @@ impl Project {
         };
         let changed = self.bundle.assets.iter().filter(|(id, asset)| !is_same(id, asset)).map(|(id, _)| id);
         changed.chain(earlier.ids().filter(|id| !self.contains(id))).cloned().collect()
+    }
+
+    /// Whether it differs from `other` at most in where files and nodes stand.
+    pub fn runs_like(&self, other: &Project) -> bool {
+        let is_alike = |pair: (&Asset, &Asset)| match pair {
+            _ if pair.0 == pair.1 => true,
+            (Asset::Ability(one), Asset::Ability(other)) => {
+                Ability { layout: other.layout.clone(), ..Ability::clone(one) } == **other
+            }
+            (Asset::Calculation(one), Asset::Calculation(other)) => {
+                Calculation { layout: other.layout.clone(), ..Calculation::clone(one) } == **other
+                    && calculation_parts::parts(one) == calculation_parts::parts(other)
+            }
+            _ => false,
+        };
+        let (assets, others) = (&self.bundle.assets, &other.bundle.assets);
+        self.bundle.rules == other.bundle.rules
+            && assets.keys().map(|id| (id.kind, &id.name)).eq(others.keys().map(|id| (id.kind, &id.name)))
+            && assets.values().zip(others.values()).all(is_alike)
     }
 
     /// Unlike `!=`, this sees a name that is only spelt another way.

@@ -1,10 +1,11 @@
-//! What "New effect" can start from.
+//! What a new effect or ability can start from.
 
 use gasworks_core::authoring::*;
 
+use super::ability_templates::AbilityTemplate;
 use super::{Folder, Item, Project};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Template {
     #[default]
     Blank,
@@ -19,12 +20,36 @@ pub enum Template {
     Cleanse,
     Cost,
     Cooldown,
+    Ability(AbilityTemplate),
 }
 
-const DAMAGE_EVENT: &str = "Event.Damage";
+pub(super) const DAMAGE_EVENT: &str = "Event.Damage";
 
 impl Template {
-    /// Its title, a name for a new effect, and what it does.
+    /// The first is blank. Most kinds have none.
+    pub fn offered(kind: Kind) -> Vec<Self> {
+        use Template::*;
+        match kind {
+            Kind::Effect => vec![
+                Blank,
+                Damage,
+                Heal,
+                DamageOverTime,
+                Buff,
+                StackingDebuff,
+                AbsorbShield,
+                Stun,
+                Immunity,
+                Cleanse,
+                Cost,
+                Cooldown,
+            ],
+            Kind::Ability => <AbilityTemplate as strum::VariantArray>::VARIANTS.iter().copied().map(Ability).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its title, a name for a new asset, and what it does.
     pub fn texts(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::Blank => ("Blank", "NewEffect", "Nothing yet"),
@@ -39,23 +64,18 @@ impl Template {
             Self::Cleanse => ("Cleanse", "Cleanse", "Removes every debuff"),
             Self::Cost => ("Cost", "Cost", "What an ability spends"),
             Self::Cooldown => ("Cooldown", "Cooldown", "How long an ability waits"),
+            Self::Ability(template) => template.texts(),
         }
     }
 
-    /// Adds the effect, with whatever tags and attributes it needs and the project lacks.
+    /// Adds the asset, with whatever effects, tags and attributes it needs and the project lacks.
     pub fn add_to(self, project: &mut Project, name: &Name, folder: Folder) {
-        let effect = self.effect(project, name);
-        for reference in effect.references() {
-            if let Referent::Tag(tag) = reference.to {
-                project.declare_tag(&tag);
-            }
-        }
-        project.put(Item::new(name.clone(), folder, effect));
+        let asset = self.asset(project, name, &folder);
+        project.put_with_tags(Item::new(name.clone(), folder, asset));
     }
 
-    fn effect(self, project: &mut Project, name: &Name) -> Effect {
-        let leaf = name.as_str().replace(['\'', ','], "");
-        let own_tag = |under: &str| vec![Tag::from(format!("{under}.{}", leaf.trim()).as_str())];
+    fn asset(self, project: &mut Project, name: &Name, folder: &Folder) -> Asset {
+        let own_tag = |under: &str| vec![tag_for(under, name)];
         let debuffs = || {
             vec![Query {
                 owning_tags: Requirement { any: vec!["State.Debuff".into()], ..Requirement::default() },
@@ -64,7 +84,8 @@ impl Template {
         };
         let lasting = |seconds: f64| Effect { duration: Duration::Seconds(seconds.into()), ..Effect::default() };
         let instant = |modifier| Effect { modifiers: vec![modifier], ..Effect::default() };
-        match self {
+        let effect = match self {
+            Self::Ability(template) => return template.ability(project, name, folder).into(),
             Self::Blank => Effect::default(),
             Self::Damage => instant(modifier(damage(project), Op::Add, 25.0)),
             Self::Heal => instant(modifier(pool(project, "Health"), Op::Add, 30.0)),
@@ -108,11 +129,17 @@ impl Template {
             Self::Cleanse => Effect { removes: debuffs(), ..Effect::default() },
             Self::Cost => instant(modifier(pool(project, "Mana"), Op::Add, -20.0)),
             Self::Cooldown => Effect { granted_tags: own_tag("Cooldown"), ..lasting(6.0) },
-        }
+        };
+        effect.into()
     }
 }
 
-fn modifier(attribute: AttributeName, op: Op, magnitude: f64) -> Modifier {
+/// A tag named after an asset, whose name may have letters that a tag's cannot.
+pub(super) fn tag_for(under: &str, name: &Name) -> Tag {
+    format!("{under}.{}", name.as_str().replace(['\'', ','], "").trim()).as_str().into()
+}
+
+pub(super) fn modifier(attribute: AttributeName, op: Op, magnitude: f64) -> Modifier {
     Modifier { attribute, op, magnitude: magnitude.into(), ..Modifier::default() }
 }
 
@@ -121,11 +148,11 @@ fn declared(project: &mut Project, name: &str, attribute: Attribute) -> Attribut
     name.into()
 }
 
-fn plain(project: &mut Project, name: &str, default: f64) -> AttributeName {
+pub(super) fn plain(project: &mut Project, name: &str, default: f64) -> AttributeName {
     declared(project, name, Attribute { default: Number(default), ..Attribute::default() })
 }
 
-fn pool(project: &mut Project, name: &str) -> AttributeName {
+pub(super) fn pool(project: &mut Project, name: &str) -> AttributeName {
     declared(
         project,
         name,
@@ -134,7 +161,7 @@ fn pool(project: &mut Project, name: &str) -> AttributeName {
 }
 
 /// A meta attribute that announces each hit, so that shields can lessen it, and takes the rest from health.
-fn damage(project: &mut Project) -> AttributeName {
+pub(super) fn damage(project: &mut Project) -> AttributeName {
     let (to, when) = (Role::Target, None);
     let after_execute = vec![
         Action::SendEvent { tag: DAMAGE_EVENT.into(), value: "value".into(), to, when: when.clone() },

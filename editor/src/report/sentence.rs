@@ -59,6 +59,30 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
         .join(" ")
 }
 
+/// The sentence at the top of an ability.
+pub fn ability_sentence(bundle: &Bundle, ability: &Ability) -> String {
+    let whole = |name: &Option<EffectName>| Some(bundle.whole_effect(bundle.get(name.as_ref()?)?));
+    let triggers = ability.triggers.iter().map(|trigger| match trigger {
+        Trigger::Event(tag) => format!("at {tag}"),
+        Trigger::TagAdded(tag) => format!("on gaining {tag}"),
+        Trigger::TagPresent(tag) => format!("while its owner has {tag}"),
+        Trigger::Granted => "when it is granted".to_owned(),
+    });
+    let costs = whole(&ability.cost).into_iter().flat_map(|cost| cost.modifiers).map(|modifier| {
+        let size = modifier.magnitude.constant().map_or_else(|| "some".to_owned(), |value| number(-value));
+        format!("{size} {}", modifier.attribute)
+    });
+    let cooldown = whole(&ability.cooldown).and_then(|cooldown| match cooldown.duration {
+        Duration::Seconds(seconds) => Some(format!("cools down for {} s", amount(&seconds))),
+        _ => None,
+    });
+    let charges = (ability.charges != Formula::ONE).then(|| format!("has {} charges", amount(&ability.charges)));
+    let terms = [phrase("starts", listed(triggers, "or")), phrase("costs", listed(costs, "and")), cooldown, charges];
+    let terms = capitalised(&listed(terms.into_iter().flatten(), "and"));
+    let terms = if terms.is_empty() { "No cost and no cooldown" } else { &terms };
+    format!("{terms}. {}", ability.description).trim_end().to_owned()
+}
+
 fn phrase(verb: &str, objects: String) -> Option<String> {
     (!objects.is_empty()).then(|| format!("{verb} {objects}"))
 }

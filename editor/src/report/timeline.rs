@@ -29,11 +29,11 @@ pub struct Point {
     pub current: f64,
 }
 
-/// One effect on one actor. Entries that overlap go on lanes of their own.
+/// One effect or ability on one actor. Entries that overlap go on lanes of their own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
     pub actor: Name,
-    pub effect: Name,
+    pub asset: AssetId,
     pub bars: Vec<Bar>,
     pub marks: Vec<Mark>,
 }
@@ -104,7 +104,10 @@ impl Timeline {
         Self {
             end: end.seconds(),
             curves: curves(simulation, trace, skipped, matters),
-            lanes: lanes(simulation, trace, matters),
+            lanes: ability_lanes(simulation, trace, matters)
+                .into_iter()
+                .chain(lanes(simulation, trace, matters))
+                .collect(),
         }
     }
 
@@ -175,11 +178,57 @@ fn lanes(simulation: &Simulation, trace: &Trace, matters: impl Fn(usize) -> bool
         if place == group.len() {
             let (actor, effect) =
                 (simulation.actor_name(event.actor).clone(), simulation.names().effect(effect).clone());
-            group.push(Lane { actor, effect, bars: Vec::new(), marks: Vec::new() });
+            group.push(Lane { actor, asset: AssetId::new(Kind::Effect, effect), bars: Vec::new(), marks: Vec::new() });
         }
         group[place].take_in(simulation, event);
     }
     groups.into_values().flatten().collect()
+}
+
+/// A bar's stacks are the runs in progress.
+fn ability_lanes(simulation: &Simulation, trace: &Trace, matters: impl Fn(usize) -> bool) -> Vec<Lane> {
+    let mut lanes: IndexMap<(ActorId, AbilityId), Lane> = IndexMap::new();
+    for (index, event) in trace.events.iter().enumerate() {
+        let (ability, runs, mark) = match event.happening {
+            Happening::Activated { ability, .. } => (ability, 1, Some(MarkKind::Hit)),
+            Happening::Ended { ability, cancelled } => (ability, -1, cancelled.then_some(MarkKind::Removal)),
+            Happening::Failed { ability, reasons } | Happening::CommitFailed { ability, reasons } => {
+                (ability, 0, Some(MarkKind::Refusal(listed(reasons.iter().map(reason_text), "and"))))
+            }
+            _ => continue,
+        };
+        if !matters(index) && !lanes.contains_key(&(event.actor, ability)) {
+            continue;
+        }
+        let (time, actor) = (event.time.seconds(), simulation.actor_name(event.actor));
+        let asset = AssetId::new(Kind::Ability, simulation.names().ability(ability).clone());
+        let lane = lanes.entry((event.actor, ability)).or_insert(Lane {
+            actor: actor.clone(),
+            asset,
+            bars: Vec::new(),
+            marks: Vec::new(),
+        });
+        lane.marks.extend(mark.map(|kind| Mark { time, kind }));
+        if runs != 0 {
+            let stacks = lane
+                .bars
+                .last()
+                .filter(|bar| bar.until.is_none())
+                .map_or(0, |bar| bar.stacks)
+                .saturating_add_signed(runs);
+            lane.go_on(
+                time,
+                (stacks > 0).then(|| Bar {
+                    from: time,
+                    until: None,
+                    stacks,
+                    is_inhibited: false,
+                    source: actor.clone(),
+                }),
+            );
+        }
+    }
+    lanes.into_values().collect()
 }
 
 impl Lane {
@@ -217,6 +266,11 @@ impl Lane {
             Happening::Expired { .. } | Happening::Removed { .. } => None,
             _ => return,
         };
+        self.go_on(time, next);
+    }
+
+    /// Ends the open bar, and starts the next.
+    fn go_on(&mut self, time: f64, next: Option<Bar>) {
         self.bars.pop_if(|bar| bar.until.is_none() && bar.from == time);
         if let Some(last) = self.bars.last_mut() {
             last.until.get_or_insert(time);

@@ -1,6 +1,6 @@
 //! Numbers and lists in running text.
 
-use gasworks_core::authoring::{FieldPath, Segment};
+use gasworks_core::authoring::{FieldPath, Samples, Segment};
 
 /// For reading: at most four decimals, and more only where that would show 0.
 pub fn number(value: f64) -> String {
@@ -10,6 +10,12 @@ pub fn number(value: f64) -> String {
     }
     let text = format!("{:.*}", if size < 0.01 { 8 } else { 4 }, value + 0.0);
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// "5", "5 to 20".
+pub fn value_range(samples: Samples) -> String {
+    let (least, most) = (number(samples.least), number(samples.most));
+    if least == most { least } else { format!("{least} to {most}") }
 }
 
 pub fn signed(value: f64) -> String {

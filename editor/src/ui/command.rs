@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 use gasworks_core::authoring::Kind;
 
 use super::View;
-use super::dock::Panel;
+use super::dock::{Face, Panel};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -27,6 +27,8 @@ pub enum Command {
     NextTab,
     CloseTab,
     Show(Panel),
+    Turn(Face),
+    Maximise,
     Theme(ThemePreference),
     ZoomIn,
     ZoomOut,
@@ -38,8 +40,26 @@ pub enum Command {
     About,
 }
 
-/// The kinds of asset that have a form, and so can be made in the window.
-pub const CREATABLE: [Kind; 4] = [Kind::Effect, Kind::AttributeSet, Kind::Actor, Kind::Tags];
+/// The kinds of asset that can be made in the window.
+pub const CREATABLE: [Kind; 8] = [
+    Kind::Effect,
+    Kind::Ability,
+    Kind::Calculation,
+    Kind::CurveTable,
+    Kind::Cue,
+    Kind::AttributeSet,
+    Kind::Actor,
+    Kind::Tags,
+];
+
+const CREATIONS: [Command; CREATABLE.len()] = {
+    let (mut commands, mut index) = ([Command::Quit; CREATABLE.len()], 0);
+    while index < commands.len() {
+        commands[index] = Command::New(CREATABLE[index]);
+        index += 1;
+    }
+    commands
+};
 
 /// Each menu's title, and its commands in groups.
 pub const MENUS: [(&str, &[&[Command]]); 5] = {
@@ -49,15 +69,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
             "File",
             &[&[NewProject, OpenProject, OpenStarter, Reload], &[Save, SaveAs, Export], &[ProjectSettings], &[Quit]],
         ),
-        (
-            "Edit",
-            &[
-                &[Undo, Redo],
-                &[New(CREATABLE[0]), New(CREATABLE[1]), New(CREATABLE[2]), New(CREATABLE[3])],
-                &[Duplicate, Move, Delete],
-                &[Find],
-            ],
-        ),
+        ("Edit", &[&[Undo, Redo], &CREATIONS, &[Duplicate, Move, Delete], &[Find]]),
         (
             "View",
             &[
@@ -67,7 +79,9 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::Preview),
                     Show(Panel::Setup),
                     Show(Panel::Problems),
+                    Show(Panel::Details),
                 ],
+                &[Turn(Face::Form), Turn(Face::Graph), Maximise],
                 &[NextTab, CloseTab, ResetLayout],
                 &[Theme(ThemePreference::Dark), Theme(ThemePreference::Light), Theme(ThemePreference::System)],
                 &[ZoomIn, ZoomOut, ActualSize],
@@ -104,9 +118,12 @@ impl Command {
             Self::NextTab => "Next tab",
             Self::CloseTab => "Close tab",
             Self::Show(panel) => panel.title(),
+            Self::Turn(Face::Form) => "Show as a form",
+            Self::Turn(Face::Graph) => "Show as a graph",
             Self::Theme(ThemePreference::Dark) => "Dark theme",
             Self::Theme(ThemePreference::Light) => "Light theme",
             Self::Theme(ThemePreference::System) => "System's theme",
+            Self::Maximise => "Fill the window with this tab",
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",
             Self::ActualSize => "Actual size",
@@ -136,7 +153,12 @@ impl Command {
             Self::Find => (plain, Key::F),
             Self::NextTab => (Modifiers::CTRL, Key::PageDown),
             Self::CloseTab => (plain, Key::W),
-            Self::Show(panel) => (plain, [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][panel as usize]),
+            Self::Show(panel) => {
+                (plain, [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6][panel as usize])
+            }
+            Self::Turn(Face::Form) => (shifted, Key::F),
+            Self::Turn(Face::Graph) => (shifted, Key::G),
+            Self::Maximise => (plain, Key::M),
             Self::ZoomIn => (plain, Key::Plus),
             Self::ZoomOut => (plain, Key::Minus),
             Self::ActualSize => (plain, Key::Num0),
@@ -147,10 +169,13 @@ impl Command {
     }
 
     /// Takes this frame's shortcut, before a text field can give it a meaning of its own.
-    pub fn pressed(ctx: &egui::Context) -> Option<Self> {
+    pub fn pressed(ctx: &egui::Context, is_wanted: impl Fn(Self) -> bool) -> Option<Self> {
         let second_redo = (Self::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y));
-        let mut bound: Vec<_> =
-            Self::all().filter_map(|command| Some((command, command.shortcut()?))).chain([second_redo]).collect();
+        let mut bound: Vec<_> = Self::all()
+            .filter(|command| is_wanted(*command))
+            .filter_map(|command| Some((command, command.shortcut()?)))
+            .chain([second_redo])
+            .collect();
         // A shortcut without Shift also matches with it.
         bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         bound
@@ -163,7 +188,8 @@ impl Command {
         match self {
             Self::Undo => view.document.undo_label().is_some(),
             Self::Redo => view.document.redo_label().is_some(),
-            Self::Duplicate | Self::Delete | Self::CloseTab | Self::NextTab => view.active.is_some(),
+            Self::Duplicate | Self::Maximise | Self::Delete | Self::CloseTab | Self::NextTab => view.active.is_some(),
+            Self::Turn(face) => view.active.is_some_and(|id| Face::of(id.kind).contains(&face)),
             Self::Move => view.active.is_some() && view.has_folders(),
             Self::Reload => view.document.disk().is_some(),
             Self::NextSeed => view.setup().is_some(),

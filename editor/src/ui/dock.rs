@@ -1,9 +1,11 @@
 //! The panels and tabs, and where they are docked.
 
+use std::collections::HashMap;
+
 use egui::{Id, Ui, WidgetText};
 use egui_dock::tab_viewer::OnCloseResponse;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabPath};
-use gasworks_core::authoring::{AssetId, Severity};
+use gasworks_core::authoring::{AssetId, Kind, Severity};
 use serde::{Deserialize, Serialize};
 
 use super::{Intent, View, forms, theme, views, widgets};
@@ -15,6 +17,7 @@ pub enum Panel {
     Preview,
     Setup,
     Problems,
+    Details,
 }
 
 impl Panel {
@@ -25,6 +28,25 @@ impl Panel {
             Self::Preview => "Preview",
             Self::Setup => "Preview setup",
             Self::Problems => "Problems",
+            Self::Details => "Details",
+        }
+    }
+}
+
+/// A way of showing an asset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Face {
+    Form,
+    Graph,
+}
+
+impl Face {
+    /// Those that a kind of asset has. It opens with the first.
+    pub fn of(kind: Kind) -> &'static [Self] {
+        match kind {
+            Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form],
+            Kind::Effect => &[Self::Form, Self::Graph],
+            _ => &[Self::Form],
         }
     }
 }
@@ -43,6 +65,13 @@ pub struct Dock {
     active: Option<AssetId>,
     /// The tab that the next asset looked at replaces.
     passing: Option<AssetId>,
+    /// Of the tabs that have been turned.
+    faces: HashMap<AssetId, Face>,
+    /// Whether a graph was in front in the last frame.
+    had_graph: bool,
+    /// The asset in front has the window to itself.
+    #[serde(skip)]
+    is_maximised: bool,
 }
 
 impl Default for Dock {
@@ -51,15 +80,37 @@ impl Default for Dock {
         let mut state = DockState::new(vec![Tab::Start]);
         let tree = state.main_surface_mut();
         let [top, _] = tree.split_below(NodeIndex::root(), 0.62, panels(&[Panel::Preview, Panel::Problems]));
-        let [middle, _] = tree.split_left(top, 0.18, panels(&[Panel::Assets, Panel::Tags]));
-        tree.split_right(middle, 0.72, panels(&[Panel::Setup]));
-        Self { state, active: None, passing: None }
+        let [middle, _] = tree.split_left(top, 0.17, panels(&[Panel::Assets, Panel::Tags]));
+        tree.split_right(middle, 0.68, panels(&[Panel::Setup, Panel::Details]));
+        Self { state, active: None, passing: None, faces: HashMap::new(), had_graph: false, is_maximised: false }
     }
 }
 
 impl Dock {
     pub fn active(&self) -> Option<&AssetId> {
         self.active.as_ref()
+    }
+
+    /// The asset in front, if it shows its graph.
+    pub fn active_graph(&self) -> Option<&AssetId> {
+        self.active().filter(|id| face(&self.faces, id) == Face::Graph)
+    }
+
+    pub fn turn(&mut self, id: &AssetId, face: Face) {
+        if Face::of(id.kind).contains(&face) {
+            self.faces.insert(id.clone(), face);
+        }
+    }
+
+    /// Details come forward with a graph, and step back with it.
+    fn follow_graph(&mut self) {
+        let has_graph = self.active_graph().is_some();
+        let [details, setup] = [Panel::Details, Panel::Setup].map(|panel| self.state.find_tab(&Tab::Panel(panel)));
+        if std::mem::replace(&mut self.had_graph, has_graph) != has_graph
+            && let Some(path) = if has_graph { details } else { setup }
+        {
+            _ = self.state.set_active_tab(path);
+        }
     }
 
     fn open_assets(&self) -> impl Iterator<Item = &AssetId> {
@@ -73,7 +124,12 @@ impl Dock {
         }
     }
 
+    pub fn toggle_maximised(&mut self) {
+        self.is_maximised ^= true;
+    }
+
     pub fn show_panel(&mut self, panel: Panel) {
+        self.is_maximised &= panel == Panel::Details;
         self.bring_to_front(&Tab::Panel(panel));
     }
 
@@ -119,6 +175,7 @@ impl Dock {
             self.add(Tab::Start);
         }
         self.remove(&Tab::Asset(id.clone()));
+        self.faces.remove(id);
         self.keep(id);
         if self.active.as_ref() == Some(id) {
             self.active = self.state.iter_leaves().find_map(|(_, leaf)| match leaf.tabs.get(leaf.active.0)? {
@@ -146,7 +203,20 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View) {
-        let mut viewer = Viewer { view, passing: self.passing.as_ref(), closed: None };
+        self.follow_graph();
+        let graph = self.active_graph().cloned();
+        if let Some(id) = self.active.as_ref().filter(|_| self.is_maximised) {
+            let panel = egui::Frame::NONE.fill(view.palette.panel);
+            if graph.is_some() {
+                egui::Panel::right("details")
+                    .frame(panel)
+                    .default_size(340.0)
+                    .show(ui, |ui| forms::details(ui, view, graph.as_ref()));
+            }
+            egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| forms::show(ui, view, id, face(&self.faces, id)));
+            return;
+        }
+        let mut viewer = Viewer { view, graph, faces: &self.faces, passing: self.passing.as_ref(), closed: None };
         DockArea::new(&mut self.state)
             .style(theme::dock(ui))
             .show_leaf_collapse_buttons(false)
@@ -163,7 +233,13 @@ impl Dock {
     }
 }
 
+fn face(faces: &HashMap<AssetId, Face>, id: &AssetId) -> Face {
+    faces.get(id).copied().unwrap_or(Face::of(id.kind)[0])
+}
+
 struct Viewer<'a> {
+    graph: Option<AssetId>,
+    faces: &'a HashMap<AssetId, Face>,
     view: &'a View<'a>,
     passing: Option<&'a AssetId>,
     closed: Option<AssetId>,
@@ -202,7 +278,8 @@ impl egui_dock::TabViewer for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         match tab {
             Tab::Start => views::start::show(ui, self.view),
-            Tab::Asset(id) => forms::show(ui, self.view, id),
+            Tab::Asset(id) => forms::show(ui, self.view, id, face(self.faces, id)),
+            Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
             Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),
             Tab::Panel(Panel::Preview) => views::preview::show(ui, self.view),

@@ -1,6 +1,7 @@
 //! The window. Views read and queue [`Intent`]s; only `app` changes anything.
 
 mod app;
+mod canvas;
 mod command;
 mod dialogs;
 mod dock;

@@ -1,12 +1,12 @@
 //! Does what views and shortcuts ask for.
 
 use egui::{Context, gui_zoom};
-use gasworks_core::authoring::AssetId;
+use gasworks_core::authoring::{AssetId, Segment};
 
 use super::App;
 use crate::project::Folder;
 use crate::ui::dialogs::{AssetDialog, Dialog, Purpose, Task};
-use crate::ui::dock::Panel;
+use crate::ui::dock::{Face, Panel};
 use crate::ui::intent::{Departure, Reveal};
 use crate::ui::views::browser;
 use crate::ui::{Command, Intent};
@@ -23,6 +23,12 @@ impl App {
             Intent::Open(id) => self.open(&id, false),
             Intent::Reveal(asset, path) => {
                 self.open(&asset, false);
+                if matches!(path.0.first(), Some(Segment::Field("nodes" | "start"))) {
+                    self.dock.turn(&asset, Face::Graph);
+                }
+                if self.dock.active_graph().is_some() && !path.is_empty() {
+                    self.dock.show_panel(Panel::Details);
+                }
                 self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
             }
             Intent::Edit { label, change } => {
@@ -88,6 +94,8 @@ impl App {
                 self.dock.show_panel(Panel::Assets);
                 crate::ui::widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
             }
+            Command::Turn(face) => item.into_iter().for_each(|item| self.dock.turn(&item.id(), face)),
+            Command::Maximise => self.dock.toggle_maximised(),
             Command::NextTab => self.dock.next_tab(),
             Command::Show(panel) => self.dock.show_panel(panel),
             Command::Theme(theme) => ctx.set_theme(theme),

@@ -14,7 +14,7 @@ use gasworks_core::authoring::{AssetId, Kind};
 use super::dialogs::Dialog;
 use super::dock::Dock;
 use super::intent::{Departure, Reveal};
-use super::{Command, Intent, View, fonts, menu, theme};
+use super::{Command, Intent, View, canvas, fonts, forms, menu, theme};
 use crate::preview::Preview;
 use crate::project::{Document, starter};
 use simulating::Simulating;
@@ -126,7 +126,10 @@ impl App {
             recent: &self.places.recent,
             intents: Default::default(),
         };
-        let shortcut = self.dialog.is_none().then(|| Command::pressed(&ctx)).flatten();
+        let has_nodes =
+            self.dock.active_graph().is_some_and(|id| canvas::holds_a_selection(&ctx, forms::canvas_id(id)));
+        let shortcut =
+            Command::pressed(&ctx, |command| self.dialog.is_none() && !(has_nodes && command == Command::Duplicate));
         if shortcut.is_some_and(|command| !matches!(command, Command::ZoomIn | Command::ZoomOut | Command::NextSeed)) {
             // A name that is still being typed is entered first, so that a save has it.
             ctx.memory_mut(|memory| memory.stop_text_input());

@@ -12,7 +12,10 @@ use crate::project::{Document, Problem, Project, problems};
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,
     checks: Worker<Arc<Project>, Vec<Problem>>,
-    /// The effect or scenario that was last in front. It stays while other assets are edited.
+    /// The project as last seen, and as last simulated with its ghost. Moving nodes changes only the first.
+    seen: Arc<Project>,
+    simulated: (Arc<Project>, Option<Arc<Project>>),
+    /// What was last in front and can be previewed. It stays while other assets are edited.
     subject: Option<AssetId>,
     last_working: Option<Arc<Preview>>,
     pub cast: Cast,
@@ -27,6 +30,8 @@ impl Simulating {
         Self {
             previews: Worker::new(|request| Arc::new(preview(request)), repaint(ctx.clone())),
             checks: Worker::new(|project| problems(project), repaint(ctx.clone())),
+            seen: Arc::default(),
+            simulated: Default::default(),
             subject: None,
             last_working: None,
             cast: Cast::default(),
@@ -42,18 +47,22 @@ impl Simulating {
 
     pub fn catch_up(&mut self, document: &Document, active: Option<&AssetId>) {
         let project = document.project();
-        let in_front = active.filter(|id| matches!(id.kind, Kind::Effect | Kind::Scenario)).cloned();
+        let in_front = active
+            .filter(|id| matches!(id.kind, Kind::Effect | Kind::Ability | Kind::Calculation | Kind::Scenario))
+            .cloned();
         self.subject = in_front.or(self.subject.take()).filter(|id| project.contains(id));
         for actor in [&mut self.cast.source, &mut self.cast.target] {
             actor.take_if(|actor| !project.contains(&AssetId::new(Kind::Actor, actor.0.clone())));
         }
         self.checks.ask(project.clone(), Arc::ptr_eq);
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.seen, project.clone()), project)
+            && !project.runs_like(&self.simulated.0)
+        {
+            self.simulated = (project.clone(), document.before_last_edit().cloned());
+        }
         if let Some(subject) = self.subject.clone() {
-            let (before, choices) = (document.before_last_edit().cloned(), self.choices().cloned().unwrap_or_default());
-            self.previews.ask(
-                Request { project: project.clone(), before, subject, cast: self.cast.clone(), choices },
-                Request::eq,
-            );
+            let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
+            self.previews.ask(Request { project, before, subject, cast: self.cast.clone(), choices }, Request::eq);
         }
         self.previews.collect(self.patience);
         self.checks.collect(self.patience);

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use egui::{Id, Ui, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{AssetId, Kind, Name};
-use strum::VariantArray;
 
 use super::{Answer, buttons, error, labelled};
-use crate::project::{Folder, Item, Project, Template};
+use crate::project::{AbilityTemplate, Folder, Item, Project, Template};
 use crate::ui::theme::{self, RADIUS, ROW};
 use crate::ui::{Intent, View, widgets};
 
@@ -22,7 +21,7 @@ pub struct AssetDialog {
     task: Task,
     name: String,
     folder: String,
-    template: Template,
+    template: Option<Template>,
     takes_focus: bool,
 }
 
@@ -33,7 +32,8 @@ impl AssetDialog {
             Task::Duplicate(item) => project.free_name(item.asset.kind(), item.name.as_str()),
             Task::Move(item) => item.name.clone(),
         };
-        Self { task, name: name.to_string(), folder: folder.to_string(), template: Template::Blank, takes_focus: true }
+        let template = if let Task::New(kind) = task { Template::offered(kind).first().copied() } else { None };
+        Self { task, name: name.to_string(), folder: folder.to_string(), template, takes_focus: true }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
@@ -43,8 +43,8 @@ impl AssetDialog {
             Task::Move(item) => (item.asset.kind(), format!("Move {}", item.name), "Move"),
         };
         ui.heading(title);
-        if matches!(self.task, Task::New(Kind::Effect)) {
-            self.templates(ui, view);
+        if let Some(chosen) = self.template {
+            self.templates(ui, view, kind, chosen);
         }
         let (is_move, name_id, folder_id) =
             (matches!(self.task, Task::Move(_)), Id::new("asset name"), Id::new("asset folder"));
@@ -78,11 +78,10 @@ impl AssetDialog {
     }
 
     fn carry_out(&self, view: &View, name: Name, folder: Folder) {
+        if let Some(template) = self.template {
+            return view.edit(format!("create {name}"), move |project| template.add_to(project, &name, folder));
+        }
         let (label, item) = match &self.task {
-            Task::New(Kind::Effect) => {
-                let template = self.template;
-                return view.edit(format!("create {name}"), move |project| template.add_to(project, &name, folder));
-            }
             Task::New(kind) => (format!("create {name}"), Item::new(name, folder, view.project.blank(*kind))),
             Task::Duplicate(item) => (format!("duplicate {}", item.name), Item::new(name, folder, item.asset.clone())),
             Task::Move(item) => (format!("move {name}"), Item { folder, ..item.clone() }),
@@ -115,18 +114,17 @@ impl AssetDialog {
         });
     }
 
-    fn templates(&mut self, ui: &mut Ui, view: &View) {
+    fn templates(&mut self, ui: &mut Ui, view: &View, kind: Kind, chosen: Template) {
         let size = vec2((ui.available_width() - 6.0) / 2.0, 42.0);
         egui::Grid::new("templates").spacing([6.0, 6.0]).show(ui, |ui| {
-            for (index, &template) in Template::VARIANTS.iter().enumerate() {
-                if tile(ui, size, template, template == self.template) {
+            for (index, template) in Template::offered(kind).into_iter().enumerate() {
+                if tile(ui, size, template, template == chosen) {
                     // A name that was only suggested follows the template; one that was typed stays.
-                    let suggested =
-                        |template: Template| view.project.free_name(Kind::Effect, template.texts().1).to_string();
-                    if self.name == suggested(self.template) {
+                    let suggested = |template: Template| view.project.free_name(kind, template.texts().1).to_string();
+                    if self.name == suggested(chosen) {
                         self.name = suggested(template);
                     }
-                    (self.template, self.takes_focus) = (template, true);
+                    (self.template, self.takes_focus) = (Some(template), true);
                 }
                 if index % 2 == 1 {
                     ui.end_row();
@@ -177,7 +175,15 @@ fn tile(ui: &mut Ui, size: egui::Vec2, template: Template, is_selected: bool) ->
 
 fn glyph(template: Template) -> &'static str {
     match template {
-        Template::Blank => icon::FILE_DASHED,
+        Template::Blank | Template::Ability(AbilityTemplate::Blank) => icon::FILE_DASHED,
+        Template::Ability(AbilityTemplate::Instant) => icon::LIGHTNING,
+        Template::Ability(AbilityTemplate::CastTime) => icon::TIMER,
+        Template::Ability(AbilityTemplate::Channel) => icon::WAVES,
+        Template::Ability(AbilityTemplate::Charge) => icon::BATTERY_CHARGING,
+        Template::Ability(AbilityTemplate::Combo) => icon::SWORD,
+        Template::Ability(AbilityTemplate::Toggle) => icon::TOGGLE_RIGHT,
+        Template::Ability(AbilityTemplate::Passive) => icon::INFINITY,
+        Template::Ability(AbilityTemplate::Reaction) => icon::ARROW_U_UP_LEFT,
         Template::Damage => icon::SWORD,
         Template::Heal => icon::HEART,
         Template::DamageOverTime => icon::FIRE,

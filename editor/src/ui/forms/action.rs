@@ -5,9 +5,10 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{Field, Form};
+use crate::report::{action_phrase, capitalised};
 use crate::ui::widgets;
 
-fn texts(action: &Action) -> (&'static str, &'static str) {
+pub fn texts(action: &Action) -> (&'static str, &'static str) {
     match action {
         Action::ApplyEffect { .. } => ("Apply effect", "Puts another effect on someone"),
         Action::RemoveEffects { .. } => ("Remove effects", "Takes effects, or some stacks, away"),
@@ -23,10 +24,27 @@ fn texts(action: &Action) -> (&'static str, &'static str) {
         Action::Press { .. } => ("Press input", "As if a player had"),
         Action::Release { .. } => ("Release input", "As if a player had"),
         Action::Calculate { .. } => ("Calculate", "Runs a calculation and its actions"),
-        Action::Set { .. } => ("Set variable", "Changes one of this effect's variables"),
+        Action::Set { .. } => ("Set variable", "Changes one of this asset's variables"),
         Action::Reply { .. } => ("Reply", "Changes the event's value for its sender"),
         Action::RemoveSelf { .. } => ("Remove itself", "Ends this effect now"),
     }
+}
+
+/// Its title with what it is about, such as "Modify Health".
+pub fn headline(action: &Action) -> String {
+    let about = match action {
+        Action::ApplyEffect { effect, .. } => Some(("Apply", effect.name())),
+        Action::Modify { attribute, .. } => Some(("Modify", attribute.name())),
+        Action::SendEvent { tag, .. } => Some(("Send", tag.name())),
+        Action::PlayCue { tag, .. } => Some(("Play", tag.name())),
+        Action::AddTag { tag, .. } => Some(("Add", tag.name())),
+        Action::RemoveTag { tag, .. } => Some(("Remove", tag.name())),
+        Action::Calculate { calculation, .. } => Some(("Calculate", calculation.name())),
+        _ => None,
+    };
+    about
+        .filter(|(_, name)| !name.is_empty())
+        .map_or_else(|| texts(action).0.to_owned(), |(verb, name)| format!("{verb} {name}"))
 }
 
 /// Whether any of the fields that fold away is in use, or the action says nothing without them.
@@ -43,7 +61,7 @@ fn has_details(action: &Action) -> bool {
         }
         Action::Calculate { inputs, scoped_modifiers, .. } => !(inputs.is_empty() && scoped_modifiers.is_empty()),
         Action::SetLevel { ability, .. } => ability.is_some(),
-        Action::RemoveEffects { .. } | Action::AdjustDuration { .. } => true,
+        Action::RemoveEffects { matching, .. } | Action::AdjustDuration { matching, .. } => matching.is_empty(),
         _ => false,
     };
     is_particular || when.is_some() || blank.is_some_and(|blank| blank.to_and_when().0 != to)
@@ -67,21 +85,57 @@ impl Form<'_> {
         self.in_actions = false;
     }
 
+    /// One of each action that means something here.
+    pub fn fresh_actions(&self) -> Vec<Action> {
+        let mut actions = Action::blanks();
+        actions.retain_mut(|action| match action {
+            Action::Set { variable, .. } => {
+                self.place.has_variables() && self.variables.first().map(|first| variable.clone_from(first)).is_some()
+            }
+            Action::Reply { .. } => self.place.can_reply(),
+            Action::RemoveSelf { .. } => self.place.is_in_effect(),
+            _ => true,
+        });
+        actions
+    }
+
+    /// On a node: the main fields of its one action, or a line for each of several.
+    pub fn action_lines(&mut self, ui: &mut Ui, actions: &mut [Action]) {
+        self.in_actions = true;
+        if let [only] = actions {
+            self.at(0, |form| form.action_main(ui, only));
+            let (to, when) = only.to_and_when();
+            let to = to.filter(|to| **to == Role::Source).map(|_| "on its owner".to_owned());
+            let aside: Vec<String> = to.into_iter().chain(when.as_ref().map(|when| format!("if {when}"))).collect();
+            if !aside.is_empty() {
+                ui.end_row();
+                widgets::summary(ui, aside.join(", "));
+            }
+        } else {
+            for action in actions {
+                widgets::summary(ui, capitalised(&action_phrase(&self.view.project.bundle, action)));
+                ui.end_row();
+            }
+        }
+        self.in_actions = false;
+    }
+
+    /// All of one action, on a page of its own.
+    pub fn action_rows(&mut self, ui: &mut Ui, action: &mut Action) {
+        self.in_actions = true;
+        let (title, help) = texts(action);
+        self.field(ui, Field("", title, help), action, Self::action_main);
+        self.action_details(ui, action);
+        self.in_actions = false;
+    }
+
     pub fn add_action(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let button =
             widgets::named(widgets::quiet_button(ui, icon::PLUS, "Add action"), &format!("Add to {}", self.label));
         widgets::menu(&button, |ui| {
-            for mut action in Action::blanks() {
-                let has_meaning = match &mut action {
-                    Action::Set { variable, .. } => {
-                        self.variables.first().map(|first| variable.clone_from(first)).is_some()
-                    }
-                    Action::Reply { .. } => self.place.can_reply(),
-                    Action::RemoveSelf { .. } => self.place.is_in_effect(),
-                    _ => true,
-                };
+            for action in self.fresh_actions() {
                 let (title, help) = texts(&action);
-                if has_meaning && widgets::explained_item(ui, title, help, false).clicked() {
+                if widgets::explained_item(ui, title, help, false).clicked() {
                     self.did(format!("add {title}"));
                     actions.push(action);
                 }

@@ -59,7 +59,6 @@ fn texts(field: ActorField) -> Field<'static> {
 }
 
 pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Actor) {
-    form.place = Place::Actor;
     let bundle = &form.view.project.bundle;
     let whole = bundle.whole_actor(own);
     let parent = bundle.whole_actor(&Actor { parent: own.parent.clone(), ..Actor::default() });

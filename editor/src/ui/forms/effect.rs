@@ -108,7 +108,7 @@ fn is_always_shown(field: EffectField) -> bool {
 
 pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
     let whole = form.view.project.bundle.whole_effect(own);
-    form.variables = whole.variables.names().cloned().collect();
+
     // A component that is empty is not in the file, and is shown only if it was asked for or emptied.
     widgets::remembering(ui, ui.id().with("asked for"), |ui, asked_for: &mut HashSet<EffectField>| {
         let mut absent = Vec::new();

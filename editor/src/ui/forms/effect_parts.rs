@@ -430,7 +430,7 @@ impl Form<'_> {
         });
     }
 
-    fn player_text(&mut self, ui: &mut Ui, shown: &mut PlayerText) {
+    pub fn player_text(&mut self, ui: &mut Ui, shown: &mut PlayerText) {
         let PlayerText { name, icon, text } = shown;
         self.field(ui, Field("name", "Name", "What players call it."), name, Self::text);
         self.field(ui, Field("icon", "Icon", "The name by which the game finds its icon."), icon, Self::text);
@@ -443,7 +443,7 @@ impl Form<'_> {
     }
 
     /// What players would read, with the preview's values.
-    fn filled_in(&self, shown: &PlayerText) -> String {
+    pub fn filled_in(&self, shown: &PlayerText) -> String {
         let mut text = shown.text.0.clone();
         for (index, span) in placeholders(&shown.text.0).into_iter().enumerate().rev() {
             let place = (self.asset.clone(), FieldPath::of("ui").join("text").join(index));

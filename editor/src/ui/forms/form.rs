@@ -46,7 +46,18 @@ impl<'a> Form<'a> {
             .filter_map(|problem| problem.diagnostic())
             .filter(|problem| problem.asset == asset)
             .collect();
-        let (path, place, in_actions, variables, change, creations, label, reserved, values_left, on_row, has_revealed) =
+        let (place, variables) = match view.project.bundle.assets.get(&asset) {
+            Some(Asset::Effect(effect)) => {
+                (Place::Effect, view.project.bundle.whole_effect(effect).variables.names().cloned().collect())
+            }
+            Some(Asset::Ability(ability)) => (Place::Ability, ability.variables.names().cloned().collect()),
+            Some(Asset::Calculation(calculation)) => {
+                (Place::Calculation, calculation.inputs.names().chain(calculation.steps.names()).cloned().collect())
+            }
+            Some(Asset::Actor(_)) => (Place::Actor, Vec::new()),
+            _ => Default::default(),
+        };
+        let (path, in_actions, change, creations, label, reserved, values_left, on_row, has_revealed) =
             Default::default();
         Self {
             view,
@@ -79,6 +90,19 @@ impl<'a> Form<'a> {
                 self.show_problems(ui);
             });
         });
+    }
+
+    /// Fields on a node: they flow on without labels, and their problems follow.
+    pub fn on_node(&mut self, ui: &mut Ui, fields: impl FnOnce(&mut Self, &mut Ui)) {
+        ui.scope_builder(UiBuilder::new().id(egui::Id::new((&self.asset, &self.path))), |ui| {
+            ui.horizontal_wrapped(|ui| fields(self, ui));
+            self.show_problems(ui);
+        });
+    }
+
+    /// For a page about one part of an asset, or about nothing that is in the file.
+    pub fn keep_problems_under(&mut self, path: Option<&FieldPath>) {
+        self.problems.retain(|problem| path.is_some_and(|path| problem.path.starts_with(path)));
     }
 
     pub fn at<R>(&mut self, segment: impl Into<Segment>, edit: impl FnOnce(&mut Self) -> R) -> R {

@@ -9,7 +9,7 @@ use super::Form;
 use super::formula_text::Language;
 use super::reference::Sort;
 use super::shape::{Core, Part, Shaped};
-use crate::report::number;
+use crate::report::value_range;
 use crate::ui::theme::palette;
 use crate::ui::widgets;
 
@@ -159,7 +159,7 @@ impl Form<'_> {
         });
     }
 
-    fn previewed(&self) -> Option<Samples> {
+    pub fn previewed(&self) -> Option<Samples> {
         self.view.outcome()?.values.get(&(self.asset.clone(), self.path.clone())).copied()
     }
 
@@ -283,9 +283,7 @@ impl Form<'_> {
 }
 
 fn value_text(samples: Samples, unit: &str) -> String {
-    let (least, most) = (number(samples.least), number(samples.most));
-    let value = if least == most { least } else { format!("{least} to {most}") };
-    format!("= {value} {unit}").trim_end().to_owned()
+    format!("= {} {unit}", value_range(samples)).trim_end().to_owned()
 }
 
 fn show_value(ui: &mut Ui, value: &str) {

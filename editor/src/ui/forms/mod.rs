@@ -2,17 +2,25 @@
 //!
 //! There is one editor for each type of value, as methods of [`Form`]; the forms are lists of them.
 
+mod ability;
 mod action;
 mod actor;
 mod attributes;
+mod calculation;
 mod completion;
+mod cue;
 mod effect;
 mod effect_parts;
 mod form;
 mod formula;
 mod formula_text;
+mod graphs;
+mod heading;
 mod inheritance;
 mod lists;
+mod montage;
+mod node;
+mod price;
 mod reference;
 mod requirement;
 mod section;
@@ -25,82 +33,58 @@ use egui::{Label, RichText, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
+use super::dock::Face;
 use super::theme::{self, palette};
 use super::{View, widgets};
 pub use form::problem_text;
 use form::{Field, Form};
+pub use graphs::canvas_id;
 use section::Section;
 pub use values::options;
 
-pub fn show(ui: &mut Ui, view: &View, id: &AssetId) {
+pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
     let Some(asset) = view.project.bundle.assets.get(id) else { return };
-    match asset {
-        Asset::Effect(effect) => edit(ui, view, id, &**effect, Some(effect::sentence(view, id, effect)), effect::form),
-        Asset::AttributeSet(set) => edit(ui, view, id, &**set, None, attributes::form),
-        Asset::Actor(actor) => edit(ui, view, id, &**actor, None, actor::form),
-        Asset::Tags(tags) => edit(ui, view, id, &**tags, None, tag_file::form),
-        Asset::CurveTable(_) | Asset::Calculation(_) | Asset::Ability(_) | Asset::Cue(_) | Asset::Scenario(_) => {
-            read_only(ui, view, id, asset)
+    heading::show(ui, view, id, asset, face);
+    let form = Form::new(view, id.clone(), theme::LABEL_COLUMN);
+    match (asset, face) {
+        (Asset::Effect(effect), Face::Graph) => {
+            form.edit(&**effect, |form, effect| graphs::effect::show(form, ui, effect))
         }
+        (Asset::Ability(ability), Face::Graph) => {
+            form.edit(&**ability, |form, ability| graphs::ability::show(form, ui, ability))
+        }
+        (Asset::Calculation(calculation), Face::Graph) => {
+            form.edit(&**calculation, |form, calculation| graphs::calculation::show(form, ui, calculation))
+        }
+        (Asset::Effect(effect), _) => form.edit_page(ui, &**effect, effect::form),
+        (Asset::Ability(ability), _) => form.edit_page(ui, &**ability, ability::form),
+        (Asset::Calculation(calculation), _) => form.edit_page(ui, &**calculation, calculation::form),
+        (Asset::AttributeSet(set), _) => form.edit_page(ui, &**set, attributes::form),
+        (Asset::Actor(actor), _) => form.edit_page(ui, &**actor, actor::form),
+        (Asset::Tags(tags), _) => form.edit_page(ui, &**tags, tag_file::form),
+        (Asset::Cue(cue), _) => form.edit_page(ui, &**cue, cue::form),
+        (Asset::CurveTable(_) | Asset::Scenario(_), _) => read_only(ui, view, id, asset),
     }
 }
 
-fn edit<T: AssetType>(
-    ui: &mut Ui,
-    view: &View,
-    id: &AssetId,
-    asset: &T,
-    sentence: Option<String>,
-    fields: fn(&mut Form, &mut Ui, &mut T),
-) {
-    heading(ui, view, id, sentence.as_deref());
-    let mut edited = asset.clone();
-    let mut form = Form::new(view, id.clone(), theme::LABEL_COLUMN);
-    form.page(ui, |form, ui| fields(form, ui, &mut edited));
-    if edited != *asset || !form.creations.is_empty() {
-        let label = format!("{} in {}", form.change.as_deref().unwrap_or("change"), id.name);
-        let (id, asset, creations) = (id.clone(), edited.into(), form.creations);
-        view.edit(label, move |project| {
-            project.set(&id, asset);
-            creations.into_iter().for_each(|create| create(project));
-        });
+/// Beside a graph: the fields of its selected node, or else the asset's form.
+pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
+    let form = |id: &AssetId| Form::new(view, id.clone(), theme::NARROW_LABEL_COLUMN);
+    match graph.and_then(|id| view.project.bundle.assets.get_key_value(id)) {
+        Some((id, Asset::Ability(ability))) => form(id).edit_page(ui, &**ability, ability::details),
+        Some((id, Asset::Calculation(calculation))) => form(id).edit_page(ui, &**calculation, calculation::details),
+        Some((id, Asset::Effect(effect))) => form(id).edit_page(ui, &**effect, effect::form),
+        _ => widgets::empty_state(
+            ui,
+            icon::TREE_STRUCTURE,
+            "No graph is open",
+            "Open an ability or a calculation, and its fields and those of its nodes appear here.",
+            |_| {},
+        ),
     }
-}
-
-fn heading(ui: &mut Ui, view: &View, id: &AssetId, sentence: Option<&str>) {
-    let palette = palette(ui);
-    widgets::padded(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.horizontal(|ui| {
-            let (icon, color) = palette.kind(id.kind);
-            ui.label(RichText::new(icon).size(theme::TITLE_TEXT).color(color));
-            ui.add(Label::new(RichText::new(id.name.as_str()).heading()).truncate());
-            let folder = view.project.folder(id).to_string();
-            widgets::summary(ui, format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " }));
-        });
-        if let Some(sentence) = sentence {
-            let mut job = widgets::spans([(sentence, Some(palette.text))]);
-            job.wrap = egui::text::TextWrapping {
-                max_rows: 3,
-                max_width: ui.available_width().min(theme::WIDEST_FORM),
-                ..Default::default()
-            };
-            let galley = ui.painter().layout_job(job);
-            // It never shrinks back during an edit, or the field would jump about under the pointer.
-            let (height, is_held) = (galley.size().y, ui.ctx().dragged_id().is_some() || ui.ctx().text_edit_focused());
-            let held = widgets::remembering(ui, ui.id().with("height"), |_, held: &mut f32| {
-                *held = if is_held { held.max(height) } else { height };
-                *held
-            });
-            ui.label(galley);
-            ui.add_space(held - height);
-        }
-    });
-    ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top() - theme::GAP, (1.0, palette.line));
 }
 
 fn read_only(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
-    heading(ui, view, id, Some(asset.description()).filter(|text| !text.is_empty()));
     Form::new(view, id.clone(), theme::LABEL_COLUMN).page(ui, |form, ui| {
         let advice = format!(
             "This kind of asset has no form. To change it, edit its {} file and open the project again.",
@@ -113,6 +97,23 @@ fn read_only(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
 }
 
 impl Form<'_> {
+    fn edit<T: AssetType>(mut self, asset: &T, fields: impl FnOnce(&mut Self, &mut T)) {
+        let mut edited = asset.clone();
+        fields(&mut self, &mut edited);
+        if edited != *asset || !self.creations.is_empty() {
+            let Self { view, asset: id, change, creations, .. } = self;
+            let asset = edited.into();
+            view.edit(format!("{} in {}", change.as_deref().unwrap_or("change"), id.name), move |project| {
+                project.set(&id, asset);
+                creations.into_iter().for_each(|create| create(project));
+            });
+        }
+    }
+
+    fn edit_page<T: AssetType>(self, ui: &mut Ui, asset: &T, fields: fn(&mut Form, &mut Ui, &mut T)) {
+        self.edit(asset, |form, asset| form.page(ui, |form, ui| fields(form, ui, asset)));
+    }
+
     /// The two fields that every asset has, and few use.
     fn extras(&mut self, ui: &mut Ui, allow: &mut Vec<Name>, data: &mut Map<Name, String>) {
         let in_use = !(allow.is_empty() && data.is_empty());

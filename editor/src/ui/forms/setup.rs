@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{Field, Form};
-use crate::preview::{Cast, Setup};
+use crate::preview::{Cast, Pressing, Setup};
 use crate::report::{capitalised, describe_expectation, number};
 use crate::ui::theme::{self, palette};
 use crate::ui::{Command, Intent, View, widgets};
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, view: &View) {
             ui,
             icon::FADERS,
             "Nothing to set up",
-            "Open an effect to choose who applies it, to whom and how often.",
+            "Open an effect or an ability to choose who applies it, to whom and how often.",
             |_| {},
         ),
     }
@@ -44,6 +44,8 @@ fn heading(ui: &mut Ui, title: &str) {
 
 fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
     let bundle = &form.view.project.bundle;
+    let Some(subject) = form.view.preview.map(|preview| &preview.subject) else { return };
+    let is_ability = subject.kind == Kind::Ability;
     let default = |name: &AttributeName| {
         bundle
             .attributes()
@@ -54,7 +56,11 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
     let Cast { source, target, level } = &mut setup.cast;
     form.field(
         ui,
-        Field("", "Source", "Who applies the effect. A plain actor has every attribute at its default."),
+        Field(
+            "",
+            "Source",
+            "Who applies the effect, or has the ability. A plain actor has every attribute at its default.",
+        ),
         source,
         Form::optional_reference("Plain actor"),
     );
@@ -64,12 +70,20 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         target,
         Form::optional_reference("Plain actor"),
     );
-    form.field(ui, Field("", "Level", "The level of the source, and so of the effect."), level, |form, ui, level| {
-        *level = form.whole(ui, *level, 0.0..=10_000.0)
-    });
+    form.field(
+        ui,
+        Field("", "Level", "The level of the source, and so of its effects and abilities."),
+        level,
+        |form, ui, level| *level = form.whole(ui, *level, 0.0..=10_000.0),
+    );
 
     let Setup {
         cast: _,
+        pressing,
+        hold,
+        answer,
+        inputs,
+        effect_tags,
         applications,
         gap,
         second_caster,
@@ -83,31 +97,45 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         seconds,
         seed,
     } = setup;
-    form.field(
-        ui,
-        Field("", "Applications", "How many times the effect is applied."),
-        applications,
-        |form, ui, count| *count = form.whole(ui, (*count).into(), 1.0..=1000.0) as u32,
-    );
-    if *applications > 1 || *second_caster {
-        form.field(ui, Field("", "Seconds apart", "The time from one application to the next."), gap, Form::float);
-        *gap = gap.clamp(0.001, 3600.0);
+    if is_ability {
+        form.field(
+            ui,
+            Field("", "Pressed", "How its input is worked, or else whatever triggers it."),
+            pressing,
+            Form::choice,
+        );
     }
-    form.field(
-        ui,
-        Field("", "Second caster", "Another source applies it too, between the first one's applications."),
-        second_caster,
-        Form::flag,
-    );
-    let help = "The values that the effect reads with caller(Tag).";
-    form.referenced_values(
-        ui,
-        Field("", "Set by caller", help),
-        set_by_caller,
-        "value",
-        |_| Number(20.0),
-        Form::number,
-    );
+    if is_ability && *pressing == Pressing::Held {
+        form.field(ui, Field("", "Seconds held", "The time from the press to the release."), hold, Form::float);
+        *hold = hold.clamp(0.0, 3600.0);
+    }
+    if !is_ability || *pressing == Pressing::Spammed {
+        let field = if is_ability {
+            Field("", "Presses", "How many times it is pressed.")
+        } else {
+            Field("", "Applications", "How many times it is applied.")
+        };
+        form.field(ui, field, applications, |form, ui, count| {
+            *count = form.whole(ui, (*count).into(), 1.0..=1000.0) as u32
+        });
+        if *applications > 1 || *second_caster {
+            form.field(ui, Field("", "Seconds apart", "The time from one to the next."), gap, Form::float);
+            *gap = gap.clamp(0.001, 3600.0);
+        }
+    }
+    if is_ability {
+        let help = "Another input, pressed half a second after each press, such as a confirmation.";
+        form.field(ui, Field("", "Then presses", help), answer, Form::optional_reference("Nothing"));
+    } else {
+        if let Some(calculation) = bundle.assets.get(subject).and_then(Calculation::of) {
+            calculation_controls(form, ui, calculation, inputs, effect_tags);
+        } else {
+            let help = "Another source applies it too, between the first one's applications.";
+            form.field(ui, Field("", "Second caster", help), second_caster, Form::flag);
+        }
+        let field = Field("", "Set by caller", "The values that it reads with caller(Tag).");
+        form.referenced_values(ui, field, set_by_caller, "value", |_| Number(20.0), Form::number);
+    }
 
     heading(ui, "The target");
     form.field(ui, Field("", "Has tags", "Tags that the target starts with."), target_tags, Form::references);
@@ -126,11 +154,16 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         Form::number,
     );
     let help = format!(
-        "An effect that the source applies afterwards, {} times {} s apart, to try a shield or an immunity.",
+        "An effect that the other applies afterwards, {} times {} s apart, to try a shield, an immunity or an interruption.",
         Setup::FOLLOW_UP_TIMES,
         Setup::FOLLOW_UP_GAP
     );
-    form.field(ui, Field("", "Is then hit by", &help), follow_up, Form::optional_reference("Nothing"));
+    let mut hit_by = |form: &mut Form, ui: &mut Ui| {
+        form.field(ui, Field("", "Is then hit by", &help), follow_up, Form::optional_reference("Nothing"))
+    };
+    if !is_ability {
+        hit_by(form, ui);
+    }
 
     heading(ui, "The source");
     form.block(ui, "source", |form, ui| {
@@ -145,6 +178,10 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         );
     });
 
+    if is_ability {
+        hit_by(form, ui);
+    }
+
     heading(ui, "The run");
     form.field(ui, Field("", "Seconds", "How long the preview runs."), seconds, Form::float);
     *seconds = seconds.clamp(0.1, 36_000.0);
@@ -154,6 +191,28 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
     {
         form.view.run(Command::ResetPreview);
     }
+}
+
+fn calculation_controls(
+    form: &mut Form,
+    ui: &mut Ui,
+    calculation: &Calculation,
+    inputs: &mut Map<Name, Number>,
+    effect_tags: &mut Vec<Tag>,
+) {
+    for (name, default) in calculation.inputs.iter() {
+        form.map_entry(ui, inputs, name, "An input of the calculation.", |form, ui, given| {
+            let mut value = given.unwrap_or(*default);
+            form.number(ui, &mut value);
+            *given = Some(value).filter(|value| given.is_some() || value != default);
+        });
+    }
+    form.field(
+        ui,
+        Field("", "Effect's tags", "The asset tags of the effect that runs it, for effect_tag(Tag)."),
+        effect_tags,
+        Form::references,
+    );
 }
 
 fn expectations(ui: &mut Ui, expectations: &[(Expectation, Verdict)]) {

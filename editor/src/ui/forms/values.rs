@@ -6,6 +6,7 @@ use gasworks_core::authoring::*;
 use strum::VariantArray;
 
 use super::{Field, Form};
+use crate::preview::Pressing;
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets;
 
@@ -86,6 +87,35 @@ choices! {
         Mixed "Mixed" "Effects go to its own client",
         Full "Full" "Effects go to every client",
         Minimal "Minimal" "Effects go to no client",
+    }
+    Pressing {
+        Once "Once" "A tap",
+        Held "Held" "Pressed, and released later",
+        Spammed "Spammed" "Tapped again and again",
+    }
+    Edge {
+        Press "Press" "",
+        Release "Release" "At once if it is not held",
+    }
+    Side {
+        Enemies "Enemies" "All who are not on its team",
+        Allies "Allies" "Its team, and its owner",
+        All "Everyone" "",
+    }
+    Instancing {
+        PerActor "Per actor" "One run at a time; variables are kept",
+        PerExecution "Per execution" "Many runs, each with fresh variables",
+        NonInstanced "Not instanced" "Many runs, and no variables",
+    }
+    NetPolicy {
+        LocalPredicted "Local predicted" "Starts on the client at once",
+        LocalOnly "Local only" "Runs on the client alone",
+        ServerInitiated "Server initiated" "The server starts it for both",
+        ServerOnly "Server only" "Runs on the server alone",
+    }
+    CueKind {
+        Burst "Burst" "Plays once",
+        Looping "Looping" "Plays while its effect is on",
     }
     Rules {
         Standard "Standard" "As the GAS tutorials describe",

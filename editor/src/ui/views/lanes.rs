@@ -2,7 +2,6 @@
 
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
-use gasworks_core::authoring::{AssetId, Kind};
 
 use super::preview::Axis;
 use crate::report::{Bar, Lane, Mark, MarkKind, counted, number};
@@ -19,19 +18,20 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, lane: &Lane) {
         egui::WidgetInfo::labeled(
             egui::WidgetType::Image,
             true,
-            format!("Lane of {} on {}, up to {}", lane.effect, lane.actor, counted(stacks as usize, "stack")),
+            format!("Lane of {} on {}, up to {}", lane.asset.name, lane.actor, counted(stacks as usize, "stack")),
         )
     });
     if !ui.is_rect_visible(row) {
         return;
     }
     let (palette, middle) = (view.palette, row.center().y);
+    let color = palette.kind(lane.asset.kind).1;
     axis.paint_grid(ui, row.y_range());
     let end = widgets::paint_line(
         ui,
         pos2(axis.gutter_left, middle),
         axis.screen.min - axis.gutter_left - 8.0,
-        lane.effect.as_str(),
+        lane.asset.name.as_str(),
         theme::body(),
         palette.text,
     ) + 6.0;
@@ -50,18 +50,18 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, lane: &Lane) {
             row.top() + 3.0..=row.bottom() - 3.0,
         )
     };
-    lane.bars.iter().for_each(|bar| paint_bar(ui, palette, bar, bar_rect(bar), stacks));
+    lane.bars.iter().for_each(|bar| paint_bar(ui, palette, color, bar, bar_rect(bar), stacks));
     let mut last = None;
     for mark in &lane.marks {
         // Thousands of ticks would all fall on the same few pixels.
         let place = (axis.x(mark.time).round(), std::mem::discriminant(&mark.kind));
         if last.replace(place) != Some(place) {
-            paint_mark(ui, palette, mark, pos2(place.0, middle));
+            paint_mark(ui, palette, color, mark, pos2(place.0, middle));
         }
     }
 
     if response.double_clicked() {
-        view.ask(Intent::Open(AssetId::new(Kind::Effect, lane.effect.clone())));
+        view.ask(Intent::Open(lane.asset.clone()));
     }
     let Some(pointer) = response.hover_pos() else { return };
     let marks = lane.marks.iter().filter(|mark| (axis.x(mark.time) - pointer.x).abs() <= REACH).take(3).map(mark_text);
@@ -75,8 +75,8 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, lane: &Lane) {
     }
 }
 
-fn paint_bar(ui: &Ui, palette: &Palette, bar: &Bar, rect: Rect, most_stacks: u32) {
-    let (rect, color) = (rect.with_max_x((rect.right() - 1.0).max(rect.left() + 1.0)), palette.kind(Kind::Effect).1);
+fn paint_bar(ui: &Ui, palette: &Palette, color: egui::Color32, bar: &Bar, rect: Rect, most_stacks: u32) {
+    let rect = rect.with_max_x((rect.right() - 1.0).max(rect.left() + 1.0));
     let painter = ui.painter_at(rect);
     if bar.is_inhibited {
         painter.rect_filled(rect, 3.0, palette.raised);
@@ -109,8 +109,8 @@ fn paint_bar(ui: &Ui, palette: &Palette, bar: &Bar, rect: Rect, most_stacks: u32
     }
 }
 
-fn paint_mark(ui: &Ui, palette: &Palette, mark: &Mark, centre: egui::Pos2) {
-    let (painter, color) = (ui.painter(), palette.kind(Kind::Effect).1);
+fn paint_mark(ui: &Ui, palette: &Palette, color: egui::Color32, mark: &Mark, centre: egui::Pos2) {
+    let painter = ui.painter();
     let badge = |glyph: &str, color| {
         painter.circle_filled(centre, 8.0, palette.panel);
         painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(14.0), color);

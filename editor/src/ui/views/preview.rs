@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{lanes, plots};
-use crate::preview::{Outcome, Preview};
+use crate::preview::{Outcome, Pressing, Preview};
 use crate::project::Problem;
 use crate::report::{Timeline, capitalised, counted, number};
 use crate::ui::theme::{self, PADDING, PLOT_GUTTER, ROW, SHORTEST_PLOT};
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, view: &View) {
             ui,
             icon::CHART_LINE,
             "Nothing to preview",
-            "Open an effect or a scenario, and its curves appear here.",
+            "Open an effect, an ability, a calculation or a scenario, and its curves appear here.",
             |_| {},
         );
     };
@@ -92,10 +92,11 @@ fn toolbar(ui: &mut Ui, view: &View, preview: &Preview) {
         ui.label(RichText::new(icon).color(color));
         widgets::strong(ui, &widgets::shortened(preview.subject.name.as_str(), 32));
         if let Some(setup) = &preview.setup {
-            let times = if setup.applications > 1 {
-                format!(", ×{} every {} s", setup.applications, number(setup.gap))
-            } else {
-                String::new()
+            let times = match (preview.subject.kind, setup.pressing) {
+                (Kind::Ability, Pressing::Once) => ", once".to_owned(),
+                (Kind::Ability, Pressing::Held) => format!(", held for {} s", number(setup.hold)),
+                _ if setup.applications > 1 => format!(", ×{} every {} s", setup.applications, number(setup.gap)),
+                _ => String::new(),
             };
             widgets::subdued(ui, format!("level {}{times}", number(setup.cast.level)));
         }

@@ -64,19 +64,31 @@ pub trait Pickable {
 
 /// Opens under `button` when that is clicked. `list` gives the items for the search so far.
 pub fn picker<T: Pickable>(button: &Response, hint: &str, list: impl Fn(&Picking) -> Vec<T>) -> Option<T> {
-    let memory = button.id.with("picking");
-    if button.clicked() {
-        button.ctx.data_mut(|data| data.remove_temp::<Picking>(memory));
-    }
-    let popup = Popup::from_toggle_button_response(button)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .gap(2.0)
-        .width(POPUP_WIDTH);
-    let shown =
-        popup.show(|ui| remembering(ui, memory, |ui, picking| picker_contents(ui, picking, hint, memory, list)));
-    let picked = shown?.inner?;
+    let picked = pick_in(Popup::from_toggle_button_response(button).gap(2.0), button.clicked(), hint, list)?;
     Popup::close_all(&button.ctx);
     Some(picked)
+}
+
+/// A picker at a point of the screen, while `is_open`.
+pub fn picker_at<T: Pickable>(
+    ui: &Ui,
+    id: egui::Id,
+    at: egui::Pos2,
+    is_new: bool,
+    is_open: &mut bool,
+    hint: &str,
+    list: impl Fn(&Picking) -> Vec<T>,
+) -> Option<T> {
+    pick_in(Popup::new(id, ui.ctx().clone(), at, ui.layer_id()).open_bool(is_open), is_new, hint, list)
+}
+
+fn pick_in<T: Pickable>(popup: Popup, is_new: bool, hint: &str, list: impl Fn(&Picking) -> Vec<T>) -> Option<T> {
+    let memory = popup.get_id().with("picking");
+    if is_new {
+        popup.ctx().data_mut(|data| data.remove_temp::<Picking>(memory));
+    }
+    let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).width(POPUP_WIDTH);
+    popup.show(|ui| remembering(ui, memory, |ui, picking| picker_contents(ui, picking, hint, memory, list)))?.inner
 }
 
 fn picker_contents<T: Pickable>(

@@ -1,0 +1,357 @@
+//! Draws a graph with `egui-snarl`, and notes what was done to it.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::emath::TSTransform;
+use egui::{
+    Align2, Color32, CornerRadius, Frame, Id, Margin, Pos2, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2,
+    vec2,
+};
+use egui_snarl::ui::*;
+use egui_snarl::{InPin, InPinId, NodeId, OutPin, OutPinId, Snarl};
+
+use super::{Contents, Gesture, Graph, Loose, Pin, SMALLEST_SCALE, SelectionEdit, Wire};
+use crate::ui::theme::{self, Palette, ROW, palette};
+use crate::ui::widgets;
+
+const MARGIN: i8 = 10;
+const CORNER: u8 = 6;
+const PIN_SIZE: f32 = 11.0;
+
+/// How far below the top of its node a pin is.
+pub fn pin_depth(index: usize) -> f32 {
+    44.0 + index as f32 * (ROW + theme::GAP)
+}
+
+/// An arrowhead for a flow and a circle for a value, filled once it is wired.
+struct PinMark {
+    is_flow: bool,
+    color: Color32,
+    fill: Color32,
+}
+
+impl SnarlPin for PinMark {
+    fn draw(self, _: &SnarlStyle, _: &egui::Style, rect: Rect, painter: &egui::Painter) -> PinWireInfo {
+        if self.is_flow {
+            let corners =
+                vec![rect.left_top(), rect.center_top(), rect.right_center(), rect.center_bottom(), rect.left_bottom()];
+            painter.add(egui::Shape::convex_polygon(corners, self.fill, (1.5, self.color)));
+        } else {
+            painter.circle(rect.center(), rect.width() / 2.0, self.fill, (1.5, self.color));
+        }
+        PinWireInfo { color: self.color, style: WireStyle::Bezier5 }
+    }
+}
+
+pub struct Drawn<T> {
+    pub background: Response,
+    pub to_screen: TSTransform,
+    /// Each node's frame in the graph, in the order they were drawn.
+    pub rects: Vec<(usize, Rect)>,
+    pub gesture: Option<Gesture<T>>,
+    pub moved: Option<(usize, Vec2)>,
+    pub dropped: Option<Loose>,
+    pub edit: Option<SelectionEdit>,
+}
+
+#[expect(clippy::too_many_arguments, reason = "each is a separate input of the one call")]
+pub fn draw<C: Contents>(
+    ui: &mut Ui,
+    id: Id,
+    graph: &Graph,
+    positions: &[Pos2],
+    contents: &mut C,
+    selected: &HashSet<String>,
+    to_screen: TSTransform,
+    is_boxing: bool,
+) -> Drawn<C::Offered> {
+    let mut snarl = Snarl::new();
+    positions.iter().enumerate().for_each(|(index, position)| _ = snarl.insert_node(*position, index));
+    for Wire { from, to } in &graph.wires {
+        snarl.connect(OutPinId { node: NodeId(from.0), output: from.1 }, InPinId { node: NodeId(to.0), input: to.1 });
+    }
+    // The widget keeps a view of its own. Only what the pointer did to that in this frame is taken.
+    let given = ui.data(|data| data.get_temp::<TSTransform>(id.with("given")));
+    let (rects, pin_heights, gesture, dropped, edit) = Default::default();
+    let mut viewer = Viewer {
+        graph,
+        contents,
+        selected,
+        palette: palette(ui),
+        to_screen,
+        given: given.filter(|_| !is_boxing),
+        rects,
+        pin_heights,
+        gesture,
+        dropped,
+        edit,
+    };
+    let background = SnarlWidget::new().id(id).style(style(viewer.palette)).show(&mut snarl, &mut viewer, ui);
+    ui.data_mut(|data| data.insert_temp(id.with("given"), viewer.to_screen));
+    viewer.number_wires(
+        &ui.ctx()
+            .layer_painter(background.layer_id)
+            .with_clip_rect(viewer.to_screen.inverse() * ui.clip_rect().intersect(ui.min_rect())),
+    );
+
+    let moved =
+        snarl.nodes_pos().map(|(position, &node)| (node, position - positions[node])).find(|(_, by)| *by != Vec2::ZERO);
+    let Viewer { to_screen, rects, gesture, dropped, edit, .. } = viewer;
+    Drawn { background, to_screen, rects, gesture, moved, dropped, edit }
+}
+
+fn style(palette: &Palette) -> SnarlStyle {
+    let unseen = SelectionStyle {
+        margin: Margin::ZERO,
+        rounding: CornerRadius::ZERO,
+        fill: Color32::TRANSPARENT,
+        stroke: Stroke::NONE,
+    };
+    SnarlStyle {
+        collapsible: Some(false),
+        centering: Some(false),
+        header_drag_space: Some(Vec2::ZERO),
+        // Pins inside would overlap their labels, and magnified text blurs.
+        pin_placement: Some(PinPlacement::Edge),
+        max_scale: Some(1.0),
+        min_scale: Some(SMALLEST_SCALE),
+        pin_size: Some(PIN_SIZE),
+        wire_width: Some(2.0),
+        wire_frame_size: Some(36.0),
+        bg_frame: Some(Frame::NONE.fill(palette.chrome)),
+        bg_pattern: Some(BackgroundPattern::grid(vec2(32.0, 32.0), 0.0)),
+        bg_pattern_stroke: Some(Stroke::new(1.0, palette.line.gamma_multiply(0.45))),
+        // The widget selects only with Shift and cannot be told what is selected, so the canvas does that itself.
+        select_style: Some(unseen),
+        select_fill: Some(Color32::TRANSPARENT),
+        select_stoke: Some(Stroke::NONE),
+        ..SnarlStyle::new()
+    }
+}
+
+struct Viewer<'a, C: Contents> {
+    graph: &'a Graph,
+    contents: &'a mut C,
+    selected: &'a HashSet<String>,
+    palette: &'static Palette,
+    to_screen: TSTransform,
+    given: Option<TSTransform>,
+    rects: Vec<(usize, Rect)>,
+    /// By pin, and whether it is an output.
+    pin_heights: HashMap<(Pin, bool), f32>,
+    gesture: Option<Gesture<C::Offered>>,
+    dropped: Option<Loose>,
+    edit: Option<SelectionEdit>,
+}
+
+fn wire(from: OutPinId, to: InPinId) -> Wire {
+    Wire { from: (from.node.0, from.output), to: (to.node.0, to.input) }
+}
+
+impl<C: Contents> Viewer<'_, C> {
+    fn pin(&mut self, ui: &mut Ui, pin: Pin, is_output: bool, is_wired: bool) -> PinMark {
+        self.pin_heights.insert((pin, is_output), ui.max_rect().center().y);
+        let color =
+            if is_output && !self.graph.is_ordered { self.graph.nodes[pin.0].color } else { self.palette.label };
+        PinMark { is_flow: self.graph.is_ordered, color, fill: if is_wired { color } else { self.palette.chrome } }
+    }
+
+    /// Where a pin has several wires, each gets its place in the order as it enters its node.
+    fn number_wires(&self, painter: &egui::Painter) {
+        let mut badges: HashMap<Pin, f32> = HashMap::new();
+        for wires in self
+            .graph
+            .wires
+            .chunk_by(|one, other| one.from == other.from)
+            .filter(|wires| self.graph.is_ordered && wires.len() > 1)
+        {
+            for (place, Wire { to, .. }) in wires.iter().enumerate() {
+                let Some(((_, rect), y)) =
+                    self.rects.iter().find(|(node, _)| *node == to.0).zip(self.pin_heights.get(&(*to, false)))
+                else {
+                    continue;
+                };
+                let offset = badges.entry(*to).or_default();
+                *offset += 18.0;
+                let centre = pos2(rect.left() - *offset, *y);
+                painter.circle_filled(centre, 8.0, self.palette.accent);
+                painter.text(
+                    centre,
+                    Align2::CENTER_CENTER,
+                    place + 1,
+                    theme::strong(theme::SMALL_TEXT),
+                    self.palette.on_accent,
+                );
+            }
+        }
+    }
+}
+
+/// A row as high as any other, whatever stands in it.
+fn pin_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(vec2(0.0, ROW), ui.layout().with_cross_align(egui::Align::Center), |ui| {
+        ui.set_min_height(ROW);
+        contents(ui);
+    });
+}
+
+impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
+    fn title(&mut self, node: &usize) -> String {
+        self.graph.nodes[*node].title.clone()
+    }
+
+    fn inputs(&mut self, node: &usize) -> usize {
+        self.graph.nodes[*node].inputs.len()
+    }
+
+    fn outputs(&mut self, node: &usize) -> usize {
+        self.graph.nodes[*node].outputs.len()
+    }
+
+    fn node_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<usize>) -> Frame {
+        let node = &self.graph.nodes[node.0];
+        let outline = if self.selected.contains(&node.key) {
+            self.palette.accent
+        } else {
+            node.alarm.map_or(self.palette.hover, |(_, color)| color)
+        };
+        Frame::NONE
+            .fill(self.palette.raised)
+            .corner_radius(CORNER)
+            .inner_margin(Margin::symmetric(MARGIN, 5))
+            .stroke((1.5, outline))
+    }
+
+    fn header_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<usize>) -> Frame {
+        let fill = self.palette.panel.lerp_to_gamma(self.graph.nodes[node.0].color, 0.3);
+        Frame::NONE
+            .fill(fill)
+            .corner_radius(CornerRadius { nw: CORNER - 1, ne: CORNER - 1, sw: 0, se: 0 })
+            .inner_margin(Margin::symmetric(MARGIN, 5))
+    }
+
+    fn show_header(&mut self, node: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
+        let node = &self.graph.nodes[node.0];
+        let (rect, response) = ui.allocate_exact_size(vec2(node.width, 16.0), Sense::hover());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Node {}", node.key)));
+        let (icon, color) = node.alarm.unwrap_or((node.icon, self.palette.text));
+        let left = ui
+            .painter()
+            .text(rect.left_center() - vec2(6.0, 0.0), Align2::LEFT_CENTER, icon, theme::body(), color)
+            .right()
+            + 6.0;
+        let left = widgets::paint_line(
+            ui,
+            pos2(left, rect.center().y),
+            rect.right() - left,
+            &node.title,
+            theme::strong(theme::TEXT),
+            self.palette.text,
+        ) + 8.0;
+        ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, &node.value, theme::body(), self.palette.text);
+        widgets::paint_line(
+            ui,
+            pos2(left, rect.center().y + 0.5),
+            rect.right() - left,
+            &node.subtitle,
+            theme::small(),
+            self.palette.text,
+        );
+    }
+
+    fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
+        let at = (pin.id.node.0, pin.id.input);
+        pin_row(ui, |ui| self.contents.input(ui, at, &self.graph.nodes[at.0].inputs[at.1]));
+        self.pin(ui, at, false, !pin.remotes.is_empty())
+    }
+
+    fn show_output(&mut self, pin: &OutPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
+        let at = (pin.id.node.0, pin.id.output);
+        let label = &self.graph.nodes[at.0].outputs[at.1];
+        let color = self.palette.label;
+        pin_row(ui, |ui| _ = ui.add(egui::Label::new(RichText::new(label).color(color)).extend()));
+        self.pin(ui, at, true, !pin.remotes.is_empty())
+    }
+
+    fn has_footer(&mut self, node: &usize) -> bool {
+        self.graph.nodes[*node].has_fields
+    }
+
+    fn show_footer(&mut self, node: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
+        ui.allocate_ui_with_layout(
+            vec2(self.graph.nodes[node.0].width, 0.0),
+            egui::Layout::top_down(egui::Align::Min),
+            |ui| self.contents.fields(ui, node.0),
+        );
+    }
+
+    fn final_node_rect(&mut self, node: NodeId, rect: Rect, ui: &mut Ui, _: &mut Snarl<usize>) {
+        self.rects.push((node.0, rect));
+        let shown = &self.graph.nodes[node.0];
+        for (is_output, count, x, side) in
+            [(false, shown.inputs.len(), rect.left(), "Input"), (true, shown.outputs.len(), rect.right(), "Output")]
+        {
+            for (index, y) in
+                (0..count).filter_map(|index| Some((index, *self.pin_heights.get(&((node.0, index), is_output))?)))
+            {
+                let pin = ui.interact(
+                    Rect::from_center_size(pos2(x, y), Vec2::splat(PIN_SIZE)),
+                    ui.id().with((side, node, index)),
+                    Sense::hover(),
+                );
+                pin.widget_info(|| {
+                    egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("{side} {index} of {}", shown.key))
+                });
+            }
+        }
+    }
+
+    fn has_node_menu(&mut self, node: &usize) -> bool {
+        !self.graph.nodes[*node].is_fixed
+    }
+
+    fn show_node_menu(&mut self, _: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
+        widgets::menu_style(ui);
+        let edits = [
+            (SelectionEdit::Duplicate, "Duplicate", "Ctrl+D"),
+            (SelectionEdit::Copy, "Copy", "Ctrl+C"),
+            (SelectionEdit::Cut, "Cut", "Ctrl+X"),
+            (SelectionEdit::Delete, "Delete", "Del"),
+        ];
+        for (edit, name, keys) in edits {
+            self.edit = self.edit.or(widgets::explained_item(ui, name, keys, false).clicked().then_some(edit));
+        }
+    }
+
+    fn has_dropped_wire_menu(&mut self, pins: AnyPins, _: &mut Snarl<usize>) -> bool {
+        self.dropped = match pins {
+            AnyPins::Out(pins) => pins.first().map(|pin| Loose::Output((pin.node.0, pin.output))),
+            AnyPins::In(pins) => pins.first().map(|pin| Loose::Input((pin.node.0, pin.input))),
+        };
+        // The canvas opens its own, which can be searched.
+        false
+    }
+
+    fn connect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<usize>) {
+        self.gesture = Some(Gesture::Connect(wire(from.id, to.id)));
+    }
+
+    fn disconnect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<usize>) {
+        self.gesture = Some(Gesture::Disconnect(vec![wire(from.id, to.id)]));
+    }
+
+    fn drop_outputs(&mut self, pin: &OutPin, _: &mut Snarl<usize>) {
+        self.gesture = Some(Gesture::Disconnect(pin.remotes.iter().map(|to| wire(pin.id, *to)).collect()));
+    }
+
+    fn drop_inputs(&mut self, pin: &InPin, _: &mut Snarl<usize>) {
+        self.gesture = Some(Gesture::Disconnect(pin.remotes.iter().map(|from| wire(*from, pin.id)).collect()));
+    }
+
+    fn current_transform(&mut self, to_global: &mut TSTransform, _: &mut Snarl<usize>) {
+        if self.given.is_some_and(|given| given != *to_global) {
+            self.to_screen = *to_global;
+        }
+        *to_global = self.to_screen;
+    }
+}

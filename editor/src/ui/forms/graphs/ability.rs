@@ -1,0 +1,224 @@
+//! An ability's graph.
+
+use egui::{Pos2, Ui};
+use egui_phosphor::regular as icon;
+use gasworks_core::authoring::*;
+
+use super::{NODE_WIDTH, NUDGE, alarm, canvas_id, offset_to, pin_down, place, position};
+use crate::project::free_name;
+use crate::ui::canvas::{self, Contents, Gesture, Graph, Loose, Offer, Wire};
+use crate::ui::forms::Form;
+use crate::ui::forms::node::{self, pins};
+
+/// No node can have this name, because of its dot.
+pub const START: &str = ".start";
+
+pub fn show(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
+    let (graph, id) = (graph(form, ability), canvas_id(&form.asset));
+    match form.revealing() {
+        Some([Segment::Field("nodes"), Segment::Key(name), ..]) => canvas::reveal(ui.ctx(), id, [name.to_string()]),
+        Some([Segment::Field("start"), ..]) => canvas::reveal(ui.ctx(), id, [START.to_owned()]),
+        Some(_) => canvas::select(ui.ctx(), id, []),
+        None => {}
+    }
+    let shown = canvas::show(ui, id, &graph, &mut Nodes { form, ability });
+    let Some(gesture) = shown.gesture else { return };
+    if !matches!(gesture, Gesture::Copy(_) | Gesture::Open(_)) {
+        pin_down(&mut ability.layout, &graph, &shown.positions);
+    }
+    let select = |names: Vec<Name>| canvas::select(ui.ctx(), id, names.iter().map(Name::to_string));
+    match gesture {
+        Gesture::Move => form.did("move nodes"),
+        Gesture::Arrange => form.did("arrange the nodes"),
+        Gesture::Connect(wire) => {
+            form.did("add a wire");
+            connect(ability, wire);
+        }
+        Gesture::Disconnect(wires) => {
+            form.did("remove a wire");
+            for wire in wires {
+                let to = name_of(ability, wire.to.0);
+                with_pin(ability, wire.from, |pin| pin.retain(|held| !held.matches(&to)));
+            }
+        }
+        Gesture::Add { value, at, loose } => {
+            form.did(format!("add {}", node::look(&value).title));
+            select(vec![add(ability, value, at, loose)]);
+        }
+        Gesture::Delete(nodes) => delete(form, ability, &nodes),
+        Gesture::Copy(nodes) => ui.ctx().copy_text(Asset::from(excerpt(ability, &nodes)).to_ron()),
+        Gesture::Cut(nodes) => {
+            ui.ctx().copy_text(Asset::from(excerpt(ability, &nodes)).to_ron());
+            delete(form, ability, &nodes);
+        }
+        Gesture::Duplicate(nodes) => {
+            form.did("duplicate nodes");
+            select(insert(ability, &excerpt(ability, &nodes), NUDGE));
+        }
+        Gesture::Paste { text, at } => {
+            match Asset::from_ron(Kind::Ability, &text).ok().as_ref().and_then(Ability::of) {
+                Some(pasted) => {
+                    form.did("paste nodes");
+                    select(insert(ability, pasted, offset_to(&pasted.layout, at)));
+                }
+                None => canvas::refuse(ui.ctx(), id, "The clipboard holds no nodes of an ability.".into()),
+            }
+        }
+        Gesture::Open(_) => form.view.run(crate::ui::Command::Show(crate::ui::dock::Panel::Details)),
+    }
+}
+
+/// Node 0 is the start, and the ability's own follow.
+fn graph(form: &Form, ability: &Ability) -> Graph {
+    let palette = form.view.palette;
+    let start = canvas::Node {
+        key: START.into(),
+        title: "Start".into(),
+        icon: icon::PLAY,
+        color: palette.hues[0],
+        outputs: vec!["Activated".into()],
+        width: 84.0,
+        position: position(&ability.layout, START),
+        alarm: alarm(form, &FieldPath::of("start")),
+        is_fixed: true,
+        ..Default::default()
+    };
+    let mut graph = Graph { nodes: vec![start], wires: Vec::new(), is_ordered: true };
+    let mut wire = |from: canvas::Pin, pin: &Pin| {
+        graph
+            .wires
+            .extend(pin.iter().filter_map(|name| Some(Wire { from, to: (ability.nodes.position(name)? + 1, 0) })))
+    };
+    wire((0, 0), &ability.start);
+    for (index, (name, own)) in ability.nodes.iter().enumerate() {
+        let (look, mut copy) = (node::look(own), own.clone());
+        let (pins, alarm) = (pins(&mut copy), alarm(form, &FieldPath::of("nodes").join(name)));
+        pins.iter().enumerate().for_each(|(output, (_, pin))| wire((index + 1, output), pin));
+        let is_bare = matches!(own, Node::End | Node::Commit { only: None, .. }) && alarm.is_none();
+        graph.nodes.push(canvas::Node {
+            key: name.to_string(),
+            subtitle: if fold(&look.title) == name.key() { String::new() } else { name.to_string() },
+            title: look.title,
+            value: String::new(),
+            icon: look.icon,
+            color: palette.hues[look.hue],
+            inputs: vec![String::new()],
+            outputs: pins.into_iter().map(|(label, _)| label).collect(),
+            width: if is_bare { 116.0 } else { NODE_WIDTH },
+            position: position(&ability.layout, name.as_str()),
+            has_fields: !is_bare,
+            alarm,
+            is_fixed: false,
+        });
+    }
+    graph
+}
+
+struct Nodes<'f, 'a> {
+    form: &'f mut Form<'a>,
+    ability: &'f mut Ability,
+}
+
+impl Contents for Nodes<'_, '_> {
+    type Offered = Node;
+
+    fn fields(&mut self, ui: &mut Ui, index: usize) {
+        let (name, node) = &mut self.ability.nodes[index - 1];
+        self.form.at("nodes", |form| form.at(&*name, |form| form.on_node(ui, |form, ui| form.node_main(ui, node))));
+    }
+
+    fn offers(&self, _: Option<Loose>) -> Vec<Offer<Node>> {
+        let offer = |value: Node| {
+            let look = node::look(&value);
+            Offer {
+                title: look.title,
+                detail: look.help.into(),
+                icon: (look.icon, self.form.view.palette.hues[look.hue]),
+                value,
+            }
+        };
+        node::fresh_nodes(self.form).into_iter().map(offer).collect()
+    }
+}
+
+fn name_of(ability: &Ability, index: usize) -> Name {
+    ability.nodes[index - 1].0.clone()
+}
+
+fn with_pin(ability: &mut Ability, (node, output): canvas::Pin, change: impl FnOnce(&mut Pin)) {
+    match node.checked_sub(1) {
+        None => change(&mut ability.start),
+        Some(node) => pins(&mut ability.nodes[node].1).into_iter().nth(output).map_or((), |(_, pin)| change(pin)),
+    }
+}
+
+fn connect(ability: &mut Ability, wire: Wire) {
+    let to = name_of(ability, wire.to.0);
+    with_pin(ability, wire.from, |pin| pin.extend(Some(to).filter(|to| !pin.iter().any(|held| held.matches(to)))));
+}
+
+fn add(ability: &mut Ability, node: Node, at: Pos2, loose: Option<Loose>) -> Name {
+    let title = node::look(&node).title.to_lowercase();
+    let name = free_name(&title.replace(' ', "_"), |name| ability.nodes.find(name).is_some());
+    place(&mut ability.layout, name.as_str(), at);
+    ability.nodes.push((name.clone(), node));
+    let added = (ability.nodes.len(), 0);
+    match loose {
+        Some(Loose::Output(from)) => connect(ability, Wire { from, to: added }),
+        Some(Loose::Input(to)) => connect(ability, Wire { from: added, to }),
+        None => {}
+    }
+    name
+}
+
+/// Points every wire where `rewire` says, and removes those for which it says nowhere.
+pub fn rewire(ability: &mut Ability, rewire: impl Fn(&Name) -> Option<Name>) {
+    let own = ability.nodes.iter_mut().flat_map(|(_, node)| pins(node)).map(|(_, pin)| pin);
+    own.chain([&mut ability.start]).for_each(|pin| *pin = pin.iter().filter_map(&rewire).collect());
+}
+
+fn keep_only(ability: &mut Ability, is_kept: impl Fn(&Name) -> bool) {
+    ability.nodes.retain(|(name, _)| is_kept(name));
+    ability.layout.retain(|(name, _)| is_kept(name));
+    rewire(ability, |name| is_kept(name).then(|| name.clone()));
+}
+
+fn delete(form: &mut Form, ability: &mut Ability, nodes: &[usize]) {
+    let names: Vec<Name> = nodes.iter().map(|&index| name_of(ability, index)).collect();
+    form.did(format!("delete {}", crate::report::counted(names.len(), "node")));
+    keep_only(ability, |name| !names.iter().any(|gone| gone.matches(name)));
+}
+
+/// These nodes, with the wires between them.
+fn excerpt(ability: &Ability, nodes: &[usize]) -> Ability {
+    let mut excerpt = Ability { nodes: ability.nodes.clone(), layout: ability.layout.clone(), ..Ability::default() };
+    keep_only(&mut excerpt, |name| nodes.iter().any(|&index| name_of(ability, index).matches(name)));
+    for (name, _) in excerpt.nodes.clone().iter().filter(|(name, _)| ability.layout.find(name).is_none()) {
+        place(
+            &mut excerpt.layout,
+            name.as_str(),
+            Pos2::ZERO + NUDGE * ability.nodes.position(name).unwrap_or(0) as f32,
+        );
+    }
+    excerpt
+}
+
+/// Adds another ability's nodes under names that are free, and returns those.
+fn insert(ability: &mut Ability, other: &Ability, offset: egui::Vec2) -> Vec<Name> {
+    let mut renamed: Map<Name, Name> = Map::default();
+    for name in other.nodes.names() {
+        let is_taken =
+            |name: &Name| ability.nodes.find(name).is_some() || renamed.iter().any(|(_, new)| new.matches(name));
+        let new = free_name(name.as_str(), is_taken);
+        renamed.push((name.clone(), new));
+    }
+    let mut other = other.clone();
+    rewire(&mut other, |name| renamed.find(name).cloned());
+    for ((old, node), (_, new)) in other.nodes.iter().zip(renamed.iter()) {
+        position(&other.layout, old.as_str())
+            .into_iter()
+            .for_each(|at| place(&mut ability.layout, new.as_str(), at + offset));
+        ability.nodes.push((new.clone(), node.clone()));
+    }
+    renamed.iter().map(|(_, new)| new.clone()).collect()
+}

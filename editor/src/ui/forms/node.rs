@@ -1,0 +1,208 @@
+//! The nodes of an ability's graph: how each looks, its pins, and its fields.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use gasworks_core::authoring::*;
+
+use super::{Field, Form, action};
+use crate::report::{counted, number};
+use crate::ui::widgets;
+
+pub struct Look {
+    pub title: String,
+    pub help: &'static str,
+    pub icon: &'static str,
+    /// Its family's, among the palette's hues.
+    pub hue: usize,
+}
+
+pub fn look(node: &Node) -> Look {
+    const LIFE: usize = 0;
+    const DEED: usize = 1;
+    const FLOW: usize = 6;
+    const TIME: usize = 5;
+    const WAIT: usize = 4;
+    const REACH: usize = 3;
+    let (title, help, icon, hue) = match node {
+        Node::Commit { .. } => ("Commit", "Pays the cost and starts the cooldown", icon::COINS, LIFE),
+        Node::End => ("End", "Stops the ability and all its flows", icon::STOP, LIFE),
+        Node::Do { actions, .. } => {
+            let (title, help) = match &actions[..] {
+                [only] => (action::texts(only).0.to_owned(), action::texts(only).1),
+                several => (format!("Do {}", counted(several.len(), "action")), "Runs its actions in order"),
+            };
+            return Look { title, help, icon: icon::SPARKLE, hue: DEED };
+        }
+        Node::Branch { .. } => ("Branch", "Goes one way or the other", icon::GIT_FORK, FLOW),
+        Node::Repeat { .. } => ("Repeat", "Runs at once, and again every so often", icon::REPEAT, FLOW),
+        Node::Delay { .. } => ("Delay", "Waits for some seconds", icon::TIMER, TIME),
+        Node::Montage { .. } => ("Montage", "An animation, with notifies and windows", icon::FILM_STRIP, TIME),
+        Node::WaitEvent { .. } => ("Wait for event", "Goes on when its owner hears one", icon::EAR, WAIT),
+        Node::WaitInput { .. } => ("Wait for input", "Goes on at a press or a release", icon::GAME_CONTROLLER, WAIT),
+        Node::WaitUntil { .. } => ("Wait until", "Goes on once a formula is true", icon::HOURGLASS, WAIT),
+        Node::WaitAttribute { .. } => ("Wait for change", "Goes on when an attribute changes", icon::PULSE, WAIT),
+        Node::Targets { .. } => ("Targets", "Runs once for each actor, nearest first", icon::CROSSHAIR, REACH),
+    };
+    Look { title: title.into(), help, icon, hue }
+}
+
+/// Its output pins, each with its label.
+pub fn pins(node: &mut Node) -> Vec<(String, &mut Pin)> {
+    let pins = match node {
+        Node::End => vec![],
+        Node::Commit { then, failed, .. } => vec![("Then", then), ("Failed", failed)],
+        Node::Do { then, .. } | Node::Delay { then, .. } | Node::WaitAttribute { then, .. } => vec![("Then", then)],
+        Node::Branch { then, otherwise, .. } => vec![("True", then), ("False", otherwise)],
+        Node::Repeat { each, then, .. } | Node::Targets { each, then, .. } => vec![("Each", each), ("Then", then)],
+        Node::WaitEvent { then, timed_out, timeout, .. }
+        | Node::WaitInput { then, timed_out, timeout, .. }
+        | Node::WaitUntil { then, timed_out, timeout, .. } => {
+            let can_time_out = timeout.is_some() || !timed_out.is_empty();
+            [("Then", then)].into_iter().chain(can_time_out.then_some(("Timed out", timed_out))).collect()
+        }
+        Node::Montage { notifies, then, interrupted, .. } => {
+            let notifies =
+                notifies.iter_mut().map(|notify| (format!("At {} s", number(notify.at.0)), &mut notify.then));
+            return notifies.chain([("Finished".into(), then), ("Interrupted".into(), interrupted)]).collect();
+        }
+    };
+    pins.into_iter().map(|(label, pin)| (label.into(), pin)).collect()
+}
+
+/// The node menu: each action by itself, then the other nodes, with values that work.
+pub fn fresh_nodes(form: &Form) -> Vec<Node> {
+    let doing = form.fresh_actions().into_iter().map(|action| Node::Do { actions: vec![action], then: Pin::new() });
+    let mut others = Node::blanks();
+    others.retain(|node| !matches!(node, Node::Do { .. }));
+    others.rotate_left(1);
+    for node in &mut others {
+        match node {
+            Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => *seconds = Formula::ONE,
+            Node::Repeat { times, every, .. } => (*times, *every) = (Some(3.0.into()), Formula::ONE),
+            Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => *condition = Formula::ONE,
+            _ => {}
+        }
+    }
+    others.into_iter().chain(doing).collect()
+}
+
+const TIMEOUT: Field =
+    Field("timeout", "Gives up", "After this long it stops waiting, and goes on from its “Timed out” pin.");
+const ONCE: Field = Field("once", "Only once", "Off, it goes on each time and keeps waiting.");
+
+impl Form<'_> {
+    /// The fields that stand on the node itself.
+    pub fn node_main(&mut self, ui: &mut Ui, node: &mut Node) {
+        match node {
+            Node::End => {}
+            Node::Commit { only, .. } => {
+                let options = [
+                    (None, "Cost and cooldown", ""),
+                    (Some(CommitPart::Cost), "Only the cost", ""),
+                    (Some(CommitPart::Cooldown), "Only the cooldown", ""),
+                ];
+                self.inline(ui, "only", "Commits", only, |form, ui, only| {
+                    _ = form.named(widgets::choice(ui, only, &options))
+                });
+            }
+            Node::Do { actions, .. } => self.at("actions", |form| form.action_lines(ui, actions)),
+            Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => {
+                self.inline(ui, "condition", "Condition", condition, |form, ui, condition| {
+                    let mut edited = Some(condition.clone()).filter(|condition| *condition != "".into());
+                    form.condition(ui, &mut edited);
+                    *condition = edited.unwrap_or("".into());
+                })
+            }
+            Node::Delay { seconds, .. } => self.inline(ui, "seconds", "Seconds", seconds, Self::seconds),
+            Node::Repeat { times, every, .. } => {
+                widgets::subdued(ui, "Every");
+                self.inline(ui, "every", "Every", every, Self::seconds);
+                ui.end_row();
+                widgets::subdued(ui, "Times");
+                self.inline(ui, "times", "Times", times, Self::optional("For ever", 3.0.into(), Self::amount));
+            }
+            Node::Montage { seconds, notifies, windows, .. } => {
+                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds);
+                ui.end_row();
+                let length = seconds
+                    .constant()
+                    .or_else(|| self.at("seconds", |form| form.previewed()).map(|samples| samples.most));
+                self.montage_timeline(ui, length, notifies, windows);
+            }
+            Node::WaitEvent { tag, .. } => self.inline(ui, "tag", "Event", tag, Self::reference),
+            Node::WaitInput { edge, input, .. } => {
+                self.inline(ui, "edge", "Edge", edge, Self::choice);
+                self.inline(ui, "input", "Input", input, Self::optional_reference("Its own input"));
+            }
+            Node::WaitAttribute { attribute, .. } => {
+                self.inline(ui, "attribute", "Attribute", attribute, Self::reference)
+            }
+            Node::Targets { side, .. } => self.inline(ui, "side", "Side", side, Self::choice),
+        }
+    }
+
+    /// The rest. Every field is named here, so that a new one does not compile until it is shown.
+    pub fn node_details(&mut self, ui: &mut Ui, node: &mut Node) {
+        let timeout_editor = || Self::optional("Never", Formula::ONE, Self::seconds);
+        match node {
+            Node::End
+            | Node::Commit { only: _, then: _, failed: _ }
+            | Node::Branch { condition: _, then: _, otherwise: _ }
+            | Node::Delay { seconds: _, then: _ }
+            | Node::Repeat { times: _, every: _, each: _, then: _ } => {}
+            Node::Do { actions, then: _ } => {
+                self.actions(ui, Field("actions", "Actions", "They run in order."), actions)
+            }
+            Node::Montage { name, seconds, rate, notifies, windows, then: _, interrupted: _ } => {
+                self.field(ui, Field("name", "Animation", "The name by which the game finds it."), name, Self::text);
+                self.field(
+                    ui,
+                    Field("rate", "Rate", "How fast it plays. All its times divide by this."),
+                    rate,
+                    Self::formula,
+                );
+                self.montage_marks(ui, seconds.constant().unwrap_or(1.0), notifies, windows);
+            }
+            Node::WaitEvent { tag: _, once, timeout, then: _, timed_out: _ } => {
+                self.field(ui, ONCE, once, Self::flag);
+                self.field(ui, TIMEOUT, timeout, timeout_editor());
+            }
+            Node::WaitInput { edge: _, input: _, timeout, then: _, timed_out: _ }
+            | Node::WaitUntil { condition: _, timeout, then: _, timed_out: _ } => {
+                self.field(ui, TIMEOUT, timeout, timeout_editor());
+            }
+            Node::WaitAttribute { attribute: _, once, then: _ } => self.field(ui, ONCE, once, Self::flag),
+            Node::Targets { shape: Shape::Everyone, side: _, tags, limit, each: _, then: _ } => {
+                self.requirement(ui, Field("tags", "Their tags", "Only actors whose tags pass this."), tags);
+                self.field(
+                    ui,
+                    Field("limit", "At most", "How many actors, nearest first."),
+                    limit,
+                    Self::optional("All of them", Formula::ONE, Self::amount),
+                );
+            }
+        }
+    }
+
+    /// The nodes that a pin runs, where there are several to put in order.
+    pub fn pin_order(&mut self, ui: &mut Ui, label: &str, pin: &mut Pin) {
+        if pin.len() > 1 {
+            self.listing(
+                ui,
+                Field("", label, "The nodes that this pin runs, in order."),
+                pin,
+                |_, ui, _| _ = widgets::subdued(ui, "in this order"),
+                |form, ui, pin| {
+                    let mut place = 1..;
+                    form.cards(ui, pin, "wire", |form, ui, name| {
+                        form.short_item(
+                            ui,
+                            |_, ui| _ = ui.label(format!("{}.  {name}", place.next().unwrap_or_default())),
+                            |_, _| {},
+                        )
+                    });
+                },
+            );
+        }
+    }
+}
