@@ -1,6 +1,7 @@
 //! What leaves a project: bundles for games, and runs as tables and pictures.
 
 mod bundle;
+pub mod curve_sheet;
 mod plot;
 mod table;
 

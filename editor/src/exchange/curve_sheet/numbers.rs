@@ -1,0 +1,61 @@
+//! Numbers as spreadsheets write them, with either a point or a comma for decimals.
+
+use super::Flaw;
+
+/// Every digit, so that it reads back as the same number.
+pub fn exact(value: f64) -> String {
+    if value == 0.0 || (1e-7..1e15).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
+}
+
+/// What a text means if decimals follow a point, and what if they follow a comma.
+fn readings(text: &str) -> (Option<f64>, Option<f64>) {
+    (reading(text, '.', ','), reading(text, ',', '.'))
+}
+
+fn reading(text: &str, decimal: char, thousands: char) -> Option<f64> {
+    let text = text.trim().replace('−', "-");
+    // Moving the point keeps 1.1% at 0.011, which dividing does not.
+    let (text, exponent) = text.strip_suffix('%').map_or((text.as_str(), ""), |digits| (digits.trim_end(), "e-2"));
+    let (whole, decimals) = text.split_once(decimal).map_or((text, None), |(whole, rest)| (whole, Some(rest)));
+    let groups: Vec<&str> = whole.split([thousands, ' ', '\u{a0}', '\u{202f}', '’']).collect();
+    let are_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let lead = groups[0].trim_start_matches(['-', '+']);
+    let is_grouped_well = (1..=3).contains(&lead.len())
+        && !lead.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3 && are_digits(group));
+    let plain = format!("{}{}{}{exponent}", groups.concat(), decimals.map_or("", |_| "."), decimals.unwrap_or(""));
+    plain.parse().ok().filter(|value: &f64| value.is_finite() && (groups.len() == 1 || is_grouped_well))
+}
+
+pub fn is_number(text: &str) -> bool {
+    readings(text) != (None, None)
+}
+
+/// The decimal marks that a block is seen to use, which settle what `1,250` means in it.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    point: bool,
+    comma: bool,
+}
+
+impl Marks {
+    pub fn used_in<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
+        cells.map(readings).fold(Self::default(), |marks, readings| match readings {
+            (Some(_), None) => Self { point: true, ..marks },
+            (None, Some(_)) => Self { comma: true, ..marks },
+            _ => marks,
+        })
+    }
+
+    pub fn read(self, text: &str) -> Result<f64, Flaw> {
+        match readings(text) {
+            (Some(by_point), Some(by_comma)) if by_point != by_comma => match (self.point, self.comma) {
+                (true, false) => Ok(by_point),
+                (false, true) => Ok(by_comma),
+                (false, false) if !text.contains(',') => Ok(by_point),
+                _ => Err(Flaw::Ambiguous),
+            },
+            (by_point, by_comma) => by_point.or(by_comma).ok_or(Flaw::NoNumber),
+        }
+    }
+}
