@@ -12,7 +12,10 @@ use gasworks_core::authoring::{AssetId, Kind};
 use super::window::{Window, is_field, name, unplaced};
 
 /// The sections that can start folded, other than attributes.
-const FOLDED: [&str; 16] = [
+const FOLDED: [&str; 19] = [
+    "Its owner",
+    "Its target",
+    "For players",
     "Period",
     "Stacking",
     "Lands on a target",

@@ -1,7 +1,9 @@
 //! Journeys through the window, which is driven as a user would and read as a screen reader does.
 
 mod assets;
+mod curves;
 mod effects;
 mod files;
+mod graphs;
 mod looking;
 mod window;

@@ -79,6 +79,11 @@ impl Window {
         self.document().project().bundle.get(&name.into()).expect("the effect exists")
     }
 
+    #[track_caller]
+    pub fn outcome(&self) -> &gasworks::preview::Outcome {
+        self.harness.state().preview().expect("something is previewed").outcome.as_ref().expect("it runs")
+    }
+
     pub fn problems(&self) -> Vec<String> {
         problems(self.document().project()).iter().map(|problem| problem.message().to_owned()).collect()
     }
@@ -125,7 +130,7 @@ impl Window {
     }
 
     /// One frame, in which all of `events` arrive.
-    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         self.harness.step();
     }
@@ -135,7 +140,7 @@ impl Window {
         self.frame([Event::PointerMoved(pos), button]);
     }
 
-    fn click_at(&mut self, pos: Pos2) {
+    pub fn click_at(&mut self, pos: Pos2) {
         self.button(pos, true);
         self.button(pos, false);
         self.frame([Event::PointerGone]);
@@ -153,16 +158,35 @@ impl Window {
         self.click(item);
     }
 
+    /// The middle of whatever has this name.
+    #[track_caller]
+    pub fn place_of(&self, name: &str) -> Pos2 {
+        self.find(name, |_| true).rect().center()
+    }
+
+    pub fn right_click(&mut self, pos: Pos2) {
+        for pressed in [true, false] {
+            self.frame([
+                Event::PointerMoved(pos),
+                Event::PointerButton { pos, button: PointerButton::Secondary, pressed, modifiers: Modifiers::NONE },
+            ]);
+        }
+        self.harness.run();
+    }
+
+    pub fn drag_between(&mut self, from: Pos2, to: Pos2) {
+        self.frame([Event::PointerMoved(from)]);
+        self.button(from, true);
+        (1..=4).for_each(|step| self.frame([Event::PointerMoved(from.lerp(to, step as f32 / 4.0))]));
+        self.button(to, false);
+        self.harness.run();
+    }
+
     /// Drags a number to the right, over several frames.
     #[track_caller]
     pub fn drag(&mut self, field: &str, points: u8) {
         let start = self.field(field).rect().center();
-        self.button(start, true);
-        for moved in (10..=points).step_by(10) {
-            self.frame([Event::PointerMoved(start + vec2(moved.into(), 0.0))]);
-        }
-        self.button(start + vec2(points.into(), 0.0), false);
-        self.harness.run();
+        self.drag_between(start, start + vec2(points.into(), 0.0));
     }
 
     /// A key, and only the frame that it arrives in.

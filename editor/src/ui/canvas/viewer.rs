@@ -31,7 +31,13 @@ struct PinMark {
 }
 
 impl SnarlPin for PinMark {
-    fn draw(self, _: &SnarlStyle, _: &egui::Style, rect: Rect, painter: &egui::Painter) -> PinWireInfo {
+    /// Larger than it is drawn, to be easy to catch.
+    fn pin_rect(&self, x: f32, top: f32, bottom: f32, _: f32) -> Rect {
+        Rect::from_center_size(pos2(x, top.midpoint(bottom)), Vec2::splat(ROW))
+    }
+
+    fn draw(self, _: &SnarlStyle, _: &egui::Style, reach: Rect, painter: &egui::Painter) -> PinWireInfo {
+        let rect = Rect::from_center_size(reach.center(), Vec2::splat(PIN_SIZE * reach.width() / ROW));
         if self.is_flow {
             let corners =
                 vec![rect.left_top(), rect.center_top(), rect.right_center(), rect.center_bottom(), rect.left_bottom()];
@@ -87,6 +93,12 @@ pub fn draw<C: Contents>(
         edit,
     };
     let background = SnarlWidget::new().id(id).style(style(viewer.palette)).show(&mut snarl, &mut viewer, ui);
+    // Screen readers are otherwise told where things are in the graph, and not on the screen.
+    let [scale, x, y] =
+        [viewer.to_screen.scaling, viewer.to_screen.translation.x, viewer.to_screen.translation.y].map(f64::from);
+    ui.ctx().accesskit_node_builder(background.id, |node| {
+        node.set_transform(egui::accesskit::Affine::new([scale, 0.0, 0.0, scale, x, y]))
+    });
     ui.data_mut(|data| data.insert_temp(id.with("given"), viewer.to_screen));
     viewer.number_wires(
         &ui.ctx()

@@ -9,6 +9,7 @@ mod attributes;
 mod calculation;
 mod completion;
 mod cue;
+mod curves;
 mod effect;
 mod effect_parts;
 mod form;
@@ -63,7 +64,8 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
         (Asset::Actor(actor), _) => form.edit_page(ui, &**actor, actor::form),
         (Asset::Tags(tags), _) => form.edit_page(ui, &**tags, tag_file::form),
         (Asset::Cue(cue), _) => form.edit_page(ui, &**cue, cue::form),
-        (Asset::CurveTable(_) | Asset::Scenario(_), _) => read_only(ui, view, id, asset),
+        (Asset::CurveTable(table), _) => form.edit_page(ui, &**table, curves::form),
+        (Asset::Scenario(_), _) => read_only(ui, view, id, asset),
     }
 }
 

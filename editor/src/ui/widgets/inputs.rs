@@ -11,7 +11,7 @@ use crate::ui::theme::{ROW, palette};
 pub const FIELD_MARGIN: Margin = Margin::symmetric(8, 4);
 
 /// Reads a number as people type it: `1.5`, `1,5`, `15%`, `−2`.
-fn parse_number(text: &str) -> Option<f64> {
+pub fn parse_number(text: &str) -> Option<f64> {
     let text = text.trim().replace('−', "-");
     let (digits, divisor) = text.strip_suffix('%').map_or((text.as_str(), 1.0), |digits| (digits.trim_end(), 100.0));
     // 1,000 could be one or a thousand, so it is neither.

@@ -97,7 +97,11 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
         let is_bare = matches!(own, Node::End | Node::Commit { only: None, .. }) && alarm.is_none();
         graph.nodes.push(canvas::Node {
             key: name.to_string(),
-            subtitle: if fold(&look.title) == name.key() { String::new() } else { name.to_string() },
+            subtitle: if name.key().starts_with(&fold(&look.title).replace(' ', "_")) {
+                String::new()
+            } else {
+                name.to_string()
+            },
             title: look.title,
             value: String::new(),
             icon: look.icon,

@@ -253,7 +253,7 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
     let own = canvas::Node {
         outputs,
         is_fixed: true,
-        ..node(String::new(), form.asset.name.to_string(), palette.kind(Kind::Effect), 150.0)
+        ..node(".effect".into(), form.asset.name.to_string(), palette.kind(Kind::Effect), 150.0)
     };
     let nodes = others.iter().map(|other| {
         let (title, look) = match other {
