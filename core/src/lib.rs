@@ -44,5 +44,8 @@ pub mod authoring {
         Place, Redirects, Severity, Site, SiteId, TagId, errors,
     };
     pub use crate::scenario::*;
-    pub use crate::world::{CueMoment, EntryNumber, Event, Fault, Happening, Input, Samples, Time, Trace};
+    pub use crate::world::{
+        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryNumber, EntryState, Event, Fate,
+        Fault, Ground, Happening, Holder, HolderKind, Input, ModifierState, Moment, Samples, Time, Trace,
+    };
 }

@@ -27,8 +27,14 @@ pub(crate) struct AbilityDef {
     pub on_end: Vec<ActionDef>,
 }
 
-/// Indices of an ability's nodes.
-pub(crate) type Wires = Vec<u32>;
+pub(crate) type Wires = Vec<Wire>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wire {
+    /// Among its ability's nodes.
+    pub to: u32,
+    pub site: SiteId,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TriggerDef {
@@ -144,10 +150,11 @@ impl Compiler<'_> {
 
     fn wires(&mut self, field: &'static str, pin: &[Name], nodes: &[Name]) -> Wires {
         self.list(field, pin, |this, name| {
-            position(nodes, name).unwrap_or_else(|| {
+            let to = position(nodes, name).unwrap_or_else(|| {
                 this.missing(DiagnosticCode::MissingNode, "node", name, nodes);
                 0
-            })
+            });
+            Wire { to, site: this.site(None) }
         })
     }
 

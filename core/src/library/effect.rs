@@ -69,6 +69,13 @@ pub(crate) struct ModifierDef {
 }
 
 impl ModifierDef {
+    /// Whether it is part of the plain current value, which has no reader (V7).
+    #[inline]
+    pub fn counts_without_reader(&self, table: &TagTable) -> bool {
+        let no_tags = std::iter::empty();
+        !self.is_gated() || (self.source_tags.passes(table, &no_tags) && self.target_tags.passes(table, &no_tags))
+    }
+
     pub fn is_gated(&self) -> bool {
         !(self.source_tags.is_empty() && self.target_tags.is_empty())
     }

@@ -45,6 +45,10 @@ ids! {
 }
 
 impl EventId {
+    pub fn from_position(position: usize) -> Self {
+        Self::at(position)
+    }
+
     /// Its place among a trace's events.
     pub fn position(self) -> usize {
         self.index()

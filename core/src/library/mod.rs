@@ -59,12 +59,19 @@ pub struct Library {
 }
 
 /// The field that something in a run came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Site {
     pub asset: AssetId,
     pub path: FieldPath,
     /// The formula there, unless it is a plain number.
     pub text: Option<Arc<str>>,
+}
+
+impl Site {
+    #[must_use]
+    pub fn field(&self, field: impl Into<crate::asset::Segment>) -> Self {
+        Self { asset: self.asset.clone(), path: self.path.join(field), text: None }
+    }
 }
 
 impl Library {
@@ -127,6 +134,16 @@ impl<'a> Names<'a> {
 
     pub fn ability(self, id: AbilityId) -> &'a Name {
         &self.0.ability_ids[id.index()].name
+    }
+
+    /// The effects that an ability applies as its cost and its cooldown.
+    pub fn price(self, id: AbilityId) -> [Option<EffectId>; 2] {
+        [self.0.abilities[id].cost, self.0.abilities[id].cooldown]
+    }
+
+    /// Where an attribute is declared. An attribute that no actor has is not compiled.
+    pub fn attribute_site(self, id: AttributeId) -> Option<&'a Site> {
+        self.0.attributes[id].site.map(|site| self.site(site))
     }
 
     pub fn calculation(self, id: CalculationId) -> &'a Name {

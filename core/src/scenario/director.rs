@@ -8,6 +8,9 @@ use super::*;
 use crate::formula::code::Code;
 use crate::world::{Context, Engine, Happening, State};
 
+/// How often a plotted formula is looked at besides, since it may follow the time itself.
+const PLOT_SAMPLES: f64 = 600.0;
+
 struct Director<'a> {
     simulation: &'a Simulation,
     engine: Engine<'a>,
@@ -16,6 +19,8 @@ struct Director<'a> {
     /// When each script step is next due, by its place in the file.
     cues: BinaryHeap<Reverse<(Time, usize)>>,
     rotations: Rotations,
+    pause: Option<Pause>,
+    plots: Vec<Vec<(Time, f64)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,10 +32,27 @@ struct Repeats {
 }
 
 pub(super) fn run(simulation: &Simulation, options: &RunOptions) -> Run {
+    let (run, state) = run_until(simulation, options, None);
+    Run { trace: state.trace, ..run }
+}
+
+pub(super) fn moment(simulation: &Simulation, options: &RunOptions, pause: Pause) -> Moment {
+    let (_, mut state) = run_until(simulation, &RunOptions { trace: true, plotted: 0, ..options.clone() }, Some(pause));
+    state.pause();
+    state
+        .paused
+        .map(|(events, mut paused)| Engine::new(&simulation.library, &mut paused).moment(events))
+        .unwrap_or_default()
+}
+
+/// The trace is left in the state.
+fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>) -> (Run, State) {
     let Simulation { library, compiled, scenario } = simulation;
     let seed = options.seed.unwrap_or(scenario.seed);
     let mut state = State::new(library, seed);
-    state.trace = options.trace.then(Trace::default);
+    state.trace = options.trace.then(|| {
+        Trace::new(options.max_events, if let Some(Pause::After(event)) = pause { Some(event) } else { None })
+    });
     let chosen = |name: &Name| options.parameters.iter().rfind(|(set, _)| set.matches(name)).map(|(_, value)| *value);
     state.parameters = scenario.parameters.iter().map(|(name, default)| chosen(name).unwrap_or(default.0)).collect();
 
@@ -47,19 +69,23 @@ pub(super) fn run(simulation: &Simulation, options: &RunOptions) -> Run {
         script: Vec::new(),
         cues: BinaryHeap::new(),
         rotations,
+        pause,
+        plots: vec![Vec::new(); options.plotted.min(compiled.metrics.len())],
     };
     director.schedule_script();
 
     let mut expectations = vec![Verdict::default(); scenario.expect.len()];
     let ending = director.play(&mut expectations);
     let metrics = compiled.metrics.iter().map(|metric| director.observe(metric)).collect();
-    Run { seed, end: state.now, ending, expectations, metrics, trace: state.trace }
+    let plots = director.plots;
+    (Run { seed, end: state.now, ending, expectations, metrics, plots, trace: None }, state)
 }
 
 impl Director<'_> {
     fn play(&mut self, verdicts: &mut [Verdict]) -> Ending {
         let Simulation { compiled, scenario, .. } = self.simulation;
         let end = Time::wait(scenario.duration.0);
+        let end = if let Some(Pause::At(time)) = self.pause { end.min(time) } else { end };
         let timed = scenario
             .expect
             .iter()
@@ -75,15 +101,17 @@ impl Director<'_> {
                 timed.pop();
                 verdicts[index] = self.judge(index);
             }
+            let next_sample = self.plot();
+            self.engine.state.pause_if_due();
             if compiled.stop_when.as_ref().is_some_and(|condition| self.observe(condition) != 0.0) {
                 break Ending::Stopped;
-            } else if now >= end {
+            } else if now >= end || self.engine.state.paused.is_some() {
                 break Ending::Elapsed;
             }
             let upcoming = [&self.cues, &timed].map(|queue| queue.peek().map(|next| next.0.0));
             let next = upcoming
                 .into_iter()
-                .chain([self.engine.next_timer(), self.rotations.next_try()])
+                .chain([self.engine.next_timer(), self.rotations.next_try(), next_sample])
                 .flatten()
                 .fold(end, Time::min);
             self.engine.move_clock(next);
@@ -92,6 +120,18 @@ impl Director<'_> {
             verdicts[index] = self.judge(index);
         }
         ending
+    }
+
+    /// Returns when it wants to look again.
+    fn plot(&mut self) -> Option<Time> {
+        let (simulation, now) = (self.simulation, self.engine.state.now);
+        let plotted = &simulation.compiled.metrics[simulation.compiled.metrics.len() - self.plots.len()..];
+        for (index, formula) in plotted.iter().enumerate() {
+            let (value, points) = (self.observe(formula), &mut self.plots[index]);
+            points.extend(points.last().is_none_or(|last| last.1 != value).then_some((now, value)));
+        }
+        (!plotted.is_empty())
+            .then(|| now + Time::wait(simulation.scenario.duration.0 / PLOT_SAMPLES).max(Time::SHORTEST))
     }
 
     /// False if the run reached its limit.

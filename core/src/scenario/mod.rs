@@ -4,8 +4,8 @@ mod director;
 mod rotation;
 
 use crate::asset::{Bundle, Name, Scenario};
-use crate::library::{ActorId, AttributeId, Diagnostic, Id, Library, Names, ScenarioDef, compile_scenario};
-use crate::world::{Time, Trace};
+use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, compile_scenario};
+use crate::world::{Moment, Time, Trace};
 
 /// A scenario compiled with only what it reaches. Each [`Simulation::run`] is a pure function of
 /// it and the options.
@@ -25,11 +25,22 @@ pub struct RunOptions {
     pub trace: bool,
     /// Units of work after which the run stops.
     pub max_work: u64,
+    /// Events after which the trace stops, since one unit of work can make any number.
+    pub max_events: usize,
+    /// How many of the last metrics are followed through the whole run.
+    pub plotted: usize,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { seed: None, parameters: Vec::new(), trace: false, max_work: 10_000_000 }
+        Self {
+            seed: None,
+            parameters: Vec::new(),
+            trace: false,
+            max_work: 10_000_000,
+            max_events: 4_000_000,
+            plotted: 0,
+        }
     }
 }
 
@@ -52,6 +63,8 @@ pub struct Run {
     pub expectations: Vec<Verdict>,
     /// One for each of the scenario's, in order.
     pub metrics: Vec<f64>,
+    /// For each plotted metric, its value at each instant where that changed.
+    pub plots: Vec<Vec<(Time, f64)>>,
     pub trace: Option<Trace>,
 }
 
@@ -60,6 +73,15 @@ pub struct Verdict {
     /// `None` if the run never reached it.
     pub actual: Option<f64>,
     pub passed: bool,
+}
+
+/// A point of a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    /// The end of this instant, or of the run if that comes first.
+    At(Time),
+    /// When values have next settled.
+    After(EventId),
 }
 
 impl Run {
@@ -77,6 +99,11 @@ impl Simulation {
 
     pub fn run(&self, options: &RunOptions) -> Run {
         director::run(self, options)
+    }
+
+    /// Runs again as far as `pause`. Its event ids are those of the whole run's trace.
+    pub fn moment(&self, options: &RunOptions, pause: Pause) -> Moment {
+        director::moment(self, options, pause)
     }
 
     pub fn scenario(&self) -> &Scenario {

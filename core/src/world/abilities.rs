@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 use super::arena::{EntryKey, InstanceKey, VariablesKey};
 use super::context::{Handover, Origin};
 use super::flows::Flow;
+use super::obstacles::Cleared;
 use super::state::{Ended, Entry};
 use super::*;
-use crate::asset::{AbilityRemoval, CommitPart, StackExpiration};
-use crate::formula::code::Who;
+use crate::asset::{AbilityRemoval, CommitPart};
 use crate::formula::{Reason, Reasons};
 use crate::library::*;
 
@@ -20,7 +20,7 @@ pub(super) struct Grant {
     pub ability: AbilityId,
     givers: SmallVec<[Giver; 1]>,
     /// As last evaluated, so that `cooldown(…)` never has to evaluate a formula.
-    charges: u32,
+    pub charges: u32,
     /// For each trigger, whether its tag was there when last looked at, or whether it has fired.
     seen: SmallVec<[bool; 4]>,
 }
@@ -34,7 +34,7 @@ struct Giver {
 }
 
 impl Grant {
-    fn level(&self) -> f64 {
+    pub fn level(&self) -> f64 {
         self.givers.iter().map(|giver| giver.level).fold(f64::NEG_INFINITY, f64::max)
     }
 
@@ -54,14 +54,8 @@ pub(super) struct Instance {
     /// Its flows that are running or waiting. At none, it ends.
     pub flows: u32,
     pub has_ended: bool,
-}
-
-/// An activation that has passed its checks.
-struct Cleared {
-    spec: Spec,
-    target: ActorId,
-    variables: Option<VariablesKey>,
-    input: Option<TagId>,
+    /// Its activation.
+    pub cause: Option<EventId>,
 }
 
 impl Engine<'_> {
@@ -69,7 +63,7 @@ impl Engine<'_> {
         self.state.actors[actor].grants.iter().find(|grant| grant.ability == ability)
     }
 
-    fn grant_mut(&mut self, actor: ActorId, ability: AbilityId) -> Option<&mut Grant> {
+    pub(super) fn grant_mut(&mut self, actor: ActorId, ability: AbilityId) -> Option<&mut Grant> {
         self.state.actors[actor].grants.iter_mut().find(|grant| grant.ability == ability)
     }
 
@@ -218,44 +212,20 @@ impl Engine<'_> {
 
     /// An attempt that records no failure (R4). Says whether it activated.
     pub fn activate_by_rotation(&mut self, actor: ActorId, ability: AbilityId) -> bool {
-        self.clear_to_activate(actor, ability, None, Handover::default()).is_ok_and(|cleared| {
+        let quieten =
+            |this: &mut Self, is_quiet| this.state.trace.iter_mut().for_each(|trace| trace.is_quiet = is_quiet);
+        quieten(self, true);
+        let cleared = self.clear_to_activate(actor, ability, None, Handover::default());
+        quieten(self, false);
+        cleared.is_ok_and(|cleared| {
             self.because(actor, Happening::Rotated { ability }, |this| {
                 this.begin(ability, cleared, Handover::default()).is_ok()
             })
         })
     }
 
-    fn clear_to_activate(
-        &mut self,
-        actor: ActorId,
-        ability: AbilityId,
-        aim: Option<ActorId>,
-        handed: Handover,
-    ) -> Result<Cleared, Reasons> {
-        let definition = &self.library.abilities[ability];
-        let grant = self.grant_of(actor, ability).ok_or(Reason::NotGranted)?;
-        let (level, input) = (grant.level(), grant.input());
-        let target = aim.or(self.state.actors[actor].target).unwrap_or(actor);
-        let variables = self.variables_for_attempt(actor, ability);
-        let mut spec =
-            Spec { origin: Origin { effect: None, ability: Some(ability) }, level, ..self.plain_spec(actor) };
-        for (tag, value) in &definition.set_by_caller {
-            let value = self.evaluate(value, &Context { variables, handed, ..Context::new(&spec, target) });
-            spec.set_caller_value(*tag, value);
-        }
-        let context = Context { variables, handed, ..Context::new(&spec, target) };
-        let mut reasons = self.commit_obstacles(ability, None, &context);
-        reasons.add_if(self.is_blocked(actor, definition), Reason::Blocked);
-        reasons.add_if(!self.actor_passes(actor, &definition.activation), Reason::Tags);
-        reasons.add_if(!self.actor_passes(target, &definition.target_tags), Reason::TargetTags);
-        reasons.add_if(!self.holds(definition.condition.as_ref(), &context), Reason::Condition);
-        let is_single = definition.is_per_actor && !definition.retrigger;
-        reasons.add_if(is_single && self.instances_of(actor, ability).next().is_some(), Reason::Active);
-        if reasons.is_empty() { Ok(Cleared { spec, target, variables, input }) } else { Err(reasons) }
-    }
-
     /// The ones that a `PerActor` ability keeps, or else scratch ones that an instance copies.
-    fn variables_for_attempt(&mut self, actor: ActorId, ability: AbilityId) -> Option<VariablesKey> {
+    pub(super) fn variables_for_attempt(&mut self, actor: ActorId, ability: AbilityId) -> Option<VariablesKey> {
         let definition = &self.library.abilities[ability];
         let kept = self.state.actors[actor].kept_variables.iter().find(|(kept, _)| *kept == ability);
         if definition.variables.is_empty() || kept.is_some() {
@@ -268,20 +238,6 @@ impl Engine<'_> {
             self.state.ended.push(Ended::Variables(key));
         }
         Some(key)
-    }
-
-    fn is_blocked(&self, actor: ActorId, definition: &AbilityDef) -> bool {
-        let library = self.library;
-        let running = self.state.actors[actor]
-            .instances
-            .iter()
-            .flat_map(|&key| &library.abilities[self.state.instances[key].ability].block_tags);
-        let lasting = self
-            .entries_on(actor)
-            .filter(|entry| entry.is_on)
-            .flat_map(|entry| &library.effects[entry.effect].blocked_ability_tags);
-        !definition.tags.is_empty()
-            && running.chain(lasting).any(|&blocked| library.tags.any_under(&definition.tags, blocked))
     }
 
     fn begin(&mut self, ability: AbilityId, cleared: Cleared, handed: Handover) -> Result<(), Reasons> {
@@ -309,9 +265,11 @@ impl Engine<'_> {
             input,
             flows: 1,
             has_ended: false,
+            cause: None,
         });
         self.state.actors[actor].instances.push(key);
         self.because(actor, Happening::Activated { ability, target }, |this| {
+            this.state.instances[key].cause = this.state.cause;
             this.hold_tags(actor, &definition.owned_tags, true);
             this.state_changed(actor);
             this.step();
@@ -324,77 +282,6 @@ impl Engine<'_> {
             this.flow_finished(key);
         });
         Ok(())
-    }
-
-    /// Why the cooldown or the cost stands in the way (A5).
-    fn commit_obstacles(&mut self, ability: AbilityId, only: Option<CommitPart>, context: &Context) -> Reasons {
-        let (definition, actor) = (&self.library.abilities[ability], context.spec.source);
-        let mut reasons = Reasons::default();
-        if let Some(cooldown) = definition.cooldown.filter(|_| only != Some(CommitPart::Cost)) {
-            let charges = whole(self.evaluate(&definition.charges, context)).max(1);
-            if let Some(grant) = self.grant_mut(actor, ability) {
-                grant.charges = charges;
-            }
-            let is_on_cooldown = match self.cooldown_tags(cooldown, charges) {
-                Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
-                None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
-            };
-            reasons.add_if(is_on_cooldown, Reason::Cooldown);
-        }
-        if let Some(cost) = definition.cost.filter(|_| only != Some(CommitPart::Cooldown)) {
-            reasons.add_if(self.observe(actor, |this| this.costs_too_much(cost, context.spec)), Reason::Cost);
-        }
-        reasons
-    }
-
-    /// The tags that mean "on cooldown"; `None` where the effect's stacks are counted instead.
-    fn cooldown_tags(&self, cooldown: EffectId, charges: u32) -> Option<&[TagId]> {
-        Some(&self.library.effects[cooldown].granted_tags[..]).filter(|tags| !tags.is_empty() && charges == 1)
-    }
-
-    fn costs_too_much(&mut self, cost: EffectId, maker: &Spec) -> bool {
-        let (definition, actor) = (&self.library.effects[cost], maker.source);
-        let mut spec = self.make_spec(maker, cost, actor, actor);
-        self.take_snapshots(&mut spec, cost, Who::Target, actor);
-        let context = self.application_context(definition, &spec, actor);
-        self.evaluate_variables(definition, None, &context);
-        let writes = self.evaluate_modifiers(definition, &context);
-        let additions = || writes.iter().filter_map(|write| write.addition());
-        additions().any(|(attribute, _)| {
-            let sum: f64 = additions().filter(|(other, _)| *other == attribute).map(|(_, amount)| amount).sum();
-            let values = &self.state.actors[actor].slots[attribute].values;
-            sum < 0.0
-                && (values.current + sum < 0.0
-                    || (self.library.attributes[attribute].clamp_base && values.base + sum < values.min))
-        })
-    }
-
-    pub(super) fn cooldown_left(&self, actor: ActorId, ability: AbilityId) -> f64 {
-        let library = self.library;
-        let Some(cooldown) = library.abilities[ability].cooldown else { return 0.0 };
-        let charges = self.grant_of(actor, ability).map_or(1, |grant| grant.charges);
-        if let Some(tags) = self.cooldown_tags(cooldown, charges) {
-            let grants_one = |entry: &&Entry| {
-                tags.iter().any(|&tag| library.tags.any_under(&library.effects[entry.effect].granted_tags, tag))
-            };
-            return self.longest_left(self.entries_on(actor).filter(|entry| entry.is_on).filter(grants_one));
-        }
-        // It is free again when all but `charges - 1` stacks have gone.
-        let one_by_one = library.effects[cooldown]
-            .stacking
-            .as_ref()
-            .is_some_and(|stacking| stacking.expiration == StackExpiration::RemoveOne);
-        let mut drops = SmallVec::<[Time; 4]>::new();
-        for entry in self.entries_of(actor, cooldown, None) {
-            let (end, gap) =
-                (entry.end.unwrap_or(Time::NEVER), entry.duration.filter(|_| one_by_one).map_or(0.0, Time::seconds));
-            drops.extend(
-                (0..entry.stacks).rev().take(charges.min(10_000) as usize).map(|stack| end.lap(stack.into(), gap)),
-            );
-        }
-        drops.sort_unstable();
-        let free_at = drops.iter().rev().nth(charges as usize - 1).filter(|at| **at != Time::NEVER);
-        free_at.map_or(0.0, |at| (*at - self.state.now).seconds())
     }
 
     /// Says whether it could (A4).

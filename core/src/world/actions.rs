@@ -18,7 +18,9 @@ impl Engine<'_> {
                 break;
             }
             if self.holds(action.when.as_ref(), &context) {
+                let outer = self.state.acting.replace(action.site);
                 self.run_action(action, &mut context);
+                self.state.acting = outer;
             }
         }
     }
@@ -74,8 +76,12 @@ impl Engine<'_> {
                 );
             }
             Deed::AddTag(tag) | Deed::RemoveTag(tag) => {
-                self.change_tag(to, *tag, matches!(action.deed, Deed::AddTag(_)), true);
+                // All that follows is a result of the tag's change.
+                let (outer, changed) =
+                    (self.state.cause, self.change_tag(to, *tag, matches!(action.deed, Deed::AddTag(_)), true));
+                (self.state.cause, self.state.acting) = (changed.or(outer), None);
                 self.step();
+                self.state.cause = outer;
             }
             Deed::SetLevel { level, ability } => {
                 let level = self.evaluate(level, context);

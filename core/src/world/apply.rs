@@ -127,28 +127,44 @@ impl Engine<'_> {
     fn check_refusals(&mut self, definition: &EffectDef, context: &Context) -> Result<(), Reasons> {
         let target = context.target;
         let mut reasons = Reasons::default();
-        reasons.add_if(self.is_immune(target, context.spec), Reason::Immune);
-        reasons.add_if(!self.actor_passes(target, &definition.application), Reason::Application);
-        reasons.add_if(self.meets_removal(target, definition), Reason::Removal);
-        reasons.add_if(!self.holds(definition.condition.as_ref(), context), Reason::Condition);
-        if let Some(chance) = definition.chance.as_ref().filter(|_| reasons.is_empty()) {
-            reasons.add_if(self.evaluate(chance, context) <= self.draw(context.spec.source), Reason::Chance);
+        for key in self
+            .find_entries(target, |this, entry| entry.is_on && !this.library.effects[entry.effect].immunity.is_empty())
+        {
+            let holder = &self.library.effects[self.state.entries[key].effect];
+            let asker = self.entry_context(key, &self.state.entries[key].spec);
+            let row = holder.immunity.iter().position(|query| self.matches(query, &asker, context.spec));
+            self.fail_if(row.is_some(), Reason::Immune, &mut reasons, |this| {
+                (
+                    this.field(holder.site, "immunity").field(row.unwrap_or(0)),
+                    Ground::Held(vec![this.entry_holder(key, None)]),
+                )
+            });
+        }
+        self.fail_if(!self.actor_passes(target, &definition.application), Reason::Application, &mut reasons, |this| {
+            (this.field(definition.site, "application"), this.deciding_tags(target, &definition.application, None))
+        });
+        self.fail_if(self.meets_removal(target, definition), Reason::Removal, &mut reasons, |this| {
+            this.removal_check(target, definition)
+        });
+        if let Some(condition) = &definition.condition {
+            self.test_formula(condition, context, |value| value == 0.0, Reason::Condition, &mut reasons);
+        }
+        if let Some(code) = definition.chance.as_ref().filter(|_| reasons.is_empty()) {
+            let (chance, roll) = (self.evaluate(code, context), self.draw(context.spec.source));
+            self.fail_if(chance <= roll, Reason::Chance, &mut reasons, |this| {
+                (this.library.sites[code.site].clone(), Ground::Roll { chance, roll })
+            });
         }
         if reasons.is_empty() { Ok(()) } else { Err(reasons) }
     }
 
-    fn is_immune(&self, target: ActorId, spec: &Spec) -> bool {
-        self.state.actors[target].entries.iter().any(|&key| {
-            let entry = &self.state.entries[key];
-            let queries = &self.library.effects[entry.effect].immunity;
-            entry.is_on && queries.iter().any(|query| self.matches(query, &self.entry_context(key, &entry.spec), spec))
-        })
-    }
-
     fn terms(&mut self, definition: &EffectDef, context: &Context) -> Result<Terms, Reasons> {
-        let seconds = definition.seconds.as_ref().map(|seconds| self.evaluate(seconds, context));
-        if seconds.is_some_and(|seconds| seconds <= 0.0) {
-            return Err(Reason::NoDuration.into());
+        let mut reasons = Reasons::default();
+        let seconds = definition.seconds.as_ref().map(|seconds| {
+            self.test_formula(seconds, context, |seconds| seconds <= 0.0, Reason::NoDuration, &mut reasons)
+        });
+        if !reasons.is_empty() {
+            return Err(reasons);
         }
         let max_duration = definition.stacking.as_ref().and_then(|stacking| stacking.max_duration.as_ref());
         Ok(Terms {
@@ -178,7 +194,12 @@ impl Engine<'_> {
                 this.remove_entry(key, false);
             }
         });
-        if stacking.deny || self.state.entries[key].is_gone { Err(Reason::Overflow.into()) } else { Ok(()) }
+        let mut reasons = Reasons::default();
+        self.fail_if(stacking.deny || self.state.entries[key].is_gone, Reason::Overflow, &mut reasons, |this| {
+            let site = this.library.effects[this.state.entries[key].effect].site;
+            (this.field(site, "stacking").field("limit"), Ground::Held(vec![this.entry_holder(key, None)]))
+        });
+        if reasons.is_empty() { Ok(()) } else { Err(reasons) }
     }
 
     fn add_entry(&mut self, effect: EffectId, target: ActorId, spec: Spec, terms: Terms) {
@@ -211,6 +232,7 @@ impl Engine<'_> {
             if this.meets_ongoing(key) {
                 this.switch_on(key);
             } else {
+                this.note(None, |this| this.ongoing_check(key));
                 this.record(target, Happening::Inhibited { effect, entry: number });
                 this.step();
             }

@@ -86,7 +86,7 @@ impl<'a> Engine<'a> {
         if let Some(index) = state.guards.resumed {
             state.guards.resumable[index] = state.guards.chain;
         }
-        state.cause = None;
+        (state.cause, state.acting) = (None, None);
         while let Some(ended) = state.ended.pop() {
             match ended {
                 Ended::Entry(key) => _ = state.entries.remove(key),
@@ -179,16 +179,22 @@ impl<'a> Engine<'a> {
         if !self.library.counters.is_empty() {
             self.count(actor, &happening);
         }
-        self.state.trace.as_mut()?.push(Event { time: self.state.now, actor, cause: self.state.cause, happening })
+        self.state.trace.as_mut()?.push(Event {
+            time: self.state.now,
+            actor,
+            cause: self.state.cause,
+            action: self.state.acting,
+            happening,
+        })
     }
 
     /// Records an event, and makes it the cause of all that `then` does.
     #[inline]
     pub fn because<R>(&mut self, actor: ActorId, happening: Happening, then: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = self.state.cause;
-        self.state.cause = self.record(actor, happening);
+        let outer = (self.state.cause, self.state.acting);
+        (self.state.cause, self.state.acting) = (self.record(actor, happening), None);
         let result = then(self);
-        self.state.cause = outer;
+        (self.state.cause, self.state.acting) = outer;
         result
     }
 

@@ -83,6 +83,19 @@ impl Engine<'_> {
         definition.ongoing.is_empty() || definition.ongoing.passes(&self.library.tags, &others.map(|held| &held.tag))
     }
 
+    pub(super) fn removal_check(&self, actor: ActorId, definition: &EffectDef) -> (Site, Ground) {
+        (self.field(definition.site, "removal"), self.deciding_tags(actor, &definition.removal, None))
+    }
+
+    pub(super) fn ongoing_check(&self, key: EntryKey) -> (Site, Ground) {
+        let entry = &self.state.entries[key];
+        let definition = &self.library.effects[entry.effect];
+        (
+            self.field(definition.site, "ongoing"),
+            self.deciding_tags(entry.target, &definition.ongoing, Some(entry.number())),
+        )
+    }
+
     pub(super) fn entry_must_react(&self, key: EntryKey) -> bool {
         let entry = &self.state.entries[key];
         !entry.is_gone
@@ -94,8 +107,12 @@ impl Engine<'_> {
         let entry = &self.state.entries[key];
         let (effect, target, number) = (entry.effect, entry.target, entry.number());
         if self.meets_removal(target, &self.library.effects[effect]) {
+            self.note(Some(crate::formula::Reason::Removal), |this| {
+                this.removal_check(target, &this.library.effects[effect])
+            });
             self.remove_entry(key, false);
         } else if entry.is_on {
+            self.note(None, |this| this.ongoing_check(key));
             self.because(target, Happening::Inhibited { effect, entry: number }, |this| this.switch_off(key));
         } else {
             self.because(target, Happening::Resumed { effect, entry: number }, |this| this.resume(key));

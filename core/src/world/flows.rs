@@ -31,16 +31,16 @@ impl Flow {
 struct Agenda<'w>(SmallVec<[Pending<'w>; 4]>);
 
 /// The rest of a pin's nodes, with their flow and their cause.
-type Pending<'w> = (&'w [u32], Flow, Option<EventId>);
+type Pending<'w> = (&'w [Wire], Flow, Option<EventId>);
 
 impl<'w> Agenda<'w> {
-    fn add(&mut self, pin: &'w [u32], flow: Flow, cause: Option<EventId>) {
+    fn add(&mut self, pin: &'w [Wire], flow: Flow, cause: Option<EventId>) {
         if !pin.is_empty() {
             self.0.push((pin, flow, cause));
         }
     }
 
-    fn next_node(&mut self) -> Option<(u32, Flow, Option<EventId>)> {
+    fn next_node(&mut self) -> Option<(Wire, Flow, Option<EventId>)> {
         let (pin, flow, cause) = self.0.pop()?;
         self.add(&pin[1..], flow, cause);
         Some((pin[0], flow, cause))
@@ -70,15 +70,17 @@ impl<'a> Engine<'a> {
     }
 
     /// Runs a pin's nodes, each until it waits. The caller counts as one of the instance's flows.
-    pub(super) fn run_pin(&mut self, key: InstanceKey, pin: &'a [u32], flow: Flow) {
+    pub(super) fn run_pin(&mut self, key: InstanceKey, pin: &'a [Wire], flow: Flow) {
         let (spec, outer) = (self.state.instances[key].spec.clone(), self.state.cause);
         let mut agenda = Agenda::default();
         agenda.add(pin, flow, outer);
-        while let Some((node, flow, cause)) = agenda.next_node().filter(|_| !self.state.instances[key].has_ended) {
+        while let Some((Wire { to: node, site: wire }, flow, cause)) =
+            agenda.next_node().filter(|_| !self.state.instances[key].has_ended)
+        {
             let site = self.node(key, node).site;
             self.state.cause = cause;
             if self.spend(spec.source, site) {
-                self.because(spec.source, Happening::NodeRan { site }, |this| {
+                self.because(spec.source, Happening::NodeRan { site, wire }, |this| {
                     this.run_node(key, node, &spec, flow, &mut agenda)
                 });
             } else {

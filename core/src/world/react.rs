@@ -30,14 +30,14 @@ impl Engine<'_> {
 
     /// Gives or takes tags that an entry, an ability or a window holds.
     pub(super) fn hold_tags(&mut self, actor: ActorId, tags: &[TagId], hold: bool) {
-        tags.iter().for_each(|&tag| self.change_tag(actor, tag, hold, false));
+        tags.iter().for_each(|&tag| _ = self.change_tag(actor, tag, hold, false));
     }
 
-    pub(super) fn change_tag(&mut self, actor: ActorId, tag: TagId, add: bool, is_loose: bool) {
+    pub(super) fn change_tag(&mut self, actor: ActorId, tag: TagId, add: bool, is_loose: bool) -> Option<EventId> {
         let tags = &mut self.state.actors[actor].held_tags;
         let index = tags.iter().position(|held| held.tag == tag);
         if !add && index.is_none_or(|index| is_loose && tags[index].loose == 0) {
-            return;
+            return None;
         }
         let index = index.unwrap_or_else(|| {
             tags.push(HeldTag { tag, count: 0, loose: 0 });
@@ -50,9 +50,17 @@ impl Engine<'_> {
         if count == 0 {
             tags.remove(index);
         }
-        self.record(actor, Happening::TagChanged { tag, count });
+        let event = self.record(actor, Happening::TagChanged { tag, count });
+        if let Some(Trace { loose_tags, .. }) = self.state.trace.as_mut().filter(|_| is_loose) {
+            if add {
+                loose_tags.push((actor, tag, event));
+            } else if let Some(latest) = loose_tags.iter().rposition(|held| (held.0, held.1) == (actor, tag)) {
+                loose_tags.remove(latest);
+            }
+        }
         self.state.actors[actor].may_react = true;
         self.state_changed(actor);
+        event
     }
 
     /// After a change to an actor's tags, entries, abilities or level.

@@ -177,6 +177,7 @@ impl Engine<'_> {
             }
         }
         self.state.settling.stale.clear();
+        self.state.pause_if_due();
     }
 
     /// False if it has put what it needs first on the agenda.
@@ -256,12 +257,7 @@ impl Engine<'_> {
             return false;
         }
         let values = &self.slot(node).values;
-        let no_tags = iter::empty();
-        let counts = |modifier: &ModifierDef| {
-            !modifier.is_gated()
-                || (modifier.source_tags.passes(&library.tags, &no_tags)
-                    && modifier.target_tags.passes(&library.tags, &no_tags))
-        };
+        let counts = |modifier: &ModifierDef| modifier.counts_without_reader(&library.tags);
         let value =
             if values.modifiers.is_empty() { values.base } else { values.aggregate(library, counts, iter::empty()) };
         if let (false, Some(site)) = (value.is_finite(), library.attributes[node.attribute].site) {

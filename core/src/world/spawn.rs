@@ -75,7 +75,7 @@ impl Engine<'_> {
         if let Some(level) = &definition.level {
             self.state.actors[actor].level = self.evaluate(level, &Context::new(&self.plain_spec(actor), actor));
         }
-        definition.tags.iter().for_each(|&tag| self.change_tag(actor, tag, true, true));
+        definition.tags.iter().for_each(|&tag| _ = self.change_tag(actor, tag, true, true));
         self.state.actors[actor].facing = definition.target.map_or(0.0, |target| self.bearing(actor, target));
     }
 

@@ -40,6 +40,10 @@ pub(crate) struct State {
     pub trace: Option<Trace>,
     /// The event that whatever happens next is a result of.
     pub(super) cause: Option<EventId>,
+    /// The action whose own doing the next event is.
+    pub(super) acting: Option<SiteId>,
+    /// A copy from partway through the run, and how many events had happened by then.
+    pub paused: Option<(usize, Box<State>)>,
 
     pub guards: Guards,
     pub(super) settling: Settling,

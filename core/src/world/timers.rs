@@ -33,6 +33,7 @@ pub(super) struct Delayed {
     target: ActorId,
     stacks: u32,
     cause: Option<EventId>,
+    action: Option<SiteId>,
 }
 
 impl Engine<'_> {
@@ -67,7 +68,14 @@ impl Engine<'_> {
     pub(super) fn apply_later(&mut self, spec: Spec, effect: EffectId, target: ActorId, stacks: u32, delay: Time) {
         if self.has_room(self.state.actors[target].delayed_count, target, self.library.effects[effect].site) {
             self.state.actors[target].delayed_count += 1;
-            let key = self.state.delayed.insert(Delayed { spec, effect, target, stacks, cause: self.state.cause });
+            let key = self.state.delayed.insert(Delayed {
+                spec,
+                effect,
+                target,
+                stacks,
+                cause: self.state.cause,
+                action: self.state.acting,
+            });
             let age = self.state.next_serial();
             self.set_timer(self.state.now + delay, age, Alarm::Application(key));
         }
@@ -95,11 +103,12 @@ impl Engine<'_> {
             Alarm::Expiry(key) => this.run_out(key),
             Alarm::Wait(key) => this.wait_timer(key),
             Alarm::Application(key) => {
-                let Some(Delayed { spec, effect, target, stacks, cause }) = this.state.delayed.remove(key) else {
+                let Some(Delayed { spec, effect, target, stacks, cause, action }) = this.state.delayed.remove(key)
+                else {
                     return;
                 };
                 this.state.actors[target].delayed_count -= 1;
-                this.state.cause = cause;
+                (this.state.cause, this.state.acting) = (cause, action);
                 if this.spend(target, this.library.effects[effect].site) {
                     this.apply(spec, effect, target, stacks);
                 }

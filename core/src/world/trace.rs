@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Time;
+use super::{Check, Time};
 use crate::asset::Op;
 use crate::formula::{EventKind, Reasons};
 use crate::library::*;
@@ -21,9 +21,24 @@ pub struct Trace {
     pub(super) samples: Vec<Option<Samples>>,
     /// Whether reads go into `inputs` at the moment.
     pub(super) is_taking_inputs: bool,
+    /// How many events it has room for.
+    pub(super) room: usize,
+    /// The failed checks of each event that has some, in the order of the events.
+    pub(super) checks: Vec<(EventId, Vec<Check>)>,
+    /// Those whose event is still to be recorded.
+    pub(super) unclaimed: Vec<Check>,
+    /// A rotation is being tried, whose failures are not recorded (R4).
+    pub(super) is_quiet: bool,
+    /// Each count of a tag that `RemoveTag` can take back, with the event that gave it.
+    pub(super) loose_tags: Vec<(ActorId, TagId, Option<EventId>)>,
+    pub(super) pause_after: Option<EventId>,
 }
 
 impl Trace {
+    pub(crate) fn new(room: usize, pause_after: Option<EventId>) -> Self {
+        Self { room, pause_after, ..Self::default() }
+    }
+
     pub fn event(&self, id: EventId) -> &Event {
         &self.events[id.index()]
     }
@@ -33,20 +48,30 @@ impl Trace {
         std::iter::successors(Some(event), |event| Some(self.event(event.cause?))).skip(1)
     }
 
+    /// Why an event was a refusal, a failure, an inhibition, or a removal by tags.
+    pub fn checks(&self, event: EventId) -> &[Check] {
+        self.checks.binary_search_by_key(&event, |(event, _)| *event).map_or(&[], |index| &self.checks[index].1)
+    }
+
     /// Each formula that was evaluated.
     pub fn samples(&self) -> impl Iterator<Item = (SiteId, Samples)> {
         self.samples.iter().enumerate().filter_map(|(index, samples)| Some((SiteId::at(index), (*samples)?)))
     }
 
     pub(super) fn push(&mut self, event: Event) -> Option<EventId> {
-        // One unit of work can make any number of events, so the run's limit does not bound them.
-        const MAX_EVENTS: usize = 4_000_000;
-        if self.events.len() == MAX_EVENTS {
+        let checks = if matches!(event.happening, Happening::Fault { .. }) {
+            Vec::new()
+        } else {
+            std::mem::take(&mut self.unclaimed)
+        };
+        if self.events.len() >= self.room {
             self.is_cut_short = true;
             return None;
         }
+        let id = EventId::at(self.events.len());
         self.events.push(event);
-        Some(EventId::at(self.events.len() - 1))
+        self.checks.extend((!checks.is_empty()).then_some((id, checks)));
+        Some(id)
     }
 
     pub(super) fn sample(&mut self, site: SiteId, value: f64) {
@@ -60,7 +85,7 @@ impl Trace {
     pub(super) fn input(&mut self, input: Input) {
         // A runaway loop over long formulas would otherwise fill the memory before the run's limit.
         const MAX_INPUTS: usize = 5_000_000;
-        if self.is_taking_inputs && self.inputs.len() < MAX_INPUTS {
+        if self.is_taking_inputs && !self.is_cut_short && self.inputs.len() < MAX_INPUTS {
             self.inputs.push(input);
         }
     }
@@ -88,6 +113,8 @@ pub struct Event {
     pub actor: ActorId,
     /// `None` only for what comes from outside: a spawn, a script step, a rotation, a game's call.
     pub cause: Option<EventId>,
+    /// The action that did it, if one did so directly.
+    pub action: Option<SiteId>,
     pub happening: Happening,
 }
 
@@ -232,6 +259,13 @@ pub enum Happening {
     },
     NodeRan {
         site: SiteId,
+        wire: SiteId,
+    },
+    /// Of the montage node at `site`.
+    Window {
+        site: SiteId,
+        tag: TagId,
+        is_open: bool,
     },
     Ended {
         ability: AbilityId,

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Fate;
 use super::arena::EntryKey;
 use crate::asset::{Op, Rules};
 use crate::library::{EffectId, Library, ModifierDef};
@@ -56,34 +57,49 @@ impl Values {
         counts: impl Fn(&ModifierDef) -> bool,
         scoped: impl Iterator<Item = (Op, f64)>,
     ) -> f64 {
+        self.aggregate_seen(library, counts, scoped, |_, _, _, _| {})
+    }
+
+    /// `witness` sees each channel's modifiers, its sums, the value it starts from and its result.
+    #[inline]
+    pub(super) fn aggregate_seen(
+        &self,
+        library: &Library,
+        counts: impl Fn(&ModifierDef) -> bool,
+        scoped: impl Iterator<Item = (Op, f64)>,
+        mut witness: impl FnMut(&[LastingModifier], &Channel, f64, f64),
+    ) -> f64 {
         let mut value = self.base;
         let mut scoped = Some(scoped);
         let first = self.modifiers.partition_point(|modifier| modifier.channel == 0);
         let (first, later) = self.modifiers.split_at(first);
         for modifiers in std::iter::once(first).chain(later.chunk_by(|one, other| one.channel == other.channel)) {
             let mut channel = Channel::new(library.rules);
-            for modifier in modifiers {
+            for (place, modifier) in modifiers.iter().enumerate() {
                 let definition = modifier.definition(library);
                 if let Some(magnitude) = modifier.magnitude.filter(|_| counts(definition)) {
-                    channel.offer(definition.op, definition.group, magnitude);
+                    channel.offer(place, definition.op, definition.group, magnitude);
                 }
             }
-            scoped.take().into_iter().flatten().for_each(|(op, magnitude)| channel.add(op, magnitude));
-            value = channel.apply(value);
+            scoped.take().into_iter().flatten().for_each(|(op, magnitude)| channel.add(usize::MAX, op, magnitude));
+            let result = channel.apply(value);
+            witness(modifiers, &channel, value, result);
+            value = result;
         }
         value
     }
 }
 
-struct Channel {
+/// A modifier's place is its index among the channel's.
+pub(super) struct Channel {
     rules: Rules,
-    add: f64,
-    multiply: f64,
-    divide: f64,
-    compound: f64,
-    add_final: f64,
-    replacement: Option<f64>,
-    strongest: SmallVec<[(Op, u32, f64); 2]>,
+    pub add: f64,
+    pub multiply: f64,
+    pub divide: f64,
+    pub compound: f64,
+    pub add_final: f64,
+    replacement: Option<(usize, f64)>,
+    strongest: SmallVec<[(Op, u32, usize, f64); 2]>,
 }
 
 impl Channel {
@@ -101,35 +117,45 @@ impl Channel {
         }
     }
 
-    fn offer(&mut self, op: Op, group: Option<u32>, magnitude: f64) {
-        let Some(group) = group.filter(|_| op != Op::Override) else { return self.add(op, magnitude) };
+    fn offer(&mut self, place: usize, op: Op, group: Option<u32>, magnitude: f64) {
+        let Some(group) = group.filter(|_| op != Op::Override) else { return self.add(place, op, magnitude) };
         let strength = |magnitude: f64| (magnitude - op.neutral()).abs();
         match self.strongest.iter_mut().find(|held| (held.0, held.1) == (op, group)) {
-            Some((_, _, held)) if strength(magnitude) > strength(*held) => *held = magnitude,
+            Some(held) if strength(magnitude) > strength(held.3) => *held = (op, group, place, magnitude),
             Some(_) => {}
-            None => self.strongest.push((op, group, magnitude)),
+            None => self.strongest.push((op, group, place, magnitude)),
         }
     }
 
-    fn add(&mut self, op: Op, magnitude: f64) {
+    /// Of a modifier that was offered.
+    pub fn fate(&self, place: usize, modifier: &ModifierDef) -> Fate {
+        match self.replacement {
+            Some((winner, _)) if winner != place => Fate::Overridden,
+            None if modifier.group.is_some() && self.strongest.iter().all(|held| held.2 != place) => Fate::Weaker,
+            _ => Fate::Counts,
+        }
+    }
+
+    fn add(&mut self, place: usize, op: Op, magnitude: f64) {
         match op {
             Op::Add => self.add += magnitude,
             Op::MultiplyAdditive => self.multiply += magnitude - 1.0,
             Op::DivideAdditive => self.divide += magnitude - 1.0,
             Op::MultiplyCompound => self.compound *= magnitude,
             Op::AddFinal => self.add_final += magnitude,
-            Op::Override if self.rules == Rules::Unreal => _ = self.replacement.get_or_insert(magnitude),
-            Op::Override => self.replacement = Some(magnitude),
+            Op::Override if self.rules == Rules::Unreal => _ = self.replacement.get_or_insert((place, magnitude)),
+            Op::Override => self.replacement = Some((place, magnitude)),
         }
     }
 
-    fn apply(mut self, base: f64) -> f64 {
+    fn apply(&mut self, base: f64) -> f64 {
         for index in 0..self.strongest.len() {
-            let (op, _, magnitude) = self.strongest[index];
-            self.add(op, magnitude);
+            let (op, _, place, magnitude) = self.strongest[index];
+            self.add(place, op, magnitude);
         }
-        let divide = if self.divide.abs() <= 1e-8 { 1.0 } else { self.divide };
-        self.replacement.unwrap_or((base + self.add) * self.multiply / divide * self.compound + self.add_final)
+        self.divide = if self.divide.abs() <= 1e-8 { 1.0 } else { self.divide };
+        let summed = (base + self.add) * self.multiply / self.divide * self.compound + self.add_final;
+        self.replacement.map_or(summed, |(_, magnitude)| magnitude)
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Wait {
     flow: Flow,
     started: Time,
     waiting: Waiting,
-    cause: Option<EventId>,
+    pub cause: Option<EventId>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +47,10 @@ pub(super) enum Waiting {
 }
 
 impl Wait {
+    pub fn open_windows(&self) -> &[TagId] {
+        if let Waiting::Montage { open, .. } = &self.waiting { open } else { &[] }
+    }
+
     /// The actors whose changes may wake it.
     fn listens_to(&self) -> impl Iterator<Item = ActorId> + use<> {
         let listens = matches!(self.waiting, Waiting::Condition | Waiting::Attribute(..));
@@ -90,6 +94,14 @@ impl<'a> Engine<'a> {
         Some(key)
     }
 
+    pub(super) fn site_of(&self, wait: &Wait) -> SiteId {
+        self.node(wait.instance, wait.node).site
+    }
+
+    fn turn_window(&mut self, owner: ActorId, site: SiteId, tag: TagId, is_open: bool) {
+        self.because(owner, Happening::Window { site, tag, is_open }, |this| this.hold_tags(owner, &[tag], is_open));
+    }
+
     /// Takes a wait away and closes its windows. Its flow still counts until it is finished.
     fn drop_wait(&mut self, key: WaitKey) {
         let Some(wait) = self.state.waits.remove(key) else { return };
@@ -97,9 +109,7 @@ impl<'a> Engine<'a> {
         let owner = &mut self.state.actors[wait.owner];
         owner.waits.retain(|held| *held != key);
         owner.montage.take_if(|playing| *playing == key);
-        if let Waiting::Montage { open, .. } = &wait.waiting {
-            self.hold_tags(wait.owner, open, false);
-        }
+        wait.open_windows().iter().for_each(|&tag| self.turn_window(wait.owner, self.site_of(&wait), tag, false));
     }
 
     pub(super) fn drop_waits_of(&mut self, actor: ActorId, instance: InstanceKey) {
@@ -277,7 +287,7 @@ impl<'a> Engine<'a> {
             Some(index) => _ = open.remove(index),
             None => open.push(tag),
         }
-        self.hold_tags(owner, &[tag], opens);
+        self.turn_window(owner, self.site_of(&self.state.waits[key]), tag, opens);
     }
 
     fn set_montage_timer(&mut self, key: WaitKey) {

@@ -79,7 +79,8 @@ pub fn run(Arguments { path, scenario, seed, set, format, plot, limit }: &Argume
         Report::all(&disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
         Failure::Reported
     })?;
-    let options = RunOptions { seed: *seed, parameters: set.clone(), trace: false, max_work: limit.max_events };
+    let options =
+        RunOptions { seed: *seed, parameters: set.clone(), max_work: limit.max_events, ..RunOptions::default() };
     let whole = simulation.run(&options);
     let is_runaway = whole.ending == Ending::Limit && options.max_work > RUNAWAY_WORK;
     let max_work = if is_runaway { RUNAWAY_WORK } else { options.max_work };
@@ -131,7 +132,10 @@ fn write_text(
             Happening::Changed { .. } => index < trace.setup_length,
             Happening::Executed { entry, .. } => entry.is_none(),
             Happening::Spawned | Happening::Scripted { .. } | Happening::Rotated { .. } => true,
-            Happening::Calculated { .. } | Happening::NodeRan { .. } | Happening::VariableSet { .. } => true,
+            Happening::Calculated { .. }
+            | Happening::NodeRan { .. }
+            | Happening::Window { .. }
+            | Happening::VariableSet { .. } => true,
             _ => false,
         };
         if !is_detail {

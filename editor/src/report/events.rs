@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 
-use super::{listed, number, signed};
+use super::{last_key, listed, number, signed};
 
 pub fn reason_text(reason: Reason) -> &'static str {
     match reason {
@@ -92,7 +92,15 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
         Happening::CommitFailed { ability, reasons } => {
             format!("{} cannot commit: {}", names.ability(ability), why(reasons))
         }
-        Happening::NodeRan { site } => format!("{} runs {}", names.site(site).asset.name, names.site(site).path),
+        Happening::NodeRan { site, .. } => {
+            format!("{} runs its node {}", names.site(site).asset.name, last_key(&names.site(site).path))
+        }
+        Happening::Window { site, tag, is_open } => format!(
+            "{} {} its window {}",
+            names.site(site).asset.name,
+            if is_open { "opens" } else { "closes" },
+            names.tag(tag)
+        ),
         Happening::Ended { ability, cancelled } => {
             format!("{} {}", names.ability(ability), if cancelled { "is cancelled" } else { "ends" })
         }

@@ -44,6 +44,11 @@ pub fn field_words(path: &FieldPath) -> String {
     words.collect::<Vec<_>>().join(" › ")
 }
 
+/// The name of the node, step or variable that a path ends at.
+pub fn last_key(path: &FieldPath) -> String {
+    if let Some(Segment::Key(key)) = path.0.last() { key.to_string() } else { field_words(path).to_lowercase() }
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
