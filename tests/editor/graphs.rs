@@ -76,6 +76,7 @@ fn a_fireball_is_built_from_a_blank_ability() {
     window.right_click(SPACE);
     window.enter("Apply effect");
     window.see("No effect is chosen");
+    window.see("No wire leads here");
     window.click("Effect");
     window.enter("Blast");
     window.wire("Output 0 of montage", "Input 0 of apply_effect");
@@ -177,6 +178,13 @@ fn nodes_are_duplicated_and_pasted_with_the_wires_between_them() {
     window.click("Arrange");
     window.wire("Output 0 of .start", "Input 0 of swing");
     window.see_health(100.0, 70.0);
+    window.click("Arrange");
+    window.right_click(window.place_of("Output 0 of .start").lerp(window.place_of("Input 0 of swing"), 0.5));
+    assert!(window.asset::<Ability>("Empty").start.is_empty());
+    window.ctrl(Key::Z);
+    window.right_click(window.place_of("Input 0 of swing"));
+    assert!(window.asset::<Ability>("Empty").start.is_empty());
+    window.ctrl(Key::Z);
 
     window.click_at(window.place_of("Node hit"));
     window.press(Key::Delete);

@@ -35,12 +35,16 @@ pub enum DiagnosticCode {
     UndeclaredTag,
     LiveLoop,
     Placeholder,
+    NeverCommits,
+    UnreachableNode,
 }
 
 impl DiagnosticCode {
     pub fn severity(self) -> Severity {
         match self {
-            Self::UndeclaredTag | Self::LiveLoop | Self::Placeholder => Severity::Warning,
+            Self::UndeclaredTag | Self::LiveLoop | Self::Placeholder | Self::NeverCommits | Self::UnreachableNode => {
+                Severity::Warning
+            }
             _ => Severity::Error,
         }
     }

@@ -119,10 +119,10 @@ impl Engine<'_> {
                 (this.field(definition.site, "cooldown"), Ground::Held(holders))
             });
         }
-        if let Some(cost) = definition.cost.filter(|_| only != Some(CommitPart::Cooldown)) {
-            if let Some(short) = self.observe(actor, |this| this.shortfall(cost, context.spec)) {
-                self.fail_if(true, Reason::Cost, &mut reasons, |this| (this.field(definition.site, "cost"), short));
-            }
+        if let Some(cost) = definition.cost.filter(|_| only != Some(CommitPart::Cooldown))
+            && let Some(short) = self.observe(actor, |this| this.shortfall(cost, context.spec))
+        {
+            self.fail_if(true, Reason::Cost, &mut reasons, |this| (this.field(definition.site, "cost"), short));
         }
         reasons
     }

@@ -9,6 +9,7 @@ use gasworks_core::authoring::*;
 
 use super::quick::{SOURCE, TARGET};
 use super::{Cast, Choices, Pressing, Setup, Traced};
+use crate::project::calculation_parts::{Part, parts};
 use crate::report::{effect_of, starting_values};
 
 const CALLER_VALUE: f64 = 20.0;
@@ -25,7 +26,7 @@ pub fn setup(bundle: &Bundle, subject: &AssetId, cast: &Cast, choices: &Choices)
     let plain = for_effect(&effect, cast);
     let setup = match asset {
         Some(Asset::Ability(ability)) => for_ability(ability, plain),
-        Some(Asset::Calculation(calculation)) => for_calculation(calculation, plain),
+        Some(Asset::Calculation(calculation)) => for_calculation(bundle, calculation, plain),
         _ => plain,
     };
     let mut search = Search { bundle, subject, choices, setup };
@@ -108,10 +109,42 @@ fn for_ability(ability: &Ability, plain: Setup) -> Setup {
     }
 }
 
-/// The first input is usually the amount, and an amount of 0 shows nothing.
-fn for_calculation(calculation: &Calculation, plain: Setup) -> Setup {
+/// Zeros show nothing, so the first input and the attributes that it reads get something else.
+fn for_calculation(bundle: &Bundle, calculation: &Calculation, mut setup: Setup) -> Setup {
     let amount = calculation.inputs.first().filter(|(_, default)| default.0 == 0.0);
-    Setup { inputs: amount.map(|(name, _)| (name.clone(), Number(CALLER_VALUE))).into_iter().collect(), ..plain }
+    setup.inputs.extend(amount.map(|(name, _)| (name.clone(), Number(CALLER_VALUE))));
+    let only_reacts = calculation.result.is_none()
+        && calculation.actions.iter().all(|action| matches!(action, Action::ApplyEffect { when: Some(_), .. }));
+    for read in
+        parts(calculation).into_iter().filter_map(|part| if let Part::Read(text) = part { Some(text) } else { None })
+    {
+        let argument = |start: &str| read.strip_prefix(start)?.strip_suffix(')').map(Tag::from).filter(|_| only_reacts);
+        setup.effect_tags.extend(argument("effect_tag(").filter(|_| setup.effect_tags.is_empty()));
+        setup.target_tags.extend(argument("has_tag(target, ").filter(|_| setup.target_tags.is_empty()));
+        let (bases, cast, name) = match read.split_once('.') {
+            Some(("target", name)) => (&mut setup.target_bases, &setup.cast.target, Name::from(name)),
+            Some(("source", name)) => (&mut setup.source_bases, &setup.cast.source, Name::from(name)),
+            _ => continue,
+        };
+        let Some((name, attribute)) =
+            bundle.attributes().find(|(declared, _)| declared.matches(&name)).filter(|_| cast.is_none())
+        else {
+            continue;
+        };
+        let most = attribute.max.as_ref().map(|max| {
+            max.constant().or_else(|| {
+                Some(bundle.attributes().find(|(name, _)| max.to_string().ends_with(name.as_str()))?.1.default.0)
+            })
+        });
+        let base = match most {
+            Some(Some(most)) if attribute.starts_full => most / 2.0,
+            _ if attribute.starts_full || attribute.meta || attribute.default.0 != 0.0 => continue,
+            Some(Some(most)) if most <= 1.0 => 0.25,
+            _ => 10.0,
+        };
+        bases.set(name.clone(), Number(base));
+    }
+    setup
 }
 
 fn satisfying<'a>(requirements: impl Iterator<Item = &'a Requirement>) -> Vec<Tag> {

@@ -64,7 +64,8 @@ impl AbilityTemplate {
                 }"#
             }
             Self::Combo => {
-                r#"variables: {"step": 0}, start: ["swing"], on_end: [Set(variable: "step", value: 0)], nodes: {
+                r#"variables: {"step": 0}, start: ["pay"], on_end: [Set(variable: "step", value: 0)], nodes: {
+                    "pay": Commit(then: ["swing"]),
                     "swing": Montage(name: "Swing", seconds: 0.6, notifies: [(at: 0.3, then: ["hit"])], then: ["has_more"]),
                     "hit": Do(actions: [ApplyEffect(effect: "$", set_by_caller: {"Data.Damage": "pick(step, 10, 15, 25)"})]),
                     "has_more": Branch(condition: "step < 2", then: ["window"]),

@@ -106,7 +106,8 @@ pub fn sockets(part: &Part, calculation: &mut Calculation) -> Vec<(String, Socke
     let mut sockets = Vec::new();
     for (index, (word, formula)) in part.formulas(calculation).into_iter().enumerate() {
         let (text, mut done) = (formula.to_string(), 0);
-        let shown = |between: &str| between.trim().replace('*', "×").replace('/', "÷").replace('-', "−");
+        let mut calls = Vec::new();
+        let mut shown = |between: &str| in_words(between, &mut calls);
         let found = operands(&text);
         for (place, operand) in found.iter().enumerate() {
             let label = format!("{} {}", if place == 0 { &word } else { "" }, shown(&text[done..operand.span.start]));
@@ -116,6 +117,38 @@ pub fn sockets(part: &Part, calculation: &mut Calculation) -> Vec<(String, Socke
         }
     }
     sockets
+}
+
+/// The text between two operands, for reading. `calls` has each open bracket's function and argument.
+fn in_words(text: &str, calls: &mut Vec<(Option<Function>, usize)>) -> String {
+    let (mut words, mut function) = (String::new(), None);
+    for token in tokens(text) {
+        match token.kind {
+            TokenKind::Open => calls.push((function, 0)),
+            TokenKind::Close => _ = calls.pop(),
+            TokenKind::Comma => calls.last_mut().into_iter().for_each(|(_, argument)| *argument += 1),
+            _ => {}
+        }
+        function = text[token.span.clone()].to_lowercase().parse().ok();
+        words += match (&text[token.span], calls.last()) {
+            (",", Some((Some(Function::If), 1))) => " then ",
+            (",", Some((Some(Function::If), _))) => " else ",
+            (",", Some((Some(Function::Clamp), 1))) => " at least ",
+            (",", Some((Some(Function::Clamp), _))) => " at most ",
+            (",", Some((Some(Function::Calc), 1))) => " of ",
+            (",", _) | ("&&", _) => " and ",
+            ("||", _) => " or ",
+            ("!", _) => " not ",
+            ("*", _) => " × ",
+            ("/", _) => " ÷ ",
+            ("-", _) => " − ",
+            ("+", _) => " + ",
+            (">=", _) => " ≥ ",
+            ("<=", _) => " ≤ ",
+            (written, _) => written,
+        };
+    }
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Writes `text` in place of the operand at a pin.
@@ -177,7 +210,7 @@ pub fn rename(calculation: &mut Calculation, old: &Name, new: &Name) {
 /// The formulas of an action that are in use, each with the word that introduces it.
 fn action_formulas(action: &mut Action) -> Vec<(String, &mut Formula)> {
     fn keyed<K: Named>(map: &mut Map<K, Formula>) -> impl Iterator<Item = (String, &mut Formula)> {
-        map.iter_mut().map(|(key, formula)| (key.name().to_string(), formula))
+        map.iter_mut().map(|(key, formula)| (format!("{} =", key.name()), formula))
     }
     fn set<'f>(
         formulas: impl IntoIterator<Item = (&'static str, Option<&'f mut Formula>)>,

@@ -1,6 +1,7 @@
 //! A project as one value, its files, its history and its problems.
 
 mod ability_effects;
+pub mod ability_pins;
 mod ability_templates;
 pub mod calculation_parts;
 mod disk;

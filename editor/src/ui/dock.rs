@@ -72,6 +72,9 @@ pub struct Dock {
     /// The asset in front has the window to itself.
     #[serde(skip)]
     is_maximised: bool,
+    /// Frames for which the tab strip still scrolls to the tab in front.
+    #[serde(skip)]
+    scrolling: u8,
 }
 
 impl Default for Dock {
@@ -82,7 +85,15 @@ impl Default for Dock {
         let [top, _] = tree.split_below(NodeIndex::root(), 0.62, panels(&[Panel::Preview, Panel::Problems]));
         let [middle, _] = tree.split_left(top, 0.17, panels(&[Panel::Assets, Panel::Tags]));
         tree.split_right(middle, 0.68, panels(&[Panel::Setup, Panel::Details]));
-        Self { state, active: None, passing: None, faces: HashMap::new(), had_graph: false, is_maximised: false }
+        Self {
+            state,
+            active: None,
+            passing: None,
+            faces: HashMap::new(),
+            had_graph: false,
+            is_maximised: false,
+            scrolling: 0,
+        }
     }
 }
 
@@ -163,7 +174,7 @@ impl Dock {
             self.keep(id);
         }
         self.bring_to_front(&tab);
-        self.active = Some(id.clone());
+        (self.active, self.scrolling) = (Some(id.clone()), 3);
     }
 
     pub fn keep(&mut self, id: &AssetId) {
@@ -202,6 +213,16 @@ impl Dock {
         old.open_assets().chain(old.active()).for_each(|id| self.open(id, false));
     }
 
+    fn scroll_to(&mut self, tab: egui::Rect) {
+        let Some((left, front)) = self.scrolling.checked_sub(1).zip(self.active.clone().map(Tab::Asset)) else {
+            return;
+        };
+        self.scrolling = left;
+        for (_, leaf) in self.state.iter_leaves_mut().filter(|(_, leaf)| leaf.tabs.contains(&front)) {
+            leaf.scroll += (leaf.rect.right() - tab.right()).min(0.0) + (leaf.rect.left() - tab.left()).max(0.0);
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, view: &View) {
         self.follow_graph();
         let graph = self.active_graph().cloned();
@@ -216,14 +237,16 @@ impl Dock {
             egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| forms::show(ui, view, id, face(&self.faces, id)));
             return;
         }
-        let mut viewer = Viewer { view, graph, faces: &self.faces, passing: self.passing.as_ref(), closed: None };
+        let mut viewer =
+            Viewer { view, graph, faces: &self.faces, passing: self.passing.as_ref(), closed: None, front_tab: None };
         DockArea::new(&mut self.state)
             .style(theme::dock(ui))
             .show_leaf_collapse_buttons(false)
             .show_leaf_close_all_buttons(false)
             .tab_context_menus(false)
             .show_inside(ui, &mut viewer);
-        let closed = viewer.closed;
+        let Viewer { closed, front_tab, .. } = viewer;
+        front_tab.into_iter().for_each(|tab| self.scroll_to(tab));
         if let Some((_, Tab::Asset(id))) = self.state.find_active_focused() {
             self.active = Some(id.clone());
         }
@@ -243,6 +266,7 @@ struct Viewer<'a> {
     view: &'a View<'a>,
     passing: Option<&'a AssetId>,
     closed: Option<AssetId>,
+    front_tab: Option<egui::Rect>,
 }
 
 impl egui_dock::TabViewer for Viewer<'_> {
@@ -289,6 +313,9 @@ impl egui_dock::TabViewer for Viewer<'_> {
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        if matches!(tab, Tab::Asset(id) if Some(&*id) == self.view.active) {
+            self.front_tab = Some(response.rect);
+        }
         if let (Tab::Asset(id), true) = (tab, response.double_clicked()) {
             self.view.ask(Intent::Open(id.clone()));
         }

@@ -1,15 +1,18 @@
 //! Warnings: things that run, but are probably not what was meant. One file for each.
 
 mod live_loop;
+mod never_commits;
 mod placeholder;
 mod undeclared_tag;
+mod unreachable_node;
 
 use gasworks_core::authoring::*;
 
 use super::Project;
 
 pub fn warnings(project: &Project) -> Vec<Diagnostic> {
-    let lints = [undeclared_tag::check, live_loop::check, placeholder::check];
+    let lints =
+        [undeclared_tag::check, live_loop::check, placeholder::check, never_commits::check, unreachable_node::check];
     let is_allowed = |warning: &Diagnostic| {
         let code: &str = warning.code.into();
         project

@@ -1,7 +1,7 @@
 //! Does what views and shortcuts ask for.
 
 use egui::{Context, gui_zoom};
-use gasworks_core::authoring::{AssetId, Segment};
+use gasworks_core::authoring::{AssetId, Kind, Segment, Walk};
 
 use super::App;
 use crate::project::Folder;
@@ -117,11 +117,17 @@ impl App {
         let notice = format!("{verb}: {}", label.unwrap_or_default());
         let changed = if is_back { self.document.undo() } else { self.document.redo() };
         let project = self.document.project().clone();
-        let was_in_front = self.dock.active().is_some_and(|active| changed.contains(active));
+        // An ability's cost, say, is edited in the ability and kept in an effect.
+        let shows_it = |active: &AssetId| {
+            let used = project.bundle.assets.get(active).map(Walk::references).unwrap_or_default();
+            changed.contains(active)
+                || (active.kind == Kind::Ability
+                    && used.iter().filter_map(|used| used.to.asset()).any(|used| changed.contains(&used)))
+        };
+        let was_in_front = self.dock.active().is_some_and(shows_it);
         self.dock.close_unless(|id| project.contains(id));
         // Tags are edited in their panel, which needs no tab.
-        let shown =
-            changed.iter().filter(|id| id.kind != gasworks_core::authoring::Kind::Tags).max_by_key(|id| id.kind);
+        let shown = changed.iter().filter(|id| id.kind != Kind::Tags).max_by_key(|id| id.kind);
         if let Some(id) = shown.filter(|_| !was_in_front) {
             self.open(id, false);
         }

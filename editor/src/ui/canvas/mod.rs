@@ -5,6 +5,7 @@
 mod layout;
 mod untangle;
 mod viewer;
+mod wires;
 
 use std::collections::{HashMap, HashSet};
 
@@ -26,6 +27,8 @@ pub struct Graph {
     pub wires: Vec<Wire>,
     /// Whether that order means anything.
     pub is_ordered: bool,
+    /// The wires that a flow has just taken.
+    pub lit: Vec<Wire>,
 }
 
 #[derive(Default)]
@@ -232,6 +235,7 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             ui.ctx().request_repaint();
         }
         let mut canvas = Canvas { ui, id, graph, memory, area, to_graph: drawn.to_screen.inverse() };
+        canvas.memory.menu.take_if(|_| drawn.to_screen != to_screen);
         canvas.follow_pointer(&drawn.rects, &drawn.background);
         if let Some((dragged, by)) = drawn.moved {
             let moves = |index: usize| index == dragged || canvas.memory.selected.contains(&graph.nodes[index].key);
@@ -245,7 +249,8 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             canvas.ui.ctx().pointer_latest_pos().filter(|pointer| area.contains(*pointer)).unwrap_or(area.center());
         let menu_at = match asked {
             Some(Tool::Add) => Some(area.min + vec2(24.0, 12.0)),
-            _ => (drawn.background.secondary_clicked() || drawn.dropped.is_some()).then_some(pointer),
+            _ => ((drawn.background.secondary_clicked() && drawn.gesture.is_none()) || drawn.dropped.is_some())
+                .then_some(pointer),
         };
         let gesture = canvas.node_menu(menu_at.map(|at| (at, drawn.dropped)), contents);
         let gesture = gesture
@@ -276,13 +281,14 @@ enum SelectionEdit {
 
 fn takes_keys(ui: &Ui, memory: &Memory) -> bool {
     let ctx = ui.ctx();
-    memory.has_keyboard
+    (memory.has_keyboard || ctx.pointer_hover_pos().is_some_and(|pointer| ui.max_rect().contains(pointer)))
         && !ctx.text_edit_focused()
         && !ctx.any_popup_open()
         && ctx.memory(|memory| memory.top_modal_layer().is_none())
 }
 
 fn toolbar(ui: &mut Ui, memory: &Memory) -> Option<Tool> {
+    let takes_keys = takes_keys(ui, memory);
     let tools = [
         (Tool::Add, icon::PLUS, "Add node", "Or right-click the canvas, drop a wire on it, or press Space", Key::Space),
         (
@@ -300,8 +306,7 @@ fn toolbar(ui: &mut Ui, memory: &Memory) -> Option<Tool> {
         |ui| {
             ui.add_space(4.0);
             let asked = tools.map(|(tool, icon, name, help, key)| {
-                let is_pressed =
-                    takes_keys(ui, memory) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+                let is_pressed = takes_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
                 (widgets::quiet_button(ui, icon, name).on_hover_text(help).clicked() || is_pressed).then_some(tool)
             });
             if let Some(reason) = &memory.refusal {

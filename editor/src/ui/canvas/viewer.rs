@@ -10,6 +10,7 @@ use egui::{
 use egui_snarl::ui::*;
 use egui_snarl::{InPin, InPinId, NodeId, OutPin, OutPinId, Snarl};
 
+use super::wires::Route;
 use super::{Contents, Gesture, Graph, Loose, Pin, SMALLEST_SCALE, SelectionEdit, Wire};
 use crate::ui::theme::{self, Palette, ROW, palette};
 use crate::ui::widgets;
@@ -73,9 +74,6 @@ pub fn draw<C: Contents>(
 ) -> Drawn<C::Offered> {
     let mut snarl = Snarl::new();
     positions.iter().enumerate().for_each(|(index, position)| _ = snarl.insert_node(*position, index));
-    for Wire { from, to } in &graph.wires {
-        snarl.connect(OutPinId { node: NodeId(from.0), output: from.1 }, InPinId { node: NodeId(to.0), input: to.1 });
-    }
     // The widget keeps a view of its own. Only what the pointer did to that in this frame is taken.
     let given = ui.data(|data| data.get_temp::<TSTransform>(id.with("given")));
     let (rects, pin_heights, gesture, dropped, edit) = Default::default();
@@ -91,6 +89,7 @@ pub fn draw<C: Contents>(
         gesture,
         dropped,
         edit,
+        wire_layer: None,
     };
     let background = SnarlWidget::new().id(id).style(style(viewer.palette)).show(&mut snarl, &mut viewer, ui);
     // Screen readers are otherwise told where things are in the graph, and not on the screen.
@@ -100,11 +99,7 @@ pub fn draw<C: Contents>(
         node.set_transform(egui::accesskit::Affine::new([scale, 0.0, 0.0, scale, x, y]))
     });
     ui.data_mut(|data| data.insert_temp(id.with("given"), viewer.to_screen));
-    viewer.number_wires(
-        &ui.ctx()
-            .layer_painter(background.layer_id)
-            .with_clip_rect(viewer.to_screen.inverse() * ui.clip_rect().intersect(ui.min_rect())),
-    );
+    viewer.show_wires(ui, &background);
 
     let moved =
         snarl.nodes_pos().map(|(position, &node)| (node, position - positions[node])).find(|(_, by)| *by != Vec2::ZERO);
@@ -154,6 +149,8 @@ struct Viewer<'a, C: Contents> {
     gesture: Option<Gesture<C::Offered>>,
     dropped: Option<Loose>,
     edit: Option<SelectionEdit>,
+    /// Under the nodes.
+    wire_layer: Option<(egui::Painter, egui::layers::ShapeIdx)>,
 }
 
 fn wire(from: OutPinId, to: InPinId) -> Wire {
@@ -161,40 +158,66 @@ fn wire(from: OutPinId, to: InPinId) -> Wire {
 }
 
 impl<C: Contents> Viewer<'_, C> {
-    fn pin(&mut self, ui: &mut Ui, pin: Pin, is_output: bool, is_wired: bool) -> PinMark {
+    fn pin(&mut self, ui: &mut Ui, pin: Pin, is_output: bool) -> PinMark {
+        let is_wired = self.graph.wires.iter().any(|wire| pin == if is_output { wire.from } else { wire.to });
         self.pin_heights.insert((pin, is_output), ui.max_rect().center().y);
         let color =
             if is_output && !self.graph.is_ordered { self.graph.nodes[pin.0].color } else { self.palette.label };
         PinMark { is_flow: self.graph.is_ordered, color, fill: if is_wired { color } else { self.palette.chrome } }
     }
 
-    /// Where a pin has several wires, each gets its place in the order as it enters its node.
-    fn number_wires(&self, painter: &egui::Painter) {
-        let mut badges: HashMap<Pin, f32> = HashMap::new();
-        for wires in self
-            .graph
-            .wires
-            .chunk_by(|one, other| one.from == other.from)
-            .filter(|wires| self.graph.is_ordered && wires.len() > 1)
+    /// Drawn here and not by the widget, whose wires run behind whatever is in their way.
+    fn show_wires(&mut self, ui: &Ui, background: &Response) {
+        let Some((painter, under_nodes)) = self.wire_layer.take() else { return };
+        let mut rects = vec![Rect::NOTHING; self.graph.nodes.len()];
+        self.rects.iter().for_each(|(node, rect)| rects[*node] = *rect);
+        let place = |pin: Pin, is_output| {
+            Some(pos2(
+                if is_output { rects[pin.0].right() } else { rects[pin.0].left() },
+                *self.pin_heights.get(&(pin, is_output))?,
+            ))
+        };
+        let route = |(lane, &wire): (usize, &Wire)| {
+            Some(Route::new(wire, place(wire.from, true)?, place(wire.to, false)?, &rects, lane))
+        };
+        let routes: Vec<Route> = self.graph.wires.iter().enumerate().filter_map(route).collect();
+
+        let pointer = ui
+            .ctx()
+            .pointer_interact_pos()
+            .filter(|_| background.contains_pointer())
+            .map(|pointer| self.to_screen.inverse() * pointer);
+        let is_on = |pin, is_output| {
+            place(pin, is_output)
+                .zip(pointer)
+                .is_some_and(|(pin, pointer)| (pin - pointer).abs().max_elem() <= ROW / 2.0)
+        };
+        let mut hovered: Vec<Wire> = routes
+            .iter()
+            .map(|route| route.wire)
+            .filter(|wire| is_on(wire.from, true) || is_on(wire.to, false))
+            .collect();
+        if hovered.is_empty() && background.hovered() {
+            hovered.extend(
+                routes
+                    .iter()
+                    .find(|route| pointer.is_some_and(|pointer| route.is_near(pointer)))
+                    .map(|route| route.wire),
+            );
+        }
+        let lines = routes
+            .iter()
+            .filter(|route| route.is_within(painter.clip_rect()))
+            .map(|route| route.line(self.graph, self.palette, hovered.contains(&route.wire)));
+        painter.set(under_nodes, egui::Shape::Vec(lines.collect()));
+        for fan in routes
+            .chunk_by(|one, other| one.wire.from == other.wire.from)
+            .filter(|fan| self.graph.is_ordered && fan.len() > 1)
         {
-            for (place, Wire { to, .. }) in wires.iter().enumerate() {
-                let Some(((_, rect), y)) =
-                    self.rects.iter().find(|(node, _)| *node == to.0).zip(self.pin_heights.get(&(*to, false)))
-                else {
-                    continue;
-                };
-                let offset = badges.entry(*to).or_default();
-                *offset += 18.0;
-                let centre = pos2(rect.left() - *offset, *y);
-                painter.circle_filled(centre, 8.0, self.palette.accent);
-                painter.text(
-                    centre,
-                    Align2::CENTER_CENTER,
-                    place + 1,
-                    theme::strong(theme::SMALL_TEXT),
-                    self.palette.on_accent,
-                );
-            }
+            fan.iter().zip(1..).for_each(|(route, place)| route.paint_number(&painter, self.palette, place));
+        }
+        if !hovered.is_empty() && ui.input(|input| input.pointer.secondary_clicked()) {
+            self.gesture = Some(Gesture::Disconnect(hovered));
         }
     }
 }
@@ -274,7 +297,7 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
     fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
         let at = (pin.id.node.0, pin.id.input);
         pin_row(ui, |ui| self.contents.input(ui, at, &self.graph.nodes[at.0].inputs[at.1]));
-        self.pin(ui, at, false, !pin.remotes.is_empty())
+        self.pin(ui, at, false)
     }
 
     fn show_output(&mut self, pin: &OutPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
@@ -282,7 +305,7 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
         let label = &self.graph.nodes[at.0].outputs[at.1];
         let color = self.palette.label;
         pin_row(ui, |ui| _ = ui.add(egui::Label::new(RichText::new(label).color(color)).extend()));
-        self.pin(ui, at, true, !pin.remotes.is_empty())
+        self.pin(ui, at, true)
     }
 
     fn has_footer(&mut self, node: &usize) -> bool {
@@ -348,16 +371,17 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
         self.gesture = Some(Gesture::Connect(wire(from.id, to.id)));
     }
 
-    fn disconnect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<usize>) {
-        self.gesture = Some(Gesture::Disconnect(vec![wire(from.id, to.id)]));
-    }
-
-    fn drop_outputs(&mut self, pin: &OutPin, _: &mut Snarl<usize>) {
-        self.gesture = Some(Gesture::Disconnect(pin.remotes.iter().map(|to| wire(pin.id, *to)).collect()));
-    }
-
-    fn drop_inputs(&mut self, pin: &InPin, _: &mut Snarl<usize>) {
-        self.gesture = Some(Gesture::Disconnect(pin.remotes.iter().map(|from| wire(*from, pin.id)).collect()));
+    fn draw_background(
+        &mut self,
+        pattern: Option<&BackgroundPattern>,
+        viewport: &Rect,
+        snarl_style: &SnarlStyle,
+        style: &egui::Style,
+        painter: &egui::Painter,
+        _: &Snarl<usize>,
+    ) {
+        pattern.inspect(|pattern| pattern.draw(viewport, snarl_style, style, painter));
+        self.wire_layer = Some((painter.clone(), painter.add(egui::Shape::Noop)));
     }
 
     fn current_transform(&mut self, to_global: &mut TSTransform, _: &mut Snarl<usize>) {

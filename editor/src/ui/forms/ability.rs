@@ -6,6 +6,7 @@ use gasworks_core::authoring::{Ui as PlayerText, *};
 
 use super::graphs::ability::{START, rewire};
 use super::{Field, Form, Section, canvas_id, node, values};
+use crate::project::ability_pins::outlets;
 use crate::report::{counted, listed};
 use crate::ui::{canvas, widgets};
 
@@ -200,7 +201,7 @@ pub fn details(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         form.at(old, |form| {
             form.block(ui, old, |form, ui| {
                 form.node_details(ui, node);
-                node::pins(node).into_iter().for_each(|(label, pin)| form.pin_order(ui, &label, pin));
+                outlets(node).into_iter().for_each(|outlet| form.pin_order(ui, &outlet.label, outlet.pin));
             })
         })
     });

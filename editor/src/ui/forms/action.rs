@@ -105,7 +105,7 @@ impl Form<'_> {
         if let [only] = actions {
             self.at(0, |form| form.action_main(ui, only));
             let (to, when) = only.to_and_when();
-            let to = to.filter(|to| **to == Role::Source).map(|_| "on its owner".to_owned());
+            let to = to.filter(|to| **to == Role::Source).map(|_| "to the source, its owner".to_owned());
             let aside: Vec<String> = to.into_iter().chain(when.as_ref().map(|when| format!("if {when}"))).collect();
             if !aside.is_empty() {
                 ui.end_row();

@@ -120,11 +120,12 @@ impl<'a> Form<'a> {
     }
 
     /// Gives the label column more room, for rows that have a name to pick in it.
-    pub fn widened(&mut self, ui: &mut Ui, rows: impl FnOnce(&mut Self, &mut Ui)) {
+    pub fn widened<R>(&mut self, ui: &mut Ui, rows: impl FnOnce(&mut Self, &mut Ui) -> R) -> R {
         let usual = self.values_left;
         self.values_left = usual.max((ui.cursor().left() + theme::LABEL_COLUMN).min(ui.max_rect().right() - 4.0 * ROW));
-        rows(self, ui);
+        let result = rows(self, ui);
         self.values_left = usual;
+        result
     }
 
     /// Keeps fields that fill the row from taking the room of what follows them.

@@ -113,7 +113,9 @@ impl Form<'_> {
             Language::Condition => "Always",
             Language::Query => "None",
         };
-        let room = |ui: &Ui| ui.available_size_before_wrap().x - self.reserved - 1.0;
+        // Where a row is narrow, what follows goes under it instead.
+        let reserved = if ui.max_rect().width() < 260.0 && text.len() > 16 { 0.0 } else { self.reserved };
+        let room = |ui: &Ui| ui.available_size_before_wrap().x - reserved - 1.0;
         if room(ui) < 160.0 && ui.cursor().left() > ui.max_rect().left() + theme::ROW * 2.0 {
             ui.end_row();
         }

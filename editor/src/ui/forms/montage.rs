@@ -150,10 +150,12 @@ impl Form<'_> {
                     let lead = |form: &mut Self, ui: &mut Ui| {
                         form.inline(ui, "tag", "Window tag", tag, Self::leading_reference)
                     };
-                    form.short_item(ui, lead, |form, ui| {
-                        form.inline(ui, "from", "Window start", from, Self::number);
-                        widgets::subdued(ui, "to");
-                        form.inline(ui, "until", "Window end", until, Self::number);
+                    form.widened(ui, |form, ui| {
+                        form.short_item(ui, lead, |form, ui| {
+                            form.inline(ui, "from", "Window start", from, Self::number);
+                            widgets::subdued(ui, "to");
+                            form.inline(ui, "until", "Window end", until, Self::number);
+                        })
                     })
                 });
             },

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{Field, Form, action};
-use crate::report::{counted, number};
+use crate::report::counted;
 use crate::ui::widgets;
 
 pub struct Look {
@@ -46,32 +46,9 @@ pub fn look(node: &Node) -> Look {
     Look { title: title.into(), help, icon, hue }
 }
 
-/// Its output pins, each with its label.
-pub fn pins(node: &mut Node) -> Vec<(String, &mut Pin)> {
-    let pins = match node {
-        Node::End => vec![],
-        Node::Commit { then, failed, .. } => vec![("Then", then), ("Failed", failed)],
-        Node::Do { then, .. } | Node::Delay { then, .. } | Node::WaitAttribute { then, .. } => vec![("Then", then)],
-        Node::Branch { then, otherwise, .. } => vec![("True", then), ("False", otherwise)],
-        Node::Repeat { each, then, .. } | Node::Targets { each, then, .. } => vec![("Each", each), ("Then", then)],
-        Node::WaitEvent { then, timed_out, timeout, .. }
-        | Node::WaitInput { then, timed_out, timeout, .. }
-        | Node::WaitUntil { then, timed_out, timeout, .. } => {
-            let can_time_out = timeout.is_some() || !timed_out.is_empty();
-            [("Then", then)].into_iter().chain(can_time_out.then_some(("Timed out", timed_out))).collect()
-        }
-        Node::Montage { notifies, then, interrupted, .. } => {
-            let notifies =
-                notifies.iter_mut().map(|notify| (format!("At {} s", number(notify.at.0)), &mut notify.then));
-            return notifies.chain([("Finished".into(), then), ("Interrupted".into(), interrupted)]).collect();
-        }
-    };
-    pins.into_iter().map(|(label, pin)| (label.into(), pin)).collect()
-}
-
 /// The node menu: each action by itself, then the other nodes, with values that work.
 pub fn fresh_nodes(form: &Form) -> Vec<Node> {
-    let doing = form.fresh_actions().into_iter().map(|action| Node::Do { actions: vec![action], then: Pin::new() });
+    let mut doing = form.fresh_actions().into_iter().map(|action| Node::Do { actions: vec![action], then: Pin::new() });
     let mut others = Node::blanks();
     others.retain(|node| !matches!(node, Node::Do { .. }));
     others.rotate_left(1);
@@ -83,11 +60,13 @@ pub fn fresh_nodes(form: &Form) -> Vec<Node> {
             _ => {}
         }
     }
-    others.into_iter().chain(doing).collect()
+    // The commonest comes first.
+
+    doing.next().into_iter().chain(others).chain(doing).collect()
 }
 
 const TIMEOUT: Field =
-    Field("timeout", "Gives up", "After this long it stops waiting, and goes on from its “Timed out” pin.");
+    Field("timeout", "Times out", "After this long it stops waiting, and goes on from its “Timed out” pin.");
 const ONCE: Field = Field("once", "Only once", "Off, it goes on each time and keeps waiting.");
 
 impl Form<'_> {
@@ -139,6 +118,14 @@ impl Form<'_> {
             }
             Node::Targets { side, .. } => self.inline(ui, "side", "Side", side, Self::choice),
         }
+        if let Node::WaitEvent { timeout: Some(timeout), .. }
+        | Node::WaitInput { timeout: Some(timeout), .. }
+        | Node::WaitUntil { timeout: Some(timeout), .. } = node
+        {
+            ui.end_row();
+            widgets::subdued(ui, "For up to");
+            self.inline(ui, "timeout", "Timeout", timeout, Self::seconds);
+        }
     }
 
     /// The rest. Every field is named here, so that a new one does not compile until it is shown.
@@ -150,6 +137,10 @@ impl Form<'_> {
             | Node::Branch { condition: _, then: _, otherwise: _ }
             | Node::Delay { seconds: _, then: _ }
             | Node::Repeat { times: _, every: _, each: _, then: _ } => {}
+            Node::Do { actions, then: _ } if actions.len() == 1 => {
+                self.at("actions", |form| form.at(0, |form| form.action_rows(ui, &mut actions[0])));
+                self.field(ui, Field("", "And then", "More actions on this one node."), actions, Self::add_action);
+            }
             Node::Do { actions, then: _ } => {
                 self.actions(ui, Field("actions", "Actions", "They run in order."), actions)
             }

@@ -41,7 +41,7 @@ choices! {
         Override "Override" "Replaces the value",
     }
     Role {
-        Source "Source" "Whoever applied it",
+        Source "Source" "Whoever applied it, or the ability's owner",
         Target "Target" "Whoever it is on",
         Other "Other" "The event's other actor",
     }

@@ -23,6 +23,13 @@ pub fn fuzzy<T>(search: &str, items: impl IntoIterator<Item = T>, text: impl Fn(
         .into_iter()
         .filter_map(|item| Some((pattern.score(Utf32Str::new(text(&item), &mut letters), &mut matcher)?, item)));
     let mut scored: Vec<_> = scored.collect();
+    // Letters that are merely scattered through a name count only while nothing has the words themselves.
+    let words = search.to_lowercase();
+    let has_words =
+        |(_, item): &(u32, T)| words.split_whitespace().all(|word| text(item).to_lowercase().contains(word));
+    if scored.iter().any(has_words) {
+        scored.retain(has_words);
+    }
     scored.sort_by_key(|(score, item)| (std::cmp::Reverse(*score), text(item).len()));
     scored.into_iter().map(|(_, item)| item).collect()
 }

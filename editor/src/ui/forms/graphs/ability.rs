@@ -5,10 +5,12 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{NODE_WIDTH, NUDGE, alarm, canvas_id, offset_to, pin_down, place, position};
+use crate::project::ability_pins::outlets;
 use crate::project::free_name;
+use crate::report::action_phrase;
 use crate::ui::canvas::{self, Contents, Gesture, Graph, Loose, Offer, Wire};
 use crate::ui::forms::Form;
-use crate::ui::forms::node::{self, pins};
+use crate::ui::forms::node;
 
 /// No node can have this name, because of its dot.
 pub const START: &str = ".start";
@@ -71,19 +73,21 @@ pub fn show(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
 /// Node 0 is the start, and the ability's own follow.
 fn graph(form: &Form, ability: &Ability) -> Graph {
     let palette = form.view.palette;
+    let has_fields = !ability.on_end.is_empty() || alarm(form, &FieldPath::of("start")).is_some();
     let start = canvas::Node {
         key: START.into(),
         title: "Start".into(),
         icon: icon::PLAY,
         color: palette.hues[0],
         outputs: vec!["Activated".into()],
-        width: 84.0,
+        width: if has_fields { 150.0 } else { 84.0 },
+        has_fields,
         position: position(&ability.layout, START),
         alarm: alarm(form, &FieldPath::of("start")),
         is_fixed: true,
         ..Default::default()
     };
-    let mut graph = Graph { nodes: vec![start], wires: Vec::new(), is_ordered: true };
+    let mut graph = Graph { nodes: vec![start], is_ordered: true, ..Graph::default() };
     let mut wire = |from: canvas::Pin, pin: &Pin| {
         graph
             .wires
@@ -92,8 +96,8 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
     wire((0, 0), &ability.start);
     for (index, (name, own)) in ability.nodes.iter().enumerate() {
         let (look, mut copy) = (node::look(own), own.clone());
-        let (pins, alarm) = (pins(&mut copy), alarm(form, &FieldPath::of("nodes").join(name)));
-        pins.iter().enumerate().for_each(|(output, (_, pin))| wire((index + 1, output), pin));
+        let (pins, alarm) = (outlets(&mut copy), alarm(form, &FieldPath::of("nodes").join(name)));
+        pins.iter().enumerate().for_each(|(output, outlet)| wire((index + 1, output), outlet.pin));
         let is_bare = matches!(own, Node::End | Node::Commit { only: None, .. }) && alarm.is_none();
         graph.nodes.push(canvas::Node {
             key: name.to_string(),
@@ -107,8 +111,14 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
             icon: look.icon,
             color: palette.hues[look.hue],
             inputs: vec![String::new()],
-            outputs: pins.into_iter().map(|(label, _)| label).collect(),
-            width: if is_bare { 116.0 } else { NODE_WIDTH },
+            outputs: pins.into_iter().map(|outlet| outlet.label).collect(),
+            width: if is_bare {
+                100.0
+            } else if matches!(own, Node::Delay { .. } | Node::Targets { .. }) {
+                150.0
+            } else {
+                NODE_WIDTH
+            },
             position: position(&ability.layout, name.as_str()),
             has_fields: !is_bare,
             alarm,
@@ -127,7 +137,12 @@ impl Contents for Nodes<'_, '_> {
     type Offered = Node;
 
     fn fields(&mut self, ui: &mut Ui, index: usize) {
-        let (name, node) = &mut self.ability.nodes[index - 1];
+        let Some((name, node)) = index.checked_sub(1).map(|index| &mut self.ability.nodes[index]) else {
+            for action in &self.ability.on_end {
+                ui.weak(format!("At the end: {}", action_phrase(&self.form.view.project.bundle, action)));
+            }
+            return self.form.at("start", |form| form.show_problems(ui));
+        };
         self.form.at("nodes", |form| form.at(&*name, |form| form.on_node(ui, |form, ui| form.node_main(ui, node))));
     }
 
@@ -152,7 +167,9 @@ fn name_of(ability: &Ability, index: usize) -> Name {
 fn with_pin(ability: &mut Ability, (node, output): canvas::Pin, change: impl FnOnce(&mut Pin)) {
     match node.checked_sub(1) {
         None => change(&mut ability.start),
-        Some(node) => pins(&mut ability.nodes[node].1).into_iter().nth(output).map_or((), |(_, pin)| change(pin)),
+        Some(node) => {
+            outlets(&mut ability.nodes[node].1).into_iter().nth(output).map_or((), |outlet| change(outlet.pin))
+        }
     }
 }
 
@@ -177,7 +194,7 @@ fn add(ability: &mut Ability, node: Node, at: Pos2, loose: Option<Loose>) -> Nam
 
 /// Points every wire where `rewire` says, and removes those for which it says nowhere.
 pub fn rewire(ability: &mut Ability, rewire: impl Fn(&Name) -> Option<Name>) {
-    let own = ability.nodes.iter_mut().flat_map(|(_, node)| pins(node)).map(|(_, pin)| pin);
+    let own = ability.nodes.iter_mut().flat_map(|(_, node)| outlets(node)).map(|outlet| outlet.pin);
     own.chain([&mut ability.start]).for_each(|pin| *pin = pin.iter().filter_map(&rewire).collect());
 }
 

@@ -22,7 +22,9 @@ struct Model {
 
 /// Names a read on the pin that it is wired to. Its own node has the whole of it.
 fn brief(read: &str) -> String {
-    let subject = read.trim_end_matches(')').rsplit(['(', ' ']).next().filter(|_| read.len() > 22).unwrap_or(read);
+    let mut arguments = read.trim_end_matches(')').split(['(', ',']).skip(1).map(str::trim);
+    let subject =
+        arguments.find(|word| !["source", "target"].contains(word)).filter(|_| read.len() > 22).unwrap_or(read);
     widgets::shortened(if subject.len() > 22 { subject.rsplit('.').next().unwrap_or(subject) } else { subject }, 22)
         .into()
 }
@@ -45,9 +47,15 @@ fn model(form: &Form, ui: &Ui, calculation: &Calculation) -> Model {
             Part::Read(text) => (text.clone(), icon::EYE, 3),
             Part::Step(name) => (name.to_string(), icon::FUNCTION, 6),
             Part::Result => ("Result".to_owned(), icon::FLAG_CHECKERED, 1),
-            Part::Action(index) => (action::headline(&calculation.actions[*index]), icon::LIGHTNING, 1),
+            Part::Action(index) => {
+                (format!("{}. {}", index + 1, action::headline(&calculation.actions[*index])), icon::LIGHTNING, 1)
+            }
         };
-        let value = value_of(form, part).map(|samples| format!("= {}", value_range(samples))).unwrap_or_default();
+        let value = match part {
+            Part::Action(_) => deed(form, part),
+            _ => value_of(form, part).map(|samples| format!("= {}", value_range(samples))),
+        }
+        .unwrap_or_default();
         let alarm = part.path().and_then(|path| alarm(form, &path));
         let widest_row = labels.iter().zip(&sockets).map(|(label, socket)| {
             let operand = match &socket.operand.kind {
@@ -78,6 +86,19 @@ fn model(form: &Form, ui: &Ui, calculation: &Calculation) -> Model {
         model.sockets.push(sockets);
     }
     model
+}
+
+/// What an action did in the preview.
+fn deed(form: &Form, action: &Part) -> Option<String> {
+    let (values, path) = (&form.view.outcome()?.values, action.path()?);
+    let value = |field| values.get(&(form.asset.clone(), path.join(field)));
+    let amount = ["magnitude", "value", "seconds"]
+        .into_iter()
+        .find_map(value)
+        .map(|samples| format!("= {}", value_range(*samples)));
+    amount.or_else(|| {
+        value("when").map(|when| if when.least == 0.0 && when.most == 0.0 { "skipped" } else { "runs" }.into())
+    })
 }
 
 fn value_of(form: &Form, part: &Part) -> Option<Samples> {

@@ -264,9 +264,9 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
         };
         let alarm =
             other.asset().filter(|asset| !form.view.project.contains(asset)).map(|_| palette.severity(Severity::Error));
-        canvas::Node { inputs: vec![String::new()], alarm, ..node(other.key(), title, look, NODE_WIDTH + 40.0) }
+        canvas::Node { inputs: vec![String::new()], alarm, ..node(other.key(), title, look, NODE_WIDTH + 66.0) }
     });
-    (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, is_ordered: false }, others)
+    (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, ..Graph::default() }, others)
 }
 
 struct Others<'f, 'a> {

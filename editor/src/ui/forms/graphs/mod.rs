@@ -12,7 +12,7 @@ use gasworks_core::authoring::*;
 use super::Form;
 use crate::ui::canvas::Graph;
 
-pub const NODE_WIDTH: f32 = 216.0;
+pub const NODE_WIDTH: f32 = 190.0;
 /// How far a duplicate stands from its original.
 const NUDGE: egui::Vec2 = egui::vec2(32.0, 32.0);
 

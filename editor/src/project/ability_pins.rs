@@ -1,0 +1,64 @@
+//! The output pins of an ability's nodes, and where their wires lead.
+
+use std::collections::HashSet;
+
+use gasworks_core::authoring::*;
+
+pub struct Outlet<'a> {
+    pub label: String,
+    /// Within its node.
+    pub path: FieldPath,
+    pub pin: &'a mut Pin,
+}
+
+pub fn outlets(node: &mut Node) -> Vec<Outlet<'_>> {
+    let outlet =
+        |label: &str, field: &'static str, pin| Outlet { label: label.into(), path: FieldPath::of(field), pin };
+    match node {
+        Node::End => vec![],
+        Node::Commit { then, failed, .. } => vec![outlet("Then", "then", then), outlet("Failed", "failed", failed)],
+        Node::Do { then, .. } | Node::Delay { then, .. } | Node::WaitAttribute { then, .. } => {
+            vec![outlet("Then", "then", then)]
+        }
+        Node::Branch { then, otherwise, .. } => {
+            vec![outlet("True", "then", then), outlet("False", "otherwise", otherwise)]
+        }
+        Node::Repeat { each, then, .. } | Node::Targets { each, then, .. } => {
+            vec![outlet("Each", "each", each), outlet("Then", "then", then)]
+        }
+        Node::WaitEvent { then, timed_out, timeout, .. }
+        | Node::WaitInput { then, timed_out, timeout, .. }
+        | Node::WaitUntil { then, timed_out, timeout, .. } => {
+            let can_time_out = timeout.is_some() || !timed_out.is_empty();
+            [outlet("Then", "then", then)]
+                .into_iter()
+                .chain(can_time_out.then(|| outlet("Timed out", "timed_out", timed_out)))
+                .collect()
+        }
+        Node::Montage { notifies, then, interrupted, .. } => {
+            let notifies = notifies.iter_mut().enumerate().map(|(index, Notify { at, tag, then })| Outlet {
+                label: tag
+                    .as_ref()
+                    .map_or_else(|| format!("At {} s", at.0), |tag| format!("{} at {} s", tag.leaf(), at.0)),
+                path: FieldPath::of("notifies").join(index).join("then"),
+                pin: then,
+            });
+            notifies
+                .chain([outlet("Finished", "then", then), outlet("Interrupted", "interrupted", interrupted)])
+                .collect()
+        }
+    }
+}
+
+/// The indices of the nodes that some wire leads to from the start.
+pub fn reachable(ability: &Ability) -> HashSet<usize> {
+    let (mut reached, mut pending) = (HashSet::new(), ability.start.clone());
+    while let Some(name) = pending.pop() {
+        if let Some(index) = ability.nodes.position(&name).filter(|index| reached.insert(*index)) {
+            pending.extend(
+                outlets(&mut ability.nodes[index].1.clone()).into_iter().flat_map(|outlet| outlet.pin.drain(..)),
+            );
+        }
+    }
+    reached
+}
