@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gasworks::preview::{Cast, Choices, Outcome, Request, preview};
+use gasworks::preview::{Choices, Outcome, Request, preview};
 use gasworks::project::Project;
 use gasworks::report::{Lane, MarkKind, effect_sentence};
 use gasworks_core::authoring::{AssetId, Bundle, Kind, Number};
@@ -31,7 +31,7 @@ fn project(fields: &str) -> Arc<Project> {
 
 fn request(fields: &str) -> Request {
     let subject = AssetId::new(Kind::Effect, "It");
-    Request { project: project(fields), before: None, subject, cast: Cast::default(), choices: Choices::default() }
+    Request::new(project(fields), subject)
 }
 
 fn run(fields: &str) -> Outcome {
@@ -49,7 +49,7 @@ fn health(outcome: &Outcome) -> (f64, f64) {
 }
 
 fn lane<'a>(outcome: &'a Outcome, effect: &str) -> &'a Lane {
-    outcome.timeline.lanes.iter().find(|lane| lane.asset.name.as_str() == effect).unwrap()
+    outcome.timeline.lanes.iter().find(|lane| lane.topic.name() == effect).unwrap()
 }
 
 fn times(lane: &Lane, is_wanted: fn(&MarkKind) -> bool) -> Vec<f64> {
@@ -102,7 +102,7 @@ fn a_lane_has_a_bar_for_each_count_of_stacks() {
     let bars: Vec<_> = lane.bars.iter().map(|bar| (bar.from, bar.until, bar.stacks)).collect();
     assert_eq!(bars, [(0.0, Some(1.5), 1), (1.5, Some(5.5), 2), (5.5, Some(9.5), 1)]);
     assert_eq!(times(lane, |kind| *kind == MarkKind::Overflow), [3.0]);
-    assert_eq!(times(lane, |kind| matches!(kind, MarkKind::Refusal(_))), [3.0]);
+    assert_eq!(times(lane, |kind| matches!(kind, MarkKind::Refusal)), [3.0]);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn an_ongoing_requirement_is_shown_failing_and_the_ticks_meanwhile_are_skipped()
 #[test]
 fn an_immunity_is_given_something_to_refuse() {
     let outcome = run(r#"duration: Seconds(4), immunity: [(owning_tags: (any: ["State"]))]"#);
-    assert_eq!(times(lane(&outcome, "Stun"), |kind| matches!(kind, MarkKind::Refusal(_))), [1.5, 3.0]);
+    assert_eq!(times(lane(&outcome, "Stun"), |kind| matches!(kind, MarkKind::Refusal)), [1.5, 3.0]);
     assert_eq!(outcome.totals, ["On for 4 s", "2 refused"]);
 }
 

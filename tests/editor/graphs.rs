@@ -92,7 +92,7 @@ fn a_fireball_is_built_from_a_blank_ability() {
         (&Duration::Seconds(3.0.into()), &vec!["Cooldown.Fireball".into()])
     );
 
-    window.choose("View", "Preview setup");
+    window.choose("View", "Setup");
     window.choose("Pressed", "Spammed");
     // Of ten presses, two come while it is still running and are no attempts (A8).
     window.see("2 activations,  source's Mana −40,  Health −60,  6 failed");
@@ -119,7 +119,7 @@ fn armour_is_built_from_a_blank_calculation() {
     window.extend("Output 0 of product", [50.0, 0.0], "Result");
     window.see("Result 8");
 
-    window.choose("View", "Preview setup");
+    window.choose("View", "Setup");
     window.fill("input", "200");
     window.see("Result 80");
     let steps = ["sum", "share", "product"].map(|step| window.step("Armour", step));

@@ -47,7 +47,7 @@ pub(super) fn moment(simulation: &Simulation, options: &RunOptions, pause: Pause
 
 /// The trace is left in the state.
 fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>) -> (Run, State) {
-    let Simulation { library, compiled, scenario } = simulation;
+    let Simulation { library, compiled, scenario, name: _ } = simulation;
     let seed = options.seed.unwrap_or(scenario.seed);
     let mut state = State::new(library, seed);
     state.trace = options.trace.then(|| {

@@ -3,7 +3,7 @@
 mod director;
 mod rotation;
 
-use crate::asset::{Bundle, Name, Scenario};
+use crate::asset::{AssetId, Bundle, Kind, Name, Scenario};
 use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, compile_scenario};
 use crate::world::{Moment, Time, Trace};
 
@@ -13,6 +13,7 @@ use crate::world::{Moment, Time, Trace};
 pub struct Simulation {
     library: Library,
     compiled: ScenarioDef,
+    name: Name,
     scenario: Scenario,
 }
 
@@ -94,7 +95,7 @@ impl Simulation {
     /// `scenario` need not be one of the bundle's own.
     pub fn new(bundle: &Bundle, name: &Name, scenario: &Scenario) -> Result<Self, Vec<Diagnostic>> {
         let (library, compiled) = compile_scenario(bundle, name, scenario)?;
-        Ok(Self { library, compiled, scenario: scenario.clone() })
+        Ok(Self { library, compiled, name: name.clone(), scenario: scenario.clone() })
     }
 
     pub fn run(&self, options: &RunOptions) -> Run {
@@ -104,6 +105,10 @@ impl Simulation {
     /// Runs again as far as `pause`. Its event ids are those of the whole run's trace.
     pub fn moment(&self, options: &RunOptions, pause: Pause) -> Moment {
         director::moment(self, options, pause)
+    }
+
+    pub fn id(&self) -> AssetId {
+        AssetId::new(Kind::Scenario, self.name.clone())
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -2,9 +2,11 @@
 
 mod check;
 mod diagnostics;
+mod explain;
 mod export;
 mod new;
 mod sim;
+mod staging;
 mod test;
 
 use std::io::{self, Write};
@@ -36,6 +38,8 @@ enum Command {
     Test(test::Arguments),
     /// Run one scenario and print what happens
     Sim(sim::Arguments),
+    /// Say why a value, an effect, an ability or a tag is as it is at some time
+    Explain(explain::Arguments),
     /// Write the bundle that a game loads
     Export(export::Arguments),
 }
@@ -102,6 +106,7 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Sim(arguments)) => sim::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
     }
 }

@@ -3,6 +3,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::staging::Staging;
 use super::*;
 use crate::exchange::{changes_csv, plot_svg};
 use crate::report::*;
@@ -12,24 +13,14 @@ const RUNAWAY_WORK: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A project folder or a bundle
-    path: PathBuf,
-    /// The scenario's name
-    scenario: String,
-    /// Use this seed instead of the scenario's
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Give one of the scenario's parameters a value
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    set: Vec<(Name, f64)>,
+    #[command(flatten)]
+    staging: Staging,
     /// How to print the run
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Output,
     /// Also draw the attributes that change
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-    #[command(flatten)]
-    limit: Limit,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -40,55 +31,24 @@ enum Output {
     Csv,
 }
 
-fn assignment(text: &str) -> Result<(Name, f64), String> {
-    let (name, value) = text.rsplit_once('=').ok_or("write it as NAME=VALUE")?;
-    let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    Ok((name.trim().into(), number.ok_or_else(|| format!("`{value}` is not a number such as 1.5"))?))
-}
-
-fn unknown<'a>(noun: &str, name: &Name, known: impl Iterator<Item = &'a Name>) -> Failure {
-    let known: Vec<&str> = known.map(Name::as_str).collect();
-    let hint = match nearest(name.as_str(), known.iter().copied()) {
-        Some(near) => format!("; did you mean `{near}`?"),
-        None if known.is_empty() || known.len() > 30 => String::new(),
-        None => format!("; choose from {}", listed(known, "or")),
-    };
-    Failure::Usage(format!("there is no {noun} `{name}`{hint}"))
-}
-
-pub fn run(Arguments { path, scenario, seed, set, format, plot, limit }: &Arguments) -> Outcome {
-    let disk = open(path).map_err(Refusal::print)?;
+pub fn run(Arguments { staging, format, plot }: &Arguments) -> Outcome {
+    let disk = staging.open()?;
     if let Some(file) = plot.as_ref().filter(|file| !has_extension(file, "svg") || disk.owns(file)) {
         return Err(Failure::Usage(format!(
             "cannot plot to {}: name a file of its own that ends in .svg",
             file.display()
         )));
     }
-    Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)).iter().for_each(Report::print);
-    let (bundle, wanted) = (&disk.saved.bundle, Name::from(scenario.as_str()));
-    let Some((name, scenario)) = bundle.all::<Scenario>().find(|(name, _)| name.matches(&wanted)) else {
-        return Err(match disk.saved.unreadable_file(&AssetId::new(Kind::Scenario, wanted.clone())) {
-            Some(_) => Failure::Reported,
-            None => unknown("scenario", &wanted, bundle.names(Kind::Scenario)),
-        });
-    };
-    if let Some((name, _)) = set.iter().find(|(name, _)| scenario.parameters.find(name).is_none()) {
-        return Err(unknown("parameter", name, scenario.parameters.names()));
-    }
-    let simulation = Simulation::new(bundle, name, scenario).map_err(|errors| {
-        Report::all(&disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
-        Failure::Reported
-    })?;
-    let options =
-        RunOptions { seed: *seed, parameters: set.clone(), max_work: limit.max_events, ..RunOptions::default() };
+    let (simulation, options) = staging.compile(&disk)?;
     let whole = simulation.run(&options);
     let is_runaway = whole.ending == Ending::Limit && options.max_work > RUNAWAY_WORK;
     let max_work = if is_runaway { RUNAWAY_WORK } else { options.max_work };
-    let mut run = simulation.run(&RunOptions { trace: true, max_work, ..options });
-    let trace = run.trace.take().unwrap_or_default();
+    let recording = Recording::new(simulation, RunOptions { max_work, ..options });
+    let Recording { simulation, run, trace, .. } = &recording;
+    let (name, scenario) = (&simulation.id().name, simulation.scenario());
 
     let mut locator = Locator::new(&disk);
-    for ((site, fault), (first, count)) in faults(&trace) {
+    for ((site, fault), (first, count)) in faults(trace) {
         let Site { asset, path, .. } = simulation.names().site(site);
         let message = format!("{fault} ({}, first at {} s)", counted(count, "time"), first.seconds());
         Report { severity: Severity::Warning, source: locator.field(asset, path, None), ..Report::error(message) }
@@ -100,45 +60,33 @@ pub fn run(Arguments { path, scenario, seed, set, format, plot, limit }: &Argume
         Report { severity: Severity::Warning, ..Report::error(message) }.print();
     }
     match format {
-        Output::Text => emit_with(|output| write_text(output, name, &simulation, &run, &trace))?,
-        Output::Json => emit_json(&json(name, &simulation, &run, &trace))?,
-        Output::Csv => emit(&changes_csv(&simulation, &trace).map_err(|error| Failure::Usage(error.to_string()))?)?,
+        Output::Text => emit_with(|output| write_text(output, &recording))?,
+        Output::Json => emit_json(&json(name, simulation, run, trace))?,
+        Output::Csv => emit(&changes_csv(simulation, trace).map_err(|error| Failure::Usage(error.to_string()))?)?,
     }
     if let Some(file) = plot {
-        let picture = plot_svg(name.as_str(), &Timeline::whole(&simulation, &trace, run.end));
+        let picture = plot_svg(name.as_str(), &Timeline::whole(&recording));
         write_file(file, &picture.map_err(|error| Failure::Usage(format!("cannot draw the plot: {error}")))?)?;
     }
-    let help = is_runaway.then(|| format!("only its first {} s are shown", run.end.seconds()));
-    for failure in test::run_failures(&disk, name, scenario, &whole, limit) {
+    let cause = recording.runaway().map(|(cause, _)| format!("; {cause}")).unwrap_or_default();
+    let help = is_runaway.then(|| format!("only its first {} s are shown{cause}", run.end.seconds()));
+    for failure in test::run_failures(&disk, name, scenario, &whole, &staging.limit) {
         Report { help: help.clone(), ..failure }.print();
     }
     // A file that did not load may hold the rules, redirects or attributes of this run.
     succeed_if(run.passed() && disk.saved.unreadable.is_empty())
 }
 
-fn write_text(
-    output: &mut dyn Write,
-    name: &Name,
-    simulation: &Simulation,
-    run: &Run,
-    trace: &Trace,
-) -> io::Result<()> {
+fn write_text(output: &mut dyn Write, recording: &Recording) -> io::Result<()> {
+    let Recording { simulation, run, trace, .. } = recording;
+    let name = simulation.id().name;
     writeln!(output, "{name}, seed {}", run.seed)?;
     let width =
         simulation.actors().map(|actor| simulation.actor_name(actor).as_str().chars().count()).max().unwrap_or(0);
     for (index, event) in trace.events.iter().enumerate() {
-        let is_detail = match event.happening {
-            Happening::Wrote { attribute, .. } => !simulation.names().is_meta(attribute),
-            Happening::Changed { .. } => index < trace.setup_length,
-            Happening::Executed { entry, .. } => entry.is_none(),
-            Happening::Spawned | Happening::Scripted { .. } | Happening::Rotated { .. } => true,
-            Happening::Calculated { .. }
-            | Happening::NodeRan { .. }
-            | Happening::Window { .. }
-            | Happening::VariableSet { .. } => true,
-            _ => false,
-        };
-        if !is_detail {
+        let category = Category::of(&event.happening, simulation.names());
+        let is_first_value = index < trace.setup_length && matches!(event.happening, Happening::Changed { .. });
+        if category != Category::Steps && !is_first_value {
             let (time, actor) = (event.time.seconds(), simulation.actor_name(event.actor));
             writeln!(output, "{time:9.3} s  {actor:width$}  {}", describe_event(simulation, &event.happening))?;
         }
@@ -149,7 +97,7 @@ fn write_text(
         Ending::Limit => "Cut short",
     };
     writeln!(output, "{how} at {} s.", run.end.seconds())?;
-    for curve in Timeline::whole(simulation, trace, run.end).curves {
+    for curve in Timeline::whole(recording).curves {
         let (first, last) = (number(curve.points[0].current), number(curve.last().current));
         writeln!(output, "  {}.{}: {first} -> {last}", curve.actor, curve.attribute)?;
     }

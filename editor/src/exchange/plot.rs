@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use crate::report::{Timeline, number};
+use crate::report::{Timeline, number, thinned};
 
 const WIDTH: u32 = 900;
 const PANEL_HEIGHT: u32 = 190;
@@ -45,32 +45,24 @@ pub fn plot_svg(title: &str, timeline: &Timeline) -> Result<String, Box<dyn std:
                 .draw()?;
             let line = |steps: Vec<[f64; 2]>, style: ShapeStyle| {
                 // A point far off the scale would overflow its pixel position.
-                LineSeries::new(thinned(&steps, timeline.end).into_iter().map(|[x, y]| (x, y.clamp(low, high))), style)
+                LineSeries::new(
+                    thinned(&steps, timeline.end / f64::from(WIDTH)).into_iter().map(|[x, y]| (x, y.clamp(low, high))),
+                    style,
+                )
             };
             if differs {
-                chart.draw_series(line(curve.steps(0.0, timeline.end, |point| point.base), BASE.stroke_width(1)))?;
+                chart.draw_series(line(
+                    curve.steps(-f64::MIN_POSITIVE, timeline.end, |point| point.base),
+                    BASE.stroke_width(1),
+                ))?;
             }
-            chart.draw_series(line(curve.steps(0.0, timeline.end, |point| point.current), CURRENT.stroke_width(2)))?;
+            chart.draw_series(line(
+                curve.steps(-f64::MIN_POSITIVE, timeline.end, |point| point.current),
+                CURRENT.stroke_width(2),
+            ))?;
         }
         picture.present()?;
     }
     // It says nothing, and ImageMagick fills any line that has it with black.
     Ok(svg.replace(r#" opacity="1""#, ""))
-}
-
-/// At most four corners for each column of pixels, which draw the same line as all of them.
-fn thinned(corners: &[[f64; 2]], end: f64) -> Vec<[f64; 2]> {
-    let column = |[time, _]: &[f64; 2]| (time / end * f64::from(WIDTH)) as u32;
-    let mut kept = Vec::new();
-    for group in corners.chunk_by(|one, next| column(one) == column(next)) {
-        if let [first, _, _, _, .., last] = group {
-            let by_value = |one: &&[f64; 2], other: &&[f64; 2]| one[1].total_cmp(&other[1]);
-            kept.push(*first);
-            kept.extend(group.iter().min_by(by_value).into_iter().chain(group.iter().max_by(by_value)));
-            kept.push(*last);
-        } else {
-            kept.extend(group);
-        }
-    }
-    kept
 }

@@ -22,11 +22,16 @@ const ANSWER_DELAY: f64 = 0.5;
 pub struct Stage<'a> {
     pub bundle: Cow<'a, Bundle>,
     pub scenario: Scenario,
+    /// The effect that was added to run a calculation.
+    pub runner: Option<(Name, Effect)>,
     /// The steps that were added to a calculation, each with the key of the node whose value it takes.
     pub probes: Vec<(Name, String)>,
 }
 
-pub fn stage<'a>(bundle: &'a Bundle, subject: &AssetId, setup: &Setup, is_probed: bool) -> Stage<'a> {
+/// A scenario has no `setup`, and is run as it is.
+pub fn stage<'a>(bundle: &'a Bundle, subject: &AssetId, setup: Option<&Setup>, is_probed: bool) -> Stage<'a> {
+    let plain = |scenario| Stage { bundle: Cow::Borrowed(bundle), scenario, runner: None, probes: Vec::new() };
+    let Some(setup) = setup else { return plain(bundle.get(&subject.name).cloned().unwrap_or_default()) };
     let scenario = Scenario {
         duration: Number(setup.seconds),
         seed: setup.seed.into(),
@@ -34,7 +39,7 @@ pub fn stage<'a>(bundle: &'a Bundle, subject: &AssetId, setup: &Setup, is_probed
         script: vec![step(SOURCE, TARGET, 0.0, 1.0, 1, applying(setup, &setup.target_effects))],
         ..Scenario::default()
     };
-    let mut stage = Stage { bundle: Cow::Borrowed(bundle), scenario, probes: Vec::new() };
+    let mut stage = plain(scenario);
     match bundle.assets.get(subject) {
         Some(Asset::Ability(ability)) => stage.press(&subject.name, ability, setup),
         Some(Asset::Calculation(calculation)) => {
@@ -161,7 +166,8 @@ impl Stage<'_> {
             });
         }
         let runner = free_name(name.as_str(), |name| self.bundle.get::<Effect>(name).is_some());
-        self.bundle.to_mut().assets.insert(AssetId::new(Kind::Effect, runner.clone()), effect.into());
+        self.bundle.to_mut().assets.insert(AssetId::new(Kind::Effect, runner.clone()), effect.clone().into());
+        self.runner = Some((runner.clone(), effect));
         runner.into()
     }
 

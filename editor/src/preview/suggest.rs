@@ -184,18 +184,20 @@ fn removes_others(effect: &Effect) -> bool {
 
 /// How many effects take part, then how much they do.
 fn clutter(run: &Traced) -> (usize, usize) {
-    let effects = || run.trace.events.iter().filter_map(|event| effect_of(&event.happening)).map(|(effect, _)| effect);
+    let effects =
+        || run.recording.trace.events.iter().filter_map(|event| effect_of(&event.happening)).map(|(effect, _)| effect);
     (effects().collect::<HashSet<_>>().len(), effects().count())
 }
 
 /// Whether the effect itself, and not something that it sets off, takes from another here.
 fn is_removal_of_another(run: &Traced, event: &Event, name: &Name) -> bool {
     let is_own = |event: &Event| {
-        effect_of(&event.happening).is_some_and(|(effect, _)| run.simulation.names().effect(effect).matches(name))
+        effect_of(&event.happening)
+            .is_some_and(|(effect, _)| run.recording.simulation.names().effect(effect).matches(name))
     };
     matches!(event.happening, Happening::Removed { .. } | Happening::StacksDropped { .. } | Happening::EndMoved { .. })
         && !is_own(event)
-        && run.trace.causes(event).next().is_some_and(is_own)
+        && run.recording.trace.causes(event).next().is_some_and(is_own)
 }
 
 /// Whether the effect's immunity refuses something here, or one of its handlers hears it.
@@ -203,8 +205,8 @@ fn is_answered(run: &Traced, event: &Event, effect: &Effect) -> bool {
     match event.happening {
         Happening::Refused { reasons, .. } => reasons.contains(Reason::Immune),
         Happening::Event { tag, .. } => {
-            let tag = Tag(run.simulation.names().tag(tag).clone());
-            run.simulation.actor_name(event.actor).key() == TARGET
+            let tag = Tag(run.recording.simulation.names().tag(tag).clone());
+            run.recording.simulation.actor_name(event.actor).key() == TARGET
                 && effect.on_event.iter().any(|handler| tag.is_under(&handler.tag))
         }
         _ => false,
@@ -212,7 +214,7 @@ fn is_answered(run: &Traced, event: &Event, effect: &Effect) -> bool {
 }
 
 fn is_paused(run: &Traced, event: &Event, name: &Name) -> bool {
-    matches!(event.happening, Happening::Inhibited { effect, .. } if event.time > Time::ZERO && run.simulation.names().effect(effect).matches(name))
+    matches!(event.happening, Happening::Inhibited { effect, .. } if event.time > Time::ZERO && run.recording.simulation.names().effect(effect).matches(name))
 }
 
 struct Search<'a> {
@@ -243,7 +245,7 @@ impl Search<'_> {
         loop {
             let trial =
                 Setup { seconds: self.setup.last_application(self.subject.kind) + seconds_after, ..self.setup.clone() };
-            let run = Traced::quick(self.bundle, self.subject, &trial).ok()?;
+            let run = Traced::new(self.bundle, self.subject, Some(&trial), None, &[]).ok()?;
             let before = self.setup.clone();
             self.set_missing_caller_values(&run);
             if self.setup == before {
@@ -258,13 +260,16 @@ impl Search<'_> {
 
     fn set_missing_caller_values(&mut self, run: &Traced) {
         for event in run
+            .recording
             .trace
             .events
             .iter()
             .filter(|_| self.choices.set_by_caller.is_none() && self.subject.kind != Kind::Ability)
         {
             if let Happening::Fault { fault: Fault::CallerNotSet(tag), .. } = event.happening {
-                self.setup.set_by_caller.set(run.simulation.names().tag(tag).clone().into(), Number(CALLER_VALUE));
+                self.setup
+                    .set_by_caller
+                    .set(run.recording.simulation.names().tag(tag).clone().into(), Number(CALLER_VALUE));
             }
         }
     }
@@ -272,8 +277,8 @@ impl Search<'_> {
     /// Healing a full pool shows nothing, and nor does finishing off a healthy target, so such a
     /// pool starts low.
     fn make_room_in_pools(&mut self, run: &Traced) {
-        let start = starting_values(&run.simulation, &run.trace, run.trace.setup_length);
-        let names = run.simulation.names();
+        let start = starting_values(&run.recording.simulation, &run.recording.trace, run.recording.trace.setup_length);
+        let names = run.recording.simulation.names();
         let mut wanted = Vec::new();
         for event in run.events_that_matter() {
             match event.happening {
@@ -308,7 +313,7 @@ impl Search<'_> {
         }
         for (actor, attribute) in wanted {
             let name = names.attribute(attribute);
-            let (bases, chosen) = match run.simulation.actor_name(actor).key() {
+            let (bases, chosen) = match run.recording.simulation.actor_name(actor).key() {
                 TARGET => (&mut self.setup.target_bases, &self.choices.target_bases),
                 SOURCE => (&mut self.setup.source_bases, &self.choices.source_bases),
                 _ => continue,
@@ -331,7 +336,7 @@ fn seconds_to_show(run: &Traced, last_application: f64) -> f64 {
     let last = run.events_that_matter().filter(is_milestone).last().map_or(0.0, |event| event.time.seconds());
     let applied: Vec<EntryNumber> =
         run.events_that_matter().filter_map(|event| effect_of(&event.happening)?.1).collect();
-    let ended: HashSet<_> = (run.trace.events.iter())
+    let ended: HashSet<_> = (run.recording.trace.events.iter())
         .filter_map(|event| match event.happening {
             Happening::Expired { entry, .. } | Happening::Removed { entry, .. } => Some(entry),
             _ => None,

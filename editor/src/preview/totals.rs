@@ -8,7 +8,7 @@ use super::quick::TARGET;
 use crate::report::{Timeline, counted, listed, number, reason_text, signed};
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
-    let (names, name) = (run.simulation.names(), &subject.name);
+    let (names, name) = (run.recording.simulation.names(), &subject.name);
     let is_subject = |kind, other: &Name| kind == subject.kind && other.matches(name);
     let (mut casts, mut failures) = (0, 0);
     let (mut ticks, mut refusals, mut removals) = (0, 0, 0);
@@ -43,7 +43,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     }
     let whose = |actor: &Name| if actor.key() == TARGET { String::new() } else { format!("{actor}'s ") };
     let writes = written.iter().filter(|(_, sum)| sum.abs() > 1e-9).map(|(&(actor, attribute), &sum)| {
-        let (whose, name) = (whose(run.simulation.actor_name(actor)), names.attribute(attribute));
+        let (whose, name) = (whose(run.recording.simulation.actor_name(actor)), names.attribute(attribute));
         if names.is_meta(attribute) {
             format!("{} {whose}{name}", number(sum))
         } else {
@@ -63,7 +63,8 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     let why = if has_landed { String::new() } else { format!(": {}", listed(why, "and")) };
     let count = |count: usize, text: String| (count > 0).then_some(text);
     // An effect that changes no attribute has only its time to show.
-    let bars = timeline.lanes.iter().filter(|lane| lane.asset == *subject).flat_map(|lane| &lane.bars);
+    let bars =
+        timeline.lanes.iter().filter(|lane| lane.topic.asset().as_ref() == Some(subject)).flat_map(|lane| &lane.bars);
     let seconds: Option<f64> = bars.filter(|bar| !bar.is_inhibited).map(|bar| Some(bar.until? - bar.from)).sum();
     let uptime = seconds
         .filter(|seconds| *seconds > 0.0 && timeline.curves.is_empty())
@@ -81,10 +82,10 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
         .collect()
 }
 
-pub fn of_scenario(run: &Traced) -> Vec<String> {
-    let metrics = run.simulation.scenario().metrics.names().zip(&run.run.metrics);
-    let met = run.run.expectations.iter().filter(|verdict| verdict.passed).count();
-    let expectations = (!run.run.expectations.is_empty())
-        .then(|| format!("{met} of {} met", counted(run.run.expectations.len(), "expectation")));
+pub fn of_scenario(scenario: &Scenario, run: &Run) -> Vec<String> {
+    let metrics = scenario.metrics.names().zip(&run.metrics);
+    let met = run.expectations.iter().filter(|verdict| verdict.passed).count();
+    let expectations = (!run.expectations.is_empty())
+        .then(|| format!("{met} of {} met", counted(run.expectations.len(), "expectation")));
     expectations.into_iter().chain(metrics.map(|(name, value)| format!("{name} {}", number(*value)))).collect()
 }

@@ -11,6 +11,7 @@ mod history;
 mod lints;
 pub mod operands;
 mod problems;
+pub mod script;
 mod starter;
 mod templates;
 

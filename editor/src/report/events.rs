@@ -31,8 +31,11 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
     match *happening {
         Happening::Spawned => "spawns".into(),
         Happening::Called => "is called by the game".into(),
-        Happening::Scripted { step } => format!("runs {}", names.site(step).path),
-        Happening::Rotated { ability } => format!("chooses {}", names.ability(ability)),
+        Happening::Scripted { step } => match names.site(step).path.0.last() {
+            Some(Segment::Index(index)) => format!("takes step {} of the script", index + 1),
+            _ => "follows the script".into(),
+        },
+        Happening::Rotated { ability } => format!("its rotation chooses {}", names.ability(ability)),
         Happening::Applied { effect, source, stacks, .. } => {
             let stacks = if stacks > 1 { format!(", now ×{stacks}") } else { String::new() };
             format!("{} applied by {}{stacks}", names.effect(effect), simulation.actor_name(source))
@@ -118,6 +121,21 @@ pub fn describe_expectation(expectation: &Expectation) -> String {
         listed(limits.into_iter().filter_map(|(value, words)| Some(format!("{words}{}", value.as_ref()?.0))), "and");
     let when = at.map_or("at the end".to_owned(), |at| format!("at {} s", at.0));
     format!("{when}, {that} is {}", if wanted.is_empty() { "true" } else { &wanted })
+}
+
+/// The expectation, with what it came to.
+pub fn verdict_words(expectation: &Expectation, verdict: &Verdict) -> String {
+    let expected = describe_expectation(expectation);
+    match (verdict.passed, verdict.actual) {
+        (true, Some(actual))
+            if expectation.is.is_none() && (expectation.at_least.is_some() || expectation.at_most.is_some()) =>
+        {
+            format!("{expected}: it is {}", number(actual))
+        }
+        (true, _) => expected,
+        (false, Some(actual)) => format!("expected that {expected}, but it is {}", number(actual)),
+        (false, None) => format!("expected that {expected}, but the run ends before that"),
+    }
 }
 
 /// Each distinct fault, with when it first happened and how often.

@@ -1,11 +1,18 @@
 //! Runs and assets as people read them: curves, lanes and sentences. Plain data, with no egui.
 
 mod events;
+mod lanes;
+mod log;
+mod recording;
 mod sentence;
 mod timeline;
+pub mod why;
 mod words;
 
-pub use events::{describe_event, describe_expectation, faults, reason_text};
+pub use events::{describe_event, describe_expectation, faults, reason_text, verdict_words};
+pub use lanes::*;
+pub use log::*;
+pub use recording::*;
 pub use sentence::*;
 pub use timeline::*;
 pub use words::*;

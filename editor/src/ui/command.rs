@@ -34,6 +34,15 @@ pub enum Command {
     ZoomOut,
     ActualSize,
     ResetLayout,
+    Play,
+    Rewind,
+    PreviousEvent,
+    NextEvent,
+    Closer,
+    Wider,
+    WholeRun,
+    Pin,
+    SaveAsScenario,
     NextSeed,
     ResetPreview,
     Shortcuts,
@@ -41,10 +50,11 @@ pub enum Command {
 }
 
 /// The kinds of asset that can be made in the window.
-pub const CREATABLE: [Kind; 8] = [
+pub const CREATABLE: [Kind; 9] = [
     Kind::Effect,
     Kind::Ability,
     Kind::Calculation,
+    Kind::Scenario,
     Kind::CurveTable,
     Kind::Cue,
     Kind::AttributeSet,
@@ -80,6 +90,10 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::Setup),
                     Show(Panel::Problems),
                     Show(Panel::Details),
+                    Show(Panel::State),
+                    Show(Panel::Why),
+                    Show(Panel::Log),
+                    Show(Panel::Tests),
                 ],
                 &[Turn(Face::Form), Turn(Face::Graph), Maximise],
                 &[NextTab, CloseTab, ResetLayout],
@@ -87,7 +101,15 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 &[ZoomIn, ZoomOut, ActualSize],
             ],
         ),
-        ("Simulate", &[&[NextSeed, ResetPreview]]),
+        (
+            "Simulate",
+            &[
+                &[Play, Rewind, PreviousEvent, NextEvent],
+                &[Closer, Wider, WholeRun],
+                &[Pin, SaveAsScenario],
+                &[NextSeed, ResetPreview],
+            ],
+        ),
         ("Help", &[&[Shortcuts, About]]),
     ]
 };
@@ -128,6 +150,15 @@ impl Command {
             Self::ZoomOut => "Zoom out",
             Self::ActualSize => "Actual size",
             Self::ResetLayout => "Reset layout",
+            Self::Play => "Play or pause",
+            Self::Rewind => "Back to the start",
+            Self::PreviousEvent => "Previous event",
+            Self::NextEvent => "Next event",
+            Self::Closer => "Zoom in on time",
+            Self::Wider => "Zoom out of time",
+            Self::WholeRun => "Show the whole run",
+            Self::Pin => "Pin or unpin the preview",
+            Self::SaveAsScenario => "Save the preview as a scenario",
             Self::NextSeed => "Roll again",
             Self::ResetPreview => "Use the suggested setup",
             Self::Shortcuts => "Keyboard shortcuts",
@@ -153,9 +184,16 @@ impl Command {
             Self::Find => (plain, Key::F),
             Self::NextTab => (Modifiers::CTRL, Key::PageDown),
             Self::CloseTab => (plain, Key::W),
-            Self::Show(panel) => {
-                (plain, [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6][panel as usize])
-            }
+            Self::Show(panel) => (
+                plain,
+                *[Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9]
+                    .get(panel as usize)?,
+            ),
+            Self::Play => (Modifiers::NONE, Key::Space),
+            Self::Rewind => (Modifiers::NONE, Key::Home),
+            Self::PreviousEvent => (Modifiers::NONE, Key::Comma),
+            Self::NextEvent => (Modifiers::NONE, Key::Period),
+            Self::Pin => (plain, Key::P),
             Self::Turn(Face::Form) => (shifted, Key::F),
             Self::Turn(Face::Graph) => (shifted, Key::G),
             Self::Maximise => (plain, Key::M),
@@ -176,6 +214,9 @@ impl Command {
             .filter_map(|command| Some((command, command.shortcut()?)))
             .chain([second_redo])
             .collect();
+        // A key with no modifier belongs to whatever has the keyboard.
+        let is_free = ctx.memory(|memory| memory.focused().is_none()) && !ctx.any_popup_open();
+        bound.retain(|(_, shortcut)| is_free || shortcut.modifiers.any());
         // A shortcut without Shift also matches with it.
         bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         bound
@@ -192,7 +233,14 @@ impl Command {
             Self::Turn(face) => view.active.is_some_and(|id| Face::of(id.kind).contains(&face)),
             Self::Move => view.active.is_some() && view.has_folders(),
             Self::Reload => view.document.disk().is_some(),
-            Self::NextSeed => view.setup().is_some(),
+            Self::NextSeed | Self::Pin => view.preview.is_some(),
+            Self::Play | Self::Rewind | Self::PreviousEvent | Self::NextEvent | Self::Closer => {
+                view.outcome().is_some()
+            }
+            Self::Wider | Self::WholeRun => view.playback.window.is_some(),
+            Self::SaveAsScenario => {
+                view.outcome().is_some() && (view.setup().is_some() || view.playback.live.is_some())
+            }
             Self::ResetPreview => view.setup().is_some() && *view.choices != Default::default(),
             _ => true,
         }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Intent, View, forms, theme, views, widgets};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
 pub enum Panel {
     Assets,
     Tags,
@@ -18,6 +18,10 @@ pub enum Panel {
     Setup,
     Problems,
     Details,
+    State,
+    Why,
+    Log,
+    Tests,
 }
 
 impl Panel {
@@ -26,7 +30,11 @@ impl Panel {
             Self::Assets => "Assets",
             Self::Tags => "Tags",
             Self::Preview => "Preview",
-            Self::Setup => "Preview setup",
+            Self::Setup => "Setup",
+            Self::State => "State",
+            Self::Why => "Why",
+            Self::Log => "Log",
+            Self::Tests => "Tests",
             Self::Problems => "Problems",
             Self::Details => "Details",
         }
@@ -82,9 +90,13 @@ impl Default for Dock {
         let panels = |panels: &[Panel]| panels.iter().copied().map(Tab::Panel).collect();
         let mut state = DockState::new(vec![Tab::Start]);
         let tree = state.main_surface_mut();
-        let [top, _] = tree.split_below(NodeIndex::root(), 0.62, panels(&[Panel::Preview, Panel::Problems]));
+        let [top, _] = tree.split_below(
+            NodeIndex::root(),
+            0.6,
+            panels(&[Panel::Preview, Panel::Log, Panel::Tests, Panel::Problems]),
+        );
         let [middle, _] = tree.split_left(top, 0.17, panels(&[Panel::Assets, Panel::Tags]));
-        tree.split_right(middle, 0.68, panels(&[Panel::Setup, Panel::Details]));
+        tree.split_right(middle, 0.68, panels(&[Panel::Setup, Panel::Details, Panel::State, Panel::Why]));
         Self {
             state,
             active: None,
@@ -113,15 +125,28 @@ impl Dock {
         }
     }
 
-    /// Details come forward with a graph, and step back with it.
+    /// Details come forward with a graph, and step back with it, unless a run is being looked into there.
     fn follow_graph(&mut self) {
         let has_graph = self.active_graph().is_some();
-        let [details, setup] = [Panel::Details, Panel::Setup].map(|panel| self.state.find_tab(&Tab::Panel(panel)));
-        if std::mem::replace(&mut self.had_graph, has_graph) != has_graph
-            && let Some(path) = if has_graph { details } else { setup }
-        {
-            _ = self.state.set_active_tab(path);
+        let (leaving, coming) = if has_graph { (Panel::Setup, Panel::Details) } else { (Panel::Details, Panel::Setup) };
+        let is_in_front =
+            self.state.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&Tab::Panel(leaving)));
+        if std::mem::replace(&mut self.had_graph, has_graph) != has_graph && is_in_front {
+            self.show_panel_beside(coming);
         }
+    }
+
+    /// Brings a panel forward, and leaves the keyboard where it is.
+    pub fn show_panel_beside(&mut self, panel: Panel) {
+        self.is_maximised &= panel == Panel::Details
+            || (self.active.as_ref().is_some_and(|id| id.kind == Kind::Scenario)
+                && matches!(panel, Panel::Why | Panel::State));
+        self.state.find_tab(&Tab::Panel(panel)).into_iter().for_each(|path| _ = self.state.set_active_tab(path));
+    }
+
+    /// A layout that an earlier version saved may not.
+    pub fn has_every_panel(&self) -> bool {
+        <Panel as strum::VariantArray>::VARIANTS.iter().all(|panel| self.state.find_tab(&Tab::Panel(*panel)).is_some())
     }
 
     fn open_assets(&self) -> impl Iterator<Item = &AssetId> {
@@ -228,7 +253,12 @@ impl Dock {
         let graph = self.active_graph().cloned();
         if let Some(id) = self.active.as_ref().filter(|_| self.is_maximised) {
             let panel = egui::Frame::NONE.fill(view.palette.panel);
-            if graph.is_some() {
+            if id.kind == Kind::Scenario {
+                let side = if view.playback.questions.is_empty() { views::state::show } else { views::why::show };
+                egui::Panel::right("details").frame(panel).default_size(340.0).show(ui, |ui| side(ui, view));
+                egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::timeline::show(ui, view));
+                return;
+            } else if graph.is_some() {
                 egui::Panel::right("details")
                     .frame(panel)
                     .default_size(340.0)
@@ -286,6 +316,15 @@ impl egui_dock::TabViewer for Viewer<'_> {
                 widgets::spans([("Problems  ", None), (&format!("{icon} {}", self.view.problems.len()), Some(color))])
                     .into()
             }
+            Tab::Panel(Panel::Tests) if !self.view.suite.results.is_empty() => {
+                let failed = self.view.suite.results.iter().filter(|checked| !checked.failures.is_empty()).count();
+                let (mark, color) = if failed == 0 {
+                    (egui_phosphor::regular::CHECK.to_owned(), self.view.palette.good)
+                } else {
+                    (format!("{} {failed}", egui_phosphor::regular::X_CIRCLE), self.view.palette.error)
+                };
+                widgets::spans([("Tests  ", None), (&mark, Some(color))]).into()
+            }
             Tab::Panel(panel) => panel.title().into(),
             Tab::Asset(id) => {
                 let (icon, color) = self.view.palette.kind(id.kind);
@@ -306,7 +345,11 @@ impl egui_dock::TabViewer for Viewer<'_> {
             Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
             Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),
-            Tab::Panel(Panel::Preview) => views::preview::show(ui, self.view),
+            Tab::Panel(Panel::Preview) => views::timeline::show(ui, self.view),
+            Tab::Panel(Panel::State) => views::state::show(ui, self.view),
+            Tab::Panel(Panel::Why) => views::why::show(ui, self.view),
+            Tab::Panel(Panel::Log) => views::log::show(ui, self.view),
+            Tab::Panel(Panel::Tests) => views::suite::show(ui, self.view),
             Tab::Panel(Panel::Setup) => forms::setup::show(ui, self.view),
             Tab::Panel(Panel::Problems) => views::problems::show(ui, self.view),
         }

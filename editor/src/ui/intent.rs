@@ -3,13 +3,17 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use gasworks_core::authoring::{AssetId, FieldPath, Kind};
+use gasworks_core::authoring::*;
 
 use super::Command;
+use super::app::{Log, Suite};
+use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::exchange::BundleFormat;
-use crate::preview::{Cast, Choices, Outcome, Preview, Setup};
+use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
 use crate::project::{Document, Folder, Problem, Project};
+use crate::report::Recording;
+use crate::report::why::Question;
 
 pub type Change = Box<dyn FnOnce(&mut Project)>;
 
@@ -22,6 +26,13 @@ pub enum Intent {
     Look(AssetId),
     Open(AssetId),
     Reveal(AssetId, FieldPath),
+    /// Reveals a field that a run led to, and keeps that run in the preview.
+    Trace(AssetId, FieldPath),
+    /// Pins a scenario, and shows its timeline.
+    Watch(AssetId),
+    Control(Control),
+    /// Adds an expectation to what is previewed, which becomes a scenario if it is none.
+    Expect(Expectation),
     /// Joins the gesture in progress if that has the same label.
     Edit {
         label: String,
@@ -79,6 +90,11 @@ pub struct View<'a> {
     pub last_working: Option<&'a Preview>,
     pub cast: &'a Cast,
     pub choices: &'a Choices,
+    pub playback: &'a Playback,
+    /// The state at the playhead.
+    pub inspection: Option<&'a Inspection>,
+    pub log: Option<&'a Log>,
+    pub suite: &'a Suite,
     pub reveal: Option<&'a Reveal>,
     pub recent: &'a [PathBuf],
     pub intents: RefCell<Vec<Intent>>,
@@ -95,6 +111,21 @@ impl<'a> View<'a> {
 
     pub fn edit(&self, label: String, change: impl FnOnce(&mut Project) + 'static) {
         self.ask(Intent::Edit { label, change: Box::new(change) });
+    }
+
+    pub fn control(&self, control: Control) {
+        self.ask(Intent::Control(control));
+    }
+
+    pub fn ask_about(&self, recording: &Recording, event: EventId) {
+        let key = recording.key(event);
+        self.control(Control::Ask(Question::Event(key.clone()), Some(key.time.seconds())));
+    }
+
+    /// As it is in the project, which may be ahead of the preview.
+    pub fn previewed_scenario(&self) -> Option<(&'a Name, &'a Scenario)> {
+        let subject = &self.preview?.subject;
+        Some((&subject.name, Scenario::of(self.project.bundle.assets.get(subject)?)?))
     }
 
     pub fn outcome(&self) -> Option<&'a Outcome> {

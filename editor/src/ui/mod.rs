@@ -9,6 +9,7 @@ mod fonts;
 mod forms;
 mod intent;
 mod menu;
+mod playback;
 mod tag_tree;
 mod theme;
 mod views;

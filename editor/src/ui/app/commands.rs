@@ -1,7 +1,7 @@
 //! Does what views and shortcuts ask for.
 
 use egui::{Context, gui_zoom};
-use gasworks_core::authoring::{AssetId, Kind, Segment, Walk};
+use gasworks_core::authoring::{AssetId, Kind, Scenario, Segment, Walk};
 
 use super::App;
 use crate::project::Folder;
@@ -27,10 +27,20 @@ impl App {
                     self.dock.turn(&asset, Face::Graph);
                 }
                 if self.dock.active_graph().is_some() && !path.is_empty() {
-                    self.dock.show_panel(Panel::Details);
+                    self.dock.show_panel_beside(Panel::Details);
                 }
                 self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
             }
+            Intent::Trace(asset, path) => {
+                self.simulating.pin();
+                self.carry_out(ctx, Intent::Reveal(asset, path));
+            }
+            Intent::Watch(scenario) => {
+                self.simulating.playback.pinned = Some(scenario);
+                self.dock.show_panel_beside(Panel::Preview);
+            }
+            Intent::Control(control) => self.control(control),
+            Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
                 self.document.edit(&label, change);
                 self.notice = None;
@@ -103,7 +113,28 @@ impl App {
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::ResetLayout => self.dock.reset_layout(),
-            Command::NextSeed => self.simulating.set_up(|setup| setup.seed = setup.seed.wrapping_add(1)),
+            Command::NextSeed => match self
+                .simulating
+                .preview()
+                .map(|preview| preview.subject.clone())
+                .filter(|subject| subject.kind == Kind::Scenario)
+            {
+                Some(AssetId { name, .. }) => self.document.step(&format!("change Seed in {name}"), |project| {
+                    project
+                        .update(name.clone(), |scenario: &mut Scenario| scenario.seed = scenario.seed.wrapping_add(1))
+                }),
+                None => self.simulating.set_up(|setup| setup.seed = setup.seed.wrapping_add(1)),
+            },
+            Command::Play
+            | Command::Rewind
+            | Command::PreviousEvent
+            | Command::NextEvent
+            | Command::Closer
+            | Command::Wider
+            | Command::WholeRun => self.transport(command),
+            Command::Pin if self.simulating.playback.pinned.is_some() => self.simulating.playback.pinned = None,
+            Command::Pin => self.simulating.pin(),
+            Command::SaveAsScenario => self.keep_run(ctx, None),
             Command::ResetPreview => self.simulating.forget_choices(),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::About => self.dialog = Some(Dialog::About),

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod playing;
 mod simulating;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use super::{Command, Intent, View, canvas, fonts, forms, menu, theme};
 use crate::preview::Preview;
 use crate::project::{Document, starter};
 use simulating::Simulating;
+pub(super) use simulating::{Log, Suite};
 
 const NOTICE_SECONDS: f64 = 5.0;
 const DOCK_KEY: &str = "dock";
@@ -60,7 +62,10 @@ impl App {
         };
         let mut app = Self {
             document,
-            dock: storage.and_then(|storage| eframe::get_value(storage, DOCK_KEY)).unwrap_or_default(),
+            dock: storage
+                .and_then(|storage| eframe::get_value(storage, DOCK_KEY))
+                .filter(Dock::has_every_panel)
+                .unwrap_or_default(),
             simulating: Simulating::new(ctx),
             dialog: None,
             reveal: None,
@@ -81,7 +86,7 @@ impl App {
     /// Makes every frame wait for the preview and the checks, so that tests see them.
     #[must_use]
     pub fn patient(mut self) -> Self {
-        self.simulating.patience = Duration::from_secs(60);
+        self.simulating.is_patient = true;
         self
     }
 
@@ -122,6 +127,10 @@ impl App {
             last_working: self.simulating.last_working(),
             cast: &self.simulating.cast,
             choices: self.simulating.choices().unwrap_or(&no_choices),
+            playback: &self.simulating.playback,
+            inspection: self.simulating.inspection(),
+            log: self.simulating.log(),
+            suite: &self.simulating.suite,
             reveal: self.reveal.as_ref(),
             recent: &self.places.recent,
             intents: Default::default(),
@@ -195,7 +204,8 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
-        self.simulating.catch_up(&self.document, self.dock.active());
+        self.play_on(&ctx);
+        self.simulating.catch_up(&self.document, self.dock.active(), ctx.dragged_id().is_some());
         let active = self.dock.active().cloned();
         let intents = self.draw(ui);
         if !intents.is_empty() || self.dock.active() != active.as_ref() {

@@ -1,17 +1,34 @@
-//! Keeps the preview and the problems up to date, on other threads.
+//! Keeps the preview, the problems and all that follows from them up to date, on other threads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gasworks_core::authoring::{AssetId, Kind};
+use gasworks_core::authoring::{AssetId, EventId, Kind, Time};
 
-use crate::preview::{Cast, Choices, Preview, Request, Setup, Worker, preview};
+use crate::preview::*;
 use crate::project::{Document, Problem, Project, problems};
+use crate::report::{Filter, Recording, log};
+use crate::ui::playback::Playback;
+
+pub struct Log {
+    pub recording: Arc<Recording>,
+    pub events: Vec<EventId>,
+}
+
+#[derive(Default)]
+pub struct Suite {
+    pub results: Arc<Vec<Checked>>,
+    /// The scenarios that have passed since the project was opened. One of them that fails has been broken.
+    pub have_passed: HashSet<AssetId>,
+}
 
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,
     checks: Worker<Arc<Project>, Vec<Problem>>,
+    inspections: Worker<Inquiry, Inspection>,
+    logs: Worker<(Arc<Recording>, Filter), Log>,
+    suites: Worker<Arc<Project>, Arc<Vec<Checked>>>,
     /// The project as last seen, and as last simulated with its ghost. Moving nodes changes only the first.
     seen: Arc<Project>,
     simulated: (Arc<Project>, Option<Arc<Project>>),
@@ -20,41 +37,58 @@ pub struct Simulating {
     last_working: Option<Arc<Preview>>,
     pub cast: Cast,
     choices: HashMap<AssetId, Choices>,
-    /// How long a frame waits for an answer, which usually saves drawing a stale one first.
-    pub patience: Duration,
+    /// The formulas that were plotted for each earlier subject.
+    plots: HashMap<AssetId, Vec<String>>,
+    pub playback: Playback,
+    pub suite: Suite,
+    /// Tests wait for every answer. The window waits a little for the preview, which usually saves drawing a stale one.
+    pub is_patient: bool,
 }
 
 impl Simulating {
     pub fn new(ctx: &egui::Context) -> Self {
-        let repaint = |ctx: egui::Context| move || ctx.request_repaint();
+        let repaint = || {
+            let ctx = ctx.clone();
+            move || ctx.request_repaint()
+        };
+        let (seen, simulated, subject, last_working, cast, choices, plots, playback, suite, is_patient) =
+            Default::default();
         Self {
-            previews: Worker::new(|request| Arc::new(preview(request)), repaint(ctx.clone())),
-            checks: Worker::new(|project| problems(project), repaint(ctx.clone())),
-            seen: Arc::default(),
-            simulated: Default::default(),
-            subject: None,
-            last_working: None,
-            cast: Cast::default(),
-            choices: HashMap::new(),
-            patience: Duration::from_millis(3),
+            previews: Worker::new(|request| Arc::new(preview(request)), repaint()),
+            checks: Worker::new(|project| problems(project), repaint()),
+            inspections: Worker::new(inspect, repaint()),
+            logs: Worker::new(
+                |(recording, filter)| Log { recording: recording.clone(), events: log(recording, filter) },
+                repaint(),
+            ),
+            suites: Worker::new(|project| Arc::new(run_all(&project.bundle)), repaint()),
+            seen,
+            simulated,
+            subject,
+            last_working,
+            cast,
+            choices,
+            plots,
+            playback,
+            suite,
+            is_patient,
         }
     }
 
     /// Forgets what belonged to another project.
     pub fn reset(&mut self) {
-        (self.subject, self.last_working, self.cast, self.choices) = Default::default();
+        (self.subject, self.last_working, self.cast, self.choices, self.plots, self.playback) = Default::default();
+        self.suite.have_passed.clear();
     }
 
-    pub fn catch_up(&mut self, document: &Document, active: Option<&AssetId>) {
+    fn patience(&self, milliseconds: u64) -> Duration {
+        Duration::from_millis(if self.is_patient { 60_000 } else { milliseconds })
+    }
+
+    /// The scenarios are not run while a number `is_being_dragged`, which leaves the cores to the preview.
+    pub fn catch_up(&mut self, document: &Document, active: Option<&AssetId>, is_being_dragged: bool) {
         let project = document.project();
-        let in_front = active
-            .filter(|id| matches!(id.kind, Kind::Effect | Kind::Ability | Kind::Calculation | Kind::Scenario))
-            .cloned();
-        self.subject = in_front.or(self.subject.take()).filter(|id| project.contains(id));
-        for actor in [&mut self.cast.source, &mut self.cast.target] {
-            actor.take_if(|actor| !project.contains(&AssetId::new(Kind::Actor, actor.0.clone())));
-        }
-        self.checks.ask(project.clone(), Arc::ptr_eq);
+        self.follow(project, active);
         if !Arc::ptr_eq(&std::mem::replace(&mut self.seen, project.clone()), project)
             && !project.runs_like(&self.simulated.0)
         {
@@ -62,12 +96,58 @@ impl Simulating {
         }
         if let Some(subject) = self.subject.clone() {
             let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
-            self.previews.ask(Request { project, before, subject, cast: self.cast.clone(), choices }, Request::eq);
+            let Playback { plots, live, .. } = self.playback.clone();
+            self.previews
+                .ask(Request { project, before, subject, cast: self.cast.clone(), choices, plots, live }, Request::eq);
         }
-        self.previews.collect(self.patience);
-        self.checks.collect(self.patience);
+        self.previews.collect(self.patience(3));
         if let Some(working) = self.preview().filter(|preview| preview.outcome.is_ok()) {
             self.last_working = Some(working.clone());
+        }
+        if let Some(recording) = self.outcome().map(|outcome| outcome.recording.clone()) {
+            let time = Time::from_seconds(self.playback.time(recording.end().seconds()));
+            self.logs.ask((recording.clone(), self.playback.log.clone()), |one, other| {
+                Arc::ptr_eq(&one.0, &other.0) && one.1 == other.1
+            });
+            self.inspections
+                .ask(Inquiry { recording, time, question: self.playback.questions.last().cloned() }, Inquiry::eq);
+        }
+        self.checks.ask(project.clone(), Arc::ptr_eq);
+        if !is_being_dragged {
+            self.suites.ask(self.simulated.0.clone(), Arc::ptr_eq);
+        }
+        self.inspections.collect(self.patience(0));
+        self.logs.collect(self.patience(0));
+        self.checks.collect(self.patience(0));
+        self.suites.collect(self.patience(0));
+        if let Some(results) = self.suites.answer().filter(|results| !Arc::ptr_eq(results, &self.suite.results)) {
+            self.suite.have_passed.extend(
+                results.iter().filter(|checked| checked.failures.is_empty()).map(|checked| checked.scenario.clone()),
+            );
+            self.suite.results = results.clone();
+        }
+    }
+
+    fn follow(&mut self, project: &Project, active: Option<&AssetId>) {
+        let playback = &mut self.playback;
+        playback.pinned.take_if(|pinned| !project.contains(pinned));
+        let in_front =
+            active.filter(|id| matches!(id.kind, Kind::Effect | Kind::Ability | Kind::Calculation | Kind::Scenario));
+        let held = self.subject.as_ref().filter(|_| playback.live.is_some());
+        let subject = held
+            .or(playback.pinned.as_ref())
+            .or(in_front)
+            .or(self.subject.as_ref())
+            .filter(|id| project.contains(id))
+            .cloned();
+        if subject != self.subject {
+            self.plots.extend(self.subject.take().map(|old| (old, std::mem::take(&mut playback.plots))));
+            playback.start_over();
+            playback.plots = subject.as_ref().and_then(|subject| self.plots.remove(subject)).unwrap_or_default();
+            self.subject = subject;
+        }
+        for actor in [&mut self.cast.source, &mut self.cast.target] {
+            actor.take_if(|actor| !project.contains(&AssetId::new(Kind::Actor, actor.0.clone())));
         }
     }
 
@@ -78,6 +158,18 @@ impl Simulating {
     /// For a moment after the subject changes, this is still the one before.
     pub fn preview(&self) -> Option<&Arc<Preview>> {
         self.previews.answer().filter(|_| self.subject.is_some())
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.preview()?.outcome.as_ref().ok()
+    }
+
+    pub fn inspection(&self) -> Option<&Inspection> {
+        self.outcome().and(self.inspections.answer())
+    }
+
+    pub fn log(&self) -> Option<&Log> {
+        self.outcome().and(self.logs.answer())
     }
 
     pub fn last_working(&self) -> Option<&Preview> {
@@ -106,5 +198,10 @@ impl Simulating {
 
     pub fn forget_choices(&mut self) {
         self.choices.retain(|id, _| Some(id) != self.subject.as_ref());
+    }
+
+    /// Holds the subject in the preview, so that going to a field does not lose the run that is being looked into.
+    pub fn pin(&mut self) {
+        self.playback.pinned.clone_from(&self.subject);
     }
 }

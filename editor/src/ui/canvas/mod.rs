@@ -51,6 +51,8 @@ pub struct Node {
     pub alarm: Option<(&'static str, Color32)>,
     /// It cannot be deleted or copied.
     pub is_fixed: bool,
+    /// A flow is waiting at it.
+    pub is_lit: bool,
 }
 
 /// A node's index, and the index of one of its pins.
@@ -290,7 +292,7 @@ fn takes_keys(ui: &Ui, memory: &Memory) -> bool {
 fn toolbar(ui: &mut Ui, memory: &Memory) -> Option<Tool> {
     let takes_keys = takes_keys(ui, memory);
     let tools = [
-        (Tool::Add, icon::PLUS, "Add node", "Or right-click the canvas, drop a wire on it, or press Space", Key::Space),
+        (Tool::Add, icon::PLUS, "Add node", "Or right-click the canvas, drop a wire on it, or press A", Key::A),
         (
             Tool::FrameAll,
             icon::CORNERS_OUT,

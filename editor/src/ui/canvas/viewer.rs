@@ -245,7 +245,9 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
 
     fn node_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<usize>) -> Frame {
         let node = &self.graph.nodes[node.0];
-        let outline = if self.selected.contains(&node.key) {
+        let outline = if node.is_lit {
+            self.palette.warning
+        } else if self.selected.contains(&node.key) {
             self.palette.accent
         } else {
             node.alarm.map_or(self.palette.hover, |(_, color)| color)
@@ -255,6 +257,11 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
             .corner_radius(CORNER)
             .inner_margin(Margin::symmetric(MARGIN, 5))
             .stroke((1.5, outline))
+            .shadow(if node.is_lit {
+                egui::Shadow { offset: [0, 0], blur: 14, spread: 3, color: outline.gamma_multiply(0.6) }
+            } else {
+                egui::Shadow::NONE
+            })
     }
 
     fn header_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<usize>) -> Frame {
@@ -283,7 +290,11 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
             theme::strong(theme::TEXT),
             self.palette.text,
         ) + 8.0;
-        ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, &node.value, theme::body(), self.palette.text);
+        let rect = rect.with_max_x(
+            ui.painter()
+                .text(rect.right_center(), Align2::RIGHT_CENTER, &node.value, theme::body(), self.palette.text)
+                .left(),
+        );
         widgets::paint_line(
             ui,
             pos2(left, rect.center().y + 0.5),

@@ -109,7 +109,8 @@ fn part(
             form.placed(Place::ActorLevel, |form| form.amount(ui, level))
         }),
         ActorField::Team => form.plain(ui, section, &mut shown.team, Form::optional_name),
-        ActorField::Target => form.plain(ui, section, &mut shown.target, Form::optional_name),
+        ActorField::Target if form.cast.is_empty() => form.plain(ui, section, &mut shown.target, Form::optional_name),
+        ActorField::Target => form.plain(ui, section, &mut shown.target, Form::cast_member("Itself")),
         ActorField::Replication => form.plain(ui, section, &mut shown.replication, Form::choice),
         ActorField::Radius => form.plain(ui, section, &mut shown.radius, Form::number),
         ActorField::AttributeSets => form.plain(ui, section, &mut shown.attribute_sets, attribute_sets),

@@ -14,6 +14,8 @@ pub struct Vocabulary<'a> {
     pub place: Place,
     pub in_actions: bool,
     pub variables: &'a [Name],
+    /// A scenario's actors.
+    pub cast: &'a [Name],
 }
 
 #[derive(Clone)]
@@ -83,6 +85,16 @@ fn parameter_at(before: &[Token]) -> Parameter {
 }
 
 impl Vocabulary<'_> {
+    /// The words for actors here, as formulas write them.
+    fn actors(&self) -> Vec<String> {
+        self.place
+            .roles()
+            .iter()
+            .map(|role| (*role).to_owned())
+            .chain(self.cast.iter().map(|name| quoted(name.as_str())))
+            .collect()
+    }
+
     fn offers(&self, parameter: Parameter, word: &str) -> Vec<Offer> {
         let names = |sort: Sort| {
             sort.known(self.project)
@@ -96,18 +108,29 @@ impl Vocabulary<'_> {
             Parameter::Effect => names(Sort::Asset(Kind::Effect)),
             Parameter::Ability => names(Sort::Asset(Kind::Ability)),
             Parameter::Calculation => names(Sort::Asset(Kind::Calculation)),
-            Parameter::Who => self.place.roles().iter().map(|role| offer(role, (*role).to_owned(), "")).collect(),
+            Parameter::Who => self.actors().iter().map(|role| offer(role, role.clone(), "")).collect(),
             Parameter::Attribute | Parameter::Read => self.attributes(),
             Parameter::Value if word.contains('.') => self.attributes(),
             Parameter::Value => self.values(),
-            Parameter::EventKind | Parameter::Subject | Parameter::Reason => Vec::new(),
+            Parameter::EventKind => EventKind::VARIANTS
+                .iter()
+                .map(|kind| format!("{kind:?}"))
+                .map(|kind| offer(&kind, kind.clone(), ""))
+                .collect(),
+            Parameter::Reason => {
+                Reason::VARIANTS.iter().map(<&str>::from).map(|reason| offer(reason, reason.into(), "")).collect()
+            }
+            Parameter::Subject => [Sort::Asset(Kind::Effect), Sort::Asset(Kind::Ability), Sort::Tag]
+                .into_iter()
+                .flat_map(|sort| -> Vec<Offer> { names(sort) })
+                .collect(),
         }
     }
 
     fn attributes(&self) -> Vec<Offer> {
         let attributes = Sort::Attribute.known(self.project);
-        let reads =
-            self.place.roles().iter().flat_map(|role| attributes.iter().map(move |attribute| (role, attribute)));
+        let actors = self.actors();
+        let reads = actors.iter().flat_map(|role| attributes.iter().map(move |attribute| (role, attribute)));
         reads
             .map(|(role, (name, detail))| {
                 offer(&format!("{role}.{name}"), format!("{role}.{}", quoted(name.as_str())), detail)
@@ -117,13 +140,13 @@ impl Vocabulary<'_> {
 
     fn values(&self) -> Vec<Offer> {
         let variables =
-            self.variables.iter().map(|name| offer(name.as_str(), quoted(name.as_str()), "A variable of this effect"));
-        let roles = self.place.roles().iter().map(|role| offer(role, format!("{role}."), "One of its attributes"));
+            self.variables.iter().map(|name| offer(name.as_str(), quoted(name.as_str()), "A number of this asset"));
+        let roles = self.actors().into_iter().map(|role| offer(&role, format!("{role}."), "One of its attributes"));
         let terms = Term::VARIANTS.iter().filter(|term| self.place.has_term(**term, self.in_actions));
         let terms = terms.map(|term| offer(term.into(), <&str>::from(term).to_owned(), term.help()));
-        let functions = Function::VARIANTS
-            .iter()
-            .filter(|function| self.place.has_function(**function) && **function != Function::Count);
+        let functions = Function::VARIANTS.iter().filter(|function| {
+            self.place.has_function(**function) && (**function != Function::Count || self.place == Place::Observer)
+        });
         let functions = functions.map(|function| {
             let brackets = if *function.arity().end() == 0 { "()" } else { "(" };
             Offer {
@@ -143,8 +166,13 @@ mod tests {
         let bundle = r#"Bundle(format: 1, tags: {"T": (tags: {"State.Two-hand": ""})},
             attribute_sets: {"S": (attributes: {"Health": (), "Move Speed": ()})}, effects: {"Burn": ()})"#;
         let project = Project::from(Bundle::from_ron(bundle).unwrap());
-        let vocabulary =
-            Vocabulary { project: &project, place: Place::Effect, in_actions: false, variables: &["pool".into()] };
+        let vocabulary = Vocabulary {
+            project: &project,
+            place: Place::Effect,
+            in_actions: false,
+            variables: &["pool".into()],
+            cast: &[],
+        };
         let completion = complete(text, text.len(), false, false, &vocabulary)?;
         Some(format!("{}{}", &text[..completion.replaced.start], completion.offers[0].inserted))
     }

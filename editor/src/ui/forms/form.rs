@@ -20,6 +20,8 @@ pub struct Form<'a> {
     pub place: Place,
     pub in_actions: bool,
     pub variables: Vec<Name>,
+    /// The actors of the scenario that it is in.
+    pub cast: Vec<Name>,
     /// Names the undo step, such as "change Magnitude".
     pub change: Option<String>,
     /// Tags, attributes and assets that a picker made, which belong to the same undo step.
@@ -66,6 +68,7 @@ impl<'a> Form<'a> {
             place,
             in_actions,
             variables,
+            cast: Vec::new(),
             change,
             creations,
             label,

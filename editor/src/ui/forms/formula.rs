@@ -78,12 +78,16 @@ impl Form<'_> {
 
     /// Always text, and unset while that is empty.
     pub fn condition(&mut self, ui: &mut Ui, condition: &mut Option<Formula>) {
+        self.condition_or(ui, condition, "Always");
+    }
+
+    pub fn condition_or(&mut self, ui: &mut Ui, condition: &mut Option<Formula>, unset: &'static str) {
         widgets::remembering(ui, ui.id().with(("condition", &self.path)), |ui, memory: &mut Memory| {
             let as_condition = |text: &str| (!text.is_empty()).then(|| typed(text));
             let text = memory.text.take().filter(|text| as_condition(text) == *condition);
             let text = text.unwrap_or_else(|| condition.as_ref().map(Formula::to_string).unwrap_or_default());
             let mut edited = None;
-            self.reserving(VALUE_ROOM, |form| edited = form.code_field(ui, &text, Language::Condition, false));
+            self.reserving(VALUE_ROOM, |form| edited = form.code_field(ui, &text, Language::Condition(unset), false));
             if let Some(edited) = &edited {
                 *condition = as_condition(edited);
             }

@@ -16,8 +16,8 @@ const MOST_OFFERED: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
     Formula,
-    /// A formula that may be left empty.
-    Condition,
+    /// A formula that may be left empty, with what that means.
+    Condition(&'static str),
     Query,
 }
 
@@ -49,6 +49,7 @@ impl Form<'_> {
                 place: self.place,
                 in_actions: self.in_actions,
                 variables: &self.variables,
+                cast: &self.cast,
             };
             let offer_at = |text: &str, cursor, is_asked| {
                 complete(text, cursor, language == Language::Query, is_asked, &vocabulary)
@@ -110,7 +111,7 @@ impl Form<'_> {
         };
         let hint = match language {
             Language::Formula => "A number or a formula",
-            Language::Condition => "Always",
+            Language::Condition(unset) => unset,
             Language::Query => "None",
         };
         // Where a row is narrow, what follows goes under it instead.

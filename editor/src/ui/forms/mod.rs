@@ -24,18 +24,19 @@ mod node;
 mod price;
 mod reference;
 mod requirement;
+pub mod scenario;
 mod section;
 pub mod setup;
 mod shape;
 mod tag_file;
 mod values;
 
-use egui::{Label, RichText, Ui};
+use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::dock::Face;
-use super::theme::{self, palette};
+use super::theme;
 use super::{View, widgets};
 pub use form::problem_text;
 use form::{Field, Form};
@@ -65,7 +66,7 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
         (Asset::Tags(tags), _) => form.edit_page(ui, &**tags, tag_file::form),
         (Asset::Cue(cue), _) => form.edit_page(ui, &**cue, cue::form),
         (Asset::CurveTable(table), _) => form.edit_page(ui, &**table, curves::form),
-        (Asset::Scenario(_), _) => read_only(ui, view, id, asset),
+        (Asset::Scenario(scenario), _) => form.edit_page(ui, &**scenario, scenario::form),
     }
 }
 
@@ -84,18 +85,6 @@ pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
             |_| {},
         ),
     }
-}
-
-fn read_only(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
-    Form::new(view, id.clone(), theme::LABEL_COLUMN).page(ui, |form, ui| {
-        let advice = format!(
-            "This kind of asset has no form. To change it, edit its {} file and open the project again.",
-            id.kind.suffix()
-        );
-        widgets::note(ui, (icon::INFO, palette(ui).label), &advice);
-        form.show_problems(ui);
-        ui.add(Label::new(RichText::new(asset.to_ron()).monospace()).selectable(true));
-    });
 }
 
 impl Form<'_> {

@@ -295,7 +295,7 @@ impl Form<'_> {
     }
 
     /// A button that picks one more of something.
-    fn add_reference<T: Refers>(&mut self, ui: &mut Ui, noun: &str) -> Option<T> {
+    pub fn add_reference<T: Refers>(&mut self, ui: &mut Ui, noun: &str) -> Option<T> {
         let picked =
             self.pick(&widgets::quiet_button(ui, icon::PLUS, &format!("Add {noun}")), T::SORT, None, None)??;
         self.did(format!("add {picked}"));

@@ -6,14 +6,17 @@ use gasworks_core::authoring::*;
 
 use super::{Field, Form};
 use crate::preview::{Cast, Pressing, Setup};
-use crate::report::{capitalised, describe_expectation, number};
-use crate::ui::theme::{self, palette};
+use crate::report::{capitalised, number, verdict_words};
+use crate::ui::theme;
 use crate::ui::{Command, Intent, View, widgets};
 
 pub fn show(ui: &mut Ui, view: &View) {
-    match (view.setup(), view.outcome()) {
+    match (view.setup(), view.previewed_scenario()) {
         (Some(_), _) => edit(view, |form, setup| form.page(ui, |form, ui| fields(form, ui, setup))),
-        (None, Some(outcome)) if !outcome.expectations.is_empty() => expectations(ui, &outcome.expectations),
+        (None, Some((name, scenario))) => {
+            Form::new(view, AssetId::new(Kind::Scenario, name.clone()), theme::NARROW_LABEL_COLUMN)
+                .edit_page(ui, scenario, results)
+        }
         _ => widgets::empty_state(
             ui,
             icon::FADERS,
@@ -215,27 +218,28 @@ fn calculation_controls(
     );
 }
 
-fn expectations(ui: &mut Ui, expectations: &[(Expectation, Verdict)]) {
-    let palette = palette(ui);
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        widgets::padded(ui, |ui| {
-            heading(ui, "Expectations");
-            for (expectation, verdict) in expectations {
-                let text = capitalised(&describe_expectation(expectation));
-                match (verdict.passed, verdict.actual) {
-                    (true, _) => widgets::note(ui, (icon::CHECK, palette.label), &text),
-                    (false, Some(actual)) => widgets::note(
-                        ui,
-                        (icon::X_CIRCLE, palette.error),
-                        &format!("{text}, but it is {}", number(actual)),
-                    ),
-                    (false, None) => widgets::note(
-                        ui,
-                        (icon::X_CIRCLE, palette.error),
-                        &format!("{text}, but the run ends before that"),
-                    ),
-                };
-            }
-        });
-    });
+/// A scenario's parameters and what came of them, for while it is pinned and something else is in front.
+fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
+    form.keep_problems_under(None);
+    super::scenario::parameter_rows(form, ui, &mut scenario.parameters, false);
+    let Some(outcome) = form.view.outcome() else { return };
+    let (run, palette) = (&outcome.recording.run, form.view.palette);
+    heading(ui, "The run");
+    let ending = match run.ending {
+        Ending::Elapsed => "Ends",
+        Ending::Stopped => "Stops",
+        Ending::Limit => "Is cut short",
+    };
+    ui.weak(format!("{ending} at {} s, with seed {}.", number(run.end.seconds()), run.seed));
+    for (name, value) in outcome.scenario.metrics.names().zip(&run.metrics) {
+        let value = number(*value);
+        widgets::Row { marks: vec![(&value, palette.text)], ..widgets::Row::flat(name.as_str()) }.show(ui);
+    }
+    if !run.expectations.is_empty() {
+        heading(ui, "Expectations");
+    }
+    for (expectation, verdict) in outcome.scenario.expect.iter().zip(&run.expectations) {
+        let look = if verdict.passed { (icon::CHECK, palette.label) } else { (icon::X_CIRCLE, palette.error) };
+        widgets::note(ui, look, &capitalised(&verdict_words(expectation, verdict)));
+    }
 }

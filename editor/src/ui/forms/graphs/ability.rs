@@ -123,9 +123,39 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
             has_fields: !is_bare,
             alarm,
             is_fixed: false,
+            is_lit: false,
         });
     }
+    light(form, ability, &mut graph);
     graph
+}
+
+/// At the playhead: the nodes that are waiting, and the wires that flows have just taken.
+fn light(form: &Form, ability: &Ability, graph: &mut Graph) {
+    const AFTERGLOW: f64 = 0.3;
+    let Some(seen) = form.view.inspection.filter(|_| form.view.playback.time.is_some()) else { return };
+    let (recording, now) = (&seen.recording, seen.moment.time);
+    let own =
+        |site| Some(recording.names().site(site)).filter(|site| site.asset == form.asset).map(|site| &site.path.0[..]);
+    let index = |path: &[Segment]| {
+        if let [_, Segment::Key(name), ..] = path { Some(ability.nodes.position(name)? + 1) } else { None }
+    };
+    for node in seen.moment.actors.iter().flat_map(|actor| &actor.waiting).filter_map(|site| index(own(*site)?)) {
+        (graph.nodes[node].is_lit, graph.nodes[node].value) = (true, "waiting".into());
+    }
+    let recent =
+        recording.numbered(recording.count_until(now - Time::from_seconds(AFTERGLOW))..recording.count_until(now));
+    for (_, event) in recent.rev().take(2_000) {
+        let Happening::NodeRan { site, wire } = event.happening else { continue };
+        let Some((to, path)) = own(site).and_then(index).zip(own(wire)) else { continue };
+        let pin = |node: usize| {
+            outlets(&mut ability.nodes[node - 1].1.clone())
+                .iter()
+                .position(|outlet| path[2..].starts_with(&outlet.path.0))
+        };
+        let from = index(path).map_or(Some((0, 0)), |node| Some((node, pin(node)?)));
+        graph.lit.extend(from.map(|from| Wire { from, to: (to, 0) }));
+    }
 }
 
 struct Nodes<'f, 'a> {

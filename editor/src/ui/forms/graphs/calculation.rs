@@ -82,6 +82,7 @@ fn model(form: &Form, ui: &Ui, calculation: &Calculation) -> Model {
             has_fields: alarm.is_some(),
             alarm,
             is_fixed: false,
+            is_lit: false,
         });
         model.sockets.push(sockets);
     }

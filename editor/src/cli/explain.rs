@@ -1,0 +1,133 @@
+use gasworks_core::authoring::*;
+use serde_json::{Value, json};
+
+use super::staging::{Staging, unknown};
+use super::*;
+use crate::report::why::{Explanation, Line, Question, Tone, explain};
+use crate::report::{Recording, Topic, number, signed};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    staging: Staging,
+    /// The instant, at whose end to look
+    #[arg(long, value_name = "SECONDS", value_parser = instant)]
+    at: f64,
+    /// An actor's attribute, effect, ability or tag, such as mage.Health
+    #[arg(value_name = "ACTOR.NAME")]
+    subject: String,
+    /// How to print the answer
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+}
+
+fn instant(text: &str) -> Result<f64, String> {
+    let seconds = text
+        .trim()
+        .trim_end_matches('s')
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or_else(|| format!("`{text}` is not a time such as 12.4"))
+}
+
+pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
+    let disk = staging.open()?;
+    let (simulation, options) = staging.compile(&disk)?;
+    let Some((actor, name)) =
+        subject.split_once('.').map(|(actor, name)| (Name::from(actor.trim()), Name::from(name.trim())))
+    else {
+        return Err(Failure::Usage(format!("write `{subject}` as ACTOR.NAME, such as mage.Health")));
+    };
+    let actors = &simulation.scenario().actors;
+    let actor = actors
+        .names()
+        .find(|held| held.matches(&actor))
+        .ok_or_else(|| unknown("actor", &actor, actors.names()))?
+        .clone();
+    let topics = topics(&disk.saved, &name)?;
+
+    let (time, moment) = (Time::from_seconds(*at), simulation.moment(&options, Pause::At(Time::from_seconds(*at))));
+    let recording =
+        Recording::new(simulation, RunOptions { max_events: moment.events.min(options.max_events), ..options });
+    if moment.time < time && recording.run.ending == Ending::Limit {
+        Report::error(format!("at {} s, {}", moment.time.seconds(), staging.limit.message())).print();
+        return Err(Failure::Reported);
+    } else if moment.time < time {
+        let message = format!("the run ends at {} s, so that is the time explained", moment.time.seconds());
+        Report { severity: Severity::Warning, ..Report::error(message) }.print();
+    }
+    let answers = topics
+        .into_iter()
+        .map(|(kind, topic)| (kind, explain(&recording, &moment, &Question::About(actor.clone(), topic))));
+    match format {
+        Format::Text => emit(&answers.map(|(kind, answer)| text(kind, &answer)).collect::<Vec<_>>().join("\n"))?,
+        Format::Json => {
+            let answers: Vec<Value> = answers.map(|(kind, answer)| answer_json(kind, &answer)).collect();
+            emit_json(&json!({ "time": moment.time.seconds(), "actor": actor, "name": name, "answers": answers }))?;
+        }
+    }
+    succeed_if(disk.saved.unreadable.is_empty())
+}
+
+/// All that has this name, since an ability and its effect often share one.
+fn topics(project: &crate::project::Project, name: &Name) -> Result<Vec<(&'static str, Topic)>, Failure> {
+    let bundle = &project.bundle;
+    let used = bundle
+        .assets
+        .values()
+        .flat_map(Walk::references)
+        .filter_map(|used| if let Referent::Tag(tag) = used.to { Some(tag) } else { None });
+    let tags = project
+        .declared_tags()
+        .map(|(tag, ..)| tag.clone())
+        .chain(used)
+        .flat_map(|tag| std::iter::successors(Some(tag), Tag::parent));
+    let attributes = bundle.attributes().map(|(name, _)| ("attribute", Topic::Attribute(name.0.clone())));
+    let abilities = bundle.names(Kind::Ability).map(|name| ("ability", Topic::Ability(name.clone())));
+    let effects = bundle.names(Kind::Effect).map(|name| ("effect", Topic::Effect(name.clone())));
+    let all: Vec<_> =
+        attributes.chain(abilities).chain(effects).chain(tags.map(|tag| ("tag", Topic::Tag(tag.0)))).collect();
+    let mut found: Vec<_> = all.iter().filter(|(_, topic)| fold(topic.name()) == name.key()).cloned().collect();
+    found.dedup_by_key(|(kind, _)| *kind);
+    if let Some((_, Topic::Tag(tag))) = found.last_mut() {
+        *tag = Redirects::of(bundle).resolve(&Tag(tag.clone())).map_or(tag.clone(), |tag| tag.0);
+    }
+    let known: Vec<Name> = all.iter().map(|(_, topic)| topic.name().into()).collect();
+    if found.is_empty() { Err(unknown("attribute, effect, ability or tag", name, known.iter())) } else { Ok(found) }
+}
+
+fn text(kind: &str, Explanation { title, parts }: &Explanation) -> String {
+    let mut text = format!("{title} ({kind})\n");
+    for part in parts {
+        text += &format!("\n{}\n", part.title);
+        let has_amounts = part.lines.iter().any(|line| line.amount.is_some());
+        for (index, Line { depth, text: words, amount, tone, field, .. }) in part.lines.iter().enumerate() {
+            let amount = amount
+                .map(|amount| if index == 0 || *tone == Tone::Total { number(amount) } else { signed(amount) })
+                .unwrap_or_default();
+            let amount = if has_amounts { format!("{amount:>10}  ") } else { String::new() };
+            let place = field
+                .as_ref()
+                .filter(|(_, path)| !path.is_empty())
+                .map(|(asset, path)| format!("  <{} {path}>", asset.name));
+            text += &format!("  {amount}{}{words}{}\n", "  ".repeat(*depth), place.unwrap_or_default());
+        }
+    }
+    text
+}
+
+fn answer_json(kind: &str, Explanation { title, parts }: &Explanation) -> Value {
+    let line = |Line { depth, text, amount, tone, reason, field, event: _ }: &Line| {
+        let field = field
+            .as_ref()
+            .map(|(asset, path)| json!({ "kind": asset.kind.noun(), "asset": asset.name, "path": path.to_string() }));
+        json!({ "depth": depth, "text": text, "amount": amount, "total": *tone == Tone::Total, "reason": reason.map(<&str>::from), "field": field })
+    };
+    let parts: Vec<Value> = parts
+        .iter()
+        .map(|part| json!({ "title": part.title, "lines": part.lines.iter().map(line).collect::<Vec<_>>() }))
+        .collect();
+    json!({ "kind": kind, "title": title, "parts": parts })
+}

@@ -1,0 +1,68 @@
+//! The arguments that say which run is meant.
+
+use gasworks_core::authoring::*;
+
+use super::*;
+use crate::report::listed;
+
+#[derive(clap::Args)]
+pub struct Staging {
+    /// A project folder or a bundle
+    path: PathBuf,
+    /// The scenario's name
+    scenario: String,
+    /// Use this seed instead of the scenario's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Give one of the scenario's parameters a value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(Name, f64)>,
+    #[command(flatten)]
+    pub limit: Limit,
+}
+
+fn assignment(text: &str) -> Result<(Name, f64), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("write it as NAME=VALUE")?;
+    let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    Ok((name.trim().into(), number.ok_or_else(|| format!("`{value}` is not a number such as 1.5"))?))
+}
+
+pub fn unknown<'a>(noun: &str, name: &Name, known: impl Iterator<Item = &'a Name>) -> Failure {
+    let known: Vec<&str> = known.map(Name::as_str).collect();
+    let hint = match nearest(name.as_str(), known.iter().copied()) {
+        Some(near) => format!("; did you mean `{near}`?"),
+        None if known.is_empty() || known.len() > 30 => String::new(),
+        None => format!("; choose from {}", listed(known, "or")),
+    };
+    Failure::Usage(format!("there is no {noun} `{name}`{hint}"))
+}
+
+impl Staging {
+    /// Also reports the files that did not load.
+    pub fn open(&self) -> Result<Disk, Failure> {
+        let disk = open(&self.path).map_err(Refusal::print)?;
+        Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)).iter().for_each(Report::print);
+        Ok(disk)
+    }
+
+    pub fn compile(&self, disk: &Disk) -> Result<(Simulation, RunOptions), Failure> {
+        let Self { path: _, scenario, seed, set, limit } = self;
+        let (bundle, wanted) = (&disk.saved.bundle, Name::from(scenario.as_str()));
+        let Some((name, scenario)) = bundle.all::<Scenario>().find(|(name, _)| name.matches(&wanted)) else {
+            return Err(match disk.saved.unreadable_file(&AssetId::new(Kind::Scenario, wanted.clone())) {
+                Some(_) => Failure::Reported,
+                None => unknown("scenario", &wanted, bundle.names(Kind::Scenario)),
+            });
+        };
+        if let Some((name, _)) = set.iter().find(|(name, _)| scenario.parameters.find(name).is_none()) {
+            return Err(unknown("parameter", name, scenario.parameters.names()));
+        }
+        let simulation = Simulation::new(bundle, name, scenario).map_err(|errors| {
+            Report::all(disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
+            Failure::Reported
+        })?;
+        let options =
+            RunOptions { seed: *seed, parameters: set.clone(), max_work: limit.max_events, ..RunOptions::default() };
+        Ok((simulation, options))
+    }
+}

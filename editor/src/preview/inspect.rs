@@ -1,0 +1,45 @@
+//! The state at the playhead, and the answer to the question that has been asked there.
+
+use std::sync::Arc;
+
+use gasworks_core::authoring::*;
+
+use crate::report::Recording;
+use crate::report::why::{Explanation, Question, explain};
+
+#[derive(Clone, Debug)]
+pub struct Inquiry {
+    pub recording: Arc<Recording>,
+    pub time: Time,
+    pub question: Option<Question>,
+}
+
+impl PartialEq for Inquiry {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.recording, &other.recording) && (self.time, &self.question) == (other.time, &other.question)
+    }
+}
+
+pub struct Inspection {
+    /// The run that its ids belong to, which for a moment after an edit is not the preview's.
+    pub recording: Arc<Recording>,
+    pub moment: Moment,
+    pub explanation: Option<Explanation>,
+}
+
+pub fn inspect(Inquiry { recording, time, question }: &Inquiry) -> Inspection {
+    let is_past_the_trace = recording.trace.is_cut_short && *time >= recording.end();
+    let last_event = EventId::from_position(recording.trace.events.len().saturating_sub(1));
+    let moment = recording.moment(if is_past_the_trace { Pause::After(last_event) } else { Pause::At(*time) });
+    let explanation = question.as_ref().map(|question| {
+        // A value may change again in the same instant.
+        let event = if let Question::Event(key) = question { recording.find(key) } else { None };
+        let change = event.filter(|event| matches!(recording.trace.event(*event).happening, Happening::Changed { .. }));
+        explain(
+            recording,
+            change.map(|change| recording.moment(Pause::After(change))).as_ref().unwrap_or(&moment),
+            question,
+        )
+    });
+    Inspection { recording: recording.clone(), moment, explanation }
+}

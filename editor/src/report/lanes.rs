@@ -1,0 +1,261 @@
+//! A trace as lanes: what each actor had and did, over time.
+
+use std::collections::{HashMap, HashSet};
+
+use gasworks_core::authoring::*;
+use indexmap::IndexMap;
+
+use super::{Recording, Topic};
+
+/// Entries of one effect that overlap go on lanes of their own, up to this many.
+const MOST_SIDE_BY_SIDE: usize = 8;
+
+/// One topic on one actor. Each list is in order of time, and none overlaps itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub actor: Name,
+    pub topic: Topic,
+    pub bars: Vec<Bar>,
+    /// An ability's cooldown, and the windows of its montages.
+    pub cooldowns: Vec<Bar>,
+    pub windows: Vec<Bar>,
+    pub marks: Vec<Mark>,
+}
+
+/// A stretch in which something stays the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bar {
+    pub from: f64,
+    /// `None` if it outlasts the run.
+    pub until: Option<f64>,
+    /// An entry's stacks, a tag's count, or an ability's runs.
+    pub stacks: u32,
+    pub is_inhibited: bool,
+    /// What started it.
+    pub event: EventId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub time: f64,
+    pub kind: MarkKind,
+    pub event: EventId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MarkKind {
+    /// An instant effect's application, an activation that ends at once, or a cue.
+    Hit,
+    Tick,
+    Overflow,
+    /// Before its time, or by being cancelled.
+    Removal,
+    Refusal,
+    Fault,
+}
+
+/// The effect that an event is about, and its entry if it has one.
+pub fn effect_of(happening: &Happening) -> Option<(EffectId, Option<EntryNumber>)> {
+    match *happening {
+        Happening::Applied { effect, entry, .. } | Happening::Executed { effect, entry } => Some((effect, entry)),
+        Happening::Refused { effect, .. } => Some((effect, None)),
+        Happening::Overflowed { effect, entry }
+        | Happening::Inhibited { effect, entry }
+        | Happening::Resumed { effect, entry }
+        | Happening::StacksDropped { effect, entry, .. }
+        | Happening::EndMoved { effect, entry, .. }
+        | Happening::Expired { effect, entry }
+        | Happening::Removed { effect, entry } => Some((effect, Some(entry))),
+        _ => None,
+    }
+}
+
+/// In the order that an actor's lanes stand.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Faults,
+    Ability(AbilityId),
+    Effect(EffectId, usize),
+    Tag(TagId),
+    Cue(TagId),
+}
+
+struct Builder<'a> {
+    recording: &'a Recording,
+    lanes: IndexMap<(ActorId, Key), Lane>,
+    shown: HashSet<(ActorId, Key)>,
+    /// Where each entry's bars go: on a lane of its effect, or as an ability's cooldown.
+    homes: HashMap<EntryNumber, Option<Key>>,
+    abilities: HashMap<&'a Name, AbilityId>,
+}
+
+/// The lanes that some event touches for which `matters` holds, with all that happens on them.
+pub fn lanes(recording: &Recording, matters: impl Fn(usize) -> bool) -> Vec<Lane> {
+    let (lanes, shown, homes, abilities) = Default::default();
+    let mut builder = Builder { recording, lanes, shown, homes, abilities };
+    for (id, event) in recording.numbered(0..recording.trace.events.len()) {
+        if let Some(key) = builder.take_in(id, event).filter(|_| matters(id.position())) {
+            builder.shown.insert((event.actor, key));
+        }
+    }
+    let Builder { mut lanes, shown, .. } = builder;
+    lanes.retain(|key, _| shown.contains(key));
+    lanes.sort_by_cached_key(|(actor, key), _| {
+        (
+            *actor,
+            match key {
+                Key::Faults => 0,
+                Key::Ability(_) => 1,
+                Key::Effect(..) => 2,
+                Key::Tag(_) => 3,
+                Key::Cue(_) => 4,
+            },
+        )
+    });
+    lanes.into_values().collect()
+}
+
+fn open_bar(bars: &[Bar]) -> Option<Bar> {
+    bars.last().filter(|bar| bar.until.is_none()).copied()
+}
+
+/// Ends the open bar, and starts another if there are stacks left.
+fn go_on(bars: &mut Vec<Bar>, next: Bar) {
+    bars.pop_if(|bar| bar.until.is_none() && bar.from == next.from);
+    bars.last_mut().into_iter().for_each(|last| _ = last.until.get_or_insert(next.from));
+    bars.extend((next.stacks > 0).then_some(next));
+}
+
+impl<'a> Builder<'a> {
+    fn lane(&mut self, actor: ActorId, key: Key) -> &mut Lane {
+        let (recording, names) = (self.recording, self.recording.names());
+        self.lanes.entry((actor, key)).or_insert_with(|| {
+            let topic = match key {
+                Key::Faults => Topic::Faults,
+                Key::Ability(ability) => Topic::Ability(names.ability(ability).clone()),
+                Key::Effect(effect, _) => Topic::Effect(names.effect(effect).clone()),
+                Key::Tag(tag) => Topic::Tag(names.tag(tag).clone()),
+                Key::Cue(tag) => Topic::Cue(names.tag(tag).clone()),
+            };
+            let (bars, cooldowns, windows, marks) = Default::default();
+            Lane { actor: recording.actor(actor).clone(), topic, bars, cooldowns, windows, marks }
+        })
+    }
+
+    /// Returns the lane that it went to.
+    fn take_in(&mut self, id: EventId, event: &Event) -> Option<Key> {
+        let (time, actor) = (event.time.seconds(), event.actor);
+        let bar = |stacks| Bar { from: time, until: None, stacks, is_inhibited: false, event: id };
+        let count = |bars: &mut Vec<Bar>, change: i32| {
+            go_on(bars, bar(open_bar(bars).map_or(0, |open| open.stacks).saturating_add_signed(change)))
+        };
+        let (key, mark) = match event.happening {
+            Happening::Activated { ability, .. } => {
+                self.abilities.insert(self.recording.names().ability(ability), ability);
+                count(&mut self.lane(actor, Key::Ability(ability)).bars, 1);
+                (Key::Ability(ability), None)
+            }
+            Happening::Ended { ability, cancelled } => {
+                let lane = self.lane(actor, Key::Ability(ability));
+                let at_once = open_bar(&lane.bars).filter(|open| open.from == time);
+                lane.marks.extend(at_once.map(|open| Mark { time, kind: MarkKind::Hit, event: open.event }));
+                count(&mut lane.bars, -1);
+                (Key::Ability(ability), cancelled.then_some(MarkKind::Removal))
+            }
+            Happening::Failed { ability, .. } | Happening::CommitFailed { ability, .. } => {
+                (Key::Ability(ability), Some(MarkKind::Refusal))
+            }
+            Happening::Window { site, is_open, .. } => {
+                let key = Key::Ability(*self.abilities.get(&self.recording.names().site(site).asset.name)?);
+                count(&mut self.lane(actor, key).windows, if is_open { 1 } else { -1 });
+                (key, None)
+            }
+            Happening::TagChanged { tag, count } => {
+                go_on(&mut self.lane(actor, Key::Tag(tag)).bars, bar(count));
+                (Key::Tag(tag), None)
+            }
+            Happening::Cue { tag, moment: CueMoment::Executed, .. } => (Key::Cue(tag), Some(MarkKind::Hit)),
+            Happening::Cue { tag, moment, .. } => {
+                go_on(&mut self.lane(actor, Key::Cue(tag)).bars, bar((moment == CueMoment::Active).into()));
+                (Key::Cue(tag), None)
+            }
+            Happening::Fault { .. } => (Key::Faults, Some(MarkKind::Fault)),
+            _ => self.take_in_effect(event, bar(0))?,
+        };
+        self.lane(actor, key).marks.extend(mark.map(|kind| Mark { time, kind, event: id }));
+        Some(key)
+    }
+
+    /// The ability whose commit applies this as its cost or its cooldown.
+    fn payer(&self, event: &Event) -> Option<AbilityId> {
+        if let Happening::Committed { ability } = self.recording.trace.event(event.cause?).happening {
+            Some(ability)
+        } else {
+            None
+        }
+    }
+
+    fn home(&mut self, event: &Event, effect: EffectId, entry: EntryNumber) -> Option<Key> {
+        if !self.homes.contains_key(&entry) {
+            let is_free =
+                |key: &Key| self.lanes.get(&(event.actor, *key)).is_none_or(|lane| open_bar(&lane.bars).is_none());
+            let cooling = self.payer(event).filter(|&ability| self.recording.names().price(ability)[1] == Some(effect));
+            let home = cooling
+                .map(Key::Ability)
+                .or_else(|| (0..MOST_SIDE_BY_SIDE).map(|place| Key::Effect(effect, place)).find(is_free));
+            self.homes.insert(entry, home);
+        }
+        self.homes[&entry]
+    }
+
+    fn take_in_effect(&mut self, event: &Event, none: Bar) -> Option<(Key, Option<MarkKind>)> {
+        let (effect, entry) = effect_of(&event.happening)?;
+        let Some(entry) = entry else {
+            return match event.happening {
+                Happening::Refused { .. } => Some((Key::Effect(effect, 0), Some(MarkKind::Refusal))),
+                Happening::Applied { .. }
+                    if self
+                        .payer(event)
+                        .is_none_or(|ability| self.recording.names().price(ability)[0] != Some(effect)) =>
+                {
+                    Some((Key::Effect(effect, 0), Some(MarkKind::Hit)))
+                }
+                _ => None,
+            };
+        };
+        let key = self.home(event, effect, entry)?;
+        let lane = self.lane(event.actor, key);
+        if let Key::Ability(_) = key {
+            let held = open_bar(&lane.cooldowns).map_or(0, |open| open.stacks);
+            let stacks = match event.happening {
+                Happening::Applied { stacks, .. } if stacks > 1 => stacks,
+                Happening::Applied { .. } => held + 1,
+                Happening::StacksDropped { stacks, .. } => stacks,
+                Happening::Expired { .. } | Happening::Removed { .. } => 0,
+                _ => return None,
+            };
+            go_on(&mut lane.cooldowns, Bar { stacks, ..none });
+            return Some((key, None));
+        }
+        let open = open_bar(&lane.bars).map_or(none, |open| Bar {
+            stacks: open.stacks,
+            is_inhibited: open.is_inhibited,
+            ..none
+        });
+        let (next, mark) = match event.happening {
+            Happening::Applied { stacks, .. } | Happening::StacksDropped { stacks, .. } => {
+                (Some(Bar { stacks, ..open }), None)
+            }
+            Happening::Inhibited { .. } => (Some(Bar { is_inhibited: true, ..open }), None),
+            Happening::Resumed { .. } => (Some(Bar { is_inhibited: false, ..open }), None),
+            Happening::Expired { .. } => (Some(none), None),
+            Happening::Removed { .. } => (Some(none), Some(MarkKind::Removal)),
+            Happening::Executed { .. } => (None, Some(MarkKind::Tick)),
+            // With a limit of one, overflowing is only being applied again.
+            Happening::Overflowed { .. } if open.stacks > 1 => (None, Some(MarkKind::Overflow)),
+            _ => (None, None),
+        };
+        next.into_iter().for_each(|next| go_on(&mut lane.bars, next));
+        Some((key, mark))
+    }
+}

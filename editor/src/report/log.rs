@@ -1,0 +1,90 @@
+//! Which events a log shows.
+
+use gasworks_core::authoring::*;
+
+use super::{Recording, describe_event};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
+pub enum Category {
+    Values,
+    Abilities,
+    Effects,
+    Tags,
+    Cues,
+    /// Failures and faults too.
+    Refusals,
+    /// Nodes, calculations, writes and the like.
+    Steps,
+}
+
+impl Category {
+    pub fn of(happening: &Happening, names: Names) -> Self {
+        use Happening::*;
+        match *happening {
+            Changed { .. } | LevelSet { .. } => Self::Values,
+            Wrote { attribute, .. } if names.is_meta(attribute) => Self::Values,
+            Refused { .. } | Failed { .. } | CommitFailed { .. } | Fault { .. } => Self::Refusals,
+            Granted { .. } | Revoked { .. } | Input { .. } | Activated { .. } | Committed { .. } | Ended { .. } => {
+                Self::Abilities
+            }
+            Applied { .. }
+            | Executed { entry: Some(_), .. }
+            | Overflowed { .. }
+            | Inhibited { .. }
+            | Resumed { .. }
+            | StacksDropped { .. }
+            | EndMoved { .. }
+            | Expired { .. }
+            | Removed { .. } => Self::Effects,
+            TagChanged { .. } | Event { .. } => Self::Tags,
+            Cue { .. } => Self::Cues,
+            Spawned
+            | Called
+            | Scripted { .. }
+            | Rotated { .. }
+            | Executed { .. }
+            | Calculated { .. }
+            | Wrote { .. }
+            | VariableSet { .. }
+            | NodeRan { .. }
+            | Window { .. } => Self::Steps,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter {
+    /// Words that all have to be there.
+    pub search: String,
+    pub hidden: Vec<Category>,
+}
+
+impl Filter {
+    pub fn hiding(hidden: &[Category]) -> Self {
+        Self { search: String::new(), hidden: hidden.to_vec() }
+    }
+
+    pub fn shows(&self, category: Category) -> bool {
+        !self.hidden.contains(&category)
+    }
+
+    pub fn finds(&self, text: impl FnOnce() -> String) -> bool {
+        self.search.trim().is_empty() || {
+            let text = text().to_lowercase();
+            self.search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+        }
+    }
+}
+
+/// The actors' first values are left out.
+pub fn log(recording: &Recording, filter: &Filter) -> Vec<EventId> {
+    let is_shown = |(id, event): &(EventId, &Event)| {
+        let category = Category::of(&event.happening, recording.names());
+        (category != Category::Values || id.position() >= recording.trace.setup_length)
+            && filter.shows(category)
+            && filter.finds(|| {
+                format!("{} {}", recording.actor(event.actor), describe_event(&recording.simulation, &event.happening))
+            })
+    };
+    recording.numbered(0..recording.trace.events.len()).filter(is_shown).map(|(id, _)| id).collect()
+}

@@ -1,0 +1,186 @@
+//! A finished run with its trace, and all that it takes to run it again.
+
+use gasworks_core::authoring::*;
+use indexmap::IndexMap;
+
+use super::{effect_of, listed};
+
+#[derive(Debug)]
+pub struct Recording {
+    pub simulation: Simulation,
+    pub options: RunOptions,
+    pub run: Run,
+    pub trace: Trace,
+}
+
+/// What a lane, a question or an event is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Attribute(Name),
+    Effect(Name),
+    Ability(Name),
+    Tag(Name),
+    Cue(Name),
+    Faults,
+}
+
+impl Topic {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Attribute(name) | Self::Effect(name) | Self::Ability(name) | Self::Tag(name) | Self::Cue(name) => {
+                name.as_str()
+            }
+            Self::Faults => "Faults",
+        }
+    }
+
+    pub fn asset(&self) -> Option<AssetId> {
+        match self {
+            Self::Effect(name) => Some(AssetId::new(Kind::Effect, name.clone())),
+            Self::Ability(name) => Some(AssetId::new(Kind::Ability, name.clone())),
+            _ => None,
+        }
+    }
+}
+
+/// Finds an event again in another run, where an edit has changed its number.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EventKey {
+    pub time: Time,
+    actor: Name,
+    kind: &'static str,
+    topic: Option<Topic>,
+    /// Among those that are otherwise alike.
+    place: usize,
+}
+
+impl Recording {
+    pub fn new(simulation: Simulation, options: RunOptions) -> Self {
+        let options = RunOptions { trace: true, ..options };
+        let mut run = simulation.run(&options);
+        Self { trace: run.trace.take().unwrap_or_default(), simulation, options, run }
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        self.simulation.names()
+    }
+
+    pub fn actor(&self, id: ActorId) -> &Name {
+        self.simulation.actor_name(id)
+    }
+
+    /// As far as the trace goes.
+    pub fn end(&self) -> Time {
+        self.trace.events.last().filter(|_| self.trace.is_cut_short).map_or(self.run.end, |event| event.time)
+    }
+
+    pub fn moment(&self, pause: Pause) -> Moment {
+        self.simulation.moment(&self.options, pause)
+    }
+
+    /// How many events have happened by the end of an instant.
+    pub fn count_until(&self, time: Time) -> usize {
+        self.trace.events.partition_point(|event| event.time <= time)
+    }
+
+    pub fn numbered(
+        &self,
+        range: std::ops::Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = (EventId, &Event)> + Clone {
+        range.map(|index| (EventId::from_position(index), &self.trace.events[index]))
+    }
+
+    pub fn instant(&self, time: Time) -> impl DoubleEndedIterator<Item = (EventId, &Event)> + Clone {
+        self.numbered(self.trace.events.partition_point(|event| event.time < time)..self.count_until(time))
+    }
+
+    pub fn topic(&self, happening: &Happening) -> Option<Topic> {
+        let names = self.names();
+        Some(match *happening {
+            Happening::Wrote { attribute, .. } | Happening::Changed { attribute, .. } => {
+                Topic::Attribute(names.attribute(attribute).clone())
+            }
+            Happening::TagChanged { tag, .. } => Topic::Tag(names.tag(tag).clone()),
+            Happening::Cue { tag, .. } => Topic::Cue(names.tag(tag).clone()),
+            Happening::Fault { .. } => Topic::Faults,
+            Happening::Rotated { ability }
+            | Happening::Granted { ability }
+            | Happening::Revoked { ability }
+            | Happening::Activated { ability, .. }
+            | Happening::Failed { ability, .. }
+            | Happening::Committed { ability }
+            | Happening::CommitFailed { ability, .. }
+            | Happening::Ended { ability, .. } => Topic::Ability(names.ability(ability).clone()),
+            Happening::NodeRan { site, .. } | Happening::Window { site, .. } => {
+                Topic::Ability(names.site(site).asset.name.clone())
+            }
+            _ => Topic::Effect(names.effect(effect_of(happening)?.0).clone()),
+        })
+    }
+
+    fn alike<'a>(&'a self, key: &'a EventKey) -> impl Iterator<Item = EventId> {
+        let is_alike = |event: &Event| {
+            <&str>::from(&event.happening) == key.kind
+                && *self.actor(event.actor) == key.actor
+                && self.topic(&event.happening) == key.topic
+        };
+        self.instant(key.time).filter(move |(_, event)| is_alike(event)).map(|(id, _)| id)
+    }
+
+    pub fn key(&self, id: EventId) -> EventKey {
+        let Event { time, actor, happening, .. } = self.trace.event(id);
+        let key = EventKey {
+            time: *time,
+            actor: self.actor(*actor).clone(),
+            kind: happening.into(),
+            topic: self.topic(happening),
+            place: 0,
+        };
+        EventKey { place: self.alike(&key).take_while(|other| *other != id).count(), ..key }
+    }
+
+    pub fn find(&self, key: &EventKey) -> Option<EventId> {
+        self.alike(key).nth(key.place)
+    }
+
+    /// If the run ran away: what kept it going, in words, and an event that is part of that.
+    pub fn runaway(&self) -> Option<(String, EventId)> {
+        let all = self.numbered(0..self.trace.events.len());
+        let is_cut = |event: &Event| {
+            matches!(event.happening, Happening::Fault { fault: Fault::TooDeep | Fault::TooMuchWork, .. })
+        };
+        let has_stopped = self.run.ending == Ending::Limit || self.trace.is_cut_short;
+        let (id, last) =
+            all.clone().find(|(_, event)| is_cut(event)).or(all.clone().next_back().filter(|_| has_stopped))?;
+        let link = |event: &Event| match event.happening {
+            Happening::Applied { effect, .. } | Happening::Executed { effect, .. } => {
+                Some(self.names().effect(effect).to_string())
+            }
+            Happening::Activated { ability, .. } => Some(self.names().ability(ability).to_string()),
+            Happening::Event { tag, .. } => Some(self.names().tag(tag).to_string()),
+            Happening::Wrote { attribute, .. } => Some(self.names().attribute(attribute).to_string()),
+            Happening::NodeRan { site, .. } => Some(format!(
+                "{}'s {}",
+                self.names().site(site).asset.name,
+                super::last_key(&self.names().site(site).path)
+            )),
+            _ => None,
+        };
+        let is_repeat = |event: &&Event| !matches!(event.happening, Happening::Executed { .. });
+        let chain: Vec<String> = self.trace.causes(last).take(400).filter(is_repeat).filter_map(link).collect();
+        let lap = (0..chain.len()).find_map(|start| {
+            Some(&chain[start..=start + 1 + chain[start + 1..].iter().position(|name| *name == chain[start])?])
+        });
+        if let Some(lap) = lap {
+            return Some((format!("the loop is {}", lap.iter().rev().cloned().collect::<Vec<_>>().join(" → ")), id));
+        }
+        let mut counts: IndexMap<String, usize> = IndexMap::new();
+        all.rev()
+            .take(5_000)
+            .filter_map(|(_, event)| link(event))
+            .for_each(|name| *counts.entry(name).or_default() += 1);
+        let most = counts.values().max().copied()?;
+        let busiest = counts.iter().rev().filter(|(_, count)| **count * 2 >= most).map(|(name, _)| name).take(3);
+        Some((format!("most of it is {}", listed(busiest, "and")), id))
+    }
+}

@@ -1,0 +1,155 @@
+//! How an event came about: its causes, first to last, with the numbers on the way.
+
+use gasworks_core::authoring::*;
+use indexmap::IndexMap;
+
+use super::value::operation_words;
+use super::{Explainer, Line, Tone, seconds};
+use crate::report::{counted, effect_of, field_words, last_key, number};
+
+/// Of a long chain, such as a loop's, only both ends are shown.
+const FIRST: usize = 6;
+const LAST: usize = 24;
+const MOST_INPUTS: usize = 400;
+
+impl Explainer<'_> {
+    pub(super) fn chain(&self, id: EventId) -> Vec<Line> {
+        let trace = &self.recording.trace;
+        // An instant effect's execution is its application over again.
+        let is_told = |id: &EventId| !matches!(trace.event(*id).happening, Happening::Executed { entry: None, .. });
+        let mut causes: Vec<EventId> =
+            std::iter::successors(Some(id), |id| trace.event(*id).cause).filter(is_told).collect();
+        causes.reverse();
+        let left_out = causes.len().saturating_sub(FIRST + LAST);
+        let (mut lines, mut time) = (Vec::new(), None);
+        for (place, &cause) in causes.iter().enumerate().filter(|(place, _)| !(FIRST..FIRST + left_out).contains(place))
+        {
+            let event = trace.event(cause);
+            lines.extend(
+                (left_out > 0 && place == FIRST + left_out)
+                    .then(|| Line::aside(format!("… {} …", counted(left_out, "more step")))),
+            );
+            let mut line = self.event_line(cause, event);
+            if time.replace(event.time) != Some(event.time) && trace.event(causes[0]).time != trace.event(id).time {
+                line.text = format!("At {}, {}", seconds(event.time), line.text);
+            }
+            lines.push(Line { event: line.event.filter(|_| cause != id), ..line });
+            lines.extend(self.details(event));
+        }
+        lines
+    }
+
+    /// It links to what did it, or else to what it is about.
+    pub(super) fn event_line(&self, id: EventId, event: &Event) -> Line {
+        let site = |site| (self.names.site(site).asset.clone(), self.names.site(site).path.clone());
+        let of_effect = |field: &'static str| {
+            Some((
+                AssetId::new(Kind::Effect, self.names.effect(effect_of(&event.happening)?.0).clone()),
+                FieldPath::of(field),
+            ))
+        };
+        let of_actor = |field: Option<&'static str>| {
+            let actor = FieldPath::of("actors").join(self.recording.actor(event.actor));
+            Some((self.recording.simulation.id(), field.map_or(actor.clone(), |field| actor.join(field))))
+        };
+        let field = match event.happening {
+            Happening::Scripted { step: own }
+            | Happening::Wrote { site: own, .. }
+            | Happening::NodeRan { site: own, .. }
+            | Happening::Window { site: own, .. }
+            | Happening::VariableSet { site: own, .. }
+            | Happening::Fault { site: own, .. } => Some(site(own)),
+            _ if event.action.is_some() => event.action.map(site),
+            Happening::Spawned => of_actor(None),
+            Happening::Rotated { .. } => of_actor(Some("rotation")),
+            Happening::Executed { entry: Some(_), .. } => of_effect("period"),
+            Happening::Expired { .. } => of_effect("duration"),
+            Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),
+            Happening::Inhibited { .. } | Happening::Resumed { .. } => of_effect("ongoing"),
+            Happening::Changed { attribute, .. } => {
+                self.names.attribute_site(attribute).map(|site| (site.asset.clone(), site.path.clone()))
+            }
+            _ => self
+                .recording
+                .topic(&event.happening)
+                .and_then(|topic| topic.asset())
+                .map(|asset| (asset, FieldPath::default())),
+        };
+        let tone = if matches!(event.happening, Happening::Fault { .. }) { Tone::Obstacle } else { Tone::Plain };
+        Line { field, tone, event: Some(id), ..Line::new(self.said(event)) }
+    }
+
+    fn details(&self, event: &Event) -> Vec<Line> {
+        let inputs = |range: &std::ops::Range<usize>| self.workings(&self.recording.trace.inputs[range.clone()]);
+        match &event.happening {
+            Happening::Calculated { inputs: range, .. } => inputs(range),
+            &Happening::Wrote { op, magnitude, change, site, inputs: ref range, .. } => {
+                let mut lines = inputs(range);
+                let adds = matches!(op, Op::Add | Op::AddFinal);
+                let is_held = adds && (change - magnitude).abs() > 1e-9 * magnitude.abs().max(1.0);
+                if is_held || !adds {
+                    let ending = if is_held { ", which its bounds held back" } else { "" };
+                    lines.push(
+                        Line::aside(format!("the write was {}{ending}", operation_words(op, magnitude)))
+                            .at(self.names.site(site)),
+                    );
+                }
+                lines
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Each formula that was evaluated, with the value of each thing that it read beside that thing.
+    pub(super) fn workings(&self, inputs: &[Input]) -> Vec<Line> {
+        let (mut reading, mut done): (IndexMap<SiteId, (usize, Vec<&Input>)>, _) = (IndexMap::new(), Vec::new());
+        for (place, input) in inputs.iter().enumerate().take(MOST_INPUTS) {
+            if input.span.is_some() {
+                let (last, reads) = reading.entry(input.site).or_default();
+                *last = place;
+                reads.push(input);
+            } else {
+                let reads = reading.shift_remove(&input.site).unwrap_or_default().1;
+                done.push((place, self.working(input.site, &reads, Some(input.value))));
+            }
+        }
+        done.extend(reading.into_iter().map(|(site, (last, reads))| (last, self.working(site, &reads, None))));
+        done.sort_by_key(|(place, _)| *place);
+        done.into_iter().map(|(_, line)| line).collect()
+    }
+
+    fn working(&self, site: SiteId, reads: &[&Input], value: Option<f64>) -> Line {
+        let site = self.names.site(site);
+        let formula = site.text.as_deref().unwrap_or_default();
+        let mut ends: Vec<(usize, f64)> =
+            reads.iter().filter_map(|read| Some((read.span.as_ref()?.end, read.value))).collect();
+        // Arithmetic on what is already shown needs no number of its own.
+        let is_arithmetic = |read: &&&Input| {
+            read.span
+                .as_ref()
+                .and_then(|span| formula.get(span.clone())?.split_once('(')?.0.trim().parse::<Function>().ok())
+                .is_some_and(|function| {
+                    matches!(
+                        function,
+                        Function::Min | Function::Max | Function::If | Function::Clamp | Function::Abs | Function::Pick
+                    )
+                })
+        };
+        let dull: Vec<(usize, f64)> =
+            reads.iter().filter(is_arithmetic).filter_map(|read| Some((read.span.as_ref()?.end, read.value))).collect();
+        ends.retain(|end| value.is_none() || !dull.contains(end));
+        ends.sort_by_key(|(end, _)| *end);
+        ends.dedup_by_key(|(end, _)| *end);
+        let mut text = formula.to_owned();
+        ends.iter()
+            .rev()
+            .filter(|(end, _)| formula.is_char_boundary(*end))
+            .for_each(|(end, value)| text.insert_str(*end, &format!(" [{}]", number(*value))));
+        let name = match site.path.0.last() {
+            Some(Segment::Key(_)) => last_key(&site.path),
+            last => field_words(&FieldPath(last.cloned().into_iter().collect())).to_lowercase(),
+        };
+        let sides = [Some(name), value.map(number), Some(text).filter(|text| !text.is_empty())];
+        Line::aside(sides.into_iter().flatten().collect::<Vec<_>>().join(" = ")).at(site)
+    }
+}

@@ -1,0 +1,307 @@
+//! Answers to "why?", as lines that link to the fields that decide them.
+
+mod chain;
+mod checks;
+mod value;
+
+use gasworks_core::authoring::*;
+
+use super::{EventKey, Recording, Topic, capitalised, counted, describe_event, number};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    /// Of an actor, at the moment that is looked at.
+    About(Name, Topic),
+    Event(EventKey),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Explanation {
+    pub title: String,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub title: String,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    pub depth: usize,
+    pub text: String,
+    /// What it adds to the value. A part's amounts add up to its total.
+    pub amount: Option<f64>,
+    pub tone: Tone,
+    pub reason: Option<Reason>,
+    pub field: Option<(AssetId, FieldPath)>,
+    /// Has an explanation of its own.
+    pub event: Option<EventId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    /// A detail, or something that does not count.
+    Aside,
+    Obstacle,
+    Total,
+}
+
+impl Line {
+    fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    fn aside(text: impl Into<String>) -> Self {
+        Self { depth: 1, tone: Tone::Aside, ..Self::new(text) }
+    }
+
+    fn at(self, site: &Site) -> Self {
+        Self { field: Some((site.asset.clone(), site.path.clone())), ..self }
+    }
+}
+
+struct Explainer<'a> {
+    recording: &'a Recording,
+    names: Names<'a>,
+    moment: &'a Moment,
+    parts: Vec<Part>,
+}
+
+fn seconds(time: Time) -> String {
+    format!("{} s", number(time.seconds()))
+}
+
+pub fn explain(recording: &Recording, moment: &Moment, question: &Question) -> Explanation {
+    let mut explainer = Explainer { recording, names: recording.names(), moment, parts: Vec::new() };
+    let title = match question {
+        Question::Event(key) => {
+            recording.find(key).map_or("That does not happen in this run".into(), |event| explainer.event(event))
+        }
+        Question::About(actor, topic) => {
+            match moment.actors.iter().find(|held| recording.actor(held.id).matches(actor)) {
+                Some(held) => format!("{} at {}", explainer.topic(held, topic), seconds(moment.time)),
+                None => format!("This run has no {actor}"),
+            }
+        }
+    };
+    Explanation { title, parts: explainer.parts }
+}
+
+/// "Burn ×2 from mage, 3 s left".
+pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> String {
+    let stacks = if entry.stacks > 1 { format!(" ×{}", entry.stacks) } else { String::new() };
+    let left =
+        entry.end.filter(|end| *end >= now).map(|end| format!(", {} left", seconds(end - now))).unwrap_or_default();
+    format!("{}{stacks} from {}{left}", recording.names().effect(entry.effect), recording.actor(entry.source))
+}
+
+/// "running", "ready", "cooling down for 3 s".
+pub fn ability_words(state: &AbilityState) -> String {
+    let running =
+        (state.runs > 0).then(|| if state.runs == 1 { "running".to_owned() } else { counted(state.runs, "run") });
+    let cooling = (state.cooldown_left > 0.0)
+        .then(|| format!("cooling down for {} s", number((state.cooldown_left * 100.0).ceil() / 100.0)));
+    let words: Vec<String> = running.into_iter().chain(cooling).collect();
+    match state.obstacles.iter().next() {
+        _ if !words.is_empty() => words.join(", "),
+        Some(reason) => super::reason_text(reason).trim_start_matches("it is ").trim_start_matches("it ").to_owned(),
+        None => "ready".to_owned(),
+    }
+}
+
+impl<'a> Explainer<'a> {
+    fn add(&mut self, title: impl Into<String>, lines: Vec<Line>) {
+        self.parts.extend((!lines.is_empty()).then(|| Part { title: title.into(), lines }));
+    }
+
+    fn said(&self, event: &Event) -> String {
+        format!(
+            "{}: {}",
+            self.recording.actor(event.actor),
+            describe_event(&self.recording.simulation, &event.happening)
+        )
+    }
+
+    fn event(&mut self, id: EventId) -> String {
+        let event = self.recording.trace.event(id);
+        self.add("Because", self.failed_checks(id));
+        self.add("How it came about", self.chain(id));
+        let results = self.recording.instant(event.time).filter(|(_, result)| result.cause == Some(id)).take(20);
+        self.add("What it led to", results.map(|(id, result)| self.event_line(id, result)).collect());
+        if let (Happening::Changed { attribute, .. }, Some(actor)) =
+            (&event.happening, self.moment.actors.iter().find(|held| held.id == event.actor))
+            && self.moment.time == event.time
+        {
+            let breakdown = actor.attributes.iter().find(|held| held.attribute == *attribute);
+            self.add("Its value", breakdown.map(|breakdown| self.breakdown(breakdown)).unwrap_or_default());
+        }
+        format!("{} at {}", self.said(event), seconds(event.time))
+    }
+
+    /// The latest event so far about this topic that is wanted.
+    fn latest(&self, actor: ActorId, topic: &Topic, wanted: fn(&Happening) -> bool) -> Option<(EventId, &'a Event)> {
+        let recording = self.recording;
+        let is_it = |event: &Event| {
+            event.actor == actor
+                && wanted(&event.happening)
+                && recording.topic(&event.happening).is_some_and(|other| {
+                    std::mem::discriminant(&other) == std::mem::discriminant(topic)
+                        && fold(other.name()) == fold(topic.name())
+                })
+        };
+        recording
+            .numbered(0..self.moment.events.min(recording.trace.events.len()))
+            .rev()
+            .find(|(_, event)| is_it(event))
+    }
+
+    fn add_latest(
+        &mut self,
+        title: &str,
+        actor: ActorId,
+        topic: &Topic,
+        wanted: fn(&Happening) -> bool,
+    ) -> Option<(EventId, &'a Event)> {
+        let (id, event) = self.latest(actor, topic, wanted)?;
+        let mut lines = self.failed_checks(id);
+        lines.extend(self.chain(id));
+        self.add(format!("{title}, at {}", seconds(event.time)), lines);
+        Some((id, event))
+    }
+
+    /// Returns the start of a title.
+    fn topic(&mut self, actor: &ActorMoment, topic: &Topic) -> String {
+        let (who, name) = (self.recording.actor(actor.id), Name::from(topic.name()));
+        let state = match topic {
+            Topic::Attribute(_) => return self.attribute(actor, topic, &name),
+            Topic::Effect(_) => self.effect(actor, topic, &name),
+            Topic::Ability(_) => self.ability(actor, topic, &name),
+            Topic::Tag(_) => {
+                let is_under = |holder: &&Holder| {
+                    holder.tag.is_some_and(|tag| Tag(self.names.tag(tag).clone()).is_under(&Tag(name.clone())))
+                };
+                let holders: Vec<Line> =
+                    actor.tags.iter().filter(is_under).map(|holder| self.holder(holder, self.moment.time)).collect();
+                let count = holders.len();
+                self.add("Granted by", holders);
+                self.add_latest("Last change", actor.id, topic, |_| true);
+                if count == 0 { "is absent".to_owned() } else { format!("has a count of {count}") }
+            }
+            Topic::Cue(_) | Topic::Faults => {
+                let latest = self.add_latest("Latest", actor.id, topic, |_| true);
+                if latest.is_some() { "has happened" } else { "has not happened" }.to_owned()
+            }
+        };
+        format!("{who}'s {name} {state}")
+    }
+
+    fn attribute(&mut self, actor: &ActorMoment, topic: &Topic, name: &Name) -> String {
+        let who = self.recording.actor(actor.id);
+        let Some(breakdown) = actor.attributes.iter().find(|held| self.names.attribute(held.attribute).matches(name))
+        else {
+            return format!("{who} has no {name}");
+        };
+        self.add("Its value", self.breakdown(breakdown));
+        let is_meta = self.names.is_meta(breakdown.attribute);
+        let is_change: fn(&Happening) -> bool = if is_meta {
+            |happening| matches!(happening, Happening::Wrote { .. })
+        } else {
+            |happening| matches!(happening, Happening::Changed { .. })
+        };
+        if let Some((last, event)) =
+            self.add_latest(if is_meta { "Last write" } else { "Last change" }, actor.id, topic, is_change)
+        {
+            let is_another = |(id, other): &(EventId, &Event)| {
+                *id < last
+                    && Some(*id) != event.cause
+                    && other.actor == actor.id
+                    && matches!(other.happening, Happening::Wrote { attribute, change, .. } if attribute == breakdown.attribute && change != 0.0)
+            };
+            let line = |(id, other): (EventId, &Event)| {
+                let by = self.recording.trace.causes(other).find_map(|cause| super::effect_of(&cause.happening));
+                let line = self.event_line(id, other);
+                Line {
+                    text: format!(
+                        "{}{}",
+                        line.text,
+                        by.map(|(effect, _)| format!(", by {}", self.names.effect(effect))).unwrap_or_default()
+                    ),
+                    ..line
+                }
+            };
+            self.add(
+                "Earlier in that instant",
+                self.recording.instant(event.time).filter(is_another).take(20).map(line).collect(),
+            );
+        }
+        format!("{who}'s {} is {}", self.names.attribute(breakdown.attribute), number(breakdown.current))
+    }
+
+    fn effect(&mut self, actor: &ActorMoment, topic: &Topic, name: &Name) -> String {
+        let entries: Vec<&EntryState> =
+            actor.entries.iter().filter(|entry| self.names.effect(entry.effect).matches(name)).collect();
+        let mut lines = Vec::new();
+        for entry in entries.iter().take(20) {
+            let holder = Holder { tag: None, kind: HolderKind::Entry(**entry), event: entry.event };
+            lines.push(self.holder(&holder, self.moment.time));
+            let so_far = self.recording.numbered(0..self.moment.events.min(self.recording.trace.events.len()));
+            let inhibition = so_far.rev().take_while(|_| !entry.is_on).find(|(_, event)| matches!(event.happening, Happening::Inhibited { entry: number, .. } if number == entry.number));
+            lines.extend(inhibition.into_iter().flat_map(|(id, _)| self.failed_checks(id)));
+        }
+        self.add("Entries", lines);
+        self.add_latest("Latest refusal", actor.id, topic, |happening| matches!(happening, Happening::Refused { .. }));
+        if entries.is_empty() {
+            self.add_latest("Last gone", actor.id, topic, |happening| {
+                matches!(happening, Happening::Expired { .. } | Happening::Removed { .. })
+            });
+        }
+        self.add_latest("Latest application", actor.id, topic, |happening| {
+            matches!(happening, Happening::Applied { .. })
+        });
+        match entries.iter().any(|entry| entry.is_on) {
+            true => "is on",
+            false if entries.is_empty() => "is absent",
+            false => "is inhibited",
+        }
+        .to_owned()
+    }
+
+    fn ability(&mut self, actor: &ActorMoment, topic: &Topic, name: &Name) -> String {
+        let state = actor.abilities.iter().find(|held| self.names.ability(held.ability).matches(name));
+        if let Some(state) = state {
+            let input = state.input.map(|input| format!(", on {}", self.names.tag(input))).unwrap_or_default();
+            let field = Some((AssetId::new(Kind::Ability, name.clone()), FieldPath::default()));
+            let granted = Line {
+                field,
+                ..Line::new(format!("{}, at level {}{input}", capitalised(&ability_words(state)), number(state.level)))
+            };
+            let waits =
+                actor.waiting.iter().map(|site| self.names.site(*site)).filter(|site| site.asset.name.matches(name));
+            let waits = waits
+                .take(20)
+                .map(|site| Line::aside(format!("waiting at its node {}", super::last_key(&site.path))).at(site));
+            self.add("State", [granted].into_iter().chain(waits).collect());
+            self.add(
+                "It could not start now",
+                state.checks.iter().flat_map(|check| self.check(check, self.moment.time)).collect(),
+            );
+        }
+        self.add_latest("Latest failure", actor.id, topic, |happening| {
+            matches!(happening, Happening::Failed { .. } | Happening::CommitFailed { .. })
+        });
+        self.add_latest("Latest activation", actor.id, topic, |happening| {
+            matches!(happening, Happening::Activated { .. })
+        });
+        match state {
+            Some(state) if state.runs > 0 => "is running",
+            Some(state) if state.obstacles.is_empty() => "is ready",
+            Some(_) => "cannot start",
+            None => "is not granted",
+        }
+        .to_owned()
+    }
+}

@@ -1,0 +1,129 @@
+//! The playhead's commands, and turning what was previewed or played into a scenario.
+
+use egui::Context;
+use gasworks_core::authoring::*;
+
+use super::App;
+use crate::project::{Folder, Item};
+use crate::report::why::Question;
+use crate::ui::Command;
+use crate::ui::dock::Panel;
+use crate::ui::playback::Control;
+
+impl App {
+    fn end(&self) -> f64 {
+        self.simulating.outcome().map_or(0.0, |outcome| outcome.timeline.end)
+    }
+
+    pub(super) fn play_on(&mut self, ctx: &Context) {
+        let end = self.end();
+        if self.simulating.playback.is_playing {
+            // After a stall, or a rest, it goes on from where it was.
+            self.simulating.playback.advance(ctx.input(|input| input.stable_dt).min(0.1).into(), end);
+            ctx.request_repaint();
+        }
+    }
+
+    pub(super) fn control(&mut self, control: Control) {
+        match &control {
+            Control::Ask(..) => self.dock.show_panel_beside(Panel::Why),
+            Control::PlayAs(_) => self.dock.show_panel_beside(Panel::State),
+            _ => {}
+        }
+        let (end, moves) = (self.end(), matches!(control, Control::Ask(..) | Control::AskAgain));
+        self.simulating.playback.control(control);
+        if moves {
+            self.simulating.playback.keep_in_sight(end);
+        }
+    }
+
+    pub(super) fn transport(&mut self, command: Command) {
+        let end = self.end();
+        let now = Time::from_seconds(self.simulating.playback.time(end));
+        let logged = self.simulating.log().and_then(|log| {
+            let time = |event: &EventId| log.recording.trace.event(*event).time;
+            let index = match command {
+                Command::NextEvent => log.events.partition_point(|event| time(event) <= now),
+                _ => log.events.partition_point(|event| time(event) < now).checked_sub(1)?,
+            };
+            log.events.get(index).map(|event| time(event).seconds())
+        });
+        let playback = &mut self.simulating.playback;
+        let (from, until) = playback.sight(end);
+        let middle = playback.time.filter(|time| (from..=until).contains(time)).unwrap_or(from.midpoint(until));
+        match command {
+            Command::Play => playback.toggle(end),
+            Command::Rewind => playback.control(Control::Seek(0.0)),
+            Command::NextEvent => playback.control(Control::Seek(logged.unwrap_or(end))),
+            Command::PreviousEvent => playback.control(Control::Seek(logged.unwrap_or(0.0))),
+            Command::Closer => playback.window = playback.zoomed(2.0, middle, end),
+            Command::Wider => playback.window = playback.zoomed(0.5, middle, end),
+            _ => playback.window = None,
+        }
+        if !matches!(command, Command::Closer | Command::Wider) {
+            playback.keep_in_sight(end);
+        }
+        // A question about one event has no answer at another time.
+        if matches!(command, Command::NextEvent | Command::PreviousEvent | Command::Rewind)
+            && matches!(playback.questions.last(), Some(Question::Event(_)))
+        {
+            self.dock.show_panel_beside(Panel::State);
+        }
+    }
+
+    /// Puts what is on the timeline into the project: into its scenario if it is one, and else into a new one.
+    pub(super) fn keep_run(&mut self, ctx: &Context, expected: Option<Expectation>) {
+        let Some((subject, outcome)) =
+            self.simulating.preview().map(|preview| preview.subject.clone()).zip(self.simulating.outcome())
+        else {
+            return;
+        };
+        let (mut scenario, runner, project) =
+            (outcome.scenario.clone(), outcome.runner.clone(), self.document.project().clone());
+        let (is_new, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
+        let id = if is_new {
+            AssetId::new(Kind::Scenario, project.free_name(Kind::Scenario, &format!("{}Trial", subject.name)))
+        } else {
+            subject.clone()
+        };
+        if is_new {
+            tidy(&mut scenario, &project.bundle);
+            if live.is_some() {
+                scenario.duration = Number((self.simulating.playback.time(scenario.duration.0) + 3.0).ceil());
+            }
+        }
+        let label = match (&expected, &live) {
+            (Some(_), _) => format!("add an expectation to {}", id.name),
+            (_, Some(_)) => format!("keep what was played in {}", id.name),
+            _ => format!("create {}", id.name),
+        };
+        scenario.expect.extend(expected);
+        let beside = if is_new { project.ids().find(|id| id.kind == Kind::Scenario) } else { Some(&id) };
+        let folder = beside.map_or_else(Folder::default, |id| project.folder(id).clone());
+        self.document.step(&label, |project| {
+            runner
+                .into_iter()
+                .for_each(|(name, effect)| project.put_with_tags(Item::new(name, folder.clone(), effect)));
+            project.put_with_tags(Item::new(id.name.clone(), folder, scenario));
+        });
+        self.simulating.playback.is_playing = false;
+        if is_new {
+            self.simulating.playback.pinned = None;
+            self.dock.open(&id, false);
+            self.notify(ctx, format!("The preview is now the scenario {}", id.name));
+        }
+    }
+}
+
+/// Takes out of a quick preview's scenario what a person would not have written.
+fn tidy(scenario: &mut Scenario, bundle: &Bundle) {
+    scenario.script.retain(|step| !step.r#do.is_empty());
+    for step in scenario.script.iter_mut().filter(|step| step.times == Some(Formula::ONE)) {
+        (step.every, step.times) = (None, None);
+    }
+    for (_, actor) in scenario.actors.iter_mut() {
+        let parent = bundle.whole_actor(&Actor { parent: actor.parent.clone(), ..Actor::default() });
+        let is_moot = [(ActorField::Rotation, parent.rotation.is_empty()), (ActorField::Team, parent.team.is_none())];
+        is_moot.into_iter().filter(|(_, is_moot)| *is_moot).for_each(|(field, _)| actor.revert(field));
+    }
+}

@@ -1,0 +1,309 @@
+//! Step curves. Each attribute has a scale of its own, so that none flattens another.
+
+use egui::{Align2, Color32, Rect, Response, Sense, Ui, UiBuilder, pos2, vec2};
+use egui_phosphor::regular as icon;
+use egui_plot::{Line, LineStyle, Plot, PlotBounds};
+use gasworks_core::authoring::*;
+
+use super::axis::{Axis, tooltip};
+use super::{ask_about, script};
+use crate::preview::Outcome;
+use crate::report::{AttributeCurve, Point, Timeline, Topic, number, padded, thinned};
+use crate::ui::playback::Control;
+use crate::ui::theme::{self, ROW};
+use crate::ui::{Intent, View, forms, widgets};
+
+/// Actors whose curves share a plot.
+pub const MOST_ON_ONE: usize = 3;
+/// Of the gutter, for the scale's numbers.
+const SCALE_WIDTH: f32 = 52.0;
+/// How near a click has to be to a change to mean it.
+const REACH: f32 = 5.0;
+
+struct Drawn<'a> {
+    curve: &'a AttributeCurve,
+    ghost: Option<&'a AttributeCurve>,
+    color: Color32,
+}
+
+/// A curve that was pointed at, and when.
+type Spot<'a> = (&'a AttributeCurve, f64);
+
+pub fn attribute(
+    ui: &mut Ui,
+    view: &View,
+    axis: &Axis,
+    outcome: &Outcome,
+    curves: &[&AttributeCurve],
+    ghost: Option<&Timeline>,
+    height: f32,
+) {
+    let (name, palette) = (&curves[0].attribute, view.palette);
+    let Some((row, response)) = axis.row(ui, view, height, || format!("Plot of {name}")) else { return };
+    let hue = palette.attribute(name);
+    let shades = [hue, hue.lerp_to_gamma(palette.text, 0.85), hue.lerp_to_gamma(palette.label, 0.6)];
+    let drawn: Vec<Drawn> = curves
+        .iter()
+        .zip(shades)
+        .map(|(&curve, color)| Drawn {
+            curve,
+            color,
+            ghost: ghost.and_then(|ghost| ghost.curve(&curve.actor, name)).filter(|ghost| ghost.points != curve.points),
+        })
+        .collect();
+    legend(ui, view, axis, row, &drawn);
+    let Some((curve, time)) = plot(ui, view, axis, row, &response, &drawn) else { return };
+    if response.clicked() {
+        ask_about(view, &curve.actor, Topic::Attribute(name.clone()), Some(time));
+    }
+    script::take_drop(ui, view, axis, outcome, &response, &curve.actor);
+    expecting(view, &response, format!("{}.{}", quoted(curve.actor.as_str()), quoted(name.as_str())), (curve, time));
+}
+
+pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height: f32) {
+    for (index, (formula, curve)) in outcome.plots.iter().enumerate() {
+        let Some((row, response)) =
+            axis.row(ui, view, if curve.is_ok() { height } else { ROW }, || format!("Plot of {formula}"))
+        else {
+            continue;
+        };
+        let cross = Rect::from_center_size(
+            pos2(axis.gutter_left + 8.0, row.center().y - if curve.is_ok() { 8.0 } else { 0.0 }),
+            vec2(ROW, ROW),
+        );
+        if widgets::icon_button(
+            &mut ui.new_child(UiBuilder::new().max_rect(cross)),
+            icon::X,
+            &format!("Remove the plot of {formula}"),
+        )
+        .clicked()
+        {
+            view.control(Control::Plots(
+                view.playback.plots.iter().filter(|other| *other != formula).cloned().collect(),
+            ));
+        }
+        let axis = &Axis { gutter_left: axis.gutter_left + 22.0, ..*axis };
+        match curve {
+            Ok(curve) => {
+                let drawn = [Drawn { curve, ghost: None, color: view.palette.hues[(6 + index) % 8] }];
+                legend(ui, view, axis, row, &drawn);
+                if let Some(spot) = plot(ui, view, axis, row, &response, &drawn) {
+                    response.clicked().then(|| view.control(Control::Seek(spot.1)));
+                    expecting(view, &response, formula.clone(), spot);
+                }
+            }
+            Err(error) => {
+                let text = format!("{formula}: {}", forms::problem_text(error, None));
+                ui.put(
+                    row.with_min_x(axis.gutter_left),
+                    egui::Label::new(egui::RichText::new(text).color(view.palette.error)).truncate(),
+                );
+            }
+        }
+    }
+}
+
+/// The menu keeps the spot at which it opened.
+fn expecting(view: &View, response: &Response, formula: String, (curve, time): Spot) {
+    if response.secondary_clicked() {
+        let (at, value) = (time.max(0.0), curve.at(time.max(0.0)).current);
+        let is = number(value)
+            .parse()
+            .ok()
+            .filter(|short: &f64| (short - value).abs() <= 1e-9)
+            .unwrap_or((value * 1e6).round() / 1e6);
+        let expected = Expectation {
+            at: Some(Number(at)),
+            that: formula.as_str().into(),
+            is: Some(Number(is)),
+            ..Expectation::default()
+        };
+        response.ctx.data_mut(|data| data.insert_temp(response.id, expected));
+    }
+    response.context_menu(|ui| {
+        widgets::menu_style(ui);
+        let Some(expected) = ui.data(|data| data.get_temp::<Expectation>(response.id)) else { return };
+        if widgets::explained_item(ui, "Expect this value here", &crate::report::describe_expectation(&expected), false)
+            .clicked()
+        {
+            view.ask(Intent::Expect(expected));
+        }
+    });
+}
+
+fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
+    let (palette, left) = (view.palette, axis.gutter_left);
+    let width = axis.screen.min - left - SCALE_WIDTH;
+    let mut y = row.center().y - 8.0 * drawn.len() as f32;
+    let end = widgets::paint_line(
+        ui,
+        pos2(left, y),
+        width,
+        drawn[0].curve.attribute.as_str(),
+        theme::strong(theme::TEXT),
+        drawn[0].color,
+    );
+    if let [only] = drawn {
+        widgets::paint_line(
+            ui,
+            pos2(end + 6.0, y + 0.5),
+            left + width - end - 6.0,
+            only.curve.actor.as_str(),
+            theme::small(),
+            palette.label,
+        );
+    }
+    for Drawn { curve, color, .. } in drawn {
+        y += 16.0;
+        let span = format!("{} → {}", number(curve.points[0].current), number(curve.at(axis.known).current));
+        let entry = ui.interact(
+            Rect::from_min_size(pos2(left, y - 8.0), vec2(width, 16.0)),
+            ui.id().with((&curve.actor, &curve.attribute)),
+            Sense::hover(),
+        );
+        entry.widget_info(|| {
+            egui::WidgetInfo::labeled(
+                egui::WidgetType::Image,
+                true,
+                format!("Curve of {}.{}: {span}", curve.actor, curve.attribute),
+            )
+        });
+        let (text, ink) = match axis.hovered.or(view.playback.time) {
+            Some(time) => (value_text(curve.at(time), rounded), palette.text),
+            None if curve.base_differs() && drawn.len() == 1 => ("base is dotted".to_owned(), palette.label),
+            None => {
+                (format!("{} → {}", rounded(curve.points[0].current), rounded(curve.last().current)), palette.label)
+            }
+        };
+        let mut x = left;
+        if drawn.len() > 1 {
+            ui.painter().hline(left..=left + 10.0, y, (2.0, *color));
+            x = widgets::paint_line(
+                ui,
+                pos2(left + 15.0, y),
+                width / 2.0,
+                curve.actor.as_str(),
+                theme::small(),
+                palette.text,
+            ) + 6.0;
+        }
+        widgets::paint_line(ui, pos2(x, y), left + width - x + 20.0, &text, theme::small(), ink);
+    }
+}
+
+/// Returns what the pointer is nearest to. While a menu is open there, that is anything.
+fn plot<'a>(
+    ui: &mut Ui,
+    view: &View,
+    axis: &Axis,
+    row: Rect,
+    response: &Response,
+    drawn: &[Drawn<'a>],
+) -> Option<Spot<'a>> {
+    let (palette, frame, until) = (view.palette, axis.field(row), axis.end.min(axis.known));
+    let steps = |curve: &AttributeCurve, value: fn(&Point) -> f64| {
+        thinned(&curve.steps(axis.start, until.max(axis.start), value), axis.seconds(1.0))
+    };
+    let mut lines = Vec::new();
+    for Drawn { curve, ghost, color } in drawn {
+        lines.extend(
+            ghost.map(|ghost| {
+                (steps(ghost, |point| point.current), palette.label, 1.5, LineStyle::Dashed { length: 5.0 })
+            }),
+        );
+        lines.extend(
+            curve
+                .base_differs()
+                .then(|| (steps(curve, |point| point.base), *color, 1.0, LineStyle::Dotted { spacing: 4.0 })),
+        );
+        lines.push((steps(curve, |point| point.current), *color, 2.0, LineStyle::Solid));
+    }
+    let values = lines.iter().flat_map(|(corners, ..)| corners).map(|[_, value]| *value);
+    let (low, high) =
+        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+    let (bottom, top) = padded((low, high));
+    ui.painter().hline(row.x_range(), row.bottom() - 0.5, (1.0, palette.line));
+    let plot = Plot::new(response.id.with("plot"))
+        .show_axes(false)
+        .show_grid(false)
+        .show_background(false)
+        .show_x(false)
+        .show_y(false);
+    let plot = plot
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .show_crosshair(false)
+        .sense(Sense::hover());
+    let shown = plot.min_size(vec2(1.0, 1.0)).show(&mut ui.new_child(UiBuilder::new().max_rect(frame)), |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max([axis.start, bottom], [axis.end, top]));
+        for (mut corners, color, width, style) in lines {
+            corners.iter_mut().for_each(|[_, value]| *value = value.clamp(bottom, top));
+            let line = Line::new("", corners).color(color).width(width).style(style).allow_hover(false);
+            plot.line(if style == LineStyle::Solid && drawn.len() == 1 {
+                line.fill(bottom as f32).fill_alpha(0.07)
+            } else {
+                line
+            });
+        }
+    });
+    let y = |value: f64| shown.transform.position_from_point_y(value.clamp(bottom, top));
+    for value in [high, low].into_iter().take(if low == high { 1 } else { 2 }) {
+        let at = pos2(frame.left() - 6.0, y(value).clamp(row.top() + 7.0, row.bottom() - 7.0));
+        ui.painter().text(at, Align2::RIGHT_CENTER, rounded(value), theme::small(), palette.label);
+    }
+
+    let pointer = ui.ctx().pointer_interact_pos().filter(|_| response.contains_pointer() || response.clicked());
+    let Some(pointer) = pointer else { return response.context_menu_opened().then_some((drawn[0].curve, 0.0)) };
+    let time =
+        if pointer.x < frame.left() { view.playback.time(axis.known) } else { axis.time(pointer.x).min(axis.known) };
+    let distance = |drawn: &&Drawn| {
+        [-REACH, REACH]
+            .map(|aside| y(drawn.curve.at(time + axis.seconds(aside)).current))
+            .into_iter()
+            .map(|y| (y - pointer.y).abs())
+            .fold(f32::MAX, f32::min)
+    };
+    let Drawn { curve, ghost, color } = drawn.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
+    if pointer.x < frame.left() {
+        return Some((curve, time));
+    }
+    let time = curve
+        .largest_change(time - axis.seconds(REACH), (time + axis.seconds(REACH)).min(axis.known))
+        .unwrap_or(axis.round_time(pointer.x).min(axis.known));
+    if axis.hovered.is_some() {
+        ui.painter().circle_filled(pos2(axis.x(time), y(curve.at(time).current)), 3.5, *color);
+        let before = ghost
+            .map(|ghost| format!("\nBefore the last edit: {}", value_text(ghost.at(time), number)))
+            .unwrap_or_default();
+        let whose = if curve.actor.is_empty() { String::new() } else { format!("{}'s ", curve.actor) };
+        tooltip(
+            response,
+            format!(
+                "At {} s, {whose}{} is {}{before}",
+                number(time),
+                curve.attribute,
+                value_text(curve.at(time), number)
+            ),
+        );
+    }
+    Some((curve, time))
+}
+
+fn value_text(point: Point, number: fn(f64) -> String) -> String {
+    if point.base == point.current {
+        number(point.current)
+    } else {
+        format!("{} (base {})", number(point.current), number(point.base))
+    }
+}
+
+/// Short enough for the scale.
+fn rounded(value: f64) -> String {
+    match value.abs() {
+        size if size >= 1e6 => format!("{value:.1e}"),
+        size if size >= 100.0 => number((value * 10.0).round() / 10.0),
+        _ => number((value * 1000.0).round() / 1000.0),
+    }
+}
