@@ -1,0 +1,27 @@
+//! The budgets of `docs/performance.md`.
+//!
+//! `cargo bench -- --write FOLDER [TIMES]` measures nothing, and writes the large project instead.
+
+mod frames;
+mod large;
+mod project;
+mod window;
+
+use std::path::Path;
+
+use criterion::Criterion;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [flag, folder, rest @ ..] = &arguments[..]
+        && flag == "--write"
+    {
+        let times = rest.first().map_or(1, |times| times.parse().expect("TIMES is a whole number"));
+        return large::write(&large::project(times), Path::new(folder)).expect("the folder is new and writable");
+    }
+    let (mut criterion, large) = (Criterion::default().sample_size(20).configure_from_args(), large::project(1));
+    project::edit_to_trace(&mut criterion, &large);
+    project::open_and_check(&mut criterion, &large);
+    frames::all(&mut criterion, &large);
+    criterion.final_summary();
+}
