@@ -37,8 +37,9 @@ impl Name {
         &self.0.key
     }
 
+    #[inline]
     pub fn matches(&self, other: &Name) -> bool {
-        self.key() == other.key()
+        Arc::ptr_eq(&self.0, &other.0) || self.key() == other.key()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -107,8 +108,10 @@ impl From<&str> for Name {
 }
 
 impl PartialEq for Name {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+        // Versions of a project share their names, so comparing them need not read any.
+        Arc::ptr_eq(&self.0, &other.0) || self.as_str() == other.as_str()
     }
 }
 

@@ -18,6 +18,7 @@ mod templates;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
@@ -36,8 +37,8 @@ pub const PROJECT_FILE: &str = "gasworks.ron";
 pub struct Project {
     pub bundle: Bundle,
     pub exports: Vec<Export>,
-    /// Of the assets that are not at the top.
-    folders: HashMap<AssetId, Folder>,
+    /// Of the assets that are not at the top. Shared until one is added, moved or removed.
+    folders: Arc<HashMap<AssetId, Folder>>,
     /// Files that did not load. They are left exactly as they are.
     pub unreadable: Vec<Unreadable>,
 }
@@ -170,11 +171,18 @@ impl Project {
                 assets.shift_insert(place, id.clone(), item.asset);
             }
         }
-        if item.folder.0.is_empty() {
-            self.folders.remove(&id)
-        } else {
-            self.folders.insert(id, item.folder)
-        };
+        self.set_folder(id, item.folder);
+    }
+
+    fn set_folder(&mut self, id: AssetId, folder: Folder) {
+        if *self.folder(&id) != folder {
+            let folders = Arc::make_mut(&mut self.folders);
+            if folder.0.is_empty() {
+                folders.remove(&id)
+            } else {
+                folders.insert(id, folder)
+            };
+        }
     }
 
     /// Also declares the tags that it uses.
@@ -196,7 +204,7 @@ impl Project {
 
     pub fn remove(&mut self, id: &AssetId) {
         self.bundle.assets.shift_remove(id);
-        self.folders.remove(id);
+        self.set_folder(id.clone(), Folder::default());
     }
 
     pub fn settings(&self) -> Settings {
@@ -209,13 +217,32 @@ impl Project {
 
     /// The assets that were added, changed, moved or removed since `earlier`.
     pub fn changed_since(&self, earlier: &Project) -> Vec<AssetId> {
-        let is_same = |id: &AssetId, asset: &Asset| {
-            let old = earlier.bundle.assets.get_key_value(id);
-            old.is_some_and(|(old_id, old)| old_id.name == id.name && old == asset)
-                && earlier.folder(id) == self.folder(id)
-        };
-        let changed = self.bundle.assets.iter().filter(|(id, asset)| !is_same(id, asset)).map(|(id, _)| id);
-        changed.chain(earlier.ids().filter(|id| !self.contains(id))).cloned().collect()
+        let (old_assets, shares_folders) = (&earlier.bundle.assets, Arc::ptr_eq(&self.folders, &earlier.folders));
+        let (mut changed, mut kept, mut next) = (Vec::new(), 0, 0);
+        for (id, asset) in &self.bundle.assets {
+            // Both are in the same order, which saves looking nearly every asset up.
+            let in_step = old_assets.get_index(next).filter(|(old_id, _)| *old_id == id);
+            let old = in_step.map(|(old_id, old)| (next, old_id, old)).or_else(|| old_assets.get_full(id));
+            if let Some((index, ..)) = old {
+                (kept, next) = (kept + 1, index + 1);
+            }
+            let is_same = old.is_some_and(|(_, old_id, old)| old_id.name == id.name && old == asset)
+                && (shares_folders || earlier.folder(id) == self.folder(id));
+            changed.extend((!is_same).then(|| id.clone()));
+        }
+        changed.extend(earlier.ids().filter(|id| !self.contains(id)).take(old_assets.len() - kept).cloned());
+        changed
+    }
+
+    /// Whether it has the same files as `other`, whatever is in them.
+    pub fn lists_like(&self, other: &Project) -> bool {
+        self.spellings().eq(other.spellings())
+            && (Arc::ptr_eq(&self.folders, &other.folders) || self.folders == other.folders)
+            && self.unreadable == other.unreadable
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = (Kind, &Name)> {
+        self.ids().map(|id| (id.kind, &id.name))
     }
 
     /// Whether it differs from `other` at most in where files and nodes stand.
@@ -233,7 +260,7 @@ impl Project {
         };
         let (assets, others) = (&self.bundle.assets, &other.bundle.assets);
         self.bundle.rules == other.bundle.rules
-            && assets.keys().map(|id| (id.kind, &id.name)).eq(others.keys().map(|id| (id.kind, &id.name)))
+            && self.spellings().eq(other.spellings())
             && assets.values().zip(others.values()).all(is_alike)
     }
 
