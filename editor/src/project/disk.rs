@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use gasworks_core::authoring::{self, Asset, AssetId, Bundle, DiagnosticCode, FORMAT, ReadError, file_name_flaw, fold};
+use rayon::prelude::*;
 
 use super::files::{asset_in, parse_item, read_text, write_atomically};
 use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key};
@@ -113,7 +114,8 @@ impl Disk {
             }
         }
         found.sort_by(|one, other| (sort_key(&one.0), &one.1).cmp(&(sort_key(&other.0), &other.1)));
-        found.into_iter().for_each(|(id, path)| disk.load(id, path));
+        let read: Vec<_> = found.par_iter().map(|(id, path)| disk.read(id, path)).collect();
+        found.into_iter().zip(read).for_each(|((id, path), read)| disk.take_in(id, path, read));
         Ok(disk)
     }
 
@@ -121,15 +123,20 @@ impl Disk {
         Self { path: folder.to_owned(), is_bundle: false, saved: Project::default(), main: None, files: HashMap::new() }
     }
 
-    fn load(&mut self, id: AssetId, path: PathBuf) {
+    fn read(&self, id: &AssetId, path: &Path) -> Result<(Item, Arc<str>), ReadError> {
+        let text = read_text(path)?;
+        Ok((parse_item(self.within(path), id, &text)?, text.into()))
+    }
+
+    fn take_in(&mut self, id: AssetId, path: PathBuf, read: Result<(Item, Arc<str>), ReadError>) {
         if let Some(first) = self.files.get(&id) {
             let message = format!("{} already holds the {id}", self.within(&first.path).display());
             return self.set_aside(&path, DiagnosticCode::RepeatedName, ReadError::at_start(message));
         }
-        match read_text(&path).and_then(|text| Ok((parse_item(self.within(&path), &id, &text)?, text))) {
+        match read {
             Ok((item, text)) => {
                 self.saved.put(item);
-                self.files.insert(id, File { path, text: text.into() });
+                self.files.insert(id, File { path, text });
             }
             Err(error) => self.set_aside(&path, DiagnosticCode::UnreadableFile, error),
         }

@@ -32,7 +32,8 @@ impl Document {
 
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         let disk = Disk::open(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))?;
-        Ok(Self { disk: Some(disk.clone()), ..Self::unplaced(disk.saved) })
+        let unplaced = Self::unplaced(disk.saved.clone());
+        Ok(Self { disk: Some(disk), ..unplaced })
     }
 
     pub fn project(&self) -> &Arc<Project> {
