@@ -1,11 +1,12 @@
 //! The declared tags as the rows of a tree, for the Tags panel and for the picker.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
+use std::sync::Arc;
 
-use gasworks_core::authoring::{MAX_CHAIN, Tag, fold};
+use gasworks_core::authoring::{Asset, Kind, MAX_CHAIN, Tag, fold};
 
-use super::widgets::Row;
+use super::widgets::{self, Row};
 use crate::project::Project;
 
 pub struct TagRow<'a> {
@@ -31,34 +32,100 @@ impl TagRow<'_> {
     }
 }
 
-/// `closed` holds the keys of the tags whose children are hidden. A search shows all its matches.
-pub fn rows<'a>(project: &'a Project, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'a>> {
-    let search = fold(search.trim());
-    let mut found: BTreeMap<Vec<String>, (Tag, &str)> = BTreeMap::new();
-    let segments = |tag: &Tag| tag.key().split('.').map(str::to_owned).collect::<Vec<_>>();
-    let is_match = |tag: &Tag| tag.key().contains(&search);
-    for (tag, ..) in project.declared_tags().filter(|(tag, ..)| is_match(tag)) {
-        for tag in successors(Some(tag.clone()), Tag::parent).take(MAX_CHAIN) {
-            found.entry(segments(&tag)).or_insert((tag, ""));
-        }
-    }
-    for (tag, comment, _) in project.declared_tags() {
-        found.entry(segments(tag)).and_modify(|held| *held = (tag.clone(), comment));
+/// The tags in order, with their comments, kept from frame to frame.
+pub struct TagTree(Vec<(Tag, String)>);
+
+impl TagTree {
+    pub fn of(ctx: &egui::Context, project: &Project) -> Arc<Self> {
+        let files: Vec<Asset> =
+            project.bundle.assets.values().filter(|asset| asset.kind() == Kind::Tags).cloned().collect();
+        widgets::memoised(ctx, egui::Id::new("tag tree"), files, || {
+            Self(in_order(project).into_iter().map(|(tag, comment)| (tag, comment.to_owned())).collect())
+        })
     }
 
-    let mut rows: Vec<TagRow> = Vec::new();
-    let mut entries = found.into_iter().peekable();
-    while let Some((path, (tag, comment))) = entries.next() {
-        let has_children = entries.peek().is_some_and(|(next, _)| next.starts_with(&path));
-        let is_open = !search.is_empty() || !closed.contains(tag.key());
-        while !is_open && entries.next_if(|(next, _)| next.starts_with(&path)).is_some() {}
-        rows.push(TagRow {
-            matches: is_match(&tag),
-            tag,
-            comment,
-            depth: path.len() - 1,
-            is_open: has_children.then_some(is_open),
-        });
+    /// As [`rows`].
+    pub fn rows(&self, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'_>> {
+        shown(self.0.iter().map(|(tag, comment)| (tag, comment.as_str())), search, closed)
     }
+}
+
+/// `closed` holds the keys of the tags whose children are hidden. A search shows all its matches.
+pub fn rows<'a>(project: &'a Project, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'a>> {
+    shown(in_order(project).iter().map(|(tag, comment)| (tag, *comment)), search, closed)
+}
+
+/// The declared tags and their ancestors, each just before those under it.
+fn in_order(project: &Project) -> Vec<(Tag, &str)> {
+    let mut found: HashMap<String, (Tag, &str)> = HashMap::new();
+    for (tag, comment, _) in project.declared_tags() {
+        found.insert(tag.key().to_owned(), (tag.clone(), comment));
+        for ancestor in successors(tag.parent(), Tag::parent).take(MAX_CHAIN - 1) {
+            if found.contains_key(ancestor.key()) {
+                break;
+            }
+            found.insert(ancestor.key().to_owned(), (ancestor, ""));
+        }
+    }
+    let mut tags: Vec<_> = found.into_values().collect();
+    // The end of a segment sorts before any letter.
+    tags.sort_by_cached_key(|(tag, _)| tag.key().replace('.', "\0"));
+    tags
+}
+
+fn shown<'t, 'a>(
+    tags: impl DoubleEndedIterator<Item = (&'t Tag, &'a str)>,
+    search: &str,
+    closed: &HashSet<String>,
+) -> Vec<TagRow<'a>> {
+    let search = fold(search.trim());
+    // Backwards, so that what is under a tag is known by the time it is reached.
+    let mut rows: Vec<TagRow> = Vec::new();
+    for (tag, comment) in tags.rev() {
+        let (matches, has_children) =
+            (tag.key().contains(&search), rows.last().is_some_and(|next| next.tag.is_under(tag)));
+        let is_open = has_children.then(|| !search.is_empty() || !closed.contains(tag.key()));
+        while is_open == Some(false) && rows.pop_if(|next| next.tag.is_under(tag)).is_some() {}
+        if matches || has_children {
+            let depth = tag.key().bytes().filter(|byte| *byte == b'.').count();
+            rows.push(TagRow { tag: tag.clone(), comment, depth, is_open, matches });
+        }
+    }
+    rows.reverse();
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use gasworks_core::authoring::Bundle;
+
+    use super::*;
+
+    /// Each row's tag, then `+` if it is closed and `?` if it does not match.
+    fn listed(search: &str, closed: &[&str]) -> String {
+        let bundle = r#"Bundle(format: 1, tags: {"T": (tags: {"a.b.Stun": "", "A-z": "", "a.c": "", "A": ""})})"#;
+        let project = Project::from(Bundle::from_ron(bundle).unwrap());
+        let rows = rows(&project, search, &closed.iter().map(|key| key.to_string()).collect());
+        let text = |row: &TagRow| {
+            format!(
+                "{}{}{}",
+                row.tag,
+                if row.is_open == Some(false) { "+" } else { "" },
+                if row.matches { "" } else { "?" }
+            )
+        };
+        rows.iter().map(text).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_tag_stands_just_before_those_under_it_unless_it_is_closed() {
+        assert_eq!(listed("", &[]), "A a.b a.b.Stun a.c A-z");
+        assert_eq!(listed("", &["a.b"]), "A a.b+ a.c A-z");
+        assert_eq!(listed("", &["a", "a.b", "a-z"]), "A+ A-z");
+    }
+
+    #[test]
+    fn a_search_shows_its_matches_with_their_ancestors_even_if_closed() {
+        assert_eq!(listed("stun", &["a"]), "A? a.b? a.b.Stun");
+    }
 }

@@ -1,5 +1,7 @@
 //! Editors for names that refer to something: assets, attributes, curves and tags.
 
+use std::cell::LazyCell;
+
 use egui::{Color32, Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
@@ -7,7 +9,7 @@ use gasworks_core::authoring::*;
 use super::{Field, Form};
 use crate::project::{Item, Project};
 use crate::ui::Intent;
-use crate::ui::tag_tree::{self, TagRow};
+use crate::ui::tag_tree::{self, TagRow, TagTree};
 use crate::ui::theme::{Palette, palette};
 use crate::ui::widgets::{self, Pickable, Picking, Row};
 
@@ -149,6 +151,7 @@ impl Pickable for Offer<'_> {
 
 fn offers<'a>(
     project: &'a Project,
+    tags: impl FnOnce() -> &'a TagTree,
     palette: &Palette,
     sort: Sort,
     current: Option<&Name>,
@@ -173,7 +176,8 @@ fn offers<'a>(
     };
     if sort == Sort::Tag {
         offers.extend(
-            tag_tree::rows(project, search.as_str(), &picking.closed)
+            tags()
+                .rows(search.as_str(), &picking.closed)
                 .into_iter()
                 .map(|row| offer(row.tag.0.clone(), Pick::Tag(row))),
         );
@@ -202,8 +206,10 @@ impl Form<'_> {
             self.path == FieldPath::of("parent")
                 && matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name))
         };
+        // Every reference comes here in every frame, though few are open.
+        let tags = LazyCell::new(|| TagTree::of(&button.ctx, project));
         let list = |picking: &Picking| {
-            offers(project, palette, sort, current, unset, picking)
+            offers(project, || &**tags, palette, sort, current, unset, picking)
                 .into_iter()
                 .filter(|offer| !is_itself(offer))
                 .collect()

@@ -1,6 +1,7 @@
 //! The asset browser: folders, search, and what can be done to an asset.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use egui::{Id, Response, Ui};
 use egui_phosphor::regular as icon;
@@ -26,15 +27,25 @@ struct Memory {
     shown: Option<(AssetId, Folder)>,
 }
 
-enum Line<'a> {
+/// A project, as far as its rows depend on it. Editing an asset does not change that.
+#[derive(Clone)]
+struct Listing(Arc<Project>);
+
+impl PartialEq for Listing {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.lists_like(&other.0)
+    }
+}
+
+enum Line {
     Folder(Folder),
-    Asset(&'a AssetId, usize),
+    Asset(AssetId, usize),
     /// How many files did not load.
     Unreadable(usize),
 }
 
 /// Folders first at each level, then assets by kind and name.
-fn tree<'a>(project: &'a Project, open: &HashSet<Folder>) -> Vec<Line<'a>> {
+fn tree(project: &Project, open: &HashSet<Folder>) -> Vec<Line> {
     let mut by_folder: HashMap<&Folder, Vec<&AssetId>> = HashMap::new();
     project.ids().for_each(|id| by_folder.entry(project.folder(id)).or_default().push(id));
     let mut folders: Vec<_> = by_folder.into_iter().collect();
@@ -54,7 +65,7 @@ fn tree<'a>(project: &'a Project, open: &HashSet<Folder>) -> Vec<Line<'a>> {
             lines.extend(listed.insert(outer.clone()).then(|| Line::Folder(outer.clone())));
             open.contains(&outer)
         });
-        lines.extend(assets.into_iter().filter(|_| is_visible).map(|id| Line::Asset(id, folder.0.len())));
+        lines.extend(assets.into_iter().filter(|_| is_visible).map(|id| Line::Asset(id.clone(), folder.0.len())));
     }
     lines
 }
@@ -68,13 +79,7 @@ pub fn show(ui: &mut Ui, view: &View) {
         }
         egui::Frame::NONE.inner_margin(egui::Margin { left: 6, right: 6, top: 8, bottom: 0 }).show(ui, |ui| {
             let field = toolbar(ui, view, memory);
-            let worst = view
-                .problems
-                .iter()
-                .rev()
-                .filter_map(|problem| Some((&problem.diagnostic()?.asset, problem.severity())))
-                .collect();
-            let browser = Browser { view, worst };
+            let browser = Browser::new(view);
             if memory.search.trim().is_empty() {
                 browser.tree(ui, memory, has_moved)
             } else {
@@ -112,12 +117,33 @@ struct Browser<'a> {
     view: &'a View<'a>,
     /// The worst problem of each asset that has any.
     worst: HashMap<&'a AssetId, Severity>,
+    /// The same for the assets that are directly in each folder.
+    worst_in: HashMap<&'a Folder, Severity>,
+    unsaved_in: HashSet<&'a Folder>,
 }
 
-impl Browser<'_> {
+impl<'a> Browser<'a> {
+    fn new(view: &'a View<'a>) -> Self {
+        let folder_of = |id: &AssetId| view.project.contains(id).then(|| view.project.folder(id));
+        // Errors come first, so going backwards leaves the worst.
+        let faults =
+            view.problems.iter().rev().filter_map(|problem| Some((&problem.diagnostic()?.asset, problem.severity())));
+        Self {
+            view,
+            worst: faults.clone().collect(),
+            worst_in: faults.filter_map(|(id, severity)| Some((folder_of(id)?, severity))).collect(),
+            unsaved_in: view.document.unsaved_assets().iter().filter_map(folder_of).collect(),
+        }
+    }
+
+    fn listing(&self) -> Listing {
+        Listing(self.view.document.project().clone())
+    }
+
     fn tree(&self, ui: &mut Ui, memory: &mut Memory, must_scroll: bool) {
         let view = self.view;
-        let lines = tree(view.project, &memory.open);
+        let key = (self.listing(), memory.open.clone());
+        let lines = widgets::memoised(ui.ctx(), Id::new("asset tree"), key, || tree(view.project, &memory.open));
         if lines.is_empty() {
             return widgets::empty_state(
                 ui,
@@ -127,7 +153,7 @@ impl Browser<'_> {
                 |_| {},
             );
         }
-        let active = lines.iter().position(|line| matches!(line, Line::Asset(id, _) if Some(*id) == view.active));
+        let active = lines.iter().position(|line| matches!(line, Line::Asset(id, _) if Some(id) == view.active));
         widgets::rows(ui, lines.len(), active.filter(|_| must_scroll), |ui, index| match &lines[index] {
             Line::Asset(id, depth) => self.asset(
                 ui,
@@ -146,13 +172,15 @@ impl Browser<'_> {
     }
 
     fn results(&self, ui: &mut Ui, memory: &mut Memory, field: &Response) {
-        let found = widgets::fuzzy(&memory.search, self.view.project.ids(), |id| id.name.as_str());
+        let search = || widgets::fuzzy(&memory.search, self.view.project.ids().cloned(), |id| id.name.as_str());
+        let found =
+            widgets::memoised(ui.ctx(), Id::new("assets found"), (self.listing(), memory.search.clone()), search);
         if field.changed() {
             memory.highlighted = 0;
         }
         let has_moved = field.has_focus() && widgets::arrow_through(ui, &mut memory.highlighted, found.len());
         if let Some(id) = found.get(memory.highlighted).filter(|_| widgets::is_entered(field)) {
-            self.view.ask(Intent::Look((*id).clone()));
+            self.view.ask(Intent::Look(id.clone()));
             memory.search.clear();
         }
         if found.is_empty() {
@@ -160,17 +188,16 @@ impl Browser<'_> {
         }
         widgets::rows(ui, found.len(), has_moved.then_some(memory.highlighted), |ui, index| {
             let is_selected =
-                if field.has_focus() { index == memory.highlighted } else { Some(found[index]) == self.view.active };
-            self.asset(ui, found[index], Row { is_selected, detail: found[index].kind.noun(), ..Row::flat("") });
+                if field.has_focus() { index == memory.highlighted } else { Some(&found[index]) == self.view.active };
+            self.asset(ui, &found[index], Row { is_selected, detail: found[index].kind.noun(), ..Row::flat("") });
         });
     }
 
     fn folder(&self, ui: &mut Ui, folder: &Folder, open: &mut HashSet<Folder>) {
         let (view, is_open) = (self.view, open.contains(folder));
-        let holds =
-            |id: &AssetId| !is_open && view.project.contains(id) && view.project.folder(id).0.starts_with(&folder.0);
-        let worst = self.worst.iter().filter(|(id, _)| holds(id)).map(|(_, severity)| *severity).min();
-        let marks = self.marks(worst, view.document.unsaved_assets().iter().any(holds));
+        let hides = |inner: &Folder| !is_open && inner.0.starts_with(&folder.0);
+        let worst = self.worst_in.iter().filter(|(inner, _)| hides(inner)).map(|(_, severity)| *severity).min();
+        let marks = self.marks(worst, self.unsaved_in.iter().any(|inner| hides(inner)));
         let name = folder.0.last().map_or("", String::as_str);
         let response = Row { depth: folder.0.len() - 1, is_open: Some(is_open), marks, is_dim: true, ..Row::new(name) }
             .show(ui)

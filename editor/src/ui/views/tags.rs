@@ -6,9 +6,10 @@ use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
+use crate::ui::View;
+use crate::ui::tag_tree::TagTree;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, Row};
-use crate::ui::{View, tag_tree};
 
 #[derive(Clone, Default)]
 struct Memory {
@@ -62,7 +63,8 @@ pub fn show(ui: &mut Ui, view: &View) {
 }
 
 fn tree(ui: &mut Ui, view: &View, memory: &mut Memory, must_scroll: bool) {
-    let rows = tag_tree::rows(view.project, &memory.search, &memory.closed);
+    let tags = TagTree::of(ui.ctx(), view.project);
+    let rows = tags.rows(&memory.search, &memory.closed);
     if rows.is_empty() && memory.search.is_empty() {
         return widgets::empty_state(
             ui,

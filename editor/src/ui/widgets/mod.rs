@@ -12,7 +12,9 @@ pub use row::*;
 pub use search::*;
 pub use text::*;
 
-use egui::{Id, Response, Ui};
+use std::sync::Arc;
+
+use egui::{Context, Id, Response, Ui};
 
 use super::theme::PADDING;
 
@@ -32,6 +34,18 @@ pub fn remembering<T: Clone + Default + Send + Sync + 'static, R>(
     let result = show(ui, &mut memory);
     ui.data_mut(|data| data.insert_temp(id, memory));
     result
+}
+
+/// What is too slow to work out in every frame, worked out again only when `key` changes.
+pub fn memoised<K, V>(ctx: &Context, id: Id, key: K, work: impl FnOnce() -> V) -> Arc<V>
+where
+    K: Clone + PartialEq + Send + Sync + 'static,
+    V: Send + Sync + 'static,
+{
+    let held = ctx.data(|data| data.get_temp::<(K, Arc<V>)>(id)).filter(|(old, _)| *old == key);
+    let value = held.map_or_else(|| Arc::new(work()), |(_, value)| value);
+    ctx.data_mut(|data| data.insert_temp(id, (key, value.clone())));
+    value
 }
 
 pub fn padded<R>(ui: &mut Ui, show: impl FnOnce(&mut Ui) -> R) -> R {
