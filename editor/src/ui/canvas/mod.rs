@@ -3,6 +3,7 @@
 //! The `egui-snarl` graph is built anew for each frame, and so never holds anything of its own.
 
 mod layout;
+mod sight;
 mod untangle;
 mod viewer;
 mod wires;
@@ -138,6 +139,8 @@ struct Memory {
     /// The first framing, and the size of canvas that it was for.
     framed: Option<(TSTransform, Vec2)>,
     sizes: HashMap<String, Vec2>,
+    /// No node changed its size in the last frame.
+    is_measured: bool,
     arrangement: layout::Arrangement,
     selected: HashSet<String>,
     /// Where a selection box started, in the graph.
@@ -217,8 +220,21 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             view.translation += (area.size() / 2.0 - rect.center().to_vec2()).round();
         }
         let to_screen = TSTransform::from_translation(area.min.to_vec2()) * view;
-        let drawn =
-            viewer::draw(ui, id, graph, &positions, contents, &memory.selected, to_screen, memory.box_start.is_some());
+        let is_needed = |node: &Node| {
+            !memory.is_measured || !memory.sizes.contains_key(&node.key) || memory.selected.contains(&node.key)
+        };
+        let unseen = sight::unseen(graph, &positions, &sizes, to_screen, area, is_needed);
+        let drawn = viewer::draw(
+            ui,
+            id,
+            graph,
+            &positions,
+            unseen,
+            contents,
+            &memory.selected,
+            to_screen,
+            memory.box_start.is_some(),
+        );
 
         let measured: HashMap<String, Vec2> =
             drawn.rects.iter().map(|(node, rect)| (graph.nodes[*node].key.clone(), rect.size().round())).collect();
@@ -233,7 +249,8 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
                 memory.framed = Some((view, area.size()));
             }
         }
-        if std::mem::replace(&mut memory.sizes, measured) != memory.sizes {
+        memory.is_measured = std::mem::replace(&mut memory.sizes, measured) == memory.sizes;
+        if !memory.is_measured {
             ui.ctx().request_repaint();
         }
         let mut canvas = Canvas { ui, id, graph, memory, area, to_graph: drawn.to_screen.inverse() };

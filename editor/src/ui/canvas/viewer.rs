@@ -18,6 +18,8 @@ use crate::ui::widgets;
 const MARGIN: i8 = 10;
 const CORNER: u8 = 6;
 const PIN_SIZE: f32 = 11.0;
+/// Below this scale, fields are specks, and nodes show only their titles and pins.
+const FIELDS_SCALE: f32 = 0.35;
 
 /// How far below the top of its node a pin is.
 pub fn pin_depth(index: usize) -> f32 {
@@ -67,6 +69,7 @@ pub fn draw<C: Contents>(
     id: Id,
     graph: &Graph,
     positions: &[Pos2],
+    unseen: Vec<(usize, Rect)>,
     contents: &mut C,
     selected: &HashSet<String>,
     to_screen: TSTransform,
@@ -74,9 +77,10 @@ pub fn draw<C: Contents>(
 ) -> Drawn<C::Offered> {
     let mut snarl = Snarl::new();
     positions.iter().enumerate().for_each(|(index, position)| _ = snarl.insert_node(*position, index));
+    unseen.iter().for_each(|(node, _)| _ = snarl.remove_node(NodeId(*node)));
     // The widget keeps a view of its own. Only what the pointer did to that in this frame is taken.
     let given = ui.data(|data| data.get_temp::<TSTransform>(id.with("given")));
-    let (rects, pin_heights, gesture, dropped, edit) = Default::default();
+    let (pin_heights, gesture, dropped, edit) = Default::default();
     let mut viewer = Viewer {
         graph,
         contents,
@@ -84,7 +88,7 @@ pub fn draw<C: Contents>(
         palette: palette(ui),
         to_screen,
         given: given.filter(|_| !is_boxing),
-        rects,
+        rects: unseen,
         pin_heights,
         gesture,
         dropped,
@@ -276,6 +280,9 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
         let node = &self.graph.nodes[node.0];
         let (rect, response) = ui.allocate_exact_size(vec2(node.width, 16.0), Sense::hover());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Node {}", node.key)));
+        if !ui.is_rect_visible(rect) {
+            return;
+        }
         let (icon, color) = node.alarm.unwrap_or((node.icon, self.palette.text));
         let left = ui
             .painter()
@@ -324,11 +331,27 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
     }
 
     fn show_footer(&mut self, node: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
-        ui.allocate_ui_with_layout(
-            vec2(self.graph.nodes[node.0].width, 0.0),
-            egui::Layout::top_down(egui::Align::Min),
-            |ui| self.contents.fields(ui, node.0),
-        );
+        let shown = &self.graph.nodes[node.0];
+        // Fields are most of a node's cost. Where they cannot be read, only their room is kept,
+        // once it has been the same in two frames. A problem changes it.
+        let id = ui.id().with((&shown.key, shown.alarm));
+        let measured = ui.data(|data| data.get_temp::<(Vec2, bool)>(id));
+        let is_legible = |size| {
+            self.to_screen.scaling >= FIELDS_SCALE && ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, size))
+        };
+        if let Some((size, true)) = measured
+            && !is_legible(size)
+            && !self.selected.contains(&shown.key)
+        {
+            ui.allocate_space(size);
+            return;
+        }
+        let fields =
+            ui.allocate_ui_with_layout(vec2(shown.width, 0.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+                self.contents.fields(ui, node.0)
+            });
+        let size = fields.response.rect.size();
+        ui.data_mut(|data| data.insert_temp(id, (size, measured.is_some_and(|(old, _)| old == size))));
     }
 
     fn final_node_rect(&mut self, node: NodeId, rect: Rect, ui: &mut Ui, _: &mut Snarl<usize>) {
