@@ -25,7 +25,7 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
     frame_after("effect form", |_| {});
     frame_after("long fight", |window| window.open(LONG_FIGHT));
     frame_after("long graph", |window| window.open(LONG_GRAPH));
-    frame_after("long graph, all in sight", |window| {
+    frame_after("long graph, zoomed out", |window| {
         window.open(LONG_GRAPH);
         window.click("Frame all");
     });
