@@ -24,9 +24,10 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
     };
     frame_after("effect form", |_| {});
     frame_after("long fight", |window| window.open(LONG_FIGHT));
-    frame_after("long graph", |window| window.open(LONG_GRAPH));
-    frame_after("long graph, zoomed out", |window| {
-        window.open(LONG_GRAPH);
+
+    frame_after("long graph and long fight", |window| window.open_beside(LONG_FIGHT, LONG_GRAPH));
+    frame_after("long graph and long fight, zoomed out", |window| {
+        window.open_beside(LONG_FIGHT, LONG_GRAPH);
         window.click("Frame all");
     });
     frame_after("asset search", |window| window.search("ar"));

@@ -28,6 +28,8 @@ pub fn edit_to_trace(criterion: &mut Criterion, large: &Project) {
                 subject: AssetId::new(Kind::Scenario, "Duel"),
                 cast: Default::default(),
                 choices: Default::default(),
+                plots: Vec::new(),
+                live: None,
             });
             assert!(preview.outcome.is_ok() && preview.ghost.is_some());
         });

@@ -99,6 +99,14 @@ impl Window {
         self.write(text);
     }
 
+    /// Opens an asset with a scenario pinned in the preview.
+    pub fn open_beside(&mut self, scenario: &str, asset: &str) {
+        self.open(scenario);
+        self.press(Modifiers::COMMAND, Key::P);
+        self.search(asset);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
     pub fn open(&mut self, asset: &str) {
         self.search(asset);
         self.press(Modifiers::NONE, Key::Enter);

@@ -3,3 +3,4 @@ mod editor;
 mod preview;
 mod project;
 mod rules;
+mod why;

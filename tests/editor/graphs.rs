@@ -34,10 +34,6 @@ fn opened(asset: &str) -> Window {
 }
 
 impl Window {
-    fn asset<T: AssetType>(&self, name: &str) -> &T {
-        self.document().project().bundle.get(&name.into()).expect("the asset exists")
-    }
-
     #[track_caller]
     fn wire(&mut self, from: &str, to: &str) {
         self.drag_between(self.place_of(from), self.place_of(to));

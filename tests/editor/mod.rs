@@ -6,4 +6,5 @@ mod effects;
 mod files;
 mod graphs;
 mod looking;
+mod timeline;
 mod window;

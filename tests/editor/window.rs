@@ -8,7 +8,7 @@ use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, Node};
 use gasworks::project::{Document, Project, problems};
 use gasworks::ui::App;
-use gasworks_core::authoring::{Bundle, Effect};
+use gasworks_core::authoring::{AssetType, Bundle, Effect};
 use tempfile::TempDir;
 
 const SMALL_PROJECT: &str = r#"Bundle(
@@ -76,7 +76,12 @@ impl Window {
 
     #[track_caller]
     pub fn effect(&self, name: &str) -> &Effect {
-        self.document().project().bundle.get(&name.into()).expect("the effect exists")
+        self.asset(name)
+    }
+
+    #[track_caller]
+    pub fn asset<T: AssetType>(&self, name: &str) -> &T {
+        self.document().project().bundle.get(&name.into()).expect("the asset exists")
     }
 
     #[track_caller]
@@ -150,6 +155,13 @@ impl Window {
     #[track_caller]
     pub fn click(&mut self, control: &str) {
         self.click_at(self.find(control, is_control).rect().center());
+    }
+
+    /// For while time is running, when the window never comes to rest.
+    #[track_caller]
+    pub fn click_without_rest(&mut self, control: &str) {
+        let pos = self.find(control, is_control).rect().center();
+        [true, false].into_iter().for_each(|pressed| self.button(pos, pressed));
     }
 
     #[track_caller]

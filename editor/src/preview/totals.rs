@@ -87,5 +87,10 @@ pub fn of_scenario(scenario: &Scenario, run: &Run) -> Vec<String> {
     let met = run.expectations.iter().filter(|verdict| verdict.passed).count();
     let expectations = (!run.expectations.is_empty())
         .then(|| format!("{met} of {} met", counted(run.expectations.len(), "expectation")));
-    expectations.into_iter().chain(metrics.map(|(name, value)| format!("{name} {}", number(*value)))).collect()
+    expectations
+        .into_iter()
+        .chain(metrics.map(|(name, value)| {
+            format!("{name} {}", number(if value.abs() < 1.0 { *value } else { (value * 100.0).round() / 100.0 }))
+        }))
+        .collect()
 }

@@ -128,6 +128,18 @@ impl Project {
     pub fn blank(&self, kind: Kind) -> Asset {
         match kind {
             Kind::Actor => Actor { attribute_sets: Some(self.attribute_sets()), ..Actor::default() }.into(),
+            Kind::Scenario => {
+                let aiming = |name: &str, at: &str| {
+                    let mut actor = Actor::default();
+                    actor.take(ActorField::Target, &Actor { target: Some(at.into()), ..Actor::default() });
+                    (name.into(), actor)
+                };
+                Scenario {
+                    actors: [aiming("hero", "foe"), aiming("foe", "hero")].into_iter().collect(),
+                    ..Scenario::default()
+                }
+                .into()
+            }
             _ => Asset::blank(kind),
         }
     }

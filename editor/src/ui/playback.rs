@@ -128,14 +128,14 @@ impl Playback {
         Self::within((about - (about - from) / factor, about + (until - about) / factor), end)
     }
 
-    /// A little before 0 too, to show the values before anything happens.
+    /// With a little at both ends, to show the values before and after all that happens.
     pub fn sight(&self, end: f64) -> (f64, f64) {
-        self.window.and_then(|window| Self::within(window, end)).unwrap_or((-0.025 * end, end))
+        self.window.and_then(|window| Self::within(window, end)).unwrap_or((-0.025 * end, 1.012 * end))
     }
 
     pub fn within((from, until): (f64, f64), end: f64) -> Option<(f64, f64)> {
         let span = until - from;
-        let from = from.min(end - span).max(-0.025 * span);
+        let from = from.min(end - 0.988 * span).max(-0.025 * span);
         (span < end).then_some((from, from + span))
     }
 }

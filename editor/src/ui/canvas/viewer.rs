@@ -94,6 +94,7 @@ pub fn draw<C: Contents>(
         dropped,
         edit,
         wire_layer: None,
+        wired: graph.wires.iter().flat_map(|wire| [(wire.from, true), (wire.to, false)]).collect(),
     };
     let background = SnarlWidget::new().id(id).style(style(viewer.palette)).show(&mut snarl, &mut viewer, ui);
     // Screen readers are otherwise told where things are in the graph, and not on the screen.
@@ -150,6 +151,7 @@ struct Viewer<'a, C: Contents> {
     rects: Vec<(usize, Rect)>,
     /// By pin, and whether it is an output.
     pin_heights: HashMap<(Pin, bool), f32>,
+    wired: HashSet<(Pin, bool)>,
     gesture: Option<Gesture<C::Offered>>,
     dropped: Option<Loose>,
     edit: Option<SelectionEdit>,
@@ -163,7 +165,7 @@ fn wire(from: OutPinId, to: InPinId) -> Wire {
 
 impl<C: Contents> Viewer<'_, C> {
     fn pin(&mut self, ui: &mut Ui, pin: Pin, is_output: bool) -> PinMark {
-        let is_wired = self.graph.wires.iter().any(|wire| pin == if is_output { wire.from } else { wire.to });
+        let is_wired = self.wired.contains(&(pin, is_output));
         self.pin_heights.insert((pin, is_output), ui.max_rect().center().y);
         let color =
             if is_output && !self.graph.is_ordered { self.graph.nodes[pin.0].color } else { self.palette.label };

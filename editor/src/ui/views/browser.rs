@@ -226,17 +226,10 @@ impl<'a> Browser<'a> {
         let marks = self.marks(self.worst.get(id).copied(), view.document.unsaved_assets().contains(id));
         let (name, icon) = (format!("{} {}", id.kind.noun(), id.name), Some(view.palette.kind(id.kind)));
         let is_flat = row.is_flat || view.project.folder(id).0.is_empty();
-        let response = Row {
-            text: id.name.as_str(),
-            name: Some(&name),
-            icon,
-            marks,
-            is_flat,
-            is_draggable: view.has_folders(),
-            ..row
-        }
-        .show(ui)
-        .response;
+        let response =
+            Row { text: id.name.as_str(), name: Some(&name), icon, marks, is_flat, is_draggable: true, ..row }
+                .show(ui)
+                .response;
         if response.double_clicked() {
             view.ask(Intent::Open(id.clone()));
         } else if response.clicked() {
@@ -244,9 +237,7 @@ impl<'a> Browser<'a> {
         }
         response.dnd_set_drag_payload(id.clone());
         if response.dragged() {
-            egui::Tooltip::for_widget(&response)
-                .at_pointer()
-                .show(|ui| ui.label(format!("Move {} to a folder", id.name)));
+            egui::Tooltip::for_widget(&response).at_pointer().show(|ui| ui.label(id.name.as_str()));
         }
         self.take_drop(ui, &response, view.project.folder(id));
         response.context_menu(|ui| {
@@ -266,6 +257,9 @@ impl<'a> Browser<'a> {
 
     fn take_drop(&self, ui: &Ui, row: &Response, folder: &Folder) {
         let view = self.view;
+        if !view.has_folders() {
+            return;
+        }
         if row.dnd_hover_payload::<AssetId>().is_some_and(|id| view.project.folder(&id) != folder) {
             ui.painter().rect_stroke(row.rect, RADIUS, (1.0, view.palette.accent), egui::StrokeKind::Inside);
         }

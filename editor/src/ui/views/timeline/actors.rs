@@ -191,7 +191,7 @@ impl<'a> Group<'a> {
             matches!(lane.topic, Topic::Effect(_))
                 && bar.is_some_and(|bar| {
                     !bar.is_inhibited
-                        && (bar.from > 0.0 || bar.until.is_some())
+                        && bar.event.position() >= outcome.recording.trace.setup_length
                         && bar.until.is_none_or(|until| now < until)
                 })
         };

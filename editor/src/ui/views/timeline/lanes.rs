@@ -214,7 +214,14 @@ pub fn paint_bars(
             _ if bar.is_inhibited => "inhibited".to_owned(),
             "" if most > 1 => format!("×{}", bar.stacks),
             "" => continue,
-            name => name.chars().take(((rect.width() - 3.0) / 6.6) as usize).collect(),
+            name => {
+                let fits = |start: &&str| {
+                    painter.layout_no_wrap((*start).to_owned(), theme::small(), palette.text).size().x + 3.0
+                        < rect.width()
+                };
+                let starts = name.char_indices().map(|(at, letter)| &name[..at + letter.len_utf8()]);
+                starts.take_while(fits).last().unwrap_or_default().to_owned()
+            }
         };
         let galley = painter.layout_no_wrap(label, theme::small(), palette.text);
         let place = Align2::LEFT_CENTER

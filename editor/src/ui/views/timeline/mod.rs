@@ -164,7 +164,7 @@ fn rows(
     let room = height - (lanes_height + f32::from(has_verdicts) * ROW + 1.0).min(height * 0.62);
 
     // Curves that do not fit fold away, so that the lanes stay in sight.
-    let fitting = ((room - ROW) / (SHORTEST_PLOT * if has_cast { 1.6 } else { 1.0 })) as usize;
+    let fitting = ((room - ROW) / (SHORTEST_PLOT * if has_cast { 2.0 } else { 1.0 })) as usize;
     let fitting = fitting.saturating_sub(outcome.plots.len()).max(1);
     let spare = if curves.len() > fitting + usize::from(!has_cast) { curves.len() - fitting } else { 0 };
     let count = curves.len() - spare + outcome.plots.len();

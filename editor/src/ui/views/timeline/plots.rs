@@ -200,7 +200,8 @@ fn plot<'a>(
     response: &Response,
     drawn: &[Drawn<'a>],
 ) -> Option<Spot<'a>> {
-    let (palette, frame, until) = (view.palette, axis.field(row), axis.end.min(axis.known));
+    let (palette, frame, until) =
+        (view.palette, axis.field(row), if view.playback.live.is_some() { axis.end.min(axis.known) } else { axis.end });
     let steps = |curve: &AttributeCurve, value: fn(&Point) -> f64| {
         thinned(&curve.steps(axis.start, until.max(axis.start), value), axis.seconds(1.0))
     };
