@@ -347,3 +347,21 @@ fn the_manual_lists_every_diagnostic_code() {
         assert_has(include_str!("../docs/command-line.md"), &format!("| `{code}` |"));
     }
 }
+
+#[test]
+fn explain_tells_why_a_value_or_an_effect_is_as_it_is() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.run("explain duel.bundle.ron duel --at 2.2 HÉROS.health", 0).out;
+    assert!(
+        text.starts_with("héros's Health is 80 at 2.2 s (attribute)\n") && text.contains("At 2 s, héros: Burn ticks"),
+        "{text}"
+    );
+
+    let output = sandbox.run("explain duel.bundle.ron Duel --at 9 --set Delay=2 --format json héros.Burn", 0);
+    let answer: Value = serde_json::from_str(&output.out).unwrap();
+    assert!(output.err.contains("the run ends at 3 s"));
+    assert_eq!((&answer["time"], &answer["answers"][0]["title"]), (&json!(3.0), &json!("héros's Burn is on at 3 s")));
+
+    assert!(sandbox.run("explain duel.bundle.ron Duel --at 1 héros.Helth", 2).err.contains("did you mean `Health`?"));
+    assert!(sandbox.run("explain duel.bundle.ron Duel --at 1 hero.Health", 2).err.contains("héros"));
+}

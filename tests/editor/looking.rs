@@ -84,10 +84,16 @@ fn look_at(mut window: Window, is_wanted: impl Fn(Kind) -> bool) -> HashSet<Stri
     let project = window.document().project().clone();
     for id in project.ids().filter(|id| is_wanted(id.kind)) {
         open(&mut window, id);
-        unfold(&mut window, id);
-        assert!(!window.shows("More options"), "{id:?} is still folded");
+        let is_sampled = id.kind != Kind::Scenario || ["Duel", "TimeToKill", "Nobody"].contains(&id.name.as_str());
+        if is_sampled {
+            unfold(&mut window, id);
+            assert!(!window.shows("More options"), "{id:?} is still folded");
+        }
         fields.extend(window.nodes().filter(is_field).map(|field| name(&field)));
-        tab_through(&mut window);
+        // The starter's scenarios have thousands of fields, all of a few kinds.
+        if is_sampled {
+            tab_through(&mut window);
+        }
         window.idle();
         assert_eq!(window.document().undo_label(), None, "{id:?}");
         assert!(*window.document().project() == project, "{id:?} has changed");

@@ -122,7 +122,7 @@ fn answer_json(kind: &str, Explanation { title, parts }: &Explanation) -> Value 
     let line = |Line { depth, text, amount, tone, reason, field, event: _ }: &Line| {
         let field = field
             .as_ref()
-            .map(|(asset, path)| json!({ "kind": asset.kind.noun(), "asset": asset.name, "path": path.to_string() }));
+            .map(|(asset, path)| json!({ "kind": asset.kind, "asset": asset.name, "path": path.to_string() }));
         json!({ "depth": depth, "text": text, "amount": amount, "total": *tone == Tone::Total, "reason": reason.map(<&str>::from), "field": field })
     };
     let parts: Vec<Value> = parts

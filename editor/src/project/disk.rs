@@ -9,7 +9,7 @@ use gasworks_core::authoring::{self, Asset, AssetId, Bundle, DiagnosticCode, FOR
 use rayon::prelude::*;
 
 use super::files::{asset_in, parse_item, read_text, write_atomically};
-use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key};
+use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key, splice};
 
 /// Where a project is kept, and what was last read from or written to there.
 #[derive(Clone, Debug)]
@@ -124,8 +124,8 @@ impl Disk {
     }
 
     fn read(&self, id: &AssetId, path: &Path) -> Result<(Item, Arc<str>), ReadError> {
-        let text = read_text(path)?;
-        Ok((parse_item(self.within(path), id, &text)?, text.into()))
+        let item = parse_item(self.within(path), id, &read_text(path)?)?;
+        Ok((item.clone(), item.source.unwrap_or_default()))
     }
 
     fn take_in(&mut self, id: AssetId, path: PathBuf, read: Result<(Item, Arc<str>), ReadError>) {
@@ -202,7 +202,11 @@ impl Disk {
 
     fn save_bundle(&mut self, project: &Project, overwrite: Overwrite) -> Result<(), SaveError> {
         if project.differs_from(&self.saved) {
-            let text = if is_json(&self.path) { project.bundle.to_json() } else { project.bundle.to_ron() };
+            let text = if is_json(&self.path) {
+                project.bundle.to_json()
+            } else {
+                splice::bundle_text(self.main.as_ref().map(|file| &*file.text), &project.bundle)
+            };
             check_loads(&self.path, parse_bundle(&self.path, &text))?;
             self.main = Some(replace(self.main.as_ref(), self.path.clone(), text, overwrite)?);
             self.saved = project.clone();
@@ -212,7 +216,10 @@ impl Disk {
 
     fn save_settings(&mut self, settings: Settings, overwrite: Overwrite) -> Result<(), SaveError> {
         let Settings { name, rules, exports } = settings.clone();
-        let text = authoring::Project { format: FORMAT, name, rules, exports }.to_ron();
+        let text = splice::settings_text(
+            self.main.as_ref().map(|file| &*file.text),
+            &authoring::Project { format: FORMAT, name, rules, exports },
+        );
         self.main = Some(replace(self.main.as_ref(), self.path.join(PROJECT_FILE), text, overwrite)?);
         self.saved.set_settings(settings);
         Ok(())
@@ -228,15 +235,15 @@ impl Disk {
                 // Renaming first keeps the text as it is when only the place has changed.
                 rename(&file.path, &path)?;
                 file.path.clone_from(&path);
-                self.saved.put(Item { asset: old.asset.clone(), ..item.clone() });
-                if old.asset == item.asset {
+                self.saved.put(Item { asset: old.asset.clone(), source: old.source.clone(), ..item.clone() });
+                if (&old.asset, &old.source) == (&item.asset, &item.source) {
                     return Ok(());
                 }
             } else if old.file() == item.file() {
                 path.clone_from(&file.path);
             }
         }
-        let (known, text) = (self.files.get(&id).filter(|file| file.path == path), item.asset.to_ron());
+        let (known, text) = (self.files.get(&id).filter(|file| file.path == path), item.text());
         check_loads(&path, Asset::from_ron(id.kind, &text))?;
         self.files.insert(id, replace(known, path, text, overwrite)?);
         self.saved.put(item);
@@ -298,7 +305,7 @@ fn replace(known: Option<&File>, path: PathBuf, mut text: String, overwrite: Ove
         Some(file) => check_unchanged(file, overwrite)?,
         None => check_free(&path)?,
     }
-    if known.is_some_and(|file| file.text.contains("\r\n")) {
+    if known.is_some_and(|file| file.text.contains("\r\n")) && !text.contains('\r') {
         text = text.replace('\n', "\r\n");
     }
     match write_atomically(&path, &text) {

@@ -20,7 +20,10 @@ pub fn asset_in(file: &Path) -> Option<AssetId> {
 /// `file` is within the project.
 pub fn parse_item(file: &Path, id: &AssetId, text: &str) -> Result<Item, ReadError> {
     let folder = file.parent().into_iter().flatten().map(|name| name.to_string_lossy().into_owned());
-    Ok(Item::new(id.name.clone(), Folder(folder.collect()), Asset::from_ron(id.kind, text)?))
+    Ok(Item {
+        source: Some(text.into()),
+        ..Item::new(id.name.clone(), Folder(folder.collect()), Asset::from_ron(id.kind, text)?)
+    })
 }
 
 /// The text, and whether some bytes were not text and had to be replaced.

@@ -12,6 +12,7 @@ mod lints;
 pub mod operands;
 mod problems;
 pub mod script;
+pub mod splice;
 mod starter;
 mod templates;
 
@@ -39,8 +40,20 @@ pub struct Project {
     pub exports: Vec<Export>,
     /// Of the assets that are not at the top. Shared until one is added, moved or removed.
     folders: Arc<HashMap<AssetId, Folder>>,
+    /// The text that each asset was read from or typed as. Its file is this with the edits since spliced in.
+    texts: Texts,
     /// Files that did not load. They are left exactly as they are.
     pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Texts(Arc<HashMap<AssetId, Arc<str>>>);
+
+impl PartialEq for Texts {
+    /// Projects are equal if they say the same, however they are written.
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,11 +77,18 @@ pub struct Item {
     pub name: Name,
     pub folder: Folder,
     pub asset: Asset,
+    /// What it was read from or typed as, with its comments and spacing. The asset may have changed since.
+    pub source: Option<Arc<str>>,
 }
 
 impl Item {
     pub fn new(name: impl Into<Name>, folder: Folder, asset: impl Into<Asset>) -> Self {
-        Self { name: name.into(), folder, asset: asset.into() }
+        Self { name: name.into(), folder, asset: asset.into(), source: None }
+    }
+
+    /// What its file holds.
+    pub fn text(&self) -> String {
+        splice::asset_text(self.source.as_deref(), &self.asset)
     }
 
     pub fn id(&self) -> AssetId {
@@ -163,7 +183,10 @@ impl Project {
 
     pub fn item(&self, id: &AssetId) -> Option<Item> {
         let (id, asset) = self.bundle.assets.get_key_value(id)?;
-        Some(Item::new(id.name.clone(), self.folder(id).clone(), asset.clone()))
+        Some(Item {
+            source: self.texts.0.get(id).cloned(),
+            ..Item::new(id.name.clone(), self.folder(id).clone(), asset.clone())
+        })
     }
 
     /// Adds an asset, or replaces the one of that kind and name.
@@ -183,7 +206,18 @@ impl Project {
                 assets.shift_insert(place, id.clone(), item.asset);
             }
         }
+        self.set_source(&id, item.source);
         self.set_folder(id, item.folder);
+    }
+
+    fn set_source(&mut self, id: &AssetId, source: Option<Arc<str>>) {
+        if self.texts.0.get(id) != source.as_ref() {
+            let texts = Arc::make_mut(&mut self.texts.0);
+            _ = match source {
+                Some(source) => texts.insert(id.clone(), source),
+                None => texts.remove(id),
+            };
+        }
     }
 
     fn set_folder(&mut self, id: AssetId, folder: Folder) {
@@ -216,6 +250,7 @@ impl Project {
 
     pub fn remove(&mut self, id: &AssetId) {
         self.bundle.assets.shift_remove(id);
+        self.set_source(id, None);
         self.set_folder(id.clone(), Folder::default());
     }
 
@@ -239,7 +274,8 @@ impl Project {
                 (kept, next) = (kept + 1, index + 1);
             }
             let is_same = old.is_some_and(|(_, old_id, old)| old_id.name == id.name && old == asset)
-                && (shares_folders || earlier.folder(id) == self.folder(id));
+                && (shares_folders || earlier.folder(id) == self.folder(id))
+                && (Arc::ptr_eq(&self.texts.0, &earlier.texts.0) || self.texts.0.get(id) == earlier.texts.0.get(id));
             changed.extend((!is_same).then(|| id.clone()));
         }
         changed.extend(earlier.ids().filter(|id| !self.contains(id)).take(old_assets.len() - kept).cloned());

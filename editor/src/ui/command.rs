@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 use gasworks_core::authoring::Kind;
 
 use super::View;
-use super::dock::{Face, Panel};
+use super::dock::{Face, Panel, Tool};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -28,6 +28,7 @@ pub enum Command {
     CloseTab,
     Show(Panel),
     Turn(Face),
+    Open(Tool),
     Maximise,
     Theme(ThemePreference),
     ZoomIn,
@@ -95,6 +96,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::Log),
                     Show(Panel::Tests),
                 ],
+                &[Open(Tool::Table), Open(Tool::TagGraph), Open(Tool::Interactions)],
                 &[Turn(Face::Form), Turn(Face::Graph), Maximise],
                 &[NextTab, CloseTab, ResetLayout],
                 &[Theme(ThemePreference::Dark), Theme(ThemePreference::Light), Theme(ThemePreference::System)],
@@ -140,6 +142,7 @@ impl Command {
             Self::NextTab => "Next tab",
             Self::CloseTab => "Close tab",
             Self::Show(panel) => panel.title(),
+            Self::Open(tool) => tool.title(),
             Self::Turn(Face::Form) => "Show as a form",
             Self::Turn(Face::Graph) => "Show as a graph",
             Self::Theme(ThemePreference::Dark) => "Dark theme",

@@ -41,6 +41,26 @@ impl Panel {
     }
 }
 
+/// A tab about the whole project, which opens where the assets do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tool {
+    Table,
+    TagGraph,
+    Interactions,
+    Usages,
+}
+
+impl Tool {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Table => "Tables",
+            Self::TagGraph => "Tag graph",
+            Self::Interactions => "Interactions",
+            Self::Usages => "Usages",
+        }
+    }
+}
+
 /// A way of showing an asset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Face {
@@ -63,6 +83,7 @@ impl Face {
 enum Tab {
     Panel(Panel),
     Asset(AssetId),
+    Tool(Tool),
     /// Holds the assets' place while none is open.
     Start,
 }
@@ -202,6 +223,15 @@ impl Dock {
         (self.active, self.scrolling) = (Some(id.clone()), 3);
     }
 
+    pub fn open_tool(&mut self, tool: Tool) {
+        let tab = Tab::Tool(tool);
+        if self.state.find_tab(&tab).is_none() {
+            self.add(tab.clone());
+        }
+        self.is_maximised = false;
+        self.bring_to_front(&tab);
+    }
+
     pub fn keep(&mut self, id: &AssetId) {
         self.passing.take_if(|passing| passing == id);
     }
@@ -309,6 +339,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         match tab {
             Tab::Start => "Start".into(),
+            Tab::Tool(tool) => tool.title().into(),
             Tab::Panel(Panel::Problems) if !self.view.problems.is_empty() => {
                 let worst =
                     self.view.problems.iter().map(|problem| problem.severity()).min().unwrap_or(Severity::Warning);
@@ -341,6 +372,10 @@ impl egui_dock::TabViewer for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         match tab {
             Tab::Start => views::start::show(ui, self.view),
+            Tab::Tool(Tool::Table) => views::tables::show(ui, self.view),
+            Tab::Tool(Tool::TagGraph) => views::tag_graph::show(ui, self.view),
+            Tab::Tool(Tool::Interactions) => views::interactions::show(ui, self.view),
+            Tab::Tool(Tool::Usages) => views::usages::show(ui, self.view),
             Tab::Asset(id) => forms::show(ui, self.view, id, face(self.faces, id)),
             Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
@@ -365,13 +400,12 @@ impl egui_dock::TabViewer for Viewer<'_> {
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
-        matches!(tab, Tab::Asset(_))
+        matches!(tab, Tab::Asset(_) | Tab::Tool(_))
     }
 
     fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {
-        if let Tab::Asset(id) = tab {
-            self.closed = Some(id.clone());
-        }
+        let Tab::Asset(id) = tab else { return OnCloseResponse::Close };
+        self.closed = Some(id.clone());
         OnCloseResponse::Ignore
     }
 

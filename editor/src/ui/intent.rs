@@ -31,6 +31,12 @@ pub enum Intent {
     /// Pins a scenario, and shows its timeline.
     Watch(AssetId),
     Control(Control),
+    Usages(Referent),
+    /// Asks first, showing what would change. `to` fills in the new name.
+    Rename {
+        what: Referent,
+        to: Option<Name>,
+    },
     /// Adds an expectation to what is previewed, which becomes a scenario if it is none.
     Expect(Expectation),
     /// Joins the gesture in progress if that has the same label.
@@ -96,6 +102,8 @@ pub struct View<'a> {
     pub log: Option<&'a Log>,
     pub suite: &'a Suite,
     pub reveal: Option<&'a Reveal>,
+    /// What the Usages tab is about.
+    pub usages: Option<&'a Referent>,
     pub recent: &'a [PathBuf],
     pub intents: RefCell<Vec<Intent>>,
 }

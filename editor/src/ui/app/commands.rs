@@ -5,8 +5,8 @@ use gasworks_core::authoring::{AssetId, Kind, Scenario, Segment, Walk};
 
 use super::App;
 use crate::project::Folder;
-use crate::ui::dialogs::{AssetDialog, Dialog, Purpose, Task};
-use crate::ui::dock::{Face, Panel};
+use crate::ui::dialogs::{AssetDialog, Dialog, Purpose, RenameDialog, Task};
+use crate::ui::dock::{Face, Panel, Tool};
 use crate::ui::intent::{Departure, Reveal};
 use crate::ui::views::browser;
 use crate::ui::{Command, Intent};
@@ -39,6 +39,11 @@ impl App {
                 self.simulating.playback.pinned = Some(scenario);
                 self.dock.show_panel_beside(Panel::Preview);
             }
+            Intent::Usages(referent) => {
+                self.usages = Some(referent);
+                self.dock.open_tool(Tool::Usages);
+            }
+            Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::Control(control) => self.control(control),
             Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
@@ -107,6 +112,7 @@ impl App {
             Command::Turn(face) => item.into_iter().for_each(|item| self.dock.turn(&item.id(), face)),
             Command::Maximise => self.dock.toggle_maximised(),
             Command::NextTab => self.dock.next_tab(),
+            Command::Open(tool) => self.dock.open_tool(tool),
             Command::Show(panel) => self.dock.show_panel(panel),
             Command::Theme(theme) => ctx.set_theme(theme),
             Command::ZoomIn => gui_zoom::zoom_in(ctx),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Context, Id};
-use gasworks_core::authoring::{AssetId, Kind};
+use gasworks_core::authoring::{AssetId, Kind, Referent};
 
 use super::dialogs::Dialog;
 use super::dock::Dock;
@@ -31,6 +31,7 @@ pub struct App {
     simulating: Simulating,
     dialog: Option<Dialog>,
     reveal: Option<Reveal>,
+    usages: Option<Referent>,
     /// What has just been done, and until when that is shown.
     notice: Option<(String, f64)>,
     places: Places,
@@ -69,6 +70,7 @@ impl App {
             simulating: Simulating::new(ctx),
             dialog: None,
             reveal: None,
+            usages: None,
             notice: None,
             places,
             gesture: None,
@@ -132,6 +134,7 @@ impl App {
             log: self.simulating.log(),
             suite: &self.simulating.suite,
             reveal: self.reveal.as_ref(),
+            usages: self.usages.as_ref(),
             recent: &self.places.recent,
             intents: Default::default(),
         };

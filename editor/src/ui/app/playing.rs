@@ -104,7 +104,8 @@ impl App {
             runner
                 .into_iter()
                 .for_each(|(name, effect)| project.put_with_tags(Item::new(name, folder.clone(), effect)));
-            project.put_with_tags(Item::new(id.name.clone(), folder, scenario));
+            let source = project.item(&id).and_then(|item| item.source);
+            project.put_with_tags(Item { source, ..Item::new(id.name.clone(), folder, scenario) });
         });
         self.simulating.playback.is_playing = false;
         if is_new {

@@ -83,7 +83,7 @@ impl AssetDialog {
         }
         let (label, item) = match &self.task {
             Task::New(kind) => (format!("create {name}"), Item::new(name, folder, view.project.blank(*kind))),
-            Task::Duplicate(item) => (format!("duplicate {}", item.name), Item::new(name, folder, item.asset.clone())),
+            Task::Duplicate(item) => (format!("duplicate {}", item.name), Item { name, folder, ..item.clone() }),
             Task::Move(item) => (format!("move {name}"), Item { folder, ..item.clone() }),
         };
         view.edit(label, |project| project.put(item));

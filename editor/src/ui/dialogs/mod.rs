@@ -2,12 +2,14 @@
 
 mod asset;
 mod path;
+mod rename;
 
 use egui::{Align, Id, Key, Layout, Modifiers, Ui};
 use gasworks_core::authoring::{AssetId, Severity};
 
 pub use asset::{AssetDialog, Task};
 pub use path::{PathDialog, Purpose};
+pub use rename::RenameDialog;
 
 use super::intent::Departure;
 use super::theme::{DIALOG_WIDTH, NARROW_LABEL_COLUMN, ROW};
@@ -18,6 +20,7 @@ use crate::report::{counted, listed};
 pub enum Dialog {
     Asset(AssetDialog),
     Path(PathDialog),
+    Rename(RenameDialog),
     Delete { asset: AssetId, users: Vec<AssetId> },
     Unsaved(Departure),
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
@@ -55,6 +58,7 @@ impl Dialog {
         match self {
             Self::Asset(dialog) => dialog.show(ui, view),
             Self::Path(dialog) => dialog.show(ui, view),
+            Self::Rename(dialog) => dialog.show(ui, view),
             Self::Delete { asset, users } => delete(ui, view, asset, users),
             Self::Unsaved(departure) => unsaved(ui, view, departure),
             Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),

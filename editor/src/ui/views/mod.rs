@@ -1,11 +1,15 @@
 //! The panels that are not forms.
 
 pub mod browser;
+pub mod interactions;
 pub mod log;
 pub mod problems;
 pub mod start;
 pub mod state;
 pub mod suite;
+pub mod tables;
+pub mod tag_graph;
 pub mod tags;
 pub mod timeline;
+pub mod usages;
 pub mod why;

@@ -1,0 +1,1 @@
+pub fn show(_: &mut egui::Ui, _: &crate::ui::View) {}
