@@ -15,7 +15,7 @@ fn record(fields: &str, scenario: &str) -> Recording {
     );
     let bundle = Bundle::from_ron(&text).unwrap();
     let simulation = Simulation::new(&bundle, &"S".into(), bundle.get(&"S".into()).unwrap()).unwrap();
-    Recording::new(simulation, RunOptions { max_work: 20_000, ..RunOptions::default() })
+    Recording::new(&bundle, simulation, RunOptions { max_work: 20_000, ..RunOptions::default() })
 }
 
 fn ask(recording: &Recording, seconds: f64, topic: Topic) -> Explanation {
@@ -90,12 +90,12 @@ fn a_change_is_traced_from_the_input_through_each_step_to_the_write() {
         [
             "At 0 s, a: takes step 1 of the script <S script[0]>",
             "a: presses Fire <S script[0].do[0]>",
-            "a: Punch activates at b <Punch >",
+            "a: Punch activates, aiming at b <Punch >",
             "a: Punch runs its node wind <Punch nodes[\"wind\"]>",
             "At 1 s, a: Punch runs its node hit <Punch nodes[\"hit\"]>",
             "b: Blow applied by a <Punch nodes[\"hit\"].actions[0]>",
             "b: calculates Hit <Blow executions[0]>",
-            "dealt = 35 = raw [5] + source.Mana [30] <Hit steps[\"dealt\"]>",
+            "dealt is 35, from raw [5] + source.Mana [30] <Hit steps[\"dealt\"]>",
             "b: Health −35 <Hit actions[0].magnitude>",
             "magnitude = -dealt [35] <Hit actions[0].magnitude>",
             "b: Health is 165 <Stats attributes[\"Health\"]>",
@@ -114,12 +114,12 @@ fn a_refusal_has_every_failed_check_and_who_is_responsible() {
     assert_eq!(
         lines(&ask(&recording, 3.0, Topic::Effect("Stun".into())), "Latest refusal, at 2 s")[..8],
         [
-            "Immune: the target is immune, by Ward › Immunity › 2 <Ward immunity[1]>",
+            "Immune: the target is immune (Ward) <Ward immunity[1]>",
             "Ward from a, 4 s left, applied at 1 s <Ward >",
-            "Application: the target's tags do not allow it, by Stun › Application <Stun application>",
+            "Application: the target's tags do not allow it (Stun) <Stun application>",
             "Holy.Ward: Ward from a, 4 s left, applied at 1 s <Ward granted_tags>",
             "b lacks Alive <Stun application>",
-            "Condition: its condition is false, by Stun › Condition <Stun condition>",
+            "Condition: its condition is false (Stun) <Stun condition>",
             "condition = target.Mana [30] > 50 <Stun condition>",
             "it came to 0 <Stun condition>",
         ]

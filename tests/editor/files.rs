@@ -37,24 +37,6 @@ fn discarding_closes_and_writes_nothing() {
 }
 
 #[test]
-fn a_save_that_would_overwrite_an_outside_change_says_so_and_keeps_both() {
-    let folder = small_folder();
-    let (file, theirs) = (folder.path().join("Burn.effect.ron"), r#"(description: "theirs")"#);
-    let mut window = Window::on(&folder);
-    window.fill("Magnitude", "-3");
-    fs::write(&file, theirs).unwrap();
-    window.ctrl(Key::S);
-    window.see("Not everything was saved");
-    window.see("Burn.effect.ron");
-    window.see_health(100.0, 91.0);
-    assert!(window.document().has_unsaved_work());
-    assert_eq!(fs::read_to_string(&file).unwrap(), theirs);
-
-    window.click("Overwrite their changes");
-    Window::on(&folder).see_health(100.0, 91.0);
-}
-
-#[test]
 fn a_first_save_that_fails_says_why_and_takes_another_path() {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("notes");

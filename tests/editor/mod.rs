@@ -6,5 +6,6 @@ mod effects;
 mod files;
 mod graphs;
 mod looking;
+mod safety;
 mod timeline;
 mod window;

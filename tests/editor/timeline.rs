@@ -60,7 +60,7 @@ fn two_clicks_lead_from_a_refused_stun_to_the_immunity_that_refused_it() {
     window.click_at(window.place_of("Stun refused at 3 s"));
     window.see("foe: Stun refused: Immune at 3 s");
     window.see("Ward from hero, 2 s left, applied at 1 s");
-    window.click("Immune: the target is immune, by Ward › Immunity › 1");
+    window.click("Immune: the target is immune (Ward)");
     window.see("Effects with State.Stun");
     assert_eq!(
         window.harness.state().preview().unwrap().subject.name.as_str(),

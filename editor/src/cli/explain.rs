@@ -49,8 +49,11 @@ pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
     let topics = topics(&disk.saved, &name)?;
 
     let (time, moment) = (Time::from_seconds(*at), simulation.moment(&options, Pause::At(Time::from_seconds(*at))));
-    let recording =
-        Recording::new(simulation, RunOptions { max_events: moment.events.min(options.max_events), ..options });
+    let recording = Recording::new(
+        &disk.saved.bundle,
+        simulation,
+        RunOptions { max_events: moment.events.min(options.max_events), ..options },
+    );
     if moment.time < time && recording.run.ending == Ending::Limit {
         Report::error(format!("at {} s, {}", moment.time.seconds(), staging.limit.message())).print();
         return Err(Failure::Reported);

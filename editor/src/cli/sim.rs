@@ -43,7 +43,7 @@ pub fn run(Arguments { staging, format, plot }: &Arguments) -> Outcome {
     let whole = simulation.run(&options);
     let is_runaway = whole.ending == Ending::Limit && options.max_work > RUNAWAY_WORK;
     let max_work = if is_runaway { RUNAWAY_WORK } else { options.max_work };
-    let recording = Recording::new(simulation, RunOptions { max_work, ..options });
+    let recording = Recording::new(&disk.saved.bundle, simulation, RunOptions { max_work, ..options });
     let Recording { simulation, run, trace, .. } = &recording;
     let (name, scenario) = (&simulation.id().name, simulation.scenario());
 

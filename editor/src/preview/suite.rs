@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::*;
 
-use crate::report::{number, verdict_words};
+use crate::report::{Recording, number, verdict_words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checked {
@@ -12,25 +12,30 @@ pub struct Checked {
     pub failures: Vec<(String, AssetId, FieldPath)>,
 }
 
-/// A tenth of the command line's, so that a runaway does not hold up the others for long.
-const MAX_WORK: u64 = 1_000_000;
-
 pub fn run_all(bundle: &Bundle) -> Vec<Checked> {
     let check = |(name, scenario): (&Name, &Scenario)| {
         let id = AssetId::new(Kind::Scenario, name.clone());
         let run = Simulation::new(bundle, name, scenario)
-            .map(|simulation| simulation.run(&RunOptions { max_work: MAX_WORK, ..RunOptions::default() }));
+            .map(|simulation| (simulation.run(&RunOptions::default()), simulation));
         let failures = match run {
             Err(errors) => errors
                 .into_iter()
                 .map(|error| (format!("{}: {}", error.asset.name, error.message), error.asset, error.path))
                 .collect(),
-            Ok(run) if run.ending == Ending::Limit => vec![(
-                format!("it reaches the window's limit at {} s", number(run.end.seconds())),
-                id.clone(),
-                FieldPath::default(),
-            )],
-            Ok(run) => {
+            Ok((run, simulation)) if run.ending == Ending::Limit => {
+                let start = Recording::new(
+                    bundle,
+                    simulation,
+                    RunOptions { max_work: 100_000, max_events: 100_000, ..RunOptions::default() },
+                );
+                let cause = start.runaway().map(|(cause, _)| format!(": {cause}")).unwrap_or_default();
+                vec![(
+                    format!("it reaches the limit at {} s{cause}", number(run.end.seconds())),
+                    id.clone(),
+                    FieldPath::default(),
+                )]
+            }
+            Ok((run, _)) => {
                 let judged = scenario.expect.iter().zip(&run.expectations).enumerate();
                 let failure = |(index, (expected, verdict))| {
                     (verdict_words(expected, verdict), id.clone(), FieldPath::of("expect").join(index))

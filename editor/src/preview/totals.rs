@@ -83,7 +83,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
 }
 
 pub fn of_scenario(scenario: &Scenario, run: &Run) -> Vec<String> {
-    let metrics = scenario.metrics.names().zip(&run.metrics);
+    let metrics = scenario.metrics.names().zip(&run.metrics).take(2);
     let met = run.expectations.iter().filter(|verdict| verdict.passed).count();
     let expectations = (!run.expectations.is_empty())
         .then(|| format!("{met} of {} met", counted(run.expectations.len(), "expectation")));

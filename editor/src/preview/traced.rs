@@ -82,7 +82,7 @@ impl Traced {
             plotted: simulation.scenario().metrics.len() - stage.scenario.metrics.len(),
             ..RunOptions::default()
         };
-        let (recording, is_whole) = (Recording::new(simulation, options), setup.is_none() || live.is_some());
+        let (recording, is_whole) = (Recording::new(bundle, simulation, options), setup.is_none() || live.is_some());
         let mut steps: Vec<Option<usize>> = Vec::new();
         for event in recording.trace.events.iter().take_while(|_| !is_whole) {
             steps.push(match event.happening {

@@ -48,6 +48,10 @@ impl<Request: Clone + Send + 'static, Answer: Send + 'static> Worker<Request, An
         }
     }
 
+    pub fn take(&mut self) -> Option<Answer> {
+        self.answer.take()
+    }
+
     /// It may be to an earlier request than the latest.
     pub fn answer(&self) -> Option<&Answer> {
         self.answer.as_ref()

@@ -8,7 +8,7 @@ use std::{fs, io};
 use gasworks_core::authoring::{self, Asset, AssetId, Bundle, DiagnosticCode, FORMAT, ReadError, file_name_flaw, fold};
 use rayon::prelude::*;
 
-use super::files::{asset_in, parse_item, read_text, write_atomically};
+use super::files::{asset_in, parse_item, read_lossily, read_text, rewrite};
 use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key, splice};
 
 /// Where a project is kept, and what was last read from or written to there.
@@ -19,11 +19,13 @@ pub struct Disk {
     pub is_bundle: bool,
     pub saved: Project,
     /// `gasworks.ron`, or the bundle.
-    main: Option<File>,
+    pub(super) main: Option<File>,
     files: HashMap<AssetId, File>,
+    /// The files that did not load, as far as they are text.
+    broken: Vec<File>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct File {
     pub path: PathBuf,
     pub text: Arc<str>,
@@ -82,7 +84,14 @@ impl Disk {
         let text = read_text(path)?;
         let bundle = parse_bundle(path, &text)?;
         let main = Some(File { path: path.to_owned(), text: text.into() });
-        Ok(Self { path: path.to_owned(), is_bundle: true, saved: bundle.into(), main, files: HashMap::new() })
+        Ok(Self {
+            path: path.to_owned(),
+            is_bundle: true,
+            saved: bundle.into(),
+            main,
+            files: HashMap::new(),
+            broken: Vec::new(),
+        })
     }
 
     fn open_folder(folder: &Path) -> Result<Self, OpenError> {
@@ -120,7 +129,14 @@ impl Disk {
     }
 
     fn blank(folder: &Path) -> Self {
-        Self { path: folder.to_owned(), is_bundle: false, saved: Project::default(), main: None, files: HashMap::new() }
+        Self {
+            path: folder.to_owned(),
+            is_bundle: false,
+            saved: Project::default(),
+            main: None,
+            files: HashMap::new(),
+            broken: Vec::new(),
+        }
     }
 
     fn read(&self, id: &AssetId, path: &Path) -> Result<(Item, Arc<str>), ReadError> {
@@ -147,12 +163,40 @@ impl Disk {
     }
 
     fn set_aside(&mut self, path: &Path, code: DiagnosticCode, error: ReadError) {
+        let text = read_lossily(path).ok().filter(|_| code == DiagnosticCode::UnreadableFile);
+        self.broken.extend(text.map(|(text, _)| File { path: path.to_owned(), text: text.into() }));
         self.saved.unreadable.push(Unreadable { file: self.within(path).to_owned(), code, error });
     }
 
     /// The file that an asset was read from.
     pub fn file(&self, id: &AssetId) -> Option<&File> {
         if self.is_bundle { self.main.as_ref() } else { self.files.get(id) }
+    }
+
+    pub fn file_even_if_broken(&self, id: &AssetId) -> Option<&File> {
+        self.file(id).or_else(|| self.broken.iter().find(|file| asset_in(&file.path).as_ref() == Some(id)))
+    }
+
+    /// `file` is within the project.
+    pub fn broken_text(&self, file: &Path) -> Option<&Arc<str>> {
+        self.broken.iter().find(|broken| self.within(&broken.path) == file).map(|broken| &broken.text)
+    }
+
+    /// Only a file that did not load takes text that may not read. It loads when the disk is next read.
+    pub(super) fn save_draft(&mut self, file: &Path, text: &str, is_loaded: bool) -> Result<(), SaveError> {
+        let path = self.path.join(file);
+        match self.broken.iter().find(|broken| broken.path == path).filter(|_| !is_loaded) {
+            Some(broken) => replace(Some(broken), path, text.to_owned(), Overwrite::Never).map(drop),
+            None => {
+                let place = super::drafts::read_error(file, text)
+                    .map(|error| format!(" in line {}", error.line))
+                    .unwrap_or_default();
+                Err(refused(
+                    &path,
+                    format!("its text has an error{place}, so what was typed after it last read is not saved"),
+                ))
+            }
+        }
     }
 
     /// Whether writing to `path` would replace the project's own work, or add a broken asset to it.
@@ -243,9 +287,13 @@ impl Disk {
                 path.clone_from(&file.path);
             }
         }
-        let (known, text) = (self.files.get(&id).filter(|file| file.path == path), item.text());
+        let (known, text) = (self.file_even_if_broken(&id).filter(|file| file.path == path), item.text());
         check_loads(&path, Asset::from_ron(id.kind, &text))?;
-        self.files.insert(id, replace(known, path, text, overwrite)?);
+        let file = replace(known, path, text, overwrite)?;
+        let within = self.within(&file.path).to_owned();
+        self.broken.retain(|broken| broken.path != file.path);
+        self.saved.unreadable.retain(|unreadable| unreadable.file != within);
+        self.files.insert(id, file);
         self.saved.put(item);
         Ok(())
     }
@@ -290,8 +338,7 @@ fn check_free(path: &Path) -> Result<(), SaveError> {
 }
 
 fn check_unchanged(file: &File, overwrite: Overwrite) -> Result<(), SaveError> {
-    // It was readable when it was opened, so one that is not any more has changed.
-    let has_changed = file.path.is_file() && !read_text(&file.path).is_ok_and(|text| text == *file.text);
+    let has_changed = file.path.is_file() && !read_lossily(&file.path).is_ok_and(|(text, _)| text == *file.text);
     if has_changed && overwrite == Overwrite::Never {
         Err(SaveError::ChangedOutside(file.path.clone()))
     } else {
@@ -308,7 +355,7 @@ fn replace(known: Option<&File>, path: PathBuf, mut text: String, overwrite: Ove
     if known.is_some_and(|file| file.text.contains("\r\n")) && !text.contains('\r') {
         text = text.replace('\n', "\r\n");
     }
-    match write_atomically(&path, &text) {
+    match rewrite(&path, &text) {
         Ok(()) => Ok(File { path, text: text.into() }),
         Err(error) => Err(SaveError::Failed { path, error }),
     }

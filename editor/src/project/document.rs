@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::AssetId;
 
+use super::files::asset_in;
 use super::history::{History, Step};
 use super::{Disk, OpenError, Overwrite, Project, SaveError};
 
 pub struct Document {
-    project: Arc<Project>,
+    pub(super) project: Arc<Project>,
     /// `None` until it is first saved.
-    disk: Option<Disk>,
+    pub(super) disk: Option<Disk>,
+    pub(super) conflicts: indexmap::IndexSet<AssetId>,
     /// What "unsaved" compares with while there is no disk.
     pristine: Arc<Project>,
     unsaved: HashSet<AssetId>,
@@ -26,8 +28,17 @@ pub struct Document {
 impl Document {
     pub fn unplaced(project: Project) -> Self {
         let project = Arc::new(project);
-        let (unsaved, history) = Default::default();
-        Self { pristine: project.clone(), project, disk: None, unsaved, history, gesture: None, before: None }
+        let (unsaved, history, conflicts) = Default::default();
+        Self {
+            pristine: project.clone(),
+            project,
+            disk: None,
+            conflicts,
+            unsaved,
+            history,
+            gesture: None,
+            before: None,
+        }
     }
 
     pub fn open(path: &Path) -> Result<Self, OpenError> {
@@ -48,7 +59,7 @@ impl Document {
         self.disk.as_ref()
     }
 
-    fn saved(&self) -> &Project {
+    pub(super) fn saved(&self) -> &Project {
         self.disk.as_ref().map_or(&self.pristine, |disk| &disk.saved)
     }
 
@@ -57,11 +68,23 @@ impl Document {
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        !self.unsaved.is_empty() || self.project.settings() != self.saved().settings()
+        !self.unsaved.is_empty()
+            || !self.project.drafts.is_empty()
+            || self.project.settings() != self.saved().settings()
     }
 
-    fn compare_with_disk(&mut self) {
-        self.unsaved = self.project.changed_since(self.saved()).into_iter().collect();
+    pub(super) fn compare_with_disk(&mut self) {
+        let drafted =
+            self.project.drafts.keys().filter_map(|file| asset_in(file)).filter(|id| self.project.contains(id));
+        self.unsaved = self.project.changed_since(self.saved()).into_iter().chain(drafted).collect();
+        self.conflicts.retain(|id| self.unsaved.contains(id));
+    }
+
+    /// After these assets have come anew from the disk.
+    pub(super) fn forget(&mut self, ids: &[AssetId]) {
+        self.end_gesture();
+        self.before = None;
+        self.history.forget(ids);
     }
 
     /// Makes a change as part of a gesture. It joins the gesture in progress if it has its label.
@@ -125,7 +148,29 @@ impl Document {
     /// Does nothing until the project has a place on disk.
     pub fn save(&mut self, overwrite: Overwrite) -> Vec<SaveError> {
         self.end_gesture();
-        let errors = self.disk.as_mut().map(|disk| disk.save(&self.project, overwrite)).unwrap_or_default();
+        let Some(disk) = &mut self.disk else { return Vec::new() };
+        let (mut project, mut errors) = (Project::clone(&self.project), Vec::new());
+        for id in &self.conflicts {
+            project.copy_from(&disk.saved, id);
+            errors.push(SaveError::ChangedOutside(
+                disk.file_even_if_broken(id).map_or(&disk.path, |file| &file.path).clone(),
+            ));
+        }
+        let drafts = std::mem::take(&mut project.drafts);
+        errors.extend(disk.save(&project, overwrite));
+        let mut left = drafts.clone();
+        left.retain(|file, text| {
+            disk.save_draft(file, text, asset_in(file).is_some_and(|id| self.project.contains(&id)))
+                .map_err(|error| errors.push(error))
+                .is_err()
+        });
+        if left != drafts || disk.saved.unreadable != self.project.unreadable {
+            self.project = Arc::new(Project {
+                drafts: left,
+                unreadable: disk.saved.unreadable.clone(),
+                ..Project::clone(&self.project)
+            });
+        }
         self.compare_with_disk();
         errors
     }
@@ -136,6 +181,7 @@ impl Document {
         self.disk =
             Some(Disk::create(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()), &self.project)?);
         // Files that did not load stay behind in the old folder.
+        self.conflicts.clear();
         self.project = Arc::new(Project { unreadable: Vec::new(), ..Project::clone(&self.project) });
         self.compare_with_disk();
         Ok(())

@@ -57,8 +57,28 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or_default().chars().count() + 1)
 }
 
+/// Keeps the byte-order mark that the file has, and so its encoding.
+pub fn rewrite(path: &Path, text: &str) -> io::Result<()> {
+    let marked = || "\u{feff}".chars().chain(text.chars()).collect::<String>();
+    let bytes = match encoding_rs::Encoding::for_bom(
+        &path.is_file().then(|| fs::read(path).ok()).flatten().unwrap_or_default(),
+    )
+    .map(|(encoding, _)| encoding)
+    {
+        Some(encoding) if encoding == encoding_rs::UTF_16LE => {
+            marked().encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        Some(encoding) if encoding == encoding_rs::UTF_16BE => {
+            marked().encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }
+        Some(_) => marked().into_bytes(),
+        None => text.into(),
+    };
+    write_atomically(path, bytes)
+}
+
 /// Leaves either the old file or the whole new one, whatever goes wrong.
-pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     // A link stays a link, and what it points to is replaced.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(&path).ok();
@@ -71,7 +91,7 @@ pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // Opened as any new file is, so that it gets the usual permissions and not a temporary's.
     let mut file = tempfile::Builder::new().prefix(".gasworks").make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(contents.as_bytes())?;
+    file.write_all(contents.as_ref())?;
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }

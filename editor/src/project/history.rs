@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::AssetId;
 
-use super::{Item, Project, Settings};
+use super::{Drafts, Item, Project, Settings};
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -17,6 +17,7 @@ pub struct Step {
     /// Each asset as it is on the other side of the step.
     assets: Vec<(AssetId, Option<Item>)>,
     settings: Option<Settings>,
+    drafts: Option<Drafts>,
 }
 
 impl Step {
@@ -24,7 +25,12 @@ impl Step {
     pub fn between(label: String, before: &Project, after: &Project) -> Option<Self> {
         let assets: Vec<_> = after.changed_since(before).into_iter().map(|id| (id.clone(), before.item(&id))).collect();
         let settings = Some(before.settings()).filter(|settings| *settings != after.settings());
-        (!assets.is_empty() || settings.is_some()).then_some(Self { label, assets, settings })
+        let drafts = Some(before.drafts.clone()).filter(|drafts| *drafts != after.drafts);
+        Some(Self { label, assets, settings, drafts }).filter(Self::does_something)
+    }
+
+    fn does_something(&self) -> bool {
+        !self.assets.is_empty() || self.settings.is_some() || self.drafts.is_some()
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &AssetId> {
@@ -39,6 +45,7 @@ impl Step {
                 None => project.remove(id),
             }
         }
+        self.drafts.iter_mut().for_each(|drafts| std::mem::swap(drafts, &mut project.drafts));
         if let Some(settings) = &mut self.settings {
             project.set_settings(std::mem::replace(settings, project.settings()));
         }
@@ -49,6 +56,15 @@ impl History {
     pub fn push(&mut self, step: Step) {
         self.undone.clear();
         self.done.push(step);
+    }
+
+    /// Takes assets out of every step, so that undoing never reverts what has come from the disk.
+    pub fn forget(&mut self, ids: &[AssetId]) {
+        let ids: std::collections::HashSet<&AssetId> = ids.iter().collect();
+        for steps in [&mut self.done, &mut self.undone] {
+            steps.iter_mut().for_each(|step| step.assets.retain(|(id, _)| !ids.contains(id)));
+            steps.retain(Step::does_something);
+        }
     }
 
     pub fn next_undo(&self) -> Option<&Step> {

@@ -6,11 +6,14 @@ mod ability_templates;
 pub mod calculation_parts;
 mod disk;
 mod document;
+pub mod drafts;
 mod files;
 mod history;
 mod lints;
 pub mod operands;
+mod outside;
 mod problems;
+pub mod recovery;
 pub mod script;
 pub mod splice;
 mod starter;
@@ -27,7 +30,8 @@ pub use ability_templates::AbilityTemplate;
 pub use disk::{Disk, OpenError, Overwrite, SaveError};
 pub use document::Document;
 pub use files::write_atomically;
-pub use problems::{Locator, Problem, Source, problems};
+pub use outside::Side;
+pub use problems::{Locator, Problem, Source, problems, span_of_error, spans_in};
 pub use starter::starter;
 pub use templates::Template;
 
@@ -42,9 +46,13 @@ pub struct Project {
     folders: Arc<HashMap<AssetId, Folder>>,
     /// The text that each asset was read from or typed as. Its file is this with the edits since spliced in.
     texts: Texts,
-    /// Files that did not load. They are left exactly as they are.
+    /// Files that did not load. They are left as they are, unless they are mended as text.
     pub unreadable: Vec<Unreadable>,
+    /// Typing that is no asset's yet, by file: it does not read, or its file did not load.
+    pub drafts: Drafts,
 }
+
+pub type Drafts = std::collections::BTreeMap<PathBuf, Arc<str>>;
 
 #[derive(Clone, Debug, Default)]
 struct Texts(Arc<HashMap<AssetId, Arc<str>>>);
@@ -314,7 +322,9 @@ impl Project {
 
     /// Unlike `!=`, this sees a name that is only spelt another way.
     fn differs_from(&self, earlier: &Project) -> bool {
-        self.settings() != earlier.settings() || !self.changed_since(earlier).is_empty()
+        self.settings() != earlier.settings()
+            || self.drafts != earlier.drafts
+            || !self.changed_since(earlier).is_empty()
     }
 
     /// The file that would hold this asset, had it loaded.

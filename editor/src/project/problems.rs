@@ -70,19 +70,41 @@ pub struct Source {
 impl Source {
     pub fn of_error(path: PathBuf, error: &ReadError) -> Self {
         let (text, _) = read_lossily(&path).unwrap_or_default();
-        let line_start: usize = text.split_inclusive('\n').take(error.line.saturating_sub(1)).map(str::len).sum();
-        let start = text[line_start..]
-            .char_indices()
-            .nth(error.column.saturating_sub(1))
-            .map_or(text.len(), |(at, _)| line_start + at);
-        let word = text[start..].find(|letter| !is_name_character(letter)).unwrap_or(text.len() - start);
-        Self { path, text: text.into(), span: start..start + word, line: error.line, column: error.column }
+        let span = span_of_error(&text, error);
+        Self { path, text: text.into(), span, line: error.line, column: error.column }
     }
 
     /// Points at the field, or at as much of its path as the file writes.
     pub fn of_field(disk: &Disk, asset: &AssetId, path: &FieldPath, within: Option<Range<usize>>) -> Option<Self> {
         Locator::new(disk).field(asset, path, within)
     }
+}
+
+/// The word at which reading stopped.
+pub fn span_of_error(text: &str, error: &ReadError) -> Range<usize> {
+    let line_start: usize = text.split_inclusive('\n').take(error.line.saturating_sub(1)).map(str::len).sum();
+    let start = text[line_start..]
+        .char_indices()
+        .nth(error.column.saturating_sub(1))
+        .map_or(text.len(), |(at, _)| line_start + at);
+    start..start + text[start..].find(|letter| !is_name_character(letter)).unwrap_or(text.len() - start)
+}
+
+/// Where fields of an asset stand in its text, each perhaps narrowed to some bytes of its formula.
+pub fn spans_in<'p>(
+    text: &str,
+    fields: impl IntoIterator<Item = (&'p FieldPath, Option<Range<usize>>)>,
+) -> Vec<Range<usize>> {
+    let root = std::cell::LazyCell::new(|| ron2::ast::parse_document(text).ok().and_then(|document| document.value));
+    let span = |(path, within): (&FieldPath, _)| {
+        root.as_ref().map_or(0..0, |root| first_line(text, locate(root, &Vec::from_iter(&path.0), within)))
+    };
+    fields.into_iter().map(span).collect()
+}
+
+/// A value spread over lines is marked by its first.
+fn first_line(text: &str, span: Range<usize>) -> Range<usize> {
+    span.start..text[span.clone()].find(['\r', '\n']).map_or(span.end, |length| span.start + length)
 }
 
 /// Finds many places, without parsing a file again for each.
@@ -111,10 +133,7 @@ impl<'d> Locator<'d> {
         // JSON parses as RON too, with maps where RON has structs.
         let parse = || ron2::ast::parse_document(&file.text).ok().and_then(|document| document.value);
         let (_, root) = self.latest.get_or_insert_with(|| (&file.path, parse()));
-        let span = root.as_ref().map_or(0..0, |root| locate(root, &segments, within));
-        // A value spread over lines is marked by its first.
-        let span =
-            span.start..file.text[span.clone()].find(['\r', '\n']).map_or(span.end, |length| span.start + length);
+        let span = root.as_ref().map_or(0..0, |root| first_line(&file.text, locate(root, &segments, within)));
         let (line, column) = line_and_column(&file.text, span.start);
         Some(Source { path: file.path.clone(), text: file.text.clone(), span, line, column })
     }

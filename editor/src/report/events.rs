@@ -88,7 +88,7 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
             format!("{} {}", if is_pressed { "presses" } else { "releases" }, names.tag(input))
         }
         Happening::Activated { ability, target } => {
-            format!("{} activates at {}", names.ability(ability), simulation.actor_name(target))
+            format!("{} activates, aiming at {}", names.ability(ability), simulation.actor_name(target))
         }
         Happening::Failed { ability, reasons } => format!("{} fails: {}", names.ability(ability), why(reasons)),
         Happening::Committed { ability } => format!("{} commits", names.ability(ability)),
@@ -108,7 +108,7 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
             format!("{} {}", names.ability(ability), if cancelled { "is cancelled" } else { "ends" })
         }
         Happening::Fault { fault, site } => {
-            format!("fault in {}, {}: {fault}", names.site(site).asset, names.site(site).path)
+            format!("fault in {}: {fault}", names.site(site).asset.name)
         }
     }
 }
@@ -133,6 +133,7 @@ pub fn verdict_words(expectation: &Expectation, verdict: &Verdict) -> String {
             format!("{expected}: it is {}", number(actual))
         }
         (true, _) => expected,
+        (false, Some(_)) if expected.ends_with(" is true") => format!("expected that {expected}, but it is false"),
         (false, Some(actual)) => format!("expected that {expected}, but it is {}", number(actual)),
         (false, None) => format!("expected that {expected}, but the run ends before that"),
     }

@@ -11,6 +11,8 @@ pub struct Recording {
     pub options: RunOptions,
     pub run: Run,
     pub trace: Trace,
+    /// The actor assets that its actors come from.
+    parents: Map<Name, Actor>,
 }
 
 /// What a lane, a question or an event is about.
@@ -55,10 +57,20 @@ pub struct EventKey {
 }
 
 impl Recording {
-    pub fn new(simulation: Simulation, options: RunOptions) -> Self {
+    pub fn new(bundle: &Bundle, simulation: Simulation, options: RunOptions) -> Self {
+        let (mut parents, mut pending) = (
+            Map::default(),
+            Vec::from_iter(simulation.scenario().actors.iter().filter_map(|(_, actor)| actor.parent.as_ref())),
+        );
+        while let Some(name) = pending.pop() {
+            if let Some(parent) = bundle.get::<Actor>(name).filter(|_| parents.find(name).is_none()) {
+                parents.push((name.0.clone(), parent.clone()));
+                pending.extend(&parent.parent);
+            }
+        }
         let options = RunOptions { trace: true, ..options };
         let mut run = simulation.run(&options);
-        Self { trace: run.trace.take().unwrap_or_default(), simulation, options, run }
+        Self { trace: run.trace.take().unwrap_or_default(), simulation, options, run, parents }
     }
 
     pub fn names(&self) -> Names<'_> {
@@ -67,6 +79,24 @@ impl Recording {
 
     pub fn actor(&self, id: ActorId) -> &Name {
         self.simulation.actor_name(id)
+    }
+
+    /// The nearest of an actor and its ancestors in which `find` finds a field.
+    pub fn actor_field(
+        &self,
+        actor: ActorId,
+        find: impl Fn(&Actor) -> Option<FieldPath>,
+    ) -> Option<(AssetId, FieldPath)> {
+        let own = self.simulation.scenario().actors.find(self.actor(actor))?;
+        let in_scenario = find(own).map(|path| {
+            (self.simulation.id(), FieldPath([FieldPath::of("actors").join(self.actor(actor)).0, path.0].concat()))
+        });
+        let mut ancestors =
+            std::iter::successors(own.parent.as_ref(), |name| self.parents.find(name)?.parent.as_ref()).take(MAX_CHAIN);
+        in_scenario.or_else(|| {
+            ancestors
+                .find_map(|name| Some((AssetId::new(Kind::Actor, name.0.clone()), find(self.parents.find(name)?)?)))
+        })
     }
 
     /// As far as the trace goes.

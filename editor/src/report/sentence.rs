@@ -225,6 +225,11 @@ pub fn action_phrase(bundle: &Bundle, action: &Action) -> String {
         Action::RemoveSelf { .. } => "removes itself".to_owned(),
     };
     let (to, when) = action.to_and_when();
-    let to = to.filter(|to| **to != Role::Target).map(|to| format!(" on the {}", role_noun(*to)));
+    let is_own = matches!(
+        action,
+        Action::Activate { .. } | Action::Cancel { .. } | Action::Press { .. } | Action::Release { .. }
+    );
+    let usual = if is_own { Role::Source } else { Role::Target };
+    let to = to.filter(|to| **to != usual).map(|to| format!(" on the {}", role_noun(*to)));
     format!("{phrase}{}{}", to.unwrap_or_default(), when.as_ref().map(|when| format!(" if {when}")).unwrap_or_default())
 }

@@ -24,6 +24,9 @@ pub enum Command {
     Move,
     Delete,
     Find,
+    Palette,
+    Back,
+    Forward,
     NextTab,
     CloseTab,
     Show(Panel),
@@ -80,7 +83,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
             "File",
             &[&[NewProject, OpenProject, OpenStarter, Reload], &[Save, SaveAs, Export], &[ProjectSettings], &[Quit]],
         ),
-        ("Edit", &[&[Undo, Redo], &CREATIONS, &[Duplicate, Move, Delete], &[Find]]),
+        ("Edit", &[&[Undo, Redo], &CREATIONS, &[Duplicate, Move, Delete], &[Find, Palette]]),
         (
             "View",
             &[
@@ -97,8 +100,8 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::Tests),
                 ],
                 &[Open(Tool::Table), Open(Tool::TagGraph), Open(Tool::Interactions)],
-                &[Turn(Face::Form), Turn(Face::Graph), Maximise],
-                &[NextTab, CloseTab, ResetLayout],
+                &[Turn(Face::Form), Turn(Face::Graph), Turn(Face::Text), Maximise],
+                &[Back, Forward, NextTab, CloseTab, ResetLayout],
                 &[Theme(ThemePreference::Dark), Theme(ThemePreference::Light), Theme(ThemePreference::System)],
                 &[ZoomIn, ZoomOut, ActualSize],
             ],
@@ -139,6 +142,10 @@ impl Command {
             Self::Move => "Move to folder…",
             Self::Delete => "Delete…",
             Self::Find => "Find an asset",
+            Self::Palette => "Search or run a command",
+            Self::Back => "Back",
+            Self::Forward => "Forward",
+            Self::Turn(Face::Text) => "Show as text",
             Self::NextTab => "Next tab",
             Self::CloseTab => "Close tab",
             Self::Show(panel) => panel.title(),
@@ -185,6 +192,10 @@ impl Command {
             Self::Duplicate => (plain, Key::D),
             Self::Move => (shifted, Key::M),
             Self::Find => (plain, Key::F),
+            Self::Palette => (plain, Key::K),
+            Self::Back => (Modifiers::ALT, Key::ArrowLeft),
+            Self::Forward => (Modifiers::ALT, Key::ArrowRight),
+            Self::Turn(Face::Text) => (shifted, Key::T),
             Self::NextTab => (Modifiers::CTRL, Key::PageDown),
             Self::CloseTab => (plain, Key::W),
             Self::Show(panel) => (
@@ -211,6 +222,13 @@ impl Command {
 
     /// Takes this frame's shortcut, before a text field can give it a meaning of its own.
     pub fn pressed(ctx: &egui::Context, is_wanted: impl Fn(Self) -> bool) -> Option<Self> {
+        let buttons = [(egui::PointerButton::Extra1, Self::Back), (egui::PointerButton::Extra2, Self::Forward)];
+        if let Some((_, command)) = buttons
+            .into_iter()
+            .find(|(button, command)| is_wanted(*command) && ctx.input(|input| input.pointer.button_pressed(*button)))
+        {
+            return Some(command);
+        }
         let second_redo = (Self::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y));
         let mut bound: Vec<_> = Self::all()
             .filter(|command| is_wanted(*command))
@@ -235,6 +253,8 @@ impl Command {
             Self::Duplicate | Self::Maximise | Self::Delete | Self::CloseTab | Self::NextTab => view.active.is_some(),
             Self::Turn(face) => view.active.is_some_and(|id| Face::of(id.kind).contains(&face)),
             Self::Move => view.active.is_some() && view.has_folders(),
+            Self::Back => view.can_retrace[0],
+            Self::Forward => view.can_retrace[1],
             Self::Reload => view.document.disk().is_some(),
             Self::NextSeed | Self::Pin => view.preview.is_some(),
             Self::Play | Self::Rewind | Self::PreviousEvent | Self::NextEvent | Self::Closer => {

@@ -61,20 +61,27 @@ impl Tool {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Maximised {
+    Asset,
+    Timeline,
+}
+
 /// A way of showing an asset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Face {
     Form,
     Graph,
+    Text,
 }
 
 impl Face {
     /// Those that a kind of asset has. It opens with the first.
     pub fn of(kind: Kind) -> &'static [Self] {
         match kind {
-            Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form],
-            Kind::Effect => &[Self::Form, Self::Graph],
-            _ => &[Self::Form],
+            Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form, Self::Text],
+            Kind::Effect => &[Self::Form, Self::Graph, Self::Text],
+            _ => &[Self::Form, Self::Text],
         }
     }
 }
@@ -84,6 +91,8 @@ enum Tab {
     Panel(Panel),
     Asset(AssetId),
     Tool(Tool),
+    /// One that did not load.
+    File(std::path::PathBuf),
     /// Holds the assets' place while none is open.
     Start,
 }
@@ -98,12 +107,17 @@ pub struct Dock {
     faces: HashMap<AssetId, Face>,
     /// Whether a graph was in front in the last frame.
     had_graph: bool,
-    /// The asset in front has the window to itself.
+    /// What has the window to itself.
     #[serde(skip)]
-    is_maximised: bool,
+    maximised: Option<Maximised>,
     /// Frames for which the tab strip still scrolls to the tab in front.
     #[serde(skip)]
     scrolling: u8,
+    /// The assets that were in front before this one, latest last, and those that going back has left.
+    #[serde(skip)]
+    trail: [Vec<AssetId>; 2],
+    #[serde(skip)]
+    last_in_front: Option<AssetId>,
 }
 
 impl Default for Dock {
@@ -124,8 +138,10 @@ impl Default for Dock {
             passing: None,
             faces: HashMap::new(),
             had_graph: false,
-            is_maximised: false,
+            maximised: None,
             scrolling: 0,
+            trail: Default::default(),
+            last_in_front: None,
         }
     }
 }
@@ -159,9 +175,7 @@ impl Dock {
 
     /// Brings a panel forward, and leaves the keyboard where it is.
     pub fn show_panel_beside(&mut self, panel: Panel) {
-        self.is_maximised &= panel == Panel::Details
-            || (self.active.as_ref().is_some_and(|id| id.kind == Kind::Scenario)
-                && matches!(panel, Panel::Why | Panel::State));
+        self.make_way_for(panel);
         self.state.find_tab(&Tab::Panel(panel)).into_iter().for_each(|path| _ = self.state.set_active_tab(path));
     }
 
@@ -182,11 +196,23 @@ impl Dock {
     }
 
     pub fn toggle_maximised(&mut self) {
-        self.is_maximised ^= true;
+        let is_about_a_run = matches!(self.state.find_active_focused(), Some((_, Tab::Panel(Panel::Preview))))
+            || self.active().is_some_and(|id| id.kind == Kind::Scenario);
+        self.maximised =
+            self.maximised.is_none().then_some(if is_about_a_run { Maximised::Timeline } else { Maximised::Asset });
+    }
+
+    fn make_way_for(&mut self, panel: Panel) {
+        self.maximised.take_if(|maximised| {
+            !matches!(
+                (maximised, panel),
+                (Maximised::Asset, Panel::Details) | (Maximised::Timeline, Panel::Why | Panel::State)
+            )
+        });
     }
 
     pub fn show_panel(&mut self, panel: Panel) {
-        self.is_maximised &= panel == Panel::Details;
+        self.make_way_for(panel);
         self.bring_to_front(&Tab::Panel(panel));
     }
 
@@ -209,6 +235,7 @@ impl Dock {
     }
 
     pub fn open(&mut self, id: &AssetId, is_passing: bool) {
+        self.maximised.take_if(|maximised| *maximised == Maximised::Timeline);
         let tab = Tab::Asset(id.clone());
         if self.state.find_tab(&tab).is_none() {
             self.add(tab.clone());
@@ -224,12 +251,58 @@ impl Dock {
     }
 
     pub fn open_tool(&mut self, tool: Tool) {
-        let tab = Tab::Tool(tool);
+        self.open_tab(Tab::Tool(tool));
+    }
+
+    pub fn open_file(&mut self, file: std::path::PathBuf) {
+        self.open_tab(Tab::File(file));
+    }
+
+    fn open_tab(&mut self, tab: Tab) {
         if self.state.find_tab(&tab).is_none() {
             self.add(tab.clone());
         }
-        self.is_maximised = false;
+        self.maximised = None;
         self.bring_to_front(&tab);
+    }
+
+    /// A file's tab gives way to its asset once that loads, and the asset that `was_in_front` to its file if that breaks.
+    pub fn follow_files(&mut self, project: &crate::project::Project, was_in_front: Option<&AssetId>) {
+        let is_mended =
+            |tab: &&Tab| matches!(tab, Tab::File(file) if project.unreadable.iter().all(|broken| broken.file != *file));
+        for tab in self.state.iter_all_tabs().map(|(_, tab)| tab).filter(is_mended).cloned().collect::<Vec<_>>() {
+            let loaded = project.ids().find(|id| project.item(id).is_some_and(|item| Tab::File(item.file()) == tab));
+            loaded.into_iter().for_each(|id| self.open(id, false));
+            self.remove(&tab);
+        }
+        if let Some(broken) = was_in_front.filter(|id| !project.contains(id)).and_then(|id| project.unreadable_file(id))
+        {
+            self.open_file(broken.file.clone());
+        }
+    }
+
+    pub fn face(&self, id: &AssetId) -> Face {
+        face(&self.faces, id)
+    }
+
+    pub fn can_retrace(&self) -> [bool; 2] {
+        self.trail.each_ref().map(|trail| !trail.is_empty())
+    }
+
+    pub fn retrace(&mut self, is_back: bool, exists: impl Fn(&AssetId) -> bool) {
+        let (from, to) = if is_back { (0, 1) } else { (1, 0) };
+        self.trail[from].retain(exists);
+        if let Some(id) = self.trail[from].pop() {
+            self.trail[to].extend(self.last_in_front.replace(id.clone()));
+            self.open(&id, true);
+        }
+    }
+
+    fn leave_trail(&mut self) {
+        if self.active.is_some() && self.active != self.last_in_front {
+            self.trail[0].extend(std::mem::replace(&mut self.last_in_front, self.active.clone()));
+            self.trail[1].clear();
+        }
     }
 
     pub fn keep(&mut self, id: &AssetId) {
@@ -280,10 +353,11 @@ impl Dock {
 
     pub fn show(&mut self, ui: &mut Ui, view: &View) {
         self.follow_graph();
+        self.leave_trail();
         let graph = self.active_graph().cloned();
-        if let Some(id) = self.active.as_ref().filter(|_| self.is_maximised) {
+        if let Some(id) = self.active.as_ref().filter(|_| self.maximised.is_some()) {
             let panel = egui::Frame::NONE.fill(view.palette.panel);
-            if id.kind == Kind::Scenario {
+            if self.maximised == Some(Maximised::Timeline) {
                 let side = if view.playback.questions.is_empty() { views::state::show } else { views::why::show };
                 egui::Panel::right("details").frame(panel).default_size(340.0).show(ui, |ui| side(ui, view));
                 egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::timeline::show(ui, view));
@@ -339,6 +413,16 @@ impl egui_dock::TabViewer for Viewer<'_> {
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         match tab {
             Tab::Start => "Start".into(),
+            Tab::File(file) => {
+                let (icon, color) = self.view.palette.severity(Severity::Error);
+                let mark = if self.view.project.drafts.contains_key(file) { " ●" } else { "" };
+                widgets::spans([
+                    (icon, Some(color)),
+                    (&format!("  {}", file.file_name().unwrap_or_default().display()), None),
+                    (mark, Some(self.view.palette.accent)),
+                ])
+                .into()
+            }
             Tab::Tool(tool) => tool.title().into(),
             Tab::Panel(Panel::Problems) if !self.view.problems.is_empty() => {
                 let worst =
@@ -372,6 +456,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         match tab {
             Tab::Start => views::start::show(ui, self.view),
+            Tab::File(file) => views::text::broken_file(ui, self.view, file),
             Tab::Tool(Tool::Table) => views::tables::show(ui, self.view),
             Tab::Tool(Tool::TagGraph) => views::tag_graph::show(ui, self.view),
             Tab::Tool(Tool::Interactions) => views::interactions::show(ui, self.view),
@@ -400,7 +485,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
-        matches!(tab, Tab::Asset(_) | Tab::Tool(_))
+        matches!(tab, Tab::Asset(_) | Tab::Tool(_) | Tab::File(_))
     }
 
     fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {

@@ -11,7 +11,7 @@ use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::exchange::BundleFormat;
 use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
-use crate::project::{Document, Folder, Problem, Project};
+use crate::project::{Document, Folder, Problem, Project, Side, recovery::Orphan};
 use crate::report::Recording;
 use crate::report::why::Question;
 
@@ -62,6 +62,10 @@ pub enum Intent {
         with_scenarios: bool,
     },
     Notice(String),
+    /// Opens a file that did not load, as text.
+    Mend(PathBuf),
+    Resolve(AssetId, Side),
+    Recover(Orphan),
 }
 
 /// A way of leaving the open project.
@@ -104,6 +108,8 @@ pub struct View<'a> {
     pub reveal: Option<&'a Reveal>,
     /// What the Usages tab is about.
     pub usages: Option<&'a Referent>,
+    /// Whether there is an asset to go back to, and one to go forward to.
+    pub can_retrace: [bool; 2],
     pub recent: &'a [PathBuf],
     pub intents: RefCell<Vec<Intent>>,
 }

@@ -29,6 +29,24 @@ pub fn bar(ui: &mut Ui, view: &View, notice: Option<&str>) {
                 }
             });
         }
+        ui.add_space(12.0);
+        for (command, glyph) in [(Command::Back, icon::ARROW_LEFT), (Command::Forward, icon::ARROW_RIGHT)] {
+            if ui
+                .add_enabled_ui(command.is_enabled(view), |ui| {
+                    widgets::icon_button(ui, glyph, &format!("Go {}", command.label().to_lowercase()))
+                })
+                .inner
+                .clicked()
+            {
+                view.run(command);
+            }
+        }
+        let keys = Command::Palette.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+        if widgets::quiet_button(ui, icon::MAGNIFYING_GLASS, &format!("{}   {keys}", Command::Palette.label()))
+            .clicked()
+        {
+            view.run(Command::Palette);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, view, notice));
     });
 }

@@ -21,16 +21,20 @@ use intent::{Intent, View};
 
 use crate::project::Document;
 
+const APP_ID: &str = "gasworks";
+
 /// Opens `document`, or else the last project, or else the starter.
 pub fn run(document: Option<Document>) -> eframe::Result {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport: viewport.with_app_id("gasworks"), ..Default::default() };
+    let options = eframe::NativeOptions { viewport: viewport.with_app_id(APP_ID), ..Default::default() };
     eframe::run_native(
         "Gasworks",
         options,
         Box::new(|creation| {
-            let app = App::new(&creation.egui_ctx, creation.storage, document);
+            let recovery =
+                eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID)).join("recovery");
+            let app = App::new(&creation.egui_ctx, creation.storage, document).recovering_in(&recovery);
             fonts::add_system_fallbacks(creation.egui_ctx.clone());
             Ok(Box::new(app))
         }),

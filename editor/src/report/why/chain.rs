@@ -48,33 +48,34 @@ impl Explainer<'_> {
                 FieldPath::of(field),
             ))
         };
-        let of_actor = |field: Option<&'static str>| {
-            let actor = FieldPath::of("actors").join(self.recording.actor(event.actor));
-            Some((self.recording.simulation.id(), field.map_or(actor.clone(), |field| actor.join(field))))
-        };
-        let field = match event.happening {
-            Happening::Scripted { step: own }
-            | Happening::Wrote { site: own, .. }
-            | Happening::NodeRan { site: own, .. }
-            | Happening::Window { site: own, .. }
-            | Happening::VariableSet { site: own, .. }
-            | Happening::Fault { site: own, .. } => Some(site(own)),
-            _ if event.action.is_some() => event.action.map(site),
-            Happening::Spawned => of_actor(None),
-            Happening::Rotated { .. } => of_actor(Some("rotation")),
-            Happening::Executed { entry: Some(_), .. } => of_effect("period"),
-            Happening::Expired { .. } => of_effect("duration"),
-            Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),
-            Happening::Inhibited { .. } | Happening::Resumed { .. } => of_effect("ongoing"),
-            Happening::Changed { attribute, .. } => {
-                self.names.attribute_site(attribute).map(|site| (site.asset.clone(), site.path.clone()))
-            }
-            _ => self
-                .recording
-                .topic(&event.happening)
-                .and_then(|topic| topic.asset())
-                .map(|asset| (asset, FieldPath::default())),
-        };
+        let field =
+            match event.happening {
+                Happening::Scripted { step: own }
+                | Happening::Wrote { site: own, .. }
+                | Happening::NodeRan { site: own, .. }
+                | Happening::Window { site: own, .. }
+                | Happening::VariableSet { site: own, .. }
+                | Happening::Fault { site: own, .. } => Some(site(own)),
+                _ if event.action.is_some() => event.action.map(site),
+                Happening::Spawned => self.recording.actor_field(event.actor, |_| Some(FieldPath::default())),
+                Happening::Rotated { ability } => self.recording.actor_field(event.actor, |actor| {
+                    Some(FieldPath::of("rotation").join(
+                        actor.rotation.iter().position(|rule| rule.ability.matches(self.names.ability(ability)))?,
+                    ))
+                }),
+                Happening::Executed { entry: Some(_), .. } => of_effect("period"),
+                Happening::Expired { .. } => of_effect("duration"),
+                Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),
+                Happening::Inhibited { .. } | Happening::Resumed { .. } => of_effect("ongoing"),
+                Happening::Changed { attribute, .. } => {
+                    self.names.attribute_site(attribute).map(|site| (site.asset.clone(), site.path.clone()))
+                }
+                _ => self
+                    .recording
+                    .topic(&event.happening)
+                    .and_then(|topic| topic.asset())
+                    .map(|asset| (asset, FieldPath::default())),
+            };
         let tone = if matches!(event.happening, Happening::Fault { .. }) { Tone::Obstacle } else { Tone::Plain };
         Line { field, tone, event: Some(id), ..Line::new(self.said(event)) }
     }
@@ -121,35 +122,40 @@ impl Explainer<'_> {
     fn working(&self, site: SiteId, reads: &[&Input], value: Option<f64>) -> Line {
         let site = self.names.site(site);
         let formula = site.text.as_deref().unwrap_or_default();
-        let mut ends: Vec<(usize, f64)> =
-            reads.iter().filter_map(|read| Some((read.span.as_ref()?.end, read.value))).collect();
-        // Arithmetic on what is already shown needs no number of its own.
-        let is_arithmetic = |read: &&&Input| {
-            read.span
-                .as_ref()
-                .and_then(|span| formula.get(span.clone())?.split_once('(')?.0.trim().parse::<Function>().ok())
-                .is_some_and(|function| {
-                    matches!(
-                        function,
-                        Function::Min | Function::Max | Function::If | Function::Clamp | Function::Abs | Function::Pick
-                    )
-                })
-        };
-        let dull: Vec<(usize, f64)> =
-            reads.iter().filter(is_arithmetic).filter_map(|read| Some((read.span.as_ref()?.end, read.value))).collect();
-        ends.retain(|end| value.is_none() || !dull.contains(end));
-        ends.sort_by_key(|(end, _)| *end);
-        ends.dedup_by_key(|(end, _)| *end);
+        let mut notes: Vec<(usize, String)> = Vec::new();
+        for (span, read) in reads.iter().filter_map(|read| Some((read.span.clone()?, read.value))) {
+            let function = formula.get(span.clone()).and_then(|call| call.split_once('(')?.0.trim().parse().ok());
+            notes.push((
+                span.end,
+                match function {
+                    // Arithmetic on what is already shown needs no number of its own.
+                    Some(
+                        Function::Min | Function::Max | Function::If | Function::Clamp | Function::Abs | Function::Pick,
+                    ) if value.is_some() => continue,
+                    Some(Function::HasTag | Function::EffectTag | Function::EventTag | Function::Chance) => {
+                        if read == 0.0 { "no" } else { "yes" }.to_owned()
+                    }
+                    _ => number(read),
+                },
+            ));
+        }
+        notes.sort_by_key(|(end, _)| *end);
+        notes.dedup_by_key(|(end, _)| *end);
         let mut text = formula.to_owned();
-        ends.iter()
+        notes
+            .iter()
             .rev()
             .filter(|(end, _)| formula.is_char_boundary(*end))
-            .for_each(|(end, value)| text.insert_str(*end, &format!(" [{}]", number(*value))));
+            .for_each(|(end, note)| text.insert_str(*end, &format!(" [{note}]")));
         let name = match site.path.0.last() {
             Some(Segment::Key(_)) => last_key(&site.path),
             last => field_words(&FieldPath(last.cloned().into_iter().collect())).to_lowercase(),
         };
-        let sides = [Some(name), value.map(number), Some(text).filter(|text| !text.is_empty())];
-        Line::aside(sides.into_iter().flatten().collect::<Vec<_>>().join(" = ")).at(site)
+        let words = match value.map(number) {
+            Some(value) if text.is_empty() => format!("{name} is {value}"),
+            Some(value) => format!("{name} is {value}, from {text}"),
+            None => format!("{name} = {text}"),
+        };
+        Line::aside(words).at(site)
     }
 }

@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, Tone, entry_words, seconds};
-use crate::report::{field_words, number, reason_text};
+use crate::report::{number, reason_text};
 
 const MOST_HOLDERS: usize = 12;
 
@@ -31,7 +31,7 @@ impl Explainer<'_> {
     pub(super) fn check(&self, check: &Check, now: Time) -> Vec<Line> {
         let Check { reason, site, ground } = check;
         let head = obstacle(*reason);
-        let text = format!("{}, by {} › {}", head.text, site.asset.name, field_words(&site.path));
+        let text = format!("{} ({})", head.text, site.asset.name);
         let mut lines = vec![Line { text, ..head }.at(site)];
         let holders = |holders: &[Holder]| {
             holders
@@ -102,9 +102,17 @@ impl Explainer<'_> {
                     Some((site.asset.clone(), site.path.clone())),
                 ),
                 start => {
-                    let actor = start
-                        .map(|(event, _)| FieldPath::of("actors").join(self.recording.actor(event.actor)).join("tags"));
-                    ("the actor's own tags".to_owned(), actor.map(|path| (self.recording.simulation.id(), path)))
+                    let own = |actor: &Actor| {
+                        actor
+                            .tags
+                            .iter()
+                            .any(|tag| holder.tag.is_some_and(|held| self.names.tag(held).matches(tag)))
+                            .then(|| FieldPath::of("tags"))
+                    };
+                    (
+                        "the actor's own tags".to_owned(),
+                        start.and_then(|(event, _)| self.recording.actor_field(event.actor, own)),
+                    )
                 }
             },
         };

@@ -104,7 +104,7 @@ pub fn ability_words(state: &AbilityState) -> String {
     let running =
         (state.runs > 0).then(|| if state.runs == 1 { "running".to_owned() } else { counted(state.runs, "run") });
     let cooling = (state.cooldown_left > 0.0)
-        .then(|| format!("cooling down for {} s", number((state.cooldown_left * 100.0).ceil() / 100.0)));
+        .then(|| format!("cooling down for {} s", number((state.cooldown_left * 100.0).round() / 100.0)));
     let words: Vec<String> = running.into_iter().chain(cooling).collect();
     match state.obstacles.iter().next() {
         _ if !words.is_empty() => words.join(", "),
@@ -128,7 +128,12 @@ impl<'a> Explainer<'a> {
 
     fn event(&mut self, id: EventId) -> String {
         let event = self.recording.trace.event(id);
-        self.add("Because", self.failed_checks(id));
+        let runaway = self
+            .recording
+            .runaway()
+            .filter(|(_, part)| *part == id)
+            .map(|(cause, _)| Line { tone: Tone::Obstacle, ..Line::new(capitalised(&cause)) });
+        self.add("Because", runaway.into_iter().chain(self.failed_checks(id)).collect());
         self.add("How it came about", self.chain(id));
         let results = self.recording.instant(event.time).filter(|(_, result)| result.cause == Some(id)).take(20);
         self.add("What it led to", results.map(|(id, result)| self.event_line(id, result)).collect());
@@ -137,7 +142,7 @@ impl<'a> Explainer<'a> {
             && self.moment.time == event.time
         {
             let breakdown = actor.attributes.iter().find(|held| held.attribute == *attribute);
-            self.add("Its value", breakdown.map(|breakdown| self.breakdown(breakdown)).unwrap_or_default());
+            self.add("Its value", breakdown.map(|breakdown| self.breakdown(actor.id, breakdown)).unwrap_or_default());
         }
         format!("{} at {}", self.said(event), seconds(event.time))
     }
@@ -205,7 +210,7 @@ impl<'a> Explainer<'a> {
         else {
             return format!("{who} has no {name}");
         };
-        self.add("Its value", self.breakdown(breakdown));
+        self.add("Its value", self.breakdown(actor.id, breakdown));
         let is_meta = self.names.is_meta(breakdown.attribute);
         let is_change: fn(&Happening) -> bool = if is_meta {
             |happening| matches!(happening, Happening::Wrote { .. })
@@ -233,10 +238,17 @@ impl<'a> Explainer<'a> {
                     ..line
                 }
             };
-            self.add(
-                "Earlier in that instant",
-                self.recording.instant(event.time).filter(is_another).take(20).map(line).collect(),
-            );
+            let earlier = self.recording.instant(event.time).filter(is_another);
+            self.add("Earlier in that instant", earlier.clone().take(20).map(line).collect());
+            let size =
+                |event: &Event| if let Happening::Wrote { change, .. } = event.happening { change.abs() } else { 0.0 };
+            let own = size(event).max(event.cause.map_or(0.0, |cause| size(self.recording.trace.event(cause))));
+            if let Some((largest, _)) = earlier
+                .max_by(|one, other| size(one.1).total_cmp(&size(other.1)))
+                .filter(|(_, other)| size(other) > own)
+            {
+                self.add("The largest of those", self.chain(largest));
+            }
         }
         format!("{who}'s {} is {}", self.names.attribute(breakdown.attribute), number(breakdown.current))
     }
@@ -286,13 +298,23 @@ impl<'a> Explainer<'a> {
                 .map(|site| Line::aside(format!("waiting at its node {}", super::last_key(&site.path))).at(site));
             self.add("State", [granted].into_iter().chain(waits).collect());
             self.add(
-                "It could not start now",
+                if state.runs > 0 { "While it runs, it could not start again" } else { "It could not start now" },
                 state.checks.iter().flat_map(|check| self.check(check, self.moment.time)).collect(),
             );
         }
         self.add_latest("Latest failure", actor.id, topic, |happening| {
             matches!(happening, Happening::Failed { .. } | Happening::CommitFailed { .. })
         });
+        let is_own_fault = |event: &Event| {
+            event.actor == actor.id
+                && matches!(event.happening, Happening::Fault { site, .. } if self.names.site(site).asset == AssetId::new(Kind::Ability, name.clone()))
+        };
+        let fault = self
+            .recording
+            .numbered(0..self.moment.events.min(self.recording.trace.events.len()))
+            .rev()
+            .find(|(_, event)| is_own_fault(event));
+        self.add("Latest fault", fault.map(|(id, event)| self.event_line(id, event)).into_iter().collect());
         self.add_latest("Latest activation", actor.id, topic, |happening| {
             matches!(happening, Happening::Activated { .. })
         });

@@ -61,11 +61,19 @@ fn arithmetic(channel: &ChannelSum) -> Option<String> {
 }
 
 impl Explainer<'_> {
-    pub(super) fn breakdown(&self, breakdown: &Breakdown) -> Vec<Line> {
+    pub(super) fn breakdown(&self, actor: ActorId, breakdown: &Breakdown) -> Vec<Line> {
         let declared = self.names.attribute_site(breakdown.attribute);
         let at_field =
             |line: Line, field: &'static str| declared.map_or(line.clone(), |site| line.at(&site.field(field)));
-        let mut lines = vec![at_field(Line { amount: Some(breakdown.base), ..Line::new("Base") }, "default")];
+        let base = at_field(Line { amount: Some(breakdown.base), ..Line::new("Base") }, "default");
+        let set = |actor: &Actor| {
+            actor
+                .attributes
+                .names()
+                .find(|name| name.matches(self.names.attribute(breakdown.attribute)))
+                .map(|name| FieldPath::of("attributes").join(name))
+        };
+        let mut lines = vec![Line { field: self.recording.actor_field(actor, set).or(base.field), ..base }];
         for channel in &breakdown.channels {
             if breakdown.channels.len() > 1 {
                 lines.push(Line { depth: 0, ..Line::aside(format!("Channel {}", channel.channel)) });

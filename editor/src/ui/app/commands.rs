@@ -1,7 +1,7 @@
 //! Does what views and shortcuts ask for.
 
 use egui::{Context, gui_zoom};
-use gasworks_core::authoring::{AssetId, Kind, Scenario, Segment, Walk};
+use gasworks_core::authoring::{AssetId, FieldPath, Kind, Scenario, Segment, Walk};
 
 use super::App;
 use crate::project::Folder;
@@ -22,18 +22,21 @@ impl App {
             Intent::Look(id) => self.open(&id, true),
             Intent::Open(id) => self.open(&id, false),
             Intent::Reveal(asset, path) => {
-                self.open(&asset, false);
-                if matches!(path.0.first(), Some(Segment::Field("nodes" | "start"))) {
-                    self.dock.turn(&asset, Face::Graph);
-                }
-                if self.dock.active_graph().is_some() && !path.is_empty() {
+                let is_field = !path.is_empty();
+                self.reveal(ctx, asset, path);
+                if is_field && self.dock.active_graph().is_some() {
                     self.dock.show_panel_beside(Panel::Details);
                 }
-                self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
             }
             Intent::Trace(asset, path) => {
+                // Why stays where it is, so what a graph's Details would show is shown in the form.
+                let is_on_node = matches!(path.0.first(), None | Some(Segment::Field("nodes" | "start")))
+                    || asset.kind == Kind::Calculation;
+                if !is_on_node && self.dock.face(&asset) == Face::Graph {
+                    self.dock.turn(&asset, Face::Form);
+                }
                 self.simulating.pin();
-                self.carry_out(ctx, Intent::Reveal(asset, path));
+                self.reveal(ctx, asset, path);
             }
             Intent::Watch(scenario) => {
                 self.simulating.playback.pinned = Some(scenario);
@@ -60,8 +63,22 @@ impl App {
             Intent::Save { is_forced, then } => self.save_project(ctx, is_forced, then),
             Intent::SaveAs { folder, then } => self.save_as(ctx, &folder, then),
             Intent::Export { file, format, with_scenarios } => self.export(ctx, file, format, with_scenarios),
+            Intent::Mend(file) => self.dock.open_file(file),
+            Intent::Resolve(id, side) => {
+                self.document.resolve(&id, side);
+                self.dock.close_unless(|id| self.document.project().contains(id));
+            }
+            Intent::Recover(orphan) => self.recover(ctx, &orphan),
             Intent::Notice(notice) => self.notify(ctx, notice),
         }
+    }
+
+    fn reveal(&mut self, ctx: &Context, asset: AssetId, path: FieldPath) {
+        self.open(&asset, false);
+        if matches!(path.0.first(), Some(Segment::Field("nodes" | "start"))) && self.dock.face(&asset) != Face::Text {
+            self.dock.turn(&asset, Face::Graph);
+        }
+        self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
     }
 
     fn open(&mut self, id: &AssetId, is_passing: bool) {
@@ -142,6 +159,8 @@ impl App {
             Command::Pin => self.simulating.pin(),
             Command::SaveAsScenario => self.keep_run(ctx, None),
             Command::ResetPreview => self.simulating.forget_choices(),
+            Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
+            Command::Back | Command::Forward => self.dock.retrace(command == Command::Back, |id| project.contains(id)),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::About => self.dialog = Some(Dialog::About),
         }

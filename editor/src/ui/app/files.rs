@@ -77,6 +77,7 @@ impl App {
         let document = match departure {
             Departure::Quit => {
                 self.may_close = true;
+                _ = self.shelter_now(false);
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
             Departure::Starter => Document::unplaced(starter()),
@@ -95,6 +96,8 @@ impl App {
         (self.document, self.dialog, self.reveal) = (document, None, None);
         self.simulating.reset();
         self.settle_in();
+        self.guarding.note_save();
+        self.offer_recovery(false);
     }
 
     pub(super) fn save_project(&mut self, ctx: &Context, is_forced: bool, then: Option<Departure>) {
@@ -102,13 +105,31 @@ impl App {
             return self.ask_for_path(Purpose::SaveAs { then });
         }
         let count = self.document.unsaved_assets().len();
+        let had_drafts = !self.document.project().drafts.is_empty();
         let errors = self.document.save(if is_forced { Overwrite::OutsideChanges } else { Overwrite::Never });
-        if errors.is_empty() {
+        self.guarding.note_save();
+        if had_drafts
+            || errors.iter().any(|error| matches!(error, SaveError::ChangedOutside(_) | SaveError::InTheWay(_)))
+        {
+            self.read_again(ctx);
+        }
+        if self.document.conflicts().len() > 0 {
+            self.dialog = Some(Dialog::Conflicts);
+        } else if errors.is_empty() {
             self.notify(
                 ctx,
                 if count == 0 { "Saved".to_owned() } else { format!("Saved {}", counted(count, "asset")) },
             );
             then.into_iter().for_each(|departure| self.leave(ctx, departure));
+        } else if self.document.disk().is_some_and(|disk| disk.is_bundle)
+            && errors.iter().all(|error| matches!(error, SaveError::ChangedOutside(_)))
+            && !is_forced
+        {
+            self.dialog = Some(Dialog::SaveFailed {
+                reasons: vec!["The bundle had changed on disk, and has now been read again.".into()],
+                can_overwrite: false,
+                then,
+            });
         } else {
             let can_overwrite = errors.iter().any(|error| matches!(error, SaveError::ChangedOutside(_)));
             self.dialog = Some(Dialog::SaveFailed {

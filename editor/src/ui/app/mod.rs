@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod guarding;
 mod playing;
 mod simulating;
 
@@ -29,6 +30,7 @@ pub struct App {
     document: Document,
     dock: Dock,
     simulating: Simulating,
+    guarding: guarding::Guarding,
     dialog: Option<Dialog>,
     reveal: Option<Reveal>,
     usages: Option<Referent>,
@@ -68,6 +70,7 @@ impl App {
                 .filter(Dock::has_every_panel)
                 .unwrap_or_default(),
             simulating: Simulating::new(ctx),
+            guarding: guarding::Guarding::new(ctx),
             dialog: None,
             reveal: None,
             usages: None,
@@ -105,6 +108,7 @@ impl App {
         self.remember_place();
         let project = self.document.project();
         self.dock.close_unless(|id| project.contains(id));
+        self.dock.follow_files(project, None);
         let showpiece = AssetId::new(Kind::Effect, "Burn");
         let first =
             project.ids().find(|id| **id == showpiece).or_else(|| project.ids().find(|id| id.kind == Kind::Effect));
@@ -135,6 +139,7 @@ impl App {
             suite: &self.simulating.suite,
             reveal: self.reveal.as_ref(),
             usages: self.usages.as_ref(),
+            can_retrace: self.dock.can_retrace(),
             recent: &self.places.recent,
             intents: Default::default(),
         };
@@ -197,6 +202,7 @@ impl App {
 impl eframe::App for App {
     /// Here and not in `ui`, which is not called while the window is minimised.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.guard(ctx);
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.document.has_unsaved_work()
         {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
@@ -225,6 +231,11 @@ impl eframe::App for App {
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, DOCK_KEY, &self.dock);
         eframe::set_value(storage, PLACES_KEY, &self.places);
+    }
+
+    /// Work that is still unsaved here was given up, unless the system closed the window.
+    fn on_exit(&mut self) {
+        _ = self.shelter_now(!self.may_close);
     }
 
     /// Soon enough that a crash does not forget which project was open.

@@ -80,17 +80,24 @@ impl App {
         };
         let (mut scenario, runner, project) =
             (outcome.scenario.clone(), outcome.runner.clone(), self.document.project().clone());
-        let (is_new, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
+        let (is_quick, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
+        // Playing took an actor's rotation away, which the scenario itself should keep.
+        let is_new =
+            is_quick || project.bundle.get::<Scenario>(&subject.name).is_some_and(|own| own.actors != scenario.actors);
+        let name = format!("{}{}", subject.name, if is_quick { "Trial" } else { "Played" });
         let id = if is_new {
-            AssetId::new(Kind::Scenario, project.free_name(Kind::Scenario, &format!("{}Trial", subject.name)))
+            AssetId::new(Kind::Scenario, project.free_name(Kind::Scenario, &name))
         } else {
             subject.clone()
         };
-        if is_new {
+        if is_quick {
             tidy(&mut scenario, &project.bundle);
-            if live.is_some() {
-                scenario.duration = Number((self.simulating.playback.time(scenario.duration.0) + 3.0).ceil());
-            }
+        } else if is_new {
+            scenario.expect.clear();
+        }
+        if is_new && live.is_some() {
+            scenario.duration.0 =
+                scenario.duration.0.min((self.simulating.playback.time(scenario.duration.0) + 3.0).ceil());
         }
         let label = match (&expected, &live) {
             (Some(_), _) => format!("add an expectation to {}", id.name),
@@ -98,7 +105,11 @@ impl App {
             _ => format!("create {}", id.name),
         };
         scenario.expect.extend(expected);
-        let beside = if is_new { project.ids().find(|id| id.kind == Kind::Scenario) } else { Some(&id) };
+        let beside = if is_quick {
+            project.ids().filter(|id| id.kind == Kind::Scenario).min_by_key(|id| project.folder(id).0.len())
+        } else {
+            Some(&subject)
+        };
         let folder = beside.map_or_else(Folder::default, |id| project.folder(id).clone());
         self.document.step(&label, |project| {
             runner
@@ -111,7 +122,7 @@ impl App {
         if is_new {
             self.simulating.playback.pinned = None;
             self.dock.open(&id, false);
-            self.notify(ctx, format!("The preview is now the scenario {}", id.name));
+            self.notify(ctx, format!("Kept as the scenario {}", id.name));
         }
     }
 }

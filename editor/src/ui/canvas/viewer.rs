@@ -18,7 +18,7 @@ use crate::ui::widgets;
 const MARGIN: i8 = 10;
 const CORNER: u8 = 6;
 const PIN_SIZE: f32 = 11.0;
-/// Below this scale, fields are specks, and nodes show only their titles and pins.
+/// Below this scale, words on a node are specks, and it shows only its title and pins.
 const FIELDS_SCALE: f32 = 0.35;
 
 /// How far below the top of its node a pin is.
@@ -316,7 +316,11 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
 
     fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
         let at = (pin.id.node.0, pin.id.input);
-        pin_row(ui, |ui| self.contents.input(ui, at, &self.graph.nodes[at.0].inputs[at.1]));
+        if self.to_screen.scaling < FIELDS_SCALE {
+            ui.allocate_space(vec2(0.0, ROW));
+        } else {
+            pin_row(ui, |ui| self.contents.input(ui, at, &self.graph.nodes[at.0].inputs[at.1]));
+        }
         self.pin(ui, at, false)
     }
 
@@ -324,7 +328,11 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
         let at = (pin.id.node.0, pin.id.output);
         let label = &self.graph.nodes[at.0].outputs[at.1];
         let color = self.palette.label;
-        pin_row(ui, |ui| _ = ui.add(egui::Label::new(RichText::new(label).color(color)).extend()));
+        if self.to_screen.scaling < FIELDS_SCALE {
+            ui.allocate_space(vec2(0.0, ROW));
+        } else {
+            pin_row(ui, |ui| _ = ui.add(egui::Label::new(RichText::new(label).color(color)).extend()));
+        }
         self.pin(ui, at, true)
     }
 
@@ -359,6 +367,9 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
     fn final_node_rect(&mut self, node: NodeId, rect: Rect, ui: &mut Ui, _: &mut Snarl<usize>) {
         self.rects.push((node.0, rect));
         let shown = &self.graph.nodes[node.0];
+        if self.to_screen.scaling < FIELDS_SCALE {
+            return;
+        }
         for (is_output, count, x, side) in
             [(false, shown.inputs.len(), rect.left(), "Input"), (true, shown.outputs.len(), rect.right(), "Output")]
         {

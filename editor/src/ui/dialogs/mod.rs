@@ -1,8 +1,11 @@
 //! The questions that the window asks. One is open at a time.
 
 mod asset;
+mod palette;
 mod path;
 mod rename;
+mod safety;
+mod shortcuts;
 
 use egui::{Align, Id, Key, Layout, Modifiers, Ui};
 use gasworks_core::authoring::{AssetId, Severity};
@@ -13,7 +16,7 @@ pub use rename::RenameDialog;
 
 use super::intent::Departure;
 use super::theme::{DIALOG_WIDTH, NARROW_LABEL_COLUMN, ROW};
-use super::{Command, Intent, View, forms, widgets};
+use super::{Intent, View, forms, widgets};
 use crate::project::{PROJECT_FILE, Settings};
 use crate::report::{counted, listed};
 
@@ -26,6 +29,9 @@ pub enum Dialog {
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
     Failed { title: &'static str, reason: String },
     Settings(Settings),
+    Conflicts,
+    Recover(crate::project::recovery::Orphan),
+    Palette(palette::Palette),
     Shortcuts,
     About,
 }
@@ -51,7 +57,8 @@ impl Dialog {
             ui.spacing_mut().item_spacing.y = 8.0;
             self.contents(ui, view)
         });
-        shown.inner == Answer::Pending && !is_escaped
+        let is_dismissed = matches!(self, Self::Palette(_)) && shown.backdrop_response.clicked();
+        shown.inner == Answer::Pending && !is_escaped && !is_dismissed
     }
 
     fn contents(&mut self, ui: &mut Ui, view: &View) -> Answer {
@@ -68,25 +75,10 @@ impl Dialog {
                 error(ui, reason);
                 close_button(ui)
             }
-            Self::Shortcuts => {
-                ui.heading("Keyboard shortcuts");
-                let bound = Command::all()
-                    .filter_map(|command| Some((command.label(), ui.ctx().format_shortcut(&command.shortcut()?))));
-                let others = [("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")]
-                    .map(|(what, keys)| (what.to_owned(), keys.to_owned()));
-                let shortcuts: Vec<_> = bound.chain(others).collect();
-                egui::Grid::new("shortcuts").spacing([16.0, 0.0]).show(ui, |ui| {
-                    let (left, right) = shortcuts.split_at(shortcuts.len().div_ceil(2));
-                    for (index, first) in left.iter().enumerate() {
-                        for (what, keys) in [first].into_iter().chain(right.get(index)) {
-                            widgets::subdued(ui, what.trim_end_matches('…'));
-                            ui.label(keys);
-                        }
-                        ui.end_row();
-                    }
-                });
-                close_button(ui)
-            }
+            Self::Conflicts => safety::conflicts(ui, view),
+            Self::Recover(orphan) => safety::recover(ui, view, orphan),
+            Self::Palette(palette) => palette.show(ui, view),
+            Self::Shortcuts => shortcuts::show(ui),
             Self::About => {
                 ui.heading(concat!("Gasworks ", env!("CARGO_PKG_VERSION")));
                 ui.label(concat!(env!("CARGO_PKG_DESCRIPTION"), "."));
@@ -180,7 +172,7 @@ fn unsaved(ui: &mut Ui, view: &View, departure: &Departure) -> Answer {
     let assets = view.document.unsaved_assets();
     ui.heading("Save your changes?");
     ui.label(if assets.is_empty() {
-        "The project's settings have changed.".to_owned()
+        "The project's settings, or the text of a file that did not load, have changed.".to_owned()
     } else {
         format!("{} changed: {}.", counted(assets.len(), "asset"), some_of(assets.iter()))
     });

@@ -47,6 +47,12 @@ pub use values::options;
 pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
     let Some(asset) = view.project.bundle.assets.get(id) else { return };
     heading::show(ui, view, id, asset, face);
+    if face == Face::Text {
+        return super::views::text::asset(ui, view, id);
+    }
+    if super::views::text::draft_notice(ui, view, id) {
+        ui.disable();
+    }
     let form = Form::new(view, id.clone(), theme::LABEL_COLUMN);
     match (asset, face) {
         (Asset::Effect(effect), Face::Graph) => {
@@ -73,6 +79,9 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
 /// Beside a graph: the fields of its selected node, or else the asset's form.
 pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
     let form = |id: &AssetId| Form::new(view, id.clone(), theme::NARROW_LABEL_COLUMN);
+    if graph.is_some_and(|id| view.project.draft_of(id).is_some()) {
+        ui.disable();
+    }
     match graph.and_then(|id| view.project.bundle.assets.get_key_value(id)) {
         Some((id, Asset::Ability(ability))) => form(id).edit_page(ui, &**ability, ability::details),
         Some((id, Asset::Calculation(calculation))) => form(id).edit_page(ui, &**calculation, calculation::details),

@@ -204,7 +204,7 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
         };
         let main = |form: &mut Form, ui: &mut Ui, step: &mut ScriptStep| {
             form.inline(ui, "source", "Source of the step", &mut step.source, Form::cast_member("First actor"));
-            widgets::subdued(ui, "at");
+            widgets::subdued(ui, "aiming at");
             form.inline(ui, "target", "Target of the step", &mut step.target, Form::cast_member("Its target"));
             let does = listed(
                 step.r#do.iter().map(|action| crate::report::action_phrase(&form.view.project.bundle, action)),

@@ -10,6 +10,7 @@ pub mod suite;
 pub mod tables;
 pub mod tag_graph;
 pub mod tags;
+pub mod text;
 pub mod timeline;
 pub mod usages;
 pub mod why;

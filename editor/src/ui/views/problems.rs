@@ -43,16 +43,10 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
         }
         Problem::Field(_) => _ = shown.response.on_hover_text(message),
         Problem::File(file) => {
-            if let Some(disk) = view.document.disk().filter(|_| shown.is_chosen()) {
-                ui.ctx().copy_text(format!(
-                    "{}:{}:{}",
-                    disk.path.join(&file.file).display(),
-                    file.error.line,
-                    file.error.column
-                ));
-                view.ask(Intent::Notice("Copied the file's path and line".into()));
+            if shown.is_chosen() {
+                view.ask(Intent::Mend(file.file.clone()));
             }
-            let advice = "Gasworks leaves this file as it is. Mend it in a text editor, then use File › Reload from disk. A click copies its path.";
+            let advice = "Click to mend it as text.";
             shown.response.on_hover_ui(|ui| {
                 widgets::note(ui, view.palette.severity(Severity::Error), &format!("{detail}: {message}"));
                 ui.label(advice);

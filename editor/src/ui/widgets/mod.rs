@@ -1,12 +1,14 @@
 //! Widgets that know nothing of GAS.
 
 mod buttons;
+mod code;
 mod inputs;
 mod row;
 mod search;
 mod text;
 
 pub use buttons::*;
+pub use code::*;
 pub use inputs::*;
 pub use row::*;
 pub use search::*;

@@ -75,6 +75,7 @@ impl<'a> Group<'a> {
             } else {
                 self.paint_strip(ui, view, axis, outcome, row);
             }
+            self.mark_death(ui, view, axis, outcome, row);
             script::take_drop(ui, view, axis, outcome, &response, self.name);
             let pointed = self
                 .strip_lanes(axis, &response)
@@ -157,6 +158,33 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// The simulator knows no death, but games all tag it alike.
+    fn mark_death(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
+        let is_death = |lane: &&Lane| {
+            lane.actor == *self.name
+                && matches!(&lane.topic, Topic::Tag(tag) if tag.key().rsplit('.').next() == Some("dead"))
+        };
+        for bar in outcome
+            .timeline
+            .lanes
+            .iter()
+            .filter(is_death)
+            .flat_map(|lane| &lane.bars)
+            .take(100)
+            .filter(|bar| bar.from <= axis.known)
+        {
+            let (painter, centre) = (axis.painter(ui, row), pos2(axis.x(bar.from), row.center().y));
+            painter.circle_filled(centre, 10.0, view.palette.panel);
+            painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                egui_phosphor::regular::SKULL,
+                egui::FontId::proportional(18.0),
+                view.palette.text,
+            );
+        }
+    }
+
     /// What it used and how often, and what was on it.
     fn legend(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome) {
         let (row, palette) = (ui.allocate_space(vec2(ui.available_width(), LEGEND)).1, view.palette);
@@ -191,7 +219,8 @@ impl<'a> Group<'a> {
             matches!(lane.topic, Topic::Effect(_))
                 && bar.is_some_and(|bar| {
                     !bar.is_inhibited
-                        && bar.event.position() >= outcome.recording.trace.setup_length
+                        && (lane.bars[0].is_inhibited
+                            || lane.bars[0].event.position() >= outcome.recording.trace.setup_length)
                         && bar.until.is_none_or(|until| now < until)
                 })
         };

@@ -48,7 +48,7 @@ pub fn color(palette: &Palette, lane: &Lane, outcome: &Outcome) -> Color32 {
                 .timeline
                 .lanes
                 .iter()
-                .filter(|other| other.actor == lane.actor)
+                .filter(|other| matches!(other.topic, Topic::Ability(_)))
                 .take_while(|other| other.topic != lane.topic);
             palette.hues[[0, 5, 2, 4, 7, 3, 6, 1][before.count() % 8]]
         }

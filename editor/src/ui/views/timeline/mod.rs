@@ -151,7 +151,9 @@ fn rows(
 ) {
     let lanes: Vec<&Lane> = outcome.timeline.lanes.iter().filter(|lane| is_shown(view, lane)).collect();
     let (curves, has_cast) = (shown_curves(view, &outcome.timeline), view.previewed_scenario().is_some());
-    let starts_open = lanes.len() <= MOST_LANES_UNFOLDED || !view.playback.lanes.search.trim().is_empty();
+    let filter = &view.playback.lanes;
+    let is_asked_for = !filter.search.trim().is_empty() || filter.shows(Category::Tags) || filter.shows(Category::Cues);
+    let starts_open = is_asked_for || lanes.len() <= MOST_LANES_UNFOLDED || lanes.len() as f32 * ROW < height * 0.75;
     let cast = outcome
         .scenario
         .actors
@@ -159,9 +161,13 @@ fn rows(
         .filter(|_| has_cast)
         .map(|name| actors::Group::new(name, &lanes, outcome, starts_open != folds.actors.contains(name)));
     let cast: Vec<actors::Group> = cast.collect();
-    let has_verdicts = has_cast && !outcome.scenario.expect.is_empty() && view.playback.live.is_none();
+    // The toolbar already says that those at the end are met.
+    let is_telling = |(expected, verdict): (&Expectation, &Verdict)| expected.at.is_some() || !verdict.passed;
+    let has_verdicts = has_cast
+        && outcome.scenario.expect.iter().zip(&outcome.recording.run.expectations).any(is_telling)
+        && view.playback.live.is_none();
     let lanes_height = if has_cast { cast.iter().map(actors::Group::height).sum() } else { lanes.len() as f32 * ROW };
-    let room = height - (lanes_height + f32::from(has_verdicts) * ROW + 1.0).min(height * 0.62);
+    let room = height - (lanes_height + f32::from(has_verdicts) * ROW + 1.0).min(height * 0.72);
 
     // Curves that do not fit fold away, so that the lanes stay in sight.
     let fitting = ((room - ROW) / (SHORTEST_PLOT * if has_cast { 2.0 } else { 1.0 })) as usize;

@@ -168,7 +168,7 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
                 format!("Curve of {}.{}: {span}", curve.actor, curve.attribute),
             )
         });
-        let (text, ink) = match axis.hovered.or(view.playback.time) {
+        let (text, ink) = match view.playback.time.or(axis.hovered) {
             Some(time) => (value_text(curve.at(time), rounded), palette.text),
             None if curve.base_differs() && drawn.len() == 1 => ("base is dotted".to_owned(), palette.label),
             None => {
@@ -207,11 +207,14 @@ fn plot<'a>(
     };
     let mut lines = Vec::new();
     for Drawn { curve, ghost, color } in drawn {
-        lines.extend(
-            ghost.map(|ghost| {
-                (steps(ghost, |point| point.current), palette.label, 1.5, LineStyle::Dashed { length: 5.0 })
-            }),
-        );
+        lines.extend(ghost.map(|ghost| {
+            (
+                steps(ghost, |point| point.current),
+                if drawn.len() > 1 { color.gamma_multiply(0.6) } else { palette.label },
+                1.5,
+                LineStyle::Dashed { length: 5.0 },
+            )
+        }));
         lines.extend(
             curve
                 .base_differs()
