@@ -56,7 +56,7 @@ fn relocate(from: &str, folder: &str, to: &str) -> impl FnOnce(&mut Project) {
     move |project| {
         let Some(item) = project.item(&effect(from)) else { return };
         project.remove(&effect(from));
-        project.put(Item::new(to, Folder::parse(folder).unwrap(), item.asset));
+        project.put(Item { name: to.into(), folder: Folder::parse(folder).unwrap(), ..item });
     }
 }
 
@@ -346,7 +346,10 @@ fn edit() -> impl Strategy<Value = Edit> {
 /// Unlike the project itself, this compares order and spelling too.
 fn state(document: &Document) -> (String, Vec<Item>) {
     let project = document.project();
-    (project.bundle.name.clone(), project.ids().filter_map(|id| project.item(id)).collect())
+    (
+        project.bundle.name.clone(),
+        project.ids().filter_map(|id| Some(Item { source: None, ..project.item(id)? })).collect(),
+    )
 }
 
 proptest! {

@@ -177,6 +177,12 @@ impl Disk {
         self.file(id).or_else(|| self.broken.iter().find(|file| asset_in(&file.path).as_ref() == Some(id)))
     }
 
+    /// Lets the next save of an asset replace its file, even if that did not load.
+    pub(super) fn claim(&mut self, id: &AssetId) {
+        self.files
+            .extend(self.file_even_if_broken(id).filter(|_| !self.is_bundle).map(|file| (id.clone(), file.clone())));
+    }
+
     /// `file` is within the project.
     pub fn broken_text(&self, file: &Path) -> Option<&Arc<str>> {
         self.broken.iter().find(|broken| self.within(&broken.path) == file).map(|broken| &broken.text)
@@ -287,7 +293,7 @@ impl Disk {
                 path.clone_from(&file.path);
             }
         }
-        let (known, text) = (self.file_even_if_broken(&id).filter(|file| file.path == path), item.text());
+        let (known, text) = (self.files.get(&id).filter(|file| file.path == path), item.text());
         check_loads(&path, Asset::from_ron(id.kind, &text))?;
         let file = replace(known, path, text, overwrite)?;
         let within = self.within(&file.path).to_owned();

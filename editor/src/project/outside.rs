@@ -64,9 +64,16 @@ impl Document {
             project.set_settings(theirs.settings());
         } else if theirs.settings() != old.saved.settings() && !old.is_bundle {
             // Both have changed the settings, so the next save asks.
-            fresh.main = old.main;
+            fresh.main.clone_from(&old.main);
         }
         fresh.saved.set_settings(theirs.settings());
+        // A choice of "mine" over a broken file stands for as long as that file does.
+        old.saved
+            .unreadable
+            .iter()
+            .filter_map(|file| file.asset())
+            .filter(|id| old.file(id).is_some() && !self.conflicts.contains(id) && project.contains(id))
+            .for_each(|id| fresh.claim(&id));
         (fresh.saved.unreadable, project.unreadable) = (theirs.unreadable.clone(), theirs.unreadable);
         self.disk = Some(fresh);
         if !reloaded.is_empty()
@@ -96,8 +103,11 @@ impl Document {
     }
 
     pub fn resolve(&mut self, id: &AssetId, side: Side) {
-        let Some(theirs) = self.disk.as_ref().map(|disk| disk.saved.clone()) else { return };
-        if self.conflicts.shift_remove(id) && side == Side::Theirs {
+        let Some(disk) = self.disk.as_mut().filter(|_| self.conflicts.shift_remove(id)) else { return };
+        if side == Side::Mine {
+            disk.claim(id);
+        } else {
+            let theirs = disk.saved.clone();
             self.step(&format!("take their {}", id.name), |project| {
                 project.drop_draft(id);
                 project.copy_from(&theirs, id);
