@@ -3,4 +3,5 @@ mod editor;
 mod preview;
 mod project;
 mod rules;
+mod splice;
 mod why;

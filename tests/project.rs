@@ -82,7 +82,7 @@ fn a_save_touches_only_changed_files() {
     document.step("Edit", describe("Chill", "chill"));
     assert_eq!(Vec::from_iter(document.unsaved_assets()), [&effect("Burn")]);
     save(&mut document);
-    expected.insert("Burn.effect.ron".into(), b"Effect(\n    description: \"hotter\",\n)\n".into());
+    expected.insert("Burn.effect.ron".into(), BURN.replace("burn", "hotter").into());
     assert_eq!(files(&folder), expected);
 }
 
@@ -92,7 +92,7 @@ fn a_save_keeps_a_files_line_endings_and_spelling() {
     let mut document = open(&folder);
     document.step("Edit", describe("zap", "z"));
     save(&mut document);
-    assert_eq!(read(&folder, "Zap.Effect.RON"), "Effect(\r\n    description: \"z\",\r\n)\r\n");
+    assert_eq!(read(&folder, "Zap.Effect.RON"), "(\r\n    description: \"z\",\r\n)\r\n");
     assert_eq!(files(&folder).len(), 4);
 }
 

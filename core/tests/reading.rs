@@ -36,11 +36,82 @@ fn numbers_are_finite() {
 
 #[test]
 fn slips_of_the_hand_are_named() {
-    let comma = Some("decimals are written with a point, as in 1.5, not with a comma");
-    check_refused("(chance: 1,$5)", "expected the name of a field or variant, found `5`", comma);
+    let quotes = Some("text goes in straight double quotes: \"…\"");
+    check_refused("(description: $“a”)", "`“` is the wrong kind of quote", quotes);
+    check_refused("(description: $'ab')", "`'` is the wrong kind of quote", quotes);
+    check_refused("(chance: $−1)", "`−` is a dash, not a minus sign", Some("type `-` in its place"));
+    check_refused("(chance: 15$%)", "a percentage is a formula", Some("put it in quotes, as in \"15%\""));
+    let space = Some("replace it with a plain space");
+    check_refused("(description:$\u{a0}\"a\")", "there is an invisible character here, U+00A0", space);
+    let backslash = Some(r"write `\\` for a backslash, or `/` in a path");
+    check_refused(r#"(ui: (icon: "ui\i$con"))"#, "a backslash in text starts an escape", backslash);
+    let line_ends = Some("save it with LF or CRLF line ends");
+    check_refused("// Old.\r()\r$", "a comment never ends, as lines end in CR alone", line_ends);
     check_refused("(chance: $level)", "a formula goes in quotes", None);
     check_refused("(period: ($))", "the required field `seconds` is missing", None);
     check_refused("$", "the file is empty", None);
+}
+
+#[test]
+fn a_decimal_comma_is_named() {
+    let (message, help) = ("`12,25` has a decimal comma", Some("write `12.25`, with a point"));
+    for text in ["(chance: $12,25)", "(\r\n  duration: Seconds($12,25))", r#"(variables: {"a": $12,25})"#] {
+        check_refused(text, message, help);
+    }
+    for key in ["(1, 12,25)", "(12,25, 1)"] {
+        let error = Asset::from_ron(Kind::CurveTable, &format!(r#"(curves: {{"a": [{key}]}})"#)).unwrap_err();
+        assert_eq!(error.message, message);
+    }
+    assert_eq!(
+        Bundle::from_json(r#"{"format": 1, "effects": {"E": {"chance": 12,25}}}"#).unwrap_err().message,
+        message
+    );
+    let thousands = Some("write `1.000` with a point, or `1000` if it marks thousands");
+    check_refused("(chance: $1,000)", "`1,000` has a decimal comma", thousands);
+}
+
+#[test]
+fn a_word_in_the_wrong_case_is_named() {
+    for (text, found, right) in [
+        ("(duration: $infinite)", "infinite", "Infinite"),
+        ("(duration: $SECONDS(1))", "SECONDS", "Seconds"),
+        ("($Duration: Infinite)", "Duration", "duration"),
+        ("$effect()", "effect", "Effect"),
+        ("(cues_need_success: $True)", "True", "true"),
+        ("(period: $none)", "none", "None"),
+        ("(parent: $none)", "none", "None"),
+    ] {
+        check_refused(text, &format!("`{found}` is in the wrong case"), Some(&format!("write `{right}`")));
+    }
+}
+
+#[test]
+fn a_merge_conflict_is_named_even_within_a_text() {
+    let message = "the file has an unresolved Git merge conflict";
+    let help = Some("keep the lines that you want, and delete those that start with <<<<<<<, ======= and >>>>>>>");
+    for text in [
+        "(\r\n$<<<<<<< HEAD\r\nchance: 1,\r\n=======\r\nchance: 2,\r\n>>>>>>> theirs\r\n)",
+        "(description: \"\n$<<<<<<< HEAD\nmine\n=======\ntheirs\n>>>>>>> theirs\n\")",
+        "(\nchance: 1,\n$=======\n)",
+    ] {
+        check_refused(text, message, help);
+    }
+    assert_eq!(Bundle::from_json("{\n<<<<<<< HEAD\n}").unwrap_err().message, message);
+    assert!(Asset::from_ron(Kind::Effect, "/*\nTitle\n=======\n<<<<<<<<<<\n*/ ()").is_ok());
+}
+
+#[test]
+fn the_limits_on_size_and_depth_are_named() {
+    let message = |text: &str| Asset::from_ron(Kind::Effect, text).unwrap_err().message;
+    assert_eq!(message(&" ".repeat(MAX_FILE_BYTES + 1)), "the file is larger than the limit of 64 MiB");
+    for (open, close) in [("[", "]"), ("(a: ", ")"), ("{1: ", "}")] {
+        let nested =
+            |depth: usize| message(&format!("(chance: {}1{})", open.repeat(depth - 1), close.repeat(depth - 1)));
+        assert!(!nested(40).contains("limit"), "{open}");
+        for depth in [65, 20_000] {
+            assert_eq!(nested(depth), "the file is nested deeper than the limit of 64", "{open}");
+        }
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod number;
 mod path;
 mod scenario;
 mod shared;
+mod slips;
 mod tags;
 mod text;
 mod walk;

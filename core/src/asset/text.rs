@@ -1,5 +1,6 @@
 //! Assets to and from text, with errors that say where and what to do.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
@@ -7,6 +8,7 @@ use ron::extensions::Extensions;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::slips::{Spot, conflict_marker};
 use super::{FORMAT, nearest};
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -37,6 +39,12 @@ impl ReadError {
 
     fn from_ron(text: &str, error: ron::error::SpannedError) -> Self {
         use ron::Error;
+        // No asset is deep, so reading stops at a wrong type long before it gets to the limit.
+        let too_deep = options().from_str::<de::IgnoredAny>(text).err();
+        let error = too_deep.filter(|deep| deep.code == Error::ExceededRecursionLimit).unwrap_or(error);
+        if let Some(slip) = slip(text, &error) {
+            return slip;
+        }
         let choose = |found: &str, expected: &[&str]| match nearest(found, expected.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("expected one of {}", expected.join(", ")),
@@ -54,18 +62,23 @@ impl ReadError {
             Error::DuplicateStructField { field, .. } => (format!("the field `{field}` is written twice"), None),
             Error::ExceededRecursionLimit => ("the file is nested deeper than the limit of 64".into(), None),
             Error::SuggestRawIdentifier(found) => {
-                (format!("expected the name of a field or variant, found `{found}`"), typing_slip(line, end.col))
+                (format!("expected the name of a field or variant, found `{found}`"), None)
             }
-            Error::ExpectedString => ("expected text in quotes".into(), typing_slip(line, end.col)),
+            Error::ExpectedString => ("expected text in quotes".into(), None),
+            Error::InvalidEscape(_) => (
+                "a backslash in text starts an escape".into(),
+                Some(r"write `\\` for a backslash, or `/` in a path".into()),
+            ),
             Error::IntegerOutOfBounds => ("this whole number is out of range".into(), None),
             _ if text.trim().is_empty() => ("the file is empty".into(), None),
+            _ if text.contains('\r') && !text.contains('\n') && text.contains("//") => (
+                "a comment never ends, as lines end in CR alone".into(),
+                Some("save it with LF or CRLF line ends".into()),
+            ),
             other => {
                 let message = other.to_string();
                 let mut letters = message.chars();
-                (
-                    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect(),
-                    typing_slip(line, end.col),
-                )
+                (letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect(), None)
             }
         };
         // A name's span starts at the name; any other starts at the last thing that was right.
@@ -95,28 +108,39 @@ fn value_start(line: &str, column: usize) -> usize {
     }
 }
 
-/// Names the habit behind a syntax error at this column, when it is a known one.
-fn typing_slip(line: &str, column: usize) -> Option<String> {
-    let near: Vec<char> = line.chars().skip(column.saturating_sub(4)).take(6).collect();
-    if near.windows(3).any(|three| three[0].is_ascii_digit() && three[1] == ',' && three[2].is_ascii_digit()) {
-        Some("decimals are written with a point, as in 1.5, not with a comma".into())
-    } else if near.iter().any(|letter| matches!(letter, '“' | '”')) {
-        Some("text goes in straight quotes, not in curly ones".into())
-    } else {
-        None
-    }
+/// The habit behind an error, when it is a known one.
+fn slip(text: &str, error: &ron::error::SpannedError) -> Option<ReadError> {
+    use ron::Error;
+    let spot = Spot::new(text, error.span.end.line, error.span.end.col);
+    let wrong_case = match &error.code {
+        Error::NoSuchStructField { expected, .. } | Error::NoSuchEnumVariant { expected, .. } => {
+            return spot.wrong_case(expected);
+        }
+        Error::ExpectedDifferentStructName { expected, .. } => spot.wrong_case(&[expected, "None", "Some"]),
+        Error::ExpectedBoolean => spot.wrong_case(&["true", "false"]),
+        Error::InvalidEscape(_) => return None,
+        _ => spot.wrong_case(&["None", "Some"]),
+    };
+    let is_in_tuple = error.code == Error::ExpectedStructLikeEnd;
+    wrong_case.or_else(|| spot.decimal_comma(is_in_tuple)).or_else(|| spot.stray_character())
 }
 
 fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-fn checked(text: &str) -> Result<&str, ReadError> {
-    if text.len() > MAX_FILE_BYTES { Err(ReadError::too_large()) } else { Ok(text.trim_start_matches('\u{feff}')) }
+/// Without what Windows adds, which would otherwise end up in a text of several lines.
+fn cleaned(text: &str) -> Result<Cow<'_, str>, ReadError> {
+    if text.len() > MAX_FILE_BYTES {
+        return Err(ReadError::too_large());
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    conflict_marker(text).map_or(Ok(()), Err)?;
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() })
 }
 
 pub(super) fn read_ron<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
-    let text = checked(text)?;
+    let text = &*cleaned(text)?;
     options().from_str(text).map_err(|error| ReadError::from_ron(text, error))
 }
 
@@ -190,20 +214,22 @@ fn check_version(format: u32) -> Result<(), ReadError> {
 pub(super) fn read_versioned<T: DeserializeOwned>(text: &str, struct_name: &'static str) -> Result<T, ReadError> {
     let format = Cell::new(None);
     // Stopping early is an error to `ron`. Real ones come from the full reading.
-    _ = options().from_str_seed(checked(text)?, Header { name: struct_name, format: &format });
+    _ = options().from_str_seed(&cleaned(text)?, Header { name: struct_name, format: &format });
     format.get().map_or(Ok(()), check_version)?;
     read_ron(text)
 }
 
 pub(super) fn read_versioned_json<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
-    let text = checked(text)?;
+    let text = &*cleaned(text)?;
     let located = |error: serde_json::Error| {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(start, _)| start).to_owned();
         // `serde_json` counts columns in bytes.
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
         let column = line.char_indices().take_while(|(byte, _)| *byte < error.column()).count();
-        ReadError { line: error.line().max(1), column: column.max(1), message, help: None, is_newer: false }
+        let plain = ReadError { line: error.line().max(1), column: column.max(1), ..ReadError::at_start(message) };
+        let spot = error.is_syntax().then(|| Spot::new(text, plain.line, plain.column));
+        spot.and_then(|spot| spot.decimal_comma(false).or_else(|| spot.stray_character())).unwrap_or(plain)
     };
     check_version(serde_json::from_str::<Version>(text).map_err(located)?.format)?;
     serde_json::from_str(text).map_err(located)
