@@ -92,7 +92,7 @@ fn a_save_keeps_a_files_line_endings_and_spelling() {
     let mut document = open(&folder);
     document.step("Edit", describe("zap", "z"));
     save(&mut document);
-    assert_eq!(read(&folder, "Zap.Effect.RON"), "(\r\n    description: \"z\",\r\n)\r\n");
+    assert_eq!(read(&folder, "Zap.Effect.RON"), "\u{feff}(\r\n    description: \"z\",\r\n)\r\n");
     assert_eq!(files(&folder).len(), 4);
 }
 
@@ -346,10 +346,8 @@ fn edit() -> impl Strategy<Value = Edit> {
 /// Unlike the project itself, this compares order and spelling too.
 fn state(document: &Document) -> (String, Vec<Item>) {
     let project = document.project();
-    (
-        project.bundle.name.clone(),
-        project.ids().filter_map(|id| Some(Item { source: None, ..project.item(id)? })).collect(),
-    )
+    let items = project.ids().filter_map(|id| project.item(id));
+    (project.bundle.name.clone(), items.map(|item| Item { source: Some(item.text().into()), ..item }).collect())
 }
 
 proptest! {

@@ -20,6 +20,8 @@ pub struct Disk {
     pub saved: Project,
     /// `gasworks.ron`, or the bundle.
     pub(super) main: Option<File>,
+    /// Its text as it was read, which edits are spliced into, so that undoing them restores it.
+    pub(super) main_source: Option<Arc<str>>,
     files: HashMap<AssetId, File>,
     /// The files that did not load, as far as they are text.
     broken: Vec<File>,
@@ -83,8 +85,9 @@ impl Disk {
     fn open_bundle(path: &Path) -> Result<Self, ReadError> {
         let text = read_text(path)?;
         let bundle = parse_bundle(path, &text)?;
-        let main = Some(File { path: path.to_owned(), text: text.into() });
+        let main = Some(File { path: path.to_owned(), text: text.as_str().into() });
         Ok(Self {
+            main_source: Some(text.into()),
             path: path.to_owned(),
             is_bundle: true,
             saved: bundle.into(),
@@ -100,7 +103,7 @@ impl Disk {
         match read_text(&path).and_then(|text| Ok((authoring::Project::from_ron(&text)?, text))) {
             Ok((authoring::Project { format: _, name, rules, exports }, text)) => {
                 disk.saved.set_settings(Settings { name, rules, exports });
-                disk.main = Some(File { path, text: text.into() });
+                (disk.main_source, disk.main) = (Some(text.as_str().into()), Some(File { path, text: text.into() }));
             }
             Err(error) if error.is_newer => return Err(OpenError::Unreadable { path, error }),
             Err(error) => disk.set_aside(&path, DiagnosticCode::UnreadableFile, error),
@@ -134,6 +137,7 @@ impl Disk {
             is_bundle: false,
             saved: Project::default(),
             main: None,
+            main_source: None,
             files: HashMap::new(),
             broken: Vec::new(),
         }
@@ -255,7 +259,7 @@ impl Disk {
             let text = if is_json(&self.path) {
                 project.bundle.to_json()
             } else {
-                splice::bundle_text(self.main.as_ref().map(|file| &*file.text), &project.bundle)
+                splice::bundle_text(self.main_source.as_deref(), &project.bundle)
             };
             check_loads(&self.path, parse_bundle(&self.path, &text))?;
             self.main = Some(replace(self.main.as_ref(), self.path.clone(), text, overwrite)?);
@@ -267,7 +271,7 @@ impl Disk {
     fn save_settings(&mut self, settings: Settings, overwrite: Overwrite) -> Result<(), SaveError> {
         let Settings { name, rules, exports } = settings.clone();
         let text = splice::settings_text(
-            self.main.as_ref().map(|file| &*file.text),
+            self.main_source.as_deref(),
             &authoring::Project { format: FORMAT, name, rules, exports },
         );
         self.main = Some(replace(self.main.as_ref(), self.path.join(PROJECT_FILE), text, overwrite)?);

@@ -60,6 +60,9 @@ impl Document {
                 reloaded.push(id);
             }
         }
+        if fresh.main == old.main {
+            fresh.main_source.clone_from(&old.main_source);
+        }
         if project.settings() == old.saved.settings() {
             project.set_settings(theirs.settings());
         } else if theirs.settings() != old.saved.settings() && !old.is_bundle {

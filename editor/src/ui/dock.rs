@@ -166,11 +166,20 @@ impl Dock {
     fn follow_graph(&mut self) {
         let has_graph = self.active_graph().is_some();
         let (leaving, coming) = if has_graph { (Panel::Setup, Panel::Details) } else { (Panel::Details, Panel::Setup) };
-        let is_in_front =
-            self.state.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&Tab::Panel(leaving)));
-        if std::mem::replace(&mut self.had_graph, has_graph) != has_graph && is_in_front {
+
+        if std::mem::replace(&mut self.had_graph, has_graph) != has_graph && self.is_in_front(leaving) {
             self.show_panel_beside(coming);
         }
+    }
+
+    pub fn put_why_away(&mut self) {
+        if self.is_in_front(Panel::Why) {
+            self.show_panel_beside(if self.active_graph().is_some() { Panel::Details } else { Panel::Setup });
+        }
+    }
+
+    fn is_in_front(&self, panel: Panel) -> bool {
+        self.state.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&Tab::Panel(panel)))
     }
 
     /// Brings a panel forward, and leaves the keyboard where it is.

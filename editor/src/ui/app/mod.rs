@@ -214,7 +214,11 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
         self.play_on(&ctx);
+        let was_asking = !self.simulating.playback.questions.is_empty();
         self.simulating.catch_up(&self.document, self.dock.active(), ctx.dragged_id().is_some());
+        if was_asking && self.simulating.playback.questions.is_empty() {
+            self.dock.put_why_away();
+        }
         let active = self.dock.active().cloned();
         let intents = self.draw(ui);
         if !intents.is_empty() || self.dock.active() != active.as_ref() {
