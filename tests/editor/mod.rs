@@ -6,6 +6,7 @@ mod effects;
 mod files;
 mod graphs;
 mod looking;
+mod refactoring;
 mod safety;
 mod timeline;
 mod window;

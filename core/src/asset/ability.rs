@@ -47,6 +47,22 @@ impl Walk for Trigger {
             Self::Granted => {}
         }
     }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        match self {
+            Self::Event(tag) | Self::TagAdded(tag) | Self::TagPresent(tag) => tag.rewrite(rewriter),
+            Self::Granted => {}
+        }
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Event(one), Self::Event(other))
+            | (Self::TagAdded(one), Self::TagAdded(other))
+            | (Self::TagPresent(one), Self::TagPresent(other)) => one.matches(other),
+            _ => false,
+        }
+    }
 }
 
 choices! {

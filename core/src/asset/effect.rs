@@ -90,6 +90,13 @@ impl Walk for Duration {
             Self::Seconds(seconds) => seconds.walk(walker),
         }
     }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        match self {
+            Self::Instant | Self::Infinite => {}
+            Self::Seconds(seconds) => seconds.rewrite(rewriter),
+        }
+    }
 }
 
 record! {

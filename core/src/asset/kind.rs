@@ -83,6 +83,10 @@ macro_rules! kinds {
             fn walk(&self, walker: &mut Walker) {
                 match self { $(Self::$kind(asset) => asset.walk(walker),)* }
             }
+
+            fn rewrite(&mut self, rewriter: &mut Rewriter) {
+                match self { $(Self::$kind(asset) => Arc::make_mut(asset).rewrite(rewriter),)* }
+            }
         }
 
         $(impl From<$kind> for Asset {

@@ -108,6 +108,10 @@ macro_rules! record {
             fn walk(&self, walker: &mut Walker) {
                 $(walker.field(field_key!($field), &self.$field);)*
             }
+
+            fn rewrite(&mut self, rewriter: &mut Rewriter) {
+                $(rewriter.field(field_key!($field), &mut self.$field);)*
+            }
         }
     };
 }
@@ -174,6 +178,13 @@ macro_rules! variants {
                 match self {
                     $(Self::$bare => {})?
                     $(Self::$variant { $($field,)* } => { $(walker.field(field_key!($field), $field);)* })*
+                }
+            }
+
+            fn rewrite(&mut self, rewriter: &mut Rewriter) {
+                match self {
+                    $(Self::$bare => {})?
+                    $(Self::$variant { $($field,)* } => { $(rewriter.field(field_key!($field), $field);)* })*
                 }
             }
         }
@@ -289,6 +300,10 @@ macro_rules! inheriting {
             fn walk(&self, walker: &mut Walker) {
                 $(walker.field(stringify!($field), &self.$field);)*
             }
+
+            fn rewrite(&mut self, rewriter: &mut Rewriter) {
+                $(rewriter.field(stringify!($field), &mut self.$field);)*
+            }
         }
     };
 }
@@ -307,6 +322,8 @@ macro_rules! choices {
 
         impl Walk for $name {
             fn walk(&self, _: &mut Walker) {}
+
+            fn rewrite(&mut self, _: &mut Rewriter) {}
         }
     };
 }

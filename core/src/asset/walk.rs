@@ -16,6 +16,40 @@ pub enum Referent {
 }
 
 impl Referent {
+    pub fn name(&self) -> &Name {
+        match self {
+            Self::Asset(AssetId { name, .. })
+            | Self::Attribute(AttributeName(name))
+            | Self::Tag(Tag(name))
+            | Self::Curve(name) => name,
+        }
+    }
+
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Asset(id) => id.kind.noun(),
+            Self::Attribute(_) => "attribute",
+            Self::Tag(_) => "tag",
+            Self::Curve(_) => "curve",
+        }
+    }
+
+    /// The thing of the same sort that has this name.
+    #[must_use]
+    pub fn called(&self, name: Name) -> Self {
+        match self {
+            Self::Asset(id) => Self::Asset(AssetId::new(id.kind, name)),
+            Self::Attribute(_) => Self::Attribute(name.into()),
+            Self::Tag(_) => Self::Tag(name.into()),
+            Self::Curve(_) => Self::Curve(name),
+        }
+    }
+
+    /// Whether both are one thing, however it is spelt.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.noun() == other.noun() && self.name().matches(other.name())
+    }
+
     /// The asset that has to exist, where the name alone says which.
     pub fn asset(&self) -> Option<AssetId> {
         match self {
@@ -39,17 +73,36 @@ pub struct Reference {
 pub trait Walk {
     fn walk(&self, walker: &mut Walker);
 
-    fn references(&self) -> Vec<Reference> {
+    /// Goes where [`Walk::walk`] goes, and replaces names.
+    fn rewrite(&mut self, rewriter: &mut Rewriter);
+
+    /// Whether a list that has `other` says nothing more by having this too.
+    fn repeats(&self, _other: &Self) -> bool {
+        false
+    }
+
+    /// Takes in the different value of a key that has been merged into its own, if it can.
+    fn absorb(&mut self, _other: &Self) -> bool {
+        false
+    }
+
+    fn walked(&self) -> Walker {
         let mut walker = Walker::default();
         self.walk(&mut walker);
-        walker.found
+        walker
+    }
+
+    fn references(&self) -> Vec<Reference> {
+        self.walked().found
     }
 }
 
 #[derive(Default)]
 pub struct Walker {
     path: FieldPath,
-    found: Vec<Reference>,
+    pub found: Vec<Reference>,
+    /// The formulas and queries that do not parse, and so hide what they refer to.
+    pub unparsed: Vec<(FieldPath, String)>,
 }
 
 impl Walker {
@@ -68,6 +121,8 @@ impl Walker {
             expression.referents(&mut Vec::new(), &mut |to, span, within| {
                 self.found(to, Some(span.start + offset..span.end + offset), within);
             });
+        } else {
+            self.unparsed.push((self.path.clone(), text.to_owned()));
         }
     }
 }
@@ -76,17 +131,37 @@ macro_rules! holds_no_reference {
     ($($type:ty),*) => {$(
         impl Walk for $type {
             fn walk(&self, _: &mut Walker) {}
+
+            fn rewrite(&mut self, _: &mut Rewriter) {}
         }
     )*};
 }
 
-holds_no_reference!(bool, u32, u64, i32, String, Name, Number, (Number, Number), EffectField);
+holds_no_reference!(bool, u32, u64, i32, Name, Number, (Number, Number), EffectField);
+
+impl Walk for String {
+    fn walk(&self, _: &mut Walker) {}
+
+    fn rewrite(&mut self, _: &mut Rewriter) {}
+
+    /// A tag keeps its own description, if it has one.
+    fn absorb(&mut self, other: &Self) -> bool {
+        if self.is_empty() {
+            self.clone_from(other);
+        }
+        true
+    }
+}
 
 macro_rules! names_an_asset {
     ($($type:ty => $kind:ident),*) => {$(
         impl Walk for $type {
             fn walk(&self, walker: &mut Walker) {
                 walker.found(Referent::Asset(AssetId::new(Kind::$kind, self.0.clone())), None, &[]);
+            }
+
+            fn rewrite(&mut self, rewriter: &mut Rewriter) {
+                rewriter.name(&Referent::Asset(AssetId::new(Kind::$kind, self.0.clone())), &mut self.0);
             }
         }
     )*};
@@ -104,11 +179,23 @@ impl Walk for Tag {
     fn walk(&self, walker: &mut Walker) {
         walker.found(Referent::Tag(self.clone()), None, &[]);
     }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.name(&Referent::Tag(self.clone()), &mut self.0);
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        self.matches(other)
+    }
 }
 
 impl Walk for AttributeName {
     fn walk(&self, walker: &mut Walker) {
         walker.found(Referent::Attribute(self.clone()), None, &[]);
+    }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.name(&Referent::Attribute(self.clone()), &mut self.0);
     }
 }
 
@@ -116,6 +203,14 @@ impl Walk for Formula {
     fn walk(&self, walker: &mut Walker) {
         if let Formula::Text(text) = self {
             walker.formula(text, 0);
+        }
+    }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        if let Formula::Text(text) = self
+            && let Some(new) = rewriter.text(text, |text| Self::from(text))
+        {
+            *self = new;
         }
     }
 }
@@ -126,12 +221,26 @@ impl Walk for UiText {
             walker.formula(&self.0[span.clone()], span.start);
         }
     }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        if let Some(new) = rewriter.text(&self.0, |text| Self(text.to_owned())) {
+            *self = new;
+        }
+    }
 }
 
 impl Walk for TagQuery {
     fn walk(&self, walker: &mut Walker) {
         if let Ok(test) = self.parse() {
             test.each_tag(&mut |tag, span| walker.found(Referent::Tag(tag.clone()), Some(span), &[]));
+        } else {
+            walker.unparsed.push((walker.path.clone(), self.0.clone()));
+        }
+    }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        if let Some(new) = rewriter.text(&self.0, |text| Self(text.to_owned())) {
+            *self = new;
         }
     }
 }
@@ -142,21 +251,35 @@ impl<T: Walk> Walk for Option<T> {
             value.walk(walker);
         }
     }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        if let Some(value) = self {
+            value.rewrite(rewriter);
+        }
+    }
 }
 
-impl<T: Walk> Walk for Vec<T> {
+impl<T: Walk + Clone> Walk for Vec<T> {
     fn walk(&self, walker: &mut Walker) {
         for (index, value) in self.iter().enumerate() {
             walker.field(index, value);
         }
     }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.list(self);
+    }
 }
 
-impl<K: Named + Walk, V: Walk> Walk for Map<K, V> {
+impl<K: Named + Walk, V: Walk + PartialEq> Walk for Map<K, V> {
     fn walk(&self, walker: &mut Walker) {
         for (key, value) in self.iter() {
             walker.field(key.name(), key);
             walker.field(key.name(), value);
         }
+    }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.map(self);
     }
 }

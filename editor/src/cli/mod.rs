@@ -5,6 +5,7 @@ mod diagnostics;
 mod explain;
 mod export;
 mod new;
+mod rename;
 mod sim;
 mod staging;
 mod test;
@@ -40,6 +41,8 @@ enum Command {
     Sim(sim::Arguments),
     /// Say why a value, an effect, an ability or a tag is as it is at some time
     Explain(explain::Arguments),
+    /// Rename a tag, an attribute, a curve or an asset, wherever it is used
+    Rename(rename::Arguments),
     /// Write the bundle that a game loads
     Export(export::Arguments),
 }
@@ -107,6 +110,7 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Sim(arguments)) => sim::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Rename(arguments)) => rename::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
     }
 }

@@ -87,6 +87,21 @@ controls! {
     seed: u32,
 }
 
+impl Choices {
+    /// Gives the tags, attributes and effects that were chosen their new names.
+    pub fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        self.answer.rewrite(rewriter);
+        self.effect_tags.rewrite(rewriter);
+        self.set_by_caller.rewrite(rewriter);
+        self.source_tags.rewrite(rewriter);
+        self.source_bases.rewrite(rewriter);
+        self.target_tags.rewrite(rewriter);
+        self.target_bases.rewrite(rewriter);
+        self.target_effects.rewrite(rewriter);
+        self.follow_up.rewrite(rewriter);
+    }
+}
+
 impl Setup {
     pub const FOLLOW_UP_TIMES: u32 = 4;
     pub const FOLLOW_UP_GAP: f64 = 1.5;

@@ -14,10 +14,12 @@ pub mod operands;
 mod outside;
 mod problems;
 pub mod recovery;
+pub mod rename;
 pub mod script;
 pub mod splice;
 mod starter;
 mod templates;
+pub mod usages;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -349,18 +351,6 @@ impl Project {
             name.asset_flaw().is_none() && self.name_obstacle(&AssetId::new(kind, name.clone())).is_some()
         };
         free_name(wanted, is_taken)
-    }
-
-    /// The other assets that name this one.
-    pub fn users_of(&self, id: &AssetId) -> Vec<AssetId> {
-        let attributes = self.bundle.assets.get(id).and_then(AttributeSet::of).map(|set| &set.attributes);
-        let names_it = |reference: &Reference| match &reference.to {
-            Referent::Attribute(name) => attributes.is_some_and(|attributes| attributes.find(name).is_some()),
-            other => other.asset().as_ref() == Some(id),
-        };
-        let users =
-            self.bundle.assets.iter().filter(|(user, asset)| *user != id && asset.references().iter().any(names_it));
-        users.map(|(user, _)| user.clone()).collect()
     }
 
     /// Every tag that a tag file declares, with its comment and that file.

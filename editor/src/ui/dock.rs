@@ -314,6 +314,20 @@ impl Dock {
         }
     }
 
+    /// Keeps an asset's tab where it is, under the asset's new name.
+    pub fn rename(&mut self, old: &AssetId, new: &AssetId) {
+        let tabs = self
+            .state
+            .iter_all_tabs_mut()
+            .filter_map(|(_, tab)| if let Tab::Asset(id) = tab { Some(id) } else { None });
+        let remembered = self.trail.iter_mut().flatten().chain(&mut self.last_in_front).chain(&mut self.active);
+        tabs.chain(remembered).filter(|id| **id == *old).for_each(|id| id.clone_from(new));
+        self.keep(old);
+        if let Some(face) = self.faces.remove(old) {
+            self.faces.insert(new.clone(), face);
+        }
+    }
+
     pub fn keep(&mut self, id: &AssetId) {
         self.passing.take_if(|passing| passing == id);
     }

@@ -11,6 +11,7 @@ use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::exchange::BundleFormat;
 use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
+use crate::project::rename::Renaming;
 use crate::project::{Document, Folder, Problem, Project, Side, recovery::Orphan};
 use crate::report::Recording;
 use crate::report::why::Question;
@@ -37,6 +38,8 @@ pub enum Intent {
         what: Referent,
         to: Option<Name>,
     },
+    /// Does not ask, unless it is refused.
+    RenameNow(Renaming),
     /// Adds an expectation to what is previewed, which becomes a scenario if it is none.
     Expect(Expectation),
     /// Joins the gesture in progress if that has the same label.

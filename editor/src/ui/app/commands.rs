@@ -1,11 +1,11 @@
 //! Does what views and shortcuts ask for.
 
 use egui::{Context, gui_zoom};
-use gasworks_core::authoring::{AssetId, FieldPath, Kind, Scenario, Segment, Walk};
+use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Segment, Walk};
 
 use super::App;
 use crate::project::Folder;
-use crate::ui::dialogs::{AssetDialog, Dialog, Purpose, RenameDialog, Task};
+use crate::ui::dialogs::{AssetDialog, DeleteDialog, Dialog, Purpose, RenameDialog, Task};
 use crate::ui::dock::{Face, Panel, Tool};
 use crate::ui::intent::{Departure, Reveal};
 use crate::ui::views::browser;
@@ -47,6 +47,7 @@ impl App {
                 self.dock.open_tool(Tool::Usages);
             }
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
+            Intent::RenameNow(renaming) => self.rename(ctx, renaming),
             Intent::Control(control) => self.control(control),
             Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
@@ -118,9 +119,13 @@ impl App {
                 item.into_iter().for_each(|item| self.ask_about_asset(Task::Duplicate(item), &folder))
             }
             Command::Move => item.into_iter().for_each(|item| self.ask_about_asset(Task::Move(item), &folder)),
-            Command::Delete => {
-                self.dialog = item.map(|item| Dialog::Delete { users: project.users_of(&item.id()), asset: item.id() })
+            Command::Rename => item
+                .into_iter()
+                .for_each(|item| self.carry_out(ctx, Intent::Rename { what: Referent::Asset(item.id()), to: None })),
+            Command::FindUsages => {
+                item.into_iter().for_each(|item| self.carry_out(ctx, Intent::Usages(Referent::Asset(item.id()))))
             }
+            Command::Delete => self.dialog = item.map(|item| Dialog::Delete(DeleteDialog::new(item.id(), &project))),
             Command::CloseTab => item.into_iter().for_each(|item| self.dock.close(&item.id())),
             Command::Find => {
                 self.dock.show_panel(Panel::Assets);
@@ -171,7 +176,12 @@ impl App {
         let (verb, label) =
             if is_back { ("Undone", self.document.undo_label()) } else { ("Redone", self.document.redo_label()) };
         let notice = format!("{verb}: {}", label.unwrap_or_default());
+        let renaming = label.and_then(|label| self.renamings.crossed(label, is_back));
         let changed = if is_back { self.document.undo() } else { self.document.redo() };
+        if let Some(renaming) = renaming {
+            self.follow_renaming(&renaming);
+            return self.notify(ctx, notice);
+        }
         let project = self.document.project().clone();
         // An ability's cost, say, is edited in the ability and kept in an effect.
         let shows_it = |active: &AssetId| {

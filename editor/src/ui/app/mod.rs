@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod guarding;
 mod playing;
+mod renaming;
 mod simulating;
 
 use std::path::PathBuf;
@@ -34,6 +35,7 @@ pub struct App {
     dialog: Option<Dialog>,
     reveal: Option<Reveal>,
     usages: Option<Referent>,
+    renamings: renaming::Renamings,
     /// What has just been done, and until when that is shown.
     notice: Option<(String, f64)>,
     places: Places,
@@ -74,6 +76,7 @@ impl App {
             dialog: None,
             reveal: None,
             usages: None,
+            renamings: Default::default(),
             notice: None,
             places,
             gesture: None,
@@ -145,8 +148,9 @@ impl App {
         };
         let has_nodes =
             self.dock.active_graph().is_some_and(|id| canvas::holds_a_selection(&ctx, forms::canvas_id(id)));
-        let shortcut =
-            Command::pressed(&ctx, |command| self.dialog.is_none() && !(has_nodes && command == Command::Duplicate));
+        // A view that has a name selected takes F2 for that, so the asset in front gets it last.
+        let is_for_views = |command| command == Command::Rename || (has_nodes && command == Command::Duplicate);
+        let shortcut = Command::pressed(&ctx, |command| self.dialog.is_none() && !is_for_views(command));
         if shortcut.is_some_and(|command| !matches!(command, Command::ZoomIn | Command::ZoomOut | Command::NextSeed)) {
             // A name that is still being typed is entered first, so that a save has it.
             ctx.memory_mut(|memory| memory.stop_text_input());
@@ -159,6 +163,8 @@ impl App {
                 menu::bar(ui, &view, self.notice.as_ref().map(|(notice, _)| notice.as_str()));
             });
         egui::CentralPanel::no_frame().frame(chrome).show(ui, |ui| self.dock.show(ui, &view));
+        let shortcut =
+            shortcut.or_else(|| Command::pressed(&ctx, |command| self.dialog.is_none() && command == Command::Rename));
         self.dialog.take_if(|dialog| !dialog.show(&ctx, &view));
         shortcut.filter(|command| command.is_enabled(&view)).into_iter().for_each(|command| view.run(command));
         if let Some(dropped) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {

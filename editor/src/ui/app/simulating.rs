@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gasworks_core::authoring::{AssetId, EventId, Kind, Time};
+use gasworks_core::authoring::{AssetId, EventId, Formula, Kind, Referent, Rewriter, Time, Walk};
 
 use crate::preview::*;
+use crate::project::rename::Renaming;
 use crate::project::{Document, Problem, Project, problems};
 use crate::report::{Filter, Recording, log};
 use crate::ui::playback::Playback;
@@ -194,6 +195,24 @@ impl Simulating {
         edit(&mut edited);
         choices.adopt(&shown, &edited);
         self.cast = edited.cast;
+    }
+
+    /// Keeps the preview, and what was chosen for it, on the same things under their new names.
+    pub fn follow_renaming(&mut self, renaming: &Renaming) {
+        let new_name = |name: &Referent| renaming.new_name(name);
+        let rewriter = &mut Rewriter::new(&new_name);
+        [&mut self.subject, &mut self.playback.pinned].into_iter().flatten().for_each(|id| renaming.follow(id));
+        [&mut self.cast.source, &mut self.cast.target].into_iter().for_each(|actor| actor.rewrite(rewriter));
+        for (mut id, mut choices) in std::mem::take(&mut self.choices) {
+            renaming.follow(&mut id);
+            choices.rewrite(rewriter);
+            self.choices.insert(id, choices);
+        }
+        for plot in self.plots.values_mut().flatten().chain(&mut self.playback.plots) {
+            let mut formula = Formula::from(plot.as_str());
+            formula.rewrite(rewriter);
+            *plot = formula.to_string();
+        }
     }
 
     pub fn forget_choices(&mut self) {

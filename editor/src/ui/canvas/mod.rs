@@ -30,6 +30,8 @@ pub struct Graph {
     pub is_ordered: bool,
     /// The wires that a flow has just taken.
     pub lit: Vec<Wire>,
+    /// It is only looked at, so nothing offers to add or arrange nodes.
+    pub is_read_only: bool,
 }
 
 #[derive(Default)]
@@ -184,7 +186,7 @@ pub fn holds_a_selection(ctx: &egui::Context, canvas: Id) -> bool {
 pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -> Shown<C::Offered> {
     widgets::remembering(ui, id, |ui, memory: &mut Memory| {
         memory.selected.retain(|key| graph.nodes.iter().any(|node| node.key == *key));
-        let asked = toolbar(ui, memory);
+        let asked = toolbar(ui, memory, graph.is_read_only);
         let area = ui.available_rect_before_wrap();
         let sizes: Vec<Vec2> = graph
             .nodes
@@ -271,7 +273,7 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             _ => ((drawn.background.secondary_clicked() && drawn.gesture.is_none()) || drawn.dropped.is_some())
                 .then_some(pointer),
         };
-        let gesture = canvas.node_menu(menu_at.map(|at| (at, drawn.dropped)), contents);
+        let gesture = canvas.node_menu(menu_at.filter(|_| !graph.is_read_only).map(|at| (at, drawn.dropped)), contents);
         let gesture = gesture
             .or(drawn.gesture)
             .or(drawn.moved.map(|_| Gesture::Move))
@@ -306,7 +308,7 @@ fn takes_keys(ui: &Ui, memory: &Memory) -> bool {
         && ctx.memory(|memory| memory.top_modal_layer().is_none())
 }
 
-fn toolbar(ui: &mut Ui, memory: &Memory) -> Option<Tool> {
+fn toolbar(ui: &mut Ui, memory: &Memory, is_read_only: bool) -> Option<Tool> {
     let takes_keys = takes_keys(ui, memory);
     let tools = [
         (Tool::Add, icon::PLUS, "Add node", "Or right-click the canvas, drop a wire on it, or press A", Key::A),
@@ -325,6 +327,9 @@ fn toolbar(ui: &mut Ui, memory: &Memory) -> Option<Tool> {
         |ui| {
             ui.add_space(4.0);
             let asked = tools.map(|(tool, icon, name, help, key)| {
+                if is_read_only && tool != Tool::FrameAll {
+                    return None;
+                }
                 let is_pressed = takes_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
                 (widgets::quiet_button(ui, icon, name).on_hover_text(help).clicked() || is_pressed).then_some(tool)
             });

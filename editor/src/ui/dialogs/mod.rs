@@ -1,6 +1,7 @@
 //! The questions that the window asks. One is open at a time.
 
 mod asset;
+mod delete;
 mod palette;
 mod path;
 mod rename;
@@ -11,6 +12,7 @@ use egui::{Align, Id, Key, Layout, Modifiers, Ui};
 use gasworks_core::authoring::{AssetId, Severity};
 
 pub use asset::{AssetDialog, Task};
+pub use delete::DeleteDialog;
 pub use path::{PathDialog, Purpose};
 pub use rename::RenameDialog;
 
@@ -24,7 +26,7 @@ pub enum Dialog {
     Asset(AssetDialog),
     Path(PathDialog),
     Rename(RenameDialog),
-    Delete { asset: AssetId, users: Vec<AssetId> },
+    Delete(DeleteDialog),
     Unsaved(Departure),
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
     Failed { title: &'static str, reason: String },
@@ -66,7 +68,7 @@ impl Dialog {
             Self::Asset(dialog) => dialog.show(ui, view),
             Self::Path(dialog) => dialog.show(ui, view),
             Self::Rename(dialog) => dialog.show(ui, view),
-            Self::Delete { asset, users } => delete(ui, view, asset, users),
+            Self::Delete(dialog) => dialog.show(ui, view),
             Self::Unsaved(departure) => unsaved(ui, view, departure),
             Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),
             Self::Settings(settings) => project_settings(ui, view, settings),
@@ -146,26 +148,6 @@ fn some_of<'a>(assets: impl ExactSizeIterator<Item = &'a AssetId>) -> String {
     let mut names: Vec<String> = assets.map(|id| id.name.to_string()).collect();
     names.sort();
     listed(names.into_iter().take(6).chain(more), "and")
-}
-
-fn delete(ui: &mut Ui, view: &View, asset: &AssetId, users: &[AssetId]) -> Answer {
-    ui.heading(format!("Delete {}?", asset.name));
-    if users.is_empty() {
-        ui.label("No other asset names it.");
-    } else {
-        widgets::note(
-            ui,
-            view.palette.severity(Severity::Warning),
-            &format!("This will break {}.", some_of(users.iter())),
-        );
-    }
-    ui.weak("Its file goes at the next save. Undo brings it back.");
-    let answer = buttons(ui, "Delete", true, None);
-    if answer == Answer::Accepted {
-        let asset = asset.clone();
-        view.edit(format!("delete {}", asset.name), move |project| project.remove(&asset));
-    }
-    answer
 }
 
 fn unsaved(ui: &mut Ui, view: &View, departure: &Departure) -> Answer {

@@ -26,15 +26,21 @@ pub fn form(form: &mut Form, ui: &mut Ui, set: &mut AttributeSet) {
             widgets::summary(ui, summary(attribute));
         };
         let body = |form: &mut Form, ui: &mut Ui, attribute: &mut Attribute| {
-            let help = "What formulas and modifiers call it. Those that use the old name have to be changed too.";
+            let help = "What formulas and modifiers call it. They follow when it is changed.";
             let is_taken = |new: &Name| !new.matches(&old) && is_declared(new);
             form.field(ui, Field("", "Name", help), name, |form, ui, name| {
-                form.key_name(ui, name, 220.0, &is_taken, |name| name.flaw())
+                form.key_name(ui, name, 220.0, &is_taken, |name| name.flaw());
+                // Of two attributes with one name, either can be given another without its uses.
+                let is_unique = || bundle.attributes().filter(|(declared, _)| declared.matches(&old)).count() == 1;
+                if name.0 != old && is_unique() && form.renames_uses(Referent::Attribute(old.clone().into()), &name.0) {
+                    name.0 = old.clone();
+                }
             });
             fields(form, ui, attribute);
         };
-        let section = Section::new(field).open_if(false).keyed(index, count).reserving(ROW + 4.0);
+        let section = Section::new(field).open_if(false).keyed(index, count).reserving(2.0 * ROW + 4.0);
         let room = form.at("attributes", |form| form.at(&old, |form| form.section(ui, section, attribute, head, body)));
+        form.name_menu(ui, room, Referent::Attribute(old.clone().into()));
         removed = removed.or(form.remove_button(ui, room, old.as_str()).then_some(index));
     }
     removed.map(|index| attributes.remove(index));

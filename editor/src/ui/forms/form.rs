@@ -3,6 +3,7 @@
 use egui::{Align, Label, Layout, Rect, Response, RichText, Sense, Shape, Ui, UiBuilder, vec2};
 use gasworks_core::authoring::*;
 
+use crate::project::rename::Renaming;
 use crate::report::capitalised;
 use crate::ui::intent::Change;
 use crate::ui::theme::{self, INDENT, RADIUS, ROW, palette};
@@ -26,6 +27,8 @@ pub struct Form<'a> {
     pub change: Option<String>,
     /// Tags, attributes and assets that a picker made, which belong to the same undo step.
     pub creations: Vec<Change>,
+    /// A name that was typed over, which its uses follow once the form's own edit is made.
+    pub renaming: Option<Renaming>,
     /// The label of the row being drawn.
     pub label: String,
     /// Room to leave at the end of that row.
@@ -71,6 +74,7 @@ impl<'a> Form<'a> {
             cast: Vec::new(),
             change,
             creations,
+            renaming: None,
             label,
             reserved,
             label_width,

@@ -20,6 +20,7 @@ mod heading;
 mod inheritance;
 mod lists;
 mod montage;
+mod names;
 mod node;
 mod price;
 mod reference;
@@ -37,7 +38,7 @@ use gasworks_core::authoring::*;
 
 use super::dock::Face;
 use super::theme;
-use super::{View, widgets};
+use super::{Intent, View, widgets};
 pub use form::problem_text;
 use form::{Field, Form};
 pub use graphs::canvas_id;
@@ -100,14 +101,16 @@ impl Form<'_> {
     fn edit<T: AssetType>(mut self, asset: &T, fields: impl FnOnce(&mut Self, &mut T)) {
         let mut edited = asset.clone();
         fields(&mut self, &mut edited);
+        let (view, renaming) = (self.view, self.renaming.take());
         if edited != *asset || !self.creations.is_empty() {
-            let Self { view, asset: id, change, creations, .. } = self;
+            let Self { asset: id, change, creations, .. } = self;
             let asset = edited.into();
             view.edit(format!("{} in {}", change.as_deref().unwrap_or("change"), id.name), move |project| {
                 project.set(&id, asset);
                 creations.into_iter().for_each(|create| create(project));
             });
         }
+        renaming.into_iter().for_each(|renaming| view.ask(Intent::RenameNow(renaming)));
     }
 
     fn edit_page<T: AssetType>(self, ui: &mut Ui, asset: &T, fields: fn(&mut Form, &mut Ui, &mut T)) {

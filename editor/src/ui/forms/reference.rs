@@ -6,6 +6,7 @@ use egui::{Color32, Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
+use super::names::Refactoring;
 use super::{Field, Form};
 use crate::project::{Item, Project};
 use crate::ui::Intent;
@@ -51,6 +52,15 @@ impl Sort {
             Self::Attribute => "attribute",
             Self::Curve => "curve",
             Self::Tag => "tag",
+        }
+    }
+
+    fn referent(self, name: Name) -> Referent {
+        match self {
+            Self::Asset(kind) => Referent::Asset(AssetId::new(kind, name)),
+            Self::Attribute => Referent::Attribute(name.into()),
+            Self::Curve => Referent::Curve(name),
+            Self::Tag => Referent::Tag(name.into()),
         }
     }
 
@@ -125,6 +135,7 @@ enum Pick<'a> {
     Tag(TagRow<'a>),
     Create(Name, String),
     GoTo(AssetId, FieldPath, String),
+    Refactor(Refactoring, Referent),
     Clear(String),
 }
 
@@ -140,6 +151,7 @@ impl Pickable for Offer<'_> {
             Pick::Tag(tag) => return Row { is_selected: self.is_current, ..tag.row() },
             Pick::Known(name, detail) => Row { detail, ..Row::flat(name.as_str()) },
             Pick::Create(_, text) | Pick::GoTo(.., text) | Pick::Clear(text) => Row::flat(text),
+            Pick::Refactor(refactoring, _) => Row::flat(refactoring.label()),
         };
         Row { icon: Some(self.icon), is_selected: self.is_current, ..row }
     }
@@ -167,6 +179,10 @@ fn offers<'a>(
                 command(icon::ARROW_SQUARE_OUT, Pick::GoTo(asset, path, format!("Go to {current}")))
             }),
         );
+        if !current.is_empty() {
+            let refactor = |how: Refactoring| command(how.icon(), Pick::Refactor(how, sort.referent(current.clone())));
+            offers.extend(Refactoring::ALL.map(refactor));
+        }
         offers.extend(unset.map(|unset| command(icon::X, Pick::Clear(unset.to_owned()))));
     }
     let offer = |name: Name, pick| Offer {
@@ -220,6 +236,10 @@ impl Form<'_> {
             Pick::Clear(_) => Some(None),
             Pick::GoTo(asset, path, _) => {
                 self.view.ask(Intent::Reveal(asset, path));
+                None
+            }
+            Pick::Refactor(refactoring, what) => {
+                self.view.ask(refactoring.of(what));
                 None
             }
             Pick::Create(name, _) => {

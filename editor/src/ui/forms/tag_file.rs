@@ -44,16 +44,20 @@ fn declarations(form: &mut Form, ui: &mut Ui, tags: &mut Map<Tag, String>) {
                 ui.horizontal(|ui| {
                     let is_taken = |new: &Name| !new.matches(&old) && names.iter().any(|held| held.matches(new));
                     form.inline(ui, "", "Tag", tag, |form, ui, tag| {
-                        form.key_name(ui, tag, line.width() * 0.38, &is_taken, Tag::flaw)
+                        form.key_name(ui, tag, line.width() * 0.38, &is_taken, Tag::flaw);
+                        if tag.0 != old && form.renames_uses(Referent::Tag(old.clone().into()), &tag.0) {
+                            tag.0 = old.clone();
+                        }
                     });
                     form.inline(ui, "", &format!("Description of {old}"), comment, |form, ui, comment| {
                         form.named(ui.add(widgets::text_field(
                             comment,
                             "What it means",
-                            ui.available_width() - ROW - GAP,
+                            ui.available_width() - 2.0 * ROW - GAP,
                         )));
                     });
                 });
+                form.name_menu(ui, line, Referent::Tag(old.clone().into()));
                 removed = removed.or(form.remove_button(ui, line, old.as_str()).then_some(index));
             });
         });

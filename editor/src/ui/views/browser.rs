@@ -242,7 +242,7 @@ impl<'a> Browser<'a> {
         self.take_drop(ui, &response, view.project.folder(id));
         response.context_menu(|ui| {
             widgets::menu_style(ui);
-            for command in [Command::Duplicate, Command::Move, Command::Delete] {
+            for command in [Command::Rename, Command::FindUsages, Command::Duplicate, Command::Move, Command::Delete] {
                 if (command != Command::Move || view.has_folders()) && ui.button(command.label()).clicked() {
                     view.ask(Intent::CommandOn(command, id.clone()));
                 }

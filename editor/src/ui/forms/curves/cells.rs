@@ -1,7 +1,7 @@
 //! The keyboard in a curve table's grid: moving, typing and clearing, as in a spreadsheet.
 
 use egui::{Align, Event, FocusDirection, Key, Margin, Rect, RichText, Ui, UiBuilder};
-use gasworks_core::authoring::Name;
+use gasworks_core::authoring::{Name, Referent};
 
 use super::Editor;
 use super::keys;
@@ -59,6 +59,11 @@ impl Editor<'_, '_> {
             Cell::Level(level) => format!("Level {}", exact(level)),
             Cell::Value(row, level) => format!("{} at level {}", self.curves[row].0, exact(level)),
         }
+    }
+
+    /// What formulas call a row.
+    pub fn full_name(&self, row: &Name) -> Name {
+        format!("{}.{row}", self.form.asset.name).as_str().into()
     }
 
     /// Call before the grid is registered, which is when egui would pass the keyboard on.
@@ -191,8 +196,11 @@ impl Editor<'_, '_> {
     fn enter(&mut self, entry: Entry) {
         match entry {
             Entry::Name(row, name) => {
-                let old = std::mem::replace(&mut self.curves[row].0, name);
-                self.form.did(format!("rename {old}"));
+                let (old, new) = (self.full_name(&self.curves[row].0), self.full_name(&name));
+                if old != new && !self.form.renames_uses(Referent::Curve(old), &new) {
+                    let old = std::mem::replace(&mut self.curves[row].0, name);
+                    self.form.did(format!("rename {old}"));
+                }
             }
             Entry::Level { from, to } => {
                 self.form.did(format!("move level {} to {}", exact(from), exact(to)));

@@ -253,7 +253,7 @@ impl Editor<'_, '_> {
         response.context_menu(|ui| {
             widgets::menu_style(ui);
             let (edit, unsorted) = match cell {
-                Cell::Name(row) => ("Rename", Some(row).filter(|row| self.is_unsorted(*row))),
+                Cell::Name(row) => ("Type a name", Some(row).filter(|row| self.is_unsorted(*row))),
                 Cell::Level(_) => ("Change level", None),
                 Cell::Value(..) => ("Type a value", None),
             };
@@ -266,6 +266,10 @@ impl Editor<'_, '_> {
                 if widgets::explained_item(ui, label, shortcut, false).clicked() {
                     asked = Some(request);
                 }
+            }
+            if let Cell::Name(row) = cell {
+                ui.separator();
+                self.form.name_items(ui, &Referent::Curve(self.full_name(&self.curves[row].0)));
             }
         });
         let click = if is_selected { Request::Type } else { Request::Select };

@@ -1,0 +1,68 @@
+use gasworks_core::authoring::{AssetId, Kind, Name, Referent, Severity};
+
+use super::*;
+use crate::project::Overwrite;
+use crate::project::rename::{Change, Renaming};
+use crate::report::{counted, listed};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A project folder or a bundle
+    path: PathBuf,
+    #[arg(help = format!("What OLD names: {}", kinds()))]
+    kind: String,
+    /// A curve is written as Table.Row
+    old: String,
+    /// Its new name, in full
+    new: String,
+    /// Print the changes, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Let a tag become one with the tag NEW, if that exists
+    #[arg(long)]
+    merge: bool,
+}
+
+/// One nameless thing of each sort.
+fn sorts() -> impl Iterator<Item = Referent> {
+    let assets = Kind::ALL.iter().map(|kind| Referent::Asset(AssetId::new(*kind, "")));
+    [Referent::Tag("".into()), Referent::Attribute("".into()), Referent::Curve(Name::default())]
+        .into_iter()
+        .chain(assets)
+}
+
+fn word(sort: &Referent) -> String {
+    sort.noun().replace(' ', "-")
+}
+
+fn kinds() -> String {
+    listed(sorts().map(|sort| word(&sort)), "or")
+}
+
+pub fn run(Arguments { path, kind, old, new, dry_run, merge }: &Arguments) -> Outcome {
+    let sort = sorts().find(|sort| word(sort).eq_ignore_ascii_case(kind));
+    let what = sort.ok_or_else(|| Failure::Usage(format!("there is no kind `{kind}`; use {}", kinds())))?;
+    let what = what.called(old.as_str().into());
+    let mut disk = open(path).map_err(Refusal::print)?;
+    let renamed = Renaming { what, to: new.as_str().into(), merges: *merge }.apply(&disk.saved).map_err(|refusal| {
+        let hint = if refusal.calls_for_a_merge() { "; --merge makes the two one" } else { "" };
+        Failure::Usage(format!("{refusal}{hint}"))
+    })?;
+    for skipped in &renamed.skipped {
+        Report { severity: Severity::Warning, ..Report::error(skipped.to_string()) }.print();
+    }
+    let errors = if *dry_run { Vec::new() } else { disk.save(&renamed.project, Overwrite::Never) };
+    errors.iter().for_each(|error| Report::error(error.to_string()).print());
+    emit_with(|output| {
+        for Change { asset, path, old, new } in &renamed.changes {
+            let field = if path.is_empty() { String::new() } else { format!(", {path}") };
+            writeln!(output, "{asset}{field}: {old} → {new}")?;
+        }
+        writeln!(output, "{}{}", renamed.summary(), if *dry_run { "; nothing was written" } else { "" })
+    })?;
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::Usage(format!("the rename is incomplete: {} could not be written", counted(errors.len(), "file"))))
+    }
+}

@@ -1,0 +1,61 @@
+//! Renames, and keeps tabs and the preview on what was renamed, through undo and redo too.
+
+use std::collections::HashMap;
+
+use egui::Context;
+use gasworks_core::authoring::{AssetId, Referent};
+
+use super::App;
+use crate::project::rename::Renaming;
+use crate::report::capitalised;
+use crate::ui::Intent;
+
+/// Those that were made, by the labels of their undo steps.
+#[derive(Default)]
+pub struct Renamings(HashMap<String, Renaming>);
+
+impl Renamings {
+    /// What names become when the step with this label is undone or redone. A merge has no way back.
+    pub fn crossed(&self, label: &str, is_back: bool) -> Option<Renaming> {
+        let Renaming { what, to, merges } = self.0.get(label)?.clone();
+        if is_back {
+            (!merges).then(|| Renaming::new(what.called(to), what.name().clone()))
+        } else {
+            Some(Renaming { what, to, merges })
+        }
+    }
+}
+
+impl App {
+    pub(super) fn rename(&mut self, ctx: &Context, mut renaming: Renaming) {
+        // A use may spell an asset's name in another case than its tab will after an undo.
+        if let Referent::Asset(id) = &mut renaming.what
+            && let Some(item) = self.document.project().item(id)
+        {
+            id.name = item.name;
+        }
+        let Ok(renamed) = renaming.apply(self.document.project()) else {
+            return self.carry_out(ctx, Intent::Rename { what: renaming.what, to: Some(renaming.to) });
+        };
+        let mut notice = renamed.summary();
+        if let Some(skipped) = renamed.skipped.first() {
+            notice += &format!(". {}", capitalised(&crate::ui::widgets::prose(&skipped.to_string())));
+        }
+        self.document.step(&renaming.label(), |project| *project = renamed.project);
+        self.follow_renaming(&renaming);
+        self.renamings.0.insert(renaming.label(), renaming);
+        self.notify(ctx, notice);
+    }
+
+    pub(super) fn follow_renaming(&mut self, renaming: &Renaming) {
+        if let Referent::Asset(old) = &renaming.what {
+            self.dock.rename(old, &AssetId::new(old.kind, renaming.to.clone()));
+        }
+        if let Some(shown) = &mut self.usages
+            && let Some(name) = renaming.new_name(shown)
+        {
+            *shown = shown.called(name);
+        }
+        self.simulating.follow_renaming(renaming);
+    }
+}

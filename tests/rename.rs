@@ -1,0 +1,248 @@
+//! Renaming, as a function and as a command.
+
+use std::fs;
+use std::iter::successors;
+use std::path::Path;
+use std::process::Command;
+
+use gasworks::project::rename::{Refusal, Renamed, Renaming, Skipped};
+use gasworks::project::usages::usages;
+use gasworks::project::{Disk, Project, starter};
+use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Referent, Run, RunOptions, Scenario, Simulation};
+use gasworks_core::authoring::{Tag, Walk, errors};
+use tempfile::TempDir;
+
+const EVERY_FIELD: &str = include_str!("references.bundle.ron");
+
+fn project(fields: &str) -> Project {
+    Bundle::from_ron(&format!("(format: 1, {fields})")).unwrap().into()
+}
+
+fn tag(name: &str) -> Referent {
+    Referent::Tag(name.into())
+}
+
+fn attribute(name: &str) -> Referent {
+    Referent::Attribute(name.into())
+}
+
+fn effect(name: &str) -> Referent {
+    Referent::Asset(AssetId::new(Kind::Effect, name))
+}
+
+fn merge(project: &Project, old: &str, new: &str) -> Result<Renamed, Refusal> {
+    Renaming { merges: true, ..Renaming::new(tag(old), new) }.apply(project)
+}
+
+#[track_caller]
+fn check(before: &str, what: Referent, to: &str, after: &str) {
+    assert_eq!(Renaming::new(what, to).apply(&project(before)).unwrap().project, project(after));
+}
+
+/// Curves come before their tables, and tags before their ancestors.
+fn every_name(project: &Project) -> Vec<Referent> {
+    let bundle = &project.bundle;
+    let named = bundle.assets.values().flat_map(Asset::references);
+    let named = named.filter_map(|found| if let Referent::Tag(tag) = found.to { Some(tag) } else { None });
+    let mut tags: Vec<Tag> = named.flat_map(|tag| successors(Some(tag), Tag::parent)).collect();
+    tags.sort_by(|one, other| other.key().cmp(one.key()));
+    tags.dedup_by(|one, other| one.matches(other));
+    (bundle.curve_names().map(Referent::Curve).chain(tags.into_iter().map(Referent::Tag)))
+        .chain(bundle.attributes().map(|(name, _)| Referent::Attribute(name.clone())))
+        .chain(project.ids().cloned().map(Referent::Asset))
+        .collect()
+}
+
+#[track_caller]
+fn results(bundle: &Bundle) -> Vec<Run> {
+    assert_eq!(errors(bundle).iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+    let run = |(name, scenario)| Simulation::new(bundle, name, scenario).unwrap().run(&RunOptions::default());
+    let mut runs: Vec<Run> = bundle.all::<Scenario>().map(run).collect();
+    // Renaming a scenario can move it.
+    runs.sort_by_cached_key(|run| format!("{run:?}"));
+    runs
+}
+
+#[test]
+fn renaming_each_name_leaves_nothing_dangling_and_every_result_the_same() {
+    let project = Project::from(Bundle::from_ron(EVERY_FIELD).unwrap());
+    let expected = results(&project.bundle);
+    assert!(expected[0].passed());
+    for what in every_name(&project) {
+        let old = what.name().as_str();
+        let (parent, _) = old.rsplit_once('Q').unwrap();
+        for leaf in ["Plain", "9 lives-é", "12", "level"] {
+            let renaming = Renaming::new(what.clone(), format!("{parent}{leaf}").as_str());
+            let renamed = renaming.apply(&project).unwrap_or_else(|refusal| panic!("{renaming:?}: {refusal}")).project;
+            assert_eq!(results(&Bundle::from_ron(&renamed.bundle.to_ron()).unwrap()), expected, "{renaming:?}");
+        }
+    }
+}
+
+#[test]
+fn renaming_every_name_in_turn_leaves_no_old_one_in_the_text() {
+    let mut project = Project::from(Bundle::from_ron(EVERY_FIELD).unwrap());
+    while let Some(what) = every_name(&project).into_iter().rfind(|what| what.name().as_str().contains('Q')) {
+        let new = what.name().as_str().replace('Q', "Z");
+        project = Renaming::new(what, new.as_str()).apply(&project).unwrap().project;
+    }
+    assert_eq!(project.bundle, Bundle::from_ron(&EVERY_FIELD.replace('Q', "Z")).unwrap());
+}
+
+#[test]
+fn the_starter_gives_the_same_results_with_every_name_changed() {
+    let mut project = starter();
+    let expected = results(&project.bundle);
+    for what in every_name(&project) {
+        let new = format!("{} x", what.name());
+        project = Renaming::new(what, new.as_str()).apply(&project).unwrap().project;
+    }
+    assert_eq!(results(&project.bundle), expected);
+}
+
+#[test]
+fn a_formula_keeps_all_of_its_text_but_the_name() {
+    let with = |name: &str, read: &str| {
+        format!(
+            r#"attribute_sets: {{"S": (attributes: {{"{name}": ()}})}},
+            effects: {{"E": (chance: "( target.{read} )+ +source.{read}*15%  - target.Hp2", ui: (text: "Hp {{self.{read}}}"))}}"#
+        )
+    };
+    check(&with("Hp", "hp"), attribute("Hp"), "Knight's Life", &with("Knight's Life", "'Knight''s Life'"));
+    check(&with("Hp", "Hp"), attribute("hp"), "HP", &with("HP", "HP"));
+    let refusal = Renaming::new(attribute("Hp"), "a}b").apply(&project(&with("Hp", "Hp"))).unwrap_err();
+    assert!(matches!(refusal, Refusal::Unparsable { .. }), "{refusal}");
+}
+
+#[test]
+fn a_tag_carries_its_descendants_and_leaves_its_lookalikes() {
+    let with = |tags: &str| format!(r#"effects: {{"E": (granted_tags: [{tags}])}}"#);
+    let before = with(r#""State.Stun.Hard", "State.Stunned""#);
+    check(&before, tag("state.stun"), "Daze", &with(r#""Daze.Hard", "State.Stunned""#));
+    check(&before, tag("State"), "State.Bad", &with(r#""State.Bad.Stun.Hard", "State.Bad.Stunned""#));
+}
+
+#[test]
+fn a_use_that_went_through_a_redirect_still_arrives() {
+    let with = |declared: &str, used: &str| {
+        format!(
+            r#"tags: {{"T": (tags: {{"{declared}": ""}}, redirects: {{"Old": "State"}})}},
+            effects: {{"E": (granted_tags: ["{used}"])}}"#
+        )
+    };
+    let before = with("State.Stun", "Old.Stun");
+    assert_eq!(usages(&project(&before), &tag("State.Stun")).len(), 2);
+    check(&before, tag("State.Stun"), "Daze", &with("Daze", "Daze"));
+    let captured = Renaming::new(tag("State.Stun"), "Old.Daze").apply(&project(&before));
+    assert_eq!(captured.unwrap_err(), Refusal::Redirected("Old.Daze".into()));
+    let alias = Renaming::new(tag("Old.Stun"), "Daze").apply(&project(&before));
+    assert_eq!(alias.unwrap_err(), Refusal::Alias("Old.Stun".into(), "State.Stun".into()));
+    let merged = merge(&project(&before), "Old", "State").unwrap().project;
+    assert_eq!(merged, project(&with("State.Stun", "State.Stun").replace(r#""Old": "State""#, "")));
+}
+
+#[test]
+fn a_merge_leaves_no_duplicates_and_refuses_two_values() {
+    let before = |value: u8| {
+        project(&format!(
+            r#"tags: {{"T": (tags: {{"A": "first", "A.X": "under", "B": "second", "B.X": ""}})}},
+            abilities: {{"Y": (tags: ["A", "C", "b"], triggers: [Event("A"), Event("B"), TagAdded("A")],
+                set_by_caller: {{"A": 1, "B": {value}}})}}"#
+        ))
+    };
+    let after = r#"tags: {"T": (tags: {"B": "second", "B.X": "under"})},
+        abilities: {"Y": (tags: ["B", "C"], triggers: [Event("B"), TagAdded("B")], set_by_caller: {"B": 1})}"#;
+    assert_eq!(merge(&before(1), "A", "B").unwrap().project, project(after));
+    let refusal = merge(&before(2), "A", "B").unwrap_err().to_string();
+    assert_eq!(refusal, "set_by_caller of ability `Y` would have two different values for `B`");
+}
+
+#[test]
+fn collisions_and_invalid_names_are_refused_with_the_reason() {
+    let project = Project::from(Bundle::from_ron(EVERY_FIELD).unwrap());
+    let curve = || Referent::Curve("QTable.QRow".into());
+    for (what, to, reason) in [
+        (effect("QBurn"), "qward", "the effect `QWard` already exists"),
+        (effect("QBurn"), "a/b", "a file name cannot hold"),
+        (effect("QBurn"), "QBurn", "it has this name already"),
+        (effect("QBrun"), "X", "did you mean `QBurn`?"),
+        (attribute("QMax"), "QPower", "already exists"),
+        (attribute("QMax"), "A.B", "only tags and curve rows may hold dots"),
+        (tag("QData"), "QKind", "the tag `QKind` already exists"),
+        (tag("QData"), "A..B", "a segment is empty"),
+        (tag("QState"), &["A"; 64].join("."), "more than 64 deep"),
+        (curve(), "Other.Row", "starts with `QTable.`"),
+        (curve(), "QTable.", "it is empty"),
+        (curve(), "QTable.QFire Bolt.II", "already exists"),
+    ] {
+        let refusal = Renaming::new(what, to).apply(&project).unwrap_err().to_string();
+        assert!(refusal.contains(reason), "{to}: {refusal}");
+    }
+}
+
+#[test]
+fn only_broken_formulas_that_may_hold_the_name_are_reported() {
+    let project = project(r#"effects: {"Burn": (chance: "2 +", condition: "stacks_of(target, burn) +")}"#);
+    let skipped = Renaming::new(effect("Burn"), "Blaze").apply(&project).unwrap().skipped;
+    assert!(matches!(&skipped[..], [Skipped::Formula(_, path)] if path.to_string() == "condition"), "{skipped:?}");
+}
+
+/// Standard output, then standard error.
+#[track_caller]
+fn run(path: &Path, line: &str, status: i32) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gasworks"));
+    let done = command.arg("rename").arg(path).args(line.split(' ')).env("NO_COLOR", "1").output().unwrap();
+    let text = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+    assert_eq!(done.status.code(), Some(status), "{text}");
+    text
+}
+
+#[test]
+fn the_command_renames_files_and_says_what_it_could_not_read() {
+    let folder = TempDir::new().unwrap();
+    let file = |name: &str| folder.path().join(name);
+    let burn = "// Hot.\n(duration:  Infinite)\n";
+    for (name, text) in [
+        ("gasworks.ron", "(format: 1)"),
+        ("Burn.effect.ron", burn),
+        ("Ember.effect.ron", r#"(parent: "Burn")"#),
+        ("Bad.effect.ron", "("),
+    ] {
+        fs::write(file(name), text).unwrap();
+    }
+    let said = run(folder.path(), "effect Burn Blaze --dry-run", 0);
+    let changes = "effect `Burn`: Burn → Blaze\neffect `Ember`, parent: Burn → Blaze\n2 changes in 2 assets";
+    assert!(said.starts_with(changes) && said.contains("Bad.effect.ron did not load"), "{said}");
+    assert!(file("Burn.effect.ron").exists());
+
+    assert!(run(folder.path(), "effect Burn Bad", 2).contains("did not load"));
+    assert!(run(folder.path(), "efect Burn Blaze", 2).contains("curve-table"));
+    run(folder.path(), "effect Burn Blaze", 0);
+    run(folder.path(), "effect Blaze BLAZE", 0);
+    assert!(!file("Burn.effect.ron").exists());
+    assert_eq!(fs::read_to_string(file("BLAZE.effect.ron")).unwrap(), burn);
+    assert!(fs::read_to_string(file("Ember.effect.ron")).unwrap().contains("\"BLAZE\""));
+}
+
+#[test]
+fn the_command_merges_in_a_bundle_only_when_asked() {
+    let folder = TempDir::new().unwrap();
+    let bundle = folder.path().join("a.bundle.ron");
+    fs::write(&bundle, r#"(format: 1, effects: {"E": (asset_tags: ["A", "B"])})"#).unwrap();
+    assert!(run(&bundle, "tag A B", 2).contains("--merge"));
+    assert!(run(&bundle, "effect E F --merge", 2).contains("only tags"));
+    run(&bundle, "tag A B --merge", 0);
+    assert_eq!(Disk::open(&bundle).unwrap().saved, project(r#"effects: {"E": (asset_tags: ["B"])}"#));
+}
+
+#[test]
+fn the_command_changes_nothing_in_a_bundles_text_but_the_names() {
+    let folder = TempDir::new().unwrap();
+    let (bundle, mut expected) = (folder.path().join("a.bundle.ron"), EVERY_FIELD.to_owned());
+    fs::write(&bundle, EVERY_FIELD).unwrap();
+    for (kind, old, new) in [("effect", "QBurn", "Scorch"), ("attribute", "QPower", "Might"), ("tag", "QState", "Is")] {
+        run(&bundle, &format!("{kind} {old} {new}"), 0);
+        expected = expected.replace(old, new);
+        assert_eq!(fs::read_to_string(&bundle).unwrap(), expected);
+    }
+}
