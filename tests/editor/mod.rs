@@ -8,5 +8,6 @@ mod graphs;
 mod looking;
 mod refactoring;
 mod safety;
+mod tags;
 mod timeline;
 mod window;

@@ -3,12 +3,14 @@
 mod ability_effects;
 pub mod ability_pins;
 mod ability_templates;
+mod action_sites;
 pub mod calculation_parts;
 mod disk;
 mod document;
 pub mod drafts;
 mod files;
 mod history;
+pub mod interactions;
 mod lints;
 pub mod operands;
 mod outside;
@@ -18,6 +20,8 @@ pub mod rename;
 pub mod script;
 pub mod splice;
 mod starter;
+pub mod tag_edits;
+pub mod tag_uses;
 mod templates;
 pub mod usages;
 
@@ -359,14 +363,18 @@ impl Project {
         files.flat_map(|(file, tags)| tags.tags.iter().map(move |(tag, comment)| (tag, comment.as_str(), file)))
     }
 
-    /// Sets a tag's comment where it is declared, or else declares it beside its nearest relatives.
-    pub fn describe_tag(&mut self, tag: &Tag, comment: &str) {
+    /// The file that declares a tag, or else that of its nearest relatives.
+    pub fn home_for_tag(&self, tag: &Tag) -> Name {
         let shared = |other: &Tag| other.key().split('.').zip(tag.key().split('.')).take_while(|(a, b)| a == b).count();
         let home =
             self.declared_tags().max_by_key(|(other, ..)| (other.matches(tag), shared(other))).map(|(.., file)| file);
         let home = home.or_else(|| self.bundle.names(Kind::Tags).next()).cloned();
-        let name = home.unwrap_or_else(|| self.free_name(Kind::Tags, "Tags"));
-        self.update(name, |tags: &mut Tags| tags.tags.set(tag.clone(), comment.to_owned()));
+        home.unwrap_or_else(|| self.free_name(Kind::Tags, "Tags"))
+    }
+
+    /// Sets a tag's comment, and declares it if need be.
+    pub fn describe_tag(&mut self, tag: &Tag, comment: &str) {
+        self.update(self.home_for_tag(tag), |tags: &mut Tags| tags.tags.set(tag.clone(), comment.to_owned()));
     }
 
     /// Declares a tag, unless it or a descendant is declared.

@@ -328,6 +328,10 @@ impl Dock {
         }
     }
 
+    pub fn shows_a_tool(&self) -> bool {
+        self.state.iter_leaves().any(|(_, leaf)| matches!(leaf.tabs.get(leaf.active.0), Some(Tab::Tool(_))))
+    }
+
     pub fn keep(&mut self, id: &AssetId) {
         self.passing.take_if(|passing| passing == id);
     }

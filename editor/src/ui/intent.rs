@@ -7,6 +7,7 @@ use gasworks_core::authoring::*;
 
 use super::Command;
 use super::app::{Log, Suite};
+use super::dialogs::TagDialog;
 use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::exchange::BundleFormat;
@@ -40,6 +41,7 @@ pub enum Intent {
     },
     /// Does not ask, unless it is refused.
     RenameNow(Renaming),
+    AskAboutTags(TagDialog),
     /// Adds an expectation to what is previewed, which becomes a scenario if it is none.
     Expect(Expectation),
     /// Joins the gesture in progress if that has the same label.

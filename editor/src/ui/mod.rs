@@ -10,6 +10,7 @@ mod forms;
 mod intent;
 mod menu;
 mod playback;
+mod tag_actions;
 mod tag_tree;
 mod theme;
 mod views;

@@ -1,4 +1,4 @@
-//! The declared tags as the rows of a tree, for the Tags panel and for the picker.
+//! Tags as the rows of a tree, for the Tags panel and for the picker.
 
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::{Asset, Kind, MAX_CHAIN, Tag, fold};
 
-use super::widgets::{self, Row};
+use super::View;
+use super::widgets::{self, Row, Same};
 use crate::project::Project;
+use crate::project::tag_uses::TagUses;
 
 pub struct TagRow<'a> {
     pub tag: Tag,
@@ -37,11 +39,21 @@ pub struct TagTree(Vec<(Tag, String)>);
 
 impl TagTree {
     pub fn of(ctx: &egui::Context, project: &Project) -> Arc<Self> {
-        let files: Vec<Asset> =
-            project.bundle.assets.values().filter(|asset| asset.kind() == Kind::Tags).cloned().collect();
-        widgets::memoised(ctx, egui::Id::new("tag tree"), files, || {
-            Self(in_order(project).into_iter().map(|(tag, comment)| (tag, comment.to_owned())).collect())
-        })
+        widgets::memoised(ctx, egui::Id::new("tag tree"), tag_files(project), || Self::new(project, &[]))
+    }
+
+    fn new(project: &Project, undeclared: &[Tag]) -> Self {
+        Self(in_order(project, undeclared).into_iter().map(|(tag, comment)| (tag, comment.to_owned())).collect())
+    }
+
+    /// Each just before those under it.
+    pub fn tags(&self) -> impl Iterator<Item = &Tag> {
+        self.0.iter().map(|(tag, _)| tag)
+    }
+
+    /// The tag as the tree spells it.
+    pub fn find(&self, wanted: &Tag) -> Option<&Tag> {
+        self.tags().find(|tag| tag.matches(wanted))
     }
 
     /// As [`rows`].
@@ -50,15 +62,53 @@ impl TagTree {
     }
 }
 
-/// `closed` holds the keys of the tags whose children are hidden. A search shows all its matches.
-pub fn rows<'a>(project: &'a Project, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'a>> {
-    shown(in_order(project).iter().map(|(tag, comment)| (tag, *comment)), search, closed)
+fn tag_files(project: &Project) -> Vec<Asset> {
+    project.bundle.assets.values().filter(|asset| asset.kind() == Kind::Tags).cloned().collect()
 }
 
-/// The declared tags and their ancestors, each just before those under it.
-fn in_order(project: &Project) -> Vec<(Tag, &str)> {
+/// Every tag that is declared or used, with its uses.
+pub struct AllTags {
+    pub tree: TagTree,
+    pub uses: Arc<TagUses>,
+    /// In order.
+    pub undeclared: Vec<Tag>,
+}
+
+/// A project, as far as its uses of tags go. Dragging a number does not change that.
+#[derive(Clone)]
+struct Using(Arc<Project>);
+
+impl PartialEq for Using {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || TagUses::are_alike(&self.0, &other.0)
+    }
+}
+
+impl AllTags {
+    pub fn of(ctx: &egui::Context, view: &View) -> Arc<Self> {
+        let (project, using) = (view.project, Using(view.document.project().clone()));
+        let uses = widgets::memoised(ctx, egui::Id::new("tag uses"), using, || TagUses::of(project));
+        widgets::memoised(ctx, egui::Id::new("all tags"), (Same(uses.clone()), tag_files(project)), || {
+            let undeclared = uses.undeclared(project);
+            Self { tree: TagTree::new(project, &undeclared), uses, undeclared }
+        })
+    }
+
+    pub fn is_undeclared(&self, tag: &Tag) -> bool {
+        self.undeclared.binary_search_by(|other| other.key().cmp(tag.key())).is_ok()
+    }
+}
+
+/// `closed` holds the keys of the tags whose children are hidden. A search shows all its matches.
+pub fn rows<'a>(project: &'a Project, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'a>> {
+    shown(in_order(project, &[]).iter().map(|(tag, comment)| (tag, *comment)), search, closed)
+}
+
+/// The declared tags, `others` and their ancestors, each just before those under it.
+fn in_order<'a>(project: &'a Project, others: &[Tag]) -> Vec<(Tag, &'a str)> {
     let mut found: HashMap<String, (Tag, &str)> = HashMap::new();
-    for (tag, comment, _) in project.declared_tags() {
+    let declared = project.declared_tags().map(|(tag, comment, _)| (tag, comment));
+    for (tag, comment) in declared.chain(others.iter().map(|tag| (tag, ""))) {
         found.insert(tag.key().to_owned(), (tag.clone(), comment));
         for ancestor in successors(tag.parent(), Tag::parent).take(MAX_CHAIN - 1) {
             if found.contains_key(ancestor.key()) {

@@ -48,6 +48,7 @@ impl App {
             }
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::RenameNow(renaming) => self.rename(ctx, renaming),
+            Intent::AskAboutTags(dialog) => self.dialog = Some(Dialog::Tags(dialog)),
             Intent::Control(control) => self.control(control),
             Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
@@ -190,7 +191,7 @@ impl App {
                 || (active.kind == Kind::Ability
                     && used.iter().filter_map(|used| used.to.asset()).any(|used| changed.contains(&used)))
         };
-        let was_in_front = self.dock.active().is_some_and(shows_it);
+        let was_in_front = self.dock.shows_a_tool() || self.dock.active().is_some_and(shows_it);
         self.dock.close_unless(|id| project.contains(id));
         // Tags are edited in their panel, which needs no tab.
         let shown = changed.iter().filter(|id| id.kind != Kind::Tags).max_by_key(|id| id.kind);

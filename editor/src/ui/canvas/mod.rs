@@ -131,6 +131,11 @@ pub trait Contents {
 
     fn fields(&mut self, ui: &mut Ui, node: usize);
 
+    /// Says whether it has filled the node's menu, which otherwise offers to copy and delete.
+    fn menu(&mut self, _: &mut Ui, _node: usize) -> bool {
+        false
+    }
+
     fn offers(&self, loose: Option<Loose>) -> Vec<Offer<Self::Offered>>;
 }
 

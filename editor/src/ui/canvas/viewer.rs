@@ -392,8 +392,11 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
         !self.graph.nodes[*node].is_fixed
     }
 
-    fn show_node_menu(&mut self, _: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
+    fn show_node_menu(&mut self, node: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
         widgets::menu_style(ui);
+        if self.contents.menu(ui, node.0) {
+            return;
+        }
         let edits = [
             (SelectionEdit::Duplicate, "Duplicate", "Ctrl+D"),
             (SelectionEdit::Copy, "Copy", "Ctrl+C"),

@@ -7,6 +7,7 @@ mod path;
 mod rename;
 mod safety;
 mod shortcuts;
+mod tags;
 
 use egui::{Align, Id, Key, Layout, Modifiers, Ui};
 use gasworks_core::authoring::{AssetId, Severity};
@@ -15,6 +16,7 @@ pub use asset::{AssetDialog, Task};
 pub use delete::DeleteDialog;
 pub use path::{PathDialog, Purpose};
 pub use rename::RenameDialog;
+pub use tags::TagDialog;
 
 use super::intent::Departure;
 use super::theme::{DIALOG_WIDTH, NARROW_LABEL_COLUMN, ROW};
@@ -27,6 +29,7 @@ pub enum Dialog {
     Path(PathDialog),
     Rename(RenameDialog),
     Delete(DeleteDialog),
+    Tags(TagDialog),
     Unsaved(Departure),
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
     Failed { title: &'static str, reason: String },
@@ -69,6 +72,7 @@ impl Dialog {
             Self::Path(dialog) => dialog.show(ui, view),
             Self::Rename(dialog) => dialog.show(ui, view),
             Self::Delete(dialog) => dialog.show(ui, view),
+            Self::Tags(dialog) => dialog.show(ui, view),
             Self::Unsaved(departure) => unsaved(ui, view, departure),
             Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),
             Self::Settings(settings) => project_settings(ui, view, settings),

@@ -8,6 +8,7 @@ pub mod start;
 pub mod state;
 pub mod suite;
 pub mod tables;
+mod tag_details;
 pub mod tag_graph;
 pub mod tags;
 pub mod text;

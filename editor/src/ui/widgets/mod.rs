@@ -2,6 +2,7 @@
 
 mod buttons;
 mod code;
+mod frozen;
 mod inputs;
 mod row;
 mod search;
@@ -9,6 +10,7 @@ mod text;
 
 pub use buttons::*;
 pub use code::*;
+pub use frozen::*;
 pub use inputs::*;
 pub use row::*;
 pub use search::*;
@@ -48,6 +50,34 @@ where
     let value = held.map_or_else(|| Arc::new(work()), |(_, value)| value);
     ctx.data_mut(|data| data.insert_temp(id, (key, value.clone())));
     value
+}
+
+/// A key for [`memoised`] that stays the same for as long as it is the very same value.
+pub struct Same<T>(pub Arc<T>);
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Lets a list or a grid take the keyboard, arrows included. Says whether it has it.
+pub fn keyboard_area(ui: &Ui, id: Id, name: &str) -> bool {
+    let response = ui.interact(ui.available_rect_before_wrap(), id, egui::Sense::focusable_noninteractive());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, name));
+    let arrows = egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(id, arrows));
+    ui.memory(|memory| memory.has_focus(id) && memory.top_modal_layer().is_none()) && !ui.ctx().any_popup_open()
+}
+
+pub fn is_pressed(ui: &Ui, key: egui::Key) -> bool {
+    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
 }
 
 pub fn padded<R>(ui: &mut Ui, show: impl FnOnce(&mut Ui) -> R) -> R {

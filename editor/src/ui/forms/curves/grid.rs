@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::text::{LayoutJob, TextFormat, TextWrapping};
+use egui::text::TextFormat;
 use egui::{Align, Layout, Pos2, Rect, ScrollArea, Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType};
 use egui::{pos2, vec2};
 use egui_phosphor::regular as icon;
@@ -241,7 +241,7 @@ impl Editor<'_, '_> {
             italics: is_between_keys,
             ..Default::default()
         };
-        let fits = paint_text(ui, room, &text, format, cell.level().map_or(Align::Min, |_| Align::Max));
+        let fits = widgets::paint_text(ui, room, &text, format, cell.level().map_or(Align::Min, |_| Align::Max));
         if is_between_keys && response.hovered() {
             let gives = curve.zip(cell.level()).map(|(curve, level)| number(curve.at(level)));
             let gives = gives.map(|value| format!(", where the curve gives {value}")).unwrap_or_default();
@@ -292,15 +292,4 @@ fn remove_cross(ui: &Ui, rect: Rect, id: egui::Id, name: &str) -> bool {
     let ink = if response.hovered() { palette(ui).error } else { palette(ui).label };
     ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, icon::X, theme::small(), ink);
     response.clicked()
-}
-
-/// Says whether all of it fitted.
-fn paint_text(ui: &Ui, room: Rect, text: &str, format: TextFormat, align: Align) -> bool {
-    let (color, mut job) = (format.color, LayoutJob::single_section(text.to_owned(), format));
-    job.wrap = TextWrapping::truncate_at_width(room.width());
-    let galley = ui.painter().layout_job(job);
-    let (rect, fits) =
-        (egui::Align2([align, Align::Center]).align_size_within_rect(galley.size(), room), !galley.elided);
-    ui.painter().galley(rect.min, galley, color);
-    fits
 }
