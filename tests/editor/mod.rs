@@ -8,6 +8,7 @@ mod graphs;
 mod looking;
 mod refactoring;
 mod safety;
+mod tables;
 mod tags;
 mod timeline;
 mod window;

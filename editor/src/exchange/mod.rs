@@ -1,5 +1,6 @@
 //! What leaves a project: bundles for games, and runs as tables and pictures.
 
+pub mod asset_sheet;
 mod bundle;
 pub mod curve_sheet;
 mod plot;

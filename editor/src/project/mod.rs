@@ -20,6 +20,7 @@ pub mod rename;
 pub mod script;
 pub mod splice;
 mod starter;
+pub mod table;
 pub mod tag_edits;
 pub mod tag_uses;
 mod templates;

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use gasworks_core::authoring::{Map, Name, Number};
 
 pub use numbers::exact;
-use numbers::{Marks, is_number};
+pub(super) use numbers::{Marks, is_number};
 
 /// Each is a level and the value there.
 pub type Keys = Vec<(Number, Number)>;
@@ -31,8 +31,8 @@ pub enum Sheet {
 pub enum Unreadable {
     #[error("there are no numbers in it")]
     NoNumbers,
-    #[error("it has more than {MOST_ROWS} rows or {MOST_COLUMNS} columns")]
-    TooLarge,
+    #[error("it has more than {0} rows or {MOST_COLUMNS} columns")]
+    TooLarge(usize),
     #[error("row {row}, column {column}: `{text}` {flaw}")]
     Cell { row: usize, column: usize, text: String, flaw: Flaw },
     #[error(transparent)]
@@ -57,18 +57,18 @@ pub enum Flaw {
     NoHeader,
 }
 
-struct Row {
+pub(super) struct Row {
     /// From 1, as a spreadsheet counts.
-    number: usize,
-    cells: csv::StringRecord,
+    pub number: usize,
+    pub cells: csv::StringRecord,
 }
 
 impl Row {
-    fn cell(&self, column: usize) -> &str {
+    pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
     }
 
-    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         self.cells.iter().map(str::trim).enumerate().filter(|(_, text)| !text.is_empty())
     }
 
@@ -118,7 +118,7 @@ pub fn write(curves: &Curves) -> Result<String, csv::Error> {
 }
 
 /// Whether a spreadsheet would run this name as a formula, or change it, unless it is marked as text.
-fn needs_quote(name: &str) -> bool {
+pub(super) fn needs_quote(name: &str) -> bool {
     let name = name.trim_start_matches('\'');
     name.starts_with(['=', '+', '-', '@']) || name.trim() != name || is_number(name)
 }
@@ -146,19 +146,19 @@ pub fn read(text: &str, known: &Curves) -> Result<Sheet, Unreadable> {
 
 /// The rows that have anything in them.
 fn split(text: &str) -> Result<Vec<Row>, Unreadable> {
-    let tabbed = split_at(text, b'\t')?;
+    let tabbed = split_at(text, b'\t', MOST_ROWS)?;
     // A spreadsheet copies one column with no tabs, and its commas are then part of the numbers.
     let is_column = |(index, row): (usize, &Row)| is_number(row.cell(0)) || index == 0 && !row.cell(0).contains(',');
     let has_values = tabbed.last().is_some_and(|row| is_number(row.cell(0)));
     if tabbed.iter().any(|row| row.cells.len() > 1) || has_values && tabbed.iter().enumerate().all(is_column) {
         return Ok(tabbed);
     }
-    let by_semicolons = split_at(text, b';')?;
+    let by_semicolons = split_at(text, b';', MOST_ROWS)?;
     let divided = by_semicolons.iter().filter(|row| row.cells.len() > 1).count();
-    if 2 * divided > by_semicolons.len() { Ok(by_semicolons) } else { split_at(text, b',') }
+    if 2 * divided > by_semicolons.len() { Ok(by_semicolons) } else { split_at(text, b',', MOST_ROWS) }
 }
 
-fn split_at(text: &str, delimiter: u8) -> Result<Vec<Row>, Unreadable> {
+pub(super) fn split_at(text: &str, delimiter: u8, most_rows: usize) -> Result<Vec<Row>, Unreadable> {
     let reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut rows, mut number) = (Vec::new(), 0);
@@ -169,8 +169,8 @@ fn split_at(text: &str, delimiter: u8) -> Result<Vec<Row>, Unreadable> {
         number += 1 + text.bytes().skip(start).take_while(|byte| *byte == b'\n').count();
         let row = Row { number, cells };
         let Some((last, _)) = row.filled().last() else { continue };
-        if number > MOST_ROWS || last >= MOST_COLUMNS {
-            return Err(Unreadable::TooLarge);
+        if number > most_rows || last >= MOST_COLUMNS {
+            return Err(Unreadable::TooLarge(most_rows));
         }
         rows.push(row);
     }

@@ -1,1 +1,0 @@
-pub fn show(_: &mut egui::Ui, _: &crate::ui::View) {}
