@@ -51,7 +51,7 @@ impl Window {
 
     fn interactions(&self) -> Vec<String> {
         let is_cell = |name: &String| {
-            !name.contains("column")
+            name.starts_with(char::is_alphabetic)
                 && [" blocks ", " cancels ", " removes ", " immune to "].iter().any(|verb| name.contains(verb))
         };
         self.nodes().map(|node| name(&node)).filter(is_cell).collect()
@@ -123,10 +123,26 @@ fn dragging_and_wiring_a_tag_ask_to_rename_it() {
 }
 
 #[test]
+fn a_tag_is_renamed_and_merged_and_stays_selected() {
+    let mut window = Window::with_tags("Tags");
+    window.click("Ability.Dash");
+    window.press(Key::F2);
+    window.ctrl(Key::A);
+    window.enter("Ability.Roll");
+    assert_eq!(window.declared_in("Abilities"), ["Ability.Cast", "Ability.Roll"]);
+    window.choose("Edit this tag", "Merge into…");
+    window.enter("cast");
+    window.click("Merge");
+    assert_eq!(window.asset::<Ability>("Dash").tags, ["Ability.Cast".into()]);
+    window.see("Labels · 2");
+}
+
+#[test]
 fn the_graph_and_the_tree_share_a_selection() {
     let mut window = Window::with_tags("Tag graph");
     window.click("State.Debuff.Stun");
     window.see("Node State.Debuff.Stun");
+    window.click("Frame all");
     window.click_at(window.place_of("Node Ability"));
     window.see("Cancels: Dash");
     window.press(Key::Delete);

@@ -51,6 +51,15 @@ pub enum Tool {
 }
 
 impl Tool {
+    fn show(self, ui: &mut Ui, view: &View) {
+        match self {
+            Self::Table => views::tables::show(ui, view),
+            Self::TagGraph => views::tag_graph::show(ui, view),
+            Self::Interactions => views::interactions::show(ui, view),
+            Self::Usages => views::usages::show(ui, view),
+        }
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Table => "Tables",
@@ -65,6 +74,7 @@ impl Tool {
 enum Maximised {
     Asset,
     Timeline,
+    Tool(Tool),
 }
 
 /// A way of showing an asset.
@@ -205,10 +215,11 @@ impl Dock {
     }
 
     pub fn toggle_maximised(&mut self) {
-        let is_about_a_run = matches!(self.state.find_active_focused(), Some((_, Tab::Panel(Panel::Preview))))
-            || self.active().is_some_and(|id| id.kind == Kind::Scenario);
-        self.maximised =
-            self.maximised.is_none().then_some(if is_about_a_run { Maximised::Timeline } else { Maximised::Asset });
+        let is_on_preview = matches!(self.state.find_active_focused(), Some((_, Tab::Panel(Panel::Preview))));
+        let is_about_a_run = is_on_preview || self.active().is_some_and(|id| id.kind == Kind::Scenario);
+        let other = if is_about_a_run { Maximised::Timeline } else { Maximised::Asset };
+        let tool = self.tool_in_front().filter(|_| !is_on_preview);
+        self.maximised = self.maximised.is_none().then_some(tool.map_or(other, Maximised::Tool));
     }
 
     fn make_way_for(&mut self, panel: Panel) {
@@ -244,7 +255,7 @@ impl Dock {
     }
 
     pub fn open(&mut self, id: &AssetId, is_passing: bool) {
-        self.maximised.take_if(|maximised| *maximised == Maximised::Timeline);
+        self.maximised.take_if(|maximised| *maximised != Maximised::Asset);
         let tab = Tab::Asset(id.clone());
         if self.state.find_tab(&tab).is_none() {
             self.add(tab.clone());
@@ -328,8 +339,9 @@ impl Dock {
         }
     }
 
-    pub fn shows_a_tool(&self) -> bool {
-        self.state.iter_leaves().any(|(_, leaf)| matches!(leaf.tabs.get(leaf.active.0), Some(Tab::Tool(_))))
+    pub fn tool_in_front(&self) -> Option<Tool> {
+        let mut in_front = self.state.iter_leaves().filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0));
+        in_front.find_map(|tab| if let Tab::Tool(tool) = tab { Some(*tool) } else { None })
     }
 
     pub fn keep(&mut self, id: &AssetId) {
@@ -382,8 +394,11 @@ impl Dock {
         self.follow_graph();
         self.leave_trail();
         let graph = self.active_graph().cloned();
-        if let Some(id) = self.active.as_ref().filter(|_| self.maximised.is_some()) {
-            let panel = egui::Frame::NONE.fill(view.palette.panel);
+        let panel = egui::Frame::NONE.fill(view.palette.panel);
+        if let Some(Maximised::Tool(tool)) = self.maximised {
+            egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| tool.show(ui, view));
+            return;
+        } else if let Some(id) = self.active.as_ref().filter(|_| self.maximised.is_some()) {
             if self.maximised == Some(Maximised::Timeline) {
                 let side = if view.playback.questions.is_empty() { views::state::show } else { views::why::show };
                 egui::Panel::right("details").frame(panel).default_size(340.0).show(ui, |ui| side(ui, view));
@@ -484,10 +499,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
         match tab {
             Tab::Start => views::start::show(ui, self.view),
             Tab::File(file) => views::text::broken_file(ui, self.view, file),
-            Tab::Tool(Tool::Table) => views::tables::show(ui, self.view),
-            Tab::Tool(Tool::TagGraph) => views::tag_graph::show(ui, self.view),
-            Tab::Tool(Tool::Interactions) => views::interactions::show(ui, self.view),
-            Tab::Tool(Tool::Usages) => views::usages::show(ui, self.view),
+            Tab::Tool(tool) => tool.show(ui, self.view),
             Tab::Asset(id) => forms::show(ui, self.view, id, face(self.faces, id)),
             Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),

@@ -180,7 +180,7 @@ impl App {
         let renaming = label.and_then(|label| self.renamings.crossed(label, is_back));
         let changed = if is_back { self.document.undo() } else { self.document.redo() };
         if let Some(renaming) = renaming {
-            self.follow_renaming(&renaming);
+            self.follow_renaming(ctx, &renaming);
             return self.notify(ctx, notice);
         }
         let project = self.document.project().clone();
@@ -191,7 +191,7 @@ impl App {
                 || (active.kind == Kind::Ability
                     && used.iter().filter_map(|used| used.to.asset()).any(|used| changed.contains(&used)))
         };
-        let was_in_front = self.dock.shows_a_tool() || self.dock.active().is_some_and(shows_it);
+        let was_in_front = self.dock.tool_in_front().is_some() || self.dock.active().is_some_and(shows_it);
         self.dock.close_unless(|id| project.contains(id));
         // Tags are edited in their panel, which needs no tab.
         let shown = changed.iter().filter(|id| id.kind != Kind::Tags).max_by_key(|id| id.kind);

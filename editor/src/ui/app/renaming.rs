@@ -8,7 +8,7 @@ use gasworks_core::authoring::{AssetId, Referent};
 use super::App;
 use crate::project::rename::Renaming;
 use crate::report::capitalised;
-use crate::ui::Intent;
+use crate::ui::{Intent, tag_actions};
 
 /// Those that were made, by the labels of their undo steps.
 #[derive(Default)]
@@ -42,12 +42,15 @@ impl App {
             notice += &format!(". {}", capitalised(&crate::ui::widgets::prose(&skipped.to_string())));
         }
         self.document.step(&renaming.label(), |project| *project = renamed.project);
-        self.follow_renaming(&renaming);
+        self.follow_renaming(ctx, &renaming);
         self.renamings.0.insert(renaming.label(), renaming);
         self.notify(ctx, notice);
     }
 
-    pub(super) fn follow_renaming(&mut self, renaming: &Renaming) {
+    pub(super) fn follow_renaming(&mut self, ctx: &Context, renaming: &Renaming) {
+        if let Some(name) = tag_actions::selected(ctx).and_then(|tag| renaming.new_name(&Referent::Tag(tag))) {
+            tag_actions::select(ctx, &name.into());
+        }
         if let Referent::Asset(old) = &renaming.what {
             self.dock.rename(old, &AssetId::new(old.kind, renaming.to.clone()));
         }

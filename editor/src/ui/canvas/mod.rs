@@ -124,6 +124,7 @@ pub struct Shown<T> {
 /// What stands on the nodes.
 pub trait Contents {
     type Offered;
+    const SMALLEST_AT_FIRST: f32 = LEGIBLE_SCALE;
 
     fn input(&mut self, ui: &mut Ui, _: Pin, label: &str) {
         widgets::subdued(ui, label);
@@ -214,7 +215,7 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
         memory.view.take_if(|view| memory.framed.is_some_and(|(framed, size)| framed == *view && size != area.size()));
         let mut view = match (asked, memory.view) {
             (Some(Tool::FrameAll | Tool::Arrange), _) => framing(bounds, area, SMALLEST_SCALE),
-            (_, view) => view.unwrap_or_else(|| framing(bounds, area, LEGIBLE_SCALE)),
+            (_, view) => view.unwrap_or_else(|| framing(bounds, area, C::SMALLEST_AT_FIRST)),
         };
         let wanted = graph
             .nodes

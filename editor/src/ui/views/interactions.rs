@@ -52,6 +52,8 @@ pub fn show(ui: &mut Ui, view: &View) {
             };
             return widgets::empty_state(ui, icon::GRID_FOUR, title, advice, |_| {});
         }
+        let caption = ui.cursor().min + vec2(theme::PADDING, CORNER.y - ROW / 2.0);
+        widgets::paint_line(ui, caption, CORNER.x, "Each row acts on…", theme::small(), view.palette.label);
         let grid = FrozenGrid::new(CORNER, rows.len(), columns.iter().map(|_| CELL_WIDTH));
         grid.show(ui, id.with(kind), LONGEST_HEADER * 0.7, |ui, grid| {
             let [mut headers, mut names, cells] =
@@ -87,9 +89,8 @@ fn toolbar(ui: &mut Ui, view: &View, memory: &mut Memory) {
     widgets::search_field(ui, &mut memory.search, "Search interactions", 160.0, Id::new("interaction search"));
     let verbs = if memory.is_about_effects { [Verb::Removes, Verb::IsImmuneTo] } else { [Verb::Blocks, Verb::Cancels] };
     let label = view.palette.label;
-    let legend = verbs
-        .map(|verb| looks(verb, view.palette))
-        .map(|(words, glyph, color)| (format!("row {words} column"), glyph, color));
+    let legend =
+        verbs.map(|verb| looks(verb, view.palette)).map(|(words, glyph, color)| (words.to_owned(), glyph, color));
     for (words, glyph, color) in legend.into_iter().chain([("depends".to_owned(), "?", view.palette.text)]) {
         let text = widgets::spans([(glyph, Some(color)), (&format!(" {words} "), Some(label))]);
         ui.add(egui::Label::new(text).extend());

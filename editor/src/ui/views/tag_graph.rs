@@ -16,7 +16,7 @@ use crate::ui::{Intent, View, tag_actions};
 /// How many children unfold at once.
 const PAGE: usize = 24;
 const NODE_WIDTH: f32 = 150.0;
-const PITCH: egui::Vec2 = egui::vec2(240.0, 76.0);
+const PITCH: egui::Vec2 = egui::vec2(220.0, 72.0);
 
 #[derive(Clone, Default)]
 struct Memory {
@@ -186,6 +186,8 @@ impl Nodes<'_> {
 impl Contents for Nodes<'_> {
     /// The parent of a new tag.
     type Offered = Option<Tag>;
+    /// A tree is read name by name, and never fits anyway.
+    const SMALLEST_AT_FIRST: f32 = 0.85;
 
     fn input(&mut self, ui: &mut Ui, (node, _): canvas::Pin, _: &str) {
         let Branch { tag, children, hidden, .. } = &self.branches[node];

@@ -22,9 +22,15 @@ pub fn widths(ui: &Ui, table: &Table) -> Vec<f32> {
     let names = widest(&mut table.rows.iter().map(|row| row.id.name.as_str())) + ROW;
     let columns = table.columns.iter().enumerate().map(|(index, column)| {
         let cells = widest(&mut table.rows.iter().map(|row| row.cells[index].text.as_str()));
-        cells.min(if column.is_numeric() { 130.0 } else { 190.0 }).max(widgets::text_width(ui, &column.title()) + 36.0)
+        let most = match column {
+            Column::Magnitude(_) | Column::Attribute(_) => 150.0,
+            Column::Op(_) => 100.0,
+            _ if column.is_numeric() => 90.0,
+            _ => 190.0,
+        };
+        cells.min(most).max(widgets::text_width(ui, &column.title()) + 32.0)
     });
-    [names.clamp(110.0, 200.0)].into_iter().chain(columns).map(f32::round).collect()
+    [names.clamp(110.0, 170.0)].into_iter().chain(columns).map(f32::round).collect()
 }
 
 /// What the pointer asked for. It waits until the grid is drawn.
