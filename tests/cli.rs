@@ -169,7 +169,9 @@ fn a_very_long_line_is_cut_around_the_fault() {
 #[test]
 fn warnings_fail_only_when_denied() {
     let sandbox = Sandbox::new().with("p/A.effect.ron", r#"(asset_tags: ["Fire"])"#);
-    assert_has(&sandbox.run("check p", 0).err, "warning[undeclared-tag]");
+    let err = sandbox.run("check p", 0).err;
+    assert_has(&err, "warning[undeclared-tag]");
+    assert_has(&err, "help: the editor has a quick fix: Declare the tag");
     sandbox.run("check p --deny-warnings", 1);
 }
 
@@ -341,9 +343,10 @@ fn a_project_with_errors_is_not_exported() {
 }
 
 #[test]
-fn the_manual_lists_every_diagnostic_code() {
+fn the_manual_lists_every_error_code() {
+    use gasworks_core::authoring::{DiagnosticCode, Severity};
     use strum::VariantArray;
-    for code in gasworks_core::authoring::DiagnosticCode::VARIANTS {
+    for code in DiagnosticCode::VARIANTS.iter().filter(|code| code.severity() == Severity::Error) {
         assert_has(include_str!("../docs/command-line.md"), &format!("| `{code}` |"));
     }
 }

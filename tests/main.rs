@@ -1,5 +1,6 @@
 mod cli;
 mod editor;
+mod lints;
 mod preview;
 mod project;
 mod rename;

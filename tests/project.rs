@@ -318,7 +318,10 @@ fn allow_silences_that_warning_in_that_asset_and_never_an_error() {
         "A": (asset_tags: ["X"], allow: ["undeclared-tag"]),
         "B": (asset_tags: ["X"], allow: ["live-loop"]),
         "C": (parent: "Nope", allow: ["missing-asset"])"#;
-    assert_eq!(found(effects, ""), ["missing-asset C parent", "undeclared-tag B asset_tags[0]"]);
+    assert_eq!(
+        found(effects, ""),
+        ["missing-asset C parent", "undeclared-tag B asset_tags[0]", "unknown-allow C allow[0]"]
+    );
 }
 
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ mod assets;
 mod curves;
 mod effects;
 mod files;
+mod fixes;
 mod graphs;
 mod looking;
 mod refactoring;

@@ -68,6 +68,10 @@ macro_rules! kinds {
             pub fn allow(&self) -> &[Name] {
                 match self { $(Self::$kind(asset) => &asset.allow,)* }
             }
+
+            pub fn allow_mut(&mut self) -> &mut Vec<Name> {
+                match self { $(Self::$kind(asset) => &mut Arc::make_mut(asset).allow,)* }
+            }
         }
 
         impl PartialEq for Asset {

@@ -11,7 +11,9 @@ pub enum Severity {
     Warning,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum DiagnosticCode {
     UnreadableFile,
@@ -32,21 +34,35 @@ pub enum DiagnosticCode {
     VariablesNotInstanced,
     BackwardWindow,
     NoActor,
+    // The warnings start here.
     UndeclaredTag,
+    TagNeverGranted,
+    ImpossibleRequirement,
+    SelfInhibiting,
+    LastingFieldOnInstant,
+    ExecutionWithoutPeriod,
+    DeadStackingOption,
+    EffectLoop,
+    CallerNeverSet,
+    CueWithoutHandler,
+    PercentAsMultiplier,
+    MultipliersReachZero,
+    OverrideConflict,
+    LastingModifierOnMeta,
+    LastingModifierOnPool,
+    PeriodicMultiplier,
     LiveLoop,
-    Placeholder,
+    CooldownNotTimed,
+    CostGives,
     NeverCommits,
     UnreachableNode,
+    Placeholder,
+    UnknownAllow,
 }
 
 impl DiagnosticCode {
     pub fn severity(self) -> Severity {
-        match self {
-            Self::UndeclaredTag | Self::LiveLoop | Self::Placeholder | Self::NeverCommits | Self::UnreachableNode => {
-                Severity::Warning
-            }
-            _ => Severity::Error,
-        }
+        if self < Self::UndeclaredTag { Severity::Error } else { Severity::Warning }
     }
 }
 

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use gasworks_core::authoring::{Diagnostic, DiagnosticCode, Severity, Walk};
 use serde_json::{Value, json};
 
-use crate::project::{Disk, Locator, Problem, Project, Source};
+use crate::project::{Disk, Fix, Locator, Problem, Project, Source};
 
 pub struct Report {
     pub severity: Severity,
@@ -32,7 +32,10 @@ impl Report {
         let report = |problem: Problem| {
             let report = Self::of(&problem, locator.problem(&problem));
             let cause = problem.diagnostic().and_then(|diagnostic| unloaded_cause(&disk.saved, diagnostic));
-            Self { help: cause.or(report.help), ..report }
+            let fix = problem.diagnostic().and_then(|diagnostic| Fix::of(&disk.saved, diagnostic));
+            let fix = fix.map(|fix| format!("the editor has a quick fix: {}", fix.label));
+            let help = cause.or(report.help).into_iter().chain(fix).reduce(|help, fix| format!("{help}\n{fix}"));
+            Self { help, ..report }
         };
         problems.into_iter().map(report).collect()
     }

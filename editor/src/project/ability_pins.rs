@@ -62,3 +62,16 @@ pub fn reachable(ability: &Ability) -> HashSet<usize> {
     }
     reached
 }
+
+/// Points every wire where `rewire` says, and removes those for which it says nowhere.
+pub fn rewire(ability: &mut Ability, rewire: impl Fn(&Name) -> Option<Name>) {
+    let own = ability.nodes.iter_mut().flat_map(|(_, node)| outlets(node)).map(|outlet| outlet.pin);
+    own.chain([&mut ability.start]).for_each(|pin| *pin = pin.iter().filter_map(&rewire).collect());
+}
+
+/// Deletes the other nodes, and the wires to them.
+pub fn keep_only(ability: &mut Ability, is_kept: impl Fn(&Name) -> bool) {
+    ability.nodes.retain(|(name, _)| is_kept(name));
+    ability.layout.retain(|(name, _)| is_kept(name));
+    rewire(ability, |name| is_kept(name).then(|| name.clone()));
+}

@@ -37,6 +37,7 @@ pub use ability_templates::AbilityTemplate;
 pub use disk::{Disk, OpenError, Overwrite, SaveError};
 pub use document::Document;
 pub use files::write_atomically;
+pub use lints::Fix;
 pub use outside::Side;
 pub use problems::{Locator, Problem, Source, problems, span_of_error, spans_in};
 pub use starter::starter;

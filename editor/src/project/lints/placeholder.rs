@@ -2,12 +2,12 @@
 
 use super::*;
 
-pub fn check(project: &Project) -> Vec<Diagnostic> {
-    let placeholders = project.bundle.all::<Calculation>().filter(|(_, calculation)| calculation.placeholder);
-    let warn = |(name, _): (&Name, _)| {
-        let (asset, message) =
-            (AssetId::new(Kind::Calculation, name.clone()), "this calculation is a stand-in, still to be filled in");
-        warning(DiagnosticCode::Placeholder, &asset, FieldPath::of("placeholder"), message.into())
-    };
-    placeholders.map(warn).collect()
+pub fn check(survey: &Survey) -> Vec<Warning> {
+    let message = "this calculation is a stand-in, still to be filled in";
+    let placeholders = survey.all::<Calculation>().filter(|(_, calculation)| calculation.placeholder);
+    placeholders.map(|(id, _)| warning(id, FieldPath::of("placeholder"), message)).collect()
+}
+
+pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+    Some(Fix::in_asset("Mark as finished", warning, |calculation: &mut Calculation| calculation.placeholder = false))
 }

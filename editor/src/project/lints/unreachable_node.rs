@@ -1,16 +1,20 @@
 //! A node that no flow gets to.
 
 use super::*;
-use crate::project::ability_pins::reachable;
+use crate::project::ability_pins::{keep_only, reachable};
 
-pub fn check(project: &Project) -> Vec<Diagnostic> {
+pub fn check(survey: &Survey) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for (name, ability) in project.bundle.all::<Ability>() {
-        let (asset, reached) = (AssetId::new(Kind::Ability, name.clone()), reachable(ability));
+    for (id, ability) in survey.all::<Ability>() {
+        let reached = reachable(ability);
         for (_, node) in ability.nodes.names().enumerate().filter(|(index, _)| !reached.contains(index)) {
-            let message = "no wire leads here from the start".into();
-            warnings.push(warning(DiagnosticCode::UnreachableNode, &asset, FieldPath::of("nodes").join(node), message));
+            warnings.push(warning(id, FieldPath::of("nodes").join(node), "no wire leads here from the start"));
         }
     }
     warnings
+}
+
+pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+    let Segment::Key(node) = warning.path.0.last()?.clone() else { return None };
+    Some(Fix::in_asset("Delete the node", warning, move |ability| keep_only(ability, |name| !name.matches(&node))))
 }

@@ -4,9 +4,10 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{Ui as PlayerText, *};
 
-use super::graphs::ability::{START, rewire};
+use super::graphs::ability::START;
 use super::{Field, Form, Section, canvas_id, node, values};
 use crate::project::ability_pins::outlets;
+use crate::project::ability_pins::rewire;
 use crate::report::{counted, listed};
 use crate::ui::{canvas, widgets};
 

@@ -7,6 +7,7 @@ use crate::project::rename::Renaming;
 use crate::report::capitalised;
 use crate::ui::intent::Change;
 use crate::ui::theme::{self, INDENT, RADIUS, ROW, palette};
+use crate::ui::views::problems;
 use crate::ui::{View, widgets};
 
 /// A field's name in the file, its label and its tooltip. An empty name adds nothing to the path.
@@ -92,7 +93,7 @@ impl<'a> Form<'a> {
                 ui.set_max_width(ui.available_width().min(theme::WIDEST_FORM));
                 self.values_left = ui.cursor().left() + self.label_width;
                 let about_the_whole: Vec<_> = self.problems.extract_if(.., |problem| problem.path.is_empty()).collect();
-                about_the_whole.into_iter().for_each(|problem| show_problem(ui, problem));
+                about_the_whole.into_iter().for_each(|problem| show_problem(ui, self.view, problem));
                 fields(self, ui);
                 self.show_problems(ui);
             });
@@ -291,7 +292,7 @@ impl<'a> Form<'a> {
 
     pub fn show_problems(&mut self, ui: &mut Ui) {
         let here: Vec<_> = self.problems.extract_if(.., |problem| problem.path.starts_with(&self.path)).collect();
-        here.into_iter().for_each(|problem| show_problem(ui, problem));
+        here.into_iter().for_each(|problem| show_problem(ui, self.view, problem));
     }
 }
 
@@ -318,8 +319,9 @@ pub fn problem_text(message: &str, help: Option<String>) -> String {
     std::iter::once(message).chain(help.as_deref()).map(sentence).collect::<Vec<_>>().join(" ")
 }
 
-fn show_problem(ui: &mut Ui, problem: &Diagnostic) {
+fn show_problem(ui: &mut Ui, view: &View, problem: &Diagnostic) {
     let text =
         problem_text(&problem.message, problem.suggestion.as_ref().map(|near| format!("did you mean `{near}`?")));
     widgets::note(ui, palette(ui).severity(problem.code.severity()), &text).on_hover_text(problem.code.to_string());
+    problems::remedies(ui, view, problem);
 }

@@ -1,13 +1,17 @@
-//! Every error and warning of the project, each a way to its field.
+//! Every error and warning of the project, each a way to its field, and the buttons that answer a warning.
 
-use egui::Ui;
+use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{Diagnostic, Severity};
 
-use crate::project::Problem;
+use crate::project::{Fix, Problem};
 use crate::ui::forms::problem_text;
-use crate::ui::widgets::{self, Row};
+use crate::ui::theme::ROW;
+use crate::ui::widgets::{self, Row, RowResponse};
 use crate::ui::{Intent, View};
+
+/// Kept free at the end of every warning's row, so that the codes and the buttons line up.
+const BUTTONS_WIDTH: f32 = 240.0;
 
 pub fn show(ui: &mut Ui, view: &View) {
     if view.problems.is_empty() {
@@ -34,9 +38,12 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
     };
     let (text, code) = (format!("{place}: {message}"), problem.code().to_string());
     let severity = view.palette.severity(problem.severity());
-    let shown =
-        Row { detail: &detail, icon: Some(severity), marks: vec![(&code, view.palette.label)], ..Row::flat(&text) }
-            .show(ui);
+    let row =
+        Row { detail: &detail, icon: Some(severity), marks: vec![(&code, view.palette.label)], ..Row::flat(&text) };
+    let shown = match problem.diagnostic().filter(|_| problem.severity() == Severity::Warning) {
+        Some(warning) => with_buttons(ui, view, warning, row),
+        None => row.show(ui),
+    };
     match problem {
         Problem::Field(Diagnostic { asset, path, .. }) if shown.is_chosen() => {
             view.ask(Intent::Reveal(asset.clone(), path.clone()))
@@ -52,5 +59,40 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
                 ui.label(advice);
             });
         }
+    }
+}
+
+fn with_buttons(ui: &mut Ui, view: &View, warning: &Diagnostic, row: Row) -> RowResponse {
+    let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
+    let is_roomy = line.width() > 3.5 * BUTTONS_WIDTH;
+    let (left, right) = line.split_left_right_at_x(line.right() - if is_roomy { BUTTONS_WIDTH } else { 3.0 * ROW });
+    let shown = row.show(&mut ui.new_child(UiBuilder::new().max_rect(left)));
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(right).layout(Layout::left_to_right(Align::Center)));
+    offer(view, warning, Fix::silencing(warning), |label| widgets::icon_button(ui, icon::BELL_SLASH, label));
+    offer(view, warning, Fix::of(view.project, warning), |label| {
+        if is_roomy { fix_button(ui, label, 24) } else { widgets::icon_button(ui, icon::WRENCH, label) }
+    });
+    shown
+}
+
+/// The buttons under a problem's message in a form or on a node. An error has none.
+pub fn remedies(ui: &mut Ui, view: &View, problem: &Diagnostic) {
+    let Some(silencing) = Fix::silencing(problem) else { return };
+    ui.horizontal_wrapped(|ui| {
+        offer(view, problem, Fix::of(view.project, problem), |label| fix_button(ui, label, 32));
+        offer(view, problem, Some(silencing), |label| {
+            let help = format!("Allows {} throughout this {}.", problem.code, problem.asset.kind.noun());
+            widgets::quiet_button(ui, icon::BELL_SLASH, label).on_hover_text(help)
+        });
+    });
+}
+
+fn fix_button(ui: &mut Ui, label: &str, letters: usize) -> egui::Response {
+    widgets::named(widgets::quiet_button(ui, icon::WRENCH, &widgets::shortened(label, letters)), label)
+}
+
+fn offer(view: &View, warning: &Diagnostic, fix: Option<Fix>, button: impl FnOnce(&str) -> egui::Response) {
+    if let Some(fix) = fix.filter(|fix| button(&fix.label).clicked()) {
+        view.edit(format!("{} {} in {}", fix.verb, warning.code, warning.asset.name), |project| fix.apply(project));
     }
 }

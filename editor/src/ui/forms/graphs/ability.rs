@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{NODE_WIDTH, NUDGE, alarm, canvas_id, offset_to, pin_down, place, position};
-use crate::project::ability_pins::outlets;
+use crate::project::ability_pins::{keep_only, outlets, rewire};
 use crate::project::free_name;
 use crate::report::action_phrase;
 use crate::ui::canvas::{self, Contents, Gesture, Graph, Loose, Offer, Wire};
@@ -220,18 +220,6 @@ fn add(ability: &mut Ability, node: Node, at: Pos2, loose: Option<Loose>) -> Nam
         None => {}
     }
     name
-}
-
-/// Points every wire where `rewire` says, and removes those for which it says nowhere.
-pub fn rewire(ability: &mut Ability, rewire: impl Fn(&Name) -> Option<Name>) {
-    let own = ability.nodes.iter_mut().flat_map(|(_, node)| outlets(node)).map(|outlet| outlet.pin);
-    own.chain([&mut ability.start]).for_each(|pin| *pin = pin.iter().filter_map(&rewire).collect());
-}
-
-fn keep_only(ability: &mut Ability, is_kept: impl Fn(&Name) -> bool) {
-    ability.nodes.retain(|(name, _)| is_kept(name));
-    ability.layout.retain(|(name, _)| is_kept(name));
-    rewire(ability, |name| is_kept(name).then(|| name.clone()));
 }
 
 fn delete(form: &mut Form, ability: &mut Ability, nodes: &[usize]) {

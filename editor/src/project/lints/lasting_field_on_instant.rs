@@ -1,0 +1,32 @@
+//! A field that only an entry has a use for, on an effect that never becomes one (E3, E4).
+
+use super::*;
+
+/// `removal` is not among them, because it also refuses (E2).
+const LASTING_FIELDS: [(EffectField, &str); 9] = [
+    (EffectField::Period, "never ticks"),
+    (EffectField::Stacking, "never stacks"),
+    (EffectField::GrantedTags, "grants no tags"),
+    (EffectField::BlockedAbilityTags, "blocks no abilities"),
+    (EffectField::Ongoing, "is never inhibited"),
+    (EffectField::Immunity, "gives no immunity"),
+    (EffectField::OnExpiry, "never expires"),
+    (EffectField::OnEvent, "hears no events"),
+    (EffectField::GrantedAbilities, "grants no abilities"),
+];
+
+pub fn check(survey: &Survey) -> Vec<Warning> {
+    survey.dead_fields(|effect| {
+        let dead = LASTING_FIELDS.iter().filter(|(field, _)| !effect.is_lasting() && !effect.is_default(*field));
+        dead.map(|(field, what)| {
+            (FieldPath::of(field.key()), format!("an instant effect {what}; it needs a duration for that"))
+        })
+        .collect()
+    })
+}
+
+pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+    // Queries still see granted tags (G4), so without them it might get past an immunity.
+    let field = effect_field(&warning.path).filter(|field| *field != EffectField::GrantedTags)?;
+    Some(Fix::in_asset("Remove the field", warning, move |effect: &mut Effect| effect.revert(field)))
+}

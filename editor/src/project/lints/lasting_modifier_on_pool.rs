@@ -1,0 +1,36 @@
+//! A lasting bonus to a pool. Damage and costs write the base, so they never reach it (V1).
+
+use super::*;
+
+pub fn check(survey: &Survey) -> Vec<Warning> {
+    let finding = |(row, modifier): (usize, &Modifier)| {
+        let attribute = &modifier.attribute;
+        (survey.pools.contains(attribute.key()) && may_raise(survey.bundle, modifier)).then(|| {
+            let message =
+                format!("this adds `{attribute}` that cannot be spent or lost, and takes it back when the effect ends");
+            (modifier_path(row, "attribute"), message)
+        })
+    };
+    survey.harmful_fields(|effect| effect.lasting_modifiers().filter_map(finding).collect())
+}
+
+/// To pin a pool, or to reserve a part of it, is a design.
+fn may_raise(bundle: &Bundle, Modifier { op, magnitude, .. }: &Modifier) -> bool {
+    let estimate = Estimate::of(bundle, magnitude);
+    match op {
+        Op::Override => false,
+        Op::DivideAdditive => estimate.is_none_or(|divisor| divisor.least < 1.0),
+        _ => estimate.map_or_else(|| !magnitude.to_string().starts_with('-'), |estimate| estimate.most > op.neutral()),
+    }
+}
+
+pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
+    Fix::in_modifier(project, warning, |modifier| {
+        let (_, pool) = project.bundle.attributes().find(|(name, _)| name.matches(&modifier.attribute))?;
+        let (_, maximum) = parse(&pool.max.as_ref()?.to_string()).ok()?.attribute_read()?;
+        // A magnitude that reads the maximum would then follow itself.
+        modifier.magnitude.constant()?;
+        modifier.attribute = maximum.into();
+        Some(format!("Raise {} instead", modifier.attribute))
+    })
+}

@@ -1,0 +1,447 @@
+//! Each lint: where it fires, where it stays quiet, and what its fix writes.
+
+use gasworks::project::{Fix, Problem, Project, problems, starter};
+use gasworks_core::authoring::{Bundle, Diagnostic, DiagnosticCode, Severity};
+use strum::VariantArray;
+
+const SHARED: &str = r#"
+    tags: {"Tags": (tags: {"State.Stun.Hard": "", "Data.X": "", "Event.Hurt": "", "Cue.Fire.Big": ""}, redirects: {"Old": "State.Stun"})},
+    curve_tables: {"Table": (curves: {"Row": [(1, 20), (9, 40)]})},
+    attribute_sets: {"Stats": (attributes: {
+        "Speed": (default: 100), "MaxHealth": (default: 100), "Health": (max: "self.MaxHealth", starts_full: true),
+        "Mana": (default: 50), "Heat": (max: 100), "Shield": (min: 0),
+        "Damage": (meta: true, after_execute: [SendEvent(tag: "Event.Hurt"), Modify(attribute: "Shield", magnitude: "-value")]),
+    })},"#;
+
+/// A project's effects, and any other fields of its bundle after a `|`.
+fn project(text: &str) -> Project {
+    let (effects, more) = text.split_once(" | ").unwrap_or((text, ""));
+    let bundle = Bundle::from_ron(&format!("(format: 1, {SHARED} effects: {{{effects}}}, {more})"));
+    bundle.unwrap_or_else(|error| panic!("{text}: {error}")).into()
+}
+
+fn found(project: &Project, code: &str) -> Vec<Diagnostic> {
+    let all = problems(project);
+    assert_eq!(all.iter().find(|problem| problem.severity() == Severity::Error), None);
+    all.iter().filter_map(Problem::diagnostic).filter(|found| found.code.to_string() == code).cloned().collect()
+}
+
+enum Case<'a> {
+    Quiet(&'a str),
+    /// At these places, with no fix.
+    Fires(&'a str, &'a str),
+    /// At these places. The first one's fix ends them all, and leaves this text in the project.
+    Fixed(&'a str, &'a str, &'a str),
+}
+use Case::*;
+
+struct Lint(&'static str);
+
+impl Lint {
+    #[track_caller]
+    fn check(self, cases: &[Case]) {
+        let Self(code) = self;
+        assert!(
+            cases.iter().any(|case| matches!(case, Quiet(_))) && cases.iter().any(|case| !matches!(case, Quiet(_)))
+        );
+        for case in cases {
+            let (text, places, written) = match *case {
+                Quiet(text) => (text, "", None),
+                Fires(text, places) => (text, places, None),
+                Fixed(text, places, written) => (text, places, Some(written)),
+            };
+            let mut project = project(text);
+            let warnings = found(&project, code);
+            let at: Vec<String> = warnings.iter().map(|found| format!("{} {}", found.asset.name, found.path)).collect();
+            assert_eq!(at.join(", "), places, "{text}");
+            let Some(first) = warnings.first() else { continue };
+
+            let mut silenced = project.clone();
+            warnings.iter().for_each(|warning| Fix::silencing(warning).unwrap().apply(&mut silenced));
+            assert_eq!(found(&silenced, code), [], "{text}");
+
+            let fix = Fix::of(&project, first);
+            assert_eq!(fix.is_some(), written.is_some(), "{text}");
+            if let Some((fix, written)) = fix.zip(written) {
+                fix.apply(&mut project);
+                assert_eq!(found(&project, code), [], "{text}");
+                let after: String = project.bundle.to_ron().split_whitespace().collect();
+                assert!(after.replace(",)", ")").replace(",]", "]").contains(&written.replace(' ', "")), "{after}");
+                // The window can offer a fix for a moment after its warning has gone.
+                Fix::of(&project, first).into_iter().for_each(|stale| stale.apply(&mut Project::default()));
+            }
+        }
+    }
+}
+
+/// An effect with one modifier, and `more` fields.
+fn modifying(name: &str, attribute: &str, op: &str, magnitude: &str, more: &str) -> String {
+    format!(r#""{name}": (modifiers: [(attribute: "{attribute}", op: {op}, magnitude: {magnitude})], {more}),"#)
+}
+
+const TIMED: &str = "duration: Seconds(5),";
+const ENDLESS: &str = "duration: Infinite,";
+const TICKING: &str = "duration: Seconds(5), period: (seconds: 1),";
+
+#[test]
+fn the_starter_is_clean() {
+    assert_eq!(problems(&starter()), []);
+}
+
+#[test]
+fn every_warning_has_an_entry_in_the_manual_and_can_be_allowed() {
+    for code in DiagnosticCode::VARIANTS.iter().filter(|code| code.severity() == Severity::Warning) {
+        assert!(include_str!("../docs/lints.md").contains(&format!("### `{code}`")), "{code}");
+        assert_eq!(found(&project(&format!(r#""A": (allow: ["{code}"])"#)), "unknown-allow"), []);
+    }
+}
+
+#[test]
+fn silencing_a_child_keeps_what_it_inherits_allowed() {
+    let mut project =
+        project(r#""A": (allow: ["undeclared-tag"]), "B": (parent: "A", asset_tags: ["New"], stacking: ())"#);
+    let [Problem::Field(warning)] = &problems(&project)[..] else { panic!() };
+    Fix::silencing(warning).unwrap().apply(&mut project);
+    assert_eq!(problems(&project), []);
+}
+
+#[test]
+fn undeclared_tag() {
+    Lint("undeclared-tag").check(&[
+        Fixed(r#""A": (chance: "has_tag(target, Old.New)")"#, "A chance", r#""State.Stun.New": """#),
+        Quiet(r#""A": (asset_tags: ["state", "Old.Hard"])"#),
+    ]);
+}
+
+#[test]
+fn tag_never_granted() {
+    let needs = r#""A": (application: (require: ["Old"])),"#;
+    Lint("tag-never-granted").check(&[
+            Fires(needs, "A application.require[0]"),
+            Fires(&format!(r#"{needs} "B": (granted_tags: ["State.Stun"])"#), "A application.require[0]"),
+            Fires(&format!(r#"{needs} | actors: {{"X": (tags: ["State"])}}"#), "A application.require[0]"),
+            Fires(r#""A": (application: (query: "!(Data.X || !State)"))"#, "A application.query"),
+            Fires(r#" | abilities: {"X": (triggers: [TagAdded("State"), Event("Data.X")])}"#, "X triggers[0]"),
+            Quiet(&format!(r#"{needs} "B": ({TIMED} granted_tags: ["State.Stun.Hard"])"#)),
+            Quiet(&format!(r#"{needs} "B": (on_application: [AddTag(tag: "Old")])"#)),
+            Quiet(r#""A": (application: (ignore: ["State"]), removes: [(owning_tags: (any: ["State"]))])"#),
+            Quiet(
+                r#""A": (asset_tags: ["Data.X"], modifiers: [(attribute: "Speed", magnitude: 1, source_tags: (any: ["Data"]))])"#,
+            ),
+        ]);
+}
+
+#[test]
+fn impossible_requirement() {
+    Lint("impossible-requirement").check(&[
+        Fires(r#""A": (application: (require: ["Old.Hard"], ignore: ["State"])), "B": (parent: "A")"#, "A application"),
+        Fires(r#""A": (removes: [(asset_tags: (any: ["X.A", "Y"], query: "!X && !Y"))])"#, "A removes[0].asset_tags"),
+        Fires(r#""A": (application: (require: ["Old"]), removal: (any: ["State", "X"]))"#, "A removal"),
+        Quiet(r#""A": (application: (require: ["State"], ignore: ["State.Stun"]))"#),
+        Quiet(r#""A": (application: (any: ["X", "Y"], ignore: ["X"]), removal: (require: ["Y.Z"]))"#),
+        Quiet(r#""A": (application: (query: "State && !exact(State)"))"#),
+    ]);
+}
+
+#[test]
+fn self_inhibiting() {
+    let granting = |more: &str| format!(r#""A": ({TIMED} granted_tags: ["Old.Hard"], {more}),"#);
+    let needy = granting(r#"ongoing: (require: ["State"])"#);
+    Lint("self-inhibiting").check(&[
+        Fires(&granting(r#"removal: (require: ["State"])"#), "A removal"),
+        Fires(&needy, "A ongoing"),
+        Quiet(&format!(r#"{needy} | actors: {{"X": (tags: ["State.Stun"])}}"#)),
+        Quiet(&granting(r#"ongoing: (ignore: ["State"])"#)),
+        Quiet(&granting(r#"removal: (require: ["State", "Data.X"])"#)),
+    ]);
+}
+
+#[test]
+fn lasting_field_on_instant() {
+    Lint("lasting-field-on-instant").check(&[
+            Fixed(r#""A": (period: (seconds: 1), chance: 1), "B": (parent: "A")"#, "A period", r#""A": (chance: 1)"#),
+            Fires(r#""A": (granted_tags: ["State"])"#, "A granted_tags"),
+            Quiet(r#""A": (removal: (require: ["State"]))"#),
+            Quiet(
+                r#""A": (granted_tags: ["State"], stacking: ()), "B": (parent: "A", duration: Infinite, granted_tags: ["X"])"#,
+            ),
+            Quiet(&format!(r#""A": ({TICKING}), "B": (parent: "A", duration: Instant)"#)),
+        ]);
+}
+
+#[test]
+fn execution_without_period() {
+    let executing = |more: &str| format!(r#""A": (executions: [RemoveSelf()], {more}),"#);
+    Lint("execution-without-period").check(&[
+        Fixed(&executing(TIMED), "A executions", "Seconds(5), on_application: [RemoveSelf()]"),
+        Fires(&executing("duration: Infinite, stacking: ()"), "A executions"),
+        Fires(&(executing(TIMED) + " | rules: Unreal"), "A executions"),
+        Quiet(&executing("")),
+        Quiet(&executing(TICKING)),
+        Quiet(&(executing(TIMED) + r#""B": (parent: "A", period: (seconds: 1))"#)),
+    ]);
+}
+
+#[test]
+fn dead_stacking_option() {
+    let stacking = |more: &str, options: &str| format!(r#""A": ({more} stacking: ({options})),"#);
+    let clearing = stacking(TIMED, "limit: 2, overflow: (clear: true)");
+    Lint("dead-stacking-option").check(&[
+        Fixed(&stacking(ENDLESS, "limit: 2, duration: Extend"), "A stacking.duration", "stacking: (limit: 2)"),
+        Fixed(&stacking(ENDLESS, "max_duration: 2"), "A stacking.max_duration", "stacking: ()"),
+        Fixed(&stacking(TIMED, "period: Reset"), "A stacking.period", "stacking: ()"),
+        Fixed(&stacking(TIMED, "suppress_cues: true"), "A stacking.suppress_cues", "stacking: ()"),
+        Fixed(&stacking(TIMED, "overflow: (deny: true)"), "A stacking.overflow", "stacking: ()"),
+        Fixed(&stacking(TIMED, "limit: 1, expiration: RemoveOne"), "A stacking.expiration", "stacking: (limit: 1)"),
+        Fixed(&stacking(TIMED, "limit: 1, on_change: [RemoveSelf()]"), "A stacking.on_change", "stacking: (limit: 1)"),
+        Fixed(&format!("{clearing} | rules: Unreal"), "A stacking.overflow.clear", "stacking: (limit: 2)"),
+        Quiet(&clearing),
+        Quiet(&stacking(TICKING, "limit: 1, duration: Extend, period: Reset, expiration: Refresh")),
+        Quiet(&(stacking(TIMED, "period: Reset") + r#""B": (parent: "A", period: (seconds: 1))"#)),
+    ]);
+}
+
+#[test]
+fn effect_loop() {
+    let looping = |action: &str, effect: &str| {
+        format!(
+            r#""A": (on_application: [ApplyEffect(effect: "B", {action})]), "B": (executions: [ApplyEffect(effect: "A")], {effect})"#
+        )
+    };
+    let thorns = |more: &str| {
+        let handler = format!(r#"(tag: "Event", actions: [ApplyEffect(effect: "B", {more})])"#);
+        format!(r#""A": ({ENDLESS} on_event: [{handler}]), {}"#, modifying("B", "Damage", "Add", "1", ""))
+    };
+    Lint("effect-loop").check(&[
+            Fires(&looping("", ""), "A on_application[0]"),
+            Fires(&looping("", TICKING), "A on_application[0]"),
+            Fires(&thorns("to: Other"), "A on_event[0].actions[0]"),
+            Fires(
+                r#""A": (executions: [Calculate(calculation: "C")]) | calculations: {"C": (actions: [ApplyEffect(effect: "A")])}"#,
+                "C actions[0]",
+            ),
+            Quiet(&looping("delay: 1", "")),
+            Quiet(&looping(r#"when: "level < 3""#, "")),
+            Quiet(&looping("", "chance: 0.5")),
+            Quiet(&looping("", "duration: Infinite, period: (seconds: 1, execute_on_application: false)")),
+            Quiet(&thorns("to: Source")),
+        ]);
+}
+
+#[test]
+fn caller_never_set() {
+    let reads = r#""A": (duration: Seconds("caller(Old)")),"#;
+    let ability = |name: &str, own: &str, action: &str| {
+        format!(r#""{name}": ({own} on_end: [ApplyEffect(effect: "A", {action})]),"#)
+    };
+    let sets = r#"set_by_caller: {"State.Stun": 1},"#;
+    let (good, bad) = (ability("X", sets, "") + &ability("Y", "", sets), ability("Z", "", ""));
+    let through = r#""P": (chance: "calc(C)"), "A": (parent: "P") | calculations: {"C": (result: "caller(Old)")},"#;
+    Lint("caller-never-set").check(&[
+        Fires(reads, "A duration"),
+        Fires(
+            &format!("{reads} | abilities: {{{}}}", ability("X", r#"set_by_caller: {"Old.Hard": 1},"#, "")),
+            "A duration",
+        ),
+        Fires(&format!("{reads} | abilities: {{{good} {bad}}}"), "Z on_end[0].effect"),
+        Fires(&format!("{through} abilities: {{{good} {bad}}}"), "Z on_end[0].effect"),
+        Quiet(&format!("{reads} | abilities: {{{good}}}")),
+        Quiet(r#""A": (on_application: [Modify(attribute: "Speed", magnitude: "caller(Old , 1)")])"#),
+        Quiet(&format!(r#""A": (chance: "if(level > 1, caller(Old), 1)") | abilities: {{{good} {bad}}}"#)),
+    ]);
+}
+
+#[test]
+fn cue_without_handler() {
+    let burning = r#""A": (duration: Infinite, cues: [(tag: "Cue.Fire")])"#;
+    Lint("cue-without-handler").check(&[
+        Fixed(burning, "A cues[0].tag", r#""Fire": (tag: "Cue.Fire", kind: Looping)"#),
+        Fixed(
+            r#""A": (executions: [PlayCue(tag: "Cue.Fire")]) | cues: {"Fire": (tag: "Cue.Fire.Big")}"#,
+            "A executions[0].tag",
+            r#""Fire2": (tag: "Cue.Fire")"#,
+        ),
+        Quiet(&format!(r#"{burning} | cues: {{"Any": (tag: "Cue")}}"#)),
+        Quiet(r#""A": (cues: [(tag: "State.Stun.Hard")]) | cues: {"Stars": (tag: "Old")}"#),
+    ]);
+}
+
+#[test]
+fn percent_as_multiplier() {
+    let times = |magnitude| modifying("A", "Speed", "MultiplyAdditive", magnitude, TIMED);
+    let place = "A modifiers[0].magnitude";
+    Lint("percent-as-multiplier").check(&[
+        Fixed(&(times("20") + r#""B": (parent: "A")"#), place, "magnitude: 1.2)"),
+        Fixed(&times("-30"), place, "magnitude: 0.7)"),
+        Fixed(&times("-0.7"), place, "magnitude: 0.3)"),
+        Fires(&times(r#""curve(Table.Row)""#), place),
+        Fires(
+            &(times(r#""calc(C, 10)""#)
+                + r#" | calculations: {"C": (inputs: {"x": 0}, steps: {"y": "x * 2"}, result: "y")}"#),
+            place,
+        ),
+        Quiet(&times("3")),
+        Quiet(&times("-1")),
+        Quiet(&times(r#""1 + curve(Table.Row) / 100""#)),
+        Quiet(&modifying("A", "Speed", "Add", "20", TIMED)),
+    ]);
+}
+
+#[test]
+fn multipliers_reach_zero() {
+    let slow = |name: &str, magnitude: &str, more: &str| modifying(name, "Speed", "MultiplyAdditive", magnitude, more);
+    let limited = |limit: &str| format!("{TIMED} stacking: (limit: {limit})");
+    let pair = |one: &str, other: &str| slow("A", one, ENDLESS) + &slow("B", other, ENDLESS);
+    let (place, compound) = ("A modifiers[0].op", "op: MultiplyCompound");
+    Lint("multipliers-reach-zero").check(&[
+        Fixed(&pair("0.5", r#""50%""#), "A modifiers[0].op, B modifiers[0].op", compound),
+        Fixed(&slow("A", "0.5", TIMED), place, compound),
+        Fixed(&slow("A", "0.9", &limited("10")), place, compound),
+        Quiet(&slow("A", "0.9", &limited("9"))),
+        Quiet(&slow("A", "0.5", &limited("5, scale: false"))),
+        Quiet(&slow("A", "0.5", &format!(r#"{TIMED} granted_tags: ["Old"], application: (ignore: ["State"])"#))),
+        Quiet(&pair("0.5", "0.6")),
+        Quiet(&pair("0", "0.5")),
+        Quiet(&pair("0.5", "0.5, channel: 1")),
+        Quiet(&pair(r#"0.5, group: "Slows""#, r#"0.4, group: "slows""#)),
+    ]);
+}
+
+#[test]
+fn override_conflict() {
+    let setting =
+        |name, magnitude, more: &str| modifying(name, "Speed", "Override", magnitude, &format!("{TIMED} {more}"));
+    let root = setting("A", "0", r#"granted_tags: ["Old"]"#);
+    let stance = r#"asset_tags: ["Stance"], removes: [(asset_tags: (require: ["Stance"]))]"#;
+    Lint("override-conflict").check(&[
+        Fires(&(root.clone() + &setting("B", "900", "")), "A modifiers[0].op, B modifiers[0].op"),
+        Quiet(&(root.clone() + &setting("B", r#""0""#, ""))),
+        Quiet(&(root.clone() + &setting("B", "900, channel: 1", ""))),
+        Quiet(&(root.clone() + &setting("B", "900", r#"ongoing: (ignore: ["State"])"#))),
+        Quiet(&(root.clone() + &modifying("B", "Speed", "Override", "900", ""))),
+        Quiet(&(setting("A", "1", stance) + &setting("B", "2", stance))),
+    ]);
+}
+
+#[test]
+fn lasting_modifier_on_meta() {
+    let hurting = |more| modifying("A", "Damage", "Add", "5", more);
+    Lint("lasting-modifier-on-meta").check(&[
+        Fires(&hurting(TIMED), "A modifiers[0].attribute"),
+        Fires(&(hurting(TICKING) + r#""B": (parent: "A", without: ["period"])"#), "B modifiers[0].attribute"),
+        Quiet(&hurting("")),
+        Quiet(&(hurting(TIMED) + r#""B": (parent: "A", period: (seconds: 1))"#)),
+    ]);
+}
+
+#[test]
+fn lasting_modifier_on_pool() {
+    let place = "A modifiers[0].attribute";
+    Lint("lasting-modifier-on-pool").check(&[
+        Fixed(&modifying("A", "Health", "Add", "50", TIMED), place, r#"attribute: "MaxHealth", magnitude: 50"#),
+        Fires(&modifying("A", "Shield", "Add", "50", TIMED), place),
+        Quiet(&modifying("A", "Health", "Add", "50", TICKING)),
+        Quiet(&modifying("A", "Health", "Add", "-20", TIMED)),
+        Quiet(&modifying("A", "Health", "Override", "100", TIMED)),
+        Quiet(&(modifying("A", "Speed", "Add", "50", TIMED) + &modifying("B", "Speed", "Add", "-1", ""))),
+    ]);
+}
+
+#[test]
+fn periodic_multiplier() {
+    let halving = |attribute, more| modifying("A", attribute, "MultiplyCompound", "0.5", more);
+    Lint("periodic-multiplier").check(&[
+        Fires(&halving("Speed", TICKING), "A modifiers[0].op"),
+        Fires(&(halving("Speed", TIMED) + r#""B": (parent: "A", period: (seconds: 1))"#), "B modifiers[0].op"),
+        Quiet(&halving("Speed", TIMED)),
+        Quiet(&halving("Health", TICKING)),
+        Quiet(&halving("Heat", "duration: Infinite, period: (seconds: 1)")),
+    ]);
+}
+
+#[test]
+fn live_loop() {
+    let following = |magnitude| modifying("A", "Speed", "Add", magnitude, TIMED);
+    let place = "A modifiers[0].magnitude";
+    Lint("live-loop").check(&[
+        Fixed(
+            &(following(r#""target.Speed / max(1, target.Speed)""#) + r#""B": (parent: "A")"#),
+            place,
+            "base(target.Speed) / max(1, base(target.Speed))",
+        ),
+        Fires(&(following(r#""calc(C)""#) + r#" | calculations: {"C": (result: "target.Speed")}"#), place),
+        Quiet(&following(r#""snapshot(target.Speed)""#)),
+    ]);
+}
+
+#[test]
+fn cooldown_not_timed() {
+    let cooling =
+        |fields: &str, others: &str| format!(r#""A": ({fields}), {others} | abilities: {{"X": (cooldown: "A")}}"#);
+    let once = r#"duration: Infinite, granted_tags: ["Old"]"#;
+    Lint("cooldown-not-timed").check(&[
+        Fires(&cooling("", ""), "X cooldown"),
+        Fires(&cooling("duration: Seconds(0)", ""), "X cooldown"),
+        Fires(&cooling(once, ""), "X cooldown"),
+        Quiet(&cooling(r#"parent: "B""#, r#""B": (duration: Seconds("source.Speed"))"#)),
+        Quiet(&cooling(once, r#""Rest": (removes: [(owning_tags: (require: ["State"]))])"#)),
+    ]);
+}
+
+#[test]
+fn cost_gives() {
+    let paying = r#" | abilities: {"X": (cost: "A")}"#;
+    let cost = |attribute, magnitude| modifying("A", attribute, "Add", magnitude, "") + paying;
+    let inherited = modifying("P", "Mana", "Add", "5", "") + r#""A": (parent: "P"),"#;
+    let place = "A modifiers[0].magnitude";
+    Lint("cost-gives").check(&[
+        Fixed(&cost("Mana", "20"), place, "magnitude: -20"),
+        Fixed(&cost("Mana", r#""2 * curve(Table.Row)""#), place, "-2 * curve"),
+        Fixed(&cost("Mana", r#""5 + level""#), place, "-(5 + level)"),
+        Fixed(&format!("{inherited}{paying}"), "P modifiers[0].magnitude", "magnitude: -5"),
+        Fixed(&format!(r#"{inherited} "Gift": (parent: "P"){paying}"#), place, r#"parent: "P", modifiers"#),
+        Quiet(&cost("Mana", "-20")),
+        Quiet(&cost("Damage", "20")),
+        Quiet(&cost("Heat", "20")),
+        Quiet(&cost("Mana", r#"20), (attribute: "Health", magnitude: -5"#)),
+        Quiet(&modifying("A", "Mana", "Add", "20", "")),
+    ]);
+}
+
+#[test]
+fn never_commits() {
+    let ability = |graph: &str| format!(r#""A": () | abilities: {{"X": (cost: "A", cooldown: "A", {graph})}}"#);
+    let only = |node: &str| ability(&format!(r#"start: ["n"], nodes: {{"n": {node}}}"#));
+    Lint("never-commits").check(&[
+        Fixed(&only("End"), "X cost, X cooldown", r#""commit": Commit(then: ["n"])"#),
+        Fixed(&only("Commit(only: Cost)"), "X cooldown", r#"Commit(only: Cooldown, then: ["n"])"#),
+        Quiet(&only("Commit()")),
+        Quiet(&ability("")),
+    ]);
+}
+
+#[test]
+fn unreachable_node() {
+    let starting = |start: &str| {
+        format!(r#" | abilities: {{"X": (start: ["{start}"], nodes: {{"a": Commit(then: ["b"]), "b": End}})}}"#)
+    };
+    Lint("unreachable-node")
+        .check(&[Fixed(&starting("b"), r#"X nodes["a"]"#, r#"nodes: {"b": End"#), Quiet(&starting("a"))]);
+}
+
+#[test]
+fn placeholder() {
+    Lint("placeholder").check(&[
+        Fixed(r#" | calculations: {"C": (result: 1, placeholder: true)}"#, "C placeholder", "(result: 1)"),
+        Quiet(r#" | calculations: {"C": (result: 1)}"#),
+    ]);
+}
+
+#[test]
+fn unknown_allow() {
+    Lint("unknown-allow").check(&[
+        Fixed(r#""A": (allow: ["live_loop"])"#, "A allow[0]", r#"allow: ["live-loop"]"#),
+        Fixed(r#""A": (allow: ["cost-gives", "missing-asset"])"#, "A allow[1]", r#"allow: ["cost-gives"]"#),
+        Quiet(r#""A": (allow: ["Live-Loop"])"#),
+    ]);
+}
