@@ -83,3 +83,51 @@ fn t3_observers_change_nothing() {
     let observers = r#"stop_when: "1 / 0", expect: [(at: 0.5, that: "random() / 0")], metrics: {"m": "random()"}"#;
     assert_eq!(story("{random()} {caller(Unset)}", observers), story("", ""));
 }
+
+#[test]
+fn a_run_is_random_if_a_draw_could_have_come_out_otherwise() {
+    let is_random = |chance: &str, magnitude: &str, metric: &str| {
+        let fields = format!(
+            r#"effects: {{"Hit": (chance: "{chance}", modifiers: [(attribute: "Score", magnitude: "{magnitude}")])}},
+            scenarios: {{"S": (actors: {{"a": ()}}, script: [(do: [ApplyEffect(effect: "Hit")])], metrics: {{"m": "{metric}"}})}}"#
+        );
+        simulation(&bundle(&fields)).unwrap().run(&RunOptions::default()).is_random
+    };
+    assert!(!is_random("1", "chance(0) + chance(-1) + chance(1) + chance(2)", "if(0, random(), 1)"));
+    assert!(!is_random("0", "random()", "1"));
+    assert!(is_random("0.5", "1", "1"));
+    assert!(is_random("1", "chance(0.999)", "1"));
+    assert!(is_random("1", "random()", "1"));
+    assert!(is_random("1", "1", "chance(0.5)"));
+}
+
+/// Health pays for one cast. `Barred` and the first rule fail for more than their cost.
+const ROTATION: &str = r#"
+    effects: {"Price": (modifiers: [(attribute: "Score", magnitude: 1), (attribute: "Health", magnitude: -60)])},
+    abilities: {"Cast": (cost: "Price"), "Twin": (cost: "Price"), "Barred": (cost: "Price", condition: 0)},
+    scenarios: {"S": (duration: 3, think: 1, actors: {"a": (
+        abilities: [(ability: "Cast"), (ability: "Twin"), (ability: "Barred")],
+        rotation: [
+            (ability: "Cast", when: 0), (ability: "Barred"),
+            (ability: "Cast", when: "time != 2"), (ability: "Twin", when: "time == 1"),
+        ],
+    )})}"#;
+
+#[test]
+fn a_rotation_says_which_rule_it_chose() {
+    let (_, trace) = run(ROTATION);
+    let rules = trace.events.iter().filter_map(|event| match event.happening {
+        Happening::Rotated { rule, .. } => Some(rule),
+        _ => None,
+    });
+    assert_eq!(rules.collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn a_rotation_starves_once_an_instant_when_only_a_cost_stops_it() {
+    let (simulation, trace) = run(ROTATION);
+    let starved = trace.starved.iter().map(|&(actor, attribute, time)| {
+        (simulation.actor_name(actor).as_str(), simulation.names().attribute(attribute).as_str(), time.seconds())
+    });
+    assert_eq!(starved.collect::<Vec<_>>(), [("a", "Health", 1.0), ("a", "Health", 3.0)]);
+}

@@ -78,7 +78,7 @@ fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>
     let ending = director.play(&mut expectations);
     let metrics = compiled.metrics.iter().map(|metric| director.observe(metric)).collect();
     let plots = director.plots;
-    (Run { seed, end: state.now, ending, expectations, metrics, plots, trace: None }, state)
+    (Run { seed, is_random: state.is_random, end: state.now, ending, expectations, metrics, plots, trace: None }, state)
 }
 
 impl Director<'_> {

@@ -58,6 +58,8 @@ pub enum Ending {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub seed: u64,
+    /// Whether it made a draw, an observer's included, whose outcome could differ with the seed.
+    pub is_random: bool,
     pub end: Time,
     pub ending: Ending,
     /// One for each of the scenario's, in order.

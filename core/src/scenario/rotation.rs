@@ -38,14 +38,15 @@ impl Rotations {
             return false;
         };
         let (spec, target) = (engine.plain_spec(actor), engine.state.actors[actor].target.unwrap_or(actor));
-        let activated = scenario.actors[actor.index()].1.rotation.iter().find(|(ability, when)| {
-            !self.used.contains(&(actor, *ability))
-                && engine.chain(|engine| {
-                    engine.holds(when.as_ref(), &Context::new(&spec, target))
-                        && engine.activate_by_rotation(actor, *ability)
-                })
-        });
-        self.used.extend(activated.map(|(ability, _)| (actor, *ability)));
+        let activated =
+            scenario.actors[actor.index()].1.rotation.iter().enumerate().find(|&(rule, (ability, when))| {
+                !self.used.contains(&(actor, *ability))
+                    && engine.chain(|engine| {
+                        engine.holds(when.as_ref(), &Context::new(&spec, target))
+                            && engine.activate_by_rotation(actor, *ability, rule)
+                    })
+            });
+        self.used.extend(activated.map(|(_, (ability, _))| (actor, *ability)));
         engine.state.actors[actor].is_prompted = activated.is_some();
         true
     }

@@ -211,14 +211,19 @@ impl Engine<'_> {
     }
 
     /// An attempt that records no failure (R4). Says whether it activated.
-    pub fn activate_by_rotation(&mut self, actor: ActorId, ability: AbilityId) -> bool {
+    pub fn activate_by_rotation(&mut self, actor: ActorId, ability: AbilityId, rule: usize) -> bool {
         let quieten =
             |this: &mut Self, is_quiet| this.state.trace.iter_mut().for_each(|trace| trace.is_quiet = is_quiet);
         quieten(self, true);
         let cleared = self.clear_to_activate(actor, ability, None, Handover::default());
         quieten(self, false);
+        if let Some(trace) = &mut self.state.trace
+            && cleared.as_ref().is_err_and(|reasons| *reasons == Reason::Cost.into())
+        {
+            trace.starve(actor, self.state.now);
+        }
         cleared.is_ok_and(|cleared| {
-            self.because(actor, Happening::Rotated { ability }, |this| {
+            self.because(actor, Happening::Rotated { ability, rule }, |this| {
                 this.begin(ability, cleared, Handover::default()).is_ok()
             })
         })

@@ -150,7 +150,8 @@ impl Engine<'_> {
             self.test_formula(condition, context, |value| value == 0.0, Reason::Condition, &mut reasons);
         }
         if let Some(code) = definition.chance.as_ref().filter(|_| reasons.is_empty()) {
-            let (chance, roll) = (self.evaluate(code, context), self.draw(context.spec.source));
+            let chance = self.evaluate(code, context);
+            let roll = self.roll(chance, context.spec.source);
             self.fail_if(chance <= roll, Reason::Chance, &mut reasons, |this| {
                 (this.library.sites[code.site].clone(), Ground::Roll { chance, roll })
             });

@@ -143,8 +143,14 @@ impl Engine<'_> {
             Instruction::Calc { calculation, arguments } => {
                 self.call(&library.calculations[calculation], arguments as usize, context)
             }
-            Instruction::Random => self.draw(context.spec.source),
-            Instruction::Chance => (self.pop() > self.draw(context.spec.source)).into(),
+            Instruction::Random => {
+                self.state.is_random = true;
+                self.draw(context.spec.source)
+            }
+            Instruction::Chance => {
+                let chance = self.pop();
+                (chance > self.roll(chance, context.spec.source)).into()
+            }
             Instruction::Negate => -self.pop(),
             Instruction::Not => (self.pop() == 0.0).into(),
             Instruction::Truth => (self.pop() != 0.0).into(),
@@ -188,8 +194,14 @@ impl Engine<'_> {
         }
     }
 
+    /// The draw for a chance, which is made even when the outcome is certain.
+    pub(super) fn roll(&mut self, chance: f64, actor: ActorId) -> f64 {
+        self.state.is_random |= chance > 0.0 && chance < 1.0;
+        self.draw(actor)
+    }
+
     /// Uniform in [0, 1), from the top 53 bits.
-    pub(super) fn draw(&mut self, actor: ActorId) -> f64 {
+    fn draw(&mut self, actor: ActorId) -> f64 {
         let stream = self.state.guards.observer.as_mut().unwrap_or(&mut self.state.actors[actor].random);
         (stream.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }

@@ -122,6 +122,9 @@ impl Engine<'_> {
         if let Some(cost) = definition.cost.filter(|_| only != Some(CommitPart::Cooldown))
             && let Some(short) = self.observe(actor, |this| this.shortfall(cost, context.spec))
         {
+            if let (Some(trace), Ground::Short { attribute, .. }) = (&mut self.state.trace, &short) {
+                trace.short_of = Some(*attribute);
+            }
             self.fail_if(true, Reason::Cost, &mut reasons, |this| (this.field(definition.site, "cost"), short));
         }
         reasons

@@ -22,6 +22,8 @@ pub(crate) type Variables = SmallVec<[f64; 4]>;
 pub(crate) struct State {
     pub now: Time,
     pub(super) seed: u64,
+    /// Some draw so far could have come out otherwise with another seed.
+    pub is_random: bool,
     pub actors: Ids<ActorId, ActorState>,
     pub(super) entries: Arena<EntryKey, Entry>,
     pub(super) instances: Arena<InstanceKey, Instance>,

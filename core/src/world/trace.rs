@@ -17,6 +17,11 @@ pub struct Trace {
     pub setup_length: usize,
     /// What formulas read. Events refer to ranges of this.
     pub inputs: Vec<Input>,
+    /// When a rotation's rule held and only its cost stood in the way, with the attribute that was
+    /// short. In order of time, and at most once for an actor, attribute and instant.
+    pub starved: Vec<(ActorId, AttributeId, Time)>,
+    /// The attribute that the latest cost to fail was short of.
+    pub(super) short_of: Option<AttributeId>,
     /// The values that each formula gave, by site.
     pub(super) samples: Vec<Option<Samples>>,
     /// Whether reads go into `inputs` at the moment.
@@ -72,6 +77,14 @@ impl Trace {
         self.events.push(event);
         self.checks.extend((!checks.is_empty()).then_some((id, checks)));
         Some(id)
+    }
+
+    pub(super) fn starve(&mut self, actor: ActorId, now: Time) {
+        let Some(attribute) = self.short_of.filter(|_| !self.is_cut_short) else { return };
+        let mut this_instant = self.starved.iter().rev().take_while(|(.., time)| *time == now);
+        if !this_instant.any(|noted| *noted == (actor, attribute, now)) {
+            self.starved.push((actor, attribute, now));
+        }
     }
 
     pub(super) fn sample(&mut self, site: SiteId, value: f64) {
@@ -136,8 +149,10 @@ pub enum Happening {
     Scripted {
         step: SiteId,
     },
+    /// `rule` is the index in the actor's rotation.
     Rotated {
         ability: AbilityId,
+        rule: usize,
     },
 
     /// An instant effect has no entry.

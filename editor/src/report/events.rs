@@ -35,7 +35,7 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
             Some(Segment::Index(index)) => format!("takes step {} of the script", index + 1),
             _ => "follows the script".into(),
         },
-        Happening::Rotated { ability } => format!("its rotation chooses {}", names.ability(ability)),
+        Happening::Rotated { ability, .. } => format!("its rotation chooses {}", names.ability(ability)),
         Happening::Applied { effect, source, stacks, .. } => {
             let stacks = if stacks > 1 { format!(", now ×{stacks}") } else { String::new() };
             format!("{} applied by {}{stacks}", names.effect(effect), simulation.actor_name(source))

@@ -133,7 +133,7 @@ impl Recording {
             Happening::TagChanged { tag, .. } => Topic::Tag(names.tag(tag).clone()),
             Happening::Cue { tag, .. } => Topic::Cue(names.tag(tag).clone()),
             Happening::Fault { .. } => Topic::Faults,
-            Happening::Rotated { ability }
+            Happening::Rotated { ability, .. }
             | Happening::Granted { ability }
             | Happening::Revoked { ability }
             | Happening::Activated { ability, .. }

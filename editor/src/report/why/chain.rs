@@ -48,34 +48,31 @@ impl Explainer<'_> {
                 FieldPath::of(field),
             ))
         };
-        let field =
-            match event.happening {
-                Happening::Scripted { step: own }
-                | Happening::Wrote { site: own, .. }
-                | Happening::NodeRan { site: own, .. }
-                | Happening::Window { site: own, .. }
-                | Happening::VariableSet { site: own, .. }
-                | Happening::Fault { site: own, .. } => Some(site(own)),
-                _ if event.action.is_some() => event.action.map(site),
-                Happening::Spawned => self.recording.actor_field(event.actor, |_| Some(FieldPath::default())),
-                Happening::Rotated { ability } => self.recording.actor_field(event.actor, |actor| {
-                    Some(FieldPath::of("rotation").join(
-                        actor.rotation.iter().position(|rule| rule.ability.matches(self.names.ability(ability)))?,
-                    ))
-                }),
-                Happening::Executed { entry: Some(_), .. } => of_effect("period"),
-                Happening::Expired { .. } => of_effect("duration"),
-                Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),
-                Happening::Inhibited { .. } | Happening::Resumed { .. } => of_effect("ongoing"),
-                Happening::Changed { attribute, .. } => {
-                    self.names.attribute_site(attribute).map(|site| (site.asset.clone(), site.path.clone()))
-                }
-                _ => self
-                    .recording
-                    .topic(&event.happening)
-                    .and_then(|topic| topic.asset())
-                    .map(|asset| (asset, FieldPath::default())),
-            };
+        let field = match event.happening {
+            Happening::Scripted { step: own }
+            | Happening::Wrote { site: own, .. }
+            | Happening::NodeRan { site: own, .. }
+            | Happening::Window { site: own, .. }
+            | Happening::VariableSet { site: own, .. }
+            | Happening::Fault { site: own, .. } => Some(site(own)),
+            _ if event.action.is_some() => event.action.map(site),
+            Happening::Spawned => self.recording.actor_field(event.actor, |_| Some(FieldPath::default())),
+            Happening::Rotated { rule, .. } => self.recording.actor_field(event.actor, |actor| {
+                (rule < actor.rotation.len()).then(|| FieldPath::of("rotation").join(rule))
+            }),
+            Happening::Executed { entry: Some(_), .. } => of_effect("period"),
+            Happening::Expired { .. } => of_effect("duration"),
+            Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),
+            Happening::Inhibited { .. } | Happening::Resumed { .. } => of_effect("ongoing"),
+            Happening::Changed { attribute, .. } => {
+                self.names.attribute_site(attribute).map(|site| (site.asset.clone(), site.path.clone()))
+            }
+            _ => self
+                .recording
+                .topic(&event.happening)
+                .and_then(|topic| topic.asset())
+                .map(|asset| (asset, FieldPath::default())),
+        };
         let tone = if matches!(event.happening, Happening::Fault { .. }) { Tone::Obstacle } else { Tone::Plain };
         Line { field, tone, event: Some(id), ..Line::new(self.said(event)) }
     }
