@@ -3,6 +3,7 @@
 //! `cargo bench -- --write FOLDER [TIMES]` measures nothing, and writes the large project instead.
 
 mod frames;
+mod lab;
 mod large;
 mod project;
 mod window;
@@ -23,5 +24,6 @@ fn main() {
     project::edit_to_trace(&mut criterion, &large);
     project::open_and_check(&mut criterion, &large);
     frames::all(&mut criterion, &large);
+    lab::sweep(&mut criterion, &large);
     criterion.final_summary();
 }

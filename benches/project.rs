@@ -23,13 +23,8 @@ pub fn edit_to_trace(criterion: &mut Criterion, large: &Project) {
             });
             assert!(!document.project().runs_like(&simulated));
             let preview = preview(&Request {
-                project: document.project().clone(),
                 before: document.before_last_edit().cloned(),
-                subject: AssetId::new(Kind::Scenario, "Duel"),
-                cast: Default::default(),
-                choices: Default::default(),
-                plots: Vec::new(),
-                live: None,
+                ..Request::new(document.project().clone(), AssetId::new(Kind::Scenario, "Duel"))
             });
             assert!(preview.outcome.is_ok() && preview.ghost.is_some());
         });

@@ -1,3 +1,4 @@
+mod balance;
 mod cli;
 mod editor;
 mod lints;

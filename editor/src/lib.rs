@@ -1,6 +1,7 @@
 //! The Gasworks editor and command line. This library exists for the tests, and promises nothing.
 #![doc(hidden)]
 
+pub mod balance;
 pub mod cli;
 pub mod exchange;
 pub mod preview;

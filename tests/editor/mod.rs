@@ -1,6 +1,7 @@
 //! Journeys through the window, which is driven as a user would and read as a screen reader does.
 
 mod assets;
+mod balance;
 mod curves;
 mod effects;
 mod files;

@@ -158,6 +158,12 @@ impl AssetId {
     }
 }
 
+impl Default for AssetId {
+    fn default() -> Self {
+        Self::new(Kind::Effect, Name::default())
+    }
+}
+
 impl PartialEq for AssetId {
     fn eq(&self, other: &Self) -> bool {
         self.kind == other.kind && self.name.matches(&other.name)

@@ -1,4 +1,4 @@
-//! The writing half of the walk: gives the names that it finds new spellings.
+//! The writing half of the walk: gives the names that it finds new spellings, and its numbers new values.
 
 use super::*;
 use crate::formula::{TokenKind, quoted, tokens};
@@ -21,8 +21,21 @@ pub enum Clash {
     Syntax,
 }
 
+pub enum Numeric<'v> {
+    Plain(&'v mut f64),
+    Formula(&'v mut Formula),
+}
+
+type NumberVisit<'a> = &'a mut dyn FnMut(&FieldPath, Numeric);
+
+/// Visits every number and formula, those at their defaults too.
+pub fn visit_numbers(value: &mut impl Walk, visit: NumberVisit) {
+    value.rewrite(&mut Rewriter { on_number: Some(visit), ..Rewriter::new(&|_| None) });
+}
+
 pub struct Rewriter<'a> {
     new_name: &'a dyn Fn(&Referent) -> Option<Name>,
+    on_number: Option<NumberVisit<'a>>,
     path: FieldPath,
     pub rewritten: Vec<Rewritten>,
     pub clashes: Vec<(FieldPath, Clash)>,
@@ -31,13 +44,19 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// `new_name` gives `None` for a name that stays.
     pub fn new(new_name: &'a dyn Fn(&Referent) -> Option<Name>) -> Self {
-        Self { new_name, path: FieldPath::default(), rewritten: Vec::new(), clashes: Vec::new() }
+        Self { new_name, on_number: None, path: FieldPath::default(), rewritten: Vec::new(), clashes: Vec::new() }
     }
 
     pub(super) fn field(&mut self, segment: impl Into<Segment>, value: &mut impl Walk) {
         self.path.0.push(segment.into());
         value.rewrite(self);
         self.path.0.pop();
+    }
+
+    pub(super) fn number(&mut self, number: Numeric) {
+        if let Some(visit) = &mut self.on_number {
+            visit(&self.path, number);
+        }
     }
 
     fn respelling(&self, referent: &Referent) -> Option<Name> {

@@ -15,6 +15,27 @@ record! {
         script: Vec<ScriptStep> = unset(),
         expect: Vec<Expectation> = unset(),
         metrics: Map<Name, Formula> = unset(),
+        sweeps: Map<Name, Sweep> = unset(),
+    }
+}
+
+record! {
+    /// A question for the balance lab. It changes nothing in a run.
+    pub struct Sweep {
+        vary: Vec<Vary> = unset(),
+        runs: u32 = 100,
+        /// Unset is the scenario's first.
+        metric: Option<Name> = None,
+        /// The lowest and highest value that the metric should have.
+        target: Option<(Number, Number)> = None,
+    }
+}
+
+variants! {
+    pub enum Vary {
+        [Parameter] { name: Name, values: String, },
+        [Field] { asset: AssetId, field: String, values: String, },
+        [Role] { name: Name, actors: Vec<ActorName>, },
     }
 }
 

@@ -137,7 +137,34 @@ macro_rules! holds_no_reference {
     )*};
 }
 
-holds_no_reference!(bool, u32, u64, i32, Name, Number, (Number, Number), EffectField);
+holds_no_reference!(bool, u32, u64, i32, Name, EffectField);
+
+impl Walk for Number {
+    fn walk(&self, _: &mut Walker) {}
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.number(Numeric::Plain(&mut self.0));
+    }
+}
+
+impl Walk for (Number, Number) {
+    fn walk(&self, _: &mut Walker) {}
+
+    /// Of a curve's key, the value.
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        self.1.rewrite(rewriter);
+    }
+}
+
+impl Walk for AssetId {
+    fn walk(&self, walker: &mut Walker) {
+        walker.found(Referent::Asset(self.clone()), None, &[]);
+    }
+
+    fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.name(&Referent::Asset(self.clone()), &mut self.name);
+    }
+}
 
 impl Walk for String {
     fn walk(&self, _: &mut Walker) {}
@@ -207,6 +234,7 @@ impl Walk for Formula {
     }
 
     fn rewrite(&mut self, rewriter: &mut Rewriter) {
+        rewriter.number(Numeric::Formula(self));
         if let Formula::Text(text) = self
             && let Some(new) = rewriter.text(text, |text| Self::from(text))
         {

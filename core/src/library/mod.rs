@@ -132,6 +132,10 @@ impl<'a> Names<'a> {
         &self.0.effect_ids[id.index()].name
     }
 
+    pub fn effect_called(self, id: &AssetId) -> Option<EffectId> {
+        self.0.effect_ids.get_index_of(id).map(EffectId::at)
+    }
+
     pub fn ability(self, id: AbilityId) -> &'a Name {
         &self.0.ability_ids[id.index()].name
     }

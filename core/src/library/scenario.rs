@@ -53,6 +53,7 @@ impl Compiler<'_> {
             duration: _,
             seed: _,
             think: _,
+            sweeps: _,
             stop_when,
             parameters,
             actors,

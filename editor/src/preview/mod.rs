@@ -22,6 +22,7 @@ pub use suite::{Checked, run_all};
 use traced::Traced;
 pub use worker::Worker;
 
+use crate::balance::Variation;
 use crate::project::Project;
 use crate::report::{Recording, Timeline};
 
@@ -37,23 +38,24 @@ pub struct Request {
     /// Formulas to draw besides the attributes.
     pub plots: Vec<String>,
     pub live: Option<Live>,
+    pub variation: Option<Variation>,
 }
 
 impl Request {
     pub fn new(project: Arc<Project>, subject: AssetId) -> Self {
-        let (before, cast, choices, plots, live) = Default::default();
-        Self { project, before, subject, cast, choices, plots, live }
+        let (before, cast, choices, plots, live, variation) = Default::default();
+        Self { project, before, subject, cast, choices, plots, live, variation }
     }
 }
 
 impl PartialEq for Request {
     /// Projects compare by identity, which is enough to know that nothing needs running again.
     fn eq(&self, other: &Self) -> bool {
-        let Self { project, before, subject, cast, choices, plots, live } = self;
+        let Self { project, before, subject, cast, choices, plots, live, variation } = self;
         Arc::ptr_eq(project, &other.project)
             && before.as_ref().map(Arc::as_ptr) == other.before.as_ref().map(Arc::as_ptr)
-            && (subject, cast, choices, plots, live)
-                == (&other.subject, &other.cast, &other.choices, &other.plots, &other.live)
+            && (subject, cast, choices, plots, live, variation)
+                == (&other.subject, &other.cast, &other.choices, &other.plots, &other.live, &other.variation)
     }
 }
 
@@ -92,9 +94,12 @@ pub struct Outcome {
 }
 
 pub fn preview(request: &Request) -> Preview {
-    let Request { project, before, subject, cast, choices, plots, live } = request;
+    let Request { project, before, subject, cast, choices, plots, live, variation } = request;
     let setup = (subject.kind != Kind::Scenario).then(|| suggest::setup(&project.bundle, subject, cast, choices));
-    let run = |bundle: &Bundle, plots: &[String]| Traced::new(bundle, subject, setup.as_ref(), live.as_ref(), plots);
+    let run = |bundle: &Bundle, plots: &[String]| {
+        let varied = variation.as_ref().map(|variation| variation.of(bundle));
+        Traced::new(varied.as_ref().unwrap_or(bundle), subject, setup.as_ref(), live.as_ref(), plots)
+    };
     let outcome = run(&project.bundle, plots).map(Traced::outcome);
     let before = before.as_ref().filter(|before| before.contains(subject) && live.is_none());
     let ghost = before.and_then(|before| run(&before.bundle, &[]).ok()).map(|ghost| ghost.timeline());

@@ -59,7 +59,7 @@ impl Document {
         self.disk.as_ref()
     }
 
-    pub(super) fn saved(&self) -> &Project {
+    pub fn saved(&self) -> &Project {
         self.disk.as_ref().map_or(&self.pristine, |disk| &disk.saved)
     }
 

@@ -99,6 +99,12 @@ impl Recording {
         })
     }
 
+    pub fn rotation(&self, actor: ActorId) -> &[RotationRule] {
+        let own = self.simulation.scenario().actors.find(self.actor(actor));
+        let mut lineage = std::iter::successors(own, |actor| self.parents.find(actor.parent.as_ref()?)).take(MAX_CHAIN);
+        lineage.find(|actor| actor.writes(ActorField::Rotation)).map_or(&[], |actor| &actor.rotation)
+    }
+
     /// As far as the trace goes.
     pub fn end(&self) -> Time {
         self.trace.events.last().filter(|_| self.trace.is_cut_short).map_or(self.run.end, |event| event.time)

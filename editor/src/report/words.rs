@@ -12,6 +12,16 @@ pub fn number(value: f64) -> String {
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// Short enough for a scale or a table's cell.
+pub fn rounded(value: f64) -> String {
+    match value.abs() {
+        size if size >= 1e6 => format!("{value:.2e}"),
+        size if size >= 100.0 => number((value * 10.0).round() / 10.0),
+        size if size >= 0.01 => number((value * 1000.0).round() / 1000.0),
+        _ => number(value),
+    }
+}
+
 /// "5", "5 to 20".
 pub fn value_range(samples: Samples) -> String {
     let (least, most) = (number(samples.least), number(samples.most));

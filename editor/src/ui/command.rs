@@ -5,6 +5,7 @@ use gasworks_core::authoring::Kind;
 
 use super::View;
 use super::dock::{Face, Panel, Tool};
+use super::plan::Page;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -51,6 +52,9 @@ pub enum Command {
     SaveAsScenario,
     NextSeed,
     ResetPreview,
+    Bands,
+    Balance(Page),
+    PinBaseline,
     Shortcuts,
     About,
 }
@@ -99,6 +103,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::State),
                     Show(Panel::Why),
                     Show(Panel::Log),
+                    Show(Panel::Balance),
                     Show(Panel::Tests),
                 ],
                 &[Open(Tool::Table), Open(Tool::TagGraph), Open(Tool::Interactions)],
@@ -114,7 +119,16 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 &[Play, Rewind, PreviousEvent, NextEvent],
                 &[Closer, Wider, WholeRun],
                 &[Pin, SaveAsScenario],
-                &[NextSeed, ResetPreview],
+                &[NextSeed, Bands, ResetPreview],
+                &[
+                    Balance(Page::Odds),
+                    Balance(Page::Sweep),
+                    Balance(Page::Breakdown),
+                    Balance(Page::Compare),
+                    Balance(Page::Solve),
+                    Balance(Page::Sensitivity),
+                    PinBaseline,
+                ],
             ],
         ),
         ("Help", &[&[Shortcuts, About]]),
@@ -175,6 +189,9 @@ impl Command {
             Self::SaveAsScenario => "Save the preview as a scenario",
             Self::NextSeed => "Roll again",
             Self::ResetPreview => "Use the suggested setup",
+            Self::Bands => "Show or hide the spread",
+            Self::Balance(page) => page.texts().0,
+            Self::PinBaseline => "Pin a baseline to compare with",
             Self::Shortcuts => "Keyboard shortcuts",
             Self::About => "About Gasworks",
         }
@@ -204,6 +221,7 @@ impl Command {
             Self::Turn(Face::Text) => (shifted, Key::T),
             Self::NextTab => (Modifiers::CTRL, Key::PageDown),
             Self::CloseTab => (plain, Key::W),
+            Self::Show(Panel::Balance) => (plain, Key::B),
             Self::Show(panel) => (
                 plain,
                 *[Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9]
@@ -267,9 +285,11 @@ impl Command {
             Self::Play | Self::Rewind | Self::PreviousEvent | Self::NextEvent | Self::Closer => {
                 view.outcome().is_some()
             }
+            Self::Bands => view.previewed_scenario().is_some(),
             Self::Wider | Self::WholeRun => view.playback.window.is_some(),
             Self::SaveAsScenario => {
-                view.outcome().is_some() && (view.setup().is_some() || view.playback.live.is_some())
+                view.outcome().is_some()
+                    && (view.setup().is_some() || view.playback.live.is_some() || view.playback.variation.is_some())
             }
             Self::ResetPreview => view.setup().is_some() && *view.choices != Default::default(),
             _ => true,

@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use gasworks_core::authoring::*;
 
 use super::Command;
-use super::app::{Log, Suite};
+use super::app::{Lab, Log, Suite};
 use super::dialogs::TagDialog;
+use super::plan::{Page, Plan};
 use super::playback::{Control, Playback};
 use super::theme::Palette;
+use crate::balance::{Knob, Variation};
 use crate::exchange::BundleFormat;
 use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
 use crate::project::rename::Renaming;
@@ -32,6 +34,13 @@ pub enum Intent {
     Trace(AssetId, FieldPath),
     /// Pins a scenario, and shows its timeline.
     Watch(AssetId),
+    /// The same, for one fight out of a batch or a sweep.
+    WatchFight(Variation),
+    Plan(Box<Plan>),
+    /// Sweeps a number, or solves for it.
+    Study(Page, Knob),
+    /// Stops the lab's work, or starts it again.
+    ToggleWork,
     Control(Control),
     Usages(Referent),
     /// Asks first, showing what would change. `to` fills in the new name.
@@ -110,6 +119,7 @@ pub struct View<'a> {
     pub inspection: Option<&'a Inspection>,
     pub log: Option<&'a Log>,
     pub suite: &'a Suite,
+    pub lab: &'a Lab,
     pub reveal: Option<&'a Reveal>,
     /// What the Usages tab is about.
     pub usages: Option<&'a Referent>,

@@ -9,6 +9,7 @@ mod fonts;
 mod forms;
 mod intent;
 mod menu;
+mod plan;
 mod playback;
 mod tag_actions;
 mod tag_tree;

@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::{AssetId, Name, Tag};
 
+use crate::balance::Variation;
 use crate::preview::Live;
 use crate::report::why::Question;
 use crate::report::{Category, Filter};
@@ -24,13 +25,29 @@ pub struct Playback {
     pub live: Option<Live>,
     /// A scenario that stays in the preview, whatever is in front.
     pub pinned: Option<AssetId>,
+    /// The fight that was picked from a batch or a sweep.
+    pub variation: Option<Variation>,
+    pub shows_bands: bool,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        let (time, is_playing, window, questions, plots, live, pinned) = Default::default();
+        let (time, is_playing, window, questions, plots, live, pinned, variation, shows_bands) = Default::default();
         let (lanes, log) = (Filter::hiding(&[Category::Tags, Category::Cues]), Filter::hiding(&[Category::Steps]));
-        Self { time, is_playing, speed: 1.0, window, questions, lanes, log, plots, live, pinned }
+        Self {
+            time,
+            is_playing,
+            speed: 1.0,
+            window,
+            questions,
+            lanes,
+            log,
+            plots,
+            live,
+            pinned,
+            variation,
+            shows_bands,
+        }
     }
 }
 
@@ -47,6 +64,8 @@ pub enum Control {
     PlayAs(Name),
     Hold(Tag, bool),
     StopPlaying,
+    /// Goes back to the scenario as it is written.
+    Unvary,
 }
 
 impl Playback {
@@ -61,6 +80,8 @@ impl Playback {
             lanes: self.lanes.clone(),
             log: self.log.clone(),
             pinned: self.pinned.take(),
+            variation: self.variation.take(),
+            shows_bands: self.shows_bands,
             ..Self::default()
         };
     }
@@ -92,6 +113,7 @@ impl Playback {
             Control::Hold(input, is_down) => {
                 self.live.iter_mut().for_each(|live| live.set(&input, is_down, self.time.unwrap_or(0.0)))
             }
+            Control::Unvary => self.variation = None,
             Control::StopPlaying => (self.live, self.is_playing) = (None, false),
         }
     }

@@ -4,10 +4,12 @@ use egui::{Context, gui_zoom};
 use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Segment, Walk};
 
 use super::App;
+use crate::balance::Baseline;
 use crate::project::Folder;
 use crate::ui::dialogs::{AssetDialog, DeleteDialog, Dialog, Purpose, RenameDialog, Task};
 use crate::ui::dock::{Face, Panel, Tool};
 use crate::ui::intent::{Departure, Reveal};
+use crate::ui::plan::Page;
 use crate::ui::views::browser;
 use crate::ui::{Command, Intent};
 
@@ -38,7 +40,17 @@ impl App {
                 self.simulating.pin();
                 self.reveal(ctx, asset, path);
             }
+            Intent::WatchFight(variation) => {
+                self.carry_out(ctx, Intent::Watch(AssetId::new(Kind::Scenario, variation.scenario.clone())));
+                let playback = &mut self.simulating.playback;
+                playback.start_over();
+                (playback.variation, playback.shows_bands) = (Some(variation), true);
+            }
+            Intent::Plan(plan) => self.lab.adopt(&self.document.project().bundle, *plan),
+            Intent::Study(page, knob) => self.study_number(page, knob),
+            Intent::ToggleWork => self.lab.desk.toggle(),
             Intent::Watch(scenario) => {
+                self.simulating.playback.variation = None;
                 self.simulating.playback.pinned = Some(scenario);
                 self.dock.show_panel_beside(Panel::Preview);
             }
@@ -142,6 +154,18 @@ impl App {
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::ResetLayout => self.dock.reset_layout(),
+            Command::Bands => self.simulating.playback.shows_bands ^= true,
+            Command::Balance(page) => {
+                self.lab.plan.page = page;
+                self.dock.show_panel(Panel::Balance);
+            }
+            Command::PinBaseline => {
+                self.lab.plan.pinned = Some(Baseline(project));
+                self.command(ctx, Command::Balance(Page::Compare), None);
+            }
+            Command::NextSeed if let Some(variation) = &mut self.simulating.playback.variation => {
+                variation.seed = variation.seed.wrapping_add(1)
+            }
             Command::NextSeed => match self
                 .simulating
                 .preview()

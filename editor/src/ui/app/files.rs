@@ -95,6 +95,7 @@ impl App {
         };
         (self.document, self.dialog, self.reveal) = (document, None, None);
         self.simulating.reset();
+        self.lab = Default::default();
         self.settle_in();
         self.guarding.note_save();
         self.offer_recovery(false);

@@ -1,5 +1,6 @@
 //! The editor's state, and its frame: ask the workers, draw, then do what the views asked for.
 
+mod balancing;
 mod commands;
 mod files;
 mod guarding;
@@ -20,6 +21,7 @@ use super::intent::{Departure, Reveal};
 use super::{Command, Intent, View, canvas, fonts, forms, menu, theme};
 use crate::preview::Preview;
 use crate::project::{Document, starter};
+pub(super) use balancing::{Desk, Lab};
 use simulating::Simulating;
 pub(super) use simulating::{Log, Suite};
 
@@ -31,6 +33,7 @@ pub struct App {
     document: Document,
     dock: Dock,
     simulating: Simulating,
+    lab: Lab,
     guarding: guarding::Guarding,
     dialog: Option<Dialog>,
     reveal: Option<Reveal>,
@@ -72,6 +75,7 @@ impl App {
                 .filter(Dock::has_every_panel)
                 .unwrap_or_default(),
             simulating: Simulating::new(ctx),
+            lab: Lab::default(),
             guarding: guarding::Guarding::new(ctx),
             dialog: None,
             reveal: None,
@@ -140,6 +144,7 @@ impl App {
             inspection: self.simulating.inspection(),
             log: self.simulating.log(),
             suite: &self.simulating.suite,
+            lab: &self.lab,
             reveal: self.reveal.as_ref(),
             usages: self.usages.as_ref(),
             can_retrace: self.dock.can_retrace(),
@@ -222,12 +227,13 @@ impl eframe::App for App {
         self.play_on(&ctx);
         let was_asking = !self.simulating.playback.questions.is_empty();
         self.simulating.catch_up(&self.document, self.dock.active(), ctx.dragged_id().is_some());
+        self.balance(&ctx);
         if was_asking && self.simulating.playback.questions.is_empty() {
             self.dock.put_why_away();
         }
-        let active = self.dock.active().cloned();
+        let (active, showed_balance) = (self.dock.active().cloned(), self.dock.shows_balance());
         let intents = self.draw(ui);
-        if !intents.is_empty() || self.dock.active() != active.as_ref() {
+        if !intents.is_empty() || self.dock.active() != active.as_ref() || self.dock.shows_balance() != showed_balance {
             ctx.request_repaint();
         }
         self.follow_gesture(&ctx);

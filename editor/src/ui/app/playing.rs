@@ -4,6 +4,7 @@ use egui::Context;
 use gasworks_core::authoring::*;
 
 use super::App;
+use crate::balance::Setting;
 use crate::project::{Folder, Item};
 use crate::report::why::Question;
 use crate::ui::Command;
@@ -80,11 +81,19 @@ impl App {
         };
         let (mut scenario, runner, project) =
             (outcome.scenario.clone(), outcome.runner.clone(), self.document.project().clone());
+        let variation = self.simulating.playback.variation.clone();
+        if let Some(turned) =
+            variation.iter().flat_map(|varied| &varied.settings).find(|setting| matches!(setting, Setting::Number(..)))
+        {
+            return self
+                .notify(ctx, format!("A scenario cannot keep this fight, in which {} is varied", turned.name()));
+        }
         let (is_quick, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
         // Playing took an actor's rotation away, which the scenario itself should keep.
-        let is_new =
-            is_quick || project.bundle.get::<Scenario>(&subject.name).is_some_and(|own| own.actors != scenario.actors);
-        let name = format!("{}{}", subject.name, if is_quick { "Trial" } else { "Played" });
+        let is_new = is_quick
+            || variation.is_some()
+            || project.bundle.get::<Scenario>(&subject.name).is_some_and(|own| own.actors != scenario.actors);
+        let name = format!("{}{}", subject.name, if live.is_some() && !is_quick { "Played" } else { "Trial" });
         let id = if is_new {
             AssetId::new(Kind::Scenario, project.free_name(Kind::Scenario, &name))
         } else {
@@ -94,6 +103,7 @@ impl App {
             tidy(&mut scenario, &project.bundle);
         } else if is_new {
             scenario.expect.clear();
+            scenario.sweeps.clear();
         }
         if is_new && live.is_some() {
             scenario.duration.0 =

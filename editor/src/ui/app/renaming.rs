@@ -60,5 +60,6 @@ impl App {
             *shown = shown.called(name);
         }
         self.simulating.follow_renaming(renaming);
+        self.lab.follow_renaming(renaming);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gasworks_core::authoring::{AssetId, EventId, Formula, Kind, Referent, Rewriter, Time, Walk};
+use gasworks_core::authoring::{AssetId, EventId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
 
 use crate::preview::*;
 use crate::project::rename::Renaming;
@@ -97,9 +97,11 @@ impl Simulating {
         }
         if let Some(subject) = self.subject.clone() {
             let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
-            let Playback { plots, live, .. } = self.playback.clone();
-            self.previews
-                .ask(Request { project, before, subject, cast: self.cast.clone(), choices, plots, live }, Request::eq);
+            let Playback { plots, live, variation, .. } = self.playback.clone();
+            self.previews.ask(
+                Request { project, before, subject, cast: self.cast.clone(), choices, plots, live, variation },
+                Request::eq,
+            );
         }
         self.previews.collect(self.patience(3));
         if let Some(working) = self.preview().filter(|preview| preview.outcome.is_ok()) {
@@ -147,9 +149,21 @@ impl Simulating {
             playback.plots = subject.as_ref().and_then(|subject| self.plots.remove(subject)).unwrap_or_default();
             self.subject = subject;
         }
+        playback
+            .variation
+            .take_if(|variation| self.subject != Some(AssetId::new(Kind::Scenario, variation.scenario.clone())));
         for actor in [&mut self.cast.source, &mut self.cast.target] {
             actor.take_if(|actor| !project.contains(&AssetId::new(Kind::Actor, actor.0.clone())));
         }
+    }
+
+    /// The project as it was when something that a run depends on last changed.
+    pub fn project(&self) -> &Arc<Project> {
+        &self.simulated.0
+    }
+
+    pub fn scenario(&self) -> Option<&Name> {
+        self.subject.as_ref().filter(|subject| subject.kind == Kind::Scenario).map(|subject| &subject.name)
     }
 
     pub fn problems(&self) -> &[Problem] {

@@ -126,7 +126,7 @@ impl Form<'_> {
             match (style, &mut *formula, shaped.clone()) {
                 (Style::Constant, Formula::Constant(value), _) => {
                     let field = widgets::number_field(ui, value, is_whole && value.fract() == 0.0);
-                    self.named(field.response);
+                    self.sweepable(&self.named(field.response), None);
                     if let Some(text) = field.rejected {
                         *formula = typed(&text);
                     }

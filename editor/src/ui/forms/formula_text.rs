@@ -44,6 +44,9 @@ impl Form<'_> {
             let is_asked = ui.memory(|memory| memory.has_focus(id))
                 && ui.input_mut(|input| input.consume_key(Modifiers::CTRL, Key::Space));
             let (response, cursor) = self.code_edit(ui, id, &mut edited, language, offering.completion.is_some());
+            if language == Language::Formula {
+                self.sweepable(&response, None);
+            }
             let vocabulary = Vocabulary {
                 project: self.view.project,
                 place: self.place,

@@ -29,6 +29,7 @@ pub mod scenario;
 mod section;
 pub mod setup;
 mod shape;
+mod sweeping;
 mod tag_file;
 mod values;
 

@@ -31,6 +31,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
         script,
         expect,
         metrics,
+        sweeps,
     } = scenario;
     form.plain(ui, Section::new(values::DESCRIPTION), description, Form::paragraph);
     form.plain(
@@ -76,6 +77,16 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     form.list_part(ui, section, &listed(metrics.names(), "and"), metrics, add, |form, ui, metrics| {
         form.named_rows(ui, metrics, "metric", Name::flaw, Form::formula)
     });
+    if !sweeps.is_empty() {
+        form.plain(
+            ui,
+            titled("sweeps", "Sweeps", "Saved from the Balance panel, where they are opened and edited."),
+            sweeps,
+            |form, ui, sweeps| {
+                sweeps.retain(|(name, _)| !widgets::chip(ui, name.as_str(), form.view.palette.accent).is_removed);
+            },
+        );
+    }
     form.plain(ui, titled("seed", "Seed", "Another seed gives other rolls."), seed, |form, ui, seed| {
         let edited = form.whole(ui, *seed as f64, 0.0..=9e15);
         *seed = if edited == *seed as f64 { *seed } else { edited as u64 };

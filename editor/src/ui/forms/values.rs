@@ -143,7 +143,7 @@ impl Form<'_> {
     }
 
     pub fn float(&mut self, ui: &mut Ui, value: &mut f64) {
-        self.named(widgets::number_field(ui, value, false).response);
+        self.sweepable(&self.named(widgets::number_field(ui, value, false).response), None);
     }
 
     pub fn number(&mut self, ui: &mut Ui, value: &mut Number) {

@@ -1,5 +1,6 @@
 //! The panels that are not forms.
 
+pub mod balance;
 pub mod browser;
 pub mod interactions;
 pub mod log;

@@ -1,6 +1,7 @@
-//! Where in an asset its actions and requirements stand.
+//! Where in an asset its requirements stand.
 
 use super::*;
+pub use crate::project::action_sites::actions;
 
 /// Whose tags a requirement tests.
 #[derive(Clone, Copy, PartialEq)]
@@ -10,49 +11,6 @@ pub enum Tested {
     Source,
     /// The effects that a query looks among.
     Effects,
-}
-
-pub fn actions(asset: &Asset) -> Vec<(FieldPath, &Action)> {
-    let mut found = Vec::new();
-    match asset {
-        Asset::Effect(effect) => {
-            let OnExpiry { routine, premature, always } = &effect.on_expiry;
-            found.extend(listed(&["executions".into()], &effect.executions));
-            found.extend(listed(&["on_application".into()], &effect.on_application));
-            for (field, actions) in [("routine", routine), ("premature", premature), ("always", always)] {
-                found.extend(listed(&["on_expiry".into(), field.into()], actions));
-            }
-            for (row, handler) in effect.on_event.iter().enumerate() {
-                found.extend(listed(&["on_event".into(), row.into(), "actions".into()], &handler.actions));
-            }
-            if let Some(Stacking { on_change, overflow, .. }) = &effect.stacking {
-                found.extend(listed(&["stacking".into(), "on_change".into()], on_change));
-                found.extend(listed(&["stacking".into(), "overflow".into(), "actions".into()], &overflow.actions));
-            }
-        }
-        Asset::Ability(ability) => {
-            for (name, node) in ability.nodes.iter() {
-                if let Node::Do { actions, .. } = node {
-                    found.extend(listed(&["nodes".into(), name.into(), "actions".into()], actions));
-                }
-            }
-            found.extend(listed(&["on_end".into()], &ability.on_end));
-        }
-        Asset::Calculation(calculation) => found.extend(listed(&["actions".into()], &calculation.actions)),
-        Asset::AttributeSet(set) => {
-            for (name, attribute) in set.attributes.iter() {
-                let path = ["attributes".into(), name.name().into(), "after_execute".into()];
-                found.extend(listed(&path, &attribute.after_execute));
-            }
-        }
-        Asset::Scenario(scenario) => {
-            for (row, step) in scenario.script.iter().enumerate() {
-                found.extend(listed(&["script".into(), row.into(), "do".into()], &step.r#do));
-            }
-        }
-        Asset::Tags(_) | Asset::CurveTable(_) | Asset::Cue(_) | Asset::Actor(_) => {}
-    }
-    found
 }
 
 /// Each item of the list at `path`, with its own path.

@@ -207,9 +207,10 @@ impl Contents for Nodes<'_, '_> {
         match &operand.kind {
             &OperandKind::Literal { value, is_percent } => {
                 let (mut edited, unit) = (value, if is_percent { "%" } else { "" });
-                widgets::named(
-                    widgets::number_field(ui, &mut edited, false).response,
-                    &format!("Operand {pin} of {}", part.key()),
+                let field = widgets::number_field(ui, &mut edited, false).response;
+                self.form.sweepable(
+                    &widgets::named(field, &format!("Operand {pin} of {}", part.key())),
+                    part.path().as_ref(),
                 );
                 if edited != value {
                     self.form.did("change a number");

@@ -2,13 +2,14 @@
 
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, UiBuilder, pos2, vec2};
 use egui_phosphor::regular as icon;
-use egui_plot::{Line, LineStyle, Plot, PlotBounds};
+use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
 use gasworks_core::authoring::*;
 
 use super::axis::{Axis, tooltip};
 use super::{ask_about, script};
+use crate::balance::Findings;
 use crate::preview::Outcome;
-use crate::report::{AttributeCurve, Point, Timeline, Topic, number, padded, thinned};
+use crate::report::{AttributeCurve, Point, Timeline, Topic, number, padded, rounded, thinned};
 use crate::ui::playback::Control;
 use crate::ui::theme::{self, ROW};
 use crate::ui::{Intent, View, forms, widgets};
@@ -23,6 +24,8 @@ const REACH: f32 = 5.0;
 struct Drawn<'a> {
     curve: &'a AttributeCurve,
     ghost: Option<&'a AttributeCurve>,
+    /// Times, each with the 5th and 95th percentile.
+    band: &'a [[f64; 3]],
     color: Color32,
 }
 
@@ -42,12 +45,15 @@ pub fn attribute(
     let Some((row, response)) = axis.row(ui, view, height, || format!("Plot of {name}")) else { return };
     let hue = palette.attribute(name);
     let shades = [hue, hue.lerp_to_gamma(palette.text, 0.85), hue.lerp_to_gamma(palette.label, 0.6)];
+    let bands = if let Some(Findings::Bands(bands)) = &view.lab.bands.findings { &bands[..] } else { &[] };
+    let band = |actor: &Name| bands.iter().find(|band| (&band.actor, &band.attribute) == (actor, name));
     let drawn: Vec<Drawn> = curves
         .iter()
         .zip(shades)
         .map(|(&curve, color)| Drawn {
             curve,
             color,
+            band: band(&curve.actor).map_or(&[], |band| &band.points),
             ghost: ghost.and_then(|ghost| ghost.curve(&curve.actor, name)).filter(|ghost| ghost.points != curve.points),
         })
         .collect();
@@ -85,7 +91,7 @@ pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height
         let axis = &Axis { gutter_left: axis.gutter_left + 22.0, ..*axis };
         match curve {
             Ok(curve) => {
-                let drawn = [Drawn { curve, ghost: None, color: view.palette.hues[(6 + index) % 8] }];
+                let drawn = [Drawn { curve, ghost: None, band: &[], color: view.palette.hues[(6 + index) % 8] }];
                 legend(ui, view, axis, row, &drawn);
                 if let Some(spot) = plot(ui, view, axis, row, &response, &drawn) {
                     response.clicked().then(|| view.control(Control::Seek(spot.1)));
@@ -206,7 +212,7 @@ fn plot<'a>(
         thinned(&curve.steps(axis.start, until.max(axis.start), value), axis.seconds(1.0))
     };
     let mut lines = Vec::new();
-    for Drawn { curve, ghost, color } in drawn {
+    for Drawn { curve, ghost, color, .. } in drawn {
         lines.extend(ghost.map(|ghost| {
             (
                 steps(ghost, |point| point.current),
@@ -223,6 +229,12 @@ fn plot<'a>(
         lines.push((steps(curve, |point| point.current), *color, 2.0, LineStyle::Solid));
     }
     let values = lines.iter().flat_map(|(corners, ..)| corners).map(|[_, value]| *value);
+    let in_sight = |band: &'a [[f64; 3]]| {
+        let after = |time: f64| band.partition_point(|point| point[0] <= time);
+        &band[after(axis.start).saturating_sub(1)..(after(axis.end) + 1).min(band.len())]
+    };
+    let values =
+        values.chain(drawn.iter().flat_map(|drawn| in_sight(drawn.band)).flat_map(|[_, low, high]| [*low, *high]));
     let (low, high) =
         values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
     let (bottom, top) = padded((low, high));
@@ -242,10 +254,17 @@ fn plot<'a>(
         .sense(Sense::hover());
     let shown = plot.min_size(vec2(1.0, 1.0)).show(&mut ui.new_child(UiBuilder::new().max_rect(frame)), |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max([axis.start, bottom], [axis.end, top]));
+        for Drawn { band, color, .. } in drawn.iter().filter(|drawn| drawn.band.len() > 1) {
+            let [times, lows, highs] =
+                [0, 1, 2].map(|part| in_sight(band).iter().map(|point| point[part]).collect::<Vec<_>>());
+            plot.add(
+                FilledArea::new("", &times, &lows, &highs).fill_color(color.gamma_multiply(0.2)).allow_hover(false),
+            );
+        }
         for (mut corners, color, width, style) in lines {
             corners.iter_mut().for_each(|[_, value]| *value = value.clamp(bottom, top));
             let line = Line::new("", corners).color(color).width(width).style(style).allow_hover(false);
-            plot.line(if style == LineStyle::Solid && drawn.len() == 1 {
+            plot.line(if style == LineStyle::Solid && matches!(drawn, [only] if only.band.is_empty()) {
                 line.fill(bottom as f32).fill_alpha(0.07)
             } else {
                 line
@@ -269,7 +288,8 @@ fn plot<'a>(
             .map(|y| (y - pointer.y).abs())
             .fold(f32::MAX, f32::min)
     };
-    let Drawn { curve, ghost, color } = drawn.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
+    let Drawn { curve, ghost, band, color } =
+        drawn.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
     if pointer.x < frame.left() {
         return Some((curve, time));
     }
@@ -281,11 +301,16 @@ fn plot<'a>(
         let before = ghost
             .map(|ghost| format!("\nBefore the last edit: {}", value_text(ghost.at(time), number)))
             .unwrap_or_default();
+        let spread = band
+            .iter()
+            .rfind(|point| point[0] <= time)
+            .map(|[_, low, high]| format!("\nIn 9 runs of 10: {} to {}", rounded(*low), rounded(*high)))
+            .unwrap_or_default();
         let whose = if curve.actor.is_empty() { String::new() } else { format!("{}'s ", curve.actor) };
         tooltip(
             response,
             format!(
-                "At {} s, {whose}{} is {}{before}",
+                "At {} s, {whose}{} is {}{before}{spread}",
                 number(time),
                 curve.attribute,
                 value_text(curve.at(time), number)
@@ -300,14 +325,5 @@ fn value_text(point: Point, number: fn(f64) -> String) -> String {
         number(point.current)
     } else {
         format!("{} (base {})", number(point.current), number(point.base))
-    }
-}
-
-/// Short enough for the scale.
-fn rounded(value: f64) -> String {
-    match value.abs() {
-        size if size >= 1e6 => format!("{value:.1e}"),
-        size if size >= 100.0 => number((value * 10.0).round() / 10.0),
-        _ => number((value * 1000.0).round() / 1000.0),
     }
 }

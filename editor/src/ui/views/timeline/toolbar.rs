@@ -64,6 +64,14 @@ fn subject(ui: &mut Ui, view: &View, preview: &Preview) {
     {
         view.run(Command::Pin);
     }
+    if let Some(variation) = &view.playback.variation {
+        let chip = widgets::chip(ui, &widgets::shortened(&variation.words(), 56), view.palette.accent);
+        chip.response.on_hover_text(format!(
+            "One fight from the Balance panel: {}. The project is not changed.",
+            variation.words()
+        ));
+        chip.is_removed.then(|| view.control(Control::Unvary));
+    }
     if let Some(setup) = preview.setup.as_ref().filter(|_| view.playback.live.is_none()) {
         let times = match (preview.subject.kind, setup.pressing) {
             (Kind::Ability, Pressing::Once) => ", once".to_owned(),
@@ -110,6 +118,15 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
     });
     if view.playback.live.is_some() {
         return;
+    }
+    if outcome.recording.run.is_random && Command::Bands.is_enabled(view) {
+        let spread = egui::Button::selectable(
+            view.playback.shows_bands,
+            (RichText::new(icon::DICE_FIVE).weak(), RichText::new("Spread").weak()),
+        );
+        let spread = widgets::named(ui.add(spread), "Spread")
+            .on_hover_text("Shade where each curve is in 9 runs of 10, from 5% to 95%");
+        spread.clicked().then(|| view.run(Command::Bands));
     }
     let players: Vec<&Name> = outcome
         .scenario

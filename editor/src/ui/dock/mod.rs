@@ -1,110 +1,26 @@
 //! The panels and tabs, and where they are docked.
 
+mod tabs;
+mod viewer;
+
 use std::collections::HashMap;
 
-use egui::{Id, Ui, WidgetText};
-use egui_dock::tab_viewer::OnCloseResponse;
+use egui::Ui;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabPath};
-use gasworks_core::authoring::{AssetId, Kind, Severity};
+use gasworks_core::authoring::{AssetId, Kind};
 use serde::{Deserialize, Serialize};
 
-use super::{Intent, View, forms, theme, views, widgets};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
-pub enum Panel {
-    Assets,
-    Tags,
-    Preview,
-    Setup,
-    Problems,
-    Details,
-    State,
-    Why,
-    Log,
-    Tests,
-}
-
-impl Panel {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Assets => "Assets",
-            Self::Tags => "Tags",
-            Self::Preview => "Preview",
-            Self::Setup => "Setup",
-            Self::State => "State",
-            Self::Why => "Why",
-            Self::Log => "Log",
-            Self::Tests => "Tests",
-            Self::Problems => "Problems",
-            Self::Details => "Details",
-        }
-    }
-}
-
-/// A tab about the whole project, which opens where the assets do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Tool {
-    Table,
-    TagGraph,
-    Interactions,
-    Usages,
-}
-
-impl Tool {
-    fn show(self, ui: &mut Ui, view: &View) {
-        match self {
-            Self::Table => views::tables::show(ui, view),
-            Self::TagGraph => views::tag_graph::show(ui, view),
-            Self::Interactions => views::interactions::show(ui, view),
-            Self::Usages => views::usages::show(ui, view),
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Table => "Tables",
-            Self::TagGraph => "Tag graph",
-            Self::Interactions => "Interactions",
-            Self::Usages => "Usages",
-        }
-    }
-}
+use super::{View, forms, theme, views};
+use tabs::Tab;
+pub use tabs::{Face, Panel, Tool};
+use viewer::Viewer;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Maximised {
     Asset,
     Timeline,
+    Balance,
     Tool(Tool),
-}
-
-/// A way of showing an asset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Face {
-    Form,
-    Graph,
-    Text,
-}
-
-impl Face {
-    /// Those that a kind of asset has. It opens with the first.
-    pub fn of(kind: Kind) -> &'static [Self] {
-        match kind {
-            Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form, Self::Text],
-            Kind::Effect => &[Self::Form, Self::Graph, Self::Text],
-            _ => &[Self::Form, Self::Text],
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-enum Tab {
-    Panel(Panel),
-    Asset(AssetId),
-    Tool(Tool),
-    /// One that did not load.
-    File(std::path::PathBuf),
-    /// Holds the assets' place while none is open.
-    Start,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -138,7 +54,7 @@ impl Default for Dock {
         let [top, _] = tree.split_below(
             NodeIndex::root(),
             0.6,
-            panels(&[Panel::Preview, Panel::Log, Panel::Tests, Panel::Problems]),
+            panels(&[Panel::Preview, Panel::Log, Panel::Balance, Panel::Tests, Panel::Problems]),
         );
         let [middle, _] = tree.split_left(top, 0.17, panels(&[Panel::Assets, Panel::Tags]));
         tree.split_right(middle, 0.68, panels(&[Panel::Setup, Panel::Details, Panel::State, Panel::Why]));
@@ -192,6 +108,10 @@ impl Dock {
         self.state.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&Tab::Panel(panel)))
     }
 
+    pub fn shows_balance(&self) -> bool {
+        self.maximised.map_or(self.is_in_front(Panel::Balance), |maximised| maximised == Maximised::Balance)
+    }
+
     /// Brings a panel forward, and leaves the keyboard where it is.
     pub fn show_panel_beside(&mut self, panel: Panel) {
         self.make_way_for(panel);
@@ -219,14 +139,18 @@ impl Dock {
         let is_about_a_run = is_on_preview || self.active().is_some_and(|id| id.kind == Kind::Scenario);
         let other = if is_about_a_run { Maximised::Timeline } else { Maximised::Asset };
         let tool = self.tool_in_front().filter(|_| !is_on_preview);
-        self.maximised = self.maximised.is_none().then_some(tool.map_or(other, Maximised::Tool));
+        let is_on_balance = matches!(self.state.find_active_focused(), Some((_, Tab::Panel(Panel::Balance))));
+        let wanted = if is_on_balance { Maximised::Balance } else { tool.map_or(other, Maximised::Tool) };
+        self.maximised = self.maximised.is_none().then_some(wanted);
     }
 
     fn make_way_for(&mut self, panel: Panel) {
         self.maximised.take_if(|maximised| {
             !matches!(
                 (maximised, panel),
-                (Maximised::Asset, Panel::Details) | (Maximised::Timeline, Panel::Why | Panel::State)
+                (Maximised::Asset, Panel::Details)
+                    | (Maximised::Balance, Panel::Balance)
+                    | (Maximised::Timeline, Panel::Why | Panel::State)
             )
         });
     }
@@ -398,6 +322,9 @@ impl Dock {
         if let Some(Maximised::Tool(tool)) = self.maximised {
             egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| tool.show(ui, view));
             return;
+        } else if self.maximised == Some(Maximised::Balance) {
+            egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::balance::show(ui, view));
+            return;
         } else if let Some(id) = self.active.as_ref().filter(|_| self.maximised.is_some()) {
             if self.maximised == Some(Maximised::Timeline) {
                 let side = if view.playback.questions.is_empty() { views::state::show } else { views::why::show };
@@ -434,106 +361,4 @@ impl Dock {
 
 fn face(faces: &HashMap<AssetId, Face>, id: &AssetId) -> Face {
     faces.get(id).copied().unwrap_or(Face::of(id.kind)[0])
-}
-
-struct Viewer<'a> {
-    graph: Option<AssetId>,
-    faces: &'a HashMap<AssetId, Face>,
-    view: &'a View<'a>,
-    passing: Option<&'a AssetId>,
-    closed: Option<AssetId>,
-    front_tab: Option<egui::Rect>,
-}
-
-impl egui_dock::TabViewer for Viewer<'_> {
-    type Tab = Tab;
-
-    fn id(&mut self, tab: &mut Tab) -> Id {
-        Id::new(&*tab)
-    }
-
-    fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        match tab {
-            Tab::Start => "Start".into(),
-            Tab::File(file) => {
-                let (icon, color) = self.view.palette.severity(Severity::Error);
-                let mark = if self.view.project.drafts.contains_key(file) { " ●" } else { "" };
-                widgets::spans([
-                    (icon, Some(color)),
-                    (&format!("  {}", file.file_name().unwrap_or_default().display()), None),
-                    (mark, Some(self.view.palette.accent)),
-                ])
-                .into()
-            }
-            Tab::Tool(tool) => tool.title().into(),
-            Tab::Panel(Panel::Problems) if !self.view.problems.is_empty() => {
-                let worst =
-                    self.view.problems.iter().map(|problem| problem.severity()).min().unwrap_or(Severity::Warning);
-                let (icon, color) = self.view.palette.severity(worst);
-                widgets::spans([("Problems  ", None), (&format!("{icon} {}", self.view.problems.len()), Some(color))])
-                    .into()
-            }
-            Tab::Panel(Panel::Tests) if !self.view.suite.results.is_empty() => {
-                let failed = self.view.suite.results.iter().filter(|checked| !checked.failures.is_empty()).count();
-                let (mark, color) = if failed == 0 {
-                    (egui_phosphor::regular::CHECK.to_owned(), self.view.palette.good)
-                } else {
-                    (format!("{} {failed}", egui_phosphor::regular::X_CIRCLE), self.view.palette.error)
-                };
-                widgets::spans([("Tests  ", None), (&mark, Some(color))]).into()
-            }
-            Tab::Panel(panel) => panel.title().into(),
-            Tab::Asset(id) => {
-                let (icon, color) = self.view.palette.kind(id.kind);
-                let mark = if self.view.document.unsaved_assets().contains(id) { " ●" } else { "" };
-                let name = format!("  {}", widgets::shortened(id.name.as_str(), 28));
-                let mut title =
-                    widgets::spans([(icon, Some(color)), (&name, None), (mark, Some(self.view.palette.accent))]);
-                title.sections[1].format.italics = self.passing == Some(id);
-                title.into()
-            }
-        }
-    }
-
-    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        match tab {
-            Tab::Start => views::start::show(ui, self.view),
-            Tab::File(file) => views::text::broken_file(ui, self.view, file),
-            Tab::Tool(tool) => tool.show(ui, self.view),
-            Tab::Asset(id) => forms::show(ui, self.view, id, face(self.faces, id)),
-            Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
-            Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
-            Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),
-            Tab::Panel(Panel::Preview) => views::timeline::show(ui, self.view),
-            Tab::Panel(Panel::State) => views::state::show(ui, self.view),
-            Tab::Panel(Panel::Why) => views::why::show(ui, self.view),
-            Tab::Panel(Panel::Log) => views::log::show(ui, self.view),
-            Tab::Panel(Panel::Tests) => views::suite::show(ui, self.view),
-            Tab::Panel(Panel::Setup) => forms::setup::show(ui, self.view),
-            Tab::Panel(Panel::Problems) => views::problems::show(ui, self.view),
-        }
-    }
-
-    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        if matches!(tab, Tab::Asset(id) if Some(&*id) == self.view.active) {
-            self.front_tab = Some(response.rect);
-        }
-        if let (Tab::Asset(id), true) = (tab, response.double_clicked()) {
-            self.view.ask(Intent::Open(id.clone()));
-        }
-    }
-
-    fn is_closeable(&self, tab: &Tab) -> bool {
-        matches!(tab, Tab::Asset(_) | Tab::Tool(_) | Tab::File(_))
-    }
-
-    fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {
-        let Tab::Asset(id) = tab else { return OnCloseResponse::Close };
-        self.closed = Some(id.clone());
-        OnCloseResponse::Ignore
-    }
-
-    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
-        [false, false]
-    }
 }

@@ -1,0 +1,25 @@
+//! A sweep, from an edit to its last cell.
+
+use std::sync::Arc;
+
+use criterion::Criterion;
+use gasworks::balance::{Findings, Job, Method, Study};
+use gasworks::project::Project;
+use gasworks_core::authoring::*;
+
+pub fn sweep(criterion: &mut Criterion, large: &Project) {
+    let vary = vec![
+        Vary::Parameter { name: "hero_level".into(), values: "1..18".into() },
+        Vary::Role { name: "mage".into(), actors: ["Mage", "Gunner", "Knight"].map(Into::into).into() },
+    ];
+    let (project, study) =
+        (Arc::new(large.clone()), Study { scenario: "Duel".into(), runs: 100, method: Method::Sweep(vary) });
+    criterion.bench_function("sweep of 18 levels, 3 opponents and 100 seeds", |bencher| {
+        bencher.iter(|| {
+            let mut job = Job::start(project.clone(), study.clone(), || {});
+            job.wait();
+            let Some(Findings::Sweep(_, cells)) = job.board().findings.take() else { panic!("it runs") };
+            assert_eq!(cells.iter().flatten().map(|(cell, _)| cell.runs).sum::<usize>(), 5400);
+        });
+    });
+}

@@ -1,0 +1,96 @@
+//! What a list of numbers comes to.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Summary {
+    pub count: usize,
+    pub mean: f64,
+    /// Half the width of the mean's 95% interval. It is 0 for one value.
+    pub ci95: f64,
+    pub min: f64,
+    pub p5: f64,
+    pub p50: f64,
+    pub p95: f64,
+    pub max: f64,
+}
+
+impl Summary {
+    /// `None` for no values.
+    pub fn of(values: &[f64]) -> Option<Self> {
+        let mut sorted = values.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        let (min, max, count) = (*sorted.first()?, *sorted.last()?, sorted.len() as f64);
+        // From the first value, so that equal values give that very value and no spread.
+        let mean = min + values.iter().map(|value| (value - min) / count).sum::<f64>();
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let ci95 = if min == max { 0.0 } else { student(sorted.len() - 1) * (squares / (count - 1.0) / count).sqrt() };
+        let [p5, p50, p95] = [0.05, 0.5, 0.95].map(|share| percentile(&sorted, share));
+        Some(Self { count: sorted.len(), mean, ci95, min, p5, p50, p95, max })
+    }
+
+    /// Of a list of differences: whether its interval takes in 0.
+    pub fn is_noise(&self) -> bool {
+        self.mean.abs() <= self.ci95
+    }
+}
+
+/// "31.4 ± 0.6": the mean, to the digits that its interval leaves a meaning.
+impl std::fmt::Display for Summary {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.ci95 < 1e-6 || self.mean.abs() >= 1e9 {
+            return f.write_str(&crate::report::number(self.mean));
+        }
+        let decimals = (1.0 - self.ci95.log10().floor()).max(0.0) as usize;
+        write!(f, "{:.decimals$} ± {:.decimals$}", self.mean, self.ci95)
+    }
+}
+
+/// Between the two nearest ranks, as a spreadsheet's PERCENTILE is.
+pub fn percentile(sorted: &[f64], share: f64) -> f64 {
+    let rank = share * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
+    below + (above - below) * rank.fract()
+}
+
+/// The 97.5th percentile of Student's t. From five degrees on, the series is right to three decimals.
+fn student(degrees: usize) -> f64 {
+    const FEW: [f64; 5] = [f64::INFINITY, 12.706_205, 4.302_653, 3.182_446, 2.776_445];
+    let series = [1.959_964, 2.372_272, 2.822_500, 2.555_850, 1.589_534];
+    FEW.get(degrees).copied().unwrap_or_else(|| series.iter().rev().fold(0.0, |sum, term| sum / degrees as f64 + term))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Histogram {
+    pub start: f64,
+    pub width: f64,
+    pub counts: Vec<usize>,
+}
+
+impl Histogram {
+    /// Bins of a round width, and about as many as the square root of the count.
+    pub fn of(values: &[f64]) -> Option<Self> {
+        let (low, high) = values
+            .iter()
+            .map(|value| (*value, *value))
+            .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
+        let least = (high - low) / (values.len() as f64).sqrt().clamp(4.0, 40.0) / 1.5;
+        if !least.is_normal() || least < high.abs() * 1e-12 {
+            return Some(Self { start: low, width: 0.0, counts: vec![values.len()] });
+        }
+        let decade = 10_f64.powf(least.log10().floor());
+        let width = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|multiple| multiple * decade)
+            .find(|width| *width >= least)
+            .unwrap_or(10.0 * decade);
+        let mut histogram = Self { start: (low / width + 1e-9).floor() * width, width, counts: Vec::new() };
+        histogram.counts = vec![0; histogram.bin(high) + 1];
+        for bin in values.iter().map(|value| histogram.bin(*value)).collect::<Vec<_>>() {
+            histogram.counts[bin] += 1;
+        }
+        Some(histogram)
+    }
+
+    pub fn bin(&self, value: f64) -> usize {
+        if self.width == 0.0 { 0 } else { ((value - self.start) / self.width + 1e-9) as usize }
+    }
+}

@@ -1,0 +1,129 @@
+//! Odds, sweeps, comparisons and the solver, from the window.
+
+use egui::Key;
+use gasworks_core::authoring::*;
+
+use super::window::{Window, unplaced};
+use crate::balance::PROJECT;
+
+fn lab(scenario: &str, page: &str) -> Window {
+    let mut window = Window::new(Some(unplaced(PROJECT)));
+    window.open(scenario);
+    window.ctrl(Key::B);
+    window.click(page);
+    window
+}
+
+fn pick(window: &mut Window, list: &str, search: &str) {
+    window.click(list);
+    window.enter(search);
+}
+
+fn from_a_number(window: &mut Window, effect: &str, item: &str) {
+    window.open(effect);
+    let field = window.field("Magnitude").rect().center();
+    window.right_click(field);
+    window.click(item);
+}
+
+#[test]
+fn the_highest_run_opens_on_the_timeline_without_changing_the_project() {
+    let mut window = lab("Swing", "Odds");
+    window.see("Histogram of damage");
+    window.click("Highest run");
+    assert_eq!(window.outcome().recording.run.metrics, [2.0]);
+    window.see("Curve of foe.Health: 100 → 98");
+    assert!(!window.document().has_unsaved_work());
+}
+
+#[test]
+fn runs_that_did_not_finish_are_counted_and_can_be_watched() {
+    let mut window = lab("Lucky", "Odds");
+    window.see("time_to_kill: 0.5, 0.5, 0.5, 0.5, 0.5, 0.5");
+    let caution =
+        window.nodes().map(|node| super::window::name(&node)).find(|name| name.contains("of 100 runs did not finish"));
+    window.click(&caution.unwrap());
+    assert_eq!(window.outcome().recording.run.ending, Ending::Elapsed);
+}
+
+#[test]
+fn a_heat_map_follows_an_edit_and_a_cell_opens_its_fight() {
+    let mut window = lab("Kill", "Sweep");
+    from_a_number(&mut window, "Hit", "Sweep this");
+    window.see("Chart of time_to_kill");
+    window.fill("Values across", "-10,-20");
+    pick(&mut window, "Down", "gap");
+    window.fill("Values down", "1,3");
+    window.see("magnitude -10, gap 3. Did not finish");
+    window.click("Hit.modifiers[0].magnitude -20, gap 3. time_to_kill 15");
+    assert_eq!(window.outcome().recording.run.metrics, [15.0, 0.0]);
+    assert!(!window.document().has_unsaved_work());
+
+    window.ctrl(Key::B);
+    window.click("Stop varying Hit › Modifiers › 1 › Magnitude");
+    pick(&mut window, "Down", "foe");
+    pick(&mut window, "Add an actor", "Hard");
+    window.see("gap 1, foe Hard. time_to_kill 10");
+    window.fill("Magnitude", "-25");
+    window.see("gap 1, foe Hard. time_to_kill 4");
+}
+
+#[test]
+fn a_sweep_is_saved_with_its_scenario_and_says_what_is_wrong_with_it() {
+    let mut window = lab("Kill", "Sweep");
+    pick(&mut window, "Across", "gap");
+    window.fill("Values across", "1..two");
+    window.see("“two” is not a number");
+    window.fill("Values across", "1..2");
+    window.click("Add a target");
+    window.click("Save with the scenario");
+    let saved = window.document().project().bundle.to_ron();
+    let sweep = &window.asset::<Scenario>("Kill").sweeps[0];
+    assert_eq!(sweep.1.vary, [Vary::Parameter { name: "gap".into(), values: "1..2".into() }]);
+    assert_eq!(window.undo_all(), ["save the sweep by_gap in Kill"]);
+
+    let mut window = Window::new(Some(unplaced(&saved)));
+    window.open("Kill");
+    window.ctrl(Key::B);
+    window.click("Sweep");
+    window.see("Chart of time_to_kill");
+    assert_eq!(window.value("Values across"), "1..2");
+}
+
+#[test]
+fn an_edit_is_compared_with_the_saved_project_or_a_pinned_state() {
+    let mut window = lab("Kill", "Compare");
+    window.see("Nothing has moved in 5 scenarios");
+    window.open("Hit");
+    window.fill("Magnitude", "-20");
+    window.see("time_to_kill: 10, 5, -5, -50.0%, ▼ lower");
+    window.click("Pin the present state");
+    window.see("Nothing has moved");
+    window.fill("Magnitude", "-8");
+    window.see("time_to_kill: 5, 13, +8");
+    window.see("holds never; before, always");
+}
+
+#[test]
+fn a_solved_value_is_applied_in_one_step() {
+    let mut window = lab("Blast", "Solve");
+    pick(&mut window, "Number to solve for", "mana");
+    window.fill("Goal", "500");
+    window.see("No value from 2.5 to 30 gives 500");
+    window.fill("Goal", "27");
+    window.click("Apply 13.5");
+    assert_eq!(window.outcome().recording.run.metrics, [27.0]);
+    assert_eq!(window.undo_all().len(), 1);
+}
+
+#[test]
+fn the_breakdown_and_the_ranking_lead_to_their_assets() {
+    let mut window = lab("Spend", "Breakdown");
+    window.see("Mana: 7, 70%");
+    window.click("Zap › Hit: 3, 30, 100%");
+    window.field("Magnitude");
+    window.open("Kill");
+    window.click("Sensitivity");
+    window.click("Hit › Modifiers › 1 › Magnitude: -10");
+    assert_eq!(window.value("Magnitude"), "-10");
+}
