@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::{Bundle, Ending, RunOptions, bundle, bundle_text, errors, simulation, traced};
+use super::{Bundle, Ending, Run, RunOptions, bundle, bundle_text, errors, simulation, traced};
 
 const RON_PIECES: &[&str] = &["", "(", ")", "[", "{", "\"", ",", "-", "0", "1e308", "힘", "\n", "\\", "/*", "'", "."];
 
@@ -160,5 +160,70 @@ proptest! {
         world.advance(Duration::from_secs(2) - slices.iter().sum());
         let values = ["Health", "Score"].map(|name| world.value(dummy, library.attribute(name).unwrap()).unwrap());
         prop_assert_eq!(whole.metrics, values);
+    }
+}
+
+/// Formulas that draw, fault, read the clock, count as work, or do none of that.
+const TRIED_FORMULAS: &[&str] = &[
+    "1",
+    "1",
+    "2",
+    "target.Health > 60",
+    "has_tag(target, Busy)",
+    "chance(0.5)",
+    "1 / 0",
+    "time > 1.25",
+    "cooldown(target, A0) < 0.3",
+    "calc(One)",
+];
+
+const STOP_CONDITIONS: &[&str] = &["0", "count(Activated, a, A1) > 4", "b.Health < 20", "b.Health > 100"];
+
+/// Two actors with a rotation of two abilities, in which `?` stands for one of those formulas.
+fn rotations() -> impl Strategy<Value = String> {
+    // Mostly plain, since one formula that is not rules out a short cut.
+    let formula = prop_oneof![2 => Just("1"), 1 => select(TRIED_FORMULAS)];
+    let faults = select(&["0", "0", "count(Fault)"][..]);
+    (vec(formula, 16), faults, select(STOP_CONDITIONS)).prop_map(|(formulas, faults, stop_when)| {
+        let ability = r#"(
+            cost: "Price", cooldown: "Rest", charges: ?, condition: ?, set_by_caller: {"Data": ?},
+            owned_tags: ["Busy"], activation: (ignore: ["Busy"]), start: ["pay"],
+            nodes: {"pay": Commit(then: ["wait"]), "wait": Delay(seconds: 0.35)},
+        )"#;
+        let text = format!(
+            r#"calculations: {{"One": (result: 1)}},
+            effects: {{
+                "Price": (variables: {{"v": ?}}, modifiers: [(attribute: "Health", magnitude: "-30 * v")]),
+                "Rest": (duration: Seconds(0.8), granted_tags: ["Resting"]),
+            }},
+            abilities: {{"A0": {ability}, "A1": {}}},
+            actors: {{"Fighter": (
+                abilities: [(ability: "A0"), (ability: "A1")],
+                rotation: [(ability: "A0", when: ?), (ability: "A1", when: ?)],
+            )}},
+            scenarios: {{"S": (
+                duration: 4, stop_when: "{stop_when}",
+                actors: {{"a": (parent: "Fighter", target: "b"), "b": (parent: "Fighter", target: "a")}},
+                script: [(at: 2.55, source: "b", do: [Modify(attribute: "Health", magnitude: 70)])],
+                metrics: {{"a": "a.Health", "b": "b.Health", "uses": "count(Activated, a, A0)", "faults": "{faults}"}},
+            )}}"#,
+            ability.replace(r#"cooldown: "Rest","#, "")
+        );
+        formulas.iter().fold(text, |text, formula| match formula.parse::<f64>() {
+            Ok(_) => text.replacen('?', formula, 1),
+            Err(_) => text.replacen('?', &format!("{formula:?}"), 1),
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// A traced run tries every rule in full, every time.
+    #[test]
+    fn r4_the_short_cuts_of_an_untraced_run_change_nothing(fields in rotations(), max_work in 0..600_u64) {
+        let simulation = simulation(&bundle(&fields)).unwrap();
+        let whole = simulation.run(&RunOptions { max_work, ..traced() });
+        prop_assert_eq!(simulation.run(&RunOptions { max_work, ..RunOptions::default() }), Run { trace: None, ..whole });
     }
 }

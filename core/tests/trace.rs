@@ -131,3 +131,26 @@ fn a_rotation_starves_once_an_instant_when_only_a_cost_stops_it() {
     });
     assert_eq!(starved.collect::<Vec<_>>(), [("a", "Health", 1.0), ("a", "Health", 3.0)]);
 }
+
+#[test]
+fn g1_tags_are_told_apart_however_many_there_are() {
+    let tags: Vec<String> = (0..200).map(|number| format!("Many.T{number}")).collect();
+    let held: Vec<String> = tags.iter().map(|tag| format!("has_tag(a, {tag})")).collect();
+    let effects = tags.iter().enumerate().map(|(number, tag)| {
+        format!(
+            r#""E{number}": (application: (ignore: ["{tag}"]), modifiers: [
+                (attribute: "Score", magnitude: 1), (attribute: "Health", magnitude: 1, source_tags: (require: ["Many.T71"])),
+            ]),"#
+        )
+    });
+    let applied: Vec<String> = (0..200).map(|number| format!("E{number}")).collect();
+    let fields = format!(
+        r#"effects: {{{}}}, scenarios: {{"S": (
+            actors: {{"a": (tags: ["Many.T7"], effects: {applied:?})}},
+            expect: [(that: "{}", is: 1), (that: "a.Score", is: 199), (that: "a.Health", is: 100)],
+        )}}"#,
+        effects.collect::<String>(),
+        held.join(" + ")
+    );
+    check(&bundle(&fields), &RunOptions::default());
+}

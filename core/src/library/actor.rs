@@ -5,7 +5,8 @@ use indexmap::IndexSet;
 use super::scope::position;
 use super::*;
 use crate::asset::*;
-use crate::formula::code::Code;
+use crate::formula::EventKind;
+use crate::formula::code::{Code, Instruction};
 
 #[derive(Debug, Default)]
 pub(crate) struct ActorDef {
@@ -17,10 +18,34 @@ pub(crate) struct ActorDef {
     pub tags: Vec<TagId>,
     pub effects: Vec<EffectId>,
     pub abilities: Vec<GrantDef>,
-    pub rotation: Vec<(AbilityId, Option<Code>)>,
+    pub rotation: Vec<RuleDef>,
     pub position: (f64, f64),
     /// Known only in a scenario.
     pub target: Option<ActorId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RuleDef {
+    pub ability: AbilityId,
+    pub when: Option<Code>,
+    /// Only a trace could tell whether a try of it that fails was made. Known only in a scenario.
+    pub fails_unseen: bool,
+}
+
+impl Library {
+    /// A formula is seen if it draws, calls a calculation (which is work), or faults where faults
+    /// are counted. `charges` is seen by `cooldown(…)`, which goes by its last value.
+    pub(super) fn fails_unseen(&self, rule: &RuleDef) -> bool {
+        let ability = &self.abilities[rule.ability];
+        let cost = ability.cost.iter().map(|&cost| &self.effects[cost]);
+        let cost = cost.flat_map(|cost| cost.variables.iter().chain(cost.modifiers.iter().map(|row| &row.magnitude)));
+        let set_by_caller = ability.set_by_caller.iter().map(|(_, value)| value);
+        let formulas = rule.when.iter().chain(&ability.condition).chain(set_by_caller).chain(cost);
+        let is_seen = |step: &_| matches!(step, Instruction::Random | Instruction::Chance | Instruction::Calc { .. });
+        !formulas.flat_map(|code| &code.instructions).any(is_seen)
+            && ability.charges.constant().is_some()
+            && self.counters.iter().all(|counter| counter.kind != EventKind::Fault)
+    }
 }
 
 impl Compiler<'_> {
@@ -112,8 +137,10 @@ impl Compiler<'_> {
             }
         }
         if actor.writes(ActorField::Rotation) {
-            definition.rotation = self.list("rotation", rotation, |this, RotationRule { ability, when }| {
-                (this.at("ability", |this| this.ability(ability)), this.optional("when", when))
+            definition.rotation = self.list("rotation", rotation, |this, RotationRule { ability, when }| RuleDef {
+                ability: this.at("ability", |this| this.ability(ability)),
+                when: this.optional("when", when),
+                fails_unseen: false,
             });
         }
     }

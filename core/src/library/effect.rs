@@ -271,7 +271,7 @@ impl Compiler<'_> {
             magnitude,
             channel: *channel,
             group: group.as_ref().map(|group| self.groups.insert_full(group.key().into()).0 as u32),
-            source_tags: self.requirement("source_tags", source_tags),
+            source_tags: self.source_requirement(source_tags),
             target_tags: self.requirement("target_tags", target_tags),
             is_live: reads.variables || !reads.live.is_empty(),
             follows: reads.live,

@@ -44,6 +44,8 @@ use crate::asset::{AssetId, Bundle, FieldPath, Kind, Name, Rules, fold};
 pub struct Library {
     pub(crate) rules: Rules,
     pub(crate) tags: TagTable,
+    /// All that any `source_tags` asks about. A spec need keep no others.
+    pub(crate) tested_source_tags: TagMask,
     pub(crate) attributes: Ids<AttributeId, AttributeDef>,
     pub(crate) attribute_keys: IndexSet<Box<str>>,
     pub(crate) curves: Ids<CurveId, Curve>,
@@ -185,6 +187,10 @@ pub(crate) fn compile_scenario(
     scenario: &crate::asset::Scenario,
 ) -> Result<(Library, ScenarioDef), Vec<Diagnostic>> {
     let mut compiler = Compiler::new(bundle);
-    let scenario = compiler.scenario(name, scenario);
-    Ok((compiler.finish()?, scenario))
+    let mut scenario = compiler.scenario(name, scenario);
+    let library = compiler.finish()?;
+    for rule in scenario.actors.iter_mut().flat_map(|(_, actor)| &mut actor.rotation) {
+        rule.fails_unseen = library.fails_unseen(rule);
+    }
+    Ok((library, scenario))
 }

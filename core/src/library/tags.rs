@@ -40,12 +40,36 @@ impl Redirects {
     }
 }
 
+/// A summary of some tags, in which each shares its bit with every 64th. It can only rule a tag
+/// out, but that answers most questions, and its size does not grow with the project.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TagMask(u64);
+
+impl TagMask {
+    #[inline]
+    pub fn of(tag: TagId) -> Self {
+        Self(1 << (tag.index() % 64))
+    }
+
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn may_meet(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 /// A tag's ancestors always have lower ids than it has.
 #[derive(Debug, Default)]
 pub(crate) struct TagTable {
     redirects: Redirects,
     names: IndexMap<Box<str>, Tag>,
     parents: Ids<TagId, Option<TagId>>,
+    /// Each tag with its ancestors.
+    lineages: Ids<TagId, TagMask>,
 }
 
 impl TagTable {
@@ -59,7 +83,8 @@ impl TagTable {
         }
         let parent = tag.parent().map(|parent| self.intern(&parent));
         self.names.insert(tag.key().into(), tag.clone());
-        self.parents.push(parent)
+        let id = self.parents.push(parent);
+        self.lineages.push(TagMask::of(id).with(self.mask(&parent)))
     }
 
     pub fn find(&self, tag: &Tag) -> Option<TagId> {
@@ -78,9 +103,18 @@ impl TagTable {
         self.parents[tag]
     }
 
+    /// Of these tags and their ancestors.
+    #[inline]
+    pub fn mask<'a>(&self, tags: impl IntoIterator<Item = &'a TagId>) -> TagMask {
+        tags.into_iter().fold(TagMask::default(), |mask, &tag| mask.with(self.lineages[tag]))
+    }
+
     /// Whether `tag` is `ancestor` or one of its descendants (G1).
     #[inline]
     pub fn is_under(&self, mut tag: TagId, ancestor: TagId) -> bool {
+        if !self.lineages[tag].may_meet(TagMask::of(ancestor)) {
+            return false;
+        }
         while tag > ancestor {
             match self.parents[tag] {
                 Some(parent) => tag = parent,
@@ -96,22 +130,48 @@ impl TagTable {
     }
 }
 
-/// A requirement. The empty one is `All` of nothing.
+/// A requirement.
 #[derive(Clone, Debug)]
-pub(crate) enum Test {
-    Has(TagId),
-    HasExactly(TagId),
-    Not(Box<Test>),
-    All(Vec<Test>),
-    Any(Vec<Test>),
+pub(crate) struct Test {
+    /// The empty requirement is `All` of nothing.
+    pub clause: Clause,
+    pub mentions: TagMask,
+    /// The outcome for whoever has none of the tags that it mentions.
+    passes_without: bool,
 }
 
 impl Test {
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::All(parts) if parts.is_empty())
+    fn new(clause: Clause, table: &TagTable) -> Self {
+        Self { mentions: clause.mentions(), passes_without: clause.passes(table, &std::iter::empty()), clause }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.clause, Clause::All(parts) if parts.is_empty())
+    }
+
+    #[inline]
+    pub fn passes<'a>(&self, table: &TagTable, tags: &(impl Iterator<Item = &'a TagId> + Clone)) -> bool {
+        self.is_empty() || self.clause.passes(table, tags)
+    }
+
+    /// The outcome for any tags within `held`, if that is enough to tell.
+    #[inline]
+    pub fn outcome_within(&self, held: TagMask) -> Option<bool> {
+        (!self.mentions.may_meet(held)).then_some(self.passes_without)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
+    Has(TagId),
+    HasExactly(TagId),
+    Not(Box<Clause>),
+    All(Vec<Clause>),
+    Any(Vec<Clause>),
+}
+
+impl Clause {
     pub fn passes<'a>(&self, table: &TagTable, tags: &(impl Iterator<Item = &'a TagId> + Clone)) -> bool {
         match self {
             Self::Has(tag) => table.any_under(tags.clone(), *tag),
@@ -119,6 +179,16 @@ impl Test {
             Self::Not(inner) => !inner.passes(table, tags),
             Self::All(parts) => parts.iter().all(|part| part.passes(table, tags)),
             Self::Any(parts) => parts.iter().any(|part| part.passes(table, tags)),
+        }
+    }
+
+    fn mentions(&self) -> TagMask {
+        match self {
+            Self::Has(tag) | Self::HasExactly(tag) => TagMask::of(*tag),
+            Self::Not(inner) => inner.mentions(),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().map(Self::mentions).fold(TagMask::default(), TagMask::with)
+            }
         }
     }
 }
@@ -168,30 +238,37 @@ impl Compiler<'_> {
     pub(super) fn requirement(&mut self, field: &'static str, requirement: &Requirement) -> Test {
         let Requirement { require, any, ignore, query } = requirement;
         self.at(field, |this| {
-            let mut parts: Vec<Test> = this.tags("require", require).into_iter().map(Test::Has).collect();
+            let mut parts: Vec<Clause> = this.tags("require", require).into_iter().map(Clause::Has).collect();
             if !any.is_empty() {
-                parts.push(Test::Any(this.tags("any", any).into_iter().map(Test::Has).collect()));
+                parts.push(Clause::Any(this.tags("any", any).into_iter().map(Clause::Has).collect()));
             }
-            parts.extend(this.tags("ignore", ignore).into_iter().map(|tag| Test::Not(Test::Has(tag).into())));
+            parts.extend(this.tags("ignore", ignore).into_iter().map(|tag| Clause::Not(Clause::Has(tag).into())));
             if let Some(query) = query.as_ref().filter(|query| !query.is_blank()) {
                 this.at("query", |this| match query.parse() {
                     Ok(test) => parts.push(this.tag_test(&test)),
                     Err(error) => this.syntax_error(error),
                 });
             }
-            Test::All(parts)
+            Test::new(Clause::All(parts), &this.library.tags)
         })
     }
 
-    fn tag_test(&mut self, test: &TagTest) -> Test {
+    /// A requirement on a spec's source tags (E1).
+    pub(super) fn source_requirement(&mut self, requirement: &Requirement) -> Test {
+        let test = self.requirement("source_tags", requirement);
+        self.library.tested_source_tags = self.library.tested_source_tags.with(test.mentions);
+        test
+    }
+
+    fn tag_test(&mut self, test: &TagTest) -> Clause {
         match test {
             TagTest::Has { tag, exact, span } => {
                 let tag = self.spanning(span, |this| this.tag(tag));
-                if *exact { Test::HasExactly(tag) } else { Test::Has(tag) }
+                if *exact { Clause::HasExactly(tag) } else { Clause::Has(tag) }
             }
-            TagTest::Not(inner) => Test::Not(self.tag_test(inner).into()),
-            TagTest::All(parts) => Test::All(parts.iter().map(|part| self.tag_test(part)).collect()),
-            TagTest::Any(parts) => Test::Any(parts.iter().map(|part| self.tag_test(part)).collect()),
+            TagTest::Not(inner) => Clause::Not(self.tag_test(inner).into()),
+            TagTest::All(parts) => Clause::All(parts.iter().map(|part| self.tag_test(part)).collect()),
+            TagTest::Any(parts) => Clause::Any(parts.iter().map(|part| self.tag_test(part)).collect()),
         }
     }
 
@@ -203,7 +280,7 @@ impl Compiler<'_> {
             from: from.map(|role| self.role("from", role)),
             asset_tags: self.requirement("asset_tags", asset_tags),
             owning_tags: self.requirement("owning_tags", owning_tags),
-            source_tags: self.requirement("source_tags", source_tags),
+            source_tags: self.source_requirement(source_tags),
             modifies: modifies.as_ref().map(|attribute| self.attribute_at("modifies", attribute)),
         }
     }

@@ -19,6 +19,8 @@ struct Director<'a> {
     /// When each script step is next due, by its place in the file.
     cues: BinaryHeap<Reverse<(Time, usize)>>,
     rotations: Rotations,
+    /// The world's revision when `stop_when` was last found false.
+    stop_tested_at: Option<u64>,
     pause: Option<Pause>,
     plots: Vec<Vec<(Time, f64)>>,
 }
@@ -69,6 +71,7 @@ fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>
         script: Vec::new(),
         cues: BinaryHeap::new(),
         rotations,
+        stop_tested_at: None,
         pause,
         plots: vec![Vec::new(); options.plotted.min(compiled.metrics.len())],
     };
@@ -83,7 +86,7 @@ fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>
 
 impl Director<'_> {
     fn play(&mut self, verdicts: &mut [Verdict]) -> Ending {
-        let Simulation { compiled, scenario, .. } = self.simulation;
+        let scenario = &self.simulation.scenario;
         let end = Time::wait(scenario.duration.0);
         let end = if let Some(Pause::At(time)) = self.pause { end.min(time) } else { end };
         let timed = scenario
@@ -103,23 +106,28 @@ impl Director<'_> {
             }
             let next_sample = self.plot();
             self.engine.state.pause_if_due();
-            if compiled.stop_when.as_ref().is_some_and(|condition| self.observe(condition) != 0.0) {
+            if self.must_stop() {
                 break Ending::Stopped;
             } else if now >= end || self.engine.state.paused.is_some() {
                 break Ending::Elapsed;
             }
-            let upcoming = [&self.cues, &timed].map(|queue| queue.peek().map(|next| next.0.0));
-            let next = upcoming
-                .into_iter()
-                .chain([self.engine.next_timer(), self.rotations.next_try(), next_sample])
-                .flatten()
-                .fold(end, Time::min);
+            let [cue, expectation] = [self.cues.peek(), timed.peek()].map(|next| next.map(|next| next.0.0));
+            let upcoming = [cue, expectation, self.engine.next_timer(), self.rotations.next_try(), next_sample];
+            let next = upcoming.iter().fold(end, |soonest, time| soonest.min(time.unwrap_or(end)));
             self.engine.move_clock(next);
         };
         for (index, _) in scenario.expect.iter().enumerate().filter(|(_, expected)| expected.at.is_none()) {
             verdicts[index] = self.judge(index);
         }
         ending
+    }
+
+    /// As with rotations, a traced run takes no short cut.
+    fn must_stop(&mut self) -> bool {
+        let revision = Some(self.engine.state.revision);
+        let has_changed = std::mem::replace(&mut self.stop_tested_at, revision) != revision;
+        (has_changed || self.engine.state.trace.is_some())
+            && self.simulation.compiled.stop_when.as_ref().is_some_and(|condition| self.observe(condition) != 0.0)
     }
 
     /// Returns when it wants to look again.
@@ -183,6 +191,7 @@ impl Director<'_> {
             return false;
         };
         self.cues.pop();
+        self.engine.state.revision += 1;
         let repeats = &mut self.script[index];
         repeats.done += 1;
         let next = repeats.start.lap(repeats.done.into(), repeats.every);

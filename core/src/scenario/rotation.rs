@@ -4,50 +4,90 @@ use crate::library::{AbilityId, ActorId, Id, ScenarioDef};
 use crate::world::{Context, Engine, Time};
 
 pub(super) struct Rotations {
-    /// Those that have a rotation.
-    actors: Vec<ActorId>,
+    rotations: Vec<Rotation>,
     think: f64,
-    next_thought: u64,
+    thoughts: u64,
+    next_thought: Time,
+}
+
+struct Rotation {
+    actor: ActorId,
     /// What has already gone in this instant.
-    used: Vec<(ActorId, AbilityId)>,
+    used: Vec<AbilityId>,
+    last_failure: Option<Failure>,
+}
+
+/// A try of every rule that activated nothing. While the world's revision stands, so would another.
+#[derive(Clone, Copy)]
+struct Failure {
+    revision: u64,
+    /// A skipped try still counts, so that a run reaches its limit where a traced one does.
+    work: u64,
 }
 
 impl Rotations {
     pub fn new(engine: &mut Engine, scenario: &ScenarioDef, think: f64) -> Self {
         let rotating = scenario.actors.iter().enumerate().filter(|(_, (_, actor))| !actor.rotation.is_empty());
-        let actors: Vec<ActorId> = rotating.map(|(index, _)| ActorId::at(index)).collect();
-        let think = actors.first().map_or(think, |&actor| engine.interval(think, actor, scenario.think_site));
-        Self { actors, think, next_thought: 0, used: Vec::new() }
+        let rotations: Vec<Rotation> = rotating
+            .map(|(index, _)| Rotation { actor: ActorId::at(index), used: Vec::new(), last_failure: None })
+            .collect();
+        let think = rotations.first().map_or(think, |first| engine.interval(think, first.actor, scenario.think_site));
+        Self { rotations, think, thoughts: 0, next_thought: Time::ZERO }
     }
 
     pub fn next_try(&self) -> Option<Time> {
-        (!self.actors.is_empty()).then(|| Time::ZERO.lap(self.next_thought, self.think))
+        (!self.rotations.is_empty()).then_some(self.next_thought)
     }
 
     pub fn start_instant(&mut self, engine: &mut Engine) {
-        self.used.clear();
+        self.rotations.iter_mut().for_each(|rotation| rotation.used.clear());
         if self.next_try() == Some(engine.state.now) {
-            self.next_thought += 1;
-            self.actors.iter().for_each(|&actor| engine.state.actors[actor].is_prompted = true);
+            self.thoughts += 1;
+            self.next_thought = Time::ZERO.lap(self.thoughts, self.think);
+            self.rotations.iter().for_each(|rotation| engine.state.actors[rotation.actor].is_prompted = true);
         }
     }
 
     /// Tries one actor's rules, and says whether any actor's were due.
     pub fn try_one(&mut self, engine: &mut Engine, scenario: &ScenarioDef) -> bool {
-        let Some(&actor) = self.actors.iter().find(|&&actor| engine.state.actors[actor].is_prompted) else {
-            return false;
+        let is_due = |rotation: &&mut Rotation| engine.state.actors[rotation.actor].is_prompted;
+        let Some(rotation) = self.rotations.iter_mut().find(is_due) else { return false };
+        engine.state.actors[rotation.actor].is_prompted = match rotation.last_failure {
+            Some(Failure { revision, work }) if revision == engine.state.revision => {
+                engine.state.guards.work += work;
+                false
+            }
+            _ => rotation.try_rules(engine, scenario),
         };
-        let (spec, target) = (engine.plain_spec(actor), engine.state.actors[actor].target.unwrap_or(actor));
-        let activated =
-            scenario.actors[actor.index()].1.rotation.iter().enumerate().find(|&(rule, (ability, when))| {
-                !self.used.contains(&(actor, *ability))
-                    && engine.chain(|engine| {
-                        engine.holds(when.as_ref(), &Context::new(&spec, target))
-                            && engine.activate_by_rotation(actor, *ability, rule)
-                    })
-            });
-        self.used.extend(activated.map(|(_, (ability, _))| (actor, *ability)));
-        engine.state.actors[actor].is_prompted = activated.is_some();
         true
+    }
+}
+
+impl Rotation {
+    /// Says whether one activated.
+    fn try_rules(&mut self, engine: &mut Engine, scenario: &ScenarioDef) -> bool {
+        let (actor, revision, work_before) = (self.actor, engine.state.revision, engine.state.guards.work);
+        // A trace shows the value of each formula and notes each try that starves, so it takes no short cut.
+        let may_skip = engine.state.trace.is_none();
+        let spec = engine.plain_spec(actor);
+        let context = Context::new(&spec, engine.state.actors[actor].target.unwrap_or(actor));
+        for (index, rule) in scenario.actors[actor.index()].1.rotation.iter().enumerate() {
+            if self.used.contains(&rule.ability) {
+                continue;
+            }
+            if may_skip && rule.fails_unseen && engine.is_plainly_barred(actor, rule.ability) {
+                // The unit that its chain would have counted.
+                engine.state.guards.work += 1;
+            } else if engine.chain(|engine| {
+                engine.holds(rule.when.as_ref(), &context) && engine.activate_by_rotation(actor, rule.ability, index)
+            }) {
+                self.used.push(rule.ability);
+                return true;
+            }
+        }
+        if may_skip && self.used.is_empty() {
+            self.last_failure = Some(Failure { revision, work: engine.state.guards.work - work_before });
+        }
+        false
     }
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::arena::{EntryKey, InstanceKey, VariablesKey};
+use super::arena::{EntryKey, InstanceKey, VariablesKey, select};
 use super::context::{Handover, Origin};
 use super::flows::Flow;
 use super::obstacles::Cleared;
+use super::react::Reaction;
 use super::state::{Ended, Entry};
 use super::*;
 use crate::asset::{AbilityRemoval, CommitPart};
@@ -73,11 +74,9 @@ impl Engine<'_> {
         actor: ActorId,
         wanted: impl Fn(&Grant, &AbilityDef) -> bool,
     ) -> SmallVec<[AbilityId; 4]> {
-        let grants = self.state.actors[actor].grants.iter();
-        grants
-            .filter(|grant| wanted(grant, &self.library.abilities[grant.ability]))
-            .map(|grant| grant.ability)
-            .collect()
+        select(&self.state.actors[actor].grants, |grant| {
+            wanted(grant, &self.library.abilities[grant.ability]).then_some(grant.ability)
+        })
     }
 
     pub(super) fn instances_of(&self, actor: ActorId, ability: AbilityId) -> impl Iterator<Item = InstanceKey> {
@@ -152,15 +151,15 @@ impl Engine<'_> {
             .for_each(|giver| giver.level = level);
     }
 
-    /// Reports each trigger that now fires, and each `TagPresent` whose tag has gone (A7).
-    pub(super) fn due_triggers(&mut self, actor: ActorId, mut due: impl FnMut(AbilityId, TriggerDef, bool)) {
+    /// Makes due each trigger that now fires, and each `TagPresent` whose tag has gone (A7).
+    pub(super) fn find_due_triggers(&mut self, actor: ActorId) {
         for index in 0..self.state.actors[actor].grants.len() {
             let ability = self.state.actors[actor].grants[index].ability;
             for (row, &trigger) in self.library.abilities[ability].triggers.iter().enumerate() {
                 let holds = self.trigger_holds(actor, trigger);
                 let held = std::mem::replace(&mut self.state.actors[actor].grants[index].seen[row], holds);
                 if holds != held && (holds || matches!(trigger, TriggerDef::TagPresent(_))) {
-                    due(ability, trigger, holds);
+                    self.state.reactions.push(Reaction::Trigger { actor, ability, trigger, fires: holds });
                 }
             }
         }
@@ -247,6 +246,7 @@ impl Engine<'_> {
 
     fn begin(&mut self, ability: AbilityId, cleared: Cleared, handed: Handover) -> Result<(), Reasons> {
         let Cleared { spec, target, mut variables, input } = cleared;
+        self.state.revision += 1;
         let (definition, actor) = (&self.library.abilities[ability], spec.source);
         if definition.is_per_actor {
             let old = self.instances_of(actor, ability).next();
@@ -316,9 +316,9 @@ impl Engine<'_> {
     }
 
     fn cancel_where(&mut self, actor: ActorId, is_cancelled: impl Fn(&Library, AbilityId) -> bool) {
-        let running = self.state.actors[actor].instances.iter().copied();
-        let found: SmallVec<[InstanceKey; 4]> =
-            running.filter(|&key| is_cancelled(self.library, self.state.instances[key].ability)).collect();
+        let found = select(&self.state.actors[actor].instances, |&key| {
+            is_cancelled(self.library, self.state.instances[key].ability).then_some(key)
+        });
         found.into_iter().for_each(|key| self.end_instance(key, true));
     }
 

@@ -230,7 +230,7 @@ impl Engine<'_> {
             terms.duration.inspect(|&duration| this.set_end(key, this.state.now + duration));
             terms.interval.inspect(|&interval| this.start_period(key, interval));
             this.state_changed(target);
-            if this.meets_ongoing(key) {
+            if this.meets_ongoing(&this.state.entries[key]) {
                 this.switch_on(key);
             } else {
                 this.note(None, |this| this.ongoing_check(key));

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use smallvec::SmallVec;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RawKey {
     index: u32,
@@ -89,4 +91,12 @@ impl<K: Key, T> IndexMut<K> for Arena<K, T> {
     fn index_mut(&mut self, key: K) -> &mut T {
         self.get_mut(key).expect("what has ended is kept until its chain ends")
     }
+}
+
+/// `filter_map` and `collect`, at a fraction of what `SmallVec` takes for them when few are chosen.
+#[inline]
+pub(super) fn select<T, U>(items: &[T], choose: impl Fn(&T) -> Option<U>) -> SmallVec<[U; 4]> {
+    let mut chosen = SmallVec::new();
+    items.iter().filter_map(choose).for_each(|item| chosen.push(item));
+    chosen
 }

@@ -179,16 +179,16 @@ impl Engine<'_> {
         let mut holders = self.tag_holders(actor);
         holders.retain(|holder| !matches!(holder.kind, HolderKind::Entry(entry) if Some(entry.number) == except));
         let (table, tags) = (&self.library.tags, holders.iter().flat_map(|holder| &holder.tag));
-        let (mut has, mut lacks, mut pending) = (Vec::new(), Vec::new(), vec![test]);
+        let (mut has, mut lacks, mut pending) = (Vec::new(), Vec::new(), vec![&test.clause]);
         while let Some(test) = pending.pop() {
             let passes = test.passes(table, &tags);
             match test {
-                Test::Has(tag) | Test::HasExactly(tag) if !passes => lacks.push(*tag),
-                Test::Has(_) | Test::HasExactly(_) => {
+                Clause::Has(tag) | Clause::HasExactly(tag) if !passes => lacks.push(*tag),
+                Clause::Has(_) | Clause::HasExactly(_) => {
                     has.extend(holders.iter().filter(|holder| test.passes(table, &holder.tag.iter())).cloned())
                 }
-                Test::Not(inner) => pending.push(inner),
-                Test::All(parts) | Test::Any(parts) => {
+                Clause::Not(inner) => pending.push(inner),
+                Clause::All(parts) | Clause::Any(parts) => {
                     pending.extend(parts.iter().rev().filter(|part| part.passes(table, &tags) == passes))
                 }
             }

@@ -17,7 +17,8 @@ pub(crate) struct Spec {
     pub(super) source: ActorId,
     pub(super) level: f64,
     pub(super) set_by_caller: SmallVec<[(TagId, f64); 2]>,
-    pub(super) source_tags: SmallVec<[TagId; 8]>,
+    /// Only those that some requirement may ask about.
+    pub(super) source_tags: SmallVec<[TagId; 4]>,
     pub(super) snapshots: Vec<(Capture, Values)>,
 }
 
@@ -41,8 +42,8 @@ pub(super) struct Origin {
 
 impl Origin {
     pub fn tags(self, library: &Library) -> impl Iterator<Item = &TagId> {
-        let of_effect = self.effect.into_iter().flat_map(|effect| &library.effects[effect].asset_tags);
-        of_effect.chain(self.ability.into_iter().flat_map(|ability| &library.abilities[ability].tags))
+        let of_effect = self.effect.map_or(&[][..], |effect| &library.effects[effect].asset_tags);
+        of_effect.iter().chain(self.ability.map_or(&[][..], |ability| &library.abilities[ability].tags))
     }
 }
 
@@ -145,16 +146,30 @@ impl Engine<'_> {
             origin,
             source,
             level: maker.level,
-            set_by_caller: maker.set_by_caller.clone(),
-            source_tags: self.state.actors[source].tags().chain(origin.tags(self.library)).copied().collect(),
+            set_by_caller: SmallVec::from_slice(&maker.set_by_caller),
+            source_tags: SmallVec::new(),
             snapshots: Vec::new(),
         };
+        let (library, actor) = (self.library, &self.state.actors[source]);
+        let held = if actor.tag_mask.may_meet(library.tested_source_tags) { &actor.held_tags[..] } else { &[] };
+        held.iter().map(|held| &held.tag).chain(origin.tags(library)).for_each(|tag| {
+            if library.tags.mask([tag]).may_meet(library.tested_source_tags) {
+                spec.source_tags.push(*tag);
+            }
+        });
         self.take_snapshots(&mut spec, effect, Who::Source, target);
         spec
     }
 
     /// Freezes what the effect reads of one of its two actors.
+    #[inline]
     pub(super) fn take_snapshots(&self, spec: &mut Spec, effect: EffectId, who: Who, target: ActorId) {
+        if !self.library.effects[effect].captures.is_empty() {
+            self.capture(spec, effect, who, target);
+        }
+    }
+
+    fn capture(&self, spec: &mut Spec, effect: EffectId, who: Who, target: ActorId) {
         let actor = Context::new(spec, target).actor(who);
         for capture in self.library.effects[effect].captures.iter().filter(|capture| capture.who == who) {
             let values = match capture.what {

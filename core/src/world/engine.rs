@@ -169,6 +169,7 @@ impl<'a> Engine<'a> {
 
     #[cold]
     pub(super) fn fault(&mut self, actor: ActorId, fault: Fault, site: SiteId) {
+        self.state.revision += 1;
         if self.state.guards.observer.is_none() && !self.state.settling.holds_back(actor, fault, site) {
             self.record(actor, Happening::Fault { fault, site });
         }
@@ -176,9 +177,12 @@ impl<'a> Engine<'a> {
 
     #[inline]
     pub(super) fn record(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
-        if !self.library.counters.is_empty() {
-            self.count(actor, &happening);
-        }
+        if self.state.trace.is_none() && self.library.counters.is_empty() { None } else { self.keep(actor, happening) }
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
+        self.count(actor, &happening);
         self.state.trace.as_mut()?.push(Event {
             time: self.state.now,
             actor,

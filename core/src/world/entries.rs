@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::arena::EntryKey;
+use super::arena::{EntryKey, select};
 use super::settle::{Node, Part};
 use super::state::{Ended, Entry, Ticks};
 use super::timers::Alarm;
@@ -45,7 +45,7 @@ impl Engine<'_> {
         actor: ActorId,
         wanted: impl Fn(&Self, &Entry) -> bool,
     ) -> SmallVec<[EntryKey; 4]> {
-        self.state.actors[actor].entries.iter().copied().filter(|&key| wanted(self, &self.state.entries[key])).collect()
+        select(&self.state.actors[actor].entries, |&key| wanted(self, &self.state.entries[key]).then_some(key))
     }
 
     pub(super) fn stacks_of(&self, actor: ActorId, effect: EffectId, from: Option<ActorId>) -> f64 {
@@ -70,17 +70,20 @@ impl Engine<'_> {
                 .is_none_or(|attribute| definition.modifiers.iter().any(|modifier| modifier.attribute == attribute))
     }
 
+    #[inline]
     pub(super) fn meets_removal(&self, actor: ActorId, definition: &EffectDef) -> bool {
         !definition.removal.is_empty() && self.actor_passes(actor, &definition.removal)
     }
 
     /// Its own granted tags do not count (E6).
-    pub(super) fn meets_ongoing(&self, key: EntryKey) -> bool {
-        let entry = &self.state.entries[key];
-        let definition = &self.library.effects[entry.effect];
-        let own = |tag| u32::from(entry.is_on && definition.granted_tags.contains(tag));
-        let others = self.state.actors[entry.target].held_tags.iter().filter(|held| held.count > own(&held.tag));
-        definition.ongoing.is_empty() || definition.ongoing.passes(&self.library.tags, &others.map(|held| &held.tag))
+    #[inline]
+    pub(super) fn meets_ongoing(&self, entry: &Entry) -> bool {
+        let (definition, actor) = (&self.library.effects[entry.effect], &self.state.actors[entry.target]);
+        definition.ongoing.outcome_within(actor.tag_mask).unwrap_or_else(|| {
+            let own = |tag| u32::from(entry.is_on && definition.granted_tags.contains(tag));
+            let others = actor.held_tags.iter().filter(|held| held.count > own(&held.tag));
+            definition.ongoing.passes(&self.library.tags, &others.map(|held| &held.tag))
+        })
     }
 
     pub(super) fn removal_check(&self, actor: ActorId, definition: &EffectDef) -> (Site, Ground) {
@@ -96,11 +99,12 @@ impl Engine<'_> {
         )
     }
 
+    #[inline]
     pub(super) fn entry_must_react(&self, key: EntryKey) -> bool {
         let entry = &self.state.entries[key];
         !entry.is_gone
             && (self.meets_removal(entry.target, &self.library.effects[entry.effect])
-                || self.meets_ongoing(key) != entry.is_on)
+                || self.meets_ongoing(entry) != entry.is_on)
     }
 
     pub(super) fn entry_reacts(&mut self, key: EntryKey) {

@@ -25,6 +25,7 @@ impl Engine<'_> {
         self.evaluate_inner(code, context)
     }
 
+    #[inline]
     pub fn holds(&mut self, condition: Option<&Code>, context: &Context) -> bool {
         condition.is_none_or(|condition| self.evaluate(condition, context) != 0.0)
     }
@@ -43,47 +44,94 @@ impl Engine<'_> {
         (result, start..mark(self, false))
     }
 
+    #[inline]
     fn evaluate_inner(&mut self, code: &Code, context: &Context) -> f64 {
-        let mut next = 0;
-        while let Some(&instruction) = code.instructions.get(next) {
+        if self.state.trace.is_some() { self.run::<true>(code, context) } else { self.run::<false>(code, context) }
+    }
+
+    /// The top of the stack is kept apart in `top`, so most instructions touch no memory.
+    fn run<const TRACED: bool>(&mut self, code: &Code, context: &Context) -> f64 {
+        let (mut next, mut top) = (0, 0.0);
+        while let Some(instruction) = code.instructions.get(next) {
             let label = next;
             next += 1;
-            let value = match instruction {
+            top = match *instruction {
                 Instruction::Jump(to) => {
                     next = to as usize;
                     continue;
                 }
                 Instruction::JumpIfZero(to) => {
-                    if self.pop() == 0.0 {
+                    if top == 0.0 {
                         next = to as usize;
                     }
+                    top = self.pop();
                     continue;
                 }
                 Instruction::Pick(choices) => {
-                    next += (self.pop() as usize).min(choices as usize - 1);
+                    next += (top as usize).min(choices as usize - 1);
+                    top = self.pop();
                     continue;
                 }
                 Instruction::CallerOr(tag, skip) => {
                     let Some(value) = context.spec.caller_value(tag) else { continue };
                     next = skip as usize;
+                    self.state.stack.push(top);
                     value
                 }
-                _ => self.operate(instruction, context, code.site),
+                // Two instructions at once. Neither has a label, so the trace misses nothing.
+                Instruction::Constant(right)
+                    if let Some(Instruction::Binary(operator)) = code.instructions.get(next) =>
+                {
+                    next += 1;
+                    operator.apply(top, right)
+                }
+                Instruction::Constant(value) => {
+                    self.state.stack.push(top);
+                    value
+                }
+                Instruction::Local(index) => {
+                    self.state.stack.push(top);
+                    self.state.stack[context.locals + index as usize]
+                }
+                Instruction::Attribute { who, attribute, aspect: Aspect::Current, frozen: false }
+                    if !self.library.attributes[attribute].is_reaggregated =>
+                {
+                    self.state.stack.push(top);
+                    let actor = context.actor(who);
+                    self.about_to_read(Node { actor, attribute, part: Part::Current }, code.site);
+                    self.state.actors[actor].slots[attribute].values.current
+                }
+                Instruction::TagCount { who, tag, frozen: false } => {
+                    self.state.stack.push(top);
+                    self.tag_count(context.actor(who), tag).into()
+                }
+                Instruction::Negate => -top,
+                Instruction::Not => (top == 0.0).into(),
+                Instruction::Truth => (top != 0.0).into(),
+                Instruction::Join => top,
+                Instruction::Binary(operator) => operator.apply(self.pop(), top),
+                Instruction::Math(function) => self.math(function, top),
+                _ => {
+                    self.state.stack.push(top);
+                    self.operate(instruction, context, code.site)
+                }
             };
-            self.state.stack.push(value);
-            if let Some(trace) = &mut self.state.trace
+            if TRACED
+                && let Some(trace) = &mut self.state.trace
                 && let Some(span) = &code.labels[label]
             {
-                trace.input(Input { site: code.site, span: Some(span.clone()), value });
+                trace.input(Input { site: code.site, span: Some(span.clone()), value: top });
             }
         }
+        // What `top` started as.
+        self.pop();
         // Adding zero turns -0 into 0.
-        let mut value = self.pop() + 0.0;
+        let mut value = top + 0.0;
         if !value.is_finite() {
             self.fault(context.target, Fault::NotFinite, code.site);
             value = 0.0;
         }
-        if let Some(trace) = self.state.trace.as_mut().filter(|_| !self.state.settling.is_put_off()) {
+        if let Some(trace) = self.state.trace.as_mut().filter(|_| TRACED && !self.state.settling.is_put_off()) {
             trace.sample(code.site, value);
         }
         value
@@ -94,12 +142,18 @@ impl Engine<'_> {
         self.state.stack.pop().expect("compiled code pushes before it pops")
     }
 
-    #[inline]
-    fn operate(&mut self, instruction: Instruction, context: &Context, site: SiteId) -> f64 {
+    /// The rarer instructions, with the whole stack in memory. Out of line, to keep `run` small.
+    #[inline(never)]
+    fn operate(&mut self, instruction: &Instruction, context: &Context, site: SiteId) -> f64 {
         let library = self.library;
         let snapshot = |frozen, who, what| Self::snapshot(context, frozen, Capture { who, what });
-        match instruction {
-            Instruction::Constant(value) => value,
+        if matches!(
+            instruction,
+            Instruction::Term(Term::Time) | Instruction::Remaining { .. } | Instruction::Cooldown(..)
+        ) {
+            self.state.revision += 1;
+        }
+        match *instruction {
             Instruction::Term(Term::Level) => context.spec.level,
             Instruction::Term(Term::Stacks) => self.stacks(context).into(),
             Instruction::Term(Term::Time) => self.state.now.seconds(),
@@ -109,7 +163,6 @@ impl Engine<'_> {
             Instruction::Variable(index) => {
                 context.variables.map_or(0.0, |key| self.state.variables[key][index as usize])
             }
-            Instruction::Local(index) => self.state.stack[context.locals + index as usize],
             Instruction::Parameter(index) => self.state.parameters[index as usize],
             Instruction::Count(index) => self.state.counts[index as usize] as f64,
             Instruction::Attribute { who, attribute, aspect, frozen } => {
@@ -151,23 +204,23 @@ impl Engine<'_> {
                 let chance = self.pop();
                 (chance > self.roll(chance, context.spec.source)).into()
             }
-            Instruction::Negate => -self.pop(),
-            Instruction::Not => (self.pop() == 0.0).into(),
-            Instruction::Truth => (self.pop() != 0.0).into(),
-            Instruction::Join => self.pop(),
-            Instruction::Binary(operator) => {
-                let right = self.pop();
-                operator.apply(self.pop(), right)
-            }
-            Instruction::Math(function) => self.math(function),
-            Instruction::Jump(_) | Instruction::JumpIfZero(_) | Instruction::Pick(_) | Instruction::CallerOr(..) => {
-                unreachable!("`evaluate_inner` takes the jumps")
-            }
+            Instruction::Jump(_)
+            | Instruction::JumpIfZero(_)
+            | Instruction::Pick(_)
+            | Instruction::CallerOr(..)
+            | Instruction::Constant(_)
+            | Instruction::Local(_)
+            | Instruction::Negate
+            | Instruction::Not
+            | Instruction::Truth
+            | Instruction::Join
+            | Instruction::Binary(_)
+            | Instruction::Math(_) => unreachable!("`run` takes these"),
         }
     }
 
-    fn math(&mut self, function: Function) -> f64 {
-        let last = self.pop();
+    #[inline(never)]
+    fn math(&mut self, function: Function, last: f64) -> f64 {
         match function {
             Function::Abs => last.abs(),
             Function::Floor => last.floor(),
@@ -202,6 +255,7 @@ impl Engine<'_> {
 
     /// Uniform in [0, 1), from the top 53 bits.
     fn draw(&mut self, actor: ActorId) -> f64 {
+        self.state.revision += 1;
         let stream = self.state.guards.observer.as_mut().unwrap_or(&mut self.state.actors[actor].random);
         (stream.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }

@@ -69,10 +69,11 @@ impl<'a> Engine<'a> {
         let library = self.library;
         let mut found = SmallVec::<[_; 4]>::new();
         for &key in &self.state.actors[actor].entries {
-            let handlers = library.effects[self.state.entries[key].effect].on_event.iter();
-            found.extend(
-                handlers.filter(|handler| library.tags.is_under(tag, handler.tag)).map(|handler| (key, handler)),
-            );
+            for handler in &library.effects[self.state.entries[key].effect].on_event {
+                if library.tags.is_under(tag, handler.tag) {
+                    found.push((key, handler));
+                }
+            }
         }
         found.sort_by_key(|(_, handler)| Reverse(handler.priority));
         found

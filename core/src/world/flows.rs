@@ -159,12 +159,12 @@ impl<'a> Engine<'a> {
     }
 
     /// Nearest first, then in spawn order.
-    fn targets(&self, owner: ActorId, side: Side, tags: &Test) -> Vec<ActorId> {
+    fn targets(&self, owner: ActorId, side: Side, tags: &Test) -> SmallVec<[ActorId; 8]> {
         let actors = &self.state.actors;
         let is_ally =
             |actor| actor == owner || (actors[owner].team.is_some() && actors[actor].team == actors[owner].team);
         let is_on_side = |actor| side == Side::All || is_ally(actor) == (side == Side::Allies);
-        let mut found: Vec<ActorId> =
+        let mut found: SmallVec<[ActorId; 8]> =
             actors.ids().filter(|&actor| is_on_side(actor) && self.actor_passes(actor, tags)).collect();
         found.sort_by(|&one, &other| self.distance(owner, one).total_cmp(&self.distance(owner, other)));
         found

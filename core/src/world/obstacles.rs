@@ -64,6 +64,16 @@ impl Engine<'_> {
         if reasons.is_empty() { Ok(Cleared { spec, target, variables, input }) } else { Err(reasons) }
     }
 
+    /// Whether one of the quick checks of A1 fails. They evaluate no formula.
+    #[inline]
+    pub fn is_plainly_barred(&self, actor: ActorId, ability: AbilityId) -> bool {
+        let definition = &self.library.abilities[ability];
+        let cooldown = definition.cooldown.filter(|_| definition.charges.constant() == Some(1.0));
+        cooldown.is_some_and(|cooldown| self.is_on_cooldown(actor, cooldown, 1))
+            || !self.actor_passes(actor, &definition.activation)
+            || self.grant_of(actor, ability).is_none()
+    }
+
     fn instance_holder(&self, key: InstanceKey) -> Holder {
         let instance = &self.state.instances[key];
         Holder { tag: None, kind: HolderKind::Ability(instance.ability), event: instance.cause }
@@ -103,11 +113,7 @@ impl Engine<'_> {
             if let Some(grant) = self.grant_mut(actor, ability) {
                 grant.charges = charges;
             }
-            let is_on_cooldown = match self.cooldown_tags(cooldown, charges) {
-                Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
-                None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
-            };
-            self.fail_if(is_on_cooldown, Reason::Cooldown, &mut reasons, |this| {
+            self.fail_if(self.is_on_cooldown(actor, cooldown, charges), Reason::Cooldown, &mut reasons, |this| {
                 let entries = || {
                     this.find_entries(actor, |_, entry| entry.effect == cooldown)
                         .into_iter()
@@ -128,6 +134,14 @@ impl Engine<'_> {
             self.fail_if(true, Reason::Cost, &mut reasons, |this| (this.field(definition.site, "cost"), short));
         }
         reasons
+    }
+
+    #[inline]
+    fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
+        match self.cooldown_tags(cooldown, charges) {
+            Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
+            None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
+        }
     }
 
     /// The tags that mean "on cooldown"; `None` where the effect's stacks are counted instead.

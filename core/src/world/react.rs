@@ -7,7 +7,8 @@ use super::state::HeldTag;
 use super::*;
 use crate::library::*;
 
-enum Reaction {
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reaction {
     Entry(EntryKey),
     Trigger { actor: ActorId, ability: AbilityId, trigger: TriggerDef, fires: bool },
     Wait(WaitKey),
@@ -15,17 +16,23 @@ enum Reaction {
 
 impl Engine<'_> {
     pub(super) fn tag_count(&self, actor: ActorId, tag: TagId) -> u32 {
-        let held = self.state.actors[actor].held_tags.iter();
-        held.filter(|held| self.library.tags.is_under(held.tag, tag)).map(|held| held.count).sum()
+        let actor = &self.state.actors[actor];
+        if !actor.tag_mask.may_meet(TagMask::of(tag)) {
+            return 0;
+        }
+        actor.held_tags.iter().filter(|held| self.library.tags.is_under(held.tag, tag)).map(|held| held.count).sum()
     }
 
+    #[inline]
     pub(super) fn has_tag(&self, actor: ActorId, tag: TagId) -> bool {
-        self.library.tags.any_under(self.state.actors[actor].tags(), tag)
+        let actor = &self.state.actors[actor];
+        actor.tag_mask.may_meet(TagMask::of(tag)) && self.library.tags.any_under(actor.tags(), tag)
     }
 
     #[inline]
     pub(super) fn actor_passes(&self, actor: ActorId, test: &Test) -> bool {
-        test.is_empty() || test.passes(&self.library.tags, &self.state.actors[actor].tags())
+        let actor = &self.state.actors[actor];
+        test.outcome_within(actor.tag_mask).unwrap_or_else(|| test.clause.passes(&self.library.tags, &actor.tags()))
     }
 
     /// Gives or takes tags that an entry, an ability or a window holds.
@@ -50,6 +57,7 @@ impl Engine<'_> {
         if count == 0 {
             tags.remove(index);
         }
+        self.state.actors[actor].tag_mask = self.library.tags.mask(self.state.actors[actor].tags());
         let event = self.record(actor, Happening::TagChanged { tag, count });
         if let Some(Trace { loose_tags, .. }) = self.state.trace.as_mut().filter(|_| is_loose) {
             if add {
@@ -84,42 +92,54 @@ impl Engine<'_> {
     pub(super) fn step(&mut self) {
         self.settle();
         if !self.state.touched.is_empty() {
-            self.due_reactions().into_iter().for_each(|reaction| self.react(reaction));
+            self.run_reactions();
         }
     }
 
-    fn due_reactions(&mut self) -> SmallVec<[Reaction; 4]> {
-        let mut actors: SmallVec<[ActorId; 4]> = self.state.touched.drain(..).collect();
+    fn run_reactions(&mut self) {
+        let first = self.state.reactions.len();
+        self.find_due_reactions();
+        for index in first..self.state.reactions.len() {
+            self.react(self.state.reactions[index]);
+        }
+        self.state.reactions.truncate(first);
+    }
+
+    fn find_due_reactions(&mut self) {
+        let mut actors = std::mem::take(&mut self.state.touched);
         actors.sort_unstable();
         actors.dedup();
-        let mut due = SmallVec::new();
         for &actor in &actors {
             let count = if self.state.actors[actor].may_react { self.state.actors[actor].entries.len() } else { 0 };
             for index in 0..count {
                 let key = self.state.actors[actor].entries[index];
-                if !self.state.entries[key].is_due && self.entry_must_react(key) {
-                    self.state.entries[key].is_due = true;
-                    due.push(Reaction::Entry(key));
+                if self.entry_must_react(key) && !std::mem::replace(&mut self.state.entries[key].is_due, true) {
+                    self.state.reactions.push(Reaction::Entry(key));
                 }
             }
         }
         for &actor in &actors {
             if std::mem::take(&mut self.state.actors[actor].may_react) {
-                self.due_triggers(actor, |ability, trigger, fires| {
-                    due.push(Reaction::Trigger { actor, ability, trigger, fires })
-                });
+                self.find_due_triggers(actor);
             }
         }
+        if actors.iter().any(|&actor| !self.state.actors[actor].listeners.is_empty()) {
+            self.find_due_waits(&actors);
+        }
+        actors.clear();
+        self.state.touched = actors;
+    }
+
+    fn find_due_waits(&mut self, actors: &[ActorId]) {
         let mut waits: SmallVec<[WaitKey; 4]> =
             actors.iter().flat_map(|&actor| &self.state.actors[actor].listeners).copied().collect();
         waits.sort_unstable_by_key(|&key| (self.state.waits[key].owner, self.state.waits[key].age));
         for key in waits {
             if !self.state.waits[key].is_due && self.wait_is_met(key) {
                 self.state.waits[key].is_due = true;
-                due.push(Reaction::Wait(key));
+                self.state.reactions.push(Reaction::Wait(key));
             }
         }
-        due
     }
 
     /// Each is tested again, because an earlier reaction may have undone what made it due.

@@ -64,6 +64,8 @@ pub(super) struct Settling {
     /// Values to work out, last first.
     agenda: Vec<Node>,
     is_trying: bool,
+    /// The new magnitudes of the value being tried, by place. They count only if it is not put off.
+    magnitudes: Vec<(usize, f64)>,
     /// The stale value that the formula being tried ran into.
     needed: Option<Node>,
     /// The faults of an attempt, which count only if it is not put off.
@@ -142,9 +144,11 @@ impl Engine<'_> {
         }
     }
 
+    #[inline]
     fn mark(&mut self, node: Node) {
-        if self.slot(node).is_present && *self.freshness(node) == Freshness::Settled {
-            *self.freshness(node) = Freshness::Stale;
+        let slot = self.slot(node);
+        if slot.is_present && slot.freshness[node.part as usize] == Freshness::Settled {
+            slot.freshness[node.part as usize] = Freshness::Stale;
             self.state.settling.stale.push(node);
         }
     }
@@ -165,11 +169,22 @@ impl Engine<'_> {
         freshness == Freshness::Begun
     }
 
+    #[inline]
     pub(super) fn settle(&mut self) {
+        if !self.state.settling.stale.is_empty() {
+            self.settle_stale();
+        }
+        self.state.pause_if_due();
+    }
+
+    fn settle_stale(&mut self) {
         let mut next = 0;
         while let Some(&node) = self.state.settling.stale.get(next) {
             next += 1;
-            self.state.settling.agenda.push(node);
+            if *self.freshness(node) == Freshness::Settled || self.try_to_settle(node) {
+                continue;
+            }
+            self.state.settling.agenda.insert(0, node);
             while let Some(&node) = self.state.settling.agenda.last() {
                 if *self.freshness(node) == Freshness::Settled || self.try_to_settle(node) {
                     self.state.settling.agenda.pop();
@@ -177,7 +192,6 @@ impl Engine<'_> {
             }
         }
         self.state.settling.stale.clear();
-        self.state.pause_if_due();
     }
 
     /// False if it has put what it needs first on the agenda.
@@ -277,7 +291,8 @@ impl Engine<'_> {
 
     fn try_magnitudes(&mut self, node: Node) -> bool {
         let library = self.library;
-        let (mut is_complete, mut new) = (true, smallvec::SmallVec::<[(usize, f64); 8]>::new());
+        let mut is_complete = true;
+        self.state.settling.magnitudes.clear();
         for index in 0..self.slot(node).values.modifiers.len() {
             let modifier = self.slot(node).values.modifiers[index];
             let definition = modifier.definition(library);
@@ -289,13 +304,17 @@ impl Engine<'_> {
                 (entry.spec.clone(), if library.effects[modifier.effect].scales() { entry.stacks } else { 1 });
             let context = self.entry_context(modifier.entry, &spec);
             match self.attempt(|this| this.evaluate(&definition.magnitude, &context)) {
-                Some(magnitude) => new.push((index, scaled(definition.op, magnitude, stacks))),
+                Some(magnitude) => {
+                    self.state.settling.magnitudes.push((index, scaled(definition.op, magnitude, stacks)))
+                }
                 None => is_complete = false,
             }
         }
         if is_complete {
-            new.into_iter()
-                .for_each(|(index, magnitude)| self.slot(node).values.modifiers[index].magnitude = Some(magnitude));
+            let modifiers = &mut self.state.actors[node.actor].slots[node.attribute].values.modifiers;
+            for &(index, magnitude) in &self.state.settling.magnitudes {
+                modifiers[index].magnitude = Some(magnitude);
+            }
         }
         is_complete
     }

@@ -1,7 +1,6 @@
 //! Brings actors into the world (R2), and where they stand.
 
 use rand_pcg::Pcg64;
-use smallvec::SmallVec;
 
 use super::settle::{Node, Part, Slot};
 use super::state::ActorState;
@@ -56,7 +55,8 @@ impl Engine<'_> {
             random: stream(self.state.seed, name),
             is_starting: true,
             slots: self.library.attributes.iter().map(|_| Slot::absent()).collect(),
-            held_tags: SmallVec::new(),
+            held_tags: Vec::new(),
+            tag_mask: TagMask::default(),
             entries: Vec::new(),
             grants: Vec::new(),
             instances: Vec::new(),

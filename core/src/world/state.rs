@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::abilities::{Grant, Instance};
 use super::arena::*;
 use super::engine::Guards;
+use super::react::Reaction;
 use super::settle::{Node, Settling, Slot};
 use super::timers::{Delayed, Timer};
 use super::waits::Wait;
@@ -24,6 +25,9 @@ pub(crate) struct State {
     pub(super) seed: u64,
     /// Some draw so far could have come out otherwise with another seed.
     pub is_random: bool,
+    /// Goes up with whatever could give a formula or a check another outcome: a timer, a script step,
+    /// an activation. Also with a draw, a fault or a read of the clock, since those do not repeat.
+    pub revision: u64,
     pub actors: Ids<ActorId, ActorState>,
     pub(super) entries: Arena<EntryKey, Entry>,
     pub(super) instances: Arena<InstanceKey, Instance>,
@@ -51,6 +55,8 @@ pub(crate) struct State {
     pub(super) settling: Settling,
     /// Actors that changed since reactions were last looked for.
     pub(super) touched: Vec<ActorId>,
+    /// Those that the steps in progress have made due, the innermost step's last.
+    pub(super) reactions: Vec<Reaction>,
     /// What has ended in this chain. Its actions may still be running, so it is freed afterwards.
     pub(super) ended: Vec<Ended>,
     /// The formula machine's stack, with the steps of calculations in progress.
@@ -93,7 +99,9 @@ pub(crate) struct ActorState {
     /// Its first effects are being applied, and bounds move no base (R2).
     pub(super) is_starting: bool,
     pub slots: Ids<AttributeId, Slot>,
-    pub(super) held_tags: SmallVec<[HeldTag; 6]>,
+    pub(super) held_tags: Vec<HeldTag>,
+    /// Of `held_tags` and their ancestors.
+    pub(super) tag_mask: TagMask,
     /// Oldest first, as are `grants`, `instances` and `waits`.
     pub(super) entries: Vec<EntryKey>,
     pub(super) grants: Vec<Grant>,

@@ -98,6 +98,7 @@ impl Engine<'_> {
             return false;
         };
         self.state.timers.pop();
+        self.state.revision += 1;
         self.resume_chain(timer.chain.map(|chain| chain as usize), |this| match timer.alarm {
             Alarm::Tick(key) => this.tick(key),
             Alarm::Expiry(key) => this.run_out(key),

@@ -51,12 +51,16 @@ impl Values {
     }
 
     /// The unclamped value from the modifiers that `counts` lets in, with `scoped` in channel 0.
+    #[inline]
     pub(super) fn aggregate(
         &self,
         library: &Library,
         counts: impl Fn(&ModifierDef) -> bool,
         scoped: impl Iterator<Item = (Op, f64)>,
     ) -> f64 {
+        if self.modifiers.is_empty() && scoped.size_hint().1 == Some(0) {
+            return self.base + 0.0;
+        }
         self.aggregate_seen(library, counts, scoped, |_, _, _, _| {})
     }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::arena::{InstanceKey, WaitKey};
+use super::arena::{InstanceKey, WaitKey, select};
 use super::context::Handover;
 use super::flows::Flow;
 use super::timers::Alarm;
@@ -117,7 +117,7 @@ impl<'a> Engine<'a> {
     }
 
     fn find_waits(&self, actor: ActorId, wanted: impl Fn(&Wait) -> bool) -> SmallVec<[WaitKey; 4]> {
-        self.state.actors[actor].waits.iter().copied().filter(|&key| wanted(&self.state.waits[key])).collect()
+        select(&self.state.actors[actor].waits, |&key| wanted(&self.state.waits[key]).then_some(key))
     }
 
     pub(super) fn waits_for_event(&self, actor: ActorId, tag: TagId) -> SmallVec<[WaitKey; 4]> {
