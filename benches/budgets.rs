@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -- --write FOLDER [TIMES]` measures nothing, and writes the large project instead.
 
+mod duels;
 mod frames;
 mod lab;
 mod large;
@@ -25,5 +26,6 @@ fn main() {
     project::open_and_check(&mut criterion, &large);
     frames::all(&mut criterion, &large);
     lab::sweep(&mut criterion, &large);
+    duels::all(&mut criterion);
     criterion.final_summary();
 }
