@@ -24,27 +24,27 @@ const DUEL_CSV: &str =
     "time,actor,attribute,base,current\n0,héros,Health,100,100\n1,héros,Health,90,90\n2,héros,Health,80,80\n";
 
 /// A scratch folder with `duel.bundle.ron`, and an empty project in `p`.
-struct Sandbox(TempDir);
+pub struct Sandbox(TempDir);
 
 #[derive(Debug)]
-struct Output {
-    out: String,
-    err: String,
+pub struct Output {
+    pub out: String,
+    pub err: String,
 }
 
 impl Sandbox {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap()).with("duel.bundle.ron", DUEL).with("p/gasworks.ron", "(format: 1)")
     }
 
-    fn with(self, file: &str, contents: impl AsRef<[u8]>) -> Self {
+    pub fn with(self, file: &str, contents: impl AsRef<[u8]>) -> Self {
         let path = self.0.path().join(file);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
         self
     }
 
-    fn read(&self, file: &str) -> String {
+    pub fn read(&self, file: &str) -> String {
         fs::read_to_string(self.0.path().join(file)).unwrap()
     }
 
@@ -52,7 +52,7 @@ impl Sandbox {
         self.0.path().join(file).exists()
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gasworks"));
         command.args(line.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
@@ -60,7 +60,7 @@ impl Sandbox {
     }
 
     #[track_caller]
-    fn run(&self, line: &str, status: i32) -> Output {
+    pub fn run(&self, line: &str, status: i32) -> Output {
         let done = self.command(line).output().unwrap();
         let output =
             Output { out: String::from_utf8(done.stdout).unwrap(), err: String::from_utf8(done.stderr).unwrap() };
@@ -69,13 +69,13 @@ impl Sandbox {
     }
 
     #[track_caller]
-    fn json(&self, line: &str, status: i32) -> Value {
+    pub fn json(&self, line: &str, status: i32) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --format json"), status).out).unwrap()
     }
 }
 
 #[track_caller]
-fn assert_has(text: &str, part: &str) {
+pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
 

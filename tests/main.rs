@@ -1,4 +1,5 @@
 mod balance;
+mod balance_cli;
 mod cli;
 mod editor;
 mod lints;

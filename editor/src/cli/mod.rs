@@ -1,13 +1,16 @@
 //! The command line: thin commands over `project`, `report` and `exchange`.
 
+mod batches;
 mod check;
 mod diagnostics;
+mod diff;
 mod explain;
 mod export;
 mod new;
 mod rename;
 mod sim;
 mod staging;
+mod sweep;
 mod test;
 
 use std::io::{self, Write};
@@ -41,6 +44,10 @@ enum Command {
     Sim(sim::Arguments),
     /// Say why a value, an effect, an ability or a tag is as it is at some time
     Explain(explain::Arguments),
+    /// Run a scenario over many seeds, for each value of what is varied
+    Sweep(sweep::Arguments),
+    /// Say what changed between two versions of a project, and what that did to its scenarios
+    Diff(diff::Arguments),
     /// Rename a tag, an attribute, a curve or an asset, wherever it is used
     Rename(rename::Arguments),
     /// Write the bundle that a game loads
@@ -110,6 +117,8 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Sim(arguments)) => sim::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Sweep(arguments)) => sweep::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Rename(arguments)) => rename::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
     }
@@ -151,6 +160,13 @@ fn refuse(error: OpenError) -> Refusal {
 
 fn open(path: &Path) -> Result<Disk, Refusal> {
     Disk::open(path).map_err(refuse)
+}
+
+/// Also reports the files that did not load.
+fn open_and_report(path: &Path) -> Result<Disk, Failure> {
+    let disk = open(path).map_err(Refusal::print)?;
+    Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)).iter().for_each(Report::print);
+    Ok(disk)
 }
 
 /// Writes results to standard output, whose reader may have stopped listening.

@@ -38,11 +38,8 @@ pub fn unknown<'a>(noun: &str, name: &Name, known: impl Iterator<Item = &'a Name
 }
 
 impl Staging {
-    /// Also reports the files that did not load.
     pub fn open(&self) -> Result<Disk, Failure> {
-        let disk = open(&self.path).map_err(Refusal::print)?;
-        Report::all(&disk, disk.saved.unreadable.iter().cloned().map(Problem::File)).iter().for_each(Report::print);
-        Ok(disk)
+        open_and_report(&self.path)
     }
 
     pub fn compile(&self, disk: &Disk) -> Result<(Simulation, RunOptions), Failure> {

@@ -31,15 +31,19 @@ pub fn export(project: &Project, format: BundleFormat, with_scenarios: bool) -> 
     }
     let mut bundle = project.bundle.clone();
     bundle.assets.retain(|id, _| with_scenarios || id.kind != Kind::Scenario);
-    for asset in bundle.assets.values_mut() {
-        match asset {
-            Asset::Ability(ability) => Arc::make_mut(ability).layout.clear(),
-            Asset::Calculation(calculation) => Arc::make_mut(calculation).layout.clear(),
-            _ => {}
-        }
-    }
+    bundle.assets.values_mut().for_each(|asset| *asset = without_layout(asset));
     Ok(match format {
         BundleFormat::Ron => bundle.to_ron(),
         BundleFormat::Json => bundle.to_json(),
     })
+}
+
+pub(super) fn without_layout(asset: &Asset) -> Asset {
+    let mut asset = asset.clone();
+    match &mut asset {
+        Asset::Ability(ability) => Arc::make_mut(ability).layout.clear(),
+        Asset::Calculation(calculation) => Arc::make_mut(calculation).layout.clear(),
+        _ => {}
+    }
+    asset
 }

@@ -20,8 +20,10 @@ pub fn changes_csv(simulation: &Simulation, trace: &Trace) -> Result<String, csv
         _ => None,
     });
     for ((actor, attribute), time, base, current) in at_start.chain(changes) {
-        let (actor, attribute) =
-            (text_cell(simulation.actor_name(actor)), text_cell(simulation.names().attribute(attribute)));
+        let (actor, attribute) = (
+            text_cell(simulation.actor_name(actor).as_str()),
+            text_cell(simulation.names().attribute(attribute).as_str()),
+        );
         // Adding zero turns -0 into 0.
         let (base, current) = (base + 0.0, current + 0.0);
         table.write_record([&time.to_string(), &*actor, &*attribute, &base.to_string(), &current.to_string()])?;
@@ -31,6 +33,6 @@ pub fn changes_csv(simulation: &Simulation, trace: &Trace) -> Result<String, csv
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn text_cell(name: &Name) -> Cow<'_, str> {
-    if name.as_str().starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.as_str().into() }
+pub(super) fn text_cell(name: &str) -> Cow<'_, str> {
+    if name.starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.into() }
 }

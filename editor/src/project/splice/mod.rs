@@ -3,6 +3,7 @@
 //! The old and the new value are both printed in the standard layout. Where those two differ is
 //! where the value has changed, however the file spells it, so no type needs code of its own.
 
+mod changes;
 mod layout;
 mod merge;
 mod pairing;
@@ -10,6 +11,7 @@ mod tree;
 
 use gasworks_core::authoring::{self, Asset, AssetId, Bundle, ReadError};
 
+pub use changes::{ValueChange, value_changes};
 use merge::Merger;
 use tree::Node;
 

@@ -1,0 +1,156 @@
+use gasworks_core::authoring::*;
+
+use super::batches::*;
+use super::staging::{Staging, unknown};
+use super::*;
+use crate::balance::{Grid, Knob, Seeds, Setting};
+use crate::exchange::SweepResults;
+use crate::report::listed;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    staging: Staging,
+    /// Vary a parameter or a number in an asset over a..b, a..b:step or a,b,c, or a role over actors; at most twice
+    #[arg(long, value_name = "NAME=VALUES", value_parser = axis)]
+    vary: Vec<Axis>,
+    /// Run a sweep that is saved with the scenario
+    #[arg(long, value_name = "NAME", conflicts_with = "vary")]
+    saved: Option<String>,
+    /// How many seeds to run for each value [default: 100, or the saved sweep's]
+    #[arg(long, value_name = "N", value_parser = run_count)]
+    runs: Option<u32>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Output,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Output {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Clone)]
+struct Axis {
+    name: String,
+    values: String,
+}
+
+fn axis(text: &str) -> Result<Axis, String> {
+    // A name may hold `=`, and so does a range written `1..=5`.
+    let sign = text.rmatch_indices('=').map(|(at, _)| at).find(|at| !text[..*at].ends_with(".."));
+    let sign = sign.ok_or("write it as NAME=VALUES, such as level=1..18")?;
+    Ok(Axis { name: text[..sign].trim().into(), values: text[sign + 1..].into() })
+}
+
+pub fn run(Arguments { staging, vary, saved, runs, format }: &Arguments) -> Outcome {
+    let disk = staging.open()?;
+    let (simulation, options) = staging.compile(&disk)?;
+    let (name, scenario, mut bundle) = (&simulation.id().name, simulation.scenario(), disk.saved.bundle.clone());
+    for (parameter, value) in &options.parameters {
+        Setting::Parameter(parameter.clone(), *value).apply(&mut bundle, name);
+    }
+    let sweep = match saved.as_deref().map(Name::from) {
+        Some(saved) => scenario
+            .sweeps
+            .find(&saved)
+            .cloned()
+            .ok_or_else(|| unknown("saved sweep", &saved, scenario.sweeps.names()))?,
+        None => {
+            let vary = vary.iter().map(|axis| axis.resolve(&bundle, scenario)).collect::<Result<_, _>>()?;
+            Sweep { vary, runs: DEFAULT_RUNS, ..Sweep::default() }
+        }
+    };
+    let is_varied =
+        |set: &Name| sweep.vary.iter().any(|vary| matches!(vary, Vary::Parameter { name, .. } if name.matches(set)));
+    if let Some((parameter, _)) = options.parameters.iter().find(|(parameter, _)| is_varied(parameter)) {
+        return Err(Failure::Usage(format!("`{parameter}` is both set and varied")));
+    }
+
+    let seed = options.seed.unwrap_or(scenario.seed);
+    let seeds = Seeds { first: Some(seed), runs: runs.unwrap_or(sweep.runs.max(1)), max_work: options.max_work };
+    let grid = Grid::new(&bundle, name, &sweep.vary, seeds).map_err(|stopped| failure(&disk, stopped))?;
+    let cells = with_progress_bar(|progress| grid.run(&bundle, name, seeds, progress, |_, _| {}))
+        .map_err(|stopped| failure(&disk, stopped))?;
+
+    let aimed = grid.metrics.iter().position(|metric| sweep.metric.as_ref().is_none_or(|aimed| aimed.matches(metric)));
+    let target = aimed.zip(sweep.target).map(|(metric, (low, high))| (metric, low.0, high.0));
+    let results = SweepResults { scenario: name, seed, grid: &grid, cells: &cells, target };
+    match format {
+        Output::Text => emit(&results.text())?,
+        Output::Json => emit_json(&results.json())?,
+        Output::Csv => emit(&results.csv().map_err(|error| Failure::Usage(error.to_string()))?)?,
+    }
+    let cut_short = cells.iter().map(|cell| cell.cut_short).sum();
+    if cut_short > 0 {
+        report_limit(name.as_str(), cut_short, &staging.limit);
+    }
+    succeed_if(cut_short == 0 && disk.saved.unreadable.is_empty())
+}
+
+/// What stands before a colon to say which of several things a name means.
+fn prefix(vary: &Vary) -> String {
+    match vary {
+        Vary::Parameter { .. } => "parameter".into(),
+        Vary::Role { .. } => "role".into(),
+        Vary::Field { asset, .. } => kind_word(asset.kind),
+    }
+}
+
+fn kind_word(kind: Kind) -> String {
+    kind.noun().replace(' ', "-")
+}
+
+impl Axis {
+    fn resolve(&self, bundle: &Bundle, scenario: &Scenario) -> Result<Vary, Failure> {
+        let mut prefixes = Kind::ALL.iter().copied().map(kind_word).chain(["parameter".into(), "role".into()]);
+        let (wanted, name) = match self.name.split_once(':') {
+            Some((word, name)) if prefixes.any(|known| known == fold(word)) => (Some(fold(word)), name),
+            _ => (None, self.name.as_str()),
+        };
+        let mut meanings = self.meanings(name, bundle, scenario);
+        meanings.retain(|vary| wanted.as_ref().is_none_or(|wanted| *wanted == prefix(vary)));
+        let flaw = |vary: &Vary| match vary {
+            Vary::Field { asset, field, .. } => Knob::find(bundle, asset, field).err(),
+            _ => None,
+        };
+        let (sound, flawed): (Vec<Vary>, Vec<Vary>) = meanings.into_iter().partition(|vary| flaw(vary).is_none());
+        match (&sound[..], name.split_once('.')) {
+            ([only], _) => Ok(only.clone()),
+            ([_, _, ..], _) => {
+                let choices = listed(sound.iter().map(|vary| format!("`{}:{name}`", prefix(vary))), "or");
+                Err(Failure::Usage(format!("`{name}` is ambiguous; write {choices}")))
+            }
+            _ if !flawed.is_empty() => {
+                Err(Failure::Usage(flawed.iter().filter_map(flaw).collect::<Vec<_>>().join("\n")))
+            }
+            (_, Some((asset, _))) => {
+                let known =
+                    bundle.assets.keys().filter(|id| wanted.as_ref().is_none_or(|it| *it == kind_word(id.kind)));
+                Err(unknown(wanted.as_deref().unwrap_or("asset"), &asset.into(), known.map(|id| &id.name)))
+            }
+            (_, None) => {
+                let parameters = scenario.parameters.names().filter(|_| wanted.as_deref() != Some("role"));
+                let roles = scenario.actors.names().filter(|_| wanted.as_deref() != Some("parameter"));
+                Err(unknown(wanted.as_deref().unwrap_or("parameter or role"), &name.into(), parameters.chain(roles)))
+            }
+        }
+    }
+
+    /// The parameter and the role that have this name, and a field of each asset that it starts with.
+    fn meanings(&self, text: &str, bundle: &Bundle, scenario: &Scenario) -> Vec<Vary> {
+        let (name, values) = (Name::from(text), &self.values);
+        let parameter =
+            scenario.parameters.find(&name).map(|_| Vary::Parameter { name: name.clone(), values: values.clone() });
+        let actors = values.split(',').map(str::trim).filter(|actor| !actor.is_empty()).map(ActorName::from).collect();
+        let role = scenario.actors.find(&name).map(|_| Vary::Role { name: name.clone(), actors });
+        let fields = text.split_once('.').into_iter().flat_map(|(asset, field)| {
+            let ids = Kind::ALL.iter().filter_map(move |kind| bundle.assets.get_key_value(&AssetId::new(*kind, asset)));
+            ids.map(move |(id, _)| Vary::Field { asset: id.clone(), field: field.into(), values: values.clone() })
+        });
+        parameter.into_iter().chain(role).chain(fields).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! The report for a script.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::balance::{Batch, Shift};
+use crate::exchange::sweep::summary_json;
+
+#[derive(Serialize)]
+struct DiffJson<'a> {
+    project: &'a [FieldChange],
+    assets: Vec<Value>,
+    scenarios: Vec<Value>,
+    unchanged: Vec<&'a Name>,
+}
+
+impl Diff<'_> {
+    pub fn json(&self) -> impl Serialize {
+        let asset = |AssetChange { id, status, fields }: &AssetChange| json!({ "kind": id.kind, "name": id.name, "status": status.word(), "fields": fields });
+        let unchanged = self.comparisons.iter().filter(|comparison| comparison.is_same());
+        DiffJson {
+            project: &self.project,
+            assets: self.assets.iter().map(asset).collect(),
+            scenarios: self.scenarios().into_iter().map(scenario).collect(),
+            unchanged: unchanged.map(|comparison| &comparison.scenario).collect(),
+        }
+    }
+}
+
+fn scenario(comparison: &Comparison) -> Value {
+    let counts = |batch: &Batch| json!({ "runs": batch.trials.len(), "finished": batch.finished().count() });
+    let [before, after] = comparison.batches.each_ref().map(|batch| batch.as_ref().ok().map(counts));
+    let metric = |change: &Change| {
+        let [before, after, by] = [change.before, change.after, change.difference].map(summary_json);
+        let is_noise = change.judgement() == Judgement::Noise;
+        json!({ "name": change.metric, "before": before, "after": after, "change": by, "noise": is_noise })
+    };
+    let expectation = |Shift { expectation: Expectation { at, that, .. }, passes }: &Shift| {
+        let [before, after] = passes.map(|share| share.map(|(passed, runs)| json!({ "passed": passed, "runs": runs })));
+        json!({ "at": at.map(|at| at.0), "that": that.to_string(), "before": before, "after": after })
+    };
+    json!({
+        "name": comparison.scenario,
+        "before": before,
+        "after": after,
+        "metrics": changed_metrics(comparison).map(metric).collect::<Value>(),
+        "expectations": comparison.expectations.iter().map(expectation).collect::<Value>(),
+        "remarks": comparison.remarks(),
+    })
+}
