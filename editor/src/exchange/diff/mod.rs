@@ -31,10 +31,10 @@ impl<'a> Diff<'a> {
         Self { bundles, comparisons, project: assets::project_changes(bundles), assets: assets::asset_changes(bundles) }
     }
 
-    /// The scenarios with something to tell. Those in which only noise changed come last.
+    /// The scenarios with something to tell. Those whose metrics moved come first, and mere noise last.
     fn scenarios(&self) -> Vec<&'a Comparison> {
         let mut changed: Vec<_> = self.comparisons.iter().filter(|comparison| !comparison.is_same()).collect();
-        changed.sort_by_key(|comparison| is_only_noise(comparison));
+        changed.sort_by_key(|comparison| (is_only_noise(comparison), changed_metrics(comparison).next().is_none()));
         changed
     }
 
