@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use gasworks_core::authoring::*;
 
@@ -23,6 +24,7 @@ fn check(file: &str) {
         let mut traced = simulation.run(&RunOptions { trace: true, ..RunOptions::default() });
         let trace = traced.trace.take().unwrap();
         assert_eq!(traced, run, "tracing changed {name}");
+        assert_frames_change_nothing(&simulation, &trace);
         for event in &trace.events {
             let is_from_outside =
                 matches!(event.happening, Happening::Spawned | Happening::Scripted { .. } | Happening::Rotated { .. });
@@ -31,6 +33,30 @@ fn check(file: &str) {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// At 30 Hz, at 144 Hz, and in uneven slices with a save and a restore before every seventh.
+fn assert_frames_change_nothing(simulation: &Simulation, trace: &Trace) {
+    let mut state = 1_u64;
+    let mut uneven = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        Frame { length: Duration::from_nanos(state >> 36), follows_a_save: (state >> 20).is_multiple_of(7) }
+    };
+    let even = |hertz| move || Frame { length: Duration::from_secs(1) / hertz, follows_a_save: false };
+    for frames in [&mut even(30) as &mut dyn FnMut() -> Frame, &mut even(144), &mut uneven] {
+        let run = simulation.run_in_frames(&RunOptions { trace: true, ..RunOptions::default() }, frames);
+        assert!(run.trace.as_ref() == Some(trace), "frames changed {}", simulation.id());
+    }
+}
+
+#[test]
+fn a_game_runs_the_starters_scenarios_as_the_editor_does() {
+    let bundle = gasworks::project::starter().bundle;
+    for (name, scenario) in bundle.all::<Scenario>() {
+        let simulation = Simulation::new(&bundle, name, scenario).unwrap();
+        let run = simulation.run(&RunOptions { trace: true, ..RunOptions::default() });
+        assert_frames_change_nothing(&simulation, &run.trace.unwrap());
+    }
 }
 
 macro_rules! bundles {

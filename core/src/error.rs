@@ -1,6 +1,6 @@
 use crate::asset::ReadError;
 
-/// Why a bundle did not load, or a call could not be made.
+/// Why a bundle or a save did not load, or a call could not be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -27,9 +27,26 @@ pub enum Error {
         /// As it was asked for.
         name: String,
     },
-    /// An id came from another library or another world.
-    #[error("this id belongs to another library or world")]
-    ForeignId,
+    /// A key came from another library, and this one has nothing of its name.
+    #[error("this library has no such {kind}")]
+    #[non_exhaustive]
+    NotInLibrary {
+        /// Such as "effect".
+        kind: &'static str,
+    },
+    /// The actor has despawned, the entry has ended, or the task is over.
+    #[error("the {kind} is no longer there")]
+    #[non_exhaustive]
+    Stale {
+        /// "actor", "entry" or "task".
+        kind: &'static str,
+    },
+    /// The call makes no sense for what it was given, such as a level that is NaN.
+    #[error("{0}")]
+    Misuse(&'static str),
+    /// The bytes are not a save that this version can read.
+    #[error("the save cannot be restored: {0}")]
+    BadSave(&'static str),
 }
 
 impl Error {

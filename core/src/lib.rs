@@ -21,6 +21,10 @@
 //! # Ok::<(), gasworks_core::Error>(())
 //! ```
 //!
+//! Assets are named by keys, which come from the library. What comes and goes in a world is named
+//! by handles, and one that has gone is an [`Error::Stale`]. What happens comes out of
+//! [`World::drain_events`].
+//!
 //! Comments in the source name the rules of the manual's `rules.md`, such as (V2).
 
 mod asset;
@@ -31,8 +35,9 @@ mod scenario;
 mod world;
 
 pub use error::Error;
-pub use library::{ActorId, AttributeId, EffectId, Library, TagId};
-pub use world::World;
+pub use library::{AbilityKey, AttributeKey, Details, EffectKey, Library, TagKey};
+pub use world::CueMoment;
+pub use world::game::*;
 
 /// What the editor needs and games do not. None of it is promised to stay as it is.
 #[doc(hidden)]

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Function, Operator, Term};
 use crate::library::{AbilityId, AttributeId, CalculationId, CurveId, EffectId, SiteId, TagId};
 
@@ -20,7 +22,7 @@ impl Code {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Who {
     Source,
     Target,
@@ -30,13 +32,13 @@ pub(crate) enum Who {
 }
 
 /// Something about one actor that `snapshot` can freeze.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Capture {
     pub who: Who,
     pub what: Captured,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Captured {
     Attribute(AttributeId),
     TagCount(TagId),

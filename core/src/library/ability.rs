@@ -25,6 +25,7 @@ pub(crate) struct AbilityDef {
     pub start: Wires,
     pub nodes: Vec<NodeDef>,
     pub on_end: Vec<ActionDef>,
+    pub placeholders: Vec<Code>,
 }
 
 pub(crate) type Wires = Vec<Wire>;
@@ -54,7 +55,7 @@ pub(crate) struct NodeDef {
     pub timeout: Option<Code>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, strum::IntoStaticStr)]
 pub(crate) enum Task {
     End,
     Commit(Option<CommitPart>),
@@ -62,7 +63,7 @@ pub(crate) enum Task {
     Branch(Code),
     Delay(Code),
     Repeat { times: Option<Code>, every: Code },
-    Montage { seconds: Code, rate: Code, marks: Vec<(f64, Mark)> },
+    Montage { name: Arc<str>, seconds: Code, rate: Code, marks: Vec<(f64, Mark)> },
     WaitEvent { tag: TagId, once: bool },
     WaitInput { edge: Edge, input: Option<TagId> },
     WaitUntil(Code),
@@ -71,11 +72,17 @@ pub(crate) enum Task {
 }
 
 /// Something that happens partway through a montage.
-#[derive(Debug)]
+#[derive(Debug, strum::IntoStaticStr)]
 pub(crate) enum Mark {
     Close(TagId),
     Open(TagId),
     Notify(Option<TagId>, Wires),
+}
+
+impl Mark {
+    pub fn is_notify(&self, tag: Option<TagId>) -> bool {
+        tag.is_some() && matches!(self, Self::Notify(own, _) if *own == tag)
+    }
 }
 
 impl Compiler<'_> {
@@ -112,7 +119,7 @@ impl Compiler<'_> {
             let message = "an ability that is not instanced cannot have variables".into();
             self.at("variables", |this| this.error(DiagnosticCode::VariablesNotInstanced, message));
         }
-        self.ui(ui);
+        let placeholders = self.ui(ui);
         let names: Vec<Name> = nodes.names().cloned().collect();
         AbilityDef {
             site: self.site(None),
@@ -145,6 +152,7 @@ impl Compiler<'_> {
                 this.node(node, &names)
             }),
             on_end: self.actions("on_end", on_end),
+            placeholders,
         }
     }
 
@@ -174,10 +182,15 @@ impl Compiler<'_> {
                 let task = Task::Repeat { times: self.optional("times", times), every: self.formula("every", every) };
                 (task, then, ("each", each), no_timeout)
             }
-            Node::Montage { name: _, seconds, rate, notifies, windows, then, interrupted } => {
+            Node::Montage { name, seconds, rate, notifies, windows, then, interrupted } => {
                 let (seconds, rate) = (self.formula("seconds", seconds), self.formula("rate", rate));
                 let marks = self.marks(notifies, windows, nodes);
-                (Task::Montage { seconds, rate, marks }, then, ("interrupted", interrupted), no_timeout)
+                (
+                    Task::Montage { name: name.as_str().into(), seconds, rate, marks },
+                    then,
+                    ("interrupted", interrupted),
+                    no_timeout,
+                )
             }
             Node::WaitEvent { tag, once, timeout, then, timed_out } => {
                 (Task::WaitEvent { tag: self.tag_at("tag", tag), once: *once }, then, ("timed_out", timed_out), timeout)

@@ -11,7 +11,7 @@ use crate::formula::code::{Code, Instruction};
 #[derive(Debug, Default)]
 pub(crate) struct ActorDef {
     pub level: Option<Code>,
-    pub team: Option<u32>,
+    pub team: Option<NameHash>,
     /// Those of its sets, in order.
     pub attributes: Vec<AttributeId>,
     pub bases: Vec<(AttributeId, Code)>,
@@ -22,6 +22,14 @@ pub(crate) struct ActorDef {
     pub position: (f64, f64),
     /// Known only in a scenario.
     pub target: Option<ActorId>,
+}
+
+impl ActorDef {
+    /// Whether the attribute starts at its maximum.
+    pub fn fills(&self, library: &Library, attribute: AttributeId) -> bool {
+        let declared = &library.attributes[attribute];
+        declared.starts_full && !declared.meta && self.bases.iter().all(|(set, _)| *set != attribute)
+    }
 }
 
 #[derive(Debug)]
@@ -70,7 +78,7 @@ impl Compiler<'_> {
         }
         definition.attributes = attributes.into_iter().collect();
         let Actor { team, position: (x, y), target, .. } = bundle.whole_actor(actor);
-        definition.team = team.map(|team| self.teams.insert_full(team.key().into()).0 as u32);
+        definition.team = team.map(|team| NameHash::of(&team));
         definition.position = (x.0, y.0);
         if self.frame.scope.scenario.is_some() {
             definition.target = self.scenario_actor("target", target.as_ref());

@@ -31,7 +31,6 @@ pub(super) struct Compiler<'a> {
     pub calculations: HashMap<AssetId, Option<CalculationId>>,
     pub calculation_depth: usize,
     pub groups: IndexSet<Box<str>>,
-    pub teams: IndexSet<Box<str>>,
 }
 
 /// What belongs to the asset being compiled.
@@ -60,7 +59,7 @@ impl<'a> Compiler<'a> {
         }
         Self {
             bundle,
-            library: Library { rules: bundle.rules, tags: TagTable::new(Redirects::of(bundle)), ..Library::default() },
+            library: Library::empty(bundle),
             frame: Frame::new(AssetId::new(Kind::Tags, "")),
             errors: Vec::new(),
             declared,
@@ -70,7 +69,6 @@ impl<'a> Compiler<'a> {
             calculations: HashMap::new(),
             calculation_depth: 0,
             groups: IndexSet::new(),
-            teams: IndexSet::new(),
         }
     }
 
@@ -86,7 +84,7 @@ impl<'a> Compiler<'a> {
                 Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
                 Asset::Actor(actor) => {
                     let actor = this.actor(actor);
-                    this.library.actors.insert(id.clone(), actor);
+                    this.library.actors.insert(NameHash::of(&id.name), actor);
                 }
                 Asset::Scenario(_) => {}
             });

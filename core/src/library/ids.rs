@@ -3,15 +3,16 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) trait Id: Copy {
     fn at(index: usize) -> Self;
     fn index(self) -> usize;
 }
 
 macro_rules! ids {
-    ($($(#[$doc:meta])* $type:ident,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    ($($type:ident,)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $type(u32);
 
         impl Id for $type {
@@ -29,13 +30,9 @@ macro_rules! ids {
 }
 
 ids! {
-    /// An attribute of the [`Library`](crate::Library) that gave it out.
     AttributeId,
-    /// An effect of the [`Library`](crate::Library) that gave it out.
     EffectId,
-    /// A tag of the [`Library`](crate::Library) that gave it out.
     TagId,
-    /// An actor of the [`World`](crate::World) that spawned it.
     ActorId,
     AbilityId,
     CalculationId,
@@ -56,7 +53,7 @@ impl EventId {
 }
 
 /// A `Vec` that only its own kind of id can index.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Ids<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> Ids<I, T> {

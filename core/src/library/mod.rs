@@ -5,12 +5,14 @@ mod action;
 mod actor;
 mod attribute;
 mod calculation;
+mod catalogue;
 mod compiler;
 mod curve;
 mod diagnostic;
 mod effect;
 mod formula;
 mod ids;
+mod lookup;
 mod reads;
 mod scenario;
 mod scope;
@@ -25,22 +27,24 @@ pub(crate) use action::*;
 pub(crate) use actor::*;
 pub(crate) use attribute::*;
 pub(crate) use calculation::*;
+pub use catalogue::{AbilityKey, AttributeKey, EffectKey, TagKey};
+pub(crate) use catalogue::{Catalogue, NameHash, fnv};
 use compiler::Compiler;
 pub use curve::Curve;
 pub use diagnostic::*;
 pub(crate) use effect::*;
 pub use ids::*;
+pub use lookup::Details;
 pub(crate) use reads::Dependency;
 pub(crate) use scenario::*;
 pub use scope::Place;
 pub use tags::Redirects;
 pub(crate) use tags::*;
 
-use crate::Error;
-use crate::asset::{AssetId, Bundle, FieldPath, Kind, Name, Rules, fold};
+use crate::asset::{AssetId, Bundle, FieldPath, Name, Rules};
 
 /// A bundle's assets, checked and ready to run. Share one between worlds with an [`Arc`].
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Library {
     pub(crate) rules: Rules,
     pub(crate) tags: TagTable,
@@ -54,10 +58,13 @@ pub struct Library {
     pub(crate) effect_ids: IndexSet<AssetId>,
     pub(crate) abilities: Ids<AbilityId, AbilityDef>,
     pub(crate) ability_ids: IndexSet<AssetId>,
-    pub(crate) actors: indexmap::IndexMap<AssetId, ActorDef>,
+    pub(crate) actors: std::collections::HashMap<NameHash, ActorDef>,
     pub(crate) cues: Vec<(TagId, Name)>,
     pub(crate) counters: Vec<Counter>,
     pub(crate) sites: Ids<SiteId, Site>,
+    /// These two are empty in a scenario's library, since only games need them.
+    pub(crate) catalogue: Catalogue,
+    details: std::collections::HashMap<AssetId, Details>,
 }
 
 /// The field that something in a run came from.
@@ -77,37 +84,29 @@ impl Site {
 }
 
 impl Library {
-    /// Loads the text of a bundle exported as RON.
-    pub fn from_ron(text: &str) -> Result<Self, Error> {
-        Self::from_bundle(&Bundle::from_ron(text)?)
-    }
-
-    /// Loads the text of a bundle exported as JSON.
-    pub fn from_json(text: &str) -> Result<Self, Error> {
-        Self::from_bundle(&Bundle::from_json(text)?)
-    }
-
-    fn from_bundle(bundle: &Bundle) -> Result<Self, Error> {
-        let mut compiler = Compiler::new(bundle);
-        compiler.all_but_scenarios();
-        compiler.finish().map_err(|errors| Error::Invalid(errors.iter().map(ToString::to_string).collect()))
-    }
-
-    /// The attribute with this name, in any letter case.
-    pub fn attribute(&self, name: &str) -> Result<AttributeId, Error> {
-        let index = self.attribute_keys.get_index_of(fold(name).as_str());
-        index.map(AttributeId::at).ok_or_else(|| Error::unknown("attribute", name))
-    }
-
-    /// The effect with this name, in any letter case.
-    pub fn effect(&self, name: &str) -> Result<EffectId, Error> {
-        let index = self.effect_ids.get_index_of(&AssetId::new(Kind::Effect, name));
-        index.map(EffectId::at).ok_or_else(|| Error::unknown("effect", name))
-    }
-
-    /// The tag with this name, which some asset declares or uses.
-    pub fn tag(&self, name: &str) -> Result<TagId, Error> {
-        self.tags.find(&name.into()).ok_or_else(|| Error::unknown("tag", name))
+    fn empty(bundle: &Bundle) -> Self {
+        let (tested_source_tags, attributes, attribute_keys, curves, calculations, effects, effect_ids) =
+            Default::default();
+        let (abilities, ability_ids, actors, cues, counters, sites, catalogue, details) = Default::default();
+        Self {
+            rules: bundle.rules,
+            tags: TagTable::new(Redirects::of(bundle)),
+            tested_source_tags,
+            attributes,
+            attribute_keys,
+            curves,
+            calculations,
+            effects,
+            effect_ids,
+            abilities,
+            ability_ids,
+            actors,
+            cues,
+            counters,
+            sites,
+            catalogue,
+            details,
+        }
     }
 
     /// The `Cue` asset with this tag, else with its nearest ancestor (C3).

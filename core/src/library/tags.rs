@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::*;
 use crate::asset::*;
 use crate::formula::TagTest;
@@ -42,7 +44,7 @@ impl Redirects {
 
 /// A summary of some tags, in which each shares its bit with every 64th. It can only rule a tag
 /// out, but that answers most questions, and its size does not grow with the project.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TagMask(u64);
 
 impl TagMask {
@@ -91,8 +93,8 @@ impl TagTable {
         self.names.get_index_of(self.redirects.resolve(tag)?.key()).map(TagId::at)
     }
 
-    pub fn holds(&self, tag: TagId) -> bool {
-        self.parents.holds(tag)
+    pub fn names(&self) -> impl Iterator<Item = &Tag> {
+        self.names.values()
     }
 
     pub fn name(&self, tag: TagId) -> &Tag {

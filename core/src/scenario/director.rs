@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::time::Duration;
 
 use super::rotation::Rotations;
 use super::*;
@@ -23,7 +24,11 @@ struct Director<'a> {
     stop_tested_at: Option<u64>,
     pause: Option<Pause>,
     plots: Vec<Vec<(Time, f64)>>,
+    /// With the end of the latest.
+    frames: Option<(Frames<'a>, Duration)>,
 }
+
+pub(super) type Frames<'a> = &'a mut dyn FnMut() -> Frame;
 
 #[derive(Clone, Copy)]
 struct Repeats {
@@ -33,13 +38,14 @@ struct Repeats {
     times: u32,
 }
 
-pub(super) fn run(simulation: &Simulation, options: &RunOptions) -> Run {
-    let (run, state) = run_until(simulation, options, None);
+pub(super) fn run(simulation: &Simulation, options: &RunOptions, frames: Option<Frames>) -> Run {
+    let (run, state) = run_until(simulation, options, None, frames);
     Run { trace: state.trace, ..run }
 }
 
 pub(super) fn moment(simulation: &Simulation, options: &RunOptions, pause: Pause) -> Moment {
-    let (_, mut state) = run_until(simulation, &RunOptions { trace: true, plotted: 0, ..options.clone() }, Some(pause));
+    let (_, mut state) =
+        run_until(simulation, &RunOptions { trace: true, plotted: 0, ..options.clone() }, Some(pause), None);
     state.pause();
     state
         .paused
@@ -48,7 +54,12 @@ pub(super) fn moment(simulation: &Simulation, options: &RunOptions, pause: Pause
 }
 
 /// The trace is left in the state.
-fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>) -> (Run, State) {
+fn run_until(
+    simulation: &Simulation,
+    options: &RunOptions,
+    pause: Option<Pause>,
+    frames: Option<Frames>,
+) -> (Run, State) {
     let Simulation { library, compiled, scenario, name: _ } = simulation;
     let seed = options.seed.unwrap_or(scenario.seed);
     let mut state = State::new(library, seed);
@@ -73,6 +84,7 @@ fn run_until(simulation: &Simulation, options: &RunOptions, pause: Option<Pause>
         rotations,
         stop_tested_at: None,
         pause,
+        frames: frames.map(|frames| (frames as Frames, Duration::ZERO)),
         plots: vec![Vec::new(); options.plotted.min(compiled.metrics.len())],
     };
     director.schedule_script();
@@ -114,12 +126,27 @@ impl Director<'_> {
             let [cue, expectation] = [self.cues.peek(), timed.peek()].map(|next| next.map(|next| next.0.0));
             let upcoming = [cue, expectation, self.engine.next_timer(), self.rotations.next_try(), next_sample];
             let next = upcoming.iter().fold(end, |soonest, time| soonest.min(time.unwrap_or(end)));
+            self.pass_frames(next);
             self.engine.move_clock(next);
         };
         for (index, _) in scenario.expect.iter().enumerate().filter(|(_, expected)| expected.at.is_none()) {
             verdicts[index] = self.judge(index);
         }
         ending
+    }
+
+    /// Advances as a game does, through each frame that ends before the director next has to act.
+    fn pass_frames(&mut self, until: Time) {
+        while let Some((frames, elapsed)) =
+            self.frames.as_mut().filter(|(_, elapsed)| Time::from_duration(*elapsed) < until)
+        {
+            self.engine.advance_to(Time::from_duration(*elapsed));
+            let Frame { length, follows_a_save } = frames();
+            *elapsed += length;
+            if follows_a_save {
+                self.engine.state.reload();
+            }
+        }
     }
 
     /// As with rotations, a traced run takes no short cut.

@@ -78,6 +78,13 @@ pub struct Verdict {
     pub passed: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub length: std::time::Duration,
+    /// The world is saved and restored before it.
+    pub follows_a_save: bool,
+}
+
 /// A point of a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pause {
@@ -101,7 +108,12 @@ impl Simulation {
     }
 
     pub fn run(&self, options: &RunOptions) -> Run {
-        director::run(self, options)
+        director::run(self, options, None)
+    }
+
+    /// The same run as a game would make it, to show that frames and saves change nothing.
+    pub fn run_in_frames(&self, options: &RunOptions, mut frames: impl FnMut() -> Frame) -> Run {
+        director::run(self, options, Some(&mut frames))
     }
 
     /// Runs again as far as `pause`. Its event ids are those of the whole run's trace.

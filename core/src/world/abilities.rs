@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::arena::{EntryKey, InstanceKey, VariablesKey, select};
@@ -16,22 +17,22 @@ use crate::formula::{Reason, Reasons};
 use crate::library::*;
 
 /// An ability that an actor has.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Grant {
     pub ability: AbilityId,
-    givers: SmallVec<[Giver; 1]>,
+    pub givers: SmallVec<[Giver; 1]>,
     /// As last evaluated, so that `cooldown(…)` never has to evaluate a formula.
     pub charges: u32,
     /// For each trigger, whether its tag was there when last looked at, or whether it has fired.
-    seen: SmallVec<[bool; 4]>,
+    pub seen: SmallVec<[bool; 4]>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Giver {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Giver {
     /// `None` for a grant that nothing takes back.
-    entry: Option<EntryKey>,
-    level: f64,
-    input: Option<TagId>,
+    pub entry: Option<EntryKey>,
+    pub level: f64,
+    pub input: Option<TagId>,
 }
 
 impl Grant {
@@ -45,7 +46,7 @@ impl Grant {
 }
 
 /// One run of an ability.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Instance {
     pub ability: AbilityId,
     pub spec: Arc<Spec>,
@@ -59,11 +60,17 @@ pub(super) struct Instance {
     pub cause: Option<EventId>,
 }
 
-impl Engine<'_> {
+impl State {
     pub(super) fn grant_of(&self, actor: ActorId, ability: AbilityId) -> Option<&Grant> {
-        self.state.actors[actor].grants.iter().find(|grant| grant.ability == ability)
+        self.actors[actor].grants.iter().find(|grant| grant.ability == ability)
     }
 
+    pub(super) fn instances_of(&self, actor: ActorId, ability: AbilityId) -> impl Iterator<Item = InstanceKey> {
+        self.actors[actor].instances.iter().copied().filter(move |&key| self.instances[key].ability == ability)
+    }
+}
+
+impl Engine<'_> {
     pub(super) fn grant_mut(&mut self, actor: ActorId, ability: AbilityId) -> Option<&mut Grant> {
         self.state.actors[actor].grants.iter_mut().find(|grant| grant.ability == ability)
     }
@@ -79,18 +86,16 @@ impl Engine<'_> {
         })
     }
 
-    pub(super) fn instances_of(&self, actor: ActorId, ability: AbilityId) -> impl Iterator<Item = InstanceKey> {
-        self.state.actors[actor]
-            .instances
-            .iter()
-            .copied()
-            .filter(move |&key| self.state.instances[key].ability == ability)
+    pub(super) fn grant(&mut self, actor: ActorId, granted: &GrantDef, level: f64, entry: Option<EntryKey>) {
+        let entry = entry.filter(|_| granted.removal != AbilityRemoval::Keep);
+        self.give(actor, granted.ability, Giver { entry, level, input: granted.input });
     }
 
-    pub(super) fn grant(&mut self, actor: ActorId, granted: &GrantDef, level: f64, entry: Option<EntryKey>) {
-        let (ability, definition) = (granted.ability, &self.library.abilities[granted.ability]);
-        let giver =
-            Giver { entry: entry.filter(|_| granted.removal != AbilityRemoval::Keep), level, input: granted.input };
+    pub(super) fn give(&mut self, actor: ActorId, ability: AbilityId, giver: Giver) {
+        let (definition, level) = (&self.library.abilities[ability], giver.level);
+        if self.state.actors[actor].is_gone {
+            return;
+        }
         if let Some(grant) = self.grant_mut(actor, ability) {
             match grant.givers.iter_mut().find(|held| held.entry == giver.entry) {
                 Some(held) if held.entry.is_some() => *held = giver,
@@ -130,18 +135,26 @@ impl Engine<'_> {
         let Entry { effect, target, .. } = self.state.entries[key];
         let mut cancelled = SmallVec::<[AbilityId; 2]>::new();
         for &GrantDef { ability, removal, .. } in &self.library.effects[effect].granted_abilities {
-            let Some(grant) = self.grant_mut(target, ability) else { continue };
-            grant.givers.retain(|giver| giver.entry != Some(key));
-            if grant.givers.is_empty() {
-                self.state.actors[target].grants.retain(|grant| grant.ability != ability);
-                self.record(target, Happening::Revoked { ability });
-                self.state_changed(target);
-                cancelled.extend((removal == AbilityRemoval::CancelImmediately).then_some(ability));
+            if self.take_back(target, ability, Some(key)) && removal == AbilityRemoval::CancelImmediately {
+                cancelled.push(ability);
             }
         }
         if !cancelled.is_empty() {
             self.cancel_where(target, |_, ability| cancelled.contains(&ability));
         }
+    }
+
+    /// Says whether that was its last giver.
+    pub(super) fn take_back(&mut self, actor: ActorId, ability: AbilityId, entry: Option<EntryKey>) -> bool {
+        let Some(grant) = self.grant_mut(actor, ability) else { return false };
+        grant.givers.retain(|giver| giver.entry != entry);
+        let is_revoked = grant.givers.is_empty();
+        if is_revoked {
+            self.state.actors[actor].grants.retain(|grant| grant.ability != ability);
+            self.record(actor, Happening::Revoked { ability });
+            self.state_changed(actor);
+        }
+        is_revoked
     }
 
     pub(super) fn set_ability_level(&mut self, actor: ActorId, ability: AbilityId, level: f64) {
@@ -165,7 +178,7 @@ impl Engine<'_> {
         }
     }
 
-    fn trigger_holds(&self, actor: ActorId, trigger: TriggerDef) -> bool {
+    pub(super) fn trigger_holds(&self, actor: ActorId, trigger: TriggerDef) -> bool {
         match trigger {
             TriggerDef::Event(_) => false,
             TriggerDef::TagAdded(tag) | TriggerDef::TagPresent(tag) => self.has_tag(actor, tag),
@@ -175,8 +188,8 @@ impl Engine<'_> {
 
     pub(super) fn trigger_reacts(&mut self, actor: ActorId, ability: AbilityId, trigger: TriggerDef, fires: bool) {
         match (fires, self.trigger_holds(actor, trigger)) {
-            (true, true) if self.grant_of(actor, ability).is_some() => {
-                self.activate(actor, ability, None, Handover::default())
+            (true, true) if self.state.grant_of(actor, ability).is_some() => {
+                self.activate(actor, ability, None, Handover::default());
             }
             (false, false) => self.nested(actor, self.library.abilities[ability].site, |this| {
                 this.cancel_where(actor, |_, running| running == ability)
@@ -195,10 +208,20 @@ impl Engine<'_> {
         let tagged = self.granted(actor, |grant, definition| {
             Some(grant.ability) != ability && tag.is_some_and(|tag| self.library.tags.any_under(&definition.tags, tag))
         });
-        ability.into_iter().chain(tagged).for_each(|ability| self.activate(actor, ability, aim, Handover::default()));
+        ability
+            .into_iter()
+            .chain(tagged)
+            .for_each(|ability| _ = self.activate(actor, ability, aim, Handover::default()));
     }
 
-    pub(super) fn activate(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>, handed: Handover) {
+    /// Returns what stood in its way.
+    pub(super) fn activate(
+        &mut self,
+        actor: ActorId,
+        ability: AbilityId,
+        aim: Option<ActorId>,
+        handed: Handover,
+    ) -> Reasons {
         self.nested(actor, self.library.abilities[ability].site, |this| {
             let started = this
                 .clear_to_activate(actor, ability, aim, handed)
@@ -206,7 +229,8 @@ impl Engine<'_> {
             if let Err(reasons) = started {
                 this.record(actor, Happening::Failed { ability, reasons });
             }
-        });
+            started.err().unwrap_or_default()
+        })
     }
 
     /// An attempt that records no failure (R4). Says whether it activated.
@@ -249,10 +273,10 @@ impl Engine<'_> {
         self.state.revision += 1;
         let (definition, actor) = (&self.library.abilities[ability], spec.source);
         if definition.is_per_actor {
-            let old = self.instances_of(actor, ability).next();
+            let old = self.state.instances_of(actor, ability).next();
             old.inspect(|&old| self.end_instance(old, false));
             // Its `on_end` may have started it again, and there are never two (A2).
-            if self.instances_of(actor, ability).next().is_some() {
+            if self.state.instances_of(actor, ability).next().is_some() {
                 return Err(Reason::Active.into());
             }
         }
@@ -315,7 +339,7 @@ impl Engine<'_> {
         });
     }
 
-    fn cancel_where(&mut self, actor: ActorId, is_cancelled: impl Fn(&Library, AbilityId) -> bool) {
+    pub(super) fn cancel_where(&mut self, actor: ActorId, is_cancelled: impl Fn(&Library, AbilityId) -> bool) {
         let found = select(&self.state.actors[actor].instances, |&key| {
             is_cancelled(self.library, self.state.instances[key].ability).then_some(key)
         });

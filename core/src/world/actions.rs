@@ -75,14 +75,8 @@ impl Engine<'_> {
                     Happening::Cue { moment: CueMoment::Executed, tag: *tag, source, level: 1.0, magnitude },
                 );
             }
-            Deed::AddTag(tag) | Deed::RemoveTag(tag) => {
-                // All that follows is a result of the tag's change.
-                let (outer, changed) =
-                    (self.state.cause, self.change_tag(to, *tag, matches!(action.deed, Deed::AddTag(_)), true));
-                (self.state.cause, self.state.acting) = (changed.or(outer), None);
-                self.step();
-                self.state.cause = outer;
-            }
+            Deed::AddTag(tag) => self.change_loose_tag(to, *tag, true),
+            Deed::RemoveTag(tag) => self.change_loose_tag(to, *tag, false),
             Deed::SetLevel { level, ability } => {
                 let level = self.evaluate(level, context);
                 self.because(to, Happening::LevelSet { ability: *ability, level }, |this| {
@@ -111,7 +105,15 @@ impl Engine<'_> {
         count.as_ref().map_or(u32::MAX, |count| whole(self.evaluate(count, context)))
     }
 
-    fn set_level(&mut self, actor: ActorId, ability: Option<AbilityId>, level: f64) {
+    pub(super) fn change_loose_tag(&mut self, actor: ActorId, tag: TagId, add: bool) {
+        // All that follows is a result of the tag's change.
+        let (outer, changed) = (self.state.cause, self.change_tag(actor, tag, add, true));
+        (self.state.cause, self.state.acting) = (changed.or(outer), None);
+        self.step();
+        self.state.cause = outer;
+    }
+
+    pub(super) fn set_level(&mut self, actor: ActorId, ability: Option<AbilityId>, level: f64) {
         match ability {
             Some(ability) => self.set_ability_level(actor, ability, level),
             None => {

@@ -12,6 +12,16 @@ use crate::formula::code::Who;
 use crate::formula::{Reason, Reasons};
 use crate::library::*;
 
+#[derive(Clone, Copy, Default)]
+pub(super) enum Landing {
+    Executed,
+    Entry(EntryNumber),
+    Refused(Reasons),
+    /// Its target has gone, or a guard of T6 stopped it.
+    #[default]
+    Dropped,
+}
+
 /// What an application works out before it changes anything (E4).
 struct Terms {
     stacks: u32,
@@ -24,23 +34,25 @@ struct Terms {
 
 impl Engine<'_> {
     /// Applies an effect whose source, level and set-by-caller values are `maker`'s.
-    pub(super) fn apply_as(&mut self, maker: &Spec, effect: EffectId, target: ActorId) -> bool {
-        self.apply(self.make_spec(maker, effect, maker.source, target), effect, target, 1)
+    pub(super) fn apply_as(&mut self, maker: &Spec, effect: EffectId, target: ActorId) {
+        self.apply(self.make_spec(maker, effect, maker.source, target), effect, target, 1);
     }
 
-    /// Says whether the target accepted it.
-    pub(super) fn apply(&mut self, mut spec: Spec, effect: EffectId, target: ActorId, stacks: u32) -> bool {
+    pub(super) fn apply(&mut self, mut spec: Spec, effect: EffectId, target: ActorId, stacks: u32) -> Landing {
+        if self.state.actors[target].is_gone {
+            return Landing::Dropped;
+        }
         self.nested(target, self.library.effects[effect].site, |this| {
             this.take_snapshots(&mut spec, effect, Who::Target, target);
             let source = spec.source;
             this.try_to_apply(spec, effect, target, stacks).unwrap_or_else(|reasons| {
                 this.record(target, Happening::Refused { effect, source, reasons });
-                false
+                Landing::Refused(reasons)
             })
         })
     }
 
-    fn try_to_apply(&mut self, spec: Spec, effect: EffectId, target: ActorId, added: u32) -> Result<bool, Reasons> {
+    fn try_to_apply(&mut self, spec: Spec, effect: EffectId, target: ActorId, added: u32) -> Result<Landing, Reasons> {
         let definition = &self.library.effects[effect];
         let joined = definition.stacking.as_ref().and_then(|stacking| {
             let from = (stacking.by == StackBy::Source).then_some(spec.source);
@@ -57,7 +69,7 @@ impl Engine<'_> {
                 this.execute(effect, context);
                 this.after_application(effect, context);
             });
-            return Ok(true);
+            return Ok(Landing::Executed);
         }
         let mut terms = self.terms(definition, &context)?;
         match joined.zip(definition.stacking.as_ref()) {
@@ -67,13 +79,13 @@ impl Engine<'_> {
                     terms.stacks = self.state.entries[key].stacks.saturating_add(added).min(limit);
                 }
                 self.restack(key, stacking, spec, terms);
+                Ok(Landing::Entry(self.state.entries[key].number()))
             }
             None if self.has_room(self.state.actors[target].entries.len(), target, definition.site) => {
-                self.add_entry(effect, target, spec, terms);
+                Ok(Landing::Entry(self.add_entry(effect, target, spec, terms)))
             }
-            None => return Ok(false),
+            None => Ok(Landing::Dropped),
         }
-        Ok(true)
     }
 
     /// Evaluates the variables and the stack limit, which it returns, and leaves in `context` the
@@ -203,7 +215,7 @@ impl Engine<'_> {
         if reasons.is_empty() { Ok(()) } else { Err(reasons) }
     }
 
-    fn add_entry(&mut self, effect: EffectId, target: ActorId, spec: Spec, terms: Terms) {
+    fn add_entry(&mut self, effect: EffectId, target: ActorId, spec: Spec, terms: Terms) -> EntryNumber {
         let entry = Entry {
             effect,
             target,
@@ -239,6 +251,7 @@ impl Engine<'_> {
             }
             this.finish_application(key, true);
         });
+        number
     }
 
     fn restack(&mut self, key: EntryKey, stacking: &StackingDef, spec: Spec, terms: Terms) {

@@ -2,9 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct RawKey {
     index: u32,
     generation: u32,
@@ -12,7 +13,7 @@ pub(crate) struct RawKey {
 
 macro_rules! keys {
     ($($type:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         pub(crate) struct $type(RawKey);
 
         impl Key for $type {
@@ -34,7 +35,7 @@ pub(crate) trait Key: Copy {
 
 keys!(EntryKey, InstanceKey, WaitKey, DelayedKey, VariablesKey);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Arena<K, T> {
     places: Vec<(u32, Option<T>)>,
     free: Vec<K>,
@@ -62,6 +63,15 @@ impl<K: Key, T> Arena<K, T> {
         place.0 = place.0.wrapping_add(1);
         self.free.push(key);
         place.1.take()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        let held = self.places.iter().zip(0..).filter(|((_, value), _)| value.is_some());
+        held.map(|(&(generation, _), index)| K::wrap(RawKey { index, generation }))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.places.iter().filter_map(|(_, value)| value.as_ref())
     }
 
     #[inline]

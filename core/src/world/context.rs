@@ -1,5 +1,6 @@
 //! Who and what a formula or an action is about.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Engine;
@@ -11,7 +12,7 @@ use crate::library::*;
 
 /// An effect with a source, a level and set-by-caller values. Abilities, scripts and actors act
 /// through one too, with no effect.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Spec {
     pub(super) origin: Origin,
     pub(super) source: ActorId,
@@ -34,7 +35,7 @@ impl Spec {
 }
 
 /// The effect, and the ability that set it off, whose tags `effect_tag` and `event_tag` read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Origin {
     pub effect: Option<EffectId>,
     pub ability: Option<AbilityId>,
@@ -56,7 +57,7 @@ pub(super) struct Scoped {
 }
 
 /// What an event, a hook or a waiting node hands over.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Handover {
     pub value: f64,
     pub index: f64,

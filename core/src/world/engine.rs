@@ -2,6 +2,8 @@
 
 use rand_pcg::Pcg64;
 
+use serde::{Deserialize, Serialize};
+
 use super::state::Ended;
 use super::*;
 use crate::library::*;
@@ -20,7 +22,7 @@ pub(crate) struct Engine<'a> {
     pub state: &'a mut State,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Guards {
     /// Over the whole run, for its limit.
     pub work: u64,
@@ -36,7 +38,7 @@ pub(crate) struct Guards {
     pub(super) calls: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Chain {
     work: u32,
     has_faulted: bool,
@@ -183,6 +185,9 @@ impl<'a> Engine<'a> {
     #[inline(never)]
     fn keep(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
         self.count(actor, &happening);
+        if self.state.outbox.is_some() {
+            self.post(actor, &happening);
+        }
         self.state.trace.as_mut()?.push(Event {
             time: self.state.now,
             actor,

@@ -26,9 +26,9 @@ impl Entry {
     }
 }
 
-impl Engine<'_> {
+impl State {
     pub(super) fn entries_on(&self, actor: ActorId) -> impl Iterator<Item = &Entry> {
-        self.state.actors[actor].entries.iter().map(|&key| &self.state.entries[key])
+        self.actors[actor].entries.iter().map(|&key| &self.entries[key])
     }
 
     pub(super) fn entries_of(
@@ -40,6 +40,12 @@ impl Engine<'_> {
         self.entries_on(actor).filter(move |entry| entry.is_of(effect, from))
     }
 
+    pub(super) fn longest_left<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> f64 {
+        entries.filter_map(|entry| entry.end).max().map_or(0.0, |end| (end - self.now).seconds())
+    }
+}
+
+impl Engine<'_> {
     pub(super) fn find_entries(
         &self,
         actor: ActorId,
@@ -49,11 +55,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn stacks_of(&self, actor: ActorId, effect: EffectId, from: Option<ActorId>) -> f64 {
-        self.entries_of(actor, effect, from).map(|entry| u64::from(entry.stacks)).sum::<u64>() as f64
-    }
-
-    pub(super) fn longest_left<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> f64 {
-        entries.filter_map(|entry| entry.end).max().map_or(0.0, |end| (end - self.state.now).seconds())
+        self.state.entries_of(actor, effect, from).map(|entry| u64::from(entry.stacks)).sum::<u64>() as f64
     }
 
     /// Whether a query, asked in `asker`, matches an effect's spec (G4).

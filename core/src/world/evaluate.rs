@@ -177,12 +177,14 @@ impl Engine<'_> {
                     |values| values.current,
                 )
             }
-            Instruction::Remaining { who, effect, from } => {
-                self.longest_left(self.entries_of(context.actor(who), effect, from.map(|from| context.actor(from))))
-            }
-            Instruction::HasAbility(who, ability) => self.grant_of(context.actor(who), ability).is_some().into(),
-            Instruction::IsActive(who, ability) => self.instances_of(context.actor(who), ability).count() as f64,
-            Instruction::Cooldown(who, ability) => self.cooldown_left(context.actor(who), ability),
+            Instruction::Remaining { who, effect, from } => self.state.longest_left(self.state.entries_of(
+                context.actor(who),
+                effect,
+                from.map(|from| context.actor(from)),
+            )),
+            Instruction::HasAbility(who, ability) => self.state.grant_of(context.actor(who), ability).is_some().into(),
+            Instruction::IsActive(who, ability) => self.state.instances_of(context.actor(who), ability).count() as f64,
+            Instruction::Cooldown(who, ability) => self.state.cooldown_left(self.library, context.actor(who), ability),
             Instruction::LevelOf(who) => self.state.actors[context.actor(who)].level,
             Instruction::Distance(from, to) => self.distance(context.actor(from), context.actor(to)),
             Instruction::AngleTo(from, to) => self.angle_to(context.actor(from), context.actor(to)),

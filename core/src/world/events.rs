@@ -21,10 +21,20 @@ impl Engine<'_> {
         sender: Origin,
         site: SiteId,
     ) -> f64 {
+        self.nested(to, site, |this| Some(this.deliver_event(to, tag, value, other, sender))).unwrap_or(value)
+    }
+
+    pub(super) fn deliver_event(
+        &mut self,
+        to: ActorId,
+        tag: TagId,
+        value: f64,
+        other: Option<ActorId>,
+        sender: Origin,
+    ) -> f64 {
         let outer = std::mem::replace(&mut self.state.event_value, value);
         let handover = |this: &Self| Handover { value: this.state.event_value, index: 0.0, sender, can_reply: true };
-        self.nested(to, site, |this| {
-            this.because(to, Happening::Event { tag, value, other }, |this| {
+        self.because(to, Happening::Event { tag, value, other }, |this| {
                 for (key, handler) in this.handlers(to, tag) {
                     if this.state.entries[key].is_on {
                         let spec = this.state.entries[key].spec.clone();
@@ -40,7 +50,6 @@ impl Engine<'_> {
                     this.activate(to, ability, other, handover(this));
                 }
             });
-        });
         std::mem::replace(&mut self.state.event_value, outer)
     }
 
@@ -50,7 +59,7 @@ impl Engine<'_> {
         held.retain(|held| *held != input);
         held.extend(is_pressed.then_some(input));
         let idle = self.granted(actor, |grant, _| {
-            is_pressed && grant.input() == Some(input) && self.instances_of(actor, grant.ability).next().is_none()
+            is_pressed && grant.input() == Some(input) && self.state.instances_of(actor, grant.ability).next().is_none()
         });
         self.because(actor, Happening::Input { input, is_pressed }, |this| {
             for key in this.waits_for_input(actor, input, edge) {

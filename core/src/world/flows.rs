@@ -1,5 +1,6 @@
 //! Runs an ability's graph (A6, A9, P2).
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::arena::InstanceKey;
@@ -10,7 +11,7 @@ use crate::asset::{Edge, Side};
 use crate::library::*;
 
 /// What travels along a wire.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Flow {
     pub target: ActorId,
     pub handed: Handover,
@@ -106,6 +107,7 @@ impl<'a> Engine<'a> {
                 self.run_actions(actions, context);
                 return go(&node.then, flow);
             }
+            Task::Targets { .. } if self.state.game_finds_targets => (Waiting::Targets, None),
             Task::Targets { side, tags, limit } => {
                 let limit = self.count_or_all(limit, &context) as usize;
                 go(&node.then, flow);
@@ -146,7 +148,7 @@ impl<'a> Engine<'a> {
                 {
                     return go(&node.then, flow.with_value(0.0));
                 }
-                (Waiting::Input(input, *edge), None)
+                (Waiting::Input { input, is_press: *edge == Edge::Press }, None)
             }
             Task::WaitUntil(condition) if self.holds(Some(condition), &context) => return go(&node.then, flow),
             Task::WaitUntil(_) => (Waiting::Condition, None),
@@ -158,15 +160,24 @@ impl<'a> Engine<'a> {
         self.add_wait(key, index, flow, waiting, wakes_at.or(timeout));
     }
 
+    pub(super) fn may_target(&self, owner: ActorId, side: Side, tags: &Test, actor: ActorId) -> bool {
+        let actors = &self.state.actors;
+        let is_ally = actor == owner || (actors[owner].team.is_some() && actors[actor].team == actors[owner].team);
+        !actors[actor].is_gone
+            && (side == Side::All || is_ally == (side == Side::Allies))
+            && self.actor_passes(actor, tags)
+    }
+
     /// Nearest first, then in spawn order.
     fn targets(&self, owner: ActorId, side: Side, tags: &Test) -> SmallVec<[ActorId; 8]> {
         let actors = &self.state.actors;
-        let is_ally =
-            |actor| actor == owner || (actors[owner].team.is_some() && actors[actor].team == actors[owner].team);
-        let is_on_side = |actor| side == Side::All || is_ally(actor) == (side == Side::Allies);
         let mut found: SmallVec<[ActorId; 8]> =
-            actors.ids().filter(|&actor| is_on_side(actor) && self.actor_passes(actor, tags)).collect();
-        found.sort_by(|&one, &other| self.distance(owner, one).total_cmp(&self.distance(owner, other)));
+            actors.ids().filter(|&actor| self.may_target(owner, side, tags, actor)).collect();
+        found.sort_by(|&one, &other| {
+            self.distance(owner, one)
+                .total_cmp(&self.distance(owner, other))
+                .then(actors[one].serial.cmp(&actors[other].serial))
+        });
         found
     }
 }

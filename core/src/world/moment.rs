@@ -143,8 +143,8 @@ impl Engine<'_> {
             ability,
             level: grant.level(),
             input: grant.input(),
-            runs: self.instances_of(actor, ability).count(),
-            cooldown_left: self.cooldown_left(actor, ability),
+            runs: self.state.instances_of(actor, ability).count(),
+            cooldown_left: self.state.cooldown_left(self.library, actor, ability),
             obstacles: self.clear_to_activate(actor, ability, None, Default::default()).err().unwrap_or_default(),
             checks: self.state.trace.as_mut().map(|trace| std::mem::take(&mut trace.unclaimed)).unwrap_or_default(),
         }

@@ -28,7 +28,7 @@ impl Engine<'_> {
         handed: Handover,
     ) -> Result<Cleared, Reasons> {
         let definition = &self.library.abilities[ability];
-        let grant = self.grant_of(actor, ability).ok_or(Reason::NotGranted)?;
+        let grant = self.state.grant_of(actor, ability).ok_or(Reason::NotGranted)?;
         let (level, input) = (grant.level(), grant.input());
         let target = aim.or(self.state.actors[actor].target).unwrap_or(actor);
         let variables = self.variables_for_attempt(actor, ability);
@@ -54,7 +54,7 @@ impl Engine<'_> {
             self.test_formula(condition, &context, |value| value == 0.0, Reason::Condition, &mut reasons);
         }
         let running =
-            self.instances_of(actor, ability).next().filter(|_| definition.is_per_actor && !definition.retrigger);
+            self.state.instances_of(actor, ability).next().filter(|_| definition.is_per_actor && !definition.retrigger);
         self.fail_if(running.is_some(), Reason::Active, &mut reasons, |this| {
             (
                 this.field(definition.site, "retrigger"),
@@ -71,7 +71,7 @@ impl Engine<'_> {
         let cooldown = definition.cooldown.filter(|_| definition.charges.constant() == Some(1.0));
         cooldown.is_some_and(|cooldown| self.is_on_cooldown(actor, cooldown, 1))
             || !self.actor_passes(actor, &definition.activation)
-            || self.grant_of(actor, ability).is_none()
+            || self.state.grant_of(actor, ability).is_none()
     }
 
     fn instance_holder(&self, key: InstanceKey) -> Holder {
@@ -120,8 +120,8 @@ impl Engine<'_> {
                         .map(|key| this.entry_holder(key, None))
                         .collect()
                 };
-                let holders =
-                    this.cooldown_tags(cooldown, charges).map_or_else(entries, |tags| this.holders_under(actor, tags));
+                let holders = cooldown_tags(this.library, cooldown, charges)
+                    .map_or_else(entries, |tags| this.holders_under(actor, tags));
                 (this.field(definition.site, "cooldown"), Ground::Held(holders))
             });
         }
@@ -138,15 +138,10 @@ impl Engine<'_> {
 
     #[inline]
     fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
-        match self.cooldown_tags(cooldown, charges) {
+        match cooldown_tags(self.library, cooldown, charges) {
             Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
             None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
         }
-    }
-
-    /// The tags that mean "on cooldown"; `None` where the effect's stacks are counted instead.
-    fn cooldown_tags(&self, cooldown: EffectId, charges: u32) -> Option<&[TagId]> {
-        Some(&self.library.effects[cooldown].granted_tags[..]).filter(|tags| !tags.is_empty() && charges == 1)
     }
 
     fn shortfall(&mut self, cost: EffectId, maker: &Spec) -> Option<Ground> {
@@ -169,12 +164,18 @@ impl Engine<'_> {
             })
         })
     }
+}
 
-    pub(super) fn cooldown_left(&self, actor: ActorId, ability: AbilityId) -> f64 {
-        let library = self.library;
+/// The tags that mean "on cooldown"; `None` where the effect's stacks are counted instead.
+fn cooldown_tags(library: &Library, cooldown: EffectId, charges: u32) -> Option<&[TagId]> {
+    Some(&library.effects[cooldown].granted_tags[..]).filter(|tags| !tags.is_empty() && charges == 1)
+}
+
+impl State {
+    pub(super) fn cooldown_left(&self, library: &Library, actor: ActorId, ability: AbilityId) -> f64 {
         let Some(cooldown) = library.abilities[ability].cooldown else { return 0.0 };
         let charges = self.grant_of(actor, ability).map_or(1, |grant| grant.charges);
-        if let Some(tags) = self.cooldown_tags(cooldown, charges) {
+        if let Some(tags) = cooldown_tags(library, cooldown, charges) {
             let grants_one = |entry: &&Entry| {
                 tags.iter().any(|&tag| library.tags.any_under(&library.effects[entry.effect].granted_tags, tag))
             };
@@ -195,6 +196,6 @@ impl Engine<'_> {
         }
         drops.sort_unstable();
         let free_at = drops.iter().rev().nth(charges as usize - 1).filter(|at| **at != Time::NEVER);
-        free_at.map_or(0.0, |at| (*at - self.state.now).seconds())
+        free_at.map_or(0.0, |at| (*at - self.now).seconds())
     }
 }

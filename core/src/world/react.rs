@@ -16,11 +16,7 @@ pub(super) enum Reaction {
 
 impl Engine<'_> {
     pub(super) fn tag_count(&self, actor: ActorId, tag: TagId) -> u32 {
-        let actor = &self.state.actors[actor];
-        if !actor.tag_mask.may_meet(TagMask::of(tag)) {
-            return 0;
-        }
-        actor.held_tags.iter().filter(|held| self.library.tags.is_under(held.tag, tag)).map(|held| held.count).sum()
+        self.state.actors[actor].tag_count(&self.library.tags, tag)
     }
 
     #[inline]
@@ -41,6 +37,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn change_tag(&mut self, actor: ActorId, tag: TagId, add: bool, is_loose: bool) -> Option<EventId> {
+        if is_loose && self.state.actors[actor].is_gone {
+            return None;
+        }
         let tags = &mut self.state.actors[actor].held_tags;
         let index = tags.iter().position(|held| held.tag == tag);
         if !add && index.is_none_or(|index| is_loose && tags[index].loose == 0) {

@@ -6,12 +6,14 @@
 
 use std::iter;
 
+use serde::{Deserialize, Serialize};
+
 use super::values::{Values, scaled};
 use super::*;
 use crate::asset::OnMaxChange;
 use crate::library::*;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot {
     pub values: Values,
     pub(super) is_present: bool,
@@ -33,24 +35,29 @@ impl Slot {
             shown_base: f64::NAN,
         }
     }
+
+    /// Its numbers alone, with no modifiers and no readers.
+    pub(super) fn bare(&self) -> Self {
+        Self { values: self.values.frozen(false), watchers: Vec::new(), ..*self }
+    }
 }
 
 /// The two are apart so that a modifier can read its own attribute's base without a loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Part {
     /// The bounds, and the base that they move.
     Base,
     Current,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Node {
     pub actor: ActorId,
     pub attribute: AttributeId,
     pub part: Part,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Freshness {
     Settled,
     Stale,

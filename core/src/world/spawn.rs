@@ -17,35 +17,46 @@ fn stream(seed: u64, name: &Name) -> Pcg64 {
         (mixed ^ (mixed >> 31)).into()
     }
 
-    let fnv = name
-        .key()
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    let mut state = split_mix(&mut { seed }) as u64 ^ fnv;
+    let mut state = split_mix(&mut { seed }) as u64 ^ fnv(name.key().as_bytes());
     let mut wide = || split_mix(&mut state) << 64 | split_mix(&mut state);
     Pcg64::new(wide(), wide())
 }
 
+type Phase<'p, E> = &'p dyn Fn(&mut E, ActorId, &ActorDef);
+
 impl Engine<'_> {
     /// Spawns actors together, so that all have their bases before any applies an effect.
-    pub fn spawn(&mut self, actors: &[(&Name, &ActorDef)]) -> Vec<ActorId> {
+    pub fn spawn(&mut self, actors: &[(&Name, &ActorDef)]) {
         let ids: Vec<ActorId> = actors.iter().map(|(name, definition)| self.add_actor(name, definition)).collect();
+        self.set_up(&ids, actors.iter().map(|(_, definition)| *definition), None);
+    }
+
+    /// `level` is instead of their own.
+    pub(super) fn set_up<'d>(
+        &mut self,
+        ids: &[ActorId],
+        definitions: impl Iterator<Item = &'d ActorDef> + Clone,
+        level: Option<f64>,
+    ) {
         let causes: Vec<_> = ids.iter().map(|&actor| self.record(actor, Happening::Spawned)).collect();
-        let phases: [fn(&mut Self, ActorId, &ActorDef); 4] =
-            [Self::set_level_and_tags, Self::set_bases, |this, _, _| this.step(), Self::start];
+        let first = |this: &mut Self, actor, definition: &ActorDef| this.set_level_and_tags(actor, definition, level);
+        let phases: [Phase<Self>; 4] = [&first, &Self::set_bases, &|this, _, _| this.step(), &Self::start];
         for phase in phases {
-            for ((&actor, cause), (_, definition)) in ids.iter().zip(&causes).zip(actors) {
+            for ((&actor, cause), definition) in ids.iter().zip(&causes).zip(definitions.clone()) {
                 self.chain(|this| {
                     this.state.cause = *cause;
                     phase(this, actor, definition);
                 });
             }
         }
-        ids
     }
 
-    fn add_actor(&mut self, name: &Name, definition: &ActorDef) -> ActorId {
-        self.state.actors.push(ActorState {
+    pub(super) fn add_actor(&mut self, name: &Name, definition: &ActorDef) -> ActorId {
+        self.state.spawned = self.state.spawned.wrapping_add(1);
+        let actor = ActorState {
+            serial: self.state.spawned,
+            template: NameHash::default(),
+            is_gone: false,
             level: 1.0,
             target: definition.target,
             is_prompted: false,
@@ -68,11 +79,20 @@ impl Engine<'_> {
             watchers: Vec::new(),
             listeners: Vec::new(),
             may_react: false,
-        })
+        };
+        match self.state.departed.vacant.pop() {
+            Some(id) => {
+                self.state.actors[id] = actor;
+                id
+            }
+            None => self.state.actors.push(actor),
+        }
     }
 
-    fn set_level_and_tags(&mut self, actor: ActorId, definition: &ActorDef) {
-        if let Some(level) = &definition.level {
+    fn set_level_and_tags(&mut self, actor: ActorId, definition: &ActorDef, level: Option<f64>) {
+        if let Some(level) = level {
+            self.state.actors[actor].level = level;
+        } else if let Some(level) = &definition.level {
             self.state.actors[actor].level = self.evaluate(level, &Context::new(&self.plain_spec(actor), actor));
         }
         definition.tags.iter().for_each(|&tag| _ = self.change_tag(actor, tag, true, true));
@@ -83,18 +103,26 @@ impl Engine<'_> {
         let spec = self.plain_spec(actor);
         let context = Context::new(&spec, actor);
         for &attribute in &definition.attributes {
-            let declared = &self.library.attributes[attribute];
-            let base = match definition.bases.iter().find(|(set, _)| *set == attribute) {
-                _ if declared.meta => 0.0,
-                Some((_, base)) => self.evaluate(base, &context),
-                None => declared.default,
-            };
+            let base = self.first_base(definition, attribute, &context);
             let slot = &mut self.state.actors[actor].slots[attribute];
             (slot.is_present, slot.values.base) = (true, base);
-            let node = Node { actor, attribute, part: Part::Base };
-            self.watch(node, &declared.bounds_read, &context, true);
-            self.invalidate(node);
+            self.watch_bounds(attribute, &context);
         }
+    }
+
+    pub(super) fn first_base(&mut self, definition: &ActorDef, attribute: AttributeId, context: &Context) -> f64 {
+        let declared = &self.library.attributes[attribute];
+        match definition.bases.iter().find(|(set, _)| *set == attribute) {
+            _ if declared.meta => 0.0,
+            Some((_, base)) => self.evaluate(base, context),
+            None => declared.default,
+        }
+    }
+
+    pub(super) fn watch_bounds(&mut self, attribute: AttributeId, context: &Context) {
+        let node = Node { actor: context.target, attribute, part: Part::Base };
+        self.watch(node, &self.library.attributes[attribute].bounds_read, context, true);
+        self.invalidate(node);
     }
 
     fn start(&mut self, actor: ActorId, definition: &ActorDef) {
@@ -105,11 +133,8 @@ impl Engine<'_> {
         for _ in 0..=MAX_CHAIN {
             let mut has_moved = false;
             for &attribute in &definition.attributes {
-                let declared = &self.library.attributes[attribute];
                 let values = &mut self.state.actors[actor].slots[attribute].values;
-                let is_filled =
-                    declared.starts_full && !declared.meta && definition.bases.iter().all(|(set, _)| *set != attribute);
-                if is_filled && values.base != values.max {
+                if definition.fills(self.library, attribute) && values.base != values.max {
                     values.base = values.max;
                     has_moved = true;
                     self.base_changed(actor, attribute);

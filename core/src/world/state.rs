@@ -5,21 +5,23 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::abilities::{Grant, Instance};
 use super::arena::*;
+use super::despawn::Departed;
 use super::engine::Guards;
 use super::react::Reaction;
 use super::settle::{Node, Settling, Slot};
 use super::timers::{Delayed, Timer};
 use super::waits::Wait;
-use super::{Spec, Time, Trace};
+use super::{Spec, Time, Trace, game};
 use crate::library::*;
 
 pub(crate) type Variables = SmallVec<[f64; 4]>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub now: Time,
     pub(super) seed: u64,
@@ -29,6 +31,9 @@ pub(crate) struct State {
     /// an activation. Also with a draw, a fault or a read of the clock, since those do not repeat.
     pub revision: u64,
     pub actors: Ids<ActorId, ActorState>,
+    /// How many have ever been spawned.
+    pub(super) spawned: u32,
+    pub(super) departed: Departed,
     pub(super) entries: Arena<EntryKey, Entry>,
     pub(super) instances: Arena<InstanceKey, Instance>,
     pub(super) waits: Arena<WaitKey, Wait>,
@@ -40,24 +45,35 @@ pub(crate) struct State {
     /// Numbers entries, instances, waits and timers in the order they were made.
     pub(super) serial: u64,
 
+    /// What a game has not yet drained. `None` keeps nothing.
+    #[serde(skip)]
+    pub(super) outbox: Option<Vec<game::Event>>,
+    pub(super) game_finds_targets: bool,
+    pub(super) game_plays_montages: bool,
+
     /// A scenario's parameters, and the totals of the library's counters.
     pub parameters: Vec<f64>,
     pub(super) counts: Vec<u64>,
+    #[serde(skip)]
     pub trace: Option<Trace>,
     /// The event that whatever happens next is a result of.
     pub(super) cause: Option<EventId>,
     /// The action whose own doing the next event is.
     pub(super) acting: Option<SiteId>,
     /// A copy from partway through the run, and how many events had happened by then.
+    #[serde(skip)]
     pub paused: Option<(usize, Box<State>)>,
 
     pub guards: Guards,
+    #[serde(skip)]
     pub(super) settling: Settling,
     /// Actors that changed since reactions were last looked for.
     pub(super) touched: Vec<ActorId>,
     /// Those that the steps in progress have made due, the innermost step's last.
+    #[serde(skip)]
     pub(super) reactions: Vec<Reaction>,
     /// What has ended in this chain. Its actions may still be running, so it is freed afterwards.
+    #[serde(skip)]
     pub(super) ended: Vec<Ended>,
     /// The formula machine's stack, with the steps of calculations in progress.
     pub(super) stack: Vec<f64>,
@@ -85,13 +101,18 @@ pub(super) enum Ended {
     Variables(VariablesKey),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ActorState {
+    /// Its place in the order of spawning, which tells it from others that have had its id.
+    pub(super) serial: u32,
+    pub(super) template: NameHash,
+    /// It has despawned, and stays as it was for as long as something can read it.
+    pub(super) is_gone: bool,
     pub level: f64,
     pub target: Option<ActorId>,
     /// One of its abilities ended or one of its entries' timers ran out in this instant (R4).
     pub is_prompted: bool,
-    pub(super) team: Option<u32>,
+    pub(super) team: Option<NameHash>,
     pub(super) position: (f64, f64),
     /// Radians from +x.
     pub(super) facing: f64,
@@ -125,9 +146,16 @@ impl ActorState {
     pub(super) fn tags(&self) -> impl Iterator<Item = &TagId> + Clone {
         self.held_tags.iter().map(|held| &held.tag)
     }
+
+    pub(super) fn tag_count(&self, table: &TagTable, tag: TagId) -> u32 {
+        if !self.tag_mask.may_meet(TagMask::of(tag)) {
+            return 0;
+        }
+        self.held_tags.iter().filter(|held| table.is_under(held.tag, tag)).map(|held| held.count).sum()
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct HeldTag {
     pub tag: TagId,
     pub count: u32,
@@ -136,7 +164,7 @@ pub(super) struct HeldTag {
 }
 
 /// A lasting spec on a target.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub effect: EffectId,
     pub target: ActorId,
@@ -157,7 +185,7 @@ pub(super) struct Entry {
     pub cause: Option<EventId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Ticks {
     pub start: Time,
     pub interval: f64,

@@ -2,7 +2,9 @@
 
 use std::ops::{Add, Sub};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Time(i64);
 
 impl Time {
@@ -22,6 +24,11 @@ impl Time {
 
     pub(crate) fn from_duration(duration: std::time::Duration) -> Self {
         Self(((duration.as_nanos() + 500) / 1000).try_into().unwrap_or(i64::MAX))
+    }
+
+    /// Below zero is zero.
+    pub(crate) fn duration(self) -> std::time::Duration {
+        std::time::Duration::from_micros(self.0.max(0) as u64)
     }
 
     pub fn seconds(self) -> f64 {

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::arena::{DelayedKey, EntryKey, WaitKey};
 use super::*;
 use crate::library::*;
 
 /// Ordered by its fields: the instant, then ticks, expiries and the rest, then age.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Timer {
     at: Time,
     rank: u8,
@@ -18,7 +20,7 @@ pub(super) struct Timer {
 }
 
 /// A timer is not taken back at once. When it goes off, what it names checks that it still applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Alarm {
     Tick(EntryKey),
     Expiry(EntryKey),
@@ -26,11 +28,11 @@ pub(super) enum Alarm {
     Application(DelayedKey),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Delayed {
-    spec: Spec,
-    effect: EffectId,
-    target: ActorId,
+    pub spec: Spec,
+    pub effect: EffectId,
+    pub target: ActorId,
     stacks: u32,
     cause: Option<EventId>,
     action: Option<SiteId>,
@@ -118,7 +120,7 @@ impl Engine<'_> {
         true
     }
 
-    pub(super) fn advance_to(&mut self, end: Time) {
+    pub fn advance_to(&mut self, end: Time) {
         while let Some(next) = self.next_timer().filter(|next| *next <= end) {
             self.move_clock(next);
             self.fire_timer();

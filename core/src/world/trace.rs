@@ -135,10 +135,14 @@ pub struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryNumber(pub(super) u64);
 
+/// When in its life a cue is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CueMoment {
+    /// A lasting effect came on, or gained a stack: start the loop, if it is not playing.
     Active,
+    /// An instant effect, a tick or a `PlayCue`: play it once.
     Executed,
+    /// A lasting effect went off: stop the loop.
     Removed,
 }
 

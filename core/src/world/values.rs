@@ -1,5 +1,6 @@
 //! The arithmetic of modifiers (V2, V3, V5, V8).
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Fate;
@@ -8,7 +9,7 @@ use crate::asset::{Op, Rules};
 use crate::library::{EffectId, Library, ModifierDef};
 
 /// An attribute on an actor, or a snapshot of one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Values {
     pub base: f64,
     pub current: f64,
@@ -18,7 +19,7 @@ pub(crate) struct Values {
     pub(super) modifiers: Vec<LastingModifier>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct LastingModifier {
     pub entry: EntryKey,
     pub age: u64,

@@ -1,5 +1,6 @@
-//! Nodes that are waiting, and what wakes them (A9 to A11).
+//! Nodes that are waiting, and what wakes them (A9, A11).
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::arena::{InstanceKey, WaitKey, select};
@@ -10,21 +11,21 @@ use super::*;
 use crate::asset::Edge;
 use crate::library::*;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Wait {
     pub owner: ActorId,
     pub age: u64,
     /// A step has already made it due (T4).
     pub is_due: bool,
-    instance: InstanceKey,
-    node: u32,
-    flow: Flow,
-    started: Time,
-    waiting: Waiting,
+    pub instance: InstanceKey,
+    pub node: u32,
+    pub flow: Flow,
+    pub started: Time,
+    pub waiting: Waiting,
     pub cause: Option<EventId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Waiting {
     Timer,
     /// `times` is `u32::MAX` for ever.
@@ -38,9 +39,16 @@ pub(super) enum Waiting {
         end: Time,
         next_mark: usize,
         open: SmallVec<[TagId; 2]>,
+        /// How far a game has played it, as the instant at which it would be there by itself.
+        played_to: Option<Time>,
     },
     Event(TagId),
-    Input(Option<TagId>, Edge),
+    Input {
+        input: Option<TagId>,
+        is_press: bool,
+    },
+    /// For a game to name them.
+    Targets,
     Condition,
     /// With the value that it last saw.
     Attribute(AttributeId, f64),
@@ -52,7 +60,7 @@ impl Wait {
     }
 
     /// The actors whose changes may wake it.
-    fn listens_to(&self) -> impl Iterator<Item = ActorId> + use<> {
+    pub fn listens_to(&self) -> impl Iterator<Item = ActorId> + use<> {
         let listens = matches!(self.waiting, Waiting::Condition | Waiting::Attribute(..));
         let other = Some(self.flow.target).filter(|target| *target != self.owner);
         [self.owner].into_iter().chain(other).filter(move |_| listens)
@@ -91,6 +99,9 @@ impl<'a> Engine<'a> {
         self.state.actors[owner].waits.push(key);
         self.state.instances[instance].flows += 1;
         until.inspect(|&until| self.set_timer(until, age, Alarm::Wait(key)));
+        if self.state.outbox.is_some() {
+            self.post_wait(key);
+        }
         Some(key)
     }
 
@@ -98,14 +109,17 @@ impl<'a> Engine<'a> {
         self.node(wait.instance, wait.node).site
     }
 
-    fn turn_window(&mut self, owner: ActorId, site: SiteId, tag: TagId, is_open: bool) {
+    pub(super) fn turn_window(&mut self, owner: ActorId, site: SiteId, tag: TagId, is_open: bool) {
         self.because(owner, Happening::Window { site, tag, is_open }, |this| this.hold_tags(owner, &[tag], is_open));
     }
 
     /// Takes a wait away and closes its windows. Its flow still counts until it is finished.
-    fn drop_wait(&mut self, key: WaitKey) {
+    pub(super) fn drop_wait(&mut self, key: WaitKey) {
         let Some(wait) = self.state.waits.remove(key) else { return };
         wait.listens_to().for_each(|actor| self.state.actors[actor].listeners.retain(|held| *held != key));
+        if self.state.outbox.is_some() {
+            self.post_end_of(&wait);
+        }
         let owner = &mut self.state.actors[wait.owner];
         owner.waits.retain(|held| *held != key);
         owner.montage.take_if(|playing| *playing == key);
@@ -130,12 +144,12 @@ impl<'a> Engine<'a> {
     pub(super) fn waits_for_input(&self, actor: ActorId, input: TagId, edge: Edge) -> SmallVec<[WaitKey; 4]> {
         self.find_waits(
             actor,
-            |wait| matches!(wait.waiting, Waiting::Input(wanted, on) if wanted == Some(input) && on == edge),
+            |wait| matches!(wait.waiting, Waiting::Input { input: wanted, is_press } if wanted == Some(input) && is_press == (edge == Edge::Press)),
         )
     }
 
     /// Runs pins from a wait, which goes first unless it `stays`.
-    fn go_on(&mut self, key: WaitKey, stays: bool, run: impl FnOnce(&mut Self, InstanceKey)) {
+    pub(super) fn go_on(&mut self, key: WaitKey, stays: bool, run: impl FnOnce(&mut Self, InstanceKey)) {
         let Wait { owner, instance, node, .. } = self.state.waits[key];
         self.nested(owner, self.node(instance, node).site, |this| {
             if stays {
@@ -214,95 +228,9 @@ impl<'a> Engine<'a> {
                 });
             }
             Waiting::Timer => (&node.then, flow),
-            Waiting::Input(..) => (&node.other, flow.with_value((self.state.now - started).seconds())),
-            Waiting::Event(_) | Waiting::Condition | Waiting::Attribute(..) => (&node.other, flow),
+            Waiting::Input { .. } => (&node.other, flow.with_value((self.state.now - started).seconds())),
+            Waiting::Event(_) | Waiting::Targets | Waiting::Condition | Waiting::Attribute(..) => (&node.other, flow),
         };
         self.go_on(key, false, |this, instance| this.run_pin(instance, pin, flow));
-    }
-
-    pub(super) fn play_montage(&mut self, instance: InstanceKey, node: u32, flow: Flow, seconds: f64, rate: f64) {
-        let end = self.state.now + Time::wait(seconds / rate);
-        let waiting = Waiting::Montage { rate, end, next_mark: 0, open: SmallVec::new() };
-        let Some(key) = self.add_wait(instance, node, flow, waiting, None) else { return };
-        let owner = self.state.waits[key].owner;
-        let old = self.state.actors[owner].montage.replace(key);
-        self.pass_windows(key);
-        let Some(old) = old else { return self.step() };
-        // The old one stops even where its pin is too deep to run, so that there are never two (A10).
-        let Wait { instance, node, flow, .. } = self.state.waits[old];
-        let node = self.node(instance, node);
-        self.drop_wait(old);
-        self.step();
-        self.nested(owner, node.site, |this| this.run_pin(instance, &node.other, flow));
-        self.flow_finished(instance);
-    }
-
-    fn montage_timer(&mut self, key: WaitKey) {
-        let Wait { owner, instance, node, flow, .. } = self.state.waits[key];
-        let node = self.node(instance, node);
-        match self.next_mark(key) {
-            (_, None) => self.go_on(key, false, |this, instance| this.run_pin(instance, &node.then, flow)),
-            (_, Some(Mark::Notify(tag, pin))) => {
-                self.pass_mark(key, None);
-                self.set_montage_timer(key);
-                self.go_on(key, true, |this, instance| {
-                    if let Some(tag) = *tag {
-                        let (other, sender) = (
-                            Some(flow.target).filter(|target| *target != owner),
-                            this.state.instances[instance].spec.origin,
-                        );
-                        this.send_event(owner, tag, 0.0, other, sender, node.site);
-                    }
-                    this.run_pin(instance, pin, flow);
-                });
-            }
-            (_, Some(Mark::Open(_) | Mark::Close(_))) => {
-                self.pass_windows(key);
-                self.step();
-            }
-        }
-    }
-
-    /// Opens and closes the windows that are due, and sets the timer for what comes next.
-    fn pass_windows(&mut self, key: WaitKey) {
-        while let (at, Some(mark @ (Mark::Open(_) | Mark::Close(_)))) = self.next_mark(key)
-            && at <= self.state.now
-        {
-            self.pass_mark(key, Some(mark));
-        }
-        self.set_montage_timer(key);
-    }
-
-    fn pass_mark(&mut self, key: WaitKey, window: Option<&Mark>) {
-        let Wait { owner, waiting: Waiting::Montage { next_mark, open, .. }, .. } = &mut self.state.waits[key] else {
-            return;
-        };
-        *next_mark += 1;
-        let (owner, tag, opens) = match window {
-            Some(&Mark::Open(tag)) => (*owner, tag, true),
-            Some(&Mark::Close(tag)) => (*owner, tag, false),
-            _ => return,
-        };
-        match open.iter().position(|held| *held == tag).filter(|_| !opens) {
-            Some(index) => _ = open.remove(index),
-            None => open.push(tag),
-        }
-        self.turn_window(owner, self.site_of(&self.state.waits[key]), tag, opens);
-    }
-
-    fn set_montage_timer(&mut self, key: WaitKey) {
-        self.set_timer(self.next_mark(key).0, self.state.waits[key].age, Alarm::Wait(key));
-    }
-
-    /// When a montage next does something, and what; `None` is its end.
-    fn next_mark(&self, key: WaitKey) -> (Time, Option<&'a Mark>) {
-        let wait = &self.state.waits[key];
-        let (Waiting::Montage { rate, end, next_mark, .. }, Task::Montage { marks, .. }) =
-            (&wait.waiting, &self.node(wait.instance, wait.node).task)
-        else {
-            return (Time::NEVER, None);
-        };
-        let next = marks.get(*next_mark).map(|(at, mark)| (wait.started + Time::wait(at / rate), Some(mark)));
-        next.filter(|(at, _)| at <= end).unwrap_or((*end, None))
     }
 }

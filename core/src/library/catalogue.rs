@@ -1,0 +1,145 @@
+//! The keys that games hold. Each is a hash of its name, so it means the same in every library.
+
+use std::hash::{BuildHasherDefault, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+use super::*;
+use crate::Error;
+use crate::asset::Segment;
+
+/// Fixed for good: random streams, keys and saves all depend on it.
+pub(crate) fn fnv(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct NameHash(u64);
+
+impl NameHash {
+    pub fn of(name: &Name) -> Self {
+        Self(fnv(name.key().as_bytes()))
+    }
+}
+
+/// A key is a hash already.
+#[derive(Default)]
+pub(crate) struct AsItIs(u64);
+
+impl Hasher for AsItIs {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = fnv(bytes);
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash ^ (hash >> 32) ^ (hash << 40);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+macro_rules! keys {
+    ($($(#[$doc:meta])* $key:ident, $id:ident, $list:ident, $find:ident, $noun:literal;)*) => {
+        $(
+            $(#[$doc])*
+            ///
+            /// It stands for a name, so it stays good in any library that has that name.
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+            pub struct $key(NameHash);
+
+            impl std::ops::Index<$id> for Catalogue {
+                type Output = $key;
+
+                #[inline]
+                fn index(&self, id: $id) -> &$key {
+                    &self.$list[id.index()]
+                }
+            }
+        )*
+
+        /// What a library's ids stand for. A save keeps it, so that another library can take the save over.
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+        pub(crate) struct Catalogue {
+            /// Of the bundle's text.
+            pub fingerprint: u64,
+            $($list: IndexSet<$key, BuildHasherDefault<AsItIs>>,)*
+            pub effect_variables: Ids<EffectId, Vec<NameHash>>,
+            /// For each ability, a hash of all that a run of it depends on staying as it is.
+            pub shapes: Ids<AbilityId, u64>,
+        }
+
+        impl Catalogue {$(
+            #[inline]
+            pub fn $find(&self, key: $key) -> Result<$id, Error> {
+                self.$list.get_index_of(&key).map($id::at).ok_or(Error::NotInLibrary { kind: $noun })
+            }
+        )*}
+
+        fn list_keys(catalogue: &mut Catalogue, $($list: Vec<&Name>,)*) -> Result<(), Error> {
+            $(for name in $list {
+                if !catalogue.$list.insert($key(NameHash::of(name))) {
+                    return Err(Error::Invalid(vec![format!("{} `{name}` has the same hash as another; rename it", $noun)]));
+                }
+            })*
+            Ok(())
+        }
+    };
+}
+
+keys! {
+    /// A tag, from [`Library::tag`].
+    TagKey, TagId, tags, tag, "tag";
+    /// An attribute, from [`Library::attribute`].
+    AttributeKey, AttributeId, attributes, attribute, "attribute";
+    /// An effect, from [`Library::effect`].
+    EffectKey, EffectId, effects, effect, "effect";
+    /// An ability, from [`Library::ability`].
+    AbilityKey, AbilityId, abilities, ability, "ability";
+}
+
+impl Library {
+    /// Of a node or a variable.
+    pub(crate) fn name_at(&self, site: SiteId) -> Name {
+        if let Some(Segment::Key(name)) = self.sites[site].path.0.last() { name.clone() } else { Name::default() }
+    }
+
+    fn shape(&self, definition: &AbilityDef, ability: Option<&crate::asset::Ability>) -> u64 {
+        let mut words: Vec<&str> = vec![if definition.is_per_actor { "kept" } else { "fresh" }];
+        words.extend(
+            ability
+                .into_iter()
+                .flat_map(|ability| ability.variables.names().chain(ability.nodes.names()))
+                .map(Name::key),
+        );
+        for NodeDef { task, .. } in &definition.nodes {
+            words.push(task.into());
+            if let Task::Montage { marks, .. } = task {
+                words.extend(marks.iter().map(|(_, mark)| <&str>::from(mark)));
+            }
+        }
+        fnv(words.join("\n").as_bytes())
+    }
+}
+
+impl Catalogue {
+    pub(super) fn new(library: &Library, bundle: &Bundle, text: &str) -> Result<Self, Error> {
+        let variables = |effect: &EffectDef| {
+            effect.variables.iter().map(|code| NameHash::of(&library.name_at(code.site))).collect()
+        };
+        let abilities = library.abilities.iter().zip(&library.ability_ids);
+        let mut catalogue = Self {
+            fingerprint: fnv(text.as_bytes()),
+            effect_variables: library.effects.iter().map(variables).collect(),
+            shapes: abilities.map(|(definition, id)| library.shape(definition, bundle.get(&id.name))).collect(),
+            ..Self::default()
+        };
+        let [effects, abilities] =
+            [&library.effect_ids, &library.ability_ids].map(|ids| ids.iter().map(|id| &id.name).collect());
+        let (tags, attributes) =
+            (library.tags.names().map(|tag| &**tag), library.attributes.iter().map(|attribute| &attribute.name));
+        list_keys(&mut catalogue, tags.collect(), attributes.collect(), effects, abilities)?;
+        Ok(catalogue)
+    }
+}
