@@ -11,7 +11,7 @@ pub const GAME: &str = r#"Bundle(
     format: 1,
     tags: {"Tags": (tags: {"State.Wet": "", "Input.Fire": "", "Input.Swing": ""})},
     attribute_sets: {"Vitals": (attributes: {
-        "Health": (default: 100, min: 0, max: "MaxHealth"), "MaxHealth": (default: 100), "Power": (default: 10),
+        "Health": (default: 100, min: 0, max: "self.MaxHealth"), "MaxHealth": (default: 100), "Power": (default: 10),
         "Mana": (default: 30), "Speed": (default: 5), "Damage": (meta: true),
     })},
     cues: {"Flames": (tag: "GameplayCue.Fire", data: {"sound": "crackle.ogg"})},

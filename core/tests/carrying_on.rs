@@ -21,7 +21,7 @@ fn edited(edits: &[(&str, &str)]) -> Arc<Library> {
 /// These give every kind of thing another index.
 const PRELUDES: [(&str, &str); 4] = [
     (r#"(tags: {"#, r#"(tags: {"A.First": "", "#),
-    (r#"{"Vitals""#, r#"{"Soul": (attributes: {"Faith": (max: "2 * Power", starts_full: true)}), "Vitals""#),
+    (r#"{"Vitals""#, r#"{"Soul": (attributes: {"Faith": (max: "2 * self.Power", starts_full: true)}), "Vitals""#),
     (
         "effects: {",
         r#"effects: {"Aaa": (modifiers: [(attribute: "Speed", magnitude: 1), (attribute: "Faith", magnitude: 1)]), "#,
@@ -125,6 +125,7 @@ fn play(script: &Script, mut advance: impl FnMut(&mut World, &[ActorHandle], Dur
         events.extend(world.drain_events());
         events.extend(advance(&mut world, &actors, Duration::from_millis(milliseconds.into())));
     }
+    assert!(!events.is_empty());
     events
 }
 

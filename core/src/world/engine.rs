@@ -179,7 +179,8 @@ impl<'a> Engine<'a> {
 
     #[inline]
     pub(super) fn record(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
-        if self.state.trace.is_none() && self.library.counters.is_empty() { None } else { self.keep(actor, happening) }
+        let is_heeded = self.state.trace.is_some() || self.state.outbox.is_some() || !self.library.counters.is_empty();
+        if is_heeded { self.keep(actor, happening) } else { None }
     }
 
     #[inline(never)]
