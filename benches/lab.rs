@@ -8,18 +8,22 @@ use gasworks::project::Project;
 use gasworks_core::authoring::*;
 
 pub fn sweep(criterion: &mut Criterion, large: &Project) {
-    let vary = vec![
-        Vary::Parameter { name: "hero_level".into(), values: "1..18".into() },
-        Vary::Role { name: "mage".into(), actors: ["Mage", "Gunner", "Knight"].map(Into::into).into() },
-    ];
-    let (project, study) =
-        (Arc::new(large.clone()), Study { scenario: "Duel".into(), runs: 100, method: Method::Sweep(vary) });
-    criterion.bench_function("sweep of 18 levels, 3 opponents and 100 seeds", |bencher| {
-        bencher.iter(|| {
-            let mut job = Job::start(project.clone(), study.clone(), || {});
-            job.wait();
-            let Some(Findings::Sweep(_, cells)) = job.board().findings.take() else { panic!("it runs") };
-            assert_eq!(cells.iter().flatten().map(|(cell, _)| cell.runs).sum::<usize>(), 5400);
+    let project = Arc::new(large.clone());
+    for (scenario, role, opponents) in
+        [("TimeToKill", "ogre", ["Ogre", "Knight", "Minion"]), ("Duel", "mage", ["Mage", "Gunner", "Knight"])]
+    {
+        let vary = vec![
+            Vary::Parameter { name: "hero_level".into(), values: "1..18".into() },
+            Vary::Role { name: role.into(), actors: opponents.map(Into::into).into() },
+        ];
+        let study = Study { scenario: scenario.into(), runs: 100, method: Method::Sweep(vary) };
+        criterion.bench_function(&format!("sweep/{scenario}"), |bencher| {
+            bencher.iter(|| {
+                let mut job = Job::start(project.clone(), study.clone(), || {});
+                job.wait();
+                let Some(Findings::Sweep(_, cells)) = job.board().findings.take() else { panic!("it runs") };
+                assert_eq!(cells.iter().flatten().map(|(cell, _)| cell.runs).sum::<usize>(), 5400);
+            });
         });
-    });
+    }
 }

@@ -15,7 +15,7 @@ pub const PROJECT: &str = r#"Bundle(
         "Bolt": (modifiers: [(attribute: "Health", magnitude: "-2 * source.Mana / (1 + target.Armor)")]),
         "Price": (modifiers: [(attribute: "Mana", magnitude: -10)]),
         "Rest": (duration: Seconds(1), granted_tags: ["Cooldown"]),
-        "Mend": (duration: Seconds(2), period: (seconds: 1, on_application: false), modifiers: [(attribute: "Health", magnitude: 20)]),
+        "Mend": (duration: Seconds(2), period: (seconds: 1, execute_on_application: false), modifiers: [(attribute: "Health", magnitude: 20)]),
     },
     abilities: {"Zap": (cost: "Price", cooldown: "Rest", start: ["pay"], nodes: {
         "pay": Commit(then: ["hit"]),
@@ -241,7 +241,7 @@ fn a_comparison_tells_a_change_from_noise() {
     let [kill] = &compared(turned("Hit", MAGNITUDE, -8.0))[..] else { panic!("only Kill moves") };
     assert_eq!((kill.metrics[0].difference.unwrap().mean, kill.metrics[0].judgement()), (3.0, Judgement::Moved));
     assert_eq!(kill.metrics[1].judgement(), Judgement::Same);
-    assert!(kill.remarks()[0].ends_with("holds never; before, always."));
+    assert!(kill.remarks()[0].ends_with("held in every run, and now does in no run."));
     // The same odds from other rolls.
     let rerolled = Bundle::from_ron(&PROJECT.replace("-1 - chance(0.25)", "-2 + chance(0.75)")).unwrap();
     let swing = compared(rerolled).into_iter().find(|comparison| comparison.scenario.as_str() == "Swing").unwrap();
@@ -266,7 +266,7 @@ fn a_breakdown_says_who_did_what() {
     assert_eq!(hero.damage, [Share { ability: Some("Zap".into()), effect: Some("Hit".into()), amount: 30.0, hits: 3 }]);
     assert_eq!(foe.healing, [Share { ability: None, effect: Some("Mend".into()), amount: 30.0, hits: 2 }]);
     assert_eq!((&hero.casts[..], &hero.starved[..]), (&[("Zap".into(), 3)][..], &[("Mana".into(), 7.0)][..]));
-    assert_eq!((&hero.uptimes[..], &foe.uptimes[..]), (&[("Rest".into(), 3.0)][..], &[("Mend".into(), 2.0)][..]));
+    assert_eq!((&hero.uptimes[..], &foe.uptimes[..]), (&[][..], &[("Mend".into(), 2.0)][..]));
     assert_eq!(hero.rules.iter().map(|(_, count)| *count).collect::<Vec<_>>(), [0, 3]);
 }
 

@@ -101,7 +101,13 @@ fn an_edit_is_compared_with_the_saved_project_or_a_pinned_state() {
     window.see("Nothing has moved");
     window.fill("Magnitude", "-8");
     window.see("time_to_kill: 5, 13, +8");
-    window.see("holds never; before, always");
+    window.see("held in every run, and now does in no run");
+
+    let folder = tempfile::TempDir::new().unwrap();
+    window.click("Save a report…");
+    window.enter(folder.path().join("report.md").to_str().unwrap());
+    let report = std::fs::read_to_string(folder.path().join("report.md")).unwrap();
+    assert!(report.contains("-20") && report.contains("+8"), "{report}");
 }
 
 #[test]

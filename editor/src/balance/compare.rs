@@ -30,15 +30,15 @@ impl Comparison {
     /// All that changed besides the metrics, as sentences.
     pub fn remarks(&self) -> Vec<String> {
         let share = |(some, all): (usize, usize)| match some {
-            _ if some == all => "always".to_owned(),
-            0 => "never".to_owned(),
-            _ => format!("in {some} of {all} runs"),
+            _ if some == all => "every run".to_owned(),
+            0 => "no run".to_owned(),
+            _ => format!("{some} of {all} runs"),
         };
         let first = match &self.batches {
             [Ok(before), Ok(after)] => {
                 let [before, after] =
                     [before, after].map(|batch| share((batch.finished().count(), batch.trials.len())));
-                (before != after).then(|| format!("It finishes {after}; before, {before}."))
+                (before != after).then(|| format!("It finished in {before}, and now does in {after}."))
             }
             [Err(Stopped::Refused(_)), Ok(_)] => Some("It is new.".into()),
             [_, Err(Stopped::Refused(_))] => Some("It has been removed.".into()),
@@ -49,8 +49,8 @@ impl Comparison {
         let shift = |Shift { expectation, passes }: &Shift| {
             let words = describe_expectation(expectation);
             match passes.map(|passes| passes.map(share)) {
-                [Some(before), Some(after)] => format!("`{words}` holds {after}; before, {before}."),
-                [None, Some(after)] => format!("`{words}` is new, and holds {after}."),
+                [Some(before), Some(after)] => format!("`{words}` held in {before}, and now does in {after}."),
+                [None, Some(after)] => format!("`{words}` is new, and holds in {after}."),
                 [_, None] => format!("`{words}` is no longer expected."),
             }
         };

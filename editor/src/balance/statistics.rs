@@ -51,6 +51,12 @@ pub fn percentile(sorted: &[f64], share: f64) -> f64 {
     below + (above - below) * rank.fract()
 }
 
+/// The smallest of 1, 2 or 5 times a power of ten that is at least this.
+pub fn round_step(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * decade).find(|step| *step >= least).unwrap_or(10.0 * decade)
+}
+
 /// The 97.5th percentile of Student's t. From five degrees on, the series is right to three decimals.
 fn student(degrees: usize) -> f64 {
     const FEW: [f64; 5] = [f64::INFINITY, 12.706_205, 4.302_653, 3.182_446, 2.776_445];
@@ -76,12 +82,7 @@ impl Histogram {
         if !least.is_normal() || least < high.abs() * 1e-12 {
             return Some(Self { start: low, width: 0.0, counts: vec![values.len()] });
         }
-        let decade = 10_f64.powf(least.log10().floor());
-        let width = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|multiple| multiple * decade)
-            .find(|width| *width >= least)
-            .unwrap_or(10.0 * decade);
+        let width = round_step(least);
         let mut histogram = Self { start: (low / width + 1e-9).floor() * width, width, counts: Vec::new() };
         histogram.counts = vec![0; histogram.bin(high) + 1];
         for bin in values.iter().map(|value| histogram.bin(*value)).collect::<Vec<_>>() {

@@ -17,6 +17,7 @@ pub fn rounded(value: f64) -> String {
     match value.abs() {
         size if size >= 1e6 => format!("{value:.2e}"),
         size if size >= 100.0 => number((value * 10.0).round() / 10.0),
+        size if size >= 10.0 => number((value * 100.0).round() / 100.0),
         size if size >= 0.01 => number((value * 1000.0).round() / 1000.0),
         _ => number(value),
     }

@@ -55,6 +55,7 @@ pub enum Command {
     Bands,
     Balance(Page),
     PinBaseline,
+    SaveReport,
     Shortcuts,
     About,
 }
@@ -128,6 +129,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Balance(Page::Solve),
                     Balance(Page::Sensitivity),
                     PinBaseline,
+                    SaveReport,
                 ],
             ],
         ),
@@ -192,6 +194,7 @@ impl Command {
             Self::Bands => "Show or hide the spread",
             Self::Balance(page) => page.texts().0,
             Self::PinBaseline => "Pin a baseline to compare with",
+            Self::SaveReport => "Save a report of the comparison…",
             Self::Shortcuts => "Keyboard shortcuts",
             Self::About => "About Gasworks",
         }
@@ -285,6 +288,7 @@ impl Command {
             Self::Play | Self::Rewind | Self::PreviousEvent | Self::NextEvent | Self::Closer => {
                 view.outcome().is_some()
             }
+            Self::SaveReport => view.lab.desk.comparison().is_some(),
             Self::Bands => view.previewed_scenario().is_some(),
             Self::Wider | Self::WholeRun => view.playback.window.is_some(),
             Self::SaveAsScenario => {

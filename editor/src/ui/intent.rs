@@ -75,6 +75,7 @@ pub enum Intent {
         format: BundleFormat,
         with_scenarios: bool,
     },
+    SaveReport(PathBuf),
     Notice(String),
     /// Opens a file that did not load, as text.
     Mend(PathBuf),

@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::*;
 
-use crate::balance::{Baseline, Knob, Method, Study, Variation, reached, tidy};
+use crate::balance::{Baseline, Knob, Method, Study, Variation, reached, round_step, tidy};
 use crate::report::number;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::VariantArray)]
@@ -55,12 +55,7 @@ fn about(value: f64) -> (f64, f64) {
 /// Some round values about the present one.
 pub fn values_about(name: &str, value: f64) -> String {
     let (low, high) = about(value);
-    let decade = 10_f64.powf(((high - low) / 10.0).log10().floor());
-    let step = [5.0, 2.0, 1.0]
-        .into_iter()
-        .map(|times| times * decade)
-        .find(|step| (high - low) / step >= 8.0)
-        .unwrap_or(decade);
+    let step = round_step((high - low) / 16.0);
     if fold(name).ends_with("level") {
         return "1..18".into();
     }

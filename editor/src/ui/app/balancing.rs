@@ -1,6 +1,7 @@
 //! Keeps the lab's answers, and the timeline's bands, up to date with the project.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,8 @@ use egui::Context;
 use gasworks_core::authoring::*;
 
 use super::App;
-use crate::balance::{Baseline, Findings, Job, Knob, Method, Stopped, Study};
+use crate::balance::{Baseline, Comparison, Findings, Job, Knob, Method, Stopped, Study};
+use crate::exchange::diff::Diff;
 use crate::project::Project;
 use crate::project::rename::Renaming;
 use crate::ui::dock::Panel;
@@ -77,6 +79,16 @@ impl Desk {
 
     pub fn study(&self) -> Option<&Study> {
         self.job.as_ref().map(|(job, _)| &job.study)
+    }
+
+    /// The projects before and after, once all of their comparison is there.
+    pub fn comparison(&self) -> Option<([&Bundle; 2], &[Comparison])> {
+        let (job, _) = self.job.as_ref().filter(|_| self.ending == Some(Ok(())))?;
+        let (Method::Compare(before), Findings::Compare(comparisons)) = (&job.study.method, self.findings.as_ref()?)
+        else {
+            return None;
+        };
+        Some(([&before.0.bundle, &job.project.bundle], comparisons))
     }
 
     /// The share that is done, of work that has taken long enough to be noticed.
@@ -165,6 +177,17 @@ impl App {
             let study = lab.plan.study(bundle, saved, playback.variation.as_ref());
             let study = study.filter(|study| bundle.get::<Scenario>(&study.scenario).is_some());
             lab.desk.catch_up(ctx, project, study, simulating.is_patient);
+        }
+    }
+
+    pub(super) fn save_report(&mut self, ctx: &Context, file: &Path) {
+        let Some(([before, after], comparisons)) = self.lab.desk.comparison() else {
+            return self.fail("It was not saved", &"the comparison is still running");
+        };
+        let diff = Diff::new(before, after, comparisons);
+        let is_markdown = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md"));
+        if self.write_outside(file, &if is_markdown { diff.markdown() } else { diff.html() }, "It was not saved") {
+            self.notify(ctx, format!("Saved {}", file.display()));
         }
     }
 

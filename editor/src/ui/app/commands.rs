@@ -48,6 +48,7 @@ impl App {
             }
             Intent::Plan(plan) => self.lab.adopt(&self.document.project().bundle, *plan),
             Intent::Study(page, knob) => self.study_number(page, knob),
+            Intent::SaveReport(file) => self.save_report(ctx, &file),
             Intent::ToggleWork => self.lab.desk.toggle(),
             Intent::Watch(scenario) => {
                 self.simulating.playback.variation = None;
@@ -159,6 +160,7 @@ impl App {
                 self.lab.plan.page = page;
                 self.dock.show_panel(Panel::Balance);
             }
+            Command::SaveReport => self.ask_for_path(Purpose::Report),
             Command::PinBaseline => {
                 self.lab.plan.pinned = Some(Baseline(project));
                 self.command(ctx, Command::Balance(Page::Compare), None);

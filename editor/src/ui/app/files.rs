@@ -63,6 +63,7 @@ impl App {
             Purpose::New { .. } => unused("MyGame"),
             Purpose::SaveAs { .. } => unused(name),
             Purpose::Open => beside.clone(),
+            Purpose::Report => beside.join(format!("{name} changes.html")),
             Purpose::Export { .. } => {
                 let last =
                     self.places.exports.iter().find(|(project, _)| *project == place).map(|(_, file)| file.clone());
@@ -151,18 +152,26 @@ impl App {
         then.into_iter().for_each(|departure| self.leave(ctx, departure));
     }
 
-    pub(super) fn export(&mut self, ctx: &Context, file: PathBuf, format: BundleFormat, with_scenarios: bool) {
-        let written = match export(self.document.project(), format, with_scenarios) {
-            _ if self.document.disk().is_some_and(|disk| disk.owns(&file)) => {
-                Err("that file is part of the project; export to another".to_owned())
-            }
-            Ok(text) => write_atomically(&file, &text).map_err(|error| format!("{}: {error}", file.display())),
-            Err(errors) => Err(format!("the project has {}", counted(errors.len(), "error"))),
+    /// Writes a file that is none of the project's own, and closes the dialog. Says whether it could.
+    pub(super) fn write_outside(&mut self, file: &Path, text: &str, failure: &'static str) -> bool {
+        let written = match self.document.disk().is_some_and(|disk| disk.owns(file)) {
+            true => Err("that file is part of the project; choose another".to_owned()),
+            false => write_atomically(file, text).map_err(|error| format!("{}: {error}", file.display())),
         };
-        if let Err(error) = written {
-            return self.fail("It was not exported", &error);
+        match &written {
+            Ok(()) => self.dialog = None,
+            Err(error) => self.fail(failure, error),
         }
-        self.dialog = None;
+        written.is_ok()
+    }
+
+    pub(super) fn export(&mut self, ctx: &Context, file: PathBuf, format: BundleFormat, with_scenarios: bool) {
+        const FAILURE: &str = "It was not exported";
+        match export(self.document.project(), format, with_scenarios) {
+            Ok(text) if self.write_outside(&file, &text, FAILURE) => {}
+            Ok(_) => return,
+            Err(errors) => return self.fail(FAILURE, &format!("the project has {}", counted(errors.len(), "error"))),
+        }
         self.notify(ctx, format!("Exported {}", file.display()));
         let place = self.place();
         self.places.exports.retain(|(project, _)| *project != place);

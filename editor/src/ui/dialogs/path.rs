@@ -20,6 +20,7 @@ pub enum Purpose {
     Open,
     SaveAs { then: Option<Departure> },
     Export { with_scenarios: bool },
+    Report,
 }
 
 /// It stays open until what it asks for has worked, so that a failure can be shown in it.
@@ -63,6 +64,12 @@ impl PathDialog {
                 "Folder",
                 "Save here",
             ),
+            Purpose::Report => (
+                "Save a report",
+                "The changed fields, and what they did. A name that ends in .md gives Markdown, and any other a web page with plots.",
+                "File",
+                "Save report",
+            ),
             Purpose::Export { .. } => {
                 ("Export", "A bundle is the whole project in the one file that a game loads.", "File", "Export bundle")
             }
@@ -81,6 +88,7 @@ impl PathDialog {
         let path = self.path();
         view.ask(match self.purpose.clone() {
             Purpose::New { is_empty } => Intent::Leave(Departure::New { folder: path, is_empty }),
+            Purpose::Report => Intent::SaveReport(path),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
             Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
             Purpose::Export { with_scenarios } => Intent::Export { format: self.format(), file: path, with_scenarios },
@@ -143,7 +151,7 @@ impl PathDialog {
                     .set_title("Choose gasworks.ron, or a bundle")
                     .add_filter("Gasworks", &["ron", "json"])
                     .pick_file(),
-                Purpose::Export { .. } => {
+                Purpose::Export { .. } | Purpose::Report => {
                     dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
                 }
             });
@@ -156,7 +164,7 @@ impl PathDialog {
     fn options(&mut self, ui: &mut Ui, view: &View) -> bool {
         let (path, mut format) = (self.path(), self.format());
         match &mut self.purpose {
-            Purpose::Open | Purpose::SaveAs { .. } => {}
+            Purpose::Open | Purpose::SaveAs { .. } | Purpose::Report => {}
             Purpose::New { is_empty } => {
                 let options = [
                     (false, "The starter's assets", "Vitals, armour and effects to learn from"),

@@ -1,9 +1,9 @@
 //! A metric against one thing that is varied: its mean as a line, in the band of 9 runs in 10.
 
 use egui::{Align2, Sense, Ui, vec2};
-use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds, Points, Span, VLine};
+use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, Plot, PlotBounds, Points, Span, VLine};
 
-use crate::balance::Summary;
+use crate::balance::{Summary, round_step, tidy};
 use crate::report::{padded, rounded};
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets;
@@ -17,7 +17,15 @@ pub fn plot<'a>(ui: &Ui, name: &str) -> Plot<'a> {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
     let plot = plot.show_x(false).show_y(false).show_crosshair(false).show_background(false).sense(Sense::click());
-    plot.grid_color(palette(ui).line).grid_spacing(16.0..=90.0).y_axis_min_width(30.0).min_size(vec2(1.0, 1.0))
+    let plot = plot.x_grid_spacer(|input| round_marks(input, 8.0)).y_grid_spacer(|input| round_marks(input, 4.0));
+    plot.grid_color(palette(ui).line).grid_spacing(8.0..=24.0).y_axis_min_width(30.0).min_size(vec2(1.0, 1.0))
+}
+
+/// At multiples of 1, 2 or 5 times a power of ten, where `egui_plot`'s own would leave a chart with two.
+fn round_marks(input: GridInput, sparseness: f64) -> Vec<GridMark> {
+    let step_size = round_step(input.base_step_size * sparseness);
+    let marks = (input.bounds.0 / step_size).ceil() as i64..=(input.bounds.1 / step_size).floor() as i64;
+    marks.take(200).map(|mark| GridMark { value: tidy(mark as f64 * step_size), step_size }).collect()
 }
 
 pub struct Chart<'a> {
@@ -46,7 +54,7 @@ impl Chart<'_> {
             padded(values.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))).unwrap_or((0.0, 1.0)));
         let margin =
             if self.names.is_some() || self.span.0 == self.span.1 { 0.5 } else { (self.span.1 - self.span.0) * 0.025 };
-        let name_at = |mark: egui_plot::GridMark, _: &_| match &self.names {
+        let name_at = |mark: GridMark, _: &_| match &self.names {
             Some(names) => names
                 .get(mark.value as usize)
                 .filter(|_| mark.value.fract() == 0.0 && mark.value >= 0.0)

@@ -33,6 +33,10 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
                 .then(|| view.run(Command::PinBaseline));
             ui.add_space(12.0);
             widgets::checkbox(ui, shows_all, "Show what stayed the same");
+            let save = ui.add_enabled_ui(Command::SaveReport.is_enabled(view), |ui| {
+                widgets::quiet_button(ui, icon::EXPORT, "Save a report…")
+            });
+            save.inner.clicked().then(|| view.run(Command::SaveReport));
         });
         *shows_all
     });

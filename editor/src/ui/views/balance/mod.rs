@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, view: &View) {
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         let page = plan.page;
         toolbar(ui, view, &mut plan, scenario);
+        ui.add_space(4.0);
         match page {
             Page::Breakdown => breakdown::show(ui, view, &mut plan),
             Page::Compare => compare::show(ui, view, &mut plan),
