@@ -241,7 +241,7 @@ fn a_comparison_tells_a_change_from_noise() {
     let [kill] = &compared(turned("Hit", MAGNITUDE, -8.0))[..] else { panic!("only Kill moves") };
     assert_eq!((kill.metrics[0].difference.unwrap().mean, kill.metrics[0].judgement()), (3.0, Judgement::Moved));
     assert_eq!(kill.metrics[1].judgement(), Judgement::Same);
-    assert!(kill.remarks()[0].ends_with("held in every run, and now does in no run."));
+    assert!(kill.remarks()[0].ends_with("no longer holds: it is 13."));
     // The same odds from other rolls.
     let rerolled = Bundle::from_ron(&PROJECT.replace("-1 - chance(0.25)", "-2 + chance(0.75)")).unwrap();
     let swing = compared(rerolled).into_iter().find(|comparison| comparison.scenario.as_str() == "Swing").unwrap();

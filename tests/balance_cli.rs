@@ -169,7 +169,7 @@ fn a_diff_gives_the_fields_then_the_metrics_and_expectations_that_moved() {
     assert_eq!(
         sandbox.run("diff a.ron b.ron", 0).out,
         "changed effect Burn\n  modifiers[0].magnitude: -10 -> -20\nadded actor Elf\nremoved actor Imp\n\n\
-         Race\n  ttk  9  ->  4  -5  -55.6%\n  `at the end, time is at least 8` held in every run, and now does in no run.\n\n\
+         Race\n  ttk  9  ->  4  -5  -55.6%\n  `at the end, time is at least 8` no longer holds: it is 4.\n\n\
          1 asset changed, 1 added and 1 removed. 1 of 2 scenarios moved.\n"
     );
     let diff = sandbox.json("diff a.ron b.ron", 0);

@@ -66,6 +66,7 @@ fn a_heat_map_follows_an_edit_and_a_cell_opens_its_fight() {
     window.see("gap 1, foe Hard. time_to_kill 10");
     window.fill("Magnitude", "-25");
     window.see("gap 1, foe Hard. time_to_kill 4");
+    assert_eq!(window.outcome().recording.run.metrics, [4.0, 0.0], "the edit has ended the varied fight");
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn an_edit_is_compared_with_the_saved_project_or_a_pinned_state() {
     window.see("Nothing has moved");
     window.fill("Magnitude", "-8");
     window.see("time_to_kill: 5, 13, +8");
-    window.see("held in every run, and now does in no run");
+    window.see("no longer holds: it is 13");
 
     let folder = tempfile::TempDir::new().unwrap();
     window.click("Save a report…");

@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 
 use super::{Batch, Progress, Seeds, Stopped, Summary, reached};
-use crate::report::describe_expectation;
+use crate::report::{describe_expectation, number};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
@@ -20,11 +20,30 @@ pub struct Shift {
     pub expectation: Expectation,
     /// Before and after: the runs that pass, and all the runs. `None` where there is no such expectation.
     pub passes: [Option<(usize, usize)>; 2],
+    /// What its formula comes to now, if there is but one run.
+    pub actual: Option<f64>,
 }
 
 impl Comparison {
     pub fn is_same(&self) -> bool {
         self.remarks().is_empty() && self.metrics.iter().all(|change| change.judgement() == Judgement::Same)
+    }
+
+    /// Those with something to tell. Those whose metrics moved come first, and mere noise last.
+    pub fn worth_telling(all: &[Self]) -> Vec<&Self> {
+        let mut changed: Vec<_> = all.iter().filter(|comparison| !comparison.is_same()).collect();
+        changed.sort_by_cached_key(|comparison| {
+            (comparison.is_only_noise(), comparison.changed_metrics().next().is_none())
+        });
+        changed
+    }
+
+    pub fn is_only_noise(&self) -> bool {
+        self.remarks().is_empty() && self.metrics.iter().all(|change| change.judgement() != Judgement::Moved)
+    }
+
+    pub fn changed_metrics(&self) -> impl Iterator<Item = &Change> {
+        self.metrics.iter().filter(|change| change.judgement() != Judgement::Same)
     }
 
     /// All that changed besides the metrics, as sentences.
@@ -46,8 +65,11 @@ impl Comparison {
             [Ok(_), Err(error)] => Some(format!("It no longer runs: {error}.")),
             [Err(_), Err(error)] => Some(format!("It does not run: {error}.")),
         };
-        let shift = |Shift { expectation, passes }: &Shift| {
+        let shift = |Shift { expectation, passes, actual }: &Shift| {
             let words = describe_expectation(expectation);
+            if let ([Some((1, 1)), Some((0, 1))], Some(actual)) = (passes, actual) {
+                return format!("`{words}` no longer holds: it is {}.", number(*actual));
+            }
             match passes.map(|passes| passes.map(share)) {
                 [Some(before), Some(after)] => format!("`{words}` held in {before}, and now does in {after}."),
                 [None, Some(after)] => format!("`{words}` is new, and holds in {after}."),
@@ -67,7 +89,9 @@ fn shifts(scenarios: [&Scenario; 2], batches: [&Batch; 2]) -> Vec<Shift> {
             Some((trials.iter().filter(|trial| trial.expectations[index].passed).count(), trials.len()))
         });
         let is_same = matches!(passes, [Some(old), Some(new)] if old.0 * new.1 == new.0 * old.1);
-        (!is_same).then(|| Shift { expectation: expectation.clone(), passes })
+        let only = after.iter().position(|held| held == expectation).filter(|_| batches[1].trials.len() == 1);
+        let actual = only.and_then(|index| batches[1].trials[0].expectations[index].actual);
+        (!is_same).then(|| Shift { expectation: expectation.clone(), passes, actual })
     };
     after.iter().chain(before.iter().filter(|old| !after.contains(old))).filter_map(shift).collect()
 }
@@ -100,6 +124,35 @@ impl Change {
             Some(difference) if difference.is_noise() => Judgement::Noise,
             _ => Judgement::Moved,
         }
+    }
+}
+
+/// A metric's row, in words.
+pub struct Figures {
+    pub before: String,
+    pub after: String,
+    pub change: String,
+    /// The change as a share of the value before, or that it is only noise.
+    pub note: String,
+}
+
+impl Figures {
+    pub fn of(comparison: &Comparison, change: &Change) -> Self {
+        let [before, after] = [(change.before, 0), (change.after, 1)].map(|(summary, side)| match summary {
+            Some(summary) => summary.to_string(),
+            None if comparison.batches[side].as_ref().is_ok_and(|batch| batch.metric(&change.metric).is_some()) => {
+                "did not finish".to_owned()
+            }
+            None => "none".to_owned(),
+        });
+        let share = change.difference.zip(change.before).map(|(difference, old)| difference.mean / old.mean.abs());
+        let note = match share {
+            _ if change.judgement() == Judgement::Noise => "only noise".to_owned(),
+            Some(share) if (0.0005..100.0).contains(&share.abs()) => format!("{:+.1}%", share * 100.0),
+            _ => String::new(),
+        };
+        let signed = change.difference.map(|by| format!("{}{by}", if by.mean > 0.0 { "+" } else { "" }));
+        Self { before, after, change: signed.unwrap_or_default(), note }
     }
 }
 

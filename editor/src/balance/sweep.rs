@@ -24,6 +24,11 @@ impl Setting {
         }
     }
 
+    /// Its name as the window has it.
+    pub fn words(&self) -> String {
+        if let Self::Number(knob, _) = self { knob.words() } else { self.name() }
+    }
+
     pub fn number(&self) -> Option<f64> {
         if let Self::Parameter(_, value) | Self::Number(_, value) = self { Some(*value) } else { None }
     }
@@ -63,6 +68,13 @@ impl Variation {
         self.settings.iter().for_each(|setting| setting.apply(&mut varied, &self.scenario));
         restage(&mut varied, &self.scenario, |scenario| scenario.seed = self.seed);
         varied
+    }
+
+    /// The assets in which it turns a number.
+    pub fn assets(&self) -> impl Iterator<Item = &AssetId> {
+        self.settings
+            .iter()
+            .filter_map(|setting| if let Setting::Number(knob, _) = setting { Some(&knob.asset) } else { None })
     }
 
     /// "hero_level 7, mage Ogre, seed 12".

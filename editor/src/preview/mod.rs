@@ -100,7 +100,11 @@ pub fn preview(request: &Request) -> Preview {
         let varied = variation.as_ref().map(|variation| variation.of(bundle));
         Traced::new(varied.as_ref().unwrap_or(bundle), subject, setup.as_ref(), live.as_ref(), plots)
     };
-    let outcome = run(&project.bundle, plots).map(Traced::outcome);
+    let mut outcome = run(&project.bundle, plots).map(Traced::outcome);
+    // A form would show these beside numbers that they did not come from.
+    for (outcome, varied) in outcome.iter_mut().zip(variation) {
+        outcome.values.retain(|(asset, _), _| varied.assets().all(|turned| turned != asset));
+    }
     let before = before.as_ref().filter(|before| before.contains(subject) && live.is_none());
     let ghost = before.and_then(|before| run(&before.bundle, &[]).ok()).map(|ghost| ghost.timeline());
     let ghost = ghost.filter(|ghost| outcome.as_ref().is_ok_and(|outcome| outcome.timeline.curves != ghost.curves));

@@ -77,7 +77,7 @@ impl Diff<'_> {
 
     fn scenario_card(&self, comparison: &Comparison) -> Markup {
         let scenario = self.bundles.iter().rev().find_map(|bundle| bundle.get::<Scenario>(&comparison.scenario));
-        let is_noise = is_only_noise(comparison);
+        let is_noise = comparison.is_only_noise();
         let fight = if is_noise { None } else { Fight::of(self.bundles, comparison) };
         html! {
             h3 { (comparison.scenario.as_str()) @if is_noise { " " span.badge { "only noise" } } }
@@ -89,10 +89,10 @@ impl Diff<'_> {
                     @for (piece, is_code) in pieces(&remark) { @if is_code { code { (piece) } } @else { (piece) } }
                 }
             }
-            @if changed_metrics(comparison).next().is_some() {
+            @if comparison.changed_metrics().next().is_some() {
                 div.scroll { table.metrics {
                     thead { tr { @for column in COLUMNS { th { (column) } } th {} th { "Spread" } } }
-                    tbody { @for change in changed_metrics(comparison) { (metric_row(comparison, change)) } }
+                    tbody { @for change in comparison.changed_metrics() { (metric_row(comparison, change)) } }
                 } }
             }
             @if let Some(Fight { seed, pairs }) = fight.filter(|fight| !fight.pairs.is_empty()) {

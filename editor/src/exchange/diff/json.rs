@@ -44,7 +44,7 @@ fn scenario(comparison: &Comparison) -> Value {
         "name": comparison.scenario,
         "before": before,
         "after": after,
-        "metrics": changed_metrics(comparison).map(metric).collect::<Value>(),
+        "metrics": comparison.changed_metrics().map(metric).collect::<Value>(),
         "expectations": comparison.expectations.iter().map(expectation).collect::<Value>(),
         "remarks": comparison.remarks(),
     })

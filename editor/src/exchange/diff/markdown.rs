@@ -24,7 +24,7 @@ impl Diff<'_> {
                 [cell(metric.metric.as_str()), before, after, change]
             };
             blocks.push(format!("### {}\n", code(comparison.scenario.as_str())));
-            blocks.extend(table(COLUMNS, "--:", &changed_metrics(comparison).map(row).collect::<Vec<_>>()));
+            blocks.extend(table(COLUMNS, "--:", &comparison.changed_metrics().map(row).collect::<Vec<_>>()));
             let remarks = comparison.remarks().into_iter().map(|remark| format!("- {}\n", sentence(&remark)));
             blocks.extend(remarks.reduce(|list, item| list + &item));
         }

@@ -9,7 +9,7 @@ mod text;
 
 use gasworks_core::authoring::*;
 
-use crate::balance::{Change, Comparison, Judgement};
+use crate::balance::{Change, Comparison, Figures, Judgement};
 use crate::report::{counted, listed};
 pub use assets::{AssetChange, FieldChange, Status};
 
@@ -31,11 +31,8 @@ impl<'a> Diff<'a> {
         Self { bundles, comparisons, project: assets::project_changes(bundles), assets: assets::asset_changes(bundles) }
     }
 
-    /// The scenarios with something to tell. Those whose metrics moved come first, and mere noise last.
     fn scenarios(&self) -> Vec<&'a Comparison> {
-        let mut changed: Vec<_> = self.comparisons.iter().filter(|comparison| !comparison.is_same()).collect();
-        changed.sort_by_key(|comparison| (is_only_noise(comparison), changed_metrics(comparison).next().is_none()));
-        changed
+        Comparison::worth_telling(self.comparisons)
     }
 
     /// "2 assets changed and 1 added. 3 of 44 scenarios moved."
@@ -47,7 +44,7 @@ impl<'a> Diff<'a> {
         });
         let assets = if self.assets.is_empty() { "No asset changed".to_owned() } else { listed(parts, "and") };
         let scenarios = self.scenarios();
-        let noisy = scenarios.iter().filter(|comparison| is_only_noise(comparison)).count();
+        let noisy = scenarios.iter().filter(|comparison| comparison.is_only_noise()).count();
         let noise = if noisy > 0 { format!(", and {noisy} changed only by noise") } else { String::new() };
         match self.comparisons.len() {
             0 => format!("{assets}. There are no scenarios to run."),
@@ -57,48 +54,11 @@ impl<'a> Diff<'a> {
 
     /// How to read the figures, if any has an interval.
     fn method(&self) -> Option<String> {
-        let measured = self.scenarios().into_iter().filter(|comparison| changed_metrics(comparison).next().is_some());
+        let measured = self.scenarios().into_iter().filter(|comparison| comparison.changed_metrics().next().is_some());
         let runs = measured.flat_map(|comparison| comparison.batches.iter().flatten()).map(|batch| batch.trials.len());
         runs.max().filter(|runs| *runs > 1).map(|runs| {
             format!("Both versions ran on the same {runs} seeds. Each ± is a 95% interval, of the runs that finished.")
         })
-    }
-}
-
-fn is_only_noise(comparison: &Comparison) -> bool {
-    comparison.remarks().is_empty() && comparison.metrics.iter().all(|change| change.judgement() != Judgement::Moved)
-}
-
-fn changed_metrics(comparison: &Comparison) -> impl Iterator<Item = &Change> {
-    comparison.metrics.iter().filter(|change| change.judgement() != Judgement::Same)
-}
-
-/// A metric's row, in words.
-struct Figures {
-    before: String,
-    after: String,
-    change: String,
-    /// The change as a share of the value before, or that it is only noise.
-    note: String,
-}
-
-impl Figures {
-    fn of(comparison: &Comparison, change: &Change) -> Self {
-        let [before, after] = [(change.before, 0), (change.after, 1)].map(|(summary, side)| match summary {
-            Some(summary) => summary.to_string(),
-            None if comparison.batches[side].as_ref().is_ok_and(|batch| batch.metric(&change.metric).is_some()) => {
-                "did not finish".to_owned()
-            }
-            None => "none".to_owned(),
-        });
-        let share = change.difference.zip(change.before).map(|(difference, old)| difference.mean / old.mean.abs());
-        let note = match share {
-            _ if change.judgement() == Judgement::Noise => "only noise".to_owned(),
-            Some(share) if (0.0005..100.0).contains(&share.abs()) => format!("{:+.1}%", share * 100.0),
-            _ => String::new(),
-        };
-        let signed = change.difference.map(|by| format!("{}{by}", if by.mean > 0.0 { "+" } else { "" }));
-        Self { before, after, change: signed.unwrap_or_default(), note }
     }
 }
 

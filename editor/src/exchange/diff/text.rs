@@ -29,7 +29,7 @@ fn scenario(comparison: &Comparison) -> String {
         let Figures { before, after, change, note } = Figures::of(comparison, metric);
         vec![metric.metric.to_string(), before, "->".into(), after, change, note]
     };
-    let metrics = aligned("  ", &changed_metrics(comparison).map(row).collect::<Vec<_>>());
+    let metrics = aligned("  ", &comparison.changed_metrics().map(row).collect::<Vec<_>>());
     let remarks: String = comparison.remarks().iter().map(|remark| format!("  {}\n", printable(remark))).collect();
     format!("{}\n{metrics}{remarks}", printable(comparison.scenario.as_str()))
 }

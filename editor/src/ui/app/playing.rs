@@ -4,7 +4,6 @@ use egui::Context;
 use gasworks_core::authoring::*;
 
 use super::App;
-use crate::balance::Setting;
 use crate::project::{Folder, Item};
 use crate::report::why::Question;
 use crate::ui::Command;
@@ -82,11 +81,8 @@ impl App {
         let (mut scenario, runner, project) =
             (outcome.scenario.clone(), outcome.runner.clone(), self.document.project().clone());
         let variation = self.simulating.playback.variation.clone();
-        if let Some(turned) =
-            variation.iter().flat_map(|varied| &varied.settings).find(|setting| matches!(setting, Setting::Number(..)))
-        {
-            return self
-                .notify(ctx, format!("A scenario cannot keep this fight, in which {} is varied", turned.name()));
+        if let Some(turned) = variation.iter().flat_map(|varied| varied.assets()).next() {
+            return self.notify(ctx, format!("A scenario cannot keep this fight, in which {} is varied", turned.name));
         }
         let (is_quick, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
         // Playing took an actor's rotation away, which the scenario itself should keep.

@@ -93,6 +93,9 @@ impl Simulating {
         if !Arc::ptr_eq(&std::mem::replace(&mut self.seen, project.clone()), project)
             && !project.runs_like(&self.simulated.0)
         {
+            // The variation would hide an edit to the number that it turns.
+            let is_edited = |id: &AssetId| project.bundle.assets.get(id) != self.simulated.0.bundle.assets.get(id);
+            self.playback.variation.take_if(|variation| variation.assets().any(is_edited));
             self.simulated = (project.clone(), document.before_last_edit().cloned());
         }
         if let Some(subject) = self.subject.clone() {

@@ -24,12 +24,13 @@ impl Form<'_> {
     fn sweep_items(&self, ui: &mut Ui, path: Option<&FieldPath>) -> bool {
         let mut here: Vec<(Knob, f64)> = knobs(&self.view.project.bundle, &self.asset);
         here.retain(|(knob, _)| knob.path == *path.unwrap_or(&self.path));
+        here.sort_by_key(|(knob, _)| knob.part == Some(0));
         for (page, verb) in [(Page::Sweep, "Sweep"), (Page::Solve, "Solve for")] {
             for (knob, value) in &here {
                 let what = match knob.part {
                     None => "this".to_owned(),
-                    Some(0) => "a factor on this".to_owned(),
-                    Some(_) => format!("its {}", number(*value)),
+                    Some(0) => "a factor on the whole".to_owned(),
+                    Some(_) => format!("the {}", number(*value)),
                 };
                 if ui.button(format!("{verb} {what}")).clicked() {
                     self.view.ask(Intent::Study(page, knob.clone()));

@@ -5,12 +5,12 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::sheet::{self, Line};
-use crate::balance::{Change, Comparison, Findings, Judgement, Summary};
+use crate::balance::{Change, Comparison, Figures, Findings, Judgement};
 use crate::report::counted;
 use crate::ui::plan::Plan;
 use crate::ui::{Command, Intent, View, widgets};
 
-const COLUMNS: [f32; 5] = [150.0, 150.0, 160.0, 80.0, 110.0];
+const COLUMNS: [f32; 5] = [150.0, 150.0, 160.0, 90.0, 90.0];
 
 pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
     let shows_all = widgets::remembering(ui, ui.id().with("shows all"), |ui, shows_all: &mut bool| {
@@ -41,10 +41,10 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
         *shows_all
     });
     let Some(Findings::Compare(comparisons)) = super::findings(ui, view) else { return };
-    let shown: Vec<&Comparison> = comparisons
-        .iter()
-        .filter(|comparison| (shows_all && !comparison.metrics.is_empty()) || !comparison.is_same())
-        .collect();
+    let mut shown = Comparison::worth_telling(comparisons);
+    shown.extend(
+        comparisons.iter().filter(|comparison| shows_all && !comparison.metrics.is_empty() && comparison.is_same()),
+    );
     if shown.is_empty() && view.lab.desk.ending == Some(Ok(())) {
         let title = format!("Nothing has moved in {}", counted(comparisons.len(), "scenario"));
         return widgets::empty_state(
@@ -83,32 +83,13 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
 }
 
 fn metric(ui: &mut Ui, view: &View, comparison: &Comparison, change: &Change) {
-    let side = |side: usize, summary: Option<Summary>| match summary {
-        Some(summary) => summary.to_string(),
-        None if comparison.batches[side].as_ref().is_ok_and(|batch| batch.metric(&change.metric).is_some()) => {
-            "did not finish".to_owned()
-        }
-        None => "–".to_owned(),
+    let (palette, figures) = (view.palette, Figures::of(comparison, change));
+    let (ink, way) = match (change.judgement(), change.difference) {
+        (Judgement::Moved, Some(by)) if by.mean < 0.0 => (palette.hues[5], "▼ lower"),
+        (Judgement::Moved, Some(_)) => (palette.hues[1], "▲ higher"),
+        _ => (palette.label, ""),
     };
-    let (dim, mut line) =
-        (Some(view.palette.label), Line::new(change.metric.as_str(), [side(0, change.before), side(1, change.after)]));
-    let judgement = change.judgement();
-    if let Some(difference) = change.difference.filter(|_| judgement != Judgement::Same) {
-        let (sign, way) = if difference.mean < 0.0 { ("", "▼ lower") } else { ("+", "▲ higher") };
-        let share = change
-            .before
-            .filter(|before| before.mean != 0.0)
-            .map(|before| format!("{:+.1}%", 100.0 * difference.mean / before.mean.abs()));
-        let (ink, verdict) = if judgement == Judgement::Noise {
-            (dim, "only noise")
-        } else {
-            (Some(view.palette.hues[if difference.mean < 0.0 { 5 } else { 1 }]), way)
-        };
-        line.figures.extend(
-            [format!("{sign}{difference}"), share.unwrap_or_default(), verdict.to_owned()].map(|text| (text, ink)),
-        );
-    } else if judgement == Judgement::Same {
-        line.figures.push(("the same".into(), dim));
-    }
+    let mut line = Line::new(change.metric.as_str(), [figures.before, figures.after]);
+    line.figures.extend([figures.change, figures.note, way.to_owned()].map(|text| (text, Some(ink))));
     line.show(ui, &COLUMNS);
 }

@@ -88,7 +88,10 @@ fn histogram(ui: &mut Ui, view: &View, batch: &Batch, metric: usize, summary: &S
     let middle = |bin: usize| bins.start + width * (bin as f64 + if is_exact { 0.0 } else { 0.5 });
     let (tallest, aside) =
         (bins.counts.iter().copied().max().unwrap_or(1) as f64, if bins.width == 0.0 { 5.0 } else { 1.0 } * width);
-    let plot = chart::plot(ui, "histogram").show_grid([false, true]).x_axis_formatter(|mark, _| rounded(mark.value));
+    let plot = chart::plot(ui, "histogram")
+        .height(ui.available_height().min(ui.available_width() * 0.75))
+        .show_grid([false, true])
+        .x_axis_formatter(|mark, _| rounded(mark.value));
     let shown = plot
         .y_axis_formatter(|mark, _| if mark.value.fract() == 0.0 { number(mark.value) } else { String::new() })
         .show(ui, |plot| {

@@ -109,7 +109,7 @@ fn results(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) -> Option
         ),
         (known().any(|cell| cell.finished == 0), format!("{} did not finish", icon::HOURGLASS)),
     ];
-    let by: Vec<String> = grid.axes.iter().map(|axis| axis[0].name()).collect();
+    let by: Vec<String> = grid.axes.iter().map(|axis| axis[0].words()).collect();
     let notes: String = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| format!("  ·  {note}")).collect();
     ui.add(egui::Label::new(RichText::new(format!("{name} by {}{notes}", by.join(" and "))).small().weak()).truncate());
     if let [axis] = &grid.axes[..] {
@@ -170,7 +170,7 @@ fn varied(ui: &mut Ui, view: &View, all: &mut Vec<Vary>, axis: usize, scenario: 
     };
     row(ui, label, |ui| {
         let button = widgets::named(widgets::drop_down(ui, name.as_str(), ui.available_width() - ROW - 16.0), label);
-        let picked = pickers::varied(view, &button, true).map(|picked| match picked {
+        let picked = pickers::varied(view, &button.on_hover_text(&name), true).map(|picked| match picked {
             Varied::Number(knob) => Plan::vary(bundle, &knob),
             Varied::Role(name) => Vary::Role {
                 actors: scenario.actors.find(&name).and_then(|actor| actor.parent.clone()).into_iter().collect(),
