@@ -44,6 +44,10 @@ impl Sandbox {
         self
     }
 
+    pub fn path(&self, file: &str) -> std::path::PathBuf {
+        self.0.path().join(file)
+    }
+
     pub fn read(&self, file: &str) -> String {
         fs::read_to_string(self.0.path().join(file)).unwrap()
     }

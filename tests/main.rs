@@ -2,6 +2,7 @@ mod balance;
 mod balance_cli;
 mod cli;
 mod editor;
+mod exports;
 mod lints;
 mod preview;
 mod project;

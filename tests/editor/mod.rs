@@ -4,6 +4,7 @@ mod assets;
 mod balance;
 mod curves;
 mod effects;
+mod exports;
 mod files;
 mod fixes;
 mod graphs;

@@ -32,12 +32,13 @@ record! {
 /// The nodes that an output pin runs, in order.
 pub type Pin = Vec<Name>;
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Trigger {
-    Event(Tag),
-    TagAdded(Tag),
-    TagPresent(Tag),
-    Granted,
+cases! {
+    pub enum Trigger {
+        Event(Tag),
+        TagAdded(Tag),
+        TagPresent(Tag),
+        Granted,
+    }
 }
 
 impl Walk for Trigger {

@@ -24,7 +24,9 @@ record! {
 record! {
     pub struct Export {
         format: String,
+        /// From the project's folder.
         path: String,
+        on_save: bool = false,
     }
 }
 

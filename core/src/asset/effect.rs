@@ -75,12 +75,14 @@ impl<'de> Deserialize<'de> for EffectField {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Duration {
-    #[default]
-    Instant,
-    Infinite,
-    Seconds(Formula),
+cases! {
+    #[derive(Default)]
+    pub enum Duration {
+        #[default]
+        Instant,
+        Infinite,
+        Seconds(Formula),
+    }
 }
 
 impl Walk for Duration {

@@ -119,6 +119,21 @@ macro_rules! kinds {
             $(#[serde(default, skip_serializing_if = "Vec::is_empty")] $map: Map<Name, Arc<$kind>>,)*
         }
 
+        described!(Kind, |_| schema::words(&[$(stringify!($kind),)*]));
+
+        impl Described for BundleFile {
+            fn schema(definitions: &mut Definitions) -> serde_json::Value {
+                let Self { format: _, name, rules, $($map,)* } = Self::default();
+                object_schema!(
+                    definitions,
+                    format: u32,
+                    name: String = name,
+                    rules: Rules = rules,
+                    $($map: Map<Name, Arc<$kind>> = $map,)*
+                )
+            }
+        }
+
         impl BundleFile {
             pub(super) fn add(&mut self, name: Name, asset: Asset) {
                 match asset { $(Asset::$kind(asset) => self.$map.push((name, asset)),)* }

@@ -19,6 +19,7 @@ mod number;
 mod path;
 mod rewrite;
 mod scenario;
+mod schema;
 mod shared;
 mod slips;
 mod tags;
@@ -49,3 +50,4 @@ pub use walk::*;
 
 use crate::formula::{Formula, TagQuery};
 use record::unset;
+use schema::{Definitions, Described};

@@ -1,5 +1,5 @@
 //! Declares the format's structs and enums. A field is written once, with its default, and gets
-//! strict reading, writing that leaves the default out, and its place in the walk.
+//! strict reading, writing that leaves the default out, and its place in the walk and in the schema.
 
 use serde::{Deserialize, Deserializer};
 
@@ -63,6 +63,31 @@ macro_rules! read_field {
     };
 }
 
+macro_rules! some_if_given {
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
+}
+
+macro_rules! described {
+    ($name:ident, |$definitions:pat_param| $schema:expr) => {
+        impl Described for $name {
+            fn schema(definitions: &mut Definitions) -> serde_json::Value {
+                definitions.named(stringify!($name), |$definitions| $schema)
+            }
+        }
+    };
+}
+
+macro_rules! object_schema {
+    ($definitions:ident, $($field:ident: $type:ty $(= $default:expr)?,)*) => {
+        schema::object(vec![$($definitions.property::<$type>(field_key!($field), some_if_given!($($default)?)),)*])
+    };
+}
+
 /// A struct. Fields with no `= default` are required.
 macro_rules! record {
     ($(#[$doc:meta])* pub struct $name:ident {
@@ -103,6 +128,8 @@ macro_rules! record {
                 Ok(Self { $($field: read_field!($field $(, $default)?),)* })
             }
         }
+
+        described!($name, |definitions| object_schema!(definitions, $($field: $type $(= $default)?,)*));
 
         impl Walk for $name {
             fn walk(&self, walker: &mut Walker) {
@@ -173,6 +200,14 @@ macro_rules! variants {
             }
         }
 
+        described!($name, |definitions| schema::one_of(vec![
+            $(schema::variant(stringify!($bare), None),)?
+            $(schema::variant(
+                stringify!($variant),
+                Some(object_schema!(definitions, $($field: $type $(= $default)?,)*)),
+            ),)*
+        ]));
+
         impl Walk for $name {
             fn walk(&self, walker: &mut Walker) {
                 match self {
@@ -188,6 +223,21 @@ macro_rules! variants {
                 }
             }
         }
+    };
+}
+
+/// An enum whose variants hold one unnamed value, or none.
+macro_rules! cases {
+    ($(#[$doc:meta])* pub enum $name:ident { $($(#[$variant_doc:meta])* $variant:ident $(($type:ty))?,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant $(($type))?,)*
+        }
+
+        described!($name, |definitions| schema::one_of(vec![
+            $(schema::variant(stringify!($variant), some_if_given!($(<$type>::schema(definitions))?)),)*
+        ]));
     };
 }
 
@@ -296,6 +346,9 @@ macro_rules! inheriting {
             }
         }
 
+        described!($name, |definitions| object_schema!(definitions, $($field: $type = $default,)*));
+        described!($fields, |_| schema::words($fields::KEYS));
+
         impl Walk for $name {
             fn walk(&self, walker: &mut Walker) {
                 $(walker.field(stringify!($field), &self.$field);)*
@@ -319,6 +372,8 @@ macro_rules! choices {
             $first,
             $($rest,)*
         }
+
+        described!($name, |_| schema::words(&[stringify!($first), $(stringify!($rest),)*]));
 
         impl Walk for $name {
             fn walk(&self, _: &mut Walker) {}

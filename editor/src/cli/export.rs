@@ -1,47 +1,97 @@
+use clap::builder::PossibleValue;
+use strum::VariantArray;
+
 use super::*;
-use crate::exchange::{BundleFormat, export};
+use crate::exchange::{ExportError, Exporter, Written, printable, write_export};
+use crate::project::{ExportFormat, PROJECT_FILE};
 use crate::report::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A project folder or a bundle
     path: PathBuf,
-    /// What to write [default: json for a FILE that ends in .json, else ron]
+    /// What to write [default: what the name of FILE says, else ron]
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<BundleFormat>,
+    format: Option<ExportFormat>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Keep the scenarios, so that the bundle can be tested
     #[arg(long)]
     with_scenarios: bool,
+    /// Run every export that the project lists
+    #[arg(long, conflicts_with_all = ["format", "output", "with_scenarios"])]
+    all: bool,
 }
 
-pub fn run(Arguments { path, format, output, with_scenarios }: &Arguments) -> Outcome {
-    let format = choose_format(*format, output.as_deref())?;
-    let disk = open(path).map_err(Refusal::print)?;
-    if let Some(output) = output.as_ref().filter(|output| disk.owns(output)) {
-        return Err(Failure::Usage(format!("{} is part of the project; export to another file", output.display())));
+impl ValueEnum for ExportFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::VARIANTS
     }
-    match (export(&disk.saved, format, *with_scenarios), output) {
-        (Ok(text), Some(output)) => write_file(output, &text),
-        (Ok(text), None) => emit(&text),
-        (Err(errors), _) => {
-            let message = format!("nothing was exported, because the project has {}", counted(errors.len(), "error"));
-            Report::all(&disk, errors).iter().chain([&Report::error(message)]).for_each(Report::print);
-            Err(Failure::Reported)
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.about().name).help(self.about().purpose))
+    }
+}
+
+pub fn run(Arguments { path, format, output, with_scenarios, all }: &Arguments) -> Outcome {
+    let format = choose_format(*format, output.as_deref())?;
+    if *with_scenarios && !format.is_bundle() {
+        return Err(Failure::Usage(format!("only a bundle can hold scenarios, and `{}` is none", format.about().name)));
+    }
+    let disk = open(path).map_err(Refusal::print)?;
+    let exporter = Exporter::of(&disk.saved).map_err(|errors| {
+        let message = format!("nothing was exported, because the project has {}", counted(errors.len(), "error"));
+        Report::all(&disk, errors).iter().chain([&Report::error(message)]).for_each(Report::print);
+        Failure::Reported
+    })?;
+    if *all {
+        return run_listed(&exporter, &disk);
+    }
+    let text = exporter.text(format, *with_scenarios);
+    match output {
+        Some(file) => {
+            write_export(Some(&disk), file, &text).map(drop).map_err(|error| Failure::Usage(error.to_string()))
+        }
+        None => emit(&text),
+    }
+}
+
+fn run_listed(exporter: &Exporter, disk: &Disk) -> Outcome {
+    let results = exporter.run_listed(disk, |_| true);
+    if results.is_empty() {
+        return Err(Failure::Usage(format!("the project lists no exports; they go under `exports` in {PROJECT_FILE}")));
+    }
+    let (total, mut failed, mut is_unwritable) = (results.len(), 0, false);
+    for (entry, result) in results {
+        failed += usize::from(result.is_err());
+        match result {
+            Ok(Written::Anew) => emit(&format!("wrote {}\n", printable(&entry.path)))?,
+            Ok(Written::AlreadyThere) => emit(&format!("unchanged {}\n", printable(&entry.path)))?,
+            Err(ExportError::Entry(flaw)) => Report::all(disk, [Problem::Export(flaw)]).iter().for_each(Report::print),
+            Err(error) => {
+                is_unwritable = true;
+                Report::error(error.to_string()).print();
+            }
         }
     }
+    let summary = format!("{failed} of {} failed", counted(total, "export"));
+    if is_unwritable {
+        return Err(Failure::Usage(summary));
+    } else if failed > 0 {
+        Report::error(summary).print();
+    }
+    succeed_if(failed == 0)
 }
 
-/// A bundle is read as its file's name says, so the two have to agree.
-fn choose_format(asked: Option<BundleFormat>, output: Option<&Path>) -> Result<BundleFormat, Failure> {
-    let mut known = [(BundleFormat::Ron, "ron"), (BundleFormat::Json, "json")].into_iter();
-    match (asked, known.find(|(_, extension)| output.is_some_and(|file| has_extension(file, extension)))) {
-        (Some(asked), Some((named, extension))) if asked != named => Err(Failure::Usage(format!(
-            "a file that ends in .{extension} would be read in the wrong format; end it in {}",
-            asked.suffix()
+/// A file is read as its name says, so the two have to agree.
+fn choose_format(asked: Option<ExportFormat>, output: Option<&Path>) -> Result<ExportFormat, Failure> {
+    match (asked, output.and_then(ExportFormat::of_file)) {
+        (Some(asked), Some(named)) if asked.extension() != named.extension() => Err(Failure::Usage(format!(
+            "a file that ends in .{} would be read in the wrong format; end it in {}",
+            named.extension(),
+            asked.about().suffix
         ))),
-        (_, named) => Ok(asked.or(named.map(|(format, _)| format)).unwrap_or_default()),
+        (_, named) => Ok(asked.or(named).unwrap_or_default()),
     }
 }

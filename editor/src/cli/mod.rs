@@ -50,7 +50,7 @@ enum Command {
     Diff(diff::Arguments),
     /// Rename a tag, an attribute, a curve or an asset, wherever it is used
     Rename(rename::Arguments),
-    /// Write the bundle that a game loads
+    /// Write the bundle that a game loads, constants for its code, or all of the project's exports
     Export(export::Arguments),
 }
 

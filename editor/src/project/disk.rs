@@ -8,7 +8,7 @@ use std::{fs, io};
 use gasworks_core::authoring::{self, Asset, AssetId, Bundle, DiagnosticCode, FORMAT, ReadError, file_name_flaw, fold};
 use rayon::prelude::*;
 
-use super::files::{asset_in, parse_item, read_lossily, read_text, rewrite};
+use super::files::{asset_in, is_named_like_a_project_file, parse_item, read_lossily, read_text, resolved, rewrite};
 use super::{Item, PROJECT_FILE, Project, Settings, Unreadable, sort_key, splice};
 
 /// Where a project is kept, and what was last read from or written to there.
@@ -211,9 +211,16 @@ impl Disk {
 
     /// Whether writing to `path` would replace the project's own work, or add a broken asset to it.
     pub fn owns(&self, path: &Path) -> bool {
-        let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
-        let (own, path) = (real(&self.path), real(path));
-        path == own || (path.starts_with(&own) && (path.ends_with(PROJECT_FILE) || asset_in(&path).is_some()))
+        let (own, real) = (resolved(&self.path), resolved(path));
+        let would_load = |path: &Path| {
+            is_named_like_a_project_file(path) && path.ancestors().skip(1).any(|folder| resolved(folder) == own)
+        };
+        // A link can put one of the project's files anywhere, under any name.
+        let is_linked = || {
+            let files = self.files.values().chain(&self.main).chain(&self.broken);
+            real.is_file() && files.par_bridge().any(|file| resolved(&file.path) == real)
+        };
+        real == own || would_load(&real) || would_load(path) || is_linked()
     }
 
     /// Writes a whole project into a folder that holds none.

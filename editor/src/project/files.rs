@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use gasworks_core::authoring::*;
 
-use super::{Folder, Item};
+use super::{Folder, Item, PROJECT_FILE};
 
 /// The kind and name of the asset that a file with this name holds.
 pub fn asset_in(file: &Path) -> Option<AssetId> {
@@ -15,6 +15,24 @@ pub fn asset_in(file: &Path) -> Option<AssetId> {
         let (stem, suffix) = name.split_at_checked(name.len().checked_sub(kind.suffix().len())?)?;
         suffix.eq_ignore_ascii_case(kind.suffix()).then(|| AssetId::new(kind, stem))
     })
+}
+
+/// Whether a file with this name would be loaded, were it in a project's folder.
+pub fn is_named_like_a_project_file(file: &Path) -> bool {
+    file.ends_with(PROJECT_FILE) || asset_in(file).is_some()
+}
+
+/// Where a write to `path` would land, with links followed, even if some of its folders are yet to be made.
+pub fn resolved(path: &Path) -> PathBuf {
+    let step = |mut so_far: PathBuf, part: Component| {
+        match part {
+            Component::ParentDir => _ = so_far.pop(),
+            part => so_far.push(part),
+        }
+        fs::canonicalize(&so_far).unwrap_or(so_far)
+    };
+    fs::canonicalize(path)
+        .unwrap_or_else(|_| std::path::absolute(path).unwrap_or_default().components().fold(PathBuf::new(), step))
 }
 
 /// `file` is within the project.

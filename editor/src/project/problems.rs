@@ -7,6 +7,8 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 use ron2::ast::{Expr, MapEntry, MapExpr, StructBody};
 
+use super::disk::File;
+use super::exports::{self, ExportFlaw};
 use super::files::{line_and_column, read_lossily};
 use super::{Disk, Project, Unreadable, lints};
 
@@ -14,12 +16,21 @@ use super::{Disk, Project, Unreadable, lints};
 pub enum Problem {
     File(Unreadable),
     Field(Diagnostic),
+    Export(ExportFlaw),
 }
 
 /// Errors first.
 pub fn problems(project: &Project) -> Vec<Problem> {
-    let diagnostics = errors(&project.bundle).into_iter().chain(lints::warnings(project));
-    project.unreadable.iter().cloned().map(Problem::File).chain(diagnostics.map(Problem::Field)).collect()
+    let mut problems = export_blockers(project);
+    problems.extend(exports::check(&project.exports).filter_map(Result::err).map(Problem::Export));
+    problems.extend(lints::warnings(project).into_iter().map(Problem::Field));
+    problems
+}
+
+/// The errors of the files and the assets. One in the list of exports stops only its own entry.
+pub fn export_blockers(project: &Project) -> Vec<Problem> {
+    let diagnostics = errors(&project.bundle).into_iter().map(Problem::Field);
+    project.unreadable.iter().cloned().map(Problem::File).chain(diagnostics).collect()
 }
 
 impl Problem {
@@ -27,6 +38,7 @@ impl Problem {
         match self {
             Self::File(file) => file.code,
             Self::Field(diagnostic) => diagnostic.code,
+            Self::Export(flaw) => flaw.code,
         }
     }
 
@@ -34,10 +46,15 @@ impl Problem {
         self.code().severity()
     }
 
+    pub fn blocks_export(&self) -> bool {
+        self.severity() == Severity::Error && !matches!(self, Self::Export(_))
+    }
+
     pub fn message(&self) -> &str {
         match self {
             Self::File(file) => &file.error.message,
             Self::Field(diagnostic) => &diagnostic.message,
+            Self::Export(flaw) => &flaw.message,
         }
     }
 
@@ -45,6 +62,7 @@ impl Problem {
         match self {
             Self::File(file) => file.error.help.clone(),
             Self::Field(diagnostic) => diagnostic.suggestion.as_ref().map(|near| format!("did you mean `{near}`?")),
+            Self::Export(flaw) => flaw.help.clone(),
         }
     }
 
@@ -122,6 +140,7 @@ impl<'d> Locator<'d> {
         match problem {
             Problem::File(file) => Some(Source::of_error(self.disk.path.join(&file.file), &file.error)),
             Problem::Field(Diagnostic { asset, path, span, .. }) => self.field(asset, path, span.clone()),
+            Problem::Export(flaw) => self.in_file(self.disk.main.as_ref()?, &Vec::from_iter(&flaw.field.0), None),
         }
     }
 
@@ -129,11 +148,15 @@ impl<'d> Locator<'d> {
         let file = self.disk.file(asset)?;
         let in_bundle = [Segment::Field(asset.kind.bundle_field()), Segment::Key(asset.name.clone())];
         let segments: Vec<&Segment> = in_bundle.iter().filter(|_| self.disk.is_bundle).chain(&path.0).collect();
+        self.in_file(file, &segments, within)
+    }
+
+    fn in_file(&mut self, file: &'d File, segments: &[&Segment], within: Option<Range<usize>>) -> Option<Source> {
         self.latest.take_if(|(path, _)| *path != file.path);
         // JSON parses as RON too, with maps where RON has structs.
         let parse = || ron2::ast::parse_document(&file.text).ok().and_then(|document| document.value);
         let (_, root) = self.latest.get_or_insert_with(|| (&file.path, parse()));
-        let span = root.as_ref().map_or(0..0, |root| first_line(&file.text, locate(root, &segments, within)));
+        let span = root.as_ref().map_or(0..0, |root| first_line(&file.text, locate(root, segments, within)));
         let (line, column) = line_and_column(&file.text, span.start);
         Some(Source { path: file.path.clone(), text: file.text.clone(), span, line, column })
     }

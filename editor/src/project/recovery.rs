@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gasworks_core::authoring::{AssetId, Rules};
+use gasworks_core::authoring::{AssetId, Export, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::files::{asset_in, parse_item};
@@ -19,7 +19,7 @@ const LOCK: &str = "lock";
 pub struct Work {
     /// `None` for the starter, before its first save.
     pub place: Option<PathBuf>,
-    settings: Option<(String, Rules)>,
+    settings: Option<(String, Rules, Vec<Export>)>,
     assets: Vec<Change>,
     drafts: Vec<(PathBuf, String)>,
 }
@@ -58,7 +58,7 @@ impl Unsaved {
             place: place.clone(),
             settings: Some(project.settings())
                 .filter(|settings| *settings != saved.settings())
-                .map(|settings| (settings.name, settings.rules)),
+                .map(|settings| (settings.name, settings.rules, settings.exports)),
             assets: project.changed_since(saved).into_iter().map(change).collect(),
             drafts: project.drafts.iter().map(|(file, text)| (file.clone(), text.to_string())).collect(),
         }
@@ -111,7 +111,7 @@ impl Document {
             work.settings
                 .clone()
                 .into_iter()
-                .for_each(|(name, rules)| project.set_settings(Settings { name, rules, ..project.settings() }));
+                .for_each(|(name, rules, exports)| project.set_settings(Settings { name, rules, exports }));
         });
         self.conflicts.extend(stale.into_iter().filter(|_| self.disk.is_some()));
         self.compare_with_disk();

@@ -16,6 +16,7 @@ pub enum Command {
     Save,
     SaveAs,
     Export,
+    RunExports,
     ProjectSettings,
     Quit,
     Undo,
@@ -88,7 +89,13 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
     [
         (
             "File",
-            &[&[NewProject, OpenProject, OpenStarter, Reload], &[Save, SaveAs, Export], &[ProjectSettings], &[Quit]],
+            &[
+                &[NewProject, OpenProject, OpenStarter, Reload],
+                &[Save, SaveAs],
+                &[Export, RunExports],
+                &[ProjectSettings],
+                &[Quit],
+            ],
         ),
         ("Edit", &[&[Undo, Redo], &CREATIONS, &[Rename, Duplicate, Move, Delete], &[Find, FindUsages, Palette]]),
         (
@@ -151,6 +158,7 @@ impl Command {
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
             Self::Export => "Export…",
+            Self::RunExports => "Run the project's exports",
             Self::ProjectSettings => "Project settings…",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
@@ -209,6 +217,7 @@ impl Command {
             Self::Save => (plain, Key::S),
             Self::SaveAs => (shifted, Key::S),
             Self::Export => (plain, Key::E),
+            Self::RunExports => (shifted, Key::E),
             Self::Quit => (plain, Key::Q),
             Self::Undo => (plain, Key::Z),
             Self::Redo => (shifted, Key::Z),
@@ -281,6 +290,7 @@ impl Command {
             Self::Rename | Self::FindUsages => view.active.is_some(),
             Self::Turn(face) => view.active.is_some_and(|id| Face::of(id.kind).contains(&face)),
             Self::Move => view.active.is_some() && view.has_folders(),
+            Self::RunExports => view.has_folders(),
             Self::Back => view.can_retrace[0],
             Self::Forward => view.can_retrace[1],
             Self::Reload => view.document.disk().is_some(),

@@ -7,12 +7,11 @@ use gasworks_core::authoring::*;
 
 use super::Command;
 use super::app::{Lab, Log, Suite};
-use super::dialogs::TagDialog;
+use super::dialogs::{ExportOptions, TagDialog};
 use super::plan::{Page, Plan};
 use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::balance::{Knob, Variation};
-use crate::exchange::BundleFormat;
 use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
 use crate::project::rename::Renaming;
 use crate::project::{Document, Folder, Problem, Project, Side, recovery::Orphan};
@@ -70,11 +69,7 @@ pub enum Intent {
         folder: PathBuf,
         then: Option<Departure>,
     },
-    Export {
-        file: PathBuf,
-        format: BundleFormat,
-        with_scenarios: bool,
-    },
+    Export(PathBuf, ExportOptions),
     SaveReport(PathBuf),
     Notice(String),
     /// Opens a file that did not load, as text.

@@ -7,7 +7,12 @@ use super::command::MENUS;
 use super::intent::Departure;
 use super::{Command, Intent, View, widgets};
 
-pub fn bar(ui: &mut Ui, view: &View, notice: Option<&str>) {
+pub struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+}
+
+pub fn bar(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -81,7 +86,7 @@ fn recent(ui: &mut Ui, view: &View) {
     });
 }
 
-fn status(ui: &mut Ui, view: &View, notice: Option<&str>) {
+fn status(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
     let palette = view.palette;
     ui.spacing_mut().item_spacing.x = 6.0;
     if widgets::quiet_button(ui, icon::EXPORT, "Export").on_hover_text("Write the bundle that a game loads").clicked() {
@@ -101,8 +106,9 @@ fn status(ui: &mut Ui, view: &View, notice: Option<&str>) {
     let place =
         view.document.disk().map_or("Not saved to a folder yet".to_owned(), |disk| disk.path.display().to_string());
     widgets::summary(ui, &view.project.bundle.name).on_hover_text(place);
-    if let Some(notice) = notice {
+    if let Some(Notice { text, is_warning }) = notice {
+        let color = if *is_warning { palette.warning } else { palette.good };
         ui.add_space(16.0);
-        ui.add(egui::Label::new(RichText::new(notice).color(palette.good)).truncate());
+        ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());
     }
 }

@@ -77,7 +77,7 @@ impl App {
             Intent::Leave(departure) | Intent::LeaveNow(departure) => self.leave(ctx, departure),
             Intent::Save { is_forced, then } => self.save_project(ctx, is_forced, then),
             Intent::SaveAs { folder, then } => self.save_as(ctx, &folder, then),
-            Intent::Export { file, format, with_scenarios } => self.export(ctx, file, format, with_scenarios),
+            Intent::Export(file, options) => self.export(ctx, file, options),
             Intent::Mend(file) => self.dock.open_file(file),
             Intent::Resolve(id, side) => {
                 self.document.resolve(&id, side);
@@ -114,7 +114,8 @@ impl App {
             Command::NewProject => self.ask_for_path(Purpose::New { is_empty: false }),
             Command::OpenProject => self.ask_for_path(Purpose::Open),
             Command::SaveAs => self.ask_for_path(Purpose::SaveAs { then: None }),
-            Command::Export => self.ask_for_path(Purpose::Export { with_scenarios: false }),
+            Command::Export => self.ask_for_path(Purpose::Export(Default::default())),
+            Command::RunExports => self.run_exports(ctx),
             Command::OpenStarter => self.carry_out(ctx, Intent::Leave(Departure::Starter)),
             Command::Reload => {
                 self.place().into_iter().for_each(|place| self.carry_out(ctx, Intent::Leave(Departure::Open(place))))

@@ -1,20 +1,19 @@
-//! Opening, saving and exporting.
+//! Opening and saving.
 
 use std::path::{Path, PathBuf};
 
 use egui::Context;
 
 use super::App;
-use crate::exchange::{BundleFormat, export};
 use crate::project::{Document, Overwrite, Project, SaveError, starter, write_atomically};
 use crate::report::{capitalised, counted};
 use crate::ui::dialogs::{Dialog, PathDialog, Purpose};
 use crate::ui::intent::Departure;
 use crate::ui::widgets::prose;
 
-const MOST_RECENT: usize = 10;
+pub(super) const MOST_RECENT: usize = 10;
 
-fn sentence(error: &dyn ToString) -> String {
+pub(super) fn sentence(error: &dyn ToString) -> String {
     let text = prose(&error.to_string());
     // A message that starts with a path keeps its spelling.
     if text.split(' ').next().is_some_and(|word| word.contains(['/', '\\', '.'])) {
@@ -45,7 +44,7 @@ impl App {
         }
     }
 
-    pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
+    pub(super) fn ask_for_path(&mut self, mut purpose: Purpose) {
         let place = self.place();
         let beside = place.iter().chain(&self.places.recent).find_map(|path| path.parent()).map(Path::to_owned);
         let beside = beside.or_else(std::env::home_dir).unwrap_or_default();
@@ -59,16 +58,17 @@ impl App {
         let unused = |wanted: &str| {
             beside.join(crate::project::free_name(wanted, |name| beside.join(name.as_str()).exists()).as_str())
         };
-        let suggested = match purpose {
+        let suggested = match &mut purpose {
             Purpose::New { .. } => unused("MyGame"),
             Purpose::SaveAs { .. } => unused(name),
             Purpose::Open => beside.clone(),
             Purpose::Report => beside.join(format!("{name} changes.html")),
-            Purpose::Export { .. } => {
-                let last =
-                    self.places.exports.iter().find(|(project, _)| *project == place).map(|(_, file)| file.clone());
+            Purpose::Export(options) => {
+                let last = self.places.exports.iter().find(|(project, ..)| *project == place);
+                options.format = last.map_or(options.format, |(.., format)| *format);
                 let folder = place.as_ref().filter(|place| place.is_dir()).unwrap_or(&beside);
-                last.unwrap_or_else(|| folder.join(format!("{name}{}", BundleFormat::Ron.suffix())))
+                let first = || folder.join(format!("{name}{}", options.format.about().suffix));
+                last.map_or_else(first, |(_, file, _)| file.clone())
             }
         };
         self.dialog = Some(Dialog::Path(PathDialog::new(purpose, &suggested)));
@@ -118,11 +118,8 @@ impl App {
         if self.document.conflicts().len() > 0 {
             self.dialog = Some(Dialog::Conflicts);
         } else if errors.is_empty() {
-            self.notify(
-                ctx,
-                if count == 0 { "Saved".to_owned() } else { format!("Saved {}", counted(count, "asset")) },
-            );
-            then.into_iter().for_each(|departure| self.leave(ctx, departure));
+            let saved = if count == 0 { "Saved".to_owned() } else { format!("Saved {}", counted(count, "asset")) };
+            self.finish_save(ctx, saved, then);
         } else if self.document.disk().is_some_and(|disk| disk.is_bundle)
             && errors.iter().all(|error| matches!(error, SaveError::ChangedOutside(_)))
             && !is_forced
@@ -163,19 +160,5 @@ impl App {
             Err(error) => self.fail(failure, error),
         }
         written.is_ok()
-    }
-
-    pub(super) fn export(&mut self, ctx: &Context, file: PathBuf, format: BundleFormat, with_scenarios: bool) {
-        const FAILURE: &str = "It was not exported";
-        match export(self.document.project(), format, with_scenarios) {
-            Ok(text) if self.write_outside(&file, &text, FAILURE) => {}
-            Ok(_) => return,
-            Err(errors) => return self.fail(FAILURE, &format!("the project has {}", counted(errors.len(), "error"))),
-        }
-        self.notify(ctx, format!("Exported {}", file.display()));
-        let place = self.place();
-        self.places.exports.retain(|(project, _)| *project != place);
-        self.places.exports.insert(0, (place, file));
-        self.places.exports.truncate(MOST_RECENT);
     }
 }

@@ -2,6 +2,7 @@
 
 mod balancing;
 mod commands;
+mod exporting;
 mod files;
 mod guarding;
 mod playing;
@@ -20,7 +21,7 @@ use super::dock::Dock;
 use super::intent::{Departure, Reveal};
 use super::{Command, Intent, View, canvas, fonts, forms, menu, theme};
 use crate::preview::Preview;
-use crate::project::{Document, starter};
+use crate::project::{Document, ExportFormat, starter};
 pub(super) use balancing::{Desk, Lab};
 use simulating::Simulating;
 pub(super) use simulating::{Log, Suite};
@@ -40,7 +41,7 @@ pub struct App {
     usages: Option<Referent>,
     renamings: renaming::Renamings,
     /// What has just been done, and until when that is shown.
-    notice: Option<(String, f64)>,
+    notice: Option<(menu::Notice, f64)>,
     places: Places,
     /// The control whose drag or typing the gesture in progress belongs to.
     gesture: Option<Id>,
@@ -53,8 +54,8 @@ pub struct App {
 struct Places {
     /// Latest first.
     recent: Vec<PathBuf>,
-    /// Each project with the file it was last exported to.
-    exports: Vec<(Option<PathBuf>, PathBuf)>,
+    /// Each project with the file and format of its last export.
+    exports: Vec<(Option<PathBuf>, PathBuf, ExportFormat)>,
 }
 
 impl App {
@@ -124,8 +125,12 @@ impl App {
         }
     }
 
-    fn notify(&mut self, ctx: &Context, notice: String) {
-        self.notice = Some((notice, ctx.time() + NOTICE_SECONDS));
+    fn notify(&mut self, ctx: &Context, text: String) {
+        self.notice = Some((menu::Notice { text, is_warning: false }, ctx.time() + NOTICE_SECONDS));
+    }
+
+    fn warn(&mut self, ctx: &Context, text: String) {
+        self.notice = Some((menu::Notice { text, is_warning: true }, ctx.time() + NOTICE_SECONDS));
     }
 
     fn draw(&mut self, ui: &mut egui::Ui) -> Vec<Intent> {
@@ -165,7 +170,7 @@ impl App {
             .frame(chrome.inner_margin(egui::Margin::symmetric(6, 3)))
             .show_separator_line(false)
             .show(ui, |ui| {
-                menu::bar(ui, &view, self.notice.as_ref().map(|(notice, _)| notice.as_str()));
+                menu::bar(ui, &view, self.notice.as_ref().map(|(notice, _)| notice));
             });
         egui::CentralPanel::no_frame().frame(chrome).show(ui, |ui| self.dock.show(ui, &view));
         let shortcut =

@@ -2,6 +2,7 @@
 
 mod asset;
 mod delete;
+mod export;
 mod palette;
 mod path;
 mod rename;
@@ -14,6 +15,7 @@ use gasworks_core::authoring::{AssetId, Severity};
 
 pub use asset::{AssetDialog, Task};
 pub use delete::DeleteDialog;
+pub use export::ExportOptions;
 pub use path::{PathDialog, Purpose};
 pub use rename::RenameDialog;
 pub use tags::TagDialog;
@@ -32,6 +34,7 @@ pub enum Dialog {
     Tags(TagDialog),
     Unsaved(Departure),
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
+    ExportsFailed { reasons: Vec<String>, is_saved: bool, then: Option<Departure> },
     Failed { title: &'static str, reason: String },
     Settings(Settings),
     Conflicts,
@@ -75,6 +78,7 @@ impl Dialog {
             Self::Tags(dialog) => dialog.show(ui, view),
             Self::Unsaved(departure) => unsaved(ui, view, departure),
             Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),
+            Self::ExportsFailed { reasons, is_saved, then } => export::failed(ui, view, reasons, *is_saved, then),
             Self::Settings(settings) => project_settings(ui, view, settings),
             Self::Failed { title, reason } => {
                 ui.heading(*title);
@@ -97,6 +101,13 @@ impl Dialog {
 
 fn error(ui: &mut Ui, message: &str) {
     widgets::note(ui, super::theme::palette(ui).severity(Severity::Error), message);
+}
+
+fn first_errors(ui: &mut Ui, reasons: &[String]) {
+    reasons.iter().take(5).for_each(|reason| error(ui, reason));
+    if reasons.len() > 5 {
+        ui.weak(format!("And {} more.", reasons.len() - 5));
+    }
 }
 
 fn labelled<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
@@ -173,10 +184,7 @@ fn unsaved(ui: &mut Ui, view: &View, departure: &Departure) -> Answer {
 
 fn save_failed(ui: &mut Ui, view: &View, reasons: &[String], can_overwrite: bool, then: &Option<Departure>) -> Answer {
     ui.heading("Not everything was saved");
-    reasons.iter().take(5).for_each(|reason| error(ui, reason));
-    if reasons.len() > 5 {
-        ui.weak(format!("And {} more.", reasons.len() - 5));
-    }
+    first_errors(ui, reasons);
     ui.label(
         "Your work is still here, and those files are as they were. File › Save as… writes it all to another folder, and File › Reload from disk gives it up.",
     );
@@ -188,12 +196,17 @@ fn save_failed(ui: &mut Ui, view: &View, reasons: &[String], can_overwrite: bool
 }
 
 fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer {
+    ui.set_width(DIALOG_WIDTH * 1.25);
     ui.heading("Project settings");
     labelled(ui, "Name", |ui| {
         widgets::named(ui.add(widgets::text_field(&mut settings.name, "", ui.available_width())), "Project name")
     });
     labelled(ui, "Rules", |ui| widgets::named(widgets::choice(ui, &mut settings.rules, &forms::options()), "Rules"));
     ui.weak("The two differ on which of several overrides wins, on clearing a stack without refusing the overflow, and on executions with no period.");
+    if view.has_folders() {
+        ui.separator();
+        export::list(ui, &mut settings.exports);
+    }
     let is_unreadable = view.project.unreadable.iter().any(|broken| broken.file.as_os_str() == PROJECT_FILE);
     if is_unreadable {
         error(ui, &format!("{PROJECT_FILE} did not load, and has to be mended first."));

@@ -6,11 +6,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_core::authoring::Severity;
 
-use super::{Answer, buttons, error, labelled};
-use crate::exchange::BundleFormat;
-use crate::report::counted;
+use super::{Answer, ExportOptions, buttons, error, export, labelled};
 use crate::ui::intent::Departure;
 use crate::ui::{Intent, View, widgets};
 
@@ -19,7 +16,7 @@ pub enum Purpose {
     New { is_empty: bool },
     Open,
     SaveAs { then: Option<Departure> },
-    Export { with_scenarios: bool },
+    Export(ExportOptions),
     Report,
 }
 
@@ -70,9 +67,12 @@ impl PathDialog {
                 "File",
                 "Save report",
             ),
-            Purpose::Export { .. } => {
-                ("Export", "A bundle is the whole project in the one file that a game loads.", "File", "Export bundle")
-            }
+            Purpose::Export(_) => (
+                "Export",
+                "A bundle is the whole project in the one file that a game loads. The other formats are for its code.",
+                "File",
+                "Export file",
+            ),
         };
         ui.heading(title);
         ui.weak(advice);
@@ -91,18 +91,10 @@ impl PathDialog {
             Purpose::Report => Intent::SaveReport(path),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
             Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
-            Purpose::Export { with_scenarios } => Intent::Export { format: self.format(), file: path, with_scenarios },
+            Purpose::Export(options) => Intent::Export(path, options),
         });
         self.takes_focus = true;
         Answer::Pending
-    }
-
-    fn format(&self) -> BundleFormat {
-        if self.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-            BundleFormat::Json
-        } else {
-            BundleFormat::Ron
-        }
     }
 
     fn path_field(&mut self, ui: &mut Ui) {
@@ -151,7 +143,7 @@ impl PathDialog {
                     .set_title("Choose gasworks.ron, or a bundle")
                     .add_filter("Gasworks", &["ron", "json"])
                     .pick_file(),
-                Purpose::Export { .. } | Purpose::Report => {
+                Purpose::Export(_) | Purpose::Report => {
                     dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
                 }
             });
@@ -162,7 +154,7 @@ impl PathDialog {
 
     /// Says whether nothing stands in the way.
     fn options(&mut self, ui: &mut Ui, view: &View) -> bool {
-        let (path, mut format) = (self.path(), self.format());
+        let path = self.path();
         match &mut self.purpose {
             Purpose::Open | Purpose::SaveAs { .. } | Purpose::Report => {}
             Purpose::New { is_empty } => {
@@ -172,34 +164,11 @@ impl PathDialog {
                 ];
                 labelled(ui, "With", |ui| widgets::named(widgets::choice(ui, is_empty, &options), "Start with"));
             }
-            Purpose::Export { with_scenarios } => {
-                let shown = format;
-                labelled(ui, "Format", |ui| {
-                    widgets::named(
-                        widgets::choice(
-                            ui,
-                            &mut format,
-                            &[(BundleFormat::Ron, "RON", ""), (BundleFormat::Json, "JSON", "")],
-                        ),
-                        "Format",
-                    );
-                    widgets::checkbox(ui, with_scenarios, "With the scenarios");
-                });
-                if format != shown {
-                    self.text = path
-                        .with_extension(format.suffix().rsplit('.').next().unwrap_or_default())
-                        .display()
-                        .to_string();
+            Purpose::Export(options) => {
+                if let Some(renamed) = options.show(ui, view, &path) {
+                    (self.text, self.failure) = (renamed.display().to_string(), None);
                 }
-                let errors = view.problems.iter().filter(|problem| problem.severity() == Severity::Error).count();
-                if errors > 0 {
-                    error(
-                        ui,
-                        &format!(
-                            "The project has {}. Mend what Problems lists, and export then.",
-                            counted(errors, "error")
-                        ),
-                    );
+                if !export::is_free_of_errors(ui, view) {
                     return false;
                 } else if path.is_file() && self.failure.is_none() {
                     ui.weak("This replaces the file that is there.");

@@ -4,11 +4,11 @@ use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{Diagnostic, Severity};
 
-use crate::project::{Fix, Problem};
+use crate::project::{Fix, PROJECT_FILE, Problem};
 use crate::ui::forms::problem_text;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, Row, RowResponse};
-use crate::ui::{Intent, View};
+use crate::ui::{Command, Intent, View};
 
 /// Kept free at the end of every warning's row, so that the codes and the buttons line up.
 const BUTTONS_WIDTH: f32 = 240.0;
@@ -35,6 +35,7 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
             (file.file.display().to_string(), format!("line {}, column {}", file.error.line, file.error.column))
         }
         Problem::Field(Diagnostic { asset, path, .. }) => (asset.name.to_string(), crate::report::field_words(path)),
+        Problem::Export(flaw) => (PROJECT_FILE.to_owned(), crate::report::field_words(&flaw.field)),
     };
     let (text, code) = (format!("{place}: {message}"), problem.code().to_string());
     let severity = view.palette.severity(problem.severity());
@@ -48,7 +49,8 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
         Problem::Field(Diagnostic { asset, path, .. }) if shown.is_chosen() => {
             view.ask(Intent::Reveal(asset.clone(), path.clone()))
         }
-        Problem::Field(_) => _ = shown.response.on_hover_text(message),
+        Problem::Export(_) if shown.is_chosen() => view.run(Command::ProjectSettings),
+        Problem::Field(_) | Problem::Export(_) => _ = shown.response.on_hover_text(message),
         Problem::File(file) => {
             if shown.is_chosen() {
                 view.ask(Intent::Mend(file.file.clone()));
