@@ -36,7 +36,7 @@ fn scenario(comparison: &Comparison) -> Value {
         let is_noise = change.judgement() == Judgement::Noise;
         json!({ "name": change.metric, "before": before, "after": after, "change": by, "noise": is_noise })
     };
-    let expectation = |Shift { expectation: Expectation { at, that, .. }, passes }: &Shift| {
+    let expectation = |Shift { expectation: Expectation { at, that, .. }, passes, .. }: &Shift| {
         let [before, after] = passes.map(|share| share.map(|(passed, runs)| json!({ "passed": passed, "runs": runs })));
         json!({ "at": at.map(|at| at.0), "that": that.to_string(), "before": before, "after": after })
     };
