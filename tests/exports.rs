@@ -17,7 +17,7 @@ use crate::cli::{Sandbox, assert_has};
 
 #[track_caller]
 fn export(project: &Project, format: ExportFormat) -> String {
-    Exporter::of(project).unwrap().text(format, false)
+    Exporter::of(project).unwrap().text(format, false, None)
 }
 
 fn parsed(text: &str) -> Value {
@@ -72,7 +72,7 @@ fn every_json_export_satisfies_the_schema() {
     for project in starter_and_conformance() {
         let schema = parsed(&export(&project, ExportFormat::Schema));
         for with_scenarios in [false, true] {
-            let bundle = parsed(&Exporter::of(&project).unwrap().text(ExportFormat::Json, with_scenarios));
+            let bundle = parsed(&Exporter::of(&project).unwrap().text(ExportFormat::Json, with_scenarios, None));
             assert_eq!(bundle.get("scenarios").is_some(), with_scenarios);
             assert!(satisfies(&bundle, &schema, &schema), "{}", project.bundle.name);
         }

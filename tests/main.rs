@@ -3,6 +3,7 @@ mod balance_cli;
 mod cli;
 mod editor;
 mod exports;
+mod import;
 mod lints;
 mod preview;
 mod project;

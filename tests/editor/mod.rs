@@ -8,6 +8,7 @@ mod exports;
 mod files;
 mod fixes;
 mod graphs;
+mod imports;
 mod looking;
 mod refactoring;
 mod safety;

@@ -72,6 +72,14 @@ macro_rules! kinds {
             pub fn allow_mut(&mut self) -> &mut Vec<Name> {
                 match self { $(Self::$kind(asset) => &mut Arc::make_mut(asset).allow,)* }
             }
+
+            pub fn data(&self) -> &Map<Name, String> {
+                match self { $(Self::$kind(asset) => &asset.data,)* }
+            }
+
+            pub fn data_mut(&mut self) -> &mut Map<Name, String> {
+                match self { $(Self::$kind(asset) => &mut Arc::make_mut(asset).data,)* }
+            }
         }
 
         impl PartialEq for Asset {

@@ -48,7 +48,7 @@ pub fn run(Arguments { path, format, output, with_scenarios, all }: &Arguments) 
     if *all {
         return run_listed(&exporter, &disk);
     }
-    let text = exporter.text(format, *with_scenarios);
+    let text = exporter.text(format, *with_scenarios, output.as_deref());
     match output {
         Some(file) => {
             write_export(Some(&disk), file, &text).map(drop).map_err(|error| Failure::Usage(error.to_string()))

@@ -6,6 +6,7 @@ mod diagnostics;
 mod diff;
 mod explain;
 mod export;
+mod import;
 mod new;
 mod rename;
 mod sim;
@@ -50,6 +51,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Rename a tag, an attribute, a curve or an asset, wherever it is used
     Rename(rename::Arguments),
+    /// Bring in Unreal's effects, curve tables and tags, or spreadsheets
+    Import(import::Arguments),
     /// Write the bundle that a game loads, constants for its code, or all of the project's exports
     Export(export::Arguments),
 }
@@ -120,6 +123,7 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
         Some(Command::Sweep(arguments)) => sweep::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Rename(arguments)) => rename::run(&arguments),
+        Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
     }
 }

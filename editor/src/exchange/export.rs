@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use gasworks_core::authoring::{Bundle, Export};
 
+use super::unreal::{curve_table, tag_ini};
 use super::{bevy_tags, bundle, rust};
 use crate::project::exports::{self, ExportFlaw};
 use crate::project::{Disk, ExportFormat, Problem, Project, export_blockers, write_atomically};
@@ -35,7 +36,8 @@ impl<'p> Exporter<'p> {
         if errors.is_empty() { Ok(Self(project)) } else { Err(errors) }
     }
 
-    pub fn text(&self, format: ExportFormat, with_scenarios: bool) -> String {
+    /// `file` is where it will go, whose name may pick a curve table.
+    pub fn text(&self, format: ExportFormat, with_scenarios: bool, file: Option<&Path>) -> String {
         let bundle = bundle::for_a_game(&self.0.bundle, with_scenarios && format.is_bundle());
         match format {
             ExportFormat::Ron => bundle.to_ron(),
@@ -43,6 +45,10 @@ impl<'p> Exporter<'p> {
             ExportFormat::Schema => Bundle::json_schema(),
             ExportFormat::Rust => rust::constants(&bundle),
             ExportFormat::BevyTags => bevy_tags::table(&bundle),
+            ExportFormat::UnrealTags => tag_ini::write(&bundle),
+            ExportFormat::UnrealCurves => {
+                curve_table::csv(&bundle, file).expect("rows of one length are written to memory")
+            }
         }
     }
 
@@ -53,8 +59,9 @@ impl<'p> Exporter<'p> {
         is_wanted: impl Fn(&Export) -> bool,
     ) -> Vec<(&'p Export, Result<Written, ExportError>)> {
         let run = |entry: &Export, format: Result<ExportFormat, ExportFlaw>| {
-            let text = self.text(format.map_err(ExportError::Entry)?, false);
-            write_export(Some(disk), &disk.path.join(exports::file_of(entry)), &text)
+            let file = disk.path.join(exports::file_of(entry));
+            let text = self.text(format.map_err(ExportError::Entry)?, false, Some(&file));
+            write_export(Some(disk), &file, &text)
         };
         let entries = self.0.exports.iter().zip(exports::check(&self.0.exports));
         entries.filter(|(entry, _)| is_wanted(entry)).map(|(entry, format)| (entry, run(entry, format))).collect()

@@ -18,6 +18,8 @@ pub enum ExportFormat {
     Schema,
     Rust,
     BevyTags,
+    UnrealTags,
+    UnrealCurves,
 }
 
 pub struct About {
@@ -37,6 +39,10 @@ impl ExportFormat {
             Self::Schema => ("schema", "JSON Schema", ".schema.json", "What a JSON bundle may hold"),
             Self::Rust => ("rust", "Rust constants", ".rs", "The names of tags, attributes and assets"),
             Self::BevyTags => ("bevy-tags", "Bevy tags", ".tags.json", "The tags, for bevy_gameplay_tag"),
+            Self::UnrealTags => ("unreal-tags", "Unreal tags", ".ini", "The tags and redirects, as Unreal's ini"),
+            Self::UnrealCurves => {
+                ("unreal-curves", "Unreal curves", ".csv", "The table of the file's name, or all of them")
+            }
         };
         About { name, title, suffix, purpose }
     }

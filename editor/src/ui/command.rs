@@ -1,7 +1,7 @@
 //! Everything that the menus and shortcuts can do.
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
-use gasworks_core::authoring::Kind;
+use gasworks_core::authoring::{AssetType, Effect, Kind};
 
 use super::View;
 use super::dock::{Face, Panel, Tool};
@@ -15,8 +15,11 @@ pub enum Command {
     Reload,
     Save,
     SaveAs,
+    Import,
     Export,
     RunExports,
+    PasteModifiers,
+    CopyModifiers,
     ProjectSettings,
     Quit,
     Undo,
@@ -92,12 +95,21 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
             &[
                 &[NewProject, OpenProject, OpenStarter, Reload],
                 &[Save, SaveAs],
-                &[Export, RunExports],
+                &[Import, Export, RunExports],
                 &[ProjectSettings],
                 &[Quit],
             ],
         ),
-        ("Edit", &[&[Undo, Redo], &CREATIONS, &[Rename, Duplicate, Move, Delete], &[Find, FindUsages, Palette]]),
+        (
+            "Edit",
+            &[
+                &[Undo, Redo],
+                &CREATIONS,
+                &[Rename, Duplicate, Move, Delete],
+                &[CopyModifiers, PasteModifiers],
+                &[Find, FindUsages, Palette],
+            ],
+        ),
         (
             "View",
             &[
@@ -157,6 +169,9 @@ impl Command {
             Self::Reload => "Reload from disk",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
+            Self::Import => "Import…",
+            Self::PasteModifiers => "Paste modifiers from Unreal…",
+            Self::CopyModifiers => "Copy modifiers for Unreal",
             Self::Export => "Export…",
             Self::RunExports => "Run the project's exports",
             Self::ProjectSettings => "Project settings…",
@@ -216,6 +231,7 @@ impl Command {
             Self::OpenProject => (plain, Key::O),
             Self::Save => (plain, Key::S),
             Self::SaveAs => (shifted, Key::S),
+            Self::Import => (plain, Key::I),
             Self::Export => (plain, Key::E),
             Self::RunExports => (shifted, Key::E),
             Self::Quit => (plain, Key::Q),
@@ -291,6 +307,12 @@ impl Command {
             Self::Turn(face) => view.active.is_some_and(|id| Face::of(id.kind).contains(&face)),
             Self::Move => view.active.is_some() && view.has_folders(),
             Self::RunExports => view.has_folders(),
+            Self::PasteModifiers => view.active.is_some_and(|id| id.kind == Kind::Effect),
+            Self::CopyModifiers => {
+                let bundle = &view.project.bundle;
+                let effect = view.active.and_then(|id| Effect::of(bundle.assets.get(id)?));
+                effect.is_some_and(|effect| !bundle.whole_effect(effect).modifiers.is_empty())
+            }
             Self::Back => view.can_retrace[0],
             Self::Forward => view.can_retrace[1],
             Self::Reload => view.document.disk().is_some(),

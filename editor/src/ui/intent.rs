@@ -12,6 +12,7 @@ use super::plan::{Page, Plan};
 use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::balance::{Knob, Variation};
+use crate::exchange::import::Imported;
 use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
 use crate::project::rename::Renaming;
 use crate::project::{Document, Folder, Problem, Project, Side, recovery::Orphan};
@@ -69,6 +70,9 @@ pub enum Intent {
         folder: PathBuf,
         then: Option<Departure>,
     },
+    /// Reads it, and shows the report.
+    Import(PathBuf),
+    TakeImport(Box<Imported>),
     Export(PathBuf, ExportOptions),
     SaveReport(PathBuf),
     Notice(String),

@@ -16,7 +16,7 @@ pub type Keys = Vec<(Number, Number)>;
 pub type Curves = Map<Name, Keys>;
 
 const MOST_ROWS: usize = 5_000;
-const MOST_COLUMNS: usize = 1_000;
+pub(super) const MOST_COLUMNS: usize = 1_000;
 /// What stands before the levels in a header. Unreal writes the last two.
 const CORNERS: [&str; 6] = ["", "curve", "level", "row", "name", "---"];
 
@@ -37,6 +37,8 @@ pub enum Unreadable {
     Cell { row: usize, column: usize, text: String, flaw: Flaw },
     #[error(transparent)]
     Csv(#[from] csv::Error),
+    #[error("it is not a JSON list of rows: {0}")]
+    Json(#[from] serde_json::Error),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -51,6 +53,8 @@ pub enum Flaw {
     Repeated,
     #[error("has no level above it")]
     UnderNoLevel,
+    #[error("has no attribute's name above it")]
+    UnderNoName,
     #[error("is in a row with no name")]
     Nameless,
     #[error("looks like a curve, and needs a row of levels above it")]
@@ -76,7 +80,7 @@ impl Row {
         self.filled().count() == 1 && self.filled().all(|(_, text)| !is_number(text) && level_text(text) == text)
     }
 
-    fn refuse(&self, column: usize, flaw: Flaw) -> Unreadable {
+    pub fn refuse(&self, column: usize, flaw: Flaw) -> Unreadable {
         Unreadable::Cell {
             row: self.number,
             column: column + 1,
@@ -106,8 +110,12 @@ pub fn put_in_order(keys: &mut Keys) {
 
 /// Tab-separated, with an empty cell where a curve has no key.
 pub fn write(curves: &Curves) -> Result<String, csv::Error> {
-    let (levels, mut sheet) = (levels(curves), csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new()));
-    sheet.write_field("Curve")?;
+    write_with(curves, "Curve", b'\t')
+}
+
+pub(super) fn write_with(curves: &Curves, corner: &str, separator: u8) -> Result<String, csv::Error> {
+    let (levels, mut sheet) = (levels(curves), csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new()));
+    sheet.write_field(corner)?;
     sheet.write_record(levels.iter().copied().map(exact))?;
     for (name, keys) in curves.iter() {
         sheet.write_field(format!("{}{name}", if needs_quote(name.as_str()) { "'" } else { "" }))?;
@@ -194,14 +202,14 @@ fn block(rows: &[Row]) -> Result<Vec<Vec<Option<f64>>>, Unreadable> {
 }
 
 /// The `5` of `Level 5`.
-fn level_text(text: &str) -> &str {
+pub(super) fn level_text(text: &str) -> &str {
     let after = |word: &str| text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word));
     let rests = ["level", "lvl", "lv", "l"].into_iter().filter_map(after);
     rests.map(|(_, rest)| rest.trim_start_matches(['.', ' '])).find(|rest| is_number(rest)).unwrap_or(text)
 }
 
 /// Names are in the column `left`.
-fn curves(header: &Row, rows: &[Row], left: usize, is_surely_header: bool) -> Result<Curves, Unreadable> {
+pub(super) fn curves(header: &Row, rows: &[Row], left: usize, is_surely_header: bool) -> Result<Curves, Unreadable> {
     let marks = Marks::used_in(rows.iter().chain([header]).flat_map(|row| row.cells.iter().skip(left + 1)));
     let mut levels: Vec<Option<f64>> = Vec::new();
     for (column, text) in header.filled().filter(|(column, _)| *column > left) {

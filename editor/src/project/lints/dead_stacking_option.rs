@@ -1,6 +1,7 @@
 //! A stacking option that the rest of its effect leaves nothing to do (S3 to S7, C2).
 
 use super::*;
+use crate::project::origin;
 
 pub fn check(survey: &Survey) -> Vec<Warning> {
     survey.dead_fields(|effect| match &effect.stacking {
@@ -32,10 +33,11 @@ fn dead_options(survey: &Survey, effect: &Effect, stacking: &Stacking) -> Vec<Fi
     let no_limit = limit.is_none().then_some("without a limit nothing overflows");
     let not_denied = (survey.bundle.rules == Rules::Unreal && limit.is_some() && !overflow.deny)
         .then_some("Unreal's rules clear the stack only if they also deny");
+    let resets_by_default = survey.bundle.rules == Rules::Unreal || origin::source_in(&effect.data).is_some();
     let options: [(&[&str], bool, Option<&str>); 8] = [
         (&["duration"], *duration != StackDuration::Refresh, endless.or(never_restacks)),
         (&["max_duration"], max_duration.is_some(), endless.or(never_restacks)),
-        (&["period"], *period != StackPeriod::Keep, no_period.or(never_restacks)),
+        (&["period"], *period != StackPeriod::Keep && !resets_by_default, no_period.or(never_restacks)),
         (
             &["expiration"],
             *expiration != StackExpiration::ClearAll,

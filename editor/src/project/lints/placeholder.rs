@@ -1,13 +1,20 @@
-//! A calculation that still stands in for code.
+//! An asset that still stands in for code, or for something that an import did not have.
 
 use super::*;
+use crate::project::origin::{Origin, finish_placeholder, is_placeholder};
 
 pub fn check(survey: &Survey) -> Vec<Warning> {
-    let message = "this calculation is a stand-in, still to be filled in";
-    let placeholders = survey.all::<Calculation>().filter(|(_, calculation)| calculation.placeholder);
-    placeholders.map(|(id, _)| warning(id, FieldPath::of("placeholder"), message)).collect()
+    let warn = |(id, asset): (&AssetId, &Asset)| {
+        let source = Origin::of(asset).map(|origin| format!(" for `{}`", origin.source)).unwrap_or_default();
+        let path = if id.kind == Kind::Calculation { FieldPath::of("placeholder") } else { FieldPath::default() };
+        warning(id, path, format!("this {} is a stand-in{source}, still to be filled in", id.kind.noun()))
+    };
+    survey.bundle.assets.iter().filter(|(_, asset)| is_placeholder(asset)).map(warn).collect()
 }
 
 pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
-    Some(Fix::in_asset("Mark as finished", warning, |calculation: &mut Calculation| calculation.placeholder = false))
+    let id = warning.asset.clone();
+    Some(Fix::new("Mark as finished", move |project| {
+        project.bundle.assets.get_mut(&id).into_iter().for_each(finish_placeholder)
+    }))
 }

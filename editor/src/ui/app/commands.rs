@@ -6,7 +6,7 @@ use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Seg
 use super::App;
 use crate::balance::Baseline;
 use crate::project::Folder;
-use crate::ui::dialogs::{AssetDialog, DeleteDialog, Dialog, Purpose, RenameDialog, Task};
+use crate::ui::dialogs::{AssetDialog, DeleteDialog, Dialog, PasteDialog, Purpose, RenameDialog, Task};
 use crate::ui::dock::{Face, Panel, Tool};
 use crate::ui::intent::{Departure, Reveal};
 use crate::ui::plan::Page;
@@ -77,6 +77,8 @@ impl App {
             Intent::Leave(departure) | Intent::LeaveNow(departure) => self.leave(ctx, departure),
             Intent::Save { is_forced, then } => self.save_project(ctx, is_forced, then),
             Intent::SaveAs { folder, then } => self.save_as(ctx, &folder, then),
+            Intent::Import(path) => self.import(ctx, vec![path]),
+            Intent::TakeImport(imported) => self.take_import(ctx, *imported),
             Intent::Export(file, options) => self.export(ctx, file, options),
             Intent::Mend(file) => self.dock.open_file(file),
             Intent::Resolve(id, side) => {
@@ -114,6 +116,11 @@ impl App {
             Command::NewProject => self.ask_for_path(Purpose::New { is_empty: false }),
             Command::OpenProject => self.ask_for_path(Purpose::Open),
             Command::SaveAs => self.ask_for_path(Purpose::SaveAs { then: None }),
+            Command::Import => self.ask_for_path(Purpose::Import),
+            Command::PasteModifiers => {
+                self.dialog = item.map(|item| Dialog::PasteModifiers(PasteDialog::new(item.name, String::new())))
+            }
+            Command::CopyModifiers => item.into_iter().for_each(|item| self.copy_modifiers(ctx, &item.id())),
             Command::Export => self.ask_for_path(Purpose::Export(Default::default())),
             Command::RunExports => self.run_exports(ctx),
             Command::OpenStarter => self.carry_out(ctx, Intent::Leave(Departure::Starter)),

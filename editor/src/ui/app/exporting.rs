@@ -29,7 +29,7 @@ impl App {
     pub(super) fn export(&mut self, ctx: &Context, file: PathBuf, options: ExportOptions) {
         let ExportOptions { format, with_scenarios, joins_list } = options;
         let written = self.exporter().and_then(|exporter| {
-            let text = exporter.text(format, with_scenarios);
+            let text = exporter.text(format, with_scenarios, Some(&file));
             write_export(self.document.disk(), &file, &text).map_err(|error| error.to_string())
         });
         if let Err(error) = written {

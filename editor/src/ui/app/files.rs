@@ -62,6 +62,7 @@ impl App {
             Purpose::New { .. } => unused("MyGame"),
             Purpose::SaveAs { .. } => unused(name),
             Purpose::Open => beside.clone(),
+            Purpose::Import => self.places.imported.clone().unwrap_or_default(),
             Purpose::Report => beside.join(format!("{name} changes.html")),
             Purpose::Export(options) => {
                 let last = self.places.exports.iter().find(|(project, ..)| *project == place);

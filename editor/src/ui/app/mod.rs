@@ -5,6 +5,7 @@ mod commands;
 mod exporting;
 mod files;
 mod guarding;
+mod importing;
 mod playing;
 mod renaming;
 mod simulating;
@@ -56,6 +57,8 @@ struct Places {
     recent: Vec<PathBuf>,
     /// Each project with the file and format of its last export.
     exports: Vec<(Option<PathBuf>, PathBuf, ExportFormat)>,
+    #[serde(default)]
+    imported: Option<PathBuf>,
 }
 
 impl App {
@@ -177,9 +180,6 @@ impl App {
             shortcut.or_else(|| Command::pressed(&ctx, |command| self.dialog.is_none() && command == Command::Rename));
         self.dialog.take_if(|dialog| !dialog.show(&ctx, &view));
         shortcut.filter(|command| command.is_enabled(&view)).into_iter().for_each(|command| view.run(command));
-        if let Some(dropped) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            view.ask(Intent::Leave(Departure::Open(dropped)));
-        }
         view.intents.into_inner()
     }
 
@@ -243,6 +243,7 @@ impl eframe::App for App {
         }
         self.follow_gesture(&ctx);
         intents.into_iter().for_each(|intent| self.carry_out(&ctx, intent));
+        self.take_deliveries(&ctx);
         if self.gesture.is_none() {
             self.document.end_gesture();
         }

@@ -3,12 +3,14 @@
 mod asset;
 mod delete;
 mod export;
+mod import;
 mod palette;
 mod path;
 mod rename;
 mod safety;
 mod shortcuts;
 mod tags;
+mod unreal_modifiers;
 
 use egui::{Align, Id, Key, Layout, Modifiers, Ui};
 use gasworks_core::authoring::{AssetId, Severity};
@@ -16,9 +18,11 @@ use gasworks_core::authoring::{AssetId, Severity};
 pub use asset::{AssetDialog, Task};
 pub use delete::DeleteDialog;
 pub use export::ExportOptions;
+pub use import::ImportDialog;
 pub use path::{PathDialog, Purpose};
 pub use rename::RenameDialog;
 pub use tags::TagDialog;
+pub use unreal_modifiers::PasteDialog;
 
 use super::intent::Departure;
 use super::theme::{DIALOG_WIDTH, NARROW_LABEL_COLUMN, ROW};
@@ -32,6 +36,9 @@ pub enum Dialog {
     Rename(RenameDialog),
     Delete(DeleteDialog),
     Tags(TagDialog),
+    Import(ImportDialog),
+    PasteModifiers(PasteDialog),
+    CopiedModifiers(crate::exchange::modifiers::Copied),
     Unsaved(Departure),
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
     ExportsFailed { reasons: Vec<String>, is_saved: bool, then: Option<Departure> },
@@ -76,6 +83,9 @@ impl Dialog {
             Self::Rename(dialog) => dialog.show(ui, view),
             Self::Delete(dialog) => dialog.show(ui, view),
             Self::Tags(dialog) => dialog.show(ui, view),
+            Self::Import(dialog) => dialog.show(ui, view),
+            Self::PasteModifiers(dialog) => dialog.show(ui, view),
+            Self::CopiedModifiers(copied) => unreal_modifiers::copied(ui, copied),
             Self::Unsaved(departure) => unsaved(ui, view, departure),
             Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),
             Self::ExportsFailed { reasons, is_saved, then } => export::failed(ui, view, reasons, *is_saved, then),

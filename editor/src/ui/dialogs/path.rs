@@ -16,6 +16,7 @@ pub enum Purpose {
     New { is_empty: bool },
     Open,
     SaveAs { then: Option<Departure> },
+    Import,
     Export(ExportOptions),
     Report,
 }
@@ -61,6 +62,12 @@ impl PathDialog {
                 "Folder",
                 "Save here",
             ),
+            Purpose::Import => (
+                "Import",
+                "An Unreal project or a folder of it, an asset, a tag .ini, or a sheet as CSV or JSON. Several can be dropped on the window together.",
+                "Path",
+                "Read",
+            ),
             Purpose::Report => (
                 "Save a report",
                 "The changed fields, and what they did. A name that ends in .md gives Markdown, and any other a web page with plots.",
@@ -88,6 +95,7 @@ impl PathDialog {
         let path = self.path();
         view.ask(match self.purpose.clone() {
             Purpose::New { is_empty } => Intent::Leave(Departure::New { folder: path, is_empty }),
+            Purpose::Import => Intent::Import(path),
             Purpose::Report => Intent::SaveReport(path),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
             Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
@@ -99,20 +107,22 @@ impl PathDialog {
 
     fn path_field(&mut self, ui: &mut Ui) {
         let id = Id::new("path");
-        if widgets::named(ui.add(widgets::text_field(&mut self.text, "", ui.available_width() - 100.0).id(id)), "Path")
-            .changed()
-        {
+        // No system's dialog picks either a file or a folder.
+        let ways: &[_] = match self.purpose {
+            Purpose::Import => &[(icon::FOLDER_OPEN, "Folder…", false), (icon::FILE, "File…", true)],
+            _ => &[(icon::FOLDER_OPEN, "Browse…", false)],
+        };
+        let width = ui.available_width() - 100.0 - 60.0 * (ways.len() - 1) as f32;
+        if widgets::named(ui.add(widgets::text_field(&mut self.text, "", width).id(id)), "Path").changed() {
             self.failure = None;
         }
         if !ui.is_sizing_pass() && std::mem::take(&mut self.takes_focus) {
             widgets::focus_text(ui.ctx(), id, 0..self.text.chars().count());
         }
-        if ui
-            .add_enabled_ui(self.browsing.is_none(), |ui| widgets::quiet_button(ui, icon::FOLDER_OPEN, "Browse…"))
-            .inner
-            .clicked()
-        {
-            self.browse(ui.ctx().clone());
+        for &(icon, text, picks_a_file) in ways {
+            if ui.add_enabled_ui(self.browsing.is_none(), |ui| widgets::quiet_button(ui, icon, text)).inner.clicked() {
+                self.browse(ui.ctx().clone(), picks_a_file);
+            }
         }
         let Some((answers, since)) = &self.browsing else { return };
         match answers.try_recv() {
@@ -128,7 +138,7 @@ impl PathDialog {
     }
 
     /// On another thread, so that the window goes on drawing.
-    fn browse(&mut self, ctx: egui::Context) {
+    fn browse(&mut self, ctx: egui::Context, picks_a_file: bool) {
         let ((sender, answers), path, purpose) = (channel(), self.path(), self.purpose.clone());
         std::thread::spawn(move || {
             let dialog = rfd::FileDialog::new().set_can_create_directories(true);
@@ -138,7 +148,8 @@ impl PathDialog {
                 .into_iter()
                 .fold(dialog, rfd::FileDialog::set_directory);
             _ = sender.send(match purpose {
-                Purpose::New { .. } | Purpose::SaveAs { .. } => dialog.pick_folder(),
+                Purpose::Import if picks_a_file => dialog.pick_file(),
+                Purpose::New { .. } | Purpose::SaveAs { .. } | Purpose::Import => dialog.pick_folder(),
                 Purpose::Open => dialog
                     .set_title("Choose gasworks.ron, or a bundle")
                     .add_filter("Gasworks", &["ron", "json"])
@@ -156,7 +167,7 @@ impl PathDialog {
     fn options(&mut self, ui: &mut Ui, view: &View) -> bool {
         let path = self.path();
         match &mut self.purpose {
-            Purpose::Open | Purpose::SaveAs { .. } | Purpose::Report => {}
+            Purpose::Open | Purpose::SaveAs { .. } | Purpose::Import | Purpose::Report => {}
             Purpose::New { is_empty } => {
                 let options = [
                     (false, "The starter's assets", "Vitals, armour and effects to learn from"),

@@ -1,13 +1,15 @@
 //! The fields of each of an effect's components.
 
 use egui::{Rect, Ui};
+use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{Ui as PlayerText, *};
 
 use super::form::field_label;
 use super::lists::ItemRoom;
 use super::{Field, Form, Section};
+use crate::project::origin;
 use crate::report::{action_phrase, chance_phrase, change_phrase, listed, number, query_phrase, stacking_phrase};
-use crate::ui::widgets;
+use crate::ui::{Command, Intent, widgets};
 
 impl Form<'_> {
     /// Returns the room that the section reserved.
@@ -82,7 +84,8 @@ impl Form<'_> {
                 self.list_part(
                     ui,
                     section.open_if(false),
-                    &listed(effect.data.names(), "and"),
+                    &origin::source_in(&effect.data)
+                        .map_or_else(|| listed(effect.data.names(), "and"), |source| format!("imported from {source}")),
                     &mut effect.data,
                     add,
                     Self::game_data,
@@ -106,7 +109,11 @@ impl Form<'_> {
                     magnitude: 10.0.into(),
                     ..Modifier::default()
                 });
-                self.list_part(ui, section, &summary, &mut effect.modifiers, add, Self::modifiers)
+                let head = |form: &mut Self, ui: &mut Ui, modifiers: &mut Vec<Modifier>| {
+                    add(form, ui, modifiers);
+                    form.unreal_menu(ui, !modifiers.is_empty());
+                };
+                self.list_part(ui, section, &summary, &mut effect.modifiers, head, Self::modifiers)
             }
             EffectField::OnEvent => {
                 let summary = listed(effect.on_event.iter().map(|handler| &handler.tag), "and");
@@ -218,6 +225,16 @@ impl Form<'_> {
                 |form, ui, row| form.operation(ui, &mut row.op, &mut row.magnitude),
                 Self::modifier_details,
             )
+        });
+    }
+
+    fn unreal_menu(&mut self, ui: &mut Ui, has_modifiers: bool) {
+        widgets::menu(&widgets::icon_button(ui, icon::CLIPBOARD_TEXT, "Copy for Unreal, or paste from it"), |ui| {
+            for (command, is_enabled) in [(Command::CopyModifiers, has_modifiers), (Command::PasteModifiers, true)] {
+                if ui.add_enabled(is_enabled, egui::Button::new(command.label())).clicked() {
+                    self.view.ask(Intent::CommandOn(command, self.asset.clone()));
+                }
+            }
         });
     }
 

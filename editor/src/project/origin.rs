@@ -1,0 +1,78 @@
+//! Where an imported asset came from. It is kept in the asset's `data`, so it follows renames, moves and merges.
+
+use gasworks_core::authoring::*;
+
+const IMPORTED_FROM: &str = "imported_from";
+const STANDS_IN_FOR: &str = "stands_in_for";
+const CHECKSUM: &str = "import_checksum";
+
+pub struct Origin<'a> {
+    /// A path in Unreal, which starts with a slash, or a file with its folder.
+    pub source: &'a str,
+    /// Whether it was made as a placeholder, filled in since or not.
+    pub stands_in: bool,
+    /// Of what was imported. It tells an edit here from a change there.
+    pub checksum: Option<&'a str>,
+}
+
+impl<'a> Origin<'a> {
+    pub fn of(asset: &'a Asset) -> Option<Self> {
+        let entry = |wanted| asset.data().iter().find(|(key, _)| key.key() == wanted).map(|(_, text)| text.as_str());
+        let source = entry(IMPORTED_FROM).or(entry(STANDS_IN_FOR))?;
+        Some(Self { source, stands_in: entry(IMPORTED_FROM).is_none(), checksum: entry(CHECKSUM) })
+    }
+}
+
+pub fn source_in(data: &Map<Name, String>) -> Option<&str> {
+    data.iter().find(|(key, _)| key.key() == IMPORTED_FROM).map(|(_, source)| source.as_str())
+}
+
+/// FNV-1a, which is the same in every build.
+pub fn checksum(unmarked: &Asset) -> String {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:016x}", unmarked.to_ron().bytes().fold(0xcbf2_9ce4_8422_2325, mix))
+}
+
+pub fn unmarked(mut asset: Asset) -> Asset {
+    asset.data_mut().retain(|(key, _)| ![IMPORTED_FROM, STANDS_IN_FOR, CHECKSUM].contains(&key.key()));
+    // A child would otherwise go on overriding its parent's data, with nothing.
+    match &mut asset {
+        Asset::Effect(effect) => std::sync::Arc::make_mut(effect).overrides.retain(|field| *field != EffectField::Data),
+        Asset::Actor(actor) => std::sync::Arc::make_mut(actor).overrides.retain(|field| *field != ActorField::Data),
+        _ => {}
+    }
+    asset
+}
+
+pub fn marked(mut asset: Asset, source: &str) -> Asset {
+    asset.data_mut().set(IMPORTED_FROM.into(), source.to_owned());
+    asset
+}
+
+pub fn stamped(asset: Asset, source: &str, checksum: String) -> Asset {
+    let mut asset = marked(asset, source);
+    asset.data_mut().set(CHECKSUM.into(), checksum);
+    asset
+}
+
+/// A calculation has a field to say that it is one. Any other asset is a placeholder until it is edited.
+pub fn placeholder(asset: Asset, source: &str) -> Asset {
+    let mut asset = unmarked(asset);
+    let checksum = (asset.kind() != Kind::Calculation).then(|| (CHECKSUM.into(), checksum(&asset)));
+    asset.data_mut().extend([(STANDS_IN_FOR.into(), source.to_owned())].into_iter().chain(checksum));
+    asset
+}
+
+pub fn is_placeholder(asset: &Asset) -> bool {
+    let is_untouched =
+        |origin: Origin| origin.stands_in && origin.checksum == Some(&checksum(&unmarked(asset.clone())));
+    Calculation::of(asset)
+        .map_or_else(|| Origin::of(asset).is_some_and(is_untouched), |calculation| calculation.placeholder)
+}
+
+pub fn finish_placeholder(asset: &mut Asset) {
+    asset.data_mut().retain(|(key, _)| key.key() != CHECKSUM);
+    if let Asset::Calculation(calculation) = asset {
+        std::sync::Arc::make_mut(calculation).placeholder = false;
+    }
+}
