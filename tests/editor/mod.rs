@@ -3,6 +3,7 @@
 mod assets;
 mod balance;
 mod curves;
+mod drafts;
 mod effects;
 mod exports;
 mod files;
@@ -10,8 +11,10 @@ mod fixes;
 mod graphs;
 mod imports;
 mod looking;
+mod pulls;
 mod refactoring;
 mod safety;
+mod selection;
 mod tables;
 mod tags;
 mod timeline;

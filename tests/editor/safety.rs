@@ -28,7 +28,7 @@ impl Window {
 
     /// The watcher and the recovery copy take real time.
     #[track_caller]
-    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+    pub fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
             assert!(start.elapsed() < Duration::from_secs(30), "it never happened");
@@ -38,7 +38,7 @@ impl Window {
         self.harness.run();
     }
 
-    fn retype(&mut self, text: &str) {
+    pub fn retype(&mut self, text: &str) {
         self.select("Text of the file");
         self.paste(text);
         self.harness.run();
@@ -108,7 +108,7 @@ fn the_text_is_in_step_with_the_form_and_keeps_typing_that_does_not_read() {
     window.retype(&THEIRS.replace("-50", "-50 ?"));
     window.see("Line 2: ");
     window.ctrl(Key::S);
-    window.see("its text has an error in line 2");
+    window.see("Your typing in Burn was not saved");
     window.click("Cancel");
     assert_eq!(fs::read_to_string(&file).unwrap(), THEIRS);
 

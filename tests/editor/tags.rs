@@ -123,6 +123,19 @@ fn dragging_and_wiring_a_tag_ask_to_rename_it() {
 }
 
 #[test]
+fn a_name_typed_at_a_loose_wire_becomes_a_child() {
+    let mut window = Window::with_tags("Tag graph");
+    for typed in ["Calm", "state.Wet", "Debuff"] {
+        let pin = window.place_of("Output 0 of State");
+        window.drag_between(pin, pin + egui::vec2(20.0, 170.0));
+        window.enter(typed);
+    }
+    window.see("There is such a tag already.");
+    assert_eq!(window.declared_in("States"), ["State.Debuff.Stun", "State.Calm", "state.Wet"]);
+    window.see("Node State.Calm");
+}
+
+#[test]
 fn a_tag_is_renamed_and_merged_and_stays_selected() {
     let mut window = Window::with_tags("Tags");
     window.click("Ability.Dash");

@@ -59,6 +59,9 @@ pub enum SaveError {
     InTheWay(PathBuf),
     #[error("{}: this folder already holds a project", .0.display())]
     HoldsAProject(PathBuf),
+    /// The file is within the project.
+    #[error("{}: what was typed after its text last read is not saved", .0.display())]
+    Draft(PathBuf),
 }
 
 impl Disk {
@@ -187,6 +190,13 @@ impl Disk {
             .extend(self.file_even_if_broken(id).filter(|_| !self.is_bundle).map(|file| (id.clone(), file.clone())));
     }
 
+    /// Lets the next save delete an asset's file, even if that did not load.
+    pub(super) fn condemn(&mut self, id: &AssetId) {
+        if self.files.contains_key(id) && !self.saved.contains(id) {
+            self.saved.put(Item::new(id.name.clone(), Default::default(), Asset::blank(id.kind)));
+        }
+    }
+
     /// `file` is within the project.
     pub fn broken_text(&self, file: &Path) -> Option<&Arc<str>> {
         self.broken.iter().find(|broken| self.within(&broken.path) == file).map(|broken| &broken.text)
@@ -197,15 +207,10 @@ impl Disk {
         let path = self.path.join(file);
         match self.broken.iter().find(|broken| broken.path == path).filter(|_| !is_loaded) {
             Some(broken) => replace(Some(broken), path, text.to_owned(), Overwrite::Never).map(drop),
-            None => {
-                let place = super::drafts::read_error(file, text)
-                    .map(|error| format!(" in line {}", error.line))
-                    .unwrap_or_default();
-                Err(refused(
-                    &path,
-                    format!("its text has an error{place}, so what was typed after it last read is not saved"),
-                ))
+            None if !is_loaded && !self.is_bundle && !path.exists() => {
+                replace(None, path, text.to_owned(), Overwrite::Never).map(drop)
             }
+            None => Err(SaveError::Draft(file.to_owned())),
         }
     }
 

@@ -1,13 +1,14 @@
 //! The open project, with its history and its place on disk.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gasworks_core::authoring::AssetId;
+use gasworks_core::authoring::{AssetId, Referent};
 
 use super::files::asset_in;
-use super::history::{History, Step};
+use super::history::{History, Part, Step};
+use super::rename::{NewNames, Renaming};
 use super::{Disk, OpenError, Overwrite, Project, SaveError};
 
 pub struct Document {
@@ -15,6 +16,9 @@ pub struct Document {
     /// `None` until it is first saved.
     pub(super) disk: Option<Disk>,
     pub(super) conflicts: indexmap::IndexSet<AssetId>,
+    pub(super) new_names: NewNames,
+    /// The file whose draft has just stopped an edit.
+    obstacle: Option<PathBuf>,
     /// What "unsaved" compares with while there is no disk.
     pristine: Arc<Project>,
     unsaved: HashSet<AssetId>,
@@ -34,6 +38,8 @@ impl Document {
             project,
             disk: None,
             conflicts,
+            new_names: NewNames::default(),
+            obstacle: None,
             unsaved,
             history,
             gesture: None,
@@ -74,26 +80,50 @@ impl Document {
     }
 
     pub(super) fn compare_with_disk(&mut self) {
-        let drafted =
-            self.project.drafts.keys().filter_map(|file| asset_in(file)).filter(|id| self.project.contains(id));
+        let drafted = self.project.drafts.keys().filter_map(|file| asset_in(file));
         self.unsaved = self.project.changed_since(self.saved()).into_iter().chain(drafted).collect();
-        self.conflicts.retain(|id| self.unsaved.contains(id));
+        self.conflicts.retain(|id| self.unsaved.contains(id) || self.new_names.of(id, &self.project).is_some());
     }
 
-    /// After these assets have come anew from the disk.
-    pub(super) fn forget(&mut self, ids: &[AssetId]) {
+    /// After these have come anew from the disk.
+    pub(super) fn forget(&mut self, reloaded: &HashSet<Part>) {
         self.end_gesture();
         self.before = None;
-        self.history.forget(ids);
+        self.history.forget(reloaded);
     }
 
     /// Makes a change as part of a gesture. It joins the gesture in progress if it has its label.
+    /// One that reaches an asset behind its draft is not made at all, since mending the draft would revert it.
     pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Project)) {
         if self.gesture.as_deref() != Some(label) {
             self.end_gesture();
             (self.gesture, self.before) = (Some(label.to_owned()), Some(self.project.clone()));
         }
+        let drafted = Some(self.project.clone()).filter(|project| !project.drafts.is_empty());
         change(Arc::make_mut(&mut self.project));
+        if let Some(earlier) = drafted
+            && let Some(file) = self.project.draft_left_behind(&earlier).cloned()
+        {
+            (self.obstacle, self.project) = (Some(file), earlier);
+        }
+        self.compare_with_disk();
+    }
+
+    /// The file whose draft has stopped an edit since this was last asked.
+    pub fn take_obstacle(&mut self) -> Option<PathBuf> {
+        self.obstacle.take()
+    }
+
+    /// One step, to the project that `renaming` has given.
+    pub fn rename(&mut self, renaming: &Renaming, renamed: Project) {
+        self.end_gesture();
+        let Some(mut step) = Step::between(renaming.label(), &self.project, &renamed) else { return };
+        if let Referent::Asset(old) = &renaming.what {
+            step.renamed = Some([old.clone(), AssetId::new(old.kind, renaming.to.clone())]);
+        }
+        step.renamed.iter().for_each(|names| self.new_names.note(names));
+        self.history.push(step);
+        self.before = Some(std::mem::replace(&mut self.project, Arc::new(renamed)));
         self.compare_with_disk();
     }
 
@@ -124,6 +154,12 @@ impl Document {
         self.history.next_redo().filter(|_| self.pending_step().is_none()).map(|step| step.label.as_str())
     }
 
+    /// Passes over the next step, and returns its label, if a change on the disk has closed the way across it.
+    pub fn drop_lost_step(&mut self, is_back: bool) -> Option<String> {
+        self.end_gesture();
+        self.history.drop_lost_step(is_back)
+    }
+
     /// Returns the assets that it changed.
     pub fn undo(&mut self) -> Vec<AssetId> {
         self.travel(History::undo)
@@ -139,7 +175,9 @@ impl Document {
         self.before = None;
         // A new value, so that whatever was worked out from the old one can tell.
         let mut project = Project::clone(&self.project);
-        let changed = go(&mut self.history, &mut project).into_iter().flat_map(Step::assets).cloned().collect();
+        let step = go(&mut self.history, &mut project);
+        step.iter().flat_map(|step| &step.renamed).for_each(|names| self.new_names.note(names));
+        let changed = step.into_iter().flat_map(Step::assets).cloned().collect();
         self.project = Arc::new(project);
         self.compare_with_disk();
         changed
@@ -160,10 +198,14 @@ impl Document {
         errors.extend(disk.save(&project, overwrite));
         let mut left = drafts.clone();
         left.retain(|file, text| {
-            disk.save_draft(file, text, asset_in(file).is_some_and(|id| self.project.contains(&id)))
-                .map_err(|error| errors.push(error))
-                .is_err()
+            let id = asset_in(file);
+            let is_loaded = id.as_ref().is_some_and(|id| self.project.contains(id));
+            id.is_some_and(|id| self.conflicts.contains(&id))
+                || disk.save_draft(file, text, is_loaded).map_err(|error| errors.push(error)).is_err()
         });
+        // An old name matters for as long as its file is there.
+        self.new_names
+            .retain(|old| !self.project.contains(old) && (disk.saved.contains(old) || self.conflicts.contains(old)));
         if left != drafts || disk.saved.unreadable != self.project.unreadable {
             self.project = Arc::new(Project {
                 drafts: left,
@@ -181,7 +223,7 @@ impl Document {
         self.disk =
             Some(Disk::create(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()), &self.project)?);
         // Files that did not load stay behind in the old folder.
-        self.conflicts.clear();
+        (self.conflicts, self.new_names) = Default::default();
         self.project = Arc::new(Project { unreadable: Vec::new(), ..Project::clone(&self.project) });
         self.compare_with_disk();
         Ok(())

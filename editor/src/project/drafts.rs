@@ -1,11 +1,11 @@
 //! Text that is typed as a file's own. While it does not read, it is kept as a draft.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use gasworks_core::authoring::{self, Asset, AssetId, ReadError};
+use gasworks_core::authoring::{self, Asset, AssetId, DiagnosticCode, ReadError};
 
 use super::files::asset_in;
-use super::{Item, Project};
+use super::{Item, Project, Unreadable};
 
 /// Why the text of a project's file does not read.
 pub fn read_error(file: &Path, text: &str) -> Option<ReadError> {
@@ -18,6 +18,32 @@ pub fn read_error(file: &Path, text: &str) -> Option<ReadError> {
 impl Project {
     pub fn draft_of(&self, id: &AssetId) -> Option<&str> {
         self.drafts.iter().find(|(file, _)| asset_in(file).as_ref() == Some(id)).map(|(_, text)| &**text)
+    }
+
+    /// The asset in this file, if it has loaded.
+    pub fn asset_of_file(&self, file: &Path) -> Option<AssetId> {
+        asset_in(file).filter(|id| self.contains(id))
+    }
+
+    /// Without those of files that did not load.
+    pub(super) fn drafts_of_assets(&self) -> impl Iterator<Item = (AssetId, &PathBuf, &str)> {
+        self.drafts.iter().filter_map(|(file, text)| Some((self.asset_of_file(file)?, file, &**text)))
+    }
+
+    pub(super) fn draft_errors(&self) -> impl Iterator<Item = Unreadable> {
+        self.drafts_of_assets().filter_map(|(_, file, text)| {
+            Some(Unreadable {
+                file: file.clone(),
+                code: DiagnosticCode::UnreadableFile,
+                error: read_error(file, text)?,
+            })
+        })
+    }
+
+    /// The file of a draft that is as it was in `earlier`, although its asset is not.
+    pub(super) fn draft_left_behind<'p>(&self, earlier: &'p Project) -> Option<&'p PathBuf> {
+        let mut kept = earlier.drafts_of_assets().filter(|(id, _, text)| self.draft_of(id) == Some(text));
+        kept.find(|(id, ..)| self.item(id) != earlier.item(id)).map(|(_, file, _)| file)
     }
 
     pub fn drop_draft(&mut self, id: &AssetId) {

@@ -1,8 +1,20 @@
 //! Undo and redo: one list of labelled steps for the whole project.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use gasworks_core::authoring::AssetId;
 
-use super::{Drafts, Item, Project, Settings};
+use super::files::asset_in;
+use super::{Item, Project, Settings};
+
+/// What one file of a project holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Asset(AssetId),
+    Settings,
+}
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -11,13 +23,15 @@ pub struct History {
 }
 
 /// Holds only what it changed, so undoing it leaves everything else as it is by then.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Step {
     pub label: String,
     /// Each asset as it is on the other side of the step.
     assets: Vec<(AssetId, Option<Item>)>,
     settings: Option<Settings>,
-    drafts: Option<Drafts>,
+    drafts: Vec<(PathBuf, Option<Arc<str>>)>,
+    /// If it renames an asset: the name on the other side of the step, and that on this side.
+    pub renamed: Option<[AssetId; 2]>,
 }
 
 impl Step {
@@ -25,12 +39,20 @@ impl Step {
     pub fn between(label: String, before: &Project, after: &Project) -> Option<Self> {
         let assets: Vec<_> = after.changed_since(before).into_iter().map(|id| (id.clone(), before.item(&id))).collect();
         let settings = Some(before.settings()).filter(|settings| *settings != after.settings());
-        let drafts = Some(before.drafts.clone()).filter(|drafts| *drafts != after.drafts);
-        Some(Self { label, assets, settings, drafts }).filter(Self::does_something)
+        let added = after.drafts.keys().filter(|file| !before.drafts.contains_key(*file));
+        let typed = before.drafts.keys().filter(|file| before.drafts.get(*file) != after.drafts.get(*file));
+        let drafts = added.chain(typed).map(|file| (file.clone(), before.drafts.get(file).cloned())).collect();
+        Some(Self { label, assets, settings, drafts, renamed: None }).filter(|step| !step.is_lost())
     }
 
-    fn does_something(&self) -> bool {
-        !self.assets.is_empty() || self.settings.is_some() || self.drafts.is_some()
+    /// All that is left of it is its label. See [`History::forget`].
+    fn is_lost(&self) -> bool {
+        self.parts().next().is_none()
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Part> {
+        let drafts = self.drafts.iter().map(|(file, _)| asset_in(file).map_or(Part::Settings, Part::Asset));
+        self.assets().cloned().map(Part::Asset).chain(drafts).chain(self.settings.as_ref().map(|_| Part::Settings))
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &AssetId> {
@@ -45,7 +67,13 @@ impl Step {
                 None => project.remove(id),
             }
         }
-        self.drafts.iter_mut().for_each(|drafts| std::mem::swap(drafts, &mut project.drafts));
+        for (file, text) in &mut self.drafts {
+            *text = match text.take() {
+                Some(text) => project.drafts.insert(file.clone(), text),
+                None => project.drafts.remove(file),
+            };
+        }
+        self.renamed.iter_mut().for_each(|names| names.reverse());
         if let Some(settings) = &mut self.settings {
             project.set_settings(std::mem::replace(settings, project.settings()));
         }
@@ -58,13 +86,25 @@ impl History {
         self.done.push(step);
     }
 
-    /// Takes assets out of every step, so that undoing never reverts what has come from the disk.
-    pub fn forget(&mut self, ids: &[AssetId]) {
-        let ids: std::collections::HashSet<&AssetId> = ids.iter().collect();
+    /// Drops each step that would revert what has come from the disk. A step goes whole, since half a rename
+    /// breaks the project, and so do the steps beyond it in the files that it changed.
+    /// One that changed other files too leaves its label, so that undo can say why it passes over it.
+    pub fn forget(&mut self, reloaded: &HashSet<Part>) {
         for steps in [&mut self.done, &mut self.undone] {
-            steps.iter_mut().for_each(|step| step.assets.retain(|(id, _)| !ids.contains(id)));
-            steps.retain(Step::does_something);
+            let mut fixed = reloaded.clone();
+            steps.retain(|step| step.is_lost() || !step.parts().all(|part| reloaded.contains(&part)));
+            for step in steps.iter_mut().rev() {
+                if step.parts().any(|part| fixed.contains(&part)) {
+                    fixed.extend(step.parts());
+                    *step = Step { label: std::mem::take(&mut step.label), ..Step::default() };
+                }
+            }
         }
+    }
+
+    pub fn drop_lost_step(&mut self, is_back: bool) -> Option<String> {
+        let steps = if is_back { &mut self.done } else { &mut self.undone };
+        steps.pop_if(|step| step.is_lost()).map(|step| step.label)
     }
 
     pub fn next_undo(&self) -> Option<&Step> {

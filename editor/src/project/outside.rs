@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use gasworks_core::authoring::AssetId;
+use gasworks_core::authoring::{AssetId, Referent};
 
-use super::{Disk, Document, Project};
+use super::history::Part;
+use super::rename::Renaming;
+use super::{Disk, Document, Item, Project};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -37,6 +39,22 @@ impl Project {
             None => self.remove(id),
         }
     }
+
+    /// The same for an asset that is called `new` here. It keeps that name, if there is anything left to have it.
+    fn copy_renamed(&mut self, other: &Project, old: &AssetId, new: &AssetId) {
+        self.drop_draft(new);
+        if let Some(item) = other.item(old) {
+            let asset = Renaming::new(Referent::Asset(old.clone()), new.name.clone()).carry(item.asset.clone());
+            return self.put(Item { name: new.name.clone(), asset, ..item });
+        }
+        // Its uses go back to the old name, which a file that did not load will have once it is mended.
+        let unreadable = std::mem::take(&mut self.unreadable);
+        if let Ok(renamed) = Renaming::new(Referent::Asset(new.clone()), old.name.clone()).apply(self) {
+            *self = renamed.project;
+        }
+        self.unreadable = unreadable;
+        [old, new].into_iter().for_each(|id| self.remove(id));
+    }
 }
 
 impl Document {
@@ -44,6 +62,8 @@ impl Document {
     /// Returns those that were reloaded.
     pub fn take_in(&mut self, mut fresh: Disk) -> Vec<AssetId> {
         let Some(old) = self.disk.take() else { return Vec::new() };
+        // A name that was never saved is free for anyone.
+        self.new_names.retain(|id| old.saved.contains(id) || self.conflicts.contains(id));
         let (changed, theirs) = (old.changed_in(&fresh), std::mem::replace(&mut fresh.saved, old.saved.clone()));
         let (mut project, mut reloaded) = (Project::clone(&self.project), Vec::new());
         for id in changed {
@@ -53,7 +73,11 @@ impl Document {
                 && project.draft_of(&id).is_none()
                 && !project.is_retyped(&id, &old.saved);
             fresh.saved.copy_from(&theirs, &id);
-            if has_work && !is_same {
+            if (has_work && !is_same) || self.new_name_of(&id).is_some() {
+                // Typing in a file that did not load stands over whatever that file now holds.
+                if project.draft_of(&id).is_some() && !project.contains(&id) {
+                    project.copy_from(&theirs, &id);
+                }
                 self.conflicts.insert(id);
             } else {
                 project.copy_from(&theirs, &id);
@@ -75,19 +99,27 @@ impl Document {
             .unreadable
             .iter()
             .filter_map(|file| file.asset())
-            .filter(|id| old.file(id).is_some() && !self.conflicts.contains(id) && project.contains(id))
+            .filter(|id| old.file(id).is_some() && !self.conflicts.contains(id))
+            .filter(|id| project.contains(id) || fresh.saved.contains(id))
+            .collect::<Vec<_>>()
+            .into_iter()
             .for_each(|id| fresh.claim(&id));
         (fresh.saved.unreadable, project.unreadable) = (theirs.unreadable.clone(), theirs.unreadable);
         self.disk = Some(fresh);
-        if !reloaded.is_empty()
-            || project.settings() != self.project.settings()
-            || project.unreadable != self.project.unreadable
+        let has_settings = project.settings() != self.project.settings();
+        if !reloaded.is_empty() || project.differs_from(&self.project) || project.unreadable != self.project.unreadable
         {
-            self.forget(&reloaded);
+            let parts = reloaded.iter().cloned().map(Part::Asset).chain(has_settings.then_some(Part::Settings));
+            self.forget(&parts.collect());
             self.project = Arc::new(project);
         }
         self.compare_with_disk();
         reloaded
+    }
+
+    /// What an asset is called here, if it has been renamed and its old file is yet to go.
+    pub fn new_name_of(&self, id: &AssetId) -> Option<&AssetId> {
+        self.new_names.of(id, &self.project)
     }
 
     /// The assets that have changed both here and on the disk. A save leaves their files alone.
@@ -97,7 +129,8 @@ impl Document {
 
     /// Each side's text. One that has deleted the asset has none.
     pub fn sides(&self, id: &AssetId) -> [Option<String>; 2] {
-        let mine = self.project.draft_of(id).map(str::to_owned).or_else(|| Some(self.project.item(id)?.text()));
+        let own = self.new_name_of(id).unwrap_or(id);
+        let mine = self.project.draft_of(own).map(str::to_owned).or_else(|| Some(self.project.item(own)?.text()));
         let theirs = self.disk.as_ref().and_then(|disk| match disk.is_bundle {
             true => Some(disk.saved.item(id)?.text()),
             false => Some(disk.file_even_if_broken(id)?.text.to_string()),
@@ -107,14 +140,22 @@ impl Document {
 
     pub fn resolve(&mut self, id: &AssetId, side: Side) {
         let Some(disk) = self.disk.as_mut().filter(|_| self.conflicts.shift_remove(id)) else { return };
-        if side == Side::Mine {
-            disk.claim(id);
-        } else {
-            let theirs = disk.saved.clone();
-            self.step(&format!("take their {}", id.name), |project| {
+        if side == Side::Theirs {
+            let (theirs, new) = (disk.saved.clone(), self.new_name_of(id).cloned());
+            return self.step(&format!("take their {}", id.name), |project| {
                 project.drop_draft(id);
-                project.copy_from(&theirs, id);
+                match new {
+                    Some(new) => project.copy_renamed(&theirs, id, &new),
+                    None => project.copy_from(&theirs, id),
+                }
             });
         }
+        disk.claim(id);
+        match self.project.draft_of(id).map(str::to_owned) {
+            Some(text) => self.step(&format!("keep my {}", id.name), |project| project.retype(id, &text)),
+            None if !self.project.contains(id) => disk.condemn(id),
+            None => {}
+        }
+        self.compare_with_disk();
     }
 }

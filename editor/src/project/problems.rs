@@ -30,7 +30,7 @@ pub fn problems(project: &Project) -> Vec<Problem> {
 /// The errors of the files and the assets. One in the list of exports stops only its own entry.
 pub fn export_blockers(project: &Project) -> Vec<Problem> {
     let diagnostics = errors(&project.bundle).into_iter().map(Problem::Field);
-    project.unreadable.iter().cloned().map(Problem::File).chain(diagnostics).collect()
+    project.unreadable.iter().cloned().chain(project.draft_errors()).map(Problem::File).chain(diagnostics).collect()
 }
 
 impl Problem {

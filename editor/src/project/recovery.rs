@@ -8,6 +8,7 @@ use gasworks_core::authoring::{AssetId, Export, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::files::{asset_in, parse_item};
+use super::rename::NewNames;
 use super::{Document, Project, Settings, write_atomically};
 
 const WORK: &str = "work.json";
@@ -22,6 +23,8 @@ pub struct Work {
     settings: Option<(String, Rules, Vec<Export>)>,
     assets: Vec<Change>,
     drafts: Vec<(PathBuf, String)>,
+    #[serde(default)]
+    new_names: NewNames,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +43,7 @@ pub struct Unsaved {
     project: std::sync::Arc<Project>,
     saved: Project,
     conflicts: Vec<AssetId>,
+    new_names: NewNames,
 }
 
 fn seen(saved: &Project, id: &AssetId) -> Option<String> {
@@ -48,7 +52,7 @@ fn seen(saved: &Project, id: &AssetId) -> Option<String> {
 
 impl Unsaved {
     fn work(&self) -> Work {
-        let Self { place, project, saved, conflicts } = self;
+        let Self { place, project, saved, conflicts, new_names } = self;
         let change = |id: AssetId| Change {
             now: project.item(&id).map(|item| (item.file(), item.text())),
             seen: if conflicts.contains(&id) { Some(String::new()) } else { seen(saved, &id) },
@@ -61,6 +65,7 @@ impl Unsaved {
                 .map(|settings| (settings.name, settings.rules, settings.exports)),
             assets: project.changed_since(saved).into_iter().map(change).collect(),
             drafts: project.drafts.iter().map(|(file, text)| (file.clone(), text.to_string())).collect(),
+            new_names: new_names.clone(),
         }
     }
 }
@@ -88,6 +93,7 @@ impl Document {
             project: self.project.clone(),
             saved: self.saved().clone(),
             conflicts: self.conflicts().cloned().collect(),
+            new_names: self.new_names.clone(),
         })
     }
 
@@ -113,6 +119,7 @@ impl Document {
                 .into_iter()
                 .for_each(|(name, rules, exports)| project.set_settings(Settings { name, rules, exports }));
         });
+        self.new_names = work.new_names.clone();
         self.conflicts.extend(stale.into_iter().filter(|_| self.disk.is_some()));
         self.compare_with_disk();
     }

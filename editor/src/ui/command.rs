@@ -1,10 +1,10 @@
 //! Everything that the menus and shortcuts can do.
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
-use gasworks_core::authoring::{AssetType, Effect, Kind};
+use gasworks_core::authoring::{AssetType, Effect, Kind, Referent};
 
 use super::View;
-use super::dock::{Face, Panel, Tool};
+use super::dock::{Face, Panel, Tab, Tool};
 use super::plan::Page;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -298,19 +298,29 @@ impl Command {
             .map(|(command, _)| command)
     }
 
+    /// Whether it is about what is selected, which may not be the asset that was last in front.
+    pub fn takes_selection(self) -> bool {
+        use Command::*;
+        matches!(self, Rename | FindUsages | Delete | Duplicate | Move | CopyModifiers | PasteModifiers)
+    }
+
     pub fn is_enabled(self, view: &View) -> bool {
         match self {
             Self::Undo => view.document.undo_label().is_some(),
             Self::Redo => view.document.redo_label().is_some(),
-            Self::Duplicate | Self::Maximise | Self::Delete | Self::CloseTab | Self::NextTab => view.active.is_some(),
-            Self::Rename | Self::FindUsages => view.active.is_some(),
-            Self::Turn(face) => view.active.is_some_and(|id| Face::of(id.kind).contains(&face)),
-            Self::Move => view.active.is_some() && view.has_folders(),
+            Self::NextTab => view.active.is_some(),
+            Self::Maximise => view.active.is_some() || view.front.is_some(),
+            Self::CloseTab => view.front.is_some(),
+            Self::Turn(face) => matches!(&view.front, Some(Tab::Asset(id)) if Face::of(id.kind).contains(&face)),
+            Self::Rename | Self::FindUsages => view.selected.is_some(),
+            Self::Delete => matches!(view.selected, Some(Referent::Asset(_) | Referent::Tag(_))),
+            Self::Duplicate => view.selected_asset().is_some(),
+            Self::Move => view.selected_asset().is_some() && view.has_folders(),
             Self::RunExports => view.has_folders(),
-            Self::PasteModifiers => view.active.is_some_and(|id| id.kind == Kind::Effect),
+            Self::PasteModifiers => view.selected_asset().is_some_and(|id| id.kind == Kind::Effect),
             Self::CopyModifiers => {
                 let bundle = &view.project.bundle;
-                let effect = view.active.and_then(|id| Effect::of(bundle.assets.get(id)?));
+                let effect = view.selected_asset().and_then(|id| Effect::of(bundle.assets.get(id)?));
                 effect.is_some_and(|effect| !bundle.whole_effect(effect).modifiers.is_empty())
             }
             Self::Back => view.can_retrace[0],

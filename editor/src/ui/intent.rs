@@ -8,6 +8,7 @@ use gasworks_core::authoring::*;
 use super::Command;
 use super::app::{Lab, Log, Suite};
 use super::dialogs::{ExportOptions, TagDialog};
+use super::dock::Tab;
 use super::plan::{Page, Plan};
 use super::playback::{Control, Playback};
 use super::theme::Palette;
@@ -76,7 +77,7 @@ pub enum Intent {
     Export(PathBuf, ExportOptions),
     SaveReport(PathBuf),
     Notice(String),
-    /// Opens a file that did not load, as text.
+    /// Opens a file that does not read, as text.
     Mend(PathBuf),
     Resolve(AssetId, Side),
     Recover(Orphan),
@@ -109,6 +110,10 @@ pub struct View<'a> {
     pub problems: &'a [Problem],
     /// The asset whose tab was last in front.
     pub active: Option<&'a AssetId>,
+    /// The asset, tool or file that is in front now.
+    pub front: Option<Tab>,
+    /// What Rename, Delete and their kin act on.
+    pub selected: Option<Referent>,
     pub preview: Option<&'a Preview>,
     /// The latest preview of the same subject that ran, for while an edit has broken it.
     pub last_working: Option<&'a Preview>,
@@ -123,7 +128,7 @@ pub struct View<'a> {
     pub reveal: Option<&'a Reveal>,
     /// What the Usages tab is about.
     pub usages: Option<&'a Referent>,
-    /// Whether there is an asset to go back to, and one to go forward to.
+    /// Whether there is a tab to go back to, and one to go forward to.
     pub can_retrace: [bool; 2],
     pub recent: &'a [PathBuf],
     pub intents: RefCell<Vec<Intent>>,
@@ -166,6 +171,10 @@ impl<'a> View<'a> {
         let mut setup = Setup { cast: self.cast.clone(), ..self.preview?.setup.clone()? };
         self.choices.apply_to(&mut setup);
         Some(setup)
+    }
+
+    pub fn selected_asset(&self) -> Option<&AssetId> {
+        if let Some(Referent::Asset(id)) = &self.selected { Some(id) } else { None }
     }
 
     /// A bundle is one file, and has none.

@@ -11,6 +11,7 @@ mod intent;
 mod menu;
 mod plan;
 mod playback;
+mod selection;
 mod tag_actions;
 mod tag_tree;
 mod theme;

@@ -1,5 +1,6 @@
 //! Renames a tag, an attribute, a curve or an asset, wherever it is used.
 
+mod new_names;
 mod tags;
 
 use std::collections::{HashMap, HashSet};
@@ -11,6 +12,7 @@ use rayon::prelude::*;
 
 use super::{Item, Project, sort_key};
 use crate::report::counted;
+pub use new_names::NewNames;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Renaming {
@@ -43,6 +45,8 @@ pub struct Change {
 pub enum Skipped {
     Formula(AssetId, FieldPath),
     File(PathBuf),
+    /// Typing that holds the name, in an asset that did not use it when it last read.
+    Draft(PathBuf),
     /// A bundle's second asset of one name.
     Repeat(AssetId),
 }
@@ -52,6 +56,7 @@ impl fmt::Display for Skipped {
         match self {
             Self::Formula(asset, path) => write!(f, "{path} of {asset} does not parse, so it keeps the old name"),
             Self::File(file) => write!(f, "{} did not load, so nothing is renamed in it", file.display()),
+            Self::Draft(file) => write!(f, "the text of {} has an error, so it keeps the old name", file.display()),
             Self::Repeat(asset) => write!(f, "{asset} repeats another's name, so nothing is renamed in it"),
         }
     }
@@ -63,6 +68,8 @@ pub enum Refusal {
     Missing(Referent, Option<String>),
     #[error("the file of {0} did not load, and has to be mended first")]
     NotLoaded(AssetId),
+    #[error("the text of {} has an error; mend it or discard that typing first", .0.display())]
+    Draft(PathBuf),
     #[error("it has this name already")]
     Unchanged,
     #[error("this cannot be the name: {0}")]
@@ -128,6 +135,12 @@ impl Renaming {
         }
     }
 
+    /// An asset from elsewhere, as it would be had it been here for the rename.
+    pub(super) fn carry(&self, mut asset: Asset) -> Asset {
+        asset.rewrite(&mut Rewriter::new(&|name: &Referent| self.new_name(name)));
+        asset
+    }
+
     pub fn apply(&self, project: &Project) -> Result<Renamed, Refusal> {
         if self.merges && !matches!(self.what, Referent::Tag(_)) {
             return Err(Refusal::NoTag);
@@ -150,6 +163,9 @@ impl Renaming {
             Referent::Attribute(_) => {}
             Referent::Curve(curve) => self.rename_row(curve, &mut renamed),
             Referent::Asset(id) => self.rename_asset(id, &mut renamed),
+        }
+        if let Some(file) = renamed.project.draft_left_behind(project) {
+            return Err(Refusal::Draft(file.clone()));
         }
         renamed.skipped = self.skipped(project, &survey);
         if renamed.changes.is_empty() { Err(Refusal::Unchanged) } else { Ok(renamed) }
@@ -250,7 +266,8 @@ impl Renaming {
         });
         let files = project.unreadable.iter().map(|file| Skipped::File(file.file.clone()));
         let repeats = project.bundle.repeats.iter().map(|(id, _)| Skipped::Repeat(id.clone()));
-        formulas.chain(files).chain(repeats).collect()
+        let drafts = project.drafts_of_assets().filter(|(.., text)| has_name(text));
+        formulas.chain(drafts.map(|(_, file, _)| Skipped::Draft(file.clone()))).chain(files).chain(repeats).collect()
     }
 }
 

@@ -81,6 +81,10 @@ impl Table {
         claimed: &mut HashMap<(AssetId, usize), String>,
     ) -> Result<(), String> {
         let (row, column) = (&self.rows[edit.row], &self.columns[edit.column]);
+        let holder = holder(&project.bundle, &row.id, column);
+        if project.draft_of(&holder).is_some() {
+            return Err(format!("the text of `{}` has an error; mend it or discard that typing first", holder.name));
+        }
         let text = match &edit.value {
             Value::Inherited => return write::revert(project, &row.id, column),
             Value::Text(text) => text.trim().to_owned(),
@@ -89,7 +93,6 @@ impl Table {
                 Cell::of(Some(&scaled(formula, *factor)?)).text
             }
         };
-        let holder = holder(&project.bundle, &row.id, column);
         if !text.is_empty() && *claimed.entry((holder.clone(), edit.column)).or_insert_with(|| text.clone()) != text {
             return Err(format!("another row gives `{}`, which they share, a different value", holder.name));
         }

@@ -6,7 +6,8 @@ use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Seg
 use super::App;
 use crate::balance::Baseline;
 use crate::project::Folder;
-use crate::ui::dialogs::{AssetDialog, DeleteDialog, Dialog, PasteDialog, Purpose, RenameDialog, Task};
+use crate::report::capitalised;
+use crate::ui::dialogs::{AssetDialog, DeleteDialog, Dialog, PasteDialog, Purpose, RenameDialog, TagDialog, Task};
 use crate::ui::dock::{Face, Panel, Tool};
 use crate::ui::intent::{Departure, Reveal};
 use crate::ui::plan::Page;
@@ -18,6 +19,9 @@ const REVEAL_SECONDS: f64 = 1.5;
 impl App {
     pub(super) fn carry_out(&mut self, ctx: &Context, intent: Intent) {
         match intent {
+            Intent::Command(command) if command.takes_selection() => {
+                self.dock.selection(ctx).into_iter().for_each(|what| self.command_on(ctx, command, what))
+            }
             Intent::Command(command) => self.command(ctx, command, self.dock.active().cloned()),
             Intent::CommandOn(command, id) => self.command(ctx, command, Some(id)),
             Intent::NewIn(kind, folder) => self.ask_about_asset(Task::New(kind), &folder),
@@ -80,7 +84,7 @@ impl App {
             Intent::Import(path) => self.import(ctx, vec![path]),
             Intent::TakeImport(imported) => self.take_import(ctx, *imported),
             Intent::Export(file, options) => self.export(ctx, file, options),
-            Intent::Mend(file) => self.dock.open_file(file),
+            Intent::Mend(file) => self.mend(file),
             Intent::Resolve(id, side) => {
                 self.document.resolve(&id, side);
                 self.dock.close_unless(|id| self.document.project().contains(id));
@@ -106,6 +110,16 @@ impl App {
 
     fn ask_about_asset(&mut self, task: Task, folder: &Folder) {
         self.dialog = Some(Dialog::Asset(AssetDialog::new(task, folder, self.document.project())));
+    }
+
+    fn command_on(&mut self, ctx: &Context, command: Command, what: Referent) {
+        match (command, what) {
+            (_, Referent::Asset(id)) => self.command(ctx, command, Some(id)),
+            (Command::Rename, what) => self.carry_out(ctx, Intent::Rename { what, to: None }),
+            (Command::FindUsages, what) => self.carry_out(ctx, Intent::Usages(what)),
+            (Command::Delete, Referent::Tag(tag)) => self.dialog = Some(Dialog::Tags(TagDialog::delete(vec![tag]))),
+            _ => {}
+        }
     }
 
     fn command(&mut self, ctx: &Context, command: Command, asset: Option<AssetId>) {
@@ -148,7 +162,7 @@ impl App {
                 item.into_iter().for_each(|item| self.carry_out(ctx, Intent::Usages(Referent::Asset(item.id()))))
             }
             Command::Delete => self.dialog = item.map(|item| Dialog::Delete(DeleteDialog::new(item.id(), &project))),
-            Command::CloseTab => item.into_iter().for_each(|item| self.dock.close(&item.id())),
+            Command::CloseTab => self.dock.close_front(),
             Command::Find => {
                 self.dock.show_panel(Panel::Assets);
                 crate::ui::widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
@@ -200,7 +214,7 @@ impl App {
             Command::SaveAsScenario => self.keep_run(ctx, None),
             Command::ResetPreview => self.simulating.forget_choices(),
             Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
-            Command::Back | Command::Forward => self.dock.retrace(command == Command::Back, |id| project.contains(id)),
+            Command::Back | Command::Forward => self.dock.retrace(command == Command::Back, &project),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::About => self.dialog = Some(Dialog::About),
         }
@@ -208,6 +222,16 @@ impl App {
 
     /// Undoes or redoes a step, and brings what it changed to the front.
     fn travel(&mut self, ctx: &Context, is_back: bool) {
+        if let Some(label) = self.document.drop_lost_step(is_back) {
+            let (title, key) =
+                if is_back { ("This step cannot be undone", "Undo") } else { ("This step cannot be redone", "Redo") };
+            let reason = format!(
+                "“{}” goes together with a file that has since changed on disk, so it is left as it is. {key} goes on with the next step.",
+                capitalised(&label)
+            );
+            self.dialog = Some(Dialog::Failed { title, reason });
+            return;
+        }
         let (verb, label) =
             if is_back { ("Undone", self.document.undo_label()) } else { ("Redone", self.document.redo_label()) };
         let notice = format!("{verb}: {}", label.unwrap_or_default());

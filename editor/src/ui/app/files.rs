@@ -7,7 +7,8 @@ use egui::Context;
 use super::App;
 use crate::project::{Document, Overwrite, Project, SaveError, starter, write_atomically};
 use crate::report::{capitalised, counted};
-use crate::ui::dialogs::{Dialog, PathDialog, Purpose};
+use crate::ui::dialogs::{Dialog, PathDialog, Purpose, Stopped};
+use crate::ui::dock::Face;
 use crate::ui::intent::Departure;
 use crate::ui::widgets::prose;
 
@@ -116,8 +117,13 @@ impl App {
         {
             self.read_again(ctx);
         }
+        // A draft is asked about once nothing else is wrong.
+        let (drafts, errors): (Vec<_>, Vec<_>) =
+            errors.into_iter().partition(|error| matches!(error, SaveError::Draft(_)));
         if self.document.conflicts().len() > 0 {
             self.dialog = Some(Dialog::Conflicts);
+        } else if let (Some(SaveError::Draft(file)), []) = (drafts.into_iter().next(), &errors[..]) {
+            self.dialog = Some(Dialog::Draft { file, stopped: Stopped::Save { then } });
         } else if errors.is_empty() {
             let saved = if count == 0 { "Saved".to_owned() } else { format!("Saved {}", counted(count, "asset")) };
             self.finish_save(ctx, saved, then);
@@ -146,8 +152,30 @@ impl App {
         }
         self.dialog = None;
         self.remember_place();
+        if !self.document.project().drafts.is_empty() {
+            return self.save_project(ctx, false, then);
+        }
         self.notify(ctx, format!("Saved to {}", folder.display()));
         then.into_iter().for_each(|departure| self.leave(ctx, departure));
+    }
+
+    /// Opens a file as text: an asset's, or one that did not load.
+    pub(super) fn mend(&mut self, file: PathBuf) {
+        let project = self.document.project();
+        match project.asset_of_file(&file).filter(|_| project.drafts.contains_key(&file)) {
+            Some(id) => {
+                self.dock.open(&id, false);
+                self.dock.turn(&id, Face::Text);
+            }
+            None => self.dock.open_file(file),
+        }
+    }
+
+    /// Any edit may run into a draft, so this is asked once, after all of a frame's.
+    pub(super) fn tell_of_obstacle(&mut self) {
+        if let Some(file) = self.document.take_obstacle() {
+            (self.dialog, self.notice) = (Some(Dialog::Draft { file, stopped: Stopped::Edit }), None);
+        }
     }
 
     /// Writes a file that is none of the project's own, and closes the dialog. Says whether it could.

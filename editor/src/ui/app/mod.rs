@@ -144,6 +144,8 @@ impl App {
             project: self.document.project(),
             problems: self.simulating.problems(),
             active: active.as_ref(),
+            front: self.dock.front(),
+            selected: self.dock.selection(&ctx),
             preview: self.simulating.preview().map(Arc::as_ref),
             last_working: self.simulating.last_working(),
             cast: &self.simulating.cast,
@@ -161,7 +163,7 @@ impl App {
         };
         let has_nodes =
             self.dock.active_graph().is_some_and(|id| canvas::holds_a_selection(&ctx, forms::canvas_id(id)));
-        // A view that has a name selected takes F2 for that, so the asset in front gets it last.
+        // A view that has a name selected takes F2 for that, so the command gets it last.
         let is_for_views = |command| command == Command::Rename || (has_nodes && command == Command::Duplicate);
         let shortcut = Command::pressed(&ctx, |command| self.dialog.is_none() && !is_for_views(command));
         if shortcut.is_some_and(|command| !matches!(command, Command::ZoomIn | Command::ZoomOut | Command::NextSeed)) {
@@ -237,13 +239,18 @@ impl eframe::App for App {
             self.dock.put_why_away();
         }
         let (active, showed_balance) = (self.dock.active().cloned(), self.dock.shows_balance());
+        let in_menus = (self.dock.selection(&ctx), self.dock.can_retrace());
         let intents = self.draw(ui);
+        if (self.dock.selection(&ctx), self.dock.can_retrace()) != in_menus {
+            ctx.request_repaint();
+        }
         if !intents.is_empty() || self.dock.active() != active.as_ref() || self.dock.shows_balance() != showed_balance {
             ctx.request_repaint();
         }
         self.follow_gesture(&ctx);
         intents.into_iter().for_each(|intent| self.carry_out(&ctx, intent));
         self.take_deliveries(&ctx);
+        self.tell_of_obstacle();
         if self.gesture.is_none() {
             self.document.end_gesture();
         }

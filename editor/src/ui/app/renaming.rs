@@ -41,7 +41,7 @@ impl App {
         if let Some(skipped) = renamed.skipped.first() {
             notice += &format!(". {}", capitalised(&crate::ui::widgets::prose(&skipped.to_string())));
         }
-        self.document.step(&renaming.label(), |project| *project = renamed.project);
+        self.document.rename(&renaming, renamed.project);
         self.follow_renaming(ctx, &renaming);
         self.renamings.0.insert(renaming.label(), renaming);
         self.notify(ctx, notice);

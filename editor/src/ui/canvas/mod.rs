@@ -125,6 +125,7 @@ pub struct Shown<T> {
 pub trait Contents {
     type Offered;
     const SMALLEST_AT_FIRST: f32 = LEGIBLE_SCALE;
+    const SEARCH_HINT: &'static str = "Search nodes";
 
     fn input(&mut self, ui: &mut Ui, _: Pin, label: &str) {
         widgets::subdued(ui, label);
@@ -138,6 +139,11 @@ pub trait Contents {
     }
 
     fn offers(&self, loose: Option<Loose>) -> Vec<Offer<Self::Offered>>;
+
+    /// What the node menu lists for a search.
+    fn found(&self, loose: Option<Loose>, search: &str) -> Vec<Offer<Self::Offered>> {
+        widgets::fuzzy(search, self.offers(loose), |offer| &offer.title)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -431,10 +437,9 @@ impl Canvas<'_> {
         self.memory.menu = opened.or(self.memory.menu);
         let (at, loose) = self.memory.menu?;
         let mut is_open = true;
-        let list =
-            |picking: &widgets::Picking| widgets::fuzzy(&picking.search, contents.offers(loose), |offer| &offer.title);
+        let list = |picking: &widgets::Picking| contents.found(loose, &picking.search);
         let picked =
-            widgets::picker_at(self.ui, self.id.with("menu"), at, opened.is_some(), &mut is_open, "Search nodes", list);
+            widgets::picker_at(self.ui, self.id.with("menu"), at, opened.is_some(), &mut is_open, C::SEARCH_HINT, list);
         self.memory.menu.take_if(|_| picked.is_some() || (!is_open && opened.is_none()));
         self.memory.has_keyboard |= picked.is_some();
         picked.map(|offer| Gesture::Add { value: offer.value, at: self.to_graph * at, loose })

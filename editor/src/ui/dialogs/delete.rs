@@ -60,7 +60,10 @@ impl DeleteDialog {
         }
         if answer == Answer::Accepted {
             let asset = self.asset.clone();
-            view.edit(format!("delete {}", asset.name), move |project| project.remove(&asset));
+            view.edit(format!("delete {}", asset.name), move |project| {
+                project.drop_draft(&asset);
+                project.remove(&asset);
+            });
         }
         answer
     }

@@ -21,6 +21,7 @@ pub use export::ExportOptions;
 pub use import::ImportDialog;
 pub use path::{PathDialog, Purpose};
 pub use rename::RenameDialog;
+pub use safety::Stopped;
 pub use tags::TagDialog;
 pub use unreal_modifiers::PasteDialog;
 
@@ -45,6 +46,7 @@ pub enum Dialog {
     Failed { title: &'static str, reason: String },
     Settings(Settings),
     Conflicts,
+    Draft { file: std::path::PathBuf, stopped: Stopped },
     Recover(crate::project::recovery::Orphan),
     Palette(palette::Palette),
     Shortcuts,
@@ -96,6 +98,7 @@ impl Dialog {
                 close_button(ui)
             }
             Self::Conflicts => safety::conflicts(ui, view),
+            Self::Draft { file, stopped } => safety::draft(ui, view, file, stopped),
             Self::Recover(orphan) => safety::recover(ui, view, orphan),
             Self::Palette(palette) => palette.show(ui, view),
             Self::Shortcuts => shortcuts::show(ui),
@@ -179,7 +182,7 @@ fn unsaved(ui: &mut Ui, view: &View, departure: &Departure) -> Answer {
     let assets = view.document.unsaved_assets();
     ui.heading("Save your changes?");
     ui.label(if assets.is_empty() {
-        "The project's settings, or the text of a file that did not load, have changed.".to_owned()
+        "The project's settings have changed.".to_owned()
     } else {
         format!("{} changed: {}.", counted(assets.len(), "asset"), some_of(assets.iter()))
     });

@@ -1,13 +1,18 @@
-//! The questions that keep work from being lost: whose change stands, and whether to recover.
+//! The questions that keep work from being lost: whose change stands, what becomes of a draft, and whether to recover.
+
+use std::path::Path;
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{RichText, Ui};
 use similar::{ChangeTag, TextDiff};
 
-use super::{Answer, button_row, buttons};
+use super::{Answer, button_row, buttons, error};
 use crate::project::Side;
+use crate::project::drafts::read_error;
 use crate::project::recovery::Orphan;
 use crate::report::{counted, listed};
+use crate::ui::forms::problem_text;
+use crate::ui::intent::Departure;
 use crate::ui::theme::{self, ROW};
 use crate::ui::{Intent, View, widgets};
 
@@ -19,11 +24,17 @@ pub(super) fn conflicts(ui: &mut Ui, view: &View) -> Answer {
     ui.set_width(theme::DIALOG_WIDTH * 1.5);
     let sides = view.document.sides(id);
     ui.heading(format!("{} has changed on disk too", id.name));
-    ui.label(match &sides {
-        [None, _] => "You have deleted it, and something else has changed its file.",
-        [_, None] => "You have changed it, and something else has deleted its file.",
-        _ => "You have unsaved changes to it, and something else has changed its file.",
-    });
+    let new = view.document.new_name_of(id);
+    let done = match (new, &sides[0]) {
+        (Some(new), _) => format!("renamed it to {}", new.name),
+        (None, Some(_)) => "unsaved changes to it".to_owned(),
+        (None, None) => "deleted it".to_owned(),
+    };
+    let happened = if sides[1].is_some() { "changed" } else { "deleted" };
+    ui.label(format!("You have {done}, and something else has {happened} its file."));
+    if let Some(new) = new.filter(|_| view.document.saved().contains(id)) {
+        ui.weak(format!("Whichever contents you choose, it keeps the name {}.", new.name));
+    }
     ui.horizontal(|ui| {
         ui.label(RichText::new("− only in theirs").color(view.palette.error));
         ui.label(RichText::new("+ only in mine").color(view.palette.good));
@@ -71,6 +82,47 @@ fn difference(view: &View, theirs: &str, mine: &str) -> LayoutJob {
         add("The text is the same. They differ in folder or line ends.".into(), view.palette.label);
     }
     job
+}
+
+/// What a draft has stood in the way of.
+pub enum Stopped {
+    Edit,
+    Save { then: Option<Departure> },
+}
+
+pub(super) fn draft(ui: &mut Ui, view: &View, file: &Path, stopped: &Stopped) -> Answer {
+    let Some(text) = view.project.drafts.get(file) else { return Answer::Cancelled };
+    let name = view.project.asset_of_file(file).map_or(file.display().to_string(), |id| id.name.to_string());
+    let (title, outcome) = match stopped {
+        Stopped::Edit => (
+            "Nothing was changed".to_owned(),
+            format!(
+                "This would change {name}, whose text has an error. Mend it or discard that typing, and try again."
+            ),
+        ),
+        Stopped::Save { .. } => (
+            format!("Your typing in {name} was not saved"),
+            format!("All else is saved, and so is {name} as it last read. What you typed after that is still here."),
+        ),
+    };
+    ui.heading(title);
+    ui.label(outcome);
+    if let Some(found) = read_error(file, text) {
+        error(ui, &format!("Line {}: {}", found.line, problem_text(&found.message, found.help)));
+    }
+    let answer = buttons(ui, "Mend the text", true, Some("Discard that typing"));
+    let file = file.to_owned();
+    match answer {
+        Answer::Accepted => view.ask(Intent::Mend(file)),
+        Answer::Other => {
+            view.edit(format!("discard the typing in {name}"), move |project| _ = project.drafts.remove(&file));
+            if let Stopped::Save { then } = stopped {
+                view.ask(Intent::Save { is_forced: false, then: then.clone() });
+            }
+        }
+        Answer::Pending | Answer::Cancelled => {}
+    }
+    answer
 }
 
 pub(super) fn recover(ui: &mut Ui, view: &View, orphan: &Orphan) -> Answer {

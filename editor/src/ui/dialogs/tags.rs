@@ -33,7 +33,10 @@ impl TagDialog {
     }
 
     pub fn add(parent: Option<&Tag>) -> Self {
-        let typed = parent.map(|parent| format!("{parent}.")).unwrap_or_default();
+        Self::add_named(parent.map(|parent| format!("{parent}.")).unwrap_or_default())
+    }
+
+    pub fn add_named(typed: String) -> Self {
         Self { typed, ..Self::new(Task::Add { comment: String::new(), file: None }) }
     }
 

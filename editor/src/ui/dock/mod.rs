@@ -1,5 +1,6 @@
 //! The panels and tabs, and where they are docked.
 
+mod front;
 mod tabs;
 mod viewer;
 
@@ -11,8 +12,7 @@ use gasworks_core::authoring::{AssetId, Kind};
 use serde::{Deserialize, Serialize};
 
 use super::{View, forms, theme, views};
-use tabs::Tab;
-pub use tabs::{Face, Panel, Tool};
+pub use tabs::{Face, Panel, Tab, Tool};
 use viewer::Viewer;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,11 +39,11 @@ pub struct Dock {
     /// Frames for which the tab strip still scrolls to the tab in front.
     #[serde(skip)]
     scrolling: u8,
-    /// The assets that were in front before this one, latest last, and those that going back has left.
+    /// The tabs that were in front before this one, latest last, and those that going back has left.
     #[serde(skip)]
-    trail: [Vec<AssetId>; 2],
+    trail: [Vec<Tab>; 2],
     #[serde(skip)]
-    last_in_front: Option<AssetId>,
+    last_in_front: Option<Tab>,
 }
 
 impl Default for Dock {
@@ -229,40 +229,6 @@ impl Dock {
         face(&self.faces, id)
     }
 
-    pub fn can_retrace(&self) -> [bool; 2] {
-        self.trail.each_ref().map(|trail| !trail.is_empty())
-    }
-
-    pub fn retrace(&mut self, is_back: bool, exists: impl Fn(&AssetId) -> bool) {
-        let (from, to) = if is_back { (0, 1) } else { (1, 0) };
-        self.trail[from].retain(exists);
-        if let Some(id) = self.trail[from].pop() {
-            self.trail[to].extend(self.last_in_front.replace(id.clone()));
-            self.open(&id, true);
-        }
-    }
-
-    fn leave_trail(&mut self) {
-        if self.active.is_some() && self.active != self.last_in_front {
-            self.trail[0].extend(std::mem::replace(&mut self.last_in_front, self.active.clone()));
-            self.trail[1].clear();
-        }
-    }
-
-    /// Keeps an asset's tab where it is, under the asset's new name.
-    pub fn rename(&mut self, old: &AssetId, new: &AssetId) {
-        let tabs = self
-            .state
-            .iter_all_tabs_mut()
-            .filter_map(|(_, tab)| if let Tab::Asset(id) = tab { Some(id) } else { None });
-        let remembered = self.trail.iter_mut().flatten().chain(&mut self.last_in_front).chain(&mut self.active);
-        tabs.chain(remembered).filter(|id| **id == *old).for_each(|id| id.clone_from(new));
-        self.keep(old);
-        if let Some(face) = self.faces.remove(old) {
-            self.faces.insert(new.clone(), face);
-        }
-    }
-
     pub fn tool_in_front(&self) -> Option<Tool> {
         let mut in_front = self.state.iter_leaves().filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0));
         in_front.find_map(|tab| if let Tab::Tool(tool) = tab { Some(*tool) } else { None })
@@ -340,6 +306,7 @@ impl Dock {
             egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| forms::show(ui, view, id, face(&self.faces, id)));
             return;
         }
+        self.follow_pointer(ui.ctx());
         let mut viewer =
             Viewer { view, graph, faces: &self.faces, passing: self.passing.as_ref(), closed: None, front_tab: None };
         DockArea::new(&mut self.state)

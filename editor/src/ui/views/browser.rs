@@ -158,7 +158,11 @@ impl<'a> Browser<'a> {
             Line::Asset(id, depth) => self.asset(
                 ui,
                 id,
-                Row { depth: depth.saturating_sub(1), is_selected: Some(index) == active, ..Row::default() },
+                Row {
+                    depth: depth.saturating_sub(1),
+                    is_selected: Some(id) == view.selected_asset(),
+                    ..Row::default()
+                },
             ),
             Line::Folder(folder) => self.folder(ui, folder, &mut memory.open),
             Line::Unreadable(count) => {
@@ -187,8 +191,11 @@ impl<'a> Browser<'a> {
             return widgets::empty_state(ui, icon::MAGNIFYING_GLASS, "No asset matches", "Try fewer letters.", |_| {});
         }
         widgets::rows(ui, found.len(), has_moved.then_some(memory.highlighted), |ui, index| {
-            let is_selected =
-                if field.has_focus() { index == memory.highlighted } else { Some(&found[index]) == self.view.active };
+            let is_selected = if field.has_focus() {
+                index == memory.highlighted
+            } else {
+                Some(&found[index]) == self.view.selected_asset()
+            };
             self.asset(ui, &found[index], Row { is_selected, detail: found[index].kind.noun(), ..Row::flat("") });
         });
     }

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use egui::{Id, Key, Pos2, Ui, pos2};
+use egui::{Id, Pos2, Ui, pos2};
 use egui_phosphor::regular as icon;
-use gasworks_core::authoring::{Kind, Severity, Tag};
+use gasworks_core::authoring::{Kind, Referent, Severity, Tag};
 
 use crate::project::tag_uses::lineage;
 use crate::ui::canvas::{self, Contents, Gesture, Graph, Loose, Node, Offer, Wire};
 use crate::ui::dialogs::TagDialog;
+use crate::ui::dock::{Tab, Tool};
 use crate::ui::tag_tree::AllTags;
 use crate::ui::widgets::{self, Same};
-use crate::ui::{Intent, View, tag_actions};
+use crate::ui::{Intent, View, selection, tag_actions};
 
 /// How many children unfold at once.
 const PAGE: usize = 24;
@@ -63,18 +64,13 @@ pub fn show(ui: &mut Ui, view: &View) {
         }
         let branches = branches(&children, memory);
         let graph = graph(view, &all, &branches, memory);
-        let mut nodes = Nodes { view, branches: &branches, memory };
+        let mut nodes = Nodes { view, all: &all, branches: &branches, memory };
         let shown = canvas::show(ui, id, &graph, &mut nodes);
         let picked = canvas::selected(ui.ctx(), id).filter(|key| key != TOP).map(|key| Tag::from(key.as_str()));
+        selection::note(ui.ctx(), &Tab::Tool(Tool::TagGraph), picked.clone().map(Referent::Tag));
         if let Some(picked) = picked.filter(|picked| Some(picked) != selected.as_ref()) {
             tag_actions::select(ui.ctx(), &picked);
             nodes.memory.selected = Some(picked);
-        }
-        if let Some(tag) = selected.filter(|_| canvas::holds_a_selection(ui.ctx(), id))
-            && ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
-            && widgets::is_pressed(ui, Key::F2)
-        {
-            tag_actions::rename(view, &tag, None);
         }
         if let Some(Err(reason)) = shown.gesture.map(|gesture| nodes.carry_out(ui, gesture, shown.positions)) {
             canvas::refuse(ui.ctx(), id, reason.to_owned());
@@ -132,8 +128,15 @@ fn graph(view: &View, all: &AllTags, branches: &[Branch], memory: &mut Memory) -
     graph
 }
 
+enum NewTag {
+    /// Its name is yet to be asked for.
+    Under(Option<Tag>),
+    Named(Tag),
+}
+
 struct Nodes<'a> {
     view: &'a View<'a>,
+    all: &'a AllTags,
     branches: &'a [Branch],
     memory: &'a mut Memory,
 }
@@ -152,7 +155,7 @@ impl Nodes<'_> {
         }
     }
 
-    fn carry_out(&mut self, ui: &Ui, gesture: Gesture<Option<Tag>>, positions: Vec<Pos2>) -> Result<(), &'static str> {
+    fn carry_out(&mut self, ui: &Ui, gesture: Gesture<NewTag>, positions: Vec<Pos2>) -> Result<(), &'static str> {
         let view = self.view;
         match gesture {
             Gesture::Connect(Wire { from, to }) => {
@@ -165,7 +168,19 @@ impl Nodes<'_> {
             }
             Gesture::Move => self.memory.places = positions,
             Gesture::Arrange => self.memory.places.clear(),
-            Gesture::Add { value, .. } => view.ask(Intent::AskAboutTags(TagDialog::add(value.as_ref()))),
+            Gesture::Add { value: NewTag::Under(parent), .. } => {
+                view.ask(Intent::AskAboutTags(TagDialog::add(parent.as_ref())))
+            }
+            // The dialog says what is wrong with the name.
+            Gesture::Add { value: NewTag::Named(tag), .. }
+                if tag.flaw().is_some() || self.all.tree.find(&tag).is_some() =>
+            {
+                view.ask(Intent::AskAboutTags(TagDialog::add_named(tag.to_string())))
+            }
+            Gesture::Add { value: NewTag::Named(tag), .. } => {
+                tag_actions::select(ui.ctx(), &tag);
+                view.edit(format!("add {tag}"), move |project| project.declare_tag(&tag));
+            }
             Gesture::Delete(nodes) => view.ask(Intent::AskAboutTags(TagDialog::delete(self.tags(&nodes)))),
             Gesture::Copy(nodes) => {
                 ui.ctx().copy_text(self.tags(&nodes).iter().map(Tag::to_string).collect::<Vec<_>>().join("\n"))
@@ -184,8 +199,8 @@ impl Nodes<'_> {
 }
 
 impl Contents for Nodes<'_> {
-    /// The parent of a new tag.
-    type Offered = Option<Tag>;
+    type Offered = NewTag;
+    const SEARCH_HINT: &'static str = "Name the new tag";
     /// A tree is read name by name, and never fits anyway.
     const SMALLEST_AT_FIRST: f32 = 0.85;
 
@@ -214,7 +229,7 @@ impl Contents for Nodes<'_> {
         self.branches[node].tag.as_ref().map(|tag| tag_actions::menu(ui, self.view, tag)).is_some()
     }
 
-    fn offers(&self, loose: Option<Loose>) -> Vec<Offer<Option<Tag>>> {
+    fn offers(&self, loose: Option<Loose>) -> Vec<Offer<NewTag>> {
         let mut parents: Vec<Option<&Tag>> = match loose {
             Some(Loose::Output((node, _))) => vec![self.branches[node].tag.as_ref()],
             _ => self.branches.iter().map(|branch| branch.tag.as_ref()).collect(),
@@ -224,8 +239,27 @@ impl Contents for Nodes<'_> {
             title: parent.map_or("New tag at the top".to_owned(), |parent| format!("New tag under {parent}")),
             detail: String::new(),
             icon: self.view.palette.kind(Kind::Tags),
-            value: parent.cloned(),
+            value: NewTag::Under(parent.cloned()),
         };
         parents.into_iter().map(offer).collect()
+    }
+
+    /// What is typed is first of all a name, under the tag that the wire comes from.
+    fn found(&self, loose: Option<Loose>, search: &str) -> Vec<Offer<NewTag>> {
+        let typed = Tag::from(search.trim());
+        let parent = if let Some(Loose::Output((node, _))) = loose { self.branches[node].tag.as_ref() } else { None };
+        let is_in_full = |parent: &&Tag| typed.is_under(parent) && !typed.matches(parent);
+        let tag = match parent.filter(|parent| !is_in_full(parent)) {
+            Some(parent) => format!("{parent}.{typed}").as_str().into(),
+            None => typed.clone(),
+        };
+        let is_new = !typed.as_str().is_empty() && (parent.is_some() || self.all.tree.find(&tag).is_none());
+        let named = is_new.then(|| Offer {
+            title: format!("Add “{tag}”"),
+            detail: String::new(),
+            icon: (icon::PLUS, self.view.palette.accent),
+            value: NewTag::Named(tag),
+        });
+        named.into_iter().chain(widgets::fuzzy(search, self.offers(loose), |offer| &offer.title)).collect()
     }
 }

@@ -9,11 +9,11 @@ use gasworks_core::authoring::*;
 use super::tag_details;
 use crate::project::tag_edits::moved_under;
 use crate::ui::dialogs::TagDialog;
-use crate::ui::dock::Tool;
+use crate::ui::dock::{Panel, Tab, Tool};
 use crate::ui::tag_tree::{AllTags, TagRow};
 use crate::ui::theme::{RADIUS, ROW};
 use crate::ui::widgets::{self, Row};
-use crate::ui::{Command, Intent, View, tag_actions};
+use crate::ui::{Command, Intent, View, selection, tag_actions};
 
 #[derive(Clone, Default)]
 struct Memory {
@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, view: &View) {
     let all = AllTags::of(ui.ctx(), view);
     widgets::remembering(ui, Id::new("tags"), |ui, memory: &mut Memory| {
         let selected = tag_actions::selected(ui.ctx()).and_then(|tag| all.tree.find(&tag).cloned());
+        selection::note(ui.ctx(), &Tab::Panel(Panel::Tags), selected.clone().map(Referent::Tag));
         let was_added = std::mem::take(&mut memory.is_new);
         if let Some(tag) = &selected {
             let (frame, room) = (egui::Frame::NONE.inner_margin(6.0).fill(view.palette.raised), ui.available_height());

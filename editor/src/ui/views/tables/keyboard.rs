@@ -5,7 +5,7 @@ use egui::{Event, Key, Modifiers, Rect, Ui};
 use super::Editor;
 use crate::exchange::asset_sheet;
 use crate::project::table::Value;
-use crate::ui::widgets;
+use crate::ui::{Command, widgets};
 
 const ROOM_TO_TYPE: f32 = 40.0;
 
@@ -53,6 +53,7 @@ impl Editor<'_> {
             Key::PageDown if modifiers.is_none() => self.step(10, 0, range),
             Key::ArrowLeft => self.step(0, -1, range),
             Key::ArrowRight => self.step(0, 1, range),
+            Key::F2 if self.cursor().is_none() && self.view.selected.is_some() => self.view.run(Command::Rename),
             Key::Enter | Key::F2 => self.start_typing(ui, None),
             Key::Delete => self.change_selected(Value::Text(String::new())),
             _ => {}

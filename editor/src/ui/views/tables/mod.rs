@@ -13,9 +13,10 @@ use gasworks_core::authoring::*;
 use crate::exchange::asset_sheet;
 use crate::project::table::{Column, Sorting, Table, Value};
 use crate::report::capitalised;
-use crate::ui::View;
+use crate::ui::dock::{Tab, Tool};
 use crate::ui::theme::{GAP, PADDING, ROW};
 use crate::ui::widgets::{self, Same};
+use crate::ui::{View, selection};
 
 /// Rows are kept by their assets and columns by what they are, so that sorting and undo move nothing.
 #[derive(Clone, Default)]
@@ -142,6 +143,8 @@ impl Editor<'_> {
     fn selection_bar(&mut self, ui: &mut Ui) {
         ui.set_min_height(ROW);
         let rows = self.selected_rows();
+        let only = if let [row] = rows[..] { Some(Referent::Asset(self.table.rows[row].id.clone())) } else { None };
+        selection::note(ui.ctx(), &Tab::Tool(Tool::Table), only);
         if rows.is_empty() {
             widgets::summary(
                 ui,

@@ -8,7 +8,8 @@ use super::Subject;
 use crate::project::usages::{Usage, dependencies};
 use crate::report::{counted, field_words};
 use crate::ui::canvas::{self, Contents, Gesture, Graph, Loose, Node, Offer, Wire};
-use crate::ui::{Intent, View, widgets};
+use crate::ui::dock::{Tab, Tool};
+use crate::ui::{Intent, View, selection, widgets};
 
 /// The users that are drawn. One more node stands for the rest, which the list has.
 const MOST_USERS: usize = 40;
@@ -112,6 +113,10 @@ pub fn show(ui: &mut Ui, view: &View, subject: Subject, centre: &AssetId, usages
     let selected =
         canvas::selected(&ctx, id).and_then(|key| around.graph.nodes.iter().position(|node| node.key == key));
     let selected = selected.filter(|node| *node > 0).and_then(|node| around.assets[node].as_ref());
+    if let Some(asset) = selected {
+        let existing = view.project.contains(asset).then(|| Referent::Asset(asset.clone()));
+        selection::note(&ctx, &Tab::Tool(Tool::Usages), existing);
+    }
     let toolbar =
         egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width() - 8.0, crate::ui::theme::ROW));
 

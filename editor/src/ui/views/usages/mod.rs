@@ -11,8 +11,9 @@ use gasworks_core::authoring::*;
 use crate::project::Project;
 use crate::project::usages::{Usage, usages};
 use crate::report::{counted, field_words};
+use crate::ui::dock::{Tab, Tool};
 use crate::ui::widgets::{self, Row};
-use crate::ui::{Intent, View, theme};
+use crate::ui::{Intent, View, selection, theme};
 
 /// A name in one version of the project.
 #[derive(Clone)]
@@ -57,6 +58,8 @@ impl Found {
 }
 
 pub fn show(ui: &mut Ui, view: &View) {
+    let exists = |what: &&Referent| !matches!(what, Referent::Asset(id) if !view.project.contains(id));
+    selection::note(ui.ctx(), &Tab::Tool(Tool::Usages), view.usages.filter(exists).cloned());
     let Some(what) = view.usages else {
         let advice = "Choose Find usages on an asset, or on any name in a form.";
         return widgets::empty_state(ui, icon::LIST_MAGNIFYING_GLASS, "Nothing is looked for yet", advice, |_| {});
