@@ -303,6 +303,7 @@ fn a_file_s_name_chooses_the_format_and_may_not_contradict_it() {
         assert_has(&sandbox.read(file), part);
     }
     assert_has(&sandbox.run("export p --format rust -o b.json", 2).err, "end it in .rs");
+    assert_has(&sandbox.run("export p --format schema -o b.bundle.json", 2).err, "end it in .schema.json");
     assert_has(&sandbox.run("export p --format rust --with-scenarios", 2).err, "only a bundle");
     assert_has(&sandbox.run("export p --all -o b.json", 2).err, "cannot be used with");
     assert_has(&sandbox.run("export p --all", 2).err, "lists no exports");

@@ -76,7 +76,7 @@ fn a_failing_export_stops_neither_the_save_nor_the_others_and_is_seen_before_clo
     window.fill("Magnitude", "-3");
     window.ctrl(Key::Q);
     window.click("Save changes");
-    window.see("Cannot write");
+    window.see("“notes” is a file, not a folder");
     assert!(!window.document().has_unsaved_work() && folder.path().join("b.rs").exists());
     Window::on(&folder).see_health(100.0, 91.0);
 }
@@ -90,6 +90,32 @@ fn a_project_with_errors_is_saved_but_not_exported() {
     window.ctrl(Key::S);
     window.see("Saved 1 asset. Nothing was exported: the project has 1 error");
     assert!(!window.document().has_unsaved_work() && !folder.path().join("a.ron").exists());
+
+    run_exports(&mut window);
+    window.see("Hit.effect.ron: ");
+    window.click("Show the problems");
+    window.see("Hit.effect.ron: ");
+    assert!(!window.shows("cannot be exported") && !folder.path().join("a.ron").exists());
+}
+
+#[test]
+fn a_typed_name_starts_from_the_project_and_gets_its_formats_ending() {
+    let folder = small_folder();
+    let mut window = Window::on(&folder);
+    window.ctrl(Key::E);
+    window.paste("out/game");
+    window.click("Add to the project's exports");
+    window.see(&format!("This writes {}", folder.path().join("out/game.bundle.ron").display()));
+    window.click("Export file");
+    assert!(folder.path().join("out/game.bundle.ron").is_file());
+
+    window.ctrl(Key::E);
+    window.paste("notes.txt");
+    window.harness.run();
+    window.click("Add to the project's exports");
+    window.click("Export file");
+    let listed: Vec<_> = window.document().project().exports.iter().map(|entry| entry.path.as_str()).collect();
+    assert_eq!((listed, window.problems()), (vec!["out/game.bundle.ron"], vec![]));
 }
 
 #[test]
@@ -98,7 +124,9 @@ fn an_unknown_format_is_a_problem_that_leads_to_the_settings() {
     let mut window = Window::on(&folder);
     run_exports(&mut window);
     window.see("There is no export format “rsut”");
-    window.click("Close");
+    window.click("Edit the exports…");
+    window.see("Did you mean “rust”?");
+    window.click("Cancel");
     window.choose("View", "Problems");
     window.click("gasworks.ron: There is no export format “rsut”. Did you mean “rust”?");
     window.choose("Format of export 1", "Rust constants");

@@ -92,6 +92,13 @@ fn choose_format(asked: Option<ExportFormat>, output: Option<&Path>) -> Result<E
             named.extension(),
             asked.about().suffix
         ))),
+        (Some(asked), Some(named)) if asked != named && output.is_some_and(|file| named.is_named_by(file)) => {
+            let (named, suffix) = (named.about(), asked.about().suffix);
+            Err(Failure::Usage(format!(
+                "a file that ends in {} is for `{}`; end it in {suffix}",
+                named.suffix, named.name
+            )))
+        }
         (_, named) => Ok(asked.or(named).unwrap_or_default()),
     }
 }

@@ -100,7 +100,12 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<(
     // A link stays a link, and what it points to is replaced.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    let nearest = path.ancestors().skip(1).find(|folder| folder.exists());
+    if let Some(file) = nearest.filter(|nearest| !nearest.is_dir()).and_then(Path::file_name) {
+        return Err(io::Error::other(format!("`{}` is a file, not a folder", file.display())));
+    } else if old.as_ref().is_some_and(fs::Metadata::is_dir) {
+        return Err(io::Error::other("it is a folder, not a file"));
+    } else if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a plain file"));
     } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));

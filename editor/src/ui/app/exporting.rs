@@ -36,7 +36,7 @@ impl App {
             return self.fail("It was not exported", &error);
         }
         let place = self.place();
-        if let Some(folder) = place.as_ref().filter(|_| joins_list) {
+        if let Some(folder) = place.as_ref().filter(|_| joins_list && format.suits(&file)) {
             self.document.step("add an export", |project| exports::add(&mut project.exports, folder, &file, format));
         }
         self.dialog = None;
@@ -72,7 +72,8 @@ impl App {
         }
         match self.run_listed(|_| true) {
             Ok(done) => self.notify(ctx, done),
-            Err(Setback::Errors(reason)) => self.fail("Nothing was exported", &reason),
+            Err(Setback::Errors(reason)) if self.place().is_none() => self.fail("Nothing was exported", &reason),
+            Err(Setback::Errors(_)) => self.dialog = Some(Dialog::ExportsRefused),
             Err(Setback::Failures(reasons)) => {
                 self.dialog = Some(Dialog::ExportsFailed { reasons, is_saved: false, then: None })
             }

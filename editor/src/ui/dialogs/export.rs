@@ -7,17 +7,20 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::Export;
 use strum::VariantArray;
 
-use super::{Answer, buttons, close_button, error, first_errors, labelled};
-use crate::project::{ExportFormat, exports};
+use super::{Answer, buttons, error, first_errors, labelled};
+use crate::project::{ExportFormat, Problem, exports};
 use crate::report::counted;
+use crate::ui::dock::Panel;
 use crate::ui::forms::problem_text;
 use crate::ui::intent::Departure;
 use crate::ui::theme::ROW;
-use crate::ui::{Intent, View, widgets};
+use crate::ui::views::problems;
+use crate::ui::{Command, Intent, View, widgets};
 
-const FORMAT_WIDTH: f32 = 128.0;
+const FORMAT_WIDTH: f32 = 140.0;
 /// For the tick box and the button at the end of an entry's row.
 const ROW_END_WIDTH: f32 = 136.0;
+const MOST_ERRORS: usize = 3;
 const LIST_HEIGHT: f32 = 9.0 * ROW;
 
 #[derive(Clone, Copy, Default)]
@@ -28,6 +31,17 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
+    /// A typed path starts from the project's folder, as those of its list do, and needs no ending.
+    pub(super) fn file(&self, view: &View, typed: &Path) -> PathBuf {
+        let place = view
+            .document
+            .disk()
+            .map(|disk| if disk.is_bundle { disk.path.with_file_name("") } else { disk.path.clone() });
+        let file = place.or_else(std::env::home_dir).unwrap_or_default().join(typed);
+        let names_a_folder = file.is_dir() || typed.to_string_lossy().ends_with(std::path::is_separator);
+        if file.extension().is_none() && !names_a_folder { self.format.rename(&file) } else { file }
+    }
+
     /// Returns the file's new name when another format is chosen.
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View, file: &Path) -> Option<PathBuf> {
         // Several formats end in .json, so that alone leaves the choice as it is.
@@ -52,8 +66,12 @@ impl ExportOptions {
             Some(_) => None,
         };
         self.joins_list &= obstacle.is_none();
+        // A name passes through other endings as it is typed, so the tick is only hidden.
+        let unfit = format!("The file's name has to end in .{}.", self.format.extension());
+        let obstacle = obstacle.or((!self.format.suits(&self.file(view, file))).then_some(&unfit));
+        let is_ticked = if obstacle.is_none() { &mut self.joins_list } else { &mut false };
         labelled(ui, "", |ui| {
-            let tick = |ui: &mut Ui| widgets::checkbox(ui, &mut self.joins_list, "Add to the project's exports");
+            let tick = |ui: &mut Ui| widgets::checkbox(ui, is_ticked, "Add to the project's exports");
             let response = ui.add_enabled_ui(obstacle.is_none(), tick).inner;
             response
                 .on_hover_text("They all run on one key, or on save. Project settings lists them.")
@@ -80,16 +98,43 @@ fn choose_format(ui: &mut Ui, name: &str, format: Option<ExportFormat>, unknown:
 
 /// Says whether the project can be exported, and why if it cannot.
 pub(super) fn is_free_of_errors(ui: &mut Ui, view: &View) -> bool {
-    let errors = view.problems.iter().filter(|problem| problem.blocks_export()).count();
-    if errors > 0 {
-        error(ui, &format!("The project has {}. Mend what Problems lists, and export then.", counted(errors, "error")));
+    let errors: Vec<&Problem> = view.problems.iter().filter(|problem| problem.blocks_export()).collect();
+    if !errors.is_empty() {
+        ui.label(format!(
+            "The project has {}, and cannot be exported until that is mended.",
+            counted(errors.len(), "error")
+        ));
+        errors
+            .iter()
+            .take(MOST_ERRORS)
+            .for_each(|problem| error(ui, &widgets::shortened(&problems::line(problem), 160)));
     }
-    errors == 0
+    errors.is_empty()
+}
+
+pub(super) fn refused(ui: &mut Ui, view: &View) -> Answer {
+    ui.heading("Nothing was exported");
+    is_free_of_errors(ui, view);
+    leading_to(ui, view, "Show the problems", Command::Show(Panel::Problems))
+}
+
+fn leading_to(ui: &mut Ui, view: &View, label: &str, command: Command) -> Answer {
+    super::button_row(ui, |ui| {
+        if widgets::primary_button(ui, label, true).clicked() || super::is_entered(ui) {
+            view.run(command);
+            return Answer::Accepted;
+        }
+        if ui.button("Close").clicked() { Answer::Cancelled } else { Answer::Pending }
+    })
 }
 
 pub(super) fn list(ui: &mut Ui, entries: &mut Vec<Export>) {
     widgets::strong(ui, "Exports");
-    ui.weak("File › Run the project's exports writes these files. Paths start from the project's folder.");
+    let keys = Command::RunExports.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+    ui.weak(match entries.is_empty() {
+        true => format!("There are none yet. Add the files that your game needs, and {keys} writes them all."),
+        false => format!("{keys} writes these files. Paths start from the project's folder."),
+    });
     let verdicts: Vec<_> = exports::check(entries).collect();
     let mut removed = None;
     // A dialog offers only the height that it had in the last frame, so the list asks for more.
@@ -135,8 +180,7 @@ fn entry_row(ui: &mut Ui, number: usize, Export { format, path, on_save }: &mut 
 pub(super) fn failed(ui: &mut Ui, view: &View, reasons: &[String], is_saved: bool, then: &Option<Departure>) -> Answer {
     ui.heading(if is_saved { "Saved, but not everything was exported" } else { "Not everything was exported" });
     first_errors(ui, reasons);
-    ui.label("File › Project settings… lists the project's exports.");
-    let Some(departure) = then else { return close_button(ui) };
+    let Some(departure) = then else { return leading_to(ui, view, "Edit the exports…", Command::ProjectSettings) };
     let answer = buttons(ui, "Leave anyway", true, None);
     if answer == Answer::Accepted {
         view.ask(Intent::LeaveNow(departure.clone()));

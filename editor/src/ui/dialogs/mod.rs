@@ -42,6 +42,7 @@ pub enum Dialog {
     CopiedModifiers(crate::exchange::modifiers::Copied),
     Unsaved(Departure),
     SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
+    ExportsRefused,
     ExportsFailed { reasons: Vec<String>, is_saved: bool, then: Option<Departure> },
     Failed { title: &'static str, reason: String },
     Settings(Settings),
@@ -91,6 +92,7 @@ impl Dialog {
             Self::Unsaved(departure) => unsaved(ui, view, departure),
             Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),
             Self::ExportsFailed { reasons, is_saved, then } => export::failed(ui, view, reasons, *is_saved, then),
+            Self::ExportsRefused => export::refused(ui, view),
             Self::Settings(settings) => project_settings(ui, view, settings),
             Self::Failed { title, reason } => {
                 ui.heading(*title);

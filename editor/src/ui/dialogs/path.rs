@@ -99,7 +99,7 @@ impl PathDialog {
             Purpose::Report => Intent::SaveReport(path),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
             Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
-            Purpose::Export(options) => Intent::Export(path, options),
+            Purpose::Export(options) => Intent::Export(options.file(view, &path), options),
         });
         self.takes_focus = true;
         Answer::Pending
@@ -179,9 +179,16 @@ impl PathDialog {
                 if let Some(renamed) = options.show(ui, view, &path) {
                     (self.text, self.failure) = (renamed.display().to_string(), None);
                 }
+                let file = options.file(view, &path);
                 if !export::is_free_of_errors(ui, view) {
                     return false;
-                } else if path.is_file() && self.failure.is_none() {
+                } else if file != path && !file.is_dir() {
+                    ui.weak(format!(
+                        "{} {}",
+                        if file.is_file() { "This replaces" } else { "This writes" },
+                        file.display()
+                    ));
+                } else if file.is_file() && self.failure.is_none() {
                     ui.weak("This replaces the file that is there.");
                 }
             }

@@ -28,16 +28,24 @@ pub fn show(ui: &mut Ui, view: &View) {
         .show(ui, |ui| widgets::rows(ui, view.problems.len(), None, |ui, index| row(ui, view, &view.problems[index])));
 }
 
-pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
-    let message = problem_text(problem.message(), problem.help());
-    let (place, detail) = match problem {
+/// The asset or file, and where in it.
+fn place(problem: &Problem) -> (String, String) {
+    match problem {
         Problem::File(file) => {
             (file.file.display().to_string(), format!("line {}, column {}", file.error.line, file.error.column))
         }
         Problem::Field(Diagnostic { asset, path, .. }) => (asset.name.to_string(), crate::report::field_words(path)),
         Problem::Export(flaw) => (PROJECT_FILE.to_owned(), crate::report::field_words(&flaw.field)),
-    };
-    let (text, code) = (format!("{place}: {message}"), problem.code().to_string());
+    }
+}
+
+pub fn line(problem: &Problem) -> String {
+    format!("{}: {}", place(problem).0, problem_text(problem.message(), problem.help()))
+}
+
+pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
+    let message = problem_text(problem.message(), problem.help());
+    let ((_, detail), text, code) = (place(problem), line(problem), problem.code().to_string());
     let severity = view.palette.severity(problem.severity());
     let row =
         Row { detail: &detail, icon: Some(severity), marks: vec![(&code, view.palette.label)], ..Row::flat(&text) };
