@@ -5,6 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::command::MENUS;
 use super::intent::Departure;
+use super::theme::ROW;
 use super::{Command, Intent, View, widgets};
 
 pub struct Notice {
@@ -19,19 +20,12 @@ pub fn bar(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
                 widgets::menu_style(ui);
-                for (index, group) in groups.iter().enumerate() {
-                    if index > 0 {
-                        ui.separator();
-                    }
-                    for &command in *group {
-                        if item(ui, view, command) {
-                            view.run(command);
-                        }
-                        if command == Command::OpenProject {
-                            recent(ui, view);
-                        }
-                    }
-                }
+                // The longest menu is taller than a small window.
+                let height = ui.ctx().content_rect().height() - 2.0 * ROW;
+                egui::ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, |ui| items(ui, view, groups));
             });
         }
         ui.add_space(12.0);
@@ -54,6 +48,22 @@ pub fn bar(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, view, notice));
     });
+}
+
+fn items(ui: &mut Ui, view: &View, groups: &[&[Command]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for &command in *group {
+            if item(ui, view, command) {
+                view.run(command);
+            }
+            if command == Command::OpenProject {
+                recent(ui, view);
+            }
+        }
+    }
 }
 
 fn item(ui: &mut Ui, view: &View, command: Command) -> bool {
