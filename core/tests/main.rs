@@ -2,6 +2,7 @@
 
 mod api;
 mod carrying_on;
+mod crowds;
 mod errors;
 mod limits;
 mod properties;

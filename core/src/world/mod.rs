@@ -21,6 +21,7 @@ mod migrate;
 mod moment;
 mod montages;
 mod obstacles;
+mod queue;
 mod react;
 mod settle;
 mod spawn;

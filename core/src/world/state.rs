@@ -1,7 +1,5 @@
 //! All that a world holds.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use rand_pcg::Pcg64;
@@ -12,9 +10,10 @@ use super::abilities::{Grant, Instance};
 use super::arena::*;
 use super::despawn::Departed;
 use super::engine::Guards;
+use super::queue::Queue;
 use super::react::Reaction;
 use super::settle::{Node, Settling, Slot};
-use super::timers::{Delayed, Timer};
+use super::timers::Delayed;
 use super::waits::Wait;
 use super::{Spec, Time, Trace, game};
 use crate::library::*;
@@ -39,7 +38,7 @@ pub(crate) struct State {
     pub(super) waits: Arena<WaitKey, Wait>,
     pub(super) delayed: Arena<DelayedKey, Delayed>,
     pub(super) variables: Arena<VariablesKey, Variables>,
-    pub(super) timers: BinaryHeap<Reverse<Timer>>,
+    pub(super) timers: Queue,
     /// How many still applied when they were last swept.
     pub(super) timers_kept: usize,
     /// Numbers entries, instances, waits and timers in the order they were made.

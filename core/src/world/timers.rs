@@ -1,7 +1,5 @@
 //! The event queue (T2).
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 
 use super::arena::{DelayedKey, EntryKey, WaitKey};
@@ -11,7 +9,7 @@ use crate::library::*;
 /// Ordered by its fields: the instant, then ticks, expiries and the rest, then age.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Timer {
-    at: Time,
+    pub at: Time,
     rank: u8,
     age: u64,
     alarm: Alarm,
@@ -39,6 +37,7 @@ pub(super) struct Delayed {
 }
 
 impl Engine<'_> {
+    #[inline]
     pub(super) fn set_timer(&mut self, at: Time, age: u64, alarm: Alarm) {
         let rank = match alarm {
             Alarm::Tick(_) => 0,
@@ -47,7 +46,7 @@ impl Engine<'_> {
         };
         if at != Time::NEVER {
             let chain = (at <= self.state.now).then(|| self.state.guards.chain_to_resume() as u32);
-            self.state.timers.push(Reverse(Timer { at, rank, age, alarm, chain }));
+            self.state.timers.push(Timer { at, rank, age, alarm, chain });
             if self.state.timers.len() > 2 * self.state.timers_kept + 1024 {
                 self.sweep_timers();
             }
@@ -58,7 +57,7 @@ impl Engine<'_> {
     #[cold]
     fn sweep_timers(&mut self) {
         let State { timers, timers_kept, entries, waits, .. } = &mut *self.state;
-        timers.retain(|&Reverse(Timer { at, alarm, .. })| match alarm {
+        timers.retain(|&Timer { at, alarm, .. }| match alarm {
             Alarm::Tick(key) => entries.get(key).and_then(|entry| entry.ticks).is_some_and(|ticks| ticks.due() == at),
             Alarm::Expiry(key) => entries.get(key).is_some_and(|entry| entry.end == Some(at)),
             Alarm::Wait(key) => waits.get(key).is_some(),
@@ -84,7 +83,7 @@ impl Engine<'_> {
     }
 
     pub fn next_timer(&self) -> Option<Time> {
-        self.state.timers.peek().map(|timer| timer.0.at)
+        self.state.timers.next_time()
     }
 
     pub fn move_clock(&mut self, to: Time) {
@@ -96,10 +95,7 @@ impl Engine<'_> {
 
     /// Runs the first timer of this instant, and says whether there was one.
     pub fn fire_timer(&mut self) -> bool {
-        let Some(&Reverse(timer)) = self.state.timers.peek().filter(|timer| timer.0.at <= self.state.now) else {
-            return false;
-        };
-        self.state.timers.pop();
+        let Some(timer) = self.state.timers.pop_due(self.state.now) else { return false };
         self.state.revision += 1;
         self.resume_chain(timer.chain.map(|chain| chain as usize), |this| match timer.alarm {
             Alarm::Tick(key) => this.tick(key),
@@ -123,7 +119,7 @@ impl Engine<'_> {
     pub fn advance_to(&mut self, end: Time) {
         while let Some(next) = self.next_timer().filter(|next| *next <= end) {
             self.move_clock(next);
-            self.fire_timer();
+            while self.fire_timer() {}
         }
         self.move_clock(end);
     }
