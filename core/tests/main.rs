@@ -8,6 +8,7 @@ mod limits;
 mod properties;
 mod reading;
 mod rules;
+mod short_cuts;
 mod trace;
 
 use gasworks_core::authoring::*;

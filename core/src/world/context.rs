@@ -188,6 +188,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn entry_context<'s>(&self, key: EntryKey, spec: &'s Spec) -> Context<'s> {
         let entry = &self.state.entries[key];
         Context { entry: Some(key), variables: entry.variables, ..Context::new(spec, entry.target) }

@@ -37,7 +37,7 @@ impl Engine<'_> {
         let gone = &mut self.state.actors[actor];
         for attribute in self.library.attributes.ids() {
             let slot = &mut gone.slots[attribute];
-            (slot.is_present, slot.values.modifiers) = (false, Vec::new());
+            (slot.is_present, slot.values.modifiers) = (false, Default::default());
         }
         self.state.ended.extend(gone.kept_variables.drain(..).map(|(_, key)| Ended::Variables(key)));
         self.state.departed.lingering.push(actor);

@@ -177,18 +177,18 @@ impl<'a> Engine<'a> {
         }
     }
 
-    #[inline]
+    /// Always inlined, with `post`, so that each caller is left with the arm for its own happening.
+    #[inline(always)]
     pub(super) fn record(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
-        let is_heeded = self.state.trace.is_some() || self.state.outbox.is_some() || !self.library.counters.is_empty();
-        if is_heeded { self.keep(actor, happening) } else { None }
+        if self.state.outbox.is_some() {
+            self.post(actor, &happening);
+        }
+        if self.state.trace.is_none() && self.library.counters.is_empty() { None } else { self.keep(actor, happening) }
     }
 
     #[inline(never)]
     fn keep(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
         self.count(actor, &happening);
-        if self.state.outbox.is_some() {
-            self.post(actor, &happening);
-        }
         self.state.trace.as_mut()?.push(Event {
             time: self.state.now,
             actor,
@@ -199,7 +199,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Records an event, and makes it the cause of all that `then` does.
-    #[inline]
+    #[inline(always)]
     pub fn because<R>(&mut self, actor: ActorId, happening: Happening, then: impl FnOnce(&mut Self) -> R) -> R {
         let outer = (self.state.cause, self.state.acting);
         (self.state.cause, self.state.acting) = (self.record(actor, happening), None);

@@ -196,6 +196,7 @@ impl Engine<'_> {
         self.schedule_tick(key, Ticks { start: self.state.now, interval, next: 1 });
     }
 
+    #[inline(always)]
     fn schedule_tick(&mut self, key: EntryKey, ticks: Ticks) {
         self.state.entries[key].ticks = Some(ticks);
         self.set_timer(ticks.due(), self.state.entries[key].age, Alarm::Tick(key));
@@ -210,8 +211,8 @@ impl Engine<'_> {
     }
 
     fn execute_entry(&mut self, key: EntryKey) {
-        let entry = &self.state.entries[key];
-        if entry.is_on {
+        if self.state.entries[key].is_on && self.execute_one_write(key).is_none() {
+            let entry = &self.state.entries[key];
             let spec = entry.spec.clone();
             self.execute(entry.effect, self.entry_context(key, &spec));
         }

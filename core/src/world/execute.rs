@@ -13,24 +13,33 @@ use crate::library::*;
 
 /// A write to a base, with its magnitude evaluated.
 pub(super) struct Write {
-    attribute: AttributeId,
-    op: Op,
-    magnitude: f64,
-    site: SiteId,
-    inputs: Range<usize>,
+    pub attribute: AttributeId,
+    pub op: Op,
+    pub magnitude: f64,
+    pub site: SiteId,
+    pub inputs: Range<usize>,
 }
 
 impl Engine<'_> {
     /// An instant application or a tick.
-    pub(super) fn execute(&mut self, effect: EffectId, context: Context) {
+    pub(super) fn execute(&mut self, effect: EffectId, mut context: Context) {
         let (definition, target) = (&self.library.effects[effect], context.target);
         let entry = context.entry.map(|key| self.state.entries[key].number());
-        let context = Context { is_executing: true, ..context };
+        context.is_executing = true;
         self.because(target, Happening::Executed { effect, entry }, |this| {
             let first_write = this.state.written.len();
-            let writes = this.evaluate_modifiers(definition, &context);
-            writes.into_iter().for_each(|write| this.write(target, write, &context));
-            this.run_actions(&definition.executions, context);
+            // All are evaluated before any is written, for which one alone needs no list.
+            if let [modifier] = &definition.modifiers[..] {
+                if let Some(write) = this.evaluate_modifier(modifier, &context) {
+                    this.write(target, write, &context);
+                }
+            } else {
+                let writes = this.evaluate_modifiers(definition, &context);
+                writes.into_iter().for_each(|write| this.write(target, write, &context));
+            }
+            if !definition.executions.is_empty() {
+                this.run_actions(&definition.executions, context);
+            }
 
             let tried_to_write = !(definition.modifiers.is_empty() && definition.executions.is_empty());
             if !(definition.cues_need_success && tried_to_write && this.state.written.len() == first_write) {
@@ -56,17 +65,26 @@ impl Engine<'_> {
     pub(super) fn evaluate_modifiers(&mut self, definition: &EffectDef, context: &Context) -> SmallVec<[Write; 2]> {
         let mut writes = SmallVec::new();
         for modifier in &definition.modifiers {
-            let counts = self.state.actors[context.target].slots[modifier.attribute].is_present
-                && (modifier.source_tags.is_empty()
-                    || modifier.source_tags.passes(&self.library.tags, &context.spec.source_tags.iter()))
-                && self.actor_passes(context.target, &modifier.target_tags);
-            if counts {
-                writes.push(self.evaluate_write(modifier.attribute, modifier.op, &modifier.magnitude, context));
+            if let Some(write) = self.evaluate_modifier(modifier, context) {
+                writes.push(write);
             }
         }
         writes
     }
 
+    #[inline(always)]
+    fn evaluate_modifier(&mut self, modifier: &ModifierDef, context: &Context) -> Option<Write> {
+        let counts = self.state.actors[context.target].slots[modifier.attribute].is_present
+            && (modifier.source_tags.is_empty()
+                || modifier.source_tags.passes(&self.library.tags, &context.spec.source_tags.iter()))
+            && (modifier.target_tags.is_empty() || self.actor_passes(context.target, &modifier.target_tags));
+        if !counts {
+            return None;
+        }
+        Some(self.evaluate_write(modifier.attribute, modifier.op, &modifier.magnitude, context))
+    }
+
+    #[inline(always)]
     pub(super) fn evaluate_write(
         &mut self,
         attribute: AttributeId,
@@ -82,6 +100,24 @@ impl Engine<'_> {
     }
 
     pub(super) fn write(&mut self, actor: ActorId, write: Write, writer: &Context) {
+        let hook = &self.library.attributes[write.attribute].after_execute;
+        self.write_base(actor, write, writer.is_executing, |this, change| {
+            if let Some(first) = hook.first() {
+                let context = Context { is_hook: true, ..Context::new(writer.spec, actor) }.with_value(change);
+                this.nested(actor, first.site, |this| this.run_actions(hook, context));
+            }
+        });
+    }
+
+    /// `then` is given the change, unless nothing could be written.
+    #[inline(always)]
+    pub(super) fn write_base(
+        &mut self,
+        actor: ActorId,
+        write: Write,
+        counts_for_cues: bool,
+        then: impl FnOnce(&mut Self, f64),
+    ) {
         let Write { attribute, op, magnitude, site, inputs } = write;
         let definition = &self.library.attributes[attribute];
         let is_starting = self.state.actors[actor].is_starting;
@@ -97,7 +133,7 @@ impl Engine<'_> {
         if !definition.meta {
             slot.values.base = after;
         }
-        if writer.is_executing {
+        if counts_for_cues {
             self.state.written.push((attribute, magnitude));
         }
         let change = after - before;
@@ -106,10 +142,7 @@ impl Engine<'_> {
                 this.base_changed(actor, attribute);
                 this.step();
             }
-            if let Some(first) = definition.after_execute.first() {
-                let context = Context { is_hook: true, ..Context::new(writer.spec, actor) }.with_value(change);
-                this.nested(actor, first.site, |this| this.run_actions(&definition.after_execute, context));
-            }
+            then(this, change);
         });
     }
 

@@ -24,6 +24,7 @@ mod obstacles;
 mod queue;
 mod react;
 mod settle;
+mod short_cuts;
 mod spawn;
 mod state;
 mod time;

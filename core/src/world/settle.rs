@@ -7,6 +7,7 @@
 use std::iter;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::values::{Values, scaled};
 use super::*;
@@ -18,9 +19,9 @@ pub(crate) struct Slot {
     pub values: Values,
     pub(super) is_present: bool,
     /// By [`Part`].
-    freshness: [Freshness; 2],
+    pub(super) freshness: [Freshness; 2],
     /// Each live value that reads it, and which part it reads.
-    watchers: Vec<(Part, Node)>,
+    pub(super) watchers: SmallVec<[(Part, Node); 1]>,
     /// The base as the trace last showed it. NaN until it has been shown.
     shown_base: f64,
 }
@@ -31,14 +32,33 @@ impl Slot {
             values: Values::plain(0.0),
             is_present: false,
             freshness: [Freshness::Settled; 2],
-            watchers: Vec::new(),
+            watchers: SmallVec::new(),
             shown_base: f64::NAN,
         }
     }
 
     /// Its numbers alone, with no modifiers and no readers.
     pub(super) fn bare(&self) -> Self {
-        Self { values: self.values.frozen(false), watchers: Vec::new(), ..*self }
+        Self { values: self.values.frozen(false), watchers: SmallVec::new(), ..*self }
+    }
+
+    /// Says whether that part has newly become stale.
+    #[inline]
+    fn mark(&mut self, part: Part) -> bool {
+        let is_new = self.is_present && self.freshness[part as usize] == Freshness::Settled;
+        if is_new {
+            self.freshness[part as usize] = Freshness::Stale;
+        }
+        is_new
+    }
+
+    /// Gives the base and the current value, if either is news.
+    #[inline(always)]
+    pub(super) fn set_current(&mut self, unclamped: f64) -> Option<(f64, f64)> {
+        let (base, current) = (self.values.base, self.values.clamp(unclamped) + 0.0);
+        let has_changed = base != self.shown_base || current != self.values.current;
+        (self.shown_base, self.values.current) = (base, current);
+        has_changed.then_some((base, current))
     }
 }
 
@@ -58,7 +78,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Freshness {
+pub(super) enum Freshness {
     Settled,
     Stale,
     /// Being worked out, or waiting for what it reads. To read it is to close a loop.
@@ -87,12 +107,18 @@ impl Settling {
         self.is_trying
     }
 
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.stale.is_empty()
+    }
+
     pub fn is_put_off(&self) -> bool {
         self.needed.is_some()
     }
 }
 
 impl Engine<'_> {
+    #[inline]
     fn slot(&mut self, node: Node) -> &mut Slot {
         &mut self.state.actors[node.actor].slots[node.attribute]
     }
@@ -103,7 +129,7 @@ impl Engine<'_> {
 
     /// Starts or stops `watcher` following what a formula reads in this context.
     pub(super) fn watch(&mut self, watcher: Node, reads: &[Dependency], context: &Context, start: bool) {
-        fn change<T: PartialEq>(list: &mut Vec<T>, item: T, add: bool) {
+        fn change<T: PartialEq>(list: &mut SmallVec<[T; 1]>, item: T, add: bool) {
             if add {
                 list.push(item);
             } else if let Some(index) = list.iter().rposition(|held| *held == item) {
@@ -126,37 +152,46 @@ impl Engine<'_> {
 
     /// Marks a value as stale, with all that follows it.
     pub(super) fn invalidate(&mut self, node: Node) {
-        let mut next = self.state.settling.stale.len();
-        self.mark(node);
-        while let Some(&marked) = self.state.settling.stale.get(next) {
+        let State { actors, settling: Settling { stale, .. }, .. } = &mut *self.state;
+        // From `next` on, the list holds readers that have yet to be looked at.
+        let (mut marked, mut next) = (stale.len(), stale.len());
+        stale.push(node);
+        while let Some(&node) = stale.get(next) {
             next += 1;
-            self.for_readers(marked, Self::mark);
+            let slot = &mut actors[node.actor].slots[node.attribute];
+            if !slot.mark(node.part) {
+                continue;
+            }
+            stale[marked] = node;
+            marked += 1;
+            if node.part == Part::Base {
+                stale.push(Node { part: Part::Current, ..node });
+            }
+            for &(part, watcher) in &slot.watchers {
+                if part == node.part {
+                    stale.push(watcher);
+                }
+            }
         }
+        stale.truncate(marked);
     }
 
     /// After a write to a base, whose bounds stand as they are.
+    #[inline(always)]
     pub(super) fn base_changed(&mut self, actor: ActorId, attribute: AttributeId) {
-        self.for_readers(Node { actor, attribute, part: Part::Base }, Self::invalidate);
+        let node = Node { actor, attribute, part: Part::Current };
+        if self.settle_unmodified(node).is_none() {
+            self.invalidate_readers_of_base(node);
+        }
     }
 
-    fn for_readers(&mut self, node: Node, visit: impl Fn(&mut Self, Node)) {
-        if node.part == Part::Base {
-            visit(self, Node { part: Part::Current, ..node });
-        }
+    /// `node` is the current value, which is the first of them.
+    fn invalidate_readers_of_base(&mut self, node: Node) {
+        self.invalidate(node);
         for index in 0..self.slot(node).watchers.len() {
-            let (part, watcher) = self.slot(node).watchers[index];
-            if part == node.part {
-                visit(self, watcher);
+            if let (Part::Base, watcher) = self.slot(node).watchers[index] {
+                self.invalidate(watcher);
             }
-        }
-    }
-
-    #[inline]
-    fn mark(&mut self, node: Node) {
-        let slot = self.slot(node);
-        if slot.is_present && slot.freshness[node.part as usize] == Freshness::Settled {
-            slot.freshness[node.part as usize] = Freshness::Stale;
-            self.state.settling.stale.push(node);
         }
     }
 
@@ -178,7 +213,7 @@ impl Engine<'_> {
 
     #[inline]
     pub(super) fn settle(&mut self) {
-        if !self.state.settling.stale.is_empty() {
+        if !self.state.settling.is_idle() {
             self.settle_stale();
         }
         self.state.pause_if_due();
@@ -188,22 +223,31 @@ impl Engine<'_> {
         let mut next = 0;
         while let Some(&node) = self.state.settling.stale.get(next) {
             next += 1;
-            if *self.freshness(node) == Freshness::Settled || self.try_to_settle(node) {
-                continue;
-            }
-            self.state.settling.agenda.insert(0, node);
-            while let Some(&node) = self.state.settling.agenda.last() {
-                if *self.freshness(node) == Freshness::Settled || self.try_to_settle(node) {
-                    self.state.settling.agenda.pop();
-                }
+            if self.settle_derived(node).is_none() && !self.try_to_settle(node) {
+                self.work_through_agenda(node);
             }
         }
         self.state.settling.stale.clear();
     }
 
+    /// Settles what `put_off` needs, and then that.
+    fn work_through_agenda(&mut self, put_off: Node) {
+        self.state.settling.agenda.insert(0, put_off);
+        while let Some(&node) = self.state.settling.agenda.last() {
+            if self.try_to_settle(node) {
+                self.state.settling.agenda.pop();
+            }
+        }
+    }
+
     /// False if it has put what it needs first on the agenda.
+    #[inline(never)]
     fn try_to_settle(&mut self, node: Node) -> bool {
-        *self.freshness(node) = Freshness::Begun;
+        let slot = self.slot(node);
+        if slot.freshness[node.part as usize] == Freshness::Settled {
+            return true;
+        }
+        slot.freshness[node.part as usize] = Freshness::Begun;
         self.state.settling.is_trying = true;
         let is_done = match node.part {
             Part::Base => self.try_bounds(node),
@@ -232,6 +276,7 @@ impl Engine<'_> {
         None
     }
 
+    #[inline(never)]
     fn try_bounds(&mut self, node: Node) -> bool {
         let definition = &self.library.attributes[node.attribute];
         let spec = self.plain_spec(node.actor);
@@ -259,70 +304,74 @@ impl Engine<'_> {
             values.base = if definition.clamp_base { values.clamp(base) } else { base };
         }
         // Only a loop can have settled the current value first; it must still end within bounds.
-        self.mark(Node { part: Part::Current, ..node });
+        if self.slot(node).mark(Part::Current) {
+            self.state.settling.stale.push(Node { part: Part::Current, ..node });
+        }
         true
     }
 
     fn try_current(&mut self, node: Node) -> bool {
-        let library = self.library;
-        let base = Node { part: Part::Base, ..node };
-        match (*self.freshness(base), library.attributes[node.attribute].site) {
-            (Freshness::Stale, _) => {
-                self.state.settling.agenda.push(base);
+        let (library, slot) = (self.library, self.slot(node));
+        let modifiers = slot.values.modifiers.len();
+        match slot.freshness[Part::Base as usize] {
+            Freshness::Settled => {}
+            Freshness::Stale => {
+                self.state.settling.agenda.push(Node { part: Part::Base, ..node });
                 return false;
             }
-            (Freshness::Begun, Some(site)) => self.fault(node.actor, Fault::LiveLoop, site),
-            _ => {}
+            Freshness::Begun => self.attribute_fault(node, Fault::LiveLoop),
         }
-        if !self.try_magnitudes(node) {
+        self.state.settling.magnitudes.clear();
+        let mut is_complete = true;
+        for place in 0..modifiers {
+            is_complete &= self.try_magnitude(node, place);
+        }
+        if !is_complete {
             return false;
         }
-        let values = &self.slot(node).values;
+
+        let values = &mut self.state.actors[node.actor].slots[node.attribute].values;
+        for &(place, magnitude) in &self.state.settling.magnitudes {
+            values.modifiers[place].magnitude = Some(magnitude);
+        }
         let counts = |modifier: &ModifierDef| modifier.counts_without_reader(&library.tags);
-        let value =
-            if values.modifiers.is_empty() { values.base } else { values.aggregate(library, counts, iter::empty()) };
-        if let (false, Some(site)) = (value.is_finite(), library.attributes[node.attribute].site) {
-            self.fault(node.actor, Fault::AttributeNotFinite, site);
+        let mut value = values.aggregate(library, counts, iter::empty());
+        if !value.is_finite() {
+            value = values.current;
+            self.attribute_fault(node, Fault::AttributeNotFinite);
         }
-        let slot = self.slot(node);
-        let (base, current) =
-            (slot.values.base, slot.values.clamp(if value.is_finite() { value } else { slot.values.current }) + 0.0);
-        let has_changed = base != slot.shown_base || current != slot.values.current;
-        (slot.shown_base, slot.values.current) = (base, current);
-        if has_changed {
-            self.record(node.actor, Happening::Changed { attribute: node.attribute, base, current });
-        }
-        self.touch(node.actor);
+        let news = self.slot(node).set_current(value);
+        self.announce(node, news);
         true
     }
 
-    fn try_magnitudes(&mut self, node: Node) -> bool {
-        let library = self.library;
-        let mut is_complete = true;
-        self.state.settling.magnitudes.clear();
-        for index in 0..self.slot(node).values.modifiers.len() {
-            let modifier = self.slot(node).values.modifiers[index];
-            let definition = modifier.definition(library);
-            if modifier.magnitude.is_some() && !definition.is_live {
-                continue;
-            }
-            let entry = &self.state.entries[modifier.entry];
-            let (spec, stacks) =
-                (entry.spec.clone(), if library.effects[modifier.effect].scales() { entry.stacks } else { 1 });
-            let context = self.entry_context(modifier.entry, &spec);
-            match self.attempt(|this| this.evaluate(&definition.magnitude, &context)) {
-                Some(magnitude) => {
-                    self.state.settling.magnitudes.push((index, scaled(definition.op, magnitude, stacks)))
-                }
-                None => is_complete = false,
-            }
+    #[inline(always)]
+    pub(super) fn announce(&mut self, node: Node, news: Option<(f64, f64)>) {
+        self.touch(node.actor);
+        if let Some((base, current)) = news {
+            self.record(node.actor, Happening::Changed { attribute: node.attribute, base, current });
         }
-        if is_complete {
-            let modifiers = &mut self.state.actors[node.actor].slots[node.attribute].values.modifiers;
-            for &(index, magnitude) in &self.state.settling.magnitudes {
-                modifiers[index].magnitude = Some(magnitude);
-            }
+    }
+
+    #[cold]
+    fn attribute_fault(&mut self, node: Node, fault: Fault) {
+        if let Some(site) = self.library.attributes[node.attribute].site {
+            self.fault(node.actor, fault, site);
         }
-        is_complete
+    }
+
+    fn try_magnitude(&mut self, node: Node, place: usize) -> bool {
+        let (library, modifier) = (self.library, self.slot(node).values.modifiers[place]);
+        let definition = modifier.definition(library);
+        if modifier.magnitude.is_some() && !definition.is_live {
+            return true;
+        }
+        let entry = &self.state.entries[modifier.entry];
+        let stacks = if library.effects[modifier.effect].scales() { entry.stacks } else { 1 };
+        let spec = entry.spec.clone();
+        let context = self.entry_context(modifier.entry, &spec);
+        let Some(magnitude) = self.attempt(|this| this.evaluate(&definition.magnitude, &context)) else { return false };
+        self.state.settling.magnitudes.push((place, scaled(definition.op, magnitude, stacks)));
+        true
     }
 }

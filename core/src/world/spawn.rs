@@ -76,7 +76,7 @@ impl Engine<'_> {
             held_inputs: Vec::new(),
             montage: None,
             delayed_count: 0,
-            watchers: Vec::new(),
+            watchers: Default::default(),
             listeners: Vec::new(),
             may_react: false,
         };

@@ -133,7 +133,7 @@ pub(crate) struct ActorState {
     pub(super) montage: Option<WaitKey>,
     pub(super) delayed_count: usize,
     /// Live values that read its tags, entries, abilities or level.
-    pub(super) watchers: Vec<Node>,
+    pub(super) watchers: SmallVec<[Node; 1]>,
     /// Waits that any change to it may wake.
     pub(super) listeners: Vec<WaitKey>,
     /// Its tags or its granted abilities changed since reactions were last looked for.

@@ -27,6 +27,7 @@ impl Time {
     }
 
     /// Below zero is zero.
+    #[inline]
     pub(crate) fn duration(self) -> std::time::Duration {
         std::time::Duration::from_micros(self.0.max(0) as u64)
     }

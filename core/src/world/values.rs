@@ -16,7 +16,7 @@ pub(crate) struct Values {
     pub(super) min: f64,
     pub(super) max: f64,
     /// By channel, then by their entry's age, then by row.
-    pub(super) modifiers: Vec<LastingModifier>,
+    pub(super) modifiers: SmallVec<[LastingModifier; 1]>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,6 +31,7 @@ pub(super) struct LastingModifier {
 }
 
 impl LastingModifier {
+    #[inline]
     pub fn definition(self, library: &Library) -> &ModifierDef {
         &library.effects[self.effect].modifiers[self.row as usize]
     }
@@ -38,11 +39,11 @@ impl LastingModifier {
 
 impl Values {
     pub(super) fn plain(value: f64) -> Self {
-        Self { base: value, current: value, min: f64::NEG_INFINITY, max: f64::INFINITY, modifiers: Vec::new() }
+        Self { base: value, current: value, min: f64::NEG_INFINITY, max: f64::INFINITY, modifiers: SmallVec::new() }
     }
 
     pub(super) fn frozen(&self, with_modifiers: bool) -> Self {
-        Self { modifiers: if with_modifiers { self.modifiers.clone() } else { Vec::new() }, ..*self }
+        Self { modifiers: if with_modifiers { self.modifiers.clone() } else { SmallVec::new() }, ..*self }
     }
 
     /// `max` wins over `min` (V9).
@@ -71,27 +72,26 @@ impl Values {
         &self,
         library: &Library,
         counts: impl Fn(&ModifierDef) -> bool,
-        scoped: impl Iterator<Item = (Op, f64)>,
+        mut scoped: impl Iterator<Item = (Op, f64)>,
         mut witness: impl FnMut(&[LastingModifier], &Channel, f64, f64),
     ) -> f64 {
-        let mut value = self.base;
-        let mut scoped = Some(scoped);
-        let first = self.modifiers.partition_point(|modifier| modifier.channel == 0);
-        let (first, later) = self.modifiers.split_at(first);
-        for modifiers in std::iter::once(first).chain(later.chunk_by(|one, other| one.channel == other.channel)) {
-            let mut channel = Channel::new(library.rules);
-            for (place, modifier) in modifiers.iter().enumerate() {
+        let (mut value, mut rest, mut number) = (self.base, &self.modifiers[..], 0);
+        loop {
+            let (mut channel, mut count) = (Channel::new(library.rules), 0);
+            for modifier in rest.iter().take_while(|modifier| modifier.channel == number) {
                 let definition = modifier.definition(library);
                 if let Some(magnitude) = modifier.magnitude.filter(|_| counts(definition)) {
-                    channel.offer(place, definition.op, definition.group, magnitude);
+                    channel.offer(count, definition.op, definition.group, magnitude);
                 }
+                count += 1;
             }
-            scoped.take().into_iter().flatten().for_each(|(op, magnitude)| channel.add(usize::MAX, op, magnitude));
+            scoped.by_ref().for_each(|(op, magnitude)| channel.add(usize::MAX, op, magnitude));
             let result = channel.apply(value);
-            witness(modifiers, &channel, value, result);
-            value = result;
+            witness(&rest[..count], &channel, value, result);
+            (value, rest) = (result, &rest[count..]);
+            let Some(next) = rest.first() else { return value };
+            number = next.channel;
         }
-        value
     }
 }
 
@@ -108,6 +108,7 @@ pub(super) struct Channel {
 }
 
 impl Channel {
+    #[inline]
     fn new(rules: Rules) -> Self {
         let strongest = SmallVec::new();
         Self {
@@ -122,8 +123,27 @@ impl Channel {
         }
     }
 
+    /// What one modifier makes of a base.
+    #[inline(always)]
+    pub fn alone(rules: Rules, op: Op, magnitude: f64, base: f64) -> f64 {
+        if op == Op::Add {
+            return base + magnitude;
+        }
+        let mut channel = Self::new(rules);
+        channel.add(0, op, magnitude);
+        channel.total(base)
+    }
+
+    #[inline]
     fn offer(&mut self, place: usize, op: Op, group: Option<u32>, magnitude: f64) {
-        let Some(group) = group.filter(|_| op != Op::Override) else { return self.add(place, op, magnitude) };
+        match group.filter(|_| op != Op::Override) {
+            Some(group) => self.keep_strongest(place, op, group, magnitude),
+            None => self.add(place, op, magnitude),
+        }
+    }
+
+    #[inline(never)]
+    fn keep_strongest(&mut self, place: usize, op: Op, group: u32, magnitude: f64) {
         let strength = |magnitude: f64| (magnitude - op.neutral()).abs();
         match self.strongest.iter_mut().find(|held| (held.0, held.1) == (op, group)) {
             Some(held) if strength(magnitude) > strength(held.3) => *held = (op, group, place, magnitude),
@@ -141,6 +161,7 @@ impl Channel {
         }
     }
 
+    #[inline(always)]
     fn add(&mut self, place: usize, op: Op, magnitude: f64) {
         match op {
             Op::Add => self.add += magnitude,
@@ -153,11 +174,17 @@ impl Channel {
         }
     }
 
+    #[inline]
     fn apply(&mut self, base: f64) -> f64 {
         for index in 0..self.strongest.len() {
             let (op, _, place, magnitude) = self.strongest[index];
             self.add(place, op, magnitude);
         }
+        self.total(base)
+    }
+
+    #[inline(always)]
+    fn total(&mut self, base: f64) -> f64 {
         self.divide = if self.divide.abs() <= 1e-8 { 1.0 } else { self.divide };
         let summed = (base + self.add) * self.multiply / self.divide * self.compound + self.add_final;
         self.replacement.map_or(summed, |(_, magnitude)| magnitude)
@@ -165,6 +192,7 @@ impl Channel {
 }
 
 /// A magnitude for so many stacks (V5).
+#[inline]
 pub(super) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
     let count = f64::from(stacks);
     match op {
@@ -177,6 +205,7 @@ pub(super) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
 }
 
 /// A base after one write (V8).
+#[inline]
 pub(super) fn written(op: Op, base: f64, magnitude: f64) -> f64 {
     match op {
         Op::Add | Op::AddFinal => base + magnitude,

@@ -214,8 +214,31 @@ pub enum EventKind {
 }
 
 impl Engine<'_> {
-    #[inline(never)]
+    /// The events of a tick are most of all that there are, so they are posted inline.
+    #[inline(always)]
     pub(in crate::world) fn post(&mut self, actor: ActorId, happening: &Happening) {
+        let (keys, state) = (&self.library.catalogue, &mut *self.state);
+        match *happening {
+            Happening::Executed { effect, entry } => {
+                let entry = entry.map(|number| EntryHandle { actor: state.handle(actor), age: number.0 });
+                state.send_out(actor, move || EventKind::Executed { effect: keys[effect], entry });
+            }
+            Happening::Wrote { attribute, change, .. } => {
+                state.send_out(actor, move || EventKind::Wrote { attribute: keys[attribute], change });
+            }
+            Happening::Changed { attribute, base, current } => {
+                state.send_out(actor, move || EventKind::AttributeChanged {
+                    attribute: keys[attribute],
+                    base,
+                    current,
+                });
+            }
+            _ => self.post_rarer(actor, happening),
+        }
+    }
+
+    #[inline(never)]
+    fn post_rarer(&mut self, actor: ActorId, happening: &Happening) {
         use {EventKind as Kind, Happening as Is};
         let (keys, who) = (&self.library.catalogue, |actor| self.state.handle(actor));
         let held = |number: EntryNumber| EntryHandle { actor: who(actor), age: number.0 };
@@ -226,7 +249,6 @@ impl Engine<'_> {
             Is::Refused { effect, source, reasons } => {
                 Kind::Refused { effect: keys[effect], source: who(source), obstacles: Obstacles(reasons) }
             }
-            Is::Executed { effect, entry } => Kind::Executed { effect: keys[effect], entry: entry.map(held) },
             Is::Inhibited { effect, entry } => {
                 Kind::Inhibited { effect: keys[effect], entry: held(entry), is_inhibited: true }
             }
@@ -241,10 +263,6 @@ impl Engine<'_> {
             }
             Is::Removed { effect, entry } => {
                 Kind::Removed { effect: keys[effect], entry: held(entry), has_expired: false }
-            }
-            Is::Wrote { attribute, change, .. } => Kind::Wrote { attribute: keys[attribute], change },
-            Is::Changed { attribute, base, current } => {
-                Kind::AttributeChanged { attribute: keys[attribute], base, current }
             }
             Is::TagChanged { tag, count } => Kind::TagChanged { tag: keys[tag], count },
             Is::Event { tag, value, other } => Kind::GameplayEvent { tag: keys[tag], value, other: other.map(who) },
@@ -265,6 +283,7 @@ impl Engine<'_> {
                     message: format!("{asset}{}{path}: {fault}", if path.is_empty() { "" } else { ", " }).into(),
                 }
             }
+            Is::Executed { .. } | Is::Wrote { .. } | Is::Changed { .. } => unreachable!("`post` takes these"),
             Is::Spawned
             | Is::Called
             | Is::Scripted { .. }
@@ -278,7 +297,7 @@ impl Engine<'_> {
             | Is::NodeRan { .. }
             | Is::Window { .. } => return,
         };
-        self.state.send_out(actor, kind);
+        self.state.send_out(actor, || kind);
     }
 
     /// Of a node that has begun to wait.
@@ -302,12 +321,13 @@ impl Engine<'_> {
             },
             _ => return,
         };
-        self.state.send_out(wait.owner, kind);
+        self.state.send_out(wait.owner, || kind);
     }
 
     pub(in crate::world) fn post_end_of(&mut self, wait: &Wait) {
         if let Waiting::Montage { .. } = wait.waiting {
-            self.state.send_out(wait.owner, EventKind::MontageEnded { task: self.state.task(wait) });
+            let task = self.state.task(wait);
+            self.state.send_out(wait.owner, || EventKind::MontageEnded { task });
         }
     }
 }
@@ -317,11 +337,12 @@ impl State {
         TaskHandle { actor: self.handle(wait.owner), age: wait.age }
     }
 
-    #[inline]
-    fn send_out(&mut self, actor: ActorId, kind: EventKind) {
-        let event = Event { time: self.now.duration(), actor: self.handle(actor), kind };
+    /// The event is built in its place: `push` would build it on the stack, and stall on the copy.
+    #[inline(always)]
+    fn send_out(&mut self, actor: ActorId, kind: impl FnOnce() -> EventKind) {
+        let (time, actor) = (self.now.duration(), self.handle(actor));
         if let Some(outbox) = &mut self.outbox {
-            outbox.push(event);
+            outbox.extend(std::iter::once_with(move || Event { time, actor, kind: kind() }));
         }
     }
 }
