@@ -38,9 +38,11 @@ fn an_entity_takes_commands_as_it_spawns() {
 fn an_ability_is_activated_and_cancelled() {
     let mut game = Game::new();
     let (hero, dummy) = (game.spawn("Hero"), game.spawn("Dummy"));
-    game.tell(hero, |it| it.activate("Bow", Some(dummy)).cancel("Bow").release("Input.Fire"));
+    game.tell(hero, |it| it.activate("Cast", Some(dummy)).cancel("Cast"));
+    game.wait(1);
     assert_eq!(game.health(dummy), 100.0);
-    game.tell(hero, |it| it.activate("Bow", Some(dummy)).release("Input.Fire"));
+    game.tell(hero, |it| it.activate("Cast", Some(dummy)));
+    game.wait(1);
     assert_eq!(game.health(dummy), 93.0);
 
     game.tell(dummy, |it| it.activate("Bow", None));

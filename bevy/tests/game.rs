@@ -28,11 +28,15 @@ pub const BUNDLE: &str = r#"Bundle(
             "draw": WaitInput(edge: Release, then: ["hit"]),
             "hit": Do(actions: [ApplyEffect(effect: "Hit")]),
         }),
+        "Cast": (start: ["wait"], nodes: {
+            "wait": Delay(seconds: 1, then: ["hit"]),
+            "hit": Do(actions: [ApplyEffect(effect: "Hit")]),
+        }),
         "Riposte": (triggers: [Event("Event.Parry")], start: ["hit"], nodes: {
             "hit": Do(actions: [Modify(attribute: "Health", magnitude: "-value")]),
         }),
     },
-    actors: {"Dummy": (), "Hero": (abilities: [(ability: "Bow", input: "Input.Fire"), (ability: "Riposte")])},
+    actors: {"Dummy": (), "Hero": (abilities: [(ability: "Bow", input: "Input.Fire"), (ability: "Cast"), (ability: "Riposte")])},
 )"#;
 
 pub const SEED: u64 = 7;

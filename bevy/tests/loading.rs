@@ -57,8 +57,8 @@ fn json_loads_in_each_encoding() {
         game.write(bytes).unwrap();
         assert!(game.simulation().library().effect(name).is_ok());
     }
-    assert!(game.write(*b"\xff\xfe{").unwrap_err().contains("cut short"));
-    assert!(game.write(*b"{\xc0}").unwrap_err().contains("invalid utf-8"));
+    assert!(game.write(*b"\xff\xfe{").unwrap_err().contains("not UTF-8"));
+    assert!(game.write(*b"{\xc0}").unwrap_err().contains("not UTF-8"));
 }
 
 #[test]

@@ -182,7 +182,7 @@ impl Found<'_> {
         let sheet = match (&*extension, tag_ini::read(&text, notes)) {
             (_, Some(tags)) => return Ok(Contents::Tags(tags)),
             ("ini", None) => return Ok(Contents::Nothing),
-            ("json", None) if !text.trim_start().starts_with('[') => return Ok(Contents::Nothing),
+            ("json", None) if !is_named && !text.trim_start().starts_with('[') => return Ok(Contents::Nothing),
             ("json", None) => sheet::of_json(&text, notes),
             _ => sheet::of_text(&text, notes),
         };
