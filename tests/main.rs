@@ -5,6 +5,7 @@ mod editor;
 mod exports;
 mod import;
 mod lints;
+mod network;
 mod preview;
 mod project;
 mod rename;

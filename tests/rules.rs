@@ -1,4 +1,4 @@
-//! The rules, as scenarios: `conformance/` is the contract, and `rules/` covers its corners.
+//! The rules, as scenarios: `conformance/` is the contract.
 
 use std::fs;
 use std::path::Path;
@@ -73,6 +73,8 @@ bundles! {
     attributes: "conformance/attributes.bundle.ron",
     events: "conformance/events.bundle.ron",
     periods: "conformance/periods.bundle.ron",
+    places: "conformance/places.bundle.ron",
+    corners_of_places: "places.bundle.ron",
     stacking: "conformance/stacking.bundle.ron",
     tags: "conformance/tags.bundle.ron",
     unreal: "conformance/unreal.bundle.ron",

@@ -50,7 +50,8 @@ pub mod authoring {
     };
     pub use crate::scenario::*;
     pub use crate::world::{
-        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryNumber, EntryState, Event, Fate,
-        Fault, Ground, Happening, Holder, HolderKind, Input, ModifierState, Moment, Samples, Time, Trace,
+        AbilityState, ActorMoment, Breakdown, Capsule, ChannelSum, Check, Choreography, CueMoment, EntryNumber,
+        EntryState, Event, Fate, Fault, Flight, Ground, Happening, Holder, HolderKind, Input, Miss, ModifierState,
+        Moment, Motion, Placing, Probe, Samples, Time, Trace, Vector,
     };
 }

@@ -15,6 +15,7 @@ mod pulls;
 mod refactoring;
 mod safety;
 mod selection;
+mod stage;
 mod tables;
 mod tags;
 mod timeline;

@@ -120,6 +120,28 @@ variants! {
             each: Pin = unset(),
             then: Pin = unset(),
         },
+        [Dash] { distance: Formula, seconds: Formula, then: Pin = unset(), },
+        [WeaponTrace] {
+            reach: Formula,
+            radius: Formula = Formula::Constant(5.0),
+            from: Number = Number(-60.0),
+            until: Number = Number(60.0),
+            seconds: Formula,
+            substeps: u32 = 4,
+            side: Side = unset(),
+            tags: Requirement = unset(),
+            each: Pin = unset(),
+            then: Pin = unset(),
+        },
+        [Projectile] {
+            speed: Formula,
+            range: Formula,
+            radius: Formula = Formula::Constant(10.0),
+            side: Side = unset(),
+            tags: Requirement = unset(),
+            actions: Vec<Action>,
+            then: Pin = unset(),
+        },
     }
 }
 
@@ -131,8 +153,19 @@ choices! {
     pub enum Edge { Press, Release }
 }
 
-choices! {
-    pub enum Shape { Everyone }
+variants! {
+    pub enum Shape {
+        bare Everyone,
+        [Circle] { radius: Formula, around: Role = Role::Source, },
+        [Sweep] { length: Formula, radius: Formula, },
+    }
+}
+
+#[expect(clippy::derivable_impls, reason = "`variants!` takes no attribute on a bare variant")]
+impl Default for Shape {
+    fn default() -> Self {
+        Self::Everyone
+    }
 }
 
 choices! {

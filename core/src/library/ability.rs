@@ -2,7 +2,7 @@ use super::scope::position;
 use super::*;
 use crate::asset::*;
 use crate::formula::Formula;
-use crate::formula::code::Code;
+use crate::formula::code::{Code, Who};
 
 #[derive(Debug)]
 pub(crate) struct AbilityDef {
@@ -21,6 +21,7 @@ pub(crate) struct AbilityDef {
     pub triggers: Vec<TriggerDef>,
     pub is_per_actor: bool,
     pub retrigger: bool,
+    pub net_policy: NetPolicy,
     pub variables: Vec<f64>,
     pub start: Wires,
     pub nodes: Vec<NodeDef>,
@@ -62,13 +63,64 @@ pub(crate) enum Task {
     Do(Vec<ActionDef>),
     Branch(Code),
     Delay(Code),
-    Repeat { times: Option<Code>, every: Code },
-    Montage { name: Arc<str>, seconds: Code, rate: Code, marks: Vec<(f64, Mark)> },
-    WaitEvent { tag: TagId, once: bool },
-    WaitInput { edge: Edge, input: Option<TagId> },
+    Repeat {
+        times: Option<Code>,
+        every: Code,
+    },
+    Montage {
+        name: Arc<str>,
+        seconds: Code,
+        rate: Code,
+        marks: Vec<(f64, Mark)>,
+    },
+    WaitEvent {
+        tag: TagId,
+        once: bool,
+    },
+    WaitInput {
+        edge: Edge,
+        input: Option<TagId>,
+    },
     WaitUntil(Code),
-    WaitAttribute { attribute: AttributeId, once: bool },
-    Targets { side: Side, tags: Test, limit: Option<Code> },
+    WaitAttribute {
+        attribute: AttributeId,
+        once: bool,
+    },
+    Targets {
+        shape: ShapeDef,
+        side: Side,
+        tags: Test,
+        limit: Option<Code>,
+    },
+    Dash {
+        distance: Code,
+        seconds: Code,
+    },
+    WeaponTrace {
+        reach: Code,
+        radius: Code,
+        from: f64,
+        until: f64,
+        seconds: Code,
+        substeps: u32,
+        side: Side,
+        tags: Test,
+    },
+    Projectile {
+        speed: Code,
+        range: Code,
+        radius: Code,
+        side: Side,
+        tags: Test,
+        actions: Vec<ActionDef>,
+    },
+}
+
+#[derive(Debug)]
+pub(crate) enum ShapeDef {
+    Everyone,
+    Circle { radius: Code, around: Who },
+    Sweep { length: Code, radius: Code },
 }
 
 /// Something that happens partway through a montage.
@@ -91,7 +143,7 @@ impl Compiler<'_> {
             description: _,
             allow: _,
             data: _,
-            net_policy: _,
+            net_policy,
             layout: _,
             tags,
             cancel_tags,
@@ -142,6 +194,7 @@ impl Compiler<'_> {
             }),
             is_per_actor: *instancing == Instancing::PerActor,
             retrigger: *retrigger,
+            net_policy: *net_policy,
             variables: self.map("variables", variables, |this, name, value| {
                 this.check_formula_name(name);
                 value.0
@@ -209,13 +262,45 @@ impl Compiler<'_> {
                 let attribute = self.attribute_at("attribute", attribute);
                 (Task::WaitAttribute { attribute, once: *once }, then, ("", no_pin), no_timeout)
             }
-            Node::Targets { shape: Shape::Everyone, side, tags, limit, each, then } => {
+            Node::Targets { shape, side, tags, limit, each, then } => {
                 let task = Task::Targets {
+                    shape: self.at("shape", |this| this.shape(shape)),
                     side: *side,
                     tags: self.requirement("tags", tags),
                     limit: self.optional("limit", limit),
                 };
                 (task, then, ("each", each), no_timeout)
+            }
+            Node::Dash { distance, seconds, then } => {
+                let task = Task::Dash {
+                    distance: self.formula("distance", distance),
+                    seconds: self.formula("seconds", seconds),
+                };
+                (task, then, ("", no_pin), no_timeout)
+            }
+            Node::WeaponTrace { reach, radius, from, until, seconds, substeps, side, tags, each, then } => {
+                let task = Task::WeaponTrace {
+                    reach: self.formula("reach", reach),
+                    radius: self.formula("radius", radius),
+                    from: from.0,
+                    until: until.0,
+                    seconds: self.formula("seconds", seconds),
+                    substeps: *substeps,
+                    side: *side,
+                    tags: self.requirement("tags", tags),
+                };
+                (task, then, ("each", each), no_timeout)
+            }
+            Node::Projectile { speed, range, radius, side, tags, actions, then } => {
+                let task = Task::Projectile {
+                    speed: self.formula("speed", speed),
+                    range: self.formula("range", range),
+                    radius: self.formula("radius", radius),
+                    side: *side,
+                    tags: self.requirement("tags", tags),
+                    actions: self.actions("actions", actions),
+                };
+                (task, then, ("", no_pin), no_timeout)
             }
         };
         NodeDef {
@@ -224,6 +309,18 @@ impl Compiler<'_> {
             then: self.wires("then", then, nodes),
             other: self.wires(other_field, other, nodes),
             timeout: self.optional("timeout", timeout),
+        }
+    }
+
+    fn shape(&mut self, shape: &Shape) -> ShapeDef {
+        match shape {
+            Shape::Everyone => ShapeDef::Everyone,
+            Shape::Circle { radius, around } => {
+                ShapeDef::Circle { radius: self.formula("radius", radius), around: self.role("around", *around) }
+            }
+            Shape::Sweep { length, radius } => {
+                ShapeDef::Sweep { length: self.formula("length", length), radius: self.formula("radius", radius) }
+            }
         }
     }
 

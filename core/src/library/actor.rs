@@ -20,6 +20,8 @@ pub(crate) struct ActorDef {
     pub abilities: Vec<GrantDef>,
     pub rotation: Vec<RuleDef>,
     pub position: (f64, f64),
+    pub radius: f64,
+    pub replication: Replication,
     /// Known only in a scenario.
     pub target: Option<ActorId>,
 }
@@ -77,9 +79,9 @@ impl Compiler<'_> {
             self.reached_sets.insert(id);
         }
         definition.attributes = attributes.into_iter().collect();
-        let Actor { team, position: (x, y), target, .. } = bundle.whole_actor(actor);
+        let Actor { team, position: (x, y), radius, replication, target, .. } = bundle.whole_actor(actor);
         definition.team = team.map(|team| NameHash::of(&team));
-        definition.position = (x.0, y.0);
+        (definition.position, definition.radius, definition.replication) = ((x.0, y.0), radius.0.max(0.0), replication);
         if self.frame.scope.scenario.is_some() {
             definition.target = self.scenario_actor("target", target.as_ref());
         }

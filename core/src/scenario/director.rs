@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::rotation::Rotations;
 use super::*;
 use crate::formula::code::Code;
-use crate::world::{Context, Engine, Happening, State};
+use crate::world::{Client, Context, Engine, Happening, Link, State};
 
 /// How often a plotted formula is looked at besides, since it may follow the time itself.
 const PLOT_SAMPLES: f64 = 600.0;
@@ -20,6 +20,8 @@ struct Director<'a> {
     /// When each script step is next due, by its place in the file.
     cues: BinaryHeap<Reverse<(Time, usize)>>,
     rotations: Rotations,
+    /// With the rotation of its actor, which stands for the player.
+    client: Option<(Client, Rotations)>,
     /// The world's revision when `stop_when` was last found false.
     stop_tested_at: Option<u64>,
     pause: Option<Pause>,
@@ -63,7 +65,11 @@ fn run_until(
     let Simulation { library, compiled, scenario, name: _ } = simulation;
     let seed = options.seed.unwrap_or(scenario.seed);
     let mut state = State::new(library, seed);
-    state.trace = options.trace.then(|| {
+    let link = options.client.as_ref().and_then(|(name, latency)| {
+        let actor = simulation.actors().find(|&actor| simulation.actor_name(actor).matches(name))?;
+        Some(Link { actor, latency: Time::wait(*latency) })
+    });
+    state.trace = (options.trace || link.is_some()).then(|| {
         Trace::new(options.max_events, if let Some(Pause::After(event)) = pause { Some(event) } else { None })
     });
     let chosen = |name: &Name| options.parameters.iter().rfind(|(set, _)| set.matches(name)).map(|(_, value)| *value);
@@ -74,7 +80,11 @@ fn run_until(
     if let Some(trace) = &mut engine.state.trace {
         trace.setup_length = trace.events.len();
     }
-    let rotations = Rotations::new(&mut engine, compiled, scenario.think.0);
+    let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
+    let rotations = Rotations::new(&mut engine, compiled, scenario.think.0, |actor| !is_remote(actor));
+    let client = link.map(|link| {
+        (Client::new(&mut engine, link), Rotations::new(&mut engine, compiled, scenario.think.0, is_remote))
+    });
     let mut director = Director {
         simulation,
         engine,
@@ -82,6 +92,7 @@ fn run_until(
         script: Vec::new(),
         cues: BinaryHeap::new(),
         rotations,
+        client,
         stop_tested_at: None,
         pause,
         frames: frames.map(|frames| (frames as Frames, Duration::ZERO)),
@@ -92,8 +103,21 @@ fn run_until(
     let mut expectations = vec![Verdict::default(); scenario.expect.len()];
     let ending = director.play(&mut expectations);
     let metrics = compiled.metrics.iter().map(|metric| director.observe(metric)).collect();
-    let plots = director.plots;
-    (Run { seed, is_random: state.is_random, end: state.now, ending, expectations, metrics, plots, trace: None }, state)
+    let (plots, client) = (director.plots, director.client.map(|(client, _)| client.into_trace()));
+    (
+        Run {
+            seed,
+            is_random: state.is_random,
+            end: state.now,
+            ending,
+            expectations,
+            metrics,
+            plots,
+            trace: None,
+            client,
+        },
+        state,
+    )
 }
 
 impl Director<'_> {
@@ -124,7 +148,14 @@ impl Director<'_> {
                 break Ending::Elapsed;
             }
             let [cue, expectation] = [self.cues.peek(), timed.peek()].map(|next| next.map(|next| next.0.0));
-            let upcoming = [cue, expectation, self.engine.next_timer(), self.rotations.next_try(), next_sample];
+            let upcoming = [
+                cue,
+                expectation,
+                self.engine.next_timer(),
+                self.rotations.next_try(),
+                next_sample,
+                self.next_on_client(),
+            ];
             let next = upcoming.iter().fold(end, |soonest, time| soonest.min(time.unwrap_or(end)));
             self.pass_frames(next);
             self.engine.move_clock(next);
@@ -174,13 +205,35 @@ impl Director<'_> {
         self.rotations.start_instant(&mut self.engine);
         while self.engine.state.guards.work <= self.max_work {
             if !(self.engine.fire_timer()
+                || self.client.as_mut().is_some_and(|(client, _)| client.deliver(&mut self.engine))
                 || self.run_script_step()
                 || self.rotations.try_one(&mut self.engine, &self.simulation.compiled))
             {
-                return true;
+                return self.client.is_none() || self.play_on_client();
             }
         }
         false
+    }
+
+    /// False if the run reached its limit.
+    fn play_on_client(&mut self) -> bool {
+        let (Simulation { library, compiled, .. }, server) = (self.simulation, &mut self.engine);
+        let Some((client, rotation)) = &mut self.client else { return true };
+        client.catch_up(server);
+        rotation.start_instant(&mut client.engine(library));
+        while server.state.guards.work <= self.max_work {
+            if !client.ask(server, |engine| rotation.try_one(engine, compiled)) {
+                return true;
+            }
+            client.send_choice(server);
+            client.run_timers(server);
+        }
+        false
+    }
+
+    fn next_on_client(&mut self) -> Option<Time> {
+        let (client, rotation) = self.client.as_mut()?;
+        client.next_time(&self.simulation.library).into_iter().chain(rotation.next_try()).min()
     }
 
     fn cast(&self, step: usize) -> (ActorId, ActorId) {

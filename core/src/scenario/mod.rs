@@ -30,6 +30,8 @@ pub struct RunOptions {
     pub max_events: usize,
     /// How many of the last metrics are followed through the whole run.
     pub plotted: usize,
+    /// The actor whose client is simulated too, and its one-way latency in seconds.
+    pub client: Option<(Name, f64)>,
 }
 
 impl Default for RunOptions {
@@ -41,6 +43,7 @@ impl Default for RunOptions {
             max_work: 10_000_000,
             max_events: 4_000_000,
             plotted: 0,
+            client: None,
         }
     }
 }
@@ -69,6 +72,8 @@ pub struct Run {
     /// For each plotted metric, its value at each instant where that changed.
     pub plots: Vec<Vec<(Time, f64)>>,
     pub trace: Option<Trace>,
+    /// What the client showed, if there was one.
+    pub client: Option<Trace>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -139,6 +144,16 @@ impl Simulation {
 
     pub fn actor_name(&self, actor: ActorId) -> &Name {
         &self.compiled.actors[actor.index()].0
+    }
+
+    pub fn radius(&self, actor: ActorId) -> f64 {
+        self.compiled.actors[actor.index()].1.radius
+    }
+
+    /// The first actor of its team, which is itself if it has none.
+    pub fn leader(&self, actor: ActorId) -> ActorId {
+        let team = |actor: ActorId| self.compiled.actors[actor.index()].1.team;
+        self.actors().find(|&other| team(actor).is_some() && team(other) == team(actor)).unwrap_or(actor)
     }
 
     /// The attributes that an actor has, in the order of its sets.

@@ -26,8 +26,10 @@ struct Failure {
 }
 
 impl Rotations {
-    pub fn new(engine: &mut Engine, scenario: &ScenarioDef, think: f64) -> Self {
-        let rotating = scenario.actors.iter().enumerate().filter(|(_, (_, actor))| !actor.rotation.is_empty());
+    pub fn new(engine: &mut Engine, scenario: &ScenarioDef, think: f64, is_here: impl Fn(ActorId) -> bool) -> Self {
+        let rotating = scenario.actors.iter().enumerate();
+        let rotating =
+            rotating.filter(|(index, (_, actor))| !actor.rotation.is_empty() && is_here(ActorId::at(*index)));
         let rotations: Vec<Rotation> = rotating
             .map(|(index, _)| Rotation { actor: ActorId::at(index), used: Vec::new(), last_failure: None })
             .collect();

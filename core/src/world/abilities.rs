@@ -222,6 +222,9 @@ impl Engine<'_> {
         aim: Option<ActorId>,
         handed: Handover,
     ) -> Reasons {
+        if !self.starts_here(actor, ability) {
+            return Reasons::default();
+        }
         self.nested(actor, self.library.abilities[ability].site, |this| {
             let started = this
                 .clear_to_activate(actor, ability, aim, handed)
@@ -235,6 +238,11 @@ impl Engine<'_> {
 
     /// An attempt that records no failure (R4). Says whether it activated.
     pub fn activate_by_rotation(&mut self, actor: ActorId, ability: AbilityId, rule: usize) -> bool {
+        // A client chooses for the player, also what only the server will start.
+        let starts_here = self.starts_here(actor, ability);
+        if !starts_here && !self.state.is_a_client() {
+            return false;
+        }
         let quieten =
             |this: &mut Self, is_quiet| this.state.trace.iter_mut().for_each(|trace| trace.is_quiet = is_quiet);
         quieten(self, true);
@@ -247,7 +255,7 @@ impl Engine<'_> {
         }
         cleared.is_ok_and(|cleared| {
             self.because(actor, Happening::Rotated { ability, rule }, |this| {
-                this.begin(ability, cleared, Handover::default()).is_ok()
+                !starts_here || this.begin(ability, cleared, Handover::default()).is_ok()
             })
         })
     }

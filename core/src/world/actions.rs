@@ -17,7 +17,9 @@ impl Engine<'_> {
             if has_ended || !self.spend(context.actor(action.to), action.site) {
                 break;
             }
-            if self.holds(action.when.as_ref(), &context) {
+            if self.holds(action.when.as_ref(), &context)
+                && (self.state.part.is_none() || self.is_run_here(action, &context))
+            {
                 let outer = self.state.acting.replace(action.site);
                 self.run_action(action, &mut context);
                 self.state.acting = outer;

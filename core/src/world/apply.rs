@@ -41,6 +41,8 @@ impl Engine<'_> {
     pub(super) fn apply(&mut self, mut spec: Spec, effect: EffectId, target: ActorId, stacks: u32) -> Landing {
         if self.state.actors[target].is_gone {
             return Landing::Dropped;
+        } else if self.state.is_a_client() {
+            return self.apply_on_client(spec, effect, target, stacks);
         }
         self.nested(target, self.library.effects[effect].site, |this| {
             this.take_snapshots(&mut spec, effect, Who::Target, target);
@@ -52,7 +54,13 @@ impl Engine<'_> {
         })
     }
 
-    fn try_to_apply(&mut self, spec: Spec, effect: EffectId, target: ActorId, added: u32) -> Result<Landing, Reasons> {
+    pub(super) fn try_to_apply(
+        &mut self,
+        spec: Spec,
+        effect: EffectId,
+        target: ActorId,
+        added: u32,
+    ) -> Result<Landing, Reasons> {
         let definition = &self.library.effects[effect];
         let joined = definition.stacking.as_ref().and_then(|stacking| {
             let from = (stacking.by == StackBy::Source).then_some(spec.source);
@@ -60,7 +68,10 @@ impl Engine<'_> {
         });
         let mut context = self.application_context(definition, &spec, target);
         let limit = self.count_stacks(definition, joined, added, &mut context);
-        self.check_refusals(definition, &context)?;
+        // A client has checked before it predicts, and does not take a prediction back by itself.
+        if !self.state.is_a_client() {
+            self.check_refusals(definition, &context)?;
+        }
 
         if definition.is_instant {
             let applied = Happening::Applied { effect, entry: None, source: spec.source, level: spec.level, stacks: 1 };
@@ -136,7 +147,7 @@ impl Engine<'_> {
         Context { variables, ..Context::new(spec, target) }
     }
 
-    fn check_refusals(&mut self, definition: &EffectDef, context: &Context) -> Result<(), Reasons> {
+    pub(super) fn check_refusals(&mut self, definition: &EffectDef, context: &Context) -> Result<(), Reasons> {
         let target = context.target;
         let mut reasons = Reasons::default();
         for key in self
@@ -297,6 +308,9 @@ impl Engine<'_> {
 
     /// The execution at application (E5, X2), then E3.
     fn finish_application(&mut self, key: EntryKey, period_started: bool) {
+        if self.state.is_a_client() {
+            return;
+        }
         let entry = &self.state.entries[key];
         let (effect, spec, is_on) = (entry.effect, entry.spec.clone(), entry.is_on);
         let (definition, context) = (&self.library.effects[effect], self.entry_context(key, &spec));

@@ -33,7 +33,7 @@ pub(crate) trait Key: Copy {
     fn raw(self) -> RawKey;
 }
 
-keys!(EntryKey, InstanceKey, WaitKey, DelayedKey, VariablesKey);
+keys!(EntryKey, InstanceKey, WaitKey, DelayedKey, ProjectileKey, VariablesKey);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Arena<K, T> {

@@ -1,5 +1,7 @@
 //! Who and what a formula or an action is about.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -21,11 +23,27 @@ pub(crate) struct Spec {
     /// Only those that some requirement may ask about.
     pub(super) source_tags: SmallVec<[TagId; 4]>,
     pub(super) snapshots: Vec<(Capture, Values)>,
+    /// Of a projectile: its source's tags and snapshots from when it was launched (P5).
+    pub(super) launch: Option<Arc<Spec>>,
 }
 
 impl Spec {
     pub(super) fn caller_value(&self, tag: TagId) -> Option<f64> {
         self.set_by_caller.iter().find(|(set, _)| *set == tag).map(|(_, value)| *value)
+    }
+
+    /// Stacks from the target stay as they are now, since the launch did not know whom it would hit.
+    #[cold]
+    fn date_back_to(&mut self, launch: &Spec, library: &Library) {
+        self.source_tags = launch.source_tags.iter().chain(self.origin.tags(library)).copied().collect();
+        let is_own = |capture: &Capture| !matches!(capture.what, Captured::Stacks(_, Some(Who::Target)));
+        for (capture, values) in self.snapshots.iter_mut().filter(|(capture, _)| is_own(capture)) {
+            launch
+                .snapshots
+                .iter()
+                .filter(|(frozen, _)| frozen == capture)
+                .for_each(|(_, then)| values.clone_from(then));
+        }
     }
 
     pub(super) fn set_caller_value(&mut self, tag: TagId, value: f64) {
@@ -137,6 +155,7 @@ impl Engine<'_> {
             set_by_caller: SmallVec::new(),
             source_tags: SmallVec::new(),
             snapshots: Vec::new(),
+            launch: None,
         }
     }
 
@@ -150,6 +169,7 @@ impl Engine<'_> {
             set_by_caller: SmallVec::from_slice(&maker.set_by_caller),
             source_tags: SmallVec::new(),
             snapshots: Vec::new(),
+            launch: None,
         };
         let (library, actor) = (self.library, &self.state.actors[source]);
         let held = if actor.tag_mask.may_meet(library.tested_source_tags) { &actor.held_tags[..] } else { &[] };
@@ -159,6 +179,9 @@ impl Engine<'_> {
             }
         });
         self.take_snapshots(&mut spec, effect, Who::Source, target);
+        if let Some(launch) = maker.launch.as_ref().filter(|launch| launch.source == source) {
+            spec.date_back_to(launch, library);
+        }
         spec
     }
 

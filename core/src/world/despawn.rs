@@ -40,6 +40,7 @@ impl Engine<'_> {
             (slot.is_present, slot.values.modifiers) = (false, Default::default());
         }
         self.state.ended.extend(gone.kept_variables.drain(..).map(|(_, key)| Ended::Variables(key)));
+        self.aim_again_at(actor);
         self.state.departed.lingering.push(actor);
         self.state_changed(actor);
         self.step();
@@ -57,6 +58,7 @@ impl State {
             .chain(self.entries.values().map(|entry| entry.spec.source))
             .chain(self.instances.values().map(|instance| instance.target))
             .chain(self.waits.values().map(|wait| wait.flow.target))
+            .chain(self.projectiles.values().flat_map(|flying| [flying.spec.source, flying.flow.target]))
             .chain(self.delayed.values().flat_map(|delayed| [delayed.spec.source, delayed.target]));
         referred.for_each(|actor| is_needed[actor.index()] = true);
         let Departed { lingering, kept, vacant } = &mut self.departed;

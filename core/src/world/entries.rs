@@ -193,7 +193,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn start_period(&mut self, key: EntryKey, interval: f64) {
-        self.schedule_tick(key, Ticks { start: self.state.now, interval, next: 1 });
+        if !self.state.is_a_client() {
+            self.schedule_tick(key, Ticks { start: self.state.now, interval, next: 1 });
+        }
     }
 
     #[inline(always)]
@@ -219,7 +221,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn set_end(&mut self, key: EntryKey, end: Time) {
-        if self.state.entries[key].end.replace(end) != Some(end) {
+        if self.state.entries[key].end.replace(end) != Some(end) && !self.state.is_a_client() {
             self.set_timer(end, self.state.entries[key].age, Alarm::Expiry(key));
         }
     }

@@ -150,7 +150,9 @@ impl Engine<'_> {
         if matches!(
             instruction,
             Instruction::Term(Term::Time) | Instruction::Remaining { .. } | Instruction::Cooldown(..)
-        ) {
+        ) || matches!(*instruction, Instruction::Distance(one, other) | Instruction::AngleTo(one, other)
+            if self.is_moving(context.actor(one)) || self.is_moving(context.actor(other)))
+        {
             self.state.revision += 1;
         }
         match *instruction {

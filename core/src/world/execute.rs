@@ -162,7 +162,7 @@ impl Engine<'_> {
         }
     }
 
-    fn fire_cue(&mut self, cue: &CueDef, moment: CueMoment, spec: &Spec, target: ActorId, magnitude: f64) {
+    pub(super) fn fire_cue(&mut self, cue: &CueDef, moment: CueMoment, spec: &Spec, target: ActorId, magnitude: f64) {
         let range = cue.max_level - cue.min_level;
         let level = if range == 0.0 { 1.0 } else { ((spec.level - cue.min_level) / range).clamp(0.0, 1.0) };
         self.record(target, Happening::Cue { moment, tag: cue.tag, source: spec.source, level, magnitude });
@@ -170,6 +170,10 @@ impl Engine<'_> {
 }
 
 impl Write {
+    pub(super) fn parts(&self) -> (AttributeId, Op, f64) {
+        (self.attribute, self.op, self.magnitude)
+    }
+
     /// What it adds to which attribute, if it is an addition.
     pub(super) fn addition(&self) -> Option<(AttributeId, f64)> {
         matches!(self.op, Op::Add | Op::AddFinal).then_some((self.attribute, self.magnitude))

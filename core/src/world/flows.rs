@@ -1,4 +1,4 @@
-//! Runs an ability's graph (A6, A9, P2).
+//! Runs an ability's graph (A6, A9).
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -7,7 +7,7 @@ use super::arena::InstanceKey;
 use super::context::Handover;
 use super::waits::Waiting;
 use super::*;
-use crate::asset::{Edge, Side};
+use crate::asset::Edge;
 use crate::library::*;
 
 /// What travels along a wire.
@@ -107,11 +107,19 @@ impl<'a> Engine<'a> {
                 self.run_actions(actions, context);
                 return go(&node.then, flow);
             }
+            Task::Dash { distance, seconds } => {
+                let (distance, seconds) = (self.evaluate(distance, &context), self.evaluate(seconds, &context));
+                return self.dash(key, index, flow, distance, seconds);
+            }
+            Task::WeaponTrace { .. } => return self.begin_swing(key, index, flow, &context),
+            Task::Projectile { .. } => {
+                self.launch(key, index, flow, &context);
+                return go(&node.then, flow);
+            }
             Task::Targets { .. } if self.state.game_finds_targets => (Waiting::Targets, None),
-            Task::Targets { side, tags, limit } => {
-                let limit = self.count_or_all(limit, &context) as usize;
+            Task::Targets { .. } => {
                 go(&node.then, flow);
-                let targets = self.targets(actor, *side, tags).into_iter().take(limit).enumerate();
+                let targets = self.targets(node, &context).into_iter().enumerate();
                 // Or a loop through this node could queue far more than its chain may ever run.
                 self.state.guards.add_work(targets.len());
                 return targets.rev().for_each(|(lap, target)| go(&node.other, Flow { target, ..flow }.on_lap(lap)));
@@ -158,26 +166,5 @@ impl<'a> Engine<'a> {
         };
         let timeout = node.timeout.as_ref().map(|timeout| now + Time::wait(self.evaluate(timeout, &context)));
         self.add_wait(key, index, flow, waiting, wakes_at.or(timeout));
-    }
-
-    pub(super) fn may_target(&self, owner: ActorId, side: Side, tags: &Test, actor: ActorId) -> bool {
-        let actors = &self.state.actors;
-        let is_ally = actor == owner || (actors[owner].team.is_some() && actors[actor].team == actors[owner].team);
-        !actors[actor].is_gone
-            && (side == Side::All || is_ally == (side == Side::Allies))
-            && self.actor_passes(actor, tags)
-    }
-
-    /// Nearest first, then in spawn order.
-    fn targets(&self, owner: ActorId, side: Side, tags: &Test) -> SmallVec<[ActorId; 8]> {
-        let actors = &self.state.actors;
-        let mut found: SmallVec<[ActorId; 8]> =
-            actors.ids().filter(|&actor| self.may_target(owner, side, tags, actor)).collect();
-        found.sort_by(|&one, &other| {
-            self.distance(owner, one)
-                .total_cmp(&self.distance(owner, other))
-                .then(actors[one].serial.cmp(&actors[other].serial))
-        });
-        found
     }
 }

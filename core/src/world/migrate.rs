@@ -58,6 +58,7 @@ impl Passage<'_> {
 
     fn spec(self, spec: &mut Spec) {
         spec.origin = self.origin(spec.origin);
+        spec.launch.iter_mut().for_each(|launch| self.spec(Arc::make_mut(launch)));
         spec.set_by_caller.retain(|(tag, _)| renumber(tag, |tag| self.tag(tag)));
         spec.source_tags.retain(|tag| renumber(tag, |tag| self.tag(tag)));
         spec.snapshots.retain_mut(|(capture, values)| {
@@ -126,6 +127,7 @@ impl Engine<'_> {
             self.carry_grants(passage, actor, &handoff);
         }
         self.chain(|this| {
+            this.aim_all_again();
             let keys: Vec<EntryKey> = this.state.entries.keys().collect();
             keys.iter().for_each(|&key| this.put_on_again(key));
             this.settle();
@@ -197,15 +199,28 @@ impl Engine<'_> {
         for key in waits.keys().collect::<Vec<_>>() {
             self.carry_wait(passage, key);
         }
+        for key in self.state.in_flight.clone() {
+            let flying = &mut self.state.projectiles[key];
+            passage.spec(&mut flying.spec);
+            flying.flow.handed.sender = passage.origin(flying.flow.handed.sender);
+            if !renumber(&mut flying.ability, |ability| passage.running(ability)) {
+                // Freeing variables that are kept is harmless, since those go too.
+                self.drop_projectile(key, false);
+            }
+        }
     }
 
     fn carry_wait(&mut self, passage: Passage, key: WaitKey) {
-        let State { actors, instances, waits, .. } = &mut *self.state;
+        let State { actors, instances, waits, now, .. } = &mut *self.state;
         let wait = &mut waits[key];
         let Some(instance) = instances.get(wait.instance) else {
             wait.listens_to().for_each(|actor| actors[actor].listeners.retain(|held| *held != key));
             actors[wait.owner].waits.retain(|held| *held != key);
             actors[wait.owner].montage.take_if(|playing| *playing == key);
+            let owner = &mut actors[wait.owner];
+            if owner.dash.take_if(|dash| *dash == key).is_some() {
+                owner.motion = Motion::still(owner.motion.at(*now), *now);
+            }
             waits.remove(key);
             return;
         };

@@ -96,6 +96,9 @@ impl Engine<'_> {
     }
 
     fn run_reactions(&mut self) {
+        if self.state.is_rebuilding() {
+            return;
+        }
         let first = self.state.reactions.len();
         self.find_due_reactions();
         for index in first..self.state.reactions.len() {
@@ -108,7 +111,8 @@ impl Engine<'_> {
         let mut actors = std::mem::take(&mut self.state.touched);
         actors.sort_unstable();
         actors.dedup();
-        for &actor in &actors {
+        // On a client, entries change only as the server says.
+        for &actor in if self.state.is_a_client() { &[] } else { &actors[..] } {
             let count = if self.state.actors[actor].may_react { self.state.actors[actor].entries.len() } else { 0 };
             for index in 0..count {
                 let key = self.state.actors[actor].entries[index];

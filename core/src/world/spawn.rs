@@ -61,7 +61,10 @@ impl Engine<'_> {
             target: definition.target,
             is_prompted: false,
             team: definition.team,
-            position: definition.position,
+            replication: definition.replication,
+            radius: definition.radius,
+            motion: Motion::still(Vector(definition.position.0, definition.position.1), self.state.now),
+            dash: None,
             facing: 0.0,
             random: stream(self.state.seed, name),
             is_starting: true,
@@ -96,7 +99,9 @@ impl Engine<'_> {
             self.state.actors[actor].level = self.evaluate(level, &Context::new(&self.plain_spec(actor), actor));
         }
         definition.tags.iter().for_each(|&tag| _ = self.change_tag(actor, tag, true, true));
-        self.state.actors[actor].facing = definition.target.map_or(0.0, |target| self.bearing(actor, target));
+        self.note_place(actor);
+        definition.target.inspect(|&target| _ = self.turn_to(actor, target));
+        self.aim_again_at(actor);
     }
 
     fn set_bases(&mut self, actor: ActorId, definition: &ActorDef) {
@@ -168,28 +173,5 @@ impl Engine<'_> {
             }
         }
         self.state_changed(actor);
-    }
-
-    fn offset(&self, from: ActorId, to: ActorId) -> (f64, f64) {
-        let (from, to) = (self.state.actors[from].position, self.state.actors[to].position);
-        (to.0 - from.0, to.1 - from.1)
-    }
-
-    fn bearing(&self, from: ActorId, to: ActorId) -> f64 {
-        let (x, y) = self.offset(from, to);
-        libm::atan2(y, x)
-    }
-
-    pub(super) fn distance(&self, from: ActorId, to: ActorId) -> f64 {
-        let (x, y) = self.offset(from, to);
-        libm::hypot(x, y)
-    }
-
-    pub(super) fn angle_to(&self, from: ActorId, to: ActorId) -> f64 {
-        if self.offset(from, to) == (0.0, 0.0) {
-            return 0.0;
-        }
-        let degrees = (self.bearing(from, to) - self.state.actors[from].facing).to_degrees();
-        180.0 - (180.0 - degrees).rem_euclid(360.0)
     }
 }

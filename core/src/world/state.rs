@@ -11,11 +11,14 @@ use super::arena::*;
 use super::despawn::Departed;
 use super::engine::Guards;
 use super::queue::Queue;
+use super::network::Part;
+use super::places::projectiles::Projectile;
 use super::react::Reaction;
 use super::settle::{Node, Settling, Slot};
 use super::timers::Delayed;
 use super::waits::Wait;
-use super::{Spec, Time, Trace, game};
+use super::{Motion, Spec, Time, Trace, game};
+use crate::asset::Replication;
 use crate::library::*;
 
 pub(crate) type Variables = SmallVec<[f64; 4]>;
@@ -37,6 +40,9 @@ pub(crate) struct State {
     pub(super) instances: Arena<InstanceKey, Instance>,
     pub(super) waits: Arena<WaitKey, Wait>,
     pub(super) delayed: Arena<DelayedKey, Delayed>,
+    pub(super) projectiles: Arena<ProjectileKey, Projectile>,
+    /// Oldest first.
+    pub(super) in_flight: Vec<ProjectileKey>,
     pub(super) variables: Arena<VariablesKey, Variables>,
     pub(super) timers: Queue,
     /// How many still applied when they were last swept.
@@ -49,6 +55,9 @@ pub(crate) struct State {
     pub(super) outbox: Option<Vec<game::Event>>,
     pub(super) game_finds_targets: bool,
     pub(super) game_plays_montages: bool,
+    /// Only in the network view.
+    #[serde(skip)]
+    pub(super) part: Option<Box<Part>>,
 
     /// A scenario's parameters, and the totals of the library's counters.
     pub parameters: Vec<f64>,
@@ -112,7 +121,10 @@ pub(crate) struct ActorState {
     /// One of its abilities ended or one of its entries' timers ran out in this instant (R4).
     pub is_prompted: bool,
     pub(super) team: Option<NameHash>,
-    pub(super) position: (f64, f64),
+    pub(super) replication: Replication,
+    pub(super) radius: f64,
+    pub(super) motion: Motion,
+    pub(super) dash: Option<WaitKey>,
     /// Radians from +x.
     pub(super) facing: f64,
     pub(super) random: Pcg64,
@@ -131,6 +143,7 @@ pub(crate) struct ActorState {
     pub(super) kept_variables: Vec<(AbilityId, VariablesKey)>,
     pub(super) held_inputs: Vec<TagId>,
     pub(super) montage: Option<WaitKey>,
+    /// The delayed applications that are on their way to it, and its own projectiles.
     pub(super) delayed_count: usize,
     /// Live values that read its tags, entries, abilities or level.
     pub(super) watchers: SmallVec<[Node; 1]>,

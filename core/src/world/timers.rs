@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::arena::{DelayedKey, EntryKey, WaitKey};
+use super::arena::{DelayedKey, EntryKey, ProjectileKey, WaitKey};
 use super::*;
 use crate::library::*;
 
@@ -24,6 +24,7 @@ pub(super) enum Alarm {
     Expiry(EntryKey),
     Wait(WaitKey),
     Application(DelayedKey),
+    Projectile(ProjectileKey),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ impl Engine<'_> {
         let rank = match alarm {
             Alarm::Tick(_) => 0,
             Alarm::Expiry(_) => 1,
-            Alarm::Wait(_) | Alarm::Application(_) => 2,
+            Alarm::Wait(_) | Alarm::Application(_) | Alarm::Projectile(_) => 2,
         };
         if at != Time::NEVER {
             let chain = (at <= self.state.now).then(|| self.state.guards.chain_to_resume() as u32);
@@ -56,11 +57,12 @@ impl Engine<'_> {
     /// Or a long effect that is refreshed again and again would leave a timer behind each time.
     #[cold]
     fn sweep_timers(&mut self) {
-        let State { timers, timers_kept, entries, waits, .. } = &mut *self.state;
+        let State { timers, timers_kept, entries, waits, projectiles, .. } = &mut *self.state;
         timers.retain(|&Timer { at, alarm, .. }| match alarm {
             Alarm::Tick(key) => entries.get(key).and_then(|entry| entry.ticks).is_some_and(|ticks| ticks.due() == at),
             Alarm::Expiry(key) => entries.get(key).is_some_and(|entry| entry.end == Some(at)),
             Alarm::Wait(key) => waits.get(key).is_some(),
+            Alarm::Projectile(key) => projectiles.get(key).is_some(),
             Alarm::Application(_) => true,
         });
         *timers_kept = timers.len();
@@ -101,6 +103,7 @@ impl Engine<'_> {
             Alarm::Tick(key) => this.tick(key),
             Alarm::Expiry(key) => this.run_out(key),
             Alarm::Wait(key) => this.wait_timer(key),
+            Alarm::Projectile(key) => this.projectile_timer(key),
             Alarm::Application(key) => {
                 let Some(Delayed { spec, effect, target, stacks, cause, action }) = this.state.delayed.remove(key)
                 else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Check, Time};
+use super::{Check, Choreography, Miss, Time};
 use crate::asset::Op;
 use crate::formula::{EventKind, Reasons};
 use crate::library::*;
@@ -20,6 +20,7 @@ pub struct Trace {
     /// When a rotation's rule held and only its cost stood in the way, with the attribute that was
     /// short. In order of time, and at most once for an actor, attribute and instant.
     pub starved: Vec<(ActorId, AttributeId, Time)>,
+    pub choreography: Choreography,
     /// The attribute that the latest cost to fail was short of.
     pub(super) short_of: Option<AttributeId>,
     /// The values that each formula gave, by site.
@@ -290,6 +291,27 @@ pub enum Happening {
         ability: AbilityId,
         cancelled: bool,
     },
+    /// By the swing or the projectile of the node at `site`.
+    Hit {
+        site: SiteId,
+        target: ActorId,
+    },
+    Missed {
+        site: SiteId,
+        target: ActorId,
+        miss: Miss,
+    },
+
+    /// These three are only in the network view.
+    Predicted {
+        ability: AbilityId,
+    },
+    Received {
+        sent: Time,
+    },
+    RolledBack {
+        ability: AbilityId,
+    },
 
     Fault {
         fault: Fault,
@@ -340,7 +362,7 @@ pub enum Fault {
     CallerNotSet(TagId),
     #[error("the interval is under 1 ms, so it counts as 1 ms")]
     IntervalTooShort,
-    #[error("the rate is not above 0, so the node completes at once")]
+    #[error("the rate or speed is not above 0, so the node completes at once")]
     RateNotPositive,
     #[error("live values depend on each other, so the last settled value was read")]
     LiveLoop,

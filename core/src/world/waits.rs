@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::arena::{InstanceKey, WaitKey, select};
 use super::context::Handover;
 use super::flows::Flow;
+use super::places::Swing;
 use super::timers::Alarm;
 use super::*;
 use crate::asset::Edge;
@@ -42,6 +43,7 @@ pub(super) enum Waiting {
         /// How far a game has played it, as the instant at which it would be there by itself.
         played_to: Option<Time>,
     },
+    Swing(Box<Swing>),
     Event(TagId),
     Input {
         input: Option<TagId>,
@@ -120,6 +122,7 @@ impl<'a> Engine<'a> {
         if self.state.outbox.is_some() {
             self.post_end_of(&wait);
         }
+        self.end_dash(wait.owner, key);
         let owner = &mut self.state.actors[wait.owner];
         owner.waits.retain(|held| *held != key);
         owner.montage.take_if(|playing| *playing == key);
@@ -212,6 +215,7 @@ impl<'a> Engine<'a> {
         self.state.cause = cause;
         let (pin, flow) = match &mut self.state.waits[key].waiting {
             Waiting::Montage { .. } => return self.montage_timer(key),
+            Waiting::Swing(_) => return self.test_swing(key),
             Waiting::Laps { every, next, times } => {
                 let (lap, every) = (*next, *every);
                 *next = lap.saturating_add(1);

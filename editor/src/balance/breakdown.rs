@@ -32,7 +32,7 @@ pub struct Share {
 /// Health if there is such a thing, and else the first attribute that changes.
 pub fn usual_pool(timeline: &Timeline) -> Option<&Name> {
     let changing = || timeline.curves.iter().map(|curve| &curve.attribute);
-    changing().find(|name| matches!(name.key(), "health" | "hp")).or(changing().next())
+    changing().find(|name| crate::report::stage::is_health(name)).or(changing().next())
 }
 
 /// Who an event is in the end the doing of, and through what.

@@ -21,6 +21,12 @@ pub struct Arguments {
     /// Also draw the attributes that change
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Also simulate this actor's client; CSV and the plot then have its values
+    #[arg(long, value_name = "ACTOR")]
+    client: Option<String>,
+    /// The client's latency, one way [default: 0.1]
+    #[arg(long, value_name = "SECONDS", requires = "client", value_parser = latency, allow_negative_numbers = true)]
+    latency: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -31,7 +37,12 @@ enum Output {
     Csv,
 }
 
-pub fn run(Arguments { staging, format, plot }: &Arguments) -> Outcome {
+fn latency(text: &str) -> Result<f64, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=LONGEST_LATENCY).contains(seconds));
+    seconds.ok_or_else(|| format!("give seconds from 0 to {LONGEST_LATENCY}, such as 0.08 for 80 ms"))
+}
+
+pub fn run(Arguments { staging, format, plot, client, latency }: &Arguments) -> Outcome {
     let disk = staging.open()?;
     if let Some(file) = plot.as_ref().filter(|file| !has_extension(file, "svg") || disk.owns(file)) {
         return Err(Failure::Usage(format!(
@@ -40,10 +51,16 @@ pub fn run(Arguments { staging, format, plot }: &Arguments) -> Outcome {
         )));
     }
     let (simulation, options) = staging.compile(&disk)?;
+    let (actors, client) = (&simulation.scenario().actors, client.as_deref().map(Name::from));
+    if let Some(client) = client.as_ref().filter(|client| actors.find(client).is_none()) {
+        return Err(super::staging::unknown("actor", client, actors.names()));
+    }
+    let client = client.map(|client| (client, latency.unwrap_or(USUAL_LATENCY)));
+    // Expectations are written for a run with no latency, and are held to that.
     let whole = simulation.run(&options);
     let is_runaway = whole.ending == Ending::Limit && options.max_work > RUNAWAY_WORK;
     let max_work = if is_runaway { RUNAWAY_WORK } else { options.max_work };
-    let recording = Recording::new(&disk.saved.bundle, simulation, RunOptions { max_work, ..options });
+    let recording = Recording::new(&disk.saved.bundle, simulation, RunOptions { max_work, client, ..options });
     let Recording { simulation, run, trace, .. } = &recording;
     let (name, scenario) = (&simulation.id().name, simulation.scenario());
 
@@ -61,11 +78,12 @@ pub fn run(Arguments { staging, format, plot }: &Arguments) -> Outcome {
     }
     match format {
         Output::Text => emit_with(|output| write_text(output, &recording))?,
-        Output::Json => emit_json(&json(name, simulation, run, trace))?,
-        Output::Csv => emit(&changes_csv(simulation, trace).map_err(|error| Failure::Usage(error.to_string()))?)?,
+        Output::Json => emit_json(&json(name, &recording))?,
+        Output::Csv => emit(&changes_csv(&recording).map_err(|error| Failure::Usage(error.to_string()))?)?,
     }
     if let Some(file) = plot {
-        let picture = plot_svg(name.as_str(), &Timeline::whole(&recording));
+        let picture =
+            plot_svg(name.as_str(), &Timeline::of_client(&recording).unwrap_or_else(|| Timeline::whole(&recording)));
         write_file(file, &picture.map_err(|error| Failure::Usage(format!("cannot draw the plot: {error}")))?)?;
     }
     let cause = recording.runaway().map(|(cause, _)| format!("; {cause}")).unwrap_or_default();
@@ -74,7 +92,18 @@ pub fn run(Arguments { staging, format, plot }: &Arguments) -> Outcome {
         Report { help: help.clone(), ..failure }.print();
     }
     // A file that did not load may hold the rules, redirects or attributes of this run.
-    succeed_if(run.passed() && disk.saved.unreadable.is_empty())
+    if run.ending == Ending::Limit && whole.ending != Ending::Limit {
+        Report::error(staging.limit.message()).print();
+    }
+    succeed_if(whole.passed() && run.ending != Ending::Limit && disk.saved.unreadable.is_empty())
+}
+
+fn told<'t>(simulation: &'t Simulation, trace: &'t Trace) -> impl Iterator<Item = &'t Event> {
+    let is_told = |(index, event): &(usize, &Event)| {
+        let is_first_value = *index < trace.setup_length && matches!(event.happening, Happening::Changed { .. });
+        Category::of(&event.happening, simulation.names()) != Category::Steps && !is_first_value
+    };
+    trace.events.iter().enumerate().filter(is_told).map(|(_, event)| event)
 }
 
 fn write_text(output: &mut dyn Write, recording: &Recording) -> io::Result<()> {
@@ -83,12 +112,21 @@ fn write_text(output: &mut dyn Write, recording: &Recording) -> io::Result<()> {
     writeln!(output, "{name}, seed {}", run.seed)?;
     let width =
         simulation.actors().map(|actor| simulation.actor_name(actor).as_str().chars().count()).max().unwrap_or(0);
-    for (index, event) in trace.events.iter().enumerate() {
-        let category = Category::of(&event.happening, simulation.names());
-        let is_first_value = index < trace.setup_length && matches!(event.happening, Happening::Changed { .. });
-        if category != Category::Steps && !is_first_value {
-            let (time, actor) = (event.time.seconds(), simulation.actor_name(event.actor));
-            writeln!(output, "{time:9.3} s  {actor:width$}  {}", describe_event(simulation, &event.happening))?;
+    let (mut server, mut client) =
+        (told(simulation, trace).peekable(), run.client.iter().flat_map(|trace| told(simulation, trace)).peekable());
+    loop {
+        let earlier = client.next_if(|shown| server.peek().is_none_or(|next| shown.time < next.time));
+        let Some((side, event)) =
+            earlier.map(|event| ("client  ", event)).or_else(|| Some(("server  ", server.next()?)))
+        else {
+            break;
+        };
+        let (time, actor, side) =
+            (event.time.seconds(), simulation.actor_name(event.actor), if run.client.is_some() { side } else { "" });
+        // The client's own trace tells of these.
+        if side != "server  " || !matches!(event.happening, Happening::Predicted { .. } | Happening::RolledBack { .. })
+        {
+            writeln!(output, "{time:9.3} s  {side}{actor:width$}  {}", describe_event(simulation, &event.happening))?;
         }
     }
     let how = match run.ending {
@@ -120,8 +158,24 @@ struct RunJson<'a> {
     passed: bool,
     metrics: IndexMap<&'a Name, f64>,
     expectations: Vec<Value>,
+    #[serde(flatten)]
+    server: ViewJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    client: Option<ClientJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ViewJson<'a> {
     actors: IndexMap<&'a Name, IndexMap<&'a Name, Value>>,
     events: Events<'a>,
+}
+
+#[derive(Serialize)]
+struct ClientJson<'a> {
+    actor: &'a Name,
+    latency: f64,
+    #[serde(flatten)]
+    view: ViewJson<'a>,
 }
 
 /// Written one at a time, because a long run has millions.
@@ -153,14 +207,21 @@ struct ChangeJson<'a> {
     current: f64,
 }
 
-fn json<'a>(name: &'a Name, simulation: &'a Simulation, run: &Run, trace: &'a Trace) -> RunJson<'a> {
-    let scenario = simulation.scenario();
+fn view_json(recording: &Recording, viewpoint: Viewpoint) -> ViewJson<'_> {
+    let (simulation, trace) = (&recording.simulation, recording.trace_of(viewpoint));
     let mut actors: IndexMap<_, _> =
         simulation.actors().map(|actor| (simulation.actor_name(actor), IndexMap::new())).collect();
     for ((actor, attribute), point) in starting_values(simulation, trace, trace.events.len()) {
-        let values = json!({ "base": point.base, "current": point.current });
-        actors[simulation.actor_name(actor)].insert(simulation.names().attribute(attribute), values);
+        if recording.shows(viewpoint, attribute) {
+            let values = json!({ "base": point.base, "current": point.current });
+            actors[simulation.actor_name(actor)].insert(simulation.names().attribute(attribute), values);
+        }
     }
+    ViewJson { actors, events: Events(simulation, trace) }
+}
+
+fn json<'a>(name: &'a Name, recording: &'a Recording) -> RunJson<'a> {
+    let (scenario, run) = (recording.simulation.scenario(), &recording.run);
     let expectation = |(Expectation { at, that, .. }, Verdict { actual, passed }): (&Expectation, &Verdict)| {
         let at = at.map(|at| at.0);
         json!({ "at": at, "that": that.to_string(), "actual": actual, "passed": passed })
@@ -177,8 +238,12 @@ fn json<'a>(name: &'a Name, simulation: &'a Simulation, run: &Run, trace: &'a Tr
         passed: run.passed(),
         metrics: scenario.metrics.names().zip(run.metrics.iter().copied()).collect(),
         expectations: scenario.expect.iter().zip(&run.expectations).map(expectation).collect(),
-        actors,
-        events: Events(simulation, trace),
+        server: view_json(recording, Viewpoint::Server),
+        client: recording.client().map(|(actor, latency)| ClientJson {
+            actor,
+            latency: *latency,
+            view: view_json(recording, Viewpoint::Client),
+        }),
     }
 }
 

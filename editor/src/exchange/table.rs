@@ -4,14 +4,17 @@ use std::borrow::Cow;
 
 use gasworks_core::authoring::*;
 
-use crate::report::starting_values;
+use crate::report::{Recording, Viewpoint, starting_values};
 
 /// One row for each attribute once the actors are set up, and one for each change after that.
-pub fn changes_csv(simulation: &Simulation, trace: &Trace) -> Result<String, csv::Error> {
+/// They are the client's, if the run has one.
+pub fn changes_csv(recording: &Recording) -> Result<String, csv::Error> {
+    let (simulation, trace) = (&recording.simulation, recording.trace_of(Viewpoint::Client));
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["time", "actor", "attribute", "base", "current"])?;
     let at_start = starting_values(simulation, trace, trace.setup_length)
         .into_iter()
+        .filter(|((_, attribute), _)| recording.shows(Viewpoint::Client, *attribute))
         .map(|(key, point)| (key, point.time, point.base, point.current));
     let changes = trace.events[trace.setup_length..].iter().filter_map(|event| match event.happening {
         Happening::Changed { attribute, base, current } => {

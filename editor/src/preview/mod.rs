@@ -39,23 +39,33 @@ pub struct Request {
     pub plots: Vec<String>,
     pub live: Option<Live>,
     pub variation: Option<Variation>,
+    /// The actor whose client is shown too, and its latency.
+    pub client: Option<(Name, f64)>,
 }
 
 impl Request {
     pub fn new(project: Arc<Project>, subject: AssetId) -> Self {
-        let (before, cast, choices, plots, live, variation) = Default::default();
-        Self { project, before, subject, cast, choices, plots, live, variation }
+        let (before, cast, choices, plots, live, variation, client) = Default::default();
+        Self { project, before, subject, cast, choices, plots, live, variation, client }
     }
 }
 
 impl PartialEq for Request {
     /// Projects compare by identity, which is enough to know that nothing needs running again.
     fn eq(&self, other: &Self) -> bool {
-        let Self { project, before, subject, cast, choices, plots, live, variation } = self;
+        let Self { project, before, subject, cast, choices, plots, live, variation, client } = self;
         Arc::ptr_eq(project, &other.project)
             && before.as_ref().map(Arc::as_ptr) == other.before.as_ref().map(Arc::as_ptr)
-            && (subject, cast, choices, plots, live, variation)
-                == (&other.subject, &other.cast, &other.choices, &other.plots, &other.live, &other.variation)
+            && (subject, cast, choices, plots, live, variation, client)
+                == (
+                    &other.subject,
+                    &other.cast,
+                    &other.choices,
+                    &other.plots,
+                    &other.live,
+                    &other.variation,
+                    &other.client,
+                )
     }
 }
 
@@ -76,6 +86,8 @@ pub struct Outcome {
     pub scenario: Scenario,
     pub runner: Option<(Name, Effect)>,
     pub timeline: Timeline,
+    /// What a client shows of the same run.
+    pub client: Option<Timeline>,
     /// Each plotted formula with its curve, or with what is wrong with it.
     pub plots: Vec<(String, Result<crate::report::AttributeCurve, String>)>,
     /// "6 ticks", "60 Damage".
@@ -94,11 +106,11 @@ pub struct Outcome {
 }
 
 pub fn preview(request: &Request) -> Preview {
-    let Request { project, before, subject, cast, choices, plots, live, variation } = request;
+    let Request { project, before, subject, cast, choices, plots, live, variation, client } = request;
     let setup = (subject.kind != Kind::Scenario).then(|| suggest::setup(&project.bundle, subject, cast, choices));
     let run = |bundle: &Bundle, plots: &[String]| {
         let varied = variation.as_ref().map(|variation| variation.of(bundle));
-        Traced::new(varied.as_ref().unwrap_or(bundle), subject, setup.as_ref(), live.as_ref(), plots)
+        Traced::new(varied.as_ref().unwrap_or(bundle), subject, setup.as_ref(), live.as_ref(), plots, client.clone())
     };
     let mut outcome = run(&project.bundle, plots).map(Traced::outcome);
     // A form would show these beside numbers that they did not come from.
@@ -106,6 +118,7 @@ pub fn preview(request: &Request) -> Preview {
         outcome.values.retain(|(asset, _), _| varied.assets().all(|turned| turned != asset));
     }
     let before = before.as_ref().filter(|before| before.contains(subject) && live.is_none());
+    let before = before.filter(|_| outcome.as_ref().is_ok_and(|outcome| outcome.client.is_none()));
     let ghost = before.and_then(|before| run(&before.bundle, &[]).ok()).map(|ghost| ghost.timeline());
     let ghost = ghost.filter(|ghost| outcome.as_ref().is_ok_and(|outcome| outcome.timeline.curves != ghost.curves));
     Preview { subject: subject.clone(), setup, outcome, ghost }

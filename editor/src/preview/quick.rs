@@ -16,6 +16,8 @@ const SECOND_SOURCE: &str = "second caster";
 pub const APPLYING_STEP: usize = 1;
 /// For an ability that the source has on no input.
 const SPARE_INPUT: &str = "Input.Preview";
+/// Of the target, the source and a second caster: apart, and within reach of a sword.
+const PLACES: [(f64, f64); 3] = [(120.0, 0.0), (0.0, 0.0), (0.0, -120.0)];
 const EVENT_VALUE: f64 = 20.0;
 const ANSWER_DELAY: f64 = 0.5;
 
@@ -94,6 +96,12 @@ fn actors(setup: &Setup) -> Map<Name, Actor> {
     [(TARGET.into(), actor(target, &setup.target_tags, &setup.target_bases, SOURCE)), (SOURCE.into(), source)]
         .into_iter()
         .chain(second)
+        .zip(PLACES)
+        .map(|((name, mut actor), (x, y)): ((Name, Actor), _)| {
+            let position = setup.places.find(&name).copied().unwrap_or((Number(x), Number(y)));
+            actor.take(ActorField::Position, &Actor { position, ..Actor::default() });
+            (name, actor)
+        })
         .collect()
 }
 

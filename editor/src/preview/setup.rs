@@ -83,6 +83,8 @@ controls! {
     target_effects: Vec<EffectName>,
     /// Applied afterwards to an effect's target or an ability's owner, to try a shield or an interruption.
     follow_up: Option<EffectName>,
+    /// Of the actors that have been moved on the stage.
+    places: Map<Name, (Number, Number)>,
     seconds: f64,
     seed: u32,
 }

@@ -245,7 +245,7 @@ impl Search<'_> {
         loop {
             let trial =
                 Setup { seconds: self.setup.last_application(self.subject.kind) + seconds_after, ..self.setup.clone() };
-            let run = Traced::new(self.bundle, self.subject, Some(&trial), None, &[]).ok()?;
+            let run = Traced::new(self.bundle, self.subject, Some(&trial), None, &[], None).ok()?;
             let before = self.setup.clone();
             self.set_missing_caller_values(&run);
             if self.setup == before {

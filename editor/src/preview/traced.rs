@@ -10,7 +10,7 @@ use super::{Live, Outcome, Setup, totals};
 use crate::project::calculation_parts::Part;
 use crate::project::free_name;
 use crate::project::operands::{OperandKind, operands};
-use crate::report::{AttributeCurve, Point, Recording, Timeline, faults, value_range};
+use crate::report::{AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, faults, value_range};
 
 /// Far more than a preview needs, and few enough to stay quick when something runs away.
 const QUICK_WORK: u64 = 200_000;
@@ -65,6 +65,7 @@ impl Traced {
         setup: Option<&Setup>,
         live: Option<&Live>,
         plots: &[String],
+        client: Option<(Name, f64)>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let name = if setup.is_some() { quick::SCENARIO_NAME.into() } else { subject.name.clone() };
         let mut plots: Vec<_> = plots.iter().map(|formula| (formula.clone(), None)).collect();
@@ -80,6 +81,7 @@ impl Traced {
             max_work: if setup.is_some() { QUICK_WORK } else { SCENARIO_WORK },
             max_events: MAX_EVENTS,
             plotted: simulation.scenario().metrics.len() - stage.scenario.metrics.len(),
+            client,
             ..RunOptions::default()
         };
         let (recording, is_whole) = (Recording::new(bundle, simulation, options), setup.is_none() || live.is_some());
@@ -119,8 +121,21 @@ impl Traced {
         Timeline::new(&self.recording, start.unwrap_or(events.len()), |event| self.matters(event))
     }
 
+    /// Beyond what the server's has, a quick preview shows only what the client did on its own.
+    fn client_timeline(&self, server: &Timeline) -> Option<Timeline> {
+        let (mut client, (player, _)) = Timeline::of_client(&self.recording).zip(self.recording.client())?;
+        let is_alone = |lane: &Lane| lane.actor.matches(player) && matches!(lane.topic, Topic::Ability(_));
+        let was_wrong = client.lanes.iter().flat_map(|lane| &lane.marks).any(|mark| mark.kind == MarkKind::Rollback);
+        let is_shown = |actor: &Name| self.is_whole || was_wrong && actor.matches(player);
+        client.curves.retain(|curve| is_shown(&curve.actor) || server.curve(&curve.actor, &curve.attribute).is_some());
+        client
+            .lanes
+            .retain(|lane| is_shown(&lane.actor) || is_alone(lane) || server.lanes.iter().any(|own| own.is_like(lane)));
+        Some(client)
+    }
+
     pub fn outcome(self) -> Outcome {
-        let (Recording { trace, run, .. }, names, timeline) =
+        let (Recording { trace, run, .. }, names, mut timeline) =
             (&self.recording, self.recording.names(), self.timeline());
         let values: HashMap<_, _> = trace
             .samples()
@@ -137,6 +152,8 @@ impl Traced {
         } else {
             totals::of_quick(&self, &self.subject, &timeline)
         };
+        let client = self.client_timeline(&timeline);
+        client.iter().for_each(|client| timeline.make_room_for(client, &self.recording));
         let mut steps = vec![Vec::new(); self.scenario.script.len()];
         for event in &trace.events {
             if let Happening::Scripted { step } = event.happening {
@@ -163,6 +180,7 @@ impl Traced {
             was_cut_short: run.ending == Ending::Limit || trace.is_cut_short,
             runaway: self.recording.runaway(),
             timeline,
+            client,
             values,
             probed,
             steps,

@@ -17,7 +17,11 @@ pub fn outlets(node: &mut Node) -> Vec<Outlet<'_>> {
     match node {
         Node::End => vec![],
         Node::Commit { then, failed, .. } => vec![outlet("Then", "then", then), outlet("Failed", "failed", failed)],
-        Node::Do { then, .. } | Node::Delay { then, .. } | Node::WaitAttribute { then, .. } => {
+        Node::Do { then, .. }
+        | Node::Delay { then, .. }
+        | Node::WaitAttribute { then, .. }
+        | Node::Dash { then, .. }
+        | Node::Projectile { then, .. } => {
             vec![outlet("Then", "then", then)]
         }
         Node::Branch { then, otherwise, .. } => {
@@ -26,6 +30,7 @@ pub fn outlets(node: &mut Node) -> Vec<Outlet<'_>> {
         Node::Repeat { each, then, .. } | Node::Targets { each, then, .. } => {
             vec![outlet("Each", "each", each), outlet("Then", "then", then)]
         }
+        Node::WeaponTrace { each, then, .. } => vec![outlet("Each hit", "each", each), outlet("Then", "then", then)],
         Node::WaitEvent { then, timed_out, timeout, .. }
         | Node::WaitInput { then, timed_out, timeout, .. }
         | Node::WaitUntil { then, timed_out, timeout, .. } => {

@@ -25,7 +25,9 @@ pub fn actions(asset: &Asset) -> Vec<(FieldPath, &Action)> {
         Asset::Effect(effect) => effect_actions(effect),
         Asset::Ability(ability) => {
             let nodes = ability.nodes.iter().filter_map(|(name, node)| match node {
-                Node::Do { actions, .. } => Some((FieldPath::of("nodes").join(name).join("actions"), actions)),
+                Node::Do { actions, .. } | Node::Projectile { actions, .. } => {
+                    Some((FieldPath::of("nodes").join(name).join("actions"), actions))
+                }
                 _ => None,
             });
             numbered(nodes.chain([(FieldPath::of("on_end"), &ability.on_end)]))

@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 
-use super::{last_key, listed, number, signed};
+use super::{last_key, listed, number, rounded, signed};
 
 pub fn reason_text(reason: Reason) -> &'static str {
     match reason {
@@ -107,6 +107,23 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
         Happening::Ended { ability, cancelled } => {
             format!("{} {}", names.ability(ability), if cancelled { "is cancelled" } else { "ends" })
         }
+        Happening::Hit { site, target } => {
+            format!("{} hits {}", names.site(site).asset.name, simulation.actor_name(target))
+        }
+        Happening::Missed { site, target, miss } => {
+            let how = match miss {
+                Miss::By(gap) => format!(" by {}", rounded(gap)),
+                Miss::BetweenTests(_) => ", between two tests".into(),
+                Miss::Short(gap) => format!(", {} short", rounded(gap)),
+                Miss::Tags => ", for its tags".into(),
+                Miss::Limit => ", for its limit".into(),
+                Miss::Blocked(by) => format!(", with {} in the way", simulation.actor_name(by)),
+            };
+            format!("{} misses {}{how}", names.site(site).asset.name, simulation.actor_name(target))
+        }
+        Happening::Predicted { ability } => format!("its client predicts {}", names.ability(ability)),
+        Happening::Received { sent } => format!("the server gets what was sent at {} s", number(sent.seconds())),
+        Happening::RolledBack { ability } => format!("its client rolls back {}", names.ability(ability)),
         Happening::Fault { fault, site } => {
             format!("fault in {}: {fault}", names.site(site).asset.name)
         }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 
-use super::{Recording, Topic};
+use super::{Recording, Topic, Viewpoint};
 
 /// Entries of one effect that overlap go on lanes of their own, up to this many.
 const MOST_SIDE_BY_SIDE: usize = 8;
@@ -15,6 +15,8 @@ const MOST_SIDE_BY_SIDE: usize = 8;
 pub struct Lane {
     pub actor: Name,
     pub topic: Topic,
+    /// Whose trace its events are in.
+    pub viewpoint: Viewpoint,
     pub bars: Vec<Bar>,
     /// An ability's cooldown, and the windows of its montages.
     pub cooldowns: Vec<Bar>,
@@ -51,7 +53,31 @@ pub enum MarkKind {
     /// Before its time, or by being cancelled.
     Removal,
     Refusal,
+    Miss,
+    Rollback,
     Fault,
+}
+
+impl MarkKind {
+    /// Something did not happen as it was meant to.
+    pub fn is_setback(self) -> bool {
+        matches!(self, Self::Refusal | Self::Miss | Self::Rollback)
+    }
+
+    pub fn is_alarming(self) -> bool {
+        self.is_setback() || self == Self::Fault
+    }
+}
+
+impl Lane {
+    pub fn empty(actor: Name, topic: Topic, viewpoint: Viewpoint) -> Self {
+        let (bars, cooldowns, windows, marks) = Default::default();
+        Self { actor, topic, viewpoint, bars, cooldowns, windows, marks }
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.actor, &self.topic) == (&other.actor, &other.topic)
+    }
 }
 
 /// The effect that an event is about, and its entry if it has one.
@@ -82,6 +108,7 @@ enum Key {
 
 struct Builder<'a> {
     recording: &'a Recording,
+    viewpoint: Viewpoint,
     lanes: IndexMap<(ActorId, Key), Lane>,
     shown: HashSet<(ActorId, Key)>,
     /// Where each entry's bars go: on a lane of its effect, or as an ability's cooldown.
@@ -90,10 +117,10 @@ struct Builder<'a> {
 }
 
 /// The lanes that some event touches for which `matters` holds, with all that happens on them.
-pub fn lanes(recording: &Recording, matters: impl Fn(usize) -> bool) -> Vec<Lane> {
+pub fn lanes(recording: &Recording, viewpoint: Viewpoint, matters: impl Fn(usize) -> bool) -> Vec<Lane> {
     let (lanes, shown, homes, abilities) = Default::default();
-    let mut builder = Builder { recording, lanes, shown, homes, abilities };
-    for (id, event) in recording.numbered(0..recording.trace.events.len()) {
+    let mut builder = Builder { recording, viewpoint, lanes, shown, homes, abilities };
+    for (id, event) in (0..).map(EventId::from_position).zip(&recording.trace_of(viewpoint).events) {
         if let Some(key) = builder.take_in(id, event).filter(|_| matters(id.position())) {
             builder.shown.insert((event.actor, key));
         }
@@ -128,7 +155,7 @@ fn go_on(bars: &mut Vec<Bar>, next: Bar) {
 
 impl<'a> Builder<'a> {
     fn lane(&mut self, actor: ActorId, key: Key) -> &mut Lane {
-        let (recording, names) = (self.recording, self.recording.names());
+        let (recording, names, viewpoint) = (self.recording, self.recording.names(), self.viewpoint);
         self.lanes.entry((actor, key)).or_insert_with(|| {
             let topic = match key {
                 Key::Faults => Topic::Faults,
@@ -137,8 +164,7 @@ impl<'a> Builder<'a> {
                 Key::Tag(tag) => Topic::Tag(names.tag(tag).clone()),
                 Key::Cue(tag) => Topic::Cue(names.tag(tag).clone()),
             };
-            let (bars, cooldowns, windows, marks) = Default::default();
-            Lane { actor: recording.actor(actor).clone(), topic, bars, cooldowns, windows, marks }
+            Lane::empty(recording.actor(actor).clone(), topic, viewpoint)
         })
     }
 
@@ -165,6 +191,13 @@ impl<'a> Builder<'a> {
             Happening::Failed { ability, .. } | Happening::CommitFailed { ability, .. } => {
                 (Key::Ability(ability), Some(MarkKind::Refusal))
             }
+            Happening::Missed { site, .. } => (
+                Key::Ability(*self.abilities.get(&self.recording.names().site(site).asset.name)?),
+                Some(MarkKind::Miss),
+            ),
+            Happening::RolledBack { ability } if self.viewpoint == Viewpoint::Client => {
+                (Key::Ability(ability), Some(MarkKind::Rollback))
+            }
             Happening::Window { site, is_open, .. } => {
                 let key = Key::Ability(*self.abilities.get(&self.recording.names().site(site).asset.name)?);
                 count(&mut self.lane(actor, key).windows, if is_open { 1 } else { -1 });
@@ -188,7 +221,8 @@ impl<'a> Builder<'a> {
 
     /// The ability whose commit applies this as its cost or its cooldown.
     fn payer(&self, event: &Event) -> Option<AbilityId> {
-        if let Happening::Committed { ability } = self.recording.trace.event(event.cause?).happening {
+        if let Happening::Committed { ability } = self.recording.trace_of(self.viewpoint).event(event.cause?).happening
+        {
             Some(ability)
         } else {
             None

@@ -11,7 +11,7 @@ pub enum Category {
     Effects,
     Tags,
     Cues,
-    /// Failures and faults too.
+    /// Failures, misses, rollbacks and faults too.
     Refusals,
     /// Nodes, calculations, writes and the like.
     Steps,
@@ -23,10 +23,17 @@ impl Category {
         match *happening {
             Changed { .. } | LevelSet { .. } => Self::Values,
             Wrote { attribute, .. } if names.is_meta(attribute) => Self::Values,
-            Refused { .. } | Failed { .. } | CommitFailed { .. } | Fault { .. } => Self::Refusals,
-            Granted { .. } | Revoked { .. } | Input { .. } | Activated { .. } | Committed { .. } | Ended { .. } => {
-                Self::Abilities
+            Refused { .. } | Failed { .. } | CommitFailed { .. } | Fault { .. } | Missed { .. } | RolledBack { .. } => {
+                Self::Refusals
             }
+            Granted { .. }
+            | Revoked { .. }
+            | Input { .. }
+            | Activated { .. }
+            | Committed { .. }
+            | Ended { .. }
+            | Hit { .. }
+            | Predicted { .. } => Self::Abilities,
             Applied { .. }
             | Executed { entry: Some(_), .. }
             | Overflowed { .. }
@@ -42,6 +49,7 @@ impl Category {
             | Called
             | Scripted { .. }
             | Rotated { .. }
+            | Received { .. }
             | Executed { .. }
             | Calculated { .. }
             | Wrote { .. }

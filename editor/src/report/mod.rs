@@ -5,6 +5,7 @@ mod lanes;
 mod log;
 mod recording;
 mod sentence;
+pub mod stage;
 mod timeline;
 pub mod why;
 mod words;

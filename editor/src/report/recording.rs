@@ -5,6 +5,10 @@ use indexmap::IndexMap;
 
 use super::{effect_of, listed};
 
+/// In seconds, one way.
+pub const USUAL_LATENCY: f64 = 0.1;
+pub const LONGEST_LATENCY: f64 = 10.0;
+
 #[derive(Debug)]
 pub struct Recording {
     pub simulation: Simulation,
@@ -13,6 +17,13 @@ pub struct Recording {
     pub trace: Trace,
     /// The actor assets that its actors come from.
     parents: Map<Name, Actor>,
+}
+
+/// Which of a run's traces. A run with no client has only the first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Viewpoint {
+    Server,
+    Client,
 }
 
 /// What a lane, a question or an event is about.
@@ -75,6 +86,26 @@ impl Recording {
 
     pub fn names(&self) -> Names<'_> {
         self.simulation.names()
+    }
+
+    pub fn trace_of(&self, viewpoint: Viewpoint) -> &Trace {
+        self.run.client.as_ref().filter(|_| viewpoint == Viewpoint::Client).unwrap_or(&self.trace)
+    }
+
+    /// A client is not sent meta attributes.
+    pub fn shows(&self, viewpoint: Viewpoint, attribute: AttributeId) -> bool {
+        viewpoint == Viewpoint::Server || self.run.client.is_none() || !self.names().is_meta(attribute)
+    }
+
+    /// The actor whose client was simulated, and its latency.
+    pub fn client(&self) -> Option<&(Name, f64)> {
+        self.options.client.as_ref().filter(|_| self.run.client.is_some())
+    }
+
+    /// The server's record of a rollback that the client's trace has.
+    pub fn rollback(&self, on_client: EventId) -> Option<EventId> {
+        let shown = self.trace_of(Viewpoint::Client).event(on_client);
+        self.instant(shown.time).find(|(_, event)| event.happening == shown.happening).map(|(id, _)| id)
     }
 
     pub fn actor(&self, id: ActorId) -> &Name {
@@ -145,11 +176,14 @@ impl Recording {
             | Happening::Activated { ability, .. }
             | Happening::Failed { ability, .. }
             | Happening::Committed { ability }
+            | Happening::Predicted { ability }
+            | Happening::RolledBack { ability }
             | Happening::CommitFailed { ability, .. }
             | Happening::Ended { ability, .. } => Topic::Ability(names.ability(ability).clone()),
-            Happening::NodeRan { site, .. } | Happening::Window { site, .. } => {
-                Topic::Ability(names.site(site).asset.name.clone())
-            }
+            Happening::NodeRan { site, .. }
+            | Happening::Window { site, .. }
+            | Happening::Hit { site, .. }
+            | Happening::Missed { site, .. } => Topic::Ability(names.site(site).asset.name.clone()),
             _ => Topic::Effect(names.effect(effect_of(happening)?.0).clone()),
         })
     }

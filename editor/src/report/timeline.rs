@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 
-use super::{Lane, Recording, lanes};
+use super::{Lane, Recording, Viewpoint, lanes};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
@@ -56,7 +56,37 @@ impl Timeline {
     pub fn new(recording: &Recording, skipped: usize, matters: impl Fn(usize) -> bool) -> Self {
         let matters = |index| index >= skipped && matters(index);
         let curves = curves(&recording.simulation, &recording.trace, skipped, matters);
-        Self { end: recording.end().seconds(), curves, lanes: lanes(recording, matters) }
+        Self { end: recording.end().seconds(), curves, lanes: lanes(recording, Viewpoint::Server, matters) }
+    }
+
+    /// All that the client shows after the actors are set up, if there is a client.
+    pub fn of_client(recording: &Recording) -> Option<Self> {
+        let trace = recording.run.client.as_ref()?;
+        let matters = |index| index >= trace.setup_length;
+        let curves = curves(&recording.simulation, trace, trace.setup_length, matters);
+        Some(Self { end: recording.end().seconds(), curves, lanes: lanes(recording, Viewpoint::Client, matters) })
+    }
+
+    /// Adds a flat curve or an empty lane for each that only the client has, to draw that against.
+    pub fn make_room_for(&mut self, client: &Self, recording: &Recording) {
+        let all = curves(&recording.simulation, &recording.trace, recording.trace.setup_length, |_| true);
+        for curve in &client.curves {
+            if self.curve(&curve.actor, &curve.attribute).is_none() {
+                let own = all.iter().find(|own| (&own.actor, &own.attribute) == (&curve.actor, &curve.attribute));
+                self.curves
+                    .push(own.cloned().unwrap_or(AttributeCurve { points: curve.points[..1].into(), ..curve.clone() }));
+            }
+        }
+        for lane in &client.lanes {
+            if !self.lanes.iter().any(|own| own.is_like(lane)) {
+                let place = self
+                    .lanes
+                    .iter()
+                    .rposition(|own| own.actor == lane.actor)
+                    .map_or(self.lanes.len(), |last| last + 1);
+                self.lanes.insert(place, Lane::empty(lane.actor.clone(), lane.topic.clone(), Viewpoint::Server));
+            }
+        }
     }
 
     pub fn curve(&self, actor: &Name, attribute: &Name) -> Option<&AttributeCurve> {

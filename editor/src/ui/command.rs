@@ -57,6 +57,8 @@ pub enum Command {
     NextSeed,
     ResetPreview,
     Bands,
+    StageBeside,
+    Network,
     Balance(Page),
     PinBaseline,
     SaveReport,
@@ -117,6 +119,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::Assets),
                     Show(Panel::Tags),
                     Show(Panel::Preview),
+                    Show(Panel::Stage),
                     Show(Panel::Setup),
                     Show(Panel::Problems),
                     Show(Panel::Details),
@@ -139,6 +142,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 &[Play, Rewind, PreviousEvent, NextEvent],
                 &[Closer, Wider, WholeRun],
                 &[Pin, SaveAsScenario],
+                &[StageBeside, Network],
                 &[NextSeed, Bands, ResetPreview],
                 &[
                     Balance(Page::Odds),
@@ -169,6 +173,8 @@ impl Command {
             Self::Reload => "Reload from disk",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
+            Self::StageBeside => "Show or hide the stage beside the timeline",
+            Self::Network => "Show or hide a client's view",
             Self::Import => "Import…",
             Self::PasteModifiers => "Paste modifiers from Unreal…",
             Self::CopyModifiers => "Copy modifiers for Unreal",
@@ -331,6 +337,7 @@ impl Command {
                 view.outcome().is_some()
             }
             Self::SaveReport => view.lab.desk.comparison().is_some(),
+            Self::Network => view.outcome().is_some(),
             Self::Bands => view.previewed_scenario().is_some(),
             Self::Wider | Self::WholeRun => view.playback.window.is_some(),
             Self::SaveAsScenario => {

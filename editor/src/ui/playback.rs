@@ -28,6 +28,10 @@ pub struct Playback {
     /// The fight that was picked from a batch or a sweep.
     pub variation: Option<Variation>,
     pub shows_bands: bool,
+    /// The actor whose client is drawn against the server, and its one-way latency in seconds.
+    pub client: Option<(Name, f64)>,
+    /// Beside the timeline.
+    pub shows_stage: bool,
 }
 
 impl Default for Playback {
@@ -47,6 +51,8 @@ impl Default for Playback {
             pinned,
             variation,
             shows_bands,
+            client: None,
+            shows_stage: false,
         }
     }
 }
@@ -64,6 +70,7 @@ pub enum Control {
     PlayAs(Name),
     Hold(Tag, bool),
     StopPlaying,
+    Client(Option<(Name, f64)>),
     /// Goes back to the scenario as it is written.
     Unvary,
 }
@@ -82,6 +89,8 @@ impl Playback {
             pinned: self.pinned.take(),
             variation: self.variation.take(),
             shows_bands: self.shows_bands,
+            client: self.client.take(),
+            shows_stage: self.shows_stage,
             ..Self::default()
         };
     }
@@ -113,6 +122,7 @@ impl Playback {
             Control::Hold(input, is_down) => {
                 self.live.iter_mut().for_each(|live| live.set(&input, is_down, self.time.unwrap_or(0.0)))
             }
+            Control::Client(client) => self.client = client,
             Control::Unvary => self.variation = None,
             Control::StopPlaying => (self.live, self.is_playing) = (None, false),
         }

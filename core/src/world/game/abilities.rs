@@ -167,7 +167,7 @@ impl World {
             targets.into_iter().filter_map(|target| self.state.find_actor(target).ok()).collect();
         self.call(owner, |engine| {
             let (node, spec) = (engine.node(instance, node), engine.state.instances[instance].spec.clone());
-            if let Task::Targets { side, tags, limit } = &node.task {
+            if let Task::Targets { side, tags, limit, .. } = &node.task {
                 targets.retain(|&target| engine.may_target(owner, *side, tags, target));
                 targets.truncate(engine.count_or_all(limit, &engine.flow_context(instance, &spec, flow)) as usize);
             }

@@ -58,14 +58,7 @@ impl World {
     pub fn set_team(&mut self, actor: ActorHandle, team: Option<&str>) -> Result<(), Error> {
         let actor = self.state.find_actor(actor)?;
         self.state.actors[actor].team = team.map(|team| NameHash::of(&Name::from(team)));
-        Ok(())
-    }
-
-    /// Where it stands, and the way it faces in radians from +x, for `distance` and `angle_to`.
-    pub fn set_place(&mut self, actor: ActorHandle, [x, y]: [f64; 2], facing: f64) -> Result<(), Error> {
-        let (actor, place) = (self.state.find_actor(actor)?, ((finite(x)?, finite(y)?), finite(facing)?));
-        let actor = &mut self.state.actors[actor];
-        (actor.position, actor.facing) = place;
+        self.engine().aim_all_again();
         Ok(())
     }
 

@@ -295,6 +295,11 @@ impl Engine<'_> {
             | Is::LevelSet { .. }
             | Is::Input { .. }
             | Is::NodeRan { .. }
+            | Is::Hit { .. }
+            | Is::Missed { .. }
+            | Is::Predicted { .. }
+            | Is::Received { .. }
+            | Is::RolledBack { .. }
             | Is::Window { .. } => return,
         };
         self.state.send_out(actor, || kind);

@@ -6,6 +6,7 @@ mod effects;
 mod events;
 mod handles;
 mod obstacles;
+mod places;
 mod saving;
 mod text;
 
@@ -16,6 +17,7 @@ pub use effects::{Application, Entry, Outcome};
 pub use events::{Event, EventKind};
 pub use handles::{ActorHandle, EntryHandle, TaskHandle};
 pub use obstacles::{Obstacle, Obstacles};
+pub use places::Projectile;
 
 use super::migrate::Passage;
 use super::{Engine, Happening, State, Time};

@@ -53,6 +53,8 @@ impl Explainer<'_> {
             | Happening::Wrote { site: own, .. }
             | Happening::NodeRan { site: own, .. }
             | Happening::Window { site: own, .. }
+            | Happening::Hit { site: own, .. }
+            | Happening::Missed { site: own, .. }
             | Happening::VariableSet { site: own, .. }
             | Happening::Fault { site: own, .. } => Some(site(own)),
             _ if event.action.is_some() => event.action.map(site),
@@ -60,6 +62,9 @@ impl Explainer<'_> {
             Happening::Rotated { rule, .. } => self.recording.actor_field(event.actor, |actor| {
                 (rule < actor.rotation.len()).then(|| FieldPath::of("rotation").join(rule))
             }),
+            Happening::Predicted { ability } | Happening::RolledBack { ability } => {
+                Some((AssetId::new(Kind::Ability, self.names.ability(ability).clone()), FieldPath::of("net_policy")))
+            }
             Happening::Executed { entry: Some(_), .. } => of_effect("period"),
             Happening::Expired { .. } => of_effect("duration"),
             Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),

@@ -10,6 +10,13 @@ const MOST_HOLDERS: usize = 12;
 impl Explainer<'_> {
     pub(super) fn failed_checks(&self, id: EventId) -> Vec<Line> {
         let event = self.recording.trace.event(id);
+        match event.happening {
+            Happening::Missed { site, target, miss } if miss != Miss::Tags => {
+                return self.miss(event, site, target, miss);
+            }
+            Happening::RolledBack { ability } => return self.rollback(event, ability),
+            _ => {}
+        }
         if let Happening::Failed { reasons, .. } = event.happening
             && reasons.contains(Reason::NotGranted)
         {

@@ -2,6 +2,7 @@
 
 mod chain;
 mod checks;
+mod setbacks;
 mod value;
 
 use gasworks_core::authoring::*;
@@ -304,6 +305,10 @@ impl<'a> Explainer<'a> {
         }
         self.add_latest("Latest failure", actor.id, topic, |happening| {
             matches!(happening, Happening::Failed { .. } | Happening::CommitFailed { .. })
+        });
+        self.add_latest("Latest miss", actor.id, topic, |happening| matches!(happening, Happening::Missed { .. }));
+        self.add_latest("Latest rollback", actor.id, topic, |happening| {
+            matches!(happening, Happening::RolledBack { .. })
         });
         let is_own_fault = |event: &Event| {
             event.actor == actor.id

@@ -177,6 +177,11 @@ impl App {
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::ResetLayout => self.dock.reset_layout(),
+            Command::StageBeside => {
+                self.simulating.playback.shows_stage ^= true;
+                self.dock.show_panel_beside(Panel::Preview);
+            }
+            Command::Network => self.simulating.toggle_client(),
             Command::Bands => self.simulating.playback.shows_bands ^= true,
             Command::Balance(page) => {
                 self.lab.plan.page = page;

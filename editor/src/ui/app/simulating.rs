@@ -9,7 +9,7 @@ use gasworks_core::authoring::{AssetId, EventId, Formula, Kind, Name, Referent, 
 use crate::preview::*;
 use crate::project::rename::Renaming;
 use crate::project::{Document, Problem, Project, problems};
-use crate::report::{Filter, Recording, log};
+use crate::report::{Filter, Recording, USUAL_LATENCY, log};
 use crate::ui::playback::Playback;
 
 pub struct Log {
@@ -100,9 +100,9 @@ impl Simulating {
         }
         if let Some(subject) = self.subject.clone() {
             let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
-            let Playback { plots, live, variation, .. } = self.playback.clone();
+            let Playback { plots, live, variation, client, .. } = self.playback.clone();
             self.previews.ask(
-                Request { project, before, subject, cast: self.cast.clone(), choices, plots, live, variation },
+                Request { project, before, subject, cast: self.cast.clone(), choices, plots, live, variation, client },
                 Request::eq,
             );
         }
@@ -230,6 +230,16 @@ impl Simulating {
             formula.rewrite(rewriter);
             *plot = formula.to_string();
         }
+    }
+
+    /// Turns on for the first actor that has abilities.
+    pub fn toggle_client(&mut self) {
+        let Some(outcome) = self.outcome() else { return };
+        let (actors, bundle) = (&outcome.scenario.actors, &self.simulated.0.bundle);
+        let player =
+            actors.iter().find(|(_, actor)| !bundle.whole_actor(actor).abilities.is_empty()).or(actors.first());
+        self.playback.client =
+            player.filter(|_| outcome.client.is_none()).map(|(name, _)| (name.clone(), USUAL_LATENCY));
     }
 
     pub fn forget_choices(&mut self) {

@@ -19,6 +19,7 @@ pub enum Panel {
     Log,
     Tests,
     Balance,
+    Stage,
 }
 
 impl Panel {
@@ -27,6 +28,7 @@ impl Panel {
             Self::Assets => "Assets",
             Self::Tags => "Tags",
             Self::Preview => "Preview",
+            Self::Stage => "Stage",
             Self::Setup => "Setup",
             Self::State => "State",
             Self::Why => "Why",

@@ -78,6 +78,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
             Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),
             Tab::Panel(Panel::Preview) => views::timeline::show(ui, self.view),
+            Tab::Panel(Panel::Stage) => views::stage::panel(ui, self.view),
             Tab::Panel(Panel::State) => views::state::show(ui, self.view),
             Tab::Panel(Panel::Why) => views::why::show(ui, self.view),
             Tab::Panel(Panel::Log) => views::log::show(ui, self.view),

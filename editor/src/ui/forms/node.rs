@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{Field, Form, action};
-use crate::report::counted;
+use crate::report::{action_phrase, counted, listed};
 use crate::ui::widgets;
 
 pub struct Look {
@@ -41,7 +41,12 @@ pub fn look(node: &Node) -> Look {
         Node::WaitInput { .. } => ("Wait for input", "Goes on at a press or a release", icon::GAME_CONTROLLER, WAIT),
         Node::WaitUntil { .. } => ("Wait until", "Goes on once a formula is true", icon::HOURGLASS, WAIT),
         Node::WaitAttribute { .. } => ("Wait for change", "Goes on when an attribute changes", icon::PULSE, WAIT),
-        Node::Targets { .. } => ("Targets", "Runs once for each actor, nearest first", icon::CROSSHAIR, REACH),
+        Node::Targets { .. } => ("Targets", "Runs for each actor in a shape, nearest first", icon::CROSSHAIR, REACH),
+        Node::Dash { .. } => ("Dash", "Moves its owner toward the target", icon::PERSON_SIMPLE_RUN, REACH),
+        Node::WeaponTrace { .. } => ("Weapon trace", "Swings a blade, which hits each actor once", icon::SWORD, REACH),
+        Node::Projectile { .. } => {
+            ("Projectile", "Flies straight, and acts on the first it touches", icon::ARROW_UP_RIGHT, REACH)
+        }
     };
     Look { title: title.into(), help, icon, hue }
 }
@@ -57,11 +62,13 @@ pub fn fresh_nodes(form: &Form) -> Vec<Node> {
             Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => *seconds = Formula::ONE,
             Node::Repeat { times, every, .. } => (*times, *every) = (Some(3.0.into()), Formula::ONE),
             Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => *condition = Formula::ONE,
+            Node::Dash { distance, seconds, .. } => (*distance, *seconds) = (500.0.into(), 0.2.into()),
+            Node::WeaponTrace { reach, seconds, .. } => (*reach, *seconds) = (150.0.into(), 0.2.into()),
+            Node::Projectile { speed, range, .. } => (*speed, *range) = (1500.0.into(), 1500.0.into()),
             _ => {}
         }
     }
     // The commonest comes first.
-
     doing.next().into_iter().chain(others).chain(doing).collect()
 }
 
@@ -69,7 +76,54 @@ const TIMEOUT: Field =
     Field("timeout", "Times out", "After this long it stops waiting, and goes on from its “Timed out” pin.");
 const ONCE: Field = Field("once", "Only once", "Off, it goes on each time and keeps waiting.");
 
+const SIDE: Field = Field("side", "Hits", "Whom it can hit. It never hits its owner.");
+const TAGS: Field = Field("tags", "Their tags", "Only actors whose tags pass this.");
+
 impl Form<'_> {
+    /// A labelled line on a node for each.
+    fn sizes<const N: usize>(&mut self, ui: &mut Ui, sizes: [(&'static str, &'static str, &mut Formula); N]) {
+        for (index, (key, label, size)) in sizes.into_iter().enumerate() {
+            (index > 0).then(|| ui.end_row());
+            widgets::subdued(ui, label);
+            self.inline(ui, key, label, size, Self::amount);
+        }
+    }
+
+    fn shape(&mut self, ui: &mut Ui, shape: &mut Shape) {
+        let blanks = [
+            Shape::Everyone,
+            Shape::Circle { radius: 300.0.into(), around: Role::Source },
+            Shape::Sweep { length: 200.0.into(), radius: 50.0.into() },
+        ];
+        let options = [
+            (0, "Anywhere", "However far away"),
+            (1, "In a circle", "Around its owner or its target"),
+            (2, "In a sweep", "A capsule, from its owner toward the target"),
+        ];
+        let current =
+            blanks.iter().position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(shape)).unwrap_or(0);
+        let mut chosen = current;
+        widgets::named(widgets::choice(ui, &mut chosen, &options), "Shape");
+        if chosen != current {
+            shape.clone_from(&blanks[chosen]);
+            self.did("change the shape");
+        }
+        match shape {
+            Shape::Everyone => {}
+            Shape::Circle { radius, around } => {
+                ui.end_row();
+                self.sizes(ui, [("radius", "Radius", radius)]);
+                ui.end_row();
+                widgets::subdued(ui, "Around");
+                self.inline(ui, "around", "Around", around, Self::role);
+            }
+            Shape::Sweep { length, radius } => {
+                ui.end_row();
+                self.sizes(ui, [("length", "Length", length), ("radius", "Radius", radius)]);
+            }
+        }
+    }
+
     /// The fields that stand on the node itself.
     pub fn node_main(&mut self, ui: &mut Ui, node: &mut Node) {
         match node {
@@ -116,7 +170,24 @@ impl Form<'_> {
             Node::WaitAttribute { attribute, .. } => {
                 self.inline(ui, "attribute", "Attribute", attribute, Self::reference)
             }
-            Node::Targets { side, .. } => self.inline(ui, "side", "Side", side, Self::choice),
+            Node::Targets { side, shape, .. } => {
+                self.inline(ui, "side", "Side", side, Self::choice);
+                ui.end_row();
+                self.at("shape", |form| form.shape(ui, shape));
+            }
+            Node::Dash { distance, seconds, .. } => {
+                self.sizes(ui, [("distance", "Distance", distance), ("seconds", "Seconds", seconds)])
+            }
+            Node::WeaponTrace { reach, seconds, .. } => {
+                self.sizes(ui, [("reach", "Reach", reach), ("seconds", "Seconds", seconds)])
+            }
+            Node::Projectile { speed, range, actions, .. } => {
+                self.sizes(ui, [("speed", "Speed", speed), ("range", "Range", range)]);
+                ui.end_row();
+                let bundle = &self.view.project.bundle;
+                let deeds = listed(actions.iter().map(|action| action_phrase(bundle, action)), "and");
+                widgets::summary(ui, format!("On a hit: {}", if deeds.is_empty() { "nothing yet" } else { &deeds }));
+            }
         }
         if let Node::WaitEvent { timeout: Some(timeout), .. }
         | Node::WaitInput { timeout: Some(timeout), .. }
@@ -136,6 +207,7 @@ impl Form<'_> {
             | Node::Commit { only: _, then: _, failed: _ }
             | Node::Branch { condition: _, then: _, otherwise: _ }
             | Node::Delay { seconds: _, then: _ }
+            | Node::Dash { distance: _, seconds: _, then: _ }
             | Node::Repeat { times: _, every: _, each: _, then: _ } => {}
             Node::Do { actions, then: _ } if actions.len() == 1 => {
                 self.at("actions", |form| form.at(0, |form| form.action_rows(ui, &mut actions[0])));
@@ -163,8 +235,38 @@ impl Form<'_> {
                 self.field(ui, TIMEOUT, timeout, timeout_editor());
             }
             Node::WaitAttribute { attribute: _, once, then: _ } => self.field(ui, ONCE, once, Self::flag),
-            Node::Targets { shape: Shape::Everyone, side: _, tags, limit, each: _, then: _ } => {
-                self.requirement(ui, Field("tags", "Their tags", "Only actors whose tags pass this."), tags);
+            Node::WeaponTrace { reach: _, radius, from, until, seconds: _, substeps, side, tags, each: _, then: _ } => {
+                self.field(
+                    ui,
+                    Field("from", "From angle", "Degrees from straight ahead at the start. Left is positive."),
+                    from,
+                    Self::number,
+                );
+                self.field(
+                    ui,
+                    Field("until", "To angle", "Degrees from straight ahead at the end. Left is positive."),
+                    until,
+                    Self::number,
+                );
+                self.field(ui, Field("radius", "Blade radius", "Half of the blade's thickness."), radius, Self::amount);
+                let help =
+                    "Tests in each sixtieth of a second. With too few, a fast swing passes through a thin target.";
+                self.field(ui, Field("substeps", "Sub-steps", help), substeps, Self::count);
+                self.field(ui, SIDE, side, Self::choice);
+                self.requirement(ui, TAGS, tags);
+            }
+            Node::Projectile { speed: _, range: _, radius, side, tags, actions, then: _ } => {
+                self.actions(
+                    ui,
+                    Field("actions", "On a hit", "Their target is the first actor that it touches."),
+                    actions,
+                );
+                self.field(ui, Field("radius", "Radius", "How large it is."), radius, Self::amount);
+                self.field(ui, SIDE, side, Self::choice);
+                self.requirement(ui, TAGS, tags);
+            }
+            Node::Targets { shape: _, side: _, tags, limit, each: _, then: _ } => {
+                self.requirement(ui, TAGS, tags);
                 self.field(
                     ui,
                     Field("limit", "At most", "How many actors, nearest first."),

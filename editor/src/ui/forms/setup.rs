@@ -99,6 +99,7 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         follow_up,
         seconds,
         seed,
+        places: _,
     } = setup;
     if is_ability {
         form.field(

@@ -5,6 +5,7 @@ pub mod browser;
 pub mod interactions;
 pub mod log;
 pub mod problems;
+pub mod stage;
 pub mod start;
 pub mod state;
 pub mod suite;

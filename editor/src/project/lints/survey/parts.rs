@@ -44,7 +44,9 @@ impl<'p> Survey<'p> {
             found(id, &[], "activation", &ability.activation, Tested::Actor);
             found(id, &[], "target_tags", &ability.target_tags, Tested::Actor);
             for (name, node) in ability.nodes.iter() {
-                if let Node::Targets { tags, .. } = node {
+                if let Node::Targets { tags, .. } | Node::WeaponTrace { tags, .. } | Node::Projectile { tags, .. } =
+                    node
+                {
                     found(id, &["nodes".into(), name.into()], "tags", tags, Tested::Actor);
                 }
             }

@@ -4,7 +4,7 @@ use egui::{Align2, Rect, Ui, pos2, vec2};
 use gasworks_core::authoring::*;
 
 use super::axis::Axis;
-use super::{lanes, script};
+use super::{lanes, network, script};
 use crate::preview::Outcome;
 use crate::report::{Lane, MarkKind, Topic};
 use crate::ui::playback::Control;
@@ -18,6 +18,10 @@ pub struct Group<'a> {
     lanes: Vec<&'a Lane>,
     steps: Vec<usize>,
     is_open: bool,
+    /// Of its lanes when they are unfolded.
+    lanes_height: f32,
+    /// Its lanes on its own client, if that is the one on show.
+    on_client: Vec<&'a Lane>,
 }
 
 fn is_ability(lane: &&&Lane) -> bool {
@@ -25,9 +29,23 @@ fn is_ability(lane: &&&Lane) -> bool {
 }
 
 impl<'a> Group<'a> {
-    pub fn new(name: &'a Name, lanes: &[&'a Lane], outcome: &Outcome, is_open: bool) -> Self {
-        let lanes = lanes.iter().copied().filter(|lane| lane.actor == *name).collect();
-        Self { name, lanes, steps: script::steps_on(&outcome.scenario, name), is_open }
+    pub fn new(name: &'a Name, lanes: &[&'a Lane], outcome: &'a Outcome, is_open: bool) -> Self {
+        let is_player = outcome.recording.client().is_some_and(|(player, _)| player.matches(name));
+        let on_client = outcome
+            .client
+            .iter()
+            .flat_map(|client| &client.lanes)
+            .filter(|lane| is_player && lane.actor == *name)
+            .collect();
+        let lanes: Vec<_> = lanes.iter().copied().filter(|lane| lane.actor == *name).collect();
+        Self {
+            name,
+            lanes_height: network::height(outcome, &lanes),
+            lanes,
+            on_client,
+            steps: script::steps_on(&outcome.scenario, name),
+            is_open,
+        }
     }
 
     fn has_legend(&self) -> bool {
@@ -35,9 +53,9 @@ impl<'a> Group<'a> {
     }
 
     pub fn height(&self) -> f32 {
-        let rows =
-            1 + usize::from(!self.steps.is_empty() && !self.is_open) + if self.is_open { self.lanes.len() } else { 0 };
-        rows as f32 * ROW + if self.has_legend() { LEGEND } else { 0.0 }
+        let strips = usize::from(!self.steps.is_empty()) + usize::from(!self.on_client.is_empty());
+        ROW + if self.is_open { self.lanes_height } else { strips as f32 * ROW }
+            + if self.has_legend() { LEGEND } else { 0.0 }
     }
 
     /// Says whether it was folded or unfolded.
@@ -73,12 +91,12 @@ impl<'a> Group<'a> {
             if self.is_open {
                 script::markers(ui, view, axis, outcome, row, &self.steps);
             } else {
-                self.paint_strip(ui, view, axis, outcome, row);
+                paint_strip(ui, view, axis, outcome, &self.lanes, row);
             }
             self.mark_death(ui, view, axis, outcome, row);
             script::take_drop(ui, view, axis, outcome, &response, self.name);
             let pointed = self
-                .strip_lanes(axis, &response)
+                .strip_lanes(&self.lanes, axis, &response)
                 .find(|lane| lanes::point_at(view, axis, &outcome.recording, lane, &response));
             match (pointed.and_then(|lane| lane.topic.asset()), response.interact_pointer_pos()) {
                 (Some(asset), _) if response.double_clicked() => view.ask(Intent::Trace(asset, FieldPath::default())),
@@ -91,6 +109,13 @@ impl<'a> Group<'a> {
         if self.is_open {
             self.lanes.iter().for_each(|lane| lanes::show(ui, view, axis, outcome, lane, Some(INDENT + 8.0)));
             return is_toggled;
+        }
+        let name = || format!("Lane of {} on the client", self.name);
+        if let Some((row, response)) = (!self.on_client.is_empty()).then(|| axis.row(ui, view, ROW, name)).flatten() {
+            network::label(ui, view, axis, row, INDENT - 8.0);
+            paint_strip(ui, view, axis, outcome, &self.on_client, row);
+            self.strip_lanes(&self.on_client, axis, &response)
+                .any(|lane| lanes::point_at(view, axis, &outcome.recording, lane, &response));
         }
         if self.has_legend() {
             self.legend(ui, view, axis, outcome);
@@ -113,20 +138,25 @@ impl<'a> Group<'a> {
     }
 
     /// The lanes that have something on the strip under the pointer, refusals first.
-    fn strip_lanes(&self, axis: &Axis, response: &egui::Response) -> impl Iterator<Item = &&'a Lane> {
+    fn strip_lanes<'l>(
+        &self,
+        lanes: &'l [&'a Lane],
+        axis: &Axis,
+        response: &egui::Response,
+    ) -> impl Iterator<Item = &'l &'a Lane> + use<'l, 'a> {
         let time = response
             .hover_pos()
             .or(response.interact_pointer_pos())
             .filter(|_| !self.is_open)
             .map(|pointer| axis.time(pointer.x));
         let reach = axis.seconds(7.0);
-        let has_mark = move |lane: &Lane, kinds: &[MarkKind]| {
+        let has_mark = move |lane: &Lane, is_wanted: fn(MarkKind) -> bool| {
             let near = time.into_iter().flat_map(|time| {
                 lane.marks[lane.marks.partition_point(|mark| mark.time < time - reach)..]
                     .iter()
                     .take_while(move |mark| mark.time <= time + reach)
             });
-            near.take(200).any(|mark| kinds.contains(&mark.kind))
+            near.take(200).any(|mark| is_wanted(mark.kind))
         };
         let runs = move |lane: &Lane| {
             time.is_some_and(|time| {
@@ -135,27 +165,14 @@ impl<'a> Group<'a> {
                     .is_some_and(|bar| bar.until.is_none_or(|until| time < until))
             })
         };
-        let alarming = self.lanes.iter().filter(move |lane| has_mark(lane, &[MarkKind::Refusal, MarkKind::Fault]));
+        let alarming = lanes.iter().filter(move |lane| has_mark(lane, MarkKind::is_alarming));
         alarming.chain(
-            self.lanes
+            lanes
                 .iter()
                 .rev()
                 .filter(is_ability)
-                .filter(move |lane| runs(lane) || has_mark(lane, &[MarkKind::Hit])),
+                .filter(move |lane| runs(lane) || has_mark(lane, |kind| kind == MarkKind::Hit)),
         )
-    }
-
-    fn paint_strip(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
-        for lane in self.lanes.iter().filter(is_ability) {
-            let color = lanes::color(view.palette, lane, outcome);
-            lanes::paint_bars(&axis.painter(ui, row), view.palette, axis, lane, color, row, lane.topic.name());
-            lanes::paint_marks(ui, view, axis, lane, color, row, |kind| kind == MarkKind::Hit);
-        }
-        for lane in &self.lanes {
-            lanes::paint_marks(ui, view, axis, lane, view.palette.error, row, |kind| {
-                matches!(kind, MarkKind::Refusal | MarkKind::Fault)
-            });
-        }
     }
 
     /// The simulator knows no death, but games all tag it alike.
@@ -234,5 +251,16 @@ impl<'a> Group<'a> {
             theme::small(),
             palette.kind(Kind::Effect).1,
         );
+    }
+}
+
+fn paint_strip(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, lanes: &[&Lane], row: Rect) {
+    for lane in lanes.iter().filter(is_ability) {
+        let color = lanes::color(view.palette, lane, outcome);
+        lanes::paint_bars(&axis.painter(ui, row), view.palette, axis, lane, color, row, lane.topic.name());
+        lanes::paint_marks(ui, view, axis, lane, color, row, |kind| kind == MarkKind::Hit);
+    }
+    for lane in lanes {
+        lanes::paint_marks(ui, view, axis, lane, view.palette.error, row, MarkKind::is_alarming);
     }
 }

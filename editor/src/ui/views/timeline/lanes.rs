@@ -5,10 +5,10 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::axis::{Axis, tooltip};
-use super::{ask_about, script};
+use super::{ask_about, network, script};
 use crate::preview::Outcome;
 use crate::report::{
-    Bar, Category, Lane, Mark, MarkKind, Recording, Topic, capitalised, counted, describe_event, number,
+    Bar, Category, Lane, Mark, MarkKind, Recording, Topic, Viewpoint, capitalised, counted, describe_event, number,
 };
 use crate::ui::theme::{self, Palette, ROW};
 use crate::ui::{Intent, View, widgets};
@@ -61,6 +61,11 @@ pub fn color(palette: &Palette, lane: &Lane, outcome: &Outcome) -> Color32 {
 
 /// `indent` is for a lane under its actor's heading. Any other says whose it is.
 pub fn show(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lane, indent: Option<f32>) {
+    show_own(ui, view, axis, outcome, lane, indent);
+    network::twin_row(ui, view, axis, outcome, lane, indent.unwrap_or(0.0));
+}
+
+fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lane, indent: Option<f32>) {
     let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {} on {}", lane.topic.name(), lane.actor))
     else {
         return;
@@ -96,7 +101,23 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
             palette.label,
         );
     }
-    let painter = axis.painter(ui, row);
+    network::mark_if_unseen(ui, view, axis, outcome, lane, row);
+    paint(ui, view, axis, lane, color, row);
+    script::take_drop(ui, view, axis, outcome, &response, &lane.actor);
+    if !point_at(view, axis, &outcome.recording, lane, &response) && response.clicked() {
+        let time = response
+            .interact_pointer_pos()
+            .filter(|pointer| pointer.x >= axis.screen.min)
+            .map(|pointer| axis.round_time(pointer.x));
+        ask_about(view, &lane.actor, lane.topic.clone(), time);
+    }
+    if let Some(asset) = lane.topic.asset().filter(|_| response.double_clicked()) {
+        view.ask(Intent::Trace(asset, FieldPath::default()));
+    }
+}
+
+pub fn paint(ui: &Ui, view: &View, axis: &Axis, lane: &Lane, color: Color32, row: Rect) {
+    let (painter, palette, middle) = (axis.painter(ui, row), view.palette, row.center().y);
     for bar in spaced(&lane.cooldowns, axis, extent) {
         let rect = bar_rect(axis, bar, Rangef::new(middle - 3.0, middle + 3.0));
         painter.rect(rect, 2.0, palette.tint(color), (1.0, color.gamma_multiply(0.5)), egui::StrokeKind::Inside);
@@ -110,17 +131,6 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
         );
     }
     paint_marks(ui, view, axis, lane, color, row, |_| true);
-    script::take_drop(ui, view, axis, outcome, &response, &lane.actor);
-    if !point_at(view, axis, &outcome.recording, lane, &response) && response.clicked() {
-        let time = response
-            .interact_pointer_pos()
-            .filter(|pointer| pointer.x >= axis.screen.min)
-            .map(|pointer| axis.round_time(pointer.x));
-        ask_about(view, &lane.actor, lane.topic.clone(), time);
-    }
-    if let Some(asset) = lane.topic.asset().filter(|_| response.double_clicked()) {
-        view.ask(Intent::Trace(asset, FieldPath::default()));
-    }
 }
 
 /// Explains the mark or bar under the pointer, and says whether there is one.
@@ -135,16 +145,16 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
         .iter()
         .take_while(|mark| mark.time <= (time + reach).min(axis.known));
     // A refusal is what one comes to ask about.
-    let mark = near.take(200).min_by_key(|mark| {
-        (!matches!(mark.kind, MarkKind::Refusal | MarkKind::Fault), ((mark.time - time).abs() / reach * 100.0) as u32)
-    });
+    let mark =
+        near.take(200).min_by_key(|mark| (!mark.kind.is_alarming(), ((mark.time - time).abs() / reach * 100.0) as u32));
     let under = |bars: &[Bar]| {
         bars.get(bars.partition_point(|bar| extent(bar).1 <= time))
             .filter(|bar| bar.from <= time && time <= axis.known)
             .copied()
     };
-    let said =
-        |event: EventId| capitalised(&describe_event(&recording.simulation, &recording.trace.event(event).happening));
+    let said = |event: EventId| {
+        capitalised(&describe_event(&recording.simulation, &recording.trace_of(lane.viewpoint).event(event).happening))
+    };
     let stretch = |bar: Bar, what: String| {
         format!(
             "From {} s {}: {what}",
@@ -170,8 +180,13 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
         return false;
     }
     tooltip(response, lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
-    match mark.filter(|_| response.clicked()) {
-        Some(mark) => view.ask_about(recording, mark.event),
+    // Why knows only the server's events.
+    let asked = mark.filter(|_| response.clicked()).and_then(|mark| match lane.viewpoint {
+        Viewpoint::Server => Some(mark.event),
+        Viewpoint::Client => recording.rollback(mark.event),
+    });
+    match asked {
+        Some(event) => view.ask_about(recording, event),
         None if response.clicked() => {
             ask_about(view, &lane.actor, lane.topic.clone(), pointer.map(|pointer| axis.round_time(pointer.x)))
         }
@@ -246,14 +261,19 @@ pub fn paint_marks(
 ) {
     let (painter, mut last) = (axis.painter(ui, row), None::<(f32, MarkKind)>);
     let is_wanted = |mark: &&Mark| {
-        is_wanted(mark.kind) && (mark.kind != MarkKind::Refusal || view.playback.lanes.shows(Category::Refusals))
+        is_wanted(mark.kind) && (!mark.kind.is_setback() || view.playback.lanes.shows(Category::Refusals))
     };
     for mark in spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted) {
         let centre = pos2(axis.x(mark.time), row.center().y);
         if last.is_none_or(|(x, kind)| kind != mark.kind || centre.x - x >= 4.0) {
             last = Some((centre.x, mark.kind));
             paint_mark(&painter, view.palette, color, mark.kind, centre);
-            if mark.kind == MarkKind::Refusal {
+            if mark.kind.is_setback() {
+                let fate = match mark.kind {
+                    MarkKind::Miss => "missed",
+                    MarkKind::Rollback => "rolled back",
+                    _ => "refused",
+                };
                 let named = ui.interact(
                     Rect::from_center_size(centre, vec2(14.0, 14.0)),
                     ui.id().with((mark.event, row.top() as i32)),
@@ -263,7 +283,7 @@ pub fn paint_marks(
                     egui::WidgetInfo::labeled(
                         egui::WidgetType::Image,
                         true,
-                        format!("{} refused at {} s", lane.topic.name(), number(mark.time)),
+                        format!("{} {fate} at {} s", lane.topic.name(), number(mark.time)),
                     )
                 });
             }
@@ -286,6 +306,8 @@ fn paint_mark(painter: &Painter, palette: &Palette, color: Color32, kind: MarkKi
         MarkKind::Overflow => badge(icon::ARROW_LINE_UP, palette.warning),
         MarkKind::Removal => badge(icon::SCISSORS, palette.label),
         MarkKind::Refusal => badge(icon::PROHIBIT, palette.error),
+        MarkKind::Miss => badge(icon::TARGET, palette.error),
+        MarkKind::Rollback => badge(icon::ARROW_U_UP_LEFT, palette.error),
         MarkKind::Fault => badge(icon::WARNING, palette.warning),
     }
 }

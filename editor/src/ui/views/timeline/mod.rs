@@ -4,6 +4,7 @@ mod actors;
 mod axis;
 mod lanes;
 mod live;
+mod network;
 mod plots;
 mod script;
 mod toolbar;
@@ -17,14 +18,14 @@ use gasworks_core::authoring::*;
 use crate::preview::Outcome;
 use crate::project::Problem;
 use crate::report::why::Question;
-use crate::report::{
-    AttributeCurve, Category, Lane, MarkKind, Timeline, Topic, capitalised, counted, field_words, number,
-};
+use crate::report::{AttributeCurve, Category, Lane, Timeline, Topic, capitalised, counted, field_words, number};
 use crate::ui::playback::Control;
 use crate::ui::theme::{PADDING, PLOT_GUTTER, ROW, SHORTEST_PLOT};
 use crate::ui::widgets::{self, Row};
 use crate::ui::{Intent, View};
 use axis::Axis;
+use plots::Ghost;
+pub(super) use toolbar::transport;
 
 /// With more lanes than this, each actor starts folded to a summary.
 const MOST_LANES_UNFOLDED: usize = 12;
@@ -34,6 +35,10 @@ pub fn show(ui: &mut Ui, view: &View) {
         let advice = "Open an effect, an ability, a calculation or a scenario, and its curves appear here.";
         return widgets::empty_state(ui, icon::CHART_LINE, "Nothing to preview", advice, |_| {});
     };
+    if view.playback.shows_stage {
+        let side = egui::Panel::right("stage").frame(egui::Frame::NONE).default_size(ui.available_width() * 0.34);
+        side.size_range(160.0..=(ui.available_width() - 420.0).max(160.0)).show(ui, |ui| super::stage::show(ui, view));
+    }
     let margin = egui::Margin { left: PADDING as i8, right: PADDING as i8, top: 4, bottom: 2 };
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         toolbar::show(ui, view, preview);
@@ -41,7 +46,12 @@ pub fn show(ui: &mut Ui, view: &View) {
             Ok(outcome) => {
                 live::show(ui, view, outcome);
                 cautions(ui, view, outcome);
-                chart(ui, view, outcome, preview.ghost.as_ref());
+                chart(
+                    ui,
+                    view,
+                    outcome,
+                    outcome.client.as_ref().map(Ghost::Client).or(preview.ghost.as_ref().map(Ghost::Before)),
+                );
             }
             Err(errors) => {
                 errors.iter().take(2).for_each(|error| super::problems::row(ui, view, &Problem::Field(error.clone())));
@@ -89,7 +99,7 @@ fn shown_curves<'a>(view: &View, timeline: &'a Timeline) -> Vec<Vec<&'a Attribut
         filter.shows(Category::Values) && filter.finds(|| format!("{} {}", curve.actor, curve.attribute))
     });
     shown.for_each(|curve| groups.entry(curve.attribute.key()).or_default().push(curve));
-    groups.sort_by_cached_key(|attribute, _| !matches!(*attribute, "health" | "hp"));
+    groups.sort_by_cached_key(|attribute, _| !crate::report::stage::is_health(&(*attribute).into()));
     groups
         .into_values()
         .flat_map(|group| group.chunks(plots::MOST_ON_ONE).map(<[_]>::to_vec).collect::<Vec<_>>())
@@ -106,13 +116,12 @@ fn is_shown(view: &View, lane: &Lane) -> bool {
         Topic::Faults | Topic::Attribute(_) => Category::Refusals,
     };
     let is_searched = !filter.search.trim().is_empty();
-    let has_refusal =
-        || filter.shows(Category::Refusals) && lane.marks.iter().any(|mark| mark.kind == MarkKind::Refusal);
+    let has_refusal = || filter.shows(Category::Refusals) && lane.marks.iter().any(|mark| mark.kind.is_setback());
     (filter.shows(category) || is_searched || has_refusal())
         && filter.finds(|| format!("{} {}", lane.actor, lane.topic.name()))
 }
 
-fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<&Timeline>) {
+fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
     let (timeline, playback, area) = (&outcome.timeline, view.playback, ui.available_rect_before_wrap());
     let run_end = timeline.end.max(0.001);
     let screen =
@@ -128,7 +137,7 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<&Timeline>) 
     ui.spacing_mut().item_spacing.y = 0.0;
     let ruler = axis.field(ui.allocate_space(egui::vec2(area.width(), 20.0)).1);
     axis.ruler(ui, view, ruler);
-    toolbar::ghost_legend(ui, view, Rect::from_x_y_ranges(area.left()..=screen.min, ruler.y_range()), ghost.is_some());
+    toolbar::ghost_legend(ui, view, Rect::from_x_y_ranges(area.left()..=screen.min, ruler.y_range()), ghost);
 
     let subject = view.preview.map(|preview| &preview.subject);
     widgets::remembering(ui, ui.id().with(("folds", subject)), |ui, folds: &mut Folds| {
@@ -145,7 +154,7 @@ fn rows(
     view: &View,
     axis: &Axis,
     outcome: &Outcome,
-    ghost: Option<&Timeline>,
+    ghost: Option<Ghost>,
     folds: &mut Folds,
     height: f32,
 ) {
@@ -153,7 +162,8 @@ fn rows(
     let (curves, has_cast) = (shown_curves(view, &outcome.timeline), view.previewed_scenario().is_some());
     let filter = &view.playback.lanes;
     let is_asked_for = !filter.search.trim().is_empty() || filter.shows(Category::Tags) || filter.shows(Category::Cues);
-    let starts_open = is_asked_for || lanes.len() <= MOST_LANES_UNFOLDED || lanes.len() as f32 * ROW < height * 0.75;
+    let starts_open =
+        is_asked_for || network::height(outcome, &lanes) <= (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75);
     let cast = outcome
         .scenario
         .actors
@@ -166,7 +176,8 @@ fn rows(
     let has_verdicts = has_cast
         && outcome.scenario.expect.iter().zip(&outcome.recording.run.expectations).any(is_telling)
         && view.playback.live.is_none();
-    let lanes_height = if has_cast { cast.iter().map(actors::Group::height).sum() } else { lanes.len() as f32 * ROW };
+    let lanes_height =
+        if has_cast { cast.iter().map(actors::Group::height).sum() } else { network::height(outcome, &lanes) };
     let room = height - (lanes_height + f32::from(has_verdicts) * ROW + 1.0).min(height * 0.72);
 
     // Curves that do not fit fold away, so that the lanes stay in sight.

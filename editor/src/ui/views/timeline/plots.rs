@@ -9,7 +9,7 @@ use super::axis::{Axis, tooltip};
 use super::{ask_about, script};
 use crate::balance::Findings;
 use crate::preview::Outcome;
-use crate::report::{AttributeCurve, Point, Timeline, Topic, number, padded, rounded, thinned};
+use crate::report::{AttributeCurve, Point, Timeline, Topic, capitalised, number, padded, rounded, thinned};
 use crate::ui::playback::Control;
 use crate::ui::theme::{self, ROW};
 use crate::ui::{Intent, View, forms, widgets};
@@ -21,9 +21,30 @@ const SCALE_WIDTH: f32 = 52.0;
 /// How near a click has to be to a change to mean it.
 const REACH: f32 = 5.0;
 
+/// Another version of the run, which is drawn dashed.
+#[derive(Clone, Copy)]
+pub enum Ghost<'a> {
+    Before(&'a Timeline),
+    Client(&'a Timeline),
+}
+
+impl<'a> Ghost<'a> {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Before(_) => "before the last edit",
+            Self::Client(_) => "on the client",
+        }
+    }
+
+    fn curve(self, of: &AttributeCurve) -> Option<(&'a AttributeCurve, Self)> {
+        let (Self::Before(timeline) | Self::Client(timeline)) = self;
+        timeline.curve(&of.actor, &of.attribute).filter(|ghost| ghost.points != of.points).map(|curve| (curve, self))
+    }
+}
+
 struct Drawn<'a> {
     curve: &'a AttributeCurve,
-    ghost: Option<&'a AttributeCurve>,
+    ghost: Option<(&'a AttributeCurve, Ghost<'a>)>,
     /// Times, each with the 5th and 95th percentile.
     band: &'a [[f64; 3]],
     color: Color32,
@@ -38,7 +59,7 @@ pub fn attribute(
     axis: &Axis,
     outcome: &Outcome,
     curves: &[&AttributeCurve],
-    ghost: Option<&Timeline>,
+    ghost: Option<Ghost>,
     height: f32,
 ) {
     let (name, palette) = (&curves[0].attribute, view.palette);
@@ -54,7 +75,7 @@ pub fn attribute(
             curve,
             color,
             band: band(&curve.actor).map_or(&[], |band| &band.points),
-            ghost: ghost.and_then(|ghost| ghost.curve(&curve.actor, name)).filter(|ghost| ghost.points != curve.points),
+            ghost: ghost.and_then(|ghost| ghost.curve(curve)),
         })
         .collect();
     legend(ui, view, axis, row, &drawn);
@@ -213,10 +234,25 @@ fn plot<'a>(
     };
     let mut lines = Vec::new();
     for Drawn { curve, ghost, color, .. } in drawn {
-        lines.extend(ghost.map(|ghost| {
+        lines.extend(ghost.map(|(ghost, kind)| {
             (
                 steps(ghost, |point| point.current),
-                if drawn.len() > 1 { color.gamma_multiply(0.6) } else { palette.label },
+                match kind {
+                    Ghost::Client(_) => {
+                        if drawn.len() > 1 {
+                            *color
+                        } else {
+                            palette.text
+                        }
+                    }
+                    Ghost::Before(_) => {
+                        if drawn.len() > 1 {
+                            color.gamma_multiply(0.6)
+                        } else {
+                            palette.label
+                        }
+                    }
+                },
                 1.5,
                 LineStyle::Dashed { length: 5.0 },
             )
@@ -299,7 +335,7 @@ fn plot<'a>(
     if axis.hovered.is_some() {
         ui.painter().circle_filled(pos2(axis.x(time), y(curve.at(time).current)), 3.5, *color);
         let before = ghost
-            .map(|ghost| format!("\nBefore the last edit: {}", value_text(ghost.at(time), number)))
+            .map(|(ghost, kind)| format!("\n{}: {}", capitalised(kind.words()), value_text(ghost.at(time), number)))
             .unwrap_or_default();
         let spread = band
             .iter()

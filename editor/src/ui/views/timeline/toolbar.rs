@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, view: &View, preview: &Preview) {
     });
 }
 
-fn transport(ui: &mut Ui, view: &View) {
+pub fn transport(ui: &mut Ui, view: &View) {
     button(ui, view, Command::Rewind, icon::SKIP_BACK);
     button(ui, view, Command::PreviousEvent, icon::CARET_LEFT);
     button(ui, view, Command::Play, if view.playback.is_playing { icon::PAUSE } else { icon::PLAY });
@@ -109,6 +109,10 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
         edited.into_iter().for_each(|filter| view.control(Control::FilterLanes(filter)));
     });
     let Ok(outcome) = &preview.outcome else { return };
+    let stage = egui::Button::selectable(view.playback.shows_stage, RichText::new(icon::MAP_TRIFOLD).weak());
+    let label = Command::StageBeside.label();
+    widgets::named(ui.add(stage), &label).on_hover_text(&label).clicked().then(|| view.run(Command::StageBeside));
+    super::network::button(ui, view, outcome);
     let plot = widgets::quiet_button(ui, icon::FUNCTION, "Plot").on_hover_text("Draw any formula over time");
     stays_open(&plot, |ui| {
         if let Some(formula) = forms::scenario::ask_for_formula(ui, view, &outcome.scenario, plot.clicked()) {
@@ -158,24 +162,17 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
     }
 }
 
-fn stays_open(button: &egui::Response, contents: impl FnOnce(&mut Ui)) {
+pub fn stays_open(button: &egui::Response, contents: impl FnOnce(&mut Ui)) {
     egui::Popup::from_toggle_button_response(button)
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
         .gap(2.0)
         .show(contents);
 }
 
-pub fn ghost_legend(ui: &Ui, view: &View, room: Rect, has_ghost: bool) {
-    if has_ghost {
+pub fn ghost_legend(ui: &Ui, view: &View, room: Rect, ghost: Option<super::Ghost>) {
+    if let Some(ghost) = ghost {
         let (left, color) = (room.left_center(), view.palette.label);
         ui.painter().extend(egui::Shape::dashed_line(&[left, left + vec2(22.0, 0.0)], (1.5, color), 5.0, 3.0));
-        widgets::paint_line(
-            ui,
-            left + vec2(28.0, 0.0),
-            room.width() - 40.0,
-            "before the last edit",
-            theme::small(),
-            color,
-        );
+        widgets::paint_line(ui, left + vec2(28.0, 0.0), room.width() - 40.0, ghost.words(), theme::small(), color);
     }
 }

@@ -1,0 +1,49 @@
+//! Where actors and projectiles are.
+
+use super::*;
+use crate::world::Vector;
+
+/// A projectile in flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// The same for all of its flight, and never used again.
+    pub id: u64,
+    /// What launched it.
+    pub ability: AbilityKey,
+    /// Who launched it. That actor may have despawned.
+    pub source: ActorHandle,
+    /// Of its centre.
+    pub position: [f64; 2],
+    /// In units a second.
+    pub velocity: [f64; 2],
+}
+
+/// # Places
+impl World {
+    /// Where it stands, and the way it faces in radians from +x. Dashes move it, and attacks turn it.
+    pub fn place(&self, actor: ActorHandle) -> Result<([f64; 2], f64), Error> {
+        let actor = &self.state.actors[self.state.find_actor(actor)?];
+        let Vector(x, y) = actor.motion.at(self.state.now);
+        Ok(([x, y], actor.facing))
+    }
+
+    /// Puts it there at once, and a dash goes on from there. What it then touches is hit at the next
+    /// [`advance`](Self::advance).
+    pub fn set_place(&mut self, actor: ActorHandle, [x, y]: [f64; 2], facing: f64) -> Result<(), Error> {
+        let (actor, place) = (self.state.find_actor(actor)?, Vector(finite(x)?, finite(y)?));
+        self.state.actors[actor].facing = finite(facing)?;
+        self.engine().chain(|engine| engine.put_at(actor, place));
+        Ok(())
+    }
+
+    /// Oldest first.
+    pub fn projectiles(&self) -> impl Iterator<Item = Projectile> + '_ {
+        self.state.in_flight.iter().map(|&key| {
+            let flying = &self.state.projectiles[key];
+            let (Vector(x, y), Vector(across, up)) = (flying.at(self.state.now), flying.velocity);
+            let (ability, source) = (self.library.catalogue[flying.ability], self.state.handle(flying.spec.source));
+            Projectile { id: flying.age, ability, source, position: [x, y], velocity: [across, up] }
+        })
+    }
+}
