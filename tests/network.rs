@@ -177,7 +177,7 @@ fn with_any_latency_the_client_has_the_servers_values_once_all_is_quiet() {
                 stop_when: None,
                 ..scenario.clone()
             };
-            for (actor, latency) in scenario.actors.names().cycle().zip([0.013, 0.21]) {
+            for (actor, latency) in scenario.actors.names().collect::<Vec<_>>().into_iter().cycle().zip([0.013, 0.21]) {
                 let run = record(&bundle, name, &longer, Some((actor.as_str(), latency)));
                 let (client, trip) = (run.trace_of(Viewpoint::Client), Time::from_seconds(2.0 * latency));
                 let times: Vec<Time> = run.trace.events.iter().map(|event| event.time).chain([run.end()]).collect();

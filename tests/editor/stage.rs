@@ -30,7 +30,7 @@ const ARENA: &str = r#"Bundle(
 fn a_miss_is_explained_and_dragging_the_target_nearer_mends_it() {
     let mut window = Window::new(Some(unplaced(ARENA)));
     window.open("Apart");
-    window.click("Show or hide the stage beside the timeline");
+    window.click("Watch on the stage");
     window.see("Nova missed at 1 s");
     window.click("Nova misses foe by 35");
     window.see("Out of reach: at the nearest, foe was 35 away from it");
@@ -49,8 +49,8 @@ fn a_miss_is_explained_and_dragging_the_target_nearer_mends_it() {
 fn a_selected_node_shows_its_reach_and_its_shape_is_edited_on_it() {
     let mut window = Window::new(Some(unplaced(ARENA)));
     window.open("Nova");
-    window.click("Show or hide the stage beside the timeline");
-    window.click_at(window.place_of("Targets"));
+    window.click("Watch on the stage");
+    window.click_at(window.place_of("Node ring"));
     window.see("The selected node's radius 200");
     window.choose("Shape", "In a sweep");
     window.fill("Length", "20");

@@ -57,7 +57,7 @@ pub enum Command {
     NextSeed,
     ResetPreview,
     Bands,
-    StageBeside,
+    Stage,
     Network,
     Balance(Page),
     PinBaseline,
@@ -142,7 +142,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 &[Play, Rewind, PreviousEvent, NextEvent],
                 &[Closer, Wider, WholeRun],
                 &[Pin, SaveAsScenario],
-                &[StageBeside, Network],
+                &[Stage, Network],
                 &[NextSeed, Bands, ResetPreview],
                 &[
                     Balance(Page::Odds),
@@ -173,8 +173,8 @@ impl Command {
             Self::Reload => "Reload from disk",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
-            Self::StageBeside => "Show or hide the stage beside the timeline",
-            Self::Network => "Show or hide a client's view",
+            Self::Stage | Self::Turn(Face::Stage) => "Watch on the stage",
+            Self::Network => "Show or hide the network view",
             Self::Import => "Import…",
             Self::PasteModifiers => "Paste modifiers from Unreal…",
             Self::CopyModifiers => "Copy modifiers for Unreal",
@@ -337,7 +337,7 @@ impl Command {
                 view.outcome().is_some()
             }
             Self::SaveReport => view.lab.desk.comparison().is_some(),
-            Self::Network => view.outcome().is_some(),
+            Self::Stage | Self::Network => view.outcome().is_some(),
             Self::Bands => view.previewed_scenario().is_some(),
             Self::Wider | Self::WholeRun => view.playback.window.is_some(),
             Self::SaveAsScenario => {

@@ -30,8 +30,6 @@ pub struct Playback {
     pub shows_bands: bool,
     /// The actor whose client is drawn against the server, and its one-way latency in seconds.
     pub client: Option<(Name, f64)>,
-    /// Beside the timeline.
-    pub shows_stage: bool,
 }
 
 impl Default for Playback {
@@ -52,7 +50,6 @@ impl Default for Playback {
             variation,
             shows_bands,
             client: None,
-            shows_stage: false,
         }
     }
 }
@@ -90,7 +87,6 @@ impl Playback {
             variation: self.variation.take(),
             shows_bands: self.shows_bands,
             client: self.client.take(),
-            shows_stage: self.shows_stage,
             ..Self::default()
         };
     }

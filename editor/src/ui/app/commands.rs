@@ -98,6 +98,8 @@ impl App {
         self.open(&asset, false);
         if matches!(path.0.first(), Some(Segment::Field("nodes" | "start"))) && self.dock.face(&asset) != Face::Text {
             self.dock.turn(&asset, Face::Graph);
+        } else if !path.is_empty() && self.dock.face(&asset) == Face::Stage {
+            self.dock.turn(&asset, Face::Form);
         }
         self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
     }
@@ -177,10 +179,14 @@ impl App {
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::ResetLayout => self.dock.reset_layout(),
-            Command::StageBeside => {
-                self.simulating.playback.shows_stage ^= true;
-                self.dock.show_panel_beside(Panel::Preview);
-            }
+            Command::Stage => match self.simulating.preview().map(|preview| preview.subject.clone()) {
+                // That leaves the timeline in sight under it.
+                Some(scenario) if scenario.kind == Kind::Scenario => {
+                    self.open(&scenario, false);
+                    self.dock.turn(&scenario, Face::Stage);
+                }
+                _ => self.dock.show_panel_beside(Panel::Stage),
+            },
             Command::Network => self.simulating.toggle_client(),
             Command::Bands => self.simulating.playback.shows_bands ^= true,
             Command::Balance(page) => {

@@ -75,6 +75,7 @@ impl Tool {
 pub enum Face {
     Form,
     Graph,
+    Stage,
     Text,
 }
 
@@ -84,6 +85,7 @@ impl Face {
         match kind {
             Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form, Self::Text],
             Kind::Effect => &[Self::Form, Self::Graph, Self::Text],
+            Kind::Scenario => &[Self::Form, Self::Stage, Self::Text],
             _ => &[Self::Form, Self::Text],
         }
     }

@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
 /// Laid out from the right.
 fn face_switch(ui: &mut Ui, view: &View, id: &AssetId, shown: Face) {
     let faces = Face::of(id.kind);
-    for face in [Face::Text, Face::Graph, Face::Form].into_iter().filter(|face| faces.contains(face)) {
+    for face in [Face::Text, Face::Stage, Face::Graph, Face::Form].into_iter().filter(|face| faces.contains(face)) {
         if ui.add(Button::selectable(face == shown, format!("{face:?}"))).clicked() {
             view.ask(Intent::CommandOn(Command::Turn(face), id.clone()));
         }

@@ -52,6 +52,9 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
     if face == Face::Text {
         return super::views::text::asset(ui, view, id);
     }
+    if face == Face::Stage {
+        return super::views::stage::of_scenario(ui, view, id);
+    }
     if super::views::text::draft_notice(ui, view, id) {
         ui.disable();
     }

@@ -1,9 +1,12 @@
 //! The actors, with their health, what is on them, and what has just happened to them.
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Color32, CursorIcon, Galley, Pos2, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
+use super::crowding::Crowding;
 use super::{Camera, team_color};
 use crate::preview::Outcome;
 use crate::report::stage::{Body, FLOAT_SECONDS, Float, FloatKind, Scene, health};
@@ -11,11 +14,12 @@ use crate::report::why::entry_words;
 use crate::report::{Recording, capitalised, describe_event, rounded};
 use crate::ui::{Intent, View, theme, widgets};
 
-const SMALLEST: f32 = 7.0;
+const SMALLEST: f32 = 8.0;
 const BAR: Vec2 = vec2(44.0, 5.0);
 const LINE: f32 = 14.0;
 const MOST_STATUSES: usize = 6;
-const MOST_FLOATS: usize = 5;
+/// Points that a number climbs in a second.
+const RISE: f32 = 22.0;
 
 /// A game's own icons are not at hand, so an effect's name picks one, with its hue.
 const STATUS_LOOKS: [(&[&str], &str, usize); 10] = [
@@ -32,7 +36,6 @@ const STATUS_LOOKS: [(&[&str], &str, usize); 10] = [
 ];
 
 pub fn show(ui: &mut Ui, view: &View, camera: &Camera, outcome: &Outcome, scene: &Scene) {
-    let mut taken: Vec<Rect> = Vec::new();
     for body in &scene.bodies {
         let (centre, radius) = (camera.point(body.position), camera.points(body.radius).max(SMALLEST));
         let (name, color) = (outcome.recording.actor(body.id), team_color(view.palette, &outcome.recording, body.id));
@@ -58,32 +61,23 @@ pub fn show(ui: &mut Ui, view: &View, camera: &Camera, outcome: &Outcome, scene:
             vec![tip, tip - ahead * size + ahead.rot90() * size * 0.6, tip - ahead * size - ahead.rot90() * size * 0.6];
         painter.add(egui::Shape::convex_polygon(corners, color, egui::Stroke::NONE));
     }
-    for body in &scene.bodies {
-        let (centre, radius) = (camera.point(body.position), camera.points(body.radius).max(SMALLEST));
-        // Actors that stand together get their plates one under another.
-        let mut plate =
-            Rect::from_center_size(centre + vec2(0.0, radius + 4.0 + LINE * 0.75), vec2(BAR.x + 8.0, LINE * 1.5));
-        while let Some(other) = taken.iter().find(|other| other.shrink(0.5).intersects(plate)) {
-            plate = plate.translate(vec2(0.0, other.bottom() - plate.top()));
-        }
-        taken.push(plate);
-        name_plate(ui, view, &outcome.recording, body, plate);
+    let outline = |body: &Body| {
+        Rect::from_center_size(camera.point(body.position), Vec2::splat(2.0 * camera.points(body.radius).max(SMALLEST)))
+    };
+    let mut crowding = Crowding::new(ui.max_rect(), scene.bodies.iter().map(outline));
+    for body in scene.bodies.iter().filter(|body| ui.is_rect_visible(outline(body))) {
+        name_plate(ui, view, &outcome.recording, body, outline(body), &mut crowding);
     }
-    for body in &scene.bodies {
-        let top = camera.point(body.position) - vec2(0.0, camera.points(body.radius).max(SMALLEST) + 2.0);
-        let own = scene.floats.iter().filter(|float| float.actor == body.id);
-        let (cues, others): (Vec<_>, Vec<_>) = own.partition(|float| float.kind == FloatKind::Cue);
-        let mut floats: Vec<_> = others
-            .into_iter()
-            .chain(cues.into_iter().filter(|cue| cue.age < FLOAT_SECONDS / 2.0))
-            .take(MOST_FLOATS)
-            .collect();
-        floats.dedup_by(|one, other| one.kind == FloatKind::Miss && one.text == other.text);
-        let mut height = 0.0_f32;
-        for float in floats {
-            height = height.max(float.age as f32 * 22.0);
-            show_float(ui, view, &outcome.recording, float, top - vec2(0.0, height));
-            height += LINE;
+    // What matters most gets the room first.
+    for kind in [FloatKind::Miss, FloatKind::Damage, FloatKind::Healing, FloatKind::Cue] {
+        for body in &scene.bodies {
+            let mut own: Vec<_> =
+                scene.floats.iter().filter(|float| (float.actor, float.kind) == (body.id, kind)).collect();
+            own.retain(|float| kind != FloatKind::Cue || float.age < FLOAT_SECONDS / 2.0);
+            own.dedup_by(|one, other| kind == FloatKind::Miss && one.text == other.text);
+            for float in own.into_iter().take(3) {
+                show_float(ui, view, &outcome.recording, float, outline(body).center_top(), &mut crowding);
+            }
         }
     }
 }
@@ -116,49 +110,70 @@ fn drag(ui: &Ui, view: &View, camera: &Camera, name: &Name, body: &Body, respons
     }
 }
 
-fn name_plate(ui: &Ui, view: &View, recording: &Recording, body: &Body, plate: Rect) {
+/// Its health, over its name and what is on it.
+fn name_plate(ui: &Ui, view: &View, recording: &Recording, body: &Body, outline: Rect, crowding: &mut Crowding) {
     let (painter, palette, name) = (ui.painter(), view.palette, recording.actor(body.id));
-    let text = widgets::shortened(name.as_str(), 18);
-    let label = painter.text(plate.center_bottom(), Align2::CENTER_BOTTOM, text, theme::small(), palette.text);
-    let Some(inspection) = view.inspection else { return };
-    let (recording, moment) = (&inspection.recording, &inspection.moment);
-    let Some(actor) = moment.actors.iter().find(|actor| recording.actor(actor.id) == name) else { return };
-    if let Some((health, full)) = health(recording, actor).filter(|(_, full)| *full > 0.0) {
-        let (bar, share) = (
-            Rect::from_center_size(pos2(plate.center().x, plate.top() + BAR.y / 2.0), BAR),
-            (health / full).max(0.0) as f32,
-        );
-        painter.rect_filled(bar, 2.0, palette.hover);
-        painter.rect_filled(
-            bar.with_max_x(bar.left() + bar.width() * share),
-            2.0,
-            if share > 0.3 { palette.good } else { palette.error },
-        );
-        let words = format!("{name}'s health is {} of {}", rounded(health), rounded(full));
-        widgets::named(ui.interact(bar.expand(3.0), ui.id().with((name, "health")), Sense::hover()), &words)
-            .on_hover_text(&words);
-    }
-    // What it was born with, and its cooldowns, are no news.
+    let state = view.inspection.and_then(|inspection| {
+        let actor = inspection.moment.actors.iter().find(|actor| inspection.recording.actor(actor.id) == name)?;
+        Some((&*inspection.recording, actor, inspection.moment.time))
+    });
+    let label = painter.layout_no_wrap(widgets::shortened(name.as_str(), 18).into(), theme::small(), palette.text);
+    let statuses = state.map_or(Vec::new(), |(recording, actor, time)| statuses(ui, view, recording, actor, time));
+    let width = label.size().x + statuses.iter().map(|(glyph, _)| glyph.size().x + 2.0).sum::<f32>();
+    let Some(plate) = crowding.around(outline, vec2(width.max(BAR.x) + 8.0, BAR.y + LINE + 6.0)) else { return };
+    let (centre, nearest) = (outline.center(), plate.clamp(outline.center()));
+    let edge = centre + (nearest - centre).normalized() * outline.width() / 2.0;
+    painter.line_segment([edge, nearest], (1.0, team_color(palette, recording, body.id)));
+    painter.rect_filled(plate, theme::RADIUS, palette.chrome.gamma_multiply(0.8));
+
+    let (mut left, middle) = (plate.center().x - width / 2.0, plate.bottom() - 2.0 - LINE / 2.0);
+    let mut write = |galley: Arc<Galley>| {
+        let spot = Align2::LEFT_CENTER.anchor_size(pos2(left, middle), galley.size());
+        painter.galley(spot.min, galley, palette.text);
+        left = spot.right() + 2.0;
+        spot
+    };
+    let explain = |spot: Rect, words: String| {
+        let response = ui.interact(spot, ui.id().with((name, spot.left() as i32, spot.top() as i32)), Sense::hover());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, &words));
+        response.on_hover_text(words);
+    };
+    write(label);
+    statuses.into_iter().for_each(|(glyph, words)| explain(write(glyph), format!("On {name}: {words}")));
+
+    let health = state.and_then(|(recording, actor, _)| health(recording, actor));
+    let Some((health, full)) = health.filter(|(_, full)| *full > 0.0) else { return };
+    let (bar, share) = (Rect::from_center_size(plate.center_top() + vec2(0.0, BAR.y), BAR), (health / full).max(0.0));
+    let color = if share > 0.3 { palette.good } else { palette.error };
+    painter.rect_filled(bar, 2.0, palette.hover);
+    painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share as f32), 2.0, color);
+    explain(bar.expand(3.0), format!("{name}'s health is {} of {}", rounded(health), rounded(full)));
+}
+
+/// An icon and words for each effect on it. What it was born with, and its cooldowns, are no news.
+fn statuses(
+    ui: &Ui,
+    view: &View,
+    recording: &Recording,
+    actor: &ActorMoment,
+    time: Time,
+) -> Vec<(Arc<Galley>, String)> {
     let is_news = |entry: &&EntryState| {
         let is_cooldown =
             actor.abilities.iter().any(|held| recording.names().price(held.ability)[1] == Some(entry.effect));
         entry.is_on && !is_cooldown && entry.event.is_none_or(|event| event.position() >= recording.trace.setup_length)
     };
-    let mut left = label.right().max(plate.right()) + 2.0;
-    for (index, entry) in actor.entries.iter().filter(is_news).take(MOST_STATUSES).enumerate() {
-        let effect = recording.names().effect(entry.effect);
+    let status = |entry: &EntryState| {
+        let (effect, palette) = (recording.names().effect(entry.effect), view.palette);
         let look = STATUS_LOOKS.iter().find(|(words, ..)| words.iter().any(|word| effect.key().contains(word)));
         let (glyph, color) = look.map_or(palette.kind(Kind::Effect), |&(_, glyph, hue)| (glyph, palette.hues[hue]));
         let text = if entry.stacks > 1 { format!("{glyph}{}", entry.stacks) } else { glyph.to_owned() };
-        let spot = painter.text(pos2(left, plate.center().y), Align2::LEFT_CENTER, text, theme::body(), color);
-        let words = entry_words(recording, entry, moment.time);
-        widgets::named(ui.interact(spot, ui.id().with((name, index)), Sense::hover()), &format!("On {name}: {words}"))
-            .on_hover_text(words);
-        left = spot.right() + 2.0;
-    }
+        (ui.painter().layout_no_wrap(text, theme::body(), color), entry_words(recording, entry, time))
+    };
+    actor.entries.iter().filter(is_news).take(MOST_STATUSES).map(status).collect()
 }
 
-fn show_float(ui: &Ui, view: &View, recording: &Recording, float: &Float, foot: Pos2) {
+fn show_float(ui: &Ui, view: &View, recording: &Recording, float: &Float, head: Pos2, crowding: &mut Crowding) {
     let palette = view.palette;
     let (color, font, glyph): (Color32, _, _) = match float.kind {
         FloatKind::Damage => (palette.error, theme::strong(theme::TEXT), ""),
@@ -166,12 +181,15 @@ fn show_float(ui: &Ui, view: &View, recording: &Recording, float: &Float, foot: 
         FloatKind::Cue => (palette.kind(Kind::Cue).1, theme::small(), icon::SPEAKER_HIGH),
         FloatKind::Miss => (palette.warning, theme::small(), icon::TARGET),
     };
-    let strength = (3.0 * (1.0 - float.age / FLOAT_SECONDS)).clamp(0.2, 1.0) as f32;
-    let text = format!("{glyph} {}", float.text);
-    let spot = ui.painter().text(foot, Align2::CENTER_BOTTOM, text.trim_start(), font, color.gamma_multiply(strength));
+    let color = color.gamma_multiply((3.0 * (1.0 - float.age / FLOAT_SECONDS)).clamp(0.2, 1.0) as f32);
+    let galley = ui.painter().layout_no_wrap(format!("{glyph} {}", float.text).trim_start().into(), font, color);
+    let foot = head - vec2(0.0, 1.0 + float.age as f32 * RISE);
+    let Some(spot) = crowding.above(foot, galley.size() + vec2(4.0, 0.0)) else { return };
+    ui.painter().galley(spot.min + vec2(2.0, 0.0), galley, color);
     let words = capitalised(&describe_event(&recording.simulation, &recording.trace.event(float.event).happening));
     let response = ui.interact(spot, ui.id().with(float.event), Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand);
-    if widgets::named(response, &words).on_hover_text(format!("{words}. Click to ask why.")).clicked() {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &words));
+    if response.on_hover_text(format!("{words}. Click to ask why.")).clicked() {
         view.ask_about(recording, float.event);
     }
 }

@@ -9,7 +9,7 @@ use crate::ui::theme::{self, Palette, ROW};
 use crate::ui::{View, widgets};
 
 /// Points around what is fitted, for names, bars and numbers.
-const MARGIN: Vec2 = vec2(60.0, 52.0);
+const MARGIN: Vec2 = vec2(60.0, 40.0);
 /// Points for a unit, at the most when fitting.
 const CLOSEST_FIT: f64 = 0.8;
 

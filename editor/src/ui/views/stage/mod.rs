@@ -2,6 +2,7 @@
 
 mod bodies;
 mod camera;
+mod crowding;
 mod reach;
 mod shapes;
 
@@ -14,7 +15,7 @@ use crate::report::stage::{extent, scene};
 use crate::report::{Recording, number};
 use crate::ui::playback::Control;
 use crate::ui::theme::{PADDING, Palette};
-use crate::ui::{View, widgets};
+use crate::ui::{Command, View, widgets};
 use camera::Camera;
 
 /// With a transport of its own, for when the timeline is behind it.
@@ -42,7 +43,20 @@ pub fn panel(ui: &mut Ui, view: &View) {
     show(ui, view);
 }
 
-pub fn show(ui: &mut Ui, view: &View) {
+/// In a scenario's own tab.
+pub fn of_scenario(ui: &mut Ui, view: &View, scenario: &AssetId) {
+    match view.playback.pinned.as_ref().filter(|pinned| *pinned != scenario) {
+        None => show(ui, view),
+        Some(pinned) => {
+            let advice = "The stage shows the run that is in the preview.";
+            widgets::empty_state(ui, icon::PUSH_PIN, &format!("{} is pinned", pinned.name), advice, |ui| {
+                ui.button("Unpin it").clicked().then(|| view.run(Command::Pin));
+            })
+        }
+    }
+}
+
+fn show(ui: &mut Ui, view: &View) {
     let Some(outcome) = view.outcome() else {
         let advice = "Open an ability or a scenario, and its actors appear here from above.";
         return widgets::empty_state(ui, icon::MAP_TRIFOLD, "Nobody on stage", advice, |_| {});

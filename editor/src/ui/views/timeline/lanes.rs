@@ -263,7 +263,10 @@ pub fn paint_marks(
     let is_wanted = |mark: &&Mark| {
         is_wanted(mark.kind) && (!mark.kind.is_setback() || view.playback.lanes.shows(Category::Refusals))
     };
-    for mark in spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted) {
+    let mut marks: Vec<_> = spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted).collect();
+    // So that nothing covers a setback.
+    marks.sort_by_key(|mark| mark.kind.is_setback());
+    for mark in marks {
         let centre = pos2(axis.x(mark.time), row.center().y);
         if last.is_none_or(|(x, kind)| kind != mark.kind || centre.x - x >= 4.0) {
             last = Some((centre.x, mark.kind));

@@ -35,10 +35,6 @@ pub fn show(ui: &mut Ui, view: &View) {
         let advice = "Open an effect, an ability, a calculation or a scenario, and its curves appear here.";
         return widgets::empty_state(ui, icon::CHART_LINE, "Nothing to preview", advice, |_| {});
     };
-    if view.playback.shows_stage {
-        let side = egui::Panel::right("stage").frame(egui::Frame::NONE).default_size(ui.available_width() * 0.34);
-        side.size_range(160.0..=(ui.available_width() - 420.0).max(160.0)).show(ui, |ui| super::stage::show(ui, view));
-    }
     let margin = egui::Margin { left: PADDING as i8, right: PADDING as i8, top: 4, bottom: 2 };
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         toolbar::show(ui, view, preview);
@@ -188,10 +184,13 @@ fn rows(
     let plot_height = ((room - if spare > 0 { ROW } else { 0.0 }) / count.max(1) as f32).max(SHORTEST_PLOT).floor();
     plots::formulas(ui, view, axis, outcome, plot_height);
     for group in curves.iter().take(if folds.shows_all_curves { usize::MAX } else { curves.len() - spare }) {
-        plots::attribute(ui, view, axis, outcome, group, ghost, plot_height);
+        let height = plot_height.max(plots::LEGEND_LINE * (group.len() as f32 + 1.25));
+        plots::attribute(ui, view, axis, outcome, group, ghost, height);
     }
     if spare > 0 {
-        let names: Vec<&str> = curves[curves.len() - spare..].iter().map(|group| group[0].attribute.as_str()).collect();
+        let mut names: Vec<&str> =
+            curves[curves.len() - spare..].iter().map(|group| group[0].attribute.as_str()).collect();
+        names.dedup();
         let text = if folds.shows_all_curves { "Fewer curves".to_owned() } else { counted(spare, "more curve") };
         let row =
             Row { detail: &names.join(", "), is_open: Some(folds.shows_all_curves), is_dim: true, ..Row::new(&text) };

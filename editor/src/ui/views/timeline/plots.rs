@@ -16,6 +16,7 @@ use crate::ui::{Intent, View, forms, widgets};
 
 /// Actors whose curves share a plot.
 pub const MOST_ON_ONE: usize = 3;
+pub const LEGEND_LINE: f32 = 16.0;
 /// Of the gutter, for the scale's numbers.
 const SCALE_WIDTH: f32 = 52.0;
 /// How near a click has to be to a change to mean it.
@@ -161,7 +162,7 @@ fn expecting(view: &View, response: &Response, formula: String, (curve, time): S
 fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
     let (palette, left) = (view.palette, axis.gutter_left);
     let width = axis.screen.min - left - SCALE_WIDTH;
-    let mut y = row.center().y - 8.0 * drawn.len() as f32;
+    let mut y = row.center().y - LEGEND_LINE / 2.0 * drawn.len() as f32;
     let end = widgets::paint_line(
         ui,
         pos2(left, y),
@@ -181,7 +182,7 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
         );
     }
     for Drawn { curve, color, .. } in drawn {
-        y += 16.0;
+        y += LEGEND_LINE;
         let span = format!("{} → {}", number(curve.points[0].current), number(curve.at(axis.known).current));
         let entry = ui.interact(
             Rect::from_min_size(pos2(left, y - 8.0), vec2(width, 16.0)),
@@ -235,27 +236,13 @@ fn plot<'a>(
     let mut lines = Vec::new();
     for Drawn { curve, ghost, color, .. } in drawn {
         lines.extend(ghost.map(|(ghost, kind)| {
-            (
-                steps(ghost, |point| point.current),
-                match kind {
-                    Ghost::Client(_) => {
-                        if drawn.len() > 1 {
-                            *color
-                        } else {
-                            palette.text
-                        }
-                    }
-                    Ghost::Before(_) => {
-                        if drawn.len() > 1 {
-                            color.gamma_multiply(0.6)
-                        } else {
-                            palette.label
-                        }
-                    }
-                },
-                1.5,
-                LineStyle::Dashed { length: 5.0 },
-            )
+            let color = match (kind, drawn.len() > 1) {
+                (Ghost::Client(_), true) => *color,
+                (Ghost::Client(_), false) => palette.text,
+                (Ghost::Before(_), true) => color.gamma_multiply(0.6),
+                (Ghost::Before(_), false) => palette.label,
+            };
+            (steps(ghost, |point| point.current), color, 1.5, LineStyle::Dashed { length: 5.0 })
         }));
         lines.extend(
             curve

@@ -109,9 +109,7 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
         edited.into_iter().for_each(|filter| view.control(Control::FilterLanes(filter)));
     });
     let Ok(outcome) = &preview.outcome else { return };
-    let stage = egui::Button::selectable(view.playback.shows_stage, RichText::new(icon::MAP_TRIFOLD).weak());
-    let label = Command::StageBeside.label();
-    widgets::named(ui.add(stage), &label).on_hover_text(&label).clicked().then(|| view.run(Command::StageBeside));
+    button(ui, view, Command::Stage, icon::MAP_TRIFOLD);
     super::network::button(ui, view, outcome);
     let plot = widgets::quiet_button(ui, icon::FUNCTION, "Plot").on_hover_text("Draw any formula over time");
     stays_open(&plot, |ui| {
