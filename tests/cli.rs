@@ -372,3 +372,11 @@ fn explain_tells_why_a_value_or_an_effect_is_as_it_is() {
     assert!(sandbox.run("explain duel.bundle.ron Duel --at 1 héros.Helth", 2).err.contains("did you mean `Health`?"));
     assert!(sandbox.run("explain duel.bundle.ron Duel --at 1 hero.Health", 2).err.contains("héros"));
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Sandbox::new().run(&format!("completions {shell}"), 0).out;
+        ["explain", "deny-warnings"].into_iter().for_each(|word| assert_has(&script, word));
+    }
+}

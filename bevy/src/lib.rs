@@ -38,5 +38,5 @@ pub use plugin::{GasworksPlugin, GasworksSystems};
 pub use simulation::{ActorError, Simulation};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/runtime.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;

@@ -55,6 +55,8 @@ enum Command {
     Import(import::Arguments),
     /// Write the bundle that a game loads, constants for its code, or all of the project's exports
     Export(export::Arguments),
+    /// Print the script that lets a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -125,6 +127,11 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
         Some(Command::Rename(arguments)) => rename::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Completions { shell }) => emit_with(|output| {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "gasworks", &mut script);
+            output.write_all(&script)
+        }),
     }
 }
 

@@ -30,7 +30,9 @@ const APP_ID: &str = "gasworks";
 pub fn run(document: Option<Document>) -> eframe::Result {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport: viewport.with_app_id(APP_ID), ..Default::default() };
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../icon.png")).expect("the icon is a PNG");
+    let options =
+        eframe::NativeOptions { viewport: viewport.with_app_id(APP_ID).with_icon(icon), ..Default::default() };
     eframe::run_native(
         "Gasworks",
         options,

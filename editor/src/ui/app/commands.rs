@@ -187,7 +187,10 @@ impl App {
                 }
                 _ => self.dock.show_panel_beside(Panel::Stage),
             },
-            Command::Network => self.simulating.toggle_client(),
+            Command::Network => {
+                self.simulating.toggle_client();
+                self.dock.show_panel_beside(Panel::Preview);
+            }
             Command::Bands => self.simulating.playback.shows_bands ^= true,
             Command::Balance(page) => {
                 self.lab.plan.page = page;
