@@ -1,8 +1,7 @@
 //! The formula language: its text, its tree and its terms.
 //!
-//! `library` compiles a tree to [`code`], and `world` evaluates that.
+//! `library` compiles a tree to instructions, and `world` evaluates that.
 
-pub(crate) mod code;
 mod lex;
 mod parse;
 mod tag_query;

@@ -1,8 +1,8 @@
+use super::code::{Code, Who};
 use super::scope::position;
 use super::*;
 use crate::asset::*;
 use crate::formula::Formula;
-use crate::formula::code::{Code, Who};
 
 #[derive(Debug)]
 pub(crate) struct AbilityDef {

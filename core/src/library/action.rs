@@ -1,9 +1,9 @@
+use super::code::{Code, Who};
 use super::reads::add_new;
 use super::scope::position;
 use super::*;
 use crate::asset::*;
 use crate::formula::Formula;
-use crate::formula::code::{Code, Who};
 
 #[derive(Debug)]
 pub(crate) struct ActionDef {

@@ -2,11 +2,11 @@
 
 use indexmap::IndexSet;
 
+use super::code::{Code, Instruction};
 use super::scope::position;
 use super::*;
 use crate::asset::*;
 use crate::formula::EventKind;
-use crate::formula::code::{Code, Instruction};
 
 #[derive(Debug, Default)]
 pub(crate) struct ActorDef {

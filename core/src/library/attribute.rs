@@ -1,10 +1,10 @@
 //! Attributes. One that a run only names has an index; its set is compiled when an actor has it.
 
+use super::code::Code;
 use super::compiler::dependency_order;
 use super::*;
 use crate::asset::*;
 use crate::formula::Formula;
-use crate::formula::code::Code;
 
 #[derive(Debug, Default)]
 pub(crate) struct AttributeDef {

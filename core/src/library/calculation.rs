@@ -1,9 +1,9 @@
+use super::code::{Capture, Code};
 use super::compiler::dependency_order;
 use super::reads::Reads;
 use super::scope::position;
 use super::*;
 use crate::asset::*;
-use crate::formula::code::{Capture, Code};
 use crate::formula::{Formula, parse};
 
 /// Its locals are its inputs, then its steps as written.

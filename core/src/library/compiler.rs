@@ -10,10 +10,10 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
+use super::code::Capture;
 use super::scope::Scope;
 use super::*;
 use crate::asset::*;
-use crate::formula::code::Capture;
 use crate::formula::is_reserved;
 
 pub(super) struct Compiler<'a> {

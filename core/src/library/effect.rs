@@ -1,7 +1,7 @@
+use super::code::{Capture, Code, Who};
 use super::reads::add_new;
 use super::*;
 use crate::asset::*;
-use crate::formula::code::{Capture, Code, Who};
 use crate::formula::{Formula, placeholders};
 
 #[derive(Debug)]

@@ -6,6 +6,7 @@ mod actor;
 mod attribute;
 mod calculation;
 mod catalogue;
+pub(crate) mod code;
 mod compiler;
 mod curve;
 mod diagnostic;

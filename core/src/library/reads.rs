@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::AttributeId;
-use crate::formula::code::{Capture, Captured, Who};
+use super::code::{Capture, Captured, Who};
 
 /// Something that a live value has to follow (V4).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

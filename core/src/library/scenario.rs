@@ -1,7 +1,7 @@
+use super::code::Code;
 use super::scope::ScenarioNames;
 use super::*;
 use crate::asset::*;
-use crate::formula::code::Code;
 use crate::formula::{EventKind, Reason};
 
 #[derive(Debug)]

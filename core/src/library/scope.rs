@@ -1,7 +1,7 @@
 //! What a formula or an action can mean in the place where it stands.
 
+use super::code::Who;
 use crate::asset::{Name, Role};
-use crate::formula::code::Who;
 use crate::formula::{Function, Term};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::code::Who;
 use super::*;
 use crate::asset::*;
 use crate::formula::TagTest;
-use crate::formula::code::Who;
 
 /// Every redirect of a project (G5).
 #[derive(Clone, Debug, Default)]

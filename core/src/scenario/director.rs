@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::rotation::Rotations;
 use super::*;
-use crate::formula::code::Code;
+use crate::library::code::Code;
 use crate::world::{Client, Context, Engine, Happening, Link, State};
 
 /// How often a plotted formula is looked at besides, since it may follow the time itself.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::context::Scoped;
 use super::*;
 use crate::asset::{Edge, RemovalOrder};
-use crate::formula::code::Code;
+use crate::library::code::Code;
 use crate::library::*;
 
 impl Engine<'_> {

@@ -8,8 +8,8 @@ use super::arena::{EntryKey, VariablesKey};
 use super::state::{Ended, Entry, Variables};
 use super::*;
 use crate::asset::{Rules, StackBy, StackDuration, StackPeriod};
-use crate::formula::code::Who;
 use crate::formula::{Reason, Reasons};
+use crate::library::code::Who;
 use crate::library::*;
 
 #[derive(Clone, Copy, Default)]

@@ -3,8 +3,8 @@
 use super::arena::EntryKey;
 use super::*;
 use crate::asset::Segment;
-use crate::formula::code::Code;
 use crate::formula::{Reason, Reasons};
+use crate::library::code::Code;
 use crate::library::*;
 
 #[derive(Clone, Debug, PartialEq)]

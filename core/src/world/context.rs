@@ -9,7 +9,7 @@ use super::Engine;
 use super::arena::{EntryKey, InstanceKey, VariablesKey};
 use super::values::Values;
 use crate::asset::Op;
-use crate::formula::code::{Capture, Captured, Who};
+use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 
 /// An effect with a source, a level and set-by-caller values. Abilities, scripts and actors act

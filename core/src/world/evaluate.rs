@@ -7,8 +7,8 @@ use rand_core::Rng;
 use super::settle::{Node, Part};
 use super::values::Values;
 use super::*;
-use crate::formula::code::*;
 use crate::formula::{Function, Term};
+use crate::library::code::*;
 use crate::library::*;
 
 /// Calculations that each call the next twice double the work at every link.

@@ -8,7 +8,7 @@ use super::arena::EntryKey;
 use super::values::{scaled, written};
 use super::*;
 use crate::asset::Op;
-use crate::formula::code::Code;
+use crate::library::code::Code;
 use crate::library::*;
 
 /// A write to a base, with its magnitude evaluated.

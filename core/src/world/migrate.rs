@@ -12,7 +12,7 @@ use super::settle::Slot;
 use super::state::{HeldTag, Variables};
 use super::waits::Waiting;
 use super::*;
-use crate::formula::code::{Captured, Who};
+use crate::library::code::{Captured, Who};
 use crate::library::*;
 
 /// From the old ids to the new.

@@ -7,8 +7,8 @@ use super::context::{Handover, Origin};
 use super::state::Entry;
 use super::*;
 use crate::asset::{CommitPart, StackExpiration};
-use crate::formula::code::Who;
 use crate::formula::{Reason, Reasons};
+use crate::library::code::Who;
 use crate::library::*;
 
 /// An activation that has passed its checks.

@@ -10,8 +10,8 @@ use super::state::Entry;
 use super::values::{Channel, scaled};
 use super::*;
 use crate::asset::Op;
-use crate::formula::code::{Aspect, Code, Instruction, Who};
 use crate::library::ModifierDef;
+use crate::library::code::{Aspect, Code, Instruction, Who};
 
 impl Engine<'_> {
     /// A tick that writes to one base, and has no other actions, no hook and no cue.

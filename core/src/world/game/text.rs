@@ -1,8 +1,8 @@
 //! `ui` texts with their placeholders filled in.
 
 use super::*;
-use crate::formula::code::{Code, Who};
 use crate::formula::placeholders;
+use crate::library::code::{Code, Who};
 use crate::world::context::Origin;
 use crate::world::{Context, Spec};
 

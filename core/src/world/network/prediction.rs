@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::asset::Op;
+use crate::library::code::Who;
 use crate::world::apply::Landing;
 use crate::world::values::written;
 
@@ -96,7 +97,7 @@ impl Engine<'_> {
         let Some(ability) = self.predictor(&spec, target).filter(|_| definition.chance.is_none()) else {
             return Landing::Dropped;
         };
-        self.take_snapshots(&mut spec, effect, crate::formula::code::Who::Target, target);
+        self.take_snapshots(&mut spec, effect, Who::Target, target);
         let context = self.application_context(definition, &spec, target);
         self.evaluate_variables(definition, None, &context);
         if self.check_refusals(definition, &context).is_err() {

@@ -12,7 +12,7 @@ pub use geometry::{Capsule, Motion, Vector};
 pub(super) use swings::Swing;
 
 use super::*;
-use crate::formula::code::Code;
+use crate::library::code::Code;
 use crate::library::*;
 
 /// Far beyond any level, and small enough to square.

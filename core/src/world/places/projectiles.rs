@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::geometry::{TOUCHING, first_contact};
 use super::targeting::ACTORS_PER_UNIT;
 use super::*;
-use crate::formula::code::Who;
+use crate::library::code::Who;
 use crate::world::arena::{InstanceKey, ProjectileKey, VariablesKey};
 use crate::world::flows::Flow;
 use crate::world::state::Ended;

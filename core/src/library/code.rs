@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Function, Operator, Term};
-use crate::library::{AbilityId, AttributeId, CalculationId, CurveId, EffectId, SiteId, TagId};
+use super::{AbilityId, AttributeId, CalculationId, CurveId, EffectId, SiteId, TagId};
+use crate::formula::{Function, Operator, Term};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Code {

@@ -1,0 +1,53 @@
+//! `count(Kind, who, Name, Reason)`, which only a scenario can ask for.
+
+use super::*;
+
+impl Emitter<'_, '_> {
+    pub(super) fn count(&mut self, arguments: &[Expression], span: &Range<usize>) -> Option<Counter> {
+        fn choice<T: Copy + Into<&'static str>>(
+            compiler: &mut Compiler,
+            noun: &str,
+            word: &Name,
+            choices: &[T],
+        ) -> Option<T> {
+            let names: Vec<Name> = choices.iter().map(|&choice| choice.into().into()).collect();
+            let found = position(&names, word).map(|index| choices[index as usize]);
+            if found.is_none() {
+                compiler.missing(DiagnosticCode::UnknownName, noun, word, &names);
+            }
+            found
+        }
+
+        let kind =
+            self.named(&arguments[0], |compiler, word| choice(compiler, "kind of event", word, EventKind::VARIANTS))?;
+        let (subject, who, name) = match (kind.subject(), arguments) {
+            (None, [_]) => return Some(Counter { kind, about: None, reason: None }),
+            (Some(subject), [_, who, name, ..]) => (subject, who, name),
+            _ => {
+                self.error(
+                    span,
+                    DiagnosticCode::BadFormula,
+                    "write it as count(Kind, who, Name), or count(Fault)".into(),
+                );
+                return None;
+            }
+        };
+        let Who::Actor(actor) =
+            self.named(who, |compiler, word| compiler.placed(Place::Observer, |compiler| compiler.who(word)))
+        else {
+            return None;
+        };
+        let topic = match subject {
+            Subject::Effect => Topic::Effect(self.named(name, Compiler::effect)),
+            Subject::Ability => Topic::Ability(self.named(name, Compiler::ability)),
+            Subject::Tag => Topic::Tag(self.tag(name)),
+        };
+        let reason = match arguments.get(3) {
+            Some(reason) => {
+                Some(self.named(reason, |compiler, word| choice(compiler, "such reason as", word, kind.reasons()))?)
+            }
+            None => None,
+        };
+        Some(Counter { kind, about: Some((ActorId::at(actor as usize), topic)), reason })
+    }
+}
