@@ -58,6 +58,13 @@ impl Engine<'_> {
         }
     }
 
+    /// Puts what the client did in the server's trace, where it can be explained.
+    fn record_for_client(&mut self, actor: ActorId, happening: Happening, cause: Option<EventId>) {
+        self.state.cause = cause;
+        self.record(actor, happening);
+        self.state.cause = None;
+    }
+
     /// Whether this side of a link runs the action now.
     #[cold]
     pub(super) fn is_run_here(&mut self, action: &ActionDef, context: &Context) -> bool {

@@ -128,8 +128,10 @@ impl Engine<'_> {
     }
 
     fn predict(&mut self, ability: AbilityId, actor: ActorId, predicted: Predicted) {
-        if self.put_on(actor, &predicted) {
-            self.state.predicting().into_iter().for_each(|client| client.made.push((ability, predicted.clone())));
+        if self.put_on(actor, &predicted)
+            && let Some(client) = self.state.predicting()
+        {
+            client.made.push((ability, predicted));
         }
     }
 
