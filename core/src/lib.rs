@@ -46,7 +46,7 @@ pub mod authoring {
     pub use crate::formula::*;
     pub use crate::library::{
         AbilityId, ActorId, AttributeId, CalculationId, Curve, Diagnostic, DiagnosticCode, EffectId, EventId, Names,
-        Place, Redirects, Severity, Site, SiteId, TagId, errors,
+        Place, Redirects, Severity, Site, SiteId, TagId, errors, fnv,
     };
     pub use crate::scenario::*;
     pub use crate::world::{

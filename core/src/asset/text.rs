@@ -33,6 +33,11 @@ impl ReadError {
         Self { line: 1, column: 1, message: message.into(), help: None, is_newer: false }
     }
 
+    /// The message with its help, on one line.
+    pub fn in_full(&self) -> String {
+        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}; {help}", self.message))
+    }
+
     pub fn too_large() -> Self {
         Self::at_start("the file is larger than the limit of 64 MiB")
     }

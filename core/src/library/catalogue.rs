@@ -8,8 +8,8 @@ use super::*;
 use crate::Error;
 use crate::asset::Segment;
 
-/// Fixed for good: random streams, keys and saves all depend on it.
-pub(crate) fn fnv(bytes: &[u8]) -> u64 {
+/// FNV-1a. Fixed for good: random streams, keys, saves and the checksums of imports all depend on it.
+pub fn fnv(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
 }
 

@@ -35,21 +35,24 @@ impl Engine<'_> {
         let outer = std::mem::replace(&mut self.state.event_value, value);
         let handover = |this: &Self| Handover { value: this.state.event_value, index: 0.0, sender, can_reply: true };
         self.because(to, Happening::Event { tag, value, other }, |this| {
-                for (key, handler) in this.handlers(to, tag) {
-                    if this.state.entries[key].is_on {
-                        let spec = this.state.entries[key].spec.clone();
-                        let context = Context { other: other.unwrap_or(to), handed: handover(this), ..this.entry_context(key, &spec) };
-                        this.run_actions(&handler.actions, context);
-                    }
+            for (key, handler) in this.handlers(to, tag) {
+                if this.state.entries[key].is_on {
+                    let spec = this.state.entries[key].spec.clone();
+                    let (other, handed) = (other.unwrap_or(to), handover(this));
+                    this.run_actions(&handler.actions, Context { other, handed, ..this.entry_context(key, &spec) });
                 }
-                for key in this.waits_for_event(to, tag) {
-                    this.wake(key, other, handover(this));
-                }
-                let is_trigger = |trigger: &TriggerDef| matches!(*trigger, TriggerDef::Event(wanted) if this.library.tags.is_under(tag, wanted));
-                for ability in this.granted(to, |_, definition| definition.triggers.iter().any(is_trigger)) {
-                    this.activate(to, ability, other, handover(this));
-                }
-            });
+            }
+            for key in this.waits_for_event(to, tag) {
+                this.wake(key, other, handover(this));
+            }
+            let is_trigger = |trigger: &TriggerDef| match *trigger {
+                TriggerDef::Event(wanted) => this.library.tags.is_under(tag, wanted),
+                _ => false,
+            };
+            for ability in this.granted(to, |_, definition| definition.triggers.iter().any(is_trigger)) {
+                this.activate(to, ability, other, handover(this));
+            }
+        });
         std::mem::replace(&mut self.state.event_value, outer)
     }
 

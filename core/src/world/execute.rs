@@ -129,7 +129,7 @@ impl Engine<'_> {
         if !after.is_finite() {
             return self.fault(actor, Fault::AttributeNotFinite, site);
         }
-        let after = if definition.clamp_base && !is_starting { slot.values.clamp(after) } else { after } + 0.0;
+        let after = if is_starting { after } else { slot.values.clamp_base(definition, after) } + 0.0;
         if !definition.meta {
             slot.values.base = after;
         }

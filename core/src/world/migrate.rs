@@ -246,7 +246,9 @@ impl Engine<'_> {
         let (library, held) = (passage.new, &mut self.state.actors[actor]);
         let old = std::mem::replace(&mut held.slots, library.attributes.iter().map(|_| Slot::absent()).collect());
         for (attribute, slot) in old.ids().zip(old.iter()) {
-            passage.attribute(attribute).into_iter().for_each(|attribute| held.slots[attribute] = slot.bare());
+            if let Some(attribute) = passage.attribute(attribute) {
+                held.slots[attribute] = slot.bare();
+            }
         }
         held.watchers.clear();
         if let Some(template) = library.actors.get(&held.template).filter(|_| !held.is_gone) {

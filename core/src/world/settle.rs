@@ -301,7 +301,7 @@ impl Engine<'_> {
                 OnMaxChange::KeepMissing => values.base + (max - old_max),
             };
             let base = if base.is_finite() { base } else { values.base };
-            values.base = if definition.clamp_base { values.clamp(base) } else { base };
+            values.base = values.clamp_base(definition, base);
         }
         // Only a loop can have settled the current value first; it must still end within bounds.
         if self.slot(node).mark(Part::Current) {

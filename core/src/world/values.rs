@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Fate;
 use super::arena::EntryKey;
 use crate::asset::{Op, Rules};
-use crate::library::{EffectId, Library, ModifierDef};
+use crate::library::{AttributeDef, EffectId, Library, ModifierDef};
 
 /// An attribute on an actor, or a snapshot of one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,6 +50,12 @@ impl Values {
     #[inline]
     pub(super) fn clamp(&self, value: f64) -> f64 {
         value.max(self.min).min(self.max)
+    }
+
+    /// What a write of `base` leaves, which is within the bounds unless the attribute says otherwise.
+    #[inline]
+    pub(super) fn clamp_base(&self, definition: &AttributeDef, base: f64) -> f64 {
+        if definition.clamp_base { self.clamp(base) } else { base }
     }
 
     /// The unclamped value from the modifiers that `counts` lets in, with `scoped` in channel 0.

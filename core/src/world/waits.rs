@@ -145,10 +145,10 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn waits_for_input(&self, actor: ActorId, input: TagId, edge: Edge) -> SmallVec<[WaitKey; 4]> {
-        self.find_waits(
-            actor,
-            |wait| matches!(wait.waiting, Waiting::Input { input: wanted, is_press } if wanted == Some(input) && is_press == (edge == Edge::Press)),
-        )
+        self.find_waits(actor, |wait| match wait.waiting {
+            Waiting::Input { input: wanted, is_press } => wanted == Some(input) && is_press == (edge == Edge::Press),
+            _ => false,
+        })
     }
 
     /// Runs pins from a wait, which goes first unless it `stays`.

@@ -27,10 +27,8 @@ pub fn source_in(data: &Map<Name, String>) -> Option<&str> {
     data.iter().find(|(key, _)| key.key() == IMPORTED_FROM).map(|(_, source)| source.as_str())
 }
 
-/// FNV-1a, which is the same in every build.
 pub fn checksum(unmarked: &Asset) -> String {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", unmarked.to_ron().bytes().fold(0xcbf2_9ce4_8422_2325, mix))
+    format!("{:016x}", fnv(unmarked.to_ron().as_bytes()))
 }
 
 pub fn unmarked(mut asset: Asset) -> Asset {

@@ -91,11 +91,6 @@ impl Source {
         let span = span_of_error(&text, error);
         Self { path, text: text.into(), span, line: error.line, column: error.column }
     }
-
-    /// Points at the field, or at as much of its path as the file writes.
-    pub fn of_field(disk: &Disk, asset: &AssetId, path: &FieldPath, within: Option<Range<usize>>) -> Option<Self> {
-        Locator::new(disk).field(asset, path, within)
-    }
 }
 
 /// The word at which reading stopped.

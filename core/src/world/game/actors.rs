@@ -102,7 +102,7 @@ impl World {
         } else if definition.meta {
             return Err(Error::Misuse("a meta attribute has no base; apply an effect that writes to it"));
         }
-        slot.values.base = if definition.clamp_base { slot.values.clamp(base) } else { base };
+        slot.values.base = slot.values.clamp_base(definition, base);
         self.call(actor, |engine| {
             engine.base_changed(actor, attribute);
             engine.step();

@@ -70,12 +70,16 @@ impl Engine<'_> {
 
     pub(in crate::world) fn note_place(&mut self, actor: ActorId) {
         let (time, motion, facing) = (self.state.now, self.state.actors[actor].motion, self.state.actors[actor].facing);
-        self.choreography().into_iter().for_each(|kept| kept.placings.push(Placing { time, actor, motion, facing }));
+        if let Some(kept) = self.choreography() {
+            kept.placings.push(Placing { time, actor, motion, facing });
+        }
     }
 
     pub(super) fn note_probe(&mut self, owner: ActorId, site: SiteId, shape: Capsule, is_swung: bool) {
         let time = self.state.now;
-        self.choreography().into_iter().for_each(|kept| kept.probes.push(Probe { time, owner, site, shape, is_swung }));
+        if let Some(kept) = self.choreography() {
+            kept.probes.push(Probe { time, owner, site, shape, is_swung });
+        }
     }
 
     /// Returns its place among the flights.

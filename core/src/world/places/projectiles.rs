@@ -11,6 +11,7 @@ use super::targeting::ACTORS_PER_UNIT;
 use super::*;
 use crate::library::code::Who;
 use crate::world::arena::{InstanceKey, ProjectileKey, VariablesKey};
+use crate::world::context::Handover;
 use crate::world::flows::Flow;
 use crate::world::state::Ended;
 use crate::world::timers::Alarm;
@@ -75,7 +76,7 @@ impl<'a> Engine<'a> {
             spec: Spec { launch: Some(self.source_at_launch(owner, flow.target, actions)), ..context.spec.clone() },
             ability,
             node,
-            flow: Flow { handed: crate::world::context::Handover { can_reply: false, ..flow.handed }, ..flow },
+            flow: Flow { handed: Handover { can_reply: false, ..flow.handed }, ..flow },
             variables,
             age: self.state.next_serial(),
             radius,
@@ -269,12 +270,11 @@ impl<'a> Engine<'a> {
         self.state.in_flight.retain(|held| *held != key);
         self.state.actors[projectile.spec.source].delayed_count -= 1;
         self.state.ended.extend(projectile.variables.filter(|_| !shares_variables).map(Ended::Variables));
-        let flights = self.state.trace.as_mut().map(|trace| &mut trace.choreography.flights);
-        flights
-            .zip(projectile.flight)
-            .and_then(|(flights, place)| flights.get_mut(place))
-            .into_iter()
-            .for_each(|flight| flight.until = Some(now));
+        if let (Some(trace), Some(place)) = (&mut self.state.trace, projectile.flight)
+            && let Some(flight) = trace.choreography.flights.get_mut(place)
+        {
+            flight.until = Some(now);
+        }
         Some(projectile)
     }
 }

@@ -171,10 +171,8 @@ impl Found<'_> {
             "txt" if is_named => {}
             _ => return Ok(Contents::Nothing),
         }
-        let text = read_text(&self.path).map_err(|ReadError { line, message, help, .. }| {
-            format!("line {line}: {message}{}", help.map(|help| format!("; {help}")).unwrap_or_default())
-        })?;
-        if text.starts_with("version https://git-lfs") {
+        let text = read_text(&self.path).map_err(|error| format!("line {}: {}", error.line, error.in_full()))?;
+        if text.starts_with(uasset::LFS_POINTER) {
             return Err("it is a Git LFS pointer, not the file itself; run `git lfs pull`".into());
         } else if text.contains('\0') {
             return Err("it is not UTF-8 text; save it again as UTF-8".into());

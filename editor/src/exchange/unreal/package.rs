@@ -9,6 +9,8 @@ use super::bytes::{Bytes, Read, Unreadable};
 use super::tree::{ObjectPath, Value};
 
 pub const MAGIC: [u8; 4] = 0x9E2A_83C1_u32.to_le_bytes();
+/// How a file starts that Git LFS has not fetched.
+pub const LFS_POINTER: &str = "version https://git-lfs";
 /// Unreal 4.16, whose exports have 64-bit sizes.
 const OLDEST_V4: i32 = 511;
 const NEWEST_V4: i32 = 522;
@@ -98,7 +100,7 @@ pub struct Package {
 
 impl Summary {
     fn read(start: &[u8]) -> Read<Self> {
-        if start.starts_with(b"version https://git-lfs") {
+        if start.starts_with(LFS_POINTER.as_bytes()) {
             return Err(Unreadable::LfsPointer);
         } else if !start.starts_with(&MAGIC) && !MAGIC.starts_with(start) {
             return Err(Unreadable::NoAsset);

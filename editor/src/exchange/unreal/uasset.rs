@@ -7,8 +7,8 @@ use gasworks_core::authoring::CurveTable;
 use super::bytes::{Bytes, Read, Unreadable};
 use super::components::{self, Component};
 use super::curve_table;
-pub use super::package::MAGIC;
 use super::package::{Export, Package, Source};
+pub use super::package::{LFS_POINTER, MAGIC};
 use super::tree::{ObjectPath, Value};
 use crate::exchange::Notes;
 
