@@ -78,8 +78,8 @@ fn print_cues(mut cues: MessageReader<ActorCue>, names: Query<&Name>, simulation
     for cue in cues.read() {
         let verb = match cue.moment {
             CueMoment::Active => "starts",
-            CueMoment::Executed => "plays",
             CueMoment::Removed => "stops",
+            _ => "plays",
         };
         let tag = simulation.library().tag_name(cue.tag)?;
         println!("{:.2} s  {tag} {verb} on {}", cue.time.as_secs_f64(), names.get(cue.entity)?);

@@ -39,12 +39,14 @@ impl Actor {
         Self { origin: Origin::Existing(actor), name: None, level: None }
     }
 
-    /// The name that seeds a new actor's random numbers. Without one, they follow from the time and order of spawning.
+    /// Sets the name that seeds a new actor's random numbers.
+    ///
+    /// Without one, they follow from the time and order of spawning.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// A new actor's level, instead of its template's.
+    /// Sets a new actor's level, instead of its template's.
     pub fn level(self, level: f64) -> Self {
         Self { level: Some(level), ..self }
     }

@@ -17,7 +17,7 @@ pub trait ActorCommands: Sealed {
     /// Removes every entry of an effect.
     fn remove_effect(&mut self, effect: impl Into<String>) -> &mut Self;
 
-    /// Whom its abilities aim at unless they are given another. With none, they aim at itself.
+    /// Sets whom its abilities aim at unless they are given another. With none, they aim at itself.
     fn set_target(&mut self, target: Option<Entity>) -> &mut Self;
 
     /// Tries to activate an ability, at `target` or else at its own.

@@ -25,12 +25,12 @@ pub struct GasworksPlugin {
 }
 
 impl GasworksPlugin {
-    /// With the asset path of a `.bundle.ron` or `.bundle.json` file.
+    /// The plugin for the asset path of a `.bundle.ron` or `.bundle.json` file.
     pub fn new(bundle: impl Into<AssetPath<'static>>) -> Self {
         Self { bundle: bundle.into(), seed: 0 }
     }
 
-    /// What all random numbers follow from, instead of 0.
+    /// Sets the seed that all random numbers follow from. It is 0 otherwise.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }

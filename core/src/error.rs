@@ -1,6 +1,8 @@
 use crate::asset::ReadError;
 
 /// Why a bundle or a save did not load, or a call could not be made.
+///
+/// Its texts are for people to read, and their wording may change.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -15,9 +17,13 @@ pub enum Error {
         /// What is wrong there.
         message: String,
     },
-    /// The bundle's assets have errors, each given with its asset and field.
-    #[error("{}", .0.join("\n"))]
-    Invalid(Vec<String>),
+    /// The bundle's assets have errors.
+    #[error("{}", .messages.join("\n"))]
+    #[non_exhaustive]
+    Invalid {
+        /// One for each error, with its asset and field.
+        messages: Vec<String>,
+    },
     /// The library has nothing of that kind with that name.
     #[error("there is no {kind} `{name}`")]
     #[non_exhaustive]
@@ -45,23 +51,20 @@ pub enum Error {
     #[error("{0}")]
     Misuse(&'static str),
     /// The bytes are not a save that this version can read.
-    #[error("the save cannot be restored: {0}")]
-    BadSave(&'static str),
+    #[error("the save cannot be restored: {reason}")]
+    #[non_exhaustive]
+    BadSave {
+        /// Such as that it is damaged.
+        reason: &'static str,
+    },
 }
 
 impl Error {
+    pub(crate) fn unreadable(error: ReadError) -> Self {
+        Self::Unreadable { line: error.line, column: error.column, message: error.in_full() }
+    }
+
     pub(crate) fn unknown(kind: &'static str, name: &str) -> Self {
         Self::UnknownName { kind, name: name.to_owned() }
-    }
-}
-
-#[doc(hidden)]
-impl From<ReadError> for Error {
-    fn from(ReadError { line, column, message, help, is_newer: _ }: ReadError) -> Self {
-        Self::Unreadable {
-            line,
-            column,
-            message: help.map_or_else(|| message.clone(), |help| format!("{message}; {help}")),
-        }
     }
 }

@@ -28,6 +28,7 @@
 //! Comments in the source name the rules of the manual's `rules.md`, such as (V2).
 
 mod asset;
+#[warn(missing_docs)]
 mod error;
 mod formula;
 mod library;

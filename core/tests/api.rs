@@ -308,7 +308,8 @@ fn a_bundle_that_cannot_run_says_why() {
     assert!(matches!(unreadable, Error::Unreadable { line: 2, column: 2, .. }));
     assert_eq!(unreadable.to_string(), "line 2, column 2: unknown field `efects`; did you mean `effects`?");
     let invalid = library(r#"effects: {"E": (parent: "Gone")}"#).unwrap_err();
-    assert_eq!(invalid, Error::Invalid(vec!["effect `E`, parent: there is no effect `Gone`".into()]));
+    let Error::Invalid { messages, .. } = invalid else { panic!("{invalid:?}") };
+    assert_eq!(messages, ["effect `E`, parent: there is no effect `Gone`"]);
 }
 
 #[test]

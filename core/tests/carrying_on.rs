@@ -92,7 +92,7 @@ fn a_damaged_save_is_refused() {
         let mut flipped = save.clone();
         flipped[place] ^= 0x10;
         for bytes in [&flipped[..], &save[..place]] {
-            assert!(matches!(World::restore(game.library.clone(), bytes), Err(Error::BadSave(_))));
+            assert!(matches!(World::restore(game.library.clone(), bytes), Err(Error::BadSave { .. })));
         }
     }
 }

@@ -80,7 +80,8 @@ macro_rules! keys {
         fn list_keys(catalogue: &mut Catalogue, $($list: Vec<&Name>,)*) -> Result<(), Error> {
             $(for name in $list {
                 if !catalogue.$list.insert($key(NameHash::of(name))) {
-                    return Err(Error::Invalid(vec![format!("{} `{name}` has the same hash as another; rename it", $noun)]));
+                    let message = format!("{} `{name}` has the same hash as another; rename it", $noun);
+                    return Err(Error::Invalid { messages: vec![message] });
                 }
             })*
             Ok(())

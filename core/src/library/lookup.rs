@@ -23,7 +23,7 @@ impl Details {
         if self.ui.name.is_empty() { self.name() } else { &self.ui.name }
     }
 
-    /// As its `ui` has it. It is empty if there is none.
+    /// The icon that its `ui` names. It is empty if there is none.
     pub fn icon(&self) -> &str {
         &self.ui.icon
     }
@@ -42,19 +42,20 @@ impl Details {
 impl Library {
     /// Loads the text of a bundle exported as RON.
     pub fn from_ron(text: &str) -> Result<Self, Error> {
-        Self::from_bundle(&Bundle::from_ron(text)?, text)
+        Self::from_bundle(&Bundle::from_ron(text).map_err(Error::unreadable)?, text)
     }
 
     /// Loads the text of a bundle exported as JSON.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        Self::from_bundle(&Bundle::from_json(text)?, text)
+        Self::from_bundle(&Bundle::from_json(text).map_err(Error::unreadable)?, text)
     }
 
     fn from_bundle(bundle: &Bundle, text: &str) -> Result<Self, Error> {
         let mut compiler = Compiler::new(bundle);
         compiler.all_but_scenarios();
-        let mut library =
-            compiler.finish().map_err(|errors| Error::Invalid(errors.iter().map(ToString::to_string).collect()))?;
+        let mut library = compiler
+            .finish()
+            .map_err(|errors| Error::Invalid { messages: errors.iter().map(ToString::to_string).collect() })?;
         library.catalogue = Catalogue::new(&library, bundle, text)?;
         let mut add = |kind, name: &Name, ui, data| {
             library.details.insert(AssetId::new(kind, name.clone()), Details { name: name.clone(), ui, data });
@@ -93,12 +94,12 @@ impl Library {
         self.tags.find(&name.into()).map(|tag| self.catalogue[tag]).ok_or_else(|| Error::unknown("tag", name))
     }
 
-    /// As it is spelt where it is declared.
+    /// An attribute's name, as it is spelt where it is declared.
     pub fn attribute_name(&self, attribute: AttributeKey) -> Result<&str, Error> {
         Ok(self.attributes[self.catalogue.attribute(attribute)?].name.as_str())
     }
 
-    /// In full, such as `State.Stun`.
+    /// A tag's name in full, such as `State.Stun`.
     pub fn tag_name(&self, tag: TagKey) -> Result<&str, Error> {
         Ok(self.tags.name(self.catalogue.tag(tag)?).as_str())
     }

@@ -5,6 +5,7 @@ mod action;
 mod actor;
 mod attribute;
 mod calculation;
+#[warn(missing_docs)]
 mod catalogue;
 pub(crate) mod code;
 mod compiler;
@@ -13,6 +14,7 @@ mod diagnostic;
 mod effect;
 mod formula;
 mod ids;
+#[warn(missing_docs)]
 mod lookup;
 mod reads;
 mod scenario;

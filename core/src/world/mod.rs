@@ -16,6 +16,7 @@ mod evaluate;
 mod events;
 mod execute;
 mod flows;
+#[warn(missing_docs)]
 pub mod game;
 mod migrate;
 mod moment;

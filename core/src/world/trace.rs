@@ -137,7 +137,8 @@ pub struct Event {
 pub struct EntryNumber(pub(super) u64);
 
 /// When in its life a cue is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum CueMoment {
     /// A lasting effect came on, or gained a stack: start the loop, if it is not playing.
     Active,

@@ -73,8 +73,8 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
         Happening::Cue { moment, tag, .. } => {
             let moment = match moment {
                 CueMoment::Active => "starts",
-                CueMoment::Executed => "plays",
                 CueMoment::Removed => "stops",
+                _ => "plays",
             };
             format!(
                 "cue {} {moment}{}",

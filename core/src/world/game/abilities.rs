@@ -47,7 +47,7 @@ impl World {
         Ok(())
     }
 
-    /// For its next activations. It does nothing if the actor lacks the ability.
+    /// Sets the level of an ability for its next activations. It does nothing if the actor lacks the ability.
     pub fn set_ability_level(&mut self, actor: ActorHandle, ability: AbilityKey, level: f64) -> Result<(), Error> {
         let ((actor, ability), level) = (self.find_ability(actor, ability)?, finite(level)?);
         self.call(actor, |engine| engine.set_level(actor, Some(ability), level));
@@ -60,7 +60,9 @@ impl World {
         Ok(grants.iter().map(|grant| (self.library.catalogue[grant.ability], grant.level())))
     }
 
-    /// Tries to activate an ability, at `target` or else at the actor's own. It did if nothing stood in its way.
+    /// Tries to activate an ability, at `target` or else at the actor's own.
+    ///
+    /// Returns what stood in its way, which is empty if it activated.
     pub fn activate(
         &mut self,
         actor: ActorHandle,
@@ -106,7 +108,9 @@ impl World {
         Ok(self.state.instances_of(actor, ability).next().is_some())
     }
 
-    /// How long until its cooldown lets it activate. That is zero while it has a charge, and for a cooldown with no end.
+    /// How long until its cooldown lets it activate.
+    ///
+    /// That is zero while it has a charge, and for a cooldown with no end.
     pub fn cooldown(&self, actor: ActorHandle, ability: AbilityKey) -> Result<Duration, Error> {
         let (actor, ability) = self.find_ability(actor, ability)?;
         Ok(Time::from_seconds(self.state.cooldown_left(&self.library, actor, ability)).duration())
@@ -128,7 +132,9 @@ impl World {
         Ok(())
     }
 
-    /// Sends a gameplay event, in which formulas see `other` as the other actor. Returns `value` as the last `Reply` left it.
+    /// Sends a gameplay event, in which formulas see `other` as the other actor.
+    ///
+    /// Returns `value` as the last `Reply` left it.
     pub fn send_event(
         &mut self,
         to: ActorHandle,
@@ -152,6 +158,8 @@ impl World {
         self.state.game_finds_targets = leave;
     }
 
+    /// Answers an [`EventKind::TargetsWanted`].
+    ///
     /// The node runs `each` for those on its side that pass its tags, in this order and up to its limit.
     /// Actors that have despawned are passed over.
     pub fn answer_targets(
@@ -187,7 +195,9 @@ impl World {
         self.state.game_plays_montages = leave;
     }
 
-    /// Passes each notify and window up to so many seconds into the montage, whatever its rate.
+    /// Plays a montage that was left to the game up to so many seconds in, whatever its rate.
+    ///
+    /// It passes each notify and window on the way.
     /// At its length, or at infinity, the montage completes.
     pub fn play_montage_to(&mut self, task: TaskHandle, seconds: f64) -> Result<(), Error> {
         let ((owner, key, rate), seconds) = (self.find_montage(task)?, finite(seconds.clamp(0.0, f64::MAX))?);

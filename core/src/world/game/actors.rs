@@ -28,9 +28,10 @@ impl World {
         Ok(self.state.handle(actor))
     }
 
-    /// Cancels its abilities and drops its entries, without their expiry actions.
+    /// Takes an actor out of the world.
     ///
-    /// The entries that it gave to others stay, and go on reading its last values.
+    /// Its abilities are cancelled, and its entries go without their expiry actions. Its projectiles
+    /// and the entries that it gave to others stay, and go on reading its last values.
     pub fn despawn(&mut self, actor: ActorHandle) -> Result<(), Error> {
         let actor = self.state.find_actor(actor)?;
         self.call(actor, |engine| engine.despawn(actor));
@@ -38,12 +39,12 @@ impl World {
         Ok(())
     }
 
-    /// Whether it has not despawned.
+    /// Whether the actor is still there.
     pub fn contains(&self, actor: ActorHandle) -> bool {
         self.state.find_actor(actor).is_ok()
     }
 
-    /// Whom its abilities aim at unless they are given another. With none, they aim at itself.
+    /// Sets whom an actor's abilities aim at unless they are given another. With none, they aim at itself.
     pub fn set_target(&mut self, actor: ActorHandle, target: Option<ActorHandle>) -> Result<(), Error> {
         let (actor, target) = (self.state.find_actor(actor)?, self.find_other(target)?);
         self.state.actors[actor].target = target;
@@ -54,7 +55,7 @@ impl World {
         other.map(|other| self.state.find_actor(other)).transpose()
     }
 
-    /// Actors of one team are allies. With no team, it is on its own.
+    /// Puts an actor in a team, whose members are allies. With no team, it is on its own.
     pub fn set_team(&mut self, actor: ActorHandle, team: Option<&str>) -> Result<(), Error> {
         let actor = self.state.find_actor(actor)?;
         self.state.actors[actor].team = team.map(|team| NameHash::of(&Name::from(team)));
@@ -62,12 +63,12 @@ impl World {
         Ok(())
     }
 
-    /// The level at which it applies effects.
+    /// The level at which an actor applies effects.
     pub fn level(&self, actor: ActorHandle) -> Result<f64, Error> {
         Ok(self.state.actors[self.state.find_actor(actor)?].level)
     }
 
-    /// Bounds and live modifiers that read the level follow it.
+    /// Sets an actor's level. Bounds and live modifiers that read the level follow it.
     pub fn set_level(&mut self, actor: ActorHandle, level: f64) -> Result<(), Error> {
         let (actor, level) = (self.state.find_actor(actor)?, finite(level)?);
         self.call(actor, |engine| engine.set_level(actor, None, level));

@@ -26,7 +26,7 @@ impl Application {
         Self { effect, level: None, stacks: 1, set_by_caller: Vec::new() }
     }
 
-    /// Instead of its source's level.
+    /// Applies it at this level, instead of its source's.
     pub fn level(self, level: f64) -> Self {
         Self { level: Some(level), ..self }
     }
@@ -36,7 +36,7 @@ impl Application {
         Self { stacks: stacks.max(1), ..self }
     }
 
-    /// What `caller(tag)` reads.
+    /// Sets what `caller(tag)` reads in its formulas.
     pub fn set_by_caller(mut self, tag: TagKey, value: f64) -> Self {
         self.set_by_caller.push((tag, value));
         self
@@ -51,7 +51,7 @@ pub enum Outcome {
     Executed,
     /// It made this entry or added to it. What it set off may have removed the entry already.
     Lasting(EntryHandle),
-    /// With no obstacle if the target already holds 10,000 entries.
+    /// It did not land. There is no obstacle if a limit stopped it, such as that of 10,000 entries on an actor.
     Refused(Obstacles),
 }
 
@@ -162,7 +162,7 @@ impl World {
         Ok(())
     }
 
-    /// One entry.
+    /// An entry as it stands now.
     pub fn entry(&self, entry: EntryHandle) -> Result<Entry, Error> {
         Ok(self.describe(self.state.find_entry(entry)?.1))
     }

@@ -52,7 +52,7 @@ impl World {
         &self.library
     }
 
-    /// All that it has been advanced by.
+    /// Its clock: the sum of all that it has been advanced by.
     pub fn time(&self) -> Duration {
         self.elapsed
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::formula::{Reason, Reasons};
 
-/// One reason, by its name in the rules.
+/// One reason why an effect is refused or an ability cannot activate, by its name in the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Obstacle {
@@ -38,7 +38,7 @@ pub enum Obstacle {
     Active,
 }
 
-/// Every reason that holds. It is empty if nothing is in the way.
+/// Every [`Obstacle`] that holds. It is empty if nothing is in the way.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Obstacles(pub(super) Reasons);
 

@@ -21,14 +21,14 @@ pub struct Projectile {
 
 /// # Places
 impl World {
-    /// Where it stands, and the way it faces in radians from +x. Dashes move it, and attacks turn it.
+    /// Where an actor stands, and the way it faces in radians from +x. Dashes move it, and attacks turn it.
     pub fn place(&self, actor: ActorHandle) -> Result<([f64; 2], f64), Error> {
         let actor = &self.state.actors[self.state.find_actor(actor)?];
         let Vector(x, y) = actor.motion.at(self.state.now);
         Ok(([x, y], actor.facing))
     }
 
-    /// Puts it there at once, and a dash goes on from there. What it then touches is hit at the next
+    /// Puts an actor there at once, and a dash goes on from there. What it then touches is hit at the next
     /// [`advance`](Self::advance).
     pub fn set_place(&mut self, actor: ActorHandle, [x, y]: [f64; 2], facing: f64) -> Result<(), Error> {
         let (actor, place) = (self.state.find_actor(actor)?, Vector(finite(x)?, finite(y)?));
@@ -37,7 +37,7 @@ impl World {
         Ok(())
     }
 
-    /// Oldest first.
+    /// The projectiles in flight, oldest first.
     pub fn projectiles(&self) -> impl Iterator<Item = Projectile> + '_ {
         self.state.in_flight.iter().map(|&key| {
             let flying = &self.state.projectiles[key];

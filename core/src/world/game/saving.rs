@@ -17,13 +17,16 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
-    let (version, rest) =
-        bytes.strip_prefix(MARK).and_then(<[u8]>::split_first).ok_or(Error::BadSave("it is no save of a world"))?;
+    let (version, rest) = bytes
+        .strip_prefix(MARK)
+        .and_then(<[u8]>::split_first)
+        .ok_or(Error::BadSave { reason: "it is no save of a world" })?;
     if *version != VERSION {
-        return Err(Error::BadSave("a newer version of gasworks-core made it"));
+        return Err(Error::BadSave { reason: "a newer version of gasworks-core made it" });
     }
     let body = rest.split_first_chunk().filter(|(checksum, body)| u64::from_le_bytes(**checksum) == fnv(body));
-    body.and_then(|(_, body)| postcard::from_bytes(body).ok()).ok_or(Error::BadSave("it is damaged or cut short"))
+    body.and_then(|(_, body)| postcard::from_bytes(body).ok())
+        .ok_or(Error::BadSave { reason: "it is damaged or cut short" })
 }
 
 impl State {
@@ -35,11 +38,13 @@ impl State {
 
 /// # Saves
 impl World {
-    /// All of the world but its library and its undrained events.
+    /// All of the world but its library and its undrained events, as bytes for [`restore`](Self::restore).
     pub fn save(&self) -> Vec<u8> {
         encode(&(&self.library.catalogue, self.elapsed, self.state.outbox.is_some(), &self.state))
     }
 
+    /// The world that [`save`](Self::save) made these bytes of.
+    ///
     /// With the library that it was saved with, the world carries on exactly as it would have.
     /// With another it carries on as after [`swap_library`](Self::swap_library), except that what
     /// cannot stay goes without running its actions.

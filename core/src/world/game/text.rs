@@ -23,7 +23,7 @@ impl Engine<'_> {
 ///
 /// Each gives an asset's `ui` text, with its `{formulas}` as numbers of at most two decimals. None changes a result.
 impl World {
-    /// For an entry as it stands, with its stacks and variables.
+    /// The text of an entry as it stands, with its stacks and variables.
     pub fn entry_text(&mut self, entry: EntryHandle) -> Result<String, Error> {
         let (library, (actor, key)) = (self.library.clone(), self.state.find_entry(entry)?);
         let (effect, spec) = (self.state.entries[key].effect, self.state.entries[key].spec.clone());
@@ -33,7 +33,7 @@ impl World {
         }))
     }
 
-    /// For one stack of an effect, were it applied now.
+    /// The text of one stack of an effect, were it applied now.
     pub fn effect_text(
         &mut self,
         effect: EffectKey,
@@ -53,7 +53,7 @@ impl World {
         }))
     }
 
-    /// For an ability at the level at which the actor has it, or else at level 1.
+    /// The text of an ability at the level at which the actor has it, or else at level 1.
     pub fn ability_text(&mut self, actor: ActorHandle, ability: AbilityKey) -> Result<String, Error> {
         let (library, actor) = (self.library.clone(), self.state.find_actor(actor)?);
         let (text, ability) = (library.ability_details(ability)?.text(), library.catalogue.ability(ability)?);
