@@ -8,3 +8,4 @@ pub mod preview;
 pub mod project;
 pub mod report;
 pub mod ui;
+mod words;

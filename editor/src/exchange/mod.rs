@@ -13,6 +13,7 @@ mod plot;
 mod rust;
 mod sweep;
 mod table;
+mod tag_collector;
 mod tag_list;
 mod unreal;
 

@@ -7,7 +7,7 @@ use gasworks_core::authoring::*;
 use strum::VariantArray;
 
 use super::files::{is_named_like_a_project_file, resolved};
-use crate::report::listed;
+use crate::words::listed;
 
 /// A new one needs a row in `about`, and its text in `exchange/export.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::VariantArray)]

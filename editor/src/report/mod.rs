@@ -8,7 +8,6 @@ mod sentence;
 pub mod stage;
 mod timeline;
 pub mod why;
-mod words;
 
 pub use events::{describe_event, describe_expectation, faults, reason_text, verdict_words};
 pub use lanes::*;
@@ -16,4 +15,5 @@ pub use log::*;
 pub use recording::*;
 pub use sentence::*;
 pub use timeline::*;
-pub use words::*;
+
+pub use crate::words::*;

@@ -6,7 +6,6 @@ mod placing;
 mod report;
 mod scan;
 mod sheet;
-mod tag_collector;
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,7 +20,6 @@ pub use report::{Arrival, FileReport, Imported};
 use scan::{Contents, Scanned};
 pub use scan::{Progress, Scan};
 use sheet::Base;
-pub(super) use tag_collector::TagCollector;
 
 /// `overwrites` says which assets may lose what was changed here.
 pub fn import(project: &Project, scan: &Scan, overwrites: &dyn Fn(&AssetId) -> bool) -> Imported {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use gasworks_core::authoring::*;
 use indexmap::{IndexMap, IndexSet};
 
-use super::TagCollector;
 use super::scan::Contents;
 use crate::exchange::Notes;
 use crate::exchange::curve_sheet::{self, Flaw, MOST_COLUMNS, Marks, Row, Unreadable, is_number, level_text};
+use crate::exchange::tag_collector::TagCollector;
 use crate::report::listed;
 
 const MOST_ROWS: usize = 100_000;

@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 
 use super::panel_text::{self, quoted};
-use crate::exchange::import::TagCollector;
+use crate::exchange::tag_collector::TagCollector;
 use crate::exchange::{Notes, tag_list};
 
 /// `None` if it has no line about tags.

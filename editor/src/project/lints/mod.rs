@@ -31,7 +31,7 @@ use std::collections::{HashMap, HashSet};
 use gasworks_core::authoring::*;
 
 use super::Project;
-use crate::report::number;
+use crate::words::number;
 pub use fix::Fix;
 use survey::*;
 

@@ -13,7 +13,7 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
             Some(meant) => format!(
                 "this multiplies `{attribute}` by {}; for {}%, write {}",
                 number(least),
-                crate::report::signed((meant - 1.0) * 100.0),
+                crate::words::signed((meant - 1.0) * 100.0),
                 number(meant)
             ),
             None if least > 0.0 => {

@@ -11,7 +11,7 @@ use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
 use super::{Item, Project, sort_key};
-use crate::report::counted;
+use crate::words::counted;
 pub use new_names::NewNames;
 
 #[derive(Clone, Debug, PartialEq)]
