@@ -157,7 +157,9 @@ impl Traced {
         let mut steps = vec![Vec::new(); self.scenario.script.len()];
         for event in &trace.events {
             if let Happening::Scripted { step } = event.happening {
-                step_of(names.site(step)).into_iter().for_each(|step| steps[step].push(event.time.seconds()));
+                if let Some(step) = step_of(names.site(step)) {
+                    steps[step].push(event.time.seconds());
+                }
             }
         }
         let mut plotted = run.plots.iter();

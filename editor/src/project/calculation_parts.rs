@@ -167,7 +167,9 @@ pub fn connect(calculation: &mut Calculation, from: &Part, to: &Part, pin: usize
             return Err(format!("That would make a loop: {from} already depends on {to}."));
         }
     }
-    from.text().into_iter().for_each(|text| fill(calculation, to, pin, &text));
+    if let Some(text) = from.text() {
+        fill(calculation, to, pin, &text);
+    }
     Ok(())
 }
 

@@ -5,6 +5,8 @@ pub mod ability_pins;
 mod ability_templates;
 mod action_sites;
 pub mod calculation_parts;
+mod declarations;
+mod differences;
 mod disk;
 mod document;
 pub mod drafts;
@@ -12,6 +14,7 @@ pub mod exports;
 mod files;
 mod history;
 pub mod interactions;
+mod item;
 mod lints;
 pub mod operands;
 pub mod origin;
@@ -29,7 +32,6 @@ mod templates;
 pub mod usages;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -40,6 +42,7 @@ pub use disk::{Disk, OpenError, Overwrite, SaveError};
 pub use document::Document;
 pub use exports::ExportFormat;
 pub use files::{read_text, write_atomically};
+pub use item::{Folder, Item};
 pub use lints::Fix;
 pub use outside::Side;
 pub use problems::{Locator, Problem, Source, export_blockers, problems, span_of_error, spans_in};
@@ -90,64 +93,12 @@ impl Unreadable {
     }
 }
 
-/// An asset with all that decides its file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Item {
-    pub name: Name,
-    pub folder: Folder,
-    pub asset: Asset,
-    /// What it was read from or typed as, with its comments and spacing. The asset may have changed since.
-    pub source: Option<Arc<str>>,
-}
-
-impl Item {
-    pub fn new(name: impl Into<Name>, folder: Folder, asset: impl Into<Asset>) -> Self {
-        Self { name: name.into(), folder, asset: asset.into(), source: None }
-    }
-
-    /// What its file holds.
-    pub fn text(&self) -> String {
-        splice::asset_text(self.source.as_deref(), &self.asset)
-    }
-
-    pub fn id(&self) -> AssetId {
-        AssetId::new(self.asset.kind(), self.name.clone())
-    }
-
-    /// Within the project.
-    pub fn file(&self) -> PathBuf {
-        self.folder.0.iter().collect::<PathBuf>().join(format!("{}{}", self.name, self.asset.kind().suffix()))
-    }
-}
-
 /// What `gasworks.ron` holds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub name: String,
     pub rules: Rules,
     pub exports: Vec<Export>,
-}
-
-/// A folder within the project, outermost name first. The default is the top.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Folder(pub Vec<String>);
-
-impl Folder {
-    /// Reads `effects/fire`, with either kind of slash.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let names = text.split(['/', '\\']).map(str::trim).filter(|name| !name.is_empty());
-        let checked = names.map(|name| match file_name_flaw(name) {
-            Some(flaw) => Err(format!("“{name}” cannot be a folder: {flaw}.")),
-            None => Ok(name.to_owned()),
-        });
-        checked.collect::<Result<_, _>>().map(Self)
-    }
-}
-
-impl fmt::Display for Folder {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.join("/"))
-    }
 }
 
 impl Project {
@@ -250,16 +201,6 @@ impl Project {
         }
     }
 
-    /// Also declares the tags that it uses.
-    pub fn put_with_tags(&mut self, item: Item) {
-        for reference in item.asset.references() {
-            if let Referent::Tag(tag) = reference.to {
-                self.declare_tag(&tag);
-            }
-        }
-        self.put(item);
-    }
-
     /// Replaces an asset's contents, and leaves its name and folder.
     pub fn set(&mut self, id: &AssetId, asset: Asset) {
         if let Some(held) = self.bundle.assets.get_mut(id) {
@@ -279,63 +220,6 @@ impl Project {
 
     pub fn set_settings(&mut self, settings: Settings) {
         Settings { name: self.bundle.name, rules: self.bundle.rules, exports: self.exports } = settings;
-    }
-
-    /// The assets that were added, changed, moved or removed since `earlier`.
-    pub fn changed_since(&self, earlier: &Project) -> Vec<AssetId> {
-        let (old_assets, shares_folders) = (&earlier.bundle.assets, Arc::ptr_eq(&self.folders, &earlier.folders));
-        let (mut changed, mut kept, mut next) = (Vec::new(), 0, 0);
-        for (id, asset) in &self.bundle.assets {
-            // Both are in the same order, which saves looking nearly every asset up.
-            let in_step = old_assets.get_index(next).filter(|(old_id, _)| *old_id == id);
-            let old = in_step.map(|(old_id, old)| (next, old_id, old)).or_else(|| old_assets.get_full(id));
-            if let Some((index, ..)) = old {
-                (kept, next) = (kept + 1, index + 1);
-            }
-            let is_same = old.is_some_and(|(_, old_id, old)| old_id.name == id.name && old == asset)
-                && (shares_folders || earlier.folder(id) == self.folder(id))
-                && (Arc::ptr_eq(&self.texts.0, &earlier.texts.0) || self.texts.0.get(id) == earlier.texts.0.get(id));
-            changed.extend((!is_same).then(|| id.clone()));
-        }
-        changed.extend(earlier.ids().filter(|id| !self.contains(id)).take(old_assets.len() - kept).cloned());
-        changed
-    }
-
-    /// Whether it has the same files as `other`, whatever is in them.
-    pub fn lists_like(&self, other: &Project) -> bool {
-        self.spellings().eq(other.spellings())
-            && (Arc::ptr_eq(&self.folders, &other.folders) || self.folders == other.folders)
-            && self.unreadable == other.unreadable
-    }
-
-    fn spellings(&self) -> impl Iterator<Item = (Kind, &Name)> {
-        self.ids().map(|id| (id.kind, &id.name))
-    }
-
-    /// Whether it differs from `other` at most in where files and nodes stand.
-    pub fn runs_like(&self, other: &Project) -> bool {
-        let is_alike = |pair: (&Asset, &Asset)| match pair {
-            _ if pair.0 == pair.1 => true,
-            (Asset::Ability(one), Asset::Ability(other)) => {
-                Ability { layout: other.layout.clone(), ..Ability::clone(one) } == **other
-            }
-            (Asset::Calculation(one), Asset::Calculation(other)) => {
-                Calculation { layout: other.layout.clone(), ..Calculation::clone(one) } == **other
-                    && calculation_parts::parts(one) == calculation_parts::parts(other)
-            }
-            _ => false,
-        };
-        let (assets, others) = (&self.bundle.assets, &other.bundle.assets);
-        self.bundle.rules == other.bundle.rules
-            && self.spellings().eq(other.spellings())
-            && assets.values().zip(others.values()).all(is_alike)
-    }
-
-    /// Unlike `!=`, this sees a name that is only spelt another way.
-    fn differs_from(&self, earlier: &Project) -> bool {
-        self.settings() != earlier.settings()
-            || self.drafts != earlier.drafts
-            || !self.changed_since(earlier).is_empty()
     }
 
     /// The file that would hold this asset, had it loaded.
@@ -360,42 +244,6 @@ impl Project {
             name.asset_flaw().is_none() && self.name_obstacle(&AssetId::new(kind, name.clone())).is_some()
         };
         free_name(wanted, is_taken)
-    }
-
-    /// Every tag that a tag file declares, with its comment and that file.
-    pub fn declared_tags(&self) -> impl Iterator<Item = (&Tag, &str, &Name)> {
-        let files = self.bundle.all::<Tags>();
-        files.flat_map(|(file, tags)| tags.tags.iter().map(move |(tag, comment)| (tag, comment.as_str(), file)))
-    }
-
-    /// The file that declares a tag, or else that of its nearest relatives.
-    pub fn home_for_tag(&self, tag: &Tag) -> Name {
-        let shared = |other: &Tag| other.key().split('.').zip(tag.key().split('.')).take_while(|(a, b)| a == b).count();
-        let home =
-            self.declared_tags().max_by_key(|(other, ..)| (other.matches(tag), shared(other))).map(|(.., file)| file);
-        let home = home.or_else(|| self.bundle.names(Kind::Tags).next()).cloned();
-        home.unwrap_or_else(|| self.free_name(Kind::Tags, "Tags"))
-    }
-
-    /// Sets a tag's comment, and declares it if need be.
-    pub fn describe_tag(&mut self, tag: &Tag, comment: &str) {
-        self.update(self.home_for_tag(tag), |tags: &mut Tags| tags.tags.set(tag.clone(), comment.to_owned()));
-    }
-
-    /// Declares a tag, unless it or a descendant is declared.
-    pub fn declare_tag(&mut self, tag: &Tag) {
-        if !self.declared_tags().any(|(declared, ..)| declared.is_under(tag)) {
-            self.describe_tag(tag, "");
-        }
-    }
-
-    /// Adds an attribute to the first set, unless some set has it.
-    pub fn declare_attribute(&mut self, name: &AttributeName, attribute: Attribute) {
-        if !self.bundle.attributes().any(|(declared, _)| declared.matches(name)) {
-            let first = self.bundle.names(Kind::AttributeSet).next().cloned();
-            let set = first.unwrap_or_else(|| self.free_name(Kind::AttributeSet, "Attributes"));
-            self.update(set, |set: &mut AttributeSet| set.attributes.set(name.clone(), attribute));
-        }
     }
 
     /// Changes an asset, which is made at the top if it does not exist.

@@ -149,7 +149,9 @@ fn open_bar(bars: &[Bar]) -> Option<Bar> {
 /// Ends the open bar, and starts another if there are stacks left.
 fn go_on(bars: &mut Vec<Bar>, next: Bar) {
     bars.pop_if(|bar| bar.until.is_none() && bar.from == next.from);
-    bars.last_mut().into_iter().for_each(|last| _ = last.until.get_or_insert(next.from));
+    if let Some(last) = bars.last_mut() {
+        last.until.get_or_insert(next.from);
+    }
     bars.extend((next.stacks > 0).then_some(next));
 }
 

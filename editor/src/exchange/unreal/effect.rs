@@ -65,7 +65,9 @@ impl Linker {
             ("InheritableOwnedTagsContainer", &mut whole.granted_tags),
             ("InheritableBlockedAbilityTagsContainer", &mut whole.blocked_ability_tags),
         ] {
-            fields.get(key).into_iter().for_each(|container| self.inherit_tags(container, parent, tags));
+            if let Some(container) = fields.get(key) {
+                self.inherit_tags(container, parent, tags);
+            }
         }
 
         let is_asked = |key: &str| fields.asked.iter().any(|asked| asked.eq_ignore_ascii_case(key));
@@ -159,15 +161,16 @@ impl Linker {
             stacking.max_duration =
                 Some(self.magnitude(longest)).filter(|longest| longest.constant().is_none_or(|seconds| seconds > 0.0));
         }
-        fields
-            .get("OverflowEffects")
-            .into_iter()
-            .for_each(|classes| stacking.overflow.actions = self.applying(classes));
+        if let Some(classes) = fields.get("OverflowEffects") {
+            stacking.overflow.actions = self.applying(classes);
+        }
         *held = by.map(|by| Stacking { by, ..stacking });
     }
 
     fn changes(&mut self, fields: &mut Fields, effect: &mut Effect) {
-        fields.get("Modifiers").into_iter().for_each(|modifiers| effect.modifiers = self.modifiers(modifiers.items()));
+        if let Some(modifiers) = fields.get("Modifiers") {
+            effect.modifiers = self.modifiers(modifiers.items());
+        }
         if let Some(executions) = fields.get("Executions") {
             effect.executions = executions.items().iter().flat_map(|execution| self.execution(execution)).collect();
         }
@@ -228,7 +231,9 @@ impl Linker {
             ("OngoingTagRequirements", &mut effect.ongoing),
             ("RemovalTagRequirements", &mut effect.removal),
         ] {
-            fields.get(key).into_iter().for_each(|written| self.update_requirement(written, requirement));
+            if let Some(written) = fields.get(key) {
+                self.update_requirement(written, requirement);
+            }
         }
         if let Some(chance) = fields.get("ChanceToApplyToTarget") {
             effect.chance =
@@ -281,7 +286,9 @@ impl Linker {
             ("PrematureExpirationEffectClasses", &mut effect.on_expiry.premature),
             ("OnCompleteAlways", &mut effect.on_expiry.always),
         ] {
-            fields.get(key).into_iter().for_each(|list| *actions = self.applying(list));
+            if let Some(list) = fields.get(key) {
+                *actions = self.applying(list);
+            }
         }
         if let Some(classes) = fields.get(CUSTOM) {
             let calculate = |class| {
@@ -335,7 +342,9 @@ impl Linker {
         }
         fields.flag("bRequireModifierSuccessToTriggerCues", &mut effect.cues_need_success);
         let Some(text) = fields.get(PLAYER_TEXT) else { return };
-        text.given("Title").into_iter().for_each(|title| effect.ui.name = title.text().to_owned());
+        if let Some(title) = text.given("Title") {
+            effect.ui.name = title.text().to_owned();
+        }
         if let Some(description) = text.given("Description").map(Value::text) {
             effect.ui.text = UiText(description.replace('{', "{{").replace('}', "}}"));
         }

@@ -74,9 +74,13 @@ impl Linker {
     /// Changes only the members that are written.
     pub(super) fn update_requirement(&mut self, written: &Value, requirement: &mut Requirement) {
         for (key, tags) in [("RequireTags", &mut requirement.require), ("IgnoreTags", &mut requirement.ignore)] {
-            written.given(key).into_iter().for_each(|container| *tags = self.tags(container));
+            if let Some(container) = written.given(key) {
+                *tags = self.tags(container);
+            }
         }
-        written.given("TagQuery").into_iter().for_each(|query| requirement.query = self.tag_query(query));
+        if let Some(query) = written.given("TagQuery") {
+            requirement.query = self.tag_query(query);
+        }
     }
 
     pub(super) fn requirement(&mut self, written: &Value) -> Requirement {

@@ -82,7 +82,9 @@ impl<'a> Pairing<'a> {
         }
         for to in (0..self.new.len()).rev() {
             let after = self.origins.get(to + 1).copied().unwrap_or(Some(self.old.len()));
-            after.and_then(|after| after.checked_sub(1)).into_iter().for_each(|from| self.join(from, to));
+            if let Some(from) = after.and_then(|after| after.checked_sub(1)) {
+                self.join(from, to);
+            }
         }
         self
     }
