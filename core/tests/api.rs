@@ -215,6 +215,14 @@ fn abilities_are_pressed_asked_about_and_cancelled() -> Result<(), Error> {
 }
 
 #[test]
+fn events_are_drained_even_if_none_is_looked_at() {
+    let mut game = Game::new();
+    game.apply("Hit", game.dummy);
+    drop(game.world.drain_events());
+    assert_eq!(game.events(), []);
+}
+
+#[test]
 fn an_event_comes_back_with_its_reply() -> Result<(), Error> {
     let mut game = Game::new();
     game.apply("Ward", game.dummy);
@@ -330,34 +338,4 @@ fn unknown_names_and_foreign_keys_are_errors() -> Result<(), Error> {
 fn worlds_and_errors_can_cross_threads() {
     fn shareable<T: Send + Sync + 'static>() {}
     shareable::<(Library, World, Error, Event)>();
-}
-
-#[test]
-fn a_projectile_outlives_its_owner_and_a_new_library_and_hits_whom_the_game_puts_in_its_way() -> Result<(), Error> {
-    let shot = r#"abilities: {"Shoot": (start: ["go"], nodes: {
-        "go": Projectile(speed: 100, range: 1000, radius: 10, actions: [ApplyEffect(effect: "Hit")])}),"#;
-    let text = GAME.replace("abilities: {", shot);
-    let library = Arc::new(Library::from_ron(&text)?);
-    let mut world = World::new(library.clone(), 0);
-    let (hero, dummy) = (world.spawn("Dummy", "hero")?, world.spawn("Dummy", "dummy")?);
-    let (shoot, health) = (library.ability("Shoot")?, library.attribute("Health")?);
-    world.set_place(dummy, [0.0, 900.0], 0.0)?;
-    world.grant_ability(hero, shoot, 1.0, None)?;
-    world.activate(hero, shoot, Some(dummy))?;
-    assert_eq!(world.place(hero)?, ([0.0, 0.0], std::f64::consts::FRAC_PI_2));
-    assert!(world.set_place(dummy, [f64::NAN, 0.0], 0.0).is_err());
-
-    world.advance(Duration::from_secs(1));
-    world.despawn(hero)?;
-    world.swap_library(Library::from_ron(&text.replace("effects: {", r#"effects: {"Aaa": (),"#))?.into());
-    let flying: Vec<_> = world.projectiles().map(|shot| (shot.source, shot.position.map(f64::round))).collect();
-    assert_eq!(flying, [(hero, [0.0, 100.0])]);
-
-    // With radii of 10 and 40, they touch when it is at 250.
-    world.set_place(dummy, [0.0, 300.0], 0.0)?;
-    world.advance(Duration::from_millis(1499));
-    assert_eq!(world.value(dummy, health)?, 100.0);
-    world.advance(Duration::from_millis(2));
-    assert_eq!((world.value(dummy, health)?, world.projectiles().count()), (93.0, 0));
-    Ok(())
 }

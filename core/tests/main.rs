@@ -5,6 +5,7 @@ mod carrying_on;
 mod crowds;
 mod errors;
 mod limits;
+mod places;
 mod properties;
 mod reading;
 mod rules;

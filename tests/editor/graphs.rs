@@ -223,7 +223,9 @@ fn every_ability_template_does_something_in_an_empty_project() {
         "MoveSpeed 600 → 750",
         "source's Health +",
         "8 Damage",
+        "source's Health +",
     ];
+    assert_eq!(Template::offered(Kind::Ability).len(), expected.len() + 1);
     let mut window = Window::new(Some(unplaced("Bundle(format: 1)")));
     for (template, totals) in Template::offered(Kind::Ability).into_iter().skip(1).zip(expected) {
         let (title, name, _) = template.texts();

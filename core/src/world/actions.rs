@@ -99,7 +99,11 @@ impl Engine<'_> {
                     self.state.event_value = value;
                 }
             }
-            Deed::RemoveSelf => context.entry.into_iter().for_each(|key| self.remove_entry(key, false)),
+            Deed::RemoveSelf => {
+                if let Some(key) = context.entry {
+                    self.remove_entry(key, false);
+                }
+            }
         }
     }
 

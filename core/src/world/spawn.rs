@@ -1,4 +1,4 @@
-//! Brings actors into the world (R2), and where they stand.
+//! Brings actors into the world (R2).
 
 use rand_pcg::Pcg64;
 

@@ -91,6 +91,10 @@ pub struct Job {
     thread: Option<JoinHandle<()>>,
 }
 
+/// Apart from the global pool, which the window waits on for its tables and usages.
+static POOL: std::sync::LazyLock<rayon::ThreadPool> =
+    std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().expect("threads can be started"));
+
 fn locked(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
     board.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -102,7 +106,7 @@ impl Job {
         let shared = (project.clone(), study.clone(), progress.clone(), board.clone());
         let thread = std::thread::spawn(move || {
             let (project, study, progress, board) = shared;
-            let ending = study.carry_out(&project.bundle, &progress, &board);
+            let ending = POOL.install(|| study.carry_out(&project.bundle, &progress, &board));
             let mut board = locked(&board);
             board.ending = Some(ending.map(|findings| board.findings = Some(findings)));
             board.is_sketched = true;

@@ -41,7 +41,7 @@ fn whole(bundle: &Bundle, id: &AssetId) -> Option<Asset> {
 /// Every number of an asset with its value: each constant, and each formula's factor and literals.
 pub fn knobs(bundle: &Bundle, id: &AssetId) -> Vec<(Knob, f64)> {
     let (mut found, id) = (Vec::new(), bundle.assets.get_key_value(id).map_or(id, |(id, _)| id));
-    whole(bundle, id).into_iter().for_each(|mut asset| {
+    if let Some(mut asset) = whole(bundle, id) {
         visit_numbers(&mut asset, &mut |path, number| {
             let mut add = |part, value| found.push((Knob { asset: id.clone(), path: path.clone(), part }, value));
             match number {
@@ -53,7 +53,7 @@ pub fn knobs(bundle: &Bundle, id: &AssetId) -> Vec<(Knob, f64)> {
                 }
             }
         });
-    });
+    }
     found
 }
 

@@ -3,7 +3,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::staging::Staging;
+use super::staging::{Output, Staging};
 use super::*;
 use crate::exchange::{changes_csv, plot_svg};
 use crate::report::*;
@@ -27,14 +27,6 @@ pub struct Arguments {
     /// The client's latency, one way [default: 0.1]
     #[arg(long, value_name = "SECONDS", requires = "client", value_parser = latency, allow_negative_numbers = true)]
     latency: Option<f64>,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Output {
-    #[default]
-    Text,
-    Json,
-    Csv,
 }
 
 fn latency(text: &str) -> Result<f64, String> {

@@ -5,6 +5,15 @@ use gasworks_core::authoring::*;
 use super::*;
 use crate::report::listed;
 
+/// How the results of runs are printed.
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Output {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
 #[derive(clap::Args)]
 pub struct Staging {
     /// A project folder or a bundle

@@ -1,7 +1,7 @@
 use gasworks_core::authoring::*;
 
 use super::batches::*;
-use super::staging::{Staging, unknown};
+use super::staging::{Output, Staging, unknown};
 use super::*;
 use crate::balance::{Grid, Knob, Seeds, Setting};
 use crate::exchange::SweepResults;
@@ -23,14 +23,6 @@ pub struct Arguments {
     /// How to print the results
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Output,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Output {
-    #[default]
-    Text,
-    Json,
-    Csv,
 }
 
 #[derive(Clone)]

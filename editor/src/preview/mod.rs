@@ -18,7 +18,7 @@ use gasworks_core::authoring::*;
 pub use inspect::{Inquiry, Inspection, inspect};
 pub use live::{Live, inputs_of};
 pub use setup::{Cast, Choices, Pressing, Setup};
-pub use suite::{Checked, run_all};
+pub use suite::{Checked, Suite, run_all};
 use traced::Traced;
 pub use worker::Worker;
 

@@ -12,6 +12,10 @@ use super::{Cast, Choices, Pressing, Setup, Traced};
 use crate::project::calculation_parts::{Part, parts};
 use crate::report::{effect_of, starting_values};
 
+/// Attributes with these in their names run from 0 to 1.
+const SHARES: [&str; 6] = ["chance", "steal", "leech", "tenacity", "percent", "reduction"];
+/// Of an effect whose stacks are read.
+const STACKS: usize = 3;
 const CALLER_VALUE: f64 = 20.0;
 /// How far past the last application an effect's end is looked for.
 const HORIZON: f64 = 120.0;
@@ -29,6 +33,7 @@ pub fn setup(bundle: &Bundle, subject: &AssetId, cast: &Cast, choices: &Choices)
         Some(Asset::Calculation(calculation)) => for_calculation(bundle, calculation, plain),
         _ => plain,
     };
+    let setup = Setup { target_effects: counted_effects(bundle, subject), ..setup };
     let mut search = Search { bundle, subject, choices, setup };
     choices.apply_to(&mut search.setup);
     if choices.target_effects.is_none() && removes_others(&effect) {
@@ -54,6 +59,21 @@ pub fn setup(bundle: &Bundle, subject: &AssetId, cast: &Cast, choices: &Choices)
     }
     choices.apply_to(&mut search.setup);
     search.setup
+}
+
+/// Some stacks of each other effect that it counts, or that what it applies or calls does.
+fn counted_effects(bundle: &Bundle, subject: &AssetId) -> Vec<EffectName> {
+    let references = |id: &AssetId| bundle.assets.get(id).map(Walk::references).unwrap_or_default();
+    let own = references(subject);
+    let used: Vec<AssetId> = own.iter().filter_map(|used| used.to.asset()).collect();
+    let reads = own.into_iter().chain(used.iter().filter(|_| subject.kind == Kind::Ability).flat_map(references));
+    let counted = reads.filter(|read| read.within.contains(&Function::StacksOf)).filter_map(|read| read.to.asset());
+    let is_other = |id: &AssetId| id != subject && bundle.assets.contains_key(id);
+    let stacks = |id: AssetId| {
+        let stacks = bundle.get(&id.name).is_some_and(|effect| bundle.whole_effect(effect).stacking.is_some());
+        vec![id.name.into(); if stacks { STACKS } else { 1 }]
+    };
+    counted.filter(is_other).collect::<indexmap::IndexSet<_>>().into_iter().flat_map(stacks).collect()
 }
 
 /// What the effect's own fields ask for.
@@ -133,13 +153,15 @@ fn for_calculation(bundle: &Bundle, calculation: &Calculation, mut setup: Setup)
         };
         let most = attribute.max.as_ref().map(|max| {
             max.constant().or_else(|| {
-                Some(bundle.attributes().find(|(name, _)| max.to_string().ends_with(name.as_str()))?.1.default.0)
+                let Referent::Attribute(bound) = max.references().into_iter().next()?.to else { return None };
+                Some(bundle.attributes().find(|(name, _)| name.matches(&bound))?.1.default.0)
             })
         });
         let base = match most {
-            Some(Some(most)) if attribute.starts_full => most / 2.0,
+            Some(Some(most)) if attribute.starts_full && most > 0.0 => most / 2.0,
             _ if attribute.starts_full || attribute.meta || attribute.default.0 != 0.0 => continue,
             Some(Some(most)) if most <= 1.0 => 0.25,
+            _ if SHARES.iter().any(|word| name.key().contains(word)) => 0.25,
             _ => 10.0,
         };
         bases.set(name.clone(), Number(base));

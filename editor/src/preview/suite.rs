@@ -1,8 +1,18 @@
 //! Runs every scenario against its expectations.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use gasworks_core::authoring::*;
 
 use crate::report::{Recording, number, verdict_words};
+
+#[derive(Default)]
+pub struct Suite {
+    pub results: Arc<Vec<Checked>>,
+    /// The scenarios that have passed since the project was opened. One of them that fails has been broken.
+    pub have_passed: HashSet<AssetId>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checked {

@@ -16,6 +16,7 @@ pub enum AbilityTemplate {
     Toggle,
     Passive,
     Reaction,
+    SelfHeal,
 }
 
 impl AbilityTemplate {
@@ -30,6 +31,7 @@ impl AbilityTemplate {
             Self::Toggle => ("Toggle", "Stance", "On at one press, off at the next"),
             Self::Passive => ("Passive", "Recovery", "Runs from when it is granted"),
             Self::Reaction => ("Reaction", "Riposte", "Answers an event"),
+            Self::SelfHeal => ("On oneself", "Mend", "Heals or buffs its owner"),
         }
     }
 
@@ -39,6 +41,12 @@ impl AbilityTemplate {
             Self::Blank => "",
             Self::Instant => {
                 r#"start: ["pay"], nodes: {"pay": Commit(then: ["hit"]), "hit": Do(actions: [ApplyEffect(effect: "$")])}"#
+            }
+            Self::SelfHeal => {
+                r#"start: ["pay"], nodes: {
+                    "pay": Commit(then: ["heal"]),
+                    "heal": Do(actions: [ApplyEffect(effect: "$", to: Source)]),
+                }"#
             }
             Self::CastTime => {
                 r#"owned_tags: ["State.Busy.Casting"], activation: (ignore: ["State.Busy"]), start: ["cast"], nodes: {
@@ -110,6 +118,7 @@ impl AbilityTemplate {
                 }),
             ),
             Self::Passive => ("Heal", instant(modifier(pool(project, "Health"), Op::Add, 5.0))),
+            Self::SelfHeal => ("Heal", instant(modifier(pool(project, "Health"), Op::Add, 30.0))),
             Self::Toggle => {
                 let faster = modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyAdditive, 1.25);
                 ("Buff", Effect { duration: Duration::Infinite, ..instant(faster) })
@@ -131,11 +140,15 @@ impl AbilityTemplate {
             .expect("every template is tested");
         ability.tags.push(tag_for("Ability", name));
         ability.triggers.extend((self == Self::Reaction).then(|| Trigger::Event(DAMAGE_EVENT.into())));
-        if matches!(self, Self::Instant | Self::CastTime | Self::Channel | Self::Charge | Self::Toggle) {
+        if matches!(self, Self::Instant | Self::CastTime | Self::Channel | Self::Charge | Self::Toggle | Self::SelfHeal)
+        {
             let cost = ability.cost.insert(project.companion_name(name, "Cost"));
             project.set_cost(cost, folder, 20.0, project.usual_resource());
         }
-        if matches!(self, Self::Instant | Self::CastTime | Self::Channel | Self::Charge | Self::Reaction) {
+        if matches!(
+            self,
+            Self::Instant | Self::CastTime | Self::Channel | Self::Charge | Self::Reaction | Self::SelfHeal
+        ) {
             project.set_cooldown(ability.cooldown.insert(project.companion_name(name, "Cooldown")), folder, name, 4.0);
         }
         ability

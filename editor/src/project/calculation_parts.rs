@@ -126,7 +126,11 @@ fn in_words(text: &str, calls: &mut Vec<(Option<Function>, usize)>) -> String {
         match token.kind {
             TokenKind::Open => calls.push((function, 0)),
             TokenKind::Close => _ = calls.pop(),
-            TokenKind::Comma => calls.last_mut().into_iter().for_each(|(_, argument)| *argument += 1),
+            TokenKind::Comma => {
+                if let Some((_, argument)) = calls.last_mut() {
+                    *argument += 1;
+                }
+            }
             _ => {}
         }
         function = text[token.span.clone()].to_lowercase().parse().ok();

@@ -19,6 +19,7 @@ mod lints;
 pub mod operands;
 pub mod origin;
 mod outside;
+mod pipeline;
 mod problems;
 pub mod recovery;
 pub mod rename;

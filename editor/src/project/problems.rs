@@ -139,6 +139,7 @@ impl<'d> Locator<'d> {
         }
     }
 
+    /// Points at the field, or at as much of its path as the file writes.
     pub fn field(&mut self, asset: &AssetId, path: &FieldPath, within: Option<Range<usize>>) -> Option<Source> {
         let file = self.disk.file(asset)?;
         let in_bundle = [Segment::Field(asset.kind.bundle_field()), Segment::Key(asset.name.clone())];

@@ -14,12 +14,15 @@ pub enum Template {
     DamageOverTime,
     Buff,
     StackingDebuff,
+    Slow,
     AbsorbShield,
     Stun,
     Immunity,
     Cleanse,
     Cost,
     Cooldown,
+    BlankCalculation,
+    DamagePipeline,
     Ability(AbilityTemplate),
 }
 
@@ -37,6 +40,7 @@ impl Template {
                 DamageOverTime,
                 Buff,
                 StackingDebuff,
+                Slow,
                 AbsorbShield,
                 Stun,
                 Immunity,
@@ -45,6 +49,7 @@ impl Template {
                 Cooldown,
             ],
             Kind::Ability => <AbilityTemplate as strum::VariantArray>::VARIANTS.iter().copied().map(Ability).collect(),
+            Kind::Calculation => vec![BlankCalculation, DamagePipeline],
             _ => Vec::new(),
         }
     }
@@ -58,6 +63,9 @@ impl Template {
             Self::DamageOverTime => ("Damage over time", "DamageOverTime", "Ticks every second"),
             Self::Buff => ("Buff", "Buff", "Raises an attribute for a while"),
             Self::StackingDebuff => ("Stacking debuff", "Debuff", "Worse with each application"),
+            Self::Slow => ("Slow", "Slow", "Only the strongest counts"),
+            Self::BlankCalculation => ("Blank", "NewCalculation", "An empty graph"),
+            Self::DamagePipeline => ("Damage pipeline", "TakeDamage", "Armour, shield, lifesteal, death"),
             Self::AbsorbShield => ("Absorb shield", "Shield", "Soaks up damage until it breaks"),
             Self::Stun => ("Stun", "Stun", "Blocks abilities briefly"),
             Self::Immunity => ("Immunity", "Immunity", "Refuses new debuffs"),
@@ -86,7 +94,17 @@ impl Template {
         let instant = |modifier| Effect { modifiers: vec![modifier], ..Effect::default() };
         let effect = match self {
             Self::Ability(template) => return template.ability(project, name, folder).into(),
+            Self::BlankCalculation => return Asset::blank(Kind::Calculation),
+            Self::DamagePipeline => return super::pipeline::damage_pipeline(project, name, folder).into(),
             Self::Blank => Effect::default(),
+            Self::Slow => Effect {
+                modifiers: vec![Modifier {
+                    group: Some("Slow".into()),
+                    ..modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyCompound, 0.7)
+                }],
+                granted_tags: vec!["State.Debuff.Slow".into()],
+                ..lasting(3.0)
+            },
             Self::Damage => instant(modifier(damage(project), Op::Add, 25.0)),
             Self::Heal => instant(modifier(pool(project, "Health"), Op::Add, 30.0)),
             Self::DamageOverTime => Effect {
@@ -153,20 +171,24 @@ pub(super) fn plain(project: &mut Project, name: &str, default: f64) -> Attribut
 }
 
 pub(super) fn pool(project: &mut Project, name: &str) -> AttributeName {
-    declared(
-        project,
-        name,
-        Attribute { min: Some(0.0.into()), max: Some(100.0.into()), starts_full: true, ..Attribute::default() },
-    )
+    if !project.bundle.attributes().any(|(declared, _)| declared.matches(&name.into())) {
+        let (min, max) = (Some(0.0.into()), Some(format!("self.Max{name}").as_str().into()));
+        declared(project, name, Attribute { min, max, starts_full: true, ..Attribute::default() });
+        plain(project, &format!("Max{name}"), 100.0);
+    }
+    name.into()
+}
+
+/// How a new `Damage` attribute ends.
+pub(super) fn taking_health() -> Action {
+    Action::Modify { attribute: "Health".into(), op: Op::Add, magnitude: "-reply".into(), to: Role::Target, when: None }
 }
 
 /// A meta attribute that announces each hit, so that shields can lessen it, and takes the rest from health.
 pub(super) fn damage(project: &mut Project) -> AttributeName {
-    let (to, when) = (Role::Target, None);
-    let after_execute = vec![
-        Action::SendEvent { tag: DAMAGE_EVENT.into(), value: "value".into(), to, when: when.clone() },
-        Action::Modify { attribute: "Health".into(), op: Op::Add, magnitude: "-reply".into(), to, when },
-    ];
+    let announcing =
+        Action::SendEvent { tag: DAMAGE_EVENT.into(), value: "value".into(), to: Role::Target, when: None };
+    let after_execute = vec![announcing, taking_health()];
     if !project.bundle.attributes().any(|(name, _)| name.key() == "damage") {
         pool(project, "Health");
         project.declare_tag(&DAMAGE_EVENT.into());

@@ -291,7 +291,9 @@ impl<'a> Builder<'a> {
             Happening::Overflowed { .. } if open.stacks > 1 => (None, Some(MarkKind::Overflow)),
             _ => (None, None),
         };
-        next.into_iter().for_each(|next| go_on(&mut lane.bars, next));
+        if let Some(next) = next {
+            go_on(&mut lane.bars, next);
+        }
         Some((key, mark))
     }
 }

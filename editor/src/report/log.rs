@@ -1,8 +1,15 @@
 //! Which events a log shows.
 
+use std::sync::Arc;
+
 use gasworks_core::authoring::*;
 
 use super::{Recording, describe_event};
+
+pub struct Log {
+    pub recording: Arc<Recording>,
+    pub events: Vec<EventId>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum Category {

@@ -51,12 +51,25 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
     if let Some(stacking) = effect.stacking.as_ref().filter(|_| !is_instant) {
         first += &format!(", {}", stacking_phrase(stacking));
     }
-    let sentences = std::iter::once(first).chain(Some(listed(rest, "and"))).chain(conditions(effect, is_instant));
+    let sentences = [first, listed(rest, "and")].into_iter().chain(what_it_follows(effect, known));
+    let sentences = sentences.chain(conditions(effect, is_instant));
     sentences
         .filter(|sentence| !sentence.is_empty())
         .map(|sentence| capitalised(&sentence) + ".")
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// For the sizes that are given as they were in the preview.
+fn what_it_follows(effect: &Effect, known: Known) -> Option<String> {
+    let is_known = |row: usize| known(&FieldPath::of("modifiers").join(row).join("magnitude")).is_some();
+    let magnitudes = effect.modifiers.iter().enumerate().filter(|(row, _)| is_known(*row));
+    let read = magnitudes.flat_map(|(_, modifier)| modifier.magnitude.references()).filter_map(|read| match read.to {
+        Referent::Attribute(name) => Some(name.to_string()),
+        Referent::Asset(id) if id.kind == Kind::Effect => Some(id.name.to_string()),
+        _ => None,
+    });
+    phrase("its size follows", listed(read.collect::<indexmap::IndexSet<_>>(), "and"))
 }
 
 /// The sentence at the top of an ability.
@@ -103,9 +116,15 @@ fn side_effects(bundle: &Bundle, effect: &Effect, is_instant: bool) -> Vec<Strin
     let removes = phrase("removes", listed(effect.removes.iter().map(query_phrase), "and"));
     let on_application = effect.on_application.iter().map(|action| action_phrase(bundle, action));
     let at_the_end = routine.iter().chain(always).chain(premature).next().filter(|_| !is_instant);
+    let stacking = effect.stacking.iter().filter(|_| !is_instant);
+    let of_stacks = stacking.flat_map(|stacking| {
+        let on_change = stacking.on_change.first().map(|action| ("as its stacks change", action));
+        on_change.into_iter().chain(stacking.overflow.actions.first().map(|action| ("on overflow", action)))
+    });
     removes
         .into_iter()
         .chain(on_application)
+        .chain(of_stacks.map(|(when, action)| format!("{when} {}", action_phrase(bundle, action))))
         .chain(at_the_end.map(|action| format!("{} when it ends", action_phrase(bundle, action))))
         .collect()
 }
@@ -184,7 +203,7 @@ pub fn query_phrase(query: &Query) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn role_noun(role: Role) -> &'static str {
+pub fn role_noun(role: Role) -> &'static str {
     match role {
         Role::Source => "source",
         Role::Target => "target",

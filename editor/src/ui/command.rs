@@ -34,6 +34,7 @@ pub enum Command {
     Palette,
     Back,
     Forward,
+    UseFront,
     NextTab,
     CloseTab,
     Show(Panel),
@@ -131,7 +132,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 ],
                 &[Open(Tool::Table), Open(Tool::TagGraph), Open(Tool::Interactions)],
                 &[Turn(Face::Form), Turn(Face::Graph), Turn(Face::Text), Maximise],
-                &[Back, Forward, NextTab, CloseTab, ResetLayout],
+                &[Back, Forward, UseFront, NextTab, CloseTab, ResetLayout],
                 &[Theme(ThemePreference::Dark), Theme(ThemePreference::Light), Theme(ThemePreference::System)],
                 &[ZoomIn, ZoomOut, ActualSize],
             ],
@@ -195,6 +196,7 @@ impl Command {
             Self::Back => "Back",
             Self::Forward => "Forward",
             Self::Turn(Face::Text) => "Show as text",
+            Self::UseFront => "Go to the tab in front",
             Self::NextTab => "Next tab",
             Self::CloseTab => "Close tab",
             Self::Show(panel) => panel.title(),
@@ -253,6 +255,7 @@ impl Command {
             Self::Back => (Modifiers::ALT, Key::ArrowLeft),
             Self::Forward => (Modifiers::ALT, Key::ArrowRight),
             Self::Turn(Face::Text) => (shifted, Key::T),
+            Self::UseFront => (Modifiers::NONE, Key::F6),
             Self::NextTab => (Modifiers::CTRL, Key::PageDown),
             Self::CloseTab => (plain, Key::W),
             Self::Show(Panel::Balance) => (plain, Key::B),
@@ -295,7 +298,7 @@ impl Command {
             .collect();
         // A key with no modifier belongs to whatever has the keyboard.
         let is_free = ctx.memory(|memory| memory.focused().is_none()) && !ctx.any_popup_open();
-        bound.retain(|(_, shortcut)| is_free || shortcut.modifiers.any());
+        bound.retain(|(command, shortcut)| is_free || shortcut.modifiers.any() || *command == Self::UseFront);
         // A shortcut without Shift also matches with it.
         bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         bound

@@ -6,19 +6,19 @@ use std::path::PathBuf;
 use gasworks_core::authoring::*;
 
 use super::Command;
-use super::app::{Lab, Log, Suite};
 use super::dialogs::{ExportOptions, TagDialog};
 use super::dock::Tab;
+use super::lab::Lab;
 use super::plan::{Page, Plan};
 use super::playback::{Control, Playback};
 use super::theme::Palette;
 use crate::balance::{Knob, Variation};
 use crate::exchange::import::Imported;
-use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup};
+use crate::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup, Suite};
 use crate::project::rename::Renaming;
 use crate::project::{Document, Folder, Problem, Project, Side, recovery::Orphan};
-use crate::report::Recording;
 use crate::report::why::Question;
+use crate::report::{Log, Recording};
 
 pub type Change = Box<dyn FnOnce(&mut Project)>;
 

@@ -22,10 +22,10 @@ pub fn bar(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
                 widgets::menu_style(ui);
                 // The longest menu is taller than a small window.
                 let height = ui.ctx().content_rect().height() - 2.0 * ROW;
-                egui::ScrollArea::vertical()
-                    .max_height(height)
-                    .min_scrolled_height(height)
-                    .show(ui, |ui| items(ui, view, groups));
+                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                    items(ui, view, groups);
+                    widgets::scroll_to_focus(ui);
+                });
             });
         }
         ui.add_space(12.0);

@@ -8,6 +8,7 @@ mod dock;
 mod fonts;
 mod forms;
 mod intent;
+mod lab;
 mod menu;
 mod plan;
 mod playback;

@@ -15,6 +15,8 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
 pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
     let id = warning.asset.clone();
     Some(Fix::new("Mark as finished", move |project| {
-        project.bundle.assets.get_mut(&id).into_iter().for_each(finish_placeholder)
+        if let Some(asset) = project.bundle.assets.get_mut(&id) {
+            finish_placeholder(asset);
+        }
     }))
 }

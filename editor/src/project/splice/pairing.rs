@@ -78,7 +78,9 @@ impl<'a> Pairing<'a> {
     /// Pairs the items that stand beside the same neighbour, or at the same end.
     pub fn by_place(mut self) -> Self {
         for to in 0..self.new.len() {
-            self.after_previous(to).into_iter().for_each(|from| self.join(from, to));
+            if let Some(from) = self.after_previous(to) {
+                self.join(from, to);
+            }
         }
         for to in (0..self.new.len()).rev() {
             let after = self.origins.get(to + 1).copied().unwrap_or(Some(self.old.len()));

@@ -1,165 +1,25 @@
 //! Keeps the lab's answers, and the timeline's bands, up to date with the project.
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use egui::Context;
 use gasworks_core::authoring::*;
 
 use super::App;
-use crate::balance::{Baseline, Comparison, Findings, Job, Knob, Method, Stopped, Study};
+use crate::balance::{Knob, Method, Study};
 use crate::exchange::diff::Diff;
-use crate::project::Project;
-use crate::project::rename::Renaming;
 use crate::ui::dock::Panel;
+use crate::ui::lab::best_scenario;
 use crate::ui::plan::{Page, Plan};
 
-/// For this long an edit lets work go on to its first results, or a dragged number would never show any.
-const GRACE: Duration = Duration::from_millis(250);
-const REDRAW: Duration = Duration::from_millis(50);
 const BAND_RUNS: u32 = 100;
-
-/// One job at a time, and what is known of its answer.
-#[derive(Default)]
-pub struct Desk {
-    job: Option<(Job, Instant)>,
-    /// They are from before the latest edit until the job has something better.
-    pub findings: Option<Findings>,
-    pub is_stale: bool,
-    /// `None` while it works.
-    pub ending: Option<Result<(), Stopped>>,
-}
-
-impl Desk {
-    fn catch_up(&mut self, ctx: &Context, project: &Arc<Project>, study: Option<Study>, is_patient: bool) {
-        let Some(study) = study else { return *self = Self::default() };
-        self.collect();
-        let goes_on = self.job.as_ref().filter(|(job, _)| job.study == study).map(|(job, started)| {
-            Arc::ptr_eq(&job.project, project) || (!job.board().is_sketched && started.elapsed() < GRACE)
-        });
-        if goes_on != Some(true) {
-            let is_akin = self.study().is_some_and(|old| {
-                old.scenario == study.scenario
-                    && std::mem::discriminant(&old.method) == std::mem::discriminant(&study.method)
-            });
-            self.findings.take_if(|_| !is_akin);
-            let ctx = ctx.clone();
-            self.job = Some((Job::start(project.clone(), study, move || ctx.request_repaint()), Instant::now()));
-            (self.is_stale, self.ending) = (true, None);
-        }
-        if is_patient {
-            self.job.iter_mut().for_each(|(job, _)| job.wait());
-            self.collect();
-        }
-        if self.ending.is_none() {
-            ctx.request_repaint_after(REDRAW);
-        }
-    }
-
-    fn collect(&mut self) {
-        let Some((job, _)) = self.job.as_ref().filter(|_| self.ending.is_none()) else { return };
-        let mut board = job.board();
-        self.ending.clone_from(&board.ending);
-        let is_done = self.ending.is_some();
-        match (if is_done { board.findings.take() } else { board.findings.clone() }, &mut self.findings) {
-            (Some(Findings::Sweep(grid, cells)), Some(Findings::Sweep(shown, held))) if grid == *shown => {
-                for (held, cell) in held.iter_mut().zip(cells) {
-                    *held = cell.or(held.take().map(|(old, _)| (old, false)));
-                }
-                self.is_stale = false;
-            }
-            // Half a list in place of a whole one would flicker with every edit.
-            (Some(Findings::Compare(_) | Findings::Sensitivity(_)), Some(_)) if self.is_stale && !is_done => {}
-            (Some(findings), _) => (self.findings, self.is_stale) = (Some(findings), false),
-            (None, _) => {}
-        }
-    }
-
-    pub fn study(&self) -> Option<&Study> {
-        self.job.as_ref().map(|(job, _)| &job.study)
-    }
-
-    /// The projects before and after, once all of their comparison is there.
-    pub fn comparison(&self) -> Option<([&Bundle; 2], &[Comparison])> {
-        let (job, _) = self.job.as_ref().filter(|_| self.ending == Some(Ok(())))?;
-        let (Method::Compare(before), Findings::Compare(comparisons)) = (&job.study.method, self.findings.as_ref()?)
-        else {
-            return None;
-        };
-        Some(([&before.0.bundle, &job.project.bundle], comparisons))
-    }
-
-    /// The share that is done, of work that has taken long enough to be noticed.
-    pub fn progress(&self) -> Option<f32> {
-        let (job, _) = self.job.as_ref().filter(|(_, started)| self.ending.is_none() && started.elapsed() > GRACE)?;
-        let (done, total) = job.progress.counts();
-        Some(done as f32 / total.max(1) as f32)
-    }
-
-    /// Stops the work, or starts work that was stopped again.
-    pub fn toggle(&mut self) {
-        self.job.iter().for_each(|(job, _)| job.progress.cancel());
-        self.job.take_if(|_| self.ending.is_some());
-    }
-}
-
-#[derive(Default)]
-pub struct Lab {
-    pub plan: Plan,
-    pub desk: Desk,
-    pub bands: Desk,
-    /// Of the other scenarios that have been looked at.
-    shelved: HashMap<Name, Plan>,
-    /// The scenario that was last in the preview. The lab turns to each new one.
-    followed: Option<Name>,
-    /// A copy of the saved project, which other threads can share.
-    saved: Option<Baseline>,
-}
-
-/// A fight to the end with metrics, if there is one, and the larger the better.
-fn best_scenario(bundle: &Bundle, suits: impl Fn(&Name) -> bool) -> Option<Name> {
-    let mut all: Vec<_> = bundle.all::<Scenario>().collect();
-    all.sort_by_key(|(_, scenario)| {
-        (scenario.metrics.is_empty(), scenario.stop_when.is_none(), std::cmp::Reverse(scenario.metrics.len()))
-    });
-    all.into_iter().map(|(name, _)| name).find(|name| suits(name)).cloned()
-}
-
-impl Lab {
-    pub fn adopt(&mut self, bundle: &Bundle, plan: Plan) {
-        if plan.scenario == self.plan.scenario {
-            self.plan = plan;
-        } else {
-            let own = self.shelved.remove(&plan.scenario).unwrap_or_else(|| Plan::new(bundle, plan.scenario));
-            let old = std::mem::replace(&mut self.plan, Plan { page: plan.page, pinned: plan.pinned, ..own });
-            self.shelved.insert(old.scenario.clone(), Plan { pinned: None, ..old });
-        }
-    }
-
-    fn turn_to(&mut self, bundle: &Bundle, scenario: Option<Name>) {
-        scenario.into_iter().for_each(|scenario| self.adopt(bundle, Plan { scenario, ..self.plan.clone() }));
-    }
-
-    pub fn follow_renaming(&mut self, renaming: &Renaming) {
-        let (new_name, plan) = (|name: &Referent| renaming.new_name(name), &mut self.plan);
-        plan.sweep.rewrite(&mut Rewriter::new(&new_name));
-        plan.unknown.iter_mut().for_each(|(knob, _)| renaming.follow(&mut knob.asset));
-        let mut scenario = AssetId::new(Kind::Scenario, plan.scenario.clone());
-        renaming.follow(&mut scenario);
-        plan.scenario = scenario.name;
-    }
-}
 
 impl App {
     pub(super) fn balance(&mut self, ctx: &Context) {
         let (lab, simulating) = (&mut self.lab, &self.simulating);
         let (project, playback) = (simulating.project(), &simulating.playback);
         let (bundle, previewed) = (&project.bundle, simulating.scenario());
-        if std::mem::replace(&mut lab.followed, previewed.cloned()).as_ref() != previewed {
-            lab.turn_to(bundle, previewed.cloned());
-        }
+        lab.follow(bundle, previewed);
         let bands = previewed.filter(|_| playback.shows_bands && playback.live.is_none()).map(|scenario| Study {
             scenario: scenario.clone(),
             runs: BAND_RUNS,
@@ -170,12 +30,7 @@ impl App {
             if bundle.get::<Scenario>(&lab.plan.scenario).is_none() {
                 lab.turn_to(bundle, best_scenario(bundle, |_| true));
             }
-            let saved = || {
-                lab.saved.take_if(|copy| !copy.0.runs_like(self.document.saved()));
-                lab.saved.get_or_insert_with(|| Baseline(Arc::new(self.document.saved().clone()))).clone()
-            };
-            let study = lab.plan.study(bundle, saved, playback.variation.as_ref());
-            let study = study.filter(|study| bundle.get::<Scenario>(&study.scenario).is_some());
+            let study = lab.study(bundle, self.document.saved(), playback.variation.as_ref());
             lab.desk.catch_up(ctx, project, study, simulating.is_patient);
         }
     }

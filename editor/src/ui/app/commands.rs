@@ -20,7 +20,9 @@ impl App {
     pub(super) fn carry_out(&mut self, ctx: &Context, intent: Intent) {
         match intent {
             Intent::Command(command) if command.takes_selection() => {
-                self.dock.selection(ctx).into_iter().for_each(|what| self.command_on(ctx, command, what))
+                if let Some(what) = self.dock.selection(ctx) {
+                    self.command_on(ctx, command, what);
+                }
             }
             Intent::Command(command) => self.command(ctx, command, self.dock.active().cloned()),
             Intent::CommandOn(command, id) => self.command(ctx, command, Some(id)),
@@ -136,12 +138,18 @@ impl App {
             Command::PasteModifiers => {
                 self.dialog = item.map(|item| Dialog::PasteModifiers(PasteDialog::new(item.name, String::new())))
             }
-            Command::CopyModifiers => item.into_iter().for_each(|item| self.copy_modifiers(ctx, &item.id())),
+            Command::CopyModifiers => {
+                if let Some(item) = item {
+                    self.copy_modifiers(ctx, &item.id());
+                }
+            }
             Command::Export => self.ask_for_path(Purpose::Export(Default::default())),
             Command::RunExports => self.run_exports(ctx),
             Command::OpenStarter => self.carry_out(ctx, Intent::Leave(Departure::Starter)),
             Command::Reload => {
-                self.place().into_iter().for_each(|place| self.carry_out(ctx, Intent::Leave(Departure::Open(place))))
+                if let Some(place) = self.place() {
+                    self.carry_out(ctx, Intent::Leave(Departure::Open(place)));
+                }
             }
             Command::Quit => self.carry_out(ctx, Intent::Leave(Departure::Quit)),
             Command::Save => self.save_project(ctx, false, None),
@@ -154,14 +162,24 @@ impl App {
                 self.ask_about_asset(Task::New(kind), beside.map_or(&Folder::default(), |id| project.folder(&id)));
             }
             Command::Duplicate => {
-                item.into_iter().for_each(|item| self.ask_about_asset(Task::Duplicate(item), &folder))
+                if let Some(item) = item {
+                    self.ask_about_asset(Task::Duplicate(item), &folder);
+                }
             }
-            Command::Move => item.into_iter().for_each(|item| self.ask_about_asset(Task::Move(item), &folder)),
-            Command::Rename => item
-                .into_iter()
-                .for_each(|item| self.carry_out(ctx, Intent::Rename { what: Referent::Asset(item.id()), to: None })),
+            Command::Move => {
+                if let Some(item) = item {
+                    self.ask_about_asset(Task::Move(item), &folder);
+                }
+            }
+            Command::Rename => {
+                if let Some(item) = item {
+                    self.carry_out(ctx, Intent::Rename { what: Referent::Asset(item.id()), to: None });
+                }
+            }
             Command::FindUsages => {
-                item.into_iter().for_each(|item| self.carry_out(ctx, Intent::Usages(Referent::Asset(item.id()))))
+                if let Some(item) = item {
+                    self.carry_out(ctx, Intent::Usages(Referent::Asset(item.id())));
+                }
             }
             Command::Delete => self.dialog = item.map(|item| Dialog::Delete(DeleteDialog::new(item.id(), &project))),
             Command::CloseTab => self.dock.close_front(),
@@ -169,8 +187,13 @@ impl App {
                 self.dock.show_panel(Panel::Assets);
                 crate::ui::widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
             }
-            Command::Turn(face) => item.into_iter().for_each(|item| self.dock.turn(&item.id(), face)),
+            Command::Turn(face) => {
+                if let Some(item) = item {
+                    self.dock.turn(&item.id(), face);
+                }
+            }
             Command::Maximise => self.dock.toggle_maximised(),
+            Command::UseFront => self.dock.use_front(),
             Command::NextTab => self.dock.next_tab(),
             Command::Open(tool) => self.dock.open_tool(tool),
             Command::Show(panel) => self.dock.show_panel(panel),

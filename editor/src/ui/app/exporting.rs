@@ -86,7 +86,9 @@ impl App {
         match has_any.then(|| self.run_listed(|entry| entry.on_save)).transpose() {
             Ok(done) => {
                 self.notify(ctx, done.into_iter().fold(saved, |saved, done| format!("{saved}. {done}")));
-                then.into_iter().for_each(|departure| self.leave(ctx, departure));
+                if let Some(departure) = then {
+                    self.leave(ctx, departure);
+                }
             }
             // Half-done work is saved often, and should not raise a dialog each time.
             Err(Setback::Errors(reason)) if then.is_none() => {

@@ -96,6 +96,9 @@ impl App {
                 document
             }
         };
+        if document.disk().map(|disk| disk.path.clone()) != self.place() {
+            self.dock.close_unless(|_| false);
+        }
         (self.document, self.dialog, self.reveal) = (document, None, None);
         self.simulating.reset();
         self.lab = Default::default();
@@ -156,7 +159,9 @@ impl App {
             return self.save_project(ctx, false, then);
         }
         self.notify(ctx, format!("Saved to {}", folder.display()));
-        then.into_iter().for_each(|departure| self.leave(ctx, departure));
+        if let Some(departure) = then {
+            self.leave(ctx, departure);
+        }
     }
 
     /// Opens a file as text: an asset's, or one that did not load.

@@ -29,6 +29,9 @@ impl App {
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         match &dropped[..] {
             [] => {}
+            _ if self.dialog.as_ref().is_some_and(|open| !matches!(open, Dialog::Import(_) | Dialog::Path(_))) => {
+                self.warn(ctx, "Close the dialog, and drop that again".into())
+            }
             [only] if is_ours(only) => self.carry_out(ctx, Intent::Leave(Departure::Open(only.clone()))),
             _ => self.import(ctx, dropped),
         }
@@ -68,7 +71,9 @@ impl App {
         let first = new().find(|id| id.kind == Kind::Effect).or_else(|| new().next()).cloned();
         let (label, notice) = (format!("import {}", counted(changed.len(), "asset")), capitalised(&imported.summary()));
         self.document.step(&label, |project| *project = imported.project);
-        first.into_iter().for_each(|id| self.carry_out(ctx, Intent::Look(id)));
+        if let Some(id) = first {
+            self.carry_out(ctx, Intent::Look(id));
+        }
         self.notify(ctx, notice);
     }
 

@@ -20,12 +20,11 @@ use gasworks_core::authoring::{AssetId, Kind, Referent};
 use super::dialogs::Dialog;
 use super::dock::Dock;
 use super::intent::{Departure, Reveal};
-use super::{Command, Intent, View, canvas, fonts, forms, menu, theme};
+use super::lab::Lab;
+use super::{Command, Intent, View, canvas, fonts, forms, menu, theme, widgets};
 use crate::preview::Preview;
 use crate::project::{Document, ExportFormat, starter};
-pub(super) use balancing::{Desk, Lab};
 use simulating::Simulating;
-pub(super) use simulating::{Log, Suite};
 
 const NOTICE_SECONDS: f64 = 5.0;
 const DOCK_KEY: &str = "dock";
@@ -52,12 +51,12 @@ pub struct App {
 
 /// The paths that are remembered from one run to the next.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 struct Places {
     /// Latest first.
     recent: Vec<PathBuf>,
     /// Each project with the file and format of its last export.
     exports: Vec<(Option<PathBuf>, PathBuf, ExportFormat)>,
-    #[serde(default)]
     imported: Option<PathBuf>,
 }
 
@@ -66,6 +65,7 @@ impl App {
     pub fn new(ctx: &Context, storage: Option<&dyn eframe::Storage>, document: Option<Document>) -> Self {
         fonts::install(ctx);
         theme::install(ctx);
+        ctx.add_plugin(widgets::Keyboard::default());
         let places: Places = storage.and_then(|storage| eframe::get_value(storage, PLACES_KEY)).unwrap_or_default();
         let last = || places.recent.first().map(|path| Document::open(path));
         let (document, failure) = match document.map(Ok).or_else(last) {
@@ -170,6 +170,9 @@ impl App {
             // A name that is still being typed is entered first, so that a save has it.
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
+        if self.dialog.is_none() {
+            self.dock.catch_tab_key(&ctx);
+        }
         let chrome = egui::Frame::NONE.fill(view.palette.chrome);
         egui::Panel::top("menu")
             .frame(chrome.inner_margin(egui::Margin::symmetric(6, 3)))
@@ -181,7 +184,9 @@ impl App {
         let shortcut =
             shortcut.or_else(|| Command::pressed(&ctx, |command| self.dialog.is_none() && command == Command::Rename));
         self.dialog.take_if(|dialog| !dialog.show(&ctx, &view));
-        shortcut.filter(|command| command.is_enabled(&view)).into_iter().for_each(|command| view.run(command));
+        if let Some(command) = shortcut.filter(|command| command.is_enabled(&view)) {
+            view.run(command);
+        }
         view.intents.into_inner()
     }
 
@@ -248,7 +253,14 @@ impl eframe::App for App {
             ctx.request_repaint();
         }
         self.follow_gesture(&ctx);
+        let (dialog, graph) = (self.dialog.as_ref().map(std::mem::discriminant), self.dock.graph_in_use());
         intents.into_iter().for_each(|intent| self.carry_out(&ctx, intent));
+        if self.dialog.as_ref().is_some_and(|opened| Some(std::mem::discriminant(opened)) != dialog) {
+            widgets::hold_keys(&ctx);
+        }
+        if let Some(shown) = self.dock.active_graph().filter(|_| self.dock.graph_in_use() != graph) {
+            canvas::give_keyboard(&ctx, forms::canvas_id(shown), self.dock.graph_in_use().is_some());
+        }
         self.take_deliveries(&ctx);
         self.tell_of_obstacle();
         if self.gesture.is_none() {

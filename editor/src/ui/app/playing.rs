@@ -117,10 +117,13 @@ impl App {
             Some(&subject)
         };
         let folder = beside.map_or_else(Folder::default, |id| project.folder(id).clone());
+        let runs_it = runner.as_ref().map(|(name, _)| format!(", with an effect {name} that runs the calculation"));
+        let description = format!("Runs the calculation {} for the scenario {}.", subject.name, id.name);
+        let runner = runner.map(|(name, effect)| (name, Effect { description, ..effect }));
         self.document.step(&label, |project| {
-            runner
-                .into_iter()
-                .for_each(|(name, effect)| project.put_with_tags(Item::new(name, folder.clone(), effect)));
+            if let Some((name, effect)) = runner {
+                project.put_with_tags(Item::new(name, folder.clone(), effect));
+            }
             let source = project.item(&id).and_then(|item| item.source);
             project.put_with_tags(Item { source, ..Item::new(id.name.clone(), folder, scenario) });
         });
@@ -128,7 +131,7 @@ impl App {
         if is_new {
             self.simulating.playback.pinned = None;
             self.dock.open(&id, false);
-            self.notify(ctx, format!("Kept as the scenario {}", id.name));
+            self.notify(ctx, format!("Kept as the scenario {}{}", id.name, runs_it.unwrap_or_default()));
         }
     }
 }

@@ -1,28 +1,16 @@
 //! Keeps the preview, the problems and all that follows from them up to date, on other threads.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gasworks_core::authoring::{AssetId, EventId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
+use gasworks_core::authoring::{AssetId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
 
 use crate::preview::*;
 use crate::project::rename::Renaming;
 use crate::project::{Document, Problem, Project, problems};
-use crate::report::{Filter, Recording, USUAL_LATENCY, log};
+use crate::report::{Filter, Log, Recording, USUAL_LATENCY, log};
 use crate::ui::playback::Playback;
-
-pub struct Log {
-    pub recording: Arc<Recording>,
-    pub events: Vec<EventId>,
-}
-
-#[derive(Default)]
-pub struct Suite {
-    pub results: Arc<Vec<Checked>>,
-    /// The scenarios that have passed since the project was opened. One of them that fails has been broken.
-    pub have_passed: HashSet<AssetId>,
-}
 
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,

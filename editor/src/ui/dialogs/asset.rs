@@ -175,7 +175,7 @@ fn tile(ui: &mut Ui, size: egui::Vec2, template: Template, is_selected: bool) ->
 
 fn glyph(template: Template) -> &'static str {
     match template {
-        Template::Blank | Template::Ability(AbilityTemplate::Blank) => icon::FILE_DASHED,
+        Template::Blank | Template::BlankCalculation | Template::Ability(AbilityTemplate::Blank) => icon::FILE_DASHED,
         Template::Ability(AbilityTemplate::Instant) => icon::LIGHTNING,
         Template::Ability(AbilityTemplate::CastTime) => icon::TIMER,
         Template::Ability(AbilityTemplate::Channel) => icon::WAVES,
@@ -185,7 +185,9 @@ fn glyph(template: Template) -> &'static str {
         Template::Ability(AbilityTemplate::Passive) => icon::INFINITY,
         Template::Ability(AbilityTemplate::Reaction) => icon::ARROW_U_UP_LEFT,
         Template::Damage => icon::SWORD,
-        Template::Heal => icon::HEART,
+        Template::Slow => icon::CARET_DOUBLE_DOWN,
+        Template::DamagePipeline => icon::FLOW_ARROW,
+        Template::Heal | Template::Ability(AbilityTemplate::SelfHeal) => icon::HEART,
         Template::DamageOverTime => icon::FIRE,
         Template::Buff => icon::TREND_UP,
         Template::StackingDebuff => icon::STACK,

@@ -105,7 +105,9 @@ impl ImportDialog {
         });
         let answer = buttons(ui, "Import", imported.changes && overwritten == self.overwritten, None);
         if answer == Answer::Accepted {
-            self.plan.take().into_iter().for_each(|(_, imported)| view.ask(Intent::TakeImport(imported.into())));
+            if let Some((_, imported)) = self.plan.take() {
+                view.ask(Intent::TakeImport(imported.into()));
+            }
         } else if overwritten != self.overwritten {
             (self.overwritten, self.plan) = (overwritten, None);
             ui.ctx().request_repaint();

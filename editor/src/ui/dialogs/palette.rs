@@ -71,7 +71,10 @@ fn entries(ui: &Ui, view: &View) -> Vec<Arc<Entry>> {
         icon: palette.kind(Kind::Tags),
         target: Target::Tag(tag.clone()),
     });
-    commands.chain(assets).chain(attributes).chain(tags).map(Arc::new).collect()
+    // An Enter too many should not start another project.
+    let mut commands: Vec<_> = commands.collect();
+    commands.sort_by_key(|entry| !matches!(entry.target, Target::Command(Command::New(_))));
+    commands.into_iter().chain(assets).chain(attributes).chain(tags).map(Arc::new).collect()
 }
 
 impl Palette {

@@ -8,11 +8,17 @@ use crate::ui::{theme, widgets};
 
 /// Those that belong to one view, and so to no menu.
 const OTHERS: [(&str, &[(&str, &str)]); 3] = [
-    ("Forms", &[("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")]),
+    (
+        "Forms",
+        &[("Into the panel in use", "Tab"), ("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")],
+    ),
     (
         "Graphs",
         &[
             ("Add a node", "A"),
+            ("Select, move a node", "Arrows, Shift+arrows"),
+            ("Wire the node", "W"),
+            ("Go to its fields", "Enter"),
             ("Frame all", "F"),
             ("Arrange", "L"),
             ("Select all", "Ctrl+A"),

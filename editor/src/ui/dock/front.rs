@@ -1,6 +1,6 @@
 //! Which tab is in front, what is selected there, and the way back through those that were.
 
-use egui::{Context, Order};
+use egui::{Context, Event, Key, Order};
 use gasworks_core::authoring::{AssetId, Referent};
 
 use super::{Dock, Maximised, Tab};
@@ -31,6 +31,28 @@ impl Dock {
     pub fn selection(&self, ctx: &Context) -> Option<Referent> {
         let in_use = self.focused().filter(|_| self.maximised.is_none());
         in_use.and_then(|tab| selection::of(ctx, tab)).or_else(|| selection::of(ctx, &self.front()?))
+    }
+
+    pub fn graph_in_use(&self) -> Option<AssetId> {
+        let is_in_use = |id: &&AssetId| self.maximised.is_some() || self.focused() == Some(&Tab::Asset((*id).clone()));
+        self.active_graph().filter(is_in_use).cloned()
+    }
+
+    pub fn use_front(&mut self) {
+        self.bring_to_front(&self.front().unwrap_or(Tab::Start));
+    }
+
+    /// While no control has the keyboard, Tab goes to the first in the panel in use, and not to the menus.
+    pub fn catch_tab_key(&mut self, ctx: &Context) {
+        let is_pressed = ctx.input(|input| {
+            let is_tab = |event: &Event| matches!(event, Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none());
+            input.events.iter().any(is_tab)
+        });
+        let is_free = ctx.memory(|memory| memory.focused().is_none()) && !ctx.any_popup_open();
+        self.entering = self.focused().filter(|_| is_pressed && is_free && self.maximised.is_none()).cloned();
+        if self.entering.is_some() {
+            ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
     }
 
     /// The dock itself misses a drag, and any click on a canvas, which has a layer of its own.

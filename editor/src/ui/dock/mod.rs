@@ -44,6 +44,9 @@ pub struct Dock {
     trail: [Vec<Tab>; 2],
     #[serde(skip)]
     last_in_front: Option<Tab>,
+    /// The one whose first control takes the keyboard in this frame.
+    #[serde(skip)]
+    entering: Option<Tab>,
 }
 
 impl Default for Dock {
@@ -68,6 +71,7 @@ impl Default for Dock {
             scrolling: 0,
             trail: Default::default(),
             last_in_front: None,
+            entering: None,
         }
     }
 }
@@ -115,7 +119,9 @@ impl Dock {
     /// Brings a panel forward, and leaves the keyboard where it is.
     pub fn show_panel_beside(&mut self, panel: Panel) {
         self.make_way_for(panel);
-        self.state.find_tab(&Tab::Panel(panel)).into_iter().for_each(|path| _ = self.state.set_active_tab(path));
+        if let Some(path) = self.state.find_tab(&Tab::Panel(panel)) {
+            _ = self.state.set_active_tab(path);
+        }
     }
 
     /// A layout that an earlier version saved may not.
@@ -206,7 +212,7 @@ impl Dock {
         if self.state.find_tab(&tab).is_none() {
             self.add(tab.clone());
         }
-        self.maximised = None;
+        (self.maximised, self.scrolling) = (None, 3);
         self.bring_to_front(&tab);
     }
 
@@ -271,7 +277,7 @@ impl Dock {
     }
 
     fn scroll_to(&mut self, tab: egui::Rect) {
-        let Some((left, front)) = self.scrolling.checked_sub(1).zip(self.active.clone().map(Tab::Asset)) else {
+        let Some((left, front)) = self.scrolling.checked_sub(1).zip(self.front()) else {
             return;
         };
         self.scrolling = left;
@@ -307,8 +313,15 @@ impl Dock {
             return;
         }
         self.follow_pointer(ui.ctx());
-        let mut viewer =
-            Viewer { view, graph, faces: &self.faces, passing: self.passing.as_ref(), closed: None, front_tab: None };
+        let mut viewer = Viewer {
+            view,
+            graph,
+            faces: &self.faces,
+            passing: self.passing.as_ref(),
+            entering: self.entering.take(),
+            closed: None,
+            front_tab: None,
+        };
         DockArea::new(&mut self.state)
             .style(theme::dock(ui))
             .show_leaf_collapse_buttons(false)
@@ -316,7 +329,9 @@ impl Dock {
             .tab_context_menus(false)
             .show_inside(ui, &mut viewer);
         let Viewer { closed, front_tab, .. } = viewer;
-        front_tab.into_iter().for_each(|tab| self.scroll_to(tab));
+        if let Some(tab) = front_tab {
+            self.scroll_to(tab);
+        }
         if let Some((_, Tab::Asset(id))) = self.state.find_active_focused() {
             self.active = Some(id.clone());
         }

@@ -14,6 +14,7 @@ pub struct Viewer<'a> {
     pub faces: &'a HashMap<AssetId, Face>,
     pub view: &'a View<'a>,
     pub passing: Option<&'a AssetId>,
+    pub entering: Option<Tab>,
     pub closed: Option<AssetId>,
     pub front_tab: Option<egui::Rect>,
 }
@@ -69,6 +70,9 @@ impl egui_dock::TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        if self.entering.as_ref() == Some(tab) {
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
+        }
         match tab {
             Tab::Start => views::start::show(ui, self.view),
             Tab::File(file) => views::text::broken_file(ui, self.view, file),
@@ -90,7 +94,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        if matches!(tab, Tab::Asset(id) if Some(&*id) == self.view.active) {
+        if self.view.front.as_ref() == Some(tab) {
             self.front_tab = Some(response.rect);
         }
         if let (Tab::Asset(id), true) = (tab, response.double_clicked()) {

@@ -5,14 +5,14 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
 use super::{Field, Form};
-use crate::report::{action_phrase, capitalised};
-use crate::ui::widgets;
+use crate::report::{action_phrase, capitalised, role_noun};
+use crate::ui::{Intent, widgets};
 
 pub fn texts(action: &Action) -> (&'static str, &'static str) {
     match action {
         Action::ApplyEffect { .. } => ("Apply effect", "Puts another effect on someone"),
-        Action::RemoveEffects { .. } => ("Remove effects", "Takes effects, or some stacks, away"),
-        Action::AdjustDuration { .. } => ("Adjust duration", "Makes effects end sooner or later"),
+        Action::RemoveEffects { .. } => ("Remove effects", "Takes away effects, cooldowns or stacks"),
+        Action::AdjustDuration { .. } => ("Adjust duration", "Shortens or extends effects and cooldowns"),
         Action::Modify { .. } => ("Modify", "Changes an attribute's base for good"),
         Action::SendEvent { .. } => ("Send event", "Tells effects and abilities that listen"),
         Action::PlayCue { .. } => ("Play cue", "Fires a sound or a particle system"),
@@ -49,8 +49,6 @@ pub fn headline(action: &Action) -> String {
 
 /// Whether any of the fields that fold away is in use, or the action says nothing without them.
 fn has_details(action: &Action) -> bool {
-    let (to, when) = action.to_and_when();
-    let blank = Action::blanks().into_iter().find(|blank| texts(blank) == texts(action));
     let is_particular = match action {
         Action::ApplyEffect { by, level, set_by_caller, stacks, delay, .. } => {
             *by != Role::Source
@@ -64,7 +62,21 @@ fn has_details(action: &Action) -> bool {
         Action::RemoveEffects { matching, .. } | Action::AdjustDuration { matching, .. } => matching.is_empty(),
         _ => false,
     };
-    is_particular || when.is_some() || blank.is_some_and(|blank| blank.to_and_when().0 != to)
+    is_particular || action.to_and_when().1.is_some() || unusual_role(action).is_some()
+}
+
+fn unusual_role(action: &Action) -> Option<Role> {
+    let blank = Action::blanks().into_iter().find(|blank| texts(blank) == texts(action))?;
+    action.to_and_when().0.copied().filter(|to| Some(to) != blank.to_and_when().0)
+}
+
+/// To whom and when, where the fields that say so are out of sight.
+fn asides(ui: &mut Ui, action: &Action) {
+    let to = unusual_role(action).map(|to| format!("to the {}", role_noun(to)));
+    for aside in to.into_iter().chain(action.to_and_when().1.as_ref().map(|when| format!("if {when}"))) {
+        ui.end_row();
+        widgets::summary(ui, aside);
+    }
 }
 
 impl Form<'_> {
@@ -72,13 +84,18 @@ impl Form<'_> {
     pub fn action_cards(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         self.in_actions = true;
         self.cards(ui, actions, "action", |form, ui, action| {
-            let (title, help) = texts(action);
+            let ((title, help), is_open) = (texts(action), form.is_open(ui, has_details(action)));
             form.item(
                 ui,
                 action,
                 has_details(action),
                 |_, ui, _| _ = widgets::strong(ui, title).on_hover_text(help),
-                Self::action_main,
+                |form, ui, action| {
+                    form.action_main(ui, action);
+                    if !is_open {
+                        asides(ui, action);
+                    }
+                },
                 Self::action_details,
             )
         });
@@ -104,13 +121,7 @@ impl Form<'_> {
         self.in_actions = true;
         if let [only] = actions {
             self.at(0, |form| form.action_main(ui, only));
-            let (to, when) = only.to_and_when();
-            let to = to.filter(|to| **to == Role::Source).map(|_| "to the source, its owner".to_owned());
-            let aside: Vec<String> = to.into_iter().chain(when.as_ref().map(|when| format!("if {when}"))).collect();
-            if !aside.is_empty() {
-                ui.end_row();
-                widgets::summary(ui, aside.join(", "));
-            }
+            asides(ui, only);
         } else {
             for action in actions {
                 widgets::summary(ui, capitalised(&action_phrase(&self.view.project.bundle, action)));
@@ -179,8 +190,18 @@ impl Form<'_> {
             Action::Press { input, .. } | Action::Release { input, .. } => {
                 self.inline(ui, "input", "Input", input, Self::reference)
             }
-            Action::Calculate { calculation, .. } => {
-                self.inline(ui, "calculation", "Calculation", calculation, Self::reference)
+            Action::Calculate { calculation, inputs, .. } => {
+                let before = calculation.clone();
+                self.inline(ui, "calculation", "Calculation", calculation, Self::reference);
+                let called =
+                    self.view.project.bundle.get::<Calculation>(calculation).filter(|_| *calculation != before);
+                // Left at a default of 0 out of sight, an input would quietly make it do nothing.
+                if let Some((first, default)) = called.and_then(|called| called.inputs.first()) {
+                    if self.place == Place::Hook && inputs.is_empty() && default.0 == 0.0 {
+                        inputs.push((first.clone(), "value".into()));
+                    }
+                    self.view.ask(Intent::Reveal(self.asset.clone(), self.path.join("inputs").join(first)));
+                }
             }
             Action::Set { variable, value, .. } => {
                 self.inline(ui, "variable", "Variable", variable, Self::variable);

@@ -19,9 +19,9 @@ const ORDER: [ActorField; 14] = {
         AttributeSets,
         Tags,
         Effects,
-        Attributes,
         Abilities,
         Rotation,
+        Attributes,
         Target,
         Position,
         Radius,
@@ -48,11 +48,9 @@ fn texts(field: ActorField) -> Field<'static> {
         ActorField::Rotation => {
             ("Rotation", "What it does on its own in a scenario: the first rule that holds and can activate.")
         }
-        ActorField::Replication => {
-            ("Replication", "For the game: which clients are sent its effects. The simulator does not read it.")
-        }
-        ActorField::Radius => ("Radius", "For the game: the size of its body. The simulator does not read it."),
-        ActorField::Position => ("Position", "Where it stands, for distance and angle_to."),
+        ActorField::Replication => ("Replication", "Which clients are sent its effects, in the network view."),
+        ActorField::Radius => ("Radius", "The size of its body, which shapes, blades and projectiles touch."),
+        ActorField::Position => ("Position", "Where it starts on the stage. It can be dragged there too."),
         ActorField::Target => ("Target", "The name of the scenario's actor that it aims at."),
     };
     Field(field.key(), title, help)

@@ -113,5 +113,5 @@ fn fields(form: &mut Form, ui: &mut Ui, attribute: &mut Attribute) {
         Form::flag,
     );
     let help = "Actions that run after each write to its base. “value” is the change.";
-    form.placed(Place::Hook, |form| form.actions(ui, Field("after_execute", "After a write", help), after_execute));
+    form.placed(Place::Hook, |form| form.actions(ui, Field("after_execute", "After execute", help), after_execute));
 }

@@ -98,15 +98,15 @@ pub fn details(form: &mut Form, ui: &mut Ui, calculation: &mut Calculation) {
     match part {
         Part::Input(name) => {
             let default = calculation.inputs.iter_mut().find(|(input, _)| *input == name);
-            default.into_iter().for_each(|(_, default)| {
+            if let Some((_, default)) = default {
                 form.at("inputs", |form| form.at(&name, |form| form.field(ui, INPUT, default, Form::number)))
-            });
+            }
         }
         Part::Step(name) => {
             let step = calculation.steps.iter_mut().find(|(step, _)| *step == name);
-            step.into_iter().for_each(|(_, step)| {
+            if let Some((_, step)) = step {
                 form.at("steps", |form| form.at(&name, |form| wide_formula(form, ui, formula, step)))
-            });
+            }
         }
         Part::Result => calculation.result.iter_mut().for_each(|result| wide_formula(form, ui, RESULT, result)),
         Part::Action(index) => {

@@ -76,7 +76,11 @@ fn parameter_at(before: &[Token]) -> Parameter {
         match &token.kind {
             TokenKind::Open => open.push((last_word.and_then(|word: &String| word.parse().ok()), 0)),
             TokenKind::Close => _ = open.pop(),
-            TokenKind::Comma => open.last_mut().into_iter().for_each(|(_, index)| *index += 1),
+            TokenKind::Comma => {
+                if let Some((_, index)) = open.last_mut() {
+                    *index += 1;
+                }
+            }
             _ => {}
         }
         last_word = if let TokenKind::Word(word) = &token.kind { Some(word) } else { None };

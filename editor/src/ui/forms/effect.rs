@@ -186,7 +186,9 @@ fn tag_chips(form: &mut Form, ui: &mut Ui, own: &mut Effect, field: EffectField,
         chip.response.on_hover_text("Inherited. Removing it drops it from this effect alone.");
         own.removed_tags.extend(chip.is_removed.then(|| inherited.clone()));
     }
-    added_tags(own, field).into_iter().for_each(|tags| form.references(ui, tags));
+    if let Some(tags) = added_tags(own, field) {
+        form.references(ui, tags);
+    }
 }
 
 fn component_menu(ui: &mut Ui, absent: &[EffectField]) -> Option<EffectField> {

@@ -42,6 +42,8 @@ pub struct Form<'a> {
     /// The fields on the row being drawn, whose problems go right under it.
     on_row: Vec<FieldPath>,
     has_revealed: bool,
+    /// The length of the path of a row that has no field of its own, and so leaves what is under it to others.
+    keyless_depth: Option<usize>,
 }
 
 impl<'a> Form<'a> {
@@ -83,6 +85,7 @@ impl<'a> Form<'a> {
             problems,
             on_row,
             has_revealed,
+            keyless_depth: None,
         }
     }
 
@@ -97,6 +100,7 @@ impl<'a> Form<'a> {
                 fields(self, ui);
                 self.show_problems(ui);
             });
+            widgets::scroll_to_focus(ui);
         });
     }
 
@@ -195,12 +199,15 @@ impl<'a> Form<'a> {
         add: impl FnOnce(&mut Self, &mut Ui, &mut T),
         items: impl FnOnce(&mut Self, &mut Ui, &mut T),
     ) {
+        let outer = self.keyless_depth;
+        self.keyless_depth = key.is_empty().then_some(self.path.0.len()).or(outer);
         self.inline(ui, key, label, value, |form, ui, value| {
             form.block(ui, (key, label), |form, ui| {
                 form.row(ui, 0.0, |_, ui| field_label(ui, label, help), |form, ui| add(form, ui, value));
                 items(form, ui, value);
             });
         });
+        self.keyless_depth = outer;
     }
 
     /// Whether the block being drawn is unfolded. It unfolds to show a field that is being gone to.
@@ -217,6 +224,11 @@ impl<'a> Form<'a> {
             .reveal
             .filter(|reveal| reveal.asset == self.asset && reveal.frames > 0)
             .map(|reveal| &reveal.path.0[..])
+    }
+
+    /// Whether what is being drawn stands for that field.
+    fn claims(&self, path: &FieldPath) -> bool {
+        if self.keyless_depth == Some(self.path.0.len()) { *path == self.path } else { path.starts_with(&self.path) }
     }
 
     fn holds_revealed(&self) -> bool {
@@ -237,7 +249,10 @@ impl<'a> Form<'a> {
             contents(self, ui);
             self.problem_row(ui);
         });
-        if !self.has_revealed && self.holds_revealed() {
+        if !self.has_revealed
+            && self.holds_revealed()
+            && self.view.reveal.is_some_and(|reveal| self.claims(&reveal.path))
+        {
             self.has_revealed = true;
             let rect = shown.response.rect.expand2(vec2(4.0, 2.0));
             ui.painter()
@@ -277,7 +292,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn problems_here(&self) -> impl Iterator<Item = &'a Diagnostic> {
-        self.problems.iter().copied().filter(|problem| problem.path.starts_with(&self.path))
+        self.problems.iter().copied().filter(|problem| self.claims(&problem.path))
     }
 
     fn problem_row(&mut self, ui: &mut Ui) {
@@ -291,7 +306,8 @@ impl<'a> Form<'a> {
     }
 
     pub fn show_problems(&mut self, ui: &mut Ui) {
-        let here: Vec<_> = self.problems.extract_if(.., |problem| problem.path.starts_with(&self.path)).collect();
+        let here: Vec<_>;
+        (here, self.problems) = self.problems.iter().partition(|problem| self.claims(&problem.path));
         here.into_iter().for_each(|problem| show_problem(ui, self.view, problem));
     }
 }

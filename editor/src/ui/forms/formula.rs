@@ -29,7 +29,7 @@ enum Style {
 impl Style {
     fn texts(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Constant => (icon::HASH, "Constant", "A plain number"),
+            Self::Constant => (icon::HASH, "Constant", "A plain number. Type a formula into it to change that."),
             Self::Scalable => (icon::CHART_LINE, "Scalable float", "Follows a curve over levels"),
             Self::AttributeBased => (icon::SLIDERS_HORIZONTAL, "Attribute based", "Follows an attribute"),
             Self::Calculated => (icon::MATH_OPERATIONS, "Custom calculation", "A calculation's result"),
@@ -112,13 +112,15 @@ impl Form<'_> {
             // An undo, or a row that moved, has put another formula here.
             memory.text.take_if(|text| typed(text) != *formula && formula.to_string() != *text);
             let shaped = if let Formula::Text(text) = &*formula { Shaped::of(text) } else { None };
+            // An expectation or a metric is a question, and no magnitude.
+            let is_observed = self.place == Place::Observer;
             let style = match (&*formula, &shaped) {
-                _ if memory.text.is_some() => Style::Free,
+                _ if memory.text.is_some() || is_observed => Style::Free,
                 (Formula::Constant(_), _) => Style::Constant,
                 (_, Some(shaped)) => Style::of(&shaped.core),
                 (_, None) => Style::Free,
             };
-            let chosen = self.style_menu(ui, style);
+            let chosen = if is_observed { None } else { self.style_menu(ui, style) };
             let value = self.previewed().filter(|_| style != Style::Constant);
             let value_text = value.map(|samples| value_text(samples, unit));
             let value_room =

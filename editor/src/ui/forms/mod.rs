@@ -29,6 +29,7 @@ pub mod scenario;
 mod section;
 pub mod setup;
 mod shape;
+mod stacking;
 mod sweeping;
 mod tag_file;
 mod values;
@@ -114,7 +115,9 @@ impl Form<'_> {
                 creations.into_iter().for_each(|create| create(project));
             });
         }
-        renaming.into_iter().for_each(|renaming| view.ask(Intent::RenameNow(renaming)));
+        if let Some(renaming) = renaming {
+            view.ask(Intent::RenameNow(renaming));
+        }
     }
 
     fn edit_page<T: AssetType>(self, ui: &mut Ui, asset: &T, fields: fn(&mut Form, &mut Ui, &mut T)) {

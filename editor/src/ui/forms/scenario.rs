@@ -8,7 +8,8 @@ use super::form::field_label;
 use super::formula_text::Language;
 use super::{Field, Form, Section, actor, values};
 use crate::project::{free_name, script};
-use crate::report::{counted, listed, number};
+use crate::report::stage::is_health;
+use crate::report::{AttributeCurve, counted, listed};
 use crate::ui::theme::{self, ROW};
 use crate::ui::{View, widgets};
 
@@ -67,9 +68,9 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     let section =
         titled("expect", "Expectations", "What has to be true for it to pass. Right-click a curve to add one.");
     let add = |form: &mut Form, ui: &mut Ui, expected: &mut Vec<Expectation>| {
-        expected.extend(
-            form.add_button(ui, "expectation").then(|| Expectation { that: Formula::ONE, ..Expectation::default() }),
-        )
+        if form.add_button(ui, "expectation") {
+            expected.push(first_guess(form));
+        }
     };
     form.list_part(ui, section, &counted(expect.len(), "expectation"), expect, add, expectations);
     let section = titled("metrics", "Metrics", "Numbers that are read at the end, such as the time to kill.");
@@ -253,6 +254,18 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
     });
 }
 
+/// That the health which moves most ends as it does now.
+fn first_guess(form: &Form) -> Expectation {
+    let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
+    let curves = form.view.outcome().filter(|_| is_previewed).into_iter().flat_map(|outcome| &outcome.timeline.curves);
+    let rank = |curve: &&AttributeCurve| (is_health(&curve.attribute), curve.points.len());
+    let (that, is) = curves.max_by_key(rank).map_or(("time".to_owned(), None), |curve| {
+        let that = format!("{}.{}", quoted(curve.actor.as_str()), quoted(curve.attribute.as_str()));
+        (that, Some(Number((curve.last().current * 1e6).round() / 1e6)))
+    });
+    Expectation { that: that.as_str().into(), is, ..Expectation::default() }
+}
+
 fn expectations(form: &mut Form, ui: &mut Ui, expected: &mut Vec<Expectation>) {
     let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
     let verdicts = form
@@ -282,18 +295,23 @@ fn expectations(form: &mut Form, ui: &mut Ui, expected: &mut Vec<Expectation>) {
                 }),
             );
         };
+        let first =
+            Number(verdict.and_then(|verdict| verdict.actual).map_or(0.0, |actual| (actual * 1e6).round() / 1e6));
         let main = |form: &mut Form, ui: &mut Ui, Expectation { that, is, at_least, at_most, .. }: &mut Expectation| {
+            let count = [&*is, &*at_least, &*at_most].into_iter().flatten().count();
+            form.reserving(count.max(1) as f32 * 130.0, |form| {
+                form.inline(ui, "that", "Expected formula", that, Form::formula)
+            });
+            if count == 0 {
+                form.inline(ui, "is", "Expected value", is, Form::optional("should be true", first, Form::number));
+                return;
+            }
             let limits = [("is", is), ("at_least", at_least), ("at_most", at_most)];
-            let room = limits.iter().filter(|(_, limit)| limit.is_some()).count() as f32 * 120.0;
-            form.reserving(room, |form| form.inline(ui, "that", "Expected formula", that, Form::formula));
             for (key, limit) in limits.into_iter().filter_map(|(key, limit)| Some((key, limit.as_mut()?))) {
                 widgets::subdued(ui, if key == "is" { "should be".to_owned() } else { key.replace('_', " ") });
                 form.inline(ui, key, "Expected value", limit, Form::number);
             }
         };
-        let first = Number(
-            verdict.and_then(|verdict| verdict.actual).and_then(|actual| number(actual).parse().ok()).unwrap_or(0.0),
-        );
         form.item(
             ui,
             expectation,
@@ -359,7 +377,9 @@ pub fn ask_for_formula(ui: &mut Ui, view: &View, scenario: &Scenario, is_new: bo
         // A popup is first drawn unseen, and a field there cannot take the keyboard.
         *frames = if is_new { 2 } else { frames.saturating_sub(1) };
         let edited = ui.horizontal(|ui| form.code_field(ui, text, Language::Formula, *frames > 0)).inner;
-        edited.into_iter().for_each(|edited| *text = edited);
+        if let Some(edited) = edited {
+            *text = edited;
+        }
         (ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty())
             .then(|| std::mem::take(text).trim().to_owned())
     })

@@ -43,9 +43,9 @@ pub fn show(ui: &mut Ui, view: &View) {
     egui::Frame::NONE.inner_margin(6.0).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
-            filter(ui, &playback.log, "Search the log", Category::VARIANTS)
-                .into_iter()
-                .for_each(|filter| view.control(Control::FilterLog(filter)));
+            if let Some(filter) = filter(ui, &playback.log, "Search the log", Category::VARIANTS) {
+                view.control(Control::FilterLog(filter));
+            }
             widgets::summary(ui, counted(count, "event"));
         });
         if count == 0 {

@@ -149,10 +149,9 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
         item(palette.kind(Kind::Effect), Topic::Effect(names.effect(entry.effect).clone()), detail, left, !entry.is_on)
     }));
     let mut tags = indexmap::IndexMap::<TagId, Vec<&Holder>>::new();
-    actor
-        .tags
-        .iter()
-        .for_each(|holder| holder.tag.into_iter().for_each(|tag| tags.entry(tag).or_default().push(holder)));
+    for (tag, holder) in actor.tags.iter().filter_map(|holder| Some((holder.tag?, holder))) {
+        tags.entry(tag).or_default().push(holder);
+    }
     entries.extend(tags.into_iter().map(|(tag, holders)| {
         let givers = holders.iter().take(4).map(|holder| match &holder.kind {
             HolderKind::Entry(entry) => {

@@ -164,7 +164,9 @@ fn tree(ui: &mut Ui, view: &View, all: &AllTags, memory: &mut Memory, selected: 
 fn follow_keyboard(ui: &Ui, view: &View, rows: &[TagRow], selected: Option<usize>, memory: &mut Memory) {
     let mut index = selected.unwrap_or(usize::MAX);
     if widgets::arrow_through(ui, &mut index, rows.len()) {
-        rows.get(index).into_iter().for_each(|row| tag_actions::select(ui.ctx(), &row.tag));
+        if let Some(row) = rows.get(index) {
+            tag_actions::select(ui.ctx(), &row.tag);
+        }
     }
     let Some(TagRow { tag, is_open, .. }) = selected.map(|index| &rows[index]) else { return };
     if widgets::is_pressed(ui, Key::F2) {

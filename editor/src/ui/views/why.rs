@@ -44,6 +44,7 @@ pub fn show(ui: &mut Ui, view: &View) {
                     ui.add_space(2.0);
                     part.lines.iter().enumerate().for_each(|(index, line)| show_line(ui, view, seen, line, index == 0));
                 }
+                widgets::scroll_to_focus(ui);
             });
         });
 }

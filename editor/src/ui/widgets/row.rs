@@ -115,6 +115,7 @@ pub fn rows(ui: &mut Ui, count: usize, scroll_to: Option<usize>, mut show: impl 
                 ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 2.0 * ROW), None);
             }
             visible.for_each(|index| show(ui, index));
+            super::scroll_to_focus(ui);
         },
     );
 }

@@ -93,6 +93,7 @@ fn pick_in<T: Pickable>(popup: Popup, is_new: bool, hint: &str, list: impl Fn(&P
     let memory = popup.get_id().with("picking");
     if is_new {
         popup.ctx().data_mut(|data| data.remove_temp::<Picking>(memory));
+        super::hold_keys(popup.ctx());
     }
     let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).width(POPUP_WIDTH);
     popup.show(|ui| remembering(ui, memory, |ui, picking| picker_contents(ui, picking, hint, memory, list)))?.inner

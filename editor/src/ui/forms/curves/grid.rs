@@ -190,7 +190,7 @@ impl Editor<'_, '_> {
             Cell::Level(level) => (exact(level), false),
             Cell::Value(row, level) => match key_at(&self.curves[row].1, level) {
                 Some(value) => (exact(value), true),
-                None => (curve.map_or("–".to_owned(), |curve| brief(curve.at(level))), false),
+                None => (curve.map_or("–".to_owned(), |curve| five_digits(curve.at(level))), false),
             },
         };
         let id = self.id.with((cell.row(), cell.level().map(f64::to_bits)));
@@ -281,8 +281,8 @@ impl Editor<'_, '_> {
     }
 }
 
-/// Five digits, which the narrowest cell has room for.
-fn brief(value: f64) -> String {
+/// As many as the narrowest cell has room for.
+fn five_digits(value: f64) -> String {
     number(Step::Power((value.abs().log10().floor().clamp(-8.0, 4.0) - 4.0) as i32).round(value))
 }
 

@@ -16,7 +16,9 @@ pub fn move_level(curves: &mut Curves, from: f64, to: Option<f64>) {
     for (_, keys) in curves.iter_mut() {
         let Some(value) = key_at(keys, from) else { continue };
         set(keys, from, None);
-        to.into_iter().for_each(|to| set(keys, to, Some(value)));
+        if let Some(to) = to {
+            set(keys, to, Some(value));
+        }
     }
 }
 

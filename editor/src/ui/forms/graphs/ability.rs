@@ -186,7 +186,14 @@ impl Contents for Nodes<'_, '_> {
                 value,
             }
         };
-        node::fresh_nodes(self.form).into_iter().map(offer).collect()
+        let reset = self.ability.cooldown.clone().map(|cooldown| {
+            let matching = Query { effect: Some(cooldown), ..Query::default() };
+            let (stacks, limit, order, when) = Default::default();
+            let actions = vec![Action::RemoveEffects { matching, stacks, limit, order, to: Role::Source, when }];
+            let (title, detail) = ("Reset cooldown".into(), "Removes it from its owner".into());
+            Offer { title, detail, ..offer(Node::Do { actions, then: Pin::new() }) }
+        });
+        node::fresh_nodes(self.form).into_iter().map(offer).chain(reset).collect()
     }
 }
 
@@ -254,9 +261,9 @@ fn insert(ability: &mut Ability, other: &Ability, offset: egui::Vec2) -> Vec<Nam
     let mut other = other.clone();
     rewire(&mut other, |name| renamed.find(name).cloned());
     for ((old, node), (_, new)) in other.nodes.iter().zip(renamed.iter()) {
-        position(&other.layout, old.as_str())
-            .into_iter()
-            .for_each(|at| place(&mut ability.layout, new.as_str(), at + offset));
+        if let Some(at) = position(&other.layout, old.as_str()) {
+            place(&mut ability.layout, new.as_str(), at + offset);
+        }
         ability.nodes.push((new.clone(), node.clone()));
     }
     renamed.iter().map(|(_, new)| new.clone()).collect()

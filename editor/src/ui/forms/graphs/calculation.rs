@@ -21,7 +21,7 @@ struct Model {
 }
 
 /// Names a read on the pin that it is wired to. Its own node has the whole of it.
-fn brief(read: &str) -> String {
+fn pin_label(read: &str) -> String {
     let mut arguments = read.trim_end_matches(')').split(['(', ',']).skip(1).map(str::trim);
     let subject =
         arguments.find(|word| !["source", "target"].contains(word)).filter(|_| read.len() > 22).unwrap_or(read);
@@ -61,7 +61,7 @@ fn model(form: &Form, ui: &Ui, calculation: &Calculation) -> Model {
             let operand = match &socket.operand.kind {
                 OperandKind::Literal { value, .. } => width(&value.to_string()).max(36.0) + 28.0,
                 OperandKind::Local(name) => width(name.as_str()),
-                OperandKind::Read(text) => width(&brief(text)),
+                OperandKind::Read(text) => width(&pin_label(text)),
             };
             width(label) + operand + width(&socket.tail) + 24.0
         });
@@ -221,7 +221,7 @@ impl Contents for Nodes<'_, '_> {
                 }
             }
             OperandKind::Local(name) => _ = ui.add(egui::Label::new(name.as_str()).extend()),
-            OperandKind::Read(text) => _ = ui.add(egui::Label::new(brief(text)).extend()),
+            OperandKind::Read(text) => _ = ui.add(egui::Label::new(pin_label(text)).extend()),
         }
         if !tail.is_empty() {
             widgets::subdued(ui, tail);

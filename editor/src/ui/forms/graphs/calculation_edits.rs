@@ -58,7 +58,9 @@ fn remove(calculation: &mut Calculation, is_gone: impl Fn(&Part) -> bool) {
         } else {
             part.key()
         };
-        position(&old, &part.key()).into_iter().for_each(|at| place(&mut calculation.layout, &key, at));
+        if let Some(at) = position(&old, &part.key()) {
+            place(&mut calculation.layout, &key, at);
+        }
     }
     calculation.inputs.retain(|(name, _)| !is_gone(&Part::Input(name.clone())));
     calculation.steps.retain(|(name, _)| !is_gone(&Part::Step(name.clone())));

@@ -68,9 +68,9 @@ impl Chart<'_> {
                 let span = Span::new("", low..=high).axis(egui_plot::Axis::Y).fill(palette.good.gamma_multiply(0.12));
                 plot.span(span.border((1.0, palette.good)).border_style(LineStyle::dashed_loose()));
             }
-            self.mark.into_iter().for_each(|(at, _)| {
+            if let Some((at, _)) = self.mark {
                 plot.vline(VLine::new("", at).color(palette.label).style(LineStyle::dashed_dense()).allow_hover(false))
-            });
+            }
             for stretch in
                 self.points.chunk_by(|one, other| self.names.is_none() && one.1.is_some() && other.1.is_some())
             {

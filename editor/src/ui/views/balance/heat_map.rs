@@ -12,8 +12,8 @@ use crate::ui::{View, widgets};
 const NARROWEST: f32 = 44.0;
 const TALLEST: f32 = 64.0;
 
-/// Three significant digits, which is what a cell has room for.
-fn brief(value: f64) -> String {
+/// As many as a cell has room for.
+fn three_digits(value: f64) -> String {
     match value.abs() {
         size if size >= 1e6 => format!("{value:.0e}"),
         size if size >= 1e4 => format!("{:.0}k", value / 1e3),
@@ -82,7 +82,7 @@ pub fn show(ui: &mut Ui, view: &View, results: &Results) {
                 }
                 let (text, ink) = match mean {
                     Some(mean) => (
-                        brief(mean) + if cell.finished < cell.runs { "*" } else { "" },
+                        three_digits(mean) + if cell.finished < cell.runs { "*" } else { "" },
                         if *is_whole { palette.text } else { palette.label },
                     ),
                     None => (icon::HOURGLASS.to_owned(), palette.warning),

@@ -78,9 +78,9 @@ fn toolbar(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.add_space(PADDING);
             if plan.page != Page::Compare {
-                pickers::asset(ui, view, Kind::Scenario, Some(&plan.scenario), "Scenario")
-                    .into_iter()
-                    .for_each(|name| plan.scenario = name);
+                if let Some(name) = pickers::asset(ui, view, Kind::Scenario, Some(&plan.scenario), "Scenario") {
+                    plan.scenario = name;
+                }
             }
             if matches!(plan.page, Page::Sweep | Page::Sensitivity) && !scenario.metrics.is_empty() {
                 pickers::metric(ui, view, plan, scenario);
@@ -111,7 +111,7 @@ fn work(ui: &mut Ui, view: &View) {
 
 /// What has been found, under whatever stopped the work, and faded while it is out of date.
 fn findings<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a crate::balance::Findings> {
-    let desk: &'a crate::ui::app::Desk = &view.lab.desk;
+    let desk: &'a crate::ui::lab::Desk = &view.lab.desk;
     match &desk.ending {
         Some(Err(Stopped::Errors(errors))) => {
             errors.iter().take(2).for_each(|error| super::problems::row(ui, view, &Problem::Field(error.clone())))

@@ -71,7 +71,9 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
 
 fn histogram(ui: &mut Ui, view: &View, batch: &Batch, metric: usize, summary: &Summary, bins: &Histogram) {
     let (palette, open) = (view.palette, |value: f64| {
-        batch.nearest(metric, value).into_iter().for_each(|seed| watch(view, seed, Vec::new()))
+        if let Some(seed) = batch.nearest(metric, value) {
+            watch(view, seed, Vec::new());
+        }
     });
     ui.horizontal(|ui| {
         widgets::subdued(ui, "Watch");

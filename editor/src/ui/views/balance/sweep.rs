@@ -141,7 +141,9 @@ fn line(ui: &mut Ui, view: &View, results: &Results, axis: &[Setting], scenario:
         mark: now.map(|now| (now, "now")),
     }
     .show(ui);
-    nearest.into_iter().for_each(|point| results.offer(view, &response, known[point]));
+    if let Some(point) = nearest {
+        results.offer(view, &response, known[point]);
+    }
 }
 
 fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {

@@ -102,9 +102,9 @@ fn drag(ui: &Ui, view: &View, camera: &Camera, name: &Name, body: &Body, respons
         view.edit(format!("move {name} in {scenario}"), move |project| {
             project.update(scenario, |scenario: &mut Scenario| {
                 let actor = scenario.actors.iter_mut().find(|(held, _)| held.matches(&name));
-                actor
-                    .into_iter()
-                    .for_each(|(_, actor)| actor.take(ActorField::Position, &Actor { position, ..Actor::default() }));
+                if let Some((_, actor)) = actor {
+                    actor.take(ActorField::Position, &Actor { position, ..Actor::default() });
+                }
             })
         });
     }

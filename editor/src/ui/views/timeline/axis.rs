@@ -80,9 +80,9 @@ impl Axis {
             .interact_pointer_pos()
             .filter(|_| is_scrubbed)
             .map(|pointer| self.round_time(self.screen.clamp(pointer.x)));
-        time.filter(|time| Some(*time) != view.playback.time)
-            .into_iter()
-            .for_each(|time| view.control(Control::Seek(time)));
+        if let Some(time) = time.filter(|time| Some(*time) != view.playback.time) {
+            view.control(Control::Seek(time));
+        }
     }
 
     pub fn ruler(&self, ui: &mut Ui, view: &View, ruler: Rect) {

@@ -139,6 +139,7 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
     widgets::remembering(ui, ui.id().with(("folds", subject)), |ui, folds: &mut Folds| {
         egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             rows(ui, view, &axis, outcome, ghost, folds, area.bottom() - ruler.bottom());
+            widgets::scroll_to_focus(ui);
         });
     });
     axis.paint_playhead(ui, view, ruler, area.bottom(), run_end);

@@ -42,6 +42,7 @@ pub fn button(ui: &mut Ui, view: &View, outcome: &Outcome) {
             let mut milliseconds = (latency * 1000.0).round();
             let field = egui::DragValue::new(&mut milliseconds)
                 .range(0.0..=LONGEST_LATENCY * 1000.0)
+                .clamp_existing_to_range(false)
                 .max_decimals(0)
                 .suffix(" ms");
             if widgets::named(ui.add(field), "Latency").changed() {

@@ -106,7 +106,9 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
             Category::Refusals,
         ];
         let edited = ui.vertical(|ui| views::log::filter(ui, &view.playback.lanes, "Search rows", &categories)).inner;
-        edited.into_iter().for_each(|filter| view.control(Control::FilterLanes(filter)));
+        if let Some(filter) = edited {
+            view.control(Control::FilterLanes(filter));
+        }
     });
     let Ok(outcome) = &preview.outcome else { return };
     button(ui, view, Command::Stage, icon::MAP_TRIFOLD);

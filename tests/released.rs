@@ -1,0 +1,187 @@
+//! What each released format saved, in `released/<format>/`. Those files never change.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use gasworks::exchange::Exporter;
+use gasworks::project::{Document, ExportFormat};
+use gasworks_core::authoring::{Bundle, FORMAT};
+use gasworks_core::{ActorHandle, Library, World};
+use serde_json::{Value, json};
+
+use crate::cli::Sandbox;
+
+fn folder(format: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(format.to_string())
+}
+
+fn releases() -> impl Iterator<Item = PathBuf> {
+    (1..=FORMAT).map(folder)
+}
+
+fn read(file: PathBuf) -> String {
+    fs::read_to_string(file).unwrap()
+}
+
+fn parsed(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+#[test]
+fn every_saved_value_is_read_again() {
+    for release in releases() {
+        // Plain JSON, which no later reader has had a hand in.
+        let mut saved = parsed(&read(release.join("saved.bundle.json")));
+        saved["format"] = json!(FORMAT);
+        for name in ["project", "saved.bundle.ron", "saved.bundle.json"] {
+            let document = Document::open(&release.join(name)).unwrap();
+            assert_eq!(document.project().unreadable, []);
+            assert!(!document.has_unsaved_work(), "{name}");
+            assert_eq!(parsed(&document.project().bundle.to_json()), saved, "{name}");
+        }
+        let exports = Document::open(&release.join("project")).unwrap().project().exports.clone();
+        let listed: Vec<_> = exports.iter().map(|export| (&*export.format, &*export.path, export.on_save)).collect();
+        assert_eq!(listed, [("ron", "../game.bundle.ron", true), ("rust", "../names.rs", false)]);
+    }
+}
+
+#[test]
+fn its_scenarios_come_to_the_same_numbers() {
+    for release in releases() {
+        let done = Sandbox::new().command("test").arg(release.join("project")).output().unwrap();
+        assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+        assert!(String::from_utf8_lossy(&done.stdout).contains("1 passed, 0 failed"));
+    }
+}
+
+#[test]
+fn every_generated_constant_is_still_generated() {
+    for release in releases() {
+        let document = Document::open(&release.join("project")).unwrap();
+        let now = Exporter::of(document.project()).unwrap().text(ExportFormat::Rust, false, None);
+        for line in read(release.join("names.rs")).lines().filter(|line| line.contains("pub ")) {
+            assert!(now.contains(line), "{line}");
+        }
+    }
+}
+
+/// The world that `world.save` holds: Bolt is under way, with a swing, a projectile and a burn.
+fn mid_fight(library: Arc<Library>) -> (World, [ActorHandle; 2]) {
+    let mut world = World::new(library.clone(), 7);
+    let actors @ [hero, foe] = [world.spawn("Mage", "hero").unwrap(), world.spawn("傀儡", "foe").unwrap()];
+    assert!(world.activate(hero, library.ability("Bolt").unwrap(), Some(foe)).unwrap().is_empty());
+    world.advance(Duration::from_millis(650));
+    assert_eq!(world.projectiles().count(), 1);
+    (world, actors)
+}
+
+#[test]
+fn a_game_loads_the_exported_bundle_and_carries_on_from_its_save() {
+    for release in releases() {
+        let library = Arc::new(Library::from_ron(&read(release.join("game.bundle.ron"))).unwrap());
+        let (fresh, actors) = mid_fight(library.clone());
+        let restored = World::restore(library.clone(), &fs::read(release.join("world.save")).unwrap()).unwrap();
+        let [fresh, restored] = [fresh, restored].map(|mut world| {
+            world.advance(Duration::from_secs(10));
+            actors.map(|actor| world.value(actor, library.attribute("Health").unwrap()).unwrap())
+        });
+        assert_eq!(restored, fresh);
+        assert!(restored[1] < 2000.0);
+    }
+}
+
+/// Collects the places in the schema, as JSON pointers, that `value` uses.
+fn visit(value: &Value, at: &str, schema: &Value, used: &mut BTreeSet<String>) {
+    let here = schema.pointer(at).unwrap();
+    let holds =
+        |inner: &Value| here["properties"].as_object().into_iter().flatten().all(|(key, _)| inner.get(key).is_some());
+    if here.get("const").is_some_and(|word| word != value)
+        || (at.contains("/oneOf/") && at.rsplit('/').nth(1) == Some("oneOf") && !holds(value))
+    {
+        return;
+    }
+    used.insert(at.to_owned());
+    if let Some(target) = here["$ref"].as_str() {
+        visit(value, &target[1..], schema, used);
+    }
+    for (index, _) in here["oneOf"].as_array().into_iter().flatten().enumerate() {
+        visit(value, &format!("{at}/oneOf/{index}"), schema, used);
+    }
+    if let Some(index) = here["enum"].as_array().and_then(|words| words.iter().position(|word| word == value)) {
+        used.insert(format!("{at}/enum/{index}"));
+    }
+    for item in value.as_array().into_iter().flatten().filter(|_| here.get("items").is_some()) {
+        visit(item, &format!("{at}/items"), schema, used);
+    }
+    for (key, inner) in value.as_object().into_iter().flatten() {
+        if here["properties"].get(key).is_some() {
+            visit(inner, &format!("{at}/properties/{key}"), schema, used);
+        } else if here["additionalProperties"].is_object() {
+            visit(inner, &format!("{at}/additionalProperties"), schema, used);
+        }
+    }
+}
+
+/// The fields and variants under `at`. A first variant is the default, which is not written.
+fn declared(here: &Value, at: &str) -> Vec<String> {
+    let mut places: Vec<_> =
+        (1..here["enum"].as_array().map_or(0, Vec::len)).map(|index| format!("{at}/enum/{index}")).collect();
+    for group in ["$defs", "properties"] {
+        for (key, inner) in here[group].as_object().into_iter().flatten() {
+            let at = format!("{at}/{group}/{key}");
+            places.extend(declared(inner, &at).into_iter().chain([at]));
+        }
+    }
+    for (index, inner) in here["oneOf"].as_array().into_iter().flatten().enumerate() {
+        let at = format!("{at}/oneOf/{index}");
+        places
+            .extend(declared(inner, &at).into_iter().chain((index > 0 && inner.get("const").is_some()).then_some(at)));
+    }
+    places
+}
+
+/// So a new field fails here until the format is raised, and has its own folder.
+#[test]
+fn the_latest_format_s_files_use_every_field_and_variant() {
+    let (schema, mut used) = (parsed(&Bundle::json_schema()), BTreeSet::new());
+    visit(&parsed(&read(folder(FORMAT).join("saved.bundle.json"))), "", &schema, &mut used);
+    let (kept, unused): (Vec<_>, Vec<_>) = declared(&schema, "").into_iter().partition(|place| used.contains(place));
+    assert_eq!(unused, [""; 0]);
+    assert!(kept.len() > 300, "{}", kept.len());
+}
+
+#[test]
+#[ignore]
+fn freeze() {
+    use gasworks::project::*;
+    use gasworks_core::authoring::*;
+    let to = folder(1);
+    let _ = fs::remove_dir_all(&to);
+    fs::create_dir_all(&to).unwrap();
+    let mut project =
+        gasworks::project::Project::from(Bundle::from_ron(&read("/tmp/every.bundle.ron".into())).unwrap());
+    for id in project.ids().cloned().collect::<Vec<_>>() {
+        let folder = Folder::parse(match id.kind {
+            Kind::Effect | Kind::Ability => "kits/mage",
+            Kind::Actor => "actors",
+            _ => "",
+        })
+        .unwrap();
+        project.put(Item { folder, ..project.item(&id).unwrap() });
+    }
+    project.exports = vec![
+        Export { format: "ron".into(), path: "../game.bundle.ron".into(), on_save: true },
+        Export { format: "rust".into(), path: "../names.rs".into(), on_save: false },
+    ];
+    Document::unplaced(project).save_as(&to.join("project")).unwrap();
+    let document = Document::open(&to.join("project")).unwrap();
+    fs::write(to.join("saved.bundle.ron"), document.project().bundle.to_ron()).unwrap();
+    fs::write(to.join("saved.bundle.json"), document.project().bundle.to_json()).unwrap();
+    let done = Sandbox::new().command("export --all").arg(to.join("project")).output().unwrap();
+    assert!(done.status.success(), "{done:?}");
+    let library = Arc::new(Library::from_ron(&read(to.join("game.bundle.ron"))).unwrap());
+    fs::write(to.join("world.save"), mid_fight(library).0.save()).unwrap();
+}
