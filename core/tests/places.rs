@@ -103,8 +103,8 @@ fn a_newcomer_is_not_taken_for_a_despawned_actor_that_an_attack_has_passed() -> 
         let passed = spawn_at(&mut game, 200.0)?;
         game.world.add_tag(passed, game.tag("State.Wet"))?;
         game.wait(2.0);
-        game.world.despawn(passed)?;
-        despawn_a_crowd(&mut game)?;
+        let crowd: Vec<_> = (0..40).map(|_| spawn_at(&mut game, -5000.0)).collect::<Result<_, _>>()?;
+        [passed].into_iter().chain(crowd).try_for_each(|actor| game.world.despawn(actor))?;
 
         let newcomers: Vec<_> = (0..40).map(|_| spawn_at(&mut game, -5000.0)).collect::<Result<_, _>>()?;
         for newcomer in newcomers {

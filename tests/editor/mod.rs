@@ -10,6 +10,7 @@ mod files;
 mod fixes;
 mod graphs;
 mod imports;
+mod keyboard;
 mod looking;
 mod pulls;
 mod refactoring;

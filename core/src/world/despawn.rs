@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::settle::{Node, Part};
 use super::state::Ended;
+use super::waits::Wait;
 use super::*;
 use crate::library::*;
 
@@ -39,7 +40,6 @@ impl Engine<'_> {
             let slot = &mut gone.slots[attribute];
             (slot.is_present, slot.values.modifiers) = (false, Default::default());
         }
-        self.state.ended.extend(gone.kept_variables.drain(..).map(|(_, key)| Ended::Variables(key)));
         self.aim_again_at(actor);
         self.state.departed.lingering.push(actor);
         self.state_changed(actor);
@@ -58,11 +58,19 @@ impl State {
             .chain(self.entries.values().map(|entry| entry.spec.source))
             .chain(self.instances.values().map(|instance| instance.target))
             .chain(self.waits.values().map(|wait| wait.flow.target))
+            .chain(self.waits.values().flat_map(Wait::already_hit).copied())
             .chain(self.projectiles.values().flat_map(|flying| [flying.spec.source, flying.flow.target]))
+            .chain(self.projectiles.values().flat_map(|flying| &flying.passed).copied())
             .chain(self.delayed.values().flat_map(|delayed| [delayed.spec.source, delayed.target]));
         referred.for_each(|actor| is_needed[actor.index()] = true);
         let Departed { lingering, kept, vacant } = &mut self.departed;
-        vacant.extend(lingering.extract_if(.., |actor| !is_needed[actor.index()]));
+        for actor in lingering.extract_if(.., |actor| !is_needed[actor.index()]) {
+            // Its projectiles shared them.
+            for (_, key) in self.actors[actor].kept_variables.drain(..) {
+                self.variables.remove(key);
+            }
+            vacant.push(actor);
+        }
         *kept = lingering.len();
     }
 }

@@ -56,6 +56,7 @@ impl Guards {
 
     pub(super) fn start_instant(&mut self) {
         self.resumable.clear();
+        self.resumed = None;
     }
 
     pub(super) fn add_work(&mut self, units: usize) {

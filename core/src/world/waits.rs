@@ -61,6 +61,10 @@ impl Wait {
         if let Waiting::Montage { open, .. } = &self.waiting { open } else { &[] }
     }
 
+    pub fn already_hit(&self) -> &[ActorId] {
+        if let Waiting::Swing(swing) = &self.waiting { &swing.hit } else { &[] }
+    }
+
     /// The actors whose changes may wake it.
     pub fn listens_to(&self) -> impl Iterator<Item = ActorId> + use<> {
         let listens = matches!(self.waiting, Waiting::Condition | Waiting::Attribute(..));

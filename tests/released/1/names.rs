@@ -50,6 +50,7 @@ pub mod attributes {
 #[allow(dead_code, missing_docs, unreachable_pub, clippy::all, clippy::pedantic)]
 #[rustfmt::skip]
 pub mod effects {
+    pub const ASH: &str = "Ash";
     pub const BOLT_COOLDOWN: &str = "BoltCooldown";
     pub const BOLT_COST: &str = "BoltCost";
     /// Says "hot",

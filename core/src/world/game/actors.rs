@@ -59,7 +59,7 @@ impl World {
     pub fn set_team(&mut self, actor: ActorHandle, team: Option<&str>) -> Result<(), Error> {
         let actor = self.state.find_actor(actor)?;
         self.state.actors[actor].team = team.map(|team| NameHash::of(&Name::from(team)));
-        self.engine().aim_all_again();
+        self.engine().chain(Engine::aim_all_again);
         Ok(())
     }
 

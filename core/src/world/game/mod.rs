@@ -68,7 +68,7 @@ impl World {
     ///
     /// Events pile up until they are drained, so call this in every frame.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
-        self.state.outbox.iter_mut().flat_map(|outbox| outbox.drain(..))
+        self.state.outbox.as_mut().map(|outbox| outbox.drain(..)).into_iter().flatten()
     }
 
     /// Whether to keep events for [`drain_events`](Self::drain_events). A new world does.

@@ -35,7 +35,7 @@ pub(in crate::world) struct Projectile {
     contact: Option<(f64, ActorId)>,
     due: Option<Time>,
     /// Those whose tags let it through.
-    passed: SmallVec<[ActorId; 2]>,
+    pub passed: SmallVec<[ActorId; 2]>,
     /// The nearest that it has come to the flow's target, up to a time.
     nearest: (f64, Time),
     cause: Option<EventId>,

@@ -24,7 +24,7 @@ pub(in crate::world) struct Swing {
     interval: f64,
     /// How many tests it has made.
     tests: u64,
-    hit: SmallVec<[ActorId; 4]>,
+    pub hit: SmallVec<[ActorId; 4]>,
     /// The nearest that a test has come to the flow's target.
     nearest: f64,
 }

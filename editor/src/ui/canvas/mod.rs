@@ -124,17 +124,9 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             !memory.is_measured || !memory.sizes.contains_key(&node.key) || memory.selected.contains(&node.key)
         };
         let unseen = sight::unseen(graph, &positions, &sizes, to_screen, area, is_needed);
-        let drawn = viewer::draw(
-            ui,
-            id,
-            graph,
-            &positions,
-            unseen,
-            contents,
-            &memory.selected,
-            to_screen,
-            memory.box_start.is_some(),
-        );
+        let (selected, is_boxing) = (&memory.selected, memory.box_start.is_some());
+        let scene = viewer::Scene { graph, positions: &positions, unseen, selected, to_screen, is_boxing };
+        let drawn = viewer::draw(ui, id, scene, contents);
 
         let measured: HashMap<String, Vec2> =
             drawn.rects.iter().map(|(node, rect)| (graph.nodes[*node].key.clone(), rect.size().round())).collect();

@@ -63,18 +63,19 @@ pub struct Drawn<T> {
     pub edit: Option<SelectionEdit>,
 }
 
-#[expect(clippy::too_many_arguments, reason = "each is a separate input of the one call")]
-pub fn draw<C: Contents>(
-    ui: &mut Ui,
-    id: Id,
-    graph: &Graph,
-    positions: &[Pos2],
-    unseen: Vec<(usize, Rect)>,
-    contents: &mut C,
-    selected: &HashSet<String>,
-    to_screen: TSTransform,
-    is_boxing: bool,
-) -> Drawn<C::Offered> {
+/// A graph as it stands in this frame.
+pub struct Scene<'a> {
+    pub graph: &'a Graph,
+    pub positions: &'a [Pos2],
+    /// The nodes that need no drawing, with their frames.
+    pub unseen: Vec<(usize, Rect)>,
+    pub selected: &'a HashSet<String>,
+    pub to_screen: TSTransform,
+    pub is_boxing: bool,
+}
+
+pub fn draw<C: Contents>(ui: &mut Ui, id: Id, scene: Scene, contents: &mut C) -> Drawn<C::Offered> {
+    let Scene { graph, positions, unseen, selected, to_screen, is_boxing } = scene;
     let mut snarl = Snarl::new();
     positions.iter().enumerate().for_each(|(index, position)| _ = snarl.insert_node(*position, index));
     unseen.iter().for_each(|(node, _)| _ = snarl.remove_node(NodeId(*node)));

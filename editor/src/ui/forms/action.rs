@@ -89,7 +89,7 @@ impl Form<'_> {
                 ui,
                 action,
                 has_details(action),
-                |_, ui, _| _ = widgets::strong(ui, title).on_hover_text(help),
+                |_, ui, _| _ = ui.add(egui::Label::new(title).truncate()).on_hover_text(help),
                 |form, ui, action| {
                     form.action_main(ui, action);
                     if !is_open {
@@ -148,6 +148,7 @@ impl Form<'_> {
                 let (title, help) = texts(&action);
                 if widgets::explained_item(ui, title, help, false).clicked() {
                     self.did(format!("add {title}"));
+                    self.view.ask(Intent::Reveal(self.asset.clone(), self.path.join(actions.len())));
                     actions.push(action);
                 }
             }

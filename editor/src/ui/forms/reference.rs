@@ -272,6 +272,12 @@ impl Form<'_> {
 
     pub fn name_of<T: Named>(&mut self, ui: &mut Ui, sort: Sort, value: &mut T, width: f32) {
         let button = self.name_button(ui, sort, Some(value.name()), &format!("Choose {}", sort.noun()), width);
+        // An action that has just been added asks what it is about.
+        let is_gone_to =
+            self.revealing().is_some_and(|path| self.path.0.split_last().is_some_and(|(_, item)| item == path));
+        if value.name().is_empty() && is_gone_to && !ui.ctx().any_popup_open() && !ui.is_sizing_pass() {
+            widgets::open_picker(&button);
+        }
         if let Some(Some(picked)) = self.pick(&button, sort, Some(value.name()), None) {
             *value = picked.into();
         }

@@ -76,6 +76,18 @@ pub fn picker<T: Pickable>(button: &Response, hint: &str, list: impl Fn(&Picking
     Some(picked)
 }
 
+/// As if `button` had been clicked.
+pub fn open_picker(button: &Response) {
+    let id = Popup::default_response_id(button);
+    Popup::open_id(&button.ctx, id);
+    start_picking(&button.ctx, id);
+}
+
+fn start_picking(ctx: &egui::Context, popup: egui::Id) {
+    ctx.data_mut(|data| data.remove_temp::<Picking>(popup.with("picking")));
+    super::hold_keys(ctx);
+}
+
 /// A picker at a point of the screen, while `is_open`.
 pub fn picker_at<T: Pickable>(
     ui: &Ui,
@@ -92,8 +104,7 @@ pub fn picker_at<T: Pickable>(
 fn pick_in<T: Pickable>(popup: Popup, is_new: bool, hint: &str, list: impl Fn(&Picking) -> Vec<T>) -> Option<T> {
     let memory = popup.get_id().with("picking");
     if is_new {
-        popup.ctx().data_mut(|data| data.remove_temp::<Picking>(memory));
-        super::hold_keys(popup.ctx());
+        start_picking(popup.ctx(), popup.get_id());
     }
     let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).width(POPUP_WIDTH);
     popup.show(|ui| remembering(ui, memory, |ui, picking| picker_contents(ui, picking, hint, memory, list)))?.inner

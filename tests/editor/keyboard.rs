@@ -1,0 +1,90 @@
+//! The window without a mouse.
+
+use egui::{Event, Key, Modifiers};
+use gasworks_core::authoring::*;
+
+use super::window::Window;
+
+fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+impl Window {
+    fn command(&mut self, name: &str) {
+        self.ctrl(Key::K);
+        self.enter(name);
+    }
+
+    /// Presses Tab until the keyboard is on this control.
+    #[track_caller]
+    fn tab_to(&mut self, control: &str) {
+        let mut passed = Vec::new();
+        while passed.last().is_none_or(|name| name != control) {
+            assert!(passed.len() < 40, "no “{control}” among {passed:?}");
+            self.press(Key::Tab);
+            passed.extend(
+                self.nodes()
+                    .find(|node| node.is_focused())
+                    .map(|node| super::window::name(&node))
+                    .or(Some(String::new())),
+            );
+        }
+    }
+}
+
+#[test]
+fn an_ability_is_built_and_rewired_by_keyboard() {
+    let mut window = Window::small();
+    window.command("New ability");
+    window.enter("Zap");
+    window.press(Key::ArrowRight);
+    for node in ["Delay", "Apply effect"] {
+        window.press(Key::W);
+        window.enter("a new node");
+        window.enter(node);
+    }
+    window.press(Key::Enter);
+    window.tab_to("Effect");
+    window.press(Key::Enter);
+    window.enter("Hit");
+    window.see_health(100.0, 90.0);
+    assert_eq!(window.problems(), [""; 0]);
+
+    window.press(Key::F6);
+    window.press(Key::ArrowLeft);
+    let place = |window: &Window| *window.asset::<Ability>("Zap").layout.find(&"delay".into()).unwrap();
+    let before = place(&window);
+    window.tap(Modifiers::SHIFT, Key::ArrowDown);
+    window.harness.run();
+    assert_ne!(place(&window), before);
+    window.press(Key::W);
+    window.enter("Apply Hit");
+    window.see("No wire leads here");
+}
+
+#[test]
+fn what_is_typed_ahead_of_a_dialog_goes_into_it() {
+    let mut window = Window::small();
+    let typed = [Event::Text("Frost".into())];
+    window.frame(key(Modifiers::COMMAND, Key::N).into_iter().chain(typed).chain(key(Modifiers::NONE, Key::Enter)));
+    window.harness.run();
+    assert_eq!(window.effect("Frost"), &Effect::default());
+}
+
+#[test]
+fn tab_enters_the_form_in_front_and_a_new_action_asks_for_its_effect() {
+    let mut window = Window::small();
+    window.open("Hit");
+    window.press(Key::F6);
+    window.tab_to("Add component");
+    window.press(Key::Enter);
+    window.tab_to("On application");
+    window.press(Key::Enter);
+    window.press(Key::F6);
+    window.tab_to("Add to On application");
+    window.press(Key::Enter);
+    window.tab_to("Apply effect");
+    window.press(Key::Enter);
+    window.enter("Burn");
+    window.see_health(100.0, 60.0);
+}
