@@ -152,36 +152,3 @@ fn the_latest_format_s_files_use_every_field_and_variant() {
     assert_eq!(unused, [""; 0]);
     assert!(kept.len() > 300, "{}", kept.len());
 }
-
-#[test]
-#[ignore]
-fn freeze() {
-    use gasworks::project::*;
-    use gasworks_core::authoring::*;
-    let to = folder(1);
-    let _ = fs::remove_dir_all(&to);
-    fs::create_dir_all(&to).unwrap();
-    let mut project =
-        gasworks::project::Project::from(Bundle::from_ron(&read("/tmp/every.bundle.ron".into())).unwrap());
-    for id in project.ids().cloned().collect::<Vec<_>>() {
-        let folder = Folder::parse(match id.kind {
-            Kind::Effect | Kind::Ability => "kits/mage",
-            Kind::Actor => "actors",
-            _ => "",
-        })
-        .unwrap();
-        project.put(Item { folder, ..project.item(&id).unwrap() });
-    }
-    project.exports = vec![
-        Export { format: "ron".into(), path: "../game.bundle.ron".into(), on_save: true },
-        Export { format: "rust".into(), path: "../names.rs".into(), on_save: false },
-    ];
-    Document::unplaced(project).save_as(&to.join("project")).unwrap();
-    let document = Document::open(&to.join("project")).unwrap();
-    fs::write(to.join("saved.bundle.ron"), document.project().bundle.to_ron()).unwrap();
-    fs::write(to.join("saved.bundle.json"), document.project().bundle.to_json()).unwrap();
-    let done = Sandbox::new().command("export --all").arg(to.join("project")).output().unwrap();
-    assert!(done.status.success(), "{done:?}");
-    let library = Arc::new(Library::from_ron(&read(to.join("game.bundle.ron"))).unwrap());
-    fs::write(to.join("world.save"), mid_fight(library).0.save()).unwrap();
-}

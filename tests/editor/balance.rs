@@ -14,11 +14,6 @@ fn lab(scenario: &str, page: &str) -> Window {
     window
 }
 
-fn pick(window: &mut Window, list: &str, search: &str) {
-    window.click(list);
-    window.enter(search);
-}
-
 fn from_a_number(window: &mut Window, effect: &str, item: &str) {
     window.open(effect);
     let field = window.field("Magnitude").rect().center();
@@ -52,7 +47,7 @@ fn a_heat_map_follows_an_edit_and_a_cell_opens_its_fight() {
     from_a_number(&mut window, "Hit", "Sweep this");
     window.see("Chart of time_to_kill");
     window.fill("Values across", "-10,-20");
-    pick(&mut window, "Down", "gap");
+    window.pick("Down", "gap");
     window.fill("Values down", "1,3");
     window.see("magnitude -10, gap 3. Did not finish");
     window.click("Hit.modifiers[0].magnitude -20, gap 3. time_to_kill 15");
@@ -61,8 +56,8 @@ fn a_heat_map_follows_an_edit_and_a_cell_opens_its_fight() {
 
     window.ctrl(Key::B);
     window.click("Stop varying Hit › Modifiers › 1 › Magnitude");
-    pick(&mut window, "Down", "foe");
-    pick(&mut window, "Add an actor", "Hard");
+    window.pick("Down", "foe");
+    window.pick("Add an actor", "Hard");
     window.see("gap 1, foe Hard. time_to_kill 10");
     window.fill("Magnitude", "-25");
     window.see("gap 1, foe Hard. time_to_kill 4");
@@ -72,7 +67,7 @@ fn a_heat_map_follows_an_edit_and_a_cell_opens_its_fight() {
 #[test]
 fn a_sweep_is_saved_with_its_scenario_and_says_what_is_wrong_with_it() {
     let mut window = lab("Kill", "Sweep");
-    pick(&mut window, "Across", "gap");
+    window.pick("Across", "gap");
     window.fill("Values across", "1..two");
     window.see("“two” is not a number");
     window.fill("Values across", "1..2");
@@ -114,7 +109,7 @@ fn an_edit_is_compared_with_the_saved_project_or_a_pinned_state() {
 #[test]
 fn a_solved_value_is_applied_in_one_step() {
     let mut window = lab("Blast", "Solve");
-    pick(&mut window, "Number to solve for", "mana");
+    window.pick("Number to solve for", "mana");
     window.fill("Goal", "500");
     window.see("No value from 2.5 to 30 gives 500");
     window.fill("Goal", "27");

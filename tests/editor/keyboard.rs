@@ -10,11 +10,6 @@ fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
 }
 
 impl Window {
-    fn command(&mut self, name: &str) {
-        self.ctrl(Key::K);
-        self.enter(name);
-    }
-
     /// Presses Tab until the keyboard is on this control.
     #[track_caller]
     fn tab_to(&mut self, control: &str) {
@@ -58,7 +53,7 @@ fn an_ability_is_built_and_rewired_by_keyboard() {
     window.harness.run();
     assert_ne!(place(&window), before);
     window.press(Key::W);
-    window.enter("Apply Hit");
+    window.enter("Apply effect");
     window.see("No wire leads here");
 }
 

@@ -20,4 +20,5 @@ mod stage;
 mod tables;
 mod tags;
 mod timeline;
+mod tutorial;
 mod window;

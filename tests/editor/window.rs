@@ -57,7 +57,11 @@ pub struct Window {
 impl Window {
     /// With no `document`, this is a first run.
     pub fn new(document: Option<Document>) -> Self {
-        let builder = Harness::builder().with_size([1600.0, 1400.0]).with_step_dt(0.05).with_max_steps(40);
+        Self::sized([1600.0, 1400.0], document)
+    }
+
+    pub fn sized(size: [f32; 2], document: Option<Document>) -> Self {
+        let builder = Harness::builder().with_size(size).with_step_dt(0.05).with_max_steps(40);
         Self { harness: builder.build_eframe(|cc| App::new(&cc.egui_ctx, None, document).patient()) }
     }
 
@@ -255,6 +259,19 @@ impl Window {
     pub fn open(&mut self, asset: &str) {
         self.ctrl(Key::F);
         self.enter(asset);
+    }
+
+    /// Runs a command from the palette.
+    pub fn command(&mut self, name: &str) {
+        self.ctrl(Key::K);
+        self.enter(name);
+    }
+
+    /// Opens a searchable list, and takes its best match.
+    #[track_caller]
+    pub fn pick(&mut self, list: &str, search: &str) {
+        self.click(list);
+        self.enter(search);
     }
 
     pub fn create_effect(&mut self, template: &str, name: &str) {

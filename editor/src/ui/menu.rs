@@ -19,12 +19,14 @@ pub fn bar(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
-                widgets::menu_style(ui);
                 // The longest menu is taller than a small window.
                 let height = ui.ctx().content_rect().height() - 2.0 * ROW;
-                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                    items(ui, view, groups);
-                    widgets::scroll_to_focus(ui);
+                let scrolling = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                widgets::menu_items(ui, |ui| {
+                    scrolling.show(ui, |ui| {
+                        items(ui, view, groups);
+                        widgets::scroll_to_focus(ui);
+                    })
                 });
             });
         }
@@ -86,12 +88,13 @@ fn item(ui: &mut Ui, view: &View, command: Command) -> bool {
 fn recent(ui: &mut Ui, view: &View) {
     ui.add_enabled_ui(!view.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
-            widgets::menu_style(ui);
-            for path in view.recent {
-                if ui.button(path.display().to_string()).clicked() {
-                    view.ask(Intent::Leave(Departure::Open(path.clone())));
+            widgets::menu_items(ui, |ui| {
+                for path in view.recent {
+                    if ui.button(path.display().to_string()).clicked() {
+                        view.ask(Intent::Leave(Departure::Open(path.clone())));
+                    }
                 }
-            }
+            })
         });
     });
 }

@@ -394,19 +394,20 @@ impl<C: Contents> SnarlViewer<usize> for Viewer<'_, C> {
     }
 
     fn show_node_menu(&mut self, node: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<usize>) {
-        widgets::menu_style(ui);
-        if self.contents.menu(ui, node.0) {
-            return;
-        }
-        let edits = [
-            (SelectionEdit::Duplicate, "Duplicate", "Ctrl+D"),
-            (SelectionEdit::Copy, "Copy", "Ctrl+C"),
-            (SelectionEdit::Cut, "Cut", "Ctrl+X"),
-            (SelectionEdit::Delete, "Delete", "Del"),
-        ];
-        for (edit, name, keys) in edits {
-            self.edit = self.edit.or(widgets::explained_item(ui, name, keys, false).clicked().then_some(edit));
-        }
+        widgets::menu_items(ui, |ui| {
+            if self.contents.menu(ui, node.0) {
+                return;
+            }
+            let edits = [
+                (SelectionEdit::Duplicate, "Duplicate", "Ctrl+D"),
+                (SelectionEdit::Copy, "Copy", "Ctrl+C"),
+                (SelectionEdit::Cut, "Cut", "Ctrl+X"),
+                (SelectionEdit::Delete, "Delete", "Del"),
+            ];
+            for (edit, name, keys) in edits {
+                self.edit = self.edit.or(widgets::explained_item(ui, name, keys, false).clicked().then_some(edit));
+            }
+        });
     }
 
     fn has_dropped_wire_menu(&mut self, pins: AnyPins, _: &mut Snarl<usize>) -> bool {

@@ -84,7 +84,7 @@ impl Form<'_> {
     pub fn action_cards(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         self.in_actions = true;
         self.cards(ui, actions, "action", |form, ui, action| {
-            let ((title, help), is_open) = (texts(action), form.is_open(ui, has_details(action)));
+            let ((title, help), is_open) = (texts(action), form.is_item_open(ui, has_details(action)));
             form.item(
                 ui,
                 action,

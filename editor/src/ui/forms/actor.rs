@@ -66,11 +66,25 @@ pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Actor) {
         if let Some(room) = part(form, ui, section, field, own, &mut shown, &parent) {
             if shown != whole {
                 own.take(field, &shown);
+                grant_new_rules(bundle, own, &whole, &shown.rotation);
             }
             form.override_button(ui, room, field, texts(field).1, own, &shown);
         }
     }
     form.extras(ui, &mut own.allow, &mut own.data);
+}
+
+/// A rule never fires without its ability, so that comes with it, unless it is one that effects grant.
+fn grant_new_rules(bundle: &Bundle, own: &mut Actor, before: &Actor, rules: &[RotationRule]) {
+    for RotationRule { ability, .. } in rules {
+        let lent = bundle.all::<Effect>().flat_map(|(_, effect)| &effect.granted_abilities).map(|grant| &grant.ability);
+        let mut known = (before.abilities.iter().map(|grant| &grant.ability))
+            .chain(before.rotation.iter().map(|rule| &rule.ability))
+            .chain(lent);
+        if !known.any(|known| known.matches(ability)) {
+            own.abilities.push(ActorAbility { ability: ability.clone(), ..ActorAbility::default() });
+        }
+    }
 }
 
 /// A field that adds to the parent's edits `own`. One that replaces it edits `shown`, and returns

@@ -215,7 +215,16 @@ impl<'a> Form<'a> {
         if self.revealing().is_some() && self.holds_revealed() {
             set_open(ui, ui.id(), true);
         }
-        ui.data_mut(|data| *data.get_temp_mut_or(ui.id().with("open"), starts_open))
+        is_unfolded(ui, starts_open)
+    }
+
+    /// The same for an item of a list, which is in sight even when it is folded.
+    pub fn is_item_open(&self, ui: &Ui, starts_open: bool) -> bool {
+        if self.revealing() == Some(&self.path.0) {
+            is_unfolded(ui, starts_open)
+        } else {
+            self.is_open(ui, starts_open)
+        }
     }
 
     /// The field of this asset that is being gone to, for the moment that takes.
@@ -340,4 +349,8 @@ fn show_problem(ui: &mut Ui, view: &View, problem: &Diagnostic) {
         problem_text(&problem.message, problem.suggestion.as_ref().map(|near| format!("did you mean `{near}`?")));
     widgets::note(ui, palette(ui).severity(problem.code.severity()), &text).on_hover_text(problem.code.to_string());
     problems::remedies(ui, view, problem);
+}
+
+fn is_unfolded(ui: &Ui, at_first: bool) -> bool {
+    ui.data_mut(|data| *data.get_temp_mut_or(ui.id().with("open"), at_first))
 }

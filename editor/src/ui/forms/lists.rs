@@ -70,7 +70,7 @@ impl Form<'_> {
         main: impl FnOnce(&mut Self, &mut Ui, &mut T),
         more: impl FnOnce(&mut Self, &mut Ui, &mut T),
     ) -> ItemRoom {
-        let (block, item, is_open) = (ui.id(), RefCell::new(item), self.is_open(ui, starts_open));
+        let (block, item, is_open) = (ui.id(), RefCell::new(item), self.is_item_open(ui, starts_open));
         let room = self.row(
             ui,
             2.0 * ROW + 4.0,

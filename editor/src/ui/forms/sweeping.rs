@@ -12,8 +12,7 @@ use crate::ui::{Intent, widgets};
 impl Form<'_> {
     /// Gives a field a menu for the numbers at `path`, or else at the form's own.
     pub fn sweepable(&self, field: &Response, path: Option<&FieldPath>) {
-        field.context_menu(|ui| {
-            widgets::menu_style(ui);
+        widgets::context_menu(field, |ui| {
             if !self.sweep_items(ui, path) {
                 ui.close();
             }

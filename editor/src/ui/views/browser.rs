@@ -212,8 +212,7 @@ impl<'a> Browser<'a> {
         if response.clicked() {
             widgets::toggle_in(open, folder.clone());
         }
-        response.context_menu(|ui| {
-            widgets::menu_style(ui);
+        widgets::context_menu(&response, |ui| {
             new_items(ui, view, folder);
         });
         self.take_drop(ui, &response, folder);
@@ -247,8 +246,7 @@ impl<'a> Browser<'a> {
             egui::Tooltip::for_widget(&response).at_pointer().show(|ui| ui.label(id.name.as_str()));
         }
         self.take_drop(ui, &response, view.project.folder(id));
-        response.context_menu(|ui| {
-            widgets::menu_style(ui);
+        widgets::context_menu(&response, |ui| {
             for command in [Command::Rename, Command::FindUsages, Command::Duplicate, Command::Move, Command::Delete] {
                 if (command != Command::Move || view.has_folders()) && ui.button(command.label()).clicked() {
                     view.ask(Intent::CommandOn(command, id.clone()));

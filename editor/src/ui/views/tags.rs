@@ -204,8 +204,7 @@ fn tag_row(ui: &mut Ui, view: &View, all: &AllTags, row: &TagRow, is_selected: b
     }
     response.dnd_set_drag_payload(tag.clone());
     take_drop(ui, view, response, Some(tag));
-    response.context_menu(|ui| {
-        widgets::menu_style(ui);
+    widgets::context_menu(&response, |ui| {
         tag_actions::menu(ui, view, tag);
     });
     shown.response.on_hover_ui(|ui| {

@@ -1,6 +1,6 @@
 //! Buttons, chips and drop-downs.
 
-use egui::{Atom, Button, Color32, Popup, Response, RichText, TextWrapMode, Ui, WidgetText, vec2};
+use egui::{Atom, Button, Color32, Response, RichText, TextWrapMode, Ui, WidgetText, vec2};
 use egui_phosphor::regular as icon;
 
 use super::named;
@@ -48,43 +48,6 @@ pub fn drop_down(ui: &mut Ui, value: impl Into<WidgetText>, width: f32) -> Respo
         ui.allocate_ui(vec2(width, ROW), |ui| ui.add(button.min_size(vec2(width, ROW)).truncate())).inner
     } else {
         ui.add(button.wrap_mode(TextWrapMode::Extend))
-    }
-}
-
-pub fn menu_style(ui: &mut Ui) {
-    ui.spacing_mut().button_padding.x = 8.0;
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
-    ui.set_min_width(150.0);
-}
-
-pub fn menu<R>(button: &Response, items: impl FnOnce(&mut Ui) -> R) -> Option<R> {
-    let shown = Popup::menu(button).gap(2.0).show(|ui| {
-        menu_style(ui);
-        items(ui)
-    });
-    shown.map(|shown| shown.inner)
-}
-
-/// A menu's item, with a few subdued words on what it means.
-pub fn explained_item(ui: &mut Ui, name: &str, help: &str, is_selected: bool) -> Response {
-    named(ui.add(Button::selectable(is_selected, name).gap(10.0).right_text(RichText::new(help).small().weak())), name)
-}
-
-/// One of a few choices, each with its name and what it means.
-pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) -> Response {
-    let current = options.iter().find(|(option, ..)| option == value);
-    let button = drop_down(ui, current.map_or("Choose", |(_, name, _)| name), 0.0);
-    menu(&button, |ui| {
-        for (option, name, help) in options {
-            if explained_item(ui, name, help, option == value).clicked() {
-                *value = *option;
-            }
-        }
-    });
-    match current.filter(|(.., help)| !help.is_empty()) {
-        Some((.., help)) => button.on_hover_text(*help),
-        None => button,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What makes the whole window work by keyboard: typing ahead, a ring round the focus, and scrolling to it.
 
-use egui::{Context, Event, Id, Key, RawInput, StrokeKind, Ui};
+use egui::{Context, Event, Id, Key, RawInput, Response, StrokeKind, Ui};
 
 use crate::ui::theme::{RADIUS, ROW, palette};
 
@@ -13,6 +13,8 @@ pub struct Keyboard {
     frames_to_hold: u8,
     /// A key was pressed since the last click.
     is_in_use: bool,
+    /// Tab was pressed since the last click.
+    is_tabbing: bool,
     focus: Option<Id>,
     /// Frames for which lists still scroll to the focus.
     frames_to_scroll: u8,
@@ -46,8 +48,9 @@ impl egui::Plugin for Keyboard {
                 Event::Key { key, pressed: true, modifiers, .. } => {
                     is_held = modifiers.command || matches!(key, Key::Enter | Key::Tab | Key::F2);
                     self.is_in_use = true;
+                    self.is_tabbing |= key == Key::Tab;
                 }
-                Event::PointerButton { .. } => self.is_in_use = false,
+                Event::PointerButton { .. } => (self.is_in_use, self.is_tabbing) = (false, false),
                 _ => {}
             }
             input.events.push(event);
@@ -75,6 +78,13 @@ impl egui::Plugin for Keyboard {
 /// Keeps what is typed until something that has just opened can take it.
 pub fn hold_keys(ctx: &Context) {
     keyboard(ctx, |keyboard| keyboard.frames_to_hold = OPENING_FRAMES);
+}
+
+/// After a popup, Tab goes on from the button that opened it. A mouse user's Space stays free to play the timeline.
+pub fn return_focus(button: &Response) {
+    if keyboard(&button.ctx, |keyboard| keyboard.is_tabbing) {
+        button.request_focus();
+    }
 }
 
 /// Whether a text field had the keyboard at the end of the last frame.

@@ -73,6 +73,7 @@ pub trait Pickable {
 pub fn picker<T: Pickable>(button: &Response, hint: &str, list: impl Fn(&Picking) -> Vec<T>) -> Option<T> {
     let picked = pick_in(Popup::from_toggle_button_response(button).gap(2.0), button.clicked(), hint, list)?;
     Popup::close_all(&button.ctx);
+    super::return_focus(button);
     Some(picked)
 }
 

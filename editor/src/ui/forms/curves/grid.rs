@@ -250,8 +250,7 @@ impl Editor<'_, '_> {
             response = response.on_hover_text(&text);
         }
 
-        response.context_menu(|ui| {
-            widgets::menu_style(ui);
+        widgets::context_menu(&response, |ui| {
             let (edit, unsorted) = match cell {
                 Cell::Name(row) => ("Type a name", Some(row).filter(|row| self.is_unsorted(*row))),
                 Cell::Level(_) => ("Change level", None),

@@ -70,8 +70,7 @@ pub fn show(ui: &mut Ui, view: &View, plan: &Plan) {
                     format!("{} {}{}", ["▼", "▲"][side], if mean < 0.0 { '−' } else { '+' }, rounded(mean.abs()));
                 ui.painter().text(pos2(end + aside, lane.center().y), align, text, theme::small(), palette.label);
             }
-            response.context_menu(|ui| {
-                widgets::menu_style(ui);
+            widgets::context_menu(&response, |ui| {
                 for (page, words) in [(Page::Sweep, "Sweep this"), (Page::Solve, "Solve for this")] {
                     ui.button(words).clicked().then(|| view.ask(Intent::Study(page, knob.clone())));
                 }

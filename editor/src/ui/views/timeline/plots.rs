@@ -148,8 +148,7 @@ fn expecting(view: &View, response: &Response, formula: String, (curve, time): S
         };
         response.ctx.data_mut(|data| data.insert_temp(response.id, expected));
     }
-    response.context_menu(|ui| {
-        widgets::menu_style(ui);
+    widgets::context_menu(&response, |ui| {
         let Some(expected) = ui.data(|data| data.get_temp::<Expectation>(response.id)) else { return };
         if widgets::explained_item(ui, "Expect this value here", &crate::report::describe_expectation(&expected), false)
             .clicked()

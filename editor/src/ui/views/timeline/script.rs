@@ -90,8 +90,7 @@ pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, 
         }
         let (mut is_opened, mut is_deleted) =
             (response.double_clicked(), response.has_focus() && ui.input(|input| input.key_pressed(Key::Delete)));
-        response.context_menu(|ui| {
-            widgets::menu_style(ui);
+        widgets::context_menu(&response, |ui| {
             is_opened |= ui.button("Edit this step").clicked();
             is_deleted |= ui.button("Delete this step").clicked();
         });

@@ -1,0 +1,73 @@
+//! `docs/tutorial.md`, step by step. Its pictures are taken on the way.
+
+use std::fs;
+use std::path::Path;
+
+use egui::{Key, vec2};
+use gasworks_core::Library;
+use tempfile::TempDir;
+
+use super::window::Window;
+
+const SIZE: [f32; 2] = [1440.0, 900.0];
+
+fn follow(picture: fn(&mut Window, &str)) {
+    let root = TempDir::new().unwrap();
+    let mut window = Window::sized(SIZE, None);
+    window.choose("File", "New project…");
+    window.paste(root.path().join("rogue").to_str().unwrap());
+    window.choose("Start with", "Nothing");
+    window.click("Create");
+
+    window.create_effect("Damage over time", "Bleed");
+    window.see_health(100.0, 70.0);
+    window.fill("Magnitude", "1");
+    window.see_health(100.0, 94.0);
+    window.choose("Add component", "Stacking");
+    window.fill("Limit", "5");
+    picture(&mut window, "tutorial/effect.png");
+
+    window.choose("Edit", "New ability…");
+    window.click("Instant");
+    window.enter("Slash");
+    window.fill("Cost", "10");
+    window.fill("Cooldown", "2");
+    let pin = window.place_of("Output 0 of hit");
+    window.drag_between(pin, pin + vec2(-20.0, 110.0));
+    window.enter("Apply effect");
+    window.pick("Effect", "Bleed");
+    window.see_health(100.0, 100.0 - 25.0 - 6.0);
+    picture(&mut window, "tutorial/ability.png");
+
+    window.choose("Edit", "New calculation…");
+    window.click("Damage pipeline");
+    window.press(Key::Enter);
+    picture(&mut window, "tutorial/calculation.png");
+
+    window.ctrl(Key::S);
+    window.ctrl(Key::E);
+    let bundle = root.path().join("rogue.bundle.ron");
+    window.enter(bundle.to_str().unwrap());
+    assert_eq!(window.problems(), [""; 0]);
+    assert!(Library::from_ron(&fs::read_to_string(bundle).unwrap()).unwrap().ability("Slash").is_ok());
+}
+
+#[test]
+fn every_step_gives_what_the_page_says() {
+    follow(|_, _| {});
+}
+
+fn photograph(window: &mut Window, file: &str) {
+    window.idle();
+    window.harness.render().unwrap().save(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(file)).unwrap();
+}
+
+#[test]
+#[ignore = "needs a GPU or a software Vulkan driver, and rewrites the pictures in docs/"]
+fn screenshots() {
+    follow(photograph);
+    let mut window = Window::sized(SIZE, None);
+    window.open("Burn");
+    window.drag("Magnitude", 40);
+    photograph(&mut window, "editor.png");
+}
