@@ -182,3 +182,16 @@ fn the_tag_picker_declares_a_new_tag_in_the_step_that_uses_it() {
     assert_eq!(window.undo_all(), ["create State.Lit in Burn", "change Granted tags in Burn"]);
     assert!(!window.document().has_unsaved_work());
 }
+
+#[test]
+fn a_formula_typed_over_a_number_is_one_step_however_the_field_is_left() {
+    for key in [Key::Enter, Key::Tab] {
+        let mut window = Window::small();
+        window.select("Magnitude");
+        window.write("-2 * source.Power");
+        window.press(key);
+        window.see_health(100.0, 100.0 - 3.0 * 16.0);
+        assert_eq!(health_in_ghost(&window), Some(70.0));
+        assert_eq!(window.undo_all(), ["change Magnitude in Burn"]);
+    }
+}

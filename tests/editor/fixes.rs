@@ -54,3 +54,15 @@ fn a_node_offers_its_own_fix() {
     assert_eq!(window.asset::<Ability>("Dash").nodes.len(), 1);
     assert_eq!(window.undo_all(), ["fix unreachable-node in Dash"]);
 }
+
+#[test]
+fn a_new_attribute_in_a_formula_is_created_on_the_spot_but_a_misspelt_one_is_not() {
+    let mut window = Window::new(Some(unplaced(PROJECT)));
+    window.open("Haste");
+    window.fill("Magnitude", "1 + target.Sped");
+    window.see("Did you mean “Speed”?");
+    assert!(!window.shows("Create the attribute"));
+    window.fill("Magnitude", "1.5 + target.Tenacity");
+    window.click("Create the attribute");
+    window.see("Speed 100 → 150");
+}

@@ -47,6 +47,12 @@ fn an_ability_is_built_and_rewired_by_keyboard() {
 
     window.press(Key::F6);
     window.press(Key::ArrowLeft);
+    window.press(Key::Enter);
+    window.tab_to("Seconds");
+    window.enter("0.25");
+    assert_eq!(window.outcome().timeline.curve(&"target".into(), &"Health".into()).unwrap().last().time, 0.25);
+
+    window.press(Key::F6);
     let place = |window: &Window| *window.asset::<Ability>("Zap").layout.find(&"delay".into()).unwrap();
     let before = place(&window);
     window.tap(Modifiers::SHIFT, Key::ArrowDown);
@@ -82,4 +88,18 @@ fn tab_enters_the_form_in_front_and_a_new_action_asks_for_its_effect() {
     window.press(Key::Enter);
     window.enter("Burn");
     window.see_health(100.0, 60.0);
+}
+
+#[test]
+fn a_menu_is_one_tab_away_and_hands_the_keyboard_back() {
+    let mut window = Window::small();
+    window.press(Key::F6);
+    window.tab_to("Add modifier");
+    window.tab_to("Operation");
+    for key in [Key::Enter, Key::Tab, Key::Tab, Key::Enter] {
+        window.press(key);
+    }
+    assert_eq!(window.effect("Burn").modifiers[0].op, Op::MultiplyAdditive);
+    assert!(!window.harness.ctx.any_popup_open());
+    assert!(window.nodes().any(|node| node.is_focused() && super::window::name(&node) == "Operation"));
 }

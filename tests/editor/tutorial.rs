@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use egui::{Key, vec2};
+use egui::{Event, Key, vec2};
 use gasworks_core::Library;
 use tempfile::TempDir;
 
-use super::window::Window;
+use super::window::{Window, is_field, name};
 
 const SIZE: [f32; 2] = [1440.0, 900.0];
 
@@ -25,6 +25,8 @@ fn follow(picture: fn(&mut Window, &str)) {
     window.see_health(100.0, 94.0);
     window.choose("Add component", "Stacking");
     window.fill("Limit", "5");
+    window.choose("Shared as", "One per source");
+    window.see_health(100.0, 58.0);
     picture(&mut window, "tutorial/effect.png");
 
     window.choose("Edit", "New ability…");
@@ -37,12 +39,49 @@ fn follow(picture: fn(&mut Window, &str)) {
     window.enter("Apply effect");
     window.pick("Effect", "Bleed");
     window.see_health(100.0, 100.0 - 25.0 - 6.0);
+    window.click("Arrange");
     picture(&mut window, "tutorial/ability.png");
 
     window.choose("Edit", "New calculation…");
     window.click("Damage pipeline");
     window.press(Key::Enter);
+    window.choose("View", "Setup");
+    for (field, value) in [("amount", "200"), ("Armor", "100"), ("Shield", "30")] {
+        window.fill(field, value);
+    }
+    let targets_health = window.nodes().find(|node| is_field(node) && name(node) == "Health").unwrap().rect();
+    window.click_at(targets_health.center());
+    window.enter("100");
+    window.see("Shield −30,  Health −70");
+    window.click("Frame all");
     picture(&mut window, "tutorial/calculation.png");
+
+    window.choose("Edit", "New scenario…");
+    window.enter("Fight");
+    window.fill("Lasts", "30");
+    window.fill("Stops when", "foe.Health <= 0");
+    window.click("Add metric");
+    window.enter("time_to_kill");
+    window.fill("time_to_kill", "time");
+    window.click("hero");
+    window.scroll_to("Add rule");
+    window.pick("Add rule", "Slash");
+    window.scroll_to("hero");
+    window.click("hero");
+    window.click("foe");
+    window.scroll_to("Armor");
+    window.fill("Armor", "100");
+    // Half of seven hits of 25 and of 41 points of bleeding is the first total over 100.
+    assert_eq!(window.outcome().recording.run.metrics, [12.0]);
+    window.click_at(window.place_of("Curve of foe.Health: 100 → 0"));
+    window.see("past_armor");
+    picture(&mut window, "tutorial/why.png");
+
+    window.right_click(window.field("Armor").rect().center());
+    window.click("Sweep this");
+    window.fill("Values across", "0..200:25");
+    window.see("Chart of time_to_kill");
+    picture(&mut window, "tutorial/sweep.png");
 
     window.ctrl(Key::S);
     window.ctrl(Key::E);
@@ -58,6 +97,7 @@ fn every_step_gives_what_the_page_says() {
 }
 
 fn photograph(window: &mut Window, file: &str) {
+    window.frame([Event::PointerGone]);
     window.idle();
     window.harness.render().unwrap().save(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(file)).unwrap();
 }

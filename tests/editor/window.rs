@@ -180,6 +180,12 @@ impl Window {
         self.find(name, |_| true).rect().center()
     }
 
+    #[track_caller]
+    pub fn scroll_to(&mut self, control: &str) {
+        self.find(control, is_control).scroll_to_me();
+        self.harness.run();
+    }
+
     pub fn right_click(&mut self, pos: Pos2) {
         for pressed in [true, false] {
             self.frame([

@@ -156,10 +156,10 @@ impl Traced {
         client.iter().for_each(|client| timeline.make_room_for(client, &self.recording));
         let mut steps = vec![Vec::new(); self.scenario.script.len()];
         for event in &trace.events {
-            if let Happening::Scripted { step } = event.happening {
-                if let Some(step) = step_of(names.site(step)) {
-                    steps[step].push(event.time.seconds());
-                }
+            if let Happening::Scripted { step } = event.happening
+                && let Some(step) = step_of(names.site(step))
+            {
+                steps[step].push(event.time.seconds());
             }
         }
         let mut plotted = run.plots.iter();

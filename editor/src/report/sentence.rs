@@ -52,6 +52,9 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
         first += &format!(", {}", stacking_phrase(stacking));
     }
     let sentences = [first, listed(rest, "and")].into_iter().chain(what_it_follows(effect, known));
+    let groups: indexmap::IndexSet<_> = effect.modifiers.iter().filter_map(|row| row.group.as_ref()).collect();
+    let rivalry = phrase("only the strongest counts in the group", listed(groups, "and"));
+    let sentences = sentences.chain(rivalry.filter(|_| !is_instant && effect.period.is_none()));
     let sentences = sentences.chain(conditions(effect, is_instant));
     sentences
         .filter(|sentence| !sentence.is_empty())

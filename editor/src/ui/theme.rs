@@ -234,6 +234,7 @@ pub fn dock(ui: &Ui) -> egui_dock::Style {
     style.separator.extra_interact_width = 5.0;
     (style.separator.color_idle, style.separator.color_hovered, style.separator.color_dragged) =
         (palette.line, palette.accent, palette.accent);
+    style.tab_bar.show_scroll_bar_on_overflow = false;
     (style.tab_bar.bg_fill, style.tab_bar.hline_color) = (palette.chrome, palette.chrome);
     (style.tab_bar.height, style.tab_bar.corner_radius, style.tab_bar.inner_margin) =
         (ROW + GAP, CornerRadius::ZERO, Margin::ZERO);

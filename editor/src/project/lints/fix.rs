@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// A change to the project that answers one warning.
+/// A change to the project that answers one problem.
 pub struct Fix {
     /// For a button, such as "Change to 1.2".
     pub label: String,
@@ -14,8 +14,19 @@ pub struct Fix {
 impl Fix {
     /// The quick fix, where one is safe.
     pub fn of(project: &Project, warning: &Diagnostic) -> Option<Self> {
+        if warning.code == DiagnosticCode::MissingAttribute {
+            return Self::creating_attribute(project, warning);
+        }
         let (.., mend) = LINTS.iter().find(|(code, ..)| *code == warning.code)?;
         mend.filter(|_| project.contains(&warning.asset))?(project, warning)
+    }
+
+    /// Not for what looks like a slip of the keys, or may be in a file that did not load.
+    fn creating_attribute(project: &Project, error: &Diagnostic) -> Option<Self> {
+        let Referent::Attribute(name) = referent_at(project, error)? else { return None };
+        let is_new = error.suggestion.is_none() && project.unreadable.is_empty() && name.flaw().is_none();
+        let create = move |project: &mut Project| project.declare_attribute(&name, Attribute::default());
+        is_new.then(|| Self::new("Create the attribute", create))
     }
 
     /// Adds the code to its asset's `allow`. Errors cannot be silenced.
@@ -80,12 +91,13 @@ impl Fix {
     }
 }
 
+fn referent_at(project: &Project, problem: &Diagnostic) -> Option<Referent> {
+    let mut references = project.bundle.assets.get(&problem.asset)?.references().into_iter();
+    Some(references.find(|reference| reference.path == problem.path && reference.span == problem.span)?.to)
+}
+
 /// The tag that a warning points at, after its redirects.
 pub(super) fn tag_at(project: &Project, warning: &Diagnostic) -> Option<Tag> {
-    project.bundle.assets.get(&warning.asset)?.references().into_iter().find_map(|reference| match reference.to {
-        Referent::Tag(tag) if reference.path == warning.path && reference.span == warning.span => {
-            Redirects::of(&project.bundle).resolve(&tag)
-        }
-        _ => None,
-    })
+    let Referent::Tag(tag) = referent_at(project, warning)? else { return None };
+    Redirects::of(&project.bundle).resolve(&tag)
 }

@@ -4,6 +4,7 @@ mod balancing;
 mod commands;
 mod exporting;
 mod files;
+mod gesture;
 mod guarding;
 mod importing;
 mod playing;
@@ -14,9 +15,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Context, Id};
+use egui::Context;
 use gasworks_core::authoring::{AssetId, Kind, Referent};
 
+use self::gesture::Ending;
 use super::dialogs::Dialog;
 use super::dock::Dock;
 use super::intent::{Departure, Reveal};
@@ -43,8 +45,7 @@ pub struct App {
     /// What has just been done, and until when that is shown.
     notice: Option<(menu::Notice, f64)>,
     places: Places,
-    /// The control whose drag or typing the gesture in progress belongs to.
-    gesture: Option<Id>,
+    gesture: gesture::Gesture,
     title: String,
     may_close: bool,
 }
@@ -87,7 +88,7 @@ impl App {
             renamings: Default::default(),
             notice: None,
             places,
-            gesture: None,
+            gesture: Default::default(),
             title: String::new(),
             may_close: false,
         };
@@ -190,15 +191,6 @@ impl App {
         view.intents.into_inner()
     }
 
-    /// A gesture lasts for as long as one control is dragged or typed in.
-    fn follow_gesture(&mut self, ctx: &Context) {
-        let typed_in = || ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
-        let control = ctx.dragged_id().or_else(typed_in);
-        if std::mem::replace(&mut self.gesture, control) != control {
-            self.document.end_gesture();
-        }
-    }
-
     fn let_things_pass(&mut self, ctx: &Context) {
         let now = ctx.time();
         self.notice.take_if(|(_, until)| *until <= now);
@@ -252,7 +244,10 @@ impl eframe::App for App {
         if !intents.is_empty() || self.dock.active() != active.as_ref() || self.dock.shows_balance() != showed_balance {
             ctx.request_repaint();
         }
-        self.follow_gesture(&ctx);
+        let ending = self.gesture.follow(&ctx);
+        if ending == Some(Ending::BeforeEdits) {
+            self.document.end_gesture();
+        }
         let (dialog, graph) = (self.dialog.as_ref().map(std::mem::discriminant), self.dock.graph_in_use());
         intents.into_iter().for_each(|intent| self.carry_out(&ctx, intent));
         if self.dialog.as_ref().is_some_and(|opened| Some(std::mem::discriminant(opened)) != dialog) {
@@ -263,7 +258,7 @@ impl eframe::App for App {
         }
         self.take_deliveries(&ctx);
         self.tell_of_obstacle();
-        if self.gesture.is_none() {
+        if ending == Some(Ending::AfterEdits) {
             self.document.end_gesture();
         }
         self.let_things_pass(&ctx);

@@ -82,7 +82,7 @@ impl Canvas<'_> {
             widgets::picker_at(self.ui, self.id.with("menu"), at, opened.is_some(), &mut is_open, C::SEARCH_HINT, list);
         self.memory.menu.take_if(|_| picked.is_some() || (!is_open && opened.is_none()));
         self.memory.has_keyboard |= picked.is_some();
-        self.memory.must_show_selected |= picked.is_some() && !self.area.contains(at);
+        self.memory.must_show_selected |= picked.is_some();
         picked.map(|offer| Gesture::Add { value: offer.value, at: self.to_graph * at, loose })
     }
 

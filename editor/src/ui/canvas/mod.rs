@@ -114,10 +114,8 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             .iter()
             .position(|node| memory.selected.contains(&node.key))
             .filter(|_| std::mem::take(&mut memory.must_show_selected));
-        if let Some(rect) = wanted.map(|node| view * Rect::from_min_size(positions[node], sizes[node]))
-            && !Rect::from_min_size(Pos2::ZERO, area.size()).contains_rect(rect)
-        {
-            view.translation += (area.size() / 2.0 - rect.center().to_vec2()).round();
+        if let Some(node) = wanted {
+            view.translation += shift_into_sight(view * Rect::from_min_size(positions[node], sizes[node]), area.size());
         }
         let to_screen = TSTransform::from_translation(area.min.to_vec2()) * view;
         let is_needed = |node: &Node| {
@@ -251,4 +249,17 @@ fn framing(bounds: Rect, area: Rect, smallest: f32) -> TSTransform {
     let scale = (area.size() / bounds.size()).min_elem().clamp(smallest, 1.0);
     let spare = (area.size() - bounds.size() * scale).max(Vec2::ZERO);
     TSTransform::new((vec2(spare.x.min(80.0), spare.y) / 2.0 - bounds.min.to_vec2() * scale).round(), scale)
+}
+
+/// The least for a node that is partly in sight, so that the rest stay where the eye left them. Any other is centred.
+fn shift_into_sight(node: Rect, canvas: Vec2) -> Vec2 {
+    let sight = Rect::from_min_size(Pos2::ZERO, canvas);
+    if sight.contains_rect(node) {
+        Vec2::ZERO
+    } else if sight.intersects(node) {
+        let room = sight.shrink(16.0);
+        (room.max - node.max).min(Vec2::ZERO).max(room.min - node.min).round()
+    } else {
+        (sight.center() - node.center()).round()
+    }
 }

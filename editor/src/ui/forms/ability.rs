@@ -180,14 +180,19 @@ fn trigger_cards(form: &mut Form, ui: &mut Ui, triggers: &mut Vec<Trigger>) {
 }
 
 pub fn details(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
-    let canvas = canvas_id(&form.asset);
-    let selected = canvas::selected(ui.ctx(), canvas);
+    let selected = canvas::selected(ui.ctx(), canvas_id(&form.asset));
     if selected.as_deref() == Some(START) {
         form.at("start", |form| form.pin_order(ui, "Start", &mut ability.start));
     }
     let Some(index) = selected.and_then(|key| ability.nodes.position(&key.as_str().into())) else {
         return self::form(form, ui, ability);
     };
+    // Room for the carets that hang to the left of folded rows.
+    let gutter = egui::Margin { left: 6, ..Default::default() };
+    egui::Frame::NONE.inner_margin(gutter).show(ui, |ui| selected_node(form, ui, ability, index));
+}
+
+fn selected_node(form: &mut Form, ui: &mut Ui, ability: &mut Ability, index: usize) {
     let names: Vec<Name> = ability.nodes.names().cloned().collect();
     let (old, (name, node)) = (&names[index], &mut ability.nodes[index]);
     form.keep_problems_under(Some(&FieldPath::of("nodes").join(old)));
@@ -208,7 +213,7 @@ pub fn details(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
     });
     let new = name.clone();
     if new != *old {
-        canvas::select(ui.ctx(), canvas, [new.to_string()]);
+        canvas::select(ui.ctx(), canvas_id(&form.asset), [new.to_string()]);
         rewire(ability, |name| Some(if name.matches(old) { &new } else { name }.clone()));
         ability.layout.iter_mut().filter(|(key, _)| key.matches(old)).for_each(|(key, _)| key.clone_from(&new));
     }

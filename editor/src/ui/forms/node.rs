@@ -72,6 +72,22 @@ pub fn fresh_nodes(form: &Form) -> Vec<Node> {
     doing.next().into_iter().chain(others).chain(doing).collect()
 }
 
+/// What Details calls the fields that are also on the node. Actions have rows of their own there.
+fn main_label(node: &Node) -> Option<&'static str> {
+    Some(match node {
+        Node::End | Node::Do { .. } => return None,
+        Node::Commit { .. } => "Commits",
+        Node::Branch { .. } | Node::WaitUntil { .. } => "Condition",
+        Node::Delay { .. } | Node::Montage { .. } => "Lasts",
+        Node::Repeat { .. } => "Repeats",
+        Node::WaitEvent { .. } | Node::WaitInput { .. } | Node::WaitAttribute { .. } => "Waits for",
+        Node::Targets { .. } => "Finds",
+        Node::Dash { .. } => "Moves",
+        Node::WeaponTrace { .. } => "Swings",
+        Node::Projectile { .. } => "Flies",
+    })
+}
+
 const TIMEOUT: Field =
     Field("timeout", "Times out", "After this long it stops waiting, and goes on from its “Timed out” pin.");
 const ONCE: Field = Field("once", "Only once", "Off, it goes on each time and keeps waiting.");
@@ -124,8 +140,35 @@ impl Form<'_> {
         }
     }
 
-    /// The fields that stand on the node itself.
-    pub fn node_main(&mut self, ui: &mut Ui, node: &mut Node) {
+    /// What stands on the node itself.
+    pub fn node_face(&mut self, ui: &mut Ui, node: &mut Node) {
+        self.node_main(ui, node);
+        match node {
+            Node::Montage { seconds, notifies, windows, .. } => {
+                ui.end_row();
+                let length = seconds
+                    .constant()
+                    .or_else(|| self.at("seconds", |form| form.previewed()).map(|samples| samples.most));
+                self.montage_timeline(ui, length, notifies, windows);
+            }
+            Node::Projectile { actions, .. } => {
+                ui.end_row();
+                let bundle = &self.view.project.bundle;
+                let deeds = listed(actions.iter().map(|action| action_phrase(bundle, action)), "and");
+                widgets::summary(ui, format!("On a hit: {}", if deeds.is_empty() { "nothing yet" } else { &deeds }));
+            }
+            Node::WaitEvent { timeout: Some(timeout), .. }
+            | Node::WaitInput { timeout: Some(timeout), .. }
+            | Node::WaitUntil { timeout: Some(timeout), .. } => {
+                ui.end_row();
+                widgets::subdued(ui, "For up to");
+                self.inline(ui, "timeout", "Timeout", timeout, Self::seconds);
+            }
+            _ => {}
+        }
+    }
+
+    fn node_main(&mut self, ui: &mut Ui, node: &mut Node) {
         match node {
             Node::End => {}
             Node::Commit { only, .. } => {
@@ -146,21 +189,15 @@ impl Form<'_> {
                     *condition = edited.unwrap_or("".into());
                 })
             }
-            Node::Delay { seconds, .. } => self.inline(ui, "seconds", "Seconds", seconds, Self::seconds),
+            Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => {
+                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds)
+            }
             Node::Repeat { times, every, .. } => {
                 widgets::subdued(ui, "Every");
                 self.inline(ui, "every", "Every", every, Self::seconds);
                 ui.end_row();
                 widgets::subdued(ui, "Times");
                 self.inline(ui, "times", "Times", times, Self::optional("For ever", 3.0.into(), Self::amount));
-            }
-            Node::Montage { seconds, notifies, windows, .. } => {
-                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds);
-                ui.end_row();
-                let length = seconds
-                    .constant()
-                    .or_else(|| self.at("seconds", |form| form.previewed()).map(|samples| samples.most));
-                self.montage_timeline(ui, length, notifies, windows);
             }
             Node::WaitEvent { tag, .. } => self.inline(ui, "tag", "Event", tag, Self::reference),
             Node::WaitInput { edge, input, .. } => {
@@ -181,26 +218,17 @@ impl Form<'_> {
             Node::WeaponTrace { reach, seconds, .. } => {
                 self.sizes(ui, [("reach", "Reach", reach), ("seconds", "Seconds", seconds)])
             }
-            Node::Projectile { speed, range, actions, .. } => {
-                self.sizes(ui, [("speed", "Speed", speed), ("range", "Range", range)]);
-                ui.end_row();
-                let bundle = &self.view.project.bundle;
-                let deeds = listed(actions.iter().map(|action| action_phrase(bundle, action)), "and");
-                widgets::summary(ui, format!("On a hit: {}", if deeds.is_empty() { "nothing yet" } else { &deeds }));
+            Node::Projectile { speed, range, .. } => {
+                self.sizes(ui, [("speed", "Speed", speed), ("range", "Range", range)])
             }
-        }
-        if let Node::WaitEvent { timeout: Some(timeout), .. }
-        | Node::WaitInput { timeout: Some(timeout), .. }
-        | Node::WaitUntil { timeout: Some(timeout), .. } = node
-        {
-            ui.end_row();
-            widgets::subdued(ui, "For up to");
-            self.inline(ui, "timeout", "Timeout", timeout, Self::seconds);
         }
     }
 
-    /// The rest. Every field is named here, so that a new one does not compile until it is shown.
+    /// Every field is named here, so that a new one does not compile until it is shown.
     pub fn node_details(&mut self, ui: &mut Ui, node: &mut Node) {
+        if let Some(label) = main_label(node) {
+            self.field(ui, Field("", label, look(node).help), node, Self::node_main);
+        }
         let timeout_editor = || Self::optional("Never", Formula::ONE, Self::seconds);
         match node {
             Node::End

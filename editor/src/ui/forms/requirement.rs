@@ -34,7 +34,8 @@ impl Form<'_> {
 
     /// A requirement inside something else.
     pub fn requirement(&mut self, ui: &mut Ui, field: Field, requirement: &mut Requirement) {
-        self.requirement_part(ui, Section::new(field).minor(), requirement, "Any");
+        let section = Section::new(field).minor().open_if(!requirement.is_empty());
+        self.requirement_part(ui, section, requirement, "Any");
     }
 
     pub fn query_rows(&mut self, ui: &mut Ui, query: &mut Query) {
@@ -47,11 +48,7 @@ impl Form<'_> {
         );
         self.requirement(
             ui,
-            Field(
-                "owning_tags",
-                "Asset or granted tags",
-                "Tests the effect's own tags and the tags that it grants, together.",
-            ),
+            Field("owning_tags", "All its tags", "Tests the effect's own tags and the tags that it grants, together."),
             owning_tags,
         );
         self.requirement(

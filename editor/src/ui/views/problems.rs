@@ -49,7 +49,8 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
     let severity = view.palette.severity(problem.severity());
     let row =
         Row { detail: &detail, icon: Some(severity), marks: vec![(&code, view.palette.label)], ..Row::flat(&text) };
-    let shown = match problem.diagnostic().filter(|_| problem.severity() == Severity::Warning) {
+    let has_remedy = |it: &&Diagnostic| Fix::silencing(it).or_else(|| Fix::of(view.project, it)).is_some();
+    let shown = match problem.diagnostic().filter(has_remedy) {
         Some(warning) => with_buttons(ui, view, warning, row),
         None => row.show(ui),
     };
@@ -85,12 +86,15 @@ fn with_buttons(ui: &mut Ui, view: &View, warning: &Diagnostic, row: Row) -> Row
     shown
 }
 
-/// The buttons under a problem's message in a form or on a node. An error has none.
+/// The buttons under a problem's message in a form or on a node.
 pub fn remedies(ui: &mut Ui, view: &View, problem: &Diagnostic) {
-    let Some(silencing) = Fix::silencing(problem) else { return };
+    let (fix, silencing) = (Fix::of(view.project, problem), Fix::silencing(problem));
+    if fix.is_none() && silencing.is_none() {
+        return;
+    }
     ui.horizontal_wrapped(|ui| {
-        offer(view, problem, Fix::of(view.project, problem), |label| fix_button(ui, label, 32));
-        offer(view, problem, Some(silencing), |label| {
+        offer(view, problem, fix, |label| fix_button(ui, label, 32));
+        offer(view, problem, silencing, |label| {
             let help = format!("Allows {} throughout this {}.", problem.code, problem.asset.kind.noun());
             widgets::quiet_button(ui, icon::BELL_SLASH, label).on_hover_text(help)
         });

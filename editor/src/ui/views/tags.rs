@@ -163,10 +163,10 @@ fn tree(ui: &mut Ui, view: &View, all: &AllTags, memory: &mut Memory, selected: 
 
 fn follow_keyboard(ui: &Ui, view: &View, rows: &[TagRow], selected: Option<usize>, memory: &mut Memory) {
     let mut index = selected.unwrap_or(usize::MAX);
-    if widgets::arrow_through(ui, &mut index, rows.len()) {
-        if let Some(row) = rows.get(index) {
-            tag_actions::select(ui.ctx(), &row.tag);
-        }
+    if widgets::arrow_through(ui, &mut index, rows.len())
+        && let Some(row) = rows.get(index)
+    {
+        tag_actions::select(ui.ctx(), &row.tag);
     }
     let Some(TagRow { tag, is_open, .. }) = selected.map(|index| &rows[index]) else { return };
     if widgets::is_pressed(ui, Key::F2) {
@@ -204,7 +204,7 @@ fn tag_row(ui: &mut Ui, view: &View, all: &AllTags, row: &TagRow, is_selected: b
     }
     response.dnd_set_drag_payload(tag.clone());
     take_drop(ui, view, response, Some(tag));
-    widgets::context_menu(&response, |ui| {
+    widgets::context_menu(response, |ui| {
         tag_actions::menu(ui, view, tag);
     });
     shown.response.on_hover_ui(|ui| {

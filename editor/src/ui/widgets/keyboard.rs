@@ -13,8 +13,8 @@ pub struct Keyboard {
     frames_to_hold: u8,
     /// A key was pressed since the last click.
     is_in_use: bool,
-    /// Tab was pressed since the last click.
-    is_tabbing: bool,
+    /// The latest press of Tab since the last click.
+    tab: Option<Event>,
     focus: Option<Id>,
     /// Frames for which lists still scroll to the focus.
     frames_to_scroll: u8,
@@ -48,9 +48,11 @@ impl egui::Plugin for Keyboard {
                 Event::Key { key, pressed: true, modifiers, .. } => {
                     is_held = modifiers.command || matches!(key, Key::Enter | Key::Tab | Key::F2);
                     self.is_in_use = true;
-                    self.is_tabbing |= key == Key::Tab;
+                    if key == Key::Tab {
+                        self.tab = Some(event.clone());
+                    }
                 }
-                Event::PointerButton { .. } => (self.is_in_use, self.is_tabbing) = (false, false),
+                Event::PointerButton { .. } => (self.is_in_use, self.tab) = (false, None),
                 _ => {}
             }
             input.events.push(event);
@@ -62,6 +64,11 @@ impl egui::Plugin for Keyboard {
         let focus = ctx.memory(|memory| memory.focused());
         let has_moved = std::mem::replace(&mut self.focus, focus) != focus;
         self.frames_to_scroll = if has_moved && self.is_in_use { 2 } else { self.frames_to_scroll.saturating_sub(1) };
+        // Tab stops at a popup's own frame, where there is nothing to do, so it is pressed once more.
+        let is_on_frame = |id| ctx.read_response(id).is_some_and(|focused| id == focused.layer_id.id.with("move"));
+        if has_moved && self.tab.is_some() && focus.is_some_and(is_on_frame) {
+            self.held.splice(..0, self.tab.clone());
+        }
         self.was_typing = ctx.text_edit_focused();
         if !self.held.is_empty() || self.frames_to_hold > 0 || self.frames_to_scroll > 0 {
             ctx.request_repaint();
@@ -82,7 +89,7 @@ pub fn hold_keys(ctx: &Context) {
 
 /// After a popup, Tab goes on from the button that opened it. A mouse user's Space stays free to play the timeline.
 pub fn return_focus(button: &Response) {
-    if keyboard(&button.ctx, |keyboard| keyboard.is_tabbing) {
+    if keyboard(&button.ctx, |keyboard| keyboard.tab.is_some()) {
         button.request_focus();
     }
 }

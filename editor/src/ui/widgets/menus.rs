@@ -16,9 +16,9 @@ pub fn menu_style(ui: &mut Ui) {
 pub fn menu_items<R>(ui: &mut Ui, items: impl FnOnce(&mut Ui) -> R) -> R {
     menu_style(ui);
     let chosen = items(ui);
-    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-    if focused.is_some_and(|item| item.layer_id == ui.layer_id())
-        && ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Space))
+    let focused = || ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    if ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Space))
+        && focused().is_some_and(|item| item.layer_id == ui.layer_id())
         && MenuState::from_ui(ui, |menu, _| menu.open_item.is_none())
     {
         ui.close();

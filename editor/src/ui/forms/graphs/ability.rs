@@ -173,7 +173,7 @@ impl Contents for Nodes<'_, '_> {
             }
             return self.form.at("start", |form| form.show_problems(ui));
         };
-        self.form.at("nodes", |form| form.at(&*name, |form| form.on_node(ui, |form, ui| form.node_main(ui, node))));
+        self.form.at("nodes", |form| form.at(&*name, |form| form.on_node(ui, |form, ui| form.node_face(ui, node))));
     }
 
     fn offers(&self, _: Option<Loose>) -> Vec<Offer<Node>> {

@@ -62,10 +62,10 @@ fn choose<'a>(button: &egui::Response, names: impl Iterator<Item = &'a Name>) ->
 }
 
 fn link(ui: &mut Ui, view: &View, line: Line, widths: &[f32], asset: Option<AssetId>) {
-    if (Line { is_link: asset.is_some(), ..line }).show(ui, widths).clicked() {
-        if let Some(asset) = asset {
-            view.ask(Intent::Look(asset));
-        }
+    if (Line { is_link: asset.is_some(), ..line }).show(ui, widths).clicked()
+        && let Some(asset) = asset
+    {
+        view.ask(Intent::Look(asset));
     }
 }
 

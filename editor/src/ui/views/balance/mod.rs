@@ -77,10 +77,10 @@ fn toolbar(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
             }
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.add_space(PADDING);
-            if plan.page != Page::Compare {
-                if let Some(name) = pickers::asset(ui, view, Kind::Scenario, Some(&plan.scenario), "Scenario") {
-                    plan.scenario = name;
-                }
+            if plan.page != Page::Compare
+                && let Some(name) = pickers::asset(ui, view, Kind::Scenario, Some(&plan.scenario), "Scenario")
+            {
+                plan.scenario = name;
             }
             if matches!(plan.page, Page::Sweep | Page::Sensitivity) && !scenario.metrics.is_empty() {
                 pickers::metric(ui, view, plan, scenario);

@@ -166,7 +166,7 @@ impl Editor<'_> {
 
     fn menu(&self, cell: &Response, column: Option<&Column>) -> Option<Request> {
         let mut chosen = None;
-        widgets::context_menu(&cell, |ui| {
+        widgets::context_menu(cell, |ui| {
             let mut offered = Vec::new();
             if let Some(Column::Op(_)) = column {
                 let ops = forms::options::<Op>().into_iter().map(|(op, _, help)| (<&str>::from(op), help));

@@ -6,6 +6,9 @@ use crate::report::number;
 use crate::ui::playback::{Control, Playback};
 use crate::ui::{View, theme};
 
+/// Points by which a hand misses.
+const AIM: f32 = 3.0;
+
 /// Maps seconds to the screen.
 #[derive(Clone, Copy)]
 pub struct Axis {
@@ -34,10 +37,9 @@ impl Axis {
         f64::from(points / self.screen.span()) * (self.end - self.start)
     }
 
-    /// The time at `x`, with no more decimals than the pointer can tell apart.
+    /// The roundest time that a pointer at `x` may have been aimed at.
     pub fn round_time(&self, x: f32) -> f64 {
-        let steps = 10_f64.powf(-self.seconds(1.0).log10().ceil());
-        ((self.time(x) * steps).round() / steps).max(0.0)
+        egui::emath::smart_aim::best_in_range_f64(self.time(x - AIM), self.time(x + AIM)).max(0.0)
     }
 
     /// Round times, far enough apart to be labelled.

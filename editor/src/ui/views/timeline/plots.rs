@@ -148,7 +148,7 @@ fn expecting(view: &View, response: &Response, formula: String, (curve, time): S
         };
         response.ctx.data_mut(|data| data.insert_temp(response.id, expected));
     }
-    widgets::context_menu(&response, |ui| {
+    widgets::context_menu(response, |ui| {
         let Some(expected) = ui.data(|data| data.get_temp::<Expectation>(response.id)) else { return };
         if widgets::explained_item(ui, "Expect this value here", &crate::report::describe_expectation(&expected), false)
             .clicked()
