@@ -39,6 +39,7 @@ fn runs_that_did_not_finish_are_counted_and_can_be_watched() {
         window.nodes().map(|node| super::window::name(&node)).find(|name| name.contains("of 100 runs did not finish"));
     window.click(&caution.unwrap());
     assert_eq!(window.outcome().recording.run.ending, Ending::Elapsed);
+    assert_eq!(window.outcome().totals, ["did not finish"]);
 }
 
 #[test]

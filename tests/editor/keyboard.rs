@@ -1,6 +1,6 @@
 //! The window without a mouse.
 
-use egui::{Event, Key, Modifiers};
+use egui::{Event, Key, Modifiers, PointerButton};
 use gasworks_core::authoring::*;
 
 use super::window::Window;
@@ -102,4 +102,21 @@ fn a_menu_is_one_tab_away_and_hands_the_keyboard_back() {
     assert_eq!(window.effect("Burn").modifiers[0].op, Op::MultiplyAdditive);
     assert!(!window.harness.ctx.any_popup_open());
     assert!(window.nodes().any(|node| node.is_focused() && super::window::name(&node) == "Operation"));
+}
+
+#[test]
+fn a_slow_frame_keeps_clicks_and_typing_in_order() {
+    let mut window = Window::small();
+    window.choose("View", "Tables");
+    let mut events = Vec::new();
+    for (cell, text) in [("Duration of Burn", "7"), ("Magnitude 1 of Hit", "-3")] {
+        let (pos, button, modifiers) = (window.place_of(cell), PointerButton::Primary, Modifiers::NONE);
+        events.push(Event::PointerMoved(pos));
+        events.extend([true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers }));
+        events.extend([Event::Text(text.into())].into_iter().chain(key(modifiers, Key::Enter)));
+    }
+    window.frame(events);
+    window.harness.run();
+    assert_eq!(window.effect("Burn").duration, Duration::Seconds(7.0.into()));
+    assert_eq!(window.effect("Hit").modifiers[0].magnitude, (-3.0).into());
 }

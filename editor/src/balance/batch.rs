@@ -77,15 +77,19 @@ fn each_run<T: Send>(
     Ok([read(leader)].into_iter().chain(rest?).collect())
 }
 
+/// Whether a run that ended so has metrics that mean what they say.
+pub fn is_finish(scenario: &Scenario, ending: Ending) -> bool {
+    ending == if scenario.stop_when.is_some() { Ending::Stopped } else { Ending::Elapsed }
+}
+
 impl Batch {
     pub fn run(bundle: &Bundle, scenario: &Name, seeds: Seeds, progress: &Progress) -> Result<Self, Stopped> {
         let simulation = compile(bundle, scenario)?;
-        let wanted = if simulation.scenario().stop_when.is_some() { Ending::Stopped } else { Ending::Elapsed };
         let trials =
             each_run(&simulation, seeds, 0, progress, |Run { seed, ending, metrics, expectations, .. }| Trial {
                 seed,
                 ending,
-                is_finished: ending == wanted,
+                is_finished: is_finish(simulation.scenario(), ending),
                 metrics: metrics.into(),
                 expectations: expectations.into(),
             })?;

@@ -122,6 +122,7 @@ fn write_text(output: &mut dyn Write, recording: &Recording) -> io::Result<()> {
         }
     }
     let how = match run.ending {
+        Ending::Elapsed if simulation.scenario().stop_when.is_some() => "Did not finish: stop_when had not held",
         Ending::Elapsed => "Ended",
         Ending::Stopped => "Stopped by stop_when",
         Ending::Limit => "Cut short",

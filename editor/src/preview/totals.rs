@@ -5,6 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Traced;
 use super::quick::TARGET;
+use crate::balance::is_finish;
 use crate::report::{Timeline, counted, listed, number, reason_text, signed};
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
@@ -83,12 +84,14 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
 }
 
 pub fn of_scenario(scenario: &Scenario, run: &Run) -> Vec<String> {
-    let metrics = scenario.metrics.names().zip(&run.metrics).take(2);
+    let has_finished = is_finish(scenario, run.ending);
+    let metrics = scenario.metrics.names().zip(&run.metrics).take(if has_finished { 2 } else { 0 });
     let met = run.expectations.iter().filter(|verdict| verdict.passed).count();
     let expectations = (!run.expectations.is_empty())
         .then(|| format!("{met} of {} met", counted(run.expectations.len(), "expectation")));
     expectations
         .into_iter()
+        .chain((!has_finished).then(|| "did not finish".to_owned()))
         .chain(metrics.map(|(name, value)| {
             format!("{name} {}", number(if value.abs() < 1.0 { *value } else { (value * 100.0).round() / 100.0 }))
         }))

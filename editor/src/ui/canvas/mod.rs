@@ -112,7 +112,7 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
         let wanted = graph
             .nodes
             .iter()
-            .position(|node| memory.selected.contains(&node.key))
+            .position(|node| memory.selected.contains(&node.key) && memory.sizes.contains_key(&node.key))
             .filter(|_| std::mem::take(&mut memory.must_show_selected));
         if let Some(node) = wanted {
             view.translation += shift_into_sight(view * Rect::from_min_size(positions[node], sizes[node]), area.size());

@@ -36,7 +36,10 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
                 let folder = view.project.folder(id).to_string();
                 let place = format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " });
                 // A graph needs all the height that it can get.
-                widgets::summary(ui, if face == Face::Graph && !sentence.is_empty() { &sentence } else { &place });
+                let aside = if face == Face::Graph && !sentence.is_empty() { &sentence } else { &place };
+                if ui.available_width() > 2.0 * theme::ROW {
+                    widgets::summary(ui, aside);
+                }
             });
         });
         if face == Face::Form && !sentence.is_empty() {

@@ -198,7 +198,7 @@ fn actor_sections(form: &mut Form, ui: &mut Ui, actors: &mut Map<Name, Actor>) {
         };
         let body = |form: &mut Form, ui: &mut Ui, own: &mut Actor| {
             let is_taken = |new: &Name| !new.matches(&old) && names.iter().any(|held| held.matches(new));
-            form.field(ui, Field("", "Name", "What the script and formulas call it."), name, |form, ui, name| {
+            form.plain(ui, titled("", "Name", "What the script and formulas call it."), name, |form, ui, name| {
                 form.key_name(ui, name, 180.0, &is_taken, Name::flaw)
             });
             form.placed(Place::Actor, |form| actor::form(form, ui, own));

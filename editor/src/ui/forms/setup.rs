@@ -227,6 +227,7 @@ fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     let (run, palette) = (&outcome.recording.run, form.view.palette);
     heading(ui, "The run");
     let ending = match run.ending {
+        Ending::Elapsed if outcome.scenario.stop_when.is_some() => "Has not finished",
         Ending::Elapsed => "Ends",
         Ending::Stopped => "Stops",
         Ending::Limit => "Is cut short",

@@ -29,18 +29,23 @@ fn is_typed(event: &Event) -> bool {
     matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_))
 }
 
+fn is_pointed(event: &Event) -> bool {
+    matches!(event, Event::PointerMoved(_) | Event::PointerButton { .. })
+}
+
 impl egui::Plugin for Keyboard {
     fn debug_name(&self) -> &'static str {
         "Keyboard"
     }
 
-    /// What is typed after a key that may open something waits for the next frame, however slow this one was.
+    /// What is typed after a click, or a key that may open something, waits for the next frame, however slow this one was.
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
         let mut is_held = self.frames_to_hold > 0;
         self.frames_to_hold = self.frames_to_hold.saturating_sub(1);
         for event in std::mem::take(&mut self.held).into_iter().chain(std::mem::take(&mut input.events)) {
             let is_release = matches!(event, Event::Key { pressed: false, .. });
-            if is_held && is_typed(&event) && !(is_release && self.held.is_empty()) {
+            let is_queued = !self.held.is_empty() && (is_typed(&event) || is_pointed(&event));
+            if is_queued || (is_held && is_typed(&event) && !is_release) {
                 self.held.push(event);
                 continue;
             }
@@ -52,7 +57,7 @@ impl egui::Plugin for Keyboard {
                         self.tab = Some(event.clone());
                     }
                 }
-                Event::PointerButton { .. } => (self.is_in_use, self.tab) = (false, None),
+                Event::PointerButton { .. } => (is_held, self.is_in_use, self.tab) = (true, false, None),
                 _ => {}
             }
             input.events.push(event);

@@ -53,6 +53,8 @@ impl Editor<'_> {
             Key::PageDown if modifiers.is_none() => self.step(10, 0, range),
             Key::ArrowLeft => self.step(0, -1, range),
             Key::ArrowRight => self.step(0, 1, range),
+            Key::Home => self.step(0, isize::MIN, range),
+            Key::End => self.step(0, isize::MAX, range),
             Key::F2 if self.cursor().is_none() && self.view.selected.is_some() => self.view.run(Command::Rename),
             Key::Enter | Key::F2 => self.start_typing(ui, None),
             Key::Delete => self.change_selected(Value::Text(String::new())),

@@ -208,7 +208,9 @@ fn rows(
     lanes.iter().filter(|_| !has_cast).for_each(|lane| lanes::show(ui, view, axis, outcome, lane, None));
     if count == 0 {
         ui.add_space(PADDING);
-        let advice = if outcome.timeline.curves.is_empty() {
+        let advice = if has_cast && outcome.timeline.curves.is_empty() && lanes.is_empty() {
+            "Drag an effect or an ability from Assets onto an actor's row, or give an actor a rotation."
+        } else if outcome.timeline.curves.is_empty() {
             "No attribute changes, so there is no curve."
         } else {
             "The filter hides every curve."
