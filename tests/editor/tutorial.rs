@@ -5,6 +5,7 @@ use std::path::Path;
 
 use egui::{Event, Key, vec2};
 use gasworks_core::Library;
+use gasworks_core::authoring::Scenario;
 use tempfile::TempDir;
 
 use super::window::{Window, is_field, name};
@@ -66,6 +67,7 @@ fn follow(picture: fn(&mut Window, &str)) {
     window.click("hero");
     window.scroll_to("Add rule");
     window.pick("Add rule", "Slash");
+    assert_eq!(window.asset::<Scenario>("Fight").actors[0].1.abilities.len(), 1, "the rule brings its ability");
     window.scroll_to("hero");
     window.click("hero");
     window.click("foe");

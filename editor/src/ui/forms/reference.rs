@@ -9,10 +9,10 @@ use gasworks_core::authoring::*;
 use super::names::Refactoring;
 use super::{Field, Form};
 use crate::project::{Item, Project};
-use crate::ui::Intent;
 use crate::ui::tag_tree::{self, TagRow, TagTree};
 use crate::ui::theme::{Palette, palette};
 use crate::ui::widgets::{self, Pickable, Picking, Row};
+use crate::ui::{Intent, View};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
@@ -162,15 +162,15 @@ impl Pickable for Offer<'_> {
 }
 
 fn offers<'a>(
-    project: &'a Project,
+    ctx: &egui::Context,
+    view: &'a View,
     tags: impl FnOnce() -> &'a TagTree,
-    palette: &Palette,
     sort: Sort,
     current: Option<&Name>,
     unset: Option<&str>,
     picking: &Picking,
 ) -> Vec<Offer<'a>> {
-    let search = Name::from(picking.search.trim());
+    let (project, palette, search) = (view.project, view.palette, Name::from(picking.search.trim()));
     let command = |icon, pick| Offer { pick, icon: (icon, palette.label), is_current: false };
     let mut offers = Vec::new();
     if let Some(current) = current.filter(|_| search.is_empty()) {
@@ -198,8 +198,13 @@ fn offers<'a>(
                 .map(|row| offer(row.tag.0.clone(), Pick::Tag(row))),
         );
     } else {
-        let found = widgets::fuzzy(search.as_str(), sort.known(project), |(name, _)| name.as_str());
-        offers.extend(found.into_iter().map(|(name, detail)| offer(name.clone(), Pick::Known(name, detail))));
+        let known = sort.known(project);
+        let key = (widgets::Same(view.document.project().clone()), sort, search.clone());
+        let rank = || widgets::fuzzy(search.as_str(), known.iter().enumerate(), |(_, (name, _))| name.as_str());
+        let ranked = || rank().into_iter().map(|(index, _)| index).collect::<Vec<_>>();
+        let found = widgets::memoised(ctx, egui::Id::new("names found"), key, ranked);
+        let found = found.iter().map(|index| &known[*index]);
+        offers.extend(found.map(|(name, detail)| offer(name.clone(), Pick::Known(name.clone(), detail))));
     }
     if sort.is_creatable() && sort.is_free(project, &search) {
         offers.push(command(icon::PLUS, Pick::Create(search.clone(), format!("Create {} “{search}”", sort.noun()))));
@@ -216,16 +221,15 @@ impl Form<'_> {
         current: Option<&Name>,
         unset: Option<&str>,
     ) -> Option<Option<Name>> {
-        let (project, palette) = (self.view.project, self.view.palette);
+        let project = self.view.project;
         let hint = if sort.is_creatable() { "Search, or name a new one" } else { "Search" };
-        let is_itself = |offer: &Offer| {
-            self.path == FieldPath::of("parent")
-                && matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name))
-        };
+        let is_parent = self.path.0 == [Segment::Field("parent")];
+        let is_itself =
+            |offer: &Offer| is_parent && matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name));
         // Every reference comes here in every frame, though few are open.
         let tags = LazyCell::new(|| TagTree::of(&button.ctx, project));
         let list = |picking: &Picking| {
-            offers(project, || &**tags, palette, sort, current, unset, picking)
+            offers(&button.ctx, self.view, || &**tags, sort, current, unset, picking)
                 .into_iter()
                 .filter(|offer| !is_itself(offer))
                 .collect()

@@ -38,14 +38,16 @@ impl egui::Plugin for Keyboard {
         "Keyboard"
     }
 
-    /// What is typed after a click, or a key that may open something, waits for the next frame, however slow this one was.
+    /// However slow a frame was, what follows a click or a key that may open something waits for the next.
+    /// So does the key that ends some text, whose first letter may have opened a field.
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
-        let mut is_held = self.frames_to_hold > 0;
+        let (mut is_held, mut has_text) = (self.frames_to_hold > 0, false);
         self.frames_to_hold = self.frames_to_hold.saturating_sub(1);
         for event in std::mem::take(&mut self.held).into_iter().chain(std::mem::take(&mut input.events)) {
             let is_release = matches!(event, Event::Key { pressed: false, .. });
-            let is_queued = !self.held.is_empty() && (is_typed(&event) || is_pointed(&event));
-            if is_queued || (is_held && is_typed(&event) && !is_release) {
+            let ends_text = has_text && matches!(event, Event::Key { key: Key::Enter | Key::Tab, pressed: true, .. });
+            let must_wait = !self.held.is_empty() || ends_text || (is_held && !is_release);
+            if must_wait && (is_typed(&event) || is_pointed(&event)) {
                 self.held.push(event);
                 continue;
             }
@@ -57,7 +59,12 @@ impl egui::Plugin for Keyboard {
                         self.tab = Some(event.clone());
                     }
                 }
-                Event::PointerButton { .. } => (is_held, self.is_in_use, self.tab) = (true, false, None),
+                Event::PointerButton { pressed, .. } => {
+                    // Looking up the focused control during a click would take its focus away.
+                    (self.is_in_use, self.tab, self.frames_to_scroll) = (false, None, 0);
+                    is_held = !pressed;
+                }
+                Event::Text(_) => has_text = true,
                 _ => {}
             }
             input.events.push(event);
