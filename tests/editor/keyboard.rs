@@ -3,26 +3,17 @@
 use egui::{Event, Key, Modifiers, PointerButton};
 use gasworks_core::authoring::*;
 
-use super::window::Window;
-
-fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
-    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
-}
+use super::window::{Window, keystroke, name};
 
 impl Window {
     /// Presses Tab until the keyboard is on this control.
     #[track_caller]
     fn tab_to(&mut self, control: &str) {
         let mut passed = Vec::new();
-        while passed.last().is_none_or(|name| name != control) {
+        while passed.last().is_none_or(|last| last != control) {
             assert!(passed.len() < 40, "no “{control}” among {passed:?}");
             self.press(Key::Tab);
-            passed.extend(
-                self.nodes()
-                    .find(|node| node.is_focused())
-                    .map(|node| super::window::name(&node))
-                    .or(Some(String::new())),
-            );
+            passed.push(self.nodes().find(|node| node.is_focused()).map(|node| name(&node)).unwrap_or_default());
         }
     }
 }
@@ -67,7 +58,9 @@ fn an_ability_is_built_and_rewired_by_keyboard() {
 fn what_is_typed_ahead_of_a_dialog_goes_into_it() {
     let mut window = Window::small();
     let typed = [Event::Text("Frost".into())];
-    window.frame(key(Modifiers::COMMAND, Key::N).into_iter().chain(typed).chain(key(Modifiers::NONE, Key::Enter)));
+    window.frame(
+        keystroke(Modifiers::COMMAND, Key::N).into_iter().chain(typed).chain(keystroke(Modifiers::NONE, Key::Enter)),
+    );
     window.harness.run();
     assert_eq!(window.effect("Frost"), &Effect::default());
 }
@@ -101,7 +94,7 @@ fn a_menu_is_one_tab_away_and_hands_the_keyboard_back() {
     }
     assert_eq!(window.effect("Burn").modifiers[0].op, Op::MultiplyAdditive);
     assert!(!window.harness.ctx.any_popup_open());
-    assert!(window.nodes().any(|node| node.is_focused() && super::window::name(&node) == "Operation"));
+    assert!(window.nodes().any(|node| node.is_focused() && name(&node) == "Operation"));
 }
 
 #[test]
@@ -113,7 +106,7 @@ fn a_slow_frame_keeps_clicks_and_typing_in_order() {
         let (pos, button, modifiers) = (window.place_of(cell), PointerButton::Primary, Modifiers::NONE);
         events.push(Event::PointerMoved(pos));
         events.extend([true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers }));
-        events.extend([Event::Text(text.into())].into_iter().chain(key(modifiers, Key::Enter)));
+        events.extend([Event::Text(text.into())].into_iter().chain(keystroke(modifiers, Key::Enter)));
     }
     window.frame(events);
     window.harness.run();

@@ -50,6 +50,10 @@ fn is_control(node: &Node) -> bool {
     node.accesskit_node().role() != Role::Label
 }
 
+pub fn keystroke(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
 pub struct Window {
     pub harness: Harness<'static, App>,
 }
@@ -213,13 +217,7 @@ impl Window {
 
     /// A key, and only the frame that it arrives in.
     pub fn tap(&mut self, modifiers: Modifiers, key: Key) {
-        self.frame([true, false].map(|pressed| Event::Key {
-            key,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers,
-        }));
+        self.frame(keystroke(modifiers, key));
     }
 
     pub fn press(&mut self, key: Key) {

@@ -18,7 +18,7 @@ use std::time::Duration;
 use egui::Context;
 use gasworks_core::authoring::{AssetId, Kind, Referent};
 
-use self::gesture::Ending;
+use self::gesture::Boundary;
 use super::dialogs::Dialog;
 use super::dock::Dock;
 use super::intent::{Departure, Reveal};
@@ -244,8 +244,8 @@ impl eframe::App for App {
         if !intents.is_empty() || self.dock.active() != active.as_ref() || self.dock.shows_balance() != showed_balance {
             ctx.request_repaint();
         }
-        let ending = self.gesture.follow(&ctx);
-        if ending == Some(Ending::BeforeEdits) {
+        let boundary = self.gesture.follow(&ctx);
+        if boundary == Some(Boundary::BeforeEdits) {
             self.document.end_gesture();
         }
         let (dialog, graph) = (self.dialog.as_ref().map(std::mem::discriminant), self.dock.graph_in_use());
@@ -258,7 +258,7 @@ impl eframe::App for App {
         }
         self.take_deliveries(&ctx);
         self.tell_of_obstacle();
-        if ending == Some(Ending::AfterEdits) {
+        if boundary == Some(Boundary::AfterEdits) {
             self.document.end_gesture();
         }
         self.let_things_pass(&ctx);

@@ -1,6 +1,6 @@
 //! The top of an asset's tab: its name, what it does, and the switch between its faces.
 
-use egui::{Align, Button, Label, Layout, RichText, Ui};
+use egui::{Align, Button, Layout, Ui};
 use gasworks_core::authoring::*;
 
 use super::effect;
@@ -29,18 +29,11 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
                 view.run(Command::Maximise);
             }
             face_switch(ui, view, id, face);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let (icon, color) = palette.kind(id.kind);
-                ui.label(RichText::new(icon).size(theme::TITLE_TEXT).color(color));
-                ui.add(Label::new(RichText::new(id.name.as_str()).heading()).truncate());
-                let folder = view.project.folder(id).to_string();
-                let place = format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " });
-                // A graph needs all the height that it can get.
-                let aside = if face == Face::Graph && !sentence.is_empty() { &sentence } else { &place };
-                if ui.available_width() > 2.0 * theme::ROW {
-                    widgets::summary(ui, aside);
-                }
-            });
+            let folder = view.project.folder(id).to_string();
+            let place = format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " });
+            // A graph needs all the height that it can get.
+            let aside = if face == Face::Graph && !sentence.is_empty() { &sentence } else { &place };
+            widgets::title(ui, palette.kind(id.kind), id.name.as_str(), aside);
         });
         if face == Face::Form && !sentence.is_empty() {
             show_sentence(ui, &sentence);

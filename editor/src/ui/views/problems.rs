@@ -49,9 +49,8 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
     let severity = view.palette.severity(problem.severity());
     let row =
         Row { detail: &detail, icon: Some(severity), marks: vec![(&code, view.palette.label)], ..Row::flat(&text) };
-    let has_remedy = |it: &&Diagnostic| Fix::silencing(it).or_else(|| Fix::of(view.project, it)).is_some();
-    let shown = match problem.diagnostic().filter(has_remedy) {
-        Some(warning) => with_buttons(ui, view, warning, row),
+    let shown = match problem.diagnostic().and_then(|problem| Remedies::of(view, problem)) {
+        Some(remedies) => with_buttons(ui, view, remedies, row),
         None => row.show(ui),
     };
     match problem {
@@ -73,14 +72,28 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
     }
 }
 
-fn with_buttons(ui: &mut Ui, view: &View, warning: &Diagnostic, row: Row) -> RowResponse {
+struct Remedies<'a> {
+    problem: &'a Diagnostic,
+    fix: Option<Fix>,
+    silencing: Option<Fix>,
+}
+
+impl<'a> Remedies<'a> {
+    /// `None` if there is no button to show.
+    fn of(view: &View, problem: &'a Diagnostic) -> Option<Self> {
+        let (fix, silencing) = (Fix::of(view.project, problem), Fix::silencing(problem));
+        (fix.is_some() || silencing.is_some()).then_some(Self { problem, fix, silencing })
+    }
+}
+
+fn with_buttons(ui: &mut Ui, view: &View, Remedies { problem, fix, silencing }: Remedies, row: Row) -> RowResponse {
     let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
     let is_roomy = line.width() > 3.5 * BUTTONS_WIDTH;
     let (left, right) = line.split_left_right_at_x(line.right() - if is_roomy { BUTTONS_WIDTH } else { 3.0 * ROW });
     let shown = row.show(&mut ui.new_child(UiBuilder::new().max_rect(left)));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(right).layout(Layout::left_to_right(Align::Center)));
-    offer(view, warning, Fix::silencing(warning), |label| widgets::icon_button(ui, icon::BELL_SLASH, label));
-    offer(view, warning, Fix::of(view.project, warning), |label| {
+    offer(view, problem, silencing, |label| widgets::icon_button(ui, icon::BELL_SLASH, label));
+    offer(view, problem, fix, |label| {
         if is_roomy { fix_button(ui, label, 24) } else { widgets::icon_button(ui, icon::WRENCH, label) }
     });
     shown
@@ -88,10 +101,7 @@ fn with_buttons(ui: &mut Ui, view: &View, warning: &Diagnostic, row: Row) -> Row
 
 /// The buttons under a problem's message in a form or on a node.
 pub fn remedies(ui: &mut Ui, view: &View, problem: &Diagnostic) {
-    let (fix, silencing) = (Fix::of(view.project, problem), Fix::silencing(problem));
-    if fix.is_none() && silencing.is_none() {
-        return;
-    }
+    let Some(Remedies { fix, silencing, .. }) = Remedies::of(view, problem) else { return };
     ui.horizontal_wrapped(|ui| {
         offer(view, problem, fix, |label| fix_button(ui, label, 32));
         offer(view, problem, silencing, |label| {

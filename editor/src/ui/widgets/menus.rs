@@ -28,7 +28,7 @@ pub fn menu_items<R>(ui: &mut Ui, items: impl FnOnce(&mut Ui) -> R) -> R {
 
 pub fn menu<R>(button: &Response, items: impl FnOnce(&mut Ui) -> R) -> Option<R> {
     let shown = Popup::menu(button).gap(2.0).show(|ui| menu_items(ui, items))?;
-    if shown.response.should_close() && !button.ctx.input(|input| input.pointer.any_click()) {
+    if shown.response.should_close() {
         super::return_focus(button);
     }
     Some(shown.inner)

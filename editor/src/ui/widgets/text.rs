@@ -50,6 +50,17 @@ pub fn summary(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.allocate_ui_with_layout(room, ui.layout().with_main_wrap(false), |ui| ui.add(label)).inner
 }
 
+/// What a tab is about. A long name takes the room of the `aside`.
+pub fn title(ui: &mut Ui, (icon, color): (&str, Color32), name: &str, aside: &str) {
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.label(RichText::new(icon).size(theme::TITLE_TEXT).color(color));
+        ui.add(Label::new(RichText::new(name).heading()).truncate());
+        if ui.available_width() > 2.0 * theme::ROW {
+            summary(ui, aside);
+        }
+    });
+}
+
 pub fn strong(ui: &mut Ui, text: &str) -> Response {
     ui.add(Label::new(RichText::new(text).font(theme::strong(theme::TEXT))).truncate())
 }

@@ -4,7 +4,7 @@ mod graph;
 
 use std::sync::Arc;
 
-use egui::{Align, Button, Id, Label, Layout, RichText, Ui};
+use egui::{Align, Button, Id, Layout, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 
@@ -95,11 +95,7 @@ fn heading(ui: &mut Ui, view: &View, what: &Referent, summary: &str, is_graph: &
             if widgets::quiet_button(ui, icon::PENCIL_SIMPLE, "Rename…").clicked() {
                 view.ask(Intent::Rename { what: what.clone(), to: None });
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.label(RichText::new(glyph).size(theme::TITLE_TEXT).color(hue));
-                ui.add(Label::new(RichText::new(what.name().as_str()).heading()).truncate());
-                widgets::summary(ui, summary);
-            });
+            widgets::title(ui, (glyph, hue), what.name().as_str(), summary);
         });
     });
     ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top() - theme::GAP, (1.0, view.palette.line));
