@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use gasworks::project::starter;
 use gasworks_core::authoring::*;
+use gasworks_project::starter;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 

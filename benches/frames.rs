@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use criterion::Criterion;
 use egui::{Event, vec2};
-use gasworks::project::Project;
+use gasworks_project::Project;
 
 use crate::large::{LONG_FIGHT, LONG_GRAPH};
 use crate::window::Window;

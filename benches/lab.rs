@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use criterion::Criterion;
-use gasworks::balance::{Findings, Job, Method, Study};
-use gasworks::project::Project;
+use gasworks_analysis::balance::{Findings, Job, Method, Study};
 use gasworks_core::authoring::*;
+use gasworks_project::Project;
 
 pub fn sweep(criterion: &mut Criterion, large: &Project) {
     let project = Arc::new(large.clone());

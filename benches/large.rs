@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use gasworks::project::{Disk, Folder, Item, Project, starter};
 use gasworks_core::authoring::*;
+use gasworks_project::{Disk, Folder, Item, Project, starter};
 
 /// An ability of 200 nodes.
 pub const LONG_GRAPH: &str = "Onslaught";

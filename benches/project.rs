@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 
 use criterion::{BatchSize, Criterion};
-use gasworks::preview::{Request, preview};
-use gasworks::project::{Document, Project, problems};
+use gasworks_analysis::preview::{Request, preview};
 use gasworks_core::authoring::*;
+use gasworks_project::{Document, Project, problems};
 use tempfile::TempDir;
 
 use crate::large;

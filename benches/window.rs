@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use eframe::App as _;
 use egui::{Context, Event, Key, Modifiers, PlatformOutput, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use gasworks::project::{Document, Project};
-use gasworks::ui::App;
+use gasworks_project::{Document, Project};
+use gasworks_ui::App;
 
 pub struct Window {
     ctx: Context,

@@ -1,9 +1,9 @@
 //! The lab's statistics, sweeps, comparisons and solver, against answers that are known.
 
-use gasworks::balance::*;
-use gasworks::project::starter;
-use gasworks::report::{Recording, Timeline};
+use gasworks_analysis::balance::*;
+use gasworks_analysis::report::{Recording, Timeline};
 use gasworks_core::authoring::*;
+use gasworks_project::starter;
 
 pub const PROJECT: &str = r#"Bundle(
     format: 1,

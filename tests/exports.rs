@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use gasworks::exchange::Exporter;
-use gasworks::project::{ExportFormat, Folder, Item, Project, starter};
 use gasworks_core::Library;
 use gasworks_core::authoring::*;
+use gasworks_exchange::Exporter;
+use gasworks_project::{ExportFormat, Folder, Item, Project, starter};
 use serde_json::{Value, json};
 use strum::VariantArray;
 use tempfile::TempDir;
@@ -282,7 +282,7 @@ fn no_export_depends_on_folders_layouts_or_the_order_of_files() {
         moved.put(item);
     }
     let folder = TempDir::new().unwrap();
-    gasworks::project::Disk::create(folder.path(), &moved).unwrap();
+    gasworks_project::Disk::create(folder.path(), &moved).unwrap();
     for &format in ExportFormat::VARIANTS {
         let mut command = Sandbox::new().command(&format!("export --format {}", format.about().name));
         let output = command.current_dir(&folder).arg(".").output().unwrap();

@@ -1,7 +1,7 @@
 //! Each lint: where it fires, where it stays quiet, and what its fix writes.
 
-use gasworks::project::{Fix, Problem, Project, problems, starter};
 use gasworks_core::authoring::{Bundle, Diagnostic, DiagnosticCode, Severity};
+use gasworks_project::{Fix, Problem, Project, problems, starter};
 use strum::VariantArray;
 
 const SHARED: &str = r#"
@@ -483,7 +483,7 @@ fn what_is_wrong_in_an_unreachable_node_is_a_warning_at_its_field() {
     let (unwired, wired) = (ability("a"), ability("new"));
     let fields = [r#"nodes["new"].actions[0].effect"#, r#"nodes["next"].tag"#];
     assert_eq!(places(&unwired, Severity::Warning), fields);
-    assert_eq!(gasworks::project::export_blockers(&unwired), []);
+    assert_eq!(gasworks_project::export_blockers(&unwired), []);
     assert!(gasworks_core::Library::from_ron(&unwired.bundle.to_ron()).is_ok());
     assert_eq!(places(&wired, Severity::Error), fields);
     assert!(gasworks_core::Library::from_ron(&wired.bundle.to_ron()).is_err());

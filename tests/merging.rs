@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use gasworks::project::merging::merge_items;
-use gasworks::project::recovery::{Orphan, Shelter};
-use gasworks::project::rename::Renaming;
-use gasworks::project::{Choices, Disk, Document, Folder, Item, Overwrite, Part, Side, problems, starter};
 use gasworks_core::authoring::{Asset, AssetId, Effect, Formula, Kind, Numeric, Referent, visit_numbers};
+use gasworks_project::merging::merge_items;
+use gasworks_project::recovery::{Orphan, Shelter};
+use gasworks_project::rename::Renaming;
+use gasworks_project::{Choices, Disk, Document, Folder, Item, Overwrite, Part, Side, problems, starter};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

@@ -1,6 +1,6 @@
 //! The network view (N1 to N6).
 
-use gasworks::report::{Recording, Timeline, Viewpoint, describe_event, starting_values};
+use gasworks_analysis::report::{Recording, Timeline, Viewpoint, describe_event, starting_values};
 use gasworks_core::authoring::*;
 
 use crate::cli::{Sandbox, assert_has};
@@ -93,8 +93,11 @@ fn a_stun_on_the_way_rolls_the_prediction_back() {
         .numbered(0..run.trace.events.len())
         .find(|(_, event)| matches!(event.happening, Happening::RolledBack { .. }))
         .unwrap();
-    let why =
-        gasworks::report::why::explain(&run, &Moment::default(), &gasworks::report::why::Question::Event(run.key(id)));
+    let why = gasworks_analysis::report::why::explain(
+        &run,
+        &Moment::default(),
+        &gasworks_analysis::report::why::Question::Event(run.key(id)),
+    );
     let because: Vec<&str> = why.parts[0].lines.iter().map(|line| line.text.as_str()).collect();
     assert_eq!(
         because[..2],
@@ -147,7 +150,7 @@ fn bundles() -> impl Iterator<Item = Bundle> {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance")).unwrap();
     let conformance =
         folder.map(|file| Bundle::from_ron(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap());
-    conformance.chain([gasworks::project::starter().bundle])
+    conformance.chain([gasworks_project::starter().bundle])
 }
 
 #[test]
@@ -206,7 +209,7 @@ fn with_any_latency_the_client_has_the_servers_values_once_all_is_quiet() {
 
 #[test]
 fn a_rotation_plays_on_the_client() {
-    let bundle = gasworks::project::starter().bundle;
+    let bundle = gasworks_project::starter().bundle;
     let run = record(&bundle, &"Duel".into(), bundle.get(&"Duel".into()).unwrap(), Some(("mage", 0.05)));
     assert_eq!(shown(&run, "activates")[0], "0 mage Empower activates, aiming at knight");
     assert_eq!(

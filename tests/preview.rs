@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use gasworks::preview::{Choices, Outcome, Request, preview};
-use gasworks::project::{Project, starter};
-use gasworks::report::{Lane, MarkKind, effect_sentence};
+use gasworks_analysis::preview::{Choices, Outcome, Request, preview};
+use gasworks_analysis::report::{Lane, MarkKind, effect_sentence};
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Modifier, Name, Number, Walk};
+use gasworks_project::{Project, starter};
 
 const BURN: &str = r#"duration: Seconds(5), period: (seconds: 1), modifiers: [(attribute: "Damage", magnitude: 10)]"#;
 

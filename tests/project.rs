@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gasworks::project::{Document, Folder, Item, Overwrite, Problem, Project, SaveError, problems};
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Calculation, DiagnosticCode, Effect, Kind, Number};
+use gasworks_project::{Document, Folder, Item, Overwrite, Problem, Project, SaveError, problems};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;

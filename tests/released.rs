@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gasworks::exchange::Exporter;
-use gasworks::project::{Document, ExportFormat};
 use gasworks_core::authoring::{Bundle, FORMAT};
 use gasworks_core::{ActorHandle, Library, World};
+use gasworks_exchange::Exporter;
+use gasworks_project::{Document, ExportFormat};
 use serde_json::{Value, json};
 
 use crate::cli::Sandbox;

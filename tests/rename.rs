@@ -5,11 +5,11 @@ use std::iter::successors;
 use std::path::Path;
 use std::process::Command;
 
-use gasworks::project::rename::{Refusal, Renamed, Renaming};
-use gasworks::project::usages::usages;
-use gasworks::project::{Disk, Project, starter};
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Referent, Run, RunOptions, Scenario, Simulation};
 use gasworks_core::authoring::{Tag, Walk, errors};
+use gasworks_project::rename::{Refusal, Renamed, Renaming};
+use gasworks_project::usages::usages;
+use gasworks_project::{Disk, Project, starter};
 use tempfile::TempDir;
 
 const EVERY_FIELD: &str = include_str!("references.bundle.ron");

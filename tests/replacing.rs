@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use gasworks::project::ExportFormat;
+use gasworks_project::ExportFormat;
 use strum::VariantArray;
 
 use crate::cli::{Sandbox, assert_has};

@@ -52,7 +52,7 @@ fn assert_frames_change_nothing(simulation: &Simulation, trace: &Trace) {
 
 #[test]
 fn a_game_runs_the_starters_scenarios_as_the_editor_does() {
-    let bundle = gasworks::project::starter().bundle;
+    let bundle = gasworks_project::starter().bundle;
     for (name, scenario) in bundle.all::<Scenario>() {
         let simulation = Simulation::new(&bundle, name, scenario).unwrap();
         let run = simulation.run(&RunOptions { trace: true, ..RunOptions::default() });

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use gasworks::project::rename::Renaming;
-use gasworks::project::transaction::Transaction;
-use gasworks::project::{Disk, Document, Folder, Item, Overwrite, SaveError, problems};
 use gasworks_core::authoring::{AssetId, Bundle, Effect, Kind, Name, Referent, errors};
+use gasworks_project::rename::Renaming;
+use gasworks_project::transaction::Transaction;
+use gasworks_project::{Disk, Document, Folder, Item, Overwrite, SaveError, problems};
 use tempfile::TempDir;
 
 use crate::cli::{Sandbox, assert_has};
@@ -242,7 +242,7 @@ fn a_link_stays_a_link_to_the_same_file() {
 fn a_link_to_a_file_that_is_yet_to_be_made_stays_a_link() {
     let sandbox = Sandbox::new();
     std::os::unix::fs::symlink("game/out.json", sandbox.path("out.json")).unwrap();
-    gasworks::project::write_atomically(&sandbox.path("out.json"), "{}").unwrap();
+    gasworks_project::write_atomically(&sandbox.path("out.json"), "{}").unwrap();
     assert_eq!((sandbox.path("out.json").is_symlink(), sandbox.read("game/out.json").as_str()), (true, "{}"));
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gasworks::project::splice::{asset_text, bundle_text, settings_text};
-use gasworks::project::{Document, Folder, Item, Overwrite, starter};
 use gasworks_core::authoring::{self, Asset, AssetId, Bundle, Kind, Tags};
+use gasworks_project::splice::{asset_text, bundle_text, settings_text};
+use gasworks_project::{Document, Folder, Item, Overwrite, starter};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -256,7 +256,7 @@ fn a_comment_that_changes_in_a_bundle_on_disk_outlasts_the_next_save() {
     fs::write(&path, text("old", 1)).unwrap();
     let mut document = Document::open(&path).unwrap();
     fs::write(&path, text("theirs", 1)).unwrap();
-    document.take_in(gasworks::project::Disk::open(&path).unwrap());
+    document.take_in(gasworks_project::Disk::open(&path).unwrap());
     let edited = Asset::from_ron(Kind::Effect, "(chance: 2)").unwrap();
     document.step("edit", |project| project.set(&AssetId::new(Kind::Effect, "B"), edited));
     assert!(document.save(Overwrite::Never).is_empty());

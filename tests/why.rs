@@ -1,7 +1,7 @@
 //! Explanations, and the state at any point of a run.
 
-use gasworks::report::why::{Explanation, Question, Tone, explain};
-use gasworks::report::{Recording, Timeline, Topic, starting_values};
+use gasworks_analysis::report::why::{Explanation, Question, Tone, explain};
+use gasworks_analysis::report::{Recording, Timeline, Topic, starting_values};
 use gasworks_core::authoring::*;
 use proptest::collection::vec;
 use proptest::prelude::*;

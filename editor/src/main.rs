@@ -1,3 +1,7 @@
+//! The command line, which also starts the window.
+
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    gasworks::cli::main()
+    cli::main()
 }

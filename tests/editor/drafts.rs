@@ -3,8 +3,8 @@
 use std::fs;
 
 use egui::{Key, Modifiers};
-use gasworks::project::{Disk, Document, Overwrite, Side};
 use gasworks_core::authoring::{AssetId, Effect, Kind};
+use gasworks_project::{Disk, Document, Overwrite, Side};
 use tempfile::TempDir;
 
 use super::window::{Window, small_folder};

@@ -1,8 +1,8 @@
 //! Editing an effect, and what the preview makes of it.
 
 use egui::Key;
-use gasworks::project::Template;
 use gasworks_core::authoring::{Duration, Formula};
+use gasworks_project::Template;
 
 use tempfile::TempDir;
 

@@ -1,8 +1,8 @@
 //! Abilities, calculations and effects, built on the canvas.
 
 use egui::{Event, Key, OutputCommand, Pos2, pos2, vec2};
-use gasworks::project::Template;
 use gasworks_core::authoring::*;
+use gasworks_project::Template;
 
 use super::window::{Window, unplaced};
 

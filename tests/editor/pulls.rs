@@ -3,9 +3,9 @@
 use std::fs;
 
 use egui::Key;
-use gasworks::project::rename::Renaming;
-use gasworks::project::{Disk, Document, Overwrite, Side};
 use gasworks_core::authoring::{AssetId, Effect, Kind, Referent};
+use gasworks_project::rename::Renaming;
+use gasworks_project::{Disk, Document, Overwrite, Side};
 use tempfile::TempDir;
 
 use super::window::{Window, small_folder};

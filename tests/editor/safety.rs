@@ -5,10 +5,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers};
-use gasworks::project::recovery::Orphan;
-use gasworks::project::{Disk, Document, Overwrite};
-use gasworks::ui::App;
 use gasworks_core::authoring::Effect;
+use gasworks_project::recovery::Orphan;
+use gasworks_project::{Disk, Document, Overwrite};
+use gasworks_ui::App;
 use tempfile::TempDir;
 
 use super::window::{Window, small_folder};

@@ -1,10 +1,10 @@
 //! The tables of effects, abilities and actors.
 
 use egui::{Event, Key, Modifiers, OutputCommand};
-use gasworks::exchange::asset_sheet;
-use gasworks::project::starter;
-use gasworks::project::table::{Edit, Table, Value};
 use gasworks_core::authoring::{Ability, Actor, Duration, EffectField, Inherits};
+use gasworks_exchange::asset_sheet;
+use gasworks_project::starter;
+use gasworks_project::table::{Edit, Table, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -188,7 +188,7 @@ proptest! {
         (row, column) in any::<(prop::sample::Index, prop::sample::Index)>(),
         text in prop::sample::select(&["3", "-0.5", "2 * level", "2 *", "Mana", "Hero", "Mark", "Override", "a/b", "é'", "inf"][..]),
     ) {
-        let mut project = gasworks::project::Project::clone(unplaced(PROJECT).project());
+        let mut project = gasworks_project::Project::clone(unplaced(PROJECT).project());
         let table = Table::of(&project, kind, true);
         let (row, column) = (row.index(table.rows.len()), column.index(table.columns.len()));
         let edited = table.edit(&project, &[Edit { row, column, value: Value::Text(text.into()) }]);

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use egui::Key;
-use gasworks::project::Project;
-use gasworks::project::interactions::{Interactions, Verb, Verdict};
 use gasworks_core::authoring::{Ability, Bundle, Kind, Tags};
 use gasworks_core::{Library, World};
+use gasworks_project::Project;
+use gasworks_project::interactions::{Interactions, Verb, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

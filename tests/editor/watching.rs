@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use gasworks::project::{Disk, FileWatcher};
+use gasworks_project::{Disk, FileWatcher};
 use notify::event::Flag;
 use notify::{Error, ErrorKind, Event, EventKind};
 use tempfile::TempDir;

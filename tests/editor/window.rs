@@ -6,9 +6,9 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportEvent, ViewportId, vec2};
 use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, Node};
-use gasworks::project::{Document, Project, problems};
-use gasworks::ui::App;
 use gasworks_core::authoring::{AssetType, Bundle, Effect};
+use gasworks_project::{Document, Project, problems};
+use gasworks_ui::App;
 use tempfile::TempDir;
 
 const SMALL_PROJECT: &str = r#"Bundle(
@@ -93,7 +93,7 @@ impl Window {
     }
 
     #[track_caller]
-    pub fn outcome(&self) -> &gasworks::preview::Outcome {
+    pub fn outcome(&self) -> &gasworks_analysis::preview::Outcome {
         self.harness.state().preview().expect("something is previewed").outcome.as_ref().expect("it runs")
     }
 

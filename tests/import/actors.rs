@@ -1,7 +1,7 @@
 //! Several sheets about the same actors.
 
-use gasworks::exchange::import::Arrival;
-use gasworks::project::rename::Renaming;
+use gasworks_exchange::import::Arrival;
+use gasworks_project::rename::Renaming;
 
 use super::*;
 use crate::cli::assert_has;

@@ -1,7 +1,7 @@
 //! Importing over what is there.
 
-use gasworks::exchange::import::Arrival;
-use gasworks::project::rename::Renaming;
+use gasworks_exchange::import::Arrival;
+use gasworks_project::rename::Renaming;
 
 use super::effects::burn;
 use super::uasset::Property::{Array, Object, Struct};
@@ -122,6 +122,6 @@ fn tags_from_both_sides_are_kept() {
 
 #[test]
 fn a_project_that_has_assets_keeps_its_rules() {
-    let done = import_into(&gasworks::project::starter(), &[("Hit.uasset", hit(-5.0))], false);
+    let done = import_into(&gasworks_project::starter(), &[("Hit.uasset", hit(-5.0))], false);
     assert_eq!((done.project.bundle.rules, done.sets_rules), (Rules::Standard, false));
 }

@@ -1,7 +1,7 @@
 //! Curves keep their names and their shapes on the way to Unreal and back.
 
-use gasworks::exchange::{Exporter, modifiers};
-use gasworks::project::ExportFormat;
+use gasworks_exchange::{Exporter, modifiers};
+use gasworks_project::ExportFormat;
 
 use super::uasset::Property::{Array, Enum, Key, Object, Struct};
 use super::uasset::{Property, adding, curve_table, effect};

@@ -168,7 +168,7 @@ fn an_abbreviation_is_no_set() {
     );
     assert_refused("Name,Max. Health,Max Health\nWolf,1,2", "`Max Health` is there twice");
 
-    let done = import_into(&gasworks::project::starter(), &[("A.csv", "Actor,Max. Health\nWolf,80".into())], false);
+    let done = import_into(&gasworks_project::starter(), &[("A.csv", "Actor,Max. Health\nWolf,80".into())], false);
     assert_is::<Actor>(&done.project, "Wolf", r#"(attributes: {"MaxHealth": 80})"#);
 }
 

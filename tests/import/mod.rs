@@ -13,9 +13,9 @@ pub mod uasset;
 
 use std::path::Path;
 
-use gasworks::exchange::import::{Imported, Progress, Scan, import};
-use gasworks::project::{Project, export_blockers, origin};
 use gasworks_core::authoring::*;
+use gasworks_exchange::import::{Imported, Progress, Scan, import};
+use gasworks_project::{Project, export_blockers, origin};
 
 use crate::cli::Sandbox;
 
@@ -53,7 +53,7 @@ fn assert_is<T: AssetType>(project: &Project, name: &str, ron: &str) {
 }
 
 fn placeholders(project: &Project) -> Vec<String> {
-    let problems = gasworks::project::problems(project);
+    let problems = gasworks_project::problems(project);
     let warnings = problems.iter().filter(|problem| problem.code() == DiagnosticCode::Placeholder);
     warnings.filter_map(|warning| Some(warning.diagnostic()?.asset.name.to_string())).collect()
 }

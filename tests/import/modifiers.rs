@@ -1,6 +1,6 @@
 //! Modifiers as text, from and for Unreal's details panel.
 
-use gasworks::exchange::modifiers::{copy, paste};
+use gasworks_exchange::modifiers::{copy, paste};
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! Tag files and spreadsheets, as people save them, and the exports that they come back from.
 
-use gasworks::exchange::Exporter;
-use gasworks::project::ExportFormat;
+use gasworks_exchange::Exporter;
+use gasworks_project::ExportFormat;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 

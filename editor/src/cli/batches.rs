@@ -3,10 +3,10 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use gasworks_analysis::balance::{BatchFault, MOST_RUNS, Progress, Stopped};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::*;
-use crate::balance::{BatchFault, MOST_RUNS, Progress, Stopped};
 
 pub const DEFAULT_RUNS: u32 = 100;
 
@@ -50,7 +50,7 @@ pub fn report_faults<'a>(disk: &Disk, scenario: &str, faults: impl IntoIterator<
 }
 
 pub fn report_limit(scenario: &str, runs: usize, limit: &Limit) {
-    let (runs, most) = (crate::report::counted(runs, "run"), limit.max_events);
+    let (runs, most) = (gasworks_analysis::report::counted(runs, "run"), limit.max_events);
     Report::error(format!("{runs} of `{scenario}` reached the limit of {most} units of work; --max-events raises it"))
         .print();
 }

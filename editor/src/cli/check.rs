@@ -1,9 +1,9 @@
+use gasworks_analysis::report::counted;
 use gasworks_core::authoring::Severity;
+use gasworks_project::problems;
 use serde_json::json;
 
 use super::*;
-use crate::project::problems;
-use crate::report::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use gasworks_analysis::report::FaultReport;
 use gasworks_core::authoring::{AssetId, Diagnostic, DiagnosticCode, FieldPath, Severity, Site, Walk};
+use gasworks_project::{Disk, Fix, Locator, Problem, Project, Source};
 use serde_json::{Value, json};
-
-use crate::project::{Disk, Fix, Locator, Problem, Project, Source};
-use crate::report::FaultReport;
 
 pub struct Report {
     pub severity: Severity,

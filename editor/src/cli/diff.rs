@@ -1,9 +1,9 @@
+use gasworks_analysis::balance::{Comparison, Seeds, Stopped, compare};
 use gasworks_core::authoring::*;
+use gasworks_exchange::diff::Diff;
 
 use super::batches::*;
 use super::*;
-use crate::balance::{Comparison, Seeds, Stopped, compare};
-use crate::exchange::diff::Diff;
 
 #[derive(clap::Args)]
 pub struct Arguments {

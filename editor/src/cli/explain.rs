@@ -1,10 +1,10 @@
+use gasworks_analysis::report::why::{Explanation, Line, Question, Tone, explain};
+use gasworks_analysis::report::{Recording, Topic, number, signed};
 use gasworks_core::authoring::*;
 use serde_json::{Value, json};
 
 use super::staging::{Staging, too_many_events, unknown};
 use super::*;
-use crate::report::why::{Explanation, Line, Question, Tone, explain};
-use crate::report::{Recording, Topic, number, signed};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -78,7 +78,7 @@ pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
 }
 
 /// All that has this name, since an ability and its effect often share one.
-fn topics(project: &crate::project::Project, name: &Name) -> Result<Vec<(&'static str, Topic)>, Failure> {
+fn topics(project: &gasworks_project::Project, name: &Name) -> Result<Vec<(&'static str, Topic)>, Failure> {
     let bundle = &project.bundle;
     let used = bundle
         .assets

@@ -1,17 +1,17 @@
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use gasworks_analysis::report::counted;
+use gasworks_exchange::{ExportError, Exporter, Written, printable};
+use gasworks_project::{ExportFormat, PROJECT_FILE};
 use strum::VariantArray;
 
 use super::*;
-use crate::exchange::{ExportError, Exporter, Written, printable};
-use crate::project::{ExportFormat, PROJECT_FILE};
-use crate::report::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A project folder or a bundle
     path: PathBuf,
     /// What to write [default: what the name of FILE says, else ron]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = format_parser(), ignore_case = true)]
     format: Option<ExportFormat>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -26,14 +26,11 @@ pub struct Arguments {
     all: bool,
 }
 
-impl ValueEnum for ExportFormat {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::VARIANTS
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.about().name).help(self.about().purpose))
-    }
+fn format_parser() -> impl TypedValueParser<Value = ExportFormat> {
+    let names = ExportFormat::VARIANTS
+        .iter()
+        .map(|format| PossibleValue::new(format.about().name).help(format.about().purpose));
+    PossibleValuesParser::new(names).try_map(|name| ExportFormat::called(&name).ok_or("no such format"))
 }
 
 pub fn run(Arguments { path, format, output, force, with_scenarios, all }: &Arguments) -> Outcome {

@@ -1,8 +1,9 @@
+use gasworks_analysis::report::counted;
+use gasworks_exchange::import::{Arrival, Progress, Scan, import};
+use gasworks_exchange::printable;
+use gasworks_project::Overwrite;
+
 use super::*;
-use crate::exchange::import::{Arrival, Progress, Scan, import};
-use crate::exchange::printable;
-use crate::project::Overwrite;
-use crate::report::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {

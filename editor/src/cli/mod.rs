@@ -20,9 +20,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use gasworks_core::authoring::{DiagnosticCode, RunOptions, nearest};
+use gasworks_exchange::{Destination, OutputError, Replace};
+use gasworks_project::{Disk, Locator, OpenError, Problem, Source, Unreadable};
 
-use crate::exchange::{Destination, OutputError, Replace};
-use crate::project::{Disk, Locator, OpenError, Problem, Source, Unreadable};
 use diagnostics::Report;
 
 #[derive(Parser)]
@@ -158,8 +158,8 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
 }
 
 fn open_editor(path: Option<&Path>) -> Outcome {
-    let document = path.map(crate::project::Document::open).transpose().map_err(|error| refuse(error).print())?;
-    crate::ui::run(document).map_err(|error| Failure::Usage(format!("the window could not be opened: {error}")))
+    let document = path.map(gasworks_project::Document::open).transpose().map_err(|error| refuse(error).print())?;
+    gasworks_ui::run(document).map_err(|error| Failure::Usage(format!("the window could not be opened: {error}")))
 }
 
 /// Why a path did not open.

@@ -1,5 +1,6 @@
+use gasworks_project::Project;
+
 use super::*;
-use crate::project::Project;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,7 +19,7 @@ pub fn run(Arguments { dir, empty }: &Arguments) -> Outcome {
     Disk::create(dir, &project).map_err(|error| Failure::Usage(format!("cannot make the project: {error}")))?;
     emit(&format!(
         "Made a project with {} in {}\n",
-        crate::report::counted(project.ids().count(), "asset"),
+        gasworks_analysis::report::counted(project.ids().count(), "asset"),
         dir.display()
     ))
 }

@@ -1,9 +1,9 @@
+use gasworks_analysis::report::listed;
 use gasworks_core::authoring::{AssetId, Kind, Name, Referent};
+use gasworks_project::Overwrite;
+use gasworks_project::rename::{Change, NewNames, Renaming};
 
 use super::*;
-use crate::project::Overwrite;
-use crate::project::rename::{Change, NewNames, Renaming};
-use crate::report::listed;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,12 +1,12 @@
+use gasworks_analysis::report::*;
 use gasworks_core::authoring::*;
+use gasworks_exchange::{changes_csv, plot_svg};
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::staging::{Output, Staging};
 use super::*;
-use crate::exchange::{changes_csv, plot_svg};
-use crate::report::*;
 
 /// How much to show of a run that hits its limit, whose whole trace would take gigabytes.
 const RUNAWAY_WORK: u64 = 100_000;

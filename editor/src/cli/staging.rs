@@ -1,9 +1,9 @@
 //! The arguments that say which run is meant.
 
+use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
 
 use super::*;
-use crate::report::listed;
 
 /// How the results of runs are printed.
 #[derive(Clone, Copy, Default, ValueEnum)]

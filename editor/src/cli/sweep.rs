@@ -1,11 +1,11 @@
+use gasworks_analysis::balance::{BatchFault, Grid, Knob, Seeds, Setting};
+use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
+use gasworks_exchange::SweepResults;
 
 use super::batches::*;
 use super::staging::{Output, Staging, unknown};
 use super::*;
-use crate::balance::{BatchFault, Grid, Knob, Seeds, Setting};
-use crate::exchange::SweepResults;
-use crate::report::listed;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,9 +1,9 @@
+use gasworks_analysis::report::{FaultReport, describe_expectation};
 use gasworks_core::authoring::*;
+use gasworks_project::warnings;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::project::warnings;
-use crate::report::{FaultReport, describe_expectation};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,0 +1,5 @@
+//! What a project's runs say: timelines and explanations, batches and sweeps, and the preview.
+
+pub mod balance;
+pub mod preview;
+pub mod report;

@@ -1,0 +1,207 @@
+//! The scenario that a quick preview's controls stand for.
+
+use std::borrow::Cow;
+
+use gasworks_core::authoring::*;
+use gasworks_project::calculation_parts::{Part, parts};
+use gasworks_project::free_name;
+
+use super::{Cast, Setup};
+
+pub const SCENARIO_NAME: &str = "Quick preview";
+pub const SOURCE: &str = "source";
+pub const TARGET: &str = "target";
+const SECOND_SOURCE: &str = "second caster";
+/// The script step before this one gives the target its effects.
+pub const APPLYING_STEP: usize = 1;
+/// For an ability that the source has on no input.
+const SPARE_INPUT: &str = "Input.Preview";
+/// Of the target, the source and a second caster: apart, and within reach of a sword.
+const PLACES: [(f64, f64); 3] = [(120.0, 0.0), (0.0, 0.0), (0.0, -120.0)];
+const EVENT_VALUE: f64 = 20.0;
+const ANSWER_DELAY: f64 = 0.5;
+
+pub struct Stage<'a> {
+    pub bundle: Cow<'a, Bundle>,
+    pub scenario: Scenario,
+    /// The effect that was added to run a calculation.
+    pub runner: Option<(Name, Effect)>,
+    /// The steps that were added to a calculation, each with the key of the node whose value it takes.
+    pub probes: Vec<(Name, String)>,
+}
+
+/// A scenario has no `setup`, and is run as it is.
+pub fn stage<'a>(bundle: &'a Bundle, subject: &AssetId, setup: Option<&Setup>, is_probed: bool) -> Stage<'a> {
+    let plain = |scenario| Stage { bundle: Cow::Borrowed(bundle), scenario, runner: None, probes: Vec::new() };
+    let Some(setup) = setup else { return plain(bundle.get(&subject.name).cloned().unwrap_or_default()) };
+    let scenario = Scenario {
+        duration: Number(setup.seconds),
+        seed: setup.seed.into(),
+        actors: actors(bundle, setup),
+        script: vec![step(SOURCE, TARGET, 0.0, 1.0, 1, applying(setup, &setup.target_effects))],
+        ..Scenario::default()
+    };
+    let mut stage = plain(scenario);
+    match bundle.assets.get(subject) {
+        Some(Asset::Ability(ability)) => stage.press(&subject.name, ability, setup),
+        Some(Asset::Calculation(calculation)) => {
+            let effect = stage.add_runner(&subject.name, calculation, setup);
+            if is_probed {
+                stage.probe(subject, calculation);
+            }
+            stage.apply(effect, setup);
+        }
+        _ => stage.apply(subject.name.clone().into(), setup),
+    }
+    let (by, to) = if subject.kind == Kind::Ability { (TARGET, SOURCE) } else { (SOURCE, TARGET) };
+    let (gap, follow_up) = (Setup::FOLLOW_UP_GAP, applying(setup, setup.follow_up.as_slice()));
+    stage.scenario.script.push(step(by, to, setup.start() + gap, gap, Setup::FOLLOW_UP_TIMES, follow_up));
+    stage
+}
+
+fn constants<K: Clone>(values: &Map<K, Number>) -> Map<K, Formula> {
+    values.iter().map(|(name, value)| (name.clone(), value.0.into())).collect()
+}
+
+fn applying(setup: &Setup, effects: &[EffectName]) -> Vec<Action> {
+    effects.iter().map(|effect| Action::apply(effect.clone(), None, constants(&setup.set_by_caller))).collect()
+}
+
+fn step(source: &str, target: &str, at: f64, every: f64, times: u32, actions: Vec<Action>) -> ScriptStep {
+    ScriptStep {
+        at: at.into(),
+        every: Some(every.max(0.001).into()),
+        times: Some(f64::from(times).into()),
+        source: Some(source.into()),
+        target: Some(target.into()),
+        r#do: actions,
+    }
+}
+
+/// The target comes first, so that it is there for whatever the source starts with.
+fn actors(bundle: &Bundle, setup: &Setup) -> Map<Name, Actor> {
+    let Cast { source, target, level } = &setup.cast;
+    let actor = |parent: &Option<ActorName>, tags: &Vec<Tag>, bases, abilities: &[AbilityName], foe: &str| {
+        let mut actor =
+            Actor { parent: parent.clone(), tags: tags.clone(), attributes: constants(bases), ..Actor::default() };
+        let own = bundle.whole_actor(&actor).abilities;
+        for ability in abilities.iter().filter(|ability| !own.iter().any(|held| held.ability.matches(ability))) {
+            actor.abilities.push(ActorAbility { ability: ability.clone(), level: "level".into(), input: None });
+        }
+        // They are enemies, but only the subject is on show: nobody picks a fight of their own.
+        for field in [ActorField::Rotation, ActorField::Team, ActorField::Target] {
+            actor.take(field, &Actor { target: Some(foe.into()), ..Actor::default() });
+        }
+        actor
+    };
+    let mut source = actor(source, &setup.source_tags, &setup.source_bases, &setup.source_abilities, TARGET);
+    source.effects.clone_from(&setup.source_effects);
+    source.take(ActorField::Level, &Actor { level: (*level).into(), ..Actor::default() });
+    let second = setup.second_caster.then(|| (SECOND_SOURCE.into(), source.clone()));
+    let target = actor(target, &setup.target_tags, &setup.target_bases, &setup.target_abilities, SOURCE);
+    [(TARGET.into(), target), (SOURCE.into(), source)]
+        .into_iter()
+        .chain(second)
+        .zip(PLACES)
+        .map(|((name, mut actor), (x, y)): ((Name, Actor), _)| {
+            let position = setup.places.find(&name).copied().unwrap_or((Number(x), Number(y)));
+            actor.take(ActorField::Position, &Actor { position, ..Actor::default() });
+            (name, actor)
+        })
+        .collect()
+}
+
+impl Stage<'_> {
+    fn apply(&mut self, effect: EffectName, setup: &Setup) {
+        let casters =
+            [(SOURCE, 0.0)].into_iter().chain(setup.second_caster.then_some((SECOND_SOURCE, setup.gap / 2.0)));
+        let actions = applying(setup, &[effect]);
+        self.scenario.script.extend(casters.map(|(by, delay)| {
+            step(by, TARGET, setup.start() + delay, setup.gap, setup.applications, actions.clone())
+        }));
+    }
+
+    fn press(&mut self, name: &Name, ability: &Ability, setup: &Setup) {
+        let (_, source) = &mut self.scenario.actors[1];
+        let Actor { effects, abilities, .. } = self.bundle.whole_actor(source);
+        // A starting effect's grant comes before the actor's own (R2), and brings its input.
+        let effects = effects.iter().filter_map(|effect| Some(self.bundle.whole_effect(self.bundle.get(effect)?)));
+        let granted = effects.flat_map(|effect| effect.granted_abilities).map(|grant| (grant.ability, grant.input));
+        let mut held = granted.chain(abilities.into_iter().map(|held| (held.ability, held.input)));
+        let bound = held.find(|(ability, _)| ability.matches(name));
+        let input = bound.and_then(|(_, input)| input).unwrap_or(SPARE_INPUT.into());
+        source.abilities.push(ActorAbility {
+            ability: name.clone().into(),
+            level: "level".into(),
+            input: Some(input.clone()),
+        });
+        let (to, when) = (Role::Source, || None);
+        let tap = |input: &Tag| {
+            [
+                Action::Press { input: input.clone(), to, when: when() },
+                Action::Release { input: input.clone(), to, when: when() },
+            ]
+        };
+        let edges = match ability.triggers.first().cloned() {
+            None => tap(&input).into(),
+            Some(Trigger::Event(tag)) => vec![Action::SendEvent { tag, value: EVENT_VALUE.into(), to, when: when() }],
+            Some(Trigger::TagAdded(tag) | Trigger::TagPresent(tag)) => {
+                vec![Action::AddTag { tag: tag.clone(), to, when: when() }, Action::RemoveTag { tag, to, when: when() }]
+            }
+            Some(Trigger::Granted) => Vec::new(),
+        };
+        let edges = edges.into_iter().map(|edge| vec![edge]).zip([0.0, setup.press_length()]);
+        for (actions, delay) in edges.chain(setup.answer.as_ref().map(|answer| (tap(answer).into(), ANSWER_DELAY))) {
+            self.scenario.script.push(step(
+                SOURCE,
+                TARGET,
+                setup.start() + delay,
+                setup.gap,
+                setup.times(Kind::Ability),
+                actions,
+            ));
+        }
+    }
+
+    /// An instant effect that asks for the calculation's result, runs its actions, or both.
+    fn add_runner(&mut self, name: &Name, calculation: &Calculation, setup: &Setup) -> EffectName {
+        let given =
+            |(input, default): &(Name, Number)| (input.clone(), setup.inputs.find(input).copied().unwrap_or(*default));
+        let inputs: Map<Name, Number> = calculation.inputs.iter().map(given).collect();
+        let mut effect = Effect { asset_tags: setup.effect_tags.clone(), ..Effect::default() };
+        if calculation.result.is_some() {
+            let arguments: String = inputs.iter().map(|(_, value)| format!(", {:?}", value.0)).collect();
+            effect
+                .variables
+                .push(("result".into(), format!("calc({}{arguments})", quoted(name.as_str())).as_str().into()));
+        }
+        if calculation.result.is_none() || !calculation.actions.is_empty() {
+            let calculation = name.clone().into();
+            effect.executions.push(Action::Calculate {
+                calculation,
+                inputs: constants(&inputs),
+                scoped_modifiers: Vec::new(),
+                when: None,
+            });
+        }
+        let runner = free_name(name.as_str(), |name| self.bundle.get::<Effect>(name).is_some());
+        self.bundle.to_mut().assets.insert(AssetId::new(Kind::Effect, runner.clone()), effect.clone().into());
+        self.runner = Some((runner.clone(), effect));
+        runner.into()
+    }
+
+    /// Gives each input and read a step of its own, so that it has a value even if nothing uses it.
+    fn probe(&mut self, id: &AssetId, calculation: &Calculation) {
+        let mut probed = calculation.clone();
+        for (index, part) in
+            parts(calculation).into_iter().filter(|part| matches!(part, Part::Input(_) | Part::Read(_))).enumerate()
+        {
+            let step = free_name(&format!("probe_{index}_"), |name| {
+                probed.steps.find(name).is_some() || probed.inputs.find(name).is_some()
+            });
+            probed.steps.extend(part.text().map(|text| (step.clone(), text.as_str().into())));
+            self.probes.push((step, part.key()));
+        }
+        self.bundle.to_mut().assets.insert(id.clone(), probed.into());
+    }
+}

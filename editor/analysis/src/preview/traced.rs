@@ -1,0 +1,245 @@
+//! One run for the preview, and what is read off its trace.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use gasworks_core::authoring::*;
+use gasworks_project::calculation_parts::Part;
+use gasworks_project::free_name;
+use gasworks_project::operands::{OperandKind, operands};
+
+use super::quick::{self, APPLYING_STEP, Stage};
+use super::{Live, Outcome, Setup, totals};
+use crate::report::{AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, value_range};
+
+/// Far more than a preview needs, and few enough to stay quick when something runs away.
+const QUICK_WORK: u64 = 200_000;
+const SCENARIO_WORK: u64 = 1_000_000;
+const MAX_EVENTS: usize = 300_000;
+
+pub struct Traced {
+    pub recording: Recording,
+    subject: AssetId,
+    /// All of the run is on show, and not only what the subject does.
+    is_whole: bool,
+    scenario: Scenario,
+    runner: Option<(Name, Effect)>,
+    /// For each event, the script step that it is in the end a result of.
+    steps: Vec<Option<usize>>,
+    probes: Vec<(Name, String)>,
+    /// Each formula to plot, with what is wrong with it.
+    plots: Vec<(String, Option<String>)>,
+}
+
+fn step_of(site: &Site) -> Option<usize> {
+    if let [_, Segment::Index(step)] = site.path.0[..] { Some(step) } else { None }
+}
+
+/// A plot is a metric that is followed through the run. One with an error is left out.
+fn compile(stage: &Stage, name: &Name, plots: &mut [(String, Option<String>)]) -> Result<Simulation, Vec<Diagnostic>> {
+    let with = |plots: &[(String, Option<String>)]| {
+        let mut scenario = stage.scenario.clone();
+        for (formula, _) in plots.iter().filter(|(_, error)| error.is_none()) {
+            let name = free_name("plot", |name| scenario.metrics.find(name).is_some());
+            scenario.metrics.push((name, formula.as_str().into()));
+        }
+        Simulation::new(&stage.bundle, name, &scenario)
+    };
+    with(plots).or_else(|_| {
+        with(&[])?;
+        for plot in plots.iter_mut() {
+            plot.1 = with(std::slice::from_ref(plot)).err().and_then(|errors| {
+                let Diagnostic { message, suggestion, .. } = errors.first()?;
+                Some(suggestion.as_ref().map_or(message.clone(), |near| format!("{message}; did you mean `{near}`?")))
+            });
+        }
+        with(plots)
+    })
+}
+
+impl Traced {
+    /// A scenario has no `setup`.
+    pub fn new(
+        bundle: &Bundle,
+        subject: &AssetId,
+        setup: Option<&Setup>,
+        live: Option<&Live>,
+        plots: &[String],
+        client: Option<(Name, f64)>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let name = if setup.is_some() { quick::SCENARIO_NAME.into() } else { subject.name.clone() };
+        let mut plots: Vec<_> = plots.iter().map(|formula| (formula.clone(), None)).collect();
+        let mut staged = |is_probed| -> Result<_, Vec<Diagnostic>> {
+            let mut stage = quick::stage(bundle, subject, setup, is_probed);
+            live.inspect(|live| live.take_over(bundle, &mut stage.scenario, setup.is_some()));
+            Ok((compile(&stage, &name, &mut plots)?, stage))
+        };
+        // Errors are reported from the calculation as it is written.
+        let (simulation, stage) = staged(true)
+            .or_else(|errors| if subject.kind == Kind::Calculation { staged(false) } else { Err(errors) })?;
+        let options = RunOptions {
+            max_work: if setup.is_some() { QUICK_WORK } else { SCENARIO_WORK },
+            max_events: MAX_EVENTS,
+            plotted: simulation.scenario().metrics.len() - stage.scenario.metrics.len(),
+            client,
+            ..RunOptions::default()
+        };
+        let (recording, is_whole) = (Recording::new(bundle, simulation, options), setup.is_none() || live.is_some());
+        let mut steps: Vec<Option<usize>> = Vec::new();
+        for event in recording.trace.events.iter().take_while(|_| !is_whole) {
+            steps.push(match event.happening {
+                Happening::Scripted { step } => step_of(recording.names().site(step)),
+                // An ability that starts by itself has no script step behind it.
+                Happening::Activated { ability, .. }
+                    if subject.kind == Kind::Ability && recording.names().ability(ability).matches(&subject.name) =>
+                {
+                    Some(APPLYING_STEP)
+                }
+                _ => event.cause.and_then(|cause| steps[cause.position()]),
+            });
+        }
+        let Stage { scenario, runner, probes, .. } = stage;
+        Ok(Self { recording, subject: subject.clone(), is_whole, scenario, runner, steps, probes, plots })
+    }
+
+    /// Whether an event comes from the subject or from what follows it up.
+    fn matters(&self, event: usize) -> bool {
+        self.is_whole || self.steps[event].is_some_and(|step| step >= APPLYING_STEP)
+    }
+
+    pub fn events_that_matter(&self) -> impl Iterator<Item = &Event> {
+        self.recording.trace.events.iter().enumerate().filter(|(index, _)| self.matters(*index)).map(|(_, event)| event)
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        if self.is_whole {
+            return Timeline::whole(&self.recording);
+        }
+        // It starts when the subject first acts, or time first passes.
+        let events = &self.recording.trace.events;
+        let start = (0..events.len()).find(|&event| self.matters(event) || events[event].time > Time::ZERO);
+        Timeline::new(&self.recording, start.unwrap_or(events.len()), |event| self.matters(event))
+    }
+
+    /// Beyond what the server's has, a quick preview shows only what the client did on its own.
+    fn client_timeline(&self, server: &Timeline) -> Option<Timeline> {
+        let (mut client, (player, _)) = Timeline::of_client(&self.recording).zip(self.recording.client())?;
+        let is_alone = |lane: &Lane| lane.actor.matches(player) && matches!(lane.topic, Topic::Ability(_));
+        let was_wrong = client.lanes.iter().flat_map(|lane| &lane.marks).any(|mark| mark.kind == MarkKind::Rollback);
+        let is_shown = |actor: &Name| self.is_whole || was_wrong && actor.matches(player);
+        client.curves.retain(|curve| is_shown(&curve.actor) || server.curve(&curve.actor, &curve.attribute).is_some());
+        client
+            .lanes
+            .retain(|lane| is_shown(&lane.actor) || is_alone(lane) || server.lanes.iter().any(|own| own.is_like(lane)));
+        Some(client)
+    }
+
+    pub fn outcome(self) -> Outcome {
+        let (Recording { trace, run, .. }, names, mut timeline) =
+            (&self.recording, self.recording.names(), self.timeline());
+        let values: HashMap<_, _> = trace
+            .samples()
+            // The 0 that such a formula counts as is no value of its own.
+            .filter(|(site, _)| !run.faults.iter().any(|fault| (fault.site, fault.fault) == (*site, Fault::NotFinite)))
+            .map(|(site, samples)| ((names.site(site).asset.clone(), names.site(site).path.clone()), samples))
+            .collect();
+        let value = |path| values.get(&(self.subject.clone(), path)).copied();
+        let mut probed = self.reads();
+        probed.extend(self.probes.iter().filter_map(|(step, key)| {
+            Some(((self.subject.clone(), key.clone()), value(FieldPath::of("steps").join(step))?))
+        }));
+        let result = value(FieldPath::of("result")).map(|result| format!("Result {}", value_range(result)));
+        let was_cut_short = run.ending == Ending::Limit || self.recording.is_cut_short();
+        let totals = if run.ending == Ending::Limit || (was_cut_short && !self.is_whole) {
+            vec!["cut short".into()]
+        } else if self.is_whole {
+            totals::of_scenario(&self.scenario, &self.recording)
+        } else {
+            totals::of_quick(&self, &self.subject, &timeline)
+        };
+        let client = self.client_timeline(&timeline);
+        client.iter().for_each(|client| timeline.make_room_for(client, &self.recording));
+        let mut steps = vec![Vec::new(); self.scenario.script.len()];
+        for event in &trace.events {
+            if let Happening::Scripted { step } = event.happening
+                && let Some(step) = step_of(names.site(step))
+            {
+                steps[step].push(event.time.seconds());
+            }
+        }
+        let mut plotted = run.plots.iter();
+        let plot = |(formula, error): (String, Option<String>)| {
+            let point = |&(time, value): &(Time, Option<f64>)| {
+                let value = value.unwrap_or(f64::NAN);
+                Point { time: time.seconds(), base: value, current: value }
+            };
+            let curve = error.map_or(Ok(()), Err).and_then(|()| match plotted.next() {
+                Some(points) if points.iter().any(|(_, value)| value.is_some()) => Ok(points),
+                Some(points) if !points.is_empty() => Err("it is never a finite number".to_owned()),
+                _ => Err("the run stops at once".to_owned()),
+            });
+            let curve = curve.map(|points| AttributeCurve {
+                actor: Name::default(),
+                attribute: formula.as_str().into(),
+                points: points.iter().map(point).collect(),
+            });
+            (formula, curve)
+        };
+        Outcome {
+            plots: self.plots.into_iter().map(plot).collect(),
+            totals: result.into_iter().chain(totals).collect(),
+            faults: self.recording.faults(),
+            was_cut_short,
+            runaway: self.recording.runaway(),
+            timeline,
+            client,
+            values,
+            probed,
+            steps,
+            scenario: self.scenario,
+            runner: self.runner,
+            recording: Arc::new(self.recording),
+        }
+    }
+
+    /// What the calculations that ran read, by the keys of their nodes.
+    fn reads(&self) -> HashMap<(AssetId, String), Samples> {
+        let join = |one: Samples, other: Samples| Samples {
+            least: one.least.min(other.least),
+            most: one.most.max(other.most),
+        };
+        let (names, mut by_span) = (self.recording.names(), HashMap::new());
+        for input in self
+            .recording
+            .trace
+            .inputs
+            .iter()
+            .filter(|input| names.site(input.site).asset.kind == Kind::Calculation)
+            .take(50_000)
+        {
+            let sample = Samples { least: input.value, most: input.value };
+            by_span
+                .entry((input.site, input.span.clone()))
+                .and_modify(|held| *held = join(*held, sample))
+                .or_insert(sample);
+        }
+        let mut reads = HashMap::new();
+        for ((site, span), samples) in by_span {
+            let site = names.site(site);
+            let key = match span
+                .and_then(|span| Some((operands(site.text.as_ref()?.get(span.clone())?), span.len())))
+                .as_ref()
+                .map(|(found, length)| (&found[..], *length))
+            {
+                Some(([only], length)) if only.span.len() == length => match &only.kind {
+                    OperandKind::Local(name) => Part::Input(name.clone()).key(),
+                    OperandKind::Read(text) => Part::Read(text.clone()).key(),
+                    OperandKind::Literal { .. } => continue,
+                },
+                _ => continue,
+            };
+            reads.entry((site.asset.clone(), key)).and_modify(|held| *held = join(*held, samples)).or_insert(samples);
+        }
+        reads
+    }
+}

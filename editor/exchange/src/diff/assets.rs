@@ -1,0 +1,86 @@
+//! The assets and fields in which two versions differ.
+
+use std::collections::HashMap;
+
+use gasworks_analysis::balance::knobs;
+use gasworks_core::authoring::*;
+use gasworks_project::splice::{ValueChange, value_changes};
+
+use crate::bundle::without_layout;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AssetChange {
+    pub id: AssetId,
+    pub status: Status,
+    /// Empty unless it is `Changed`.
+    pub fields: Vec<FieldChange>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Added,
+    Removed,
+    Changed,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+        }
+    }
+}
+
+/// Values are RON on one line. `None` is an item that is not there, or a field that is not written.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct FieldChange {
+    pub field: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+fn changed(field: &str, [before, after]: [String; 2]) -> Option<FieldChange> {
+    (before != after).then(|| FieldChange { field: field.into(), before: Some(before), after: Some(after) })
+}
+
+pub fn project_changes(bundles: [&Bundle; 2]) -> Vec<FieldChange> {
+    let name = changed("name", bundles.map(|bundle| format!("{:?}", bundle.name)));
+    name.into_iter().chain(changed("rules", bundles.map(|bundle| <&str>::from(bundle.rules).to_owned()))).collect()
+}
+
+/// By kind and then by name, since a folder and a bundle hold their assets in different orders.
+pub fn asset_changes(bundles @ [before, after]: [&Bundle; 2]) -> Vec<AssetChange> {
+    let gone = before.assets.keys().filter(|id| !after.assets.contains_key(*id));
+    let removed = gone.map(|id| AssetChange { id: id.clone(), status: Status::Removed, fields: Vec::new() });
+    let others = after.assets.iter().filter_map(|(id, new)| {
+        let Some((old_id, old)) = before.assets.get_key_value(id) else {
+            return Some(AssetChange { id: id.clone(), status: Status::Added, fields: Vec::new() });
+        };
+        let spelling = changed("name", [old_id, id].map(|id| format!("{:?}", id.name)));
+        let fields: Vec<_> = spelling.into_iter().chain(field_changes(bundles, id, [old, new])).collect();
+        (!fields.is_empty()).then(|| AssetChange { id: id.clone(), status: Status::Changed, fields })
+    });
+    let mut changes: Vec<_> = others.chain(removed).collect();
+    changes.sort_by(|one, other| (one.id.kind, one.id.name.key()).cmp(&(other.id.kind, other.id.name.key())));
+    changes
+}
+
+fn field_changes(bundles: [&Bundle; 2], id: &AssetId, assets: [&Asset; 2]) -> Vec<FieldChange> {
+    if assets[0] == assets[1] {
+        return Vec::new();
+    }
+    let [old, new] = assets.map(|asset| without_layout(asset).to_ron());
+    // A number that is not written is still known: it is the default, or the parent's.
+    let numbers: [HashMap<String, f64>; 2] =
+        bundles.map(|bundle| knobs(bundle, id).into_iter().map(|(knob, value)| (knob.field(), value)).collect());
+    let change = |ValueChange { paths, values, is_field }| {
+        let implied = |side: usize| numbers[side].get(&paths[side]).filter(|_| is_field).map(f64::to_string);
+        let [before, after] = [0, 1].map(|side| values[side].clone().or_else(|| implied(side)));
+        // A value that was inherited and is now written, or the other way round, is a change too.
+        let [before, after] = if before == after { values } else { [before, after] };
+        FieldChange { field: paths[usize::from(is_field || after.is_some())].clone(), before, after }
+    };
+    value_changes(&old, &new).into_iter().map(change).collect()
+}

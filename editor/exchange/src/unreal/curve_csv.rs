@@ -1,0 +1,108 @@
+//! Curve tables as the CSV that Unreal imports.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use gasworks_core::authoring::*;
+use gasworks_project::origin::Origin;
+use gasworks_project::resolved;
+
+use super::{row_name, straight_lines};
+use crate::curve_sheet::{self, Curves, Marks};
+
+/// Unreal holds a curve's value beyond its keys. One that goes on gets keys this many times its own length away.
+const REACH: f64 = 100.0;
+
+/// The table that `file` is named after, or else all of them, with each row under its table's name if there are several.
+fn curves_for(bundle: &Bundle, file: Option<&Path>) -> Curves {
+    let stem = file.and_then(Path::file_stem).map(|stem| Name::from(&*stem.to_string_lossy())).unwrap_or_default();
+    let is_one_named = bundle.get::<CurveTable>(&stem).is_some();
+    let tables: Vec<_> = bundle.all::<CurveTable>().filter(|(name, _)| !is_one_named || name.matches(&stem)).collect();
+    filled(&tables)
+}
+
+/// The file has no interpolation and no empty cells. So every curve gets a value at every level that any of them
+/// needs, for straight lines to follow it.
+pub fn filled(tables: &[(&Name, &CurveTable)]) -> Curves {
+    let (mut curves, mut levels) = (Vec::new(), Vec::new());
+    for (table_name, table) in tables {
+        for (row, keys) in table.curves.iter() {
+            let Ok(curve) = Curve::new(table, keys) else { continue };
+            levels.extend(keys.iter().map(|(level, _)| level.0));
+            for start in 0..keys.len() - 1 {
+                levels.extend(straight_lines::levels_between(&curve, keys, start, table.interpolation));
+            }
+            if table.beyond == Beyond::Extend {
+                let (first, last) = (keys[0].0.0, keys[keys.len() - 1].0.0);
+                let far = [first - REACH * (last - first), last + REACH * (last - first)];
+                levels.extend(far.into_iter().filter(|level| curve.at(*level).is_finite()));
+            }
+            let name = if tables.len() > 1 { format!("{table_name}.{row}").as_str().into() } else { row.clone() };
+            curves.push((name, keys, curve));
+        }
+    }
+    levels.sort_by(f64::total_cmp);
+    levels.dedup();
+    let mut filled = Curves::default();
+    for (name, keys, curve) in curves {
+        let at = |level| curve_sheet::key_at(keys, level).unwrap_or_else(|| curve.at(level));
+        filled.push((name, levels.iter().map(|&level| (Number(level), Number(at(level)))).collect()));
+    }
+    filled
+}
+
+pub fn write(bundle: &Bundle, file: Option<&Path>) -> Result<String, csv::Error> {
+    curve_sheet::write_with(&curves_for(bundle, file), "Name", b',')
+}
+
+/// Why Unreal would drop one of the rows, if it would.
+pub fn lost_row(bundle: &Bundle, file: Option<&Path>) -> Option<String> {
+    let mut seen = HashMap::new();
+    for name in curves_for(bundle, file).names() {
+        let there = row_name::in_unreal(name.as_str());
+        if there.is_empty() || there.key() == "none" {
+            return Some(format!("Unreal would take the curve `{name}` for one with no name; rename it"));
+        } else if let Some(other) = seen.insert(there.key().to_owned(), name.clone()) {
+            return Some(format!(
+                "Unreal would call both `{other}` and `{name}` `{there}`, and keep only the first; rename one"
+            ));
+        }
+    }
+    None
+}
+
+/// Its curves, if `text` is laid out just as an export: with no title, remark, empty cell or spelling of a person's.
+pub fn earlier_export(text: &str) -> Option<Curves> {
+    if text == "Name\n" {
+        return Some(Curves::default());
+    }
+    let rows = curve_sheet::split_at(text, b',', usize::MAX).ok()?;
+    let (header, rows) = rows.split_first()?;
+    let curves = curve_sheet::curves(header, rows, 0, Marks::CERTAIN).ok()?;
+    let is_full = curves.iter().all(|(_, keys)| keys.len() + 1 == header.cells.len());
+    (is_full && curve_sheet::write_with(&curves, "Name", b',').ok()? == text).then_some(curves)
+}
+
+/// A designer's own sheet can be laid out as an export is. It is known by a curve that the project does not have,
+/// or by having been imported.
+pub fn objection(old: &Curves, bundle: &Bundle, file: &Path) -> Option<String> {
+    // It may have been imported through a link, or by its real place.
+    let paths = [std::path::absolute(file).unwrap_or_default(), resolved(file)];
+    for (id, asset) in bundle.assets.iter().filter(|(id, _)| id.kind == Kind::CurveTable) {
+        if Origin::of(asset).is_some_and(|origin| paths.iter().any(|path| path.ends_with(origin.source))) {
+            return Some(format!("it is the sheet that the {id} was imported from"));
+        }
+    }
+    let is_known = |name: &Name, old_keys: &curve_sheet::Keys| {
+        bundle.all::<CurveTable>().any(|(table_name, table)| {
+            table.curves.iter().any(|(row, keys)| {
+                let is_renamed = |curve: Curve| old_keys.iter().all(|(level, value)| curve.at(level.0) == value.0);
+                name.matches(row)
+                    || name.key() == fold(&format!("{table_name}.{row}"))
+                    || Curve::new(table, keys).is_ok_and(is_renamed)
+            })
+        })
+    };
+    let (name, _) = old.iter().find(|(name, keys)| !is_known(name, keys))?;
+    Some(format!("it holds the curve `{name}`, which the project does not"))
+}

@@ -1,0 +1,280 @@
+//! Gives what Unreal's assets refer to its name in a project, and makes what the project lacks.
+
+use std::collections::{HashMap, HashSet};
+
+use gasworks_analysis::report::listed;
+use gasworks_core::authoring::*;
+use gasworks_project::origin::{self, Origin};
+use gasworks_project::{Folder, Item, Project, free_name};
+
+use super::row_name;
+use super::tree::{ObjectPath, Value};
+use crate::Notes;
+
+const SPARE_SET: &str = "ImportedAttributes";
+const SPARE_TAGS: &str = "ImportedTags";
+
+pub struct Linker {
+    pub project: Project,
+    /// About the file at hand.
+    pub notes: Notes,
+    /// The names that origins have, by kind and folded origin.
+    names: HashMap<(Kind, String), Name>,
+    /// The origins of the assets that are named, whether or not they are made yet.
+    origins: HashMap<AssetId, String>,
+    /// Every attribute by its key, with its name and the class of its set, if that is known.
+    attributes: HashMap<String, (AttributeName, Option<ObjectPath>)>,
+    /// What to make for an asset that turns out to be missing.
+    stand_ins: HashMap<AssetId, (ObjectPath, Asset)>,
+    /// The redirects and the keys of the declared tags, once the tag files are in.
+    declared: Option<(Redirects, HashSet<String>)>,
+}
+
+/// `text`, changed as little as need be to name an asset.
+pub fn legal_name(text: &str) -> Name {
+    let is_illegal = |letter: char| letter.is_control() || "<>:\"/\\|?*.".contains(letter);
+    let text = text.trim().replace(is_illegal, "_");
+    let text = text[..text.floor_char_boundary(180)].trim_end();
+    Some(Name::from(text))
+        .filter(|name| name.asset_flaw().is_none())
+        .unwrap_or_else(|| format!("{text}_").as_str().into())
+}
+
+pub fn legal_folder<'n>(names: impl IntoIterator<Item = &'n str>) -> Folder {
+    let legal =
+        |name: &str| if file_name_flaw(name).is_none() { name.to_owned() } else { legal_name(name).to_string() };
+    Folder(names.into_iter().map(legal).collect())
+}
+
+impl Linker {
+    pub fn new(project: Project) -> Self {
+        let (mut names, mut origins, mut attributes) = (HashMap::new(), HashMap::new(), HashMap::new());
+        for (id, asset) in &project.bundle.assets {
+            let Some(Origin { source, .. }) = Origin::of(asset) else { continue };
+            // A copy of an imported asset has its origin too, but not its name.
+            if ObjectPath(source.to_owned()).name() == id.name.as_str() || !names.contains_key(&(id.kind, fold(source)))
+            {
+                names.insert((id.kind, fold(source)), id.name.clone());
+            }
+            origins.insert(id.clone(), source.to_owned());
+        }
+        for (name, set) in project.bundle.all::<AttributeSet>() {
+            let class = origins.get(&AssetId::new(Kind::AttributeSet, name.clone())).cloned().map(ObjectPath);
+            attributes
+                .extend(set.attributes.iter().map(|(name, _)| (name.key().into(), (name.clone(), class.clone()))));
+        }
+        Self { project, notes: Notes::default(), names, origins, attributes, stand_ins: HashMap::new(), declared: None }
+    }
+
+    pub fn known(&self, kind: Kind, origin: &str) -> Option<AssetId> {
+        self.names.get(&(kind, fold(origin))).map(|name| AssetId::new(kind, name.clone()))
+    }
+
+    pub fn origin_of(&self, id: &AssetId) -> Option<&str> {
+        self.origins.get(id).map(String::as_str)
+    }
+
+    /// The asset that `origin` is, or is to be. It gets its folder in front if `is_taken` says so.
+    pub fn claim(
+        &mut self,
+        wanted: AssetId,
+        origin: &str,
+        folder: Option<&str>,
+        is_taken: impl Fn(&Self, &AssetId) -> bool,
+    ) -> AssetId {
+        let id = self.known(wanted.kind, origin).unwrap_or_else(|| {
+            if !is_taken(self, &wanted) {
+                return wanted;
+            }
+            let longer = folder.map_or(wanted.name.clone(), |folder| legal_name(&format!("{folder}_{}", wanted.name)));
+            let is_used = |name: &Name| {
+                let id = AssetId::new(wanted.kind, name.clone());
+                self.origins.contains_key(&id) || self.project.name_obstacle(&id).is_some()
+            };
+            let name = free_name(longer.as_str(), is_used);
+            self.notes.renamed(format!("{wanted} is `{name}` here, because another has its name"));
+            AssetId::new(wanted.kind, name)
+        });
+        self.names.insert((id.kind, fold(origin)), id.name.clone());
+        self.origins.insert(id.clone(), origin.to_owned());
+        id
+    }
+
+    /// Whether the name belongs to some asset of an Unreal project.
+    pub fn is_from_unreal(&self, id: &AssetId) -> bool {
+        self.origin_of(id).is_some_and(|origin| origin.starts_with('/'))
+    }
+
+    /// The name of the asset at `path`. If the project is still without it in the end, it gets `stand_in`.
+    pub fn asset(&mut self, path: &ObjectPath, stand_in: impl Into<Asset>) -> Name {
+        let (stand_in, folder) = (stand_in.into(), path.folders().last().copied());
+        let wanted = AssetId::new(stand_in.kind(), legal_name(path.name()));
+        // Text from the details panel may give a name with no path.
+        let id = self.claim(wanted, &path.0, folder, |this, id| path.0.starts_with('/') && this.is_from_unreal(id));
+        self.stand_ins.entry(id.clone()).or_insert((path.clone(), stand_in));
+        id.name
+    }
+
+    pub fn effect(&mut self, path: &ObjectPath) -> EffectName {
+        self.asset(path, Effect::default()).into()
+    }
+
+    /// `result` is what its placeholder gives, if it is asked for a number.
+    pub fn calculation(&mut self, path: &ObjectPath, result: Option<f64>) -> CalculationName {
+        let description = format!("Stands in for {}, which is code in Unreal.", path.0);
+        let stand_in =
+            Calculation { description, placeholder: true, result: result.map(Formula::from), ..Calculation::default() };
+        self.asset(path, stand_in).into()
+    }
+
+    /// The `Table.Row` of a row handle, if it has one. Unreal does without a row that its table lacks.
+    pub fn curve(&mut self, handle: &Value) -> Option<String> {
+        let (path, row) = (handle.get("CurveTable").object()?, Name::from(handle.get("RowName").name()?));
+        let id = AssetId::new(Kind::CurveTable, self.asset(&path, CurveTable::default()));
+        let table = self.project.bundle.assets.get(&id).filter(|table| !origin::is_placeholder(table));
+        let found = table.and_then(CurveTable::of).map_or(Some(&row), |table| row_name::find(table, &row));
+        let Some(found) = found.filter(|found| !found.as_str().trim().is_empty()) else {
+            self.notes.left_out(format!("the curve `{row}`, which is not in the table `{}`", id.name));
+            return None;
+        };
+        Some(format!("{}.{found}", id.name))
+    }
+
+    pub fn attribute_names(&self) -> impl Iterator<Item = &AttributeName> {
+        self.attributes.values().map(|(name, _)| name)
+    }
+
+    pub fn attribute(&mut self, attribute: &Value) -> Option<AttributeName> {
+        let field = attribute.get("Attribute");
+        let in_path = field.name().and_then(|path| path.trim_end_matches(['\'', '"']).rsplit(':').next());
+        let name = attribute.get("AttributeName").name().or(in_path)?;
+        let class = attribute.get("AttributeOwner").object().or(field.object().filter(|_| field.text().contains(':')));
+        Some(self.attribute_of(class, name))
+    }
+
+    /// Attributes of two classes may share a name there, and may not here.
+    pub fn attribute_of(&mut self, class: Option<ObjectPath>, name: &str) -> AttributeName {
+        let mut name = AttributeName::from(
+            Some(name.trim().into()).filter(|name: &Name| name.flaw().is_none()).unwrap_or_else(|| legal_name(name)),
+        );
+        let holder = self.attributes.get(name.key()).and_then(|(_, holder)| holder.as_ref());
+        if let Some((class, _)) =
+            class.as_ref().zip(holder).filter(|(class, holder)| fold(class.name()) != fold(holder.name()))
+        {
+            let longer = legal_name(&format!("{}_{name}", class.name()));
+            self.notes.renamed(format!(
+                "the attribute `{name}` of `{}` is `{longer}` here, because another set has one",
+                class.name()
+            ));
+            name = longer.into();
+        }
+        self.attributes.entry(name.key().to_owned()).or_insert((name, class)).0.clone()
+    }
+
+    pub fn tag(&mut self, name: &str) -> Option<Tag> {
+        let tag = Tag::from(name);
+        tag.flaw().inspect(|flaw| self.notes.left_out(format!("the tag `{name}`: {flaw}"))).is_none().then_some(tag)
+    }
+
+    pub fn tags(&mut self, container: &Value) -> Vec<Tag> {
+        container.tag_names().filter_map(|name| self.tag(name)).collect()
+    }
+
+    /// Makes the attributes, tags and placeholders that `references` need.
+    pub fn make_missing(&mut self, references: Vec<Reference>) {
+        let (mut tags, mut attributes) = (Vec::new(), Vec::new());
+        for reference in references {
+            match reference.to {
+                Referent::Tag(tag) => tags.push(tag),
+                Referent::Attribute(name) => attributes.extend(self.make_attribute(&name).then(|| format!("`{name}`"))),
+                Referent::Asset(id) => self.make_placeholder(&id),
+                Referent::Curve(curve) => self.make_curve(&curve),
+            }
+        }
+        if !attributes.is_empty() {
+            let noun = if attributes.len() > 1 { "attributes" } else { "attribute" };
+            self.notes.created(format!("the {noun} {}", listed(attributes, "and")));
+        }
+        self.declare(&tags);
+    }
+
+    fn make_attribute(&mut self, name: &AttributeName) -> bool {
+        let Some((_, class)) = self.attributes.get(name.key()).cloned() else { return false };
+        if self.project.bundle.attributes().any(|(held, _)| held.matches(name)) {
+            return false;
+        }
+        let known = class.as_ref().and_then(|class| self.known(Kind::AttributeSet, &class.0));
+        let wanted = class.as_ref().map_or(SPARE_SET.into(), |class| legal_name(class.name()));
+        let id = known.unwrap_or_else(|| self.writable(Kind::AttributeSet, wanted));
+        if let Some(class) = class.filter(|_| !self.project.contains(&id)) {
+            self.project.put(Item::new(
+                id.name.clone(),
+                Folder::default(),
+                origin::marked(AttributeSet::default().into(), &class.0),
+            ));
+        }
+        self.project
+            .update(id.name, |set: &mut AttributeSet| set.attributes.push((name.clone(), Attribute::default())));
+        true
+    }
+
+    /// `wanted`, unless a file that did not load has that name.
+    fn writable(&self, kind: Kind, wanted: Name) -> AssetId {
+        let is_broken = |name: &Name| self.project.unreadable_file(&AssetId::new(kind, name.clone())).is_some();
+        AssetId::new(kind, free_name(wanted.as_str(), is_broken))
+    }
+
+    fn make_placeholder(&mut self, id: &AssetId) {
+        let Some((path, asset)) = self.stand_ins.get(id).filter(|_| self.project.name_obstacle(id).is_none()) else {
+            return;
+        };
+        let why = match id.kind {
+            Kind::Calculation | Kind::Ability => "is code in Unreal",
+            _ if path.is_code() => "is code in Unreal",
+            _ => "is not among these files",
+        };
+        self.notes.created(format!("a placeholder for the {id}, which {why}"));
+        let folder = if path.is_code() { legal_folder(["Placeholders"]) } else { legal_folder(path.folders()) };
+        self.project.put(Item::new(id.name.clone(), folder, origin::placeholder(asset.clone(), &path.0)));
+    }
+
+    /// A placeholder's curves are 1 at every level, so that they leave a magnitude as it is.
+    fn make_curve(&mut self, curve: &Name) {
+        let Some((table, row)) = curve.as_str().split_once('.') else { return };
+        let id = AssetId::new(Kind::CurveTable, table);
+        self.make_placeholder(&id);
+        let Some(asset) = self.project.bundle.assets.get(&id).filter(|asset| origin::is_placeholder(asset)) else {
+            return;
+        };
+        if let (Some(mut table), Some(origin)) = (CurveTable::of(asset).cloned(), Origin::of(asset))
+            && table.curves.find(&row.into()).is_none()
+        {
+            table.curves.push((row.into(), vec![(Number(1.0), Number(1.0))]));
+            self.project.set(&id, origin::placeholder(table.into(), origin.source));
+        }
+    }
+
+    /// In a file of their own, so that the imported ones stay as their sources are.
+    fn declare(&mut self, tags: &[Tag]) {
+        let with_ancestors =
+            |tag: &Tag| std::iter::successors(Some(tag.clone()), Tag::parent).map(|tag| tag.key().to_owned());
+        let (redirects, declared) = self.declared.get_or_insert_with(|| {
+            (
+                Redirects::of(&self.project.bundle),
+                self.project.declared_tags().flat_map(|(tag, ..)| with_ancestors(tag)).collect(),
+            )
+        });
+        let resolved = tags.iter().filter_map(|tag| redirects.resolve(tag));
+        let missing: Vec<Tag> = resolved.filter(|tag| declared.insert(tag.key().to_owned())).collect();
+        if missing.is_empty() {
+            return;
+        }
+        let (noun, names) =
+            (if missing.len() > 1 { "tags" } else { "tag" }, missing.iter().map(|tag| format!("`{tag}`")));
+        self.notes.created(format!("the {noun} {}", listed(names, "and")));
+        self.project.update(self.writable(Kind::Tags, SPARE_TAGS.into()).name, |file: &mut Tags| {
+            file.tags.extend(missing.into_iter().map(|tag| (tag, String::new())));
+            file.tags.sort_by(|left, right| left.0.key().cmp(right.0.key()));
+        });
+    }
+}

@@ -1,0 +1,57 @@
+//! Keeps the lab's answers, and the timeline's bands, up to date with the project.
+
+use egui::Context;
+use gasworks_analysis::balance::{Knob, Method, Study};
+use gasworks_core::authoring::*;
+
+use super::App;
+use crate::dock::Panel;
+use crate::lab::best_scenario;
+use crate::plan::{Page, Plan};
+
+const BAND_RUNS: u32 = 100;
+
+impl App {
+    pub(super) fn balance(&mut self, ctx: &Context) {
+        let (lab, simulating) = (&mut self.lab, &self.simulating);
+        let (project, playback) = (simulating.project(), &simulating.playback);
+        let (bundle, previewed) = (&project.bundle, simulating.scenario());
+        lab.follow(bundle, previewed);
+        let bands = previewed.filter(|_| playback.shows_bands && playback.live.is_none()).map(|scenario| Study {
+            scenario: scenario.clone(),
+            runs: BAND_RUNS,
+            method: Method::Bands(playback.variation.clone()),
+        });
+        lab.bands.catch_up(ctx, project, bands, simulating.is_patient);
+        if self.dock.shows_balance() {
+            if bundle.get::<Scenario>(&lab.plan.scenario).is_none() {
+                lab.turn_to(bundle, best_scenario(bundle, |_| true));
+            }
+            let study = lab.study(bundle, self.document.saved(), playback.variation.as_ref());
+            lab.desk.catch_up(ctx, project, study, simulating.is_patient);
+        }
+    }
+
+    /// Turns to a scenario that the number can matter in, if the lab's own is none.
+    pub(super) fn study_number(&mut self, page: Page, knob: Knob) {
+        let (lab, bundle) = (&mut self.lab, &self.document.project().bundle);
+        let suits = |name: &Name| {
+            bundle.get::<Scenario>(name).is_some_and(|scenario| !scenario.metrics.is_empty())
+                && Plan::reaches(bundle, name, &knob.asset)
+        };
+        if !suits(&lab.plan.scenario) {
+            let own = (knob.asset.kind == Kind::Scenario).then(|| knob.asset.name.clone());
+            lab.turn_to(
+                bundle,
+                own.or_else(|| best_scenario(bundle, suits)).or_else(|| best_scenario(bundle, |_| true)),
+            );
+        }
+        lab.plan.page = page;
+        if page == Page::Solve {
+            lab.plan.solve_for(bundle, knob);
+        } else {
+            (lab.plan.sweep.vary, lab.plan.saved_as) = (vec![Plan::vary(bundle, &knob)], None);
+        }
+        self.dock.show_panel(Panel::Balance);
+    }
+}

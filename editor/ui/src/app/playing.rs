@@ -1,0 +1,150 @@
+//! The playhead's commands, and turning what was previewed or played into a scenario.
+
+use egui::Context;
+use gasworks_analysis::report::why::Question;
+use gasworks_core::authoring::*;
+use gasworks_project::{Folder, Item};
+
+use super::App;
+use crate::Command;
+use crate::dock::Panel;
+use crate::playback::Control;
+
+impl App {
+    fn end(&self) -> f64 {
+        self.simulating.outcome().map_or(0.0, |outcome| outcome.timeline.end)
+    }
+
+    pub(super) fn play_on(&mut self, ctx: &Context) {
+        let end = self.end();
+        if self.simulating.playback.is_playing {
+            // After a stall, or a rest, it goes on from where it was.
+            self.simulating.playback.advance(ctx.input(|input| input.stable_dt).min(0.1).into(), end);
+            ctx.request_repaint();
+        }
+    }
+
+    pub(super) fn control(&mut self, control: Control) {
+        match &control {
+            Control::Ask(..) => self.dock.show_panel_beside(Panel::Why),
+            Control::PlayAs(_) => self.dock.show_panel_beside(Panel::State),
+            _ => {}
+        }
+        let (end, moves) = (self.end(), matches!(control, Control::Ask(..) | Control::AskAgain));
+        self.simulating.playback.control(control);
+        if moves {
+            self.simulating.playback.keep_in_sight(end);
+        }
+    }
+
+    pub(super) fn transport(&mut self, command: Command) {
+        let end = self.end();
+        let now = Time::from_seconds(self.simulating.playback.time(end));
+        let logged = self.simulating.log().and_then(|log| {
+            let time = |event: &EventId| log.recording.trace.event(*event).time;
+            let index = match command {
+                Command::NextEvent => log.events.partition_point(|event| time(event) <= now),
+                _ => log.events.partition_point(|event| time(event) < now).checked_sub(1)?,
+            };
+            log.events.get(index).map(|event| time(event).seconds())
+        });
+        let playback = &mut self.simulating.playback;
+        let (from, until) = playback.sight(end);
+        let middle = playback.time.filter(|time| (from..=until).contains(time)).unwrap_or(from.midpoint(until));
+        match command {
+            Command::Play => playback.toggle(end),
+            Command::Rewind => playback.control(Control::Seek(0.0)),
+            Command::NextEvent => playback.control(Control::Seek(logged.unwrap_or(end))),
+            Command::PreviousEvent => playback.control(Control::Seek(logged.unwrap_or(0.0))),
+            Command::Closer => playback.window = playback.zoomed(2.0, middle, end),
+            Command::Wider => playback.window = playback.zoomed(0.5, middle, end),
+            _ => playback.window = None,
+        }
+        if !matches!(command, Command::Closer | Command::Wider) {
+            playback.keep_in_sight(end);
+        }
+        // A question about one event has no answer at another time.
+        if matches!(command, Command::NextEvent | Command::PreviousEvent | Command::Rewind)
+            && matches!(playback.questions.last(), Some(Question::Event(_)))
+        {
+            self.dock.show_panel_beside(Panel::State);
+        }
+    }
+
+    /// Puts what is on the timeline into the project: into its scenario if it is one, and else into a new one.
+    pub(super) fn keep_run(&mut self, ctx: &Context, expected: Option<Expectation>) {
+        let Some((subject, outcome)) =
+            self.simulating.preview().map(|preview| preview.subject.clone()).zip(self.simulating.outcome())
+        else {
+            return;
+        };
+        let (mut scenario, runner, project) =
+            (outcome.scenario.clone(), outcome.runner.clone(), self.document.project().clone());
+        let variation = self.simulating.playback.variation.clone();
+        if let Some(turned) = variation.iter().flat_map(|varied| varied.assets()).next() {
+            return self.notify(ctx, format!("A scenario cannot keep this fight, in which {} is varied", turned.name));
+        }
+        let (is_quick, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
+        // Playing took an actor's rotation away, which the scenario itself should keep.
+        let is_new = is_quick
+            || variation.is_some()
+            || project.bundle.get::<Scenario>(&subject.name).is_some_and(|own| own.actors != scenario.actors);
+        let name = format!("{}{}", subject.name, if live.is_some() && !is_quick { "Played" } else { "Trial" });
+        let id = if is_new {
+            AssetId::new(Kind::Scenario, project.free_name(Kind::Scenario, &name))
+        } else {
+            subject.clone()
+        };
+        if is_quick {
+            tidy(&mut scenario, &project.bundle);
+        } else if is_new {
+            scenario.expect.clear();
+            scenario.sweeps.clear();
+        }
+        if is_new && live.is_some() {
+            scenario.duration.0 =
+                scenario.duration.0.min((self.simulating.playback.time(scenario.duration.0) + 3.0).ceil());
+        }
+        let label = match (&expected, &live) {
+            (Some(_), _) => format!("add an expectation to {}", id.name),
+            (_, Some(_)) => format!("keep what was played in {}", id.name),
+            _ => format!("create {}", id.name),
+        };
+        scenario.expect.extend(expected);
+        let beside = if is_quick {
+            project.ids().filter(|id| id.kind == Kind::Scenario).min_by_key(|id| project.folder(id).0.len())
+        } else {
+            Some(&subject)
+        };
+        let folder = beside.map_or_else(Folder::default, |id| project.folder(id).clone());
+        let runs_it = runner.as_ref().map(|(name, _)| format!(", with an effect {name} that runs the calculation"));
+        let description = format!("Runs the calculation {} for the scenario {}.", subject.name, id.name);
+        let runner = runner.map(|(name, effect)| (name, Effect { description, ..effect }));
+        self.document.step(&label, |project| {
+            if let Some((name, effect)) = runner {
+                project.put_with_tags(Item::new(name, folder.clone(), effect));
+            }
+            let source = project.item(&id).and_then(|item| item.source);
+            project.put_with_tags(Item { source, ..Item::new(id.name.clone(), folder, scenario) });
+        });
+        self.simulating.playback.is_playing = false;
+        if is_new {
+            self.simulating.playback.pinned = None;
+            self.dock.open(&id, false);
+            self.notify(ctx, format!("Kept as the scenario {}{}", id.name, runs_it.unwrap_or_default()));
+        }
+    }
+}
+
+/// Takes out of a quick preview's scenario what a person would not have written.
+fn tidy(scenario: &mut Scenario, bundle: &Bundle) {
+    scenario.script.retain(|step| !step.r#do.is_empty());
+    for step in scenario.script.iter_mut().filter(|step| step.times == Some(Formula::ONE)) {
+        (step.every, step.times) = (None, None);
+    }
+    for (_, actor) in scenario.actors.iter_mut() {
+        let parent = bundle.whole_actor(&Actor { parent: actor.parent.clone(), ..Actor::default() });
+        let is_moot = [(ActorField::Rotation, parent.rotation.is_empty()), (ActorField::Team, parent.team.is_none())];
+        is_moot.into_iter().filter(|(_, is_moot)| *is_moot).for_each(|(field, _)| actor.revert(field));
+    }
+}

@@ -1,0 +1,235 @@
+//! The questions that the window asks. One is open at a time.
+
+mod asset;
+mod conflict;
+mod delete;
+mod export;
+mod import;
+mod palette;
+mod path;
+mod rename;
+mod safety;
+mod shortcuts;
+mod tags;
+mod unreal_modifiers;
+
+use egui::{Align, Id, Key, Layout, Modifiers, Ui};
+use gasworks_analysis::report::{counted, listed};
+use gasworks_core::authoring::{AssetId, Severity};
+use gasworks_project::{PROJECT_FILE, Settings};
+
+use super::intent::Departure;
+use super::theme::{DIALOG_WIDTH, NARROW_LABEL_COLUMN, ROW};
+use super::{Intent, View, forms, widgets};
+pub use asset::{AssetDialog, Task};
+pub use delete::DeleteDialog;
+pub use export::ExportOptions;
+pub use import::ImportDialog;
+pub use path::{PathDialog, Purpose};
+pub use rename::RenameDialog;
+pub use safety::Stopped;
+pub use tags::TagDialog;
+pub use unreal_modifiers::PasteDialog;
+
+pub enum Dialog {
+    Asset(AssetDialog),
+    Path(PathDialog),
+    Rename(RenameDialog),
+    Delete(DeleteDialog),
+    Tags(TagDialog),
+    Import(ImportDialog),
+    PasteModifiers(PasteDialog),
+    CopiedModifiers(gasworks_exchange::modifiers::Copied),
+    Unsaved(Departure),
+    SaveFailed { reasons: Vec<String>, can_overwrite: bool, then: Option<Departure> },
+    ExportsRefused,
+    ExportsFailed { reasons: Vec<String>, is_saved: bool, then: Option<Departure> },
+    Failed { title: &'static str, reason: String },
+    Settings(Settings),
+    Conflicts(Stopped),
+    Draft { file: std::path::PathBuf, stopped: Stopped },
+    Recover(gasworks_project::recovery::Orphan),
+    Palette(palette::Palette),
+    Shortcuts,
+    About,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Pending,
+    Accepted,
+    /// The button between the two.
+    Other,
+    Cancelled,
+}
+
+impl Dialog {
+    /// Says whether it stays open.
+    pub fn show(&mut self, ctx: &egui::Context, view: &View) -> bool {
+        let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(18.0);
+        let id = Id::new(("dialog", std::mem::discriminant(self)));
+        let is_escaped =
+            !egui::Popup::is_any_open(ctx) && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+        let shown = egui::Modal::new(id).frame(frame).show(ctx, |ui| {
+            ui.set_width(DIALOG_WIDTH);
+            ui.spacing_mut().item_spacing.y = 8.0;
+            self.contents(ui, view)
+        });
+        let is_dismissed = matches!(self, Self::Palette(_)) && shown.backdrop_response.clicked();
+        shown.inner == Answer::Pending && !is_escaped && !is_dismissed
+    }
+
+    fn contents(&mut self, ui: &mut Ui, view: &View) -> Answer {
+        match self {
+            Self::Asset(dialog) => dialog.show(ui, view),
+            Self::Path(dialog) => dialog.show(ui, view),
+            Self::Rename(dialog) => dialog.show(ui, view),
+            Self::Delete(dialog) => dialog.show(ui, view),
+            Self::Tags(dialog) => dialog.show(ui, view),
+            Self::Import(dialog) => dialog.show(ui, view),
+            Self::PasteModifiers(dialog) => dialog.show(ui, view),
+            Self::CopiedModifiers(copied) => unreal_modifiers::copied(ui, copied),
+            Self::Unsaved(departure) => unsaved(ui, view, departure),
+            Self::SaveFailed { reasons, can_overwrite, then } => save_failed(ui, view, reasons, *can_overwrite, then),
+            Self::ExportsFailed { reasons, is_saved, then } => export::failed(ui, view, reasons, *is_saved, then),
+            Self::ExportsRefused => export::refused(ui, view),
+            Self::Settings(settings) => project_settings(ui, view, settings),
+            Self::Failed { title, reason } => {
+                ui.heading(*title);
+                error(ui, reason);
+                close_button(ui)
+            }
+            Self::Conflicts(stopped) => conflict::show(ui, view, stopped),
+            Self::Draft { file, stopped } => safety::draft(ui, view, file, stopped),
+            Self::Recover(orphan) => safety::recover(ui, view, orphan),
+            Self::Palette(palette) => palette.show(ui, view),
+            Self::Shortcuts => shortcuts::show(ui),
+            Self::About => {
+                ui.heading(concat!("Gasworks ", env!("CARGO_PKG_VERSION")));
+                ui.label("A desktop editor and simulator for Gameplay Ability System assets.");
+                ui.weak("Set in Inter (SIL Open Font License), with Phosphor icons (MIT).");
+                close_button(ui)
+            }
+        }
+    }
+}
+
+fn error(ui: &mut Ui, message: &str) {
+    widgets::note(ui, super::theme::palette(ui).severity(Severity::Error), message);
+}
+
+fn first_errors(ui: &mut Ui, reasons: &[String]) {
+    reasons.iter().take(5).for_each(|reason| error(ui, reason));
+    if reasons.len() > 5 {
+        ui.weak(format!("And {} more.", reasons.len() - 5));
+    }
+}
+
+fn labelled<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal(|ui| {
+        let left = ui.cursor().left();
+        widgets::subdued(ui, label);
+        ui.add_space((left + NARROW_LABEL_COLUMN * 0.7 - ui.cursor().left()).max(0.0));
+        control(ui)
+    });
+    row.inner
+}
+
+/// Enter accepts, unless a button has the keyboard and takes it itself.
+fn is_entered(ui: &Ui) -> bool {
+    let is_free = ui.memory(|memory| memory.focused().is_none()) && !egui::Popup::is_any_open(ui.ctx());
+    is_free && !ui.is_sizing_pass() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
+}
+
+fn button_row<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(4.0);
+    ui.spacing_mut().button_padding.x = 14.0;
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), buttons)
+        .inner
+}
+
+fn buttons(ui: &mut Ui, accept: &str, can_accept: bool, other: Option<&str>) -> Answer {
+    button_row(ui, |ui| {
+        let pressed = [
+            (
+                widgets::primary_button(ui, accept, can_accept).clicked() || (can_accept && is_entered(ui)),
+                Answer::Accepted,
+            ),
+            (other.is_some_and(|other| ui.button(other).clicked()), Answer::Other),
+            (ui.button("Cancel").clicked(), Answer::Cancelled),
+        ];
+        pressed.into_iter().find(|(is_pressed, _)| *is_pressed).map_or(Answer::Pending, |(_, answer)| answer)
+    })
+}
+
+fn close_button(ui: &mut Ui) -> Answer {
+    button_row(ui, |ui| {
+        if widgets::primary_button(ui, "Close", true).clicked() || is_entered(ui) {
+            Answer::Cancelled
+        } else {
+            Answer::Pending
+        }
+    })
+}
+
+/// "A, B, C and 4 more".
+fn some_of<'a>(assets: impl ExactSizeIterator<Item = &'a AssetId>) -> String {
+    let more = assets.len().checked_sub(6).filter(|more| *more > 0).map(|more| format!("{more} more"));
+    let mut names: Vec<String> = assets.map(|id| id.name.to_string()).collect();
+    names.sort();
+    listed(names.into_iter().take(6).chain(more), "and")
+}
+
+fn unsaved(ui: &mut Ui, view: &View, departure: &Departure) -> Answer {
+    let assets = view.document.unsaved_assets();
+    ui.heading("Save your changes?");
+    ui.label(if assets.is_empty() {
+        "The project's settings have changed.".to_owned()
+    } else {
+        format!("{} changed: {}.", counted(assets.len(), "asset"), some_of(assets.iter()))
+    });
+    let answer = buttons(ui, "Save changes", true, Some("Discard"));
+    match answer {
+        Answer::Accepted => view.ask(Intent::Save { is_forced: false, then: Some(departure.clone()) }),
+        Answer::Other => view.ask(Intent::LeaveNow(departure.clone())),
+        Answer::Pending | Answer::Cancelled => {}
+    }
+    answer
+}
+
+fn save_failed(ui: &mut Ui, view: &View, reasons: &[String], can_overwrite: bool, then: &Option<Departure>) -> Answer {
+    ui.heading("Nothing was saved");
+    first_errors(ui, reasons);
+    ui.label(
+        "Your work is still here. File › Save as… writes it all to another folder, and File › Reload from disk gives it up.",
+    );
+    let answer = buttons(ui, "Try again", true, can_overwrite.then_some("Overwrite their changes"));
+    if matches!(answer, Answer::Accepted | Answer::Other) {
+        view.ask(Intent::Save { is_forced: answer == Answer::Other, then: then.clone() });
+    }
+    answer
+}
+
+fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer {
+    ui.set_width(DIALOG_WIDTH * 1.25);
+    ui.heading("Project settings");
+    labelled(ui, "Name", |ui| {
+        widgets::named(ui.add(widgets::text_field(&mut settings.name, "", ui.available_width())), "Project name")
+    });
+    labelled(ui, "Rules", |ui| widgets::named(widgets::choice(ui, &mut settings.rules, &forms::options()), "Rules"));
+    ui.weak("The two differ on which of several overrides wins, on clearing a stack without refusing the overflow, and on executions with no period.");
+    if view.has_folders() {
+        ui.separator();
+        export::list(ui, &mut settings.exports);
+    }
+    let is_unreadable = view.project.unreadable.iter().any(|broken| broken.file.as_os_str() == PROJECT_FILE);
+    if is_unreadable {
+        error(ui, &format!("{PROJECT_FILE} did not load, and has to be mended first."));
+    }
+    let answer = buttons(ui, "Apply", !is_unreadable, None);
+    if answer == Answer::Accepted {
+        let settings = settings.clone();
+        view.edit("change the project's settings".into(), |project| project.set_settings(settings));
+    }
+    answer
+}

@@ -1,0 +1,176 @@
+//! Asks for a new name, and shows all that it would change while it is typed.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextFormat, TextWrapping};
+use egui::{Id, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui_phosphor::regular as icon;
+use gasworks_analysis::report::field_words;
+use gasworks_core::authoring::{Name, Referent, Severity, is_name_character};
+use gasworks_project::Project;
+use gasworks_project::rename::{Change, Refusal, Renamed, Renaming};
+
+use super::{Answer, buttons, error, labelled};
+use crate::forms::problem_text;
+use crate::theme::{self, INDENT, RADIUS, ROW};
+use crate::widgets;
+use crate::{Intent, View};
+
+const PREVIEW_HEIGHT: f32 = 13.0 * ROW;
+const CHANGE_HEIGHT: f32 = 40.0;
+/// Letters of a formula that are shown before the first that changes.
+const LEAD: usize = 16;
+
+pub struct RenameDialog {
+    what: Referent,
+    name: String,
+    takes_focus: bool,
+    preview: Option<Box<Preview>>,
+}
+
+struct Preview {
+    of: Arc<Project>,
+    renaming: Renaming,
+    outcome: Result<Renamed, Refusal>,
+    summary: String,
+}
+
+impl Preview {
+    /// Of a merge, if a plain rename would meet another tag.
+    fn new(project: &Arc<Project>, mut renaming: Renaming) -> Self {
+        let mut outcome = renaming.apply(project);
+        if outcome.as_ref().is_err_and(Refusal::calls_for_a_merge) {
+            renaming.merges = true;
+            outcome = renaming.apply(project);
+        }
+        let summary = outcome.as_ref().map_or(String::new(), Renamed::summary);
+        Self { of: project.clone(), renaming, outcome, summary }
+    }
+}
+
+impl RenameDialog {
+    pub fn new(what: Referent, to: Option<Name>) -> Self {
+        Self { name: to.as_ref().unwrap_or(what.name()).to_string(), what, takes_focus: true, preview: None }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(format!("Rename {} {}", self.what.noun(), self.what.name())).heading(),
+            )
+            .truncate(),
+        );
+        self.name_field(ui);
+        let (project, to) = (view.document.project(), Name::from(self.name.trim()));
+        self.preview.take_if(|preview| !Arc::ptr_eq(&preview.of, project) || preview.renaming.to != to);
+        let preview =
+            self.preview.get_or_insert_with(|| Preview::new(project, Renaming::new(self.what.clone(), to)).into());
+        // The height is fixed, so that the field does not move while it is typed in.
+        let size = vec2(ui.available_width(), PREVIEW_HEIGHT.min(ui.ctx().content_rect().height() * 0.5));
+        ui.allocate_ui(size, |ui| {
+            ui.set_min_size(size);
+            show_preview(ui, view, preview);
+        });
+        let (is_sound, merges) = (preview.outcome.is_ok(), preview.renaming.merges);
+        // A merge has a button of its own, so that Enter after a slip does not make one.
+        match buttons(ui, "Rename", is_sound && !merges, (is_sound && merges).then_some("Merge")) {
+            Answer::Accepted | Answer::Other => {
+                view.ask(Intent::RenameNow(preview.renaming.clone()));
+                Answer::Accepted
+            }
+            answer => answer,
+        }
+    }
+
+    fn name_field(&mut self, ui: &mut Ui) {
+        let id = Id::new("new name");
+        let field = labelled(ui, "New name", |ui| {
+            widgets::named(ui.add(widgets::text_field(&mut self.name, "", ui.available_width()).id(id)), "New name")
+        });
+        let is_refused = self.preview.as_ref().is_some_and(|preview| preview.outcome.is_err());
+        if is_refused && widgets::is_entered(&field) {
+            field.request_focus();
+        }
+        if self.takes_focus && !ui.is_sizing_pass() {
+            let kept = match self.what {
+                Referent::Curve(_) => self.name.find('.'),
+                _ => self.name.rfind('.'),
+            };
+            let start = kept.map_or(0, |dot| self.name[..=dot].chars().count());
+            widgets::focus_text(ui.ctx(), id, start..self.name.chars().count());
+            self.takes_focus = false;
+        }
+    }
+}
+
+fn show_preview(ui: &mut Ui, view: &View, Preview { renaming, outcome, summary, .. }: &Preview) {
+    let warn = |ui: &mut Ui, text: &str| widgets::note(ui, view.palette.severity(Severity::Warning), text);
+    let renamed = match outcome {
+        Ok(renamed) => renamed,
+        Err(Refusal::Unchanged) => {
+            let advice = "Every field that will change is listed here first.";
+            return widgets::empty_state(ui, icon::PENCIL_SIMPLE, "Type a new name", advice, |_| {});
+        }
+        Err(refusal) => return error(ui, &problem_text(&refusal.to_string(), None)),
+    };
+    if renaming.merges {
+        let (old, new) = (renaming.what.name(), &renaming.to);
+        warn(
+            ui,
+            &format!(
+                "The tag “{new}” already exists. Merge makes “{old}” one with it, which can change how assets behave."
+            ),
+        );
+    }
+    ui.weak(summary);
+    egui::Frame::NONE.fill(view.palette.chrome).corner_radius(RADIUS).inner_margin(6.0).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+        area.show_rows(ui, CHANGE_HEIGHT, renamed.changes.len(), |ui, rows| {
+            renamed.changes[rows].iter().for_each(|change| show_change(ui, view, change));
+        });
+    });
+}
+
+/// Where it is, and under that the text, with what goes struck out beside what comes.
+fn show_change(ui: &mut Ui, view: &View, Change { asset, path, old, new }: &Change) {
+    let (palette, field) = (view.palette, if path.is_empty() { "Name".to_owned() } else { field_words(path) });
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), CHANGE_HEIGHT), Sense::hover());
+    response.widget_info(|| {
+        WidgetInfo::labeled(WidgetType::Label, true, format!("{}, {field}: {old} → {new}", asset.name))
+    });
+    let ((glyph, hue), start) = (palette.kind(asset.kind), rect.left_top() + vec2(INDENT + 8.0, 10.0));
+    widgets::paint_line(ui, rect.left_top() + vec2(2.0, 10.0), ROW, glyph, theme::body(), hue);
+    let width = rect.right() - start.x;
+    let left = widgets::paint_line(ui, start, width, asset.name.as_str(), theme::body(), palette.text) + 10.0;
+    widgets::paint_line(ui, egui::pos2(left, start.y), rect.right() - left, &field, theme::small(), palette.label);
+
+    let [before, gone, come, after] = difference(old, new);
+    let lead = before.char_indices().rev().nth(LEAD).map_or(before.to_owned(), |(at, _)| format!("…{}", &before[at..]));
+    let mut job =
+        LayoutJob { wrap: TextWrapping::truncate_at_width(width), break_on_newline: false, ..Default::default() };
+    let inked = |color| TextFormat::simple(theme::code(), color);
+    job.append(&lead, 0.0, inked(palette.label));
+    let struck = TextFormat { strikethrough: (1.0, palette.error).into(), ..inked(palette.error) };
+    let shown = widgets::shortened(gone, 26);
+    job.append(&shown, 0.0, struck);
+    job.append(come, 6.0, inked(palette.good));
+    job.append(after, 0.0, inked(palette.label));
+    let galley = ui.painter().layout_job(job);
+    if galley.elided || lead != before || shown != gone {
+        response.on_hover_text(format!("{old}\n{new}"));
+    }
+    ui.painter().galley(start + vec2(0.0, 9.0), galley, palette.text);
+}
+
+/// What both start with, the rest of each, and what both end with. Words are not cut.
+fn difference<'t>(old: &'t str, new: &'t str) -> [&'t str; 4] {
+    let is_word = |letter: char| letter != '.' && is_name_character(letter);
+    let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+        pairs.take_while(|(one, other)| one == other).map(|(letter, _)| letter.len_utf8()).sum()
+    };
+    let before = old[..shared(&mut old.chars().zip(new.chars()))].trim_end_matches(is_word);
+    let (old, new) = (&old[before.len()..], &new[before.len()..]);
+    let after = old[old.len() - shared(&mut old.chars().rev().zip(new.chars().rev()))..].trim_start_matches(is_word);
+    [before, &old[..old.len() - after.len()], &new[..new.len() - after.len()], after]
+}

@@ -1,0 +1,66 @@
+//! The list of shortcuts.
+
+use egui::Ui;
+
+use super::{Answer, close_button};
+use crate::command::MENUS;
+use crate::{theme, widgets};
+
+/// Those that belong to one view, and so to no menu.
+const OTHERS: [(&str, &[(&str, &str)]); 3] = [
+    (
+        "Forms",
+        &[("Into the panel in use", "Tab"), ("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")],
+    ),
+    (
+        "Graphs",
+        &[
+            ("Add a node", "A"),
+            ("Select, move a node", "Arrows, Shift+arrows"),
+            ("Wire the node", "W"),
+            ("Go to its fields", "Enter"),
+            ("Frame all", "F"),
+            ("Arrange", "L"),
+            ("Select all", "Ctrl+A"),
+            ("Copy, cut, paste", "Ctrl+C, X, V"),
+            ("Delete nodes", "Delete"),
+        ],
+    ),
+    ("Timeline", &[("Zoom", "Ctrl+wheel"), ("Pan", "Shift+wheel"), ("Play an input", "1 to 9")]),
+];
+
+pub(super) fn show(ui: &mut Ui) -> Answer {
+    ui.set_width(theme::DIALOG_WIDTH * 1.8);
+    ui.heading("Keyboard shortcuts");
+    let in_menus = MENUS.map(|(title, groups)| {
+        let commands = groups.iter().copied().flatten();
+        (title, commands.filter_map(|command| Some((command.label(), command.keys(ui.ctx())?))).collect())
+    });
+    let others = OTHERS.map(|(title, keys)| {
+        (title, keys.iter().map(|(what, keys)| ((*what).to_owned(), widgets::keys(ui.ctx(), keys))).collect())
+    });
+    let groups: Vec<(&str, Vec<(String, String)>)> = in_menus.into_iter().chain(others).collect();
+    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 160.0).show(ui, |ui| {
+        ui.columns(3, |columns| {
+            for (title, keys) in groups.iter().filter(|(_, keys)| !keys.is_empty()) {
+                let Some(ui) =
+                    columns.iter_mut().min_by(|one, other| one.cursor().top().total_cmp(&other.cursor().top()))
+                else {
+                    return;
+                };
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.add_space(6.0);
+                widgets::strong(ui, title);
+                for (what, keys) in keys {
+                    widgets::Row {
+                        is_dim: true,
+                        marks: vec![(keys, theme::palette(ui).text)],
+                        ..widgets::Row::flat(what.trim_end_matches('…'))
+                    }
+                    .show(ui);
+                }
+            }
+        });
+    });
+    close_button(ui)
+}
