@@ -4,46 +4,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::Severity;
 use gasworks_project::crash::Crash;
-
-use super::dock::Panel;
-use super::{View, widgets};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Job {
-    Preview,
-    State,
-    Log,
-    Checks,
-    Tests,
-    Spread,
-    Fonts,
-}
-
-impl Job {
-    fn title(self) -> &'static str {
-        match self {
-            Self::Preview => "The preview stopped",
-            Self::State => "Reading the state at the playhead stopped",
-            Self::Log => "Writing the log stopped",
-            Self::Checks => "Checking the project stopped",
-            Self::Tests => "Running the scenarios stopped",
-            Self::Spread => "Working out the spread stopped",
-            Self::Fonts => "Loading the system's fonts stopped",
-        }
-    }
-
-    /// Those that would seem to have nothing to show without it.
-    fn panels(self) -> &'static [Panel] {
-        match self {
-            Self::Preview => &[Panel::Preview, Panel::Stage, Panel::Setup, Panel::State, Panel::Why, Panel::Log],
-            Self::State => &[Panel::State, Panel::Why],
-            Self::Log => &[Panel::Log],
-            Self::Checks => &[Panel::Problems],
-            Self::Tests => &[Panel::Tests],
-            Self::Spread | Self::Fonts => &[],
-        }
-    }
-}
+use intents::{Panel, View};
 
 /// A line for each, under the menus, for as long as the job has no newer answer.
 pub fn banner(ui: &mut Ui, view: &View) {

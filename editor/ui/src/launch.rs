@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use gasworks_project::Document;
 use gasworks_project::crash::{self, Crash};
 
-use super::App;
+use crate::App;
 
 const APP_ID: &str = "gasworks";
 

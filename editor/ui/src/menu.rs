@@ -2,11 +2,8 @@
 
 use egui::{Align, Button, Layout, RichText, Ui};
 use egui_phosphor::regular as icon;
-
-use super::command::MENUS;
-use super::intent::Departure;
-use super::theme::ROW;
-use super::{Command, Intent, View, widgets};
+use intents::{Command, Departure, Intent, MENUS, View};
+use widgets::theme::ROW;
 
 pub struct Notice {
     pub text: String,
@@ -33,7 +30,7 @@ pub fn bar(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
         ui.add_space(12.0);
         for (command, glyph) in [(Command::Back, icon::ARROW_LEFT), (Command::Forward, icon::ARROW_RIGHT)] {
             if ui
-                .add_enabled_ui(command.is_enabled(view), |ui| {
+                .add_enabled_ui(view.is_enabled(command), |ui| {
                     widgets::icon_button(ui, glyph, &format!("Go {}", command.label().to_lowercase()))
                 })
                 .inner
@@ -81,7 +78,7 @@ fn item(ui: &mut Ui, view: &View, command: Command) -> bool {
         }
         _ => command.keys(ui.ctx()).unwrap_or_default(),
     };
-    let response = ui.add_enabled(command.is_enabled(view), Button::new(&label).shortcut_text(hint));
+    let response = ui.add_enabled(view.is_enabled(command), Button::new(&label).shortcut_text(hint));
     widgets::named(response, &label).clicked()
 }
 

@@ -3,11 +3,11 @@
 use egui::Context;
 use gasworks_analysis::balance::{Knob, Method, Study};
 use gasworks_core::authoring::*;
+use intents::Panel;
+use intents::lab::best_scenario;
+use intents::plan::{Page, Plan};
 
 use super::App;
-use crate::dock::Panel;
-use crate::lab::best_scenario;
-use crate::plan::{Page, Plan};
 
 const BAND_RUNS: u32 = 100;
 

@@ -5,14 +5,12 @@ use gasworks_analysis::balance::Baseline;
 use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Segment, Walk};
 use gasworks_project::Folder;
+use intents::plan::Page;
+use intents::{Command, Departure, Face, Intent, Panel, Reveal, TagRequest, Tool};
+use views::browser;
 
 use super::App;
 use crate::dialogs::{AssetDialog, DeleteDialog, Dialog, PasteDialog, Purpose, RenameDialog, TagDialog, Task};
-use crate::dock::{Face, Panel, Tool};
-use crate::intent::{Departure, Reveal};
-use crate::plan::Page;
-use crate::views::browser;
-use crate::{Command, Intent};
 
 const REVEAL_SECONDS: f64 = 1.5;
 
@@ -67,7 +65,7 @@ impl App {
             }
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::RenameNow(renaming) => self.rename(ctx, renaming),
-            Intent::AskAboutTags(dialog) => self.dialog = Some(Dialog::Tags(dialog)),
+            Intent::AskAboutTags(request) => self.dialog = Some(Dialog::Tags(TagDialog::new(request))),
             Intent::Control(control) => self.control(control),
             Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
@@ -121,7 +119,9 @@ impl App {
             (_, Referent::Asset(id)) => self.command(ctx, command, Some(id)),
             (Command::Rename, what) => self.carry_out(ctx, Intent::Rename { what, to: None }),
             (Command::FindUsages, what) => self.carry_out(ctx, Intent::Usages(what)),
-            (Command::Delete, Referent::Tag(tag)) => self.dialog = Some(Dialog::Tags(TagDialog::delete(vec![tag]))),
+            (Command::Delete, Referent::Tag(tag)) => {
+                self.dialog = Some(Dialog::Tags(TagDialog::new(TagRequest::Delete(vec![tag]))))
+            }
             _ => {}
         }
     }
@@ -185,7 +185,7 @@ impl App {
             Command::CloseTab => self.dock.close_front(),
             Command::Find => {
                 self.dock.show_panel(Panel::Assets);
-                crate::widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
+                widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
             }
             Command::Turn(face) => {
                 if let Some(item) = item {

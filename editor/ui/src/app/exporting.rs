@@ -8,12 +8,11 @@ use gasworks_core::authoring::Export;
 use gasworks_exchange::diff::Diff;
 use gasworks_exchange::{Destination, ExportError, Exporter, OutputError, Replace, Written};
 use gasworks_project::exports;
+use intents::{Command, Departure, ExportOptions, Intent};
 
 use super::App;
 use super::files::{MOST_RECENT, sentence};
-use crate::Command;
-use crate::dialogs::{Dialog, ExportOptions};
-use crate::intent::{Departure, Intent};
+use crate::dialogs::Dialog;
 
 /// Why the project's exports are not all up to date.
 enum Setback {

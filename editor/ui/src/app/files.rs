@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use egui::Context;
 use gasworks_analysis::report::{capitalised, counted};
 use gasworks_project::{Document, Overwrite, Project, SaveError, starter};
+use intents::{Departure, Face};
+use widgets::prose;
 
 use super::App;
-use super::guarding::merge_notice;
+use super::file_watcher::merge_notice;
 use crate::dialogs::{Dialog, PathDialog, Purpose, Stopped};
-use crate::dock::Face;
-use crate::intent::Departure;
-use crate::widgets::prose;
 
 pub(super) const MOST_RECENT: usize = 10;
 
@@ -104,7 +103,7 @@ impl App {
         self.simulating.reset();
         self.lab = Default::default();
         self.settle_in();
-        self.guarding.note_save();
+        self.watching.note_save();
         self.offer_recovery(false);
     }
 
@@ -126,7 +125,7 @@ impl App {
             merged.extend(self.read_again(ctx));
             errors = self.document.save(overwrite);
         }
-        self.guarding.note_save();
+        self.watching.note_save();
         if had_drafts {
             self.read_again(ctx);
         }

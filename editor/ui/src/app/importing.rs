@@ -8,12 +8,10 @@ use gasworks_core::authoring::{AssetId, Kind};
 use gasworks_exchange::import::Imported;
 use gasworks_exchange::modifiers;
 use gasworks_project::PROJECT_FILE;
+use intents::{Departure, Face, Intent};
 
 use super::App;
-use crate::Intent;
 use crate::dialogs::{Dialog, ImportDialog, PasteDialog};
-use crate::dock::Face;
-use crate::intent::Departure;
 
 /// Whether it is a project or a bundle, which is opened and not imported.
 fn is_ours(path: &Path) -> bool {

@@ -2,12 +2,14 @@
 
 mod balancing;
 mod commands;
+mod debounce;
 mod exporting;
+mod file_watcher;
 mod files;
 mod gesture;
-mod guarding;
 mod importing;
 mod playing;
+mod recovery;
 mod renaming;
 mod simulating;
 
@@ -20,14 +22,14 @@ use gasworks_analysis::preview::{Preview, Worker};
 use gasworks_core::authoring::{AssetId, Kind, Referent};
 use gasworks_project::crash::Crash;
 use gasworks_project::{Document, ExportFormat, starter};
+use intents::lab::Lab;
+use intents::{Command, Departure, Intent, Job, Reveal, View};
+use widgets::{fonts, theme};
 
 use self::gesture::Boundary;
-use super::crashes::{self, Job};
-use super::dialogs::Dialog;
-use super::dock::Dock;
-use super::intent::{Departure, Reveal};
-use super::lab::Lab;
-use super::{Command, Intent, View, canvas, fonts, forms, menu, theme, widgets};
+use crate::dialogs::Dialog;
+use crate::dock::Dock;
+use crate::{crashes, menu};
 use simulating::Simulating;
 
 const NOTICE_SECONDS: f64 = 5.0;
@@ -39,7 +41,8 @@ pub struct App {
     dock: Dock,
     simulating: Simulating,
     lab: Lab,
-    guarding: guarding::Guarding,
+    watching: file_watcher::Watching,
+    recovery: recovery::Recovery,
     system_fonts: Option<Worker<Context, ()>>,
     dialog: Option<Dialog>,
     reveal: Option<Reveal>,
@@ -83,7 +86,8 @@ impl App {
                 .unwrap_or_default(),
             simulating: Simulating::new(ctx),
             lab: Lab::default(),
-            guarding: guarding::Guarding::new(ctx),
+            watching: file_watcher::Watching::new(ctx),
+            recovery: recovery::Recovery::new(),
             system_fonts: None,
             dialog: None,
             reveal: None,
@@ -212,7 +216,7 @@ impl App {
         let shortcut =
             shortcut.or_else(|| Command::pressed(&ctx, |command| self.dialog.is_none() && command == Command::Rename));
         self.dialog.take_if(|dialog| !dialog.show(&ctx, &view));
-        if let Some(command) = shortcut.filter(|command| command.is_enabled(&view)) {
+        if let Some(command) = shortcut.filter(|command| view.is_enabled(*command)) {
             view.run(command);
         }
         view.intents.into_inner()
@@ -244,7 +248,8 @@ impl App {
 impl eframe::App for App {
     /// Here and not in `ui`, which is not called while the window is minimised.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        self.guard(ctx);
+        self.watch_files(ctx);
+        self.keep_recovery_copy(ctx);
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.document.has_unsaved_work()
         {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);

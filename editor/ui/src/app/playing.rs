@@ -4,11 +4,10 @@ use egui::Context;
 use gasworks_analysis::report::why::Question;
 use gasworks_core::authoring::*;
 use gasworks_project::{Folder, Item};
+use intents::playback::Control;
+use intents::{Command, Panel};
 
 use super::App;
-use crate::Command;
-use crate::dock::Panel;
-use crate::playback::Control;
 
 impl App {
     fn end(&self) -> f64 {

@@ -3,9 +3,10 @@
 use egui::Context;
 use gasworks_core::authoring::{AssetId, Referent};
 use gasworks_project::rename::Renaming;
+use intents::Intent;
+use views::tag_actions;
 
 use super::App;
-use crate::{Intent, tag_actions};
 
 impl App {
     pub(super) fn rename(&mut self, ctx: &Context, mut renaming: Renaming) {

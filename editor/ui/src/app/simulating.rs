@@ -9,10 +9,9 @@ use gasworks_analysis::report::{Filter, Log, Recording, USUAL_LATENCY, log};
 use gasworks_core::authoring::{AssetId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
 use gasworks_project::crash::Crash;
 use gasworks_project::rename::Renaming;
-use gasworks_project::{Document, Problem, Project, problems};
-
-use crate::crashes::Job;
-use crate::playback::Playback;
+use gasworks_project::{Checker, Document, Problem, Project};
+use intents::Job;
+use intents::playback::Playback;
 
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,
@@ -44,15 +43,17 @@ impl Simulating {
         };
         let (seen, simulated, subject, last_working, cast, choices, plots, playback, suite, is_patient) =
             Default::default();
+        let (mut previewer, mut checker) = (Previewer::default(), Checker::default());
+        let mut runner = SuiteRunner::default();
         Self {
-            previews: Worker::new(|request| Arc::new(preview(request)), repaint()),
-            checks: Worker::new(|project| problems(project), repaint()),
+            previews: Worker::new(move |request| previewer.preview(request), repaint()),
+            checks: Worker::new(move |project| checker.check(project), repaint()),
             inspections: Worker::new(inspect, repaint()),
             logs: Worker::new(
                 |(recording, filter)| Log { recording: recording.clone(), events: log(recording, filter) },
                 repaint(),
             ),
-            suites: Worker::new(|project| Arc::new(run_all(&project.bundle)), repaint()),
+            suites: Worker::new(move |project| Arc::new(runner.run(project)), repaint()),
             seen,
             simulated,
             subject,
@@ -295,6 +296,7 @@ impl Simulating {
 mod tests {
     use egui_kittest::Harness;
     use egui_kittest::kittest::Queryable;
+    use gasworks_project::problems;
 
     use super::*;
     use crate::App;
@@ -308,9 +310,9 @@ mod tests {
         }
         let mut window = Harness::builder().with_size([1600.0, 1000.0]).build_eframe(|creation| {
             let mut app = App::new(&creation.egui_ctx, None, None).patient();
-            app.simulating.checks = Worker::new(|project| problems(unless_cursed(project)), || {});
+            app.simulating.checks = Worker::new(|project: &Arc<Project>| problems(unless_cursed(project)), || {});
             app.simulating.previews = Worker::new(
-                |request| {
+                |request: &Request| {
                     unless_cursed(&request.project);
                     Arc::new(preview(request))
                 },

@@ -6,10 +6,10 @@ use egui::{Id, Ui, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{AssetId, Kind, Name};
 use gasworks_project::{AbilityTemplate, Folder, Item, Project, Template};
+use intents::{Intent, View};
+use widgets::theme::{self, RADIUS, ROW};
 
-use super::{Answer, buttons, error, labelled};
-use crate::theme::{self, RADIUS, ROW};
-use crate::{Intent, View, widgets};
+use super::controls::{Answer, buttons, error, labelled};
 
 pub enum Task {
     New(Kind),

@@ -4,11 +4,12 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Id, RichText, Ui};
 use gasworks_analysis::report::counted;
 use gasworks_project::{Clash, Part, Side};
+use intents::{Intent, View};
 use similar::{ChangeTag, TextDiff};
+use widgets::theme::{self, ROW};
 
-use super::{Answer, Stopped, button_row};
-use crate::theme::{self, ROW};
-use crate::{Intent, View, widgets};
+use super::controls::{Answer, button_row};
+use super::safety::Stopped;
 
 const MOST_LINES: usize = 400;
 const SIDE_COLUMN: f32 = 72.0;

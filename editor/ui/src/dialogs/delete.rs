@@ -5,11 +5,11 @@ use gasworks_analysis::report::field_words;
 use gasworks_core::authoring::{AssetId, Kind, Referent, Severity};
 use gasworks_project::Project;
 use gasworks_project::usages::{Usage, usages};
+use intents::{Intent, View};
+use widgets::Row;
+use widgets::theme::ROW;
 
-use super::{Answer, buttons, some_of};
-use crate::theme::ROW;
-use crate::widgets::{self, Row};
-use crate::{Intent, View};
+use super::controls::{Answer, buttons, some_of};
 
 const MOST_ROWS: usize = 8;
 

@@ -4,19 +4,16 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
+use forms::problem_text;
 use gasworks_analysis::report::counted;
 use gasworks_core::authoring::Export;
-use gasworks_exchange::Replace;
 use gasworks_project::{ExportFormat, Problem, exports};
+use intents::{Command, Departure, ExportOptions, Intent, Panel, View};
 use strum::VariantArray;
+use views::problems;
+use widgets::theme::ROW;
 
-use super::{Answer, buttons, error, first_errors, labelled};
-use crate::dock::Panel;
-use crate::forms::problem_text;
-use crate::intent::Departure;
-use crate::theme::ROW;
-use crate::views::problems;
-use crate::{Command, Intent, View, widgets};
+use super::controls::{Answer, buttons, error, first_errors, labelled};
 
 const FORMAT_WIDTH: f32 = 140.0;
 /// For the tick box and the button at the end of an entry's row.
@@ -24,63 +21,51 @@ const ROW_END_WIDTH: f32 = 136.0;
 const MOST_ERRORS: usize = 3;
 const LIST_HEIGHT: f32 = 9.0 * ROW;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct ExportOptions {
-    pub format: ExportFormat,
-    pub with_scenarios: bool,
-    pub joins_list: bool,
-    pub replace: Replace,
+/// A typed path starts from the project's folder, as those of its list do, and needs no ending.
+pub(super) fn full_path(options: &ExportOptions, view: &View, typed: &Path) -> PathBuf {
+    let place =
+        view.document.disk().map(|disk| if disk.is_bundle { disk.path.with_file_name("") } else { disk.path.clone() });
+    let file = place.or_else(std::env::home_dir).unwrap_or_default().join(typed);
+    let names_a_folder = file.is_dir() || typed.to_string_lossy().ends_with(std::path::is_separator);
+    if file.extension().is_none() && !names_a_folder { options.format.rename(&file) } else { file }
 }
 
-impl ExportOptions {
-    /// A typed path starts from the project's folder, as those of its list do, and needs no ending.
-    pub(super) fn file(&self, view: &View, typed: &Path) -> PathBuf {
-        let place = view
-            .document
-            .disk()
-            .map(|disk| if disk.is_bundle { disk.path.with_file_name("") } else { disk.path.clone() });
-        let file = place.or_else(std::env::home_dir).unwrap_or_default().join(typed);
-        let names_a_folder = file.is_dir() || typed.to_string_lossy().ends_with(std::path::is_separator);
-        if file.extension().is_none() && !names_a_folder { self.format.rename(&file) } else { file }
-    }
+/// Returns the file's new name when another format is chosen.
+pub(super) fn show_options(ui: &mut Ui, view: &View, options: &mut ExportOptions, file: &Path) -> Option<PathBuf> {
+    // Several formats end in .json, so that alone leaves the choice as it is.
+    let is_told = |named: &ExportFormat| named.is_named_by(file) || !options.format.suits(file);
+    options.format = ExportFormat::of_file(file).filter(is_told).unwrap_or(options.format);
+    let chosen = labelled(ui, "Format", |ui| {
+        let chosen = choose_format(ui, "Format", Some(options.format), "");
+        if options.format.is_bundle() {
+            widgets::checkbox(ui, &mut options.with_scenarios, "With the scenarios");
+        } else {
+            widgets::summary(ui, options.format.about().purpose);
+        }
+        chosen
+    });
+    options.format = chosen.unwrap_or(options.format);
+    options.with_scenarios &= options.format.is_bundle();
 
-    /// Returns the file's new name when another format is chosen.
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &View, file: &Path) -> Option<PathBuf> {
-        // Several formats end in .json, so that alone leaves the choice as it is.
-        let is_told = |named: &ExportFormat| named.is_named_by(file) || !self.format.suits(file);
-        self.format = ExportFormat::of_file(file).filter(is_told).unwrap_or(self.format);
-        let chosen = labelled(ui, "Format", |ui| {
-            let chosen = choose_format(ui, "Format", Some(self.format), "");
-            if self.format.is_bundle() {
-                widgets::checkbox(ui, &mut self.with_scenarios, "With the scenarios");
-            } else {
-                widgets::summary(ui, self.format.about().purpose);
-            }
-            chosen
-        });
-        self.format = chosen.unwrap_or(self.format);
-        self.with_scenarios &= self.format.is_bundle();
-
-        let obstacle = match view.document.disk() {
-            None => Some("Save the project to a folder first."),
-            Some(disk) if disk.is_bundle => Some("A bundle keeps no list of exports."),
-            Some(_) if self.with_scenarios => Some("The project's exports leave scenarios out."),
-            Some(_) => None,
-        };
-        self.joins_list &= obstacle.is_none();
-        // A name passes through other endings as it is typed, so the tick is only hidden.
-        let unfit = format!("The file's name has to end in .{}.", self.format.extension());
-        let obstacle = obstacle.or((!self.format.suits(&self.file(view, file))).then_some(&unfit));
-        let is_ticked = if obstacle.is_none() { &mut self.joins_list } else { &mut false };
-        labelled(ui, "", |ui| {
-            let tick = |ui: &mut Ui| widgets::checkbox(ui, is_ticked, "Add to the project's exports");
-            let response = ui.add_enabled_ui(obstacle.is_none(), tick).inner;
-            response
-                .on_hover_text("They all run on one key, or on save. Project settings lists them.")
-                .on_disabled_hover_text(obstacle.unwrap_or_default());
-        });
-        chosen.map(|format| format.rename(file))
-    }
+    let obstacle = match view.document.disk() {
+        None => Some("Save the project to a folder first."),
+        Some(disk) if disk.is_bundle => Some("A bundle keeps no list of exports."),
+        Some(_) if options.with_scenarios => Some("The project's exports leave scenarios out."),
+        Some(_) => None,
+    };
+    options.joins_list &= obstacle.is_none();
+    // A name passes through other endings as it is typed, so the tick is only hidden.
+    let unfit = format!("The file's name has to end in .{}.", options.format.extension());
+    let obstacle = obstacle.or((!options.format.suits(&full_path(options, view, file))).then_some(&unfit));
+    let is_ticked = if obstacle.is_none() { &mut options.joins_list } else { &mut false };
+    labelled(ui, "", |ui| {
+        let tick = |ui: &mut Ui| widgets::checkbox(ui, is_ticked, "Add to the project's exports");
+        let response = ui.add_enabled_ui(obstacle.is_none(), tick).inner;
+        response
+            .on_hover_text("They all run on one key, or on save. Project settings lists them.")
+            .on_disabled_hover_text(obstacle.unwrap_or_default());
+    });
+    chosen.map(|format| format.rename(file))
 }
 
 /// Shows `unknown` if there is no `format`. Returns another that has been picked.
@@ -121,8 +106,8 @@ pub(super) fn refused(ui: &mut Ui, view: &View) -> Answer {
 }
 
 fn leading_to(ui: &mut Ui, view: &View, label: &str, command: Command) -> Answer {
-    super::button_row(ui, |ui| {
-        if widgets::primary_button(ui, label, true).clicked() || super::is_entered(ui) {
+    super::controls::button_row(ui, |ui| {
+        if widgets::primary_button(ui, label, true).clicked() || super::controls::is_entered(ui) {
             view.run(command);
             return Answer::Accepted;
         }

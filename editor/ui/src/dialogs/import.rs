@@ -13,10 +13,10 @@ use gasworks_exchange::import::{Arrival, FileReport, Imported, Progress, Scan, i
 use gasworks_exchange::{NoteKind, Notes};
 use gasworks_project::Project;
 use gasworks_project::crash::{self, Crash};
+use intents::{Intent, View};
+use widgets::theme::{DIALOG_WIDTH, INDENT, RADIUS, ROW, palette};
 
-use super::{Answer, buttons, close_button, error};
-use crate::theme::{DIALOG_WIDTH, INDENT, RADIUS, ROW, palette};
-use crate::{Intent, View, widgets};
+use super::controls::{Answer, buttons, close_button, error};
 
 /// More would make each frame slow. Those that need attention come first.
 const MOST_LINES: usize = 600;

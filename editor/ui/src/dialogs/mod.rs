@@ -2,6 +2,7 @@
 
 mod asset;
 mod conflict;
+mod controls;
 mod delete;
 mod export;
 mod import;
@@ -13,17 +14,15 @@ mod shortcuts;
 mod tags;
 mod unreal_modifiers;
 
-use egui::{Align, Id, Key, Layout, Modifiers, Ui};
-use gasworks_analysis::report::{counted, listed};
-use gasworks_core::authoring::{AssetId, Severity};
+use egui::{Id, Key, Modifiers, Ui};
+use gasworks_analysis::report::counted;
 use gasworks_project::{PROJECT_FILE, Settings};
+use intents::{Departure, Intent, View};
+use widgets::theme::DIALOG_WIDTH;
 
-use super::intent::Departure;
-use super::theme::{DIALOG_WIDTH, NARROW_LABEL_COLUMN, ROW};
-use super::{Intent, View, forms, widgets};
 pub use asset::{AssetDialog, Task};
+use controls::{Answer, buttons, close_button, error, first_errors, labelled, some_of};
 pub use delete::DeleteDialog;
-pub use export::ExportOptions;
 pub use import::ImportDialog;
 pub use path::{PathDialog, Purpose};
 pub use rename::RenameDialog;
@@ -52,15 +51,6 @@ pub enum Dialog {
     Palette(palette::Palette),
     Shortcuts,
     About,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Answer {
-    Pending,
-    Accepted,
-    /// The button between the two.
-    Other,
-    Cancelled,
 }
 
 impl Dialog {
@@ -112,72 +102,6 @@ impl Dialog {
             }
         }
     }
-}
-
-fn error(ui: &mut Ui, message: &str) {
-    widgets::note(ui, super::theme::palette(ui).severity(Severity::Error), message);
-}
-
-fn first_errors(ui: &mut Ui, reasons: &[String]) {
-    reasons.iter().take(5).for_each(|reason| error(ui, reason));
-    if reasons.len() > 5 {
-        ui.weak(format!("And {} more.", reasons.len() - 5));
-    }
-}
-
-fn labelled<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
-    let row = ui.horizontal(|ui| {
-        let left = ui.cursor().left();
-        widgets::subdued(ui, label);
-        ui.add_space((left + NARROW_LABEL_COLUMN * 0.7 - ui.cursor().left()).max(0.0));
-        control(ui)
-    });
-    row.inner
-}
-
-/// Enter accepts, unless a button has the keyboard and takes it itself.
-fn is_entered(ui: &Ui) -> bool {
-    let is_free = ui.memory(|memory| memory.focused().is_none()) && !egui::Popup::is_any_open(ui.ctx());
-    is_free && !ui.is_sizing_pass() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
-}
-
-fn button_row<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.add_space(4.0);
-    ui.spacing_mut().button_padding.x = 14.0;
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), buttons)
-        .inner
-}
-
-fn buttons(ui: &mut Ui, accept: &str, can_accept: bool, other: Option<&str>) -> Answer {
-    button_row(ui, |ui| {
-        let pressed = [
-            (
-                widgets::primary_button(ui, accept, can_accept).clicked() || (can_accept && is_entered(ui)),
-                Answer::Accepted,
-            ),
-            (other.is_some_and(|other| ui.button(other).clicked()), Answer::Other),
-            (ui.button("Cancel").clicked(), Answer::Cancelled),
-        ];
-        pressed.into_iter().find(|(is_pressed, _)| *is_pressed).map_or(Answer::Pending, |(_, answer)| answer)
-    })
-}
-
-fn close_button(ui: &mut Ui) -> Answer {
-    button_row(ui, |ui| {
-        if widgets::primary_button(ui, "Close", true).clicked() || is_entered(ui) {
-            Answer::Cancelled
-        } else {
-            Answer::Pending
-        }
-    })
-}
-
-/// "A, B, C and 4 more".
-fn some_of<'a>(assets: impl ExactSizeIterator<Item = &'a AssetId>) -> String {
-    let more = assets.len().checked_sub(6).filter(|more| *more > 0).map(|more| format!("{more} more"));
-    let mut names: Vec<String> = assets.map(|id| id.name.to_string()).collect();
-    names.sort();
-    listed(names.into_iter().take(6).chain(more), "and")
 }
 
 fn unsaved(ui: &mut Ui, view: &View, departure: &Departure) -> Answer {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
+use intents::{Command, Intent, View};
+use widgets::Row;
+use widgets::theme::{DIALOG_WIDTH, ROW};
 
-use super::Answer;
-use crate::theme::{DIALOG_WIDTH, ROW};
-use crate::widgets::{self, Row};
-use crate::{Command, Intent, View};
+use super::controls::Answer;
 
 const MOST_FOUND: usize = 200;
 
@@ -40,7 +40,7 @@ pub struct Palette {
 fn entries(ui: &Ui, view: &View) -> Vec<Arc<Entry>> {
     let (palette, project) = (view.palette, view.project);
     let commands =
-        Command::all().filter(|command| *command != Command::Palette && command.is_enabled(view)).map(|command| {
+        Command::all().filter(|command| *command != Command::Palette && view.is_enabled(*command)).map(|command| {
             Entry {
                 text: command.label(),
                 detail: command.keys(ui.ctx()).unwrap_or_default(),

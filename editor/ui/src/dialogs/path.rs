@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
+use forms::problem_text;
 use gasworks_core::authoring::Severity;
 use gasworks_exchange::Replace;
 use gasworks_project::ExportFormat;
 use gasworks_project::crash::{self, Crash};
+use intents::{Departure, ExportOptions, Intent, View};
+use widgets::theme::palette;
 
-use super::{Answer, ExportOptions, buttons, error, export, labelled};
-use crate::forms::problem_text;
-use crate::intent::Departure;
-use crate::theme::palette;
-use crate::{Intent, View, widgets};
+use super::controls::{Answer, buttons, error, labelled};
+use super::export;
 
 #[derive(Clone)]
 pub enum Purpose {
@@ -137,7 +137,9 @@ impl PathDialog {
             Purpose::Report => Intent::SaveReport(path, replace),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
             Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
-            Purpose::Export(options) => Intent::Export(options.file(view, &path), ExportOptions { replace, ..options }),
+            Purpose::Export(options) => {
+                Intent::Export(export::full_path(&options, view, &path), ExportOptions { replace, ..options })
+            }
         });
         self.takes_focus = true;
         Answer::Pending
@@ -215,10 +217,10 @@ impl PathDialog {
                 labelled(ui, "With", |ui| widgets::named(widgets::choice(ui, is_empty, &options), "Start with"));
             }
             Purpose::Export(options) => {
-                if let Some(renamed) = options.show(ui, view, &path) {
+                if let Some(renamed) = export::show_options(ui, view, options, &path) {
                     (self.text, self.failure) = (renamed.display().to_string(), None);
                 }
-                let file = options.file(view, &path);
+                let file = export::full_path(options, view, &path);
                 if !export::is_free_of_errors(ui, view) {
                     return false;
                 } else if options.format == ExportFormat::UnrealTags && file.is_file() {

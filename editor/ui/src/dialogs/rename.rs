@@ -5,16 +5,15 @@ use std::sync::Arc;
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Id, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
+use forms::problem_text;
 use gasworks_analysis::report::field_words;
 use gasworks_core::authoring::{Name, Referent, Severity, is_name_character};
 use gasworks_project::Project;
 use gasworks_project::rename::{Change, Refusal, Renamed, Renaming};
+use intents::{Intent, View};
+use widgets::theme::{self, INDENT, RADIUS, ROW};
 
-use super::{Answer, buttons, error, labelled};
-use crate::forms::problem_text;
-use crate::theme::{self, INDENT, RADIUS, ROW};
-use crate::widgets;
-use crate::{Intent, View};
+use super::controls::{Answer, buttons, error, labelled};
 
 const PREVIEW_HEIGHT: f32 = 13.0 * ROW;
 const CHANGE_HEIGHT: f32 = 40.0;

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use egui::Ui;
+use forms::problem_text;
 use gasworks_analysis::report::listed;
 use gasworks_project::drafts::read_error;
 use gasworks_project::recovery::Orphan;
+use intents::{Departure, Intent, View};
 
-use super::{Answer, buttons, error};
-use crate::forms::problem_text;
-use crate::intent::Departure;
-use crate::{Intent, View};
+use super::controls::{Answer, buttons, error};
 
 /// What a draft or a conflict has stood in the way of.
 pub enum Stopped {

@@ -1,10 +1,10 @@
 //! The list of shortcuts.
 
 use egui::Ui;
+use intents::MENUS;
+use widgets::theme;
 
-use super::{Answer, close_button};
-use crate::command::MENUS;
-use crate::{theme, widgets};
+use super::controls::{Answer, close_button};
 
 /// Those that belong to one view, and so to no menu.
 const OTHERS: [(&str, &[(&str, &str)]); 3] = [

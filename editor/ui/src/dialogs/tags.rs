@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, HashSet};
 
 use egui::{Id, Ui, vec2};
+use forms::tag_tree::AllTags;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::*;
 use gasworks_project::tag_edits::moved_under;
 use gasworks_project::tag_uses::TagUse;
+use intents::{TagRequest, View};
+use views::tag_actions;
+use widgets::Row;
+use widgets::theme::ROW;
 
-use super::{Answer, buttons, error, labelled, some_of};
-use crate::tag_tree::AllTags;
-use crate::theme::ROW;
-use crate::widgets::{self, Row};
-use crate::{View, tag_actions};
+use super::controls::{Answer, buttons, error, labelled, some_of};
 
 pub struct TagDialog {
     task: Task,
@@ -28,28 +29,14 @@ enum Task {
 }
 
 impl TagDialog {
-    fn new(task: Task) -> Self {
-        Self { task, typed: String::new(), has_opened: false }
-    }
-
-    pub fn add(parent: Option<&Tag>) -> Self {
-        Self::add_named(parent.map(|parent| format!("{parent}.")).unwrap_or_default())
-    }
-
-    pub fn add_named(typed: String) -> Self {
-        Self { typed, ..Self::new(Task::Add { comment: String::new(), file: None }) }
-    }
-
-    pub fn move_under(tag: &Tag) -> Self {
-        Self::new(Task::Send { tag: tag.clone(), is_merge: false, highlighted: 0 })
-    }
-
-    pub fn merge(tag: &Tag) -> Self {
-        Self::new(Task::Send { tag: tag.clone(), is_merge: true, highlighted: 0 })
-    }
-
-    pub fn delete(tags: Vec<Tag>) -> Self {
-        Self::new(Task::Delete { tags, drops_uses: false })
+    pub fn new(request: TagRequest) -> Self {
+        let (task, typed) = match request {
+            TagRequest::Add(typed) => (Task::Add { comment: String::new(), file: None }, typed),
+            TagRequest::MoveUnder(tag) => (Task::Send { tag, is_merge: false, highlighted: 0 }, String::new()),
+            TagRequest::Merge(tag) => (Task::Send { tag, is_merge: true, highlighted: 0 }, String::new()),
+            TagRequest::Delete(tags) => (Task::Delete { tags, drops_uses: false }, String::new()),
+        };
+        Self { task, typed, has_opened: false }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {

@@ -8,11 +8,11 @@ use gasworks_analysis::report::{capitalised, change_phrase, counted};
 use gasworks_core::authoring::*;
 use gasworks_exchange::modifiers::{Copied, Pasted, paste};
 use gasworks_project::Project;
+use intents::View;
+use widgets::theme::{DIALOG_WIDTH, ROW};
 
+use super::controls::{Answer, buttons, close_button, error};
 use super::import::note_lines;
-use super::{Answer, buttons, close_button, error};
-use crate::theme::{DIALOG_WIDTH, ROW};
-use crate::{View, widgets};
 
 pub struct PasteDialog {
     effect: Name,

@@ -8,9 +8,7 @@ use std::collections::{HashMap, HashSet};
 use egui::Context;
 use egui::text_edit::TextEditState;
 use egui::util::id_type_map::RawKey;
-
-use super::Tab;
-use crate::{canvas, forms};
+use intents::Tab;
 
 #[derive(Default)]
 pub struct TabMemory {

@@ -1,8 +1,8 @@
 //! The panels and tabs, and where they are docked.
 
-mod front;
+mod focus;
+mod focus_history;
 mod memory;
-mod tabs;
 mod viewer;
 
 use std::collections::HashMap;
@@ -10,12 +10,12 @@ use std::collections::HashMap;
 use egui::Ui;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabPath};
 use gasworks_core::authoring::{AssetId, Kind};
+use intents::{Face, Panel, Tab, Tool, View};
 use serde::{Deserialize, Serialize};
+use widgets::theme;
 
-use super::{View, forms, theme, views};
 use memory::TabMemory;
-pub use tabs::{Face, Panel, Tab, Tool};
-use viewer::Viewer;
+use viewer::{Viewer, face, show_tool};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Maximised {
@@ -339,7 +339,7 @@ impl Dock {
         let graph = self.active_graph();
         let panel = egui::Frame::NONE.fill(view.palette.panel);
         if let Some(Maximised::Tool(tool)) = self.maximised {
-            egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| tool.show(ui, view));
+            egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| show_tool(ui, view, tool));
             return true;
         } else if self.maximised == Some(Maximised::Balance) {
             egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::balance::show(ui, view));
@@ -356,7 +356,9 @@ impl Dock {
                     .default_size(340.0)
                     .show(ui, |ui| forms::details(ui, view, graph));
             }
-            egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| forms::show(ui, view, id, face(&self.faces, id)));
+            egui::CentralPanel::no_frame()
+                .frame(panel)
+                .show(ui, |ui| views::asset::show(ui, view, id, face(&self.faces, id)));
             return true;
         }
         false
@@ -391,8 +393,4 @@ impl Dock {
             self.close(&id);
         }
     }
-}
-
-fn face(faces: &HashMap<AssetId, Face>, id: &AssetId) -> Face {
-    faces.get(id).copied().unwrap_or(Face::of(id.kind)[0])
 }

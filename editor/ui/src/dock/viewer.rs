@@ -5,9 +5,23 @@ use std::collections::HashMap;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::tab_viewer::OnCloseResponse;
 use gasworks_core::authoring::{AssetId, Severity};
+use intents::{Face, Intent, Panel, Tab, Tool, View};
 
-use super::{Face, Panel, Tab, TabMemory, face};
-use crate::{Intent, View, crashes, forms, views, widgets};
+use super::TabMemory;
+use crate::crashes;
+
+pub fn face(faces: &HashMap<AssetId, Face>, id: &AssetId) -> Face {
+    faces.get(id).copied().unwrap_or(Face::of(id.kind)[0])
+}
+
+pub fn show_tool(ui: &mut Ui, view: &View, tool: Tool) {
+    match tool {
+        Tool::Table => views::tables::show(ui, view),
+        Tool::TagGraph => views::tag_graph::show(ui, view),
+        Tool::Interactions => views::interactions::show(ui, view),
+        Tool::Usages => views::usages::show(ui, view),
+    }
+}
 
 pub struct Viewer<'a> {
     pub graph: Option<AssetId>,
@@ -93,8 +107,8 @@ impl egui_dock::TabViewer for Viewer<'_> {
             Tab::Panel(panel) if crashes::in_place_of(ui, self.view, *panel) => {}
             Tab::Start => views::start::show(ui, self.view),
             Tab::File(file) => views::text::broken_file(ui, self.view, file),
-            Tab::Tool(tool) => tool.show(ui, self.view),
-            Tab::Asset(id) => forms::show(ui, self.view, id, face(self.faces, id)),
+            Tab::Tool(tool) => show_tool(ui, self.view, *tool),
+            Tab::Asset(id) => views::asset::show(ui, self.view, id, face(self.faces, id)),
             Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
             Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),

@@ -1,0 +1,195 @@
+//! A node canvas that knows nothing of GAS. It draws a [`Graph`] and reports [`Gesture`]s.
+//!
+//! The `egui-snarl` graph is built anew for each frame, and so never holds anything of its own.
+
+mod culling;
+mod gestures;
+mod graph;
+mod keys;
+mod layout;
+mod memory;
+mod metrics;
+mod untangle;
+mod viewer;
+mod wires;
+
+use std::collections::HashMap;
+
+use egui::emath::TSTransform;
+use egui::{Id, Key, Modifiers, Pos2, Rect, Ui, Vec2, vec2};
+use egui_phosphor::regular as icon;
+use widgets::theme::{ROW, palette};
+
+use gestures::Canvas;
+pub use graph::*;
+use memory::{Memory, takes_keys};
+pub use memory::{forget, give_keyboard, holds_a_selection, refuse, reveal, select, selected};
+use metrics::SMALLEST_SCALE;
+
+pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -> Shown<C::Offered> {
+    widgets::remembering(ui, id, |ui, memory: &mut Memory| {
+        memory.selected.retain(|key| graph.nodes.iter().any(|node| node.key == *key));
+        let asked = toolbar(ui, memory, graph);
+        let area = ui.available_rect_before_wrap();
+        let sizes: Vec<Vec2> = graph
+            .nodes
+            .iter()
+            .map(|node| memory.sizes.get(&node.key).copied().unwrap_or(vec2(node.width, 80.0)))
+            .collect();
+        let is_held = ui.ctx().dragged_id().is_some() || (memory.view.is_some() && ui.ctx().text_edit_focused());
+        let mut positions = if memory.sizes.is_empty() && !graph.nodes.is_empty() {
+            // The nodes are drawn once unseen, to learn their sizes.
+            ui.ctx().request_discard("nodes are measured");
+            graph.nodes.iter().map(|node| node.position.unwrap_or_default()).collect()
+        } else {
+            memory.arrangement.place(graph, &sizes, asked == Some(Tool::Arrange), is_held)
+        };
+        let bounds = positions
+            .iter()
+            .zip(&sizes)
+            .fold(Rect::NOTHING, |bounds, (at, size)| bounds.union(Rect::from_min_size(*at, *size)));
+        // Until the view is moved, it follows the canvas's size.
+        memory.view.take_if(|view| memory.framed.is_some_and(|(framed, size)| framed == *view && size != area.size()));
+        let mut view = match (asked, memory.view) {
+            (Some(Tool::FrameAll | Tool::Arrange), _) => framing(bounds, area, SMALLEST_SCALE),
+            (_, view) => view.unwrap_or_else(|| framing(bounds, area, C::SMALLEST_AT_FIRST)),
+        };
+        let wanted = graph
+            .nodes
+            .iter()
+            .position(|node| memory.selected.contains(&node.key) && memory.sizes.contains_key(&node.key))
+            .filter(|_| std::mem::take(&mut memory.must_show_selected));
+        if let Some(node) = wanted {
+            view.translation += shift_into_sight(view * Rect::from_min_size(positions[node], sizes[node]), area.size());
+        }
+        let to_screen = TSTransform::from_translation(area.min.to_vec2()) * view;
+        let is_needed = |node: &Node| {
+            !memory.is_measured || !memory.sizes.contains_key(&node.key) || memory.selected.contains(&node.key)
+        };
+        let unseen = culling::unseen(graph, &positions, &sizes, to_screen, area, is_needed);
+        let (selected, is_boxing) = (&memory.selected, memory.box_start.is_some());
+        let scene = viewer::Scene { graph, positions: &positions, unseen, selected, to_screen, is_boxing };
+        let drawn = viewer::draw(ui, id, scene, contents);
+
+        let measured: HashMap<String, Vec2> =
+            drawn.rects.iter().map(|(node, rect)| (graph.nodes[*node].key.clone(), rect.size().round())).collect();
+        // The first framing waits until the nodes know their sizes.
+        if memory.view.is_some() || measured == memory.sizes {
+            let view = if drawn.to_screen == to_screen {
+                view
+            } else {
+                TSTransform::from_translation(-area.min.to_vec2()) * drawn.to_screen
+            };
+            if memory.view.replace(view).is_none() {
+                memory.framed = Some((view, area.size()));
+            }
+        }
+        memory.is_measured = std::mem::replace(&mut memory.sizes, measured) == memory.sizes;
+        if !memory.is_measured {
+            ui.ctx().request_repaint();
+        }
+        let mut canvas = Canvas { ui, id, graph, memory, area, to_graph: drawn.to_screen.inverse() };
+        canvas.memory.menu.take_if(|_| drawn.to_screen != to_screen);
+        canvas.follow_pointer(&drawn.rects, &drawn.background);
+        if let Some((dragged, by)) = drawn.moved {
+            let moves = |index: usize| index == dragged || canvas.memory.selected.contains(&graph.nodes[index].key);
+            positions
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, _)| moves(*index))
+                .for_each(|(_, position)| *position += by);
+        }
+        let pointer =
+            canvas.ui.ctx().pointer_latest_pos().filter(|pointer| area.contains(*pointer)).unwrap_or(area.center());
+        let menu_at = match asked {
+            Some(Tool::Add) => Some(area.min + vec2(24.0, 12.0)),
+            _ => ((drawn.background.secondary_clicked() && drawn.gesture.is_none()) || drawn.dropped.is_some())
+                .then_some(pointer),
+        };
+        let rects: Vec<Rect> = positions.iter().zip(&sizes).map(|(at, size)| Rect::from_min_size(*at, *size)).collect();
+        let (wired, follower) = canvas.wire_menu(asked == Some(Tool::Wire), &rects);
+        let opened = menu_at.filter(|_| !graph.is_read_only).map(|at| (at, drawn.dropped));
+        let gesture = canvas.node_menu(opened.or(follower), contents).or(wired);
+        let gesture = gesture.or_else(|| canvas.follow_arrows(&rects, &mut positions));
+        let gesture = gesture
+            .or(drawn.gesture)
+            .or(drawn.moved.map(|_| Gesture::Move))
+            .or((asked == Some(Tool::Arrange)).then_some(Gesture::Arrange));
+        let gesture = gesture
+            .or_else(|| canvas.double_click(&drawn.rects))
+            .or_else(|| canvas.edit_selection(drawn.edit, pointer));
+        Shown { gesture, positions }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tool {
+    Add,
+    Wire,
+    FrameAll,
+    Arrange,
+}
+
+fn toolbar(ui: &mut Ui, memory: &Memory, graph: &Graph) -> Option<Tool> {
+    let (takes_keys, can_wire) = (takes_keys(ui, memory), keys::wired_node(graph, memory).is_some());
+    let tools = [
+        (Tool::Add, icon::PLUS, "Add node", "Or right-click the canvas, drop a wire on it, or press A", Key::A),
+        (
+            Tool::FrameAll,
+            icon::CORNERS_OUT,
+            "Frame all",
+            "Shows every node (F). Drag with the right or middle button to pan; Ctrl and the wheel zoom.",
+            Key::F,
+        ),
+        (Tool::Arrange, icon::TREE_STRUCTURE, "Arrange", "Lays the nodes out from left to right (L)", Key::L),
+        (Tool::Wire, icon::PLUGS, "Wire", "Adds or removes a wire from the selected node (W)", Key::W),
+    ];
+    let line = ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), ROW),
+        egui::Layout::left_to_right(egui::Align::Center),
+        |ui| {
+            ui.add_space(4.0);
+            let asked = tools.map(|(tool, icon, name, help, key)| {
+                if (graph.is_read_only && tool != Tool::FrameAll) || (tool == Tool::Wire && !can_wire) {
+                    return None;
+                }
+                let is_pressed = takes_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+                let help = widgets::keys(ui.ctx(), help);
+                (widgets::quiet_button(ui, icon, name).on_hover_text(help).clicked() || is_pressed).then_some(tool)
+            });
+            if let Some(reason) = &memory.refusal {
+                ui.add(
+                    egui::Label::new(
+                        egui::RichText::new(format!("{} {reason}", icon::PROHIBIT)).color(palette(ui).error),
+                    )
+                    .truncate(),
+                );
+            } else if graph.nodes.iter().all(|node| node.is_fixed) && !graph.is_read_only {
+                widgets::summary(ui, "Nothing here yet. Right-click the canvas, or press A.");
+            }
+            asked.into_iter().flatten().next()
+        },
+    );
+    line.inner
+}
+
+/// Fits `bounds` into the area, or else shows its left end at the smallest scale.
+fn framing(bounds: Rect, area: Rect, smallest: f32) -> TSTransform {
+    let bounds = if bounds.is_finite() { bounds.expand(28.0) } else { Rect::from_min_size(Pos2::ZERO, area.size()) };
+    let scale = (area.size() / bounds.size()).min_elem().clamp(smallest, 1.0);
+    let spare = (area.size() - bounds.size() * scale).max(Vec2::ZERO);
+    TSTransform::new((vec2(spare.x.min(80.0), spare.y) / 2.0 - bounds.min.to_vec2() * scale).round(), scale)
+}
+
+/// The least for a node that is partly in sight, so that the rest stay where the eye left them. Any other is centred.
+fn shift_into_sight(node: Rect, canvas: Vec2) -> Vec2 {
+    let sight = Rect::from_min_size(Pos2::ZERO, canvas);
+    if sight.contains_rect(node) {
+        Vec2::ZERO
+    } else if sight.intersects(node) {
+        let room = sight.shrink(16.0);
+        (room.max - node.max).min(Vec2::ZERO).max(room.min - node.min).round()
+    } else {
+        (sight.center() - node.center()).round()
+    }
+}

@@ -1,0 +1,366 @@
+//! The editor for action lists.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use gasworks_analysis::report::{action_phrase, capitalised, role_noun};
+use gasworks_core::authoring::*;
+use intents::Intent;
+
+use crate::{Field, Form};
+
+pub fn texts(action: &Action) -> (&'static str, &'static str) {
+    match action {
+        Action::ApplyEffect { .. } => ("Apply effect", "Puts another effect on someone"),
+        Action::RemoveEffects { .. } => ("Remove effects", "Takes away effects, cooldowns or stacks"),
+        Action::AdjustDuration { .. } => ("Adjust duration", "Shortens or extends effects and cooldowns"),
+        Action::Modify { .. } => ("Modify", "Changes an attribute's base for good"),
+        Action::SendEvent { .. } => ("Send event", "Tells effects and abilities that listen"),
+        Action::PlayCue { .. } => ("Play cue", "Fires a sound or a particle system"),
+        Action::AddTag { .. } => ("Add tag", "Gives a tag until it is removed"),
+        Action::RemoveTag { .. } => ("Remove tag", "Takes back a tag that was added"),
+        Action::SetLevel { .. } => ("Set level", "Of an actor or one of its abilities"),
+        Action::Activate { .. } => ("Activate ability", "Tries to start abilities"),
+        Action::Cancel { .. } => ("Cancel abilities", "Stops those with certain tags"),
+        Action::Press { .. } => ("Press input", "As if a player had"),
+        Action::Release { .. } => ("Release input", "As if a player had"),
+        Action::Calculate { .. } => ("Calculate", "Runs a calculation and its actions"),
+        Action::Set { .. } => ("Set variable", "Changes one of this asset's variables"),
+        Action::Reply { .. } => ("Reply", "Changes the event's value for its sender"),
+        Action::RemoveSelf { .. } => ("Remove itself", "Ends this effect now"),
+    }
+}
+
+/// Its title with what it is about, such as "Modify Health".
+pub fn headline(action: &Action) -> String {
+    let about = match action {
+        Action::ApplyEffect { effect, .. } => Some(("Apply", effect.name())),
+        Action::Modify { attribute, .. } => Some(("Modify", attribute.name())),
+        Action::SendEvent { tag, .. } => Some(("Send", tag.name())),
+        Action::PlayCue { tag, .. } => Some(("Play", tag.name())),
+        Action::AddTag { tag, .. } => Some(("Add", tag.name())),
+        Action::RemoveTag { tag, .. } => Some(("Remove", tag.name())),
+        Action::Calculate { calculation, .. } => Some(("Calculate", calculation.name())),
+        _ => None,
+    };
+    about
+        .filter(|(_, name)| !name.is_empty())
+        .map_or_else(|| texts(action).0.to_owned(), |(verb, name)| format!("{verb} {name}"))
+}
+
+/// Whether any of the fields that fold away is in use, or the action says nothing without them.
+fn has_details(action: &Action) -> bool {
+    let is_particular = match action {
+        Action::ApplyEffect { by, level, set_by_caller, stacks, delay, .. } => {
+            *by != Role::Source
+                || level.is_some()
+                || !set_by_caller.is_empty()
+                || *stacks != Formula::ONE
+                || *delay != Formula::default()
+        }
+        Action::Calculate { inputs, scoped_modifiers, .. } => !(inputs.is_empty() && scoped_modifiers.is_empty()),
+        Action::SetLevel { ability, .. } => ability.is_some(),
+        Action::RemoveEffects { matching, .. } | Action::AdjustDuration { matching, .. } => matching.is_empty(),
+        _ => false,
+    };
+    is_particular || action.to_and_when().1.is_some() || unusual_role(action).is_some()
+}
+
+fn unusual_role(action: &Action) -> Option<Role> {
+    let blank = Action::blanks().into_iter().find(|blank| texts(blank) == texts(action))?;
+    action.to_and_when().0.copied().filter(|to| Some(to) != blank.to_and_when().0)
+}
+
+/// To whom and when, where the fields that say so are out of sight.
+fn asides(ui: &mut Ui, action: &Action) {
+    let to = unusual_role(action).map(|to| format!("to the {}", role_noun(to)));
+    for aside in to.into_iter().chain(action.to_and_when().1.as_ref().map(|when| format!("if {when}"))) {
+        ui.end_row();
+        widgets::summary(ui, aside);
+    }
+}
+
+impl Form<'_> {
+    /// The cards alone, for a list whose heading has the button that adds one.
+    pub fn action_cards(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        self.in_actions = true;
+        self.cards(ui, actions, "action", |form, ui, action| {
+            let ((title, help), is_open) = (texts(action), form.is_item_open(ui, has_details(action)));
+            form.item(
+                ui,
+                action,
+                has_details(action),
+                |_, ui, _| _ = ui.add(egui::Label::new(title).truncate()).on_hover_text(help),
+                |form, ui, action| {
+                    form.action_main(ui, action);
+                    if !is_open {
+                        asides(ui, action);
+                    }
+                },
+                Self::action_details,
+            )
+        });
+        self.in_actions = false;
+    }
+
+    /// One of each action that means something here.
+    pub fn fresh_actions(&self) -> Vec<Action> {
+        let mut actions = Action::blanks();
+        actions.retain_mut(|action| match action {
+            Action::Set { variable, .. } => {
+                self.place.has_variables() && self.variables.first().map(|first| variable.clone_from(first)).is_some()
+            }
+            Action::Reply { .. } => self.place.can_reply(),
+            Action::RemoveSelf { .. } => self.place.is_in_effect(),
+            _ => true,
+        });
+        actions
+    }
+
+    /// On a node: the main fields of its one action, or a line for each of several.
+    pub fn action_lines(&mut self, ui: &mut Ui, actions: &mut [Action]) {
+        self.in_actions = true;
+        if let [only] = actions {
+            self.at(0, |form| form.action_main(ui, only));
+            asides(ui, only);
+        } else {
+            for action in actions {
+                widgets::summary(ui, capitalised(&action_phrase(&self.view.project.bundle, action)));
+                ui.end_row();
+            }
+        }
+        self.in_actions = false;
+    }
+
+    /// All of one action, on a page of its own.
+    pub fn action_rows(&mut self, ui: &mut Ui, action: &mut Action) {
+        self.in_actions = true;
+        let (title, help) = texts(action);
+        self.field(ui, Field("", title, help), action, Self::action_main);
+        self.action_details(ui, action);
+        self.in_actions = false;
+    }
+
+    pub fn add_action(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let button =
+            widgets::named(widgets::quiet_button(ui, icon::PLUS, "Add action"), &format!("Add to {}", self.label));
+        widgets::menu(&button, |ui| {
+            for action in self.fresh_actions() {
+                let (title, help) = texts(&action);
+                if widgets::explained_item(ui, title, help, false).clicked() {
+                    self.did(format!("add {title}"));
+                    self.view.ask(Intent::Reveal(self.asset.clone(), self.path.join(actions.len())));
+                    actions.push(action);
+                }
+            }
+        });
+    }
+
+    /// A labelled list inside something else.
+    pub fn actions(&mut self, ui: &mut Ui, field: Field, actions: &mut Vec<Action>) {
+        self.listing(ui, field, actions, Self::add_action, Self::action_cards);
+    }
+
+    /// The fields on an action's first row.
+    fn action_main(&mut self, ui: &mut Ui, action: &mut Action) {
+        match action {
+            Action::ApplyEffect { effect, .. } => self.inline(ui, "effect", "Effect", effect, Self::reference),
+            Action::RemoveEffects { matching, .. } => self.query_summary(ui, matching),
+            Action::AdjustDuration { seconds, .. } => {
+                widgets::subdued(ui, "by");
+                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds);
+            }
+            Action::Modify { attribute, op, magnitude, .. } => {
+                self.inline(ui, "attribute", "Attribute", attribute, Self::reference);
+                self.operation(ui, op, magnitude);
+            }
+            Action::SendEvent { tag, value, .. } | Action::PlayCue { tag, value, .. } => {
+                self.inline(ui, "tag", "Tag", tag, Self::reference);
+                widgets::subdued(ui, "with");
+                self.inline(ui, "value", "Value", value, Self::formula);
+            }
+            Action::AddTag { tag, .. } | Action::RemoveTag { tag, .. } => {
+                self.inline(ui, "tag", "Tag", tag, Self::reference)
+            }
+            Action::SetLevel { level, .. } => self.inline(ui, "level", "Level", level, Self::amount),
+            Action::Activate { ability, tag, .. } => {
+                self.inline(ui, "ability", "Ability", ability, Self::optional_reference("No ability"));
+                widgets::subdued(ui, "and all tagged");
+                self.inline(ui, "tag", "Tag", tag, Self::optional_reference("No tag"));
+            }
+            Action::Cancel { tags, .. } => self.inline(ui, "tags", "Tags", tags, Self::references),
+            Action::Press { input, .. } | Action::Release { input, .. } => {
+                self.inline(ui, "input", "Input", input, Self::reference)
+            }
+            Action::Calculate { calculation, inputs, .. } => {
+                let before = calculation.clone();
+                self.inline(ui, "calculation", "Calculation", calculation, Self::reference);
+                let called =
+                    self.view.project.bundle.get::<Calculation>(calculation).filter(|_| *calculation != before);
+                // Left at a default of 0 out of sight, an input would quietly make it do nothing.
+                if let Some((first, default)) = called.and_then(|called| called.inputs.first()) {
+                    if self.place == Place::Hook && inputs.is_empty() && default.0 == 0.0 {
+                        inputs.push((first.clone(), "value".into()));
+                    }
+                    self.view.ask(Intent::Reveal(self.asset.clone(), self.path.join("inputs").join(first)));
+                }
+            }
+            Action::Set { variable, value, .. } => {
+                self.inline(ui, "variable", "Variable", variable, Self::variable);
+                widgets::subdued(ui, "to");
+                self.inline(ui, "value", "Value", value, Self::formula);
+            }
+            Action::Reply { value, .. } => self.inline(ui, "value", "Value", value, Self::formula),
+            Action::RemoveSelf { .. } => {}
+        }
+    }
+
+    pub fn operation(&mut self, ui: &mut Ui, op: &mut Op, magnitude: &mut Formula) {
+        self.inline(ui, "op", "Operation", op, Self::choice);
+        self.inline(ui, "magnitude", "Magnitude", magnitude, Self::formula);
+    }
+
+    fn variable(&mut self, ui: &mut Ui, name: &mut Name) {
+        widgets::menu(&self.named(widgets::drop_down(ui, name.as_str(), 0.0)), |ui| {
+            self.variables.iter().for_each(|offered| _ = ui.selectable_value(name, offered.clone(), offered.as_str()));
+        });
+    }
+
+    /// The rest. Every field is named here, so that a new one does not compile until it is shown.
+    fn action_details(&mut self, ui: &mut Ui, action: &mut Action) {
+        let (to, when) = action.to_and_when_mut();
+        self.field(
+            ui,
+            Field("when", "Only when", "The action is skipped unless this formula is true."),
+            when,
+            Self::condition,
+        );
+        if let Some(to) = to {
+            self.field(ui, Field("to", "To", "Whom the action happens to."), to, Self::role);
+        }
+        match action {
+            Action::ApplyEffect { effect: _, by, level, set_by_caller, stacks, delay, to: _, when: _ } => {
+                self.field(ui, Field("by", "By", "Who counts as the new effect's source."), by, Self::role);
+                self.field(
+                    ui,
+                    Field("level", "Level", "The new effect's level."),
+                    level,
+                    Self::optional("Same level", Formula::ONE, Self::amount),
+                );
+                self.field(
+                    ui,
+                    Field("stacks", "Stacks", "How many stacks it adds, if it stacks."),
+                    stacks,
+                    Self::amount,
+                );
+                self.field(
+                    ui,
+                    Field("delay", "Delay", "It is made now, and lands this much later."),
+                    delay,
+                    Self::seconds,
+                );
+                let help =
+                    "Values that the effect reads with caller(Tag). Those that this one was given are passed on too.";
+                self.referenced_values(
+                    ui,
+                    Field("set_by_caller", "Set by caller", help),
+                    set_by_caller,
+                    "value",
+                    |_| Formula::default(),
+                    Self::formula,
+                );
+            }
+            Action::RemoveEffects { matching, stacks, limit, order, to: _, when: _ } => {
+                self.inline(ui, "matching", "Matching", matching, Self::query_rows);
+                self.field(
+                    ui,
+                    Field("stacks", "Stacks", "How many stacks each one loses."),
+                    stacks,
+                    Self::optional("All stacks", Formula::ONE, Self::amount),
+                );
+                self.field(
+                    ui,
+                    Field("limit", "At most", "How many of the matching effects are touched."),
+                    limit,
+                    Self::optional("All of them", Formula::ONE, Self::amount),
+                );
+                self.field(ui, Field("order", "Order", "Which go first, when not all do."), order, Self::choice);
+            }
+            Action::AdjustDuration { matching, seconds: _, to: _, when: _ } => {
+                self.inline(ui, "matching", "Matching", matching, Self::query_rows)
+            }
+            Action::SetLevel { level: _, ability, to: _, when: _ } => {
+                self.field(
+                    ui,
+                    Field("ability", "Of", "Sets this ability's level instead of the actor's."),
+                    ability,
+                    Self::optional_reference("The actor"),
+                );
+            }
+            Action::Calculate { calculation, inputs, scoped_modifiers, when: _ } => {
+                self.at("inputs", |form| form.calculation_inputs(ui, calculation, inputs));
+                self.scoped_modifiers(ui, scoped_modifiers);
+            }
+            Action::Modify { attribute: _, op: _, magnitude: _, to: _, when: _ }
+            | Action::SendEvent { tag: _, value: _, to: _, when: _ }
+            | Action::PlayCue { tag: _, value: _, to: _, when: _ }
+            | Action::AddTag { tag: _, to: _, when: _ }
+            | Action::RemoveTag { tag: _, to: _, when: _ }
+            | Action::Activate { ability: _, tag: _, to: _, when: _ }
+            | Action::Cancel { tags: _, to: _, when: _ }
+            | Action::Press { input: _, to: _, when: _ }
+            | Action::Release { input: _, to: _, when: _ }
+            | Action::Set { variable: _, value: _, when: _ }
+            | Action::Reply { value: _, when: _ }
+            | Action::RemoveSelf { when: _ } => {}
+        }
+    }
+
+    /// A row for each input that the calculation has, and for any that it has lost.
+    fn calculation_inputs(&mut self, ui: &mut Ui, calculation: &CalculationName, inputs: &mut Map<Name, Formula>) {
+        let mut rows = self
+            .view
+            .project
+            .bundle
+            .get::<Calculation>(calculation)
+            .map(|called| called.inputs.clone())
+            .unwrap_or_default();
+        inputs.names().for_each(|given| rows.set(given.clone(), rows.find(given).copied().unwrap_or_default()));
+        for (name, Number(default)) in rows.iter() {
+            let unset = format!("Default, {default}");
+            self.map_entry(
+                ui,
+                inputs,
+                name,
+                "An input of the calculation.",
+                Self::optional(&unset, (*default).into(), Self::formula),
+            );
+        }
+    }
+
+    fn scoped_modifiers(&mut self, ui: &mut Ui, modifiers: &mut Vec<ScopedModifier>) {
+        let field = Field(
+            "scoped_modifiers",
+            "Reads as if",
+            "Modifiers that only this calculation sees, such as ignoring half the target's armour.",
+        );
+        let add =
+            Self::adding("scoped modifier", |attribute| ScopedModifier { attribute, ..ScopedModifier::default() });
+        self.listing(ui, field, modifiers, add, |form, ui, modifiers| {
+            form.cards(
+                ui,
+                modifiers,
+                "scoped modifier",
+                |form, ui, ScopedModifier { of, attribute, op, magnitude }| {
+                    let lead = |form: &mut Self, ui: &mut Ui| {
+                        form.inline(ui, "attribute", "Attribute", attribute, Self::leading_reference)
+                    };
+                    form.short_item(ui, lead, |form, ui| {
+                        widgets::subdued(ui, "of");
+                        form.placed(Place::Calculation, |form| form.inline(ui, "of", "Of", of, Self::role));
+                        form.operation(ui, op, magnitude);
+                    })
+                },
+            );
+        });
+    }
+}

@@ -1,0 +1,200 @@
+//! A curve table's plot: its scales, lines, keys and names.
+
+use egui::{Align2, Rect, Response, Sense, Shape, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2};
+use egui_phosphor::regular as icon;
+use egui_plot::{PlotBounds, PlotPoint, PlotTransform};
+use gasworks_analysis::report::{number, padded};
+use gasworks_core::authoring::*;
+use gasworks_exchange::curve_sheet::{exact, key_at};
+use widgets::theme::{self, RADIUS, ROW, palette};
+
+use super::cells::Cell;
+use super::keys::Step;
+use super::pointer::{REACH, Spot};
+use super::{Editor, hue};
+
+const SCALE_WIDTH: f32 = 46.0;
+const NAMES_WIDTH: f32 = 96.0;
+const LABEL_HEIGHT: f32 = 15.0;
+/// With more keys than this, only the selected curve shows its own.
+const MOST_KEYS: usize = 160;
+
+impl Editor<'_, '_> {
+    pub fn plot(&mut self, ui: &mut Ui, height: f32) {
+        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width().max(240.0), height), Sense::hover());
+        let frame =
+            Rect::from_min_max(whole.min + vec2(SCALE_WIDTH, 6.0), whole.max - vec2(NAMES_WIDTH, LABEL_HEIGHT + 3.0));
+        let response = ui.interact(frame, self.id.with("plot"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Plot of the curves"));
+        self.memory.grip.take_if(|grip| !response.dragged() || grip.row >= self.curves.len());
+        let levels = self.levels();
+        let bounds = self.memory.grip.map_or_else(|| self.bounds(&levels), |grip| grip.bounds);
+        let to_screen = PlotTransform::new(frame, bounds, false);
+        let level_step = Step::for_levels(&levels, to_screen.dvalue_dpos()[0]);
+        let spot = self.follow_pointer(ui, &response, &to_screen, level_step);
+
+        paint_axes(ui, &to_screen, matches!(level_step, Step::Whole));
+        let mut rows: Vec<usize> = (0..self.curves.len()).collect();
+        rows.sort_by_key(|row| Some(*row) == self.selected_row());
+        let shows_all_keys = self.shows_all_keys();
+        let ends =
+            rows.into_iter().filter_map(|row| Some((row, self.paint_curve(ui, &to_screen, row, shows_all_keys)?)));
+        self.paint_names(ui, frame, ends.collect(), spot.map(|spot| spot.row));
+        match spot {
+            Some(spot) => self.paint_spot(ui, &response, &to_screen, spot),
+            None => _ = response.on_hover_text_at_pointer("Double-click to add a key to the selected curve."),
+        }
+        if self.curves.len() > 1 {
+            self.scale_button(ui, Rect::from_min_size(frame.min + vec2(2.0, 2.0), vec2(ROW, ROW)));
+        }
+    }
+
+    fn scale_button(&mut self, ui: &mut Ui, rect: Rect) {
+        let (glyph, name) = match self.memory.fits_selected {
+            true => (icon::MAGNIFYING_GLASS_MINUS, "Fit all curves"),
+            false => (icon::MAGNIFYING_GLASS_PLUS, "Fit the selected curve"),
+        };
+        if widgets::icon_button(&mut ui.new_child(UiBuilder::new().max_rect(rect)), glyph, name).clicked() {
+            self.memory.fits_selected ^= true;
+            if self.selected_row().is_none() {
+                self.select(Cell::Name(0));
+            }
+        }
+    }
+
+    pub fn shows_all_keys(&self) -> bool {
+        self.curves.iter().map(|(_, keys)| keys.len()).sum::<usize>() <= MOST_KEYS
+    }
+
+    fn bounds(&self, levels: &[f64]) -> PlotBounds {
+        let [first, last] = [levels.first(), levels.last()].map(|end| end.map_or(1.0, |end| end.clamp(-1e100, 1e100)));
+        let fitted = self.selected_row().filter(|_| self.memory.fits_selected);
+        let values = (0..self.curves.len()).filter(|row| fitted.is_none_or(|fitted| fitted == *row)).flat_map(|row| {
+            let ends = self.curve(row).map(|curve| [curve.at(first), curve.at(last)]);
+            self.curves[row].1.iter().map(|key| key.1.0).chain(ends.into_iter().flatten())
+        });
+        let range = values.filter(|value| value.is_finite()).map(|value| (value, value));
+        let (bottom, top) = padded(range.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).unwrap_or((0.0, 1.0)));
+        let (left, right) = padded((first, last));
+        let margin = if first == last { 1.0 } else { 0.3 };
+        PlotBounds::from_min_max([first + (left - first) * margin, bottom], [last + (right - last) * margin, top])
+    }
+
+    /// Returns the height at which it ends.
+    fn paint_curve(&self, ui: &Ui, to_screen: &PlotTransform, row: usize, shows_all_keys: bool) -> Option<f32> {
+        let (frame, keys, selected) = (*to_screen.frame(), &self.curves[row].1, self.selected_row());
+        let (painter, is_selected) = (ui.painter_at(frame), selected == Some(row));
+        let color = hue(ui, row).gamma_multiply(match selected {
+            Some(_) if !is_selected && !shows_all_keys => 0.3,
+            Some(_) if !is_selected => 0.65,
+            _ => 1.0,
+        });
+        let place = |x, y| frame.expand(1e5).clamp(to_screen.position_from_point(&PlotPoint::new(x, y)));
+        let line = self.curve(row).map(|curve| {
+            let points = self.samples(row, to_screen.bounds()).into_iter().map(|x| place(x, curve.at(x)));
+            points.filter(|point| point.is_finite()).collect::<Vec<_>>()
+        });
+        let end = line.as_ref().and_then(|line| line.last()).map(|end| end.y);
+        painter.extend(line.map(|line| Shape::line(line, (if is_selected { 2.5 } else { 1.5 }, color))));
+        for (level, value) in keys.iter().filter(|_| shows_all_keys || is_selected) {
+            let (centre, cell) = (place(level.0, value.0), Cell::Value(row, level.0));
+            let radius = if is_selected && keys.len() < 50 { 4.5 } else { 3.0 };
+            painter.circle(centre, radius, hue(ui, row), (1.0, palette(ui).raised));
+            if self.memory.selected == Some(cell) {
+                painter.circle_stroke(centre, radius + 2.5, (1.5, palette(ui).text));
+            }
+            let id = self.id.with(("key", row, level.0.to_bits()));
+            ui.interact(Rect::from_center_size(centre, vec2(REACH, REACH)), id, Sense::hover())
+                .widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Key of {}", self.title(cell))));
+        }
+        end
+    }
+
+    /// The levels at which a curve has to be read for its line to be true.
+    fn samples(&self, row: usize, bounds: &PlotBounds) -> Vec<f64> {
+        let (keys, mut samples) = (&self.curves[row].1, vec![bounds.min()[0]]);
+        let pieces = (200 / keys.len().max(1)).clamp(1, 32);
+        for pair in keys.windows(2) {
+            let (from, to) = (pair[0].0.0, pair[1].0.0);
+            match self.interpolation() {
+                Interpolation::Linear => samples.push(from),
+                Interpolation::Constant => samples.extend([from, to.next_down()]),
+                Interpolation::Cubic => {
+                    samples.extend((0..pieces).map(|i| from + (to - from) * i as f64 / pieces as f64))
+                }
+            }
+        }
+        samples.extend(keys.last().map(|key| key.0.0));
+        samples.retain(|level| *level < bounds.max()[0]);
+        samples.push(bounds.max()[0]);
+        samples
+    }
+
+    /// Beside the ends of the lines, pushed apart. If not all fit, only the selected and hovered show.
+    fn paint_names(&self, ui: &Ui, frame: Rect, mut ends: Vec<(usize, f32)>, hovered: Option<usize>) {
+        let stands_out = |row: usize| [self.selected_row(), hovered].contains(&Some(row));
+        if ends.len() as f32 * LABEL_HEIGHT > frame.height() {
+            ends.retain(|(row, _)| stands_out(*row));
+        }
+        ends.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let mut above = frame.top() - LABEL_HEIGHT / 2.0;
+        for (index, (row, end)) in ends.iter().enumerate() {
+            let lowest = frame.bottom() - ((ends.len() - index) as f32 - 0.5) * LABEL_HEIGHT;
+            above = end.min(lowest).max(above + LABEL_HEIGHT);
+            let font = if stands_out(*row) { theme::strong(theme::SMALL_TEXT) } else { theme::small() };
+            let name = self.curves[*row].0.as_str();
+            widgets::paint_line(ui, pos2(frame.right() + 6.0, above), NAMES_WIDTH - 6.0, name, font, hue(ui, *row));
+        }
+    }
+
+    fn paint_spot(&self, ui: &Ui, plot: &Response, to_screen: &PlotTransform, Spot { row, point, is_key }: Spot) {
+        let centre = to_screen.position_from_point(&point);
+        if to_screen.frame().contains(centre) {
+            ui.painter().circle_stroke(centre, if is_key { 7.0 } else { 3.5 }, (1.5, hue(ui, row)));
+        }
+        let is_key_there = key_at(&self.curves[row].1, point.x).is_some();
+        let value = if is_key_there { exact(point.y) } else { number(point.y) };
+        let hint = if is_key { "Drag to move, right-click to remove" } else { "Double-click to add a key" };
+        let mut tooltip = egui::Tooltip::for_widget(plot).at_pointer().gap(14.0);
+        tooltip.popup = tooltip.popup.open(true);
+        tooltip.show(|ui| {
+            ui.add(egui::Label::new(format!("{}: {value}", self.title(Cell::Value(row, point.x)))).extend());
+            if self.memory.grip.is_none() {
+                ui.add(egui::Label::new(egui::RichText::new(hint).small().weak()).extend());
+            }
+        });
+    }
+}
+
+fn paint_axes(ui: &Ui, to_screen: &PlotTransform, has_whole_levels: bool) {
+    let (palette, frame, bounds) = (palette(ui), *to_screen.frame(), to_screen.bounds());
+    let label = |at, align, value: f64| {
+        let text =
+            if value != 0.0 && !(1e-4..1e6).contains(&value.abs()) { format!("{value:e}") } else { number(value) };
+        ui.painter().text(at, align, text, theme::small(), palette.label);
+    };
+    ui.painter().rect_filled(frame, RADIUS, palette.raised);
+    for level in marks(bounds.min()[0], bounds.max()[0], frame.width() / 44.0) {
+        if !has_whole_levels || level.fract() == 0.0 {
+            let x = to_screen.position_from_point_x(level);
+            ui.painter().vline(x, frame.y_range(), (1.0, palette.line));
+            label(pos2(x, frame.bottom() + 3.0), Align2::CENTER_TOP, level);
+        }
+    }
+    for value in marks(bounds.min()[1], bounds.max()[1], frame.height() / 24.0) {
+        let y = to_screen.position_from_point_y(value);
+        ui.painter().hline(frame.x_range(), y, (1.0, palette.line));
+        label(pos2(frame.left() - 6.0, y), Align2::RIGHT_CENTER, value);
+    }
+}
+
+/// Round numbers in a range, one, two or five times a power of ten apart.
+fn marks(low: f64, high: f64, most: f32) -> impl Iterator<Item = f64> {
+    let least = (high - low) / f64::from(most.min(12.0));
+    let power = least.log10().floor();
+    let gap = [1.0, 2.0, 5.0, 10.0].map(|times| times * 10_f64.powf(power)).into_iter().find(|gap| *gap >= least);
+    let gap = gap.unwrap_or(least);
+    let marks =
+        (0..13).map(move |index| Step::Power(power as i32).round(((low / gap).ceil() + f64::from(index)) * gap));
+    marks.filter(move |mark| (low..=high).contains(mark))
+}

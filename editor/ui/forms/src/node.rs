@@ -1,0 +1,328 @@
+//! The nodes of an ability's graph: how each looks, its pins, and its fields.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use gasworks_analysis::report::{action_phrase, counted, listed};
+use gasworks_core::authoring::*;
+
+use crate::{Field, Form, action};
+
+pub struct Look {
+    pub title: String,
+    pub help: &'static str,
+    pub icon: &'static str,
+    /// Its family's, among the palette's hues.
+    pub hue: usize,
+}
+
+pub fn look(node: &Node) -> Look {
+    const LIFE: usize = 0;
+    const DEED: usize = 1;
+    const FLOW: usize = 6;
+    const TIME: usize = 5;
+    const WAIT: usize = 4;
+    const REACH: usize = 3;
+    let (title, help, icon, hue) = match node {
+        Node::Commit { .. } => ("Commit", "Pays the cost and starts the cooldown", icon::COINS, LIFE),
+        Node::End => ("End", "Stops the ability and all its flows", icon::STOP, LIFE),
+        Node::Do { actions, .. } => {
+            let (title, help) = match &actions[..] {
+                [only] => (action::texts(only).0.to_owned(), action::texts(only).1),
+                several => (format!("Do {}", counted(several.len(), "action")), "Runs its actions in order"),
+            };
+            return Look { title, help, icon: icon::SPARKLE, hue: DEED };
+        }
+        Node::Branch { .. } => ("Branch", "Goes one way or the other", icon::GIT_FORK, FLOW),
+        Node::Repeat { .. } => ("Repeat", "Runs at once, and again every so often", icon::REPEAT, FLOW),
+        Node::Delay { .. } => ("Delay", "Waits for some seconds", icon::TIMER, TIME),
+        Node::Montage { .. } => ("Montage", "An animation, with notifies and windows", icon::FILM_STRIP, TIME),
+        Node::WaitEvent { .. } => ("Wait for event", "Goes on when its owner hears one", icon::EAR, WAIT),
+        Node::WaitInput { .. } => ("Wait for input", "Goes on at a press or a release", icon::GAME_CONTROLLER, WAIT),
+        Node::WaitUntil { .. } => ("Wait until", "Goes on once a formula is true", icon::HOURGLASS, WAIT),
+        Node::WaitAttribute { .. } => ("Wait for change", "Goes on when an attribute changes", icon::PULSE, WAIT),
+        Node::Targets { .. } => ("Targets", "Runs for each actor in a shape, nearest first", icon::CROSSHAIR, REACH),
+        Node::Dash { .. } => ("Dash", "Moves its owner toward the target", icon::PERSON_SIMPLE_RUN, REACH),
+        Node::WeaponTrace { .. } => ("Weapon trace", "Swings a blade, which hits each actor once", icon::SWORD, REACH),
+        Node::Projectile { .. } => {
+            ("Projectile", "Flies straight, and acts on the first it touches", icon::ARROW_UP_RIGHT, REACH)
+        }
+    };
+    Look { title: title.into(), help, icon, hue }
+}
+
+/// The node menu: each action by itself, then the other nodes, with values that work.
+pub fn fresh_nodes(form: &Form) -> Vec<Node> {
+    let mut doing = form.fresh_actions().into_iter().map(|action| Node::Do { actions: vec![action], then: Pin::new() });
+    let mut others = Node::blanks();
+    others.retain(|node| !matches!(node, Node::Do { .. }));
+    others.rotate_left(1);
+    for node in &mut others {
+        match node {
+            Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => *seconds = Formula::ONE,
+            Node::Repeat { times, every, .. } => (*times, *every) = (Some(3.0.into()), Formula::ONE),
+            Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => *condition = Formula::ONE,
+            Node::Dash { distance, seconds, .. } => (*distance, *seconds) = (500.0.into(), 0.2.into()),
+            Node::WeaponTrace { reach, seconds, .. } => (*reach, *seconds) = (150.0.into(), 0.2.into()),
+            Node::Projectile { speed, range, .. } => (*speed, *range) = (1500.0.into(), 1500.0.into()),
+            _ => {}
+        }
+    }
+    // The commonest comes first.
+    doing.next().into_iter().chain(others).chain(doing).collect()
+}
+
+/// What Details calls the fields that are also on the node. Actions have rows of their own there.
+fn main_label(node: &Node) -> Option<&'static str> {
+    Some(match node {
+        Node::End | Node::Do { .. } => return None,
+        Node::Commit { .. } => "Commits",
+        Node::Branch { .. } | Node::WaitUntil { .. } => "Condition",
+        Node::Delay { .. } | Node::Montage { .. } => "Lasts",
+        Node::Repeat { .. } => "Repeats",
+        Node::WaitEvent { .. } | Node::WaitInput { .. } | Node::WaitAttribute { .. } => "Waits for",
+        Node::Targets { .. } => "Finds",
+        Node::Dash { .. } => "Moves",
+        Node::WeaponTrace { .. } => "Swings",
+        Node::Projectile { .. } => "Flies",
+    })
+}
+
+const TIMEOUT: Field =
+    Field("timeout", "Times out", "After this long it stops waiting, and goes on from its “Timed out” pin.");
+const ONCE: Field = Field("once", "Only once", "Off, it goes on each time and keeps waiting.");
+
+const SIDE: Field = Field("side", "Hits", "Whom it can hit. It never hits its owner.");
+const TAGS: Field = Field("tags", "Their tags", "Only actors whose tags pass this.");
+
+impl Form<'_> {
+    /// A labelled line on a node for each.
+    fn sizes<const N: usize>(&mut self, ui: &mut Ui, sizes: [(&'static str, &'static str, &mut Formula); N]) {
+        for (index, (key, label, size)) in sizes.into_iter().enumerate() {
+            (index > 0).then(|| ui.end_row());
+            widgets::subdued(ui, label);
+            self.inline(ui, key, label, size, Self::amount);
+        }
+    }
+
+    fn shape(&mut self, ui: &mut Ui, shape: &mut Shape) {
+        let blanks = [
+            Shape::Everyone,
+            Shape::Circle { radius: 300.0.into(), around: Role::Source },
+            Shape::Sweep { length: 200.0.into(), radius: 50.0.into() },
+        ];
+        let options = [
+            (0, "Anywhere", "However far away"),
+            (1, "In a circle", "Around its owner or its target"),
+            (2, "In a sweep", "A capsule, from its owner toward the target"),
+        ];
+        let current =
+            blanks.iter().position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(shape)).unwrap_or(0);
+        let mut chosen = current;
+        widgets::named(widgets::choice(ui, &mut chosen, &options), "Shape");
+        if chosen != current {
+            shape.clone_from(&blanks[chosen]);
+            self.did("change the shape");
+        }
+        match shape {
+            Shape::Everyone => {}
+            Shape::Circle { radius, around } => {
+                ui.end_row();
+                self.sizes(ui, [("radius", "Radius", radius)]);
+                ui.end_row();
+                widgets::subdued(ui, "Around");
+                self.inline(ui, "around", "Around", around, Self::role);
+            }
+            Shape::Sweep { length, radius } => {
+                ui.end_row();
+                self.sizes(ui, [("length", "Length", length), ("radius", "Radius", radius)]);
+            }
+        }
+    }
+
+    /// What stands on the node itself.
+    pub fn node_face(&mut self, ui: &mut Ui, node: &mut Node) {
+        self.node_main(ui, node);
+        match node {
+            Node::Montage { seconds, notifies, windows, .. } => {
+                ui.end_row();
+                let length = seconds
+                    .constant()
+                    .or_else(|| self.at("seconds", |form| form.previewed()).map(|samples| samples.most));
+                self.montage_timeline(ui, length, notifies, windows);
+            }
+            Node::Projectile { actions, .. } => {
+                ui.end_row();
+                let bundle = &self.view.project.bundle;
+                let deeds = listed(actions.iter().map(|action| action_phrase(bundle, action)), "and");
+                widgets::summary(ui, format!("On a hit: {}", if deeds.is_empty() { "nothing yet" } else { &deeds }));
+            }
+            Node::WaitEvent { timeout: Some(timeout), .. }
+            | Node::WaitInput { timeout: Some(timeout), .. }
+            | Node::WaitUntil { timeout: Some(timeout), .. } => {
+                ui.end_row();
+                widgets::subdued(ui, "For up to");
+                self.inline(ui, "timeout", "Timeout", timeout, Self::seconds);
+            }
+            _ => {}
+        }
+    }
+
+    fn node_main(&mut self, ui: &mut Ui, node: &mut Node) {
+        match node {
+            Node::End => {}
+            Node::Commit { only, .. } => {
+                let options = [
+                    (None, "Cost and cooldown", ""),
+                    (Some(CommitPart::Cost), "Only the cost", ""),
+                    (Some(CommitPart::Cooldown), "Only the cooldown", ""),
+                ];
+                self.inline(ui, "only", "Commits", only, |form, ui, only| {
+                    _ = form.named(widgets::choice(ui, only, &options))
+                });
+            }
+            Node::Do { actions, .. } => self.at("actions", |form| form.action_lines(ui, actions)),
+            Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => {
+                self.inline(ui, "condition", "Condition", condition, |form, ui, condition| {
+                    let mut edited = Some(condition.clone()).filter(|condition| *condition != "".into());
+                    form.condition(ui, &mut edited);
+                    *condition = edited.unwrap_or("".into());
+                })
+            }
+            Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => {
+                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds)
+            }
+            Node::Repeat { times, every, .. } => {
+                widgets::subdued(ui, "Every");
+                self.inline(ui, "every", "Every", every, Self::seconds);
+                ui.end_row();
+                widgets::subdued(ui, "Times");
+                self.inline(ui, "times", "Times", times, Self::optional("For ever", 3.0.into(), Self::amount));
+            }
+            Node::WaitEvent { tag, .. } => self.inline(ui, "tag", "Event", tag, Self::reference),
+            Node::WaitInput { edge, input, .. } => {
+                self.inline(ui, "edge", "Edge", edge, Self::choice);
+                self.inline(ui, "input", "Input", input, Self::optional_reference("Its own input"));
+            }
+            Node::WaitAttribute { attribute, .. } => {
+                self.inline(ui, "attribute", "Attribute", attribute, Self::reference)
+            }
+            Node::Targets { side, shape, .. } => {
+                self.inline(ui, "side", "Side", side, Self::choice);
+                ui.end_row();
+                self.at("shape", |form| form.shape(ui, shape));
+            }
+            Node::Dash { distance, seconds, .. } => {
+                self.sizes(ui, [("distance", "Distance", distance), ("seconds", "Seconds", seconds)])
+            }
+            Node::WeaponTrace { reach, seconds, .. } => {
+                self.sizes(ui, [("reach", "Reach", reach), ("seconds", "Seconds", seconds)])
+            }
+            Node::Projectile { speed, range, .. } => {
+                self.sizes(ui, [("speed", "Speed", speed), ("range", "Range", range)])
+            }
+        }
+    }
+
+    /// Every field is named here, so that a new one does not compile until it is shown.
+    pub fn node_details(&mut self, ui: &mut Ui, node: &mut Node) {
+        if let Some(label) = main_label(node) {
+            self.field(ui, Field("", label, look(node).help), node, Self::node_main);
+        }
+        let timeout_editor = || Self::optional("Never", Formula::ONE, Self::seconds);
+        match node {
+            Node::End
+            | Node::Commit { only: _, then: _, failed: _ }
+            | Node::Branch { condition: _, then: _, otherwise: _ }
+            | Node::Delay { seconds: _, then: _ }
+            | Node::Dash { distance: _, seconds: _, then: _ }
+            | Node::Repeat { times: _, every: _, each: _, then: _ } => {}
+            Node::Do { actions, then: _ } if actions.len() == 1 => {
+                self.at("actions", |form| form.at(0, |form| form.action_rows(ui, &mut actions[0])));
+                self.field(ui, Field("", "And then", "More actions on this one node."), actions, Self::add_action);
+            }
+            Node::Do { actions, then: _ } => {
+                self.actions(ui, Field("actions", "Actions", "They run in order."), actions)
+            }
+            Node::Montage { name, seconds, rate, notifies, windows, then: _, interrupted: _ } => {
+                self.field(ui, Field("name", "Animation", "The name by which the game finds it."), name, Self::text);
+                self.field(
+                    ui,
+                    Field("rate", "Rate", "How fast it plays. All its times divide by this."),
+                    rate,
+                    Self::formula,
+                );
+                self.montage_marks(ui, seconds.constant().unwrap_or(1.0), notifies, windows);
+            }
+            Node::WaitEvent { tag: _, once, timeout, then: _, timed_out: _ } => {
+                self.field(ui, ONCE, once, Self::flag);
+                self.field(ui, TIMEOUT, timeout, timeout_editor());
+            }
+            Node::WaitInput { edge: _, input: _, timeout, then: _, timed_out: _ }
+            | Node::WaitUntil { condition: _, timeout, then: _, timed_out: _ } => {
+                self.field(ui, TIMEOUT, timeout, timeout_editor());
+            }
+            Node::WaitAttribute { attribute: _, once, then: _ } => self.field(ui, ONCE, once, Self::flag),
+            Node::WeaponTrace { reach: _, radius, from, until, seconds: _, substeps, side, tags, each: _, then: _ } => {
+                self.field(
+                    ui,
+                    Field("from", "From angle", "Degrees from straight ahead at the start. Left is positive."),
+                    from,
+                    Self::number,
+                );
+                self.field(
+                    ui,
+                    Field("until", "To angle", "Degrees from straight ahead at the end. Left is positive."),
+                    until,
+                    Self::number,
+                );
+                self.field(ui, Field("radius", "Blade radius", "Half of the blade's thickness."), radius, Self::amount);
+                let help =
+                    "Tests in each sixtieth of a second. With too few, a fast swing passes through a thin target.";
+                self.field(ui, Field("substeps", "Sub-steps", help), substeps, Self::count);
+                self.field(ui, SIDE, side, Self::choice);
+                self.requirement(ui, TAGS, tags);
+            }
+            Node::Projectile { speed: _, range: _, radius, side, tags, actions, then: _ } => {
+                self.actions(
+                    ui,
+                    Field("actions", "On a hit", "Their target is the first actor that it touches."),
+                    actions,
+                );
+                self.field(ui, Field("radius", "Radius", "How large it is."), radius, Self::amount);
+                self.field(ui, SIDE, side, Self::choice);
+                self.requirement(ui, TAGS, tags);
+            }
+            Node::Targets { shape: _, side: _, tags, limit, each: _, then: _ } => {
+                self.requirement(ui, TAGS, tags);
+                self.field(
+                    ui,
+                    Field("limit", "At most", "How many actors, nearest first."),
+                    limit,
+                    Self::optional("All of them", Formula::ONE, Self::amount),
+                );
+            }
+        }
+    }
+
+    /// The nodes that a pin runs, where there are several to put in order.
+    pub fn pin_order(&mut self, ui: &mut Ui, label: &str, pin: &mut Pin) {
+        if pin.len() > 1 {
+            self.listing(
+                ui,
+                Field("", label, "The nodes that this pin runs, in order."),
+                pin,
+                |_, ui, _| _ = widgets::subdued(ui, "in this order"),
+                |form, ui, pin| {
+                    let mut place = 1..;
+                    form.cards(ui, pin, "wire", |form, ui, name| {
+                        form.short_item(
+                            ui,
+                            |_, ui| _ = ui.label(format!("{}.  {name}", place.next().unwrap_or_default())),
+                            |_, _| {},
+                        )
+                    });
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Editors for names that refer to something: assets, attributes, curves and tags.
+
+use std::cell::LazyCell;
+
+use egui::{Color32, Response, Ui};
+use egui_phosphor::regular as icon;
+use gasworks_core::authoring::*;
+use gasworks_project::{Item, Project};
+use intents::{Intent, View};
+use widgets::theme::{Palette, palette};
+use widgets::{Pickable, Picking, Row};
+
+use crate::names::Refactoring;
+use crate::tag_tree::{self, TagRow, TagTree};
+use crate::{Field, Form};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Asset(Kind),
+    Attribute,
+    Curve,
+    Tag,
+}
+
+/// A typed name, which knows what it is picked from.
+pub trait Refers: Named {
+    const SORT: Sort;
+}
+
+macro_rules! refers {
+    ($($type:ty => $sort:expr,)*) => {$(
+        impl Refers for $type {
+            const SORT: Sort = $sort;
+        }
+    )*};
+}
+
+refers! {
+    Tag => Sort::Tag,
+    AttributeName => Sort::Attribute,
+    AttributeSetName => Sort::Asset(Kind::AttributeSet),
+    CalculationName => Sort::Asset(Kind::Calculation),
+    EffectName => Sort::Asset(Kind::Effect),
+    AbilityName => Sort::Asset(Kind::Ability),
+    ActorName => Sort::Asset(Kind::Actor),
+}
+
+impl Sort {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Asset(kind) => kind.noun(),
+            Self::Attribute => "attribute",
+            Self::Curve => "curve",
+            Self::Tag => "tag",
+        }
+    }
+
+    fn referent(self, name: Name) -> Referent {
+        match self {
+            Self::Asset(kind) => Referent::Asset(AssetId::new(kind, name)),
+            Self::Attribute => Referent::Attribute(name.into()),
+            Self::Curve => Referent::Curve(name),
+            Self::Tag => Referent::Tag(name.into()),
+        }
+    }
+
+    fn icon(self, palette: &Palette, name: &Name) -> (&'static str, Color32) {
+        match self {
+            Self::Asset(kind) => palette.kind(kind),
+            Self::Attribute => ("●", palette.attribute(name)),
+            Self::Curve => palette.kind(Kind::CurveTable),
+            Self::Tag => palette.kind(Kind::Tags),
+        }
+    }
+
+    /// Each name that there is, with its description.
+    pub fn known(self, project: &Project) -> Vec<(Name, &str)> {
+        let bundle = &project.bundle;
+        match self {
+            Self::Asset(kind) => bundle
+                .assets
+                .iter()
+                .filter(|(id, _)| id.kind == kind)
+                .map(|(id, asset)| (id.name.clone(), asset.description()))
+                .collect(),
+            Self::Attribute => {
+                bundle.attributes().map(|(name, attribute)| (name.0.clone(), attribute.description.as_str())).collect()
+            }
+            Self::Curve => bundle.curve_names().map(|name| (name, "")).collect(),
+            Self::Tag => tag_tree::rows(project, "", &Default::default())
+                .into_iter()
+                .map(|row| (row.tag.0, row.comment))
+                .collect(),
+        }
+    }
+
+    /// The field that defines a name.
+    fn home(self, project: &Project, name: &Name) -> Option<(AssetId, FieldPath)> {
+        let bundle = &project.bundle;
+        let (kind, asset, path) = match self {
+            Self::Asset(kind) => (kind, name.clone(), FieldPath::default()),
+            Self::Curve => (Kind::CurveTable, name.as_str().split('.').next()?.into(), FieldPath::default()),
+            Self::Attribute => bundle.all::<AttributeSet>().find_map(|(set, attributes)| {
+                let declared = attributes.attributes.names().find(|declared| declared.matches(name))?;
+                Some((Kind::AttributeSet, set.clone(), FieldPath::of("attributes").join(declared)))
+            })?,
+            Self::Tag => {
+                let (tag, _, file) = project.declared_tags().find(|(tag, ..)| tag.matches(name))?;
+                (Kind::Tags, file.clone(), FieldPath::of("tags").join(&tag.0))
+            }
+        };
+        Some((bundle.assets.get_key_value(&AssetId::new(kind, asset))?.0.clone(), path))
+    }
+
+    fn is_creatable(self) -> bool {
+        match self {
+            Self::Asset(kind) => intents::CREATABLE.contains(&kind),
+            Self::Attribute | Self::Tag => true,
+            Self::Curve => false,
+        }
+    }
+
+    fn is_free(self, project: &Project, name: &Name) -> bool {
+        let tag = Tag(name.clone());
+        match self {
+            Self::Asset(kind) => project.name_obstacle(&AssetId::new(kind, name.clone())).is_none(),
+            Self::Attribute | Self::Curve => name.flaw().is_none() && self.home(project, name).is_none(),
+            Self::Tag => tag.flaw().is_none() && !project.declared_tags().any(|(declared, ..)| declared.is_under(&tag)),
+        }
+    }
+}
+
+enum Pick<'a> {
+    Known(Name, &'a str),
+    Tag(TagRow<'a>),
+    Create(Name, String),
+    GoTo(AssetId, FieldPath, String),
+    Refactor(Refactoring, Referent),
+    Clear(String),
+}
+
+struct Offer<'a> {
+    pick: Pick<'a>,
+    icon: (&'static str, Color32),
+    is_current: bool,
+}
+
+impl Pickable for Offer<'_> {
+    fn row(&self) -> Row<'_> {
+        let row = match &self.pick {
+            Pick::Tag(tag) => return Row { is_selected: self.is_current, ..tag.row() },
+            Pick::Known(name, detail) => Row { detail, ..Row::flat(name.as_str()) },
+            Pick::Create(_, text) | Pick::GoTo(.., text) | Pick::Clear(text) => Row::flat(text),
+            Pick::Refactor(refactoring, _) => Row::flat(refactoring.label()),
+        };
+        Row { icon: Some(self.icon), is_selected: self.is_current, ..row }
+    }
+
+    fn key(&self) -> String {
+        if let Pick::Tag(row) = &self.pick { row.tag.key().to_owned() } else { String::new() }
+    }
+}
+
+fn offers<'a>(
+    ctx: &egui::Context,
+    view: &'a View,
+    tags: impl FnOnce() -> &'a TagTree,
+    sort: Sort,
+    current: Option<&Name>,
+    unset: Option<&str>,
+    picking: &Picking,
+) -> Vec<Offer<'a>> {
+    let (project, palette, search) = (view.project, view.palette, Name::from(picking.search.trim()));
+    let command = |icon, pick| Offer { pick, icon: (icon, palette.label), is_current: false };
+    let mut offers = Vec::new();
+    if let Some(current) = current.filter(|_| search.is_empty()) {
+        offers.extend(
+            sort.home(project, current).map(|(asset, path)| {
+                command(icon::ARROW_SQUARE_OUT, Pick::GoTo(asset, path, format!("Go to {current}")))
+            }),
+        );
+        if !current.is_empty() {
+            let refactor = |how: Refactoring| command(how.icon(), Pick::Refactor(how, sort.referent(current.clone())));
+            offers.extend(Refactoring::ALL.map(refactor));
+        }
+        offers.extend(unset.map(|unset| command(icon::X, Pick::Clear(unset.to_owned()))));
+    }
+    let offer = |name: Name, pick| Offer {
+        pick,
+        icon: sort.icon(palette, &name),
+        is_current: current.is_some_and(|current| current.matches(&name)),
+    };
+    if sort == Sort::Tag {
+        offers.extend(
+            tags()
+                .rows(search.as_str(), &picking.closed)
+                .into_iter()
+                .map(|row| offer(row.tag.0.clone(), Pick::Tag(row))),
+        );
+    } else {
+        let known = sort.known(project);
+        let key = (widgets::Same(view.document.project().clone()), sort, search.clone());
+        let rank = || widgets::fuzzy(search.as_str(), known.iter().enumerate(), |(_, (name, _))| name.as_str());
+        let ranked = || rank().into_iter().map(|(index, _)| index).collect::<Vec<_>>();
+        let found = widgets::memoised(ctx, egui::Id::new("names found"), key, ranked);
+        let found = found.iter().map(|index| &known[*index]);
+        offers.extend(found.map(|(name, detail)| offer(name.clone(), Pick::Known(name.clone(), detail))));
+    }
+    if sort.is_creatable() && sort.is_free(project, &search) {
+        offers.push(command(icon::PLUS, Pick::Create(search.clone(), format!("Create {} “{search}”", sort.noun()))));
+    }
+    offers
+}
+
+impl Form<'_> {
+    /// Opens the list under `button`. `Some(None)` is the choice of `unset`.
+    fn pick(
+        &mut self,
+        button: &Response,
+        sort: Sort,
+        current: Option<&Name>,
+        unset: Option<&str>,
+    ) -> Option<Option<Name>> {
+        let project = self.view.project;
+        let hint = if sort.is_creatable() { "Search, or name a new one" } else { "Search" };
+        let is_parent = self.path.0 == [Segment::Field("parent")];
+        let is_itself =
+            |offer: &Offer| is_parent && matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name));
+        // Every reference comes here in every frame, though few are open.
+        let tags = LazyCell::new(|| TagTree::of(&button.ctx, project));
+        let list = |picking: &Picking| {
+            offers(&button.ctx, self.view, || &**tags, sort, current, unset, picking)
+                .into_iter()
+                .filter(|offer| !is_itself(offer))
+                .collect()
+        };
+        match widgets::picker(button, hint, list)?.pick {
+            Pick::Known(name, _) => Some(Some(name)),
+            Pick::Tag(row) => Some(Some(row.tag.0)),
+            Pick::Clear(_) => Some(None),
+            Pick::GoTo(asset, path, _) => {
+                self.view.ask(Intent::Reveal(asset, path));
+                None
+            }
+            Pick::Refactor(refactoring, what) => {
+                self.view.ask(refactoring.of(what));
+                None
+            }
+            Pick::Create(name, _) => {
+                let (created, folder) = (name.clone(), project.folder(&self.asset).clone());
+                self.did(format!("create {name}"));
+                self.creations.push(Box::new(move |project| match sort {
+                    Sort::Asset(kind) => project.put(Item::new(created, folder, project.blank(kind))),
+                    Sort::Attribute => project.declare_attribute(&created.into(), Attribute::default()),
+                    Sort::Tag => project.declare_tag(&created.into()),
+                    Sort::Curve => {}
+                }));
+                Some(Some(name))
+            }
+        }
+    }
+
+    /// A width of 0 fits the name.
+    fn name_button(&mut self, ui: &mut Ui, sort: Sort, name: Option<&Name>, unset: &str, width: f32) -> Response {
+        let palette = palette(ui);
+        let text = match name.filter(|name| !name.is_empty()) {
+            Some(name) => {
+                let (icon, color) = sort.icon(palette, name);
+                let shown = if width > 0.0 { name.as_str().into() } else { widgets::fitted(ui, name.as_str()) };
+                widgets::spans([(icon, Some(color)), (" ", None), (&shown, None)])
+            }
+            None => widgets::spans([(unset, Some(palette.label))]),
+        };
+        self.named(widgets::drop_down(ui, text, width))
+    }
+
+    pub fn name_of<T: Named>(&mut self, ui: &mut Ui, sort: Sort, value: &mut T, width: f32) {
+        let button = self.name_button(ui, sort, Some(value.name()), &format!("Choose {}", sort.noun()), width);
+        // An action that has just been added asks what it is about.
+        let is_gone_to =
+            self.revealing().is_some_and(|path| self.path.0.split_last().is_some_and(|(_, item)| item == path));
+        if value.name().is_empty() && is_gone_to && !ui.ctx().any_popup_open() && !ui.is_sizing_pass() {
+            widgets::open_picker(&button);
+        }
+        if let Some(Some(picked)) = self.pick(&button, sort, Some(value.name()), None) {
+            *value = picked.into();
+        }
+    }
+
+    pub fn reference<T: Refers>(&mut self, ui: &mut Ui, value: &mut T) {
+        self.name_of(ui, T::SORT, value, 0.0);
+    }
+
+    /// Fills the label column.
+    pub fn leading_reference<T: Refers>(&mut self, ui: &mut Ui, value: &mut T) {
+        self.name_of(ui, T::SORT, value, ui.available_width());
+    }
+
+    /// The editor of a reference that shows as `unset` while there is none.
+    pub fn optional_reference<T: Refers>(unset: &str) -> impl Fn(&mut Self, &mut Ui, &mut Option<T>) {
+        move |form, ui, value| {
+            let name = value.as_ref().map(Named::name);
+            let button = form.name_button(ui, T::SORT, name, unset, 0.0);
+            if let Some(picked) = form.pick(&button, T::SORT, name, Some(unset)) {
+                *value = picked.map(T::from);
+            }
+        }
+    }
+
+    /// Chips, and a button that adds one.
+    pub fn references<T: Refers>(&mut self, ui: &mut Ui, values: &mut Vec<T>) {
+        let mut removed = None;
+        for (index, value) in values.iter_mut().enumerate() {
+            let chip = widgets::chip(ui, value.name().as_str(), T::SORT.icon(palette(ui), value.name()).1);
+            match self.pick(&chip.response, T::SORT, Some(value.name()), Some("Remove")) {
+                Some(Some(picked)) => *value = picked.into(),
+                Some(None) => removed = Some(index),
+                None => removed = removed.or(chip.is_removed.then_some(index)),
+            }
+        }
+        removed.map(|index| values.remove(index));
+        let add = if values.is_empty() { widgets::quiet_button } else { widgets::icon_button };
+        let button =
+            widgets::named(add(ui, icon::PLUS, &format!("Add {}", T::SORT.noun())), &format!("Add to {}", self.label));
+        if let Some(Some(picked)) = self.pick(&button, T::SORT, None, None) {
+            // Applying an effect twice means something; listing anything else twice does not.
+            if T::SORT == Sort::Asset(Kind::Effect) || !values.iter().any(|held| held.name().matches(&picked)) {
+                values.push(picked.into());
+            }
+        }
+    }
+
+    /// A button that picks one more of something.
+    pub fn add_reference<T: Refers>(&mut self, ui: &mut Ui, noun: &str) -> Option<T> {
+        let picked =
+            self.pick(&widgets::quiet_button(ui, icon::PLUS, &format!("Add {noun}")), T::SORT, None, None)??;
+        self.did(format!("add {picked}"));
+        Some(picked.into())
+    }
+
+    /// The button that adds to a list whose items each start from a reference.
+    pub fn adding<R: Refers, T>(noun: &str, item: impl FnOnce(R) -> T) -> impl FnOnce(&mut Self, &mut Ui, &mut Vec<T>) {
+        move |form, ui, items| items.extend(form.add_reference(ui, noun).map(item))
+    }
+
+    /// A map whose keys are picked.
+    pub fn referenced_values<K: Refers, V: Clone + PartialEq>(
+        &mut self,
+        ui: &mut Ui,
+        field: Field,
+        map: &mut Map<K, V>,
+        noun: &str,
+        first: impl FnOnce(&K) -> V,
+        edit: impl FnMut(&mut Self, &mut Ui, &mut V),
+    ) {
+        let add = |form: &mut Self, ui: &mut Ui, map: &mut Map<K, V>| {
+            if let Some(key) = form.add_reference::<K>(ui, noun).filter(|key| map.find(key.name()).is_none()) {
+                let value = first(&key);
+                map.push((key, value));
+            }
+        };
+        self.listing(ui, field, map, add, |form, ui, map| {
+            form.widened(ui, |form, ui| {
+                form.map_rows(ui, map, noun, |form, ui, key, _| form.leading_reference(ui, key), edit)
+            });
+        });
+    }
+}

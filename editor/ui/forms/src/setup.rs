@@ -1,0 +1,258 @@
+//! The controls of the quick preview. They are not part of the project, and have no undo.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use gasworks_analysis::preview::{Cast, Pressing, Setup};
+use gasworks_analysis::report::{capitalised, metric_words, number, verdict_words};
+use gasworks_core::authoring::*;
+use intents::{Command, Intent, View};
+use widgets::theme;
+
+use crate::{Field, Form};
+
+pub fn show(ui: &mut Ui, view: &View) {
+    match (view.setup(), view.previewed_scenario()) {
+        (Some(_), _) => edit(view, |form, setup| form.page(ui, |form, ui| fields(form, ui, setup))),
+        (None, Some((name, scenario))) => {
+            Form::new(view, AssetId::new(Kind::Scenario, name.clone()), theme::NARROW_LABEL_COLUMN)
+                .edit_page(ui, scenario, results)
+        }
+        _ => widgets::empty_state(
+            ui,
+            icon::FADERS,
+            "Nothing to set up",
+            "Open an effect or an ability to choose who applies it, to whom and how often.",
+            |_| {},
+        ),
+    }
+}
+
+fn edit(view: &View, fields: impl FnOnce(&mut Form, &mut Setup)) {
+    let Some(shown) = view.setup() else { return };
+    let mut setup = shown.clone();
+    let mut form = Form::new(view, AssetId::new(Kind::Scenario, ""), theme::NARROW_LABEL_COLUMN);
+    fields(&mut form, &mut setup);
+    if setup != shown {
+        view.ask(Intent::Setup(setup.into()));
+    }
+    if let Some(label) = form.change.filter(|_| !form.creations.is_empty()) {
+        view.edit(label, |project| form.creations.into_iter().for_each(|create| create(project)));
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str) {
+    ui.add_space(theme::GAP);
+    widgets::strong(ui, title);
+}
+
+fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
+    let bundle = &form.view.project.bundle;
+    let Some(subject) = form.view.preview.map(|preview| &preview.subject) else { return };
+    let is_ability = subject.kind == Kind::Ability;
+    let default = |name: &AttributeName| {
+        bundle
+            .attributes()
+            .find(|(declared, _)| declared.matches(name))
+            .map(|(_, attribute)| attribute.default)
+            .unwrap_or_default()
+    };
+    let Cast { source, target, level } = &mut setup.cast;
+    form.field(
+        ui,
+        Field(
+            "",
+            "Source",
+            "Who applies the effect, or has the ability. A plain actor has every attribute at its default.",
+        ),
+        source,
+        Form::optional_reference("Plain actor"),
+    );
+    form.field(
+        ui,
+        Field("", "Target", "Who receives it. A plain actor has every attribute at its default."),
+        target,
+        Form::optional_reference("Plain actor"),
+    );
+    form.field(
+        ui,
+        Field("", "Level", "The level of the source, and so of its effects and abilities."),
+        level,
+        |form, ui, level| *level = form.whole(ui, *level, 0.0..=10_000.0),
+    );
+
+    let Setup {
+        cast: _,
+        pressing,
+        hold,
+        answer,
+        inputs,
+        effect_tags,
+        applications,
+        gap,
+        second_caster,
+        set_by_caller,
+        source_tags,
+        source_bases,
+        source_effects,
+        source_abilities,
+        target_abilities,
+        target_tags,
+        target_bases,
+        target_effects,
+        follow_up,
+        seconds,
+        seed,
+        places: _,
+    } = setup;
+    if is_ability {
+        form.field(
+            ui,
+            Field("", "Pressed", "How its input is worked, or else whatever triggers it."),
+            pressing,
+            Form::choice,
+        );
+    }
+    if is_ability && *pressing == Pressing::Held {
+        form.field(ui, Field("", "Seconds held", "The time from the press to the release."), hold, Form::float);
+        *hold = hold.clamp(0.0, 3600.0);
+    }
+    if !is_ability || *pressing == Pressing::Spammed {
+        let field = if is_ability {
+            Field("", "Presses", "How many times it is pressed.")
+        } else {
+            Field("", "Applications", "How many times it is applied.")
+        };
+        form.field(ui, field, applications, |form, ui, count| {
+            *count = form.whole(ui, (*count).into(), 1.0..=1000.0) as u32
+        });
+        if *applications > 1 || *second_caster {
+            form.field(ui, Field("", "Seconds apart", "The time from one to the next."), gap, Form::float);
+            *gap = gap.clamp(0.001, 3600.0);
+        }
+    }
+    if is_ability {
+        let help = "Another input, pressed half a second after each press, such as a confirmation.";
+        form.field(ui, Field("", "Then presses", help), answer, Form::optional_reference("Nothing"));
+    } else {
+        if let Some(calculation) = bundle.assets.get(subject).and_then(Calculation::of) {
+            calculation_controls(form, ui, calculation, inputs, effect_tags);
+        } else {
+            let help = "Another source applies it too, between the first one's applications.";
+            form.field(ui, Field("", "Second caster", help), second_caster, Form::flag);
+        }
+        let field = Field("", "Set by caller", "The values that it reads with caller(Tag).");
+        form.referenced_values(ui, field, set_by_caller, "value", |_| Number(20.0), Form::number);
+    }
+
+    heading(ui, "The target");
+    form.field(ui, Field("", "Has tags", "Tags that the target starts with."), target_tags, Form::references);
+    form.field(
+        ui,
+        Field("", "Has effects", "Effects that the source applies to the target first."),
+        target_effects,
+        Form::references,
+    );
+    let abilities = || Field("", "Has abilities", "Abilities besides its own, for what is previewed to set off.");
+    form.field(ui, abilities(), target_abilities, Form::references);
+    form.referenced_values(
+        ui,
+        Field("", "Starts with", "Bases that the target starts with."),
+        target_bases,
+        "attribute",
+        default,
+        Form::number,
+    );
+    let help = format!(
+        "An effect that the other applies afterwards, {} times {} s apart, to try a shield, an immunity or an interruption.",
+        Setup::FOLLOW_UP_TIMES,
+        Setup::FOLLOW_UP_GAP
+    );
+    let mut hit_by = |form: &mut Form, ui: &mut Ui| {
+        form.field(ui, Field("", "Is then hit by", &help), follow_up, Form::optional_reference("Nothing"))
+    };
+    if !is_ability {
+        hit_by(form, ui);
+    }
+
+    heading(ui, "The source");
+    form.block(ui, "source", |form, ui| {
+        form.field(ui, Field("", "Has tags", "Tags that the source starts with."), source_tags, Form::references);
+        let effects = Field("", "Has effects", "Effects that the source starts with, besides its own.");
+        form.field(ui, effects, source_effects, Form::references);
+        form.field(ui, abilities(), source_abilities, Form::references);
+        form.referenced_values(
+            ui,
+            Field("", "Starts with", "Bases that the source starts with."),
+            source_bases,
+            "attribute",
+            default,
+            Form::number,
+        );
+    });
+
+    if is_ability {
+        hit_by(form, ui);
+    }
+
+    heading(ui, "The run");
+    form.field(ui, Field("", "Seconds", "How long the preview runs."), seconds, Form::float);
+    *seconds = seconds.clamp(0.1, 36_000.0);
+    form.field(ui, Field("", "Seed", "Another seed gives other rolls."), seed, Form::count);
+    if form.view.is_enabled(Command::ResetPreview)
+        && widgets::quiet_button(ui, icon::ARROW_COUNTER_CLOCKWISE, &Command::ResetPreview.label()).clicked()
+    {
+        form.view.run(Command::ResetPreview);
+    }
+}
+
+fn calculation_controls(
+    form: &mut Form,
+    ui: &mut Ui,
+    calculation: &Calculation,
+    inputs: &mut Map<Name, Number>,
+    effect_tags: &mut Vec<Tag>,
+) {
+    for (name, default) in calculation.inputs.iter() {
+        form.map_entry(ui, inputs, name, "An input of the calculation.", |form, ui, given| {
+            let mut value = given.unwrap_or(*default);
+            form.number(ui, &mut value);
+            *given = Some(value).filter(|value| given.is_some() || value != default);
+        });
+    }
+    form.field(
+        ui,
+        Field("", "Effect's tags", "The asset tags of the effect that runs it, for effect_tag(Tag)."),
+        effect_tags,
+        Form::references,
+    );
+}
+
+/// A scenario's parameters and what came of them, for while it is pinned and something else is in front.
+fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
+    form.keep_problems_under(None);
+    crate::scenario::parameter_rows(form, ui, &mut scenario.parameters, false);
+    let Some(outcome) = form.view.outcome() else { return };
+    let (run, palette) = (&outcome.recording.run, form.view.palette);
+    heading(ui, "The run");
+    let ending = match run.ending {
+        Ending::Elapsed if outcome.scenario.stop_when.is_some() => "Has not finished",
+        Ending::Elapsed => "Ends",
+        Ending::Stopped => "Stops",
+        Ending::Limit => "Is cut short",
+    };
+    ui.weak(format!("{ending} at {} s, with seed {}.", number(run.end.seconds()), run.seed));
+    for fault in &outcome.faults {
+        widgets::note(ui, palette.severity(fault.severity()), &format!("{}.", fault.sentence(&fault.when())));
+    }
+    for (index, name) in outcome.scenario.metrics.names().enumerate() {
+        let value = metric_words(&outcome.recording.simulation, run, index);
+        widgets::Row { marks: vec![(&value, palette.text)], ..widgets::Row::flat(name.as_str()) }.show(ui);
+    }
+    if !run.expectations.is_empty() {
+        heading(ui, "Expectations");
+    }
+    for (expectation, verdict) in outcome.scenario.expect.iter().zip(&run.expectations) {
+        let look = if verdict.passed { (icon::CHECK, palette.label) } else { (icon::X_CIRCLE, palette.error) };
+        widgets::note(ui, look, &capitalised(&verdict_words(expectation, verdict)));
+    }
+}

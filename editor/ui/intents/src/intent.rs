@@ -1,0 +1,112 @@
+//! What a view may ask for. The app carries it out once the frame is drawn.
+
+use std::path::PathBuf;
+
+use gasworks_analysis::balance::{Knob, Variation};
+use gasworks_analysis::preview::Setup;
+use gasworks_core::authoring::*;
+use gasworks_exchange::Replace;
+use gasworks_exchange::import::Imported;
+use gasworks_project::recovery::Orphan;
+use gasworks_project::rename::Renaming;
+use gasworks_project::{ExportFormat, Folder, Part, Project, Side};
+
+use crate::Command;
+use crate::plan::{Page, Plan};
+use crate::playback::Control;
+
+pub type Change = Box<dyn FnOnce(&mut Project)>;
+
+pub enum Intent {
+    Command(Command),
+    /// A command about this asset, instead of the one that is open.
+    CommandOn(Command, AssetId),
+    NewIn(Kind, Folder),
+    /// Opens an asset in a tab that the next one looked at replaces, unless it is edited first.
+    Look(AssetId),
+    Open(AssetId),
+    Reveal(AssetId, FieldPath),
+    /// Reveals a field that a run led to, and keeps that run in the preview.
+    Trace(AssetId, FieldPath),
+    /// Pins a scenario, and shows its timeline.
+    Watch(AssetId),
+    /// The same, for one fight out of a batch or a sweep.
+    WatchFight(Variation),
+    Plan(Box<Plan>),
+    /// Sweeps a number, or solves for it.
+    Study(Page, Knob),
+    /// Stops the lab's work, or starts it again.
+    ToggleWork,
+    Control(Control),
+    Usages(Referent),
+    /// Asks first, showing what would change. `to` fills in the new name.
+    Rename {
+        what: Referent,
+        to: Option<Name>,
+    },
+    /// Does not ask, unless it is refused.
+    RenameNow(Renaming),
+    AskAboutTags(TagRequest),
+    /// Adds an expectation to what is previewed, which becomes a scenario if it is none.
+    Expect(Expectation),
+    /// Joins the gesture in progress if that has the same label.
+    Edit {
+        label: String,
+        change: Change,
+    },
+    Setup(Box<Setup>),
+    Leave(Departure),
+    /// Goes on with a departure once the question of unsaved work is answered.
+    LeaveNow(Departure),
+    Save {
+        is_forced: bool,
+        then: Option<Departure>,
+    },
+    SaveAs {
+        folder: PathBuf,
+        then: Option<Departure>,
+    },
+    /// Reads it, and shows the report.
+    Import(PathBuf),
+    TakeImport(Box<Imported>),
+    Export(PathBuf, ExportOptions),
+    SaveReport(PathBuf, Replace),
+    Notice(String),
+    /// Opens a file that does not read, as text.
+    Mend(PathBuf),
+    /// A side for each field that both have changed, or one for the whole.
+    Resolve(Part, Vec<Side>),
+    Recover(Orphan),
+}
+
+/// A way of leaving the open project.
+#[derive(Clone, Debug)]
+pub enum Departure {
+    Quit,
+    Open(PathBuf),
+    Starter,
+    New { folder: PathBuf, is_empty: bool },
+}
+
+/// A change to the tags that a dialog has to complete.
+pub enum TagRequest {
+    /// With the start of its name.
+    Add(String),
+    MoveUnder(Tag),
+    Merge(Tag),
+    Delete(Vec<Tag>),
+}
+
+impl TagRequest {
+    pub fn add_under(parent: Option<&Tag>) -> Self {
+        Self::Add(parent.map(|parent| format!("{parent}.")).unwrap_or_default())
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ExportOptions {
+    pub format: ExportFormat,
+    pub with_scenarios: bool,
+    pub joins_list: bool,
+    pub replace: Replace,
+}

@@ -1,0 +1,91 @@
+//! What a tab can hold.
+
+use gasworks_core::authoring::{AssetId, Kind};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
+pub enum Panel {
+    Assets,
+    Tags,
+    Preview,
+    Setup,
+    Problems,
+    Details,
+    State,
+    Why,
+    Log,
+    Tests,
+    Balance,
+    Stage,
+}
+
+impl Panel {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Assets => "Assets",
+            Self::Tags => "Tags",
+            Self::Preview => "Preview",
+            Self::Stage => "Stage",
+            Self::Setup => "Setup",
+            Self::State => "State",
+            Self::Why => "Why",
+            Self::Log => "Log",
+            Self::Tests => "Tests",
+            Self::Balance => "Balance",
+            Self::Problems => "Problems",
+            Self::Details => "Details",
+        }
+    }
+}
+
+/// A tab about the whole project, which opens where the assets do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tool {
+    Table,
+    TagGraph,
+    Interactions,
+    Usages,
+}
+
+impl Tool {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Table => "Tables",
+            Self::TagGraph => "Tag graph",
+            Self::Interactions => "Interactions",
+            Self::Usages => "Usages",
+        }
+    }
+}
+
+/// A way of showing an asset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Face {
+    Form,
+    Graph,
+    Stage,
+    Text,
+}
+
+impl Face {
+    /// Those that a kind of asset has. It opens with the first.
+    pub fn of(kind: Kind) -> &'static [Self] {
+        match kind {
+            Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form, Self::Text],
+            Kind::Effect => &[Self::Form, Self::Graph, Self::Text],
+            Kind::Scenario => &[Self::Form, Self::Stage, Self::Text],
+            _ => &[Self::Form, Self::Text],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tab {
+    Panel(Panel),
+    Asset(AssetId),
+    Tool(Tool),
+    /// One that did not load.
+    File(std::path::PathBuf),
+    /// Holds the assets' place while none is open.
+    Start,
+}

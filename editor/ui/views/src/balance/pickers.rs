@@ -1,0 +1,150 @@
+//! Choosing a scenario, an actor, a metric or a number.
+
+use egui::{Response, Ui};
+use egui_phosphor::regular as icon;
+use gasworks_analysis::balance::{Knob, knobs, reached};
+use gasworks_analysis::report::number;
+use gasworks_core::authoring::*;
+use intents::View;
+use intents::plan::Plan;
+use widgets::{Pickable, Row, Same};
+
+#[derive(Clone)]
+struct Offer<T> {
+    text: String,
+    detail: String,
+    icon: (&'static str, egui::Color32),
+    value: T,
+}
+
+impl<T> Pickable for &Offer<T> {
+    fn row(&self) -> Row<'_> {
+        Row { detail: &self.detail, icon: Some(self.icon), ..Row::flat(&self.text) }
+    }
+
+    fn key(&self) -> String {
+        self.text.clone()
+    }
+}
+
+/// The offers are listed only while the list is open, and once for each state of the project.
+fn pick<T: Clone + Send + Sync + 'static>(
+    view: &View,
+    button: &Response,
+    hint: &str,
+    offers: impl FnOnce() -> Vec<Offer<T>>,
+) -> Option<T> {
+    if !button.clicked() && !egui::Popup::is_id_open(&button.ctx, egui::Popup::default_response_id(button)) {
+        return None;
+    }
+    let key = (Same(view.document.project().clone()), view.lab.plan.scenario.clone());
+    let offers = widgets::memoised(&button.ctx, button.id.with("offers"), key, offers);
+    let picked =
+        widgets::picker(button, hint, |picking| widgets::fuzzy(&picking.search, offers.iter(), |offer| &offer.text));
+    picked.map(|offer| offer.value.clone())
+}
+
+/// With nothing `chosen`, it is a button that adds one.
+pub fn asset(ui: &mut Ui, view: &View, kind: Kind, chosen: Option<&Name>, label: &str) -> Option<Name> {
+    let (glyph, color) = view.palette.kind(kind);
+    let button = match chosen {
+        Some(name) => widgets::drop_down(
+            ui,
+            widgets::spans([(glyph, Some(color)), (&format!("  {}", widgets::shortened(name.as_str(), 24)), None)]),
+            0.0,
+        ),
+        None => widgets::icon_button(ui, icon::PLUS, label),
+    };
+    let offer = |name: &Name| Offer {
+        text: name.to_string(),
+        detail: String::new(),
+        icon: (glyph, color),
+        value: name.clone(),
+    };
+    pick(view, &widgets::named(button, label), &format!("Search {}s", kind.noun()), || {
+        view.project.bundle.names(kind).map(offer).collect()
+    })
+}
+
+pub fn metric(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
+    let shown = plan.metric(&view.project.bundle);
+    let button = widgets::drop_down(ui, widgets::shortened(shown.map_or("", Name::as_str), 24).into_owned(), 0.0);
+    widgets::menu(&widgets::named(button, "Metric"), |ui| {
+        for (name, formula) in scenario.metrics.iter() {
+            if widgets::explained_item(
+                ui,
+                name.as_str(),
+                &widgets::shortened(&formula.to_string(), 40),
+                Some(name) == shown,
+            )
+            .clicked()
+            {
+                choose_metric(plan, name);
+            }
+        }
+    });
+}
+
+/// A target and a goal belong to the metric that they were set for.
+pub fn choose_metric(plan: &mut Plan, metric: &Name) {
+    if plan.sweep.metric.replace(metric.clone()).as_ref() != Some(metric) {
+        (plan.sweep.target, plan.goal) = (None, None);
+    }
+}
+
+#[derive(Clone)]
+pub enum Varied {
+    Number(Knob),
+    Role(Name),
+}
+
+/// The scenario's parameters, its roles if they are wanted, then every number of all that it reaches.
+pub fn varied(view: &View, button: &Response, offers_roles: bool) -> Option<Varied> {
+    let (bundle, id) = (&view.project.bundle, AssetId::new(Kind::Scenario, view.lab.plan.scenario.clone()));
+    pick(view, button, "Search parameters and numbers", || {
+        let offer = |(knob, value): (Knob, f64)| {
+            let (text, icon) = match &knob.path.0[..] {
+                [Segment::Field("parameters"), Segment::Key(name)] => {
+                    (name.to_string(), (icon::SLIDERS, view.palette.accent))
+                }
+                _ => (knob.words(), view.palette.kind(knob.asset.kind)),
+            };
+            Offer { text, detail: number(value), icon, value: Varied::Number(knob) }
+        };
+        let (parameters, mut numbers): (Vec<_>, Vec<_>) = reached(bundle, [id.clone()])
+            .iter()
+            .flat_map(|id| knobs(bundle, id))
+            .filter(|(knob, _)| {
+                !matches!(knob.path.0[0], Segment::Field("expect" | "metrics" | "stop_when" | "sweeps"))
+            })
+            .partition(|(knob, _)| knob.path.0[0] == Segment::Field("parameters"));
+        numbers.sort_by_cached_key(|(knob, _)| (knob.asset.kind != Kind::Effect, knob.asset.name.key().to_owned()));
+        let roles = bundle
+            .get::<Scenario>(&id.name)
+            .into_iter()
+            .filter(|_| offers_roles)
+            .flat_map(|scenario| scenario.actors.names());
+        let roles = roles.map(|name| Offer {
+            text: name.to_string(),
+            detail: "who fills this role".into(),
+            icon: view.palette.kind(Kind::Actor),
+            value: Varied::Role(name.clone()),
+        });
+        parameters.into_iter().map(offer).chain(roles).chain(numbers.into_iter().map(offer)).collect()
+    })
+}
+
+/// Says so if the scenario never uses the asset whose number is varied.
+pub fn caution_unless_reached(ui: &mut Ui, view: &View, asset: &AssetId) {
+    let scenario = &view.lab.plan.scenario;
+    let key = (Same(view.document.project().clone()), scenario.clone());
+    if !*widgets::memoised(ui.ctx(), egui::Id::new(("reaches", asset)), key, || {
+        Plan::reaches(&view.project.bundle, scenario, asset)
+    }) {
+        widgets::note(
+            ui,
+            view.palette.severity(Severity::Warning),
+            &format!("{scenario} does not use {}.", asset.name),
+        );
+    }
+}

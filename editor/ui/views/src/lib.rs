@@ -1,0 +1,22 @@
+//! The contents of each tab and panel. They read a `View`, and queue intents on it.
+
+pub mod asset;
+pub mod balance;
+pub mod browser;
+mod faults;
+pub mod interactions;
+pub mod log;
+pub mod problems;
+pub mod stage;
+pub mod start;
+pub mod state;
+pub mod suite;
+pub mod tables;
+pub mod tag_actions;
+mod tag_details;
+pub mod tag_graph;
+pub mod tags;
+pub mod text;
+pub mod timeline;
+pub mod usages;
+pub mod why;

@@ -1,0 +1,316 @@
+//! A lane's bars and marks, and what pointing at them says.
+
+use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, Response, Ui, pos2, vec2};
+use egui_phosphor::regular as icon;
+use gasworks_analysis::preview::Outcome;
+use gasworks_analysis::report::{
+    Bar, Category, Lane, Mark, MarkKind, Recording, Topic, Viewpoint, capitalised, counted, describe_event, number,
+};
+use gasworks_core::authoring::*;
+use intents::{Intent, View};
+use widgets::theme::{self, Palette, ROW};
+
+use super::axis::{Axis, tooltip};
+use super::{network, script};
+
+/// How near the pointer has to be to a mark to ask about it.
+const REACH: f32 = 7.0;
+
+/// Of those in sight, at most one for each point of the screen.
+fn spaced<'a, T>(items: &'a [T], axis: &Axis, span: impl Fn(&T) -> (f64, f64) + 'a) -> impl Iterator<Item = &'a T> {
+    let (step, last, mut from) = (axis.seconds(1.0), axis.end.min(axis.known), axis.start);
+    let mut rest = items;
+    std::iter::from_fn(move || {
+        let (item, later) = rest[rest.partition_point(|item| span(item).1 < from)..]
+            .split_first()
+            .filter(|(item, _)| span(item).0 <= last)?;
+        // A few more of one instant are let through, since they may be of other kinds.
+        let is_crowded = later.get(3).is_some_and(|next| span(next).1 < span(item).1 + step);
+        (rest, from) = (later, span(item).1 + if is_crowded { step } else { 0.0 });
+        Some(item)
+    })
+}
+
+fn extent(bar: &Bar) -> (f64, f64) {
+    (bar.from, bar.until.unwrap_or(f64::INFINITY))
+}
+
+fn bar_rect(axis: &Axis, bar: &Bar, heights: Rangef) -> Rect {
+    let (left, right) = (axis.x(bar.from).max(axis.screen.min), axis.x(extent(bar).1.min(axis.known).min(axis.end)));
+    Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.5), heights)
+}
+
+pub fn color(palette: &Palette, lane: &Lane, outcome: &Outcome) -> Color32 {
+    match &lane.topic {
+        // An actor's abilities share one strip while it is folded, so each has a hue of its own.
+        Topic::Ability(_) => {
+            let before = outcome
+                .timeline
+                .lanes
+                .iter()
+                .filter(|other| matches!(other.topic, Topic::Ability(_)))
+                .take_while(|other| other.topic != lane.topic);
+            palette.hues[[0, 5, 2, 4, 7, 3, 6, 1][before.count() % 8]]
+        }
+        Topic::Effect(_) => palette.kind(Kind::Effect).1,
+        Topic::Tag(_) => palette.kind(Kind::Tags).1,
+        Topic::Cue(_) => palette.kind(Kind::Cue).1,
+        Topic::Faults | Topic::Attribute(_) => palette.warning,
+    }
+}
+
+/// `indent` is for a lane under its actor's heading. Any other says whose it is.
+pub fn show(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lane, indent: Option<f32>) {
+    show_own(ui, view, axis, outcome, lane, indent);
+    network::twin_row(ui, view, axis, outcome, lane, indent.unwrap_or(0.0));
+}
+
+fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lane, indent: Option<f32>) {
+    let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {} on {}", lane.topic.name(), lane.actor))
+    else {
+        return;
+    };
+    let (palette, color, middle) = (view.palette, color(view.palette, lane, outcome), row.center().y);
+    let glyph = match lane.topic {
+        Topic::Ability(_) => icon::LIGHTNING,
+        Topic::Effect(_) => icon::SPARKLE,
+        Topic::Tag(_) => icon::TAG,
+        Topic::Cue(_) => icon::SPEAKER_HIGH,
+        Topic::Faults | Topic::Attribute(_) => icon::WARNING,
+    };
+    let left = ui
+        .painter()
+        .text(pos2(axis.gutter_left + indent.unwrap_or(0.0), middle), Align2::LEFT_CENTER, glyph, theme::body(), color)
+        .right()
+        + 5.0;
+    let end = widgets::paint_line(
+        ui,
+        pos2(left, middle),
+        axis.screen.min - left - 8.0,
+        lane.topic.name(),
+        theme::body(),
+        palette.text,
+    ) + 6.0;
+    if indent.is_none() {
+        widgets::paint_line(
+            ui,
+            pos2(end, middle + 0.5),
+            axis.screen.min - end - 8.0,
+            &format!("on {}", lane.actor),
+            theme::small(),
+            palette.label,
+        );
+    }
+    network::mark_if_unseen(ui, view, axis, outcome, lane, row);
+    paint(ui, view, axis, lane, color, row);
+    script::take_drop(ui, view, axis, outcome, &response, &lane.actor);
+    if !point_at(view, axis, &outcome.recording, lane, &response) && response.clicked() {
+        let time = response
+            .interact_pointer_pos()
+            .filter(|pointer| pointer.x >= axis.screen.min)
+            .map(|pointer| axis.round_time(pointer.x));
+        view.ask_about_topic(&lane.actor, lane.topic.clone(), time);
+    }
+    if let Some(asset) = lane.topic.asset().filter(|_| response.double_clicked()) {
+        view.ask(Intent::Trace(asset, FieldPath::default()));
+    }
+}
+
+pub fn paint(ui: &Ui, view: &View, axis: &Axis, lane: &Lane, color: Color32, row: Rect) {
+    let (painter, palette, middle) = (axis.painter(ui, row), view.palette, row.center().y);
+    for bar in spaced(&lane.cooldowns, axis, extent) {
+        let rect = bar_rect(axis, bar, Rangef::new(middle - 3.0, middle + 3.0));
+        painter.rect(rect, 2.0, palette.tint(color), (1.0, color.gamma_multiply(0.5)), egui::StrokeKind::Inside);
+    }
+    paint_bars(&painter, palette, axis, lane, color, row, "");
+    for bar in spaced(&lane.windows, axis, extent) {
+        painter.rect_filled(
+            bar_rect(axis, bar, Rangef::new(row.bottom() - 8.0, row.bottom() - 3.0)),
+            1.0,
+            palette.text,
+        );
+    }
+    paint_marks(ui, view, axis, lane, color, row, |_| true);
+}
+
+/// Explains the mark or bar under the pointer, and says whether there is one.
+pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, response: &Response) -> bool {
+    let pointer = response.hover_pos().or(response.interact_pointer_pos().filter(|_| response.clicked()));
+    let Some(time) = pointer.filter(|pointer| pointer.x >= axis.screen.min - REACH).map(|pointer| axis.time(pointer.x))
+    else {
+        return false;
+    };
+    let reach = axis.seconds(REACH);
+    let near = lane.marks[lane.marks.partition_point(|mark| mark.time < time - reach)..]
+        .iter()
+        .take_while(|mark| mark.time <= (time + reach).min(axis.known));
+    // A refusal is what one comes to ask about.
+    let mark =
+        near.take(200).min_by_key(|mark| (!mark.kind.is_alarming(), ((mark.time - time).abs() / reach * 100.0) as u32));
+    let under = |bars: &[Bar]| {
+        bars.get(bars.partition_point(|bar| extent(bar).1 <= time))
+            .filter(|bar| bar.from <= time && time <= axis.known)
+            .copied()
+    };
+    let said = |event: EventId| {
+        capitalised(&describe_event(&recording.simulation, &recording.trace_of(lane.viewpoint).event(event).happening))
+    };
+    let stretch = |bar: Bar, what: String| {
+        format!(
+            "From {} s {}: {what}",
+            number(bar.from),
+            bar.until.map_or("on".to_owned(), |until| format!("to {} s", number(until)))
+        )
+    };
+    let bar = under(&lane.bars).map(|bar| match &lane.topic {
+        Topic::Effect(_) => stretch(
+            bar,
+            format!("{}{}", counted(bar.stacks as usize, "stack"), if bar.is_inhibited { ", inhibited" } else { "" }),
+        ),
+        Topic::Ability(name) => stretch(bar, format!("{name} runs")),
+        _ => stretch(bar, said(bar.event)),
+    });
+    let lines = [
+        mark.map(|mark| format!("At {} s: {}", number(mark.time), said(mark.event))),
+        bar,
+        under(&lane.windows).map(|bar| stretch(bar, said(bar.event))),
+        under(&lane.cooldowns).map(|bar| stretch(bar, "cooldown".into())),
+    ];
+    if lines.iter().all(Option::is_none) {
+        return false;
+    }
+    tooltip(response, lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+    // Why knows only the server's events.
+    let asked = mark.filter(|_| response.clicked()).and_then(|mark| match lane.viewpoint {
+        Viewpoint::Server => Some(mark.event),
+        Viewpoint::Client => recording.rollback(mark.event),
+    });
+    match asked {
+        Some(event) => view.ask_about(recording, event),
+        None if response.clicked() => {
+            view.ask_about_topic(&lane.actor, lane.topic.clone(), pointer.map(|pointer| axis.round_time(pointer.x)))
+        }
+        None => {}
+    }
+    true
+}
+
+/// `name` is written on the bars, as much of it as fits.
+pub fn paint_bars(
+    painter: &Painter,
+    palette: &Palette,
+    axis: &Axis,
+    lane: &Lane,
+    color: Color32,
+    row: Rect,
+    name: &str,
+) {
+    let most = spaced(&lane.bars, axis, extent).map(|bar| bar.stacks).max().unwrap_or(1);
+    for bar in spaced(&lane.bars, axis, extent) {
+        let rect = bar_rect(axis, bar, row.y_range().shrink(3.0));
+        let (painter, corner) = (painter.with_clip_rect(rect), if rect.width() > 8.0 { 3.0 } else { 0.0 });
+        if bar.is_inhibited {
+            painter.rect_filled(rect, corner, palette.raised);
+            for x in (0..((rect.width() + rect.height()) / 7.0) as usize).map(|step| rect.left() + step as f32 * 7.0) {
+                painter.line_segment(
+                    [pos2(x - rect.height(), rect.bottom()), pos2(x, rect.top())],
+                    (1.0, palette.label.gamma_multiply(0.5)),
+                );
+            }
+        } else {
+            painter.rect_filled(
+                rect,
+                corner,
+                palette.panel.lerp_to_gamma(color, 0.18 + 0.2 * bar.stacks as f32 / most as f32),
+            );
+        }
+        let label = match name {
+            _ if rect.width() < 9.0 => continue,
+            _ if bar.is_inhibited => "inhibited".to_owned(),
+            "" if most > 1 => format!("×{}", bar.stacks),
+            "" => continue,
+            name => {
+                let fits = |start: &&str| {
+                    painter.layout_no_wrap((*start).to_owned(), theme::small(), palette.text).size().x + 3.0
+                        < rect.width()
+                };
+                let starts = name.char_indices().map(|(at, letter)| &name[..at + letter.len_utf8()]);
+                starts.take_while(fits).last().unwrap_or_default().to_owned()
+            }
+        };
+        let galley = painter.layout_no_wrap(label, theme::small(), palette.text);
+        let place = Align2::LEFT_CENTER
+            .anchor_size(rect.left_center() + vec2(if name.is_empty() { 8.0 } else { 2.0 }, 0.0), galley.size());
+        if place.right() < rect.right() {
+            if bar.is_inhibited {
+                painter.rect_filled(place.expand2(vec2(3.0, 0.0)), 2.0, palette.raised);
+            }
+            painter.galley(place.min, galley, palette.text);
+        }
+    }
+}
+
+pub fn paint_marks(
+    ui: &Ui,
+    view: &View,
+    axis: &Axis,
+    lane: &Lane,
+    color: Color32,
+    row: Rect,
+    is_wanted: impl Fn(MarkKind) -> bool,
+) {
+    let (painter, mut last) = (axis.painter(ui, row), None::<(f32, MarkKind)>);
+    let is_wanted = |mark: &&Mark| {
+        is_wanted(mark.kind) && (!mark.kind.is_setback() || view.playback.lanes.shows(Category::Refusals))
+    };
+    let mut marks: Vec<_> = spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted).collect();
+    // So that nothing covers a setback.
+    marks.sort_by_key(|mark| mark.kind.is_setback());
+    for mark in marks {
+        let centre = pos2(axis.x(mark.time), row.center().y);
+        if last.is_none_or(|(x, kind)| kind != mark.kind || centre.x - x >= 4.0) {
+            last = Some((centre.x, mark.kind));
+            paint_mark(&painter, view.palette, color, mark.kind, centre);
+            if mark.kind.is_setback() {
+                let fate = match mark.kind {
+                    MarkKind::Miss => "missed",
+                    MarkKind::Rollback => "rolled back",
+                    _ => "refused",
+                };
+                let named = ui.interact(
+                    Rect::from_center_size(centre, vec2(14.0, 14.0)),
+                    ui.id().with((mark.event, row.top() as i32)),
+                    egui::Sense::hover(),
+                );
+                named.widget_info(|| {
+                    egui::WidgetInfo::labeled(
+                        egui::WidgetType::Image,
+                        true,
+                        format!("{} {fate} at {} s", lane.topic.name(), number(mark.time)),
+                    )
+                });
+            }
+        }
+    }
+}
+
+fn paint_mark(painter: &Painter, palette: &Palette, color: Color32, kind: MarkKind, centre: Pos2) {
+    let badge = |glyph: &str, color| {
+        painter.circle_filled(centre, 8.0, palette.panel);
+        painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(14.0), color);
+    };
+    match kind {
+        MarkKind::Tick => _ = painter.circle_filled(centre, 3.0, color),
+        MarkKind::Hit => {
+            let corners =
+                [vec2(0.0, -6.0), vec2(6.0, 0.0), vec2(0.0, 6.0), vec2(-6.0, 0.0)].map(|corner| centre + corner);
+            painter.add(egui::Shape::convex_polygon(corners.into(), color, egui::Stroke::NONE));
+        }
+        MarkKind::Overflow => badge(icon::ARROW_LINE_UP, palette.warning),
+        MarkKind::Removal => badge(icon::SCISSORS, palette.label),
+        MarkKind::Refusal => badge(icon::PROHIBIT, palette.error),
+        MarkKind::Miss => badge(icon::TARGET, palette.error),
+        MarkKind::Rollback => badge(icon::ARROW_U_UP_LEFT, palette.error),
+        MarkKind::Fault => badge(icon::WARNING, palette.warning),
+    }
+}

@@ -1,0 +1,365 @@
+//! Step curves. Each attribute has a scale of its own, so that none flattens another.
+
+use egui::{Align2, Color32, Rect, Response, Sense, Ui, UiBuilder, pos2, vec2};
+use egui_phosphor::regular as icon;
+use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
+use gasworks_analysis::balance::Findings;
+use gasworks_analysis::preview::Outcome;
+use gasworks_analysis::report::{
+    AttributeCurve, Point, Timeline, Topic, capitalised, number, padded, rounded, thinned,
+};
+use gasworks_core::authoring::*;
+use intents::playback::Control;
+use intents::{Intent, View};
+use widgets::theme::{self, ROW};
+
+use super::axis::{Axis, tooltip};
+use super::script;
+
+/// Actors whose curves share a plot.
+pub const MOST_ON_ONE: usize = 3;
+pub const LEGEND_LINE: f32 = 16.0;
+/// Of the gutter, for the scale's numbers.
+const SCALE_WIDTH: f32 = 52.0;
+/// How near a click has to be to a change to mean it.
+const REACH: f32 = 5.0;
+
+/// Another version of the run, which is drawn dashed.
+#[derive(Clone, Copy)]
+pub enum Ghost<'a> {
+    Before(&'a Timeline),
+    Client(&'a Timeline),
+}
+
+impl<'a> Ghost<'a> {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Before(_) => "before the last edit",
+            Self::Client(_) => "on the client",
+        }
+    }
+
+    fn curve(self, of: &AttributeCurve) -> Option<(&'a AttributeCurve, Self)> {
+        let (Self::Before(timeline) | Self::Client(timeline)) = self;
+        timeline.curve(&of.actor, &of.attribute).filter(|ghost| ghost.points != of.points).map(|curve| (curve, self))
+    }
+}
+
+struct Drawn<'a> {
+    curve: &'a AttributeCurve,
+    ghost: Option<(&'a AttributeCurve, Ghost<'a>)>,
+    /// Times, each with the 5th and 95th percentile.
+    band: &'a [[f64; 3]],
+    color: Color32,
+}
+
+/// A curve that was pointed at, and when.
+type Spot<'a> = (&'a AttributeCurve, f64);
+
+pub fn attribute(
+    ui: &mut Ui,
+    view: &View,
+    axis: &Axis,
+    outcome: &Outcome,
+    curves: &[&AttributeCurve],
+    ghost: Option<Ghost>,
+    height: f32,
+) {
+    let (name, palette) = (&curves[0].attribute, view.palette);
+    let Some((row, response)) = axis.row(ui, view, height, || format!("Plot of {name}")) else { return };
+    let hue = palette.attribute(name);
+    let shades = [hue, hue.lerp_to_gamma(palette.text, 0.85), hue.lerp_to_gamma(palette.label, 0.6)];
+    let bands = if let Some(Findings::Bands(bands, _)) = &view.lab.bands.findings { &bands[..] } else { &[] };
+    let band = |actor: &Name| bands.iter().find(|band| (&band.actor, &band.attribute) == (actor, name));
+    let drawn: Vec<Drawn> = curves
+        .iter()
+        .zip(shades)
+        .map(|(&curve, color)| Drawn {
+            curve,
+            color,
+            band: band(&curve.actor).map_or(&[], |band| &band.points),
+            ghost: ghost.and_then(|ghost| ghost.curve(curve)),
+        })
+        .collect();
+    legend(ui, view, axis, row, &drawn);
+    let Some((curve, time)) = plot(ui, view, axis, row, &response, &drawn) else { return };
+    if response.clicked() {
+        view.ask_about_topic(&curve.actor, Topic::Attribute(name.clone()), Some(time));
+    }
+    script::take_drop(ui, view, axis, outcome, &response, &curve.actor);
+    expecting(view, &response, format!("{}.{}", quoted(curve.actor.as_str()), quoted(name.as_str())), (curve, time));
+}
+
+pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height: f32) {
+    for (index, (formula, curve)) in outcome.plots.iter().enumerate() {
+        let Some((row, response)) =
+            axis.row(ui, view, if curve.is_ok() { height } else { ROW }, || format!("Plot of {formula}"))
+        else {
+            continue;
+        };
+        let cross = Rect::from_center_size(
+            pos2(axis.gutter_left + 8.0, row.center().y - if curve.is_ok() { 8.0 } else { 0.0 }),
+            vec2(ROW, ROW),
+        );
+        if widgets::icon_button(
+            &mut ui.new_child(UiBuilder::new().max_rect(cross)),
+            icon::X,
+            &format!("Remove the plot of {formula}"),
+        )
+        .clicked()
+        {
+            view.control(Control::Plots(
+                view.playback.plots.iter().filter(|other| *other != formula).cloned().collect(),
+            ));
+        }
+        let axis = &Axis { gutter_left: axis.gutter_left + 22.0, ..*axis };
+        match curve {
+            Ok(curve) => {
+                let drawn = [Drawn { curve, ghost: None, band: &[], color: view.palette.hues[(6 + index) % 8] }];
+                legend(ui, view, axis, row, &drawn);
+                if let Some(spot) = plot(ui, view, axis, row, &response, &drawn) {
+                    response.clicked().then(|| view.control(Control::Seek(spot.1)));
+                    expecting(view, &response, formula.clone(), spot);
+                }
+            }
+            Err(error) => {
+                let text = format!("{formula}: {}", forms::problem_text(error, None));
+                ui.put(
+                    row.with_min_x(axis.gutter_left),
+                    egui::Label::new(egui::RichText::new(text).color(view.palette.error)).truncate(),
+                );
+            }
+        }
+    }
+}
+
+/// The menu keeps the spot at which it opened.
+fn expecting(view: &View, response: &Response, formula: String, (curve, time): Spot) {
+    if response.secondary_clicked() {
+        let (at, value) = (time.max(0.0), curve.at(time.max(0.0)).current);
+        let is = number(value)
+            .parse()
+            .ok()
+            .filter(|short: &f64| (short - value).abs() <= 1e-9)
+            .unwrap_or((value * 1e6).round() / 1e6);
+        let expected = Expectation {
+            at: Some(Number(at)),
+            that: formula.as_str().into(),
+            is: Some(Number(is)),
+            ..Expectation::default()
+        };
+        response.ctx.data_mut(|data| data.insert_temp(response.id, is.is_finite().then_some(expected)));
+    }
+    widgets::context_menu(response, |ui| {
+        let Some(expected) = ui.data(|data| data.get_temp::<Option<Expectation>>(response.id)).flatten() else {
+            return ui.close();
+        };
+        if widgets::explained_item(
+            ui,
+            "Expect this value here",
+            &gasworks_analysis::report::describe_expectation(&expected),
+            false,
+        )
+        .clicked()
+        {
+            view.ask(Intent::Expect(expected));
+        }
+    });
+}
+
+fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
+    let (palette, left) = (view.palette, axis.gutter_left);
+    let width = axis.screen.min - left - SCALE_WIDTH;
+    let mut y = row.center().y - LEGEND_LINE / 2.0 * drawn.len() as f32;
+    let end = widgets::paint_line(
+        ui,
+        pos2(left, y),
+        width,
+        drawn[0].curve.attribute.as_str(),
+        theme::strong(theme::TEXT),
+        drawn[0].color,
+    );
+    if let [only] = drawn {
+        widgets::paint_line(
+            ui,
+            pos2(end + 6.0, y + 0.5),
+            left + width - end - 6.0,
+            only.curve.actor.as_str(),
+            theme::small(),
+            palette.label,
+        );
+    }
+    for Drawn { curve, color, .. } in drawn {
+        y += LEGEND_LINE;
+        let span = format!("{} → {}", number(curve.points[0].current), number(curve.at(axis.known).current));
+        let entry = ui.interact(
+            Rect::from_min_size(pos2(left, y - 8.0), vec2(width, 16.0)),
+            ui.id().with((&curve.actor, &curve.attribute)),
+            Sense::hover(),
+        );
+        entry.widget_info(|| {
+            egui::WidgetInfo::labeled(
+                egui::WidgetType::Image,
+                true,
+                format!("Curve of {}.{}: {span}", curve.actor, curve.attribute),
+            )
+        });
+        let (text, ink) = match view.playback.time.or(axis.hovered) {
+            Some(time) => (value_text(curve.at(time), rounded), palette.text),
+            None if curve.base_differs() && drawn.len() == 1 => ("base is dotted".to_owned(), palette.label),
+            None => {
+                (format!("{} → {}", rounded(curve.points[0].current), rounded(curve.last().current)), palette.label)
+            }
+        };
+        let mut x = left;
+        if drawn.len() > 1 {
+            ui.painter().hline(left..=left + 10.0, y, (2.0, *color));
+            x = widgets::paint_line(
+                ui,
+                pos2(left + 15.0, y),
+                width / 2.0,
+                curve.actor.as_str(),
+                theme::small(),
+                palette.text,
+            ) + 6.0;
+        }
+        widgets::paint_line(ui, pos2(x, y), left + width - x + 20.0, &text, theme::small(), ink);
+    }
+}
+
+/// Returns what the pointer is nearest to. While a menu is open there, that is anything.
+fn plot<'a>(
+    ui: &mut Ui,
+    view: &View,
+    axis: &Axis,
+    row: Rect,
+    response: &Response,
+    drawn: &[Drawn<'a>],
+) -> Option<Spot<'a>> {
+    let (palette, frame, until) =
+        (view.palette, axis.field(row), if view.playback.live.is_some() { axis.end.min(axis.known) } else { axis.end });
+    let steps = |curve: &AttributeCurve, value: fn(&Point) -> f64| {
+        thinned(&curve.steps(axis.start, until.max(axis.start), value), axis.seconds(1.0))
+    };
+    let mut lines = Vec::new();
+    for Drawn { curve, ghost, color, .. } in drawn {
+        lines.extend(ghost.map(|(ghost, kind)| {
+            let color = match (kind, drawn.len() > 1) {
+                (Ghost::Client(_), true) => *color,
+                (Ghost::Client(_), false) => palette.text,
+                (Ghost::Before(_), true) => color.gamma_multiply(0.6),
+                (Ghost::Before(_), false) => palette.label,
+            };
+            (steps(ghost, |point| point.current), color, 1.5, LineStyle::Dashed { length: 5.0 })
+        }));
+        lines.extend(
+            curve
+                .base_differs()
+                .then(|| (steps(curve, |point| point.base), *color, 1.0, LineStyle::Dotted { spacing: 4.0 })),
+        );
+        lines.push((steps(curve, |point| point.current), *color, 2.0, LineStyle::Solid));
+    }
+    let values = lines.iter().flat_map(|(corners, ..)| corners).map(|[_, value]| *value);
+    let in_sight = |band: &'a [[f64; 3]]| {
+        let after = |time: f64| band.partition_point(|point| point[0] <= time);
+        &band[after(axis.start).saturating_sub(1)..(after(axis.end) + 1).min(band.len())]
+    };
+    let values =
+        values.chain(drawn.iter().flat_map(|drawn| in_sight(drawn.band)).flat_map(|[_, low, high]| [*low, *high]));
+    let (low, high) =
+        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+    // A formula may have no value anywhere in sight.
+    let (bottom, top) = padded(if low <= high { (low, high) } else { (0.0, 0.0) });
+    ui.painter().hline(row.x_range(), row.bottom() - 0.5, (1.0, palette.line));
+    let plot = Plot::new(response.id.with("plot"))
+        .show_axes(false)
+        .show_grid(false)
+        .show_background(false)
+        .show_x(false)
+        .show_y(false);
+    let plot = plot
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .show_crosshair(false)
+        .sense(Sense::hover());
+    let shown = plot.min_size(vec2(1.0, 1.0)).show(&mut ui.new_child(UiBuilder::new().max_rect(frame)), |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max([axis.start, bottom], [axis.end, top]));
+        for Drawn { band, color, .. } in drawn.iter().filter(|drawn| drawn.band.len() > 1) {
+            let [times, lows, highs] =
+                [0, 1, 2].map(|part| in_sight(band).iter().map(|point| point[part]).collect::<Vec<_>>());
+            plot.add(
+                FilledArea::new("", &times, &lows, &highs).fill_color(color.gamma_multiply(0.2)).allow_hover(false),
+            );
+        }
+        for (mut corners, color, width, style) in lines {
+            corners.iter_mut().for_each(|[_, value]| *value = value.clamp(bottom, top));
+            for stretch in corners.split(|[_, value]| value.is_nan()).filter(|stretch| !stretch.is_empty()) {
+                let line = Line::new("", stretch.to_vec()).color(color).width(width).style(style).allow_hover(false);
+                plot.line(if style == LineStyle::Solid && matches!(drawn, [only] if only.band.is_empty()) {
+                    line.fill(bottom as f32).fill_alpha(0.07)
+                } else {
+                    line
+                });
+            }
+        }
+    });
+    let y = |value: f64| shown.transform.position_from_point_y(value.clamp(bottom, top));
+    for value in [high, low].into_iter().filter(|value| value.is_finite()).take(if low == high { 1 } else { 2 }) {
+        let at = pos2(frame.left() - 6.0, y(value).clamp(row.top() + 7.0, row.bottom() - 7.0));
+        ui.painter().text(at, Align2::RIGHT_CENTER, rounded(value), theme::small(), palette.label);
+    }
+
+    let pointer = ui.ctx().pointer_interact_pos().filter(|_| response.contains_pointer() || response.clicked());
+    let Some(pointer) = pointer else { return response.context_menu_opened().then_some((drawn[0].curve, 0.0)) };
+    let time =
+        if pointer.x < frame.left() { view.playback.time(axis.known) } else { axis.time(pointer.x).min(axis.known) };
+    let distance = |drawn: &&Drawn| {
+        [-REACH, REACH]
+            .map(|aside| y(drawn.curve.at(time + axis.seconds(aside)).current))
+            .into_iter()
+            .map(|y| (y - pointer.y).abs())
+            .fold(f32::MAX, f32::min)
+    };
+    let Drawn { curve, ghost, band, color } =
+        drawn.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
+    if pointer.x < frame.left() {
+        return Some((curve, time));
+    }
+    let time = curve
+        .largest_change(time - axis.seconds(REACH), (time + axis.seconds(REACH)).min(axis.known))
+        .unwrap_or(axis.round_time(pointer.x).min(axis.known));
+    if axis.hovered.is_some() {
+        if !curve.at(time).current.is_nan() {
+            ui.painter().circle_filled(pos2(axis.x(time), y(curve.at(time).current)), 3.5, *color);
+        }
+        let before = ghost
+            .map(|(ghost, kind)| format!("\n{}: {}", capitalised(kind.words()), value_text(ghost.at(time), number)))
+            .unwrap_or_default();
+        let spread = band
+            .iter()
+            .rfind(|point| point[0] <= time)
+            .map(|[_, low, high]| format!("\nIn 9 runs of 10: {} to {}", rounded(*low), rounded(*high)))
+            .unwrap_or_default();
+        let whose = if curve.actor.is_empty() { String::new() } else { format!("{}'s ", curve.actor) };
+        tooltip(
+            response,
+            format!(
+                "At {} s, {whose}{} is {}{before}{spread}",
+                number(time),
+                curve.attribute,
+                value_text(curve.at(time), number)
+            ),
+        );
+    }
+    Some((curve, time))
+}
+
+fn value_text(point: Point, number: fn(f64) -> String) -> String {
+    if point.base == point.current || point.current.is_nan() {
+        number(point.current)
+    } else {
+        format!("{} (base {})", number(point.current), number(point.base))
+    }
+}
