@@ -85,6 +85,17 @@ pub fn key_at(keys: &Keys, level: f64) -> Option<f64> {
     keys.iter().find(|key| key.0.0 == level).map(|key| key.1.0)
 }
 
+/// What [`key_at`] gives at each of some ascending levels, in one pass.
+pub fn keys_at(keys: &Keys, levels: &[f64]) -> impl Iterator<Item = Option<f64>> {
+    let mut keys = keys.clone();
+    put_in_order(&mut keys);
+    let mut keys = keys.into_iter().peekable();
+    levels.iter().map(move |&level| {
+        while keys.next_if(|key| key.0.0 < level).is_some() {}
+        keys.peek().filter(|key| key.0.0 == level).map(|key| key.1.0)
+    })
+}
+
 /// Of keys at one level, the first stays, which is the one that [`key_at`] finds.
 pub fn put_in_order(keys: &mut Keys) {
     keys.sort_by(|left, right| (left.0.0 + 0.0).total_cmp(&(right.0.0 + 0.0)));
@@ -104,7 +115,7 @@ pub(super) fn write_with(curves: &Curves, corner: &str, separator: u8) -> Result
     sheet.write_record(levels.iter().copied().map(exact))?;
     for (name, keys) in curves.iter() {
         sheet.write_field(format!("{}{name}", if needs_quote(name.as_str()) { "'" } else { "" }))?;
-        sheet.write_record(levels.iter().map(|level| key_at(keys, *level).map(exact).unwrap_or_default()))?;
+        sheet.write_record(keys_at(keys, &levels).map(|value| value.map(exact).unwrap_or_default()))?;
     }
     sheet.flush()?;
     Ok(String::from_utf8_lossy(sheet.get_ref()).into_owned())
@@ -189,11 +200,11 @@ fn block(rows: &[Row], marks: Marks) -> Result<Vec<Vec<Option<f64>>>, Unreadable
 
 /// Names are in the column `left`.
 pub(super) fn curves(header: &Row, rows: &[Row], left: usize, marks: Marks) -> Result<Curves, Unreadable> {
-    let mut levels: Vec<Option<f64>> = Vec::new();
+    let (mut levels, mut seen) = (Vec::<Option<f64>>::new(), HashSet::new());
     for (column, text) in header.filled().filter(|(column, _)| *column != left) {
         let as_level = |flaw| if flaw == Flaw::NoNumber { Flaw::NoLevel } else { flaw };
         let level = marks.read(level_text(text)).map_err(|flaw| header.refuse(column, as_level(flaw)))?;
-        if levels.contains(&Some(level)) {
+        if !seen.insert((level + 0.0).to_bits()) {
             return Err(header.refuse(column, Flaw::Repeated));
         }
         levels.resize(column, None);

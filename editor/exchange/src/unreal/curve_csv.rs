@@ -1,6 +1,7 @@
 //! Curve tables as the CSV that Unreal imports.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gasworks_core::authoring::*;
@@ -8,57 +9,64 @@ use gasworks_project::origin::Origin;
 use gasworks_project::resolved;
 
 use super::{row_name, straight_lines};
-use crate::curve_sheet::{self, Curves, Marks};
+use crate::curve_sheet::{self, Curves, Keys, Marks};
 
 /// Unreal holds a curve's value beyond its keys. One that goes on gets keys this many times its own length away.
 const REACH: f64 = 100.0;
 
-/// The table that `file` is named after, or else all of them, with each row under its table's name if there are several.
-fn curves_for(bundle: &Bundle, file: Option<&Path>) -> Curves {
+/// The table that `file` is named after, or else all of them.
+fn tables_for<'b>(bundle: &'b Bundle, file: Option<&Path>) -> Vec<(&'b Name, &'b CurveTable)> {
     let stem = file.and_then(Path::file_stem).map(|stem| Name::from(&*stem.to_string_lossy())).unwrap_or_default();
     let is_one_named = bundle.get::<CurveTable>(&stem).is_some();
-    let tables: Vec<_> = bundle.all::<CurveTable>().filter(|(name, _)| !is_one_named || name.matches(&stem)).collect();
-    filled(&tables)
+    bundle.all::<CurveTable>().filter(|(name, _)| !is_one_named || name.matches(&stem)).collect()
+}
+
+/// The rows that make a curve, each under its table's name if there are several.
+fn rows<'t>(tables: &[(&Name, &'t CurveTable)]) -> Vec<(Name, &'t CurveTable, &'t Keys, Curve)> {
+    let mut rows = Vec::new();
+    for &(table_name, table) in tables {
+        for (row, keys) in table.curves.iter() {
+            let Ok(curve) = Curve::new(table, keys) else { continue };
+            let name = if tables.len() > 1 { format!("{table_name}.{row}").as_str().into() } else { row.clone() };
+            rows.push((name, table, keys, curve));
+        }
+    }
+    rows
 }
 
 /// The file has no interpolation and no empty cells. So every curve gets a value at every level that any of them
 /// needs, for straight lines to follow it.
 pub fn filled(tables: &[(&Name, &CurveTable)]) -> Curves {
-    let (mut curves, mut levels) = (Vec::new(), Vec::new());
-    for (table_name, table) in tables {
-        for (row, keys) in table.curves.iter() {
-            let Ok(curve) = Curve::new(table, keys) else { continue };
-            levels.extend(keys.iter().map(|(level, _)| level.0));
-            for start in 0..keys.len() - 1 {
-                levels.extend(straight_lines::levels_between(&curve, keys, start, table.interpolation));
-            }
-            if table.beyond == Beyond::Extend {
-                let (first, last) = (keys[0].0.0, keys[keys.len() - 1].0.0);
-                let far = [first - REACH * (last - first), last + REACH * (last - first)];
-                levels.extend(far.into_iter().filter(|level| curve.at(*level).is_finite()));
-            }
-            let name = if tables.len() > 1 { format!("{table_name}.{row}").as_str().into() } else { row.clone() };
-            curves.push((name, keys, curve));
+    let (rows, mut levels) = (rows(tables), Vec::new());
+    for (_, table, keys, curve) in &rows {
+        levels.extend(keys.iter().map(|(level, _)| level.0));
+        for start in 0..keys.len() - 1 {
+            levels.extend(straight_lines::levels_between(curve, keys, start, table.interpolation));
+        }
+        if table.beyond == Beyond::Extend {
+            let (first, last) = (keys[0].0.0, keys[keys.len() - 1].0.0);
+            let far = [first - REACH * (last - first), last + REACH * (last - first)];
+            levels.extend(far.into_iter().filter(|level| curve.at(*level).is_finite()));
         }
     }
     levels.sort_by(f64::total_cmp);
     levels.dedup();
     let mut filled = Curves::default();
-    for (name, keys, curve) in curves {
-        let at = |level| curve_sheet::key_at(keys, level).unwrap_or_else(|| curve.at(level));
-        filled.push((name, levels.iter().map(|&level| (Number(level), Number(at(level)))).collect()));
+    for (name, _, keys, curve) in rows {
+        let key = |(&level, own): (&f64, Option<f64>)| (Number(level), Number(own.unwrap_or_else(|| curve.at(level))));
+        filled.push((name, levels.iter().zip(curve_sheet::keys_at(keys, &levels)).map(key).collect()));
     }
     filled
 }
 
 pub fn write(bundle: &Bundle, file: Option<&Path>) -> Result<String, csv::Error> {
-    curve_sheet::write_with(&curves_for(bundle, file), "Name", b',')
+    curve_sheet::write_with(&filled(&tables_for(bundle, file)), "Name", b',')
 }
 
 /// Why Unreal would drop one of the rows, if it would.
 pub fn lost_row(bundle: &Bundle, file: Option<&Path>) -> Option<String> {
     let mut seen = HashMap::new();
-    for name in curves_for(bundle, file).names() {
+    for (name, ..) in rows(&tables_for(bundle, file)) {
         let there = row_name::in_unreal(name.as_str());
         if there.is_empty() || there.key() == "none" {
             return Some(format!("Unreal would take the curve `{name}` for one with no name; rename it"));
@@ -93,15 +101,19 @@ pub fn objection(old: &Curves, bundle: &Bundle, file: &Path) -> Option<String> {
             return Some(format!("it is the sheet that the {id} was imported from"));
         }
     }
-    let is_known = |name: &Name, old_keys: &curve_sheet::Keys| {
-        bundle.all::<CurveTable>().any(|(table_name, table)| {
-            table.curves.iter().any(|(row, keys)| {
-                let is_renamed = |curve: Curve| old_keys.iter().all(|(level, value)| curve.at(level.0) == value.0);
-                name.matches(row)
-                    || name.key() == fold(&format!("{table_name}.{row}"))
-                    || Curve::new(table, keys).is_ok_and(is_renamed)
-            })
-        })
+    let mut names = HashSet::new();
+    for (table_name, table) in bundle.all::<CurveTable>() {
+        names.extend(table.curves.names().flat_map(|row| [row.key().to_owned(), fold(&format!("{table_name}.{row}"))]));
+    }
+    // A curve that was renamed is known by its values. All rows of an export have the same levels.
+    let (_, first_keys) = old.first()?;
+    let bits = |value: f64| (value + 0.0).to_bits();
+    let values = LazyCell::new(|| -> HashSet<Vec<u64>> {
+        let values = |curve: &Curve| first_keys.iter().map(|(level, _)| bits(curve.at(level.0))).collect();
+        rows(&Vec::from_iter(bundle.all())).iter().map(|(.., curve)| values(curve)).collect()
+    });
+    let is_known = |name: &Name, keys: &Keys| {
+        names.contains(name.key()) || values.contains(&Vec::from_iter(keys.iter().map(|(_, value)| bits(value.0))))
     };
     let (name, _) = old.iter().find(|(name, keys)| !is_known(name, keys))?;
     Some(format!("it holds the curve `{name}`, which the project does not"))
