@@ -4,6 +4,7 @@
 
 mod duels;
 mod frames;
+mod growth;
 mod lab;
 mod large;
 mod project;
@@ -24,6 +25,8 @@ fn main() {
     let (mut criterion, large) = (Criterion::default().sample_size(20).configure_from_args(), large::project(1));
     project::edit_to_trace(&mut criterion, &large);
     project::open_and_check(&mut criterion, &large);
+    project::check_again(&mut criterion, &large);
+    growth::all(&mut criterion);
     frames::all(&mut criterion, &large);
     lab::sweep(&mut criterion, &large);
     duels::all(&mut criterion);

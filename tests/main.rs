@@ -1,5 +1,6 @@
 mod balance;
 mod balance_cli;
+mod checking;
 mod cli;
 mod editor;
 mod exports;

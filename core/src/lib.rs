@@ -49,6 +49,7 @@ pub mod authoring {
         AbilityId, ActorId, AttributeId, CalculationId, Curve, Diagnostic, DiagnosticCode, EffectId, EventId, Names,
         Place, Redirects, Severity, Site, SiteId, TagId, errors, fnv, unreachable_errors,
     };
+    pub use crate::library::{AccessLog, AssetMemos, BundleDiff, ErrorCache, Memo, TrackedBundle};
     pub use crate::scenario::*;
     pub use crate::world::{
         AbilityState, ActorMoment, Breakdown, Capsule, ChannelSum, Check, Choreography, CueMoment, EntryNumber,

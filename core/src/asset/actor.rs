@@ -1,3 +1,5 @@
+use std::collections::{HashMap, HashSet};
+
 use super::*;
 
 inheriting! {
@@ -32,15 +34,19 @@ impl Actor {
             match field {
                 ActorField::Parent => {}
                 ActorField::Attributes => {
-                    let kept = parent.attributes.iter().filter(|(name, _)| self.attributes.find(name).is_none());
+                    let own: HashSet<&str> = self.attributes.names().map(Name::key).collect();
+                    let kept = parent.attributes.iter().filter(|(name, _)| !own.contains(name.key()));
                     whole.attributes = kept.chain(self.attributes.iter()).cloned().collect();
                 }
                 ActorField::Tags => whole.tags = [&parent.tags[..], &self.tags].concat(),
                 ActorField::Effects => whole.effects = [&parent.effects[..], &self.effects].concat(),
                 ActorField::Abilities => {
                     whole.abilities.clone_from(&parent.abilities);
+                    let rows = parent.abilities.iter().enumerate().rev();
+                    let mut rows: HashMap<&str, usize> = rows.map(|(row, held)| (held.ability.key(), row)).collect();
                     for own in &self.abilities {
-                        match whole.abilities.iter_mut().find(|held| held.ability.matches(&own.ability)) {
+                        let row = *rows.entry(own.ability.key()).or_insert(whole.abilities.len());
+                        match whole.abilities.get_mut(row) {
                             Some(held) => held.clone_from(own),
                             None => whole.abilities.push(own.clone()),
                         }

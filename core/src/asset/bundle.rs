@@ -53,14 +53,6 @@ pub struct Bundle {
     pub repeats: Vec<(AssetId, Asset)>,
 }
 
-/// Why an asset's ancestors could not all be found.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AncestryError {
-    Missing(Name),
-    Loop,
-    TooLong,
-}
-
 impl Bundle {
     pub fn from_ron(text: &str) -> Result<Self, ReadError> {
         read_versioned(text, "Bundle").map(Self::from_file)
@@ -105,7 +97,12 @@ impl Bundle {
     }
 
     pub fn get<T: AssetType>(&self, name: &Name) -> Option<&T> {
-        self.assets.get(&AssetId::new(T::KIND, name.clone())).and_then(T::of)
+        self.find(name).map(|(_, asset)| asset)
+    }
+
+    fn find<T: AssetType>(&self, name: &Name) -> Option<(&AssetId, &T)> {
+        let (id, asset) = self.assets.get_key_value(&AssetId::new(T::KIND, name.clone()))?;
+        Some((id, T::of(asset)?))
     }
 
     pub fn all<T: AssetType>(&self) -> impl Iterator<Item = (&Name, &T)> {
@@ -128,56 +125,25 @@ impl Bundle {
     }
 
     /// The parent of `asset`, then that one's, and so on.
-    pub fn ancestors<T: AssetType + Inherits>(&self, asset: &T) -> Result<Vec<(&Name, &T)>, AncestryError> {
-        let mut ancestors: Vec<(&Name, &T)> = Vec::new();
-        let mut next = asset.parent().cloned();
-        while let Some(name) = next {
-            if ancestors.iter().any(|(seen, _)| seen.matches(&name)) {
-                return Err(AncestryError::Loop);
-            } else if ancestors.len() == MAX_CHAIN {
-                return Err(AncestryError::TooLong);
-            }
-            let found = self.assets.get_key_value(&AssetId::new(T::KIND, name.clone()));
-            let (id, parent) =
-                found.and_then(|(id, parent)| Some((id, T::of(parent)?))).ok_or(AncestryError::Missing(name))?;
-            next = parent.parent().cloned();
-            ancestors.push((&id.name, parent));
-        }
-        Ok(ancestors)
+    pub fn ancestors<T: AssetType + Inherits>(&self, asset: &T) -> Ancestors<'_, T> {
+        ancestors_of(asset, |name| self.find(name))
     }
 
     /// The effect with all that it inherits, or as it stands if its ancestry is broken.
     pub fn whole_effect(&self, effect: &Effect) -> Effect {
-        self.whole(effect, Effect::inheriting)
+        with_inherited(effect, self.ancestors(effect), Effect::inheriting)
     }
 
     /// The actor with all that it inherits, or as it stands if its ancestry is broken.
     pub fn whole_actor(&self, actor: &Actor) -> Actor {
-        self.whole(actor, Actor::inheriting)
+        with_inherited(actor, self.ancestors(actor), Actor::inheriting)
     }
 
     /// The sets of a whole actor: those that it lists, then those of the attributes that it sets (K5).
     pub fn sets_of(&self, whole: &Actor) -> Vec<(&Name, &AttributeSet)> {
         let Some(listed) = &whole.attribute_sets else { return self.all().collect() };
-        let mut sets = indexmap::IndexMap::new();
-        for name in listed {
-            if let Some((id, asset)) = self.assets.get_key_value(&AssetId::new(Kind::AttributeSet, name.0.clone())) {
-                sets.extend(AttributeSet::of(asset).map(|set| (&id.name, set)));
-            }
-        }
-        for attribute in whole.attributes.names() {
-            let declares = |set: &AttributeSet| set.attributes.find(attribute).is_some();
-            if !sets.values().copied().any(declares) {
-                sets.extend(self.all().find(|(_, set)| declares(set)));
-            }
-        }
-        sets.into_iter().collect()
-    }
-
-    fn whole<T: AssetType + Inherits>(&self, asset: &T, inheriting: fn(&T, &T) -> T) -> T {
-        let ancestors = self.ancestors(asset).unwrap_or_default();
-        let mut line = ancestors.into_iter().rev().map(|(_, ancestor)| ancestor).chain([asset]);
-        let root = line.next().unwrap_or(asset).clone();
-        line.fold(root, |parent, child| inheriting(child, &parent))
+        with_implied_sets(whole, listed.iter().filter_map(|name| self.find(name)), |attribute| {
+            self.all::<AttributeSet>().find(|(_, set)| set.attributes.find(attribute).is_some())
+        })
     }
 }

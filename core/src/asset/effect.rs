@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::*;
@@ -43,9 +45,9 @@ impl Effect {
         use EffectField::{AssetTags, GrantedTags, Parent, RemovedTags, Without};
         let mut whole = self.clone();
         let add = |own: &[Tag], inherited: &[Tag]| -> Vec<Tag> {
-            let is_dropped = |tag: &Tag| {
-                self.removed_tags.iter().any(|removed| tag.is_under(removed)) || own.iter().any(|own| own.matches(tag))
-            };
+            let held: HashSet<&str> = own.iter().map(|tag| tag.key()).collect();
+            let is_dropped =
+                |tag: &Tag| held.contains(tag.key()) || self.removed_tags.iter().any(|removed| tag.is_under(removed));
             own.iter().chain(inherited.iter().filter(|tag| !is_dropped(tag))).cloned().collect()
         };
         for &field in EffectField::ALL.iter().filter(|field| !self.without.contains(field)) {

@@ -102,11 +102,16 @@ pub fn file_name_flaw(text: &str) -> Option<&'static str> {
     }
 }
 
+/// How many edits away from what was meant a name of this length may be.
+pub(super) fn most_slips(length: usize) -> usize {
+    (length / 3).max(1)
+}
+
 /// The candidate that `wanted` is most likely a misspelling of.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = fold(wanted);
     let length = wanted.chars().count();
-    let allowed = (length / 3).max(1);
+    let allowed = most_slips(length);
     candidates
         .into_iter()
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= allowed)

@@ -138,13 +138,9 @@ impl Mark {
 }
 
 /// What is wrong in the nodes that no wire leads to. None of it stops anything, so [`errors`] leaves it out.
-pub fn unreachable_errors(bundle: &Bundle) -> Vec<Diagnostic> {
+pub fn unreachable_errors(bundle: &TrackedBundle, id: &AssetId, ability: &Ability) -> Vec<Diagnostic> {
     let mut compiler = Compiler::new(bundle);
-    for (name, ability) in bundle.all::<Ability>() {
-        if ability.reachable().len() < ability.nodes.len() {
-            compiler.within(AssetId::new(Kind::Ability, name.clone()), |this| this.ability_def(ability));
-        }
-    }
+    compiler.within(id.clone(), |this| this.ability_def(ability));
     compiler.unreachable_errors
 }
 
@@ -183,7 +179,7 @@ impl Compiler<'_> {
             self.at("variables", |this| this.error(DiagnosticCode::VariablesNotInstanced, message));
         }
         let placeholders = self.ui(ui);
-        let names: Vec<Name> = nodes.names().cloned().collect();
+        let names: NameList = nodes.names().cloned().collect();
         let (reachable, mut index) = (ability.reachable(), 0);
         AbilityDef {
             site: self.site(None),
@@ -222,10 +218,10 @@ impl Compiler<'_> {
         }
     }
 
-    fn wires(&mut self, field: &'static str, pin: &[Name], nodes: &[Name]) -> Wires {
+    fn wires(&mut self, field: &'static str, pin: &[Name], nodes: &NameList) -> Wires {
         self.list(field, pin, |this, name| {
             let to = position(nodes, name).unwrap_or_else(|| {
-                this.missing(DiagnosticCode::MissingNode, "node", name, nodes);
+                this.missing_among(DiagnosticCode::MissingNode, "node", name, nodes);
                 0
             });
             Wire { to, site: this.site(None) }
@@ -233,7 +229,7 @@ impl Compiler<'_> {
     }
 
     /// A node that never runs keeps its index, and cannot stop its ability: if it has errors, an `End` stands in.
-    fn unreachable_node(&mut self, name: &Name, node: &Node, nodes: &[Name]) -> NodeDef {
+    fn unreachable_node(&mut self, name: &Name, node: &Node, nodes: &NameList) -> NodeDef {
         // A game's library still gets a sound one, since a save may be waiting in it or count on its tags' ids.
         if !self.is_for_one_scenario {
             let earlier = self.errors.len();
@@ -248,7 +244,7 @@ impl Compiler<'_> {
         NodeDef { site: self.site(None), task: Task::End, then: Wires::new(), other: Wires::new(), timeout: None }
     }
 
-    fn node(&mut self, name: &Name, node: &Node, nodes: &[Name]) -> NodeDef {
+    fn node(&mut self, name: &Name, node: &Node, nodes: &NameList) -> NodeDef {
         self.check_name(name);
         let (no_pin, no_timeout): (&Pin, &Option<Formula>) = (&Pin::new(), &None);
         let (task, then, (other_field, other), timeout) = match node {
@@ -355,7 +351,7 @@ impl Compiler<'_> {
     }
 
     /// In order of time. At one time, windows close, then windows open, then notifies fire.
-    fn marks(&mut self, notifies: &[Notify], windows: &[Window], nodes: &[Name]) -> Vec<(f64, Mark)> {
+    fn marks(&mut self, notifies: &[Notify], windows: &[Window], nodes: &NameList) -> Vec<(f64, Mark)> {
         let mut spans = self.list("windows", windows, |this, Window { from, until, tag }| {
             if until < from {
                 this.error(DiagnosticCode::BackwardWindow, "this window ends before it starts".into());

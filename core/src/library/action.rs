@@ -178,7 +178,9 @@ impl Compiler<'_> {
                 let names = self.frame.scope.names.clone();
                 let index = position(&names, variable);
                 if index.is_none() {
-                    self.at("variable", |this| this.missing(DiagnosticCode::UnknownName, "variable", variable, &names));
+                    self.at("variable", |this| {
+                        this.missing_among(DiagnosticCode::UnknownName, "variable", variable, &names)
+                    });
                 }
                 Deed::Set { variable: index.unwrap_or(0) as usize, value: self.formula("value", value) }
             }

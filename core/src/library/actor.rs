@@ -1,6 +1,8 @@
 //! Actors, compiled one ancestor at a time so that each error lands where it was written (R1).
 
-use indexmap::IndexSet;
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::code::{Code, Instruction};
 use super::scope::position;
@@ -86,7 +88,7 @@ impl Compiler<'_> {
         let found = position(actors, name?).map(|index| ActorId::at(index as usize));
         if found.is_none() {
             let (actors, name) = (actors.clone(), name?);
-            self.at(field, |this| this.missing(DiagnosticCode::MissingActor, "actor", name, &actors));
+            self.at(field, |this| this.missing_among(DiagnosticCode::MissingActor, "actor", name, &actors));
         }
         found
     }
@@ -119,23 +121,20 @@ impl Compiler<'_> {
         if let Some(names) = attribute_sets {
             self.list("attribute_sets", names, |this, name| this.find::<AttributeSet>(name));
         }
-        for (attribute, base) in
-            self.map("attributes", attributes, |this, name, base| (this.attribute(name), this.starting_value(base)))
-        {
-            definition.bases.retain(|(inherited, _)| *inherited != attribute);
-            definition.bases.push((attribute, base));
-        }
+        let bases =
+            self.map("attributes", attributes, |this, name, base| (this.attribute(name), this.starting_value(base)));
+        let set: HashSet<AttributeId> = bases.iter().map(|(attribute, _)| *attribute).collect();
+        definition.bases.retain(|(inherited, _)| !set.contains(inherited));
+        definition.bases.extend(bases);
         definition.tags.extend(self.tags("tags", tags));
         definition.effects.extend(self.list("effects", effects, |this, effect| this.effect(effect)));
         let grants = self.list("abilities", abilities, |this, ActorAbility { ability, level, input }| {
             this.grant(ability, level, input.as_ref(), AbilityRemoval::Keep)
         });
-        for grant in grants {
-            match definition.abilities.iter_mut().find(|held| held.ability == grant.ability) {
-                Some(held) => *held = grant,
-                None => definition.abilities.push(grant),
-            }
-        }
+        // A later grant of an ability takes the place of the first.
+        let held: IndexMap<AbilityId, GrantDef> =
+            definition.abilities.drain(..).chain(grants).map(|grant| (grant.ability, grant)).collect();
+        definition.abilities.extend(held.into_values());
         if actor.writes(ActorField::Rotation) {
             definition.rotation = self.list("rotation", rotation, |this, RotationRule { ability, when }| RuleDef {
                 ability: this.at("ability", |this| this.ability(ability)),

@@ -31,14 +31,8 @@ impl AttributeDef {
 
 impl<'a> Compiler<'a> {
     pub(super) fn attribute(&mut self, name: &Name) -> AttributeId {
-        let Some(&(_, declared)) = self.declared.get(name.key()) else {
-            let bundle = self.bundle;
-            self.missing(
-                DiagnosticCode::MissingAttribute,
-                "attribute",
-                name,
-                bundle.attributes().map(|(name, _)| &name.0),
-            );
+        let Some((_, declared)) = self.declared.get(name.key()) else {
+            self.missing_among(DiagnosticCode::MissingAttribute, "attribute", name, self.bundle.attribute_names());
             return AttributeId::at(0);
         };
         let (index, is_new) = self.library.attribute_keys.insert_full(name.key().into());
@@ -62,8 +56,9 @@ impl<'a> Compiler<'a> {
         let AttributeSet { description: _, allow: _, data: _, attributes } = set;
         self.map("attributes", attributes, |this, name, attribute| {
             this.check_name(name);
-            let (first_set, _) = this.declared[name.key()];
-            if !first_set.matches(&this.frame.asset.name) {
+            if let Some((first_set, _)) = this.declared.get(name.key())
+                && !first_set.matches(&this.frame.asset.name)
+            {
                 this.error(
                     DiagnosticCode::RepeatedName,
                     format!("the set `{first_set}` already has an attribute `{name}`"),
@@ -131,7 +126,7 @@ impl<'a> Compiler<'a> {
         let Err(index) = dependency_order(&attributes.iter().map(read_by).collect::<Vec<_>>()) else { return };
         let attribute = &attributes[AttributeId::at(index)];
         let message = format!("the bounds of `{}` depend on itself, or on a chain of over 64 others", attribute.name);
-        let (set, name) = self.declared[attribute.name.key()];
+        let Some((set, name)) = self.declared.get(attribute.name.key()) else { return };
         self.within(AssetId::new(Kind::AttributeSet, set.clone()), |this| {
             this.at("attributes", |this| this.at(&name.0, |this| this.error(DiagnosticCode::Loop, message)));
         });

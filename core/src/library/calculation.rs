@@ -89,7 +89,7 @@ impl<'a> Compiler<'a> {
         };
         let codes = self.map("steps", steps, |this, name, formula| {
             this.check_formula_name(name);
-            if inputs.find(name).is_some() {
+            if this.frame.scope.names.position(name).is_some_and(|local| local < inputs.len()) {
                 this.error(DiagnosticCode::RepeatedName, format!("`{name}` is an input too"));
             }
             compile(this, formula)
@@ -113,7 +113,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn step_order(&mut self, steps: &Map<Name, Formula>) -> Vec<usize> {
-        let names: Vec<Name> = steps.names().cloned().collect();
+        let names: NameList = steps.names().cloned().collect();
         let needs = |(_, formula): &(Name, Formula)| {
             let Formula::Text(text) = formula else { return Vec::new() };
             let Ok(expression) = parse(text) else { return Vec::new() };

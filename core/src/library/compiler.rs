@@ -12,12 +12,13 @@ use indexmap::IndexSet;
 
 use super::code::Capture;
 use super::scope::Scope;
+use super::tracking::Declarations;
 use super::*;
 use crate::asset::*;
 use crate::formula::is_reserved;
 
 pub(super) struct Compiler<'a> {
-    pub bundle: &'a Bundle,
+    pub bundle: &'a TrackedBundle<'a>,
     pub library: Library,
     pub frame: Frame,
     pub errors: Vec<Diagnostic>,
@@ -25,10 +26,7 @@ pub(super) struct Compiler<'a> {
     pub unreachable_errors: Vec<Diagnostic>,
     /// It compiles only what can run, so that an error in anything else stops nothing.
     pub is_for_one_scenario: bool,
-    /// The set that declares each attribute, by the attribute's key.
-    pub declared: HashMap<&'a str, (&'a Name, &'a AttributeName)>,
-    /// The names that more than one asset has, each as its second asset spells it.
-    repeats: HashSet<&'a AssetId>,
+    pub declared: Declarations<'a>,
     pub reached_sets: IndexSet<AssetId>,
     pub curves: HashMap<Box<str>, CurveId>,
     /// `None` while the calculation is being compiled.
@@ -54,22 +52,19 @@ impl Frame {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(bundle: &'a Bundle) -> Self {
-        let mut declared = HashMap::new();
-        for (set, attributes) in bundle.all::<AttributeSet>() {
-            for (name, _) in attributes.attributes.iter() {
-                declared.entry(name.key()).or_insert((set, name));
-            }
-        }
+    pub fn new(bundle: &'a TrackedBundle<'a>) -> Self {
+        Self::with_tags(bundle, TagTable::new(bundle.redirects().clone()))
+    }
+
+    pub fn with_tags(bundle: &'a TrackedBundle<'a>, tags: TagTable) -> Self {
         Self {
             bundle,
-            library: Library::empty(bundle),
+            library: Library::empty(bundle.rules, tags),
             frame: Frame::new(AssetId::new(Kind::Tags, "")),
             errors: Vec::new(),
             unreachable_errors: Vec::new(),
             is_for_one_scenario: false,
-            declared,
-            repeats: bundle.repeats.iter().map(|(id, _)| id).collect(),
+            declared: Declarations(bundle),
             reached_sets: IndexSet::new(),
             curves: HashMap::new(),
             calculations: HashMap::new(),
@@ -79,22 +74,27 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn all_but_scenarios(&mut self) {
-        for (id, asset) in &self.bundle.assets {
-            self.within(id.clone(), |this| match asset {
-                Asset::Tags(tags) => this.tag_file(tags),
-                Asset::AttributeSet(_) => _ = this.reached_sets.insert(id.clone()),
-                Asset::CurveTable(table) => this.curve_table(table),
-                Asset::Calculation(_) => _ = this.calculation(&id.name),
-                Asset::Effect(_) => _ = this.effect(&id.name),
-                Asset::Ability(_) => _ = this.ability(&id.name),
-                Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
-                Asset::Actor(actor) => {
-                    let actor = this.actor(actor);
-                    this.library.actors.insert(NameHash::of(&id.name), actor);
-                }
-                Asset::Scenario(_) => {}
-            });
+        for (id, asset) in self.bundle.assets() {
+            self.first_pass(id, asset);
         }
+    }
+
+    /// Compiles an asset, or queues it. Of a scenario it checks only the name.
+    pub fn first_pass(&mut self, id: &AssetId, asset: &Asset) {
+        self.within(id.clone(), |this| match asset {
+            Asset::Tags(tags) => this.tag_file(tags),
+            Asset::AttributeSet(_) => _ = this.reached_sets.insert(id.clone()),
+            Asset::CurveTable(table) => this.curve_table(table),
+            Asset::Calculation(_) => _ = this.calculation(&id.name),
+            Asset::Effect(_) => _ = this.effect(&id.name),
+            Asset::Ability(_) => _ = this.ability(&id.name),
+            Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
+            Asset::Actor(actor) => {
+                let actor = this.actor(actor);
+                this.library.actors.insert(NameHash::of(&id.name), actor);
+            }
+            Asset::Scenario(_) => {}
+        });
     }
 
     pub fn finish(mut self) -> Result<Library, Vec<Diagnostic>> {
@@ -117,36 +117,16 @@ impl<'a> Compiler<'a> {
         for (name, cue) in self.bundle.all::<Cue>() {
             self.library.cues.extend(self.library.tags.find(&cue.tag).map(|tag| (tag, name.clone())));
         }
-        if self.errors.is_empty() { Ok(self.library) } else { Err(self.distinct_errors()) }
+        if self.errors.is_empty() {
+            Ok(self.library)
+        } else {
+            Err(distinct_errors(self.bundle, &Vec::from_iter(&self.errors)))
+        }
     }
 
     fn queued<T: AssetType, R>(&mut self, id: AssetId, compile: fn(&mut Self, &'a T) -> R) -> R {
         let asset = self.bundle.get(&id.name).expect("only assets that exist are queued");
         self.within(id, |this| compile(this, asset))
-    }
-
-    /// Reports each error once, and an inherited one only on the ancestor that has it.
-    fn distinct_errors(&self) -> Vec<Diagnostic> {
-        let gist =
-            |asset: &AssetId, error: &Diagnostic| (asset.clone(), error.path.0.first().cloned(), error.message.clone());
-        let gists: HashSet<_> = self.errors.iter().map(|error| gist(&error.asset, error)).collect();
-        let is_inherited = |error: &Diagnostic| {
-            let effect = self.bundle.assets.get(&error.asset).and_then(Effect::of);
-            let Some((effect, parent)) = effect.and_then(|effect| Some((effect, effect.parent()?))) else {
-                return false;
-            };
-            // A child's own tags come first in its lists, and its parent's after them.
-            let is_own = |field: &EffectField| match (field, &error.path.0[..]) {
-                _ if !error.path.starts_with(&FieldPath::of(field.key())) => false,
-                (EffectField::AssetTags, [_, Segment::Index(index)]) => *index < effect.asset_tags.len(),
-                (EffectField::GrantedTags, [_, Segment::Index(index)]) => *index < effect.granted_tags.len(),
-                _ => effect.writes(*field),
-            };
-            !EffectField::ALL.iter().any(is_own)
-                && gists.contains(&gist(&AssetId::new(Kind::Effect, parent.clone()), error))
-        };
-        let distinct: IndexSet<&Diagnostic> = self.errors.iter().filter(|error| !is_inherited(error)).collect();
-        distinct.into_iter().cloned().collect()
     }
 
     /// Compiles another asset, and comes back to this one.
@@ -155,7 +135,7 @@ impl<'a> Compiler<'a> {
         if let Some(flaw) = self.frame.asset.name.stored_asset_flaw() {
             self.error(DiagnosticCode::InvalidName, format!("`{}` cannot be a name: {flaw}", self.frame.asset.name));
         }
-        if let Some(&repeat) = self.repeats.get(&self.frame.asset) {
+        if let Some(repeat) = self.bundle.repeat_of(&self.frame.asset) {
             let first = mem::replace(&mut self.frame.asset, repeat.clone());
             self.error(DiagnosticCode::RepeatedName, format!("another {} has this name", repeat.kind.noun()));
             self.frame.asset = first;
@@ -241,9 +221,14 @@ impl<'a> Compiler<'a> {
         name: &Name,
         known: impl IntoIterator<Item = &'n Name>,
     ) {
+        self.missing_among(code, noun, name, &known.into_iter().cloned().collect());
+    }
+
+    /// For a list that may be long, and may be asked about many names.
+    pub fn missing_among(&mut self, code: DiagnosticCode, noun: &str, name: &Name, known: &NameList) {
         let message =
             if name.is_empty() { format!("no {noun} is chosen") } else { format!("there is no {noun} `{name}`") };
-        self.error_near(code, message, nearest(name.as_str(), known.into_iter().map(Name::as_str)).map(str::to_owned));
+        self.error_near(code, message, known.nearest(name).map(str::to_owned));
     }
 
     pub fn misplaced(&mut self, word: &str) {
@@ -270,22 +255,25 @@ impl<'a> Compiler<'a> {
 
     /// The asset's id as the asset itself spells it.
     pub fn find<T: AssetType>(&mut self, name: &Name) -> Option<(&'a AssetId, &'a T)> {
-        let bundle = self.bundle;
-        let found = bundle.assets.get_key_value(&AssetId::new(T::KIND, name.clone()));
+        let id = self.id(T::KIND, name)?;
+        self.bundle.find(&id.name)
+    }
+
+    /// Unlike [`Self::find`], this depends only on the asset's being there.
+    fn id(&mut self, kind: Kind, name: &Name) -> Option<&'a AssetId> {
+        let found = self.bundle.id(&AssetId::new(kind, name.clone()));
         if found.is_none() {
-            self.missing(DiagnosticCode::MissingAsset, T::KIND.noun(), name, bundle.names(T::KIND));
+            self.missing_among(DiagnosticCode::MissingAsset, kind.noun(), name, self.bundle.names(kind));
         }
-        found.and_then(|(id, asset)| Some((id, T::of(asset)?)))
+        found
     }
 
     pub fn effect(&mut self, name: &Name) -> EffectId {
-        EffectId::at(self.find::<Effect>(name).map_or(0, |(id, _)| self.library.effect_ids.insert_full(id.clone()).0))
+        EffectId::at(self.id(Kind::Effect, name).map_or(0, |id| self.library.effect_ids.insert_full(id.clone()).0))
     }
 
     pub fn ability(&mut self, name: &Name) -> AbilityId {
-        AbilityId::at(
-            self.find::<Ability>(name).map_or(0, |(id, _)| self.library.ability_ids.insert_full(id.clone()).0),
-        )
+        AbilityId::at(self.id(Kind::Ability, name).map_or(0, |id| self.library.ability_ids.insert_full(id.clone()).0))
     }
 
     /// The asset's ancestors, nearest first; none if they cannot all be found.
@@ -297,11 +285,7 @@ impl<'a> Compiler<'a> {
             };
             match error {
                 AncestryError::Missing(name) => {
-                    let parent_of = |asset: &T| {
-                        let (id, parent) =
-                            bundle.assets.get_key_value(&AssetId::new(T::KIND, asset.parent()?.clone()))?;
-                        Some((id, T::of(parent)?))
-                    };
+                    let parent_of = |asset: &T| bundle.find::<T>(asset.parent()?);
                     // It is reported on the ancestor that names it.
                     let eldest = std::iter::successors(parent_of(asset), |(_, ancestor)| parent_of(ancestor)).last();
                     let report = |this: &mut Self| _ = this.at("parent", |this| this.find::<T>(&name));
@@ -316,6 +300,30 @@ impl<'a> Compiler<'a> {
             Vec::new()
         })
     }
+}
+
+/// Reports each error once, and an inherited one only on the ancestor that has it.
+pub(super) fn distinct_errors(bundle: &TrackedBundle, errors: &[&Diagnostic]) -> Vec<Diagnostic> {
+    let gist =
+        |asset: &AssetId, error: &Diagnostic| (asset.clone(), error.path.0.first().cloned(), error.message.clone());
+    let gists: HashSet<_> = errors.iter().map(|error| gist(&error.asset, error)).collect();
+    let is_inherited = |error: &Diagnostic| {
+        let effect = bundle.asset(&error.asset).and_then(Effect::of);
+        let Some((effect, parent)) = effect.and_then(|effect| Some((effect, effect.parent()?))) else {
+            return false;
+        };
+        // A child's own tags come first in its lists, and its parent's after them.
+        let is_own = |field: &EffectField| match (field, &error.path.0[..]) {
+            _ if !error.path.starts_with(&FieldPath::of(field.key())) => false,
+            (EffectField::AssetTags, [_, Segment::Index(index)]) => *index < effect.asset_tags.len(),
+            (EffectField::GrantedTags, [_, Segment::Index(index)]) => *index < effect.granted_tags.len(),
+            _ => effect.writes(*field),
+        };
+        !EffectField::ALL.iter().any(is_own)
+            && gists.contains(&gist(&AssetId::new(Kind::Effect, parent.clone()), error))
+    };
+    let distinct: IndexSet<&Diagnostic> = errors.iter().copied().filter(|error| !is_inherited(error)).collect();
+    distinct.into_iter().cloned().collect()
 }
 
 /// Orders items so that each comes after those it needs, and otherwise as written.

@@ -79,16 +79,11 @@ impl Compiler<'_> {
         if let Some(id) = self.curves.get(name.key()) {
             return *id;
         }
-        let bundle = self.bundle;
-        let found = name.as_str().split_once('.').and_then(|(table, row)| {
-            let (id, table) = bundle.assets.get_key_value(&AssetId::new(Kind::CurveTable, table))?;
-            let table = CurveTable::of(table)?;
-            Some((id, table, table.curves.get(table.curves.position(&row.into())?)?))
-        });
-        let Some((id, table, (row, keys))) = found else {
-            self.missing(DiagnosticCode::MissingCurve, "curve", name, &bundle.curve_names().collect::<Vec<_>>());
+        let Some((id, table, row)) = self.bundle.curve(name) else {
+            self.missing_among(DiagnosticCode::MissingCurve, "curve", name, self.bundle.curve_names());
             return CurveId::at(0);
         };
+        let (row, keys) = &table.curves[row];
         let curve = self
             .within(id.clone(), |this| this.at("curves", |this| this.at(row, |this| this.curve_row(table, row, keys))));
         let id = curve.map_or(CurveId::at(0), |curve| self.library.curves.push(curve));

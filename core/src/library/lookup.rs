@@ -51,7 +51,8 @@ impl Library {
     }
 
     fn from_bundle(bundle: &Bundle, text: &str) -> Result<Self, Error> {
-        let mut compiler = Compiler::new(bundle);
+        let tracked = TrackedBundle::for_one_use(bundle);
+        let mut compiler = Compiler::new(&tracked);
         compiler.all_but_scenarios();
         let mut library = compiler
             .finish()

@@ -12,6 +12,7 @@ mod compiler;
 mod curve;
 mod diagnostic;
 mod effect;
+mod error_cache;
 mod formula;
 mod ids;
 #[warn(missing_docs)]
@@ -20,6 +21,7 @@ mod reads;
 mod scenario;
 mod scope;
 mod tags;
+mod tracking;
 
 use std::sync::Arc;
 
@@ -37,6 +39,7 @@ use compiler::Compiler;
 pub use curve::Curve;
 pub use diagnostic::*;
 pub(crate) use effect::*;
+pub use error_cache::ErrorCache;
 pub use ids::*;
 pub use lookup::Details;
 pub(crate) use reads::Dependency;
@@ -44,6 +47,7 @@ pub(crate) use scenario::*;
 pub use scope::Place;
 pub use tags::Redirects;
 pub(crate) use tags::*;
+pub use tracking::{AccessLog, AssetMemos, BundleDiff, Memo, TrackedBundle};
 
 use crate::asset::{AssetId, Bundle, FieldPath, Name, Rules};
 
@@ -69,6 +73,8 @@ pub struct Library {
     /// These two are empty in a scenario's library, since only games need them.
     pub(crate) catalogue: Catalogue,
     details: std::collections::HashMap<AssetId, Details>,
+    /// What a scenario's library was compiled from.
+    accesses: AccessLog,
 }
 
 /// The field that something in a run came from.
@@ -96,13 +102,13 @@ impl std::fmt::Display for Site {
 }
 
 impl Library {
-    fn empty(bundle: &Bundle) -> Self {
+    fn empty(rules: Rules, tags: TagTable) -> Self {
         let (tested_source_tags, attributes, attribute_keys, curves, calculations, effects, effect_ids) =
             Default::default();
         let (abilities, ability_ids, actors, cues, counters, sites, catalogue, details) = Default::default();
         Self {
-            rules: bundle.rules,
-            tags: TagTable::new(Redirects::of(bundle)),
+            rules,
+            tags,
             tested_source_tags,
             attributes,
             attribute_keys,
@@ -118,6 +124,7 @@ impl Library {
             sites,
             catalogue,
             details,
+            accesses: AccessLog::default(),
         }
     }
 
@@ -179,10 +186,19 @@ impl<'a> Names<'a> {
     pub fn site(self, id: SiteId) -> &'a Site {
         &self.0.sites[id]
     }
+
+    /// What compiling the scenario asked of its bundle.
+    pub fn accesses(self) -> &'a AccessLog {
+        &self.0.accesses
+    }
 }
 
 /// Every error in a bundle.
 pub fn errors(bundle: &Bundle) -> Vec<Diagnostic> {
+    errors_of(&TrackedBundle::for_one_use(bundle))
+}
+
+fn errors_of(bundle: &TrackedBundle) -> Vec<Diagnostic> {
     let mut compiler = Compiler::new(bundle);
     compiler.all_but_scenarios();
     for (name, scenario) in bundle.all() {
@@ -197,10 +213,13 @@ pub(crate) fn compile_scenario(
     name: &Name,
     scenario: &crate::asset::Scenario,
 ) -> Result<(Library, ScenarioDef), Vec<Diagnostic>> {
-    let mut compiler = Compiler::new(bundle);
-    compiler.is_for_one_scenario = true;
-    let mut scenario = compiler.scenario(name, scenario);
-    let library = compiler.finish()?;
+    let bundle = TrackedBundle::new(bundle);
+    let ((mut scenario, library), accesses) = bundle.track(|| {
+        let mut compiler = Compiler::new(&bundle);
+        compiler.is_for_one_scenario = true;
+        (compiler.scenario(name, scenario), compiler.finish())
+    });
+    let library = Library { accesses, ..library? };
     for rule in scenario.actors.iter_mut().flat_map(|(_, actor)| &mut actor.rotation) {
         rule.fails_unseen = library.fails_unseen(rule);
     }

@@ -1,7 +1,7 @@
 //! What a formula or an action can mean in the place where it stands.
 
 use super::code::Who;
-use crate::asset::{Name, Role};
+use crate::asset::{Name, NameList, Role};
 use crate::formula::{Function, Term};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -105,16 +105,38 @@ pub(super) struct Scope {
     pub place: Place,
     pub in_actions: bool,
     /// An effect's or ability's variables, or a calculation's inputs and steps.
-    pub names: Vec<Name>,
+    pub names: NameList,
     pub scenario: Option<ScenarioNames>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct ScenarioNames {
     pub parameters: Vec<Name>,
-    pub actors: Vec<Name>,
+    pub actors: NameList,
 }
 
-pub(super) fn position(names: &[Name], wanted: &Name) -> Option<u32> {
-    names.iter().position(|name| name.matches(wanted)).map(|index| index as u32)
+pub(super) fn position(names: &(impl Searchable + ?Sized), wanted: &Name) -> Option<u32> {
+    names.index_of(wanted).map(|index| index as u32)
+}
+
+pub(super) trait Searchable {
+    fn index_of(&self, wanted: &Name) -> Option<usize>;
+}
+
+impl Searchable for NameList {
+    fn index_of(&self, wanted: &Name) -> Option<usize> {
+        self.position(wanted)
+    }
+}
+
+impl Searchable for [Name] {
+    fn index_of(&self, wanted: &Name) -> Option<usize> {
+        self.iter().position(|name| name.matches(wanted))
+    }
+}
+
+impl Searchable for Vec<Name> {
+    fn index_of(&self, wanted: &Name) -> Option<usize> {
+        self[..].index_of(wanted)
+    }
 }

@@ -5,6 +5,7 @@ pub mod ability_pins;
 mod ability_templates;
 pub mod action_sites;
 pub mod calculation_parts;
+mod checker;
 mod conflicts;
 pub mod crash;
 mod declarations;
@@ -17,6 +18,7 @@ mod files;
 mod history;
 pub mod interactions;
 mod item;
+mod line_index;
 mod lints;
 pub mod merging;
 pub mod operands;
@@ -48,6 +50,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 
 pub use ability_templates::AbilityTemplate;
+pub use checker::Checker;
 pub use conflicts::Conflict;
 pub use disk::{Disk, OpenError};
 pub use document::Document;
@@ -55,7 +58,7 @@ pub use exports::ExportFormat;
 pub use files::{read_text, resolved, rewrite, write_atomically};
 pub use history::Part;
 pub use item::{Folder, Item};
-pub use lints::{Fix, warnings};
+pub use lints::{Fix, Fixes, warnings};
 pub use outside::TakenIn;
 pub use problems::{Locator, Problem, Source, export_blockers, problems, span_of_error, spans_in};
 pub use saving::{Overwrite, SaveError};
@@ -250,6 +253,11 @@ impl Project {
 
     pub fn set_settings(&mut self, settings: Settings) {
         Settings { name: self.bundle.name, rules: self.bundle.rules, exports: self.exports } = settings;
+    }
+
+    /// Whether some file did not load, and so may hold whatever seems to be missing.
+    pub fn is_partial(&self) -> bool {
+        !self.unreadable.is_empty()
     }
 
     /// The file that would hold this asset, had it loaded.

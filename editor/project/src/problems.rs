@@ -1,5 +1,6 @@
 //! All that is wrong with a project, and where in its files that is.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +9,8 @@ use gasworks_core::authoring::*;
 
 use super::disk::File;
 use super::exports::{self, ExportFlaw};
-use super::files::{line_and_column, read_lossily};
+use super::files::read_lossily;
+use super::line_index::LineIndex;
 use super::syntax::{Bracket, Group, Node};
 use super::{Disk, Project, Unreadable, lints};
 
@@ -21,16 +23,24 @@ pub enum Problem {
 
 /// Errors first.
 pub fn problems(project: &Project) -> Vec<Problem> {
-    let mut problems = export_blockers(project);
+    listed(project, errors(&project.bundle), lints::warnings(project))
+}
+
+pub(super) fn listed(project: &Project, errors: Vec<Diagnostic>, warnings: Vec<Diagnostic>) -> Vec<Problem> {
+    let mut problems = blockers(project, errors);
     problems.extend(exports::check(&project.exports).filter_map(Result::err).map(Problem::Export));
-    problems.extend(lints::warnings(project).into_iter().map(Problem::Field));
+    problems.extend(warnings.into_iter().map(Problem::Field));
     problems
 }
 
 /// The errors of the files and the assets. One in the list of exports stops only its own entry.
 pub fn export_blockers(project: &Project) -> Vec<Problem> {
-    let diagnostics = errors(&project.bundle).into_iter().map(Problem::Field);
-    project.unreadable.iter().cloned().chain(project.draft_errors()).map(Problem::File).chain(diagnostics).collect()
+    blockers(project, errors(&project.bundle))
+}
+
+fn blockers(project: &Project, errors: Vec<Diagnostic>) -> Vec<Problem> {
+    let files = project.unreadable.iter().cloned().chain(project.draft_errors()).map(Problem::File);
+    files.chain(errors.into_iter().map(Problem::Field)).collect()
 }
 
 impl Problem {
@@ -123,12 +133,12 @@ fn first_line(text: &str, span: Range<usize>) -> Range<usize> {
 /// Finds many places, without parsing a file again for each.
 pub struct Locator<'d> {
     disk: &'d Disk,
-    latest: Option<(&'d Path, Option<Node<'d>>)>,
+    parsed: HashMap<&'d Path, (Option<Node<'d>>, LineIndex<'d>)>,
 }
 
 impl<'d> Locator<'d> {
     pub fn new(disk: &'d Disk) -> Self {
-        Self { disk, latest: None }
+        Self { disk, parsed: HashMap::new() }
     }
 
     pub fn problem(&mut self, problem: &Problem) -> Option<Source> {
@@ -148,10 +158,10 @@ impl<'d> Locator<'d> {
     }
 
     fn in_file(&mut self, file: &'d File, segments: &[&Segment], within: Option<Range<usize>>) -> Option<Source> {
-        self.latest.take_if(|(path, _)| *path != file.path);
-        let (_, root) = self.latest.get_or_insert_with(|| (&file.path, Node::parse(&file.text)));
+        let parse = || (Node::parse(&file.text), LineIndex::new(&file.text));
+        let (root, lines) = self.parsed.entry(&file.path).or_insert_with(parse);
         let span = root.as_ref().map_or(0..0, |root| first_line(&file.text, locate(root, segments, within)));
-        let (line, column) = line_and_column(&file.text, span.start);
+        let (line, column) = lines.line_and_column(span.start);
         Some(Source { path: file.path.clone(), text: file.text.clone(), span, line, column })
     }
 }

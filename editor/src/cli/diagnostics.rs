@@ -1,12 +1,17 @@
 //! Problems as rustc prints them, and as JSON.
 
+use std::collections::HashMap;
 use std::io::Write;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use gasworks_analysis::report::FaultReport;
-use gasworks_core::authoring::{AssetId, Diagnostic, DiagnosticCode, FieldPath, Severity, Site, Walk};
-use gasworks_project::{Disk, Fix, Locator, Problem, Project, Source};
+use gasworks_core::authoring::{AssetId, Diagnostic, DiagnosticCode, FieldPath, Severity, Site};
+use gasworks_project::{Disk, Fixes, Locator, Problem, Source, Unreadable};
 use serde_json::{Value, json};
+
+/// Bytes of a line on each side of a place, which is more than the renderer shows.
+const CONTEXT: usize = 1024;
 
 pub struct Report {
     pub severity: Severity,
@@ -40,11 +45,12 @@ impl Report {
     }
 
     pub fn all(disk: &Disk, problems: impl IntoIterator<Item = Problem>) -> Vec<Self> {
-        let mut locator = Locator::new(disk);
+        let (mut locator, fixes) = (Locator::new(disk), Fixes::new(&disk.saved));
+        let unloaded = disk.saved.unreadable.iter().rev().filter_map(|file| Some((file.asset()?, file))).collect();
         let report = |problem: Problem| {
             let report = Self::of(&problem, locator.problem(&problem));
-            let cause = problem.diagnostic().and_then(|diagnostic| unloaded_cause(&disk.saved, diagnostic));
-            let fix = problem.diagnostic().and_then(|diagnostic| Fix::of(&disk.saved, diagnostic));
+            let cause = problem.diagnostic().and_then(|diagnostic| unloaded_cause(&unloaded, &fixes, diagnostic));
+            let fix = problem.diagnostic().and_then(|diagnostic| fixes.of(diagnostic));
             let fix = fix.map(|fix| format!("the editor has a quick fix: {}", fix.label));
             let help = cause.or(report.help).into_iter().chain(fix).reduce(|help, fix| format!("{help}\n{fix}"));
             Self { help, ..report }
@@ -60,11 +66,15 @@ impl Report {
             Some(code) => title.id(code.to_string()),
             None => title,
         });
-        if let Some(Source { path, text, span, line, .. }) = &self.source {
-            // Only its own line, because the renderer takes time for all that it is given.
-            let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
-            let end = text[span.end..].find('\n').map_or(text.len(), |length| span.end + length + 1);
-            let snippet = Snippet::source(&text[start..end]).line_start(*line).path(path.display().to_string());
+        // The heading that the renderer writes, and the one with the column counted from the start of the line.
+        let mut headings = None;
+        if let Some(Source { path, text, span, line, column }) = &self.source {
+            let (Range { start, end }, path) = (excerpt(text, span), path.display().to_string());
+            if start > 0 && !text[..start].ends_with('\n') {
+                let columns = [text[start..span.start].chars().count() + 1, *column];
+                headings = Some(columns.map(|column| format!("{path}:{line}:{column}")));
+            }
+            let snippet = Snippet::source(&text[start..end]).line_start(*line).path(path);
             group =
                 group.element(snippet.annotation(AnnotationKind::Primary.span(span.start - start..span.end - start)));
         }
@@ -76,9 +86,17 @@ impl Report {
             }));
         }
         group = group.elements(self.help.as_ref().map(|help| Level::HELP.message(help)));
-        let gap = if self.source.is_some() { "\n" } else { "" };
+        let mut text = Renderer::styled().render(&[group]) + if self.source.is_some() { "\n\n" } else { "\n" };
+        if let Some([written, right]) = headings {
+            text = text.replacen(&written, &right, 1);
+        }
+        let mut stderr = anstream::stderr();
+        // The stream would strip it too, but with one write for each stretch between two colours.
+        if stderr.current_choice() == anstream::ColorChoice::Never {
+            text = anstream::adapter::strip_str(&text).to_string();
+        }
         // If standard error cannot be written, there is nowhere to say so.
-        _ = writeln!(anstream::stderr(), "{}{gap}", Renderer::styled().render(&[group]));
+        _ = stderr.write_all(text.as_bytes());
     }
 
     pub fn json(&self) -> Value {
@@ -97,14 +115,19 @@ impl Report {
     }
 }
 
+/// The line of a span, or the part of a long line around it. The renderer takes time for all that it is given.
+fn excerpt(text: &str, span: &Range<usize>) -> Range<usize> {
+    let from = text.floor_char_boundary(span.start.saturating_sub(CONTEXT));
+    let until = text.floor_char_boundary(span.end + CONTEXT);
+    let start = text[from..span.start].rfind('\n').map_or(from, |end| from + end + 1);
+    start..text[span.end..until].find('\n').map_or(until, |length| span.end + length + 1)
+}
+
 /// An asset that is missing because its file did not load was not misspelt.
-fn unloaded_cause(project: &Project, diagnostic: &Diagnostic) -> Option<String> {
-    let Diagnostic { code: DiagnosticCode::MissingAsset | DiagnosticCode::MissingCurve, asset, path, .. } = diagnostic
-    else {
+fn unloaded_cause(unloaded: &HashMap<AssetId, &Unreadable>, fixes: &Fixes, diagnostic: &Diagnostic) -> Option<String> {
+    if unloaded.is_empty() || !matches!(diagnostic.code, DiagnosticCode::MissingAsset | DiagnosticCode::MissingCurve) {
         return None;
-    };
-    let references = project.bundle.assets.get(asset)?.references();
-    let here = references.iter().filter(|reference| reference.path == *path && reference.span == diagnostic.span);
-    let broken = here.filter_map(|reference| reference.to.asset()).find_map(|id| project.unreadable_file(&id))?;
+    }
+    let broken = unloaded.get(&fixes.referent_at(diagnostic)?.asset()?)?;
     Some(format!("{} did not load; fix that first", broken.file.display()))
 }

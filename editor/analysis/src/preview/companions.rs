@@ -8,7 +8,7 @@ use gasworks_project::action_sites::actions;
 
 /// Those that it activates by a tag or triggers by an event, and those that they do in turn. A run does
 /// not show that these are missing, as it does for one that is activated by name.
-pub fn set_off(bundle: &Bundle, subject: &Name) -> Vec<AbilityName> {
+pub fn set_off(bundle: &TrackedBundle, subject: &Name) -> Vec<AbilityName> {
     let mut found = vec![subject.clone()];
     let kit = std::cell::LazyCell::new(|| kit_of(bundle, subject));
     let mut next = 0;
@@ -38,7 +38,7 @@ pub fn set_off(bundle: &Bundle, subject: &Name) -> Vec<AbilityName> {
 }
 
 /// All abilities of the actors that have this one.
-fn kit_of(bundle: &Bundle, ability: &Name) -> Vec<AbilityName> {
+fn kit_of(bundle: &TrackedBundle, ability: &Name) -> Vec<AbilityName> {
     let kits = bundle.all::<Actor>().map(|(_, actor)| bundle.whole_actor(actor).abilities);
     let kits = kits.filter(|kit| kit.iter().any(|held| held.ability.matches(ability)));
     kits.flatten().map(|held| held.ability).collect()
@@ -55,7 +55,7 @@ pub fn wired_part(ability: &Ability) -> Ability {
 }
 
 /// The effects that it takes from `role` by name, and does not bring itself.
-pub fn cured(bundle: &Bundle, ability: &Ability, role: Role) -> Vec<EffectName> {
+pub fn cured(bundle: &TrackedBundle, ability: &Ability, role: Role) -> Vec<EffectName> {
     let asset = Asset::from(wired_part(ability));
     let mut brought: Vec<&EffectName> = ability.cost.iter().chain(&ability.cooldown).collect();
     let mut cured: Vec<EffectName> = Vec::new();

@@ -55,7 +55,7 @@ impl Live {
     }
 
     /// The player takes the place of the actor's rotation, and of a quick preview's own presses.
-    pub fn take_over(&self, bundle: &Bundle, scenario: &mut Scenario, is_quick: bool) {
+    pub fn take_over(&self, bundle: &TrackedBundle, scenario: &mut Scenario, is_quick: bool) {
         if is_quick {
             scenario.script.truncate(APPLYING_STEP);
             scenario.duration = Number(QUICK_SECONDS);

@@ -3,6 +3,7 @@
 mod companions;
 mod inspect;
 mod live;
+mod previewer;
 mod quick;
 mod search;
 mod setup;
@@ -22,8 +23,9 @@ use crate::balance::Variation;
 use crate::report::{FaultReport, Recording, Timeline};
 pub use inspect::{Inquiry, Inspection, inspect};
 pub use live::{Live, inputs_of};
+pub use previewer::Previewer;
 pub use setup::{Cast, Choices, Pressing, Setup};
-pub use suite::{Checked, Suite, run_all};
+pub use suite::{Checked, Suite, SuiteRunner};
 use traced::Traced;
 pub use worker::Worker;
 
@@ -49,24 +51,21 @@ impl Request {
         let (before, cast, choices, plots, live, variation, client) = Default::default();
         Self { project, before, subject, cast, choices, plots, live, variation, client }
     }
+
+    /// Whether both ask the same of their projects.
+    fn is_like(&self, other: &Self) -> bool {
+        let Self { project: _, before: _, subject, cast, choices, plots, live, variation, client } = self;
+        (subject, cast, choices, plots, live, variation, client)
+            == (&other.subject, &other.cast, &other.choices, &other.plots, &other.live, &other.variation, &other.client)
+    }
 }
 
 impl PartialEq for Request {
     /// Projects compare by identity, which is enough to know that nothing needs running again.
     fn eq(&self, other: &Self) -> bool {
-        let Self { project, before, subject, cast, choices, plots, live, variation, client } = self;
-        Arc::ptr_eq(project, &other.project)
-            && before.as_ref().map(Arc::as_ptr) == other.before.as_ref().map(Arc::as_ptr)
-            && (subject, cast, choices, plots, live, variation, client)
-                == (
-                    &other.subject,
-                    &other.cast,
-                    &other.choices,
-                    &other.plots,
-                    &other.live,
-                    &other.variation,
-                    &other.client,
-                )
+        Arc::ptr_eq(&self.project, &other.project)
+            && self.before.as_ref().map(Arc::as_ptr) == other.before.as_ref().map(Arc::as_ptr)
+            && self.is_like(other)
     }
 }
 
@@ -106,21 +105,7 @@ pub struct Outcome {
     pub runaway: Option<(String, EventId)>,
 }
 
+/// From nothing. A [`Previewer`] keeps what it can from one request to the next.
 pub fn preview(request: &Request) -> Preview {
-    let Request { project, before, subject, cast, choices, plots, live, variation, client } = request;
-    let setup = (subject.kind != Kind::Scenario).then(|| suggest::setup(&project.bundle, subject, cast, choices));
-    let run = |bundle: &Bundle, plots: &[String]| {
-        let varied = variation.as_ref().map(|variation| variation.of(bundle));
-        Traced::new(varied.as_ref().unwrap_or(bundle), subject, setup.as_ref(), live.as_ref(), plots, client.clone())
-    };
-    let mut outcome = run(&project.bundle, plots).map(Traced::outcome);
-    // A form would show these beside numbers that they did not come from.
-    for (outcome, varied) in outcome.iter_mut().zip(variation) {
-        outcome.values.retain(|(asset, _), _| varied.assets().all(|turned| turned != asset));
-    }
-    let before = before.as_ref().filter(|before| before.contains(subject) && live.is_none());
-    let before = before.filter(|_| outcome.as_ref().is_ok_and(|outcome| outcome.client.is_none()));
-    let ghost = before.and_then(|before| run(&before.bundle, &[]).ok()).map(|ghost| ghost.timeline());
-    let ghost = ghost.filter(|ghost| outcome.as_ref().is_ok_and(|outcome| outcome.timeline.curves != ghost.curves));
-    Preview { subject: subject.clone(), setup, outcome, ghost }
+    Arc::unwrap_or_clone(Previewer::default().preview(request))
 }

@@ -22,7 +22,9 @@ const EVENT_VALUE: f64 = 20.0;
 const ANSWER_DELAY: f64 = 0.5;
 
 pub struct Stage<'a> {
-    pub bundle: Cow<'a, Bundle>,
+    pub bundle: &'a TrackedBundle<'a>,
+    /// The bundle with what was added to it, which is only for compiling.
+    pub staged: Cow<'a, Bundle>,
     pub scenario: Scenario,
     /// The effect that was added to run a calculation.
     pub runner: Option<(Name, Effect)>,
@@ -31,8 +33,19 @@ pub struct Stage<'a> {
 }
 
 /// A scenario has no `setup`, and is run as it is.
-pub fn stage<'a>(bundle: &'a Bundle, subject: &AssetId, setup: Option<&Setup>, is_probed: bool) -> Stage<'a> {
-    let plain = |scenario| Stage { bundle: Cow::Borrowed(bundle), scenario, runner: None, probes: Vec::new() };
+pub fn stage<'a>(
+    bundle: &'a TrackedBundle<'a>,
+    subject: &AssetId,
+    setup: Option<&Setup>,
+    is_probed: bool,
+) -> Stage<'a> {
+    let plain = |scenario| Stage {
+        bundle,
+        staged: Cow::Borrowed(bundle.unlogged()),
+        scenario,
+        runner: None,
+        probes: Vec::new(),
+    };
     let Some(setup) = setup else { return plain(bundle.get(&subject.name).cloned().unwrap_or_default()) };
     let scenario = Scenario {
         duration: Number(setup.seconds),
@@ -42,7 +55,7 @@ pub fn stage<'a>(bundle: &'a Bundle, subject: &AssetId, setup: Option<&Setup>, i
         ..Scenario::default()
     };
     let mut stage = plain(scenario);
-    match bundle.assets.get(subject) {
+    match bundle.asset(subject) {
         Some(Asset::Ability(ability)) => stage.press(&subject.name, ability, setup),
         Some(Asset::Calculation(calculation)) => {
             let effect = stage.add_runner(&subject.name, calculation, setup);
@@ -79,7 +92,7 @@ fn step(source: &str, target: &str, at: f64, every: f64, times: u32, actions: Ve
 }
 
 /// The target comes first, so that it is there for whatever the source starts with.
-fn actors(bundle: &Bundle, setup: &Setup) -> Map<Name, Actor> {
+fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
     let Cast { source, target, level } = &setup.cast;
     let actor = |parent: &Option<ActorName>, tags: &Vec<Tag>, bases, abilities: &[AbilityName], foe: &str| {
         let mut actor =
@@ -185,7 +198,7 @@ impl Stage<'_> {
             });
         }
         let runner = free_name(name.as_str(), |name| self.bundle.get::<Effect>(name).is_some());
-        self.bundle.to_mut().assets.insert(AssetId::new(Kind::Effect, runner.clone()), effect.clone().into());
+        self.staged.to_mut().assets.insert(AssetId::new(Kind::Effect, runner.clone()), effect.clone().into());
         self.runner = Some((runner.clone(), effect));
         runner.into()
     }
@@ -202,6 +215,6 @@ impl Stage<'_> {
             probed.steps.extend(part.text().map(|text| (step.clone(), text.as_str().into())));
             self.probes.push((step, part.key()));
         }
-        self.bundle.to_mut().assets.insert(id.clone(), probed.into());
+        self.staged.to_mut().assets.insert(id.clone(), probed.into());
     }
 }

@@ -19,7 +19,7 @@ const LOW_POOL: f64 = 0.2;
 const MAX_PARTNERS: usize = 64;
 
 /// A base for an attribute that a plain actor has at 0, or full. A pool gets this share of its maximum.
-pub fn telling_base(bundle: &Bundle, name: &Name, pool_share: f64) -> Option<(AttributeName, Number)> {
+pub fn telling_base(bundle: &TrackedBundle, name: &Name, pool_share: f64) -> Option<(AttributeName, Number)> {
     let (name, attribute) = bundle.attributes().find(|(declared, _)| declared.matches(name))?;
     let most = attribute.max.as_ref().and_then(|max| {
         max.constant().or_else(|| {
@@ -45,7 +45,7 @@ fn clutter(run: &Traced) -> (usize, usize) {
 }
 
 /// Other effects to try it with. In a large project, those that it names, or whose tags it does, come first.
-fn partners<'b>(bundle: &'b Bundle, subject: &Name) -> Vec<&'b Name> {
+fn partners<'b>(bundle: &TrackedBundle<'b>, subject: &Name) -> Vec<&'b Name> {
     let mut others: Vec<_> = bundle.all::<Effect>().filter(|(name, _)| !name.matches(subject)).collect();
     if others.len() > MAX_PARTNERS {
         let named = bundle.get(subject).map(|effect| bundle.whole_effect(effect).references()).unwrap_or_default();
@@ -65,7 +65,7 @@ fn partners<'b>(bundle: &'b Bundle, subject: &Name) -> Vec<&'b Name> {
 }
 
 pub struct Search<'a> {
-    pub bundle: &'a Bundle,
+    pub bundle: &'a TrackedBundle<'a>,
     pub subject: &'a AssetId,
     pub choices: &'a Choices,
     pub setup: Setup,
@@ -149,7 +149,7 @@ impl Search<'_> {
     /// Half of no armour is no change, and nor is a bonus for low health at full health. So where a modifier
     /// of the effect moves nothing, what it scales or reads starts elsewhere.
     fn wake_idle_modifiers(&mut self, run: &Traced) {
-        let Some(effect) = self.bundle.assets.get(self.subject).and_then(Effect::of) else { return };
+        let Some(effect) = self.bundle.asset(self.subject).and_then(Effect::of) else { return };
         let names = run.recording.names();
         let moves = |event: &Event, name: &Name| match event.happening {
             Happening::Changed { attribute, .. } => names.attribute(attribute).matches(name),

@@ -18,8 +18,8 @@ const HORIZON: f64 = 120.0;
 /// How long an effect is shown that has no end in sight.
 const ENDLESS_SECONDS: f64 = 8.0;
 
-pub fn setup(bundle: &Bundle, subject: &AssetId, cast: &Cast, choices: &Choices) -> Setup {
-    let (name, asset) = (&subject.name, bundle.assets.get(subject));
+pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &Choices) -> Setup {
+    let (name, asset) = (&subject.name, bundle.asset(subject));
     let effect = asset.and_then(Effect::of).map(|effect| bundle.whole_effect(effect)).unwrap_or_default();
     let plain = for_effect(&effect, cast);
     let mut setup = match asset {
@@ -66,8 +66,8 @@ pub fn setup(bundle: &Bundle, subject: &AssetId, cast: &Cast, choices: &Choices)
 }
 
 /// Some stacks of each other effect that it counts, or that what it applies or calls does.
-fn counted_effects(bundle: &Bundle, subject: &AssetId) -> Vec<EffectName> {
-    let references = |id: &AssetId| match bundle.assets.get(id) {
+fn counted_effects(bundle: &TrackedBundle, subject: &AssetId) -> Vec<EffectName> {
+    let references = |id: &AssetId| match bundle.asset(id) {
         Some(Asset::Ability(ability)) => wired_part(ability).references(),
         asset => asset.map(Walk::references).unwrap_or_default(),
     };
@@ -75,7 +75,7 @@ fn counted_effects(bundle: &Bundle, subject: &AssetId) -> Vec<EffectName> {
     let used: Vec<AssetId> = own.iter().filter_map(|used| used.to.asset()).collect();
     let reads = own.into_iter().chain(used.iter().filter(|_| subject.kind == Kind::Ability).flat_map(references));
     let counted = reads.filter(|read| read.within.contains(&Function::StacksOf)).filter_map(|read| read.to.asset());
-    let is_other = |id: &AssetId| id != subject && bundle.assets.contains_key(id);
+    let is_other = |id: &AssetId| id != subject && bundle.id(id).is_some();
     let stacks = |id: AssetId| {
         let stacks = bundle.get(&id.name).is_some_and(|effect| bundle.whole_effect(effect).stacking.is_some());
         vec![id.name.into(); if stacks { STACKS } else { 1 }]
@@ -137,7 +137,7 @@ fn for_ability(ability: &Ability, plain: Setup) -> Setup {
 }
 
 /// Zeros show nothing, so the first input and the attributes that it reads get something else.
-fn for_calculation(bundle: &Bundle, calculation: &Calculation, mut setup: Setup) -> Setup {
+fn for_calculation(bundle: &TrackedBundle, calculation: &Calculation, mut setup: Setup) -> Setup {
     let amount = calculation.inputs.first().filter(|(_, default)| default.0 == 0.0);
     setup.inputs.extend(amount.map(|(name, _)| (name.clone(), Number(CALLER_VALUE))));
     let only_reacts = calculation.result.is_none()

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
+use gasworks_project::Project;
 
+use super::traced::logged;
 use crate::report::{FaultReport, Recording, field_words, number, verdict_words};
 
 #[derive(Default)]
@@ -22,18 +24,36 @@ pub struct Checked {
     pub failures: Vec<(String, AssetId, FieldPath)>,
 }
 
-pub fn run_all(bundle: &Bundle) -> Vec<Checked> {
-    let check = |(name, scenario): (&Name, &Scenario)| {
-        let failures = match Simulation::new(bundle, name, scenario) {
-            Ok(simulation) => failures(bundle, simulation),
-            Err(errors) => errors
-                .into_iter()
-                .map(|error| (format!("{}: {}", error.asset.name, error.message), error.asset, error.path))
-                .collect(),
+/// Runs only the scenarios that the edits since its last run reach.
+#[derive(Default)]
+pub struct SuiteRunner {
+    /// Taken out while it is updated, so after a panic it is not trusted.
+    last: Option<(Arc<Project>, AssetMemos<Option<Checked>>)>,
+}
+
+impl SuiteRunner {
+    pub fn run(&mut self, project: &Arc<Project>) -> Vec<Checked> {
+        let (diff, mut results) = match self.last.take() {
+            Some((old, results)) => (BundleDiff::between(&old.bundle, &project.bundle), results),
+            None => (BundleDiff::total(), AssetMemos::default()),
         };
-        Checked { scenario: AssetId::new(Kind::Scenario, name.clone()), expectations: scenario.expect.len(), failures }
+        let bundle = TrackedBundle::new(&project.bundle);
+        results.update(&bundle, &diff, |_, id, asset| Some(check(&bundle, id, Scenario::of(asset)?)));
+        let checked = results.in_order(&bundle).into_iter().filter_map(|(_, checked)| checked.clone()).collect();
+        self.last = Some((project.clone(), results));
+        checked
+    }
+}
+
+fn check(bundle: &TrackedBundle, id: &AssetId, scenario: &Scenario) -> Checked {
+    let failures = match logged(bundle, Simulation::new(bundle.unlogged(), &id.name, scenario)) {
+        Ok(simulation) => failures(bundle.unlogged(), simulation),
+        Err(errors) => errors
+            .into_iter()
+            .map(|error| (format!("{}: {}", error.asset.name, error.message), error.asset, error.path))
+            .collect(),
     };
-    bundle.all::<Scenario>().map(check).collect()
+    Checked { scenario: id.clone(), expectations: scenario.expect.len(), failures }
 }
 
 fn failures(bundle: &Bundle, simulation: Simulation) -> Vec<(String, AssetId, FieldPath)> {

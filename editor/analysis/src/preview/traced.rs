@@ -35,6 +35,18 @@ fn step_of(site: &Site) -> Option<usize> {
     if let [_, Segment::Index(step)] = site.path.0[..] { Some(step) } else { None }
 }
 
+/// Logs what a scenario was compiled from, which is all that its run depends on. Errors come with no log.
+pub fn logged(
+    bundle: &TrackedBundle,
+    compiled: Result<Simulation, Vec<Diagnostic>>,
+) -> Result<Simulation, Vec<Diagnostic>> {
+    match &compiled {
+        Ok(simulation) => bundle.replay(simulation.names().accesses()),
+        Err(_) => bundle.log_all(),
+    }
+    compiled
+}
+
 /// A plot is a metric that is followed through the run. One with an error is left out.
 fn compile(stage: &Stage, name: &Name, plots: &mut [(String, Option<String>)]) -> Result<Simulation, Vec<Diagnostic>> {
     let with = |plots: &[(String, Option<String>)]| {
@@ -43,7 +55,7 @@ fn compile(stage: &Stage, name: &Name, plots: &mut [(String, Option<String>)]) -
             let name = free_name("plot", |name| scenario.metrics.find(name).is_some());
             scenario.metrics.push((name, formula.as_str().into()));
         }
-        Simulation::new(&stage.bundle, name, &scenario)
+        logged(stage.bundle, Simulation::new(&stage.staged, name, &scenario))
     };
     with(plots).or_else(|_| {
         with(&[])?;
@@ -60,7 +72,7 @@ fn compile(stage: &Stage, name: &Name, plots: &mut [(String, Option<String>)]) -
 impl Traced {
     /// A scenario has no `setup`.
     pub fn new(
-        bundle: &Bundle,
+        bundle: &TrackedBundle,
         subject: &AssetId,
         setup: Option<&Setup>,
         live: Option<&Live>,
@@ -84,7 +96,8 @@ impl Traced {
             client,
             ..RunOptions::default()
         };
-        let (recording, is_whole) = (Recording::new(bundle, simulation, options), setup.is_none() || live.is_some());
+        let (recording, is_whole) =
+            (Recording::new(bundle.unlogged(), simulation, options), setup.is_none() || live.is_some());
         let mut steps: Vec<Option<usize>> = Vec::new();
         for event in recording.trace.events.iter().take_while(|_| !is_whole) {
             steps.push(match event.happening {

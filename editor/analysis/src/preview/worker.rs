@@ -1,4 +1,4 @@
-//! Runs a pure function on another thread, where the newest request wins.
+//! Answers requests on another thread, where the newest request wins.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
@@ -19,12 +19,21 @@ pub struct Worker<Request, Answer> {
 impl<Request: Clone + Send + 'static, Answer: Send + 'static> Worker<Request, Answer> {
     /// `notify` is called from the other thread whenever an answer is ready.
     pub fn new(work: fn(&Request) -> Answer, notify: impl Fn() + Send + 'static) -> Self {
+        Self::with_cache(work, |work, request| work(request), notify)
+    }
+
+    /// For work that keeps something from one request to the next. The cache is used again after a panic.
+    pub fn with_cache<Cache: Send + 'static>(
+        mut cache: Cache,
+        work: fn(&mut Cache, &Request) -> Answer,
+        notify: impl Fn() + Send + 'static,
+    ) -> Self {
         let (requests, inbox) = channel::<(u64, Request)>();
         let (outbox, answers) = channel();
         thread::spawn(move || {
             while let Ok(oldest) = inbox.recv() {
                 let (number, request) = inbox.try_iter().last().unwrap_or(oldest);
-                if outbox.send((number, crash::catch(move || work(&request)))).is_ok() {
+                if outbox.send((number, crash::catch(|| work(&mut cache, &request)))).is_ok() {
                     notify();
                 }
             }

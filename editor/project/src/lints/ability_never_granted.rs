@@ -1,28 +1,50 @@
 //! A rule of a rotation whose ability its actor never has. A rotation records no failures, so nothing else tells (R4).
 
+use std::collections::BTreeSet;
+
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    if survey.is_partial() {
-        return Vec::new();
-    }
-    let lasting = survey.effects.values().filter(|effect| effect.is_lasting());
-    let by_effects: HashSet<&str> =
-        lasting.flat_map(|effect| &effect.granted_abilities).map(|grant| grant.ability.key()).collect();
-    let actors = actors(survey);
-    // By the key of each `Actor` asset, the abilities of those who inherit its rotation.
-    let mut of_heirs: HashSet<(&str, &str)> = HashSet::new();
-    for Placed { line, .. } in actors.iter().filter(|placed| !placed.actor.writes(ActorField::Rotation)) {
-        if let Some((Some(writer), _)) = line.iter().find(|(_, actor)| actor.writes(ActorField::Rotation)) {
-            of_heirs.extend(held(line).map(|ability| (writer.key(), ability)));
+pub const CHECKS: &[Check] = &[Check::Assets(check)];
+
+/// The abilities that lasting effects grant.
+static BY_EFFECTS: Index = Index::set(|_, subject, granted| {
+    if let Some(effect) = &subject.effect
+        && effect.is_lasting()
+    {
+        for grant in &effect.granted_abilities {
+            granted.insert(grant.ability.key());
         }
     }
-    let mut warnings = Vec::new();
-    for Placed { id, path, actor, line } in &actors {
+});
+
+/// For each `Actor` asset, the abilities of those who inherit its rotation.
+static OF_HEIRS: Index<String, HashSet<String>> = Index {
+    entries: |survey, subject, abilities| {
+        for Placed { actor, ancestors, held, .. } in actors(survey, subject) {
+            if !actor.writes(ActorField::Rotation)
+                && let Some((writer, _)) = ancestors.iter().find(|(_, actor)| actor.writes(ActorField::Rotation))
+            {
+                for ability in held {
+                    abilities.add(writer.key(), ability.to_owned());
+                }
+            }
+        }
+    },
+    summary: |abilities| abilities.iter().map(|(_, ability)| ability.clone()).collect(),
+};
+
+fn check(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    if survey.is_partial {
+        return Vec::new();
+    }
+    let (id, mut warnings) = (subject.id, Vec::new());
+    let heir_has = |ability: &str| {
+        id.kind == Kind::Actor && survey.ask(&OF_HEIRS, id.name.key()).is_some_and(|held| held.contains(ability))
+    };
+    for Placed { path, actor, held, .. } in actors(survey, subject) {
         for (row, RotationRule { ability, .. }) in actor.rotation.iter().enumerate() {
-            let is_granted = held(line).any(|held| held == ability.key())
-                || by_effects.contains(ability.key())
-                || (id.kind == Kind::Actor && of_heirs.contains(&(id.name.key(), ability.key())));
+            let key = ability.key();
+            let is_granted = held.contains(key) || survey.has(&BY_EFFECTS, key) || heir_has(key);
             // One that does not exist is an error.
             if !is_granted && survey.bundle.get::<Ability>(ability).is_some() {
                 let message = format!("nothing grants this actor `{ability}`, so the rule never acts");
@@ -34,33 +56,35 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
 }
 
 /// An `Actor` asset, or an actor of a scenario.
-struct Placed<'p> {
-    id: &'p AssetId,
+struct Placed<'a> {
     path: FieldPath,
-    actor: &'p Actor,
-    /// Itself, then its ancestors with their names.
-    line: Vec<(Option<&'p Name>, &'p Actor)>,
+    actor: &'a Actor,
+    ancestors: Vec<(&'a Name, &'a Actor)>,
+    /// The keys of its abilities, and of its ancestors'.
+    held: BTreeSet<&'a str>,
 }
 
 /// Without those whose ancestry is broken, which is an error.
-fn actors<'p>(survey: &Survey<'p>) -> Vec<Placed<'p>> {
-    let mut all: Vec<_> = survey.all::<Actor>().map(|(id, actor)| (id, FieldPath::default(), actor)).collect();
-    for (id, scenario) in survey.all::<Scenario>() {
-        all.extend(scenario.actors.iter().map(|(name, actor)| (id, FieldPath::of("actors").join(name), actor)));
+fn actors<'a>(survey: &'a Survey, subject: &'a Surveyed) -> Vec<Placed<'a>> {
+    let place = |path, actor: &'a Actor| {
+        let ancestors = survey.bundle.ancestors(actor).ok()?;
+        let line = ancestors.iter().map(|(_, ancestor)| *ancestor).chain([actor]);
+        let held = line.flat_map(|actor| &actor.abilities).map(|held| held.ability.key()).collect();
+        Some(Placed { path, actor, ancestors, held })
+    };
+    match subject.asset {
+        Asset::Actor(actor) => Vec::from_iter(place(FieldPath::default(), actor)),
+        Asset::Scenario(scenario) => scenario
+            .actors
+            .iter()
+            .filter_map(|(name, actor)| place(FieldPath::of("actors").join(name), actor))
+            .collect(),
+        _ => Vec::new(),
     }
-    let placed = all.into_iter().filter_map(|(id, path, actor)| {
-        let ancestors = survey.bundle.ancestors(actor).ok()?.into_iter().map(|(name, ancestor)| (Some(name), ancestor));
-        Some(Placed { id, path, actor, line: std::iter::once((None, actor)).chain(ancestors).collect() })
-    });
-    placed.collect()
 }
 
-fn held<'p>(line: &[(Option<&Name>, &'p Actor)]) -> impl Iterator<Item = &'p str> {
-    line.iter().flat_map(|(_, actor)| &actor.abilities).map(|held| held.ability.key())
-}
-
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    let Referent::Asset(ability) = fix::referent_at(project, warning)? else { return None };
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    let Referent::Asset(ability) = fixes.referent_at(warning)? else { return None };
     let grant = move |actor: &mut Actor| {
         if !actor.abilities.iter().any(|held| held.ability.matches(&ability.name)) {
             actor.abilities.push(ActorAbility { ability: ability.name.into(), ..ActorAbility::default() });

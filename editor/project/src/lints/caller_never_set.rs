@@ -4,34 +4,52 @@ use serde_json::Value;
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    if survey.is_partial() {
+pub const CHECKS: &[Check] = &[Check::Assets(check_reads), Check::Assets(check_applications)];
+
+static SET_ANYWHERE: Index = Index::set(|survey, subject, set| {
+    for (_, tag) in subject.references().iter().filter_map(|reference| setter(survey, reference)) {
+        set.insert(tag.key());
+    }
+});
+
+/// What each effect and calculation is sure to read or call, by [`needs_key`].
+static NEEDS: Index<Need, Vec<Need>> =
+    Index { entries: needs, summary: |needs| needs.iter().map(|(_, need)| need.clone()).collect() };
+
+#[derive(Clone, PartialEq)]
+enum Need {
+    Value(Tag),
+    Calculation(AssetId),
+}
+
+fn check_reads(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    if survey.is_partial {
         return Vec::new();
     }
-    let setters: Vec<_> = survey.all_references().filter_map(|(id, to)| Some((id, setter(survey, to)?))).collect();
-    let set_anywhere: HashSet<&str> = setters.iter().map(|(_, (_, tag))| tag.key()).collect();
-    let set_at: HashSet<_> = setters.iter().map(|(id, (holder, tag))| (*id, *holder, tag.key())).collect();
-
     let mut warnings = Vec::new();
-    let mut needs = Needs { survey, reads: HashMap::new(), known: HashMap::new() };
-    for (&id, references) in &survey.references {
-        for (read, tag) in reads_without_default(survey, id, references) {
-            if !set_anywhere.contains(tag.key()) {
-                let message = format!("nothing sets `{tag}`, so this is always 0; set it where the effect is applied");
-                warnings.push(Warning { span: read.span.clone(), ..warning(id, read.path.clone(), message) });
-            } else if !is_conditional(&read.within[..read.within.len() - 1]) {
-                needs.reads.entry(id).or_default().push((read, tag));
-            }
+    for (read, tag) in reads_without_default(survey, subject) {
+        if !survey.has(&SET_ANYWHERE, tag.key()) {
+            let message = format!("nothing sets `{tag}`, so this is always 0; set it where the effect is applied");
+            warnings.push(Warning { span: read.span.clone(), ..warning(subject.id, read.path.clone(), message) });
         }
     }
+    warnings
+}
+
+fn check_applications(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
     // Only these start from no values. An effect or a hook is handed those of whatever set it off.
-    let starts_afresh = |id: &AssetId| matches!(id.kind, Kind::Ability | Kind::Actor | Kind::Scenario);
-    for (id, reference) in survey.all_references().filter(|(id, _)| starts_afresh(id)) {
+    if survey.is_partial || !matches!(subject.id.kind, Kind::Ability | Kind::Actor | Kind::Scenario) {
+        return Vec::new();
+    }
+    let setters: Vec<_> = subject.references().iter().filter_map(|reference| setter(survey, reference)).collect();
+    let set_at: HashSet<_> = setters.iter().map(|(holder, tag)| (*holder, tag.key())).collect();
+    let mut warnings = Vec::new();
+    for reference in subject.references() {
         let Some((effect, action)) = application(reference) else { continue };
-        let is_set = |tag: &Tag| [action, &[]].into_iter().any(|holder| set_at.contains(&(id, holder, tag.key())));
-        if let Some(tag) = needs.of(effect, 0).iter().find(|tag| !is_set(tag)) {
+        let is_unset = |tag: &Tag| [action, &[]].into_iter().all(|holder| !set_at.contains(&(holder, tag.key())));
+        if let Some(tag) = first_needed(survey, effect, 0, &mut HashSet::new(), &is_unset) {
             let message = format!("`{}` reads `{tag}`, which is not set here, and so is 0", effect.name);
-            warnings.push(warning(id, reference.path.clone(), message));
+            warnings.push(warning(subject.id, reference.path.clone(), message));
         }
     }
     warnings
@@ -63,8 +81,8 @@ fn is_conditional(within: &[Function]) -> bool {
     within.iter().any(|function| matches!(function, Function::If | Function::Pick | Function::Caller))
 }
 
-fn reads_without_default<'r>(survey: &Survey, id: &AssetId, references: &'r [Reference]) -> Vec<(&'r Reference, Tag)> {
-    let written = std::cell::LazyCell::new(|| as_data(&survey.bundle.assets[id]));
+fn reads_without_default<'r>(survey: &Survey, subject: &'r Surveyed) -> Vec<(&'r Reference, Tag)> {
+    let written = std::cell::LazyCell::new(|| as_data(subject.asset));
     let read = |reference: &'r Reference| {
         let (Referent::Tag(tag), Some(span), Some(Function::Caller)) =
             (&reference.to, &reference.span, reference.within.last())
@@ -74,7 +92,7 @@ fn reads_without_default<'r>(survey: &Survey, id: &AssetId, references: &'r [Ref
         let has_default = text_at(written.as_ref()?, &reference.path.0)?.get(span.end..)?.trim_start().starts_with(',');
         (!has_default).then(|| (reference, survey.tag(tag)))
     };
-    references.iter().filter_map(read).collect()
+    subject.references().iter().filter_map(read).collect()
 }
 
 fn as_data(asset: &Asset) -> Option<Value> {
@@ -102,42 +120,60 @@ fn text_at<'v>(value: &'v Value, path: &[Segment]) -> Option<&'v str> {
     }
 }
 
-/// The values that an effect or a calculation is sure to read.
-struct Needs<'s, 'p> {
-    survey: &'s Survey<'p>,
-    reads: HashMap<&'p AssetId, Vec<(&'s Reference, Tag)>>,
-    known: HashMap<AssetId, Vec<Tag>>,
+fn needs_key(id: &AssetId) -> String {
+    format!("{}{}", id.name.key(), id.kind.suffix())
 }
 
-impl Needs<'_, '_> {
-    fn of(&mut self, id: &AssetId, depth: usize) -> Vec<Tag> {
-        if self.reads.is_empty() || depth > MAX_CHAIN {
-            return Vec::new();
-        } else if let Some(known) = self.known.get(id) {
-            return known.clone();
-        }
-        self.known.insert(id.clone(), Vec::new());
-        let survey = self.survey;
-        let effect = survey.effects.get(id.name.key()).filter(|_| id.kind == Kind::Effect);
-        let line = effect.map_or_else(|| vec![&id.name], |effect| effect.line.iter().map(|(name, _)| *name).collect());
-        let mut needed = indexmap::IndexSet::new();
-        for name in line {
-            let writer = AssetId::new(id.kind, name.clone());
-            let counts = |reference: &Reference| match effect.zip(effect_field(&reference.path)) {
-                Some((effect, field)) => field != EffectField::Ui && effect.writers(field).contains(&name),
-                None => true,
-            };
-            let reads = self.reads.get(&writer).into_iter().flatten();
-            needed.extend(reads.filter(|(read, _)| counts(read)).map(|(_, tag)| tag.clone()));
-            for reference in survey.references.get(&writer).into_iter().flatten() {
-                if let Referent::Asset(called @ AssetId { kind: Kind::Calculation, .. }) = &reference.to
-                    && !is_conditional(&reference.within)
-                    && counts(reference)
-                {
-                    needed.extend(self.of(called, depth + 1));
-                }
+fn needs(survey: &Survey, subject: &Surveyed, needs: &mut Entries<Need>) {
+    let (id, effect) = (subject.id, subject.effect.as_ref());
+    if !matches!(id.kind, Kind::Effect | Kind::Calculation) {
+        return;
+    }
+    let ancestors = effect.iter().flat_map(|effect| &effect.line[1..]);
+    let ancestors = ancestors.filter_map(|(name, _)| survey.subject(&AssetId::new(Kind::Effect, (*name).clone())));
+    let key = needs_key(id);
+    let mut add = |writer: &Surveyed| {
+        let counts = |reference: &Reference| match effect.zip(effect_field(&reference.path)) {
+            Some((effect, field)) => field != EffectField::Ui && effect.writers(field).contains(&&writer.id.name),
+            None => true,
+        };
+        for (read, tag) in reads_without_default(survey, writer) {
+            // One that nothing sets has its own warning.
+            if !is_conditional(&read.within[..read.within.len() - 1])
+                && counts(read)
+                && survey.has(&SET_ANYWHERE, tag.key())
+            {
+                needs.add(&key, Need::Value(tag));
             }
         }
-        self.known.entry(id.clone()).insert_entry(needed.into_iter().collect()).get().clone()
+        for reference in writer.references() {
+            if let Referent::Asset(called @ AssetId { kind: Kind::Calculation, .. }) = &reference.to
+                && !is_conditional(&reference.within)
+                && counts(reference)
+            {
+                needs.add(&key, Need::Calculation(called.clone()));
+            }
+        }
+    };
+    add(subject);
+    for ancestor in ancestors {
+        add(ancestor);
     }
+}
+
+/// The first value that an effect or a calculation is sure to read, of those that are unset.
+fn first_needed(
+    survey: &Survey,
+    id: &AssetId,
+    depth: usize,
+    visited: &mut HashSet<AssetId>,
+    is_unset: &dyn Fn(&Tag) -> bool,
+) -> Option<Tag> {
+    if depth > MAX_CHAIN || !visited.insert(id.clone()) {
+        return None;
+    }
+    survey.ask(&NEEDS, &needs_key(id))?.iter().find_map(|need| match need {
+        Need::Value(tag) => is_unset(tag).then(|| tag.clone()),
+        Need::Calculation(called) => first_needed(survey, called, depth + 1, visited, is_unset),
+    })
 }

@@ -4,15 +4,19 @@ use std::ops::Range;
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let mut warnings = survey.harmful_fields(|effect| {
-        let message = effect.chance.as_ref().and_then(|chance| message(survey.bundle, chance));
-        Vec::from_iter(message.map(|message| (FieldPath::of("chance"), message)))
-    });
-    for (id, path, text) in &survey.formulas {
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find), Check::Assets(check_formulas)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    let message = effect.chance.as_ref().and_then(|chance| message(survey.bundle, chance));
+    Vec::from_iter(message.map(|message| (FieldPath::of("chance"), message)))
+}
+
+fn check_formulas(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for (path, text) in subject.formulas() {
         for span in rolled(text) {
             if let Some(message) = message(survey.bundle, &text[span.clone()].into()) {
-                warnings.push(Warning { span: Some(span), ..warning(id, path.clone(), message) });
+                warnings.push(Warning { span: Some(span), ..warning(subject.id, path.clone(), message) });
             }
         }
     }
@@ -20,7 +24,7 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
 }
 
 /// The least that a chance can be, if that is over 1.
-fn certainty(bundle: &Bundle, chance: &Formula) -> Option<f64> {
+fn certainty(bundle: &TrackedBundle, chance: &Formula) -> Option<f64> {
     Estimate::of(bundle, chance).map(|estimate| estimate.least).filter(|least| tolerance::less(1.0, *least))
 }
 
@@ -29,7 +33,7 @@ fn lacks_its_sign(chance: &Formula, least: f64) -> bool {
     least <= 100.0 && !chance.to_string().contains('%')
 }
 
-fn message(bundle: &Bundle, chance: &Formula) -> Option<String> {
+fn message(bundle: &TrackedBundle, chance: &Formula) -> Option<String> {
     let least = certainty(bundle, chance)?;
     let message = format!("a chance is at most 1, so {} always comes up", number(least));
     if !lacks_its_sign(chance, least) {
@@ -58,7 +62,7 @@ fn rolled(text: &str) -> Vec<Range<usize>> {
 }
 
 /// The chance as a share. Any other stays certain.
-fn meant(bundle: &Bundle, chance: &Formula) -> Option<Formula> {
+fn meant(bundle: &TrackedBundle, chance: &Formula) -> Option<Formula> {
     if !lacks_its_sign(chance, certainty(bundle, chance)?) {
         return Some(Formula::ONE);
     }
@@ -74,22 +78,22 @@ fn label(meant: &Formula) -> String {
     meant.constant().map_or("Divide by 100".into(), |share| format!("Change to {}", number(share)))
 }
 
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let Some(span) = warning.span.clone() else {
-        let mut whole = project.bundle.whole_effect(project.bundle.get(&warning.asset.name)?);
-        let meant = meant(&project.bundle, whole.chance.as_ref()?)?;
+        let mut whole = fixes.bundle.whole_effect(fixes.bundle.get(&warning.asset.name)?);
+        let meant = meant(&fixes.bundle, whole.chance.as_ref()?)?;
         let label = label(&meant);
         whole.chance = Some(meant);
         return Some(Fix::in_asset(label, warning, move |effect: &mut Effect| {
             effect.take(EffectField::Chance, &whole)
         }));
     };
-    let (id, mut asset) = (warning.asset.clone(), project.bundle.assets.get(&warning.asset)?.clone());
-    let (path, text) = asset.walked().formulas.into_iter().find(|(path, _)| *path == warning.path)?;
+    let (id, mut asset) = (warning.asset.clone(), fixes.bundle.asset(&warning.asset)?.clone());
+    let (path, text) = (warning.path.clone(), fixes.formula_at(warning)?);
     if !rolled(&text).contains(&span) {
         return None;
     }
-    let meant = meant(&project.bundle, &text[span.clone()].into())?;
+    let meant = meant(&fixes.bundle, &text[span.clone()].into())?;
     let mended = Formula::from(format!("{}{meant}{}", &text[..span.start], &text[span.end..]).as_str());
     Some(Fix::new(label(&meant), move |project| {
         visit_numbers(&mut asset, &mut |at, number| match number {

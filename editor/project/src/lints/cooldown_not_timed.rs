@@ -2,56 +2,61 @@
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let removed = std::cell::LazyCell::new(|| Removed::of(survey));
-    let warn = |(id, ability): (&AssetId, &Ability)| {
-        let effect = survey.effects.get(ability.cooldown.as_ref()?.key())?;
-        let renews = effect.stacking.as_ref().is_some_and(|stacking| stacking.expiration == StackExpiration::Refresh);
-        let applies = |action: &Action| matches!(action, Action::ApplyEffect { .. });
-        let flaw = match &effect.duration {
-            // It names the tags to wait for, and what it applies may hold them.
-            Duration::Instant if !effect.granted_tags.is_empty() && effect.on_application.iter().any(applies) => {
-                return None;
-            }
-            Duration::Instant => "is instant, so the ability is never on cooldown",
-            Duration::Seconds(seconds) if Estimate::of(survey.bundle, seconds).is_some_and(|time| time.most <= 0.0) => {
-                "lasts no time, so the ability is never on cooldown"
-            }
-            Duration::Seconds(_) if !renews => return None,
-            _ if removed.includes(survey, effect) => return None,
-            _ => "never ends and nothing removes it, so the ability is never ready again",
-        };
-        Some(warning(id, FieldPath::of("cooldown"), format!("`{}` {flaw}", effect.id.name)))
-    };
-    survey.all().filter_map(warn).collect()
+pub const CHECKS: &[Check] = &[Check::Assets(check)];
+
+fn check(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let cooldown = subject.written::<Ability>().and_then(|ability| survey.effect(ability.cooldown.as_ref()?));
+    let Some(effect) = cooldown else { return Vec::new() };
+    let Some(flaw) = flaw(survey, effect) else { return Vec::new() };
+    vec![warning(subject.id, FieldPath::of("cooldown"), format!("`{}` {flaw}", effect.id.name))]
 }
 
-/// What the project's removals name.
-struct Removed<'s> {
-    effects: HashSet<&'s AssetId>,
-    tags: HashSet<String>,
-}
-
-impl<'s> Removed<'s> {
-    fn of(survey: &'s Survey) -> Self {
-        let (mut effects, mut tags) = (HashSet::new(), HashSet::new());
-        let removes = |segment: &Segment| matches!(segment, Segment::Field("removes" | "matching"));
-        for (_, reference) in survey.all_references().filter(|(_, reference)| reference.path.0.iter().any(removes)) {
-            match &reference.to {
-                Referent::Asset(id) => _ = effects.insert(id),
-                Referent::Tag(tag) => _ = tags.insert(survey.tag(tag).key().to_owned()),
-                _ => {}
-            }
+fn flaw(survey: &Survey, effect: &WholeEffect) -> Option<&'static str> {
+    let renews = effect.stacking.as_ref().is_some_and(|stacking| stacking.expiration == StackExpiration::Refresh);
+    let applies = |action: &Action| matches!(action, Action::ApplyEffect { .. });
+    match &effect.duration {
+        // It names the tags to wait for, and what it applies may hold them.
+        Duration::Instant if !effect.granted_tags.is_empty() && effect.on_application.iter().any(applies) => None,
+        Duration::Instant => Some("is instant, so the ability is never on cooldown"),
+        Duration::Seconds(seconds) if Estimate::of(survey.bundle, seconds).is_some_and(|time| time.most <= 0.0) => {
+            Some("lasts no time, so the ability is never on cooldown")
         }
-        let own = survey.actions.iter().filter(|(.., action)| matches!(action, Action::RemoveSelf { .. }));
-        effects.extend(own.map(|(id, ..)| *id));
-        Self { effects, tags }
+        Duration::Seconds(_) if !renews => None,
+        _ if can_be_removed(survey, effect) => None,
+        _ => Some("never ends and nothing removes it, so the ability is never ready again"),
     }
+}
 
-    fn includes(&self, survey: &Survey, effect: &WholeEffect) -> bool {
-        let is_named = |tag: &Tag| lineage(&survey.tag(tag)).any(|key| self.tags.contains(key));
-        !(effect.removal.is_empty() && effect.ongoing.is_empty())
-            || effect.line.iter().any(|(name, _)| self.effects.contains(&AssetId::new(Kind::Effect, (*name).clone())))
-            || effect.asset_tags.iter().chain(&effect.granted_tags).any(is_named)
+/// What an asset's removals name.
+fn removals<'s>(subject: &'s Surveyed) -> impl Iterator<Item = &'s Referent> {
+    let removes = |segment: &Segment| matches!(segment, Segment::Field("removes" | "matching"));
+    let references = subject.references().iter();
+    references.filter(move |reference| reference.path.0.iter().any(removes)).map(|reference| &reference.to)
+}
+
+static REMOVED_EFFECTS: Index = Index::set(|_, subject, effects| {
+    for removed in removals(subject) {
+        if let Referent::Asset(AssetId { kind: Kind::Effect, name }) = removed {
+            effects.insert(name.key());
+        }
     }
+    let removes_itself = subject.actions.iter().any(|(_, action)| matches!(action, Action::RemoveSelf { .. }));
+    if removes_itself && subject.id.kind == Kind::Effect {
+        effects.insert(subject.id.name.key());
+    }
+});
+
+static REMOVED_TAGS: Index = Index::set(|survey, subject, tags| {
+    for removed in removals(subject) {
+        if let Referent::Tag(tag) = removed {
+            tags.insert(survey.tag(tag).key());
+        }
+    }
+});
+
+fn can_be_removed(survey: &Survey, effect: &WholeEffect) -> bool {
+    let is_named = |tag: &Tag| lineage(&survey.tag(tag)).any(|key| survey.has(&REMOVED_TAGS, key));
+    !(effect.removal.is_empty() && effect.ongoing.is_empty())
+        || effect.line.iter().any(|(name, _)| survey.has(&REMOVED_EFFECTS, name.key()))
+        || effect.asset_tags.iter().chain(&effect.granted_tags).any(is_named)
 }

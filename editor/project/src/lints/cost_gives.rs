@@ -2,43 +2,60 @@
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let used: HashSet<&str> = survey.costs().map(|cost| cost.id.name.key()).collect();
-    let gives = |Modifier { op, magnitude, .. }: &Modifier| {
-        matches!(op, Op::Add | Op::AddFinal)
-            && Estimate::of(survey.bundle, magnitude).is_some_and(|amount| amount.least > 0.0)
-    };
-    let rows = survey.costs().flat_map(|cost| &cost.modifiers);
-    let spent: HashSet<&str> = rows.filter(|row| !gives(row)).map(|row| row.attribute.key()).collect();
-    // Damage is a price, and so is a gauge that starts empty and that no cost drains, such as heat.
-    let is_price = |name: &AttributeName| {
-        survey.attributes.get(name.key()).is_none_or(|attribute| {
-            let is_gauge = attribute.max.is_some() && !attribute.starts_full && attribute.default.0 == 0.0;
-            attribute.meta || (is_gauge && !spent.contains(name.key()))
-        })
-    };
-    // A template is a cost too if all its heirs are.
-    let mut is_cost: HashMap<&str, bool> = HashMap::new();
-    for effect in survey.effects.values().filter(|effect| !effect.is_template) {
-        for (name, _) in &effect.line {
-            *is_cost.entry(name.key()).or_insert(true) &= used.contains(effect.id.name.key());
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+/// The attributes that some cost takes from.
+static DRAINED: Index = Index::set(|survey, subject, drained| {
+    if let Some(effect) = &subject.effect
+        && survey.is_cost(effect)
+    {
+        for modifier in effect.modifiers.iter().filter(|row| !gives(survey, row)) {
+            drained.insert(modifier.attribute.key());
         }
     }
-    survey.harmful_fields(|effect| {
-        let name = effect.id.name.key();
-        let only_gives = (used.contains(name) || is_cost.get(name) == Some(&true))
-            && effect.executions.is_empty()
-            && effect.modifiers.iter().all(|row| gives(row) && !is_price(&row.attribute));
-        let finding = |(row, Modifier { attribute, .. }): (usize, &Modifier)| {
-            (modifier_path(row, "magnitude"), format!("this cost gives `{attribute}`; to take it, make it negative"))
-        };
-        effect.modifiers.iter().enumerate().filter(|_| only_gives).map(finding).collect()
+});
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    let only_gives = !effect.modifiers.is_empty()
+        && effect.executions.is_empty()
+        && serves_as_cost(survey, effect)
+        && effect.modifiers.iter().all(|row| gives(survey, row) && !is_price(survey, &row.attribute));
+    if !only_gives {
+        return Vec::new();
+    }
+    let finding = |(row, Modifier { attribute, .. }): (usize, &Modifier)| {
+        (modifier_path(row, "magnitude"), format!("this cost gives `{attribute}`; to take it, make it negative"))
+    };
+    effect.modifiers.iter().enumerate().map(finding).collect()
+}
+
+/// A template is a cost too if all its heirs are.
+fn serves_as_cost(survey: &Survey, effect: &WholeEffect) -> bool {
+    if survey.is_cost(effect) {
+        return true;
+    } else if !survey.is_template(effect) {
+        return false;
+    }
+    let mut heirs = survey.heirs(effect).filter(|heir| !survey.is_template(heir)).peekable();
+    heirs.peek().is_some() && heirs.all(|heir| survey.is_cost(heir))
+}
+
+fn gives(survey: &Survey, Modifier { op, magnitude, .. }: &Modifier) -> bool {
+    matches!(op, Op::Add | Op::AddFinal)
+        && Estimate::of(survey.bundle, magnitude).is_some_and(|amount| amount.least > 0.0)
+}
+
+/// Damage is a price, and so is a gauge that starts empty and that no cost drains, such as heat.
+fn is_price(survey: &Survey, name: &AttributeName) -> bool {
+    survey.bundle.attribute(name.key()).is_none_or(|attribute| {
+        let is_gauge = attribute.max.is_some() && !attribute.starts_full && attribute.default.0 == 0.0;
+        attribute.meta || (is_gauge && !survey.has(&DRAINED, name.key()))
     })
 }
 
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    Fix::in_modifier(project, warning, |modifier| {
-        Estimate::of(&project.bundle, &modifier.magnitude).filter(|amount| amount.least > 0.0)?;
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    fixes.in_modifier(warning, |modifier| {
+        Estimate::of(&fixes.bundle, &modifier.magnitude).filter(|amount| amount.least > 0.0)?;
         modifier.magnitude = match &modifier.magnitude {
             Formula::Constant(amount) => (-amount).into(),
             Formula::Text(text) => {

@@ -3,28 +3,35 @@
 use super::*;
 use crate::Item;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    if survey.is_partial() {
-        return Vec::new();
+pub const CHECKS: &[Check] = &[Check::Assets(check_cues), Check::Assets(check_actions)];
+
+static HANDLED: Index = Index::set(|survey, subject, handled| {
+    if let Some(cue) = subject.written::<Cue>() {
+        handled.insert(survey.tag(&cue.tag).key());
     }
-    let handled: HashSet<String> = survey.all::<Cue>().map(|(_, cue)| survey.tag(&cue.tag).key().into()).collect();
-    let of_effects = survey.all::<Effect>().flat_map(|(id, effect)| {
-        listed(&["cues".into()], &effect.cues).into_iter().map(move |(path, cue)| (id, path, &cue.tag))
-    });
-    let played = survey.actions.iter().filter_map(|(id, path, action)| match action {
-        Action::PlayCue { tag, .. } => Some((*id, path.clone(), tag)),
-        _ => None,
-    });
-    let warn = |(id, path, tag): (&AssetId, FieldPath, &Tag)| {
-        let tag = survey.tag(tag);
-        let is_lost = !lineage(&tag).any(|key| handled.contains(key)) && tag.flaw().is_none();
-        is_lost
-            .then(|| warning(id, path.join("tag"), format!("no cue has `{tag}` or a tag above it, so nothing plays")))
-    };
-    of_effects.chain(played).filter_map(warn).collect()
+});
+
+fn check_cues(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let Some(effect) = subject.written::<Effect>() else { return Vec::new() };
+    let cues = listed(&["cues".into()], &effect.cues);
+    cues.iter().filter_map(|(path, cue)| if_lost(survey, subject.id, path, &cue.tag)).collect()
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+fn check_actions(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let warn = |(path, action): &(FieldPath, &Action)| match action {
+        Action::PlayCue { tag, .. } => if_lost(survey, subject.id, path, tag),
+        _ => None,
+    };
+    subject.actions.iter().filter_map(warn).collect()
+}
+
+fn if_lost(survey: &Survey, id: &AssetId, path: &FieldPath, tag: &Tag) -> Option<Warning> {
+    let tag = survey.tag(tag);
+    let is_lost = !survey.is_partial && !lineage(&tag).any(|key| survey.has(&HANDLED, key)) && tag.flaw().is_none();
+    is_lost.then(|| warning(id, path.join("tag"), format!("no cue has `{tag}` or a tag above it, so nothing plays")))
+}
+
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let warning = warning.clone();
     Some(Fix::new("Create the cue", move |project| {
         let Some(tag) = fix::tag_at(project, &warning) else { return };

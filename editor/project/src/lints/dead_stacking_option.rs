@@ -3,11 +3,13 @@
 use super::*;
 use crate::origin;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    survey.dead_fields(|effect| match &effect.stacking {
+pub const CHECKS: &[Check] = &[Check::DeadFields(find)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    match &effect.stacking {
         Some(stacking) if effect.is_lasting() => dead_options(survey, effect, stacking),
         _ => Vec::new(),
-    })
+    }
 }
 
 fn dead_options(survey: &Survey, effect: &Effect, stacking: &Stacking) -> Vec<Finding> {
@@ -55,7 +57,7 @@ fn dead_options(survey: &Survey, effect: &Effect, stacking: &Stacking) -> Vec<Fi
     options.into_iter().filter_map(finding).collect()
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let reset: fn(&mut Stacking) = match warning.path.0.last()? {
         Segment::Field("duration") => |stacking| stacking.duration = Default::default(),
         Segment::Field("max_duration") => |stacking| stacking.max_duration = None,

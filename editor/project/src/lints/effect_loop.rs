@@ -1,13 +1,20 @@
 //! Effects, hooks and handlers that set each other off within one instant, with nothing to stop them (T6).
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
 use super::*;
 
+pub const CHECKS: &[Check] =
+    &[Check::Project(|survey| survey.ask(&LOOPS, WHOLE_PROJECT).map(Arc::unwrap_or_clone).unwrap_or_default())];
+
+static LOOPS: Index<Link, Vec<Warning>> = Index { entries: links, summary: loops };
+
 /// Something that runs actions, by the key of its name.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Stage {
     Effect(String),
     Calculation(String),
@@ -15,68 +22,80 @@ enum Stage {
     Event(String),
 }
 
-struct Link<'s> {
-    from: usize,
-    to: usize,
+#[derive(Clone, PartialEq)]
+struct Link {
+    from: Stage,
+    to: Stage,
     /// `None` for a modifier's write, and for an event reaching the handlers of an ancestor.
-    action: Option<(AssetId, FieldPath, &'s Action)>,
+    action: Option<ActionSite>,
 }
 
-struct Links<'s, 'p> {
-    survey: &'s Survey<'p>,
-    stages: IndexSet<Stage>,
-    links: Vec<Link<'s>>,
+#[derive(Clone, PartialEq)]
+struct ActionSite {
+    id: AssetId,
+    path: FieldPath,
+    applies: Option<EffectName>,
 }
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let links = Links::of(survey);
-    let graph: DiGraphMap<usize, ()> = links.iter().map(|link| (link.from, link.to)).collect();
-    let groups = kosaraju_scc(&graph).into_iter().enumerate();
-    let group_of: HashMap<usize, usize> =
-        groups.flat_map(|(group, stages)| stages.into_iter().map(move |stage| (stage, group))).collect();
-    let looping = links.iter().filter(|link| group_of[&link.from] == group_of[&link.to]);
-    let mut looping: Vec<_> = looping.filter_map(|link| Some((group_of[&link.from], link.action.as_ref()?))).collect();
-    // One warning for each loop, at an application if it has any, since hooks and calculations are widely shared.
-    looping
-        .sort_by_key(|(_, (id, _, action))| (!matches!(action, Action::ApplyEffect { .. }), id.kind != Kind::Effect));
+/// One warning for each loop.
+fn loops(links: &[(AssetId, Link)]) -> Vec<Warning> {
+    let mut stages = IndexSet::new();
+    let edges: Vec<(usize, usize)> =
+        links.iter().map(|(_, link)| (stages.insert_full(&link.from).0, stages.insert_full(&link.to).0)).collect();
+    let mut group_of = vec![0; stages.len()];
+    for (group, stages) in kosaraju_scc(&DiGraphMap::<usize, ()>::from_edges(&edges)).into_iter().enumerate() {
+        for stage in stages {
+            group_of[stage] = group;
+        }
+    }
+    let mut looping = Vec::new();
+    for ((_, link), (from, to)) in links.iter().zip(edges) {
+        if let Some(site) = &link.action
+            && group_of[from] == group_of[to]
+        {
+            looping.push((group_of[from], site));
+        }
+    }
+    // At an application if it has any, since hooks and calculations are widely shared.
+    looping.sort_by_key(|(_, site)| (site.applies.is_none(), site.id.kind != Kind::Effect));
     let (mut groups, mut places) = (HashSet::new(), HashSet::new());
-    looping.retain(|(group, (id, path, _))| groups.insert(*group) && places.insert((id, path)));
-    let warn = |(_, (id, path, action)): (usize, &(AssetId, FieldPath, &Action))| {
-        let what = match action {
-            Action::ApplyEffect { effect, .. } => format!("applying `{effect}`"),
-            _ => "this action".into(),
-        };
+    looping.retain(|&(group, site)| groups.insert(group) && places.insert((&site.id, &site.path)));
+    let warn = |(_, ActionSite { id, path, applies }): (usize, &ActionSite)| {
+        let what = applies.as_ref().map_or("this action".into(), |effect| format!("applying `{effect}`"));
         warning(id, path.clone(), format!("{what} can lead straight back here, and nothing ends the loop"))
     };
     looping.into_iter().map(warn).collect()
 }
 
-impl<'s, 'p> Links<'s, 'p> {
-    fn of(survey: &'s Survey<'p>) -> Vec<Link<'s>> {
-        let mut this = Self { survey, stages: IndexSet::new(), links: Vec::new() };
-        for effect in survey.effects.values() {
-            this.handlers(effect);
-            if !can_be_refused(survey, effect) {
-                this.application(effect);
-            }
+fn links(survey: &Survey, subject: &Surveyed, entries: &mut Entries<Link>) {
+    let (id, mut links) = (subject.id, Links { survey, entries });
+    if let Some(effect) = &subject.effect {
+        links.handlers(effect);
+        if !can_be_refused(survey, effect) {
+            links.application(effect);
         }
-        for &(id, ref path, action) in &survey.actions {
-            let from = match (id.kind, path.0.get(1)) {
-                (Kind::Calculation, _) => Stage::Calculation(id.name.key().into()),
-                (Kind::AttributeSet, Some(Segment::Key(attribute))) => Stage::Hook(attribute.key().into()),
-                _ => continue,
-            };
-            this.action(from, id.clone(), path.clone(), action);
-        }
-        this.links
+    }
+    for (path, action) in &subject.actions {
+        let from = match (id.kind, path.0.get(1)) {
+            (Kind::Calculation, _) => Stage::Calculation(id.name.key().into()),
+            (Kind::AttributeSet, Some(Segment::Key(attribute))) => Stage::Hook(attribute.key().into()),
+            _ => continue,
+        };
+        links.action(from, id.clone(), path.clone(), action);
+    }
+}
+
+struct Links<'s, 'p> {
+    survey: &'s Survey<'p>,
+    entries: &'s mut Entries<Link>,
+}
+
+impl Links<'_, '_> {
+    fn link(&mut self, from: Stage, to: Stage, action: Option<ActionSite>) {
+        self.entries.add(WHOLE_PROJECT, Link { from, to, action });
     }
 
-    fn link(&mut self, from: Stage, to: Stage, action: Option<(AssetId, FieldPath, &'s Action)>) {
-        let (from, to) = (self.stages.insert_full(from).0, self.stages.insert_full(to).0);
-        self.links.push(Link { from, to, action });
-    }
-
-    fn application(&mut self, effect: &'s WholeEffect) {
+    fn application(&mut self, effect: &WholeEffect) {
         let from = || Stage::Effect(effect.id.name.key().into());
         let executes = match &effect.period {
             _ if !effect.is_lasting() => true,
@@ -100,7 +119,7 @@ impl<'s, 'p> Links<'s, 'p> {
         }
     }
 
-    fn handlers(&mut self, effect: &'s WholeEffect) {
+    fn handlers(&mut self, effect: &WholeEffect) {
         for (row, handler) in effect.on_event.iter().enumerate().filter(|_| effect.is_lasting()) {
             let is_used_up =
                 |action: &Action| matches!(action, Action::RemoveSelf { .. } | Action::RemoveEffects { .. });
@@ -117,7 +136,7 @@ impl<'s, 'p> Links<'s, 'p> {
         }
     }
 
-    fn action(&mut self, from: Stage, id: AssetId, path: FieldPath, action: &'s Action) {
+    fn action(&mut self, from: Stage, id: AssetId, path: FieldPath, action: &Action) {
         let estimate = |formula| Estimate::of(self.survey.bundle, formula);
         let to = match action {
             _ if action.to_and_when().1.is_some() => return,
@@ -138,7 +157,8 @@ impl<'s, 'p> Links<'s, 'p> {
             }
             _ => return,
         };
-        self.link(from, to, Some((id, path, action)));
+        let applies = if let Action::ApplyEffect { effect, .. } = action { Some(effect.clone()) } else { None };
+        self.link(from, to, Some(ActionSite { id, path, applies }));
     }
 }
 

@@ -14,19 +14,7 @@ pub struct Fix {
 impl Fix {
     /// The quick fix, where one is safe.
     pub fn of(project: &Project, warning: &Diagnostic) -> Option<Self> {
-        if warning.code == DiagnosticCode::MissingAttribute {
-            return Self::creating_attribute(project, warning);
-        }
-        let (.., mend) = LINTS.iter().find(|(code, ..)| *code == warning.code)?;
-        mend.filter(|_| project.contains(&warning.asset))?(project, warning)
-    }
-
-    /// Not for what looks like a slip of the keys, or may be in a file that did not load.
-    fn creating_attribute(project: &Project, error: &Diagnostic) -> Option<Self> {
-        let Referent::Attribute(name) = referent_at(project, error)? else { return None };
-        let is_new = error.suggestion.is_none() && project.unreadable.is_empty() && name.flaw().is_none();
-        let create = move |project: &mut Project| project.declare_attribute(&name, Attribute::default());
-        is_new.then(|| Self::new("Create the attribute", create))
+        Fixes::new(project).of(warning)
     }
 
     /// Adds the code to its asset's `allow`. Errors cannot be silenced.
@@ -76,28 +64,10 @@ impl Fix {
             project.set(&id, asset);
         })
     }
-
-    /// `mend` changes the modifier that the warning is about, and returns the label.
-    /// Modifiers that were inherited become an override.
-    pub(super) fn in_modifier(
-        project: &Project,
-        warning: &Diagnostic,
-        mend: impl FnOnce(&mut Modifier) -> Option<String>,
-    ) -> Option<Self> {
-        let [Segment::Field("modifiers"), Segment::Index(row), ..] = warning.path.0[..] else { return None };
-        let mut whole = project.bundle.whole_effect(project.bundle.get(&warning.asset.name)?);
-        let label = mend(whole.modifiers.get_mut(row)?)?;
-        Some(Self::in_asset(label, warning, move |effect: &mut Effect| effect.take(EffectField::Modifiers, &whole)))
-    }
-}
-
-pub(super) fn referent_at(project: &Project, problem: &Diagnostic) -> Option<Referent> {
-    let mut references = project.bundle.assets.get(&problem.asset)?.references().into_iter();
-    Some(references.find(|reference| reference.path == problem.path && reference.span == problem.span)?.to)
 }
 
 /// The tag that a warning points at, after its redirects.
 pub(super) fn tag_at(project: &Project, warning: &Diagnostic) -> Option<Tag> {
-    let Referent::Tag(tag) = referent_at(project, warning)? else { return None };
+    let Referent::Tag(tag) = Fixes::new(project).referent_at(warning)? else { return None };
     Redirects::of(&project.bundle).resolve(&tag)
 }

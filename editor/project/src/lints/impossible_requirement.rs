@@ -5,16 +5,34 @@ use super::*;
 /// A test that takes more guesses than this is given the benefit of the doubt.
 const MOST_GUESSES: u32 = 500;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
+pub const CHECKS: &[Check] = &[
+    Check::Assets(check_requirements),
+    Check::Assets(|survey, subject| check_queries(survey, subject.id, subject.queries_in_fields())),
+    Check::Assets(|survey, subject| check_queries(survey, subject.id, subject.queries_in_actions())),
+    Check::HarmfulFields(|survey, effect| Vec::from_iter(undone_by_removal(survey, effect))),
+];
+
+fn check_requirements(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let requirements = subject.requirements().into_iter();
+    requirements.filter_map(|(path, requirement, _)| if_impossible(survey, subject.id, path, requirement)).collect()
+}
+
+fn check_queries(survey: &Survey, id: &AssetId, queries: Vec<(FieldPath, &Query)>) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    survey.each_requirement(|id, path, requirement, _| {
-        let can_contradict = !requirement.ignore.is_empty() || requirement.query.is_some();
-        if can_contradict && !can_pass(&survey.test(requirement)) {
-            warnings.push(warning(id, path, contradiction(survey, requirement)));
+    for (path, Query { asset_tags, owning_tags, source_tags, .. }) in queries {
+        for (field, requirement) in
+            [("asset_tags", asset_tags), ("owning_tags", owning_tags), ("source_tags", source_tags)]
+        {
+            warnings.extend(if_impossible(survey, id, path.join(field), requirement));
         }
-    });
-    warnings.extend(survey.harmful_fields(|effect| undone_by_removal(survey, effect).into_iter().collect()));
+    }
     warnings
+}
+
+fn if_impossible(survey: &Survey, id: &AssetId, path: FieldPath, requirement: &Requirement) -> Option<Warning> {
+    let can_contradict = !requirement.ignore.is_empty() || requirement.query.is_some();
+    let is_impossible = can_contradict && !requirement.is_empty() && !can_pass(&survey.test(requirement));
+    is_impossible.then(|| warning(id, path, contradiction(survey, requirement)))
 }
 
 fn contradiction(survey: &Survey, requirement: &Requirement) -> String {

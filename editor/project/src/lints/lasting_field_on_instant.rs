@@ -15,17 +15,19 @@ const LASTING_FIELDS: [(EffectField, &str); 9] = [
     (EffectField::GrantedAbilities, "grants no abilities"),
 ];
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    survey.dead_fields(|effect| {
-        let dead = LASTING_FIELDS.iter().filter(|(field, _)| !effect.is_lasting() && !effect.is_default(*field));
-        dead.map(|(field, what)| {
-            (FieldPath::of(field.key()), format!("an instant effect {what}; it needs a duration for that"))
-        })
-        .collect()
-    })
+pub const CHECKS: &[Check] = &[Check::DeadFields(find)];
+
+fn find(_: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    if effect.is_lasting() {
+        return Vec::new();
+    }
+    let finding = |(field, what): &(EffectField, &str)| {
+        (FieldPath::of(field.key()), format!("an instant effect {what}; it needs a duration for that"))
+    };
+    LASTING_FIELDS.iter().filter(|(field, _)| !effect.is_default(*field)).map(finding).collect()
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     // Queries still see granted tags (G4), so without them it might get past an immunity.
     let field = effect_field(&warning.path).filter(|field| *field != EffectField::GrantedTags)?;
     Some(Fix::in_asset("Remove the field", warning, move |effect: &mut Effect| effect.revert(field)))

@@ -2,14 +2,14 @@
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     let finding = |(row, Modifier { attribute, .. }): (usize, &Modifier)| {
         let message = format!(
             "`{attribute}` is a meta attribute, which passes on only what instant effects and ticks write to it"
         );
         (modifier_path(row, "attribute"), message)
     };
-    survey.harmful_fields(|effect| {
-        effect.lasting_modifiers().filter(|(_, modifier)| survey.is_meta(&modifier.attribute)).map(finding).collect()
-    })
+    effect.lasting_modifiers().filter(|(_, modifier)| survey.is_meta(&modifier.attribute)).map(finding).collect()
 }

@@ -2,20 +2,22 @@
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     let finding = |(row, modifier): (usize, &Modifier)| {
         let attribute = &modifier.attribute;
-        (survey.pools.contains(attribute.key()) && may_raise(survey.bundle, modifier)).then(|| {
+        (survey.is_pool(attribute) && may_raise(survey.bundle, modifier)).then(|| {
             let message =
                 format!("this adds `{attribute}` that cannot be spent or lost, and takes it back when the effect ends");
             (modifier_path(row, "attribute"), message)
         })
     };
-    survey.harmful_fields(|effect| effect.lasting_modifiers().filter_map(finding).collect())
+    effect.lasting_modifiers().filter_map(finding).collect()
 }
 
 /// To pin a pool, or to reserve a part of it, is a design.
-fn may_raise(bundle: &Bundle, Modifier { op, magnitude, .. }: &Modifier) -> bool {
+fn may_raise(bundle: &TrackedBundle, Modifier { op, magnitude, .. }: &Modifier) -> bool {
     let estimate = Estimate::of(bundle, magnitude);
     match op {
         Op::Override => false,
@@ -24,9 +26,10 @@ fn may_raise(bundle: &Bundle, Modifier { op, magnitude, .. }: &Modifier) -> bool
     }
 }
 
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    Fix::in_modifier(project, warning, |modifier| {
-        let (_, pool) = project.bundle.attributes().find(|(name, _)| name.matches(&modifier.attribute))?;
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    fixes.in_modifier(warning, |modifier| {
+        let (set, name) = fixes.bundle.declaration(modifier.attribute.key())?;
+        let pool = fixes.bundle.get::<AttributeSet>(set)?.attributes.find(name)?;
         let (_, maximum) = parse(&pool.max.as_ref()?.to_string()).ok()?.attribute_read()?;
         // A magnitude that reads the maximum would then follow itself.
         modifier.magnitude.constant()?;

@@ -5,22 +5,39 @@ use petgraph::graphmap::DiGraphMap;
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let bounds = survey
-        .bundle
-        .attributes()
-        .flat_map(|(name, attribute)| attribute.min.iter().chain(&attribute.max).map(move |bound| (name, bound)));
-    let modifiers = survey.effects.values().flat_map(|effect| effect.lasting_modifiers());
-    let formulas = bounds.chain(modifiers.map(|(_, modifier)| (&modifier.attribute, &modifier.magnitude)));
-    let links: Vec<_> = formulas.map(|(changes, formula)| (changes, followed(survey, formula))).collect();
-    let graph: DiGraphMap<&str, ()> =
-        links.iter().flat_map(|(changes, reads)| reads.iter().map(|read| (changes.key(), read.key()))).collect();
-    let groups = kosaraju_scc(&graph).into_iter().enumerate();
-    let group_of: HashMap<&str, usize> =
-        groups.flat_map(|(group, names)| names.into_iter().map(move |name| (name, group))).collect();
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+/// Each entry is an attribute and one that it follows. The summary numbers the groups that follow each other.
+static LOOPS: Index<(Name, Name), HashMap<String, usize>> = Index { entries: links, summary: groups };
+
+fn links(survey: &Survey, subject: &Surveyed, links: &mut Entries<(Name, Name)>) {
+    let mut add = |changes: &Name, formula| {
+        for read in followed(survey, formula) {
+            links.add(WHOLE_PROJECT, (changes.clone(), read));
+        }
+    };
+    for (name, attribute) in subject.written::<AttributeSet>().into_iter().flat_map(|set| set.attributes.iter()) {
+        for bound in attribute.min.iter().chain(&attribute.max) {
+            add(name, bound);
+        }
+    }
+    for (_, modifier) in subject.effect.iter().flat_map(WholeEffect::lasting_modifiers) {
+        add(&modifier.attribute, &modifier.magnitude);
+    }
+}
+
+fn groups(links: &[(AssetId, (Name, Name))]) -> HashMap<String, usize> {
+    let graph: DiGraphMap<&str, ()> = links.iter().map(|(_, (changes, read))| (changes.key(), read.key())).collect();
+    let groups = kosaraju_scc(&graph).into_iter().filter(|names| names.len() > 1).enumerate();
+    groups.flat_map(|(group, names)| names.into_iter().map(move |name| (name.to_owned(), group))).collect()
+}
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     let finding = |(row, Modifier { attribute: changes, magnitude, .. }): (usize, &Modifier)| {
-        let group = group_of.get(changes.key())?;
-        let reads = followed(survey, magnitude).into_iter().find(|read| group_of.get(read.key()) == Some(group))?;
+        let group_of = |name: &Name| survey.ask(&LOOPS, WHOLE_PROJECT)?.get(name.key()).copied();
+        let is_in_loop =
+            |read: &Name| read.matches(changes) || group_of(changes).is_some_and(|group| group_of(read) == Some(group));
+        let reads = followed(survey, magnitude).into_iter().find(is_in_loop)?;
         let message = if changes.matches(&reads) {
             format!("this modifier follows `{changes}`, which it changes; read its base or a snapshot")
         } else {
@@ -28,7 +45,7 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
         };
         Some((modifier_path(row, "magnitude"), message))
     };
-    survey.harmful_fields(|effect| effect.lasting_modifiers().filter_map(finding).collect())
+    effect.lasting_modifiers().filter_map(finding).collect()
 }
 
 fn is_frozen(read: &Reference) -> bool {
@@ -38,17 +55,16 @@ fn is_frozen(read: &Reference) -> bool {
 /// The attributes whose current value a formula follows, in the calculations that it calls too.
 fn followed(survey: &Survey, formula: &Formula) -> Vec<Name> {
     let own = formula.references();
-    let (mut pending, mut called, mut attributes) = (Vec::from_iter(&own), HashSet::new(), Vec::<Name>::new());
+    let (mut pending, mut attributes) = (Vec::from_iter(&own), Vec::new());
+    let (mut called, mut known) = (HashSet::new(), HashSet::new());
     while let Some(reference) = pending.pop() {
         match &reference.to {
-            Referent::Attribute(name)
-                if !is_frozen(reference) && !attributes.iter().any(|known| known.matches(name)) =>
-            {
+            Referent::Attribute(name) if !is_frozen(reference) && known.insert(name.key()) => {
                 attributes.push(name.0.clone())
             }
             Referent::Asset(id) if id.kind == Kind::Calculation && called.insert(id) => {
                 let is_value = |inner: &&Reference| inner.path.0.first() != Some(&Segment::Field("actions"));
-                pending.extend(survey.references.get(id).into_iter().flatten().filter(is_value));
+                pending.extend(survey.subject(id).into_iter().flat_map(Surveyed::references).filter(is_value));
             }
             _ => {}
         }
@@ -57,8 +73,8 @@ fn followed(survey: &Survey, formula: &Formula) -> Vec<Name> {
 }
 
 /// Only where the formula itself reads the attribute, since a calculation has other callers.
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    Fix::in_modifier(project, warning, |modifier| {
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    fixes.in_modifier(warning, |modifier| {
         let mut reads = modifier.magnitude.references();
         reads.retain(|read| {
             matches!(&read.to, Referent::Attribute(name) if name.matches(&modifier.attribute)) && !is_frozen(read)

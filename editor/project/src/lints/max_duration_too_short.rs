@@ -2,20 +2,20 @@
 
 use super::*;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    survey.harmful_fields(|effect| {
-        let Some((duration, cap)) = shortfall(survey.bundle, effect) else { return Vec::new() };
-        let message = format!(
-            "a restack cuts what remains to {} s, although the effect lasts {} s",
-            number(cap.most),
-            number(duration.least)
-        );
-        vec![(FieldPath::of("stacking").join("max_duration"), message)]
-    })
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    let Some((duration, cap)) = shortfall(survey.bundle, effect) else { return Vec::new() };
+    let message = format!(
+        "a restack cuts what remains to {} s, although the effect lasts {} s",
+        number(cap.most),
+        number(duration.least)
+    );
+    vec![(FieldPath::of("stacking").join("max_duration"), message)]
 }
 
 /// The duration and its cap, if the cap is always the shorter.
-fn shortfall(bundle: &Bundle, effect: &Effect) -> Option<(Estimate, Estimate)> {
+fn shortfall(bundle: &TrackedBundle, effect: &Effect) -> Option<(Estimate, Estimate)> {
     let (Duration::Seconds(seconds), Some(stacking)) = (&effect.duration, &effect.stacking) else { return None };
     let (duration, cap) = (Estimate::of(bundle, seconds)?, Estimate::of(bundle, stacking.max_duration.as_ref()?)?);
     // Such a cap does nothing, which is `dead-stacking-option`.
@@ -25,9 +25,9 @@ fn shortfall(bundle: &Bundle, effect: &Effect) -> Option<(Estimate, Estimate)> {
     (is_shorter && !never_restacks).then_some((duration, cap))
 }
 
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    let mut whole = project.bundle.whole_effect(project.bundle.get(&warning.asset.name)?);
-    let (_, cap) = shortfall(&project.bundle, &whole)?;
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    let mut whole = fixes.bundle.whole_effect(fixes.bundle.get(&warning.asset.name)?);
+    let (_, cap) = shortfall(&fixes.bundle, &whole)?;
     let Duration::Seconds(seconds) = &whole.duration else { return None };
     let written = whole.stacking.as_mut()?.max_duration.as_mut()?;
     let is_share = written.to_string().trim_end().ends_with('%') && cap.least == cap.most && cap.most > 1.0;

@@ -1,6 +1,7 @@
 //! Warnings: things that run, but are probably not what was meant. One file for each, with its fix.
 
 mod ability_never_granted;
+mod cache;
 mod caller_never_set;
 mod chance_over_one;
 mod cooldown_not_timed;
@@ -10,6 +11,7 @@ mod dead_stacking_option;
 mod effect_loop;
 mod execution_without_period;
 mod fix;
+mod fixes;
 mod impossible_requirement;
 mod lasting_field_on_instant;
 mod lasting_modifier_on_meta;
@@ -36,61 +38,65 @@ use gasworks_core::authoring::*;
 
 use super::Project;
 use crate::words::number;
+pub use cache::WarningCache;
 pub use fix::Fix;
+pub use fixes::Fixes;
 use survey::*;
 
-type Check = fn(&Survey) -> Vec<Warning>;
+/// One pass of a lint. Warnings are listed by lint, then by pass, then by asset.
+enum Check {
+    Assets(fn(&Survey, &Surveyed) -> Vec<Warning>),
+    /// Finds fields of effects that do nothing.
+    DeadFields(Find),
+    /// Finds fields of effects that do harm.
+    HarmfulFields(Find),
+    /// Runs whole when anything that it read changes, so it should only read the summaries of indexes.
+    Project(fn(&Survey) -> Vec<Warning>),
+}
+
 /// Runs in every frame that shows the warning, so the work belongs in the fix's change.
 /// The warning may be from an older version of the project.
-type Mend = fn(&Project, &Diagnostic) -> Option<Fix>;
+type Mend = fn(&Fixes, &Diagnostic) -> Option<Fix>;
 
-const LINTS: &[(DiagnosticCode, Check, Option<Mend>)] = {
+const LINTS: &[(DiagnosticCode, &[Check], Option<Mend>)] = {
     use DiagnosticCode::*;
     &[
-        (UndeclaredTag, undeclared_tag::check, Some(undeclared_tag::fix)),
-        (TagNeverGranted, tag_never_granted::check, None),
-        (ImpossibleRequirement, impossible_requirement::check, None),
-        (SelfInhibiting, self_inhibiting::check, None),
-        (LastingFieldOnInstant, lasting_field_on_instant::check, Some(lasting_field_on_instant::fix)),
-        (ExecutionWithoutPeriod, execution_without_period::check, Some(execution_without_period::fix)),
-        (DeadStackingOption, dead_stacking_option::check, Some(dead_stacking_option::fix)),
-        (MaxDurationTooShort, max_duration_too_short::check, Some(max_duration_too_short::fix)),
-        (ChanceOverOne, chance_over_one::check, Some(chance_over_one::fix)),
-        (EffectLoop, effect_loop::check, None),
-        (CallerNeverSet, caller_never_set::check, None),
-        (CueWithoutHandler, cue_without_handler::check, Some(cue_without_handler::fix)),
-        (PercentAsMultiplier, percent_as_multiplier::check, Some(percent_as_multiplier::fix)),
-        (MultipliersReachZero, multipliers_reach_zero::check, Some(multipliers_reach_zero::fix)),
-        (OverrideConflict, override_conflict::check, None),
-        (LastingModifierOnMeta, lasting_modifier_on_meta::check, None),
-        (LastingModifierOnPool, lasting_modifier_on_pool::check, Some(lasting_modifier_on_pool::fix)),
-        (PeriodicMultiplier, periodic_multiplier::check, None),
-        (LiveLoop, live_loop::check, Some(live_loop::fix)),
-        (CooldownNotTimed, cooldown_not_timed::check, None),
-        (CostGives, cost_gives::check, Some(cost_gives::fix)),
-        (NeverCommits, never_commits::check, Some(never_commits::fix)),
-        (UnreachableNode, unreachable_node::check, Some(unreachable_node::fix)),
-        (AbilityNeverGranted, ability_never_granted::check, Some(ability_never_granted::fix)),
-        (StepAfterEnd, step_after_end::check, Some(step_after_end::fix)),
-        (Placeholder, placeholder::check, Some(placeholder::fix)),
-        (UnknownAllow, unknown_allow::check, Some(unknown_allow::fix)),
+        (UndeclaredTag, undeclared_tag::CHECKS, Some(undeclared_tag::fix)),
+        (TagNeverGranted, tag_never_granted::CHECKS, None),
+        (ImpossibleRequirement, impossible_requirement::CHECKS, None),
+        (SelfInhibiting, self_inhibiting::CHECKS, None),
+        (LastingFieldOnInstant, lasting_field_on_instant::CHECKS, Some(lasting_field_on_instant::fix)),
+        (ExecutionWithoutPeriod, execution_without_period::CHECKS, Some(execution_without_period::fix)),
+        (DeadStackingOption, dead_stacking_option::CHECKS, Some(dead_stacking_option::fix)),
+        (MaxDurationTooShort, max_duration_too_short::CHECKS, Some(max_duration_too_short::fix)),
+        (ChanceOverOne, chance_over_one::CHECKS, Some(chance_over_one::fix)),
+        (EffectLoop, effect_loop::CHECKS, None),
+        (CallerNeverSet, caller_never_set::CHECKS, None),
+        (CueWithoutHandler, cue_without_handler::CHECKS, Some(cue_without_handler::fix)),
+        (PercentAsMultiplier, percent_as_multiplier::CHECKS, Some(percent_as_multiplier::fix)),
+        (MultipliersReachZero, multipliers_reach_zero::CHECKS, Some(multipliers_reach_zero::fix)),
+        (OverrideConflict, override_conflict::CHECKS, None),
+        (LastingModifierOnMeta, lasting_modifier_on_meta::CHECKS, None),
+        (LastingModifierOnPool, lasting_modifier_on_pool::CHECKS, Some(lasting_modifier_on_pool::fix)),
+        (PeriodicMultiplier, periodic_multiplier::CHECKS, None),
+        (LiveLoop, live_loop::CHECKS, Some(live_loop::fix)),
+        (CooldownNotTimed, cooldown_not_timed::CHECKS, None),
+        (CostGives, cost_gives::CHECKS, Some(cost_gives::fix)),
+        (NeverCommits, never_commits::CHECKS, Some(never_commits::fix)),
+        (UnreachableNode, unreachable_node::CHECKS, Some(unreachable_node::fix)),
+        (AbilityNeverGranted, ability_never_granted::CHECKS, Some(ability_never_granted::fix)),
+        (StepAfterEnd, step_after_end::CHECKS, Some(step_after_end::fix)),
+        (Placeholder, placeholder::CHECKS, Some(placeholder::fix)),
+        (UnknownAllow, unknown_allow::CHECKS, Some(unknown_allow::fix)),
     ]
 };
 
 pub fn warnings(project: &Project) -> Vec<Diagnostic> {
-    let survey = Survey::of(project);
-    let mut warnings = Vec::new();
-    for &(code, check, _) in LINTS {
-        for Warning { asset, path, span, message, suggestion } in check(&survey) {
-            if !allowed(&project.bundle, &asset).iter().any(|allowed| allowed.key() == <&str>::from(code)) {
-                warnings.push(Diagnostic { code, asset, path, span, message, suggestion });
-            }
-        }
-    }
-    warnings
+    WarningCache::default().update(project, &TrackedBundle::for_one_use(&project.bundle), &BundleDiff::total())
 }
 
 /// A diagnostic that has yet to get its lint's code.
+#[derive(Clone, PartialEq)]
 struct Warning {
     asset: AssetId,
     path: FieldPath,

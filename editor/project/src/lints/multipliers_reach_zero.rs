@@ -16,32 +16,26 @@ struct Cut<'s> {
 }
 
 impl<'s> Cut<'s> {
-    /// A multiplier of 0 is meant to leave nothing.
     fn all(survey: &Survey, effect: &'s WholeEffect<'s>) -> Vec<Self> {
-        let cut = |(row, modifier): (usize, &'s Modifier)| {
-            let counts = modifier.op == Op::MultiplyAdditive && !is_gated(modifier);
-            let magnitude = counts.then(|| Estimate::of(survey.bundle, &modifier.magnitude))??;
-            let stacks = match effect.stacking.as_ref().filter(|stacking| stacking.scale) {
-                None => 1.0,
-                Some(Stacking { limit: None, .. }) => f64::INFINITY,
-                Some(Stacking { limit: Some(limit), .. }) => {
-                    Estimate::of(survey.bundle, limit).map_or(1.0, |limit| limit.least.round().max(1.0))
-                }
-            };
-            let each_stack = 1.0 - magnitude.most;
-            (each_stack > 0.0 && each_stack < 1.0).then_some(Self {
-                effect,
-                row,
-                modifier,
-                each_stack,
-                most: each_stack * stacks,
-            })
-        };
-        effect.lasting_modifiers().filter_map(cut).collect()
+        effect.lasting_modifiers().filter_map(|(row, _)| Self::new(survey, effect, row)).collect()
     }
 
-    fn channel(&self) -> (&'s str, u32) {
-        (self.modifier.attribute.key(), self.modifier.channel)
+    /// A multiplier of 0 is meant to leave nothing.
+    fn new(survey: &Survey, effect: &'s WholeEffect<'s>, row: usize) -> Option<Self> {
+        let modifier = &effect.modifiers[row];
+        if modifier.op != Op::MultiplyAdditive || is_gated(modifier) {
+            return None;
+        }
+        let each_stack = 1.0 - Estimate::of(survey.bundle, &modifier.magnitude)?.most;
+        let stacks = match effect.stacking.as_ref().filter(|stacking| stacking.scale) {
+            None => 1.0,
+            Some(Stacking { limit: None, .. }) => f64::INFINITY,
+            Some(Stacking { limit: Some(limit), .. }) => {
+                Estimate::of(survey.bundle, limit).map_or(1.0, |limit| limit.least.round().max(1.0))
+            }
+        };
+        let cut = Self { effect, row, modifier, each_stack, most: each_stack * stacks };
+        (each_stack > 0.0 && each_stack < 1.0).then_some(cut)
     }
 
     fn adds_to(&self, survey: &Survey, other: &Cut) -> bool {
@@ -59,37 +53,47 @@ impl<'s> Cut<'s> {
     }
 }
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let mut channels: HashMap<_, Vec<Cut>> = HashMap::new();
-    for cut in survey.effects.values().filter(|effect| !effect.is_template).flat_map(|effect| Cut::all(survey, effect))
-    {
-        // One that gets there alone has its own warning, and would otherwise give one to all the rest.
-        if cut.most < WHOLE {
-            channels.entry(cut.channel()).or_default().push(cut);
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+/// The deepest cuts in each channel, as an effect and a row. An entry is a row and what it takes at most.
+static DEEPEST: Index<(usize, f64), Vec<(Name, usize)>> = Index {
+    entries: |survey, subject, cuts| {
+        let Some(effect) = &subject.effect else { return };
+        for cut in Cut::all(survey, effect) {
+            // One that gets there alone has its own warning, and would otherwise give one to all the rest.
+            if cut.most < WHOLE && !survey.is_template(effect) {
+                cuts.add(&channel_key(cut.modifier), (cut.row, cut.most));
+            }
         }
-    }
-    channels.values_mut().for_each(|cuts| cuts.sort_by(|one, other| other.most.total_cmp(&one.most)));
-    survey.harmful_fields(|effect| {
-        let finding = |cut: Cut| {
-            let together = if cut.most >= WHOLE {
-                format!("{} stacks of this", number((WHOLE / cut.each_stack).ceil()))
-            } else if cut.can_come_twice() && cut.adds_to(survey, &cut) {
-                "two of this effect".to_owned()
-            } else {
-                let rivals = channels.get(&cut.channel())?.iter().take(MOST_RIVALS);
-                let mut others = rivals.filter(|other| (other.effect.id, other.row) != (effect.id, cut.row));
-                format!("this and `{}`", others.find(|other| cut.adds_to(survey, other))?.effect.id.name)
-            };
-            let attribute = &cut.modifier.attribute;
-            let message = format!("additive multipliers add up, so {together} take all of `{attribute}` away");
-            Some((modifier_path(cut.row, "op"), message))
+    },
+    summary: |cuts| {
+        let mut cuts = Vec::from_iter(cuts);
+        cuts.sort_by(|(_, (_, one)), (_, (_, other))| other.total_cmp(one));
+        cuts.into_iter().take(MOST_RIVALS).map(|(id, (row, _))| (id.name.clone(), *row)).collect()
+    },
+};
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    let finding = |cut: Cut| {
+        let together = if cut.most >= WHOLE {
+            format!("{} stacks of this", number((WHOLE / cut.each_stack).ceil()))
+        } else if cut.can_come_twice() && cut.adds_to(survey, &cut) {
+            "two of this effect".to_owned()
+        } else {
+            let deepest = survey.ask(&DEEPEST, &channel_key(cut.modifier))?;
+            let rivals = deepest.iter().filter_map(|(name, row)| Cut::new(survey, survey.effect(name)?, *row));
+            let mut others = rivals.filter(|other| (other.effect.id, other.row) != (effect.id, cut.row));
+            format!("this and `{}`", others.find(|other| cut.adds_to(survey, other))?.effect.id.name)
         };
-        Cut::all(survey, effect).into_iter().filter_map(finding).collect()
-    })
+        let attribute = &cut.modifier.attribute;
+        let message = format!("additive multipliers add up, so {together} take all of `{attribute}` away");
+        Some((modifier_path(cut.row, "op"), message))
+    };
+    Cut::all(survey, effect).into_iter().filter_map(finding).collect()
 }
 
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    Fix::in_modifier(project, warning, |modifier| {
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    fixes.in_modifier(warning, |modifier| {
         // A group holds only modifiers with the same op (V3).
         let is_safe = modifier.op == Op::MultiplyAdditive && modifier.group.is_none();
         modifier.op = Op::MultiplyCompound;

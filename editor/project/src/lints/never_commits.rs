@@ -3,15 +3,14 @@
 use super::*;
 use crate::free_name;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    for (id, ability) in survey.all::<Ability>() {
-        for (field, _) in unpaid(ability) {
-            let message = format!("no Commit node is reached, so the {field} is never applied");
-            warnings.push(warning(id, FieldPath::of(field), message));
-        }
-    }
-    warnings
+pub const CHECKS: &[Check] = &[Check::Assets(check)];
+
+fn check(_: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let warn = |(field, _)| {
+        let message = format!("no Commit node is reached, so the {field} is never applied");
+        warning(subject.id, FieldPath::of(field), message)
+    };
+    subject.written().into_iter().flat_map(unpaid).map(warn).collect()
 }
 
 fn unpaid(ability: &Ability) -> Vec<(&'static str, CommitPart)> {
@@ -25,7 +24,7 @@ fn unpaid(ability: &Ability) -> Vec<(&'static str, CommitPart)> {
     parts.into_iter().filter_map(is_unpaid).collect()
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     Some(Fix::in_asset("Commit at the start", warning, |ability: &mut Ability| {
         let only = match unpaid(ability)[..] {
             [] => return,

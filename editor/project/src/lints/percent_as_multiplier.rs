@@ -5,7 +5,9 @@ use super::*;
 /// Below this, a multiplier is likelier to be meant.
 const LEAST_PERCENT: f64 = 10.0;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     let finding = |(row, modifier): (usize, &Modifier)| {
         let Estimate { least, most } = suspect(survey.bundle, modifier)?;
         let attribute = &modifier.attribute;
@@ -23,11 +25,11 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
         };
         Some((modifier_path(row, "magnitude"), message))
     };
-    survey.harmful_fields(|effect| effect.modifiers.iter().enumerate().filter_map(finding).collect())
+    effect.modifiers.iter().enumerate().filter_map(finding).collect()
 }
 
 /// -1 is how a sign is flipped.
-fn suspect(bundle: &Bundle, modifier: &Modifier) -> Option<Estimate> {
+fn suspect(bundle: &TrackedBundle, modifier: &Modifier) -> Option<Estimate> {
     let multiplies = matches!(modifier.op, Op::MultiplyAdditive | Op::MultiplyCompound);
     let estimate = multiplies.then(|| Estimate::of(bundle, &modifier.magnitude))??;
     let Estimate { least, most } = estimate;
@@ -40,9 +42,9 @@ fn meant(written: f64) -> Option<f64> {
     Some(((1.0 + change) * 1e9).round() / 1e9).filter(|meant| (0.0..LEAST_PERCENT).contains(meant))
 }
 
-pub fn fix(project: &Project, warning: &Diagnostic) -> Option<Fix> {
-    Fix::in_modifier(project, warning, |modifier| {
-        suspect(&project.bundle, modifier)?;
+pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
+    fixes.in_modifier(warning, |modifier| {
+        suspect(&fixes.bundle, modifier)?;
         let meant = meant(modifier.magnitude.constant()?)?;
         modifier.magnitude = meant.into();
         Some(format!("Change to {}", number(meant)))

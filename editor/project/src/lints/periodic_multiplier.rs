@@ -6,11 +6,13 @@ fn multiplies(modifier: &Modifier) -> bool {
     matches!(modifier.op, Op::MultiplyAdditive | Op::MultiplyCompound | Op::DivideAdditive)
 }
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+
+fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     let finding = |(row, modifier): (usize, &Modifier)| {
         let attribute = &modifier.attribute;
         // A share of a pool at each tick is a design.
-        let is_meant = !multiplies(modifier) || survey.pools.contains(attribute.key()) || survey.is_meta(attribute);
+        let is_meant = !multiplies(modifier) || survey.is_pool(attribute) || survey.is_meta(attribute);
         (!is_meant).then(|| {
             let message = format!(
                 "each tick multiplies `{attribute}` again, and for good; for a passing change, use a second effect with no period"
@@ -18,9 +20,7 @@ pub fn check(survey: &Survey) -> Vec<Warning> {
             (modifier_path(row, "op"), message)
         })
     };
-    survey.harmful_fields(|effect| {
-        // So is an effect that is nothing but endless decay or interest.
-        let is_decay = effect.duration == Duration::Infinite && effect.modifiers.iter().all(multiplies);
-        effect.modifiers.iter().enumerate().filter(|_| effect.is_periodic() && !is_decay).filter_map(finding).collect()
-    })
+    // So is an effect that is nothing but endless decay or interest.
+    let is_decay = effect.duration == Duration::Infinite && effect.modifiers.iter().all(multiplies);
+    effect.modifiers.iter().enumerate().filter(|_| effect.is_periodic() && !is_decay).filter_map(finding).collect()
 }

@@ -3,16 +3,18 @@
 use super::*;
 use crate::origin::{Origin, finish_placeholder, is_placeholder};
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let warn = |(id, asset): (&AssetId, &Asset)| {
-        let source = Origin::of(asset).map(|origin| format!(" for `{}`", origin.source)).unwrap_or_default();
-        let path = if id.kind == Kind::Calculation { FieldPath::of("placeholder") } else { FieldPath::default() };
-        warning(id, path, format!("this {} is a stand-in{source}, still to be filled in", id.kind.noun()))
-    };
-    survey.bundle.assets.iter().filter(|(_, asset)| is_placeholder(asset)).map(warn).collect()
+pub const CHECKS: &[Check] = &[Check::Assets(check)];
+
+fn check(_: &Survey, &Surveyed { id, asset, .. }: &Surveyed) -> Vec<Warning> {
+    if !is_placeholder(asset) {
+        return Vec::new();
+    }
+    let source = Origin::of(asset).map(|origin| format!(" for `{}`", origin.source)).unwrap_or_default();
+    let path = if id.kind == Kind::Calculation { FieldPath::of("placeholder") } else { FieldPath::default() };
+    vec![warning(id, path, format!("this {} is a stand-in{source}, still to be filled in", id.kind.noun()))]
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let id = warning.asset.clone();
     Some(Fix::new("Mark as finished", move |project| {
         if let Some(asset) = project.bundle.assets.get_mut(&id) {

@@ -6,32 +6,65 @@ use indexmap::IndexMap;
 
 use super::*;
 
-/// Each suggestion reads every declared tag, and so many undeclared ones are no slips.
+/// So many undeclared tags are no slips.
 const MOST_SUGGESTIONS: usize = 200;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let with_ancestors =
-        survey.project.declared_tags().flat_map(|(tag, ..)| successors(Some(tag.clone()), Tag::parent).take(MAX_CHAIN));
-    let declared: IndexMap<String, Tag> = with_ancestors.map(|tag| (tag.key().to_owned(), tag)).collect();
-    let mut suggestions = HashMap::new();
-    let mut warnings = Vec::new();
-    for (id, Reference { path, to, span, .. }) in survey.all_references().filter(|(id, _)| id.kind != Kind::Tags) {
-        let Referent::Tag(tag) = to else { continue };
-        let Some(tag) =
-            survey.redirects.resolve(tag).filter(|tag| !declared.contains_key(tag.key()) && tag.flaw().is_none())
-        else {
-            continue;
-        };
-        let candidates = declared.values().take(if suggestions.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 });
-        let near =
-            suggestions.entry(tag.clone()).or_insert_with(|| nearest(tag.as_str(), candidates.map(|tag| tag.as_str())));
-        let found = warning(id, path.clone(), format!("no tag file declares `{tag}`"));
-        warnings.push(Warning { span: span.clone(), suggestion: near.map(str::to_owned), ..found });
+pub const CHECKS: &[Check] = &[Check::Project(check)];
+
+/// With their ancestors.
+static DECLARED: Index = Index::set(|_, subject, declared| {
+    for (tag, _) in subject.written::<Tags>().into_iter().flat_map(|file| file.tags.iter()) {
+        for key in lineage(tag) {
+            declared.insert(key);
+        }
+    }
+});
+
+/// Each use of an undeclared tag, with a warning that has no suggestion yet.
+static USES: Index<(Tag, Warning), Vec<(Tag, Warning)>> =
+    Index { entries: uses, summary: |uses| uses.iter().map(|(_, found)| found.clone()).collect() };
+
+fn uses(survey: &Survey, subject: &Surveyed, uses: &mut Entries<(Tag, Warning)>) {
+    if subject.id.kind == Kind::Tags {
+        return;
+    }
+    for Reference { path, to, span, .. } in subject.references() {
+        if let Referent::Tag(tag) = to
+            && let Some(tag) = survey.bundle.redirects().resolve(tag)
+            && !survey.has(&DECLARED, tag.key())
+            && tag.flaw().is_none()
+        {
+            let found = warning(subject.id, path.clone(), format!("no tag file declares `{tag}`"));
+            uses.add(WHOLE_PROJECT, (tag, Warning { span: span.clone(), ..found }));
+        }
+    }
+}
+
+fn check(survey: &Survey) -> Vec<Warning> {
+    let Some(uses) = survey.ask(&USES, WHOLE_PROJECT) else { return Vec::new() };
+    let declared = declared_names(survey);
+    let (mut warnings, mut suggestions) = (Vec::new(), HashMap::new());
+    for (tag, warning) in uses.iter() {
+        if suggestions.len() < MOST_SUGGESTIONS {
+            suggestions.entry(tag).or_insert_with(|| declared.nearest(tag));
+        }
+        let suggestion = suggestions.get(tag).copied().flatten().map(str::to_owned);
+        warnings.push(Warning { suggestion, ..warning.clone() });
     }
     warnings
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+/// Each declared tag and ancestor once, as it is last spelt.
+fn declared_names(survey: &Survey) -> NameList {
+    let mut spellings = IndexMap::new();
+    for (tag, _) in survey.bundle.all::<Tags>().flat_map(|(_, file)| file.tags.iter()) {
+        let ancestors = successors(Some(tag.as_str()), |text| text.rsplit_once('.').map(|(parent, _)| parent));
+        spellings.extend(lineage(tag).zip(ancestors));
+    }
+    spellings.into_values().map(Name::from).collect()
+}
+
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let warning = warning.clone();
     Some(Fix::new("Declare the tag", move |project| {
         if let Some(tag) = fix::tag_at(project, &warning) {

@@ -3,22 +3,30 @@
 use super::*;
 use crate::ability_pins::keep_only;
 
-pub fn check(survey: &Survey) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    for (id, ability) in survey.all::<Ability>() {
-        let reached = ability.reachable();
-        for (_, node) in ability.nodes.names().enumerate().filter(|(index, _)| !reached.contains(index)) {
-            warnings.push(warning(id, FieldPath::of("nodes").join(node), "no wire leads here from the start"));
-        }
-    }
-    for Diagnostic { asset, path, span, message, suggestion, .. } in unreachable_errors(survey.bundle) {
-        let message = format!("{message}, which is an error once a wire leads here");
-        warnings.push(Warning { asset, path, span, message, suggestion });
+pub const CHECKS: &[Check] = &[Check::Assets(check_wires), Check::Assets(check_contents)];
+
+fn check_wires(_: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let Some(ability) = subject.written::<Ability>() else { return Vec::new() };
+    let (reached, mut warnings) = (ability.reachable(), Vec::new());
+    for (_, node) in ability.nodes.names().enumerate().filter(|(index, _)| !reached.contains(index)) {
+        warnings.push(warning(subject.id, FieldPath::of("nodes").join(node), "no wire leads here from the start"));
     }
     warnings
 }
 
-pub fn fix(_: &Project, warning: &Diagnostic) -> Option<Fix> {
+fn check_contents(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let Some(ability) = subject.written::<Ability>() else { return Vec::new() };
+    if ability.reachable().len() == ability.nodes.len() {
+        return Vec::new();
+    }
+    let warn = |Diagnostic { asset, path, span, message, suggestion, .. }| {
+        let message = format!("{message}, which is an error once a wire leads here");
+        Warning { asset, path, span, message, suggestion }
+    };
+    unreachable_errors(survey.bundle, subject.id, ability).into_iter().map(warn).collect()
+}
+
+pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let [_, Segment::Key(node)] = &warning.path.0[..] else { return None };
     let node = node.clone();
     Some(Fix::in_asset("Delete the node", warning, move |ability| keep_only(ability, |name| !name.matches(&node))))

@@ -1,5 +1,7 @@
 //! RON as brackets and the items in them, each with its place in the text.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::ops::Range;
 
@@ -8,6 +10,8 @@ use super::tokens::{Kind, Token, tokens};
 
 /// Deeper than any file that loads.
 const MAX_DEPTH: usize = 128;
+/// Up to this many items, reading them all is quicker than building an index.
+const SHORT: usize = 32;
 
 pub struct Node<'t> {
     /// The whole file.
@@ -25,6 +29,8 @@ pub struct Group<'t> {
     /// Between the brackets.
     pub inside: Range<usize>,
     pub items: Vec<Item<'t>>,
+    /// Of the first item with each key.
+    positions: OnceCell<HashMap<String, usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,7 +98,7 @@ impl<'t, Tokens: Iterator<Item = Token>> Parser<'t, Tokens> {
         if name == "Some" && matches!(items[..], [Item { key: None, .. }]) {
             return Some(Node { outer: span, ..items.pop()?.value });
         }
-        let group = Group { name, bracket, inside: opening + 1..closing, items };
+        let group = Group { name, bracket, inside: opening + 1..closing, items, positions: OnceCell::new() };
         Some(Node { source, outer: span.clone(), span, group: Some(group) })
     }
 
@@ -139,7 +145,11 @@ impl<'t> Group<'t> {
 
     /// The field or map entry with this key.
     pub fn find(&self, key: &str) -> Option<&Item<'t>> {
-        self.items.iter().find(|item| item.name() == key)
+        if self.items.len() <= SHORT {
+            return self.items.iter().find(|item| item.name() == key);
+        }
+        let index = || self.items.iter().enumerate().rev().map(|(at, item)| (item.name().to_owned(), at)).collect();
+        self.positions.get_or_init(index).get(key).map(|&at| &self.items[at])
     }
 
     /// Whether the items of one could stand in the other.

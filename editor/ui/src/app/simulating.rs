@@ -43,17 +43,15 @@ impl Simulating {
         };
         let (seen, simulated, subject, last_working, cast, choices, plots, playback, suite, is_patient) =
             Default::default();
-        let (mut previewer, mut checker) = (Previewer::default(), Checker::default());
-        let mut runner = SuiteRunner::default();
         Self {
-            previews: Worker::new(move |request| previewer.preview(request), repaint()),
-            checks: Worker::new(move |project| checker.check(project), repaint()),
+            previews: Worker::with_cache(Previewer::default(), Previewer::preview, repaint()),
+            checks: Worker::with_cache(Checker::default(), Checker::check, repaint()),
             inspections: Worker::new(inspect, repaint()),
             logs: Worker::new(
                 |(recording, filter)| Log { recording: recording.clone(), events: log(recording, filter) },
                 repaint(),
             ),
-            suites: Worker::new(move |project| Arc::new(runner.run(project)), repaint()),
+            suites: Worker::with_cache(SuiteRunner::default(), |runner, project| runner.run(project).into(), repaint()),
             seen,
             simulated,
             subject,
@@ -310,9 +308,9 @@ mod tests {
         }
         let mut window = Harness::builder().with_size([1600.0, 1000.0]).build_eframe(|creation| {
             let mut app = App::new(&creation.egui_ctx, None, None).patient();
-            app.simulating.checks = Worker::new(|project: &Arc<Project>| problems(unless_cursed(project)), || {});
+            app.simulating.checks = Worker::new(|project| problems(unless_cursed(project)), || {});
             app.simulating.previews = Worker::new(
-                |request: &Request| {
+                |request| {
                     unless_cursed(&request.project);
                     Arc::new(preview(request))
                 },

@@ -13,12 +13,11 @@ pub struct WholeEffect<'p> {
     whole: Cow<'p, Effect>,
     /// As they are written: itself, then its parent, and so on.
     pub line: Vec<(&'p Name, &'p Effect)>,
-    /// Other assets name it only as their parent, so it need not make sense by itself.
-    pub is_template: bool,
 }
 
 /// A field of a whole effect, and what is wrong with it.
 pub type Finding = (FieldPath, String);
+pub type Find = fn(&Survey, &WholeEffect) -> Vec<Finding>;
 
 impl Deref for WholeEffect<'_> {
     type Target = Effect;
@@ -29,23 +28,11 @@ impl Deref for WholeEffect<'_> {
 }
 
 impl<'p> WholeEffect<'p> {
-    pub(super) fn all(
-        bundle: &'p Bundle,
-        references: &IndexMap<&'p AssetId, Vec<Reference>>,
-    ) -> IndexMap<&'p str, Self> {
-        let (mut parents, mut used) = (HashSet::new(), HashSet::new());
-        for Reference { path, to, .. } in references.values().flatten() {
-            if let Referent::Asset(id) = to {
-                if path.0 == [Segment::Field("parent")] { &mut parents } else { &mut used }.insert(id);
-            }
-        }
-        let whole = |(id, asset): (&'p AssetId, &'p Asset)| {
-            let own = Effect::of(asset)?;
-            let line = std::iter::once((&id.name, own)).chain(bundle.ancestors(own).ok()?).collect();
-            let whole = if own.parent.is_some() { Cow::Owned(bundle.whole_effect(own)) } else { Cow::Borrowed(own) };
-            Some((id.name.key(), Self { id, whole, line, is_template: parents.contains(id) && !used.contains(id) }))
-        };
-        bundle.assets.iter().filter_map(whole).collect()
+    /// `None` if its ancestry is broken.
+    pub(super) fn new(bundle: &TrackedBundle<'p>, id: &'p AssetId, own: &'p Effect) -> Option<Self> {
+        let line = std::iter::once((&id.name, own)).chain(bundle.ancestors(own).ok()?).collect();
+        let whole = if own.parent.is_some() { Cow::Owned(bundle.whole_effect(own)) } else { Cow::Borrowed(own) };
+        Some(Self { id, whole, line })
     }
 
     pub fn is_lasting(&self) -> bool {
@@ -83,6 +70,11 @@ pub fn modifier_path(row: usize, field: &'static str) -> FieldPath {
     FieldPath::of("modifiers").join(row).join(field)
 }
 
+/// Names the attribute and the channel that a modifier works in.
+pub fn channel_key(modifier: &Modifier) -> String {
+    format!("{} {}", modifier.channel, modifier.attribute.key())
+}
+
 pub fn is_gated(modifier: &Modifier) -> bool {
     !(modifier.source_tags.is_empty() && modifier.target_tags.is_empty())
 }
@@ -92,74 +84,108 @@ pub fn effect_field(path: &FieldPath) -> Option<EffectField> {
     EffectField::ALL.iter().copied().find(|field| path.0.first() == Some(&Segment::Field(field.key())))
 }
 
-/// What one lint finds in every effect.
-struct Findings<'s, 'p> {
-    survey: &'s Survey<'p>,
-    /// In the order of the survey's effects.
-    found: Vec<Vec<Finding>>,
-    /// The findings that some descendant inherits and is not troubled by.
-    redeemed: HashSet<(&'p str, FieldPath)>,
-}
+/// The effects that some effect names as its parent.
+static PARENTS: Index = Index::set(|_, subject, parents| {
+    if let Some(parent) = subject.written::<Effect>().and_then(Effect::parent) {
+        parents.insert(parent.key());
+    }
+});
 
-impl<'s, 'p> Findings<'s, 'p> {
-    fn new(survey: &'s Survey<'p>, find: impl Fn(&WholeEffect<'p>) -> Vec<Finding>) -> Self {
-        let mut this = Self { survey, found: survey.effects.values().map(find).collect(), redeemed: HashSet::new() };
-        let mut redeemed = HashSet::new();
-        for heir in survey.effects.values() {
-            for (depth, &(ancestor, _)) in heir.line.iter().enumerate().skip(1) {
-                for (path, _) in this.of(ancestor).iter().filter(|(path, _)| !this.has(&heir.id.name, path)) {
-                    let writers = effect_field(path).map(|field| heir.writers(field)).unwrap_or_default();
-                    if heir.line[depth..].iter().any(|(name, _)| writers.contains(name)) {
-                        redeemed.insert((ancestor.key(), path.clone()));
-                    }
-                }
-            }
+/// The effects that are named as anything but a parent.
+static USED: Index = Index::set(|_, subject, used| {
+    for Reference { path, to, .. } in subject.references() {
+        if let Referent::Asset(AssetId { kind: Kind::Effect, name }) = to
+            && path.0 != [Segment::Field("parent")]
+        {
+            used.insert(name.key());
         }
-        this.redeemed = redeemed;
-        this
     }
+});
 
-    fn of(&self, effect: &Name) -> &[Finding] {
-        self.survey.effects.get_index_of(effect.key()).map_or(&[], |index| &self.found[index])
+static COSTS: Index = Index::set(|_, subject, costs| {
+    if let Some(cost) = subject.written::<Ability>().and_then(|ability| ability.cost.as_ref()) {
+        costs.insert(cost.key());
     }
+});
 
-    fn has(&self, effect: &Name, path: &FieldPath) -> bool {
-        self.of(effect).iter().any(|(found, _)| found == path)
-    }
-
-    /// Each with whether it is redeemed.
-    fn each(&self) -> impl Iterator<Item = (&WholeEffect<'p>, &Finding, bool)> {
-        self.survey.effects.values().zip(&self.found).flat_map(move |(effect, findings)| {
-            let is_redeemed = move |path: &FieldPath| self.redeemed.contains(&(effect.id.name.key(), path.clone()));
-            findings.iter().map(move |finding| (effect, finding, is_redeemed(&finding.0)))
-        })
-    }
-}
+/// The descendants of each effect.
+static HEIRS: Index<(), Vec<Name>> = Index {
+    entries: |_, subject, heirs| {
+        for (ancestor, _) in subject.effect.iter().flat_map(|effect| &effect.line[1..]) {
+            heirs.insert(ancestor.key());
+        }
+    },
+    summary: |heirs| heirs.iter().map(|(id, ())| id.name.clone()).collect(),
+};
 
 impl<'p> Survey<'p> {
-    /// For fields that do nothing. Warns where one is written, unless an heir has a use for it.
-    pub fn dead_fields(&self, find: impl Fn(&WholeEffect<'p>) -> Vec<Finding>) -> Vec<Warning> {
-        let findings = Findings::new(self, find);
-        let dead = findings.each().filter(|(effect, (path, _), is_redeemed)| {
-            !is_redeemed && effect_field(path).is_some_and(|field| effect.line[0].1.writes(field))
-        });
-        dead.map(|(effect, (path, message), _)| warning(effect.id, path.clone(), message)).collect()
+    /// Other assets name it only as their parent, so it need not make sense by itself.
+    pub fn is_template(&self, effect: &WholeEffect) -> bool {
+        self.has(&PARENTS, effect.id.name.key()) && !self.has(&USED, effect.id.name.key())
     }
 
-    /// For fields that do harm. Warns once, where one is written, or else in the first heir that it harms.
-    pub fn harmful_fields(&self, find: impl Fn(&WholeEffect<'p>) -> Vec<Finding>) -> Vec<Warning> {
-        let findings = Findings::new(self, find);
-        let (mut warnings, mut warned) = (Vec::new(), HashSet::new());
-        for (effect, (path, message), is_redeemed) in findings.each() {
-            let inherits_it = |pair: &&[(&Name, &Effect)]| {
-                effect_field(path).is_some_and(|field| !pair[0].1.writes(field)) && findings.has(pair[1].0, path)
+    /// Whether some ability names it as its cost.
+    pub fn is_cost(&self, effect: &WholeEffect) -> bool {
+        self.has(&COSTS, effect.id.name.key())
+    }
+
+    pub fn heirs(&self, effect: &WholeEffect) -> impl Iterator<Item = &WholeEffect<'p>> {
+        let names = self.ask(&HEIRS, effect.id.name.key()).unwrap_or_default();
+        (0..names.len()).filter_map(move |heir| self.effect(&names[heir]))
+    }
+
+    /// Warns where such a field is written, unless an heir has a use for it.
+    pub(in crate::lints) fn dead_fields(&self, effect: &WholeEffect, find: Find) -> Vec<Warning> {
+        let (_, own) = effect.line[0];
+        let mut findings = find(self, effect);
+        findings.retain(|(path, _)| effect_field(path).is_some_and(|field| own.writes(field)));
+        self.drop_redeemed(&mut findings, effect, find);
+        findings.into_iter().map(|(path, message)| warning(effect.id, path, message)).collect()
+    }
+
+    /// Warns where such a field is written, or else in the first heir that it harms.
+    pub(in crate::lints) fn harmful_fields(&self, effect: &WholeEffect, find: Find) -> Vec<Warning> {
+        let mut findings = find(self, effect);
+        if findings.is_empty() {
+            return Vec::new();
+        } else if self.is_template(effect) {
+            self.drop_redeemed(&mut findings, effect, find);
+        }
+        let in_line: Vec<OnceCell<_>> = effect.line.iter().map(|_| OnceCell::new()).collect();
+        let harms = |depth: usize, path: &FieldPath| {
+            let paths = || self.effect(effect.line[depth].0).map(|ancestor| self.paths_found(ancestor, find));
+            in_line[depth].get_or_init(paths).as_ref().is_some_and(|paths| paths.contains(path))
+        };
+        let warn = |(path, message): Finding| {
+            let inherits_it = |&depth: &usize| {
+                effect_field(&path).is_some_and(|field| !effect.line[depth].1.writes(field)) && harms(depth + 1, &path)
             };
-            let (origin, _) = effect.line[effect.line.windows(2).take_while(inherits_it).count()];
-            if !(effect.is_template && is_redeemed) && warned.insert((origin.key(), path)) {
-                warnings.push(warning(&AssetId::new(Kind::Effect, origin.clone()), path.clone(), message));
+            let (origin, _) = effect.line[(0..effect.line.len() - 1).take_while(inherits_it).count()];
+            warning(&AssetId::new(Kind::Effect, origin.clone()), path, message)
+        };
+        findings.into_iter().map(warn).collect()
+    }
+
+    /// Drops the findings in fields that some heir inherits and is not troubled by.
+    fn drop_redeemed(&self, findings: &mut Vec<Finding>, effect: &WholeEffect, find: Find) {
+        if findings.is_empty() {
+            return;
+        }
+        for heir in self.heirs(effect) {
+            let troubled = self.paths_found(heir, find);
+            let is_inherited = |path: &FieldPath| {
+                let writers = effect_field(path).map(|field| heir.writers(field)).unwrap_or_default();
+                effect.line.iter().any(|(name, _)| writers.contains(name))
+            };
+            findings.retain(|(path, _)| troubled.contains(path) || !is_inherited(path));
+            if findings.is_empty() {
+                return;
             }
         }
-        warnings
+    }
+
+    fn paths_found(&self, effect: &WholeEffect, find: Find) -> HashSet<FieldPath> {
+        find(self, effect).into_iter().map(|(path, _)| path).collect()
     }
 
     /// Whether two entries can be on together on one actor. They may be of the same effect.

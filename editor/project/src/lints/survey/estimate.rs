@@ -13,12 +13,12 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub fn of(bundle: &Bundle, formula: &Formula) -> Option<Self> {
+    pub fn of(bundle: &TrackedBundle, formula: &Formula) -> Option<Self> {
         Estimator { bundle, work: 0 }.formula(formula, None)
     }
 
     /// The one value that it can have.
-    pub fn exact(bundle: &Bundle, formula: &Formula) -> Option<f64> {
+    pub fn exact(bundle: &TrackedBundle, formula: &Formula) -> Option<f64> {
         Self::of(bundle, formula).filter(|estimate| estimate.least == estimate.most).map(|estimate| estimate.least)
     }
 
@@ -42,7 +42,7 @@ impl Estimate {
 }
 
 struct Estimator<'b> {
-    bundle: &'b Bundle,
+    bundle: &'b TrackedBundle<'b>,
     work: u32,
 }
 
@@ -79,9 +79,8 @@ impl Estimator<'_> {
                     .try_fold(first, |left, (operator, right)| left.combined(*operator, self.expression(right, call)?))
             }
             Form::Call(Function::Curve, arguments) => {
-                let (table, row) = arguments.first()?.word()?.as_str().split_once('.')?;
-                let table = self.bundle.get::<CurveTable>(&table.into())?;
-                let keys = table.curves.find(&row.into())?;
+                let (_, table, row) = self.bundle.curve(arguments.first()?.word()?)?;
+                let (_, keys) = &table.curves[row];
                 let curve = Curve::new(table, keys).ok()?;
                 // It is monotone between keys (V11). Only at the level is it known how far it may be extended.
                 let is_bounded = table.beyond == Beyond::Hold || arguments.len() == 1;

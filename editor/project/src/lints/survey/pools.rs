@@ -2,34 +2,57 @@
 
 use super::*;
 
+/// The attributes whose bases some effect writes.
+static WRITTEN: Index = Index::set(|_, subject, written| {
+    if let Some(effect) = &subject.effect
+        && effect.writes_bases()
+    {
+        for modifier in &effect.modifiers {
+            written.insert(modifier.attribute.key());
+        }
+    }
+});
+
+/// The attributes whose bases some cost writes.
+static SPENT: Index = Index::set(|survey, subject, spent| {
+    if let Some(effect) = &subject.effect
+        && effect.writes_bases()
+        && survey.is_cost(effect)
+    {
+        for modifier in &effect.modifiers {
+            spent.insert(modifier.attribute.key());
+        }
+    }
+});
+
+/// What meta attributes pass their owner's damage and healing on to.
+static BEHIND_META: Index = Index::set(|survey, subject, written| {
+    let Some(set) = subject.written::<AttributeSet>() else { return };
+    let attributes = set.attributes.names().filter_map(|name| survey.bundle.attribute(name.key()));
+    let metas = attributes.filter(|attribute| attribute.meta);
+    let mut pending: Vec<&Action> = metas.flat_map(|attribute| &attribute.after_execute).collect();
+    let mut called = HashSet::new();
+    while let Some(action) = pending.pop() {
+        match action {
+            Action::Modify { attribute, to: Role::Target, .. } => written.insert(attribute.key()),
+            Action::Calculate { calculation, .. } if called.insert(calculation.key()) => pending
+                .extend(survey.bundle.get::<Calculation>(calculation).into_iter().flat_map(|called| &called.actions)),
+            _ => {}
+        }
+    }
+});
+
 impl Survey<'_> {
-    pub(super) fn find_pools(&self) -> HashSet<String> {
-        let writing = self.effects.values().filter(|effect| effect.writes_bases()).flat_map(|effect| &effect.modifiers);
-        let written: HashSet<&str> = writing.map(|modifier| modifier.attribute.key()).collect();
+    /// Whether the attribute is spent and refilled, as health is.
+    pub fn is_pool(&self, name: &AttributeName) -> bool {
+        let key = name.key();
+        let Some(attribute) = self.bundle.attribute(key) else { return false };
         let follows_attribute =
             |max: &Formula| max.references().iter().any(|reference| matches!(reference.to, Referent::Attribute(_)));
-        let bounded = self.attributes.iter().filter(|(name, attribute)| {
-            attribute.starts_full || (written.contains(*name) && attribute.max.as_ref().is_some_and(follows_attribute))
-        });
-        let spent = self.costs().filter(|cost| cost.writes_bases()).flat_map(|cost| &cost.modifiers);
-        let pools = bounded.map(|(name, _)| *name).chain(spent.map(|modifier| modifier.attribute.key()));
-        let is_held = |name: &&str| self.attributes.get(name).is_some_and(|attribute| !attribute.meta);
-        pools.chain(self.behind_meta()).filter(is_held).map(str::to_owned).collect()
-    }
-
-    /// What meta attributes pass their owner's damage and healing on to.
-    fn behind_meta(&self) -> Vec<&str> {
-        let metas = self.attributes.values().filter(|attribute| attribute.meta);
-        let mut pending: Vec<&Action> = metas.flat_map(|attribute| &attribute.after_execute).collect();
-        let (mut called, mut written) = (HashSet::new(), Vec::new());
-        while let Some(action) = pending.pop() {
-            match action {
-                Action::Modify { attribute, to: Role::Target, .. } => written.push(attribute.key()),
-                Action::Calculate { calculation, .. } if called.insert(calculation.key()) => pending
-                    .extend(self.bundle.get::<Calculation>(calculation).into_iter().flat_map(|called| &called.actions)),
-                _ => {}
-            }
-        }
-        written
+        !attribute.meta
+            && (attribute.starts_full
+                || (attribute.max.as_ref().is_some_and(follows_attribute) && self.has(&WRITTEN, key))
+                || self.has(&SPENT, key)
+                || self.has(&BEHIND_META, key))
     }
 }

@@ -1,0 +1,106 @@
+//! The questions that two versions of a bundle answer differently.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::hash::BuildHasherDefault;
+
+use super::*;
+use crate::asset::*;
+use crate::library::catalogue::AsItIs;
+
+pub struct BundleDiff {
+    /// The assets that were added, changed or removed. `None` if nothing can be kept.
+    pub(super) assets: Option<Vec<AssetId>>,
+    changed: RefCell<HashSet<Access, BuildHasherDefault<AsItIs>>>,
+}
+
+impl BundleDiff {
+    /// Makes all work stale.
+    pub fn total() -> Self {
+        Self { assets: None, changed: RefCell::default() }
+    }
+
+    pub fn between(old: &Bundle, new: &Bundle) -> Self {
+        let Some(assets) = changed_assets(old, new) else { return Self::total() };
+        let has_changed = |kind| assets.iter().any(|id| id.kind == kind);
+        if old.rules != new.rules
+            || !repeats(old).eq(repeats(new))
+            || (has_changed(Kind::Tags) && !redirects(old).eq(redirects(new)))
+        {
+            return Self::total();
+        }
+        let diff = Self { assets: Some(assets.clone()), changed: RefCell::default() };
+        if has_changed(Kind::AttributeSet) {
+            diff.add_attributes(old, new);
+        }
+        for id in &assets {
+            diff.add(Question::Asset(id.kind, id.name.key()));
+            diff.add(Question::All(id.kind));
+            if old.assets.contains_key(id) != new.assets.contains_key(id) {
+                diff.add(Question::Exists(id.kind, id.name.key()));
+                diff.add(Question::Names(id.kind));
+            }
+        }
+        diff
+    }
+
+    fn add_attributes(&self, old: &Bundle, new: &Bundle) {
+        let (before, after) = (TrackedBundle::for_one_use(old), TrackedBundle::for_one_use(new));
+        for (name, _) in old.attributes().chain(new.attributes()) {
+            let key = name.key();
+            if before.declaration(key) != after.declaration(key) {
+                self.add(Question::Declaration(key));
+            }
+            if before.attribute(key) != after.attribute(key) {
+                self.add(Question::Attribute(key));
+            }
+        }
+    }
+
+    /// Says that a question has a new answer.
+    pub fn add(&self, question: impl Hash) {
+        if self.assets.is_some() {
+            self.changed.borrow_mut().insert(Access::of(question));
+        }
+    }
+
+    /// Whether the work that left this log could come out differently now.
+    pub fn touches(&self, log: &AccessLog) -> bool {
+        let changed = self.changed.borrow();
+        self.assets.is_none() || log.0.iter().any(|access| changed.contains(access))
+    }
+}
+
+/// `None` if the assets that stay have changed their order or the spelling of their names, which no log shows.
+fn changed_assets(old: &Bundle, new: &Bundle) -> Option<Vec<AssetId>> {
+    let (old, new) = (&old.assets, &new.assets);
+    let (mut changed, mut next) = (Vec::new(), 0);
+    let ids = |range: std::ops::Range<usize>| old.as_slice()[range].keys().cloned();
+    for (id, asset) in new {
+        // Nearly every asset is the next of the old ones, which saves looking it up.
+        let in_step = old.get_index(next).filter(|(old_id, _)| *old_id == id);
+        let found = in_step.map(|(old_id, old_asset)| (next, old_id, old_asset)).or_else(|| old.get_full(id));
+        let Some((position, old_id, old_asset)) = found else {
+            changed.push(id.clone());
+            continue;
+        };
+        if position < next || old_id.name != id.name {
+            return None;
+        }
+        changed.extend(ids(next..position));
+        if old_asset != asset {
+            changed.push(id.clone());
+        }
+        next = position + 1;
+    }
+    changed.extend(ids(next..old.len()));
+    Some(changed)
+}
+
+fn repeats(bundle: &Bundle) -> impl Iterator<Item = (Kind, &Name)> {
+    bundle.repeats.iter().map(|(id, _)| (id.kind, &id.name))
+}
+
+fn redirects(bundle: &Bundle) -> impl Iterator<Item = &(Tag, Tag)> {
+    bundle.all::<Tags>().flat_map(|(_, file)| file.redirects.iter())
+}

@@ -1,0 +1,92 @@
+//! Runs a preview and its ghost, each only if something that it read has changed.
+
+use std::sync::Weak;
+
+use super::*;
+
+#[derive(Default)]
+pub struct Previewer {
+    /// The preview is held weakly, so that a run is freed as soon as the window lets go of it.
+    latest: Option<(Request, Weak<Preview>, AccessLog)>,
+    ghost: Option<Ghost>,
+}
+
+/// The run before the latest edit, which stays the same while a number is dragged.
+struct Ghost {
+    project: Arc<Project>,
+    timeline: Option<Timeline>,
+    accesses: AccessLog,
+}
+
+fn is_touched(accesses: &AccessLog, old: &Arc<Project>, new: &Arc<Project>) -> bool {
+    !Arc::ptr_eq(old, new) && BundleDiff::between(&old.bundle, &new.bundle).touches(accesses)
+}
+
+impl Previewer {
+    pub fn preview(&mut self, request: &Request) -> Arc<Preview> {
+        let latest = self.latest.take().filter(|(asked, ..)| asked.is_like(request));
+        let latest = latest.and_then(|(asked, preview, accesses)| Some((asked, preview.upgrade()?, accesses)));
+        let (ghost, old_setup) = (self.ghost.take(), latest.as_ref().map(|(_, preview, _)| preview.setup.clone()));
+        let (mut preview, accesses) = match latest {
+            Some((asked, preview, accesses)) if !is_touched(&accesses, &asked.project, &request.project) => {
+                (preview, accesses)
+            }
+            _ => {
+                let bundle = TrackedBundle::new(&request.project.bundle);
+                bundle.track(|| Arc::new(without_ghost(&bundle, request)))
+            }
+        };
+        if old_setup.as_ref() == Some(&preview.setup) {
+            self.ghost = ghost;
+        }
+        let ghost = self.ghost_for(request, &preview, &accesses);
+        if ghost.is_some() || preview.ghost.is_some() {
+            Arc::make_mut(&mut preview).ghost = ghost;
+        }
+        self.latest = Some((request.clone(), Arc::downgrade(&preview), accesses));
+        preview
+    }
+
+    /// `accesses` are those of `preview`.
+    fn ghost_for(&mut self, request: &Request, preview: &Preview, accesses: &AccessLog) -> Option<Timeline> {
+        let (before, outcome) = (request.before.as_ref()?, preview.outcome.as_ref().ok()?);
+        if !before.contains(&request.subject)
+            || request.live.is_some()
+            || outcome.client.is_some()
+            || !is_touched(accesses, before, &request.project)
+        {
+            return None;
+        }
+        let kept = self.ghost.take().filter(|ghost| !is_touched(&ghost.accesses, &ghost.project, before));
+        let ghost = self.ghost.insert(kept.unwrap_or_else(|| {
+            let bundle = TrackedBundle::new(&before.bundle);
+            let (traced, accesses) = bundle.track(|| run(&bundle, request, preview.setup.as_ref(), &[]));
+            Ghost { project: before.clone(), timeline: traced.ok().map(|traced| traced.timeline()), accesses }
+        }));
+        ghost.timeline.as_ref().filter(|ghost| ghost.curves != outcome.timeline.curves).cloned()
+    }
+}
+
+fn without_ghost(bundle: &TrackedBundle, request: &Request) -> Preview {
+    let Request { subject, cast, choices, plots, variation, .. } = request;
+    let setup = (subject.kind != Kind::Scenario).then(|| suggest::setup(bundle, subject, cast, choices));
+    let mut outcome = run(bundle, request, setup.as_ref(), plots).map(Traced::outcome);
+    // A form would show these beside numbers that they did not come from.
+    if let (Ok(outcome), Some(variation)) = (&mut outcome, variation) {
+        outcome.values.retain(|(asset, _), _| variation.assets().all(|turned| turned != asset));
+    }
+    Preview { subject: subject.clone(), setup, outcome, ghost: None }
+}
+
+fn run(
+    bundle: &TrackedBundle,
+    request: &Request,
+    setup: Option<&Setup>,
+    plots: &[String],
+) -> Result<Traced, Vec<Diagnostic>> {
+    let Request { subject, live, variation, client, .. } = request;
+    let run = |bundle: &TrackedBundle| Traced::new(bundle, subject, setup, live.as_ref(), plots, client.clone());
+    let Some(variation) = variation else { return run(bundle) };
+    bundle.log_all();
+    run(&TrackedBundle::for_one_use(&variation.of(bundle.unlogged())))
+}
