@@ -37,6 +37,7 @@ pub mod table;
 pub mod tag_edits;
 pub mod tag_uses;
 mod templates;
+pub mod text_diff;
 mod three_way;
 pub mod transaction;
 pub mod usages;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
 use super::tokens::raw_hashes;
 
@@ -33,7 +33,10 @@ impl<'t> Quoted<'t> {
     pub fn saying(&self, new: &str, line_end: &str) -> Option<String> {
         let (offsets, is_raw) = (self.offsets()?, raw_hashes(self.written).is_some());
         let (mut text, mut at) = (self.written[..offsets[0]].to_owned(), 0);
-        for change in TextDiff::from_chars(self.value.as_str(), new).iter_all_changes() {
+        let [before, after] = [self.value.as_str(), new].map(|text| text.split_inclusive(|_| true).collect::<Vec<_>>());
+        for change in
+            crate::text_diff::ops(&before, &after, None).iter().flat_map(|op| op.iter_changes(&before, &after))
+        {
             let letter = change.value();
             match change.tag() {
                 ChangeTag::Equal => text += &self.written[offsets[at]..offsets[at + letter.len()]],

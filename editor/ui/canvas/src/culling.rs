@@ -1,47 +1,43 @@
-//! Finds the nodes that need not be drawn.
+//! Which nodes and wires are near enough to the view to be drawn.
 
+use egui::Rect;
 use egui::emath::TSTransform;
-use egui::{Pos2, Rect, Vec2};
 
-use crate::{Graph, Node, Wire};
+use crate::Wire;
 
 /// In points of the screen: room for wires that bend outwards, and for one frame of panning.
 const MARGIN: f32 = 150.0;
 
-/// The nodes that are out of `area`, as all their wires are, each with its frame in the graph.
-pub fn unseen(
-    graph: &Graph,
-    positions: &[Pos2],
-    sizes: &[Vec2],
-    to_screen: TSTransform,
-    area: Rect,
-    is_needed: impl Fn(&Node) -> bool,
-) -> Vec<(usize, Rect)> {
-    let sight = to_screen.inverse() * area.expand(MARGIN);
-    let frame = |node: usize| Rect::from_min_size(positions[node], sizes[node]);
-    let mut is_drawn: Vec<bool> =
-        graph.nodes.iter().enumerate().map(|(index, node)| is_needed(node) || sight.intersects(frame(index))).collect();
-    for &Wire { from: (from, _), to: (to, _) } in &graph.wires {
-        if sight.intersects(frame(from).union(frame(to))) {
-            (is_drawn[from], is_drawn[to]) = (true, true);
-        }
+/// The part of the graph that is drawn.
+#[derive(Clone, Copy)]
+pub struct Culling(Rect);
+
+impl Culling {
+    pub fn new(to_screen: TSTransform, area: Rect) -> Self {
+        Self(to_screen.inverse() * area.expand(MARGIN))
     }
-    (0..is_drawn.len()).filter(|node| !is_drawn[*node]).map(|node| (node, frame(node))).collect()
+
+    pub fn keeps_node(self, frame: Rect) -> bool {
+        self.0.intersects(frame)
+    }
+
+    pub fn keeps_wire(self, wire: Wire, frames: &[Rect]) -> bool {
+        self.0.intersects(frames[wire.from.0].union(frames[wire.to.0]))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use egui::pos2;
+    use egui::{Pos2, Vec2, pos2};
 
     use super::*;
 
     #[test]
-    fn a_wire_across_the_view_keeps_both_its_ends() {
-        let positions = [-1000.0, 1000.0, 2000.0, 0.0].map(|x| pos2(x, 0.0));
-        let wires = [(0, 1), (1, 2)].map(|(from, to)| Wire { from: (from, 0), to: (to, 0) }).into();
-        let graph = Graph { nodes: positions.map(|_| Node::default()).into(), wires, ..Graph::default() };
-        let area = Rect::from_min_size(Pos2::ZERO, Vec2::splat(100.0));
-        let unseen = unseen(&graph, &positions, &[Vec2::splat(50.0); 4], TSTransform::IDENTITY, area, |_| false);
-        assert_eq!(unseen.iter().map(|(node, _)| *node).collect::<Vec<_>>(), [2]);
+    fn a_wire_across_the_view_is_kept_though_its_ends_are_not() {
+        let frames = [-1000.0, 1000.0, 2000.0, 0.0].map(|x| Rect::from_min_size(pos2(x, 0.0), Vec2::splat(50.0)));
+        let wires = [(0, 1), (1, 2)].map(|(from, to)| Wire { from: (from, 0), to: (to, 0) });
+        let culling = Culling::new(TSTransform::IDENTITY, Rect::from_min_size(Pos2::ZERO, Vec2::splat(100.0)));
+        assert_eq!(frames.map(|frame| culling.keeps_node(frame)), [false, false, false, true]);
+        assert_eq!(wires.map(|wire| culling.keeps_wire(wire, &frames)), [true, false]);
     }
 }

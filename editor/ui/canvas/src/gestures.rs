@@ -5,7 +5,7 @@ use egui::{Event, Id, Key, Modifiers, Pos2, Rect, Response, Ui, vec2};
 use widgets::theme::{RADIUS, palette};
 
 use crate::memory::{Memory, takes_keys};
-use crate::viewer::SelectionEdit;
+use crate::scene::SelectionEdit;
 use crate::{Contents, Gesture, Graph, Loose};
 
 pub(super) struct Canvas<'a> {

@@ -51,8 +51,8 @@ pub struct Wire {
     pub to: Pin,
 }
 
-/// The pin at which a wire that was dropped on empty space starts.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A pin with its side, such as the one at which a wire that was dropped on empty space starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Loose {
     Output(Pin),
     Input(Pin),
@@ -112,7 +112,9 @@ pub trait Contents {
     const SEARCH_HINT: &'static str = "Search nodes";
 
     fn input(&mut self, ui: &mut Ui, _: Pin, label: &str) {
-        widgets::subdued(ui, label);
+        if !label.is_empty() {
+            widgets::subdued(ui, label);
+        }
     }
 
     fn fields(&mut self, ui: &mut Ui, node: usize);

@@ -1,19 +1,17 @@
 //! A node canvas that knows nothing of GAS. It draws a [`Graph`] and reports [`Gesture`]s.
-//!
-//! The `egui-snarl` graph is built anew for each frame, and so never holds anything of its own.
 
 mod culling;
 mod gestures;
 mod graph;
 mod keys;
 mod layout;
+mod measure;
 mod memory;
 mod metrics;
+mod node;
+mod scene;
 mod untangle;
-mod viewer;
 mod wires;
-
-use std::collections::HashMap;
 
 use egui::emath::TSTransform;
 use egui::{Id, Key, Modifiers, Pos2, Rect, Ui, Vec2, vec2};
@@ -22,22 +20,19 @@ use widgets::theme::{ROW, palette};
 
 use gestures::Canvas;
 pub use graph::*;
+use measure::Measure;
 use memory::{Memory, takes_keys};
 pub use memory::{forget, give_keyboard, holds_a_selection, refuse, reveal, select, selected};
 use metrics::SMALLEST_SCALE;
 
 pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -> Shown<C::Offered> {
     widgets::remembering(ui, id, |ui, memory: &mut Memory| {
-        memory.selected.retain(|key| graph.nodes.iter().any(|node| node.key == *key));
+        memory.follow(graph);
         let asked = toolbar(ui, memory, graph);
         let area = ui.available_rect_before_wrap();
-        let sizes: Vec<Vec2> = graph
-            .nodes
-            .iter()
-            .map(|node| memory.sizes.get(&node.key).copied().unwrap_or(vec2(node.width, 80.0)))
-            .collect();
+        let sizes = memory.sizes(graph);
         let is_held = ui.ctx().dragged_id().is_some() || (memory.view.is_some() && ui.ctx().text_edit_focused());
-        let mut positions = if memory.sizes.is_empty() && !graph.nodes.is_empty() {
+        let mut positions = if !memory.measures.iter().any(Measure::is_known) && !graph.nodes.is_empty() {
             // The nodes are drawn once unseen, to learn their sizes.
             ui.ctx().request_discard("nodes are measured");
             graph.nodes.iter().map(|node| node.position.unwrap_or_default()).collect()
@@ -54,27 +49,20 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             (Some(Tool::FrameAll | Tool::Arrange), _) => framing(bounds, area, SMALLEST_SCALE),
             (_, view) => view.unwrap_or_else(|| framing(bounds, area, C::SMALLEST_AT_FIRST)),
         };
-        let wanted = graph
-            .nodes
-            .iter()
-            .position(|node| memory.selected.contains(&node.key) && memory.sizes.contains_key(&node.key))
-            .filter(|_| std::mem::take(&mut memory.must_show_selected));
-        if let Some(node) = wanted {
+        if memory.must_show_selected
+            && let Some(node) = (0..sizes.len())
+                .find(|&node| memory.selected.contains(&graph.nodes[node].key) && memory.measures[node].is_known())
+        {
+            memory.must_show_selected = false;
             view.translation += shift_into_sight(view * Rect::from_min_size(positions[node], sizes[node]), area.size());
         }
         let to_screen = TSTransform::from_translation(area.min.to_vec2()) * view;
-        let is_needed = |node: &Node| {
-            !memory.is_measured || !memory.sizes.contains_key(&node.key) || memory.selected.contains(&node.key)
-        };
-        let unseen = culling::unseen(graph, &positions, &sizes, to_screen, area, is_needed);
-        let (selected, is_boxing) = (&memory.selected, memory.box_start.is_some());
-        let scene = viewer::Scene { graph, positions: &positions, unseen, selected, to_screen, is_boxing };
-        let drawn = viewer::draw(ui, id, scene, contents);
+        let drawn = scene::draw(ui, id, graph, &positions, to_screen, memory, contents);
+        let scene::Pointed { moved, connected, disconnected, dropped, asks_for_menu, edit } = drawn.pointed;
 
-        let measured: HashMap<String, Vec2> =
-            drawn.rects.iter().map(|(node, rect)| (graph.nodes[*node].key.clone(), rect.size().round())).collect();
+        let is_measured = memory.measures.iter().zip(&graph.nodes).all(|(measure, node)| measure.holds_for(node));
         // The first framing waits until the nodes know their sizes.
-        if memory.view.is_some() || measured == memory.sizes {
+        if memory.view.is_some() || is_measured {
             let view = if drawn.to_screen == to_screen {
                 view
             } else {
@@ -84,14 +72,13 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
                 memory.framed = Some((view, area.size()));
             }
         }
-        memory.is_measured = std::mem::replace(&mut memory.sizes, measured) == memory.sizes;
-        if !memory.is_measured {
+        if !is_measured || moved.is_some() {
             ui.ctx().request_repaint();
         }
         let mut canvas = Canvas { ui, id, graph, memory, area, to_graph: drawn.to_screen.inverse() };
         canvas.memory.menu.take_if(|_| drawn.to_screen != to_screen);
         canvas.follow_pointer(&drawn.rects, &drawn.background);
-        if let Some((dragged, by)) = drawn.moved {
+        if let Some((dragged, by)) = moved {
             let moves = |index: usize| index == dragged || canvas.memory.selected.contains(&graph.nodes[index].key);
             positions
                 .iter_mut()
@@ -103,21 +90,20 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             canvas.ui.ctx().pointer_latest_pos().filter(|pointer| area.contains(*pointer)).unwrap_or(area.center());
         let menu_at = match asked {
             Some(Tool::Add) => Some(area.min + vec2(24.0, 12.0)),
-            _ => ((drawn.background.secondary_clicked() && drawn.gesture.is_none()) || drawn.dropped.is_some())
-                .then_some(pointer),
+            _ => (asks_for_menu || dropped.is_some()).then_some(pointer),
         };
         let rects: Vec<Rect> = positions.iter().zip(&sizes).map(|(at, size)| Rect::from_min_size(*at, *size)).collect();
         let (wired, follower) = canvas.wire_menu(asked == Some(Tool::Wire), &rects);
-        let opened = menu_at.filter(|_| !graph.is_read_only).map(|at| (at, drawn.dropped));
+        let opened = menu_at.filter(|_| !graph.is_read_only).map(|at| (at, dropped));
         let gesture = canvas.node_menu(opened.or(follower), contents).or(wired);
         let gesture = gesture.or_else(|| canvas.follow_arrows(&rects, &mut positions));
         let gesture = gesture
-            .or(drawn.gesture)
-            .or(drawn.moved.map(|_| Gesture::Move))
+            .or(connected.map(Gesture::Connect))
+            .or((!disconnected.is_empty()).then_some(Gesture::Disconnect(disconnected)))
+            .or(moved.map(|_| Gesture::Move))
             .or((asked == Some(Tool::Arrange)).then_some(Gesture::Arrange));
-        let gesture = gesture
-            .or_else(|| canvas.double_click(&drawn.rects))
-            .or_else(|| canvas.edit_selection(drawn.edit, pointer));
+        let gesture =
+            gesture.or_else(|| canvas.double_click(&drawn.rects)).or_else(|| canvas.edit_selection(edit, pointer));
         Shown { gesture, positions }
     })
 }

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use egui::emath::TSTransform;
 use egui::{Id, Pos2, Ui, Vec2};
 
-use crate::Loose;
 use crate::layout::Arrangement;
+use crate::measure::Measure;
+use crate::{Graph, Loose};
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -14,13 +15,15 @@ pub struct Memory {
     pub view: Option<TSTransform>,
     /// The first framing, and the size of canvas that it was for.
     pub framed: Option<(TSTransform, Vec2)>,
-    pub sizes: HashMap<String, Vec2>,
-    /// No node changed its size in the last frame.
-    pub is_measured: bool,
+    /// Of the nodes in the last frame, and what is known of the size of each.
+    keys: Vec<String>,
+    pub measures: Vec<Measure>,
     pub arrangement: Arrangement,
     pub selected: HashSet<String>,
     /// Where a selection box started, in the graph.
     pub box_start: Option<Pos2>,
+    /// The pin from which a new wire is being dragged.
+    pub pulled: Option<Loose>,
     /// Where the node menu is open, on the screen.
     pub menu: Option<(Pos2, Option<Loose>)>,
     /// Whether the list of the selected node's wires is open.
@@ -29,6 +32,25 @@ pub struct Memory {
     pub has_keyboard: bool,
     pub must_show_selected: bool,
     pub refusal: Option<String>,
+}
+
+impl Memory {
+    /// Keeps what is known of each node with its key, while nodes come and go.
+    pub fn follow(&mut self, graph: &Graph) {
+        self.selected.retain(|key| graph.nodes.iter().any(|node| node.key == *key));
+        if self.keys.iter().eq(graph.nodes.iter().map(|node| &node.key)) {
+            return;
+        }
+        let known: HashMap<String, Measure> = self.keys.drain(..).zip(self.measures.drain(..)).collect();
+        for node in &graph.nodes {
+            self.keys.push(node.key.clone());
+            self.measures.push(known.get(&node.key).copied().unwrap_or_default());
+        }
+    }
+
+    pub fn sizes(&self, graph: &Graph) -> Vec<Vec2> {
+        self.measures.iter().zip(&graph.nodes).map(|(measure, node)| measure.size(node)).collect()
+    }
 }
 
 fn memory_of<R>(ctx: &egui::Context, canvas: Id, change: impl FnOnce(&mut Memory) -> R) -> R {

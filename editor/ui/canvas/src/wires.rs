@@ -27,6 +27,21 @@ fn bend(points: &mut Vec<Pos2>, from: Pos2, to: Pos2, ways: (f32, f32)) {
     points.extend((u8::from(!points.is_empty())..=steps).map(|step| curve.sample(f32::from(step) / f32::from(steps))));
 }
 
+/// A wire that is still being dragged.
+pub fn loose_line(start: Pos2, end: Pos2, color: Color32) -> Shape {
+    let mut points = Vec::new();
+    bend(&mut points, start, end, (1.0, 1.0));
+    Shape::line(points, (2.0, color))
+}
+
+/// A wire's number among those that leave its pin, if there are several and their order matters.
+pub fn place_in_fan(graph: &Graph, index: usize) -> Option<usize> {
+    let shares_pin = |other: &&Wire| other.from == graph.wires[index].from;
+    let earlier = graph.wires[..index].iter().rev().take_while(shares_pin).count();
+    let has_later = graph.wires.get(index + 1).as_ref().is_some_and(shares_pin);
+    (graph.is_ordered && (earlier > 0 || has_later)).then_some(earlier + 1)
+}
+
 impl Route {
     /// `lane` keeps wires that go round the same nodes apart.
     pub fn new(wire: Wire, start: Pos2, end: Pos2, nodes: &[Rect], lane: usize) -> Self {
@@ -80,20 +95,20 @@ impl Route {
         Rect::from_points(&self.points).expand(REACH).intersects(sight)
     }
 
-    pub fn line(&self, graph: &Graph, palette: &Palette, is_hovered: bool) -> Shape {
+    pub fn add_line(self, shapes: &mut Vec<Shape>, graph: &Graph, palette: &Palette, is_hovered: bool) {
         let color = if graph.is_ordered { palette.label } else { graph.nodes[self.wire.from.0].color };
         let stroke = match (graph.lit.contains(&self.wire), is_hovered) {
             (true, _) => Stroke::new(4.5, palette.warning),
             (_, true) => Stroke::new(3.5, palette.text),
             _ => Stroke::new(2.0, color),
         };
-        let arrow =
-            [vec2(-6.0, 0.0), vec2(6.0, -6.0), vec2(6.0, 6.0)].map(|corner| self.middle + vec2(24.0, 0.0) + corner);
-        let arrow = self.is_backward.then(|| Shape::convex_polygon(arrow.into(), stroke.color, Stroke::NONE));
-        Shape::Vec([Shape::line(self.points.clone(), stroke)].into_iter().chain(arrow).collect())
+        shapes.push(Shape::line(self.points, stroke));
+        if self.is_backward {
+            let arrow = [vec2(18.0, 0.0), vec2(30.0, -6.0), vec2(30.0, 6.0)].map(|corner| self.middle + corner);
+            shapes.push(Shape::convex_polygon(arrow.into(), stroke.color, Stroke::NONE));
+        }
     }
 
-    /// Its place among the wires that leave its pin.
     pub fn paint_number(&self, painter: &egui::Painter, palette: &Palette, place: usize) {
         painter.circle_filled(self.middle, 8.0, palette.accent);
         painter.text(self.middle, Align2::CENTER_CENTER, place, theme::strong(theme::SMALL_TEXT), palette.on_accent);

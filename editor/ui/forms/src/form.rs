@@ -1,6 +1,6 @@
 //! The frame of every form: rows with one label column, and each field's own problems.
 
-use egui::{Align, Label, Layout, Rect, Response, RichText, Sense, Shape, Ui, UiBuilder, vec2};
+use egui::{Align, Label, Layout, Rect, Response, RichText, Shape, Ui, UiBuilder, vec2};
 use gasworks_core::authoring::*;
 use gasworks_project::rename::Renaming;
 use intents::{Change, View};
@@ -11,6 +11,9 @@ use crate::problem::show_problem;
 /// A field's name in the file, its label and its tooltip. An empty name adds nothing to the path.
 #[derive(Clone, Copy)]
 pub struct Field<'a>(pub &'static str, pub &'a str, pub &'a str);
+
+/// Boxed, so that the code around it is compiled once and not for each of hundreds of closures.
+type Contents<'c, 'a> = Box<dyn FnOnce(&mut Form<'a>, &mut Ui) + 'c>;
 
 pub struct Form<'a> {
     pub view: &'a View<'a>,
@@ -89,6 +92,10 @@ impl<'a> Form<'a> {
 
     /// Scrolls, and ends with any problems that no field has claimed.
     pub fn page(&mut self, ui: &mut Ui, fields: impl FnOnce(&mut Self, &mut Ui)) {
+        self.page_dyn(ui, Box::new(fields));
+    }
+
+    fn page_dyn(&mut self, ui: &mut Ui, fields: Contents<'_, 'a>) {
         egui::ScrollArea::vertical().auto_shrink(false).animated(false).min_scrolled_height(0.0).show(ui, |ui| {
             widgets::padded(ui, |ui| {
                 ui.set_max_width(ui.available_width().min(theme::WIDEST_FORM));
@@ -162,13 +169,17 @@ impl<'a> Form<'a> {
         let (before, outer) = (value.clone(), std::mem::replace(&mut self.label, label.to_owned()));
         self.at(key, |form| {
             edit(form, ui, value);
-            if form.problems_here().next().is_some() {
-                form.on_row.push(form.path.clone());
-            }
+            form.note_problems_on_row();
         });
         self.label = outer;
         if *value != before {
             self.did(format!("change {label}"));
+        }
+    }
+
+    fn note_problems_on_row(&mut self) {
+        if self.problems_here().next().is_some() {
+            self.on_row.push(self.path.clone());
         }
     }
 
@@ -250,9 +261,13 @@ impl<'a> Form<'a> {
         salt: impl std::hash::Hash + std::fmt::Debug,
         contents: impl FnOnce(&mut Self, &mut Ui),
     ) {
+        self.block_dyn(ui, ui.id().with(salt), Box::new(contents));
+    }
+
+    fn block_dyn(&mut self, ui: &mut Ui, id: egui::Id, contents: Contents<'_, 'a>) {
         let backdrop = ui.painter().add(Shape::Noop);
         // An id of its own, so that a message appearing above a field does not take its focus.
-        let shown = ui.scope_builder(UiBuilder::new().id(ui.id().with(salt)), |ui| {
+        let shown = ui.scope_builder(UiBuilder::new().id(id), |ui| {
             contents(self, ui);
             self.problem_row(ui);
         });
@@ -278,6 +293,10 @@ impl<'a> Form<'a> {
         label: impl FnOnce(&mut Self, &mut Ui),
         value: impl FnOnce(&mut Self, &mut Ui),
     ) -> Rect {
+        self.row_dyn(ui, reserved, Box::new(label), Box::new(value))
+    }
+
+    fn row_dyn(&mut self, ui: &mut Ui, reserved: f32, label: Contents<'_, 'a>, value: Contents<'_, 'a>) -> Rect {
         let line = Rect::from_min_size(ui.cursor().min, vec2(ui.max_rect().right() - ui.cursor().left(), ROW));
         let split = self.values_left.max(line.left() + 72.0);
         let (values_right, across) =
@@ -289,7 +308,7 @@ impl<'a> Form<'a> {
         let mut values =
             ui.new_child(cell("value", line.with_min_x(split).with_max_x(values_right), across.with_main_wrap(true)));
         value(self, &mut values);
-        ui.allocate_rect(line.with_max_y(values.min_rect().bottom().max(line.bottom())), Sense::hover());
+        ui.advance_cursor_after_rect(line.with_max_y(values.min_rect().bottom().max(line.bottom())));
         for path in std::mem::take(&mut self.on_row) {
             let outer = std::mem::replace(&mut self.path, path);
             self.problem_row(ui);

@@ -1,7 +1,5 @@
 //! Editors for names that refer to something: assets, attributes, curves and tags.
 
-use std::cell::LazyCell;
-
 use egui::{Color32, Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
@@ -87,10 +85,7 @@ impl Sort {
                 bundle.attributes().map(|(name, attribute)| (name.0.clone(), attribute.description.as_str())).collect()
             }
             Self::Curve => bundle.curve_names().map(|name| (name, "")).collect(),
-            Self::Tag => tag_tree::rows(project, "", &Default::default())
-                .into_iter()
-                .map(|row| (row.tag.0, row.comment))
-                .collect(),
+            Self::Tag => tag_tree::in_order(project, &[]).into_iter().map(|(tag, comment)| (tag.0, comment)).collect(),
         }
     }
 
@@ -130,22 +125,24 @@ impl Sort {
     }
 }
 
-enum Pick<'a> {
-    Known(Name, &'a str),
-    Tag(TagRow<'a>),
+#[derive(Clone)]
+enum Pick {
+    Known(Name, String),
+    Tag(TagRow),
     Create(Name, String),
     GoTo(AssetId, FieldPath, String),
     Refactor(Refactoring, Referent),
     Clear(String),
 }
 
-struct Offer<'a> {
-    pick: Pick<'a>,
+#[derive(Clone)]
+struct Offer {
+    pick: Pick,
     icon: (&'static str, Color32),
     is_current: bool,
 }
 
-impl Pickable for Offer<'_> {
+impl Pickable for Offer {
     fn row(&self) -> Row<'_> {
         let row = match &self.pick {
             Pick::Tag(tag) => return Row { is_selected: self.is_current, ..tag.row() },
@@ -161,15 +158,14 @@ impl Pickable for Offer<'_> {
     }
 }
 
-fn offers<'a>(
+fn offers(
     ctx: &egui::Context,
-    view: &'a View,
-    tags: impl FnOnce() -> &'a TagTree,
+    view: &View,
     sort: Sort,
     current: Option<&Name>,
     unset: Option<&str>,
     picking: &Picking,
-) -> Vec<Offer<'a>> {
+) -> Vec<Offer> {
     let (project, palette, search) = (view.project, view.palette, Name::from(picking.search.trim()));
     let command = |icon, pick| Offer { pick, icon: (icon, palette.label), is_current: false };
     let mut offers = Vec::new();
@@ -192,19 +188,14 @@ fn offers<'a>(
     };
     if sort == Sort::Tag {
         offers.extend(
-            tags()
+            TagTree::of(ctx, project)
                 .rows(search.as_str(), &picking.closed)
                 .into_iter()
                 .map(|row| offer(row.tag.0.clone(), Pick::Tag(row))),
         );
     } else {
-        let known = sort.known(project);
-        let key = (widgets::Same(view.document.project().clone()), sort, search.clone());
-        let rank = || widgets::fuzzy(search.as_str(), known.iter().enumerate(), |(_, (name, _))| name.as_str());
-        let ranked = || rank().into_iter().map(|(index, _)| index).collect::<Vec<_>>();
-        let found = widgets::memoised(ctx, egui::Id::new("names found"), key, ranked);
-        let found = found.iter().map(|index| &known[*index]);
-        offers.extend(found.map(|(name, detail)| offer(name.clone(), Pick::Known(name.clone(), detail))));
+        let found = widgets::fuzzy(search.as_str(), sort.known(project), |(name, _)| name.as_str());
+        offers.extend(found.into_iter().map(|(name, detail)| offer(name.clone(), Pick::Known(name, detail.into()))));
     }
     if sort.is_creatable() && sort.is_free(project, &search) {
         offers.push(command(icon::PLUS, Pick::Create(search.clone(), format!("Create {} “{search}”", sort.noun()))));
@@ -223,16 +214,18 @@ impl Form<'_> {
     ) -> Option<Option<Name>> {
         let project = self.view.project;
         let hint = if sort.is_creatable() { "Search, or name a new one" } else { "Search" };
-        let is_parent = self.path.0 == [Segment::Field("parent")];
-        let is_itself =
-            |offer: &Offer| is_parent && matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name));
-        // Every reference comes here in every frame, though few are open.
-        let tags = LazyCell::new(|| TagTree::of(&button.ctx, project));
         let list = |picking: &Picking| {
-            offers(&button.ctx, self.view, || &**tags, sort, current, unset, picking)
-                .into_iter()
-                .filter(|offer| !is_itself(offer))
-                .collect()
+            let ctx = &button.ctx;
+            let asked = (button.id, sort, current.cloned(), picking.search.clone(), picking.closed.clone());
+            let key = (widgets::Same(self.view.document.project().clone()), ctx.theme(), asked);
+            widgets::memoised(ctx, egui::Id::new("offered names"), key, || {
+                let mut offers = offers(ctx, self.view, sort, current, unset, picking);
+                if self.path.0 == [Segment::Field("parent")] {
+                    offers
+                        .retain(|offer| !matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name)));
+                }
+                offers
+            })
         };
         match widgets::picker(button, hint, list)?.pick {
             Pick::Known(name, _) => Some(Some(name)),

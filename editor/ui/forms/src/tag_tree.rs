@@ -10,9 +10,10 @@ use gasworks_project::tag_uses::TagUses;
 use intents::View;
 use widgets::{Row, Same};
 
-pub struct TagRow<'a> {
+#[derive(Clone)]
+pub struct TagRow {
     pub tag: Tag,
-    pub comment: &'a str,
+    pub comment: Arc<str>,
     pub depth: usize,
     /// `None` for a tag with nothing under it.
     pub is_open: Option<bool>,
@@ -20,12 +21,12 @@ pub struct TagRow<'a> {
     pub matches: bool,
 }
 
-impl TagRow<'_> {
+impl TagRow {
     pub fn row(&self) -> Row<'_> {
         Row {
             depth: self.depth,
             is_open: self.is_open,
-            detail: self.comment,
+            detail: &self.comment,
             name: Some(self.tag.as_str()),
             is_dim: !self.matches,
             ..Row::new(self.tag.leaf())
@@ -34,7 +35,7 @@ impl TagRow<'_> {
 }
 
 /// The tags in order, with their comments, kept from frame to frame.
-pub struct TagTree(Vec<(Tag, String)>);
+pub struct TagTree(Vec<(Tag, Arc<str>)>);
 
 impl TagTree {
     pub fn of(ctx: &egui::Context, project: &Project) -> Arc<Self> {
@@ -42,7 +43,7 @@ impl TagTree {
     }
 
     fn new(project: &Project, undeclared: &[Tag]) -> Self {
-        Self(in_order(project, undeclared).into_iter().map(|(tag, comment)| (tag, comment.to_owned())).collect())
+        Self(in_order(project, undeclared).into_iter().map(|(tag, comment)| (tag, comment.into())).collect())
     }
 
     /// Each just before those under it.
@@ -55,9 +56,23 @@ impl TagTree {
         self.tags().find(|tag| tag.matches(wanted))
     }
 
-    /// As [`rows`].
-    pub fn rows(&self, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'_>> {
-        shown(self.0.iter().map(|(tag, comment)| (tag, comment.as_str())), search, closed)
+    /// `closed` holds the keys of the tags whose children are hidden. A search shows all its matches.
+    pub fn rows(&self, search: &str, closed: &HashSet<String>) -> Vec<TagRow> {
+        let search = fold(search.trim());
+        // Backwards, so that what is under a tag is known by the time it is reached.
+        let mut rows: Vec<TagRow> = Vec::new();
+        for (tag, comment) in self.0.iter().rev() {
+            let (matches, has_children) =
+                (tag.key().contains(&search), rows.last().is_some_and(|next| next.tag.is_under(tag)));
+            let is_open = has_children.then(|| !search.is_empty() || !closed.contains(tag.key()));
+            while is_open == Some(false) && rows.pop_if(|next| next.tag.is_under(tag)).is_some() {}
+            if matches || has_children {
+                let depth = tag.key().bytes().filter(|byte| *byte == b'.').count();
+                rows.push(TagRow { tag: tag.clone(), comment: comment.clone(), depth, is_open, matches });
+            }
+        }
+        rows.reverse();
+        rows
     }
 }
 
@@ -85,8 +100,14 @@ impl PartialEq for Using {
 
 impl AllTags {
     pub fn of(ctx: &egui::Context, view: &View) -> Arc<Self> {
-        let (project, using) = (view.project, Using(view.document.project().clone()));
-        let uses = widgets::memoised(ctx, egui::Id::new("tag uses"), using, || TagUses::of(project));
+        let project = view.document.project();
+        let all = || Self::after_edit(ctx, project);
+        Arc::clone(&widgets::memoised(ctx, egui::Id::new("tags of the project"), Same(project.clone()), all))
+    }
+
+    /// The same one as before, unless the edit was about tags.
+    fn after_edit(ctx: &egui::Context, project: &Arc<Project>) -> Arc<Self> {
+        let uses = widgets::memoised(ctx, egui::Id::new("tag uses"), Using(project.clone()), || TagUses::of(project));
         widgets::memoised(ctx, egui::Id::new("all tags"), (Same(uses.clone()), tag_files(project)), || {
             let undeclared = uses.undeclared(project);
             Self { tree: TagTree::new(project, &undeclared), uses, undeclared }
@@ -98,13 +119,8 @@ impl AllTags {
     }
 }
 
-/// `closed` holds the keys of the tags whose children are hidden. A search shows all its matches.
-pub fn rows<'a>(project: &'a Project, search: &str, closed: &HashSet<String>) -> Vec<TagRow<'a>> {
-    shown(in_order(project, &[]).iter().map(|(tag, comment)| (tag, *comment)), search, closed)
-}
-
 /// The declared tags, `others` and their ancestors, each just before those under it.
-fn in_order<'a>(project: &'a Project, others: &[Tag]) -> Vec<(Tag, &'a str)> {
+pub fn in_order<'a>(project: &'a Project, others: &[Tag]) -> Vec<(Tag, &'a str)> {
     let mut found: HashMap<String, (Tag, &str)> = HashMap::new();
     let declared = project.declared_tags().map(|(tag, comment, _)| (tag, comment));
     for (tag, comment) in declared.chain(others.iter().map(|tag| (tag, ""))) {
@@ -122,28 +138,6 @@ fn in_order<'a>(project: &'a Project, others: &[Tag]) -> Vec<(Tag, &'a str)> {
     tags
 }
 
-fn shown<'t, 'a>(
-    tags: impl DoubleEndedIterator<Item = (&'t Tag, &'a str)>,
-    search: &str,
-    closed: &HashSet<String>,
-) -> Vec<TagRow<'a>> {
-    let search = fold(search.trim());
-    // Backwards, so that what is under a tag is known by the time it is reached.
-    let mut rows: Vec<TagRow> = Vec::new();
-    for (tag, comment) in tags.rev() {
-        let (matches, has_children) =
-            (tag.key().contains(&search), rows.last().is_some_and(|next| next.tag.is_under(tag)));
-        let is_open = has_children.then(|| !search.is_empty() || !closed.contains(tag.key()));
-        while is_open == Some(false) && rows.pop_if(|next| next.tag.is_under(tag)).is_some() {}
-        if matches || has_children {
-            let depth = tag.key().bytes().filter(|byte| *byte == b'.').count();
-            rows.push(TagRow { tag: tag.clone(), comment, depth, is_open, matches });
-        }
-    }
-    rows.reverse();
-    rows
-}
-
 #[cfg(test)]
 mod tests {
     use gasworks_core::authoring::Bundle;
@@ -154,7 +148,7 @@ mod tests {
     fn listed(search: &str, closed: &[&str]) -> String {
         let bundle = r#"Bundle(format: 1, tags: {"T": (tags: {"a.b.Stun": "", "A-z": "", "a.c": "", "A": ""})})"#;
         let project = Project::from(Bundle::from_ron(bundle).unwrap());
-        let rows = rows(&project, search, &closed.iter().map(|key| key.to_string()).collect());
+        let rows = TagTree::new(&project, &[]).rows(search, &closed.iter().map(|key| key.to_string()).collect());
         let text = |row: &TagRow| {
             format!(
                 "{}{}{}",

@@ -1,11 +1,14 @@
 //! Asks whose change stands, where both the editor and the disk have changed the same thing.
 
+use std::time::{Duration, Instant};
+
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Id, RichText, Ui};
 use gasworks_analysis::report::counted;
+use gasworks_project::text_diff;
 use gasworks_project::{Clash, Part, Side};
 use intents::{Intent, View};
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 use widgets::theme::{self, ROW};
 
 use super::controls::{Answer, button_row};
@@ -160,14 +163,16 @@ fn panel(view: &View) -> egui::Frame {
 }
 
 fn difference(view: &View, theirs: &str, mine: &str) -> LayoutJob {
-    let diff = TextDiff::configure().timeout(std::time::Duration::from_millis(50)).diff_lines(theirs, mine);
+    let [theirs, mine] = [theirs, mine].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let ops = text_diff::ops(&theirs, &mine, Some(Instant::now() + Duration::from_millis(50)));
     let (mut job, mut lines) = (LayoutJob::default(), 0);
     let mut add = |text: String, color| job.append(&text, 0.0, TextFormat::simple(theme::code(), color));
-    for (index, group) in diff.grouped_ops(2).iter().enumerate() {
+    for (index, group) in similar::group_diff_ops(ops, 2).iter().enumerate() {
         if index > 0 && lines < MOST_LINES {
             add("  …\n".into(), view.palette.label);
         }
-        for change in group.iter().flat_map(|op| diff.iter_changes(op)).take(MOST_LINES.saturating_sub(lines)) {
+        for change in group.iter().flat_map(|op| op.iter_changes(&theirs, &mine)).take(MOST_LINES.saturating_sub(lines))
+        {
             let (sign, color) = match change.tag() {
                 ChangeTag::Delete => ('−', view.palette.error),
                 ChangeTag::Insert => ('+', view.palette.good),

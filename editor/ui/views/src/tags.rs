@@ -1,6 +1,7 @@
 //! The tag tree, in which tags are found, added and moved.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use egui::{DragAndDrop, Id, Key, Response, Ui};
 use egui_phosphor::regular as icon;
@@ -114,14 +115,18 @@ fn undeclared(ui: &mut Ui, view: &View, all: &AllTags, memory: &mut Memory) {
     });
 }
 
-fn tree(ui: &mut Ui, view: &View, all: &AllTags, memory: &mut Memory, selected: Option<Tag>) {
+fn tree(ui: &mut Ui, view: &View, all: &Arc<AllTags>, memory: &mut Memory, selected: Option<Tag>) {
     let has_moved = std::mem::replace(&mut memory.shown, selected.clone()) != selected;
     if let Some(parent) = selected.as_ref().filter(|_| has_moved).and_then(Tag::parent) {
         memory.closed.retain(|closed| !parent.is_under(&closed.as_str().into()));
     }
-    let nothing_closed = HashSet::new();
-    let mut rows = all.tree.rows(&memory.search, if memory.only_undeclared { &nothing_closed } else { &memory.closed });
-    rows.retain(|row| !memory.only_undeclared || all.is_undeclared(&row.tag));
+    let closed = if memory.only_undeclared { &HashSet::new() } else { &memory.closed };
+    let key = (widgets::Same(all.clone()), memory.search.clone(), closed.clone(), memory.only_undeclared);
+    let rows = widgets::memoised(ui.ctx(), tree_id(), key, || {
+        let mut rows = all.tree.rows(&memory.search, closed);
+        rows.retain(|row| !memory.only_undeclared || all.is_undeclared(&row.tag));
+        rows
+    });
     let search = fold(memory.search.trim());
     let mut redirects: Vec<_> = view.project.redirects().collect();
     redirects
@@ -189,7 +194,7 @@ fn tag_row(ui: &mut Ui, view: &View, all: &AllTags, row: &TagRow, is_selected: b
     let marks = warning.into_iter().chain((total > 0).then_some((count.as_str(), palette.label))).collect();
     let plain = if memory.only_undeclared { Row::flat(tag.as_str()) } else { row.row() };
     // In a narrow panel, a description would be a few letters.
-    let detail = if ui.available_width() > 280.0 { row.comment } else { "" };
+    let detail = if ui.available_width() > 280.0 { &row.comment } else { "" };
     let shown = Row { is_selected, is_draggable: true, marks, detail, ..plain }.show(ui);
     let response = &shown.response;
     if shown.is_toggled || response.double_clicked() {
@@ -208,7 +213,7 @@ fn tag_row(ui: &mut Ui, view: &View, all: &AllTags, row: &TagRow, is_selected: b
     shown.response.on_hover_ui(|ui| {
         widgets::strong(ui, tag.as_str());
         if !row.comment.is_empty() {
-            ui.label(row.comment);
+            ui.label(&*row.comment);
         }
         ui.weak(tag_details::use_count(all, tag) + if is_undeclared { ". No tag file declares it." } else { "" });
     });

@@ -1,25 +1,45 @@
 //! Buttons, chips and drop-downs.
 
-use egui::{Atom, Button, Color32, Response, RichText, TextWrapMode, Ui, WidgetText, vec2};
+use egui::widget_style::WidgetState;
+use egui::{
+    Atom, Button, Color32, FontId, Response, RichText, Sense, TextWrapMode, Ui, WidgetInfo, WidgetText, WidgetType,
+    pos2, vec2,
+};
 use egui_phosphor::regular as icon;
 
 use crate::named;
-use crate::theme::{self, ROW, SMALL_TEXT, palette};
+use crate::theme::{self, RADIUS, ROW, SMALL_TEXT, palette};
 
-/// Borderless, and filled only while hovered.
+/// A row of texts that is filled only while hovered. A form has dozens, and this costs half of what a `Button` does.
+fn borderless(ui: &mut Ui, texts: &[&str], font: FontId, color: Color32, padding: f32) -> Response {
+    let gap = ui.spacing().icon_spacing;
+    let galleys: Vec<_> =
+        texts.iter().map(|&text| ui.painter().layout_no_wrap(text.into(), font.clone(), color)).collect();
+    let width = galleys.iter().map(|galley| galley.size().x + gap).sum::<f32>() - gap;
+    let (rect, response) = ui.allocate_at_least(vec2((width + 2.0 * padding).max(ROW), ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), texts[texts.len() - 1]));
+    if !ui.is_rect_visible(rect) {
+        return response;
+    }
+    if response.widget_state() != WidgetState::Inactive {
+        ui.painter().rect_filled(rect, RADIUS, ui.style().interact(&response).weak_bg_fill);
+    }
+    let mut left = ui.layout().align_size_within_rect(vec2(width, ROW), rect.shrink2(vec2(padding, 0.0))).left();
+    for galley in galleys {
+        let size = galley.size();
+        ui.painter().galley(pos2(left, rect.center().y - size.y / 2.0), galley, color);
+        left += size.x + gap;
+    }
+    response
+}
+
 pub fn quiet_button(ui: &mut Ui, icon: &str, text: &str) -> Response {
-    let color = palette(ui).label;
-    let button = Button::new((RichText::new(icon).color(color), RichText::new(text).color(color)));
-    named(ui.add(button.frame_when_inactive(false).wrap_mode(TextWrapMode::Extend)), text)
+    borderless(ui, &[icon, text], theme::body(), palette(ui).label, ui.spacing().button_padding.x)
 }
 
 /// Square, and borderless.
 pub fn glyph_button(ui: &mut Ui, icon: &str, color: Color32) -> Response {
-    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 5.0);
-    let button = Button::new(RichText::new(icon).size(14.0).color(color)).frame_when_inactive(false);
-    let response = ui.add(button.min_size(vec2(ROW, ROW)).wrap_mode(TextWrapMode::Extend));
-    ui.spacing_mut().button_padding.x = padding;
-    response
+    borderless(ui, &[icon], FontId::proportional(14.0), color, 5.0)
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
@@ -63,8 +83,8 @@ pub fn chip(ui: &mut Ui, text: &str, color: Color32) -> Chip {
         .fill(palette.tint(color));
     let laid_out = button.wrap_mode(TextWrapMode::Extend).atom_ui(ui);
     let is_removed = laid_out.rect(cross).is_some_and(|rect| {
-        let response = ui.interact(rect.expand(5.0), cross, egui::Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Remove {text}")));
+        let response = ui.interact(rect.expand(5.0), cross, Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Remove {text}")));
         let ink = if response.hovered() || response.has_focus() { palette.error } else { palette.label };
         ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, icon::X, theme::small(), ink);
         response.clicked()

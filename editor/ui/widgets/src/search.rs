@@ -1,6 +1,7 @@
 //! Search fields, fuzzy matching, and the popup that picks from a searchable list.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -69,8 +70,44 @@ pub trait Pickable {
     fn key(&self) -> String;
 }
 
+/// What a picker lists: a `Vec`, or a shared one if it is too long to make in every frame.
+pub trait PickList {
+    type Item: Pickable;
+
+    fn items(&self) -> &[Self::Item];
+
+    fn take(self, index: usize) -> Self::Item;
+}
+
+impl<T: Pickable> PickList for Vec<T> {
+    type Item = T;
+
+    fn items(&self) -> &[T] {
+        self
+    }
+
+    fn take(mut self, index: usize) -> T {
+        self.swap_remove(index)
+    }
+}
+
+impl<T: Pickable + Clone> PickList for Arc<Vec<T>> {
+    type Item = T;
+
+    fn items(&self) -> &[T] {
+        self
+    }
+
+    fn take(self, index: usize) -> T {
+        self[index].clone()
+    }
+}
+
 /// Opens under `button` when that is clicked. `list` gives the items for the search so far.
-pub fn picker<T: Pickable>(button: &Response, hint: &str, list: impl Fn(&Picking) -> Vec<T>) -> Option<T> {
+pub fn picker<L: PickList>(button: &Response, hint: &str, list: impl Fn(&Picking) -> L) -> Option<L::Item> {
+    if !crate::wants_popup(button, button.clicked()) {
+        return None;
+    }
     let picked = pick_in(Popup::from_toggle_button_response(button).gap(2.0), button.clicked(), hint, list)?;
     Popup::close_all(&button.ctx);
     crate::return_focus(button);
@@ -90,45 +127,48 @@ fn start_picking(ctx: &egui::Context, popup: egui::Id) {
 }
 
 /// A picker at a point of the screen, while `is_open`.
-pub fn picker_at<T: Pickable>(
+pub fn picker_at<L: PickList>(
     ui: &Ui,
     id: egui::Id,
     at: egui::Pos2,
     is_new: bool,
     is_open: &mut bool,
     hint: &str,
-    list: impl Fn(&Picking) -> Vec<T>,
-) -> Option<T> {
+    list: impl Fn(&Picking) -> L,
+) -> Option<L::Item> {
     pick_in(Popup::new(id, ui.ctx().clone(), at, ui.layer_id()).open_bool(is_open), is_new, hint, list)
 }
 
-fn pick_in<T: Pickable>(popup: Popup, is_new: bool, hint: &str, list: impl Fn(&Picking) -> Vec<T>) -> Option<T> {
+fn pick_in<L: PickList>(popup: Popup, is_new: bool, hint: &str, list: impl Fn(&Picking) -> L) -> Option<L::Item> {
     let memory = popup.get_id().with("picking");
     if is_new {
         start_picking(popup.ctx(), popup.get_id());
     }
     let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).width(POPUP_WIDTH);
-    popup.show(|ui| remembering(ui, memory, |ui, picking| picker_contents(ui, picking, hint, memory, list)))?.inner
+    crate::popup(popup, |ui| remembering(ui, memory, |ui, picking| picker_contents(ui, picking, hint, memory, list)))?
+        .inner
 }
 
-fn picker_contents<T: Pickable>(
+fn picker_contents<L: PickList>(
     ui: &mut Ui,
     picking: &mut Picking,
     hint: &str,
     id: egui::Id,
-    list: impl Fn(&Picking) -> Vec<T>,
-) -> Option<T> {
-    let mut items = list(picking);
-    let mut must_scroll = arrow_through(ui, &mut picking.highlighted, items.len());
+    list: impl Fn(&Picking) -> L,
+) -> Option<L::Item> {
+    let mut listed = list(picking);
+    let mut must_scroll = arrow_through(ui, &mut picking.highlighted, listed.items().len());
     let field = search_field(ui, &mut picking.search, hint, POPUP_WIDTH, id.with("search"));
     if field.changed() || !picking.has_opened {
-        items = list(picking);
-        let best = |item: &T| if picking.search.is_empty() { item.row().is_selected } else { !item.row().is_dim };
-        let is_exact = |item: &T| item.row().text.to_lowercase() == picking.search.trim().to_lowercase();
+        listed = list(picking);
+        let items = listed.items();
+        let best = |item: &L::Item| if picking.search.is_empty() { item.row().is_selected } else { !item.row().is_dim };
+        let is_exact = |item: &L::Item| item.row().text.to_lowercase() == picking.search.trim().to_lowercase();
         picking.highlighted = items.iter().position(is_exact).or_else(|| items.iter().position(best)).unwrap_or(0);
         picking.has_opened = !ui.is_sizing_pass();
         must_scroll = true;
     }
+    let items = listed.items();
     let mut picked = is_entered(&field).then_some(picking.highlighted);
     if picked.is_none() && !field.has_focus() && !ui.input(|input| input.key_pressed(Key::Escape)) {
         field.request_focus();
@@ -151,5 +191,6 @@ fn picker_contents<T: Pickable>(
             }
         });
     });
-    picked.filter(|index| *index < items.len()).map(|index| items.swap_remove(index))
+    let index = picked.filter(|index| *index < items.len())?;
+    Some(listed.take(index))
 }

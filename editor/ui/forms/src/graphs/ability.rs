@@ -1,5 +1,7 @@
 //! An ability's graph.
 
+use std::collections::HashMap;
+
 use canvas::{Contents, Gesture, Graph, Loose, Offer, Wire};
 use egui::{Pos2, Ui};
 use egui_phosphor::regular as icon;
@@ -87,10 +89,11 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
         ..Default::default()
     };
     let mut graph = Graph { nodes: vec![start], is_ordered: true, ..Graph::default() };
+    // Backwards, so that the first of two nodes with one name wins.
+    let indices: HashMap<&str, usize> =
+        ability.nodes.iter().enumerate().rev().map(|(index, (name, _))| (name.key(), index + 1)).collect();
     let mut wire = |from: canvas::Pin, pin: &Pin| {
-        graph
-            .wires
-            .extend(pin.iter().filter_map(|name| Some(Wire { from, to: (ability.nodes.position(name)? + 1, 0) })))
+        graph.wires.extend(pin.iter().filter_map(|name| Some(Wire { from, to: (*indices.get(name.key())?, 0) })))
     };
     wire((0, 0), &ability.start);
     for (index, (name, own)) in ability.nodes.iter().enumerate() {

@@ -11,24 +11,35 @@ use intents::{Intent, View};
 use widgets::theme::{self, Palette, ROW};
 
 use super::axis::{Axis, tooltip};
+use super::slivers::Slivers;
 use super::{network, script};
 
 /// How near the pointer has to be to a mark to ask about it.
 const REACH: f32 = 7.0;
+/// A bar no wider than this has square corners and no label.
+const SLIVER: f32 = 8.0;
 
 /// Of those in sight, at most one for each point of the screen.
 fn spaced<'a, T>(items: &'a [T], axis: &Axis, span: impl Fn(&T) -> (f64, f64) + 'a) -> impl Iterator<Item = &'a T> {
     let (step, last, mut from) = (axis.seconds(1.0), axis.end.min(axis.known), axis.start);
     let mut rest = items;
     std::iter::from_fn(move || {
-        let (item, later) = rest[rest.partition_point(|item| span(item).1 < from)..]
-            .split_first()
-            .filter(|(item, _)| span(item).0 <= last)?;
+        let (item, later) =
+            rest[gallop(rest, |item| span(item).1 < from)..].split_first().filter(|(item, _)| span(item).0 <= last)?;
         // A few more of one instant are let through, since they may be of other kinds.
         let is_crowded = later.get(3).is_some_and(|next| span(next).1 < span(item).1 + step);
         (rest, from) = (later, span(item).1 + if is_crowded { step } else { 0.0 });
         Some(item)
     })
+}
+
+/// As `partition_point`, but quick when the point is near the start.
+fn gallop<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    let (mut start, mut end) = (0, 1);
+    while items.get(end - 1).is_some_and(&is_before) {
+        (start, end) = (end, end * 2);
+    }
+    start + items[start..(end - 1).min(items.len())].partition_point(is_before)
 }
 
 fn extent(bar: &Bar) -> (f64, f64) {
@@ -205,11 +216,19 @@ pub fn paint_bars(
     row: Rect,
     name: &str,
 ) {
-    let most = spaced(&lane.bars, axis, extent).map(|bar| bar.stacks).max().unwrap_or(1);
-    for bar in spaced(&lane.bars, axis, extent) {
+    let bars: Vec<&Bar> = spaced(&lane.bars, axis, extent).collect();
+    let most = bars.iter().map(|bar| bar.stacks).max().unwrap_or(1);
+    let mut slivers = Slivers::new(painter);
+    for bar in bars {
         let rect = bar_rect(axis, bar, row.y_range().shrink(3.0));
-        let (painter, corner) = (painter.with_clip_rect(rect), if rect.width() > 8.0 { 3.0 } else { 0.0 });
+        let fill = palette.panel.lerp_to_gamma(color, 0.18 + 0.2 * bar.stacks as f32 / most as f32);
+        if rect.width() <= SLIVER && !bar.is_inhibited {
+            slivers.add(rect, fill);
+            continue;
+        }
+        let corner = if rect.width() > SLIVER { 3.0 } else { 0.0 };
         if bar.is_inhibited {
+            let painter = painter.with_clip_rect(rect);
             painter.rect_filled(rect, corner, palette.raised);
             for x in (0..((rect.width() + rect.height()) / 7.0) as usize).map(|step| rect.left() + step as f32 * 7.0) {
                 painter.line_segment(
@@ -218,11 +237,7 @@ pub fn paint_bars(
                 );
             }
         } else {
-            painter.rect_filled(
-                rect,
-                corner,
-                palette.panel.lerp_to_gamma(color, 0.18 + 0.2 * bar.stacks as f32 / most as f32),
-            );
+            painter.rect_filled(rect, corner, fill);
         }
         let label = match name {
             _ if rect.width() < 9.0 => continue,
@@ -248,6 +263,7 @@ pub fn paint_bars(
             painter.galley(place.min, galley, palette.text);
         }
     }
+    slivers.paint();
 }
 
 pub fn paint_marks(
@@ -260,9 +276,8 @@ pub fn paint_marks(
     is_wanted: impl Fn(MarkKind) -> bool,
 ) {
     let (painter, mut last) = (axis.painter(ui, row), None::<(f32, MarkKind)>);
-    let is_wanted = |mark: &&Mark| {
-        is_wanted(mark.kind) && (!mark.kind.is_setback() || view.playback.lanes.shows(Category::Refusals))
-    };
+    let shows_refusals = view.playback.lanes.shows(Category::Refusals);
+    let is_wanted = |mark: &&Mark| is_wanted(mark.kind) && (shows_refusals || !mark.kind.is_setback());
     let mut marks: Vec<_> = spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted).collect();
     // So that nothing covers a setback.
     marks.sort_by_key(|mark| mark.kind.is_setback());

@@ -7,6 +7,7 @@ mod live;
 mod network;
 mod plots;
 mod script;
+mod slivers;
 mod toolbar;
 
 use std::collections::HashSet;

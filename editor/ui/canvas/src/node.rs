@@ -1,0 +1,159 @@
+//! Draws one node: its frame, title and pins, and the widgets that its owner puts on it.
+
+use egui::{
+    Align, Align2, Color32, CornerRadius, Id, Layout, Pos2, Rect, Response, Sense, Shadow, Shape, StrokeKind, Ui,
+    UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+};
+use widgets::theme::{self, Palette, ROW};
+
+use crate::measure::{Extent, SPACING, fields_depth};
+use crate::metrics::{HEADER_HEIGHT, INSET, OUTLINE, TITLE_HEIGHT, pin_depth, row_depth};
+use crate::{Contents, Loose, Node, Pin};
+
+const CORNER: u8 = 6;
+const PIN_SIZE: f32 = 11.0;
+
+/// The part of [`Contents`] that draws. It can be `dyn`, so the canvas is compiled once for all kinds of graph.
+pub trait NodeWidgets {
+    fn input(&mut self, ui: &mut Ui, pin: Pin, label: &str);
+    fn fields(&mut self, ui: &mut Ui, node: usize);
+    fn menu(&mut self, ui: &mut Ui, node: usize) -> bool;
+}
+
+impl<C: Contents> NodeWidgets for C {
+    fn input(&mut self, ui: &mut Ui, pin: Pin, label: &str) {
+        Contents::input(self, ui, pin, label);
+    }
+
+    fn fields(&mut self, ui: &mut Ui, node: usize) {
+        Contents::fields(self, ui, node);
+    }
+
+    fn menu(&mut self, ui: &mut Ui, node: usize) -> bool {
+        Contents::menu(self, ui, node)
+    }
+}
+
+pub fn pin_position(pin: Loose, frame: Rect) -> Pos2 {
+    match pin {
+        Loose::Input((_, index)) => pos2(frame.left(), frame.top() + pin_depth(index)),
+        Loose::Output((_, index)) => pos2(frame.right(), frame.top() + pin_depth(index)),
+    }
+}
+
+/// A node where it stands in this frame.
+pub struct Placed<'a> {
+    pub node: &'a Node,
+    pub index: usize,
+    pub id: Id,
+    pub frame: Rect,
+    pub palette: &'static Palette,
+}
+
+impl Placed<'_> {
+    pub fn backdrop(&self, is_selected: bool) -> Shape {
+        let (node, palette) = (self.node, self.palette);
+        let outline = if node.is_lit {
+            palette.warning
+        } else if is_selected {
+            palette.accent
+        } else {
+            node.alarm.map_or(palette.hover, |(_, color)| color)
+        };
+        let mut shapes = Vec::with_capacity(3);
+        if node.is_lit {
+            let glow = Shadow { offset: [0, 0], blur: 14, spread: 3, color: outline.gamma_multiply(0.6) };
+            shapes.push(glow.as_shape(self.frame, CORNER).into());
+        }
+        let body =
+            egui::epaint::RectShape::new(self.frame, CORNER, palette.raised, (OUTLINE, outline), StrokeKind::Inside);
+        let inside = self.frame.shrink(OUTLINE);
+        let header = Shape::rect_filled(
+            inside.with_max_y(inside.top() + HEADER_HEIGHT),
+            CornerRadius { nw: CORNER - 1, ne: CORNER - 1, sw: 0, se: 0 },
+            palette.panel.lerp_to_gamma(node.color, 0.3),
+        );
+        shapes.extend([body.into(), header]);
+        Shape::Vec(shapes)
+    }
+
+    pub fn title(&self, ui: &Ui) {
+        let (node, ink) = (self.node, self.palette.text);
+        let line = Rect::from_min_size(self.frame.min + INSET + vec2(SPACING, 0.0), vec2(node.width, TITLE_HEIGHT));
+        ui.interact(line, self.id.with("title"), Sense::hover())
+            .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("Node {}", node.key)));
+        if !ui.is_rect_visible(line.expand(SPACING)) {
+            return;
+        }
+        let (painter, middle) = (ui.painter(), line.center().y);
+        let (icon, color) = node.alarm.unwrap_or((node.icon, ink));
+        let icon = painter.text(pos2(line.left() - SPACING, middle), Align2::LEFT_CENTER, icon, theme::body(), color);
+        let (left, mut right) = (icon.right() + SPACING, line.right());
+        let left =
+            widgets::paint_line(ui, pos2(left, middle), right - left, &node.title, theme::strong(theme::TEXT), ink)
+                + 8.0;
+        if !node.value.is_empty() {
+            right = painter.text(line.right_center(), Align2::RIGHT_CENTER, &node.value, theme::body(), ink).left();
+        }
+        widgets::paint_line(ui, pos2(left, middle + 0.5), right - left, &node.subtitle, theme::small(), ink);
+    }
+
+    /// The rows beside the pins, and the fields under them. These are most of a node's cost.
+    pub fn lay_out(&self, ui: &mut Ui, contents: &mut dyn NodeWidgets) -> Extent {
+        let (node, frame, mut extent) = (self.node, self.frame, Extent::default());
+        let mut child = |id: Id, corner: Vec2, size: Vec2, layout| {
+            let rect = Rect::from_min_size(frame.min + corner, size);
+            ui.new_child(UiBuilder::new().id(id).max_rect(rect).layout(layout))
+        };
+        for (index, label) in node.inputs.iter().enumerate() {
+            let corner = vec2(INSET.x + SPACING, row_depth(index));
+            let mut row = child(self.id.with(index), corner, vec2(0.0, ROW), Layout::left_to_right(Align::Center));
+            contents.input(&mut row, (self.index, index), label);
+            extent.inputs = extent.inputs.max(SPACING + row.min_rect().width());
+        }
+        if node.has_fields {
+            let corner = vec2(INSET.x, fields_depth(node));
+            let mut fields = child(self.id.with("fields"), corner, vec2(node.width, 0.0), Layout::top_down(Align::Min));
+            contents.fields(&mut fields, self.index);
+            extent.fields = fields.min_rect().size();
+        }
+        for (index, label) in node.outputs.iter().enumerate() {
+            let galley = ui.painter().layout_no_wrap(label.clone(), theme::body(), self.palette.label);
+            let end = pos2(frame.right() - INSET.x - SPACING, frame.top() + pin_depth(index));
+            let rect = Align2::RIGHT_CENTER.anchor_size(end, galley.size());
+            extent.outputs = extent.outputs.max(SPACING + rect.width());
+            ui.painter().galley(rect.min, galley, self.palette.label);
+            ui.interact(rect, self.id.with(("label", index)), Sense::hover())
+                .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, label));
+        }
+        extent
+    }
+
+    /// An arrowhead for a flow and a circle for a value, filled once it is wired.
+    pub fn pin(&self, ui: &Ui, pin: Loose, color: Color32, is_flow: bool, is_wired: bool) -> Response {
+        let (side, index) = match pin {
+            Loose::Input((_, index)) => ("Input", index),
+            Loose::Output((_, index)) => ("Output", index),
+        };
+        // Larger than it is drawn, to be easy to catch.
+        let reach = Rect::from_center_size(pin_position(pin, self.frame), Vec2::splat(ROW));
+        let response = ui.interact(reach, self.id.with((side, index)), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Other, true, format!("{side} {index} of {}", self.node.key))
+        });
+        if !ui.is_rect_visible(reach) {
+            return response;
+        }
+        let size = if response.contains_pointer() { PIN_SIZE * 1.2 } else { PIN_SIZE };
+        let rect = Rect::from_center_size(reach.center(), Vec2::splat(size));
+        let fill = if is_wired { color } else { self.palette.chrome };
+        if is_flow {
+            let corners =
+                vec![rect.left_top(), rect.center_top(), rect.right_center(), rect.center_bottom(), rect.left_bottom()];
+            ui.painter().add(Shape::convex_polygon(corners, fill, (OUTLINE, color)));
+        } else {
+            ui.painter().circle(rect.center(), size / 2.0, fill, (OUTLINE, color));
+        }
+        response
+    }
+}
