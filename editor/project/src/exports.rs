@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::files::{is_named_like_a_project_file, resolved};
 use crate::words::listed;
 
-/// A new one needs a row in `about`, and its text in `exchange/export.rs`.
+/// A new one needs a row in `about`, and its text in `exchange/src/export.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::VariantArray)]
 pub enum ExportFormat {
     #[default]
