@@ -28,19 +28,26 @@ impl<'a> Compiler<'a> {
     pub(super) fn calculation(&mut self, name: &Name) -> Option<CalculationId> {
         let (id, calculation) = self.find::<Calculation>(name)?;
         match self.calculations.get(id) {
-            Some(Some(compiled)) => return Some(*compiled),
+            Some(Some((compiled, accesses))) => {
+                self.bundle.replay(accesses);
+                return Some(*compiled);
+            }
             None if self.calculation_depth < MAX_CHAIN => {}
             _ => {
+                // Where a loop is cut depends on who called first.
+                self.bundle.log_all();
                 self.error(DiagnosticCode::Loop, format!("calling `{name}` here makes a loop, or a chain over 64"));
                 return None;
             }
         }
         self.calculations.insert(id.clone(), None);
         self.calculation_depth += 1;
-        let definition = self.within(id.clone(), |this| this.calculation_def(calculation));
+        let (definition, accesses) =
+            self.bundle.track(|| self.within(id.clone(), |this| this.calculation_def(calculation)));
+        self.bundle.replay(&accesses);
         self.calculation_depth -= 1;
         let compiled = self.library.calculations.push(definition);
-        self.calculations.insert(id.clone(), Some(compiled));
+        self.calculations.insert(id.clone(), Some((compiled, accesses)));
         Some(compiled)
     }
 

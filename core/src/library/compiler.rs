@@ -29,8 +29,8 @@ pub(super) struct Compiler<'a> {
     pub declared: Declarations<'a>,
     pub reached_sets: IndexSet<AssetId>,
     pub curves: HashMap<Box<str>, CurveId>,
-    /// `None` while the calculation is being compiled.
-    pub calculations: HashMap<AssetId, Option<CalculationId>>,
+    /// Each with what it was compiled from. `None` while the calculation is being compiled.
+    pub calculations: HashMap<AssetId, Option<(CalculationId, AccessLog)>>,
     pub calculation_depth: usize,
     pub groups: IndexSet<Box<str>>,
 }
@@ -53,13 +53,13 @@ impl Frame {
 
 impl<'a> Compiler<'a> {
     pub fn new(bundle: &'a TrackedBundle<'a>) -> Self {
-        Self::with_tags(bundle, TagTable::new(bundle.redirects().clone()))
+        Self::filling(bundle, Library::empty(bundle.rules, TagTable::new(bundle.redirects().clone())))
     }
 
-    pub fn with_tags(bundle: &'a TrackedBundle<'a>, tags: TagTable) -> Self {
+    pub fn filling(bundle: &'a TrackedBundle<'a>, library: Library) -> Self {
         Self {
             bundle,
-            library: Library::empty(bundle.rules, tags),
+            library,
             frame: Frame::new(AssetId::new(Kind::Tags, "")),
             errors: Vec::new(),
             unreachable_errors: Vec::new(),

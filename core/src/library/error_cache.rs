@@ -1,7 +1,7 @@
 //! The errors of a bundle that is being edited.
 //!
-//! Each asset gets a compiler of its own, so no cache can hide from its log what it depends on. The errors are then
-//! put in the order in which one compiler would have met them.
+//! Each asset gets a new compiler, so that none of a compiler's caches can hide from its log what it depends on. The
+//! errors are then put in the order in which one compiler would have met them.
 
 use std::mem;
 
@@ -31,13 +31,10 @@ struct Compiled {
 impl ErrorCache {
     /// The same as [`errors`]. `diff` is from the bundle of the last call.
     pub fn update(&mut self, bundle: &TrackedBundle, diff: &BundleDiff) -> Vec<Diagnostic> {
-        // The table of tags is handed on, to save copying the redirects for each asset.
-        let mut tags = TagTable::new(bundle.redirects().clone());
+        let mut compiler = Compiler::new(bundle);
         self.assets.update(bundle, diff, |_, id, asset| {
-            let mut compiler = Compiler::with_tags(bundle, mem::take(&mut tags));
-            let compiled = compiler.alone(id, asset);
-            tags = compiler.library.tags;
-            compiled
+            compiler.renew(is_ahead_of_queue(id.kind));
+            compiler.alone(id, asset)
         });
         let of_sets = self.sets.update(bundle, diff, || Compiler::new(bundle).all_sets());
 
@@ -61,13 +58,29 @@ impl ErrorCache {
     }
 }
 
+/// A bundle has its assets in the order of their kinds. These come before effects and abilities, so the order in which
+/// they name those is the order of the compiler's queue.
+fn is_ahead_of_queue(kind: Kind) -> bool {
+    kind < Kind::Effect
+}
+
 impl<'a> Compiler<'a> {
+    /// The calculations that it has compiled can stay, since each keeps its own log.
+    fn renew(&mut self, drops_calculations: bool) {
+        let empty = Library::empty(self.bundle.rules, TagTable::default());
+        let old = mem::replace(self, Self::filling(self.bundle, empty));
+        if drops_calculations {
+            self.library.tags = old.library.tags;
+        } else {
+            (self.library, self.calculations) = (old.library, old.calculations);
+        }
+    }
+
     fn alone(&mut self, id: &AssetId, asset: &'a Asset) -> Compiled {
         self.first_pass(id, asset);
         let early = mem::take(&mut self.errors);
-        // A bundle has its assets in the order of their kinds.
         let mut queued = Vec::new();
-        if id.kind < Kind::Effect {
+        if is_ahead_of_queue(id.kind) {
             queued.extend(self.library.effect_ids.iter().chain(&self.library.ability_ids).cloned());
         }
         match asset {
