@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode};
+use criterion::{BatchSize, Criterion, SamplingMode};
 use gasworks_core::authoring::Bundle;
 use tempfile::TempDir;
 
@@ -18,7 +18,7 @@ const SIZE: usize = 2_000;
 
 const CHECK: &[&str] = &["check"];
 const CHECK_AS_JSON: &[&str] = &["check", "--format", "json"];
-/// From its second run on, it also has to recognise the file that it replaces.
+const TEST: &[&str] = &["test"];
 const EXPORT: &[&str] = &["export", "--format", "unreal-curves", "--output", "curves.csv"];
 
 #[derive(Clone, Copy)]
@@ -43,8 +43,9 @@ const CASES: &[(&str, Fields, Layout, &[&str], i32)] = &[
     ("problems in one file, as JSON", misspelt_names, Layout::Bundle, CHECK_AS_JSON, 1),
     ("problems on one line", misspelt_names, Layout::OneLine, CHECK, 1),
     ("problems in many files", misspelt_names, Layout::Folder, CHECK, 1),
-    ("curves as CSV", |count| curves(count, 20), Layout::Bundle, EXPORT, 0),
-    ("levels as CSV", |count| curves(200, count / 20), Layout::Bundle, EXPORT, 0),
+    ("failing scenarios", failing_scenarios, Layout::Bundle, TEST, 1),
+    ("curves as CSV", curves, Layout::Bundle, EXPORT, 0),
+    ("cells as CSV", curves_with_own_levels, Layout::Bundle, EXPORT, 0),
 ];
 
 pub fn all(criterion: &mut Criterion) {
@@ -54,16 +55,25 @@ pub fn all(criterion: &mut Criterion) {
         for times in [1, 10] {
             let mut prepared = None;
             group.bench_function(format!("{name}/{times}x"), |bencher| {
-                let (_, command) = prepared.get_or_insert_with(|| {
+                let (folder, command) = prepared.get_or_insert_with(|| {
                     let (folder, mut command) = (TempDir::new().unwrap(), Command::new(env!("CARGO_BIN_EXE_gasworks")));
                     let project = write(&fields(SIZE * times), layout, folder.path());
                     command.args(arguments).arg(project).current_dir(&folder);
                     command.stdout(Stdio::null()).stderr(Stdio::null());
                     (folder, command)
                 });
-                bencher.iter(|| assert_eq!(command.status().unwrap().code(), Some(status)));
+                let run = |()| assert_eq!(command.status().unwrap().code(), Some(status));
+                bencher.iter_batched(|| outdate_export(folder.path()), run, BatchSize::PerIteration);
             });
         }
+    }
+}
+
+/// Drops the last curve of the last run's export, so that the next has to recognise the file and replace it.
+fn outdate_export(folder: &Path) {
+    let file = folder.join("curves.csv");
+    if let Ok(text) = fs::read_to_string(&file) {
+        fs::write(file, &text[..=text.trim_end().rfind('\n').unwrap()]).unwrap();
     }
 }
 
@@ -127,9 +137,21 @@ fn misspelt_names(count: usize) -> String {
     format!("effects: {{{}}}", lines(count, effect))
 }
 
-fn curves(count: usize, levels: usize) -> String {
-    let curve = |number| {
-        format!(r#""Curve{number}": [{}]"#, lines(levels, |level| format!("({level}, {})", number + level * level)))
-    };
-    format!(r#"curve_tables: {{"Table": (curves: {{{}}})}}"#, lines(count, curve))
+fn failing_scenarios(count: usize) -> String {
+    let scenario = |number| format!(r#""Fight{number}": (actors: {{"hero": ()}}, expect: [(that: "hero.Speed > 1")])"#);
+    format!("scenarios: {{{}}}", lines(count, scenario))
+}
+
+fn curve_table(count: usize, keys: impl Fn(usize) -> String) -> String {
+    let curves = lines(count, |number| format!(r#""Curve{number}": [{}]"#, keys(number)));
+    format!(r#"curve_tables: {{"Table": (curves: {{{curves}}})}}"#)
+}
+
+fn curves(count: usize) -> String {
+    curve_table(count, |number| lines(20, |level| format!("({level}, {})", number + level * level)))
+}
+
+/// The file has a value for every curve at every level, so here it is the cells that grow with `count`.
+fn curves_with_own_levels(count: usize) -> String {
+    curve_table((count * 45).isqrt(), |number| format!("(0, 0), ({}, 1)", number + 1))
 }

@@ -45,17 +45,7 @@ impl Report {
     }
 
     pub fn all(disk: &Disk, problems: impl IntoIterator<Item = Problem>) -> Vec<Self> {
-        let (mut locator, fixes) = (Locator::new(disk), Fixes::new(&disk.saved));
-        let unloaded = disk.saved.unreadable.iter().rev().filter_map(|file| Some((file.asset()?, file))).collect();
-        let report = |problem: Problem| {
-            let report = Self::of(&problem, locator.problem(&problem));
-            let cause = problem.diagnostic().and_then(|diagnostic| unloaded_cause(&unloaded, &fixes, diagnostic));
-            let fix = problem.diagnostic().and_then(|diagnostic| fixes.of(diagnostic));
-            let fix = fix.map(|fix| format!("the editor has a quick fix: {}", fix.label));
-            let help = cause.or(report.help).into_iter().chain(fix).reduce(|help, fix| format!("{help}\n{fix}"));
-            Self { help, ..report }
-        };
-        problems.into_iter().map(report).collect()
+        Reporter::new(disk).all(problems)
     }
 
     /// To standard error, in colour if that is a terminal.
@@ -123,11 +113,38 @@ fn excerpt(text: &str, span: &Range<usize>) -> Range<usize> {
     start..text[span.end..until].find('\n').map_or(until, |length| span.end + length + 1)
 }
 
-/// An asset that is missing because its file did not load was not misspelt.
-fn unloaded_cause(unloaded: &HashMap<AssetId, &Unreadable>, fixes: &Fixes, diagnostic: &Diagnostic) -> Option<String> {
-    if unloaded.is_empty() || !matches!(diagnostic.code, DiagnosticCode::MissingAsset | DiagnosticCode::MissingCurve) {
-        return None;
+/// Reports on one project many times, without reading any of it twice.
+pub struct Reporter<'d> {
+    pub locator: Locator<'d>,
+    fixes: Fixes<'d>,
+    unloaded: HashMap<AssetId, &'d Unreadable>,
+}
+
+impl<'d> Reporter<'d> {
+    pub fn new(disk: &'d Disk) -> Self {
+        let unloaded = disk.saved.unreadable.iter().rev().filter_map(|file| Some((file.asset()?, file))).collect();
+        Self { locator: Locator::new(disk), fixes: Fixes::new(&disk.saved), unloaded }
     }
-    let broken = unloaded.get(&fixes.referent_at(diagnostic)?.asset()?)?;
-    Some(format!("{} did not load; fix that first", broken.file.display()))
+
+    pub fn all(&mut self, problems: impl IntoIterator<Item = Problem>) -> Vec<Report> {
+        problems.into_iter().map(|problem| self.report(&problem)).collect()
+    }
+
+    fn report(&mut self, problem: &Problem) -> Report {
+        let report = Report::of(problem, self.locator.problem(problem));
+        let Some(diagnostic) = problem.diagnostic() else { return report };
+        let fix = self.fixes.of(diagnostic).map(|fix| format!("the editor has a quick fix: {}", fix.label));
+        let help = self.unloaded_cause(diagnostic).or(report.help);
+        Report { help: help.into_iter().chain(fix).reduce(|help, fix| format!("{help}\n{fix}")), ..report }
+    }
+
+    /// An asset that is missing because its file did not load was not misspelt.
+    fn unloaded_cause(&self, diagnostic: &Diagnostic) -> Option<String> {
+        let is_missing = matches!(diagnostic.code, DiagnosticCode::MissingAsset | DiagnosticCode::MissingCurve);
+        if !is_missing || self.unloaded.is_empty() {
+            return None;
+        }
+        let broken = self.unloaded.get(&self.fixes.referent_at(diagnostic)?.asset()?)?;
+        Some(format!("{} did not load; fix that first", broken.file.display()))
+    }
 }

@@ -57,7 +57,7 @@ pub fn run(Arguments { staging, format, plot, force, client, latency }: &Argumen
     let recording = Recording::new(&disk.saved.bundle, simulation, RunOptions { max_work, client, ..options });
     let Recording { simulation, run, .. } = &recording;
     let name = &simulation.id().name;
-    let failures = test::run_failures(&disk, simulation, &whole, &staging.limit);
+    let failures = test::run_failures(&mut Locator::new(&disk), simulation, &whole, &staging.limit);
     if recording.is_cut_short() {
         failures.iter().for_each(Report::print);
         return Err(super::staging::too_many_events(recording.end()));

@@ -3,6 +3,7 @@ use gasworks_core::authoring::*;
 use gasworks_project::warnings;
 use serde_json::{Value, json};
 
+use super::diagnostics::Reporter;
 use super::*;
 
 #[derive(clap::Args)]
@@ -29,19 +30,21 @@ pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
             }
             Err(refusal) => return Err(refusal.print()),
         };
-        let report = |file: &Unreadable| Report::all(&disk, [Problem::File(file.clone())]);
+        let mut reporter = Reporter::new(&disk);
         // An expectation may hold only because of what they point at, such as a misspelt tag.
-        warned.extend(Report::all(&disk, warnings(&disk.saved).into_iter().map(Problem::Field)));
+        warned.extend(reporter.all(warnings(&disk.saved).into_iter().map(Problem::Field)));
         let mut unloaded = Vec::new();
         for file in &disk.saved.unreadable {
+            let reports = reporter.all([Problem::File(file.clone())]);
             match file.asset().filter(|id| id.kind == Kind::Scenario) {
-                Some(id) => unloaded.push((id.name, report(file))),
+                Some(id) => unloaded.push((id.name, reports)),
                 // It may hold what the scenarios depend on, so their passing is not enough.
-                None => unreadable.extend(report(file)),
+                None => unreadable.extend(reports),
             }
         }
         let loaded = disk.saved.bundle.all::<Scenario>();
-        let results = loaded.map(|(name, scenario)| (name.clone(), failures(&disk, name, scenario, limit)));
+        let results =
+            loaded.map(|(name, scenario)| (name.clone(), failures(&disk, &mut reporter, name, scenario, limit)));
         for (name, failures) in results.chain(unloaded) {
             *if failures.is_empty() { &mut passed } else { &mut failed } += 1;
             if *format == Format::Text {
@@ -68,22 +71,22 @@ pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
     succeed_if(failed == 0 && unreadable.is_empty())
 }
 
-fn failures(disk: &Disk, name: &Name, scenario: &Scenario, limit: &Limit) -> Vec<Report> {
+fn failures(disk: &Disk, reporter: &mut Reporter, name: &Name, scenario: &Scenario, limit: &Limit) -> Vec<Report> {
     match Simulation::new(&disk.saved.bundle, name, scenario) {
         Ok(simulation) => {
             let run = simulation.run(&RunOptions { max_work: limit.max_events, ..RunOptions::default() });
-            run_failures(disk, &simulation, &run, limit)
+            run_failures(&mut reporter.locator, &simulation, &run, limit)
         }
-        Err(errors) => Report::all(disk, errors.into_iter().map(Problem::Field)),
+        Err(errors) => reporter.all(errors.into_iter().map(Problem::Field)),
     }
 }
 
 /// Empty if the run passed.
-pub(super) fn run_failures(disk: &Disk, simulation: &Simulation, run: &Run, limit: &Limit) -> Vec<Report> {
-    let (id, mut locator, mut reports) = (simulation.id(), Locator::new(disk), Vec::new());
+pub(super) fn run_failures(locator: &mut Locator, simulation: &Simulation, run: &Run, limit: &Limit) -> Vec<Report> {
+    let (id, mut reports) = (simulation.id(), Vec::new());
     if run.has_unexpected_faults() {
         for fault in FaultReport::all(simulation, run) {
-            reports.push(Report::of_fault(&mut locator, &fault, &fault.when()));
+            reports.push(Report::of_fault(locator, &fault, &fault.when()));
         }
     }
     if run.ending == Ending::Limit {
