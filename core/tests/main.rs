@@ -9,6 +9,7 @@ mod limits;
 mod places;
 mod properties;
 mod reading;
+mod recorded;
 mod rules;
 mod short_cuts;
 mod trace;
