@@ -1,12 +1,14 @@
 //! The budgets of `docs/performance.md`.
 //!
 //! `cargo bench -- --write FOLDER [TIMES]` measures nothing, and writes the large project instead.
+//! `cargo bench -- --duels` runs a hundred duels, for a profiler.
 
-mod duels;
+mod fights;
 mod frames;
 mod growth;
 mod lab;
 mod large;
+mod large_fights;
 mod project;
 mod window;
 
@@ -22,6 +24,9 @@ fn main() {
         let times = rest.first().map_or(1, |times| times.parse().expect("TIMES is a whole number"));
         return large::write(&large::project(times), Path::new(folder)).expect("the folder is new and writable");
     }
+    if arguments == ["--duels"] {
+        return fights::for_a_profiler();
+    }
     let (mut criterion, large) = (Criterion::default().sample_size(20).configure_from_args(), large::project(1));
     project::edit_to_trace(&mut criterion, &large);
     project::open_and_check(&mut criterion, &large);
@@ -29,6 +34,7 @@ fn main() {
     growth::all(&mut criterion);
     frames::all(&mut criterion, &large);
     lab::sweep(&mut criterion, &large);
-    duels::all(&mut criterion);
+    fights::duels(&mut criterion);
+    fights::growth(&mut criterion);
     criterion.final_summary();
 }

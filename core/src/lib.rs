@@ -27,18 +27,23 @@
 //!
 //! Comments in the source name the rules of the manual's `rules.md`, such as (V2).
 
+#[warn(missing_docs)]
+mod api;
 mod asset;
 #[warn(missing_docs)]
 mod error;
 mod formula;
 mod library;
+mod net;
 mod scenario;
-mod world;
+mod sim;
 
+pub use api::*;
 pub use error::Error;
 pub use library::{AbilityKey, AttributeKey, Details, EffectKey, Library, TagKey};
-pub use world::CueMoment;
-pub use world::game::*;
+pub use sim::handles::{ActorHandle, EntryHandle, TaskHandle};
+pub use sim::observe::events::{Event, EventKind};
+pub use sim::observe::{CueMoment, Obstacle, Obstacles};
 
 /// What the editor needs and games do not. None of it is promised to stay as it is.
 #[doc(hidden)]
@@ -51,9 +56,17 @@ pub mod authoring {
     };
     pub use crate::library::{AccessLog, AssetMemos, BundleDiff, ErrorCache, Memo, TrackedBundle};
     pub use crate::scenario::*;
-    pub use crate::world::{
-        AbilityState, ActorMoment, Breakdown, Capsule, ChannelSum, Check, Choreography, CueMoment, EntryNumber,
-        EntryState, Event, Fate, Fault, FaultRecord, Flight, Ground, Happening, Holder, HolderKind, Input, Miss,
-        ModifierState, Moment, Motion, Placing, Probe, Samples, Time, Trace, Vector,
+    pub use crate::sim::clock::Time;
+    pub use crate::sim::geometry::{Capsule, Motion, Vector};
+    pub use crate::sim::observe::{
+        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Fate, Fault,
+        FaultRecord, Flight, Ground, Happening, Holder, HolderKind, Input, Miss, ModifierState, Moment, Placing, Probe,
+        Samples, SpatialTrace, Starvation, Trace,
     };
+    pub use crate::sim::store::EntryNumber;
+
+    /// Panics unless each of the world's indexes equals one that is rebuilt from its facts.
+    pub fn verify_indexes(world: &mut crate::World) {
+        world.sim().verify();
+    }
 }

@@ -286,6 +286,19 @@ fn a_game_answers_target_queries() -> Result<(), Error> {
 }
 
 #[test]
+fn a_notify_past_the_end_of_its_montage_is_not_ahead() -> Result<(), Error> {
+    let mut game = Game::new();
+    game.world
+        .swap_library(Library::from_ron(&GAME.replace("seconds: 1, rate: 2", r#"seconds: "level * 0.3""#))?.into());
+    game.world.leave_montages_to_game(true);
+    game.world.press(game.hero, game.tag("Input.Swing"))?;
+    let Some(EventKind::MontageStarted { task, .. }) = game.events().pop() else { panic!("it plays") };
+    assert_eq!(game.world.notify(task, game.tag("Event.Contact")), Ok(false));
+    assert!(game.world.is_active(game.hero, game.ability("Swing"))?);
+    Ok(())
+}
+
+#[test]
 fn a_game_drives_a_montage() -> Result<(), Error> {
     let mut game = Game::new();
     game.world.leave_montages_to_game(true);

@@ -5,13 +5,17 @@ mod carrying_on;
 mod corrections;
 mod crowds;
 mod errors;
+mod generated;
 mod limits;
+mod observers;
 mod places;
 mod properties;
+mod random_calls;
+mod random_game;
 mod reading;
 mod recorded;
 mod rules;
-mod short_cuts;
+mod swaps;
 mod trace;
 
 use gasworks_core::authoring::*;

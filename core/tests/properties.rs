@@ -181,7 +181,7 @@ const STOP_CONDITIONS: &[&str] = &["0", "count(Activated, a, A1) > 4", "b.Health
 
 /// Two actors with a rotation of two abilities, in which `?` stands for one of those formulas.
 fn rotations() -> impl Strategy<Value = String> {
-    // Mostly plain, since one formula that is not rules out a short cut.
+    // Mostly plain, since one formula that is not keeps its rule awake.
     let formula = prop_oneof![2 => Just("1"), 1 => select(TRIED_FORMULAS)];
     let faults = select(&["0", "0", "count(Fault)"][..]);
     (vec(formula, 16), faults, select(STOP_CONDITIONS)).prop_map(|(formulas, faults, stop_when)| {
@@ -219,9 +219,8 @@ fn rotations() -> impl Strategy<Value = String> {
 proptest! {
     #![proptest_config(seeded(400))]
 
-    /// A traced run tries every rule in full, every time.
     #[test]
-    fn r4_the_short_cuts_of_an_untraced_run_change_nothing(fields in rotations(), max_work in 0..600_u64) {
+    fn r4_a_trace_changes_no_rotation_and_no_limit(fields in rotations(), max_work in 0..600_u64) {
         let simulation = simulation(&bundle(&fields)).unwrap();
         let whole = simulation.run(&RunOptions { max_work, ..traced() });
         prop_assert_eq!(simulation.run(&RunOptions { max_work, ..RunOptions::default() }), Run { trace: None, ..whole });

@@ -124,12 +124,19 @@ fn a_rotation_says_which_rule_it_chose() {
 }
 
 #[test]
-fn a_rotation_starves_once_an_instant_when_only_a_cost_stops_it() {
+fn a_rule_starves_for_as_long_as_only_a_cost_stops_it() {
     let (simulation, trace) = run(ROTATION);
-    let starved = trace.starved.iter().map(|&(actor, attribute, time)| {
-        (simulation.actor_name(actor).as_str(), simulation.names().attribute(attribute).as_str(), time.seconds())
+    let starved = trace.starved.iter().map(|&Starvation { actor, attribute, from, until }| {
+        (
+            simulation.actor_name(actor).as_str(),
+            simulation.names().attribute(attribute).as_str(),
+            from.seconds(),
+            until.map(Time::seconds),
+        )
     });
-    assert_eq!(starved.collect::<Vec<_>>(), [("a", "Health", 1.0), ("a", "Health", 3.0)]);
+    // At 1 s both `Cast` and `Twin` are starved.
+    let at_first = ("a", "Health", 1.0, Some(2.0));
+    assert_eq!(starved.collect::<Vec<_>>(), [at_first, at_first, ("a", "Health", 3.0, None)]);
 }
 
 #[test]

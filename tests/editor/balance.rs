@@ -59,7 +59,10 @@ fn a_fault_shows_over_the_preview_and_over_each_page_of_figures() {
     };
     assert_eq!([beside("left"), beside("per_armor")], [Some(100.0), None]);
     assert!(window.outcome().values.keys().all(|(asset, _)| asset.kind != Kind::Effect));
-    assert_eq!(gasworks_analysis::preview::SuiteRunner::default().run(window.document().project())[0].failures.len(), 1);
+    assert_eq!(
+        gasworks_analysis::preview::SuiteRunner::default().run(window.document().project())[0].failures.len(),
+        1
+    );
     window.ctrl(Key::B);
     for page in ["Breakdown", "Sensitivity", "Odds"] {
         window.click(page);

@@ -135,7 +135,7 @@ pub fn is_reserved(name: &Name) -> bool {
 }
 
 /// The events that `count` counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(ascii_case_insensitive)]
 pub enum EventKind {
     Applied,
@@ -186,7 +186,7 @@ impl EventKind {
 }
 
 /// Why an effect was refused (E2, S5) or an ability failed (A1).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(ascii_case_insensitive)]
 pub enum Reason {
     Immune,

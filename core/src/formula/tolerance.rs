@@ -6,6 +6,10 @@ const RELATIVE: f64 = 1e-13;
 #[inline]
 pub fn equal(one: f64, other: f64) -> bool {
     let gap = (one - other).abs();
+    // Most pairs are far apart, which takes less to tell.
+    if gap > ABSOLUTE + 2.0 * RELATIVE * one.abs() {
+        return false;
+    }
     one == other || gap <= ABSOLUTE || (gap <= RELATIVE * one.abs().max(other.abs()) && gap.is_finite())
 }
 
@@ -17,6 +21,12 @@ pub fn less(one: f64, other: f64) -> bool {
 #[inline]
 pub fn at_most(one: f64, other: f64) -> bool {
     one < other || equal(one, other)
+}
+
+/// The same as `f64::is_finite`, without moving the number to an integer register.
+#[inline]
+pub(crate) fn is_finite(value: f64) -> bool {
+    !(value * 0.0).is_nan()
 }
 
 /// Zero is also what counts as false.

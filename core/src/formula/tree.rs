@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::tolerance::{at_most, equal, is_zero, less};
 use super::{EventKind, Function, Parameter, Subject};
 use crate::asset::{AssetId, Kind, Name, Referent};
 
@@ -92,25 +91,6 @@ impl Operator {
     /// Whether it gives 1 or 0.
     pub(crate) fn is_test(self) -> bool {
         self.precedence() <= Self::Equal.precedence()
-    }
-
-    #[inline(always)]
-    pub(crate) fn apply(self, left: f64, right: f64) -> f64 {
-        match self {
-            Self::Or => f64::from(!is_zero(left) || !is_zero(right)),
-            Self::And => f64::from(!is_zero(left) && !is_zero(right)),
-            Self::Equal => f64::from(equal(left, right)),
-            Self::NotEqual => f64::from(!equal(left, right)),
-            Self::Less => f64::from(less(left, right)),
-            Self::LessOrEqual => f64::from(at_most(left, right)),
-            Self::Greater => f64::from(less(right, left)),
-            Self::GreaterOrEqual => f64::from(at_most(right, left)),
-            Self::Add => left + right,
-            Self::Subtract => left - right,
-            Self::Multiply => left * right,
-            Self::Divide => left / right,
-            Self::Power => libm::pow(left, right),
-        }
     }
 }
 

@@ -11,8 +11,8 @@ pub(crate) struct AbilityDef {
     pub cancel_tags: Vec<TagId>,
     pub block_tags: Vec<TagId>,
     pub owned_tags: Vec<TagId>,
-    pub activation: Test,
-    pub target_tags: Test,
+    pub activation: RequirementDef,
+    pub target_tags: RequirementDef,
     pub condition: Option<Code>,
     pub cost: Option<EffectId>,
     pub cooldown: Option<EffectId>,
@@ -57,6 +57,7 @@ pub(crate) struct NodeDef {
 }
 
 #[derive(Debug, strum::IntoStaticStr)]
+#[repr(u8)]
 pub(crate) enum Task {
     End,
     Commit(Option<CommitPart>),
@@ -89,7 +90,7 @@ pub(crate) enum Task {
     Targets {
         shape: ShapeDef,
         side: Side,
-        tags: Test,
+        tags: RequirementDef,
         limit: Option<Code>,
     },
     Dash {
@@ -104,14 +105,14 @@ pub(crate) enum Task {
         seconds: Code,
         substeps: u32,
         side: Side,
-        tags: Test,
+        tags: RequirementDef,
     },
     Projectile {
         speed: Code,
         range: Code,
         radius: Code,
         side: Side,
-        tags: Test,
+        tags: RequirementDef,
         actions: Vec<ActionDef>,
     },
 }
@@ -279,7 +280,7 @@ impl Compiler<'_> {
                 (Task::WaitInput { edge: *edge, input }, then, ("timed_out", timed_out), timeout)
             }
             Node::WaitUntil { condition, timeout, then, timed_out } => (
-                Task::WaitUntil(self.live_formula("condition", condition, "WaitUntil").0),
+                Task::WaitUntil(self.live_formula("condition", condition, "WaitUntil")),
                 then,
                 ("timed_out", timed_out),
                 timeout,

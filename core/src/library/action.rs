@@ -1,5 +1,4 @@
 use super::code::{Code, Who};
-use super::reads::add_new;
 use super::scope::position;
 use super::*;
 use crate::asset::*;
@@ -10,66 +9,41 @@ pub(crate) struct ActionDef {
     pub site: SiteId,
     pub when: Option<Code>,
     pub to: Who,
-    pub deed: Deed,
+    pub operation: Operation,
+    /// A cue whose formulas can neither draw nor fault. All that it does is to tell an observer.
+    pub only_tells: bool,
 }
 
 #[derive(Debug)]
-pub(crate) enum Deed {
-    ApplyEffect {
-        effect: EffectId,
-        by: Who,
-        level: Option<Code>,
-        set_by_caller: Vec<(TagId, Code)>,
-        stacks: Code,
-        delay: Code,
-    },
-    RemoveEffects {
-        matching: QueryDef,
-        stacks: Option<Code>,
-        limit: Option<Code>,
-        order: RemovalOrder,
-    },
-    AdjustDuration {
-        matching: QueryDef,
-        seconds: Code,
-    },
-    Modify {
-        attribute: AttributeId,
-        op: Op,
-        magnitude: Code,
-    },
-    SendEvent {
-        tag: TagId,
-        value: Code,
-    },
-    PlayCue {
-        tag: TagId,
-        value: Code,
-    },
+#[repr(u8)]
+pub(crate) enum Operation {
+    ApplyEffect(ApplicationDef),
+    RemoveEffects { matching: QueryDef, stacks: Option<Code>, limit: Option<Code>, order: RemovalOrder },
+    AdjustDuration { matching: QueryDef, seconds: Code },
+    Modify { attribute: AttributeId, op: Op, magnitude: Code },
+    SendEvent { tag: TagId, value: Code },
+    PlayCue { tag: TagId, value: Code },
     AddTag(TagId),
     RemoveTag(TagId),
-    SetLevel {
-        level: Code,
-        ability: Option<AbilityId>,
-    },
-    Activate {
-        ability: Option<AbilityId>,
-        tag: Option<TagId>,
-    },
+    SetLevel { level: Code, ability: Option<AbilityId> },
+    Activate { ability: Option<AbilityId>, tag: Option<TagId> },
     Cancel(Vec<TagId>),
     Press(TagId),
     Release(TagId),
-    Calculate {
-        calculation: CalculationId,
-        inputs: Vec<(usize, Code)>,
-        scoped: Vec<ScopedDef>,
-    },
-    Set {
-        variable: usize,
-        value: Code,
-    },
+    Calculate { calculation: CalculationId, inputs: Vec<(usize, Code)>, scoped: Vec<ScopedDef> },
+    Set { variable: usize, value: Code },
     Reply(Code),
     RemoveSelf,
+}
+
+#[derive(Debug)]
+pub(crate) struct ApplicationDef {
+    pub effect: EffectId,
+    pub by: Who,
+    pub level: Option<Code>,
+    pub set_by_caller: Vec<(TagId, Code)>,
+    pub stacks: Code,
+    pub delay: Code,
 }
 
 #[derive(Debug)]
@@ -85,12 +59,11 @@ impl Compiler<'_> {
         self.frame.scope.in_actions = true;
         let compiled = self.list(field, actions, |this, action| {
             let (to, when) = action.to_and_when();
-            ActionDef {
-                site: this.site(None),
-                to: to.map_or(Who::Target, |to| this.role("to", *to)),
-                deed: this.deed(action),
-                when: this.optional("when", when),
-            }
+            let (site, to) = (this.site(None), to.map_or(Who::TARGET, |to| this.role("to", *to)));
+            let (operation, when) = (this.operation(action), this.optional("when", when));
+            let only_tells = matches!(&operation, Operation::PlayCue { value, .. }
+                if when.iter().chain([value]).all(|code| code.reads().is_silent()));
+            ActionDef { site, when, to, operation, only_tells }
         });
         self.frame.scope.in_actions = false;
         compiled
@@ -101,21 +74,21 @@ impl Compiler<'_> {
             self.at(field, |this| this.misplaced(role.into()));
         }
         match role {
-            Role::Source => Who::Source,
-            Role::Target => Who::Target,
-            Role::Other => Who::Other,
+            Role::Source => Who::SOURCE,
+            Role::Target => Who::TARGET,
+            Role::Other => Who::OTHER,
         }
     }
 
     pub(super) fn set_by_caller(&mut self, values: &Map<Tag, Formula>) -> Vec<(TagId, Code)> {
-        self.map("set_by_caller", values, |this, tag, value| (this.tag(tag), this.formula_here(value).0))
+        self.map("set_by_caller", values, |this, tag, value| (this.tag(tag), this.formula_here(value)))
     }
 
     fn optional_ability(&mut self, ability: &Option<AbilityName>) -> Option<AbilityId> {
         ability.as_ref().map(|ability| self.at("ability", |this| this.ability(ability)))
     }
 
-    fn deed(&mut self, action: &Action) -> Deed {
+    fn operation(&mut self, action: &Action) -> Operation {
         let place = self.frame.scope.place;
         let has_meaning = match action {
             Action::Set { .. } => place.has_variables(),
@@ -125,52 +98,52 @@ impl Compiler<'_> {
         };
         if !has_meaning {
             self.misplaced(action.into());
-            return Deed::RemoveSelf;
+            return Operation::RemoveSelf;
         }
         match action {
             Action::ApplyEffect { effect, by, level, set_by_caller, stacks, delay, to: _, when: _ } => {
-                Deed::ApplyEffect {
+                Operation::ApplyEffect(ApplicationDef {
                     effect: self.at("effect", |this| this.effect(effect)),
                     by: self.role("by", *by),
                     level: self.optional("level", level),
                     set_by_caller: self.set_by_caller(set_by_caller),
                     stacks: self.formula("stacks", stacks),
                     delay: self.formula("delay", delay),
-                }
+                })
             }
-            Action::RemoveEffects { matching, stacks, limit, order, to: _, when: _ } => Deed::RemoveEffects {
+            Action::RemoveEffects { matching, stacks, limit, order, to: _, when: _ } => Operation::RemoveEffects {
                 matching: self.at("matching", |this| this.query(matching)),
                 stacks: self.optional("stacks", stacks),
                 limit: self.optional("limit", limit),
                 order: *order,
             },
-            Action::AdjustDuration { matching, seconds, to: _, when: _ } => Deed::AdjustDuration {
+            Action::AdjustDuration { matching, seconds, to: _, when: _ } => Operation::AdjustDuration {
                 matching: self.at("matching", |this| this.query(matching)),
                 seconds: self.formula("seconds", seconds),
             },
-            Action::Modify { attribute, op, magnitude, to: _, when: _ } => Deed::Modify {
+            Action::Modify { attribute, op, magnitude, to: _, when: _ } => Operation::Modify {
                 attribute: self.attribute_at("attribute", attribute),
                 op: *op,
                 magnitude: self.formula("magnitude", magnitude),
             },
             Action::SendEvent { tag, value, to: _, when: _ } => {
-                Deed::SendEvent { tag: self.tag_at("tag", tag), value: self.formula("value", value) }
+                Operation::SendEvent { tag: self.tag_at("tag", tag), value: self.formula("value", value) }
             }
             Action::PlayCue { tag, value, to: _, when: _ } => {
-                Deed::PlayCue { tag: self.tag_at("tag", tag), value: self.formula("value", value) }
+                Operation::PlayCue { tag: self.tag_at("tag", tag), value: self.formula("value", value) }
             }
-            Action::AddTag { tag, to: _, when: _ } => Deed::AddTag(self.tag_at("tag", tag)),
-            Action::RemoveTag { tag, to: _, when: _ } => Deed::RemoveTag(self.tag_at("tag", tag)),
+            Action::AddTag { tag, to: _, when: _ } => Operation::AddTag(self.tag_at("tag", tag)),
+            Action::RemoveTag { tag, to: _, when: _ } => Operation::RemoveTag(self.tag_at("tag", tag)),
             Action::SetLevel { level, ability, to: _, when: _ } => {
-                Deed::SetLevel { level: self.formula("level", level), ability: self.optional_ability(ability) }
+                Operation::SetLevel { level: self.formula("level", level), ability: self.optional_ability(ability) }
             }
-            Action::Activate { ability, tag, to: _, when: _ } => Deed::Activate {
+            Action::Activate { ability, tag, to: _, when: _ } => Operation::Activate {
                 ability: self.optional_ability(ability),
                 tag: tag.as_ref().map(|tag| self.tag_at("tag", tag)),
             },
-            Action::Cancel { tags, to: _, when: _ } => Deed::Cancel(self.tags("tags", tags)),
-            Action::Press { input, to: _, when: _ } => Deed::Press(self.tag_at("input", input)),
-            Action::Release { input, to: _, when: _ } => Deed::Release(self.tag_at("input", input)),
+            Action::Cancel { tags, to: _, when: _ } => Operation::Cancel(self.tags("tags", tags)),
+            Action::Press { input, to: _, when: _ } => Operation::Press(self.tag_at("input", input)),
+            Action::Release { input, to: _, when: _ } => Operation::Release(self.tag_at("input", input)),
             Action::Calculate { calculation, inputs, scoped_modifiers, when: _ } => {
                 self.calculate(calculation, inputs, scoped_modifiers)
             }
@@ -182,18 +155,18 @@ impl Compiler<'_> {
                         this.missing_among(DiagnosticCode::UnknownName, "variable", variable, &names)
                     });
                 }
-                Deed::Set { variable: index.unwrap_or(0) as usize, value: self.formula("value", value) }
+                Operation::Set { variable: index.unwrap_or(0) as usize, value: self.formula("value", value) }
             }
-            Action::Reply { value, when: _ } => Deed::Reply(self.formula("value", value)),
-            Action::RemoveSelf { when: _ } => Deed::RemoveSelf,
+            Action::Reply { value, when: _ } => Operation::Reply(self.formula("value", value)),
+            Action::RemoveSelf { when: _ } => Operation::RemoveSelf,
         }
     }
 
-    fn calculate(&mut self, name: &Name, inputs: &Map<Name, Formula>, scoped: &[ScopedModifier]) -> Deed {
+    fn calculate(&mut self, name: &Name, inputs: &Map<Name, Formula>, scoped: &[ScopedModifier]) -> Operation {
         let calculation = self.at("calculation", |this| this.calculation(name));
         let known = calculation.map(|id| {
             let called = &self.library.calculations[id];
-            add_new(&mut self.frame.captures, called.captures.iter().copied());
+            self.frame.captures.extend(&called.captures);
             called.inputs.clone()
         });
         let inputs = self.map("inputs", inputs, |this, name, value| {
@@ -201,7 +174,7 @@ impl Compiler<'_> {
             if let (None, Some(known)) = (index, &known) {
                 this.missing(DiagnosticCode::UnknownName, "input", name, known);
             }
-            (index.unwrap_or(0) as usize, this.formula_here(value).0)
+            (index.unwrap_or(0) as usize, this.formula_here(value))
         });
         let scoped = self.list("scoped_modifiers", scoped, |this, ScopedModifier { of, attribute, op, magnitude }| {
             let attribute = this.attribute_at("attribute", attribute);
@@ -209,6 +182,6 @@ impl Compiler<'_> {
             let of = this.placed(Place::Calculation, |this| this.role("of", *of));
             ScopedDef { of, attribute, op: *op, magnitude: this.formula("magnitude", magnitude) }
         });
-        Deed::Calculate { calculation: calculation.unwrap_or(CalculationId::at(0)), inputs, scoped }
+        Operation::Calculate { calculation: calculation.unwrap_or(CalculationId::at(0)), inputs, scoped }
     }
 }

@@ -1,25 +1,27 @@
 //! Actors, compiled one ancestor at a time so that each error lands where it was written (R1).
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::code::{Code, Instruction};
+use super::code::Code;
 use super::scope::position;
 use super::*;
 use crate::asset::*;
 
 #[derive(Debug, Default)]
 pub(crate) struct ActorDef {
+    /// Its asset, which only a game's library knows.
+    pub template: NameHash,
     pub level: Option<Code>,
     pub team: Option<NameHash>,
     /// Those of its sets, in order.
     pub attributes: Vec<AttributeId>,
-    pub bases: Vec<(AttributeId, Code)>,
+    pub bases: BTreeMap<AttributeId, Code>,
     pub tags: Vec<TagId>,
     pub effects: Vec<EffectId>,
     pub abilities: Vec<GrantDef>,
-    pub rotation: Vec<RuleDef>,
+    pub rotation: RotationDef,
     pub position: (f64, f64),
     pub radius: f64,
     pub replication: Replication,
@@ -31,31 +33,7 @@ impl ActorDef {
     /// Whether the attribute starts at its maximum.
     pub fn fills(&self, library: &Library, attribute: AttributeId) -> bool {
         let declared = &library.attributes[attribute];
-        declared.starts_full && !declared.meta && self.bases.iter().all(|(set, _)| *set != attribute)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct RuleDef {
-    pub ability: AbilityId,
-    pub when: Option<Code>,
-    /// Only a trace could tell whether a try of it that fails was made. Known only in a scenario.
-    pub fails_unseen: bool,
-}
-
-impl Library {
-    /// A formula is seen if it draws, calls a calculation (which is work), or faults, which a cost's
-    /// never does. `charges` is seen by `cooldown(…)`, which goes by its last value.
-    pub(super) fn fails_unseen(&self, rule: &RuleDef) -> bool {
-        let ability = &self.abilities[rule.ability];
-        let cost = ability.cost.iter().map(|&cost| &self.effects[cost]);
-        let cost = cost.flat_map(|cost| cost.variables.iter().chain(cost.modifiers.iter().map(|row| &row.magnitude)));
-        let set_by_caller = ability.set_by_caller.iter().map(|(_, value)| value);
-        let mut own = rule.when.iter().chain(&ability.condition).chain(set_by_caller);
-        let is_seen = |step: &_| matches!(step, Instruction::Random | Instruction::Chance | Instruction::Calc { .. });
-        !own.clone().chain(cost).flat_map(|code| &code.instructions).any(is_seen)
-            && ability.charges.constant().is_some()
-            && !own.any(Code::may_fault)
+        declared.starts_full && !declared.meta && !self.bases.contains_key(&attribute)
     }
 }
 
@@ -121,11 +99,9 @@ impl Compiler<'_> {
         if let Some(names) = attribute_sets {
             self.list("attribute_sets", names, |this, name| this.find::<AttributeSet>(name));
         }
-        let bases =
-            self.map("attributes", attributes, |this, name, base| (this.attribute(name), this.starting_value(base)));
-        let set: HashSet<AttributeId> = bases.iter().map(|(attribute, _)| *attribute).collect();
-        definition.bases.retain(|(inherited, _)| !set.contains(inherited));
-        definition.bases.extend(bases);
+        definition.bases.extend(
+            self.map("attributes", attributes, |this, name, base| (this.attribute(name), this.starting_value(base))),
+        );
         definition.tags.extend(self.tags("tags", tags));
         definition.effects.extend(self.list("effects", effects, |this, effect| this.effect(effect)));
         let grants = self.list("abilities", abilities, |this, ActorAbility { ability, level, input }| {
@@ -136,17 +112,15 @@ impl Compiler<'_> {
             definition.abilities.drain(..).chain(grants).map(|grant| (grant.ability, grant)).collect();
         definition.abilities.extend(held.into_values());
         if actor.writes(ActorField::Rotation) {
-            definition.rotation = self.list("rotation", rotation, |this, RotationRule { ability, when }| RuleDef {
-                ability: this.at("ability", |this| this.ability(ability)),
-                when: this.optional("when", when),
-                fails_unseen: false,
+            definition.rotation.rules = self.list("rotation", rotation, |this, RotationRule { ability, when }| {
+                RuleDef::new(this.at("ability", |this| this.ability(ability)), this.optional("when", when))
             });
         }
     }
 
     fn starting_value(&mut self, formula: &crate::formula::Formula) -> Code {
-        let (code, reads) = self.formula_here(formula);
-        if reads.any_attribute() {
+        let code = self.formula_here(formula);
+        if code.reads().any_attribute() {
             let message = "a starting value cannot read attributes; derive it in one of the actor's effects";
             self.error(DiagnosticCode::Misplaced, message.into());
         }

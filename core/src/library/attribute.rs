@@ -1,6 +1,6 @@
 //! Attributes. One that a run only names has an index; its set is compiled when an actor has it.
 
-use super::code::Code;
+use super::code::{Code, Who};
 use super::compiler::dependency_order;
 use super::*;
 use crate::asset::*;
@@ -21,12 +21,6 @@ pub(crate) struct AttributeDef {
     pub after_execute: Vec<ActionDef>,
     /// Some read needs more than its base and current value, so a snapshot copies its modifiers.
     pub is_reaggregated: bool,
-}
-
-impl AttributeDef {
-    pub fn has_formula_bounds(&self) -> bool {
-        self.min.iter().chain(&self.max).any(|bound| bound.constant().is_none())
-    }
 }
 
 impl<'a> Compiler<'a> {
@@ -90,8 +84,11 @@ impl<'a> Compiler<'a> {
         }
         let mut bounds_read = Vec::new();
         let mut bound = |this: &mut Self, field, formula: &Formula| {
-            let (code, reads) = this.placed(Place::Bound, |this| this.live_formula(field, formula, "a bound"));
-            bounds_read.extend(reads.live_and_frozen());
+            let code = this.placed(Place::Bound, |this| this.live_formula(field, formula, "a bound"));
+            bounds_read.extend(code.reads().live_and_frozen());
+            if code.reads().level {
+                bounds_read.push(Dependency::Signal(Who::TARGET, Signal::LEVEL));
+            }
             code
         };
         AttributeDef {

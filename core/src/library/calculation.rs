@@ -1,4 +1,4 @@
-use super::code::{Capture, Code};
+use super::code::{Capture, Code, Program};
 use super::compiler::dependency_order;
 use super::reads::Reads;
 use super::scope::position;
@@ -11,9 +11,10 @@ use crate::formula::{Formula, parse};
 pub(crate) struct CalculationDef {
     pub name: Name,
     pub inputs: Vec<Name>,
-    pub defaults: Vec<f64>,
-    /// Each step's local and formula, in an order in which they can be evaluated.
-    pub steps: Vec<(usize, Code)>,
+    /// Their first values, which for the inputs are the defaults.
+    pub locals: Vec<f64>,
+    /// In an order in which they can be evaluated.
+    pub steps: Program,
     pub result: Option<Code>,
     pub actions: Vec<ActionDef>,
     /// What its steps and result read.
@@ -90,8 +91,8 @@ impl<'a> Compiler<'a> {
         });
         let mut reads = Reads::default();
         let mut compile = |this: &mut Self, formula: &Formula| {
-            let (code, more) = this.formula_here(formula);
-            reads.absorb(&more, &(0..0));
+            let code = this.formula_here(formula);
+            reads.absorb(code.reads(), &(0..0));
             code
         };
         let codes = self.map("steps", steps, |this, name, formula| {
@@ -102,19 +103,18 @@ impl<'a> Compiler<'a> {
             compile(this, formula)
         });
         let result = result.as_ref().map(|result| self.at("result", |this| compile(this, result)));
+        reads.remove_repeats();
         CalculationDef {
             name: self.frame.asset.name.clone(),
             inputs: inputs.names().cloned().collect(),
-            steps: self
-                .step_order(steps)
-                .into_iter()
-                .map(|step| (defaults.len() + step, codes[step].clone()))
-                .collect(),
-            defaults,
+            steps: Program::of_steps(
+                self.step_order(steps).into_iter().map(|step| (defaults.len() + step, &codes[step])),
+            ),
+            locals: defaults.into_iter().chain(codes.iter().map(|_| 0.0)).collect(),
             result,
             actions: self.actions("actions", actions),
             reads,
-            captures: std::mem::take(&mut self.frame.captures),
+            captures: self.take_captures(),
             height,
         }
     }

@@ -1,7 +1,6 @@
 //! The keys that games hold. Each is a hash of its name, so it means the same in every library.
 
-use std::hash::{BuildHasherDefault, Hasher};
-
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::*;
@@ -14,29 +13,11 @@ pub fn fnv(bytes: &[u8]) -> u64 {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct NameHash(u64);
+pub(crate) struct NameHash(pub u64);
 
 impl NameHash {
     pub fn of(name: &Name) -> Self {
         Self(fnv(name.key().as_bytes()))
-    }
-}
-
-/// A key is a hash already.
-#[derive(Default)]
-pub(crate) struct AsItIs(u64);
-
-impl Hasher for AsItIs {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = fnv(bytes);
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash ^ (hash >> 32) ^ (hash << 40);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }
 
@@ -47,7 +28,7 @@ macro_rules! keys {
             ///
             /// It stands for a name, so it stays good in any library that has that name.
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-            pub struct $key(NameHash);
+            pub struct $key(pub(crate) NameHash);
 
             impl std::ops::Index<$id> for Catalogue {
                 type Output = $key;
@@ -59,22 +40,14 @@ macro_rules! keys {
             }
         )*
 
-        /// What a library's ids stand for. A save keeps it, so that another library can take the save over.
-        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+        /// What a library's ids stand for.
+        #[derive(Debug, Default)]
         pub(crate) struct Catalogue {
             /// Of the bundle's text.
             pub fingerprint: u64,
-            $($list: IndexSet<$key, BuildHasherDefault<AsItIs>>,)*
-            pub effect_variables: Ids<EffectId, Vec<NameHash>>,
+            $($list: IndexSet<$key, FxBuildHasher>,)*
             /// For each ability, a hash of all that a run of it depends on staying as it is.
             pub shapes: Ids<AbilityId, u64>,
-        }
-
-        impl Catalogue {
-            /// The same text is not enough, since another release may have numbered its names in another order.
-            pub fn is_same_as(&self, other: &Self) -> bool {
-                self.fingerprint == other.fingerprint $(&& self.$list.iter().eq(&other.$list))*
-            }
         }
 
         impl Catalogue {$(
@@ -133,13 +106,9 @@ impl Library {
 
 impl Catalogue {
     pub(super) fn new(library: &Library, bundle: &Bundle, text: &str) -> Result<Self, Error> {
-        let variables = |effect: &EffectDef| {
-            effect.variables.iter().map(|code| NameHash::of(&library.name_at(code.site))).collect()
-        };
         let abilities = library.abilities.iter().zip(&library.ability_ids);
         let mut catalogue = Self {
             fingerprint: fnv(text.as_bytes()),
-            effect_variables: library.effects.iter().map(variables).collect(),
             shapes: abilities.map(|(definition, id)| library.shape(definition, bundle.get(&id.name))).collect(),
             ..Self::default()
         };

@@ -49,6 +49,12 @@ impl Curve {
         }
     }
 
+    /// Whether it is sure to give a finite value wherever it is read.
+    pub(super) fn is_bounded(&self) -> bool {
+        let is_moderate = |&(x, y): &(f64, f64)| x.abs() < 1e100 && y.abs() < 1e100;
+        self.beyond == Beyond::Hold && self.interpolation != Interpolation::Cubic && self.keys.iter().all(is_moderate)
+    }
+
     /// Of the segment that starts at this key.
     fn slope(&self, key: usize) -> f64 {
         let ((x0, y0), (x1, y1)) = (self.keys[key], self.keys[key + 1]);

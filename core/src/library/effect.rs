@@ -1,5 +1,5 @@
-use super::code::{Capture, Code, Who};
-use super::reads::add_new;
+use super::code::{Capture, Code};
+use super::reads::remove_repeats;
 use super::*;
 use crate::asset::*;
 use crate::formula::{Formula, placeholders};
@@ -17,9 +17,9 @@ pub(crate) struct EffectDef {
     pub asset_tags: Vec<TagId>,
     pub granted_tags: Vec<TagId>,
     pub blocked_ability_tags: Vec<TagId>,
-    pub application: Test,
-    pub ongoing: Test,
-    pub removal: Test,
+    pub application: RequirementDef,
+    pub ongoing: RequirementDef,
+    pub removal: RequirementDef,
     pub condition: Option<Code>,
     pub chance: Option<Code>,
     pub immunity: Vec<QueryDef>,
@@ -61,19 +61,18 @@ pub(crate) struct ModifierDef {
     pub magnitude: Code,
     pub channel: u32,
     pub group: Option<u32>,
-    pub source_tags: Test,
-    pub target_tags: Test,
+    pub source_tags: RequirementDef,
+    pub target_tags: RequirementDef,
+    /// What can change its magnitude while its entry stays as it is (V4).
     pub follows: Vec<Dependency>,
-    /// Its magnitude can change while its entry stays as it is.
-    pub is_live: bool,
 }
 
 impl ModifierDef {
     /// Whether it is part of the plain current value, which has no reader (V7).
     #[inline]
     pub fn counts_without_reader(&self, table: &TagTable) -> bool {
-        let no_tags = std::iter::empty();
-        !self.is_gated() || (self.source_tags.passes(table, &no_tags) && self.target_tags.passes(table, &no_tags))
+        let no_tags = Listed(table, &[]);
+        self.source_tags.passes(&no_tags) && self.target_tags.passes(&no_tags)
     }
 
     pub fn is_gated(&self) -> bool {
@@ -170,13 +169,13 @@ impl Compiler<'_> {
         let is_instant = *duration == Duration::Instant;
         self.frame.scope.names = variables.names().cloned().collect();
         self.tags("removed_tags", removed_tags);
-        let mut granted_tags_once = Vec::new();
-        add_new(&mut granted_tags_once, self.tags("granted_tags", granted_tags));
+        let mut granted_tags_once = self.tags("granted_tags", granted_tags);
+        remove_repeats(&mut granted_tags_once);
         EffectDef {
             site: self.site(None),
             variables: self.map("variables", variables, |this, name, value| {
                 this.check_formula_name(name);
-                this.formula_here(value).0
+                this.formula_here(value)
             }),
             is_instant,
             seconds: match duration {
@@ -227,7 +226,7 @@ impl Compiler<'_> {
             }),
             cues_need_success: *cues_need_success,
             placeholders: self.ui(ui),
-            captures: std::mem::take(&mut self.frame.captures),
+            captures: self.take_captures(),
         }
     }
 
@@ -250,31 +249,26 @@ impl Compiler<'_> {
     pub(super) fn ui(&mut self, ui: &Ui) -> Vec<Code> {
         let Ui { name: _, icon: _, text: UiText(text) } = ui;
         let formulas: Vec<Formula> = placeholders(text).into_iter().map(|span| text[span].into()).collect();
-        self.at("ui", |this| this.list("text", &formulas, |this, formula| this.formula_here(formula).0))
+        self.at("ui", |this| this.list("text", &formulas, |this, formula| this.formula_here(formula)))
     }
 
     fn modifier(&mut self, modifier: &Modifier, is_lasting: bool) -> ModifierDef {
         let Modifier { attribute, op, magnitude, channel, group, source_tags, target_tags } = modifier;
         let attribute = self.attribute_at("attribute", attribute);
-        let (magnitude, mut reads) = if is_lasting {
+        let magnitude = if is_lasting {
             self.live_formula("magnitude", magnitude, "a lasting modifier")
         } else {
-            self.at("magnitude", |this| this.formula_here(magnitude))
+            self.formula("magnitude", magnitude)
         };
-        // What an attribute reads as can depend on the tags of the reader's target (V7).
-        if reads.any_attribute() {
-            add_new(&mut reads.live, [Dependency::State(Who::Target)]);
-        }
         let modifier = ModifierDef {
             attribute,
             op: *op,
+            follows: magnitude.reads().live.clone(),
             magnitude,
             channel: *channel,
             group: group.as_ref().map(|group| self.groups.insert_full(group.key().into()).0 as u32),
             source_tags: self.source_requirement(source_tags),
             target_tags: self.requirement("target_tags", target_tags),
-            is_live: reads.variables || !reads.live.is_empty(),
-            follows: reads.live,
         };
         if is_lasting && modifier.is_gated() {
             self.reaggregate(attribute);
@@ -296,11 +290,11 @@ impl Compiler<'_> {
             overflow,
         } = stacking;
         let Overflow { actions, deny, clear } = overflow;
-        let (limit, reads) = limit.as_ref().map(|limit| self.at("limit", |this| this.formula_here(limit))).unzip();
+        let limit = self.optional("limit", limit);
         StackingDef {
             by: *by,
+            limit_reads_variables: limit.as_ref().is_some_and(|limit| limit.reads().variables),
             limit,
-            limit_reads_variables: reads.is_some_and(|reads| reads.variables),
             duration: *duration,
             max_duration: self.optional("max_duration", max_duration),
             period: *period,

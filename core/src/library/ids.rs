@@ -3,8 +3,6 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) trait Id: Copy {
     fn at(index: usize) -> Self;
     fn index(self) -> usize;
@@ -12,7 +10,7 @@ pub(crate) trait Id: Copy {
 
 macro_rules! ids {
     ($($type:ident,)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub struct $type(u32);
 
         impl Id for $type {
@@ -28,6 +26,7 @@ macro_rules! ids {
         }
     )*};
 }
+pub(crate) use ids;
 
 ids! {
     AttributeId,
@@ -53,7 +52,7 @@ impl EventId {
 }
 
 /// A `Vec` that only its own kind of id can index.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ids<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> Ids<I, T> {
@@ -64,6 +63,16 @@ impl<I: Id, T> Ids<I, T> {
 
     pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
         (0..self.0.len()).map(I::at)
+    }
+
+    /// Replaces the value of an id that it holds, or adds that of the next.
+    #[inline]
+    pub fn put(&mut self, id: I, value: T) {
+        if self.holds(id) { self[id] = value } else { self.0.push(value) }
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     pub fn holds(&self, id: I) -> bool {

@@ -57,6 +57,7 @@ impl Library {
         let mut library = compiler
             .finish()
             .map_err(|errors| Error::Invalid { messages: errors.iter().map(ToString::to_string).collect() })?;
+        library.link();
         library.catalogue = Catalogue::new(&library, bundle, text)?;
         let mut add = |kind, name: &Name, ui, data| {
             library.details.insert(AssetId::new(kind, name.clone()), Details { name: name.clone(), ui, data });

@@ -15,9 +15,12 @@ mod effect;
 mod error_cache;
 mod formula;
 mod ids;
+mod link;
 #[warn(missing_docs)]
 mod lookup;
 mod reads;
+mod requirement;
+mod rotation;
 mod scenario;
 mod scope;
 mod tags;
@@ -42,7 +45,9 @@ pub(crate) use effect::*;
 pub use error_cache::ErrorCache;
 pub use ids::*;
 pub use lookup::Details;
-pub(crate) use reads::Dependency;
+pub(crate) use reads::{Dependency, Signal};
+pub(crate) use requirement::*;
+pub(crate) use rotation::*;
 pub(crate) use scenario::*;
 pub use scope::Place;
 pub use tags::Redirects;
@@ -56,8 +61,10 @@ use crate::asset::{AssetId, Bundle, FieldPath, Name, Rules};
 pub struct Library {
     pub(crate) rules: Rules,
     pub(crate) tags: TagTable,
-    /// All that any `source_tags` asks about. A spec need keep no others.
-    pub(crate) tested_source_tags: TagMask,
+    /// The median size of its abilities' shapes, for the cells of the grid. It is 0 if none is a plain number.
+    pub(crate) typical_reach: f64,
+    /// Some ability waits for a gameplay event, or is triggered by one.
+    pub(crate) has_abilities_that_hear_events: bool,
     pub(crate) attributes: Ids<AttributeId, AttributeDef>,
     pub(crate) attribute_keys: IndexSet<Box<str>>,
     pub(crate) curves: Ids<CurveId, Curve>,
@@ -68,10 +75,10 @@ pub struct Library {
     pub(crate) ability_ids: IndexSet<AssetId>,
     pub(crate) actors: std::collections::HashMap<NameHash, ActorDef>,
     pub(crate) cues: Vec<(TagId, Name)>,
-    pub(crate) counters: Vec<Counter>,
+    pub(crate) counters: IndexSet<Counter>,
     pub(crate) sites: Ids<SiteId, Site>,
-    /// These two are empty in a scenario's library, since only games need them.
     pub(crate) catalogue: Catalogue,
+    /// Empty in a scenario's library, since only games need them.
     details: std::collections::HashMap<AssetId, Details>,
     /// What a scenario's library was compiled from.
     accesses: AccessLog,
@@ -103,13 +110,13 @@ impl std::fmt::Display for Site {
 
 impl Library {
     fn empty(rules: Rules, tags: TagTable) -> Self {
-        let (tested_source_tags, attributes, attribute_keys, curves, calculations, effects, effect_ids) =
-            Default::default();
+        let (typical_reach, attributes, attribute_keys, curves, calculations, effects, effect_ids) = Default::default();
         let (abilities, ability_ids, actors, cues, counters, sites, catalogue, details) = Default::default();
         Self {
             rules,
             tags,
-            tested_source_tags,
+            typical_reach,
+            has_abilities_that_hear_events: false,
             attributes,
             attribute_keys,
             curves,
@@ -131,7 +138,7 @@ impl Library {
     /// The `Cue` asset with this tag, else with its nearest ancestor (C3).
     pub(crate) fn cue_for(&self, tag: TagId) -> Option<&Name> {
         let handler = |tag| self.cues.iter().find(|(handled, _)| *handled == tag).map(|(_, name)| name);
-        std::iter::successors(Some(tag), |tag| self.tags.parent(*tag)).find_map(handler)
+        self.tags.lineage(tag).find_map(handler)
     }
 }
 
@@ -213,15 +220,18 @@ pub(crate) fn compile_scenario(
     name: &Name,
     scenario: &crate::asset::Scenario,
 ) -> Result<(Library, ScenarioDef), Vec<Diagnostic>> {
-    let bundle = TrackedBundle::new(bundle);
-    let ((mut scenario, library), accesses) = bundle.track(|| {
-        let mut compiler = Compiler::new(&bundle);
+    let tracked = TrackedBundle::new(bundle);
+    let ((mut scenario, library), accesses) = tracked.track(|| {
+        let mut compiler = Compiler::new(&tracked);
         compiler.is_for_one_scenario = true;
         (compiler.scenario(name, scenario), compiler.finish())
     });
-    let library = Library { accesses, ..library? };
-    for rule in scenario.actors.iter_mut().flat_map(|(_, actor)| &mut actor.rotation) {
-        rule.fails_unseen = library.fails_unseen(rule);
+    let mut library = Library { accesses, ..library? };
+    library.link();
+    // Only a save needs it, and a run does not stop for two names with one hash.
+    library.catalogue = Catalogue::new(&library, bundle, "").unwrap_or_default();
+    for (_, actor) in &mut scenario.actors {
+        actor.rotation.link(&library);
     }
     Ok((library, scenario))
 }

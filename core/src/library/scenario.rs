@@ -26,14 +26,14 @@ pub(crate) struct StepDef {
 }
 
 /// The events that one `count(…)` asks about.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Counter {
     pub kind: EventKind,
     pub about: Option<(ActorId, Topic)>,
     pub reason: Option<Reason>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Topic {
     Effect(EffectId),
     Ability(AbilityId),
@@ -89,11 +89,11 @@ impl Compiler<'_> {
             think_site: self.at("think", |this| this.site(None)),
             actors,
             script,
-            stop_when: stop_when.as_ref().map(|condition| self.live_formula("stop_when", condition, "stop_when").0),
+            stop_when: stop_when.as_ref().map(|condition| self.live_formula("stop_when", condition, "stop_when")),
             expect: self.list("expect", expect, |this, expectation| this.formula("that", &expectation.that)),
             metrics: self.map("metrics", metrics, |this, name, metric| {
                 this.check_name(name);
-                this.formula_here(metric).0
+                this.formula_here(metric)
             }),
         }
     }

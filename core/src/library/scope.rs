@@ -55,10 +55,10 @@ impl Place {
 
     pub(super) fn who(self, word: &Name) -> Option<Who> {
         self.roles().contains(&word.key()).then(|| match word.key() {
-            "source" => Who::Source,
-            "other" => Who::Other,
-            "self" if !matches!(self, Self::Hook | Self::Bound) => Who::Source,
-            _ => Who::Target,
+            "source" => Who::SOURCE,
+            "other" => Who::OTHER,
+            "self" if !matches!(self, Self::Hook | Self::Bound) => Who::SOURCE,
+            _ => Who::TARGET,
         })
     }
 

@@ -1,15 +1,11 @@
-//! Tags as indices, redirects, and the tests that requirements and queries compile to.
+//! Tags as indices, and redirects.
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::code::Who;
 use super::*;
 use crate::asset::*;
-use crate::formula::TagTest;
 
 /// Every redirect of a project (G5).
 #[derive(Clone, Debug, Default)]
@@ -42,36 +38,32 @@ impl Redirects {
     }
 }
 
-/// A summary of some tags, in which each shares its bit with every 64th. It can only rule a tag
-/// out, but that answers most questions, and its size does not grow with the project.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct TagMask(u64);
-
-impl TagMask {
-    #[inline]
-    pub fn of(tag: TagId) -> Self {
-        Self(1 << (tag.index() % 64))
-    }
-
-    #[inline]
-    pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline]
-    pub fn may_meet(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
 /// A tag's ancestors always have lower ids than it has.
 #[derive(Debug, Default)]
 pub(crate) struct TagTable {
     redirects: Redirects,
     names: IndexMap<Box<str>, Tag>,
     parents: Ids<TagId, Option<TagId>>,
-    /// Each tag with its ancestors.
-    lineages: Ids<TagId, TagMask>,
+    /// Every tag that some `source_tags` mentions.
+    pub(super) asked_of_sources: Vec<TagId>,
+    /// These two are made by [`Self::link`].
+    layouts: Ids<TagId, TagLayout>,
+    by_bit: Vec<TagId>,
+}
+
+/// A tag's place in a set of bits in which each tag is followed by its descendants, so that
+/// "this or one under it" is one range, and most often one mask.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TagLayout {
+    pub bit: u32,
+    /// After its last descendant.
+    pub end: u32,
+    /// Its range within the word of its own bit.
+    pub mask: u64,
+    /// Its range goes on into the next word.
+    pub spills: bool,
+    /// A spec has to keep it among its source tags. It needs no others (E1).
+    pub is_asked_of_sources: bool,
 }
 
 impl TagTable {
@@ -85,15 +77,45 @@ impl TagTable {
         }
         let parent = tag.parent().map(|parent| self.intern(&parent));
         self.names.insert(tag.key().into(), tag.clone());
-        let id = self.parents.push(parent);
-        self.lineages.push(TagMask::of(id).with(self.mask(&parent)))
+        self.parents.push(parent)
+    }
+
+    pub(super) fn link(&mut self) {
+        let mut sizes = vec![1; self.parents.len()];
+        for (tag, parent) in self.parents.iter().enumerate().rev() {
+            if let Some(parent) = parent {
+                sizes[parent.index()] += sizes[tag];
+            }
+        }
+        self.layouts = self.parents.iter().map(|_| TagLayout::default()).collect();
+        for &tag in &self.asked_of_sources {
+            self.layouts[tag].is_asked_of_sources = true;
+        }
+        self.by_bit = self.parents.ids().collect();
+        // For each tag, the bit of its next child.
+        let (mut next_root, mut next_child) = (0, vec![0; sizes.len()]);
+        for (tag, size) in self.parents.ids().zip(sizes) {
+            let parent = self.parents[tag];
+            let next = parent.map_or(&mut next_root, |parent| &mut next_child[parent.index()]);
+            let bit: u32 = std::mem::replace(next, *next + size);
+            next_child[tag.index()] = bit + 1;
+            self.by_bit[bit as usize] = tag;
+            let is_asked = [tag].iter().chain(&parent).any(|&tag| self.layouts[tag].is_asked_of_sources);
+            self.layouts[tag] = TagLayout {
+                bit,
+                end: bit + size,
+                mask: u64::MAX >> (64 - size.min(64)) << (bit % 64),
+                spills: bit % 64 + size > 64,
+                is_asked_of_sources: is_asked,
+            };
+        }
     }
 
     pub fn find(&self, tag: &Tag) -> Option<TagId> {
         self.names.get_index_of(self.redirects.resolve(tag)?.key()).map(TagId::at)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &Tag> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &Tag> {
         self.names.values()
     }
 
@@ -101,109 +123,32 @@ impl TagTable {
         &self.names[tag.index()]
     }
 
-    pub fn parent(&self, tag: TagId) -> Option<TagId> {
-        self.parents[tag]
-    }
-
-    /// Of these tags and their ancestors.
+    /// The tag, its parent, and so on.
     #[inline]
-    pub fn mask<'a>(&self, tags: impl IntoIterator<Item = &'a TagId>) -> TagMask {
-        tags.into_iter().fold(TagMask::default(), |mask, &tag| mask.with(self.lineages[tag]))
+    pub fn lineage(&self, tag: TagId) -> impl Iterator<Item = TagId> {
+        std::iter::successors(Some(tag), |&tag| self.parents[tag])
     }
 
-    /// Whether `tag` is `ancestor` or one of its descendants (G1).
     #[inline]
-    pub fn is_under(&self, mut tag: TagId, ancestor: TagId) -> bool {
-        if !self.lineages[tag].may_meet(TagMask::of(ancestor)) {
-            return false;
-        }
-        while tag > ancestor {
-            match self.parents[tag] {
-                Some(parent) => tag = parent,
-                None => return false,
-            }
-        }
-        tag == ancestor
+    pub fn layout(&self, tag: TagId) -> &TagLayout {
+        &self.layouts[tag]
     }
 
+    pub fn at_bit(&self, bit: usize) -> TagId {
+        self.by_bit[bit]
+    }
+
+    #[inline]
+    pub fn is_any_asked_of_sources(&self) -> bool {
+        !self.asked_of_sources.is_empty()
+    }
+
+    /// Whether one of the tags is `ancestor` or one of its descendants (G1).
     #[inline]
     pub fn any_under<'a>(&self, tags: impl IntoIterator<Item = &'a TagId>, ancestor: TagId) -> bool {
-        tags.into_iter().any(|tag| self.is_under(*tag, ancestor))
+        let TagLayout { bit, end, .. } = self.layouts[ancestor];
+        tags.into_iter().any(|&tag| (bit..end).contains(&self.layouts[tag].bit))
     }
-}
-
-/// A requirement.
-#[derive(Clone, Debug)]
-pub(crate) struct Test {
-    /// The empty requirement is `All` of nothing.
-    pub clause: Clause,
-    pub mentions: TagMask,
-    /// The outcome for whoever has none of the tags that it mentions.
-    passes_without: bool,
-}
-
-impl Test {
-    fn new(clause: Clause, table: &TagTable) -> Self {
-        Self { mentions: clause.mentions(), passes_without: clause.passes(table, &std::iter::empty()), clause }
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        matches!(&self.clause, Clause::All(parts) if parts.is_empty())
-    }
-
-    #[inline]
-    pub fn passes<'a>(&self, table: &TagTable, tags: &(impl Iterator<Item = &'a TagId> + Clone)) -> bool {
-        self.is_empty() || self.clause.passes(table, tags)
-    }
-
-    /// The outcome for any tags within `held`, if that is enough to tell.
-    #[inline]
-    pub fn outcome_within(&self, held: TagMask) -> Option<bool> {
-        (!self.mentions.may_meet(held)).then_some(self.passes_without)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Clause {
-    Has(TagId),
-    HasExactly(TagId),
-    Not(Box<Clause>),
-    All(Vec<Clause>),
-    Any(Vec<Clause>),
-}
-
-impl Clause {
-    pub fn passes<'a>(&self, table: &TagTable, tags: &(impl Iterator<Item = &'a TagId> + Clone)) -> bool {
-        match self {
-            Self::Has(tag) => table.any_under(tags.clone(), *tag),
-            Self::HasExactly(tag) => tags.clone().any(|held| held == tag),
-            Self::Not(inner) => !inner.passes(table, tags),
-            Self::All(parts) => parts.iter().all(|part| part.passes(table, tags)),
-            Self::Any(parts) => parts.iter().any(|part| part.passes(table, tags)),
-        }
-    }
-
-    fn mentions(&self) -> TagMask {
-        match self {
-            Self::Has(tag) | Self::HasExactly(tag) => TagMask::of(*tag),
-            Self::Not(inner) => inner.mentions(),
-            Self::All(parts) | Self::Any(parts) => {
-                parts.iter().map(Self::mentions).fold(TagMask::default(), TagMask::with)
-            }
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct QueryDef {
-    pub is_empty: bool,
-    pub effect: Option<EffectId>,
-    pub from: Option<Who>,
-    pub asset_tags: Test,
-    pub owning_tags: Test,
-    pub source_tags: Test,
-    pub modifies: Option<AttributeId>,
 }
 
 impl Compiler<'_> {
@@ -235,55 +180,5 @@ impl Compiler<'_> {
         let Tags { description: _, allow: _, data: _, tags, redirects } = file;
         self.map("tags", tags, |this, tag, _| this.tag(tag));
         self.map("redirects", redirects, |this, from, _| this.tag(from));
-    }
-
-    pub(super) fn requirement(&mut self, field: &'static str, requirement: &Requirement) -> Test {
-        let Requirement { require, any, ignore, query } = requirement;
-        self.at(field, |this| {
-            let mut parts: Vec<Clause> = this.tags("require", require).into_iter().map(Clause::Has).collect();
-            if !any.is_empty() {
-                parts.push(Clause::Any(this.tags("any", any).into_iter().map(Clause::Has).collect()));
-            }
-            parts.extend(this.tags("ignore", ignore).into_iter().map(|tag| Clause::Not(Clause::Has(tag).into())));
-            if let Some(query) = query.as_ref().filter(|query| !query.is_blank()) {
-                this.at("query", |this| match query.parse() {
-                    Ok(test) => parts.push(this.tag_test(&test)),
-                    Err(error) => this.syntax_error(error),
-                });
-            }
-            Test::new(Clause::All(parts), &this.library.tags)
-        })
-    }
-
-    /// A requirement on a spec's source tags (E1).
-    pub(super) fn source_requirement(&mut self, requirement: &Requirement) -> Test {
-        let test = self.requirement("source_tags", requirement);
-        self.library.tested_source_tags = self.library.tested_source_tags.with(test.mentions);
-        test
-    }
-
-    fn tag_test(&mut self, test: &TagTest) -> Clause {
-        match test {
-            TagTest::Has { tag, exact, span } => {
-                let tag = self.spanning(span, |this| this.tag(tag));
-                if *exact { Clause::HasExactly(tag) } else { Clause::Has(tag) }
-            }
-            TagTest::Not(inner) => Clause::Not(self.tag_test(inner).into()),
-            TagTest::All(parts) => Clause::All(parts.iter().map(|part| self.tag_test(part)).collect()),
-            TagTest::Any(parts) => Clause::Any(parts.iter().map(|part| self.tag_test(part)).collect()),
-        }
-    }
-
-    pub(super) fn query(&mut self, query: &Query) -> QueryDef {
-        let Query { effect, from, asset_tags, owning_tags, source_tags, modifies } = query;
-        QueryDef {
-            is_empty: query.is_empty(),
-            effect: effect.as_ref().map(|effect| self.at("effect", |this| this.effect(effect))),
-            from: from.map(|role| self.role("from", role)),
-            asset_tags: self.requirement("asset_tags", asset_tags),
-            owning_tags: self.requirement("owning_tags", owning_tags),
-            source_tags: self.source_requirement(source_tags),
-            modifies: modifies.as_ref().map(|attribute| self.attribute_at("modifies", attribute)),
-        }
     }
 }

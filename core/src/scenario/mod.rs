@@ -1,13 +1,19 @@
 //! Runs a scenario: its script, rotations, expectations and metrics (T2, R1 to R5).
 
 mod director;
-mod rotation;
+mod script;
+
+use std::sync::{Mutex, PoisonError};
 
 use crate::asset::{AssetId, Bundle, Kind, Name, Scenario};
 use crate::formula::{EventKind, Term};
-use crate::library::code::Instruction;
-use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, compile_scenario};
-use crate::world::{FaultRecord, Moment, Time, Trace};
+use crate::library::code::{Instruction, Read, Who};
+use crate::library::{
+    ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, Signal, compile_scenario,
+};
+use crate::sim::State;
+use crate::sim::clock::Time;
+use crate::sim::observe::{FaultRecord, Moment, Trace};
 
 /// A scenario compiled with only what it reaches. Each [`Simulation::run`] is a pure function of
 /// it and the options.
@@ -17,6 +23,8 @@ pub struct Simulation {
     compiled: ScenarioDef,
     name: Name,
     scenario: Scenario,
+    /// The worlds of earlier runs, kept for their memory. There is one for each thread that has run it at once.
+    spare_worlds: Mutex<Vec<State>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -136,21 +144,34 @@ impl Simulation {
     /// `scenario` need not be one of the bundle's own.
     pub fn new(bundle: &Bundle, name: &Name, scenario: &Scenario) -> Result<Self, Vec<Diagnostic>> {
         let (library, compiled) = compile_scenario(bundle, name, scenario)?;
-        Ok(Self { library, compiled, name: name.clone(), scenario: scenario.clone() })
+        Ok(Self { library, compiled, name: name.clone(), scenario: scenario.clone(), spare_worlds: Mutex::default() })
     }
 
     pub fn run(&self, options: &RunOptions) -> Run {
-        director::run(self, options, None)
+        self.direct(options, None, None).0
     }
 
     /// The same run as a game would make it, to show that frames and saves change nothing.
     pub fn run_in_frames(&self, options: &RunOptions, mut frames: impl FnMut() -> Frame) -> Run {
-        director::run(self, options, Some(&mut frames))
+        self.direct(options, None, Some(&mut frames)).0
     }
 
     /// Runs again as far as `pause`. Its event ids are those of the whole run's trace.
     pub fn moment(&self, options: &RunOptions, pause: Pause) -> Moment {
-        director::moment(self, options, pause)
+        self.direct(&RunOptions { trace: true, plotted: 0, ..options.clone() }, Some(pause), None).1.unwrap_or_default()
+    }
+
+    fn direct(
+        &self,
+        options: &RunOptions,
+        pause: Option<Pause>,
+        frames: Option<director::Frames>,
+    ) -> (Run, Option<Moment>) {
+        let spare_worlds = || self.spare_worlds.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = spare_worlds().pop().unwrap_or_default();
+        let result = director::run(self, &mut state, options, pause, frames);
+        spare_worlds().push(state);
+        result
     }
 
     pub fn id(&self) -> AssetId {
@@ -163,7 +184,10 @@ impl Simulation {
 
     /// Whether a metric is just `time`, which a run that does not finish knows only to be longer (K7).
     pub fn is_time(&self, metric: usize) -> bool {
-        matches!(*self.compiled.metrics[metric].instructions, [Instruction::Term(Term::Time)])
+        matches!(
+            self.compiled.metrics[metric].instructions(),
+            [Instruction::Read(Read::Term(Term::Time)), Instruction::Return]
+        )
     }
 
     /// Whether a run that ended so got to where it was meant to.
@@ -178,10 +202,10 @@ impl Simulation {
 
     fn expects_faults(&self) -> bool {
         let counts_faults = |instruction: &Instruction| match *instruction {
-            Instruction::Count(counter) => self.library.counters[counter as usize].kind == EventKind::Fault,
+            Instruction::Read(Read::Count(counter)) => self.library.counters[counter as usize].kind == EventKind::Fault,
             _ => false,
         };
-        self.compiled.expect.iter().flat_map(|code| &code.instructions).any(counts_faults)
+        self.compiled.expect.iter().flat_map(|code| code.instructions()).any(counts_faults)
     }
 
     pub fn names(&self) -> Names<'_> {

@@ -10,7 +10,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gasworks_core;
 use gasworks_core::authoring::*;
 use gasworks_core::{Library, World};
 

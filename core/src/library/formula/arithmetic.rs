@@ -1,89 +1,199 @@
-//! Operators, branches, and the functions of their arguments alone.
+//! Operators, branches, and the functions of their arguments alone. Arithmetic on plain numbers is folded.
 
 use super::*;
+use crate::formula::tolerance::is_zero;
+
+/// What is known of an expression's value before it runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Known {
+    /// No instruction has been emitted for it.
+    Constant(f64),
+    ZeroOrOne,
+    Finite,
+    Nothing,
+}
+
+impl Known {
+    pub fn is_finite(self) -> bool {
+        if let Self::Constant(value) = self { value.is_finite() } else { self != Self::Nothing }
+    }
+
+    /// Of a value that is one of two.
+    fn or(self, other: Self) -> Self {
+        if self.is_finite() && other.is_finite() { Self::Finite } else { Self::Nothing }
+    }
+}
 
 impl Emitter<'_, '_> {
-    pub(super) fn expression(&mut self, expression: &Expression) {
+    /// Leaves the value in the register, a constant too.
+    pub(super) fn load(&mut self, expression: &Expression) -> Known {
+        let known = self.expression(expression);
+        self.emit_if_constant(known);
+        known
+    }
+
+    pub(super) fn emit_if_constant(&mut self, known: Known) {
+        if let Known::Constant(value) = known {
+            self.emit(Instruction::Constant(value));
+        }
+    }
+
+    pub(super) fn expression(&mut self, expression: &Expression) -> Known {
         match &expression.form {
-            Form::Number(value) => _ = self.emit(Instruction::Constant(*value)),
-            Form::Negate(operand) => {
-                self.expression(operand);
-                self.emit(Instruction::Negate);
-            }
-            Form::Not(operand) => {
-                self.expression(operand);
-                self.emit(Instruction::Not);
-            }
-            Form::Chain(first, rest) => {
-                self.expression(first);
-                rest.iter().for_each(|(operator, operand)| self.operator(*operator, operand));
-            }
-            Form::Call(function, arguments) if self.arithmetic(*function, arguments) => {}
-            Form::Word(_) | Form::Call(..) => {
-                let instruction = self.read(expression, false);
-                let index = self.emit(instruction);
-                self.labels[index] = Some(expression.span.clone());
-            }
-        }
-    }
-
-    fn operator(&mut self, operator: Operator, operand: &Expression) {
-        let truth = |this: &mut Self| {
-            this.expression(operand);
-            this.emit(Instruction::Truth);
-        };
-        match operator {
-            Operator::And => self.branch(truth, |this| _ = this.emit(Instruction::Constant(0.0))),
-            Operator::Or => self.branch(|this| _ = this.emit(Instruction::Constant(1.0)), truth),
-            _ => {
-                self.expression(operand);
-                self.emit(Instruction::Binary(operator));
-            }
-        }
-    }
-
-    fn branch(&mut self, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
-        let skip_then = self.emit(Instruction::JumpIfZero(0));
-        then(self);
-        let skip_otherwise = self.emit(Instruction::Jump(0));
-        self.land(skip_then);
-        otherwise(self);
-        self.land(skip_otherwise);
-    }
-
-    /// Compiles a function of its arguments alone. Says whether it was one.
-    fn arithmetic(&mut self, function: Function, arguments: &[Expression]) -> bool {
-        use Function::*;
-        match function {
-            Min | Max => {
-                self.expression(&arguments[0]);
-                for argument in &arguments[1..] {
-                    self.expression(argument);
-                    self.emit(Instruction::Math(function));
+            Form::Number(value) => Known::Constant(*value),
+            Form::Negate(operand) => match self.expression(operand) {
+                Known::Constant(value) => Known::Constant(-value),
+                known => {
+                    self.emit(Instruction::Negate);
+                    known.or(Known::Finite)
                 }
+            },
+            Form::Not(operand) => match self.expression(operand) {
+                Known::Constant(value) => Known::Constant(is_zero(value).into()),
+                _ => {
+                    self.emit(Instruction::Not);
+                    Known::ZeroOrOne
+                }
+            },
+            Form::Chain(first, rest) => {
+                let mut left = self.expression(first);
+                for (operator, operand) in rest {
+                    left = self.operator(left, *operator, operand);
+                }
+                left
             }
-            Clamp | Abs | Floor | Ceil | Round | Sqrt | Ln | Exp | Mod | Lerp => {
-                arguments.iter().for_each(|argument| self.expression(argument));
+            Form::Call(function, arguments) if let Some(known) = self.arithmetic(*function, arguments) => known,
+            Form::Word(_) | Form::Call(..) => {
+                let (instruction, known) = self.read(expression, false);
+                let index = self.emit(instruction);
+                self.spans[index] = Some(expression.span.clone());
+                known
+            }
+        }
+    }
+
+    fn operator(&mut self, left: Known, operator: Operator, operand: &Expression) -> Known {
+        let binary = match operator {
+            Operator::And => return self.short_circuit(left, Instruction::And(0), operand),
+            Operator::Or => return self.short_circuit(left, Instruction::Or(0), operand),
+            Operator::Equal => Binary::Equal,
+            Operator::NotEqual => Binary::NotEqual,
+            Operator::Less => Binary::Less,
+            Operator::LessOrEqual => Binary::LessOrEqual,
+            Operator::Greater => Binary::Greater,
+            Operator::GreaterOrEqual => Binary::GreaterOrEqual,
+            Operator::Add => Binary::Add,
+            Operator::Subtract => Binary::Subtract,
+            Operator::Multiply => Binary::Multiply,
+            Operator::Divide => Binary::Divide,
+            Operator::Power => Binary::Power,
+        };
+        match self.binary(left, binary, operand) {
+            Known::Nothing if operator.is_test() => Known::ZeroOrOne,
+            known => known,
+        }
+    }
+
+    fn short_circuit(&mut self, left: Known, jump: Instruction, operand: &Expression) -> Known {
+        self.emit_if_constant(left);
+        let jump = self.emit(jump);
+        if self.load(operand) != Known::ZeroOrOne {
+            self.emit(Instruction::Truth);
+        }
+        self.land(jump);
+        Known::ZeroOrOne
+    }
+
+    /// A constant, a local or an attribute is an operand of the instruction itself, and needs no stack.
+    fn binary(&mut self, left: Known, binary: Binary, operand: &Expression) -> Known {
+        if let Known::Constant(left) = left {
+            if let Known::Constant(right) = self.expression(operand) {
+                return Known::Constant(binary.apply(left, right));
+            }
+            self.emit(Instruction::ConstantWith(binary, left));
+            return Known::Nothing;
+        }
+        let push = self.emit(Instruction::Push);
+        let right = self.expression(operand);
+        let fused = match (right, &self.instructions[push + 1..]) {
+            (Known::Constant(right), _) => Instruction::WithConstant(binary, right),
+            (_, &[Instruction::Local(local)]) => Instruction::WithLocal(binary, local),
+            (_, &[Instruction::Attribute(who, attribute)]) => Instruction::WithAttribute(binary, who, attribute),
+            _ => {
+                self.emit(Instruction::WithPushed(binary));
+                return Known::Nothing;
+            }
+        };
+        self.instructions.truncate(push);
+        self.instructions.push(fused);
+        self.spans.swap_remove(push);
+        self.spans.resize(push + 1, None);
+        Known::Nothing
+    }
+
+    /// Compiles a function of its arguments alone, if it is one.
+    fn arithmetic(&mut self, function: Function, arguments: &[Expression]) -> Option<Known> {
+        use Function::*;
+        Some(match function {
+            Min => self.fold(Binary::Min, arguments),
+            Max => self.fold(Binary::Max, arguments),
+            Mod => self.fold(Binary::Mod, arguments),
+            Abs | Floor | Ceil | Round | Sqrt | Ln | Exp => match self.expression(&arguments[0]) {
+                Known::Constant(value) => Known::Constant(apply_unary(function, value)),
+                _ => {
+                    self.emit(Instruction::Math(function));
+                    Known::Nothing
+                }
+            },
+            Clamp | Lerp => {
+                self.push_all(&arguments[..2]);
+                self.load(&arguments[2]);
                 self.emit(Instruction::Math(function));
+                Known::Nothing
             }
             If => {
-                self.expression(&arguments[0]);
-                self.branch(|this| this.expression(&arguments[1]), |this| this.expression(&arguments[2]));
+                self.load(&arguments[0]);
+                let skip_then = self.emit(Instruction::JumpIfZero(0));
+                let then = self.load(&arguments[1]);
+                let skip_otherwise = self.emit(Instruction::Jump(0));
+                self.land(skip_then);
+                let otherwise = self.load(&arguments[2]);
+                self.land(skip_otherwise);
+                then.or(otherwise)
             }
-            Pick => {
-                self.expression(&arguments[0]);
-                self.emit(Instruction::Pick(arguments.len() as u32 - 1));
-                let starts: Vec<usize> = arguments[1..].iter().map(|_| self.emit(Instruction::Jump(0))).collect();
-                let mut ends = Vec::new();
-                for (start, argument) in starts.into_iter().zip(&arguments[1..]) {
-                    self.land(start);
-                    self.expression(argument);
-                    ends.push(self.emit(Instruction::Jump(0)));
-                }
-                ends.into_iter().for_each(|end| self.land(end));
-            }
-            _ => return false,
+            Pick => self.pick(&arguments[0], &arguments[1..]),
+            _ => return None,
+        })
+    }
+
+    fn fold(&mut self, binary: Binary, arguments: &[Expression]) -> Known {
+        let mut left = self.expression(&arguments[0]);
+        for argument in &arguments[1..] {
+            left = self.binary(left, binary, argument);
         }
-        true
+        left
+    }
+
+    pub(super) fn push_all(&mut self, arguments: &[Expression]) {
+        for argument in arguments {
+            self.load(argument);
+            self.emit(Instruction::Push);
+        }
+    }
+
+    fn pick(&mut self, index: &Expression, choices: &[Expression]) -> Known {
+        self.load(index);
+        self.emit(Instruction::Pick(choices.len() as u32));
+        let starts: Vec<usize> = choices.iter().map(|_| self.emit(Instruction::Jump(0))).collect();
+        let (mut ends, mut known) = (Vec::new(), Known::Finite);
+        for (start, choice) in starts.into_iter().zip(choices) {
+            self.land(start);
+            known = known.or(self.load(choice));
+            ends.push(self.emit(Instruction::Jump(0)));
+        }
+        for end in ends {
+            self.land(end);
+        }
+        known
     }
 }

@@ -32,11 +32,8 @@ impl Emitter<'_, '_> {
                 return None;
             }
         };
-        let Who::Actor(actor) =
-            self.named(who, |compiler, word| compiler.placed(Place::Observer, |compiler| compiler.who(word)))
-        else {
-            return None;
-        };
+        let who = self.named(who, |compiler, word| compiler.placed(Place::Observer, |compiler| compiler.who(word)));
+        let actor = who.scenario_actor()?;
         let topic = match subject {
             Subject::Effect => Topic::Effect(self.named(name, Compiler::effect)),
             Subject::Ability => Topic::Ability(self.named(name, Compiler::ability)),
@@ -48,6 +45,6 @@ impl Emitter<'_, '_> {
             }
             None => None,
         };
-        Some(Counter { kind, about: Some((ActorId::at(actor as usize), topic)), reason })
+        Some(Counter { kind, about: Some((actor, topic)), reason })
     }
 }

@@ -1,81 +1,86 @@
-//! The words and functions that read the world, the spec or the library.
+//! The words and functions that read the world, the spec or the library. Each notes what it reads.
 
 use super::*;
 
-impl Emitter<'_, '_> {
-    fn follow(&mut self, dependency: Dependency) {
-        add_new(&mut self.reads.live, [dependency]);
-    }
+/// Stands where there is an error, so it never runs.
+const BROKEN: (Instruction, Known) = (Instruction::Join, Known::Nothing);
 
-    fn followed(&mut self, argument: &Expression) -> Who {
-        let who = self.who(argument);
-        self.follow(Dependency::State(who));
-        who
+fn finite(read: Read) -> (Instruction, Known) {
+    (Instruction::Read(read), Known::Finite)
+}
+
+impl Emitter<'_, '_> {
+    fn follow(&mut self, who: Who, signal: Signal) {
+        self.reads.live.push(Dependency::Signal(who, signal));
     }
 
     /// Notes a read that may be frozen, and says whether it is. Only a spec's two actors can be.
-    fn freeze(&mut self, wanted: bool, capture: Capture, live: Dependency) -> bool {
-        let frozen = wanted && matches!(capture.who, Who::Source | Who::Target);
+    fn freeze(&mut self, wanted: bool, capture: Capture) -> bool {
+        let frozen = wanted && matches!(capture.who, Who::SOURCE | Who::TARGET);
         if frozen {
-            add_new(&mut self.reads.frozen, [capture])
+            self.reads.frozen.push(capture);
         } else {
-            self.follow(live)
+            self.reads.live.push(capture.into());
         }
         frozen
     }
 
     /// Emits what a read needs first, and returns the instruction that finishes it.
-    pub(super) fn read(&mut self, expression: &Expression, frozen: bool) -> Instruction {
+    pub(super) fn read(&mut self, expression: &Expression, frozen: bool) -> (Instruction, Known) {
         let span = &expression.span;
         match &expression.form {
             Form::Word(word) if word.as_str().contains('.') => self.attribute(expression, Aspect::Current, frozen),
             Form::Call(Function::Base, arguments) => self.attribute(&arguments[0], Aspect::Base, frozen),
             Form::Call(Function::Bonus, arguments) => self.attribute(&arguments[0], Aspect::Bonus, frozen),
             Form::Call(Function::UpTo, arguments) => {
-                self.expression(&arguments[1]);
+                self.load(&arguments[1]);
                 self.attribute(&arguments[0], Aspect::UpTo, frozen)
             }
             Form::Call(function @ (Function::HasTag | Function::TagCount), arguments) => {
                 let (who, tag) = (self.who(&arguments[0]), self.tag(&arguments[1]));
-                let frozen =
-                    self.freeze(frozen, Capture { who, what: Captured::TagCount(tag) }, Dependency::State(who));
-                let count = Instruction::TagCount { who, tag, frozen };
+                let frozen = self.freeze(frozen, Capture { who, what: Captured::TagCount(tag) });
                 if *function == Function::TagCount {
-                    return count;
+                    return finite(Read::TagCount { who, tag, frozen });
+                } else if !frozen {
+                    return (Instruction::HasTag(who, tag), Known::ZeroOrOne);
                 }
-                self.emit(count);
-                Instruction::Truth
+                self.emit(Instruction::Read(Read::TagCount { who, tag, frozen }));
+                (Instruction::Truth, Known::ZeroOrOne)
             }
             Form::Call(Function::StacksOf, arguments) => {
                 let (who, effect, from) = self.entries(arguments);
-                let frozen =
-                    self.freeze(frozen, Capture { who, what: Captured::Stacks(effect, from) }, Dependency::State(who));
-                Instruction::StacksOf { who, effect, from, frozen }
+                let frozen = self.freeze(frozen, Capture { who, what: Captured::Stacks(effect, from) });
+                finite(Read::StacksOf { who, effect, from, frozen })
             }
             Form::Word(word) if !frozen => self.name(word, span),
             Form::Call(function, arguments) if !frozen => self.call(*function, arguments, span),
             _ => {
                 let message = "snapshot takes one attribute read, has_tag, tag_count or stacks_of".into();
                 self.error(span, DiagnosticCode::BadFormula, message);
-                Instruction::Join
+                BROKEN
             }
         }
     }
 
-    fn attribute(&mut self, read: &Expression, aspect: Aspect, frozen: bool) -> Instruction {
+    fn attribute(&mut self, read: &Expression, aspect: Aspect, frozen: bool) -> (Instruction, Known) {
         let Some((who, name)) = read.attribute_read() else {
             self.error(&read.span, DiagnosticCode::BadFormula, "say whose attribute it is, as in target.Health".into());
-            return Instruction::Join;
+            return BROKEN;
         };
         let (who, attribute) =
             self.compiler.spanning(&read.span, |compiler| (compiler.who(&who), compiler.attribute(&name)));
         if aspect == Aspect::UpTo {
             self.compiler.reaggregate(attribute);
         }
-        let live =
-            if aspect == Aspect::Base { Dependency::Base(who, attribute) } else { Dependency::Current(who, attribute) };
-        let frozen = self.freeze(frozen, Capture { who, what: Captured::Attribute(attribute) }, live);
-        Instruction::Attribute { who, attribute, aspect, frozen }
+        if aspect == Aspect::Base && !frozen {
+            self.reads.live.push(Dependency::Base(who, attribute));
+            return finite(Read::Attribute { who, attribute, aspect, frozen });
+        }
+        let frozen = self.freeze(frozen, Capture { who, what: Captured::Attribute(attribute) });
+        match aspect {
+            Aspect::Current if !frozen => (Instruction::Attribute(who, attribute), Known::Finite),
+            _ => (Instruction::Read(Read::Attribute { who, attribute, aspect, frozen }), Known::Nothing),
+        }
     }
 
     fn entries(&mut self, arguments: &[Expression]) -> (Who, EffectId, Option<Who>) {
@@ -86,107 +91,131 @@ impl Emitter<'_, '_> {
         )
     }
 
-    fn name(&mut self, word: &Name, span: &Range<usize>) -> Instruction {
+    fn name(&mut self, word: &Name, span: &Range<usize>) -> (Instruction, Known) {
         let scope = &self.compiler.frame.scope;
         if let Some(index) = position(&scope.names, word) {
+            if scope.place == Place::Calculation {
+                return (Instruction::Local(index), Known::Nothing);
+            }
             self.reads.variables = true;
-            return if scope.place == Place::Calculation {
-                Instruction::Local(index)
-            } else {
-                Instruction::Variable(index)
-            };
+            return finite(Read::Variable(index));
         }
         if let Some(index) = scope.scenario.as_ref().and_then(|scenario| position(&scenario.parameters, word)) {
-            return Instruction::Parameter(index);
+            return (Instruction::Read(Read::Parameter(index)), Known::Nothing);
         }
-        match word.key().parse::<Term>() {
-            Ok(term) => self.term(term, span),
-            Err(_) => {
-                self.compiler.spanning(span, |compiler| compiler.unknown_name(word));
-                Instruction::Join
-            }
-        }
+        let Ok(term) = word.key().parse::<Term>() else {
+            self.compiler.spanning(span, |compiler| compiler.unknown_name(word));
+            return BROKEN;
+        };
+        self.term(term, span)
     }
 
-    fn term(&mut self, term: Term, span: &Range<usize>) -> Instruction {
+    fn term(&mut self, term: Term, span: &Range<usize>) -> (Instruction, Known) {
         let scope = &self.compiler.frame.scope;
-        let place = scope.place;
-        if !place.has_term(term, scope.in_actions) {
+        if !scope.place.has_term(term, scope.in_actions) {
             self.compiler.spanning(span, |compiler| compiler.misplaced(term.into()));
         }
         if term == Term::Time {
             self.reads.unsteady.get_or_insert(("time", span.clone()));
         }
-        Instruction::Term(term)
+        self.reads.level |= term == Term::Level;
+        // A change that is handed over is a difference, which can overflow.
+        (Instruction::Read(Read::Term(term)), if term == Term::Value { Known::Nothing } else { Known::Finite })
     }
 
-    fn call(&mut self, function: Function, arguments: &[Expression], span: &Range<usize>) -> Instruction {
+    fn call(&mut self, function: Function, arguments: &[Expression], span: &Range<usize>) -> (Instruction, Known) {
         use Function::*;
         let scope = &self.compiler.frame.scope;
         if !scope.place.has_function(function) || (function == Count && scope.scenario.is_none()) {
             self.compiler.spanning(span, |compiler| compiler.misplaced(function.name()));
-            return Instruction::Join;
+            return BROKEN;
         }
         if matches!(function, Remaining | Cooldown | Distance | AngleTo | Random | Chance) {
             self.reads.unsteady.get_or_insert((function.name(), span.clone()));
         }
+        self.reads.draws |= matches!(function, Random | Chance);
         match function {
             Snapshot => self.read(&arguments[0], true),
             Remaining => {
                 let (who, effect, from) = self.entries(arguments);
-                Instruction::Remaining { who, effect, from }
+                finite(Read::Remaining { who, effect, from })
             }
-            HasAbility => {
-                Instruction::HasAbility(self.followed(&arguments[0]), self.named(&arguments[1], Compiler::ability))
+            HasAbility | IsActive | Cooldown => {
+                let (who, ability) = (self.who(&arguments[0]), self.named(&arguments[1], Compiler::ability));
+                self.follow(who, Signal::ability(ability));
+                finite(match function {
+                    HasAbility => Read::HasAbility(who, ability),
+                    IsActive => Read::IsActive(who, ability),
+                    _ => Read::Cooldown(who, ability),
+                })
             }
-            IsActive => {
-                Instruction::IsActive(self.followed(&arguments[0]), self.named(&arguments[1], Compiler::ability))
+            LevelOf => {
+                let who = self.who(&arguments[0]);
+                self.follow(who, Signal::LEVEL);
+                finite(Read::LevelOf(who))
             }
-            Cooldown => Instruction::Cooldown(self.who(&arguments[0]), self.named(&arguments[1], Compiler::ability)),
-            LevelOf => Instruction::LevelOf(self.followed(&arguments[0])),
-            Distance => Instruction::Distance(self.who(&arguments[0]), self.who(&arguments[1])),
-            AngleTo => Instruction::AngleTo(self.who(&arguments[0]), self.who(&arguments[1])),
-            EffectTag => Instruction::EffectTag(self.tag(&arguments[0])),
-            EventTag => Instruction::EventTag(self.tag(&arguments[0])),
-            Caller => {
-                let tag = self.tag(&arguments[0]);
-                let Some(default) = arguments.get(1) else { return Instruction::Caller(tag) };
-                let skip = self.emit(Instruction::CallerOr(tag, 0));
-                self.expression(default);
-                self.land(skip);
-                Instruction::Join
+            Distance | AngleTo => {
+                let (from, to) = (self.who(&arguments[0]), self.who(&arguments[1]));
+                self.follow(from, Signal::PLACE);
+                self.follow(to, Signal::PLACE);
+                let read = if function == Distance { Read::Distance(from, to) } else { Read::AngleTo(from, to) };
+                (Instruction::Read(read), Known::Nothing)
             }
-            Curve => {
-                match arguments.get(1) {
-                    Some(x) => self.expression(x),
-                    None => {
-                        let level = self.term(Term::Level, span);
-                        self.emit(level);
-                    }
-                }
-                Instruction::Curve(self.named(&arguments[0], Compiler::curve))
-            }
+            EffectTag => (Instruction::EffectTag(self.tag(&arguments[0])), Known::ZeroOrOne),
+            EventTag => (Instruction::Read(Read::EventTag(self.tag(&arguments[0]))), Known::ZeroOrOne),
+            Caller => self.caller(arguments),
+            Curve => self.curve(arguments, span),
             Calc => self.calc(&arguments[0], &arguments[1..], span),
             Chance => {
-                self.expression(&arguments[0]);
-                Instruction::Chance
+                self.load(&arguments[0]);
+                (Instruction::Read(Read::Chance), Known::ZeroOrOne)
             }
-            Random => Instruction::Random,
-            Count => self.count(arguments, span).map_or(Instruction::Join, |counter| {
-                let counters = &mut self.compiler.library.counters;
-                add_new(counters, [counter]);
-                Instruction::Count(counters.iter().position(|known| *known == counter).unwrap_or_default() as u32)
-            }),
+            Random => finite(Read::Random),
+            Count => {
+                let Some(counter) = self.count(arguments, span) else { return BROKEN };
+                let (index, _) = self.compiler.library.counters.insert_full(counter);
+                self.follow(Who::actor(0), Signal::count(index));
+                finite(Read::Count(index as u32))
+            }
             _ => unreachable!("`read` and `arithmetic` take the other functions"),
         }
     }
 
-    fn calc(&mut self, name: &Expression, arguments: &[Expression], span: &Range<usize>) -> Instruction {
-        arguments.iter().for_each(|argument| self.expression(argument));
-        let Some(calculation) = self.named(name, Compiler::calculation) else { return Instruction::Join };
+    fn caller(&mut self, arguments: &[Expression]) -> (Instruction, Known) {
+        let tag = self.tag(&arguments[0]);
+        let Some(default) = arguments.get(1) else {
+            self.reads.may_fault = true;
+            return finite(Read::Caller(tag));
+        };
+        let skip = self.emit(Instruction::CallerOr(tag, 0));
+        self.load(default);
+        self.land(skip);
+        (Instruction::Join, Known::Nothing)
+    }
+
+    fn curve(&mut self, arguments: &[Expression], span: &Range<usize>) -> (Instruction, Known) {
+        let x = match arguments.get(1) {
+            Some(x) => self.load(x),
+            None => {
+                let (level, known) = self.term(Term::Level, span);
+                self.emit(level);
+                known
+            }
+        };
+        let curve = self.named(&arguments[0], Compiler::curve);
+        let is_bounded = self.compiler.library.curves.get(curve.index()).is_some_and(Curve::is_bounded);
+        (
+            Instruction::Read(Read::Curve(curve)),
+            if is_bounded && x.is_finite() { Known::Finite } else { Known::Nothing },
+        )
+    }
+
+    fn calc(&mut self, name: &Expression, arguments: &[Expression], span: &Range<usize>) -> (Instruction, Known) {
+        self.push_all(arguments);
+        let Some(calculation) = self.named(name, Compiler::calculation) else { return BROKEN };
         let called = &self.compiler.library.calculations[calculation];
         self.reads.absorb(&called.reads, span);
-        let (name, inputs) = (&called.name, called.defaults.len());
+        let (name, inputs) = (&called.name, called.inputs.len());
         if called.result.is_none() {
             let message = format!("the calculation `{name}` has no result");
             self.error(span, DiagnosticCode::NoResult, message);
@@ -194,6 +223,8 @@ impl Emitter<'_, '_> {
             let message = format!("`{name}` has {inputs} inputs, but is given {}", arguments.len());
             self.error(span, DiagnosticCode::BadFormula, message);
         }
-        Instruction::Calc { calculation, arguments: arguments.len() as u32 }
+        // Too many calls give NaN (T6).
+        self.reads.may_fault = true;
+        (Instruction::Read(Read::Calc { calculation, arguments: arguments.len() as u32 }), Known::Nothing)
     }
 }

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
+use self::arithmetic::Known;
 use super::code::*;
-use super::reads::{Reads, add_new};
+use super::reads::Reads;
 use super::scope::position;
 use super::*;
 use crate::asset::nearest;
@@ -17,7 +18,7 @@ use crate::formula::*;
 
 impl Compiler<'_> {
     pub(super) fn formula(&mut self, field: &'static str, formula: &Formula) -> Code {
-        self.at(field, |this| this.formula_here(formula).0)
+        self.at(field, |this| this.formula_here(formula))
     }
 
     pub(super) fn optional(&mut self, field: &'static str, formula: &Option<Formula>) -> Option<Code> {
@@ -25,37 +26,57 @@ impl Compiler<'_> {
     }
 
     /// A formula whose value is kept up to date, and so may read only what steps change.
-    pub(super) fn live_formula(&mut self, field: &'static str, formula: &Formula, place: &str) -> (Code, Reads) {
+    pub(super) fn live_formula(&mut self, field: &'static str, formula: &Formula, place: &str) -> Code {
         self.at(field, |this| {
-            let (code, reads) = this.formula_here(formula);
-            if let Some((term, span)) = &reads.unsteady {
+            let code = this.formula_here(formula);
+            if let Some((term, span)) = &code.reads().unsteady {
                 let message =
                     format!("`{term}` cannot be read in {place}, which follows its inputs and would never settle");
                 this.spanning(span, |this| this.error(DiagnosticCode::Misplaced, message));
             }
-            (code, reads)
+            code
         })
     }
 
-    pub(super) fn formula_here(&mut self, formula: &Formula) -> (Code, Reads) {
+    pub(super) fn formula_here(&mut self, formula: &Formula) -> Code {
         let mut emitter =
-            Emitter { compiler: self, instructions: Vec::new(), labels: Vec::new(), reads: Reads::default() };
-        let text = match formula {
-            Formula::Constant(value) => {
-                emitter.emit(Instruction::Constant(*value + 0.0));
-                None
-            }
-            Formula::Text(text) => {
-                match parse(text) {
-                    Ok(expression) => emitter.expression(&expression),
-                    Err(error) => emitter.compiler.syntax_error(error),
+            Emitter { compiler: self, instructions: Vec::new(), spans: Vec::new(), reads: Reads::default() };
+        let (known, text) = match formula {
+            Formula::Constant(value) => (Known::Constant(*value), None),
+            Formula::Text(text) => match parse(text) {
+                Ok(expression) => (emitter.expression(&expression), Some(text.clone())),
+                Err(error) => {
+                    emitter.compiler.syntax_error(error);
+                    (Known::Nothing, Some(text.clone()))
                 }
-                Some(text.clone())
-            }
+            },
         };
-        let Emitter { instructions, labels, reads, .. } = emitter;
-        add_new(&mut self.frame.captures, reads.frozen.iter().copied());
-        (Code { site: self.site(text), instructions: instructions.into(), labels: labels.into() }, reads)
+        if let Known::Constant(value) = known
+            && value.is_finite()
+        {
+            return Code { site: self.site(text), body: Body::Constant(value + 0.0) };
+        }
+        emitter.emit_if_constant(known);
+        emitter.emit(Instruction::Return);
+        let Emitter { instructions, spans, mut reads, .. } = emitter;
+        reads.may_fault |= !known.is_finite();
+        reads.remove_repeats();
+        self.frame.captures.extend(&reads.frozen);
+        let site = self.site(text);
+        let labels = spans.into_iter().map(|span| Label { site, span }).collect();
+        Code {
+            site,
+            body: Body::Program(
+                Program { short_form: ShortForm::of(&instructions), instructions, labels, reads }.into(),
+            ),
+        }
+    }
+
+    /// All that the asset's formulas freeze.
+    pub(super) fn take_captures(&mut self) -> Vec<Capture> {
+        let mut captures = std::mem::take(&mut self.frame.captures);
+        super::reads::remove_repeats(&mut captures);
+        captures
     }
 
     pub(super) fn syntax_error(&mut self, error: SyntaxError) {
@@ -65,7 +86,7 @@ impl Compiler<'_> {
     fn who(&mut self, word: &Name) -> Who {
         let scope = &self.frame.scope;
         let actors = scope.scenario.as_ref().map_or(&[][..], |scenario| &scenario.actors);
-        if let Some(who) = scope.place.who(word).or_else(|| position(actors, word).map(Who::Actor)) {
+        if let Some(who) = scope.place.who(word).or_else(|| position(actors, word).map(Who::actor)) {
             return who;
         }
         if matches!(word.key(), "source" | "target" | "self" | "other") {
@@ -75,7 +96,7 @@ impl Compiler<'_> {
                 scope.place.roles().iter().map(|&role| role.into()).chain(actors.iter().cloned()).collect();
             self.missing(DiagnosticCode::MissingActor, "actor", word, &known);
         }
-        Who::Source
+        Who::SOURCE
     }
 
     /// A bare name that is neither a variable nor a term.
@@ -96,24 +117,24 @@ impl Compiler<'_> {
 struct Emitter<'c, 'a> {
     compiler: &'c mut Compiler<'a>,
     instructions: Vec<Instruction>,
-    labels: Vec<Option<Range<usize>>>,
+    /// For each instruction, the span of its label.
+    spans: Vec<Option<Range<usize>>>,
     reads: Reads,
 }
 
 impl<'a> Emitter<'_, 'a> {
     fn emit(&mut self, instruction: Instruction) -> usize {
         self.instructions.push(instruction);
-        self.labels.push(None);
+        self.spans.push(None);
         self.instructions.len() - 1
     }
 
     /// Points the jump at `from` to the next instruction.
     fn land(&mut self, from: usize) {
-        let here = self.instructions.len() as u32;
-        if let Instruction::Jump(to) | Instruction::JumpIfZero(to) | Instruction::CallerOr(_, to) =
-            &mut self.instructions[from]
-        {
-            *to = here;
+        use Instruction::{And, CallerOr, Jump, JumpIfZero, Or};
+        let between = (self.instructions.len() - from - 1) as u32;
+        if let Jump(skip) | JumpIfZero(skip) | And(skip) | Or(skip) | CallerOr(_, skip) = &mut self.instructions[from] {
+            *skip = between;
         }
     }
 

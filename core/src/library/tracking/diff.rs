@@ -1,17 +1,16 @@
 //! The questions that two versions of a bundle answer differently.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
-use std::hash::BuildHasherDefault;
+
+use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::asset::*;
-use crate::library::catalogue::AsItIs;
 
 pub struct BundleDiff {
     /// The assets that were added, changed or removed. `None` if nothing can be kept.
     pub(super) assets: Option<Vec<AssetId>>,
-    changed: RefCell<HashSet<Access, BuildHasherDefault<AsItIs>>>,
+    changed: RefCell<FxHashSet<Access>>,
 }
 
 impl BundleDiff {

@@ -118,12 +118,10 @@ pub fn accounts(recording: &Recording, timeline: &Timeline, pool: &Name) -> Vec<
                 );
             }
         }
-        let (think, mut hungers) =
-            (recording.simulation.scenario().think.0.max(0.001), IndexMap::<&Name, Vec<(f64, f64)>>::new());
-        for (_, attribute, time) in recording.trace.starved.iter().filter(|(starved, ..)| *starved == id) {
-            // It stays so until the rotation next thinks.
-            let next = ((time.seconds() / think + 1e-6).floor() + 1.0) * think;
-            hungers.entry(names.attribute(*attribute)).or_default().push((time.seconds(), next.min(end)));
+        let mut hungers = IndexMap::<&Name, Vec<(f64, f64)>>::new();
+        for starved in recording.trace.starved.iter().filter(|starved| starved.actor == id) {
+            let until = starved.until.map_or(end, |until| until.seconds().min(end));
+            hungers.entry(names.attribute(starved.attribute)).or_default().push((starved.from.seconds(), until));
         }
         let in_seconds = |stretches: IndexMap<&Name, Vec<(f64, f64)>>| {
             let mut totals: Vec<(Name, f64)> =

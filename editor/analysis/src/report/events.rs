@@ -29,7 +29,6 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
     let why = |reasons: Reasons| listed(reasons.iter().map(<&str>::from), "and");
     match *happening {
         Happening::Spawned => "spawns".into(),
-        Happening::Called => "is called by the game".into(),
         Happening::Scripted { step } => match names.site(step).path.0.last() {
             Some(Segment::Index(index)) => format!("takes step {} of the script", index + 1),
             _ => "follows the script".into(),

@@ -53,7 +53,6 @@ impl Category {
             TagChanged { .. } | Event { .. } => Self::Tags,
             Cue { .. } => Self::Cues,
             Spawned
-            | Called
             | Scripted { .. }
             | Rotated { .. }
             | Received { .. }

@@ -55,7 +55,7 @@ pub fn is_health(attribute: &Name) -> bool {
 }
 
 pub fn placing(recording: &Recording, actor: ActorId, time: Time) -> Option<&Placing> {
-    let placings = &recording.trace.choreography.placings;
+    let placings = &recording.trace.spatial.placings;
     placings[..placings.partition_point(|placing| placing.time <= time)].iter().rfind(|placing| placing.actor == actor)
 }
 
@@ -81,7 +81,7 @@ pub fn health(recording: &Recording, actor: &ActorMoment) -> Option<(f64, f64)> 
 
 /// Two corners of all that the actors cover and test in the run.
 pub fn extent(recording: &Recording) -> (Vector, Vector) {
-    let Choreography { placings, probes, .. } = &recording.trace.choreography;
+    let SpatialTrace { placings, probes, .. } = &recording.trace.spatial;
     let around = |point: Vector, radius: f64| [point - Vector(radius, radius), point + Vector(radius, radius)];
     let bodies = placings
         .iter()
@@ -99,7 +99,7 @@ pub fn extent(recording: &Recording) -> (Vector, Vector) {
 
 /// With `is_summary`, every shape and shot so far stays in sight.
 pub fn scene(recording: &Recording, time: Time, is_summary: bool) -> Scene<'_> {
-    let Choreography { placings, probes, flights } = &recording.trace.choreography;
+    let SpatialTrace { placings, probes, flights } = &recording.trace.spatial;
     let (ago, stays) = (|then: Time| (time - then).seconds(), |age: f64| is_summary || age <= SHAPE_SECONDS);
     let so_far = &placings[..placings.partition_point(|placing| placing.time <= time)];
     let body = |id| {

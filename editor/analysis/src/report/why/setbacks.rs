@@ -9,8 +9,7 @@ use crate::report::{number, rounded};
 impl Explainer<'_> {
     pub(super) fn miss(&self, event: &Event, node: SiteId, target: ActorId, miss: Miss) -> Vec<Line> {
         let (recording, site) = (self.recording, self.names.site(node));
-        let (owner, whom, kept) =
-            (recording.actor(event.actor), recording.actor(target), &recording.trace.choreography);
+        let (owner, whom, kept) = (recording.actor(event.actor), recording.actor(target), &recording.trace.spatial);
         let is_own = |by: ActorId, at: SiteId, time: Time| (by, at) == (event.actor, node) && time <= event.time;
         let probe = kept.probes.iter().rfind(|probe| is_own(probe.owner, probe.site, probe.time));
         let size = match probe {

@@ -1,0 +1,152 @@
+//! Actors, their attributes and their tags.
+
+use super::*;
+use crate::asset::Name;
+use crate::sim::store::Values;
+
+/// # Actors
+impl World {
+    /// Adds an actor made from the `Actor` asset `template`.
+    ///
+    /// Its `name` seeds its random numbers, so two actors of one name roll alike.
+    pub fn spawn(&mut self, template: &str, name: &str) -> Result<ActorHandle, Error> {
+        self.add_actor(template, name, None)
+    }
+
+    /// The same as [`spawn`](Self::spawn), at another level than the template's.
+    pub fn spawn_at_level(&mut self, template: &str, name: &str, level: f64) -> Result<ActorHandle, Error> {
+        self.add_actor(template, name, Some(finite(level)?))
+    }
+
+    fn add_actor(&mut self, template: &str, name: &str, level: Option<f64>) -> Result<ActorHandle, Error> {
+        let definition = self.library.actors.get(&NameHash::of(&template.into()));
+        let definition = definition.ok_or_else(|| Error::unknown("actor", template))?;
+        let actor = Sim::new(&self.library, &mut self.state).spawn([(&name.into(), definition)].into_iter(), level)[0];
+        self.advance(Duration::ZERO);
+        Ok(self.state.store.handle(actor))
+    }
+
+    /// Takes an actor out of the world.
+    ///
+    /// Its abilities are cancelled, and its entries go without their expiry actions. Its projectiles
+    /// and the entries that it gave to others stay, and go on reading its last values.
+    pub fn despawn(&mut self, actor: ActorHandle) -> Result<(), Error> {
+        let actor = self.state.store.find_actor(actor)?;
+        self.call(|sim| sim.despawn(actor));
+        self.sim().free_departed();
+        Ok(())
+    }
+
+    /// Whether the actor is still there.
+    pub fn contains(&self, actor: ActorHandle) -> bool {
+        self.state.store.find_actor(actor).is_ok()
+    }
+
+    /// Sets whom an actor's abilities aim at unless they are given another. With none, they aim at itself.
+    pub fn set_target(&mut self, actor: ActorHandle, target: Option<ActorHandle>) -> Result<(), Error> {
+        let (actor, target) = (self.state.store.find_actor(actor)?, self.find_other(target)?);
+        self.state.store.set_target(actor, target);
+        Ok(())
+    }
+
+    pub(super) fn find_other(&self, other: Option<ActorHandle>) -> Result<Option<ActorId>, Error> {
+        other.map(|other| self.state.store.find_actor(other)).transpose()
+    }
+
+    /// Puts an actor in a team, whose members are allies. With no team, it is on its own.
+    pub fn set_team(&mut self, actor: ActorHandle, team: Option<&str>) -> Result<(), Error> {
+        let actor = self.state.store.find_actor(actor)?;
+        self.sim().chain(|sim| sim.set_team(actor, team.map(|team| NameHash::of(&Name::from(team)))));
+        Ok(())
+    }
+
+    /// The level at which an actor applies effects.
+    pub fn level(&self, actor: ActorHandle) -> Result<f64, Error> {
+        Ok(self.state.store.actors[self.state.store.find_actor(actor)?].level)
+    }
+
+    /// Sets an actor's level. Bounds and live modifiers that read the level follow it.
+    pub fn set_level(&mut self, actor: ActorHandle, level: f64) -> Result<(), Error> {
+        let (actor, level) = (self.state.store.find_actor(actor)?, finite(level)?);
+        self.call(|sim| sim.set_level(actor, None, level));
+        Ok(())
+    }
+}
+
+/// # Attributes and tags
+impl World {
+    /// An attribute's current value, with its lasting modifiers. It is 0 if the actor lacks it.
+    #[inline]
+    pub fn value(&self, actor: ActorHandle, attribute: AttributeKey) -> Result<f64, Error> {
+        Ok(self.values(actor, attribute)?.current)
+    }
+
+    /// An attribute's value without its lasting modifiers. It is 0 if the actor lacks it.
+    pub fn base(&self, actor: ActorHandle, attribute: AttributeKey) -> Result<f64, Error> {
+        Ok(self.values(actor, attribute)?.base)
+    }
+
+    #[inline]
+    fn values(&self, actor: ActorHandle, attribute: AttributeKey) -> Result<&Values, Error> {
+        Ok(self
+            .state
+            .store
+            .values_of(self.state.store.find_actor(actor)?, self.library.catalogue.attribute(attribute)?))
+    }
+
+    /// Sets a base, within its bounds. The attribute's `after_execute` does not run.
+    pub fn set_base(&mut self, actor: ActorHandle, attribute: AttributeKey, base: f64) -> Result<(), Error> {
+        let (actor, attribute, base) =
+            (self.state.store.find_actor(actor)?, self.library.catalogue.attribute(attribute)?, finite(base)?);
+        if !self.state.store.values_of(actor, attribute).is_present {
+            return Err(Error::Misuse("the actor lacks that attribute"));
+        } else if self.library.attributes[attribute].meta {
+            return Err(Error::Misuse("a meta attribute has no base; apply an effect that writes to it"));
+        }
+        self.call(|sim| {
+            sim.set_base(actor, attribute, base);
+            sim.step();
+        });
+        Ok(())
+    }
+
+    /// Whether the actor has the tag or one of its descendants.
+    pub fn has_tag(&self, actor: ActorHandle, tag: TagKey) -> Result<bool, Error> {
+        Ok(self
+            .state
+            .store
+            .tags(&self.library, self.state.store.find_actor(actor)?)
+            .has(self.library.catalogue.tag(tag)?))
+    }
+
+    /// How many times the actor has the tag and its descendants.
+    pub fn tag_count(&self, actor: ActorHandle, tag: TagKey) -> Result<u32, Error> {
+        Ok(self
+            .state
+            .store
+            .tags(&self.library, self.state.store.find_actor(actor)?)
+            .count(self.library.catalogue.tag(tag)?))
+    }
+
+    /// The tags that the actor holds, without their ancestors.
+    pub fn tags(&self, actor: ActorHandle) -> Result<impl Iterator<Item = TagKey> + '_, Error> {
+        let held = self.state.store.tags(&self.library, self.state.store.find_actor(actor)?);
+        Ok(held.iter().map(|(tag, _)| self.library.catalogue[tag]))
+    }
+
+    /// Adds one count of a loose tag.
+    pub fn add_tag(&mut self, actor: ActorHandle, tag: TagKey) -> Result<(), Error> {
+        self.change_tag(actor, tag, true)
+    }
+
+    /// Takes back one count of a loose tag, if there is one. Counts that effects and abilities give stay.
+    pub fn remove_tag(&mut self, actor: ActorHandle, tag: TagKey) -> Result<(), Error> {
+        self.change_tag(actor, tag, false)
+    }
+
+    fn change_tag(&mut self, actor: ActorHandle, tag: TagKey, add: bool) -> Result<(), Error> {
+        let (actor, tag) = (self.state.store.find_actor(actor)?, self.library.catalogue.tag(tag)?);
+        self.call(|sim| sim.change_loose_tag(actor, tag, add));
+        Ok(())
+    }
+}

@@ -1,0 +1,191 @@
+//! Applying effects, and the entries that they leave.
+
+use super::*;
+use crate::sim::effects::ApplyResult;
+use crate::sim::ids::EntryId;
+
+/// An effect to apply, for when it needs more than its key.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Application {
+    effect: EffectKey,
+    level: Option<f64>,
+    stacks: u32,
+    set_by_caller: Vec<(TagKey, f64)>,
+}
+
+impl From<EffectKey> for Application {
+    fn from(effect: EffectKey) -> Self {
+        Self::new(effect)
+    }
+}
+
+impl Application {
+    /// One stack, at its source's level.
+    pub fn new(effect: EffectKey) -> Self {
+        Self { effect, level: None, stacks: 1, set_by_caller: Vec::new() }
+    }
+
+    /// Applies it at this level, instead of its source's.
+    pub fn level(self, level: f64) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// How many stacks it adds, which is at least one.
+    pub fn stacks(self, stacks: u32) -> Self {
+        Self { stacks: stacks.max(1), ..self }
+    }
+
+    /// Sets what `caller(tag)` reads in its formulas.
+    pub fn set_by_caller(mut self, tag: TagKey, value: f64) -> Self {
+        self.set_by_caller.push((tag, value));
+        self
+    }
+}
+
+/// What came of applying an effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is instant, and has done its work.
+    Executed,
+    /// It made this entry or added to it. What it set off may have removed the entry already.
+    Lasting(EntryHandle),
+    /// It did not land. There is no obstacle if a limit stopped it, such as that of 10,000 entries on an actor.
+    Refused(Obstacles),
+}
+
+impl Outcome {
+    /// The entry, if it is lasting.
+    pub fn entry(self) -> Option<EntryHandle> {
+        if let Self::Lasting(entry) = self { Some(entry) } else { None }
+    }
+}
+
+/// A lasting effect on an actor, as it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// For removing it, or asking about it later.
+    pub handle: EntryHandle,
+    /// What was applied.
+    pub effect: EffectKey,
+    /// Who applied it last. That actor may have despawned.
+    pub source: ActorHandle,
+    /// The level that it was applied at.
+    pub level: f64,
+    /// At least 1.
+    pub stacks: u32,
+    /// As it was applied with. `None` for an infinite effect.
+    pub duration: Option<Duration>,
+    /// Until it runs out. `None` for an infinite effect.
+    pub remaining: Option<Duration>,
+    /// Its ongoing requirement fails, so it does nothing for now.
+    pub is_inhibited: bool,
+}
+
+/// # Effects
+impl World {
+    /// Applies an effect, given as an [`EffectKey`] or an [`Application`].
+    ///
+    /// ```
+    /// # use gasworks_core::*;
+    /// # let library = std::sync::Arc::new(Library::from_ron(r#"Bundle(format: 1,
+    /// #     attribute_sets: {"Vitals": (attributes: {"Health": (default: 100)})}, actors: {"Dummy": ()},
+    /// #     effects: {"Hit": (modifiers: [(attribute: "Health", magnitude: "-caller(Data.Damage) * level")])})"#)?);
+    /// # let mut world = World::new(library.clone(), 0);
+    /// # let (hero, dummy) = (world.spawn("Dummy", "hero")?, world.spawn("Dummy", "dummy")?);
+    /// let hit = Application::new(library.effect("Hit")?).level(2.0).set_by_caller(library.tag("Data.Damage")?, 15.0);
+    /// assert_eq!(world.apply_effect(hit, hero, dummy)?, Outcome::Executed);
+    /// assert_eq!(world.value(dummy, library.attribute("Health")?)?, 70.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn apply_effect(
+        &mut self,
+        effect: impl Into<Application>,
+        source: ActorHandle,
+        target: ActorHandle,
+    ) -> Result<Outcome, Error> {
+        let Application { effect, level, stacks, set_by_caller } = effect.into();
+        let (effect, source, to) = (
+            self.library.catalogue.effect(effect)?,
+            self.state.store.find_actor(source)?,
+            self.state.store.find_actor(target)?,
+        );
+        let mut caller = self.sim().plain_spec(source);
+        caller.level = finite(level.unwrap_or(caller.level))?;
+        for (tag, value) in set_by_caller {
+            caller.set_caller_value(self.library.catalogue.tag(tag)?, finite(value)?);
+        }
+        Ok(match self.call(|sim| sim.apply(sim.make_spec(&caller, effect, source, to), effect, to, stacks)) {
+            ApplyResult::Executed => Outcome::Executed,
+            ApplyResult::Entry(age) => Outcome::Lasting(EntryHandle { actor: target, age }),
+            ApplyResult::Refused(reasons) => Outcome::Refused(Obstacles(reasons)),
+            ApplyResult::Dropped => Outcome::Refused(Obstacles::default()),
+        })
+    }
+
+    /// Removes every entry of an effect from an actor, and says how many there were.
+    pub fn remove_effect(&mut self, actor: ActorHandle, effect: EffectKey) -> Result<usize, Error> {
+        let (actor, effect) = (self.state.store.find_actor(actor)?, self.library.catalogue.effect(effect)?);
+        Ok(self.call(|sim| {
+            let mut found: Vec<EntryId> = sim.store.entries_of(actor, effect, None).collect();
+            found.sort_by_key(|&entry| sim.store.entries[entry].age);
+            for &entry in &found {
+                sim.remove_entry(entry);
+            }
+            found.len()
+        }))
+    }
+
+    /// Removes an entry before its time, so that its `premature` expiry actions run.
+    pub fn remove_entry(&mut self, entry: EntryHandle) -> Result<(), Error> {
+        self.remove_stacks(entry, u32::MAX)
+    }
+
+    /// Takes stacks off an entry, and removes it if that leaves none.
+    pub fn remove_stacks(&mut self, entry: EntryHandle, stacks: u32) -> Result<(), Error> {
+        let entry = self.state.store.find_entry(entry)?;
+        if stacks > 0 {
+            self.call(|sim| sim.remove_stacks(entry, stacks));
+        }
+        Ok(())
+    }
+
+    /// Changes what `caller(tag)` reads in an entry. Its lasting modifiers follow at once.
+    pub fn set_by_caller(&mut self, entry: EntryHandle, tag: TagKey, value: f64) -> Result<(), Error> {
+        let (entry, tag, value) =
+            (self.state.store.find_entry(entry)?, self.library.catalogue.tag(tag)?, finite(value)?);
+        self.call(|sim| {
+            let (mut spec, stacks) = (sim.store.entries[entry].spec.clone(), sim.store.entries[entry].stacks);
+            spec.set_caller_value(tag, value);
+            sim.store.restack(sim.library, entry, spec, stacks);
+            sim.step();
+        });
+        Ok(())
+    }
+
+    /// An entry as it stands now.
+    pub fn entry(&self, entry: EntryHandle) -> Result<Entry, Error> {
+        Ok(self.describe(self.state.store.find_entry(entry)?))
+    }
+
+    /// An actor's entries, oldest first.
+    pub fn entries(&self, actor: ActorHandle) -> Result<impl Iterator<Item = Entry> + '_, Error> {
+        Ok(self.state.store.entries_on(self.state.store.find_actor(actor)?).map(|entry| self.describe(entry)))
+    }
+
+    fn describe(&self, entry: EntryId) -> Entry {
+        let entry = &self.state.store.entries[entry];
+        Entry {
+            handle: EntryHandle { actor: self.state.store.handle(entry.target), age: entry.age },
+            effect: self.library.catalogue[entry.effect],
+            source: self.state.store.handle(entry.spec.source),
+            level: entry.spec.level,
+            stacks: entry.stacks,
+            duration: entry.duration.map(Time::duration),
+            remaining: entry.end.map(|end| (end - self.state.clock.now()).duration()),
+            is_inhibited: !entry.is_on,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A rotation's rules, with all that could change the outcome of trying each (R4).
+
+use indexmap::IndexMap;
+
+use super::code::{Code, Who};
+use super::*;
+
+/// So that a bit for each check of each rule, and one for a prompt, fit in a word.
+pub(crate) const RULES_PER_GROUP: usize = 12;
+pub(crate) const PROMPT_BIT: u64 = 1 << 63;
+
+#[derive(Debug, Default)]
+pub(crate) struct RotationDef {
+    pub rules: Vec<RuleDef>,
+    /// For each group of rules: each signal, with the bits of the checks that read it. `Source` is the
+    /// actor, and `Target` its target.
+    pub signals: Vec<Vec<(Who, Signal, u64)>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RuleDef {
+    pub ability: AbilityId,
+    pub when: Option<Code>,
+    /// The last of the checks that may go before `when`, since no formula that they pass over can draw or fault.
+    pub early_checks: Option<RuleCheck>,
+}
+
+/// What a rule can fail on, and then waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum RuleCheck {
+    Grant,
+    Cooldown,
+    /// The ability's `activation`.
+    Tags,
+    When,
+    /// Any of them, or of the rest of A1.
+    Any,
+}
+
+impl RuleCheck {
+    /// Of the rule at this place in its group.
+    #[inline]
+    pub fn bit(self, rule: usize) -> u64 {
+        1 << (self as usize * RULES_PER_GROUP + rule)
+    }
+
+    /// A bit for each rule that has one of its checks' bits in `checks`.
+    #[inline]
+    pub fn rules_in(checks: u64) -> u64 {
+        let rules = (0..=Self::Any as usize).fold(0, |rules, check| rules | checks >> (check * RULES_PER_GROUP));
+        rules % (1 << RULES_PER_GROUP)
+    }
+}
+
+impl RotationDef {
+    /// Once the whole library is compiled.
+    pub(super) fn link(&mut self, library: &Library) {
+        for (group, rules) in self.rules.chunks_mut(RULES_PER_GROUP).enumerate() {
+            let mut signals = IndexMap::<(Who, Signal), u64>::new();
+            if group == 0 {
+                signals.insert((Who::SOURCE, Signal::PROMPT), PROMPT_BIT);
+            }
+            for (place, rule) in rules.iter_mut().enumerate() {
+                rule.early_checks = rule.early_checks(library);
+                rule.list_signals(library, &mut |who, signal, check| {
+                    *signals.entry((who, signal)).or_default() |= check.bit(place) | RuleCheck::Any.bit(place);
+                });
+            }
+            self.signals.push(signals.into_iter().map(|((who, signal), bits)| (who, signal, bits)).collect());
+        }
+    }
+}
+
+impl RuleDef {
+    pub(super) fn new(ability: AbilityId, when: Option<Code>) -> Self {
+        Self { ability, when, early_checks: None }
+    }
+
+    fn early_checks(&self, library: &Library) -> Option<RuleCheck> {
+        let ability = &library.abilities[self.ability];
+        // A cost is only looked at, so it cannot fault. `cooldown(…)` goes by the last value of `charges`.
+        let attempt_is_silent = attempt_formulas(ability).all(|code| code.reads().is_silent())
+            && cost_formulas(library, ability).all(|code| !code.reads().draws)
+            && ability.charges.constant().is_some();
+        let when_is_silent = self.when.as_ref().is_none_or(|when| when.reads().is_silent());
+        when_is_silent.then_some(if attempt_is_silent { RuleCheck::Tags } else { RuleCheck::Grant })
+    }
+
+    fn list_signals(&self, library: &Library, add: &mut dyn FnMut(Who, Signal, RuleCheck)) {
+        let ability = &library.abilities[self.ability];
+        add(Who::SOURCE, Signal::ability(self.ability), RuleCheck::Grant);
+        if let Some(when) = &self.when {
+            for (who, signal) in when.reads().signals(library) {
+                add(who, signal, RuleCheck::When);
+            }
+            if when.reads().level {
+                add(Who::SOURCE, Signal::LEVEL, RuleCheck::When);
+            }
+        }
+        if let Some(cooldown) = ability.cooldown {
+            let tags = &library.effects[cooldown].granted_tags;
+            if tags.is_empty() || ability.charges.constant() != Some(1.0) {
+                add(Who::SOURCE, Signal::entries(cooldown), RuleCheck::Cooldown);
+            }
+            for &tag in tags {
+                add(Who::SOURCE, Signal::tag(tag), RuleCheck::Cooldown);
+            }
+        }
+        for &tag in &ability.activation.mentions {
+            add(Who::SOURCE, Signal::tag(tag), RuleCheck::Tags);
+        }
+        for &tag in &ability.target_tags.mentions {
+            add(Who::TARGET, Signal::tag(tag), RuleCheck::Any);
+        }
+        add(Who::SOURCE, Signal::BLOCKS, RuleCheck::Any);
+        for (who, signal) in attempt_formulas(ability).flat_map(|code| code.reads().signals(library)) {
+            add(who, signal, RuleCheck::Any);
+        }
+        // A cost's source and target are both the owner.
+        for (_, signal) in cost_formulas(library, ability).flat_map(|code| code.reads().signals(library)) {
+            add(Who::SOURCE, signal, RuleCheck::Any);
+        }
+        for modifier in ability.cost.iter().flat_map(|&cost| &library.effects[cost].modifiers) {
+            add(Who::SOURCE, Signal::attribute(modifier.attribute), RuleCheck::Any);
+            if modifier.is_gated() {
+                add(Who::SOURCE, Signal::ANY_TAG, RuleCheck::Any);
+            }
+        }
+    }
+}
+
+/// Those that are evaluated at each attempt to activate it.
+fn attempt_formulas(ability: &AbilityDef) -> impl Iterator<Item = &Code> {
+    ability.set_by_caller.iter().map(|(_, value)| value).chain(&ability.condition).chain([&ability.charges])
+}
+
+fn cost_formulas<'l>(library: &'l Library, ability: &AbilityDef) -> impl Iterator<Item = &'l Code> + use<'l> {
+    let cost = ability.cost.map(|cost| &library.effects[cost]).into_iter();
+    cost.flat_map(|cost| cost.variables.iter().chain(cost.modifiers.iter().map(|modifier| &modifier.magnitude)))
+}

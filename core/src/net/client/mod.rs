@@ -1,0 +1,251 @@
+//! The client, and what travels between it and the server (N1).
+
+mod answers;
+mod own_work;
+
+use std::collections::{HashSet, VecDeque};
+
+use super::replica::Replica;
+use super::view::{FIRST_PREDICTED, View};
+use super::*;
+
+pub(crate) struct Client {
+    link: Link,
+    state: State,
+    view: View,
+    to_server: VecDeque<Message>,
+    to_client: VecDeque<Replica>,
+    latest: Replica,
+    /// The runs of the player's abilities that the server has not yet been heard to end.
+    runs: Vec<TrackedActivation>,
+    /// The server's activations that answer a prediction.
+    confirmations: HashSet<EventId>,
+    predictions: Vec<Prediction>,
+    cues: Vec<EarlyCue>,
+    /// How many of the server's events have been sent, and how many runs there have been.
+    sent_events: usize,
+    run_count: u64,
+}
+
+struct Message {
+    sent: Time,
+    request: Request,
+    cause: Option<EventId>,
+    /// The runs that it started on the client.
+    runs: Vec<u64>,
+}
+
+struct TrackedActivation {
+    number: u64,
+    ability: AbilityId,
+    is_predicted: bool,
+    /// The number of the client's own run.
+    own: Option<u64>,
+    /// When the server's answer arrives, and its activation or its failure, once it has them.
+    answered: Time,
+    answer: Option<EventId>,
+}
+
+struct Prediction {
+    /// When the server's own result is.
+    due: Time,
+    run: u64,
+    ability: AbilityId,
+    what: Predicted,
+}
+
+/// A cue that the client has played ahead of the server.
+struct EarlyCue {
+    /// When the server's own is.
+    due: Time,
+    run: u64,
+    tag: TagId,
+    moment: CueMoment,
+}
+
+fn events_of(observer: &Observer) -> &[Event] {
+    observer.recorder().map_or(&[], |recorder| &recorder.trace.events)
+}
+
+/// Puts what the client did in the server's trace, where it can be explained.
+fn tell_server(server: &mut Sim, actor: ActorId, happening: Happening, cause: Option<EventId>) {
+    server.set_cause(cause);
+    server.tell(actor, happening);
+    server.set_cause(None);
+}
+
+impl Client {
+    /// The server has to be traced, and its actors set up. The client starts with them as they are.
+    pub fn new(
+        library: &Library,
+        server: &mut State,
+        link: Link,
+        replications: impl Iterator<Item = Replication>,
+    ) -> Self {
+        let room = server.observer.recorder().map_or(0, |recorder| recorder.room);
+        let side = |predicting| Some(Box::new(NetRole { link, sent: Vec::new(), predicting }));
+        let mut state = State::new(library, 0, Observer::Trace(Recorder::new(room, None).into()));
+        state.store.number_from(FIRST_PREDICTED);
+        state.tally.parameters.clone_from(&server.tally.parameters);
+        (state.side, server.side) = (side(Some(Predicting::default())), side(None));
+
+        let server = &mut Sim::new(library, server);
+        let sent_events = events_of(server.observer).len();
+        let latest = Replica::of(server, link, 0..sent_events, |_| false);
+        state.store.mirror(library, &latest.store, &[], link.latency, Time::ZERO);
+        let (to_server, to_client, runs, confirmations, predictions, cues) = Default::default();
+        let mut client = Self {
+            link,
+            state,
+            view: View::new(library, room, link, replications),
+            to_server,
+            to_client,
+            latest,
+            runs,
+            confirmations,
+            predictions,
+            cues,
+            sent_events,
+            run_count: 0,
+        };
+        client.reconcile(server, true);
+        let trace = &mut client.view.recorder.trace;
+        trace.setup_length = trace.events.len();
+        client
+    }
+
+    pub fn into_trace(self) -> Trace {
+        self.view.recorder.finish()
+    }
+
+    pub fn sim<'e>(&'e mut self, library: &'e Library) -> Sim<'e> {
+        Sim::new(library, &mut self.state)
+    }
+
+    /// The next instant at which it or the link has something to do.
+    pub fn next_time(&self) -> Option<Time> {
+        let own = [
+            self.to_server.front().map(|message| message.sent + self.link.latency),
+            self.to_client.front().map(|replica| replica.arrives),
+        ];
+        own.into_iter().flatten().chain(self.next_due()).chain(self.state.clock.next_time()).min()
+    }
+
+    fn predicting(&mut self) -> &mut Predicting {
+        let predicting = self.state.side.as_mut().and_then(|side| side.predicting.as_mut());
+        predicting.expect("a client's world is made with its side")
+    }
+
+    fn round_trip(&self, now: Time) -> Time {
+        now + self.link.latency + self.link.latency
+    }
+
+    /// Hands the server the next request that has reached it, and says whether there was one.
+    pub fn deliver(&mut self, server: &mut Sim) -> bool {
+        let (Link { actor, latency }, now) = (self.link, server.now());
+        let Some(Message { sent, request, cause, runs }) =
+            self.to_server.pop_front_if(|message| message.sent + latency <= now)
+        else {
+            return false;
+        };
+        let first = events_of(server.observer).len();
+        server.chain(|server| {
+            server.set_cause(cause);
+            server.because(actor, Happening::Received { sent }, |server| server.carry_out(actor, &request));
+        });
+        let results = || (first..).map(EventId::at).zip(events_of(server.observer).get(first..).unwrap_or_default());
+        for run in self.runs.iter_mut().filter(|run| runs.contains(&run.number)) {
+            let find = |wanted: &dyn Fn(&Happening) -> bool| {
+                results()
+                    .find(|(id, event)| {
+                        event.actor == actor && wanted(&event.happening) && !self.confirmations.contains(id)
+                    })
+                    .map(|(id, _)| id)
+            };
+            let activated =
+                find(&|result| matches!(*result, Happening::Activated { ability, .. } if ability == run.ability));
+            let failed = find(&|result| matches!(*result, Happening::Failed { ability, .. } if ability == run.ability));
+            run.answer = activated.or(failed).or(results().next().map(|(id, _)| id));
+            self.confirmations.extend(activated);
+        }
+        true
+    }
+
+    /// After the server's part of an instant.
+    pub fn catch_up(&mut self, server: &mut Sim) {
+        let (link, now, count) = (self.link, server.now(), events_of(server.observer).len());
+        if count > self.sent_events {
+            let events = std::mem::replace(&mut self.sent_events, count)..count;
+            self.to_client.push_back(Replica::of(server, link, events, |id| self.confirmations.contains(&id)));
+        }
+        self.sim(server.library).move_clock(now);
+        while let Some(replica) = self.to_client.pop_front_if(|replica| replica.arrives <= now) {
+            self.latest = replica;
+            self.reconcile(server, true);
+        }
+        if self.next_due().is_some_and(|due| due <= now) {
+            self.reconcile(server, false);
+        }
+        self.run_timers(server);
+        for (request, cause) in server.side.as_mut().map(|side| std::mem::take(&mut side.sent)).unwrap_or_default() {
+            self.ask(server, |client| client.chain(|client| client.carry_out(link.actor, &request)));
+            self.send(server, request, cause);
+            self.run_timers(server);
+        }
+    }
+
+    pub fn run_timers(&mut self, server: &mut Sim) {
+        while self.sim(server.library).fire_timer() {}
+        self.collect(server, None, true);
+    }
+
+    /// When the server's own of something predicted is next due.
+    fn next_due(&self) -> Option<Time> {
+        let (prediction, cue) = (self.predictions.first(), self.cues.first());
+        prediction.map(|prediction| prediction.due).into_iter().chain(cue.map(|cue| cue.due)).min()
+    }
+
+    /// Lets the player do something on the client.
+    pub fn ask<R>(&mut self, server: &Sim, act: impl FnOnce(&mut Sim) -> R) -> R {
+        let is_far = self.link.latency > Time::ZERO;
+        self.predicting().is_asking = is_far;
+        let result = act(&mut self.sim(server.library));
+        self.predicting().is_asking = false;
+        result
+    }
+
+    /// Sends what the player's rotation has just chosen. It does not ask twice for what it cannot predict.
+    pub fn send_choice(&mut self, server: &mut Sim) {
+        let choice =
+            |event: &Event| matches!(event.happening, Happening::Rotated { .. }).then(|| event.happening.clone());
+        let Some(chosen @ Happening::Rotated { ability, .. }) = events_of(&self.state.observer).iter().find_map(choice)
+        else {
+            return self.collect(server, None, true);
+        };
+        let (request, policy) =
+            (Request::Activate(Some(ability), None, None), server.library.abilities[ability].net_policy);
+        let is_pending = self.to_server.iter().any(|message| message.request == request)
+            || self.runs.iter().any(|run| run.ability == ability);
+        match policy {
+            NetPolicy::LocalOnly => self.collect(server, None, true),
+            NetPolicy::ServerInitiated | NetPolicy::ServerOnly if is_pending => self.collect(server, None, true),
+            _ => {
+                let cause = server.tell(self.link.actor, chosen);
+                self.send(server, request, cause);
+            }
+        }
+    }
+
+    fn send(&mut self, server: &mut Sim, request: Request, cause: Option<EventId>) {
+        let before = self.run_count;
+        self.collect(server, cause, true);
+        if self.link.latency > Time::ZERO {
+            self.to_server.push_back(Message {
+                sent: server.now(),
+                request,
+                cause,
+                runs: (before..self.run_count).collect(),
+            });
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! A scenario's script (R3).
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::library::{ActorId, Id, StepDef};
+use crate::sim::Sim;
+use crate::sim::clock::Time;
+use crate::sim::observe::Happening;
+use crate::sim::values::Context;
+
+pub(super) struct Script<'l> {
+    steps: Vec<Step<'l>>,
+    /// When each is next due, by its place in the file.
+    upcoming: BinaryHeap<Reverse<(Time, usize)>>,
+}
+
+struct Step<'l> {
+    definition: &'l StepDef,
+    start: Time,
+    every: f64,
+    done: u32,
+    times: u32,
+}
+
+/// A step's source and its target.
+fn cast(sim: &Sim, step: &StepDef) -> (ActorId, ActorId) {
+    let source = step.source.unwrap_or(ActorId::at(0));
+    (source, step.target.or(sim.store.actors[source].target).unwrap_or(source))
+}
+
+impl<'l> Script<'l> {
+    pub fn new(sim: &mut Sim, steps: &'l [StepDef]) -> Self {
+        let steps: Vec<Step> = steps.iter().map(|step| sim.chain(|sim| schedule(sim, step))).collect();
+        let due = steps.iter().enumerate().filter(|(_, step)| step.times > 0);
+        Self { upcoming: due.map(|(index, step)| Reverse((step.start, index))).collect(), steps }
+    }
+
+    #[inline]
+    pub fn next_time(&self) -> Time {
+        self.upcoming.peek().map_or(Time::NEVER, |next| next.0.0)
+    }
+
+    /// Runs the first step that is due, and says whether there was one.
+    #[inline]
+    pub fn run_step(&mut self, sim: &mut Sim) -> bool {
+        let is_due = self.upcoming.peek().is_some_and(|next| next.0.0 <= sim.now());
+        if is_due && let Some(Reverse((_, index))) = self.upcoming.pop() {
+            self.run(sim, index);
+        }
+        is_due
+    }
+
+    fn run(&mut self, sim: &mut Sim, index: usize) {
+        let step = &mut self.steps[index];
+        step.done += 1;
+        let next = step.start.lap(step.done.into(), step.every);
+        if step.done < step.times && next != Time::NEVER {
+            self.upcoming.push(Reverse((next, index)));
+        }
+        let (definition, (source, target)) = (step.definition, cast(sim, step.definition));
+        sim.chain(|sim| {
+            let spec = sim.plain_spec(source);
+            sim.because(source, Happening::Scripted { step: definition.site }, |sim| {
+                sim.run_actions(&definition.actions, &Context::new(&spec, target));
+            });
+        });
+    }
+}
+
+fn schedule<'l>(sim: &mut Sim, definition: &'l StepDef) -> Step<'l> {
+    let (source, target) = cast(sim, definition);
+    let spec = sim.plain_spec(source);
+    let context = Context::new(&spec, target);
+    let start = Time::wait(sim.evaluate(&definition.at, &context));
+    let every = definition.every.as_ref().map(|every| {
+        let seconds = sim.evaluate(every, &context);
+        sim.interval(seconds, source, every.site)
+    });
+    let times = sim.count_or_all(&definition.times, &context);
+    Step {
+        definition,
+        start,
+        every: every.unwrap_or(0.0),
+        done: 0,
+        times: if every.is_some() { times } else { times.min(1) },
+    }
+}

@@ -1,0 +1,37 @@
+//! Pressing and releasing inputs (A8).
+
+use smallvec::SmallVec;
+
+use crate::asset::Edge;
+use crate::library::*;
+use crate::sim::Sim;
+use crate::sim::ids::WaitId;
+use crate::sim::observe::Happening;
+use crate::sim::store::Payload;
+
+impl Sim<'_> {
+    pub fn input(&mut self, actor: ActorId, input: TagId, edge: Edge, aim: Option<ActorId>) {
+        let is_pressed = edge == Edge::Press;
+        self.store.set_input(actor, input, is_pressed);
+        let idle = self.granted(actor, |grant| {
+            is_pressed && grant.input() == Some(input) && self.store.first_run_of(actor, grant.ability).is_none()
+        });
+        let waiting = self.store.waits_on(actor).filter(|&wait| self.awaited_input(wait) == Some((input, edge)));
+        let waiting: SmallVec<[WaitId; 4]> = waiting.collect();
+        self.because(actor, Happening::Input { input, is_pressed }, |this| {
+            for wait in waiting {
+                let held = &this.store.waits[wait];
+                this.wake(wait, aim, held.flow.with_value((this.now() - held.started).seconds()).payload);
+            }
+            for ability in idle {
+                this.activate(actor, ability, aim, &Payload::NOTHING);
+            }
+        });
+    }
+
+    fn awaited_input(&self, wait: WaitId) -> Option<(TagId, Edge)> {
+        let wait = &self.store.waits[wait];
+        let Task::WaitInput { edge, input } = wait.definition(self.library).task else { return None };
+        Some((input.or(self.store.runs[wait.run].input)?, edge))
+    }
+}

@@ -1,0 +1,149 @@
+//! Montages, with their notifies and windows (A10).
+
+use super::Visit;
+use crate::library::*;
+use crate::sim::Sim;
+use crate::sim::clock::Time;
+use crate::sim::effects::GameplayEvent;
+use crate::sim::ids::WaitId;
+use crate::sim::observe::Happening;
+use crate::sim::store::{Montage, Progress, Wait};
+
+impl<'l> Sim<'l> {
+    pub(super) fn play_montage(&mut self, visit: Visit, seconds: f64, rate: f64) {
+        let (end, played_to) =
+            (self.now() + Time::wait(seconds / rate), self.store.game_plays_montages.then_some(self.now()));
+        let montage = Montage { rate, end, next_mark: 0, played_to };
+        let Some(wait) = self.add_wait(visit, Progress::Montage(montage), None) else { return };
+        let owner = self.store.waits[wait].owner;
+        let old = self.store.set_montage(owner, wait);
+        self.pass_windows(wait);
+        let Some(old) = old else { return self.step() };
+        // The old one stops even where its pin is too deep to run, so that there are never two.
+        let held @ &Wait { run, flow, .. } = &self.store.waits[old];
+        let node = held.definition(self.library);
+        self.drop_wait(old);
+        self.step();
+        self.nested(owner, node.site, |this| this.run_pin(run, &node.other, flow));
+        self.flow_finished(run);
+    }
+
+    pub(super) fn reach_mark(&mut self, wait: WaitId) {
+        let held @ &Wait { owner, flow, .. } = &self.store.waits[wait];
+        let node = held.definition(self.library);
+        match self.marks_ahead(wait).first().filter(|&&(at, _)| self.time_of_mark(wait, at).is_some()) {
+            None => self.resume_flow(wait, false, |this, run| this.run_pin(run, &node.then, flow)),
+            Some((_, Mark::Notify(tag, wires))) => {
+                self.pass_mark(wait);
+                self.set_montage_alarm(wait, self.next_mark(wait).0);
+                self.resume_flow(wait, true, |this, run| {
+                    if let Some(tag) = *tag {
+                        let (other, sender) =
+                            ((flow.target != owner).then_some(flow.target), this.store.runs[run].spec.origin);
+                        this.send_event(GameplayEvent { to: owner, tag, value: 0.0, other, sender }, node.site);
+                    }
+                    this.run_pin(run, wires, flow);
+                });
+            }
+            Some((_, Mark::Open(_) | Mark::Close(_))) => {
+                self.pass_windows(wait);
+                self.step();
+            }
+        }
+    }
+
+    /// Opens and closes the windows that are due, and sets the alarm for what comes next.
+    fn pass_windows(&mut self, wait: WaitId) {
+        let reached = self.montage(wait).and_then(|montage| montage.played_to).unwrap_or(self.now());
+        loop {
+            match self.next_mark(wait) {
+                (at, Some(mark @ (&Mark::Open(tag) | &Mark::Close(tag)))) if at <= reached => {
+                    self.pass_mark(wait);
+                    self.turn_window(wait, tag, matches!(mark, Mark::Open(_)));
+                }
+                (at, _) => return self.set_montage_alarm(wait, at),
+            }
+        }
+    }
+
+    fn pass_mark(&mut self, wait: WaitId) {
+        if let Progress::Montage(montage) = self.store.progress_mut(wait) {
+            montage.next_mark += 1;
+        }
+    }
+
+    pub(super) fn turn_window(&mut self, wait: WaitId, tag: TagId, is_open: bool) {
+        let held = &self.store.waits[wait];
+        let (owner, site) = (held.owner, held.definition(self.library).site);
+        self.because(owner, Happening::Window { site, tag, is_open }, |this| {
+            this.changing_tags(owner, |store, library, listener| {
+                store.set_window(library, wait, tag, is_open, listener)
+            });
+        });
+    }
+
+    fn set_montage_alarm(&mut self, wait: WaitId, at: Time) {
+        if self.montage(wait).is_some_and(|montage| montage.played_to.is_none()) {
+            self.set_alarm(wait, at, self.store.waits[wait].age);
+        }
+    }
+
+    /// `None` once it is over.
+    #[inline]
+    fn montage(&self, wait: WaitId) -> Option<&Montage> {
+        match &self.store.waits[wait] {
+            Wait { progress: Progress::Montage(montage), is_gone: false, .. } => Some(montage),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn marks_ahead(&self, wait: WaitId) -> &'l [(f64, Mark)] {
+        match (self.montage(wait), &self.store.waits[wait].definition(self.library).task) {
+            (Some(montage), Task::Montage { marks, .. }) => &marks[montage.next_mark as usize..],
+            _ => &[],
+        }
+    }
+
+    /// `None` if the montage ends first.
+    #[inline]
+    fn time_of_mark(&self, wait: WaitId, seconds: f64) -> Option<Time> {
+        let montage = self.montage(wait)?;
+        let at = self.store.waits[wait].started + Time::wait(seconds / montage.rate);
+        (at <= montage.end).then_some(at)
+    }
+
+    /// When a montage next does something, and what; `None` is its end.
+    fn next_mark(&self, wait: WaitId) -> (Time, Option<&'l Mark>) {
+        if let Some((seconds, mark)) = self.marks_ahead(wait).first()
+            && let Some(at) = self.time_of_mark(wait, *seconds)
+        {
+            return (at, Some(mark));
+        }
+        (self.montage(wait).map_or(Time::NEVER, |montage| montage.end), None)
+    }
+}
+
+/// Montages that a game plays.
+impl Sim<'_> {
+    /// Takes it through each mark up to `until`, or through the notify `last`.
+    pub fn play_on(&mut self, wait: WaitId, until: Time, last: Option<TagId>) {
+        while self.montage(wait).is_some()
+            && let (at, mark) = self.next_mark(wait)
+            && at <= until
+        {
+            if let Progress::Montage(montage) = self.store.progress_mut(wait) {
+                montage.played_to = Some(at);
+            }
+            self.reach_mark(wait);
+            if mark.is_none_or(|mark| mark.is_notify(last)) {
+                break;
+            }
+        }
+    }
+
+    pub fn has_notify_ahead(&self, wait: WaitId, tag: TagId) -> bool {
+        let mut marks = self.marks_ahead(wait).iter();
+        marks.any(|(seconds, mark)| mark.is_notify(Some(tag)) && self.time_of_mark(wait, *seconds).is_some())
+    }
+}

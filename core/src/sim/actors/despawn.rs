@@ -1,0 +1,36 @@
+//! Takes actors out of the world. One that others can still read stays, frozen, until none can.
+
+use crate::library::*;
+use crate::sim::Sim;
+use crate::sim::ids::EntryId;
+use crate::sim::observe::{CueMoment, Happening};
+use crate::sim::snapshot::named_actors;
+
+impl Sim<'_> {
+    /// Its abilities are cancelled, so their `on_end` runs. Its entries go without their expiry actions.
+    pub fn despawn(&mut self, actor: ActorId) {
+        self.store.begin_departure(self.library, actor, self.now());
+        self.cancel_where(actor, |_| true);
+        for entry in self.store.entries_on(actor).collect::<Vec<EntryId>>() {
+            let held = &self.store.entries[entry];
+            let is_on = held.is_on;
+            self.tell(actor, Happening::Removed { effect: held.effect, entry: held.number() });
+            if is_on {
+                self.entry_cues(entry, CueMoment::Removed);
+            }
+        }
+        self.store.finish_departure(self.library, actor);
+        self.aim_again_at(actor);
+        self.step();
+    }
+
+    /// Between chains. It looks through the whole world, so only once enough have gone to pay for that.
+    pub fn free_departed(&mut self) {
+        let despawned = &self.store.despawned;
+        if despawned.still_referenced.len() > 2 * despawned.referenced_at_last_sweep + 16 + self.store.actors.len() / 8
+        {
+            let is_named = named_actors(self.library, self.store, self.clock);
+            self.store.free_departed(&is_named);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Counts the work and the depth of chains (T6).
+
+use std::num::NonZeroU32;
+
+const MAX_CHAIN_WORK: u64 = 1_000_000;
+
+/// A chain that has set a timer for its own instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ChainId(NonZeroU32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Nesting {
+    /// Applications, activations, events, hooks and reactions.
+    Rules,
+    /// Calculations nest inside each of those levels, and all of it shares one stack.
+    Calculations,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Limits {
+    /// Over the whole run.
+    work: u64,
+    chain: Chain,
+    running: Option<ChainId>,
+    /// This instant's chains that timers will go on with.
+    suspended: Vec<Chain>,
+    /// By [`Nesting`].
+    depths: [u32; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Chain {
+    /// While it runs, the `work` past which it is dropped. While it is suspended, how much it has left.
+    allowance: i64,
+    has_faulted: bool,
+    is_dropped: bool,
+}
+
+impl Limits {
+    pub fn reset(&mut self) {
+        self.start_instant();
+        (self.work, self.depths) = (0, [0; 2]);
+    }
+
+    #[inline]
+    pub fn start_instant(&mut self) {
+        self.suspended.clear();
+    }
+
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Between chains.
+    pub fn reset_work(&mut self) {
+        self.work = 0;
+    }
+
+    #[inline]
+    pub fn add_work(&mut self, units: usize) {
+        self.work += units as u64;
+    }
+
+    /// Counts as one unit for the run, and none for the chain.
+    #[inline]
+    pub fn begin_chain(&mut self, resumed: Option<ChainId>) {
+        self.work += 1;
+        self.running = resumed;
+        self.chain = match resumed {
+            None => Chain { allowance: MAX_CHAIN_WORK as i64, ..Chain::default() },
+            Some(id) => self.suspended[id.0.get() as usize - 1],
+        };
+        self.chain.allowance += self.work as i64;
+    }
+
+    #[inline]
+    pub fn end_chain(&mut self) {
+        if let Some(id) = self.running.take() {
+            let left = self.chain.allowance - self.work as i64;
+            self.suspended[id.0.get() as usize - 1] = Chain { allowance: left, ..self.chain };
+        }
+    }
+
+    /// Names the running chain, for a timer that is set for this same instant.
+    pub fn chain_to_resume(&mut self) -> ChainId {
+        *self.running.get_or_insert_with(|| {
+            self.suspended.push(Chain { allowance: MAX_CHAIN_WORK as i64, ..Chain::default() });
+            ChainId(NonZeroU32::MIN.saturating_add(self.suspended.len() as u32 - 1))
+        })
+    }
+
+    /// False once the chain has done too much, and is being dropped.
+    #[inline]
+    pub fn spend(&mut self) -> bool {
+        self.work += 1;
+        let is_allowed = self.work as i64 <= self.chain.allowance;
+        if !is_allowed {
+            self.chain.is_dropped = true;
+        }
+        is_allowed
+    }
+
+    #[inline]
+    pub fn is_chain_dropped(&self) -> bool {
+        self.chain.is_dropped
+    }
+
+    /// True the first time in each chain.
+    pub fn claim_fault(&mut self) -> bool {
+        !std::mem::replace(&mut self.chain.has_faulted, true)
+    }
+
+    /// False if that would be too deep.
+    #[inline]
+    pub fn enter(&mut self, nesting: Nesting) -> bool {
+        let most = match nesting {
+            Nesting::Rules => 64,
+            Nesting::Calculations => 128,
+        };
+        let depth = &mut self.depths[nesting as usize];
+        let is_allowed = *depth < most;
+        *depth += u32::from(is_allowed);
+        is_allowed
+    }
+
+    #[inline]
+    pub fn leave(&mut self, nesting: Nesting) {
+        self.depths[nesting as usize] -= 1;
+    }
+}

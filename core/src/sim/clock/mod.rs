@@ -1,0 +1,140 @@
+//! Time, the timers, and the limits of work. It knows no rule.
+
+mod limits;
+mod queue;
+mod time;
+
+pub(crate) use limits::{ChainId, Limits, Nesting};
+use queue::Queue;
+pub use time::Time;
+
+use super::ids::*;
+
+/// What a timer is for. It is not taken back when that changes: it checks that it still applies when it goes off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[must_use = "what has become due needs `set_timer`"]
+pub(crate) enum Subject {
+    Tick(EntryId),
+    Expiry(EntryId),
+    Wait(WaitId),
+    Application(DelayedId),
+    Projectile(ProjectileId),
+}
+
+/// A place among the timers of one instant: ticks, then expiries, then the rest, each by age (T2).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Order(u64);
+
+impl Order {
+    const LAST: Self = Self(u64::MAX);
+
+    /// Only a client's ages reach the top two bits, and all that have timers there share them.
+    #[inline]
+    pub fn new(subject: Subject, age: Age) -> Self {
+        let rank = match subject {
+            Subject::Tick(_) => 0,
+            Subject::Expiry(_) => 1,
+            Subject::Wait(_) | Subject::Application(_) | Subject::Projectile(_) => 2,
+        };
+        Self(rank << 62 | age & (u64::MAX >> 2))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Timer {
+    pub at: Time,
+    pub order: Order,
+    pub subject: Subject,
+    /// The chain that set it, if that was in the same instant (T6).
+    pub chain: Option<ChainId>,
+}
+
+impl Timer {
+    #[inline(always)]
+    fn is_before(&self, other: &Self) -> bool {
+        let key = |timer: &Self| i128::from(timer.at.microseconds()) << 64 | i128::from(timer.order.0);
+        key(self) < key(other)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clock {
+    now: Time,
+    queue: Queue,
+    /// The latest place that this instant's timers have reached.
+    reached: Order,
+    /// How many timers still applied when they were last swept.
+    swept_to: usize,
+}
+
+impl Clock {
+    /// With no timers, and all of that instant's behind it.
+    pub fn reset(&mut self, now: Time) {
+        self.queue.clear();
+        (self.now, self.reached, self.swept_to) = (now, Order::LAST, 0);
+    }
+
+    #[inline(always)]
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// To a later instant, but not past a timer.
+    #[inline]
+    pub fn move_to(&mut self, instant: Time) {
+        (self.now, self.reached) = (instant, Order::default());
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, timer: Timer) {
+        self.queue.push(timer, self.now);
+    }
+
+    #[inline]
+    pub fn next_time(&self) -> Option<Time> {
+        self.queue.next_time()
+    }
+
+    #[inline(always)]
+    pub fn pop_due(&mut self) -> Option<Timer> {
+        let timer = self.queue.pop_due(self.now)?;
+        self.reached = self.reached.max(timer.order);
+        Some(timer)
+    }
+
+    /// Whether a timer that was set for that place in an earlier instant would have gone off by now.
+    pub fn has_passed(&self, at: Time, order: Order) -> bool {
+        (at, order) < (self.now, self.reached)
+    }
+
+    /// Whether no timer is left in this instant. It takes less than finding none to pop.
+    #[inline(always)]
+    pub fn finish_instant(&mut self) -> bool {
+        let is_finished = self.queue.next_time().is_none_or(|next| next > self.now);
+        if is_finished {
+            self.reached = Order::LAST;
+        }
+        is_finished
+    }
+
+    /// A long effect that is refreshed again and again leaves a timer behind each time.
+    #[inline]
+    pub fn needs_sweeping(&self) -> bool {
+        self.queue.len() > 2 * self.swept_to + 1024
+    }
+
+    /// In no order.
+    pub fn timers(&self) -> Vec<Timer> {
+        self.queue.timers()
+    }
+
+    pub fn sweep(&mut self, applies: &dyn Fn(&Timer) -> bool) {
+        let mut timers = self.queue.timers();
+        timers.retain(applies);
+        self.swept_to = timers.len();
+        self.queue.clear();
+        for timer in timers {
+            self.set(timer);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Runs action lists (X3 to X7).
+
+use smallvec::SmallVec;
+
+use super::GameplayEvent;
+use crate::asset::{Edge, RemovalOrder};
+use crate::library::code::Code;
+use crate::library::*;
+use crate::sim::Sim;
+use crate::sim::clock::{Nesting, Time};
+use crate::sim::observe::{CueMoment, Happening};
+use crate::sim::values::{Context, Scoped, whole};
+
+impl Sim<'_> {
+    pub fn run_actions(&mut self, actions: &[ActionDef], context: &Context) {
+        let outer_reply = std::mem::take(&mut self.scratch.reply);
+        for action in actions {
+            let has_ended = context.run.is_some_and(|run| self.store.runs[run].has_ended);
+            if has_ended || !self.spend_on(|| context.actor(action.to), action.site) {
+                break;
+            }
+            let is_unheard = action.only_tells && !self.is_observed;
+            if !is_unheard && self.holds(action.when.as_ref(), context) {
+                self.run_action(action, context);
+            }
+        }
+        self.scratch.reply = outer_reply;
+    }
+
+    #[inline(never)]
+    fn run_action(&mut self, action: &ActionDef, context: &Context) {
+        if self.side.is_none() || self.is_run_here(action, context) {
+            self.doing(action.site, |this| this.operate(action, context.actor(action.to), context));
+        }
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, action: &ActionDef, to: ActorId, context: &Context) {
+        match &action.operation {
+            Operation::ApplyEffect(application) => self.apply_by_action(application, to, context),
+            Operation::RemoveEffects { matching, stacks, limit, order } => {
+                let (stacks, limit) = (self.count_or_all(stacks, context), self.count_or_all(limit, context));
+                self.remove_matching(to, matching, (stacks, limit, *order), context);
+            }
+            Operation::AdjustDuration { matching, seconds } => {
+                let by = Time::from_seconds(self.evaluate(seconds, context));
+                for entry in self.matching(to, matching, context) {
+                    self.move_end(entry, by);
+                }
+            }
+            Operation::Modify { attribute, op, magnitude } => {
+                let write = self.evaluate_write(*attribute, *op, magnitude, context);
+                self.write(to, &write, context);
+            }
+            Operation::SendEvent { tag, value } => {
+                let (value, other, sender) =
+                    (self.evaluate(value, context), context.other_than(action.to), context.spec.origin);
+                self.scratch.reply =
+                    self.send_event(GameplayEvent { to, tag: *tag, value, other, sender }, action.site);
+            }
+            Operation::PlayCue { tag, value } => {
+                let (source, magnitude) = (context.spec.source, self.evaluate(value, context));
+                self.tell(to, Happening::Cue { moment: CueMoment::Executed, tag: *tag, source, level: 1.0, magnitude });
+            }
+            Operation::AddTag(tag) => self.change_loose_tag(to, *tag, true),
+            Operation::RemoveTag(tag) => self.change_loose_tag(to, *tag, false),
+            Operation::SetLevel { level, ability } => {
+                let level = self.evaluate(level, context);
+                self.because(to, Happening::LevelSet { ability: *ability, level }, |this| {
+                    this.set_level(to, *ability, level)
+                });
+            }
+            Operation::Activate { ability, tag } => {
+                self.activate_matching(to, *ability, *tag, context.other_than(action.to))
+            }
+            Operation::Cancel(tags) => self.cancel_tagged(to, tags, None),
+            Operation::Press(input) => self.input(to, *input, Edge::Press, context.other_than(action.to)),
+            Operation::Release(input) => self.input(to, *input, Edge::Release, context.other_than(action.to)),
+            Operation::Calculate { calculation, inputs, scoped } => {
+                self.nested_in(Nesting::Calculations, to, action.site, |this| {
+                    this.calculate(*calculation, inputs, scoped, context)
+                });
+            }
+            Operation::Set { variable, value } => self.set_variable(*variable, value, context),
+            Operation::Reply(value) => {
+                let value = self.evaluate(value, context);
+                if context.payload.can_reply {
+                    self.scratch.event_value = value;
+                }
+            }
+            Operation::RemoveSelf => {
+                if let Some(entry) = context.entry {
+                    self.remove_entry(entry);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn apply_by_action(&mut self, application: &ApplicationDef, to: ActorId, context: &Context) {
+        let &ApplicationDef { effect, by, ref level, ref set_by_caller, ref stacks, ref delay } = application;
+        let mut spec = self.make_spec(context.spec, effect, context.actor(by), to);
+        if let Some(level) = level {
+            spec.level = self.evaluate(level, context);
+        }
+        for (tag, value) in set_by_caller {
+            spec.set_caller_value(*tag, self.evaluate(value, context));
+        }
+        match (whole(self.evaluate(stacks, context)), self.evaluate(delay, context)) {
+            (0, _) => {}
+            (stacks, delay) if delay > 0.0 => self.apply_later(spec, effect, to, stacks, Time::wait(delay)),
+            (stacks, _) => _ = self.apply(spec, effect, to, stacks),
+        }
+    }
+
+    #[inline(never)]
+    fn remove_matching(&mut self, from: ActorId, query: &QueryDef, how: (u32, u32, RemovalOrder), context: &Context) {
+        let (stacks @ 1.., limit, order) = how else { return };
+        let mut found = self.matching(from, query, context);
+        match order {
+            RemovalOrder::Oldest => {}
+            RemovalOrder::Newest => found.reverse(),
+            RemovalOrder::Soonest => found.sort_by_key(|&entry| self.store.entries[entry].end.unwrap_or(Time::NEVER)),
+        }
+        for &entry in found.iter().take(limit as usize) {
+            self.remove_stacks(entry, stacks);
+        }
+    }
+
+    #[inline(never)]
+    fn set_variable(&mut self, variable: usize, code: &Code, context: &Context) {
+        let Some(variables) = context.variables else { return };
+        let value = self.evaluate(code, context);
+        let holder = if context.entry.is_some() { context.target() } else { context.spec.source };
+        self.because(holder, Happening::VariableSet { site: code.site, value }, |this| {
+            if context.spec.origin.effect.is_none() {
+                this.store.set_ability_variable(holder, variables, variable, value);
+            } else {
+                this.store.set_effect_variable(this.library, context.entry, variables, variable, value);
+            }
+            this.step();
+        });
+    }
+
+    #[inline(never)]
+    fn calculate(
+        &mut self,
+        calculation: CalculationId,
+        inputs: &[(usize, Code)],
+        scoped: &[ScopedDef],
+        caller: &Context,
+    ) {
+        let definition = &self.library.calculations[calculation];
+        let mut evaluated = SmallVec::<[Scoped; 2]>::new();
+        for &ScopedDef { of, attribute, op, ref magnitude } in scoped {
+            evaluated.push(Scoped { of, attribute, op, magnitude: self.evaluate(magnitude, caller) });
+        }
+        let locals = self.open_locals(definition);
+        let context = Context { locals, scoped: &evaluated, ..*caller };
+        let ((), read) = self.with_inputs(|this| {
+            for (input, code) in inputs {
+                let value = this.evaluate(code, caller);
+                this.set_local(locals, *input, value);
+            }
+            this.evaluate_steps(definition, &context);
+        });
+        let inputs = read.start as usize..read.end as usize;
+        self.because(caller.target(), Happening::Calculated { calculation, inputs }, |this| {
+            this.run_actions(&definition.actions, &context);
+        });
+        self.close_locals(locals);
+    }
+}

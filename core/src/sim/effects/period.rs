@@ -1,0 +1,50 @@
+//! Ticks (E5, E7, S4, K2).
+
+use crate::formula::tolerance::equal;
+use crate::sim::Sim;
+use crate::sim::ids::EntryId;
+use crate::sim::observe::Cause;
+use crate::sim::store::Ticks;
+
+impl Sim<'_> {
+    pub(in crate::sim) fn start_period(&mut self, entry: EntryId, interval: f64) {
+        if !self.is_a_client() {
+            self.schedule_tick(entry, Ticks::new(self.now(), interval, 1));
+        }
+    }
+
+    /// The pending tick keeps its time, and so its timer. Those after it follow `interval` (K2).
+    pub(super) fn change_period(&mut self, entry: EntryId, interval: f64) {
+        // A series that is left alone goes on counting from its start, and so does not drift (T1).
+        if let Some(ticks) = self.store.entries[entry].ticks
+            && !equal(ticks.interval, interval)
+        {
+            self.store.set_interval(entry, interval);
+        }
+    }
+
+    #[inline(always)]
+    fn schedule_tick(&mut self, entry: EntryId, ticks: Ticks) {
+        let tick = self.store.set_ticks(entry, ticks);
+        self.set_timer(tick);
+    }
+
+    #[inline]
+    pub(in crate::sim) fn tick(&mut self, entry: EntryId) {
+        let held = &self.store.entries[entry];
+        let Some(Ticks { start, interval, next, .. }) = held.ticks else { return };
+        self.resume_cause(Cause::OfAge(held.age));
+        self.schedule_tick(entry, Ticks::new(start, interval, next + 1));
+        self.execute_entry(entry);
+    }
+
+    /// Unless it is inhibited (E6).
+    #[inline]
+    pub(super) fn execute_entry(&mut self, entry: EntryId) {
+        let held = &self.store.entries[entry];
+        if held.is_on {
+            let spec = held.spec.clone();
+            self.execute(held.effect, &self.entry_context(entry, &spec));
+        }
+    }
+}

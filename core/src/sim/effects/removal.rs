@@ -1,0 +1,68 @@
+//! Taking entries away (E3, E8, E9).
+
+use crate::library::*;
+use crate::sim::Sim;
+use crate::sim::ids::EntryId;
+use crate::sim::observe::{CueMoment, Ground, Happening};
+use crate::sim::store::{Entry, Payload};
+use crate::sim::values::Context;
+
+impl Sim<'_> {
+    #[inline]
+    pub(super) fn meets_removal(&self, actor: ActorId, definition: &EffectDef) -> bool {
+        !definition.removal.is_empty() && self.passes(actor, &definition.removal)
+    }
+
+    pub(super) fn removal_check(&self, actor: ActorId, definition: &EffectDef) -> (Site, Ground) {
+        (self.field(definition.site, "removal"), self.deciding_tags(actor, &definition.removal, None))
+    }
+
+    /// An effect's `removes`.
+    pub(super) fn remove_others(&mut self, effect: EffectId, context: &Context) {
+        let mut found = Vec::new();
+        for query in &self.library.effects[effect].removes {
+            found.extend(self.matching(context.target(), query, context));
+        }
+        found.retain(|&entry| self.store.entries[entry].effect != effect);
+        found.sort_by_key(|&entry| self.store.entries[entry].age);
+        for entry in found {
+            self.remove_entry(entry);
+        }
+    }
+
+    /// Prematurely.
+    pub fn remove_entry(&mut self, entry: EntryId) {
+        self.end_entry(entry, false);
+    }
+
+    pub(super) fn end_entry(&mut self, entry: EntryId, is_routine: bool) {
+        let held @ &Entry { effect, target, is_on, is_gone: false, .. } = &self.store.entries[entry] else { return };
+        let definition = &self.library.effects[effect];
+        let (happening, actions) = if is_routine {
+            (Happening::Expired { effect, entry: held.number() }, &definition.on_routine_expiry)
+        } else {
+            (Happening::Removed { effect, entry: held.number() }, &definition.on_premature_expiry)
+        };
+        self.because(target, happening, |this| {
+            if is_on {
+                this.entry_cues(entry, CueMoment::Removed);
+            }
+            this.changing_tags(target, |store, library, listener| store.remove_entry(library, entry, listener));
+            if is_on {
+                this.revoke_abilities(entry);
+            }
+            this.step();
+            this.run_entry_hook(entry, actions, 0.0);
+            this.run_entry_hook(entry, &definition.on_any_expiry, 0.0);
+        });
+    }
+
+    #[inline]
+    pub(super) fn run_entry_hook(&mut self, entry: EntryId, actions: &[ActionDef], value: f64) {
+        if let Some(first) = actions.first() {
+            let spec = self.store.entries[entry].spec.clone();
+            let context = Context { payload: &Payload::of(value), ..self.entry_context(entry, &spec) };
+            self.nested(context.target(), first.site, |this| this.run_actions(actions, &context));
+        }
+    }
+}

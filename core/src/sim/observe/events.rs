@@ -1,0 +1,218 @@
+//! What a game is told of, which is the part of a trace that it can have a use for.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{CueMoment, Obstacles};
+use crate::library::{AbilityKey, AttributeKey, EffectKey, TagKey};
+use crate::sim::handles::{ActorHandle, EntryHandle, TaskHandle};
+#[cfg(doc)]
+use crate::{Library, World};
+
+/// Something that happened, from [`World::drain_events`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// By the world's clock, to the microsecond.
+    pub time: Duration,
+    /// Whom it happened to.
+    pub actor: ActorHandle,
+    /// What it was.
+    pub kind: EventKind,
+}
+
+/// What happened in an [`Event`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// An effect landed, as a new entry, as more stacks, or as an instant.
+    #[non_exhaustive]
+    Applied {
+        /// Which effect.
+        effect: EffectKey,
+        /// Who applied it.
+        source: ActorHandle,
+        /// `None` for an instant effect.
+        entry: Option<EntryHandle>,
+        /// How many stacks there are now.
+        stacks: u32,
+    },
+    /// An effect did not land.
+    #[non_exhaustive]
+    Refused {
+        /// Which effect.
+        effect: EffectKey,
+        /// Who applied it.
+        source: ActorHandle,
+        /// All that was in the way.
+        obstacles: Obstacles,
+    },
+    /// An instant effect or a tick did its work.
+    #[non_exhaustive]
+    Executed {
+        /// Which effect.
+        effect: EffectKey,
+        /// `None` for an instant effect.
+        entry: Option<EntryHandle>,
+    },
+    /// An entry's ongoing requirement began to fail, or holds again.
+    #[non_exhaustive]
+    Inhibited {
+        /// Which effect.
+        effect: EffectKey,
+        /// Its entry.
+        entry: EntryHandle,
+        /// False if it has resumed.
+        is_inhibited: bool,
+    },
+    /// An entry lost some of its stacks.
+    #[non_exhaustive]
+    StacksDropped {
+        /// Which effect.
+        effect: EffectKey,
+        /// Its entry.
+        entry: EntryHandle,
+        /// How many stacks there are now.
+        stacks: u32,
+    },
+    /// An entry ended.
+    #[non_exhaustive]
+    Removed {
+        /// Which effect.
+        effect: EffectKey,
+        /// Its entry.
+        entry: EntryHandle,
+        /// It ran out, and was not taken away.
+        has_expired: bool,
+    },
+    /// An effect or an action wrote to a base. This is the only sign of a meta attribute, such as damage.
+    #[non_exhaustive]
+    Wrote {
+        /// Which attribute.
+        attribute: AttributeKey,
+        /// How far the base moved, within its bounds.
+        change: f64,
+    },
+    /// An attribute settled on new values.
+    #[non_exhaustive]
+    AttributeChanged {
+        /// Which attribute.
+        attribute: AttributeKey,
+        /// Without its lasting modifiers.
+        base: f64,
+        /// With them.
+        current: f64,
+    },
+    /// The actor gained or lost a count of a tag.
+    #[non_exhaustive]
+    TagChanged {
+        /// Which tag.
+        tag: TagKey,
+        /// Of this very tag, without its descendants.
+        count: u32,
+    },
+    /// A gameplay event was delivered.
+    #[non_exhaustive]
+    GameplayEvent {
+        /// Which tag.
+        tag: TagKey,
+        /// As it was sent.
+        value: f64,
+        /// The other actor in it.
+        other: Option<ActorHandle>,
+    },
+    /// Something to show or play. [`Library::cue_details`] gives its `Cue` asset.
+    #[non_exhaustive]
+    Cue {
+        /// Which tag.
+        tag: TagKey,
+        /// Whether it starts, plays once or stops.
+        moment: CueMoment,
+        /// Who caused it.
+        source: ActorHandle,
+        /// The effect's level within the cue's range, from 0 to 1.
+        level: f64,
+        /// What the effect did to the cue's attribute.
+        magnitude: f64,
+    },
+    /// The actor gained an ability.
+    #[non_exhaustive]
+    Granted {
+        /// Which ability.
+        ability: AbilityKey,
+    },
+    /// The actor lost an ability.
+    #[non_exhaustive]
+    Revoked {
+        /// Which ability.
+        ability: AbilityKey,
+    },
+    /// An ability began.
+    #[non_exhaustive]
+    Activated {
+        /// Which ability.
+        ability: AbilityKey,
+        /// Whom it aims at.
+        target: ActorHandle,
+    },
+    /// An ability could not activate, or could not commit.
+    #[non_exhaustive]
+    Failed {
+        /// Which ability.
+        ability: AbilityKey,
+        /// All that was in the way.
+        obstacles: Obstacles,
+    },
+    /// An ability paid its cost or began its cooldown.
+    #[non_exhaustive]
+    Committed {
+        /// Which ability.
+        ability: AbilityKey,
+    },
+    /// An ability ended.
+    #[non_exhaustive]
+    Ended {
+        /// Which ability.
+        ability: AbilityKey,
+        /// It did not end by itself.
+        was_cancelled: bool,
+    },
+    /// A `Targets` node waits for [`World::answer_targets`].
+    #[non_exhaustive]
+    TargetsWanted {
+        /// What to answer.
+        task: TaskHandle,
+        /// Which ability.
+        ability: AbilityKey,
+        /// The node's name in its graph.
+        node: Arc<str>,
+        /// Whom the ability aims at.
+        target: ActorHandle,
+    },
+    /// A montage began, for which the game can play an animation.
+    #[non_exhaustive]
+    MontageStarted {
+        /// For [`World::play_montage_to`], if montages are left to the game.
+        task: TaskHandle,
+        /// Which ability.
+        ability: AbilityKey,
+        /// The montage's own name.
+        name: Arc<str>,
+        /// Its length at a rate of 1.
+        seconds: f64,
+        /// How fast it plays.
+        rate: f64,
+    },
+    /// A montage completed or was interrupted.
+    #[non_exhaustive]
+    MontageEnded {
+        /// As it was started with.
+        task: TaskHandle,
+    },
+    /// Something was wrong in an asset, and the world went on. It is worth logging.
+    #[non_exhaustive]
+    Fault {
+        /// The asset, the field and what is wrong, for people to read.
+        message: Arc<str>,
+    },
+}

@@ -1,0 +1,135 @@
+//! The one observer of a world: nothing, a game's events, or a trace.
+//!
+//! The rules tell it what happens, through the functions here. None of those changes a fact, and none
+//! returns anything that a rule decides by.
+
+mod checks;
+#[warn(missing_docs)]
+pub(crate) mod events;
+mod faults;
+mod happening;
+mod misses;
+mod moment;
+#[warn(missing_docs)]
+mod obstacles;
+mod outbox;
+mod recorder;
+mod spatial;
+mod trace;
+
+pub use checks::*;
+pub(super) use faults::FaultLog;
+pub use faults::{Fault, FaultRecord};
+pub use happening::{CueMoment, Happening};
+pub use misses::Miss;
+pub use moment::*;
+pub use obstacles::{Obstacle, Obstacles};
+pub(crate) use outbox::Outbox;
+pub(crate) use recorder::{Cause, Recorder};
+pub use spatial::*;
+pub use trace::*;
+
+use super::Sim;
+use super::clock::Time;
+use super::ids::WaitId;
+use super::store::{Facts, Store, TagListener};
+use crate::library::{ActorId, EventId, Library};
+
+#[derive(Clone, Debug, Default)]
+#[repr(u8)]
+pub(crate) enum Observer {
+    #[default]
+    Nothing,
+    Game(Outbox),
+    Trace(Box<Recorder>),
+}
+
+impl Observer {
+    #[inline(always)]
+    fn tell(
+        &mut self,
+        library: &Library,
+        facts: &Facts,
+        now: Time,
+        actor: ActorId,
+        happening: Happening,
+    ) -> Option<EventId> {
+        match self {
+            Self::Nothing => None,
+            Self::Game(outbox) => {
+                outbox.tell(library, facts, now, actor, &happening);
+                None
+            }
+            Self::Trace(recorder) => recorder.tell(now, actor, happening),
+        }
+    }
+
+    #[inline(always)]
+    pub fn recorder(&self) -> Option<&Recorder> {
+        if let Self::Trace(recorder) = self { Some(recorder) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn recorder_mut(&mut self) -> Option<&mut Recorder> {
+        if let Self::Trace(recorder) = self { Some(recorder) } else { None }
+    }
+}
+
+impl Sim<'_> {
+    /// Returns the event, if a trace keeps it.
+    #[inline(always)]
+    pub fn tell(&mut self, actor: ActorId, happening: Happening) -> Option<EventId> {
+        if !self.is_observed {
+            return None;
+        }
+        if !self.library.counters.is_empty() {
+            self.count(actor, happening.clone());
+        }
+        self.observer.tell(self.library, self.store, self.clock.now(), actor, happening)
+    }
+
+    /// Tells of something, and makes it the cause of all that `then` does.
+    #[inline(always)]
+    pub fn because<R>(&mut self, actor: ActorId, happening: Happening, then: impl FnOnce(&mut Self) -> R) -> R {
+        if self.is_observed {
+            let event = self.tell(actor, happening);
+            self.record(|recorder| recorder.enter(event, None));
+        }
+        let result = then(self);
+        self.record(Recorder::leave);
+        result
+    }
+
+    /// Runs a change to the store that gives or takes the actor's tags, and tells of each.
+    #[inline(always)]
+    pub(super) fn changing_tags<R>(
+        &mut self,
+        actor: ActorId,
+        change: impl FnOnce(&mut Store, &Library, &mut TagListener) -> R,
+    ) -> R {
+        let (library, now, observer) = (self.library, self.clock.now(), &mut *self.observer);
+        change(self.store, library, &mut |store, tag, count| {
+            observer.tell(library, store, now, actor, Happening::TagChanged { tag, count });
+        })
+    }
+
+    #[inline]
+    pub(super) fn tell_of_wait(&mut self, wait: WaitId) {
+        if let Observer::Game(outbox) = self.observer {
+            outbox.tell_of_wait(self.library, self.store, &self.store.waits[wait]);
+        }
+    }
+
+    #[inline]
+    pub(super) fn tell_of_end_of_wait(&mut self, wait: WaitId) {
+        if !self.is_observed {
+            return;
+        }
+        let held = &self.store.waits[wait];
+        if let Observer::Game(outbox) = self.observer {
+            outbox.tell_of_end_of_wait(self.store, self.clock.now(), held);
+        } else if held.skips_to.is_some() {
+            self.note_skipped_tests(wait, held.next_test(wait, self.clock));
+        }
+    }
+}

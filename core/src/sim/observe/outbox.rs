@@ -1,0 +1,139 @@
+//! The observer of a game's world, which keeps events until they are drained.
+
+use std::time::Duration;
+
+use super::events::{Event, EventKind};
+use super::{Happening, Obstacles};
+use crate::library::*;
+use crate::sim::clock::Time;
+use crate::sim::handles::{ActorHandle, EntryHandle, TaskHandle};
+use crate::sim::store::{EntryNumber, Facts, Progress, Wait};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outbox {
+    pub events: Vec<Event>,
+    /// The latest event's time in both forms, since turning one into the other takes a division.
+    latest: (Time, Duration),
+}
+
+impl Outbox {
+    /// The events of a tick are most of all that there are. Inlined, each caller is left with its own arm.
+    #[inline(always)]
+    pub(super) fn tell(&mut self, library: &Library, facts: &Facts, now: Time, actor: ActorId, happening: &Happening) {
+        let (keys, handle) = (&library.catalogue, facts.handle(actor));
+        match *happening {
+            Happening::Executed { effect, entry } => {
+                let (effect, entry) = (keys[effect], entry.map(|number| EntryHandle { actor: handle, age: number.0 }));
+                self.push(now, handle, || EventKind::Executed { effect, entry });
+            }
+            Happening::Wrote { attribute, change, .. } => {
+                let attribute = keys[attribute];
+                self.push(now, handle, || EventKind::Wrote { attribute, change });
+            }
+            Happening::Changed { attribute, base, current } => {
+                let attribute = keys[attribute];
+                self.push(now, handle, || EventKind::AttributeChanged { attribute, base, current });
+            }
+            _ => self.tell_rarer(library, facts, now, actor, happening),
+        }
+    }
+
+    #[inline(never)]
+    fn tell_rarer(&mut self, library: &Library, facts: &Facts, now: Time, actor: ActorId, happening: &Happening) {
+        use {EventKind as Kind, Happening as Is};
+        let (keys, who) = (&library.catalogue, |actor| facts.handle(actor));
+        let held = |number: EntryNumber| EntryHandle { actor: who(actor), age: number.0 };
+        let kind = match *happening {
+            Is::Applied { effect, entry, source, stacks, .. } => {
+                Kind::Applied { effect: keys[effect], source: who(source), entry: entry.map(held), stacks }
+            }
+            Is::Refused { effect, source, reasons } => {
+                Kind::Refused { effect: keys[effect], source: who(source), obstacles: Obstacles(reasons) }
+            }
+            Is::Inhibited { effect, entry } => {
+                Kind::Inhibited { effect: keys[effect], entry: held(entry), is_inhibited: true }
+            }
+            Is::Resumed { effect, entry } => {
+                Kind::Inhibited { effect: keys[effect], entry: held(entry), is_inhibited: false }
+            }
+            Is::StacksDropped { effect, entry, stacks } => {
+                Kind::StacksDropped { effect: keys[effect], entry: held(entry), stacks }
+            }
+            Is::Expired { effect, entry } => {
+                Kind::Removed { effect: keys[effect], entry: held(entry), has_expired: true }
+            }
+            Is::Removed { effect, entry } => {
+                Kind::Removed { effect: keys[effect], entry: held(entry), has_expired: false }
+            }
+            Is::TagChanged { tag, count } => Kind::TagChanged { tag: keys[tag], count },
+            Is::Event { tag, value, other } => Kind::GameplayEvent { tag: keys[tag], value, other: other.map(who) },
+            Is::Cue { moment, tag, source, level, magnitude } => {
+                Kind::Cue { tag: keys[tag], moment, source: who(source), level, magnitude }
+            }
+            Is::Granted { ability } => Kind::Granted { ability: keys[ability] },
+            Is::Revoked { ability } => Kind::Revoked { ability: keys[ability] },
+            Is::Activated { ability, target } => Kind::Activated { ability: keys[ability], target: who(target) },
+            Is::Failed { ability, reasons } | Is::CommitFailed { ability, reasons } => {
+                Kind::Failed { ability: keys[ability], obstacles: Obstacles(reasons) }
+            }
+            Is::Committed { ability } => Kind::Committed { ability: keys[ability] },
+            Is::Ended { ability, cancelled } => Kind::Ended { ability: keys[ability], was_cancelled: cancelled },
+            Is::Fault { fault, site } => Kind::Fault { message: format!("{}: {fault}", library.sites[site]).into() },
+            Is::Executed { .. } | Is::Wrote { .. } | Is::Changed { .. } => unreachable!("`tell` takes these"),
+            Is::Spawned
+            | Is::Scripted { .. }
+            | Is::Rotated { .. }
+            | Is::Overflowed { .. }
+            | Is::EndMoved { .. }
+            | Is::Calculated { .. }
+            | Is::VariableSet { .. }
+            | Is::LevelSet { .. }
+            | Is::Input { .. }
+            | Is::NodeRan { .. }
+            | Is::Hit { .. }
+            | Is::Missed { .. }
+            | Is::Predicted { .. }
+            | Is::Received { .. }
+            | Is::RolledBack { .. }
+            | Is::Window { .. } => return,
+        };
+        self.push(now, who(actor), || kind);
+    }
+
+    /// Of a node that has begun to wait, if the game has a part in it.
+    pub(super) fn tell_of_wait(&mut self, library: &Library, facts: &Facts, wait: &Wait) {
+        let (node, actor, ability) =
+            (wait.definition(library), facts.handle(wait.owner), library.catalogue[wait.ability]);
+        let task = TaskHandle { actor, age: wait.age };
+        let kind = match (&node.task, &wait.progress) {
+            (Task::Targets { .. }, _) => {
+                let (node, target) = (library.name_at(node.site).as_str().into(), facts.handle(wait.flow.target));
+                EventKind::TargetsWanted { task, ability, node, target }
+            }
+            (Task::Montage { name, .. }, Progress::Montage(montage)) => {
+                let (seconds, rate) = ((montage.end - wait.started).seconds() * montage.rate, montage.rate);
+                EventKind::MontageStarted { task, ability, name: name.clone(), seconds, rate }
+            }
+            _ => return,
+        };
+        self.push(wait.started, actor, || kind);
+    }
+
+    pub(super) fn tell_of_end_of_wait(&mut self, facts: &Facts, now: Time, wait: &Wait) {
+        if let Progress::Montage(_) = wait.progress {
+            let actor = facts.handle(wait.owner);
+            self.push(now, actor, || EventKind::MontageEnded { task: TaskHandle { actor, age: wait.age } });
+        }
+    }
+
+    /// With room made first, the event is built in its place, and not on the stack.
+    #[inline(always)]
+    fn push(&mut self, now: Time, actor: ActorHandle, kind: impl FnOnce() -> EventKind) {
+        if self.latest.0 != now {
+            self.latest = (now, now.duration());
+        }
+        let time = self.latest.1;
+        self.events.reserve(1);
+        self.events.push(Event { time, actor, kind: kind() });
+    }
+}

@@ -1,0 +1,288 @@
+//! The observer that makes a trace. It alone knows what caused what.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::*;
+use crate::library::code::Label;
+use crate::library::*;
+use crate::sim::ids::Age;
+use crate::sim::values::Context;
+
+/// A runaway loop over long formulas would otherwise fill the memory before the run's limit.
+const MAX_INPUTS: usize = 5_000_000;
+
+/// Something that goes on later, as a result of what made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cause {
+    OfAge(Age),
+    OfRun(u64),
+}
+
+/// The event that whatever happens next is a result of, and the action whose own doing that is.
+type Lineage = (Option<EventId>, Option<SiteId>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recorder {
+    pub trace: Trace,
+    /// How many events it has room for.
+    pub room: usize,
+    pub(super) pause_after: Option<EventId>,
+    /// The world as it was at the pause.
+    pub moment: Option<Moment>,
+    lineage: Lineage,
+    outer_lineages: Vec<Lineage>,
+    kept_lineages: FxHashMap<Cause, Lineage>,
+    /// Whether reads go into the trace's inputs at the moment.
+    is_taking_inputs: bool,
+    /// The failed checks whose event is still to come.
+    pub(super) unclaimed: Vec<Check>,
+    /// A rotation is being tried, whose failures are not recorded (R4).
+    pub(super) is_quiet: bool,
+    /// The attribute that the latest cost to fail was short of.
+    short_of: Option<AttributeId>,
+    /// For each rule that is starving, its place in the trace.
+    starving: FxHashMap<(ActorId, usize), usize>,
+    /// Each count of a tag that `RemoveTag` can take back, with the event that gave it.
+    pub(super) loose_tags: FxHashMap<ActorId, Vec<(TagId, Option<EventId>)>>,
+    /// For each swing and projectile, the nearest that it has come to its flow's target, up to a time.
+    pub(super) nearest: FxHashMap<Age, (f64, Time)>,
+    /// For each projectile, its place among the flights.
+    pub(super) flights: FxHashMap<Age, usize>,
+}
+
+impl Recorder {
+    pub fn new(room: usize, pause_after: Option<EventId>) -> Self {
+        Self { room, pause_after, ..Self::default() }
+    }
+
+    /// One that knows where things came from, and has no room for events.
+    pub(super) fn fork(&self) -> Self {
+        Self { kept_lineages: self.kept_lineages.clone(), loose_tags: self.loose_tags.clone(), ..Self::default() }
+    }
+
+    pub fn finish(mut self) -> Trace {
+        // The tests that a swing skipped were noted late.
+        self.trace.spatial.probes.sort_by_key(|probe| {
+            let tip = probe.shape.to;
+            (probe.time, probe.owner, probe.site, tip.0.to_bits(), tip.1.to_bits())
+        });
+        self.trace
+    }
+
+    #[inline(never)]
+    pub(super) fn tell(&mut self, time: Time, actor: ActorId, happening: Happening) -> Option<EventId> {
+        self.push(Event { time, actor, cause: self.lineage.0, action: self.lineage.1, happening })
+    }
+
+    #[inline]
+    pub fn push(&mut self, event: Event) -> Option<EventId> {
+        let claims = !self.unclaimed.is_empty() && !matches!(event.happening, Happening::Fault { .. });
+        if self.trace.events.len() >= self.room {
+            self.trace.is_cut_short = true;
+            self.unclaimed.clear();
+            return None;
+        }
+        let id = EventId::at(self.trace.events.len());
+        self.trace.events.push(event);
+        if claims {
+            self.trace.checks.push((id, std::mem::take(&mut self.unclaimed)));
+        }
+        Some(id)
+    }
+
+    #[inline(never)]
+    pub(super) fn enter(&mut self, cause: Option<EventId>, action: Option<SiteId>) {
+        self.outer_lineages.push(std::mem::replace(&mut self.lineage, (cause, action)));
+    }
+
+    #[inline(never)]
+    pub(super) fn leave(&mut self) {
+        self.lineage = self.outer_lineages.pop().unwrap_or_default();
+    }
+
+    fn input(&mut self, input: Input) {
+        if self.is_taking_inputs && !self.trace.is_cut_short && self.trace.inputs.len() < MAX_INPUTS {
+            self.trace.inputs.push(input);
+        }
+    }
+}
+
+/// Causes.
+impl Sim<'_> {
+    #[inline(always)]
+    pub fn recorder(&self) -> Option<&Recorder> {
+        if self.is_traced { self.observer.recorder() } else { None }
+    }
+
+    /// Does nothing without a trace.
+    #[inline(always)]
+    pub fn record<R: Default>(&mut self, record: impl FnOnce(&mut Recorder) -> R) -> R {
+        if self.is_traced { self.observer.recorder_mut().map(record).unwrap_or_default() } else { R::default() }
+    }
+
+    #[inline(always)]
+    pub fn cause(&self) -> Option<EventId> {
+        self.recorder()?.lineage.0
+    }
+
+    /// Of all that the chain does from here on.
+    #[inline(always)]
+    pub fn set_cause(&mut self, cause: Option<EventId>) {
+        self.record(|recorder| recorder.lineage = (cause, None));
+    }
+
+    #[inline(always)]
+    pub(in crate::sim) fn with_cause(&mut self, cause: Option<EventId>, run: impl FnOnce(&mut Self)) {
+        self.record(|recorder| recorder.enter(cause, recorder.lineage.1));
+        run(self);
+        self.record(Recorder::leave);
+    }
+
+    /// Marks what `run` tells of directly as this action's doing.
+    #[inline(always)]
+    pub(in crate::sim) fn doing(&mut self, action: SiteId, run: impl FnOnce(&mut Self)) {
+        self.record(|recorder| recorder.enter(recorder.lineage.0, Some(action)));
+        run(self);
+        self.record(Recorder::leave);
+    }
+
+    /// Remembers the current cause, for when this entry, wait or run resumes.
+    #[inline(always)]
+    pub(in crate::sim) fn keep_cause(&mut self, of: Cause) {
+        #[inline(never)]
+        fn keep(recorder: &mut Recorder, of: Cause) {
+            if recorder.trace.is_cut_short {
+                recorder.kept_lineages.remove(&of);
+            } else {
+                recorder.kept_lineages.insert(of, recorder.lineage);
+            }
+        }
+        self.record(|recorder| keep(recorder, of));
+    }
+
+    pub fn kept_cause(&self, of: Cause) -> Option<EventId> {
+        self.recorder()?.kept_lineages.get(&of)?.0
+    }
+
+    #[inline(always)]
+    pub(in crate::sim) fn resume_cause(&mut self, of: Cause) {
+        if self.is_traced {
+            self.set_cause(self.kept_cause(of));
+        }
+    }
+
+    pub(in crate::sim) fn resume_cause_and_action(&mut self, of: Cause) {
+        self.record(|recorder| recorder.lineage = recorder.kept_lineages.get(&of).copied().unwrap_or_default());
+    }
+
+    /// Under the event that tells of it.
+    pub(in crate::sim) fn note_loose_tag(&mut self, actor: ActorId, tag: TagId, add: bool) {
+        self.record(|recorder| {
+            let held = recorder.loose_tags.entry(actor).or_default();
+            if add {
+                held.push((tag, recorder.lineage.0));
+            } else if let Some(latest) = held.iter().rposition(|(held, _)| *held == tag) {
+                held.remove(latest);
+            }
+        });
+    }
+}
+
+/// What formulas read and give.
+impl Sim<'_> {
+    /// Also gives where in the trace the values that `evaluate` read are kept.
+    #[inline(always)]
+    pub(in crate::sim) fn with_inputs<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> R) -> (R, Range<u32>) {
+        let start = self.begin_inputs(true);
+        let result = evaluate(self);
+        (result, start..self.begin_inputs(false))
+    }
+
+    /// Returns where the next will be.
+    #[inline(always)]
+    pub(super) fn begin_inputs(&mut self, takes_them: bool) -> u32 {
+        self.record(|recorder| {
+            recorder.is_taking_inputs = takes_them;
+            recorder.trace.inputs.len() as u32
+        })
+    }
+
+    /// Out of the trace.
+    pub(super) fn take_inputs(&mut self, first: u32) -> Vec<Input> {
+        self.begin_inputs(false);
+        self.record(|recorder| recorder.trace.inputs.split_off(first as usize))
+    }
+
+    #[inline]
+    pub(in crate::sim) fn note_input(&mut self, label: &Label, value: f64) {
+        if label.span.is_some() {
+            self.record(|recorder| recorder.input(Input { site: label.site, span: label.span.clone(), value }));
+        }
+    }
+
+    pub(in crate::sim) fn note_step(&mut self, site: SiteId, value: f64) {
+        self.record(|recorder| recorder.input(Input { site, span: None, value }));
+    }
+
+    pub(in crate::sim) fn note_sample(&mut self, site: SiteId, value: f64) {
+        self.record(|Recorder { trace: Trace { samples, .. }, .. }| {
+            if samples.len() <= site.index() {
+                samples.resize(site.index() + 1, None);
+            }
+            let range = samples[site.index()].get_or_insert(Samples { least: value, most: value });
+            *range = Samples { least: range.least.min(value), most: range.most.max(value) };
+        });
+    }
+
+    /// Lets the trace show what the effect's `ui` text says.
+    #[inline]
+    pub(in crate::sim) fn sample_ui_text(&mut self, definition: &EffectDef, context: &Context) {
+        if self.is_traced {
+            // A draw for a text has no bearing on the run.
+            let is_random = self.tally.is_random;
+            for placeholder in &definition.placeholders {
+                self.dry_run(context.spec.source, |this| this.evaluate(placeholder, context));
+            }
+            self.tally.is_random = is_random;
+        }
+    }
+}
+
+/// Starving.
+impl Sim<'_> {
+    pub(in crate::sim) fn note_shortfall(&mut self, attribute: AttributeId) {
+        self.record(|recorder| recorder.short_of = Some(attribute));
+    }
+
+    /// Of a rotation's rule. It stays as this leaves it until it is next tried.
+    #[inline]
+    pub(in crate::sim) fn note_try(
+        &mut self,
+        actor: ActorId,
+        rule: usize,
+        starves: bool,
+        is_thinking: bool,
+        next_think: Time,
+    ) {
+        let now = self.now();
+        self.record(|Recorder { trace, starving, short_of, .. }| {
+            let short_of = if starves { *short_of } else { None };
+            if let Some(&place) = starving.get(&(actor, rule)) {
+                let open = &mut trace.starved[place];
+                if short_of == Some(open.attribute) {
+                    return;
+                }
+                open.until = Some(if is_thinking && open.from < now { now } else { next_think });
+                starving.remove(&(actor, rule));
+            }
+            if let Some(attribute) = short_of
+                && !trace.is_cut_short
+            {
+                starving.insert((actor, rule), trace.starved.len());
+                trace.starved.push(Starvation { actor, attribute, from: now, until: None });
+            }
+        });
+    }
+}

@@ -1,0 +1,419 @@
+//! From a world's facts to a document. Records are taken apart without `..`, so a new fact cannot be left out.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
+use crate::library::code::{Capture, Captured, Who};
+use crate::library::*;
+use crate::sim::clock::{Clock, Time};
+use crate::sim::geometry::{Motion, Vector};
+use crate::sim::ids::{EntryId, RunId, VariablesId, WaitId};
+use crate::sim::store::*;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Named {
+    Tag(TagId),
+    Attribute(AttributeId),
+    Effect(EffectId),
+    Ability(AbilityId),
+    Variable(SiteId),
+}
+
+struct Writer<'w> {
+    library: &'w Library,
+    store: &'w Store,
+    clock: &'w Clock,
+    names: IndexSet<Named, FxBuildHasher>,
+    /// For each actor, whether anything refers to it.
+    is_named: Vec<bool>,
+}
+
+impl Document {
+    /// Between chains.
+    pub fn of(library: &Library, store: &Store, clock: &Clock) -> Self {
+        Writer::new(library, store, clock).document()
+    }
+}
+
+/// For each actor, whether any fact names it. Those are just the references that a save has to write.
+pub(in crate::sim) fn named_actors(library: &Library, store: &Store, clock: &Clock) -> Vec<bool> {
+    let mut writer = Writer::new(library, store, clock);
+    writer.document();
+    writer.is_named
+}
+
+fn pair(Vector(x, y): Vector) -> (f64, f64) {
+    (x, y)
+}
+
+fn values(&Values { base, current, min, max, is_present: _ }: &Values) -> saved::Values {
+    saved::Values { base, current, min, max }
+}
+
+fn role(who: Who) -> saved::Role {
+    match who {
+        Who::SOURCE => saved::Role::Source,
+        Who::TARGET => saved::Role::Target,
+        // An effect cannot name a scenario's actors.
+        _ => saved::Role::Other,
+    }
+}
+
+impl<'w> Writer<'w> {
+    fn new(library: &'w Library, store: &'w Store, clock: &'w Clock) -> Self {
+        Self { library, store, clock, names: IndexSet::default(), is_named: vec![false; store.actors.len()] }
+    }
+
+    fn name(&mut self, named: Named) -> NameRef {
+        self.names.insert_full(named).0 as NameRef
+    }
+
+    fn tags(&mut self, tags: &[TagId]) -> Vec<NameRef> {
+        tags.iter().map(|&tag| self.name(Named::Tag(tag))).collect()
+    }
+
+    fn actor_ref(&mut self, actor: ActorId) -> ActorRef {
+        self.is_named[actor.index()] = true;
+        actor.index() as ActorRef
+    }
+
+    fn document(&mut self) -> Document {
+        let (store, names) = (self.store, Names(self.library));
+        let &Facts {
+            seed,
+            spawned,
+            runs_begun,
+            latest_age,
+            game_finds_targets,
+            game_plays_montages,
+            ref actors,
+            despawned: Despawned { ref still_referenced, referenced_at_last_sweep, ref vacant },
+            ref delayed,
+            ref projectiles,
+            // Each of these is written with what it belongs to.
+            values: _,
+            entries: _,
+            runs: _,
+            waits: _,
+            variables: _,
+        } = &**store;
+        let actors = actors.ids().map(|actor| self.actor(actor)).collect();
+        let mut delayed: Vec<&Delayed> = delayed.iter().map(|(_, delayed)| delayed).collect();
+        delayed.sort_by_key(|delayed| delayed.age);
+        let delayed = delayed.into_iter().map(|delayed| self.delayed(delayed)).collect();
+        let projectiles = store.in_flight().map(|projectile| self.projectile(&projectiles[projectile])).collect();
+        let text = |named: &Named| match *named {
+            Named::Tag(tag) => names.tag(tag).to_string(),
+            Named::Attribute(attribute) => names.attribute(attribute).to_string(),
+            Named::Effect(effect) => names.effect(effect).to_string(),
+            Named::Ability(ability) => names.ability(ability).to_string(),
+            Named::Variable(site) => self.library.name_at(site).to_string(),
+        };
+        let places = |actors: &[ActorId]| actors.iter().map(|actor| actor.index() as ActorRef).collect();
+        Document {
+            fingerprint: self.library.catalogue.fingerprint,
+            names: self.names.iter().map(|named| SavedName::Text(text(named))).collect(),
+            now: self.clock.now().microseconds(),
+            seed,
+            spawned,
+            runs_begun,
+            latest_age,
+            game_finds_targets,
+            game_plays_montages,
+            actors,
+            still_referenced: places(still_referenced),
+            referenced_at_last_sweep: referenced_at_last_sweep as u64,
+            vacant: places(vacant),
+            delayed,
+            projectiles,
+        }
+    }
+
+    fn actor(&mut self, id: ActorId) -> saved::Actor {
+        let (library, store) = (self.library, self.store);
+        let &Actor {
+            serial,
+            template,
+            is_gone,
+            is_starting: _,
+            level,
+            target,
+            team,
+            radius,
+            motion: Motion { from, to, since, until },
+            facing,
+            dash,
+            montage,
+            ref rng,
+            ref loose_tags,
+            // They are all that the counts of one that has despawned hold besides the loose ones.
+            detached_tags: _,
+            ref grants,
+            ref kept_variables,
+            ref held_inputs,
+        } = &store.actors[id];
+        let mut attributes = Vec::new();
+        for attribute in library.attributes.ids() {
+            let held = store.values_of(id, attribute);
+            if held.is_present || held.base != 0.0 || held.current != 0.0 {
+                let name = self.name(Named::Attribute(attribute));
+                attributes.push(saved::Attribute { name, is_present: held.is_present, values: values(held) });
+            }
+        }
+        let mut tags = Vec::new();
+        for (tag, count) in store.tags(library, id).iter() {
+            tags.push(saved::Tag { name: self.name(Named::Tag(tag)), count, loose: loose_tags.get(tag).unwrap_or(0) });
+        }
+        let mut waits: Vec<WaitId> = store.waits_on(id).collect();
+        waits.sort_by_key(|&wait| store.runs[store.waits[wait].run].number);
+        let mut waits = &waits[..];
+        let mut runs = Vec::new();
+        for run in store.runs_on(id) {
+            let own = waits.split_off(..waits.partition_point(|&wait| store.waits[wait].run == run));
+            runs.push(self.run(run, own.unwrap_or_default()));
+        }
+        saved::Actor {
+            serial,
+            template: template.0,
+            team: team.map(|team| team.0),
+            is_gone,
+            level,
+            // Nothing reads it of one that has despawned.
+            target: if is_gone { None } else { target.map(|target| self.actor_ref(target)) },
+            radius,
+            motion: saved::Motion {
+                from: pair(from),
+                to: pair(to),
+                since: since.microseconds(),
+                until: until.microseconds(),
+            },
+            facing,
+            dash: dash.map(|wait| store.waits[wait].age),
+            montage: montage.map(|wait| store.waits[wait].age),
+            rng: rng.clone(),
+            attributes,
+            tags,
+            held_inputs: self.tags(held_inputs),
+            entries: store.entries_on(id).map(|entry| self.entry(entry)).collect(),
+            grants: grants.iter().map(|grant| self.grant(grant)).collect(),
+            kept_variables: kept_variables
+                .iter()
+                .map(|&(ability, kept)| (self.graph(ability), store.variables[kept].to_vec()))
+                .collect(),
+            runs,
+        }
+    }
+
+    fn entry(&mut self, entry: EntryId) -> saved::Entry {
+        let &Entry {
+            effect,
+            target: _,
+            age,
+            ref spec,
+            stacks,
+            variables,
+            ref ability_levels,
+            ref magnitudes,
+            duration,
+            end,
+            ticks,
+            is_on,
+            is_gone: _,
+            is_queued: _,
+        } = &self.store.entries[entry];
+        let values = variables.map_or(&[][..], |variables| &self.store.variables[variables]);
+        let variables = self.library.effects[effect].variables.iter().zip(values);
+        saved::Entry {
+            age,
+            effect: self.name(Named::Effect(effect)),
+            spec: self.spec(spec),
+            stacks,
+            variables: variables.map(|(code, &value)| (self.name(Named::Variable(code.site)), value)).collect(),
+            ability_levels: ability_levels.clone(),
+            magnitudes: if is_on { magnitudes.to_vec() } else { Vec::new() },
+            duration: duration.map(Time::microseconds),
+            end: end.map(Time::microseconds),
+            ticks: ticks.map(|Ticks { start, interval, next, due: _ }| saved::Ticks {
+                start: start.microseconds(),
+                interval,
+                next,
+            }),
+            is_on,
+        }
+    }
+
+    fn origin(&mut self, Origin { effect, ability }: Origin) -> saved::Origin {
+        saved::Origin {
+            effect: effect.map(|effect| self.name(Named::Effect(effect))),
+            ability: ability.map(|ability| self.name(Named::Ability(ability))),
+        }
+    }
+
+    fn spec(&mut self, spec: &Spec) -> saved::Spec {
+        let &Spec { origin, source, level, set_by_caller: _, frozen: _ } = spec;
+        saved::Spec {
+            origin: self.origin(origin),
+            source: self.actor_ref(source),
+            level,
+            set_by_caller: spec
+                .caller_values()
+                .iter()
+                .map(|&(tag, value)| (self.name(Named::Tag(tag)), value))
+                .collect(),
+            source_tags: self.tags(spec.source_tags()),
+            snapshots: spec.snapshots().iter().map(|snapshot| self.snapshot(snapshot)).collect(),
+        }
+    }
+
+    fn snapshot(&mut self, snapshot: &Snapshot) -> saved::Snapshot {
+        let Snapshot { capture: Capture { who, what }, values: frozen, modifiers } = snapshot;
+        let what = match *what {
+            Captured::Attribute(attribute) => saved::Frozen::Attribute(self.name(Named::Attribute(attribute))),
+            Captured::TagCount(tag) => saved::Frozen::TagCount(self.name(Named::Tag(tag))),
+            Captured::Stacks(effect, from) => saved::Frozen::Stacks(self.name(Named::Effect(effect)), from.map(role)),
+        };
+        let modifiers = modifiers.iter().map(|modifier| saved::FrozenModifier {
+            effect: self.name(Named::Effect(modifier.effect)),
+            row: modifier.row,
+            channel: modifier.channel,
+            magnitude: modifier.magnitude,
+        });
+        saved::Snapshot { of: role(*who), what, values: values(frozen), modifiers: modifiers.collect() }
+    }
+
+    fn grant(&mut self, &Grant { ability, ref givers, charges, ref seen }: &Grant) -> saved::Grant {
+        let ability = self.name(Named::Ability(ability));
+        let givers = givers.iter().map(|&Giver { entry, level, input }| saved::Giver {
+            entry,
+            level,
+            input: input.map(|input| self.name(Named::Tag(input))),
+        });
+        saved::Grant { ability, givers: givers.collect(), charges, seen: seen.clone() }
+    }
+
+    fn graph(&mut self, ability: AbilityId) -> saved::Graph {
+        saved::Graph { ability: self.name(Named::Ability(ability)), shape: self.library.catalogue.shapes[ability] }
+    }
+
+    fn own_variables(&self, ability: AbilityId, variables: Option<VariablesId>) -> Vec<f64> {
+        match variables {
+            Some(variables) if !self.library.abilities[ability].is_per_actor => {
+                self.store.variables[variables].to_vec()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn run(&mut self, run: RunId, waits: &[WaitId]) -> saved::Run {
+        let &Run { number, ability, ref spec, target, variables, input, flows: _, has_ended: _ } =
+            &self.store.runs[run];
+        saved::Run {
+            number,
+            graph: self.graph(ability),
+            spec: self.spec(spec),
+            target: self.actor_ref(target),
+            variables: self.own_variables(ability, variables),
+            input: input.map(|input| self.name(Named::Tag(input))),
+            waits: waits.iter().map(|&wait| self.wait(wait)).collect(),
+        }
+    }
+
+    fn wait(&mut self, id: WaitId) -> saved::Wait {
+        let wait @ &Wait {
+            owner: _,
+            age,
+            run: _,
+            ability: _,
+            node,
+            flow,
+            started,
+            ref progress,
+            mut alarm,
+            ref open_windows,
+            skips_to: _,
+            is_gone: _,
+            is_queued: _,
+        } = &self.store.waits[id];
+        let progress = match *progress {
+            Progress::None => saved::Progress::None,
+            Progress::Laps { every, next, times } => saved::Progress::Laps { every, next, times },
+            Progress::Montage(Montage { rate, end, next_mark, played_to }) => saved::Progress::Montage {
+                rate,
+                end: end.microseconds(),
+                next_mark,
+                played_to: played_to.map(Time::microseconds),
+            },
+            Progress::Swing(ref swing @ Swing { reach, radius, start, arc, length, interval, tests: _, ref hit }) => {
+                // How far ahead it has looked is no fact.
+                let tests = wait.next_test(id, self.clock);
+                alarm = Some(Alarm { at: started + swing.time_of(tests), age });
+                let hit = hit.iter().map(|&actor| self.actor_ref(actor)).collect();
+                saved::Progress::Swing {
+                    reach,
+                    radius,
+                    start,
+                    arc,
+                    length: length.microseconds(),
+                    interval,
+                    tests,
+                    hit,
+                }
+            }
+            Progress::Seen(value) => saved::Progress::Seen(value),
+        };
+        saved::Wait {
+            age,
+            node,
+            flow: self.flow(flow),
+            started: started.microseconds(),
+            progress,
+            alarm: alarm.map(|Alarm { at, age }| (at.microseconds(), age)),
+            open_windows: self.tags(open_windows),
+        }
+    }
+
+    fn flow(&mut self, Flow { target, payload: Payload { value, index, sender, can_reply: _ } }: Flow) -> saved::Flow {
+        saved::Flow { target: self.actor_ref(target), value, index, sender: self.origin(sender) }
+    }
+
+    fn delayed(&mut self, &Delayed { age, due, ref spec, effect, target, stacks }: &Delayed) -> saved::Delayed {
+        let (effect, spec, target) = (self.name(Named::Effect(effect)), self.spec(spec), self.actor_ref(target));
+        saved::Delayed { age, due: due.microseconds(), effect, spec, target, stacks }
+    }
+
+    fn projectile(&mut self, projectile: &Projectile) -> saved::Projectile {
+        let &Projectile {
+            age,
+            ref spec,
+            ability,
+            node,
+            flow,
+            variables,
+            radius,
+            from,
+            velocity,
+            launched,
+            lifetime,
+            contact,
+            due,
+            ref passed,
+        } = projectile;
+        saved::Projectile {
+            age,
+            graph: self.graph(ability),
+            node,
+            spec: self.spec(spec),
+            flow: self.flow(flow),
+            variables: self.own_variables(ability, variables),
+            radius,
+            from: pair(from),
+            velocity: pair(velocity),
+            launched: launched.microseconds(),
+            lifetime,
+            contact: contact.map(|(seconds, actor)| (seconds, self.actor_ref(actor))),
+            due: due.map(Time::microseconds),
+            passed: passed.iter().map(|&actor| self.actor_ref(actor)).collect(),
+        }
+    }
+}

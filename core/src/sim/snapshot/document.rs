@@ -1,0 +1,254 @@
+//! Version 2 of a save: the facts of a world, with assets by name, in types that the simulator does not use.
+//!
+//! It holds no index, and every list is in an order that the facts decide, so equal worlds have
+//! equal documents. Times are in microseconds. Once a version is released, any change here needs a new one.
+
+use std::time::Duration;
+
+use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize};
+
+macro_rules! saved {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        $item
+    )*};
+}
+
+/// A place in [`Document::names`].
+pub type NameRef = u32;
+/// A place in [`Document::actors`], which is also part of an actor's handle.
+pub type ActorRef = u32;
+
+saved! {
+    pub struct Save {
+        pub elapsed: Duration,
+        pub keeps_events: bool,
+        pub world: Document,
+    }
+
+    pub struct Document {
+        /// A hash of the text of the bundle that it ran on.
+        pub fingerprint: u64,
+        pub names: Vec<SavedName>,
+        pub now: i64,
+        pub seed: u64,
+        pub spawned: u32,
+        pub runs_begun: u64,
+        pub latest_age: u64,
+        pub game_finds_targets: bool,
+        pub game_plays_montages: bool,
+        pub actors: Vec<Actor>,
+        /// Of those that have despawned. They decide which place the next actor takes.
+        pub still_referenced: Vec<ActorRef>,
+        pub referenced_at_last_sweep: u64,
+        pub vacant: Vec<ActorRef>,
+        pub delayed: Vec<Delayed>,
+        pub projectiles: Vec<Projectile>,
+    }
+
+    pub enum SavedName {
+        Text(String),
+        /// All that version 1 kept of a name.
+        Hash(u64),
+    }
+
+    pub struct Actor {
+        pub serial: u32,
+        /// These two are the hashes of names.
+        pub template: u64,
+        pub team: Option<u64>,
+        pub is_gone: bool,
+        pub level: f64,
+        pub target: Option<ActorRef>,
+        pub radius: f64,
+        pub motion: Motion,
+        pub facing: f64,
+        /// The ages of these two waits.
+        pub dash: Option<u64>,
+        pub montage: Option<u64>,
+        pub rng: Pcg64,
+        pub attributes: Vec<Attribute>,
+        pub tags: Vec<Tag>,
+        pub held_inputs: Vec<NameRef>,
+        pub entries: Vec<Entry>,
+        pub grants: Vec<Grant>,
+        pub kept_variables: Vec<(Graph, Vec<f64>)>,
+        pub runs: Vec<Run>,
+    }
+
+    pub struct Motion {
+        pub from: (f64, f64),
+        pub to: (f64, f64),
+        pub since: i64,
+        pub until: i64,
+    }
+
+    pub struct Attribute {
+        pub name: NameRef,
+        pub is_present: bool,
+        pub values: Values,
+    }
+
+    pub struct Values {
+        pub base: f64,
+        pub current: f64,
+        pub min: f64,
+        pub max: f64,
+    }
+
+    pub struct Tag {
+        pub name: NameRef,
+        /// As the game last heard it. With another library, it is told of the difference.
+        pub count: u32,
+        pub loose: u32,
+    }
+
+    pub struct Entry {
+        pub age: u64,
+        pub effect: NameRef,
+        pub spec: Spec,
+        pub stacks: u32,
+        pub variables: Vec<(NameRef, f64)>,
+        /// By the effect's rows. With another library, these two are evaluated again.
+        pub ability_levels: Vec<f64>,
+        pub magnitudes: Vec<f64>,
+        pub duration: Option<i64>,
+        pub end: Option<i64>,
+        pub ticks: Option<Ticks>,
+        pub is_on: bool,
+    }
+
+    pub struct Ticks {
+        pub start: i64,
+        pub interval: f64,
+        pub next: u64,
+    }
+
+    pub struct Spec {
+        pub origin: Origin,
+        pub source: ActorRef,
+        pub level: f64,
+        pub set_by_caller: Vec<(NameRef, f64)>,
+        /// Of a projectile, these two are from its launch.
+        pub source_tags: Vec<NameRef>,
+        pub snapshots: Vec<Snapshot>,
+    }
+
+    pub struct Origin {
+        pub effect: Option<NameRef>,
+        pub ability: Option<NameRef>,
+    }
+
+    pub struct Snapshot {
+        pub of: Role,
+        pub what: Frozen,
+        pub values: Values,
+        pub modifiers: Vec<FrozenModifier>,
+    }
+
+    pub enum Role {
+        Source,
+        Target,
+        Other,
+    }
+
+    pub enum Frozen {
+        Attribute(NameRef),
+        TagCount(NameRef),
+        Stacks(NameRef, Option<Role>),
+    }
+
+    pub struct FrozenModifier {
+        pub effect: NameRef,
+        pub row: u32,
+        pub channel: u32,
+        pub magnitude: Option<f64>,
+    }
+
+    pub struct Grant {
+        pub ability: NameRef,
+        pub givers: Vec<Giver>,
+        pub charges: u32,
+        /// By the ability's triggers.
+        pub seen: Vec<bool>,
+    }
+
+    pub struct Giver {
+        /// Its age.
+        pub entry: Option<u64>,
+        pub level: f64,
+        pub input: Option<NameRef>,
+    }
+
+    /// An ability, with a hash of the names, kinds and order of its nodes and variables. While that is the same, so
+    /// is the place of each.
+    pub struct Graph {
+        pub ability: NameRef,
+        pub shape: u64,
+    }
+
+    pub struct Run {
+        pub number: u64,
+        pub graph: Graph,
+        pub spec: Spec,
+        pub target: ActorRef,
+        /// None if it has none, or uses those that its owner keeps.
+        pub variables: Vec<f64>,
+        pub input: Option<NameRef>,
+        pub waits: Vec<Wait>,
+    }
+
+    pub struct Wait {
+        pub age: u64,
+        pub node: u32,
+        pub flow: Flow,
+        pub started: i64,
+        pub progress: Progress,
+        /// When, and the age that orders it within that instant.
+        pub alarm: Option<(i64, u64)>,
+        pub open_windows: Vec<NameRef>,
+    }
+
+    pub struct Flow {
+        pub target: ActorRef,
+        pub value: f64,
+        pub index: f64,
+        pub sender: Origin,
+    }
+
+    pub enum Progress {
+        None,
+        Laps { every: f64, next: u32, times: u32 },
+        Montage { rate: f64, end: i64, next_mark: u32, played_to: Option<i64> },
+        Swing { reach: f64, radius: f64, start: f64, arc: f64, length: i64, interval: f64, tests: u64, hit: Vec<ActorRef> },
+        Seen(f64),
+    }
+
+    pub struct Delayed {
+        pub age: u64,
+        pub due: i64,
+        pub effect: NameRef,
+        pub spec: Spec,
+        pub target: ActorRef,
+        pub stacks: u32,
+    }
+
+    pub struct Projectile {
+        pub age: u64,
+        pub graph: Graph,
+        pub node: u32,
+        pub spec: Spec,
+        pub flow: Flow,
+        /// As a run's.
+        pub variables: Vec<f64>,
+        pub radius: f64,
+        pub from: (f64, f64),
+        pub velocity: (f64, f64),
+        pub launched: i64,
+        pub lifetime: f64,
+        pub contact: Option<(f64, ActorRef)>,
+        pub due: Option<i64>,
+        pub passed: Vec<ActorRef>,
+    }
+}

@@ -1,0 +1,75 @@
+//! Saves and library swaps, both of which go through a [`Document`] of facts by name.
+//!
+//! As bytes, a save is a mark, a version, a checksum, and then the document in `postcard`. The rules trust the
+//! facts to agree with each other, so the checksum is what keeps a damaged save from running.
+
+mod capture;
+mod document;
+mod restore;
+mod swap;
+mod v1;
+
+pub(super) use capture::named_actors;
+pub(crate) use document::{Document, Save};
+
+use super::Sim;
+use super::clock::Time;
+use crate::Error;
+use crate::library::fnv;
+
+const MARK: &[u8] = b"Gasworks";
+const VERSION: u8 = 2;
+
+impl Save {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let body = postcard::to_stdvec(self).expect("every saved type has a length that is known");
+        [MARK, &[VERSION], &fnv(&body).to_le_bytes(), &body].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let marked = bytes.strip_prefix(MARK).and_then(<[u8]>::split_first);
+        let (&version, rest) = marked.ok_or(Error::BadSave { reason: "it is no save of a world" })?;
+        if version > VERSION {
+            return Err(Error::BadSave {
+                reason: "it was made by a newer version of the game, and needs that version",
+            });
+        }
+        let body = rest.split_first_chunk().filter(|(checksum, body)| u64::from_le_bytes(**checksum) == fnv(body));
+        let save = match (version, body) {
+            (1, Some((_, body))) => v1::migrate(body),
+            (VERSION, Some((_, body))) => postcard::from_bytes(body).ok(),
+            _ => None,
+        };
+        save.ok_or(Error::BadSave { reason: "it is damaged or cut short" })
+    }
+}
+
+impl Sim<'_> {
+    /// Puts a document's world in the place of this one. The observer stays. Says whether it was of this library.
+    pub fn load(&mut self, document: &Document) -> bool {
+        self.load_after(document, swap::Carryover::default())
+    }
+
+    fn load_after(&mut self, document: &Document, mut carryover: swap::Carryover) -> bool {
+        let (facts, is_of_this_library) = restore::facts(self.library, document, &mut carryover);
+        let now = Time::from_microseconds(document.now);
+        self.store.replace(super::store::Store::from_facts(self.library, facts, now));
+        self.rebuild_timers(now);
+        if !is_of_this_library {
+            self.take_over(document, &carryover);
+        }
+        is_of_this_library
+    }
+
+    /// Puts the world through a save and a restore, to show that they change nothing.
+    pub fn reload(&mut self) {
+        // A trace hears of the tests that a swing has skipped only when the skip ends.
+        self.stop_skipping_tests();
+        let save = Save {
+            elapsed: self.now().duration(),
+            keeps_events: false,
+            world: Document::of(self.library, self.store, self.clock),
+        };
+        self.load(&Save::from_bytes(&save.to_bytes()).expect("a save restores").world);
+    }
+}

@@ -1,0 +1,384 @@
+//! From a document to the facts of a world. What the library has no name or no place for is left out.
+
+use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
+use super::swap::Carryover;
+use crate::library::code::{Capture, Captured, Who};
+use crate::library::*;
+use crate::sim::clock::Time;
+use crate::sim::geometry::Motion;
+use crate::sim::ids::{EntryId, SlotId, VariablesId};
+use crate::sim::index::{Modifier, SortedMap};
+use crate::sim::store::*;
+
+struct Reader<'r> {
+    library: &'r Library,
+    hashes: Vec<NameHash>,
+    facts: Facts,
+    carryover: &'r mut Carryover,
+}
+
+/// Also says whether the document is of this very library, so that its world can go on as it is.
+pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carryover) -> (Facts, bool) {
+    let &Document { seed, spawned, runs_begun, latest_age, game_finds_targets, game_plays_montages, .. } = document;
+    let ids = |actors: &[ActorRef]| actors.iter().copied().map(actor_id).collect();
+    let despawned = Despawned {
+        still_referenced: ids(&document.still_referenced),
+        referenced_at_last_sweep: document.referenced_at_last_sweep as usize,
+        vacant: ids(&document.vacant),
+    };
+    let facts = Facts {
+        seed,
+        spawned,
+        runs_begun,
+        latest_age,
+        game_finds_targets,
+        game_plays_montages,
+        despawned,
+        ..Facts::default()
+    };
+    let mut reader = Reader { library, hashes: document.names.iter().map(hash).collect(), facts, carryover };
+    for actor in &document.actors {
+        reader.actor(actor, Time::from_microseconds(document.now));
+    }
+    for delayed in &document.delayed {
+        reader.delayed(delayed);
+    }
+    for projectile in &document.projectiles {
+        reader.projectile(projectile);
+    }
+    // The same text is not enough, since a correction to the rules may give its actors more attributes.
+    let is_same = document.fingerprint == library.catalogue.fingerprint && !reader.lacks_attributes();
+    (reader.facts, is_same)
+}
+
+pub(super) fn hash(name: &SavedName) -> NameHash {
+    match name {
+        SavedName::Text(text) => NameHash::of(&text.as_str().into()),
+        SavedName::Hash(hash) => NameHash(*hash),
+    }
+}
+
+fn actor_id(actor: ActorRef) -> ActorId {
+    ActorId::at(actor as usize)
+}
+
+fn time(microseconds: i64) -> Time {
+    Time::from_microseconds(microseconds)
+}
+
+fn values(&saved::Values { base, current, min, max }: &saved::Values, is_present: bool) -> Values {
+    Values { base, current, min, max, is_present }
+}
+
+fn who(role: &saved::Role) -> Who {
+    match role {
+        saved::Role::Source => Who::SOURCE,
+        saved::Role::Target => Who::TARGET,
+        saved::Role::Other => Who::OTHER,
+    }
+}
+
+/// Names.
+impl Reader<'_> {
+    fn tag(&self, name: NameRef) -> Option<TagId> {
+        self.library.catalogue.tag(TagKey(self.hashes[name as usize])).ok()
+    }
+
+    fn tags(&self, names: &[NameRef]) -> Vec<TagId> {
+        names.iter().filter_map(|&name| self.tag(name)).collect()
+    }
+
+    fn attribute(&self, name: NameRef) -> Option<AttributeId> {
+        self.library.catalogue.attribute(AttributeKey(self.hashes[name as usize])).ok()
+    }
+
+    fn effect(&self, name: NameRef) -> Option<EffectId> {
+        self.library.catalogue.effect(EffectKey(self.hashes[name as usize])).ok()
+    }
+
+    fn ability(&self, name: NameRef) -> Option<AbilityId> {
+        self.library.catalogue.ability(AbilityKey(self.hashes[name as usize])).ok()
+    }
+
+    /// An ability whose runs can go on.
+    fn graph(&self, graph: &saved::Graph) -> Option<AbilityId> {
+        self.ability(graph.ability).filter(|&ability| self.library.catalogue.shapes[ability] == graph.shape)
+    }
+}
+
+impl Reader<'_> {
+    fn slot(&self, actor: ActorId, attribute: AttributeId) -> SlotId {
+        SlotId::at(actor.index() * self.library.attributes.len() + attribute.index())
+    }
+
+    fn lacks_attributes(&self) -> bool {
+        self.facts.actors.ids().zip(self.facts.actors.iter()).any(|(id, actor)| {
+            let wanted = self.library.actors.get(&actor.template).map_or(&[][..], |template| &template.attributes);
+            !actor.is_gone && wanted.iter().any(|&attribute| !self.facts.values[self.slot(id, attribute)].is_present)
+        })
+    }
+
+    fn actor(&mut self, actor: &saved::Actor, now: Time) {
+        let (mut loose_tags, mut detached_tags) = (SortedMap::default(), Vec::new());
+        for &saved::Tag { name, count, loose } in &actor.tags {
+            let Some(tag) = self.tag(name) else { continue };
+            loose_tags.set(tag, loose, loose > 0);
+            if actor.is_gone {
+                detached_tags.extend((loose..count).map(|_| tag));
+            }
+        }
+        let mut kept_variables = Vec::new();
+        for (graph, values) in &actor.kept_variables {
+            if let Some(ability) = self.graph(graph) {
+                kept_variables.push((ability, self.facts.variables.insert(values[..].into())));
+            }
+        }
+        let saved::Motion { from, to, since, until } = actor.motion;
+        let id = self.facts.actors.push(Actor {
+            serial: actor.serial,
+            template: NameHash(actor.template),
+            is_gone: actor.is_gone,
+            is_starting: false,
+            level: actor.level,
+            target: actor.target.map(actor_id),
+            team: actor.team.map(NameHash),
+            radius: actor.radius,
+            motion: Motion { from: from.into(), to: to.into(), since: time(since), until: time(until) },
+            facing: actor.facing,
+            dash: None,
+            montage: None,
+            rng: actor.rng.clone(),
+            loose_tags,
+            detached_tags,
+            grants: Vec::new(),
+            kept_variables,
+            held_inputs: self.tags(&actor.held_inputs),
+        });
+
+        for _ in self.library.attributes.ids() {
+            self.facts.values.push(Values::ABSENT);
+        }
+        for attribute in &actor.attributes {
+            if let Some(slot) = self.attribute(attribute.name).map(|attribute| self.slot(id, attribute)) {
+                self.facts.values[slot] = values(&attribute.values, attribute.is_present);
+            }
+        }
+        let entries: Vec<EntryId> = actor.entries.iter().filter_map(|entry| self.entry(id, entry)).collect();
+        self.facts.actors[id].grants = actor.grants.iter().filter_map(|grant| self.grant(grant, &entries)).collect();
+        for run in &actor.runs {
+            self.run(id, actor, run);
+        }
+        let restored = &mut self.facts.actors[id];
+        if actor.dash.is_some() && restored.dash.is_none() {
+            restored.motion = Motion::still(restored.motion.at(now), now);
+        }
+    }
+
+    fn entry(&mut self, target: ActorId, entry: &saved::Entry) -> Option<EntryId> {
+        let effect = self.effect(entry.effect).filter(|&effect| !self.library.effects[effect].is_instant)?;
+        let definition = &self.library.effects[effect];
+        let mut variables = Variables::new();
+        for (index, code) in definition.variables.iter().enumerate() {
+            let name = NameHash::of(&self.library.name_at(code.site));
+            let saved = entry.variables.iter().find(|(saved, _)| self.hashes[*saved as usize] == name);
+            variables.push(saved.map_or(0.0, |(_, value)| *value));
+            if saved.is_none() {
+                self.carryover.new_variables.insert((entry.age, index));
+            }
+        }
+        let or_zero = |saved: &[f64], row: usize| saved.get(row).copied().unwrap_or(0.0);
+        let restored = Entry {
+            effect,
+            target,
+            age: entry.age,
+            spec: self.spec(&entry.spec),
+            stacks: entry.stacks,
+            variables: (!variables.is_empty()).then(|| self.facts.variables.insert(variables)),
+            ability_levels: (0..definition.granted_abilities.len())
+                .map(|row| or_zero(&entry.ability_levels, row))
+                .collect(),
+            magnitudes: (0..definition.lasting_modifiers().len()).map(|row| or_zero(&entry.magnitudes, row)).collect(),
+            duration: entry.duration.map(time),
+            end: entry.end.map(time),
+            ticks: entry.ticks.as_ref().map(|ticks| Ticks::new(time(ticks.start), ticks.interval, ticks.next)),
+            is_on: entry.is_on,
+            is_gone: false,
+            is_queued: false,
+        };
+        Some(self.facts.entries.insert(restored))
+    }
+
+    fn origin(&self, origin: &saved::Origin) -> Origin {
+        Origin {
+            effect: origin.effect.and_then(|effect| self.effect(effect)),
+            ability: origin.ability.and_then(|ability| self.ability(ability)),
+        }
+    }
+
+    fn spec(&self, saved: &saved::Spec) -> Spec {
+        let mut spec = Spec { origin: self.origin(&saved.origin), ..Spec::new(actor_id(saved.source), saved.level) };
+        for &(tag, value) in &saved.set_by_caller {
+            if let Some(tag) = self.tag(tag) {
+                spec.set_caller_value(tag, value);
+            }
+        }
+        let source_tags = self.tags(&saved.source_tags);
+        let snapshots: Vec<Snapshot> = saved.snapshots.iter().filter_map(|snapshot| self.snapshot(snapshot)).collect();
+        if !source_tags.is_empty() || !snapshots.is_empty() {
+            *spec.frozen_mut() = Frozen { source_tags, snapshots };
+        }
+        spec
+    }
+
+    fn snapshot(&self, snapshot: &saved::Snapshot) -> Option<Snapshot> {
+        let what = match &snapshot.what {
+            saved::Frozen::Attribute(attribute) => Captured::Attribute(self.attribute(*attribute)?),
+            saved::Frozen::TagCount(tag) => Captured::TagCount(self.tag(*tag)?),
+            saved::Frozen::Stacks(effect, from) => Captured::Stacks(self.effect(*effect)?, from.as_ref().map(who)),
+        };
+        let mut modifiers = Vec::new();
+        for &saved::FrozenModifier { effect, row, channel, magnitude } in &snapshot.modifiers {
+            if let Some(effect) = self.effect(effect)
+                && (row as usize) < self.library.effects[effect].modifiers.len()
+            {
+                // Nothing asks a frozen modifier for its entry.
+                modifiers.push(Modifier {
+                    channel,
+                    magnitude,
+                    ..Modifier::new(self.library, EntryId::at(0), 0, effect, row)
+                });
+            }
+        }
+        Some(Snapshot {
+            capture: Capture { who: who(&snapshot.of), what },
+            values: values(&snapshot.values, false),
+            modifiers,
+        })
+    }
+
+    /// `entries` are its actor's, oldest first.
+    fn grant(&self, grant: &saved::Grant, entries: &[EntryId]) -> Option<Grant> {
+        let ability = self.ability(grant.ability)?;
+        let still_gives = |age| {
+            let place = entries.binary_search_by_key(&age, |&entry| self.facts.entries[entry].age);
+            let effect = place.map(|place| &self.library.effects[self.facts.entries[entries[place]].effect]);
+            effect.is_ok_and(|effect| effect.granted_abilities.iter().any(|row| row.ability == ability))
+        };
+        let givers = grant.givers.iter().filter(|giver| giver.entry.is_none_or(still_gives));
+        let givers = givers.map(|&saved::Giver { entry, level, input }| Giver {
+            entry,
+            level,
+            input: input.and_then(|input| self.tag(input)),
+        });
+        let mut restored =
+            Grant { ability, givers: givers.collect(), charges: grant.charges, seen: grant.seen.clone() };
+        restored.seen.resize(self.library.abilities[ability].triggers.len(), false);
+        (!restored.givers.is_empty()).then_some(restored)
+    }
+
+    fn ability_variables(&mut self, owner: ActorId, ability: AbilityId, own: &[f64]) -> Option<VariablesId> {
+        if !own.is_empty() {
+            return Some(self.facts.variables.insert(own.into()));
+        }
+        self.facts.actors[owner].kept_variables.iter().find(|(kept, _)| *kept == ability).map(|(_, kept)| *kept)
+    }
+
+    fn run(&mut self, owner: ActorId, actor: &saved::Actor, saved: &saved::Run) {
+        let Some(ability) = self.graph(&saved.graph) else {
+            self.carryover.stopped.push((owner, AbilityKey(self.hashes[saved.graph.ability as usize])));
+            return;
+        };
+        let run = Run {
+            number: saved.number,
+            ability,
+            spec: self.spec(&saved.spec),
+            target: actor_id(saved.target),
+            variables: self.ability_variables(owner, ability, &saved.variables),
+            input: saved.input.and_then(|input| self.tag(input)),
+            flows: saved.waits.len() as u32,
+            has_ended: false,
+        };
+        let run = self.facts.runs.insert(run);
+        for saved in &saved.waits {
+            let wait = self.facts.waits.insert(Wait {
+                owner,
+                age: saved.age,
+                run,
+                ability,
+                node: saved.node,
+                flow: self.flow(&saved.flow),
+                started: time(saved.started),
+                progress: progress(&saved.progress),
+                alarm: saved.alarm.map(|(at, age)| Alarm { at: time(at), age }),
+                open_windows: self.tags(&saved.open_windows),
+                skips_to: None,
+                is_gone: false,
+                is_queued: false,
+            });
+            if actor.dash == Some(saved.age) {
+                self.facts.actors[owner].dash = Some(wait);
+            } else if actor.montage == Some(saved.age) {
+                self.facts.actors[owner].montage = Some(wait);
+            }
+        }
+    }
+
+    fn flow(&self, &saved::Flow { target, value, index, ref sender }: &saved::Flow) -> Flow {
+        Flow {
+            target: actor_id(target),
+            payload: Payload { value, index, sender: self.origin(sender), can_reply: false },
+        }
+    }
+
+    fn delayed(&mut self, &saved::Delayed { age, due, effect, ref spec, target, stacks }: &saved::Delayed) {
+        if let Some(effect) = self.effect(effect) {
+            self.facts.delayed.insert(Delayed {
+                age,
+                due: time(due),
+                spec: self.spec(spec),
+                effect,
+                target: actor_id(target),
+                stacks,
+            });
+        }
+    }
+
+    fn projectile(&mut self, saved: &saved::Projectile) {
+        let Some(ability) = self.graph(&saved.graph) else { return };
+        let mut spec = self.spec(&saved.spec);
+        // It had no tags at its launch, which is not the same as having frozen none.
+        spec.frozen_mut();
+        let projectile = Projectile {
+            age: saved.age,
+            variables: self.ability_variables(spec.source, ability, &saved.variables),
+            spec,
+            ability,
+            node: saved.node,
+            flow: self.flow(&saved.flow),
+            radius: saved.radius,
+            from: saved.from.into(),
+            velocity: saved.velocity.into(),
+            launched: time(saved.launched),
+            lifetime: saved.lifetime,
+            contact: saved.contact.map(|(seconds, actor)| (seconds, actor_id(actor))),
+            due: saved.due.map(time),
+            passed: saved.passed.iter().copied().map(actor_id).collect(),
+        };
+        self.facts.projectiles.insert(projectile);
+    }
+}
+
+fn progress(saved: &saved::Progress) -> Progress {
+    match *saved {
+        saved::Progress::None => Progress::None,
+        saved::Progress::Laps { every, next, times } => Progress::Laps { every, next, times },
+        saved::Progress::Montage { rate, end, next_mark, played_to } => {
+            Progress::Montage(Montage { rate, end: time(end), next_mark, played_to: played_to.map(time) })
+        }
+        saved::Progress::Swing { reach, radius, start, arc, length, interval, tests, ref hit } => {
+            let hit = hit.iter().copied().map(actor_id).collect();
+            Progress::Swing(Swing { reach, radius, start, arc, length: time(length), interval, tests, hit })
+        }
+        saved::Progress::Seen(value) => Progress::Seen(value),
+    }
+}

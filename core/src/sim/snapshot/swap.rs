@@ -1,0 +1,220 @@
+//! Carries a running world over to another library.
+//!
+//! Under the old library, what cannot stay ends by the usual rules. The rest goes through a document, and under
+//! the new library takes on its new definitions. Restoring a save of another library is only that second half.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::{Document, document as saved, restore};
+use crate::library::code::Who;
+use crate::library::*;
+use crate::sim::ids::{Age, EntryId};
+use crate::sim::index::ValueNode;
+use crate::sim::observe::{CueMoment, Happening};
+use crate::sim::store::Entry;
+use crate::sim::{Sim, State};
+
+/// What the old library leaves for the new one to take up.
+#[derive(Default)]
+pub(super) struct Carryover {
+    /// Abilities that were stopped while they ran. A passive one starts again.
+    pub stopped: Vec<(ActorId, AbilityKey)>,
+    /// Of the entries of these ages, the variables that have no value yet.
+    pub new_variables: FxHashSet<(Age, usize)>,
+    /// Entries whose cues were stopped, because they have others now.
+    silenced: Vec<(ActorId, Age)>,
+}
+
+impl State {
+    pub fn swap_library(&mut self, old: &Library, new: &Library) {
+        let mut sim = Sim::new(old, self);
+        let carryover = sim.wind_down(new);
+        let document = Document::of(old, sim.store, sim.clock);
+        Sim::new(new, self).load_after(&document, carryover);
+    }
+}
+
+/// Under the old library.
+impl Sim<'_> {
+    fn wind_down(&mut self, new: &Library) -> Carryover {
+        let (old, mut carryover) = (self.library, Carryover::default());
+        let can_run_on = |ability: AbilityId| {
+            let same = new.catalogue.ability(old.catalogue[ability]);
+            same.is_ok_and(|same| new.catalogue.shapes[same] == old.catalogue.shapes[ability])
+        };
+        let lasting = |effect: EffectId| {
+            let same = &new.effects[new.catalogue.effect(old.catalogue[effect]).ok()?];
+            (!same.is_instant).then_some(same)
+        };
+        for actor in self.store.actors.ids() {
+            self.chain(|this| {
+                for ability in this.store.runs_on(actor).map(|run| this.store.runs[run].ability) {
+                    if !can_run_on(ability) {
+                        carryover.stopped.push((actor, old.catalogue[ability]));
+                    }
+                }
+                this.cancel_where(actor, |ability| !can_run_on(ability));
+                for entry in this.store.entries_on(actor).collect::<Vec<_>>() {
+                    if lasting(this.store.entries[entry].effect).is_none() {
+                        this.remove_entry(entry);
+                    }
+                }
+            });
+        }
+        for entry in self.all_entries() {
+            let Entry { effect, target, age, is_on, .. } = self.store.entries[entry];
+            let old_cues = old.effects[effect].cues.iter().map(|cue| old.catalogue[cue.tag]);
+            let new_cues = lasting(effect).into_iter().flat_map(|same| &same.cues).map(|cue| new.catalogue[cue.tag]);
+            if is_on && !old_cues.eq(new_cues) {
+                carryover.silenced.push((target, age));
+                self.entry_cues(entry, CueMoment::Removed);
+            }
+        }
+        carryover
+    }
+
+    /// Oldest first.
+    fn all_entries(&self) -> Vec<EntryId> {
+        let mut entries: Vec<EntryId> = self.store.entries.iter().map(|(entry, _)| entry).collect();
+        entries.sort_by_key(|&entry| self.store.entries[entry].age);
+        entries
+    }
+}
+
+/// Under the new library.
+impl<'l> Sim<'l> {
+    /// Of a world that has just been restored from `document`.
+    pub(super) fn take_over(&mut self, document: &Document, carryover: &Carryover) {
+        let mut gained = Vec::new();
+        for (actor, saved) in self.store.actors.ids().zip(&document.actors) {
+            self.take_over_attributes(actor, &mut gained);
+            self.tell_of_changed_tags(actor, saved, document);
+            self.take_over_triggers(actor, carryover);
+        }
+        self.chain(|this| {
+            this.aim_all_again();
+            for entry in this.all_entries() {
+                this.take_over_entry(entry, carryover);
+            }
+            this.settle();
+            for (actor, attribute, template) in gained {
+                let (base, values) =
+                    (this.first_base(actor, template, attribute), *this.store.values_of(actor, attribute));
+                let base = if template.fills(this.library, attribute) { values.max } else { values.clamp(base) };
+                this.store.set_base(this.store.slot(actor, attribute), base);
+                this.settle();
+            }
+            for &(actor, age) in &carryover.silenced {
+                if let Some(entry) = this.store.entry_of_age(actor, age) {
+                    this.entry_cues(entry, CueMoment::Active);
+                }
+            }
+        });
+        for actor in self.store.actors.ids() {
+            self.chain(|this| {
+                this.store.recheck_everything_of(actor);
+                this.step();
+            });
+        }
+    }
+
+    /// Adds to `gained` those that its template has gained.
+    fn take_over_attributes(&mut self, actor: ActorId, gained: &mut Vec<(ActorId, AttributeId, &'l ActorDef)>) {
+        let library = self.library;
+        if self.store.actors[actor].is_gone {
+            return;
+        }
+        for attribute in library.attributes.ids() {
+            let slot = self.store.slot(actor, attribute);
+            self.store.invalidate(ValueNode::base(slot));
+            if library.attributes[attribute].meta && self.store.values[slot].is_present {
+                self.store.set_base(slot, 0.0);
+            }
+        }
+        let Some(template) = library.actors.get(&self.store.actors[actor].template) else { return };
+        for &attribute in &template.attributes {
+            if !self.store.values_of(actor, attribute).is_present {
+                self.store.add_attribute(library, actor, attribute, 0.0);
+                gained.push((actor, attribute, template));
+            }
+        }
+    }
+
+    fn tell_of_changed_tags(&mut self, actor: ActorId, saved: &saved::Actor, document: &Document) {
+        let (library, mut last_heard) = (self.library, IndexMap::new());
+        for tag in &saved.tags {
+            if let Ok(id) = library.catalogue.tag(TagKey(restore::hash(&document.names[tag.name as usize]))) {
+                last_heard.insert(id, tag.count);
+            }
+        }
+        for (tag, _) in self.store.tags(library, actor).iter() {
+            last_heard.entry(tag).or_insert(0);
+        }
+        for (tag, heard) in last_heard {
+            let count = self.store.tags(library, actor).exact_count(tag);
+            if count != heard {
+                self.tell(actor, Happening::TagChanged { tag, count });
+            }
+        }
+    }
+
+    /// A trigger that holds counts as having fired, unless its run was stopped.
+    fn take_over_triggers(&mut self, actor: ActorId, carryover: &Carryover) {
+        for grant in 0..self.store.actors[actor].grants.len() {
+            let ability = self.store.actors[actor].grants[grant].ability;
+            let restarts = carryover.stopped.contains(&(actor, self.library.catalogue[ability]));
+            for (row, &trigger) in self.library.abilities[ability].triggers.iter().enumerate() {
+                // If the swap has taken its tag away, the recheck that follows cancels it (A7).
+                let was_present =
+                    matches!(trigger, TriggerDef::TagPresent(_)) && self.store.actors[actor].grants[grant].seen[row];
+                let has_fired = if restarts {
+                    self.is_spent_at_grant(actor, trigger)
+                } else {
+                    was_present || self.trigger_holds(actor, trigger)
+                };
+                self.store.set_trigger_seen(actor, grant, row, has_fired);
+            }
+        }
+    }
+
+    /// An entry keeps its stacks and its end. All else follows its new definition.
+    fn take_over_entry(&mut self, entry: EntryId, carryover: &Carryover) {
+        let Entry { effect, target, age, stacks, variables, duration, ticks, is_on, .. } = self.store.entries[entry];
+        let (definition, mut spec) = (&self.library.effects[effect], self.store.entries[entry].spec.clone());
+        for &tag in spec.origin.tags(self.library) {
+            if self.library.tags.layout(tag).is_asked_of_sources && !spec.source_tags().contains(&tag) {
+                spec.frozen_mut().source_tags.push(tag);
+            }
+        }
+        self.take_snapshots(&mut spec, effect, Who::SOURCE, target);
+        self.take_snapshots(&mut spec, effect, Who::TARGET, target);
+        let context = self.entry_context(entry, &spec);
+        let dry_run = |this: &mut Self, code| this.dry_run(spec.source, |this| this.evaluate(code, &context));
+        for (index, code) in definition.variables.iter().enumerate() {
+            if let Some(variables) = variables
+                && carryover.new_variables.contains(&(age, index))
+            {
+                let value = dry_run(self, code);
+                self.store.set_effect_variable(self.library, Some(entry), variables, index, value);
+            }
+        }
+        let ability_levels = definition.granted_abilities.iter().map(|grant| dry_run(self, &grant.level)).collect();
+        self.store.set_terms(entry, duration, ability_levels);
+        match (&definition.period, ticks) {
+            (None, _) => self.store.stop_ticks(entry),
+            // A formula was evaluated at application, and might come to something else by now.
+            (Some(period), Some(ticks))
+                if period.seconds.constant().is_none_or(|seconds| seconds == ticks.interval) => {}
+            (Some(period), _) => {
+                let seconds = dry_run(self, &period.seconds);
+                let interval = self.interval(seconds, target, period.seconds.site);
+                self.start_period(entry, interval);
+            }
+        }
+        self.store.restack(self.library, entry, spec, stacks);
+        if is_on {
+            self.grant_abilities(entry);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What is on its way to someone: delayed applications and projectiles.
+
+use smallvec::SmallVec;
+
+use super::*;
+use crate::library::*;
+use crate::sim::clock::{Subject, Time};
+use crate::sim::geometry::Vector;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Delayed {
+    pub age: Age,
+    pub due: Time,
+    pub spec: Spec,
+    pub effect: EffectId,
+    pub target: ActorId,
+    pub stacks: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Projectile {
+    pub age: Age,
+    /// Its ability's, with what was frozen at the launch.
+    pub spec: Spec,
+    pub ability: AbilityId,
+    pub node: u32,
+    pub flow: Flow,
+    pub variables: Option<VariablesId>,
+    pub radius: f64,
+    pub from: Vector,
+    pub velocity: Vector,
+    pub launched: Time,
+    /// Seconds in which it covers its range.
+    pub lifetime: f64,
+    /// Whom it is to touch first, and how many seconds after the launch.
+    pub contact: Option<(f64, ActorId)>,
+    /// Of that contact, or of its end.
+    pub due: Option<Time>,
+    /// Those whose tags let it through.
+    pub passed: SmallVec<[ActorId; 2]>,
+}
+
+impl Projectile {
+    pub fn at(&self, time: Time) -> Vector {
+        self.from + self.velocity * (time - self.launched).seconds().min(self.lifetime)
+    }
+
+    pub fn definition<'l>(&self, library: &'l Library) -> &'l NodeDef {
+        &library.abilities[self.ability].nodes[self.node as usize]
+    }
+}
+
+impl Store {
+    /// The delayed applications that are on their way to it, and its own projectiles.
+    pub fn in_transit(&self, actor: ActorId) -> usize {
+        self.index.actors[actor].in_transit as usize
+    }
+
+    pub fn add_delayed(&mut self, delayed: Delayed) -> Subject {
+        self.index.actors[delayed.target].in_transit += 1;
+        Subject::Application(self.facts.delayed.insert(delayed))
+    }
+
+    pub fn take_delayed(&mut self, delayed: DelayedId) -> Delayed {
+        let taken = self.facts.delayed.take(delayed);
+        self.index.actors[taken.target].in_transit -= 1;
+        taken
+    }
+
+    /// Oldest first.
+    pub fn in_flight(&self) -> impl Iterator<Item = ProjectileId> {
+        self.index.in_flight.values()
+    }
+
+    pub fn add_projectile(&mut self, projectile: Projectile) -> ProjectileId {
+        let projectile = self.facts.projectiles.insert(projectile);
+        self.list_projectile(projectile, true);
+        projectile
+    }
+
+    pub fn take_projectile(&mut self, library: &Library, projectile: ProjectileId) -> Projectile {
+        self.list_projectile(projectile, false);
+        let taken = self.facts.projectiles.take(projectile);
+        if let Some(variables) = taken.variables
+            && !library.abilities[taken.ability].is_per_actor
+        {
+            self.ended.push(Ended::Variables(variables));
+        }
+        taken
+    }
+
+    pub(super) fn list_projectile(&mut self, projectile: ProjectileId, list: bool) {
+        let Projectile { age, spec: Spec { source, .. }, .. } = self.facts.projectiles[projectile];
+        self.index.in_flight.set(age, projectile, list);
+        let count = &mut self.index.actors[source].in_transit;
+        *count = if list { *count + 1 } else { *count - 1 };
+    }
+
+    /// `None` if it was already due then.
+    pub fn set_contact(
+        &mut self,
+        projectile: ProjectileId,
+        contact: Option<(f64, ActorId)>,
+        due: Time,
+    ) -> Option<Subject> {
+        let flying = &mut self.facts.projectiles[projectile];
+        flying.contact = contact;
+        (flying.due.replace(due) != Some(due)).then_some(Subject::Projectile(projectile))
+    }
+
+    /// It has no contact until it is aimed again.
+    pub fn pass_through(&mut self, projectile: ProjectileId, actor: ActorId) {
+        let projectile = &mut self.facts.projectiles[projectile];
+        projectile.passed.push(actor);
+        (projectile.contact, projectile.due) = (None, None);
+    }
+}

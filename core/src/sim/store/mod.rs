@@ -1,0 +1,214 @@
+//! The facts of a world: all that a save has to hold.
+//!
+//! Anyone may read them. They change only through [`Store`]'s functions, each of which also keeps the
+//! indexes and tells whoever watches what it changed. It knows no rule, and calls none.
+
+mod actors;
+mod attributes;
+mod entries;
+mod grants;
+mod in_transit;
+mod mirror;
+mod rebuild;
+mod runs;
+mod slab;
+mod spec;
+mod tags;
+mod waits;
+
+use smallvec::SmallVec;
+
+pub(crate) use actors::{Actor, Despawned};
+pub(crate) use attributes::Values;
+pub use entries::EntryNumber;
+pub(crate) use entries::{Entry, Ticks};
+pub(crate) use grants::{Giver, Grant};
+pub(crate) use in_transit::{Delayed, Projectile};
+pub(crate) use runs::Run;
+use slab::Slab;
+pub(crate) use spec::*;
+pub(crate) use tags::TagListener;
+pub(crate) use waits::*;
+
+use super::ids::*;
+use super::index::{Index, Recheck, Sleepers, Watcher};
+use crate::library::{ActorId, Ids, Library, Signal};
+
+pub(crate) type Variables = SmallVec<[f64; 4]>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Facts {
+    pub seed: u64,
+    /// How many actors have ever been spawned, and how many runs begun.
+    pub spawned: u32,
+    pub runs_begun: u64,
+    pub latest_age: Age,
+    pub game_finds_targets: bool,
+    pub game_plays_montages: bool,
+    pub actors: Ids<ActorId, Actor>,
+    pub despawned: Despawned,
+    /// For each actor, every attribute of the library.
+    pub values: Ids<SlotId, Values>,
+    pub entries: Slab<EntryId, Entry>,
+    pub runs: Slab<RunId, Run>,
+    pub waits: Slab<WaitId, Wait>,
+    pub delayed: Slab<DelayedId, Delayed>,
+    pub projectiles: Slab<ProjectileId, Projectile>,
+    pub variables: Slab<VariablesId, Variables>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Store {
+    facts: Facts,
+    index: Index,
+    /// How many slots each actor has.
+    stride: u32,
+    /// What has ended in this chain. Its actions may still be running, so it is freed afterwards.
+    ended: Vec<Ended>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Ended {
+    Entry(EntryId),
+    Run(RunId),
+    Wait(WaitId),
+    Variables(VariablesId),
+}
+
+/// There is no `DerefMut`.
+impl std::ops::Deref for Store {
+    type Target = Facts;
+
+    #[inline]
+    fn deref(&self) -> &Facts {
+        &self.facts
+    }
+}
+
+impl Store {
+    /// Empties it for a new run of the same library, and keeps its memory.
+    pub fn reset(&mut self, library: &Library, seed: u64) {
+        let Facts { mut actors, mut values, mut entries, mut runs, mut waits, mut variables, .. } =
+            std::mem::take(&mut self.facts);
+        actors.clear();
+        values.clear();
+        entries.clear();
+        runs.clear();
+        waits.clear();
+        variables.clear();
+        self.facts = Facts { seed, actors, values, entries, runs, waits, variables, ..Facts::default() };
+        self.index.clear();
+        self.stride = library.attributes.len() as u32;
+        self.ended.clear();
+    }
+
+    #[inline]
+    pub fn next_age(&mut self) -> Age {
+        self.facts.latest_age += 1;
+        self.facts.latest_age
+    }
+
+    pub fn leave_targets_to_game(&mut self, leave: bool) {
+        self.facts.game_finds_targets = leave;
+    }
+
+    pub fn leave_montages_to_game(&mut self, leave: bool) {
+        self.facts.game_plays_montages = leave;
+    }
+
+    /// At the end of a chain.
+    #[inline]
+    pub fn free_ended(&mut self) {
+        while let Some(ended) = self.ended.pop() {
+            self.free(ended);
+        }
+    }
+
+    #[inline(never)]
+    fn free(&mut self, ended: Ended) {
+        match ended {
+            Ended::Entry(entry) => self.facts.entries.remove(entry),
+            Ended::Run(run) => self.facts.runs.remove(run),
+            Ended::Wait(wait) => self.facts.waits.remove(wait),
+            Ended::Variables(variables) => self.facts.variables.remove(variables),
+        }
+    }
+}
+
+/// Variables.
+impl Store {
+    /// Whoever takes them frees them.
+    pub fn copy_variables(&mut self, from: VariablesId) -> VariablesId {
+        self.facts.variables.insert(Variables::from_slice(&self.facts.variables[from]))
+    }
+
+    /// They last until the end of the chain.
+    pub fn scratch_variables(&mut self, values: Variables) -> VariablesId {
+        let variables = self.facts.variables.insert(values);
+        self.ended.push(Ended::Variables(variables));
+        variables
+    }
+
+    /// Of an application, which no entry has copied yet.
+    pub fn scratch_variables_mut(&mut self, variables: VariablesId) -> &mut Variables {
+        &mut self.facts.variables[variables]
+    }
+
+    pub fn set_ability_variable(&mut self, owner: ActorId, variables: VariablesId, variable: usize, value: f64) {
+        self.facts.variables[variables][variable] = value;
+        self.index.signal(owner, Signal::VARIABLES);
+    }
+}
+
+/// Signals, and those who watch for them.
+impl Store {
+    /// For what is no change to a fact: a prompt, or a scenario's count.
+    #[inline]
+    pub fn signal(&mut self, actor: ActorId, signal: Signal) {
+        self.index.signal(actor, signal);
+    }
+
+    /// False if nobody watches for it, which is quick to tell.
+    #[inline]
+    pub fn may_be_watched(&self, actor: ActorId, signal: Signal) -> bool {
+        self.index.actors[actor].watchers.may_have(signal)
+    }
+
+    #[inline]
+    pub fn watchers(&self, actor: ActorId, signal: Signal) -> impl Iterator<Item = Watcher> {
+        self.index.actors[actor].watchers.of(signal)
+    }
+
+    #[inline]
+    pub fn has_rechecks(&self) -> bool {
+        !self.index.rechecks.is_empty()
+    }
+
+    /// Moves those that are due into the empty `list`, in the order of T4.
+    pub fn take_rechecks(&mut self, list: &mut Vec<Recheck>) {
+        std::mem::swap(&mut self.index.rechecks, list);
+        if list.len() > 1 {
+            list.sort();
+            list.dedup();
+        }
+    }
+
+    /// After its facts were replaced, or its library.
+    pub fn recheck_everything_of(&mut self, actor: ActorId) {
+        let (spawned, Index { actors, rechecks, .. }) = (self.facts.actors[actor].serial, &mut self.index);
+        rechecks.extend(actors[actor].entries.iter().map(|(age, entry)| Recheck::Entry { spawned, age, entry }));
+        let grants = self.facts.actors[actor].grants.iter();
+        rechecks.extend(grants.map(|grant| Recheck::Triggers { spawned, actor, ability: grant.ability }));
+        rechecks.extend(actors[actor].waits.iter().map(|(age, wait)| Recheck::Wait { spawned, age, wait }));
+    }
+
+    /// Each signal comes with the bits that it clears. The sleeper starts with none set.
+    pub fn add_sleeper(&mut self, signals: impl Iterator<Item = (ActorId, Signal, u64)>) -> SleeperId {
+        self.index.add_sleeper(signals)
+    }
+
+    #[inline]
+    pub fn sleepers(&mut self) -> &mut Sleepers {
+        &mut self.index.sleepers
+    }
+}

@@ -1,0 +1,149 @@
+//! Specs, and what they carry from when they were made.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Values;
+use crate::library::code::Capture;
+use crate::library::*;
+use crate::sim::index::Modifier;
+
+/// An effect with a source, a level and set-by-caller values. Abilities, scripts and actors act
+/// through one too, with no effect.
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    pub origin: Origin,
+    pub source: ActorId,
+    pub level: f64,
+    /// Shared with all that it was handed down to.
+    pub set_by_caller: Option<Arc<SmallVec<[(TagId, f64); 2]>>>,
+    /// With no effect, this is a projectile's spec, and these are from its launch (P5).
+    pub frozen: Option<Arc<Frozen>>,
+}
+
+/// The effect, and the ability that set it off, whose tags `effect_tag` and `event_tag` read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Origin {
+    pub effect: Option<EffectId>,
+    pub ability: Option<AbilityId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frozen {
+    /// Only those that some requirement may ask about (E1).
+    pub source_tags: Vec<TagId>,
+    pub snapshots: Vec<Snapshot>,
+}
+
+/// What `snapshot` froze (V6). A count is a value with no bounds.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub capture: Capture,
+    pub values: Values,
+    /// Only of an attribute whose value depends on its reader.
+    pub modifiers: Vec<Modifier>,
+}
+
+impl Snapshot {
+    /// One that was taken before a library swap may have kept no modifiers, and then its current value has them all.
+    pub fn base_for_modifiers(&self) -> f64 {
+        let Values { base, current, .. } = self.values;
+        if self.modifiers.is_empty() && current != self.values.clamp(base) { current } else { base }
+    }
+}
+
+impl Spec {
+    #[inline]
+    pub fn new(source: ActorId, level: f64) -> Self {
+        Self { origin: Origin::default(), source, level, set_by_caller: None, frozen: None }
+    }
+
+    #[inline]
+    pub fn of_ability(source: ActorId, level: f64, ability: AbilityId) -> Self {
+        Self { origin: Origin { effect: None, ability: Some(ability) }, ..Self::new(source, level) }
+    }
+
+    pub fn caller_values(&self) -> &[(TagId, f64)] {
+        self.set_by_caller.as_deref().map_or(&[], |values| values)
+    }
+
+    pub fn caller_value(&self, tag: TagId) -> Option<f64> {
+        self.caller_values().iter().find(|(set, _)| *set == tag).map(|(_, value)| *value)
+    }
+
+    pub fn set_caller_value(&mut self, tag: TagId, value: f64) {
+        let Some(values) = &mut self.set_by_caller else {
+            self.set_by_caller = Some(Arc::new(SmallVec::from_buf_and_len([(tag, value); 2], 1)));
+            return;
+        };
+        let values = Arc::make_mut(values);
+        values.retain(|(set, _)| *set != tag);
+        values.push((tag, value));
+    }
+
+    pub fn source_tags(&self) -> &[TagId] {
+        self.frozen.as_ref().map_or(&[], |frozen| &frozen.source_tags)
+    }
+
+    pub fn snapshots(&self) -> &[Snapshot] {
+        self.frozen.as_ref().map_or(&[], |frozen| &frozen.snapshots)
+    }
+
+    pub fn frozen_mut(&mut self) -> &mut Frozen {
+        Arc::make_mut(self.frozen.get_or_insert_default())
+    }
+}
+
+impl Origin {
+    pub fn tags(self, library: &Library) -> impl Iterator<Item = &TagId> {
+        let of_effect = self.effect.map_or(&[][..], |effect| &library.effects[effect].asset_tags);
+        of_effect.iter().chain(self.ability.map_or(&[][..], |ability| &library.abilities[ability].tags))
+    }
+
+    #[inline(always)]
+    pub fn has_tag(&self, library: &Library, tag: TagId) -> bool {
+        self.effect.is_some_and(|effect| library.tags.any_under(&library.effects[effect].asset_tags, tag))
+            || self.ability.is_some_and(|ability| library.tags.any_under(&library.abilities[ability].tags, tag))
+    }
+}
+
+/// What an event, a hook or a waiting node hands over.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Payload {
+    pub value: f64,
+    pub index: f64,
+    pub sender: Origin,
+    /// The event is still being delivered, so `Reply` reaches its sender.
+    pub can_reply: bool,
+}
+
+impl Payload {
+    pub const NOTHING: Self = Self::of(0.0);
+
+    pub const fn of(value: f64) -> Self {
+        Self { value, index: 0.0, sender: Origin { effect: None, ability: None }, can_reply: false }
+    }
+}
+
+/// What travels along a wire.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flow {
+    pub target: ActorId,
+    pub payload: Payload,
+}
+
+impl Flow {
+    pub fn with_value(self, value: f64) -> Self {
+        Self { payload: Payload { value, ..self.payload }, ..self }
+    }
+
+    pub fn on_lap(self, lap: usize) -> Self {
+        Self { payload: Payload { index: lap as f64, ..self.payload }, ..self }
+    }
+
+    /// For when it goes on after the event that began it has been delivered.
+    pub fn for_later(self) -> Self {
+        Self { payload: Payload { can_reply: false, ..self.payload }, ..self }
+    }
+}

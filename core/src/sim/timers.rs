@@ -1,0 +1,118 @@
+//! Sets timers and sets them off (T2). The facts say when each thing is due, and the clock is their index.
+
+use std::collections::BTreeSet;
+
+use super::Sim;
+use super::clock::{Order, Subject, Time, Timer};
+use super::ids::Age;
+use super::store::Facts;
+
+/// When the facts have it due, and its age. Its id may be another's by now, or nobody's.
+#[inline(always)]
+fn due(facts: &Facts, subject: Subject) -> Option<(Time, Age)> {
+    match subject {
+        Subject::Tick(entry) => facts.entries.get(entry).and_then(|entry| Some((entry.ticks?.due, entry.age))),
+        Subject::Expiry(entry) => facts.entries.get(entry).and_then(|entry| Some((entry.end?, entry.age))),
+        Subject::Wait(wait) => facts.waits.get(wait)?.alarm.map(|alarm| (alarm.at, alarm.age)),
+        Subject::Application(delayed) => facts.delayed.get(delayed).map(|delayed| (delayed.due, delayed.age)),
+        Subject::Projectile(flying) => facts.projectiles.get(flying).and_then(|flying| Some((flying.due?, flying.age))),
+    }
+}
+
+#[inline(always)]
+fn applies(facts: &Facts, timer: &Timer) -> bool {
+    due(facts, timer.subject).is_some_and(|(at, age)| at == timer.at && Order::new(timer.subject, age) == timer.order)
+}
+
+impl Sim<'_> {
+    /// For when the facts now have it due.
+    #[inline(always)]
+    pub(super) fn set_timer(&mut self, subject: Subject) {
+        if let Some((at, age)) = due(self.store, subject) {
+            self.queue_timer(at, Order::new(subject, age), subject);
+        }
+    }
+
+    fn queue_timer(&mut self, at: Time, order: Order, subject: Subject) {
+        if at != Time::NEVER {
+            let chain = (at <= self.now()).then(|| self.limits.chain_to_resume());
+            self.clock.set(Timer { at, order, subject, chain });
+        }
+    }
+
+    /// All that can have a timer. A client's entries run out only as the server says.
+    fn subjects(&self) -> Vec<Subject> {
+        let Facts { entries, waits, delayed, projectiles, .. } = &**self.store;
+        let mut subjects = Vec::new();
+        if !self.is_a_client() {
+            subjects.extend(entries.iter().flat_map(|(entry, _)| [Subject::Tick(entry), Subject::Expiry(entry)]));
+        }
+        subjects.extend(waits.iter().map(|(wait, _)| Subject::Wait(wait)));
+        subjects.extend(delayed.iter().map(|(delayed, _)| Subject::Application(delayed)));
+        subjects.extend(projectiles.iter().map(|(projectile, _)| Subject::Projectile(projectile)));
+        subjects
+    }
+
+    /// After the facts were replaced.
+    pub(super) fn rebuild_timers(&mut self, now: Time) {
+        self.clock.reset(now);
+        for subject in self.subjects() {
+            if let Some((at, age)) = due(self.store, subject).filter(|(at, _)| *at != Time::NEVER) {
+                self.clock.set(Timer { at, order: Order::new(subject, age), subject, chain: None });
+            }
+        }
+    }
+
+    pub(super) fn verify_timers(&self) {
+        let timers = self.clock.timers().into_iter().filter(|timer| applies(self.store, timer));
+        let timed: BTreeSet<Subject> = timers.map(|timer| timer.subject).collect();
+        for subject in self.subjects() {
+            let is_due = due(self.store, subject).is_some_and(|(at, _)| at != Time::NEVER);
+            assert_eq!(is_due, timed.contains(&subject), "the timer of {subject:?}");
+        }
+    }
+
+    #[inline]
+    pub fn move_clock(&mut self, to: Time) {
+        if to > self.now() {
+            self.clock.move_to(to);
+            self.limits.start_instant();
+            if self.clock.needs_sweeping() {
+                self.clock.sweep(&|timer| applies(self.store, timer));
+            }
+        }
+    }
+
+    /// Runs the first timer of this instant, and says whether there was one.
+    #[inline(always)]
+    pub fn fire_timer(&mut self) -> bool {
+        let is_due = !self.clock.finish_instant();
+        if is_due {
+            self.fire_due_timer();
+        }
+        is_due
+    }
+
+    #[inline(never)]
+    fn fire_due_timer(&mut self) {
+        let Some(timer) = self.clock.pop_due().filter(|timer| applies(self.store, timer)) else { return };
+        self.resume_chain(timer.chain, |this| match timer.subject {
+            Subject::Tick(entry) => this.tick(entry),
+            Subject::Expiry(entry) => this.run_out(entry),
+            Subject::Wait(wait) => this.fire_wait_timer(wait),
+            Subject::Application(delayed) => this.apply_delayed(delayed),
+            Subject::Projectile(projectile) => this.land_projectile(projectile),
+        });
+    }
+
+    pub fn advance_to(&mut self, end: Time) {
+        loop {
+            let next = self.clock.next_time().map_or(end, |next| next.min(end));
+            self.move_clock(next);
+            while self.fire_timer() {}
+            if next == end {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Who and what a formula or an action is about.
+
+use crate::asset::Op;
+use crate::library::code::Who;
+use crate::library::*;
+use crate::sim::Sim;
+use crate::sim::ids::{EntryId, RunId, VariablesId};
+use crate::sim::store::{Flow, Payload, Spec};
+
+/// A modifier that counts for one calculation's reads only (X4).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scoped {
+    pub of: Who,
+    pub attribute: AttributeId,
+    pub op: Op,
+    pub magnitude: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Context<'s> {
+    pub spec: &'s Spec,
+    /// The spec's source, the target, and an event's other actor.
+    pub roles: [ActorId; 3],
+    pub entry: Option<EntryId>,
+    pub run: Option<RunId>,
+    /// The stack count while there is no entry to ask.
+    pub stacks: u32,
+    pub variables: Option<VariablesId>,
+    /// Where the running calculation's inputs and steps start on the stack.
+    pub locals: u32,
+    pub scoped: &'s [Scoped],
+    pub payload: &'s Payload,
+    /// Under an effect's `executions`: writes scale with stacks and count for its cues.
+    pub is_executing: bool,
+    /// A hook is outside its writer's effect, so its snapshots are plain reads (V6).
+    pub is_hook: bool,
+}
+
+impl<'s> Context<'s> {
+    #[inline(always)]
+    pub fn new(spec: &'s Spec, target: ActorId) -> Self {
+        Self {
+            spec,
+            roles: [spec.source, target, target],
+            entry: None,
+            run: None,
+            stacks: 1,
+            variables: None,
+            locals: 0,
+            scoped: &[],
+            payload: &Payload::NOTHING,
+            is_executing: false,
+            is_hook: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn actor(&self, who: Who) -> ActorId {
+        who.among(&self.roles)
+    }
+
+    #[inline(always)]
+    pub fn target(&self) -> ActorId {
+        self.roles[1]
+    }
+
+    /// The other actor of an action that goes to `to` (X7).
+    #[inline]
+    pub fn other_than(&self, to: Who) -> Option<ActorId> {
+        let other = if to == Who::SOURCE { self.target() } else { self.spec.source };
+        (other != self.actor(to)).then_some(other)
+    }
+}
+
+impl Sim<'_> {
+    /// For what an actor does with no effect or ability behind it.
+    #[inline]
+    pub fn plain_spec(&self, source: ActorId) -> Spec {
+        Spec::new(source, self.store.actors[source].level)
+    }
+
+    /// `spec` is a copy of the entry's own.
+    #[inline(always)]
+    pub fn entry_context<'s>(&self, entry: EntryId, spec: &'s Spec) -> Context<'s> {
+        let held = &self.store.entries[entry];
+        Context { entry: Some(entry), variables: held.variables, ..Context::new(spec, held.target) }
+    }
+
+    /// `spec` is a copy of the run's own.
+    #[inline(always)]
+    pub fn flow_context<'s>(&self, run: RunId, spec: &'s Spec, flow: &'s Flow) -> Context<'s> {
+        let variables = self.store.runs[run].variables;
+        Context { run: Some(run), variables, payload: &flow.payload, ..Context::new(spec, flow.target) }
+    }
+
+    #[inline]
+    pub fn stacks(&self, context: &Context) -> u32 {
+        context.entry.map_or(context.stacks, |entry| self.store.entries[entry].stacks)
+    }
+}
