@@ -14,7 +14,7 @@ pub struct Crowd {
     pub waves: usize,
     /// Of each effect, in seconds. It is longer than the run.
     pub duration: Option<u64>,
-    /// On our side only, where it rules out the short cut for a plain tick.
+    /// On our side only, where it makes a tick more than a constant write.
     pub has_cue: bool,
 }
 

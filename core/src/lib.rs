@@ -59,8 +59,8 @@ pub mod authoring {
     pub use crate::sim::clock::Time;
     pub use crate::sim::geometry::{Capsule, Motion, Vector};
     pub use crate::sim::observe::{
-        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Fate, Fault,
-        FaultRecord, Flight, Ground, Happening, Holder, HolderKind, Input, Miss, ModifierState, Moment, Placing, Probe,
+        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Evidence, Fate, Fault,
+        FaultRecord, Flight, Happening, Holder, HolderKind, Input, Miss, ModifierState, Moment, Placing, Probe,
         Samples, SpatialTrace, Starvation, Trace,
     };
     pub use crate::sim::store::EntryNumber;

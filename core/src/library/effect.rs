@@ -34,6 +34,8 @@ pub(crate) struct EffectDef {
     pub cues_need_success: bool,
     pub placeholders: Vec<Code>,
     pub captures: Vec<Capture>,
+    /// An execution is one constant write, with no condition, hook, action or cue. Set when the library is linked.
+    pub is_constant_write: bool,
 }
 
 impl EffectDef {
@@ -178,6 +180,7 @@ impl Compiler<'_> {
                 this.formula_here(value)
             }),
             is_instant,
+            is_constant_write: false,
             seconds: match duration {
                 Duration::Seconds(seconds) => Some(self.formula("duration", seconds)),
                 Duration::Instant | Duration::Infinite => None,

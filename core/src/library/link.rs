@@ -7,6 +7,7 @@ impl Library {
     pub(super) fn link(&mut self) {
         self.tags.link();
         for effect in self.effects.ids() {
+            self.effects[effect].is_constant_write = self.is_constant_write(&self.effects[effect]);
             for row in 0..self.effects[effect].lasting_modifiers().len() {
                 if self.effects[effect].modifiers[row].magnitude.reads().depends_on_reader(self) {
                     let follows = &mut self.effects[effect].modifiers[row].follows;
@@ -22,6 +23,15 @@ impl Library {
             ability.triggers.iter().any(|trigger| matches!(trigger, TriggerDef::Event(_)))
                 || ability.nodes.iter().any(|node| matches!(node.task, Task::WaitEvent { .. }))
         });
+    }
+
+    fn is_constant_write(&self, effect: &EffectDef) -> bool {
+        let ([modifier], [], []) = (&effect.modifiers[..], &effect.executions[..], &effect.cues[..]) else {
+            return false;
+        };
+        modifier.magnitude.constant().is_some()
+            && !modifier.is_gated()
+            && self.attributes[modifier.attribute].after_execute.is_empty()
     }
 
     fn median_reach(&self) -> f64 {

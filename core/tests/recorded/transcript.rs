@@ -54,8 +54,8 @@ pub fn of_run(simulation: &Simulation, options: &RunOptions) -> String {
             if let Happening::Wrote { inputs, .. } | Happening::Calculated { inputs, .. } = &event.happening {
                 line(&&trace.inputs[inputs.clone()]);
             }
-            for Check { reason, site, ground } in trace.checks(EventId::from_position(position)) {
-                line(&(reason, site.to_string(), ground));
+            for Check { reason, site, evidence } in trace.checks(EventId::from_position(position)) {
+                line(&(reason, site.to_string(), evidence));
             }
         }
     }

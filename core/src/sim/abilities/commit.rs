@@ -7,7 +7,7 @@ use crate::formula::tolerance::less;
 use crate::formula::{Reason, Reasons};
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::observe::{Ground, Happening};
+use crate::sim::observe::{Evidence, Happening};
 use crate::sim::store::Spec;
 use crate::sim::values::{Context, whole};
 
@@ -61,7 +61,7 @@ impl Sim<'_> {
                 self.fail(&mut reasons, Reason::Cooldown, |this| {
                     (
                         this.field(definition.site, "cooldown"),
-                        Ground::Held(this.cooldown_holders(actor, cooldown, charges)),
+                        Evidence::Held(this.cooldown_holders(actor, cooldown, charges)),
                     )
                 });
             }
@@ -73,7 +73,7 @@ impl Sim<'_> {
         {
             self.note_shortfall(attribute);
             self.fail(&mut reasons, Reason::Cost, |this| {
-                (this.field(definition.site, "cost"), Ground::Short { attribute, needs, has })
+                (this.field(definition.site, "cost"), Evidence::Short { attribute, needs, has })
             });
         }
         reasons

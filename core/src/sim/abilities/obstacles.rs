@@ -6,7 +6,7 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::{EntryId, RunId, VariablesId};
 use crate::sim::index::Watcher;
-use crate::sim::observe::Ground;
+use crate::sim::observe::Evidence;
 use crate::sim::store::{Payload, Spec, Variables};
 use crate::sim::values::Context;
 
@@ -75,8 +75,8 @@ impl Sim<'_> {
         }
         if !self.passes(attempt.target, &definition.target_tags) {
             self.fail(&mut reasons, Reason::TargetTags, |this| {
-                let ground = this.deciding_tags(attempt.target, &definition.target_tags, None);
-                (this.field(definition.site, "target_tags"), ground)
+                let evidence = this.deciding_tags(attempt.target, &definition.target_tags, None);
+                (this.field(definition.site, "target_tags"), evidence)
             });
         }
         if let Some(condition) = &definition.condition {
@@ -88,7 +88,7 @@ impl Sim<'_> {
             && let Some(run) = self.store.first_run_of(actor, ability)
         {
             self.fail(&mut reasons, Reason::Active, |this| {
-                (this.field(definition.site, "retrigger"), Ground::Held(vec![this.run_holder(run, None)]))
+                (this.field(definition.site, "retrigger"), Evidence::Held(vec![this.run_holder(run, None)]))
             });
         }
         if reasons.is_empty() { Ok(attempt) } else { Err(reasons) }
@@ -118,13 +118,13 @@ impl Sim<'_> {
         for run in runs {
             self.fail(reasons, Reason::Blocked, |this| {
                 let site = library.abilities[this.store.runs[run].ability].site;
-                (this.field(site, "block_tags"), Ground::Held(vec![this.run_holder(run, None)]))
+                (this.field(site, "block_tags"), Evidence::Held(vec![this.run_holder(run, None)]))
             });
         }
         for entry in entries {
             self.fail(reasons, Reason::Blocked, |this| {
                 let site = library.effects[this.store.entries[entry].effect].site;
-                (this.field(site, "blocked_ability_tags"), Ground::Held(vec![this.entry_holder(entry, None)]))
+                (this.field(site, "blocked_ability_tags"), Evidence::Held(vec![this.entry_holder(entry, None)]))
             });
         }
     }

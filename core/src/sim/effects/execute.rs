@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::observe::Happening;
+use crate::sim::store::EntryNumber;
 use crate::sim::values::{Context, Write};
 
 impl Sim<'_> {
@@ -32,6 +33,15 @@ impl Sim<'_> {
                 this.execution_cues(definition, context, first_write);
             }
             this.scratch.written.truncate(first_write);
+        });
+    }
+
+    /// What `execute` comes to for such an effect, which needs no spec or context.
+    #[inline]
+    pub(super) fn execute_constant_write(&mut self, effect: EffectId, entry: EntryNumber, target: ActorId) {
+        let ModifierDef { attribute, op, ref magnitude, .. } = self.library.effects[effect].modifiers[0];
+        self.because(target, Happening::Executed { effect, entry: Some(entry) }, |this| {
+            this.write_constant(target, attribute, op, magnitude);
         });
     }
 

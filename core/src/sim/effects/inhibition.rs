@@ -68,8 +68,8 @@ impl Sim<'_> {
         self.note_check(None, |this| {
             let held = &this.store.entries[entry];
             let definition = &this.library.effects[held.effect];
-            let ground = this.deciding_tags(held.target, &definition.ongoing, Some(held.number()));
-            (this.field(definition.site, "ongoing"), ground)
+            let evidence = this.deciding_tags(held.target, &definition.ongoing, Some(held.number()));
+            (this.field(definition.site, "ongoing"), evidence)
         });
     }
 

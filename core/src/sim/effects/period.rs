@@ -42,7 +42,9 @@ impl Sim<'_> {
     #[inline]
     pub(super) fn execute_entry(&mut self, entry: EntryId) {
         let held = &self.store.entries[entry];
-        if held.is_on {
+        if held.is_on && held.stacks == 1 && self.library.effects[held.effect].is_constant_write {
+            self.execute_constant_write(held.effect, held.number(), held.target);
+        } else if held.is_on {
             let spec = held.spec.clone();
             self.execute(held.effect, &self.entry_context(entry, &spec));
         }

@@ -6,7 +6,7 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::EntryId;
 use crate::sim::index::Watcher;
-use crate::sim::observe::Ground;
+use crate::sim::observe::Evidence;
 use crate::sim::values::Context;
 
 impl Sim<'_> {
@@ -35,7 +35,7 @@ impl Sim<'_> {
             let roll = self.roll(chance, context.spec.source);
             if chance <= roll {
                 self.fail(&mut reasons, Reason::Chance, |this| {
-                    (this.library.sites[code.site].clone(), Ground::Roll { chance, roll })
+                    (this.library.sites[code.site].clone(), Evidence::Roll { chance, roll })
                 });
             }
         }
@@ -44,20 +44,21 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn is_immune(&mut self, context: &Context) -> bool {
-        let mut grounds: Vec<(EntryId, usize)> = Vec::new();
+        let mut immunities: Vec<(EntryId, usize)> = Vec::new();
         for watcher in self.store.watchers(context.target(), Signal::APPLICATION) {
             let Watcher::Entry(_, entry) = watcher else { continue };
             let holder = &self.store.entries[entry];
             let asker = self.entry_context(entry, &holder.spec);
             let mut queries = self.library.effects[holder.effect].immunity.iter();
-            grounds.extend(queries.position(|query| self.matches(query, &asker, context.spec)).map(|row| (entry, row)));
+            immunities
+                .extend(queries.position(|query| self.matches(query, &asker, context.spec)).map(|row| (entry, row)));
         }
-        for &(entry, row) in &grounds {
+        for &(entry, row) in &immunities {
             self.note_check(Some(Reason::Immune), |this| {
                 let site = this.library.effects[this.store.entries[entry].effect].site;
-                (this.field(site, "immunity").field(row), Ground::Held(vec![this.entry_holder(entry, None)]))
+                (this.field(site, "immunity").field(row), Evidence::Held(vec![this.entry_holder(entry, None)]))
             });
         }
-        !grounds.is_empty()
+        !immunities.is_empty()
     }
 }

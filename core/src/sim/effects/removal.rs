@@ -3,7 +3,7 @@
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::EntryId;
-use crate::sim::observe::{CueMoment, Ground, Happening};
+use crate::sim::observe::{CueMoment, Evidence, Happening};
 use crate::sim::store::{Entry, Payload};
 use crate::sim::values::Context;
 
@@ -13,7 +13,7 @@ impl Sim<'_> {
         !definition.removal.is_empty() && self.passes(actor, &definition.removal)
     }
 
-    pub(super) fn removal_check(&self, actor: ActorId, definition: &EffectDef) -> (Site, Ground) {
+    pub(super) fn removal_check(&self, actor: ActorId, definition: &EffectDef) -> (Site, Evidence) {
         (self.field(definition.site, "removal"), self.deciding_tags(actor, &definition.removal, None))
     }
 

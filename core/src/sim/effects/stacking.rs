@@ -6,7 +6,7 @@ use crate::formula::{Reason, Reasons};
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::EntryId;
-use crate::sim::observe::{Cause, CueMoment, Ground, Happening};
+use crate::sim::observe::{Cause, CueMoment, Evidence, Happening};
 use crate::sim::store::Spec;
 use crate::sim::values::{Context, whole};
 
@@ -73,7 +73,7 @@ impl<'l> Sim<'l> {
         if stacking.deny || self.store.entries[entry].is_gone {
             self.fail(&mut reasons, Reason::Overflow, |this| {
                 let site = this.field(this.library.effects[effect].site, "stacking").field("limit");
-                (site, Ground::Held(vec![this.entry_holder(entry, None)]))
+                (site, Evidence::Held(vec![this.entry_holder(entry, None)]))
             });
         }
         reasons

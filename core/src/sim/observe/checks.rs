@@ -18,11 +18,11 @@ pub struct Check {
     pub reason: Option<Reason>,
     /// The field that decides it.
     pub site: Site,
-    pub ground: Ground,
+    pub evidence: Evidence,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ground {
+pub enum Evidence {
     /// The tags that decided a requirement.
     Tags {
         actor: ActorId,
@@ -94,16 +94,16 @@ impl Sim<'_> {
 
     /// Keeps a failed check for the refusal, failure or inhibition that is about to be told.
     #[inline]
-    pub(in crate::sim) fn note_check(&mut self, reason: Option<Reason>, explain: impl Fn(&Self) -> (Site, Ground)) {
+    pub(in crate::sim) fn note_check(&mut self, reason: Option<Reason>, explain: impl Fn(&Self) -> (Site, Evidence)) {
         if self.is_noting() {
             self.keep_check(reason, &explain);
         }
     }
 
     #[inline(never)]
-    fn keep_check(&mut self, reason: Option<Reason>, explain: &dyn Fn(&Self) -> (Site, Ground)) {
-        let (site, ground) = explain(self);
-        self.record(|recorder| recorder.unclaimed.push(Check { reason, site, ground }));
+    fn keep_check(&mut self, reason: Option<Reason>, explain: &dyn Fn(&Self) -> (Site, Evidence)) {
+        let (site, evidence) = explain(self);
+        self.record(|recorder| recorder.unclaimed.push(Check { reason, site, evidence }));
     }
 
     #[inline]
@@ -111,7 +111,7 @@ impl Sim<'_> {
         &mut self,
         reasons: &mut Reasons,
         reason: Reason,
-        explain: impl Fn(&Self) -> (Site, Ground),
+        explain: impl Fn(&Self) -> (Site, Evidence),
     ) {
         reasons.add_if(true, reason);
         self.note_check(Some(reason), explain);
@@ -132,8 +132,8 @@ impl Sim<'_> {
         if is_noting {
             let inputs = self.take_inputs(first_input);
             if !passes(value) {
-                let (site, ground) = (self.library.sites[code.site].clone(), Ground::Formula { value, inputs });
-                self.record(|recorder| recorder.unclaimed.push(Check { reason: Some(reason), site, ground }));
+                let (site, evidence) = (self.library.sites[code.site].clone(), Evidence::Formula { value, inputs });
+                self.record(|recorder| recorder.unclaimed.push(Check { reason: Some(reason), site, evidence }));
             }
         }
         passes(value).then_some(value)
@@ -195,7 +195,7 @@ impl Sim<'_> {
         actor: ActorId,
         test: &RequirementDef,
         except: Option<EntryNumber>,
-    ) -> Ground {
+    ) -> Evidence {
         let mut holders = self.tag_holders(actor);
         holders.retain(|holder| !matches!(holder.kind, HolderKind::Entry(entry) if Some(entry.number) == except));
         let table = &self.library.tags;
@@ -224,6 +224,6 @@ impl Sim<'_> {
                 lacks.push(tag);
             }
         }
-        Ground::Tags { actor, has, lacks }
+        Evidence::Tags { actor, has, lacks }
     }
 }

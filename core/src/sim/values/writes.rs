@@ -41,6 +41,26 @@ impl Sim<'_> {
     }
 
     pub(in crate::sim) fn write(&mut self, actor: ActorId, write: &Write, writer: &Context) {
+        self.write_base(actor, write, Some(writer));
+    }
+
+    /// Of an attribute with no hook.
+    #[inline(always)]
+    pub(in crate::sim) fn write_constant(&mut self, actor: ActorId, attribute: AttributeId, op: Op, code: &Code) {
+        if let Some(magnitude) = code.constant()
+            && self.store.values_of(actor, attribute).is_present
+        {
+            let ((), inputs) = self.with_inputs(|this| {
+                if this.is_traced {
+                    this.sample(code.site, magnitude)
+                }
+            });
+            self.write_base(actor, &Write { attribute, op, magnitude, site: code.site, inputs }, None);
+        }
+    }
+
+    #[inline(always)]
+    fn write_base(&mut self, actor: ActorId, write: &Write, writer: Option<&Context>) {
         let &Write { attribute, op, magnitude, site, ref inputs } = write;
         let (definition, values) = (&self.library.attributes[attribute], self.store.values_of(actor, attribute));
         if !values.is_present {
@@ -55,7 +75,7 @@ impl Sim<'_> {
         } else {
             values.clamp_base(definition, after)
         };
-        if writer.is_executing {
+        if writer.is_some_and(|writer| writer.is_executing) {
             self.scratch.written.push((attribute, magnitude));
         }
         let (change, inputs) = (after - before, inputs.start as usize..inputs.end as usize);
@@ -64,7 +84,9 @@ impl Sim<'_> {
                 this.move_base(actor, attribute, after);
                 this.step();
             }
-            if let Some(first) = definition.after_execute.first() {
+            if let Some(writer) = writer
+                && let Some(first) = definition.after_execute.first()
+            {
                 let payload = &Payload::of(change);
                 let context = Context { is_hook: true, payload, ..Context::new(writer.spec, actor) };
                 this.nested(actor, first.site, |this| this.run_actions(&definition.after_execute, &context));

@@ -36,7 +36,7 @@ impl Explainer<'_> {
     }
 
     pub(super) fn check(&self, check: &Check, now: Time) -> Vec<Line> {
-        let Check { reason, site, ground } = check;
+        let Check { reason, site, evidence } = check;
         let head = obstacle(*reason);
         let text = format!("{} ({})", head.text, site.asset.name);
         let mut lines = vec![Line { text, ..head }.at(site)];
@@ -48,9 +48,9 @@ impl Explainer<'_> {
                 .collect::<Vec<_>>()
         };
         let detail = |text: String| Line { depth: 1, ..Line::new(text) }.at(site);
-        match ground {
-            Ground::Held(held) => lines.extend(holders(held)),
-            Ground::Tags { actor, has, lacks } => {
+        match evidence {
+            Evidence::Held(held) => lines.extend(holders(held)),
+            Evidence::Tags { actor, has, lacks } => {
                 lines.extend(holders(has));
                 lines.extend(
                     lacks
@@ -58,14 +58,14 @@ impl Explainer<'_> {
                         .map(|tag| detail(format!("{} lacks {}", self.recording.actor(*actor), self.names.tag(*tag)))),
                 );
             }
-            Ground::Formula { value, inputs } => {
+            Evidence::Formula { value, inputs } => {
                 lines.extend(self.workings(inputs));
                 lines.push(detail(format!("it came to {}", number(*value))));
             }
-            Ground::Roll { chance, roll } => {
+            Evidence::Roll { chance, roll } => {
                 lines.push(detail(format!("it rolled {}, and needed under {}", number(*roll), number(*chance))))
             }
-            Ground::Short { attribute, needs, has } => {
+            Evidence::Short { attribute, needs, has } => {
                 lines.push(detail(format!(
                     "it needs {} {}, and has {} to spend",
                     number(*needs),
