@@ -5,7 +5,7 @@ use widgets::{Pickable, Row};
 
 use crate::metrics::LEGIBLE_SCALE;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// Those that leave one pin are in the order in which they run.
@@ -18,7 +18,7 @@ pub struct Graph {
     pub is_read_only: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Node {
     /// Unique, and stays the same while other nodes come and go.
     pub key: String,

@@ -8,8 +8,15 @@ use crate::Form;
 impl Form<'_> {
     pub fn cost(&mut self, ui: &mut Ui, cost: &mut Option<EffectName>) {
         let project = self.view.project;
-        let plain =
-            cost.as_ref().map_or_else(|| Some((0.0, project.usual_resource())), |cost| project.plain_cost(cost));
+        let plain = match cost {
+            Some(cost) => project.plain_cost(cost),
+            None => {
+                let key = widgets::Same(self.view.document.project().clone());
+                let usual =
+                    widgets::memoised(ui.ctx(), egui::Id::new("usual resource"), key, || project.usual_resource());
+                Some((0.0, AttributeName::clone(&usual)))
+            }
+        };
         if let Some(shown) = plain {
             let (mut amount, mut attribute) = shown.clone();
             self.float(ui, &mut amount);

@@ -297,6 +297,10 @@ impl eframe::App for App {
         if boundary == Some(Boundary::AfterEdits) {
             self.document.end_gesture();
         }
+        if ctx.dragged_id().is_some() {
+            // It runs while this frame is being shown, so the next one seldom has to wait for it.
+            self.simulating.start_preview(&self.document);
+        }
         if self.dock.has_closed() {
             ctx.request_repaint();
         }

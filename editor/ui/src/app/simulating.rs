@@ -103,27 +103,7 @@ impl Simulating {
     pub fn catch_up(&mut self, document: &Document, active: Option<&AssetId>, is_being_dragged: bool) {
         let project = document.project();
         self.follow(project, active);
-        if !Arc::ptr_eq(&std::mem::replace(&mut self.seen, project.clone()), project)
-            && !project.runs_like(&self.simulated.0)
-        {
-            // The variation would hide an edit to the number that it turns.
-            let is_edited = |id: &AssetId| project.bundle.assets.get(id) != self.simulated.0.bundle.assets.get(id);
-            self.playback.variation.take_if(|variation| variation.assets().any(is_edited));
-            self.simulated = (project.clone(), document.before_last_edit().cloned());
-            self.choices.retain(|id, _| project.contains(id));
-            self.plots.retain(|id, _| project.contains(id));
-            self.suite.have_passed.retain(|id| project.contains(id));
-        }
-        if let Some(subject) = self.subject.clone() {
-            let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
-            let Playback { plots, live, variation, client, .. } = self.playback.clone();
-            self.previews.ask(
-                Request { project, before, subject, cast: self.cast.clone(), choices, plots, live, variation, client },
-                Request::eq,
-            );
-        } else {
-            self.previews.forget();
-        }
+        self.start_preview(document);
         self.previews.collect(self.patience(3));
         if let Some(working) = self.preview().filter(|preview| preview.outcome.is_ok()) {
             self.last_working = Some(working.clone());
@@ -156,6 +136,32 @@ impl Simulating {
                 results.iter().filter(|checked| checked.failures.is_empty()).map(|checked| checked.scenario.clone()),
             );
             self.suite.results = results.clone();
+        }
+    }
+
+    /// Has the worker run the preview, unless it has been asked the same already.
+    pub fn start_preview(&mut self, document: &Document) {
+        let project = document.project();
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.seen, project.clone()), project)
+            && !project.runs_like(&self.simulated.0)
+        {
+            // The variation would hide an edit to the number that it turns.
+            let is_edited = |id: &AssetId| project.bundle.assets.get(id) != self.simulated.0.bundle.assets.get(id);
+            self.playback.variation.take_if(|variation| variation.assets().any(is_edited));
+            self.simulated = (project.clone(), document.before_last_edit().cloned());
+            self.choices.retain(|id, _| project.contains(id));
+            self.plots.retain(|id, _| project.contains(id));
+            self.suite.have_passed.retain(|id| project.contains(id));
+        }
+        if let Some(subject) = self.subject.clone() {
+            let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
+            let Playback { plots, live, variation, client, .. } = self.playback.clone();
+            self.previews.ask(
+                Request { project, before, subject, cast: self.cast.clone(), choices, plots, live, variation, client },
+                Request::eq,
+            );
+        } else {
+            self.previews.forget();
         }
     }
 

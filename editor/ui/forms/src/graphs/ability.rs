@@ -1,6 +1,7 @@
 //! An ability's graph.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use canvas::{Contents, Gesture, Graph, Loose, Offer, Wire};
 use egui::{Pos2, Ui};
@@ -17,7 +18,11 @@ use crate::{Form, node};
 pub const START: &str = ".start";
 
 pub fn show(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
-    let (graph, id) = (graph(form, ability), canvas_id(&form.asset));
+    let id = canvas_id(&form.asset);
+    let problems: Vec<Diagnostic> = form.problems_here().cloned().collect();
+    let key = (widgets::Same(form.view.document.project().clone()), id, problems, ui.ctx().theme());
+    let mut graph = widgets::memoised(ui.ctx(), egui::Id::new("ability graph"), key, || graph(form, ability));
+    light(form, ability, &mut graph);
     match form.revealing() {
         Some([Segment::Field("nodes"), Segment::Key(name), ..]) => canvas::reveal(ui.ctx(), id, [name.to_string()]),
         Some([Segment::Field("start"), ..]) => canvas::reveal(ui.ctx(), id, [START.to_owned()]),
@@ -128,14 +133,14 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
             is_lit: false,
         });
     }
-    light(form, ability, &mut graph);
     graph
 }
 
 /// At the playhead: the nodes that are waiting, and the wires that flows have just taken.
-fn light(form: &Form, ability: &Ability, graph: &mut Graph) {
+fn light(form: &Form, ability: &Ability, graph: &mut Arc<Graph>) {
     const AFTERGLOW: f64 = 0.3;
     let Some(seen) = form.view.inspection.filter(|_| form.view.playback.time.is_some()) else { return };
+    let graph = Arc::make_mut(graph);
     let (recording, now) = (&seen.recording, seen.moment.time);
     let own =
         |site| Some(recording.names().site(site)).filter(|site| site.asset == form.asset).map(|site| &site.path.0[..]);

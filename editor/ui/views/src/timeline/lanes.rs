@@ -218,12 +218,13 @@ pub fn paint_bars(
 ) {
     let bars: Vec<&Bar> = spaced(&lane.bars, axis, extent).collect();
     let most = bars.iter().map(|bar| bar.stacks).max().unwrap_or(1);
-    let mut slivers = Slivers::new(painter);
+    let heights = row.y_range().shrink(3.0);
+    let mut slivers = Slivers::new(painter, heights);
     for bar in bars {
-        let rect = bar_rect(axis, bar, row.y_range().shrink(3.0));
+        let rect = bar_rect(axis, bar, heights);
         let fill = palette.panel.lerp_to_gamma(color, 0.18 + 0.2 * bar.stacks as f32 / most as f32);
         if rect.width() <= SLIVER && !bar.is_inhibited {
-            slivers.add(rect, fill);
+            slivers.add(rect.x_range(), fill);
             continue;
         }
         let corner = if rect.width() > SLIVER { 3.0 } else { 0.0 };
