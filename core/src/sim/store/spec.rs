@@ -9,6 +9,8 @@ use crate::library::code::Capture;
 use crate::library::*;
 use crate::sim::index::Modifier;
 
+type CallerValues = SmallVec<[(TagId, f64); 2]>;
+
 /// An effect with a source, a level and set-by-caller values. Abilities, scripts and actors act
 /// through one too, with no effect.
 #[derive(Clone, Debug)]
@@ -17,7 +19,7 @@ pub(crate) struct Spec {
     pub source: ActorId,
     pub level: f64,
     /// Shared with all that it was handed down to.
-    pub set_by_caller: Option<Arc<SmallVec<[(TagId, f64); 2]>>>,
+    pub set_by_caller: Option<Arc<CallerValues>>,
     /// With no effect, this is a projectile's spec, and these are from its launch (P5).
     pub frozen: Option<Arc<Frozen>>,
 }

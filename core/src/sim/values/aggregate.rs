@@ -44,6 +44,9 @@ pub(crate) fn aggregate<'m>(
     }
 }
 
+/// For each op and group, the place and the magnitude of its strongest modifier.
+type Strongest = IndexMap<(Op, u32), (usize, f64), FxBuildHasher>;
+
 /// A modifier's place is its index among the attribute's.
 pub(crate) struct Channel {
     rules: Rules,
@@ -54,8 +57,7 @@ pub(crate) struct Channel {
     pub compound: f64,
     pub add_final: f64,
     replacement: Option<(usize, f64)>,
-    /// By op and group, with its place.
-    strongest: Option<Box<IndexMap<(Op, u32), (usize, f64), FxBuildHasher>>>,
+    strongest: Option<Box<Strongest>>,
 }
 
 impl Channel {
