@@ -85,15 +85,20 @@ impl Compiler<'_> {
 
     fn who(&mut self, word: &Name) -> Who {
         let scope = &self.frame.scope;
-        let actors = scope.scenario.as_ref().map_or(&[][..], |scenario| &scenario.actors);
-        if let Some(who) = scope.place.who(word).or_else(|| position(actors, word).map(Who::actor)) {
+        let actors = scope.scenario.as_ref().map(|scenario| &scenario.actors);
+        if let Some(who) = scope.place.who(word).or_else(|| position(actors?, word).map(Who::actor)) {
             return who;
         }
         if matches!(word.key(), "source" | "target" | "self" | "other") {
             self.misplaced(word.as_str());
         } else {
-            let known: Vec<Name> =
-                scope.place.roles().iter().map(|&role| role.into()).chain(actors.iter().cloned()).collect();
+            let known: Vec<Name> = scope
+                .place
+                .roles()
+                .iter()
+                .map(|&role| role.into())
+                .chain(actors.into_iter().flat_map(|actors| actors.iter().cloned()))
+                .collect();
             self.missing(DiagnosticCode::MissingActor, "actor", word, &known);
         }
         Who::SOURCE

@@ -7,7 +7,9 @@ mod bundle;
 mod diff;
 mod memo;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
 
 pub(super) use bundle::Declarations;
 pub use bundle::TrackedBundle;
@@ -22,9 +24,7 @@ struct Access(u64);
 
 impl Access {
     fn of(question: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        question.hash(&mut hasher);
-        Self(hasher.finish())
+        Self(FxBuildHasher.hash_one(question))
     }
 }
 

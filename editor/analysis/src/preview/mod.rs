@@ -13,11 +13,11 @@ mod totals;
 mod traced;
 mod worker;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
+use rustc_hash::FxHashMap;
 
 use crate::balance::Variation;
 use crate::report::{FaultReport, Recording, Timeline};
@@ -93,9 +93,9 @@ pub struct Outcome {
     /// "6 ticks", "60 Damage".
     pub totals: Vec<String>,
     /// What each formula that was evaluated came to.
-    pub values: HashMap<(AssetId, FieldPath), Samples>,
+    pub values: FxHashMap<(AssetId, FieldPath), Samples>,
     /// What the inputs and reads of calculations came to, by the keys of their nodes.
-    pub probed: HashMap<(AssetId, String), Samples>,
+    pub probed: FxHashMap<(AssetId, String), Samples>,
     pub faults: Vec<FaultReport>,
     /// The times at which each script step was taken.
     pub steps: Vec<Vec<f64>>,

@@ -1,12 +1,12 @@
 //! One run for the preview, and what is read off its trace.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 use gasworks_project::calculation_parts::Part;
 use gasworks_project::free_name;
 use gasworks_project::operands::{OperandKind, operands};
+use rustc_hash::FxHashMap;
 
 use super::quick::{self, APPLYING_STEP, Stage};
 use super::{Live, Outcome, Setup, totals};
@@ -150,7 +150,7 @@ impl Traced {
     pub fn outcome(self) -> Outcome {
         let (Recording { trace, run, .. }, names, mut timeline) =
             (&self.recording, self.recording.names(), self.timeline());
-        let values: HashMap<_, _> = trace
+        let values: FxHashMap<_, _> = trace
             .samples()
             // The 0 that such a formula counts as is no value of its own.
             .filter(|(site, _)| !run.faults.iter().any(|fault| (fault.site, fault.fault) == (*site, Fault::NotFinite)))
@@ -216,12 +216,12 @@ impl Traced {
     }
 
     /// What the calculations that ran read, by the keys of their nodes.
-    fn reads(&self) -> HashMap<(AssetId, String), Samples> {
+    fn reads(&self) -> FxHashMap<(AssetId, String), Samples> {
         let join = |one: Samples, other: Samples| Samples {
             least: one.least.min(other.least),
             most: one.most.max(other.most),
         };
-        let (names, mut by_span) = (self.recording.names(), HashMap::new());
+        let (names, mut by_span) = (self.recording.names(), FxHashMap::default());
         for input in self
             .recording
             .trace
@@ -236,7 +236,7 @@ impl Traced {
                 .and_modify(|held| *held = join(*held, sample))
                 .or_insert(sample);
         }
-        let mut reads = HashMap::new();
+        let mut reads = FxHashMap::default();
         for ((site, span), samples) in by_span {
             let site = names.site(site);
             let key = match span

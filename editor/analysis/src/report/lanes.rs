@@ -1,9 +1,8 @@
 //! A trace as lanes: what each actor had and did, over time.
 
-use std::collections::{HashMap, HashSet};
-
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Recording, Topic, Viewpoint};
 
@@ -109,11 +108,11 @@ enum Key {
 struct Builder<'a> {
     recording: &'a Recording,
     viewpoint: Viewpoint,
-    lanes: IndexMap<(ActorId, Key), Lane>,
-    shown: HashSet<(ActorId, Key)>,
+    lanes: IndexMap<(ActorId, Key), Lane, FxBuildHasher>,
+    shown: FxHashSet<(ActorId, Key)>,
     /// Where each entry's bars go: on a lane of its effect, or as an ability's cooldown.
-    homes: HashMap<EntryNumber, Option<Key>>,
-    abilities: HashMap<&'a Name, AbilityId>,
+    homes: FxHashMap<EntryNumber, Option<Key>>,
+    abilities: FxHashMap<&'a Name, AbilityId>,
 }
 
 /// The lanes that some event touches for which `matters` holds, with all that happens on them.
