@@ -1,4 +1,4 @@
-//! The budgets of `docs/performance.md`.
+//! The figures of `docs/performance.md`.
 //!
 //! `cargo bench -- --write FOLDER [TIMES]` measures nothing, and writes the large project instead.
 //! `cargo bench -- --duels` runs a hundred duels, for a profiler.
