@@ -172,7 +172,7 @@ impl Compiler<'_> {
         let inputs = self.map("inputs", inputs, |this, name, value| {
             let index = known.as_ref().and_then(|known| position(known, name));
             if let (None, Some(known)) = (index, &known) {
-                this.missing(DiagnosticCode::UnknownName, "input", name, known);
+                this.missing_among(DiagnosticCode::UnknownName, "input", name, known);
             }
             (index.unwrap_or(0) as usize, this.formula_here(value))
         });

@@ -10,7 +10,7 @@ use crate::formula::{Formula, parse};
 #[derive(Debug)]
 pub(crate) struct CalculationDef {
     pub name: Name,
-    pub inputs: Vec<Name>,
+    pub inputs: NameList,
     /// Their first values, which for the inputs are the defaults.
     pub locals: Vec<f64>,
     /// In an order in which they can be evaluated.

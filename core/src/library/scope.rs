@@ -111,32 +111,10 @@ pub(super) struct Scope {
 
 #[derive(Clone, Debug)]
 pub(super) struct ScenarioNames {
-    pub parameters: Vec<Name>,
+    pub parameters: NameList,
     pub actors: NameList,
 }
 
-pub(super) fn position(names: &(impl Searchable + ?Sized), wanted: &Name) -> Option<u32> {
-    names.index_of(wanted).map(|index| index as u32)
-}
-
-pub(super) trait Searchable {
-    fn index_of(&self, wanted: &Name) -> Option<usize>;
-}
-
-impl Searchable for NameList {
-    fn index_of(&self, wanted: &Name) -> Option<usize> {
-        self.position(wanted)
-    }
-}
-
-impl Searchable for [Name] {
-    fn index_of(&self, wanted: &Name) -> Option<usize> {
-        self.iter().position(|name| name.matches(wanted))
-    }
-}
-
-impl Searchable for Vec<Name> {
-    fn index_of(&self, wanted: &Name) -> Option<usize> {
-        self[..].index_of(wanted)
-    }
+pub(super) fn position(names: &NameList, wanted: &Name) -> Option<u32> {
+    names.position(wanted).map(|index| index as u32)
 }

@@ -10,10 +10,10 @@ impl Emitter<'_, '_> {
             word: &Name,
             choices: &[T],
         ) -> Option<T> {
-            let names: Vec<Name> = choices.iter().map(|&choice| choice.into().into()).collect();
+            let names: NameList = choices.iter().map(|&choice| choice.into().into()).collect();
             let found = position(&names, word).map(|index| choices[index as usize]);
             if found.is_none() {
-                compiler.missing(DiagnosticCode::UnknownName, noun, word, &names);
+                compiler.missing_among(DiagnosticCode::UnknownName, noun, word, &names);
             }
             found
         }

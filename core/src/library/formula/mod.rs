@@ -13,7 +13,7 @@ use super::code::*;
 use super::reads::Reads;
 use super::scope::position;
 use super::*;
-use crate::asset::nearest;
+use crate::asset::{NameList, nearest};
 use crate::formula::*;
 
 impl Compiler<'_> {
@@ -108,7 +108,7 @@ impl Compiler<'_> {
     fn unknown_name(&mut self, word: &Name) {
         let scope = &self.frame.scope;
         let attribute = self.declared.get(word.key()).zip(scope.place.roles().first());
-        let own = scope.names.iter().chain(scope.scenario.iter().flat_map(|scenario| &scenario.parameters));
+        let own = scope.names.iter().chain(scope.scenario.iter().flat_map(|scenario| scenario.parameters.iter()));
         let known = own.map(Name::as_str).chain(Term::VARIANTS.iter().map(|term| term.into()));
         let suggestion = match (attribute, word.key().parse::<Function>()) {
             (Some(((_, attribute), who)), _) => Some(format!("{who}.{}", quoted(attribute.as_str()))),
