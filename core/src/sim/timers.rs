@@ -19,6 +19,13 @@ fn due(facts: &Facts, subject: Subject) -> Option<(Time, Age)> {
     }
 }
 
+/// The one that the facts call for, with no chain. What is never due has none.
+#[inline(always)]
+fn timer_of(facts: &Facts, subject: Subject) -> Option<Timer> {
+    let (at, age) = due(facts, subject)?;
+    (at != Time::NEVER).then(|| Timer { at, order: Order::new(subject, age), subject, chain: None })
+}
+
 #[inline(always)]
 fn applies(facts: &Facts, timer: &Timer) -> bool {
     due(facts, timer.subject).is_some_and(|(at, age)| at == timer.at && Order::new(timer.subject, age) == timer.order)
@@ -28,16 +35,14 @@ impl Sim<'_> {
     /// For when the facts now have it due.
     #[inline(always)]
     pub(super) fn set_timer(&mut self, subject: Subject) {
-        if let Some((at, age)) = due(self.store, subject) {
-            self.queue_timer(at, Order::new(subject, age), subject);
+        if let Some(Timer { at, order, .. }) = timer_of(self.store, subject) {
+            self.queue_timer(at, order, subject);
         }
     }
 
     fn queue_timer(&mut self, at: Time, order: Order, subject: Subject) {
-        if at != Time::NEVER {
-            let chain = (at <= self.now()).then(|| self.limits.chain_to_resume());
-            self.clock.set(Timer { at, order, subject, chain });
-        }
+        let chain = (at <= self.now()).then(|| self.limits.chain_to_resume());
+        self.clock.set(Timer { at, order, subject, chain });
     }
 
     /// All that can have a timer. A client's entries run out only as the server says.
@@ -57,8 +62,8 @@ impl Sim<'_> {
     pub(super) fn rebuild_timers(&mut self, now: Time) {
         self.clock.reset(now);
         for subject in self.subjects() {
-            if let Some((at, age)) = due(self.store, subject).filter(|(at, _)| *at != Time::NEVER) {
-                self.clock.set(Timer { at, order: Order::new(subject, age), subject, chain: None });
+            if let Some(timer) = timer_of(self.store, subject) {
+                self.clock.set(timer);
             }
         }
     }
@@ -67,7 +72,7 @@ impl Sim<'_> {
         let timers = self.clock.timers().into_iter().filter(|timer| applies(self.store, timer));
         let timed: BTreeSet<Subject> = timers.map(|timer| timer.subject).collect();
         for subject in self.subjects() {
-            let is_due = due(self.store, subject).is_some_and(|(at, _)| at != Time::NEVER);
+            let is_due = timer_of(self.store, subject).is_some();
             assert_eq!(is_due, timed.contains(&subject), "the timer of {subject:?}");
         }
     }
