@@ -66,7 +66,7 @@ pub mod authoring {
     pub use crate::sim::store::EntryNumber;
 
     /// Panics unless each of the world's indexes equals one that is rebuilt from its facts.
-    pub fn verify_indexes(world: &mut crate::World) {
+    pub fn verify_indexes(world: &crate::World) {
         world.sim().verify();
     }
 }

@@ -46,8 +46,8 @@ fn each_index_equals_a_rebuilt_one_after_every_call_and_every_swap() {
             if calls % 40 == 0 {
                 let mut swapped = world.clone();
                 swapped.swap_library(other.clone());
-                verify_indexes(&mut swapped);
-                verify_indexes(&mut World::restore(other.clone(), &world.save()).unwrap());
+                verify_indexes(&swapped);
+                verify_indexes(&World::restore(other.clone(), &world.save()).unwrap());
             }
         });
     }

@@ -9,7 +9,7 @@ use crate::sim::store::{Flow, Giver, Montage, Origin, Payload, Progress, Wait};
 /// # Abilities
 impl World {
     fn find_ability(&self, actor: ActorHandle, ability: AbilityKey) -> Result<(ActorId, AbilityId), Error> {
-        Ok((self.state.store.find_actor(actor)?, self.library.catalogue.ability(ability)?))
+        Ok((self.store().find_actor(actor)?, self.library().catalogue.ability(ability)?))
     }
 
     /// Gives an actor an ability, which `input` then activates. Granting it again can only raise its level.
@@ -24,7 +24,7 @@ impl World {
         let giver = Giver {
             entry: None,
             level: finite(level)?,
-            input: input.map(|input| self.library.catalogue.tag(input)).transpose()?,
+            input: input.map(|input| self.library().catalogue.tag(input)).transpose()?,
         };
         self.call(|sim| {
             sim.give(actor, ability, giver);
@@ -54,8 +54,8 @@ impl World {
 
     /// An actor's abilities with their levels, in the order they were granted.
     pub fn abilities(&self, actor: ActorHandle) -> Result<impl Iterator<Item = (AbilityKey, f64)> + '_, Error> {
-        let grants = &self.state.store.actors[self.state.store.find_actor(actor)?].grants;
-        Ok(grants.iter().map(|grant| (self.library.catalogue[grant.ability], grant.level())))
+        let grants = &self.store().actors[self.store().find_actor(actor)?].grants;
+        Ok(grants.iter().map(|grant| (self.library().catalogue[grant.ability], grant.level())))
     }
 
     /// Tries to activate an ability, at `target` or else at the actor's own.
@@ -96,7 +96,7 @@ impl World {
     /// Whether the ability is running.
     pub fn is_active(&self, actor: ActorHandle, ability: AbilityKey) -> Result<bool, Error> {
         let (actor, ability) = self.find_ability(actor, ability)?;
-        Ok(self.state.store.first_run_of(actor, ability).is_some())
+        Ok(self.store().first_run_of(actor, ability).is_some())
     }
 
     /// How long until its cooldown lets it activate.
@@ -104,7 +104,7 @@ impl World {
     /// That is zero while it has a charge, and for a cooldown with no end.
     pub fn cooldown(&self, actor: ActorHandle, ability: AbilityKey) -> Result<Duration, Error> {
         let (actor, ability) = self.find_ability(actor, ability)?;
-        Ok(Time::from_seconds(self.state.store.cooldown_left(&self.library, actor, ability, self.state.clock.now()))
+        Ok(Time::from_seconds(self.store().cooldown_left(self.library(), actor, ability, self.sim().now()))
             .duration())
     }
 
@@ -119,7 +119,7 @@ impl World {
     }
 
     fn input(&mut self, actor: ActorHandle, input: TagKey, edge: Edge) -> Result<(), Error> {
-        let (actor, input) = (self.state.store.find_actor(actor)?, self.library.catalogue.tag(input)?);
+        let (actor, input) = (self.store().find_actor(actor)?, self.library().catalogue.tag(input)?);
         self.call(|sim| sim.input(actor, input, edge, None));
         Ok(())
     }
@@ -135,8 +135,8 @@ impl World {
         other: Option<ActorHandle>,
     ) -> Result<f64, Error> {
         let (to, tag, value, other) = (
-            self.state.store.find_actor(to)?,
-            self.library.catalogue.tag(tag)?,
+            self.store().find_actor(to)?,
+            self.library().catalogue.tag(tag)?,
             finite(value)?,
             self.find_other(other)?,
         );
@@ -151,7 +151,7 @@ impl World {
     /// From now on a `Targets` node sends [`EventKind::TargetsWanted`], and waits for
     /// [`answer_targets`](Self::answer_targets), instead of looking among the actors itself.
     pub fn leave_targets_to_game(&mut self, leave: bool) {
-        self.state.store.leave_targets_to_game(leave);
+        self.change(|sim| sim.store.leave_targets_to_game(leave));
     }
 
     /// Answers an [`EventKind::TargetsWanted`].
@@ -163,15 +163,16 @@ impl World {
         task: TaskHandle,
         targets: impl IntoIterator<Item = ActorHandle>,
     ) -> Result<(), Error> {
-        let wait = self.state.store.find_task(task)?;
-        let held @ &Wait { owner, run, flow, .. } = &self.state.store.waits[wait];
-        let library = self.library.clone();
-        let node @ NodeDef { task: Task::Targets { side, tags, limit, .. }, .. } = held.definition(&library) else {
+        let wait = self.store().find_task(task)?;
+        if !matches!(self.store().waits[wait].definition(self.library()).task, Task::Targets { .. }) {
             return Err(Error::Misuse("that task is no target query"));
-        };
+        }
         let mut targets: indexmap::IndexSet<ActorId> =
-            targets.into_iter().filter_map(|target| self.state.store.find_actor(target).ok()).collect();
-        Sim::new(&library, &mut self.state).call_from_game(|sim| {
+            targets.into_iter().filter_map(|target| self.store().find_actor(target).ok()).collect();
+        self.call(|sim| {
+            let held @ &Wait { owner, run, flow, .. } = &sim.store.waits[wait];
+            let node = held.definition(sim.library);
+            let Task::Targets { side, tags, limit, .. } = &node.task else { return };
             let spec = sim.store.runs[run].spec.clone();
             targets.retain(|&target| sim.may_target(owner, *side, tags, target));
             targets.truncate(sim.count_or_all(limit, &sim.flow_context(run, &spec, &flow)) as usize);
@@ -188,7 +189,7 @@ impl World {
     /// From now on a montage does not move with time, but by [`play_montage_to`](Self::play_montage_to)
     /// and [`notify`](Self::notify), so that it follows the game's own animation.
     pub fn leave_montages_to_game(&mut self, leave: bool) {
-        self.state.store.leave_montages_to_game(leave);
+        self.change(|sim| sim.store.leave_montages_to_game(leave));
     }
 
     /// Plays a montage that was left to the game up to so many seconds in, whatever its rate.
@@ -197,14 +198,14 @@ impl World {
     /// At its length, or at infinity, the montage completes.
     pub fn play_montage_to(&mut self, task: TaskHandle, seconds: f64) -> Result<(), Error> {
         let ((wait, rate), seconds) = (self.find_montage(task)?, finite(seconds.clamp(0.0, f64::MAX))?);
-        let until = self.state.store.waits[wait].started + Time::wait(seconds / rate);
+        let until = self.store().waits[wait].started + Time::wait(seconds / rate);
         self.call(|sim| sim.play_on(wait, until, None));
         Ok(())
     }
 
     /// Plays the montage up to and including its next notify with this tag, and says whether it has one.
     pub fn notify(&mut self, task: TaskHandle, tag: TagKey) -> Result<bool, Error> {
-        let ((wait, _), tag) = (self.find_montage(task)?, self.library.catalogue.tag(tag)?);
+        let ((wait, _), tag) = (self.find_montage(task)?, self.library().catalogue.tag(tag)?);
         let is_ahead = self.sim().has_notify_ahead(wait, tag);
         if is_ahead {
             self.call(|sim| sim.play_on(wait, Time::NEVER, Some(tag)));
@@ -214,8 +215,8 @@ impl World {
 
     /// With its rate.
     fn find_montage(&self, task: TaskHandle) -> Result<(WaitId, f64), Error> {
-        let wait = self.state.store.find_task(task)?;
-        match self.state.store.waits[wait].progress {
+        let wait = self.store().find_task(task)?;
+        match self.store().waits[wait].progress {
             Progress::Montage(Montage { rate, played_to: Some(_), .. }) => Ok((wait, rate)),
             _ => Err(Error::Misuse("that task is no montage that was left to the game")),
         }

@@ -19,11 +19,13 @@ impl World {
     }
 
     fn add_actor(&mut self, template: &str, name: &str, level: Option<f64>) -> Result<ActorHandle, Error> {
-        let definition = self.library.actors.get(&NameHash::of(&template.into()));
-        let definition = definition.ok_or_else(|| Error::unknown("actor", template))?;
-        let actor = Sim::new(&self.library, &mut self.state).spawn([(&name.into(), definition)].into_iter(), level)[0];
+        let actor = self.change(|sim| {
+            let definition = sim.library.actors.get(&NameHash::of(&template.into()));
+            let definition = definition.ok_or_else(|| Error::unknown("actor", template))?;
+            Ok::<_, Error>(sim.spawn([(&name.into(), definition)].into_iter(), level)[0])
+        })?;
         self.advance(Duration::ZERO);
-        Ok(self.state.store.handle(actor))
+        Ok(self.store().handle(actor))
     }
 
     /// Takes an actor out of the world.
@@ -31,43 +33,43 @@ impl World {
     /// Its abilities are cancelled, and its entries go without their expiry actions. Its projectiles
     /// and the entries that it gave to others stay, and go on reading its last values.
     pub fn despawn(&mut self, actor: ActorHandle) -> Result<(), Error> {
-        let actor = self.state.store.find_actor(actor)?;
+        let actor = self.store().find_actor(actor)?;
         self.call(|sim| sim.despawn(actor));
-        self.sim().free_departed();
+        self.change(|sim| sim.free_departed());
         Ok(())
     }
 
     /// Whether the actor is still there.
     pub fn contains(&self, actor: ActorHandle) -> bool {
-        self.state.store.find_actor(actor).is_ok()
+        self.store().find_actor(actor).is_ok()
     }
 
     /// Sets whom an actor's abilities aim at unless they are given another. With none, they aim at itself.
     pub fn set_target(&mut self, actor: ActorHandle, target: Option<ActorHandle>) -> Result<(), Error> {
-        let (actor, target) = (self.state.store.find_actor(actor)?, self.find_other(target)?);
-        self.state.store.set_target(actor, target);
+        let (actor, target) = (self.store().find_actor(actor)?, self.find_other(target)?);
+        self.change(|sim| sim.store.set_target(actor, target));
         Ok(())
     }
 
     pub(super) fn find_other(&self, other: Option<ActorHandle>) -> Result<Option<ActorId>, Error> {
-        other.map(|other| self.state.store.find_actor(other)).transpose()
+        other.map(|other| self.store().find_actor(other)).transpose()
     }
 
     /// Puts an actor in a team, whose members are allies. With no team, it is on its own.
     pub fn set_team(&mut self, actor: ActorHandle, team: Option<&str>) -> Result<(), Error> {
-        let actor = self.state.store.find_actor(actor)?;
-        self.sim().chain(|sim| sim.set_team(actor, team.map(|team| NameHash::of(&Name::from(team)))));
+        let actor = self.store().find_actor(actor)?;
+        self.change(|sim| sim.chain(|sim| sim.set_team(actor, team.map(|team| NameHash::of(&Name::from(team))))));
         Ok(())
     }
 
     /// The level at which an actor applies effects.
     pub fn level(&self, actor: ActorHandle) -> Result<f64, Error> {
-        Ok(self.state.store.actors[self.state.store.find_actor(actor)?].level)
+        Ok(self.store().actors[self.store().find_actor(actor)?].level)
     }
 
     /// Sets an actor's level. Bounds and live modifiers that read the level follow it.
     pub fn set_level(&mut self, actor: ActorHandle, level: f64) -> Result<(), Error> {
-        let (actor, level) = (self.state.store.find_actor(actor)?, finite(level)?);
+        let (actor, level) = (self.store().find_actor(actor)?, finite(level)?);
         self.call(|sim| sim.set_level(actor, None, level));
         Ok(())
     }
@@ -88,19 +90,17 @@ impl World {
 
     #[inline]
     fn values(&self, actor: ActorHandle, attribute: AttributeKey) -> Result<&Values, Error> {
-        Ok(self
-            .state
-            .store
-            .values_of(self.state.store.find_actor(actor)?, self.library.catalogue.attribute(attribute)?))
+        Ok(self.store()
+            .values_of(self.store().find_actor(actor)?, self.library().catalogue.attribute(attribute)?))
     }
 
     /// Sets a base, within its bounds. The attribute's `after_execute` does not run.
     pub fn set_base(&mut self, actor: ActorHandle, attribute: AttributeKey, base: f64) -> Result<(), Error> {
         let (actor, attribute, base) =
-            (self.state.store.find_actor(actor)?, self.library.catalogue.attribute(attribute)?, finite(base)?);
-        if !self.state.store.values_of(actor, attribute).is_present {
+            (self.store().find_actor(actor)?, self.library().catalogue.attribute(attribute)?, finite(base)?);
+        if !self.store().values_of(actor, attribute).is_present {
             return Err(Error::Misuse("the actor lacks that attribute"));
-        } else if self.library.attributes[attribute].meta {
+        } else if self.library().attributes[attribute].meta {
             return Err(Error::Misuse("a meta attribute has no base; apply an effect that writes to it"));
         }
         self.call(|sim| {
@@ -112,26 +112,22 @@ impl World {
 
     /// Whether the actor has the tag or one of its descendants.
     pub fn has_tag(&self, actor: ActorHandle, tag: TagKey) -> Result<bool, Error> {
-        Ok(self
-            .state
-            .store
-            .tags(&self.library, self.state.store.find_actor(actor)?)
-            .has(self.library.catalogue.tag(tag)?))
+        Ok(self.store()
+            .tags(self.library(), self.store().find_actor(actor)?)
+            .has(self.library().catalogue.tag(tag)?))
     }
 
     /// How many times the actor has the tag and its descendants.
     pub fn tag_count(&self, actor: ActorHandle, tag: TagKey) -> Result<u32, Error> {
-        Ok(self
-            .state
-            .store
-            .tags(&self.library, self.state.store.find_actor(actor)?)
-            .count(self.library.catalogue.tag(tag)?))
+        Ok(self.store()
+            .tags(self.library(), self.store().find_actor(actor)?)
+            .count(self.library().catalogue.tag(tag)?))
     }
 
     /// The tags that the actor holds, without their ancestors.
     pub fn tags(&self, actor: ActorHandle) -> Result<impl Iterator<Item = TagKey> + '_, Error> {
-        let held = self.state.store.tags(&self.library, self.state.store.find_actor(actor)?);
-        Ok(held.iter().map(|(tag, _)| self.library.catalogue[tag]))
+        let held = self.store().tags(self.library(), self.store().find_actor(actor)?);
+        Ok(held.iter().map(|(tag, _)| self.library().catalogue[tag]))
     }
 
     /// Adds one count of a loose tag.
@@ -145,7 +141,7 @@ impl World {
     }
 
     fn change_tag(&mut self, actor: ActorHandle, tag: TagKey, add: bool) -> Result<(), Error> {
-        let (actor, tag) = (self.state.store.find_actor(actor)?, self.library.catalogue.tag(tag)?);
+        let (actor, tag) = (self.store().find_actor(actor)?, self.library().catalogue.tag(tag)?);
         self.call(|sim| sim.change_loose_tag(actor, tag, add));
         Ok(())
     }

@@ -108,14 +108,14 @@ impl World {
     ) -> Result<Outcome, Error> {
         let Application { effect, level, stacks, set_by_caller } = effect.into();
         let (effect, source, to) = (
-            self.library.catalogue.effect(effect)?,
-            self.state.store.find_actor(source)?,
-            self.state.store.find_actor(target)?,
+            self.library().catalogue.effect(effect)?,
+            self.store().find_actor(source)?,
+            self.store().find_actor(target)?,
         );
         let mut caller = self.sim().plain_spec(source);
         caller.level = finite(level.unwrap_or(caller.level))?;
         for (tag, value) in set_by_caller {
-            caller.set_caller_value(self.library.catalogue.tag(tag)?, finite(value)?);
+            caller.set_caller_value(self.library().catalogue.tag(tag)?, finite(value)?);
         }
         Ok(match self.call(|sim| sim.apply(sim.make_spec(&caller, effect, source, to), effect, to, stacks)) {
             ApplyResult::Executed => Outcome::Executed,
@@ -127,7 +127,7 @@ impl World {
 
     /// Removes every entry of an effect from an actor, and says how many there were.
     pub fn remove_effect(&mut self, actor: ActorHandle, effect: EffectKey) -> Result<usize, Error> {
-        let (actor, effect) = (self.state.store.find_actor(actor)?, self.library.catalogue.effect(effect)?);
+        let (actor, effect) = (self.store().find_actor(actor)?, self.library().catalogue.effect(effect)?);
         Ok(self.call(|sim| {
             let mut found: Vec<EntryId> = sim.store.entries_of(actor, effect, None).collect();
             found.sort_by_key(|&entry| sim.store.entries[entry].age);
@@ -145,7 +145,7 @@ impl World {
 
     /// Takes stacks off an entry, and removes it if that leaves none.
     pub fn remove_stacks(&mut self, entry: EntryHandle, stacks: u32) -> Result<(), Error> {
-        let entry = self.state.store.find_entry(entry)?;
+        let entry = self.store().find_entry(entry)?;
         if stacks > 0 {
             self.call(|sim| sim.remove_stacks(entry, stacks));
         }
@@ -155,7 +155,7 @@ impl World {
     /// Changes what `caller(tag)` reads in an entry. Its lasting modifiers follow at once.
     pub fn set_by_caller(&mut self, entry: EntryHandle, tag: TagKey, value: f64) -> Result<(), Error> {
         let (entry, tag, value) =
-            (self.state.store.find_entry(entry)?, self.library.catalogue.tag(tag)?, finite(value)?);
+            (self.store().find_entry(entry)?, self.library().catalogue.tag(tag)?, finite(value)?);
         self.call(|sim| {
             let (mut spec, stacks) = (sim.store.entries[entry].spec.clone(), sim.store.entries[entry].stacks);
             spec.set_caller_value(tag, value);
@@ -167,24 +167,24 @@ impl World {
 
     /// An entry as it stands now.
     pub fn entry(&self, entry: EntryHandle) -> Result<Entry, Error> {
-        Ok(self.describe(self.state.store.find_entry(entry)?))
+        Ok(self.describe(self.store().find_entry(entry)?))
     }
 
     /// An actor's entries, oldest first.
     pub fn entries(&self, actor: ActorHandle) -> Result<impl Iterator<Item = Entry> + '_, Error> {
-        Ok(self.state.store.entries_on(self.state.store.find_actor(actor)?).map(|entry| self.describe(entry)))
+        Ok(self.store().entries_on(self.store().find_actor(actor)?).map(|entry| self.describe(entry)))
     }
 
     fn describe(&self, entry: EntryId) -> Entry {
-        let entry = &self.state.store.entries[entry];
+        let entry = &self.store().entries[entry];
         Entry {
-            handle: EntryHandle { actor: self.state.store.handle(entry.target), age: entry.age },
-            effect: self.library.catalogue[entry.effect],
-            source: self.state.store.handle(entry.spec.source),
+            handle: EntryHandle { actor: self.store().handle(entry.target), age: entry.age },
+            effect: self.library().catalogue[entry.effect],
+            source: self.store().handle(entry.spec.source),
             level: entry.spec.level,
             stacks: entry.stacks,
             duration: entry.duration.map(Time::duration),
-            remaining: entry.end.map(|end| (end - self.state.clock.now()).duration()),
+            remaining: entry.end.map(|end| (end - self.sim().now()).duration()),
             is_inhibited: !entry.is_on,
         }
     }

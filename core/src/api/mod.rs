@@ -18,6 +18,7 @@ use crate::EventKind;
 use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::observe::{Observer, Outbox};
+use crate::sim::store::Store;
 use crate::sim::{Sim, State};
 use crate::{ActorHandle, EntryHandle, Error, Event, Obstacles, TaskHandle};
 
@@ -27,26 +28,45 @@ use crate::{ActorHandle, EntryHandle, Error, Event, Obstacles, TaskHandle};
 /// carries on exactly as the original would, which is all that rollback needs.
 #[derive(Clone, Debug)]
 pub struct World {
-    library: Arc<Library>,
-    state: State,
+    sim: OwnedSim,
     /// Finer than the simulator's microseconds, so that rounding never adds up over frames.
     elapsed: Duration,
+}
+
+self_cell::self_cell! {
+    /// A simulator together with the library that it borrows.
+    struct OwnedSim {
+        owner: Arc<Library>,
+        #[covariant]
+        dependent: Sim,
+    }
+    impl {Debug}
+}
+
+impl Clone for OwnedSim {
+    fn clone(&self) -> Self {
+        Self::new(self.borrow_owner().clone(), |library| self.borrow_dependent().clone().with_library(library))
+    }
 }
 
 fn finite(number: f64) -> Result<f64, Error> {
     if number.is_finite() { Ok(number + 0.0) } else { Err(Error::Misuse("a number is NaN or infinite")) }
 }
 
+fn observer(keeps_events: bool) -> Observer {
+    if keeps_events { Observer::Game(Outbox::default()) } else { Observer::Nothing }
+}
+
 impl World {
     /// An empty world at time 0.
     pub fn new(library: Arc<Library>, seed: u64) -> Self {
-        let state = State::new(&library, seed, Observer::Game(Outbox::default()));
-        Self { state, library, elapsed: Duration::ZERO }
+        let sim = OwnedSim::new(library, |library| Sim::new(library, seed, observer(true), State::default()));
+        Self { sim, elapsed: Duration::ZERO }
     }
 
     /// The library that it runs on now.
     pub fn library(&self) -> &Arc<Library> {
-        &self.library
+        self.sim.borrow_owner()
     }
 
     /// Its clock: the sum of all that it has been advanced by.
@@ -58,26 +78,26 @@ impl World {
     pub fn advance(&mut self, by: Duration) {
         self.elapsed = self.elapsed.saturating_add(by);
         let end = Time::from_duration(self.elapsed);
-        self.sim().advance_to(end);
+        self.change(|sim| sim.advance_to(end));
     }
 
     /// Takes all that has happened since the last call, oldest first, cues included.
     ///
     /// Events pile up until they are drained, so call this in every frame.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
-        let outbox = if let Observer::Game(outbox) = &mut self.state.observer { Some(outbox) } else { None };
+        let outbox = self.sim.with_dependent_mut(|_, sim| sim.observer.outbox_mut());
         outbox.map(|outbox| outbox.events.drain(..)).into_iter().flatten()
     }
 
     /// Whether to keep events for [`drain_events`](Self::drain_events). A new world does.
     pub fn keep_events(&mut self, keep: bool) {
         if keep != self.keeps_events() {
-            self.state.observer = if keep { Observer::Game(Outbox::default()) } else { Observer::Nothing };
+            self.change(|sim| sim.set_observer(observer(keep)));
         }
     }
 
     fn keeps_events(&self) -> bool {
-        matches!(self.state.observer, Observer::Game(_))
+        matches!(self.sim().observer, Observer::Game(_))
     }
 
     /// Carries on with another library, such as the same bundle after an edit.
@@ -88,26 +108,39 @@ impl World {
     /// An entry is removed if its effect is gone or is now instant. A running ability is cancelled
     /// if its nodes or variables were added to, removed, renamed or reordered.
     pub fn swap_library(&mut self, library: Arc<Library>) {
-        let old = std::mem::replace(&mut self.library, library);
-        if old.catalogue.fingerprint != self.library.catalogue.fingerprint {
-            self.state.swap_library(&old, &self.library);
+        let old = self.library().clone();
+        let state = self.change(|sim| std::mem::replace(sim, <State>::default().with_library(sim.library)).with_library(()));
+        if old.catalogue.fingerprint == library.catalogue.fingerprint {
+            self.sim = OwnedSim::new(library, |library| state.with_library(library));
+        } else {
+            self.sim = OwnedSim::new(library, |library| state.with_library(&*old).swap_library(library));
             self.advance(Duration::ZERO);
         }
     }
 
     #[inline]
-    pub(crate) fn sim(&mut self) -> Sim<'_> {
-        Sim::new(&self.library, &mut self.state)
+    pub(crate) fn sim(&self) -> &Sim<'_> {
+        self.sim.borrow_dependent()
+    }
+
+    #[inline]
+    fn store(&self) -> &Store {
+        &self.sim().store
+    }
+
+    #[inline]
+    fn change<R>(&mut self, change: impl FnOnce(&mut Sim) -> R) -> R {
+        self.sim.with_dependent_mut(|_, sim| change(sim))
     }
 
     #[inline]
     fn call<R>(&mut self, run: impl FnOnce(&mut Sim) -> R) -> R {
-        self.sim().call_from_game(run)
+        self.change(|sim| sim.call_from_game(run))
     }
 
     /// Draws no random number and records no fault (T3).
     fn dry_run<R>(&mut self, actor: ActorId, dry_run: impl FnOnce(&mut Sim) -> R) -> R {
-        self.sim().chain(|sim| sim.dry_run(actor, dry_run))
+        self.change(|sim| sim.chain(|sim| sim.dry_run(actor, dry_run)))
     }
 }
 

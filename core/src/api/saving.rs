@@ -9,7 +9,7 @@ impl World {
     ///
     /// Equal worlds give equal bytes, and asking a world questions does not change them.
     pub fn save(&self) -> Vec<u8> {
-        let world = Document::of(&self.library, &self.state.store, &self.state.clock);
+        let world = Document::of(self.library(), self.store(), &self.sim().clock);
         Save { elapsed: self.elapsed, keeps_events: self.keeps_events(), world }.to_bytes()
     }
 
@@ -34,7 +34,7 @@ impl World {
         let Save { elapsed, keeps_events, world: document } = Save::from_bytes(save)?;
         let mut world = Self { elapsed, ..Self::new(library, document.seed) };
         world.keep_events(keeps_events);
-        if !world.sim().load(&document) {
+        if !world.change(|sim| sim.load(&document)) {
             world.advance(Duration::ZERO);
         }
         Ok(world)

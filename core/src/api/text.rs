@@ -25,8 +25,8 @@ impl Sim<'_> {
 impl World {
     /// The text of an entry as it stands, with its stacks and variables.
     pub fn entry_text(&mut self, entry: EntryHandle) -> Result<String, Error> {
-        let (library, entry) = (self.library.clone(), self.state.store.find_entry(entry)?);
-        let held = &self.state.store.entries[entry];
+        let (library, entry) = (self.library().clone(), self.store().find_entry(entry)?);
+        let held = &self.store().entries[entry];
         let (actor, effect, spec) = (held.target, held.effect, held.spec.clone());
         let text = library.effect_details(library.catalogue[effect])?.text();
         Ok(self.dry_run(actor, |sim| {
@@ -42,7 +42,7 @@ impl World {
         target: ActorHandle,
     ) -> Result<String, Error> {
         let (library, source, target) =
-            (self.library.clone(), self.state.store.find_actor(source)?, self.state.store.find_actor(target)?);
+            (self.library().clone(), self.store().find_actor(source)?, self.store().find_actor(target)?);
         let (text, effect) = (library.effect_details(effect)?.text(), library.catalogue.effect(effect)?);
         Ok(self.dry_run(source, |sim| {
             let (definition, mut spec) =
@@ -54,7 +54,7 @@ impl World {
 
     /// The text of an ability at the level at which the actor has it, or else at level 1.
     pub fn ability_text(&mut self, actor: ActorHandle, ability: AbilityKey) -> Result<String, Error> {
-        let (library, actor) = (self.library.clone(), self.state.store.find_actor(actor)?);
+        let (library, actor) = (self.library().clone(), self.store().find_actor(actor)?);
         let (text, ability) = (library.ability_details(ability)?.text(), library.catalogue.ability(ability)?);
         Ok(self.dry_run(actor, |sim| {
             let attempt = sim.prepare(actor, ability, None, &Payload::NOTHING);

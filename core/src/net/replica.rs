@@ -38,7 +38,7 @@ impl Replica {
         let library = client.library;
         client.store.mirror(library, &self.store, &self.predicted, link.latency, client.now());
         // The server's values went by the tags of its runs, and the client's go by those of its own.
-        let mut tags = tags_of_runs(library, client.store, link.actor);
+        let mut tags = tags_of_runs(library, &client.store, link.actor);
         if !tags.is_empty() {
             tags.extend(tags_of_runs(library, &self.store, link.actor));
         }

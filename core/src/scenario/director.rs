@@ -26,7 +26,7 @@ struct Director<'a> {
     script: Script<'a>,
     rotations: Rotations<'a>,
     /// With the rotation of its actor, which stands for the player.
-    client: Option<Box<(Client, Rotations<'a>)>>,
+    client: Option<Box<(Client<'a>, Rotations<'a>)>>,
     /// It sleeps while it is false, until something that it reads changes.
     stop_when: Option<(&'a Code, SleeperId)>,
     pause: Option<Pause>,
@@ -37,10 +37,10 @@ struct Director<'a> {
 
 pub(super) type Frames<'a> = &'a mut dyn FnMut() -> Frame;
 
-/// In `state`, which may be left from an earlier run. With a pause, it also gives the world as it was then.
+/// With a pause, it also gives the world as it was then. `memory` is taken for the run, and left for the next.
 pub(super) fn run(
     simulation: &Simulation,
-    state: &mut State,
+    memory: &mut State,
     options: &RunOptions,
     pause: Option<Pause>,
     frames: Option<Frames>,
@@ -56,24 +56,22 @@ pub(super) fn run(
         let pause_after = if let Some(Pause::After(event)) = pause { Some(event) } else { None };
         observer = Observer::Trace(Recorder::new(options.max_events, pause_after).into());
     }
-    state.reset(library, seed, observer);
+    let mut sim = Sim::new(library, seed, observer, std::mem::take(memory));
     for (name, default) in scenario.parameters.iter() {
         let chosen = options.parameters.iter().rfind(|(set, _)| set.matches(name));
-        state.tally.parameters.push(chosen.map_or(default.0, |(_, value)| *value));
+        sim.tally.parameters.push(chosen.map_or(default.0, |(_, value)| *value));
     }
 
-    let mut sim = Sim::new(library, state);
     sim.spawn(compiled.actors.iter().map(|(name, actor)| (name, actor)), None);
     sim.record(|recorder| recorder.trace.setup_length = recorder.trace.events.len());
     let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
     let rotations = Rotations::new(&mut sim, compiled, scenario.think.0, |actor| !is_remote(actor));
     let client = link.map(|link| {
-        let mut client = Client::new(library, state, link, compiled.actors.iter().map(|(_, actor)| actor.replication));
-        let rotation = Rotations::new(&mut client.sim(library), compiled, scenario.think.0, is_remote);
+        let mut client = Client::new(&mut sim, link, compiled.actors.iter().map(|(_, actor)| actor.replication));
+        let rotation = Rotations::new(&mut client.sim, compiled, scenario.think.0, is_remote);
         Box::new((client, rotation))
     });
 
-    let mut sim = Sim::new(library, state);
     let mut director = Director {
         simulation,
         max_work: options.max_work,
@@ -99,7 +97,7 @@ pub(super) fn run(
     if pause.is_some() {
         sim.pause();
     }
-    let (moment, trace) = match std::mem::take(sim.observer) {
+    let (moment, trace) = match sim.set_observer(Observer::Nothing) {
         Observer::Trace(mut recorder) => (recorder.moment.take(), Some(recorder.finish())),
         Observer::Nothing | Observer::Game(_) => (None, None),
     };
@@ -116,6 +114,7 @@ pub(super) fn run(
         trace,
         client: client.map(|client| client.0.into_trace()),
     };
+    *memory = sim.with_library(());
     (run, moment)
 }
 
@@ -202,7 +201,7 @@ impl Director<'_> {
         client.catch_up(server);
         rotation.start_instant(server.now());
         while server.limits.work() <= self.max_work {
-            if !client.ask(server, |sim| rotation.activate_one(sim)) {
+            if !client.ask(|sim| rotation.activate_one(sim)) {
                 client.run_timers(server);
                 return true;
             }
@@ -218,7 +217,7 @@ impl Director<'_> {
         let mut next = sooner(self.script.next_time(), self.sim.clock.next_time());
         next = sooner(next, self.rotations.next_try(&mut self.sim));
         if let Some((client, rotation)) = self.client.as_deref_mut() {
-            next = sooner(sooner(next, client.next_time()), rotation.next_try(&mut client.sim(self.sim.library)));
+            next = sooner(sooner(next, client.next_time()), rotation.next_try(&mut client.sim));
         }
         next
     }

@@ -33,16 +33,24 @@ use tally::Tally;
 
 use crate::library::{AttributeId, Library};
 
-/// All of a world but its library.
+/// A world with its library, on which the rules run.
+pub(crate) type Sim<'l> = State<&'l Library>;
+
+/// A world. It holds all of its parts in place, so the optimiser knows that a write to one changes no other.
+///
+/// It has no library only while it is handed from one to another, or kept for its memory.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct State {
+pub(crate) struct State<L = ()> {
+    pub library: L,
     pub store: Store,
     pub clock: Clock,
     pub limits: Limits,
-    pub observer: Observer,
     pub tally: Tally,
     /// Only in the network view.
     pub side: Option<Box<NetRole>>,
+    pub observer: Observer,
+    /// There is an observer or a counter, so what happens has to be put into words.
+    is_observed: bool,
     scratch: Scratch,
 }
 
@@ -62,56 +70,35 @@ struct Scratch {
     chains_until_verifying: usize,
 }
 
-impl State {
-    pub fn new(library: &Library, seed: u64, observer: Observer) -> Self {
-        let mut state = Self::default();
-        state.reset(library, seed, observer);
-        state
-    }
-
-    /// Makes it an empty world of the library that it had before, and keeps its memory.
-    pub fn reset(&mut self, library: &Library, seed: u64, observer: Observer) {
-        self.store.reset(library, seed);
-        self.clock.reset(Time::ZERO);
-        self.limits.reset();
-        self.tally.reset(library);
-        (self.observer, self.side) = (observer, None);
+impl<L> State<L> {
+    pub fn with_library<M>(self, library: M) -> State<M> {
+        let Self { library: _, store, clock, limits, tally, side, observer, is_observed, scratch } = self;
+        State { library, store, clock, limits, tally, side, observer, is_observed, scratch }
     }
 }
 
-/// A world with its library, on which the rules run.
-pub(crate) struct Sim<'a> {
-    pub library: &'a Library,
-    pub store: &'a mut Store,
-    pub clock: &'a mut Clock,
-    pub limits: &'a mut Limits,
-    pub observer: &'a mut Observer,
-    pub tally: &'a mut Tally,
-    pub side: Option<&'a mut NetRole>,
-    scratch: &'a mut Scratch,
-    /// There is an observer or a counter, so what happens has to be put into words.
-    is_observed: bool,
-    is_traced: bool,
-}
+impl<'l> Sim<'l> {
+    /// An empty world. `memory` is a default state, or that of an earlier world of the same library.
+    pub fn new(library: &'l Library, seed: u64, observer: Observer, memory: State) -> Self {
+        let mut sim = memory.with_library(library);
+        sim.store.reset(library, seed);
+        sim.clock.reset(Time::ZERO);
+        sim.limits.reset();
+        sim.tally.reset(library);
+        sim.side = None;
+        sim.set_observer(observer);
+        sim
+    }
 
-impl<'a> Sim<'a> {
-    #[inline]
-    pub fn new(library: &'a Library, state: &'a mut State) -> Self {
-        let State { store, clock, limits, observer, tally, side, scratch } = state;
-        let is_observed = !matches!(observer, Observer::Nothing) || !library.counters.is_empty();
-        let is_traced = matches!(observer, Observer::Trace(_));
-        Self {
-            library,
-            store,
-            clock,
-            limits,
-            observer,
-            tally,
-            side: side.as_deref_mut(),
-            scratch,
-            is_observed,
-            is_traced,
-        }
+    /// Returns the one before.
+    pub fn set_observer(&mut self, observer: Observer) -> Observer {
+        self.is_observed = !matches!(observer, Observer::Nothing) || !self.library.counters.is_empty();
+        std::mem::replace(&mut self.observer, observer)
+    }
+
+    #[inline(always)]
+    fn is_traced(&self) -> bool {
+        matches!(self.observer, Observer::Trace(_))
     }
 
     #[inline(always)]

@@ -35,7 +35,7 @@ impl Sim<'_> {
     /// For when the facts now have it due.
     #[inline(always)]
     pub(super) fn set_timer(&mut self, subject: Subject) {
-        if let Some(Timer { at, order, .. }) = timer_of(self.store, subject) {
+        if let Some(Timer { at, order, .. }) = timer_of(&self.store, subject) {
             self.queue_timer(at, order, subject);
         }
     }
@@ -47,7 +47,7 @@ impl Sim<'_> {
 
     /// All that can have a timer. A client's entries run out only as the server says.
     fn subjects(&self) -> Vec<Subject> {
-        let Facts { entries, waits, delayed, projectiles, .. } = &**self.store;
+        let Facts { entries, waits, delayed, projectiles, .. } = &*self.store;
         let mut subjects = Vec::new();
         if !self.is_a_client() {
             subjects.extend(entries.iter().flat_map(|(entry, _)| [Subject::Tick(entry), Subject::Expiry(entry)]));
@@ -62,17 +62,17 @@ impl Sim<'_> {
     pub(super) fn rebuild_timers(&mut self, now: Time) {
         self.clock.reset(now);
         for subject in self.subjects() {
-            if let Some(timer) = timer_of(self.store, subject) {
+            if let Some(timer) = timer_of(&self.store, subject) {
                 self.clock.set(timer);
             }
         }
     }
 
     pub(super) fn verify_timers(&self) {
-        let timers = self.clock.timers().into_iter().filter(|timer| applies(self.store, timer));
+        let timers = self.clock.timers().into_iter().filter(|timer| applies(&self.store, timer));
         let timed: BTreeSet<Subject> = timers.map(|timer| timer.subject).collect();
         for subject in self.subjects() {
-            let is_due = timer_of(self.store, subject).is_some();
+            let is_due = timer_of(&self.store, subject).is_some();
             assert_eq!(is_due, timed.contains(&subject), "the timer of {subject:?}");
         }
     }
@@ -83,7 +83,7 @@ impl Sim<'_> {
             self.clock.move_to(to);
             self.limits.start_instant();
             if self.clock.needs_sweeping() {
-                self.clock.sweep(&|timer| applies(self.store, timer));
+                self.clock.sweep(&|timer| applies(&self.store, timer));
             }
         }
     }
@@ -100,7 +100,7 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn fire_due_timer(&mut self) {
-        let Some(timer) = self.clock.pop_due().filter(|timer| applies(self.store, timer)) else { return };
+        let Some(timer) = self.clock.pop_due().filter(|timer| applies(&self.store, timer)) else { return };
         self.resume_chain(timer.chain, |this| match timer.subject {
             Subject::Tick(entry) => this.tick(entry),
             Subject::Expiry(entry) => this.run_out(entry),

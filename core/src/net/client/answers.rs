@@ -2,13 +2,13 @@
 
 use super::*;
 
-impl Client {
+impl Client<'_> {
     /// Builds the client's world anew on the latest replica, whose events are told if it is `fresh`.
     pub(super) fn reconcile(&mut self, server: &mut Sim, fresh: bool) {
-        let (library, link, now) = (server.library, self.link, self.state.clock.now());
+        let (library, link, now) = (server.library, self.link, self.sim.clock.now());
         let range = if fresh { self.latest.events.clone() } else { 0..0 };
         let events: Vec<(EventId, Event)> =
-            range.map(|index| (EventId::at(index), events_of(server.observer)[index].clone())).collect();
+            range.map(|index| (EventId::at(index), events_of(&server.observer)[index].clone())).collect();
         self.predicting().is_rebuilding = true;
         self.show_server_events(library, &events);
         let undone = self.settle_runs(server, &events);
@@ -17,11 +17,10 @@ impl Client {
         let ended = self.cues.extract_if(.., |cue| is_over(cue.due, cue.run));
         let mut silenced: Vec<TagId> = ended.filter(|cue| cue.moment == CueMoment::Active).map(|cue| cue.tag).collect();
 
-        let Self { state, latest, predictions, .. } = self;
-        Sim::new(library, state)
-            .chain(|client| latest.rebuild(client, link, predictions.iter().map(|prediction| &prediction.what)));
+        let Self { sim, latest, predictions, .. } = self;
+        sim.chain(|client| latest.rebuild(client, link, predictions.iter().map(|prediction| &prediction.what)));
         let is_playing = |tag: &TagId| {
-            let store = &self.state.store;
+            let store = &self.sim.store;
             let on = store.entries_on(link.actor).map(|entry| &store.entries[entry]).filter(|entry| entry.is_on);
             on.flat_map(|entry| &library.effects[entry.effect].cues).any(|cue| cue.tag == *tag)
         };
@@ -40,13 +39,13 @@ impl Client {
         self.show(library, &events.iter().filter_map(ran_out).collect::<Vec<_>>());
         self.collect(server, None, false);
         self.predicting().is_rebuilding = false;
-        self.sim(library).chain(Sim::step);
+        self.sim.chain(Sim::step);
         self.collect(server, None, true);
     }
 
     /// Shows those of the server's events that a client hears of, and has not already played.
     fn show_server_events(&mut self, library: &Library, events: &[(EventId, Event)]) {
-        let (player, now, is_ahead) = (self.link.actor, self.state.clock.now(), self.is_ahead());
+        let (player, now, is_ahead) = (self.link.actor, self.sim.clock.now(), self.is_ahead());
         for &(id, Event { actor, ref happening, .. }) in events {
             let policy = |ability: AbilityId| (actor == player).then_some(library.abilities[ability].net_policy);
             let is_shown = match *happening {
@@ -85,7 +84,7 @@ impl Client {
                 self.view.add(library, now, actor, happening.clone());
             }
             if actor == player && matches!(happening, Happening::Expired { .. } | Happening::Ended { .. }) {
-                self.state.store.signal(player, Signal::PROMPT);
+                self.sim.store.signal(player, Signal::PROMPT);
             }
         }
     }
@@ -93,7 +92,7 @@ impl Client {
     /// Ends the runs that the server has refused or ended, and marks what it has not borne out. Returns the runs whose
     /// predictions are all void.
     fn settle_runs(&mut self, server: &mut Sim, events: &[(EventId, Event)]) -> Vec<u64> {
-        let (library, actor, now) = (server.library, self.link.actor, self.state.clock.now());
+        let (library, actor, now) = (server.library, self.link.actor, self.sim.clock.now());
         let latest = |wanted: &dyn Fn(&Happening) -> bool| {
             events.iter().rfind(|(_, event)| event.actor == actor && wanted(&event.happening)).map(|(id, _)| *id)
         };
@@ -113,7 +112,7 @@ impl Client {
                 rollbacks.push((ability, if is_refused { answer } else { cancellation }));
             }
             if let Some(run) = self.own_run(own) {
-                self.sim(library).chain(|client| client.end_run(run, cancelled));
+                self.sim.chain(|client| client.end_run(run, cancelled));
             } else if !is_predicted && library.abilities[ability].net_policy != NetPolicy::ServerOnly {
                 self.view.add(library, now, actor, Happening::Ended { ability, cancelled });
             }

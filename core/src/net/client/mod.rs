@@ -9,9 +9,9 @@ use super::replica::Replica;
 use super::view::{FIRST_PREDICTED, View};
 use super::*;
 
-pub(crate) struct Client {
+pub(crate) struct Client<'l> {
     link: Link,
-    state: State,
+    pub sim: Sim<'l>,
     view: View,
     to_server: VecDeque<Message>,
     to_client: VecDeque<Replica>,
@@ -74,29 +74,23 @@ fn tell_server(server: &mut Sim, actor: ActorId, happening: Happening, cause: Op
     server.set_cause(None);
 }
 
-impl Client {
+impl<'l> Client<'l> {
     /// The server has to be traced, and its actors set up. The client starts with them as they are.
-    pub fn new(
-        library: &Library,
-        server: &mut State,
-        link: Link,
-        replications: impl Iterator<Item = Replication>,
-    ) -> Self {
-        let room = server.observer.recorder().map_or(0, |recorder| recorder.room);
+    pub fn new(server: &mut Sim<'l>, link: Link, replications: impl Iterator<Item = Replication>) -> Self {
+        let (library, room) = (server.library, server.recorder().map_or(0, |recorder| recorder.room));
         let side = |predicting| Some(Box::new(NetRole { link, sent: Vec::new(), predicting }));
-        let mut state = State::new(library, 0, Observer::Trace(Recorder::new(room, None).into()));
-        state.store.number_from(FIRST_PREDICTED);
-        state.tally.parameters.clone_from(&server.tally.parameters);
-        (state.side, server.side) = (side(Some(Predicting::default())), side(None));
+        let mut sim = Sim::new(library, 0, Observer::Trace(Recorder::new(room, None).into()), State::default());
+        sim.store.number_from(FIRST_PREDICTED);
+        sim.tally.parameters.clone_from(&server.tally.parameters);
+        (sim.side, server.side) = (side(Some(Predicting::default())), side(None));
 
-        let server = &mut Sim::new(library, server);
-        let sent_events = events_of(server.observer).len();
+        let sent_events = events_of(&server.observer).len();
         let latest = Replica::of(server, link, 0..sent_events, |_| false);
-        state.store.mirror(library, &latest.store, &[], link.latency, Time::ZERO);
+        sim.store.mirror(library, &latest.store, &[], link.latency, Time::ZERO);
         let (to_server, to_client, runs, confirmations, predictions, cues) = Default::default();
         let mut client = Self {
             link,
-            state,
+            sim,
             view: View::new(library, room, link, replications),
             to_server,
             to_client,
@@ -118,21 +112,17 @@ impl Client {
         self.view.recorder.finish()
     }
 
-    pub fn sim<'e>(&'e mut self, library: &'e Library) -> Sim<'e> {
-        Sim::new(library, &mut self.state)
-    }
-
     /// The next instant at which it or the link has something to do.
     pub fn next_time(&self) -> Option<Time> {
         let own = [
             self.to_server.front().map(|message| message.sent + self.link.latency),
             self.to_client.front().map(|replica| replica.arrives),
         ];
-        own.into_iter().flatten().chain(self.next_due()).chain(self.state.clock.next_time()).min()
+        own.into_iter().flatten().chain(self.next_due()).chain(self.sim.clock.next_time()).min()
     }
 
     fn predicting(&mut self) -> &mut Predicting {
-        let predicting = self.state.side.as_mut().and_then(|side| side.predicting.as_mut());
+        let predicting = self.sim.side.as_mut().and_then(|side| side.predicting.as_mut());
         predicting.expect("a client's world is made with its side")
     }
 
@@ -148,12 +138,12 @@ impl Client {
         else {
             return false;
         };
-        let first = events_of(server.observer).len();
+        let first = events_of(&server.observer).len();
         server.chain(|server| {
             server.set_cause(cause);
             server.because(actor, Happening::Received { sent }, |server| server.carry_out(actor, &request));
         });
-        let results = || (first..).map(EventId::at).zip(events_of(server.observer).get(first..).unwrap_or_default());
+        let results = || (first..).map(EventId::at).zip(events_of(&server.observer).get(first..).unwrap_or_default());
         for run in self.runs.iter_mut().filter(|run| runs.contains(&run.number)) {
             let find = |wanted: &dyn Fn(&Happening) -> bool| {
                 results()
@@ -173,12 +163,12 @@ impl Client {
 
     /// After the server's part of an instant.
     pub fn catch_up(&mut self, server: &mut Sim) {
-        let (link, now, count) = (self.link, server.now(), events_of(server.observer).len());
+        let (link, now, count) = (self.link, server.now(), events_of(&server.observer).len());
         if count > self.sent_events {
             let events = std::mem::replace(&mut self.sent_events, count)..count;
             self.to_client.push_back(Replica::of(server, link, events, |id| self.confirmations.contains(&id)));
         }
-        self.sim(server.library).move_clock(now);
+        self.sim.move_clock(now);
         while let Some(replica) = self.to_client.pop_front_if(|replica| replica.arrives <= now) {
             self.latest = replica;
             self.reconcile(server, true);
@@ -188,14 +178,14 @@ impl Client {
         }
         self.run_timers(server);
         for (request, cause) in server.side.as_mut().map(|side| std::mem::take(&mut side.sent)).unwrap_or_default() {
-            self.ask(server, |client| client.chain(|client| client.carry_out(link.actor, &request)));
+            self.ask(|client| client.chain(|client| client.carry_out(link.actor, &request)));
             self.send(server, request, cause);
             self.run_timers(server);
         }
     }
 
     pub fn run_timers(&mut self, server: &mut Sim) {
-        while self.sim(server.library).fire_timer() {}
+        while self.sim.fire_timer() {}
         self.collect(server, None, true);
     }
 
@@ -206,10 +196,10 @@ impl Client {
     }
 
     /// Lets the player do something on the client.
-    pub fn ask<R>(&mut self, server: &Sim, act: impl FnOnce(&mut Sim) -> R) -> R {
+    pub fn ask<R>(&mut self, act: impl FnOnce(&mut Sim<'l>) -> R) -> R {
         let is_far = self.link.latency > Time::ZERO;
         self.predicting().is_asking = is_far;
-        let result = act(&mut self.sim(server.library));
+        let result = act(&mut self.sim);
         self.predicting().is_asking = false;
         result
     }
@@ -218,7 +208,7 @@ impl Client {
     pub fn send_choice(&mut self, server: &mut Sim) {
         let choice =
             |event: &Event| matches!(event.happening, Happening::Rotated { .. }).then(|| event.happening.clone());
-        let Some(chosen @ Happening::Rotated { ability, .. }) = events_of(&self.state.observer).iter().find_map(choice)
+        let Some(chosen @ Happening::Rotated { ability, .. }) = events_of(&self.sim.observer).iter().find_map(choice)
         else {
             return self.collect(server, None, true);
         };

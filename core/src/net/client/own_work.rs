@@ -3,7 +3,7 @@
 use super::*;
 use crate::sim::ids::RunId;
 
-impl Client {
+impl Client<'_> {
     fn latest_run(&self, ability: AbilityId) -> u64 {
         self.runs.iter().rfind(|run| run.ability == ability && run.is_predicted).map_or(u64::MAX, |run| run.number)
     }
@@ -23,10 +23,10 @@ impl Client {
 
     /// Takes note of what the client's own simulator has done, and shows where that leaves it.
     pub(super) fn collect(&mut self, server: &mut Sim, cause: Option<EventId>, has_cues: bool) {
-        let (library, Link { actor, .. }, now) = (server.library, self.link, self.state.clock.now());
-        server.limits.add_work(self.state.limits.work() as usize);
-        self.state.limits.reset_work();
-        let Some(recorder) = self.state.observer.recorder_mut() else { return };
+        let (library, Link { actor, .. }, now) = (server.library, self.link, self.sim.clock.now());
+        server.limits.add_work(self.sim.limits.work() as usize);
+        self.sim.limits.reset_work();
+        let Some(recorder) = self.sim.observer.recorder_mut() else { return };
         let own = std::mem::replace(recorder, Recorder::new(recorder.room, None)).trace;
         if own.events.is_empty() {
             return;
@@ -37,7 +37,7 @@ impl Client {
                 Happening::Activated { ability, .. }
                     if library.abilities[ability].net_policy == NetPolicy::LocalPredicted =>
                 {
-                    let store = &self.state.store;
+                    let store = &self.sim.store;
                     let number = store.runs_of(actor, ability).last().map(|run| store.runs[run].number);
                     self.add_run(ability, number, due, None);
                     tell_server(server, actor, Happening::Predicted { ability }, cause);
@@ -66,7 +66,7 @@ impl Client {
 
     /// Unless it has ended.
     pub(super) fn own_run(&self, number: Option<u64>) -> Option<RunId> {
-        self.state.store.run_of_number(self.link.actor, number?)
+        self.sim.store.run_of_number(self.link.actor, number?)
     }
 
     pub(super) fn is_ahead(&self) -> bool {
@@ -74,8 +74,8 @@ impl Client {
     }
 
     pub(super) fn show(&mut self, library: &Library, expired: &[EntryNumber]) {
-        let (link, now, is_ahead) = (self.link, self.state.clock.now(), self.is_ahead());
-        let (own, sent) = (&self.state.store, &self.latest.store);
+        let (link, now, is_ahead) = (self.link, self.sim.clock.now(), self.is_ahead());
+        let (own, sent) = (&self.sim.store, &self.latest.store);
         for id in sent.actors.ids() {
             let store = if id == link.actor { own } else { sent };
             self.view.show_entries(library, now, id, store, expired);

@@ -29,7 +29,7 @@ impl Sim<'_> {
         let despawned = &self.store.despawned;
         if despawned.still_referenced.len() > 2 * despawned.referenced_at_last_sweep + 16 + self.store.actors.len() / 8
         {
-            let is_named = named_actors(self.library, self.store, self.clock);
+            let is_named = named_actors(self.library, &self.store, &self.clock);
             self.store.free_departed(&is_named);
         }
     }

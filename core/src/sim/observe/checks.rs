@@ -161,7 +161,7 @@ impl Sim<'_> {
 
     /// One for each count of each tag that the actor has (G2).
     pub(super) fn tag_holders(&self, actor: ActorId) -> Vec<Holder> {
-        let (library, store, mut holders) = (self.library, &*self.store, Vec::new());
+        let (library, store, mut holders) = (self.library, &self.store, Vec::new());
         for entry in store.entries_on(actor).filter(|&entry| store.entries[entry].is_on) {
             let tags = &library.effects[store.entries[entry].effect].granted_tags;
             holders.extend(tags.iter().map(|&tag| self.entry_holder(entry, Some(tag))));

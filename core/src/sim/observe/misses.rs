@@ -51,7 +51,7 @@ impl Sim<'_> {
         shape: Capsule,
         found: &[ActorId],
     ) {
-        let (&Task::Targets { side, ref tags, .. }, true) = (&node.task, self.is_traced) else { return };
+        let (&Task::Targets { side, ref tags, .. }, true) = (&node.task, self.is_traced()) else { return };
         let (time, owner) = (self.now(), context.spec.source);
         if let Some(kept) = self.spatial() {
             kept.probes.push(Probe { time, owner, site: node.site, shape, is_swung: false });
@@ -79,7 +79,7 @@ impl Sim<'_> {
     /// Records the tests that a swing skipped before `until`. Nobody's motion has changed since the last that it made.
     #[inline]
     pub(in crate::sim) fn note_skipped_tests(&mut self, wait: WaitId, until: u64) {
-        if !self.is_traced {
+        if !self.is_traced() {
             return;
         }
         for test in self.store.waits[wait].swing().tests..until {
@@ -92,7 +92,7 @@ impl Sim<'_> {
 
     #[inline]
     pub(in crate::sim) fn note_test(&mut self, wait: WaitId, test: u64) {
-        if self.is_traced {
+        if self.is_traced() {
             self.keep_test(wait, test);
         }
     }
@@ -141,7 +141,7 @@ impl Sim<'_> {
 impl Sim<'_> {
     /// Before an actor's motion changes.
     pub(in crate::sim) fn note_near_misses(&mut self, actor: ActorId) {
-        if !self.is_traced {
+        if !self.is_traced() {
             return;
         }
         for projectile in self.store.in_flight().collect::<Vec<_>>() {
@@ -171,7 +171,7 @@ impl Sim<'_> {
     pub(in crate::sim) fn note_landing(&mut self, projectile: ProjectileId) {
         let (projectile, now) = (&self.store.projectiles[projectile], self.now());
         let node = projectile.definition(self.library);
-        let (&Task::Projectile { side, ref tags, .. }, true) = (&node.task, self.is_traced) else { return };
+        let (&Task::Projectile { side, ref tags, .. }, true) = (&node.task, self.is_traced()) else { return };
         let (age, owner, aim) = (projectile.age, projectile.spec.source, projectile.flow.target);
         let victim = projectile.contact.map(|(_, victim)| victim);
         if aim != owner && victim != Some(aim) && self.is_on_side(owner, side, aim) && !projectile.passed.contains(&aim)

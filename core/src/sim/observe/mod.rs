@@ -64,6 +64,10 @@ impl Observer {
         }
     }
 
+    pub fn outbox_mut(&mut self) -> Option<&mut Outbox> {
+        if let Self::Game(outbox) = self { Some(outbox) } else { None }
+    }
+
     #[inline(always)]
     pub fn recorder(&self) -> Option<&Recorder> {
         if let Self::Trace(recorder) = self { Some(recorder) } else { None }
@@ -85,7 +89,7 @@ impl Sim<'_> {
         if !self.library.counters.is_empty() {
             self.count(actor, happening.clone());
         }
-        self.observer.tell(self.library, self.store, self.clock.now(), actor, happening)
+        self.observer.tell(self.library, &self.store, self.clock.now(), actor, happening)
     }
 
     /// Tells of something, and makes it the cause of all that `then` does.
@@ -107,16 +111,16 @@ impl Sim<'_> {
         actor: ActorId,
         change: impl FnOnce(&mut Store, &Library, &mut TagListener) -> R,
     ) -> R {
-        let (library, now, observer) = (self.library, self.clock.now(), &mut *self.observer);
-        change(self.store, library, &mut |store, tag, count| {
+        let (library, now, observer) = (self.library, self.clock.now(), &mut self.observer);
+        change(&mut self.store, library, &mut |store, tag, count| {
             observer.tell(library, store, now, actor, Happening::TagChanged { tag, count });
         })
     }
 
     #[inline]
     pub(super) fn tell_of_wait(&mut self, wait: WaitId) {
-        if let Observer::Game(outbox) = self.observer {
-            outbox.tell_of_wait(self.library, self.store, &self.store.waits[wait]);
+        if let Observer::Game(outbox) = &mut self.observer {
+            outbox.tell_of_wait(self.library, &self.store, &self.store.waits[wait]);
         }
     }
 
@@ -126,10 +130,10 @@ impl Sim<'_> {
             return;
         }
         let held = &self.store.waits[wait];
-        if let Observer::Game(outbox) = self.observer {
-            outbox.tell_of_end_of_wait(self.store, self.clock.now(), held);
+        if let Observer::Game(outbox) = &mut self.observer {
+            outbox.tell_of_end_of_wait(&self.store, self.clock.now(), held);
         } else if held.skips_to.is_some() {
-            self.note_skipped_tests(wait, held.next_test(wait, self.clock));
+            self.note_skipped_tests(wait, held.next_test(wait, &self.clock));
         }
     }
 }

@@ -105,14 +105,9 @@ impl Sim<'_> {
     /// Only the first pause counts. It looks at a copy, so that it cannot steer the run.
     pub fn pause(&mut self) {
         let Some(recorder) = self.recorder().filter(|recorder| recorder.moment.is_none()) else { return };
-        let mut copy = State {
-            store: self.store.clone(),
-            clock: self.clock.clone(),
-            observer: Observer::Trace(recorder.fork().into()),
-            tally: self.tally.clone(),
-            ..State::default()
-        };
-        let (events, mut sim) = (recorder.trace.events.len(), Sim::new(self.library, &mut copy));
+        let (events, observer) = (recorder.trace.events.len(), Observer::Trace(recorder.fork().into()));
+        let mut sim = Sim::new(self.library, 0, observer, State::default());
+        (sim.store, sim.clock, sim.tally) = (self.store.clone(), self.clock.clone(), self.tally.clone());
         let actors = sim.store.actors.ids().map(|actor| sim.dry_run(actor, |sim| sim.actor_moment(actor))).collect();
         let moment = Moment { time: self.now(), events, actors };
         self.record(|recorder| (recorder.moment, recorder.pause_after) = (Some(moment), None));

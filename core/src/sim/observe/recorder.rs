@@ -113,13 +113,13 @@ impl Recorder {
 impl Sim<'_> {
     #[inline(always)]
     pub fn recorder(&self) -> Option<&Recorder> {
-        if self.is_traced { self.observer.recorder() } else { None }
+        self.observer.recorder()
     }
 
     /// Does nothing without a trace.
     #[inline(always)]
     pub fn record<R: Default>(&mut self, record: impl FnOnce(&mut Recorder) -> R) -> R {
-        if self.is_traced { self.observer.recorder_mut().map(record).unwrap_or_default() } else { R::default() }
+        self.observer.recorder_mut().map(record).unwrap_or_default()
     }
 
     #[inline(always)]
@@ -168,7 +168,7 @@ impl Sim<'_> {
 
     #[inline(always)]
     pub(in crate::sim) fn resume_cause(&mut self, of: Cause) {
-        if self.is_traced {
+        if self.is_traced() {
             self.set_cause(self.kept_cause(of));
         }
     }
@@ -239,7 +239,7 @@ impl Sim<'_> {
     /// Lets the trace show what the effect's `ui` text says.
     #[inline]
     pub(in crate::sim) fn sample_ui_text(&mut self, definition: &EffectDef, context: &Context) {
-        if self.is_traced {
+        if self.is_traced() {
             // A draw for a text has no bearing on the run.
             let is_random = self.tally.is_random;
             for placeholder in &definition.placeholders {

@@ -58,7 +58,7 @@ impl Sim<'_> {
 
     #[inline]
     pub(in crate::sim) fn note_place(&mut self, actor: ActorId) {
-        if self.is_traced {
+        if self.is_traced() {
             let (time, &Actor { motion, facing, .. }) = (self.now(), &self.store.actors[actor]);
             if let Some(kept) = self.spatial() {
                 kept.placings.push(Placing { time, actor, motion, facing });

@@ -68,7 +68,7 @@ impl Sim<'_> {
         let save = Save {
             elapsed: self.now().duration(),
             keeps_events: false,
-            world: Document::of(self.library, self.store, self.clock),
+            world: Document::of(self.library, &self.store, &self.clock),
         };
         self.load(&Save::from_bytes(&save.to_bytes()).expect("a save restores").world);
     }

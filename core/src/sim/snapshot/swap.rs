@@ -13,7 +13,7 @@ use crate::sim::ids::{Age, EntryId};
 use crate::sim::index::ValueNode;
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::Entry;
-use crate::sim::{Sim, State};
+use crate::sim::Sim;
 
 /// What the old library leaves for the new one to take up.
 #[derive(Default)]
@@ -26,12 +26,13 @@ pub(super) struct Carryover {
     silenced: Vec<(ActorId, Age)>,
 }
 
-impl State {
-    pub fn swap_library(&mut self, old: &Library, new: &Library) {
-        let mut sim = Sim::new(old, self);
-        let carryover = sim.wind_down(new);
-        let document = Document::of(old, sim.store, sim.clock);
-        Sim::new(new, self).load_after(&document, carryover);
+impl Sim<'_> {
+    pub fn swap_library(mut self, new: &Library) -> Sim<'_> {
+        let carryover = self.wind_down(new);
+        let document = Document::of(self.library, &self.store, &self.clock);
+        let mut sim = self.with_library(new);
+        sim.load_after(&document, carryover);
+        sim
     }
 }
 

@@ -191,7 +191,7 @@ impl Sim<'_> {
     pub fn stop_skipping_tests(&mut self) {
         while let Some(wait) = self.store.oldest_skipping_swing() {
             let held @ &Wait { age, started, alarm, .. } = &self.store.waits[wait];
-            let test = held.next_test(wait, self.clock);
+            let test = held.next_test(wait, &self.clock);
             let at = started + held.swing().time_of(test);
             self.pass_tests(wait, test);
             if alarm.is_none_or(|alarm| alarm.at != at) {

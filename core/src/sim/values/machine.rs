@@ -76,12 +76,12 @@ impl Sim<'_> {
     pub fn evaluate(&mut self, code: &Code, context: &Context) -> f64 {
         match code.body {
             Body::Constant(value) => {
-                if self.is_traced {
+                if self.is_traced() {
                     self.sample(code.site, value);
                 }
                 value
             }
-            Body::Program(ref program) if self.is_traced => self.enter::<true>(program, context),
+            Body::Program(ref program) if self.is_traced() => self.enter::<true>(program, context),
             Body::Program(ref program) => self.enter::<false>(program, context),
         }
     }
@@ -165,7 +165,7 @@ impl Sim<'_> {
 
     #[inline(always)]
     fn run_program(&mut self, program: &Program, context: &Context) -> f64 {
-        if self.is_traced { self.run::<true>(program, context) } else { self.run::<false>(program, context) }
+        if self.is_traced() { self.run::<true>(program, context) } else { self.run::<false>(program, context) }
     }
 
     #[inline(always)]

@@ -49,7 +49,7 @@ impl Sim<'_> {
         if !self.store.is_settled() {
             self.settle_stale();
         }
-        if self.is_traced {
+        if self.is_traced() {
             self.pause_if_due();
         }
     }
@@ -96,7 +96,7 @@ impl Sim<'_> {
         }
         self.store.set_magnitude(slot, 0, magnitude);
         self.settle_current(slot, value);
-        if self.is_traced {
+        if self.is_traced() {
             self.sample(derivation.site, magnitude);
         }
         Some(())

@@ -51,7 +51,7 @@ impl Sim<'_> {
             && self.store.values_of(actor, attribute).is_present
         {
             let ((), inputs) = self.with_inputs(|this| {
-                if this.is_traced {
+                if this.is_traced() {
                     this.sample(code.site, magnitude)
                 }
             });
