@@ -1,7 +1,6 @@
 //! Actors, their attributes and their tags.
 
 use super::*;
-use crate::asset::Name;
 use crate::sim::store::Values;
 
 /// # Actors
@@ -58,7 +57,7 @@ impl World {
     /// Puts an actor in a team, whose members are allies. With no team, it is on its own.
     pub fn set_team(&mut self, actor: ActorHandle, team: Option<&str>) -> Result<(), Error> {
         let actor = self.store().find_actor(actor)?;
-        self.change(|sim| sim.chain(|sim| sim.set_team(actor, team.map(|team| NameHash::of(&Name::from(team))))));
+        self.change(|sim| sim.chain(|sim| sim.set_team(actor, team.map(|team| HashedName::of(team.into())))));
         Ok(())
     }
 

@@ -12,9 +12,9 @@ use crate::asset::*;
 #[derive(Debug, Default)]
 pub(crate) struct ActorDef {
     /// Its asset, which only a game's library knows.
-    pub template: NameHash,
+    pub template: Option<HashedName>,
     pub level: Option<Code>,
-    pub team: Option<NameHash>,
+    pub team: Option<HashedName>,
     /// Those of its sets, in order.
     pub attributes: Vec<AttributeId>,
     pub bases: BTreeMap<AttributeId, Code>,
@@ -53,7 +53,7 @@ impl Compiler<'_> {
         }
         definition.attributes = attributes.into_iter().collect();
         let Actor { team, position: (x, y), radius, replication, target, .. } = whole;
-        definition.team = team.map(|team| NameHash::of(&team));
+        definition.team = team.map(HashedName::of);
         (definition.position, definition.radius, definition.replication) = ((x.0, y.0), radius.0.max(0.0), replication);
         if self.frame.scope.scenario.is_some() {
             definition.target = self.scenario_actor("target", target.as_ref());

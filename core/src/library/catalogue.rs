@@ -21,6 +21,26 @@ impl NameHash {
     }
 }
 
+/// A name that has no id, such as a team's. It is known only by its hash if it came from a version 1 save.
+#[derive(Clone, Debug)]
+pub(crate) struct HashedName {
+    pub hash: NameHash,
+    pub name: Option<Name>,
+}
+
+impl HashedName {
+    pub fn of(name: Name) -> Self {
+        Self { hash: NameHash::of(&name), name: Some(name) }
+    }
+}
+
+impl PartialEq for HashedName {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
 macro_rules! keys {
     ($($(#[$doc:meta])* $key:ident, $id:ident, $list:ident, $find:ident, $noun:literal;)*) => {
         $(

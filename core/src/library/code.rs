@@ -59,6 +59,9 @@ pub(crate) struct ShortForm {
 pub(crate) enum Operand {
     Local(u32),
     Attribute(Who, AttributeId),
+    /// These two are terms.
+    Value,
+    Level,
 }
 
 impl ShortForm {
@@ -66,6 +69,8 @@ impl ShortForm {
         let (first, rest) = match *instructions {
             [Instruction::Local(local), ref rest @ ..] => (Operand::Local(local), rest),
             [Instruction::Attribute(who, attribute), ref rest @ ..] => (Operand::Attribute(who, attribute), rest),
+            [Instruction::Read(Read::Term(Term::Value)), ref rest @ ..] => (Operand::Value, rest),
+            [Instruction::Read(Read::Term(Term::Level)), ref rest @ ..] => (Operand::Level, rest),
             _ => return None,
         };
         let (second, rest) = match *rest {

@@ -90,7 +90,7 @@ impl<'a> Compiler<'a> {
             Asset::Ability(_) => _ = this.ability(&id.name),
             Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
             Asset::Actor(actor) => {
-                let actor = this.actor(actor);
+                let actor = ActorDef { template: Some(HashedName::of(id.name.clone())), ..this.actor(actor) };
                 this.library.actors.insert(NameHash::of(&id.name), actor);
             }
             Asset::Scenario(_) => {}

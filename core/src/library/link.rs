@@ -15,9 +15,6 @@ impl Library {
                 }
             }
         }
-        for (&template, actor) in &mut self.actors {
-            actor.template = template;
-        }
         self.typical_reach = self.median_reach();
         self.has_abilities_that_hear_events = self.abilities.iter().any(|ability| {
             ability.triggers.iter().any(|trigger| matches!(trigger, TriggerDef::Event(_)))

@@ -37,7 +37,7 @@ pub(crate) use actor::*;
 pub(crate) use attribute::*;
 pub(crate) use calculation::*;
 pub use catalogue::{AbilityKey, AttributeKey, EffectKey, TagKey, fnv};
-pub(crate) use catalogue::{Catalogue, NameHash};
+pub(crate) use catalogue::{Catalogue, HashedName, NameHash};
 use compiler::Compiler;
 pub use curve::Curve;
 pub use diagnostic::*;
@@ -133,6 +133,10 @@ impl Library {
             details,
             accesses: AccessLog::default(),
         }
+    }
+
+    pub(crate) fn template_of(&self, name: &Option<HashedName>) -> Option<&ActorDef> {
+        self.actors.get(&name.as_ref()?.hash)
     }
 
     /// The `Cue` asset with this tag, else with its nearest ancestor (C3).

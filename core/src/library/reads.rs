@@ -65,10 +65,10 @@ impl Signal {
         Self::of(6, counter)
     }
 
-    /// Spreads signals evenly over 256 buckets.
+    /// Its hash, of which any low bits will do.
     #[inline]
-    pub fn bucket(self) -> u8 {
-        (self.0.wrapping_mul(0x9e37_79b1) >> 24) as u8
+    pub fn scrambled(self) -> u32 {
+        self.0.wrapping_mul(0x9e37_79b1).swap_bytes()
     }
 }
 
@@ -111,6 +111,8 @@ impl From<Capture> for Dependency {
 pub(crate) struct Reads {
     pub live: Vec<Dependency>,
     pub frozen: Vec<Capture>,
+    /// What these wait for is known only once their abilities are compiled.
+    pub cooldowns: Vec<(Who, AbilityId)>,
     pub variables: bool,
     /// The term `level`.
     pub level: bool,
@@ -119,6 +121,15 @@ pub(crate) struct Reads {
     pub may_fault: bool,
     /// The first term that changes with no step to announce it, and where the formula has it.
     pub unsteady: Option<(&'static str, Range<usize>)>,
+}
+
+impl Library {
+    /// Those after which the ability's cooldown may have begun or ended (A5).
+    pub(super) fn cooldown_signals(&self, ability: AbilityId) -> impl Iterator<Item = Signal> {
+        self.abilities[ability].cooldown.into_iter().flat_map(|cooldown| {
+            self.effects[cooldown].granted_tags.iter().map(|&tag| Signal::tag(tag)).chain([Signal::entries(cooldown)])
+        })
+    }
 }
 
 /// Keeps the first of each.
@@ -133,6 +144,7 @@ impl Reads {
     pub const NOTHING: Self = Self {
         live: Vec::new(),
         frozen: Vec::new(),
+        cooldowns: Vec::new(),
         variables: false,
         level: false,
         draws: false,
@@ -162,7 +174,10 @@ impl Reads {
             depends_on_reader.then_some((Who::TARGET, Signal::ANY_TAG)),
             self.variables.then_some((Who::SOURCE, Signal::VARIABLES)),
         ];
-        self.live_and_frozen().map(Dependency::signal).chain(others.into_iter().flatten())
+        let cooldowns = self.cooldowns.iter().flat_map(|&(who, ability)| {
+            library.cooldown_signals(ability).map(move |signal| (who, signal))
+        });
+        self.live_and_frozen().map(Dependency::signal).chain(others.into_iter().flatten()).chain(cooldowns)
     }
 
     /// Whether nothing in the world could tell that it was evaluated.
@@ -174,6 +189,7 @@ impl Reads {
     pub(super) fn absorb(&mut self, other: &Reads, span: &Range<usize>) {
         self.live.extend_from_slice(&other.live);
         self.frozen.extend_from_slice(&other.frozen);
+        self.cooldowns.extend_from_slice(&other.cooldowns);
         self.level |= other.level;
         self.draws |= other.draws;
         if let Some((term, _)) = other.unsteady {
@@ -184,5 +200,6 @@ impl Reads {
     pub(super) fn remove_repeats(&mut self) {
         remove_repeats(&mut self.live);
         remove_repeats(&mut self.frozen);
+        remove_repeats(&mut self.cooldowns);
     }
 }

@@ -97,14 +97,8 @@ impl RuleDef {
                 add(Who::SOURCE, Signal::LEVEL, RuleCheck::When);
             }
         }
-        if let Some(cooldown) = ability.cooldown {
-            let tags = &library.effects[cooldown].granted_tags;
-            if tags.is_empty() || ability.charges.constant() != Some(1.0) {
-                add(Who::SOURCE, Signal::entries(cooldown), RuleCheck::Cooldown);
-            }
-            for &tag in tags {
-                add(Who::SOURCE, Signal::tag(tag), RuleCheck::Cooldown);
-            }
+        for signal in library.cooldown_signals(self.ability) {
+            add(Who::SOURCE, signal, RuleCheck::Cooldown);
         }
         for &tag in &ability.activation.mentions {
             add(Who::SOURCE, Signal::tag(tag), RuleCheck::Tags);

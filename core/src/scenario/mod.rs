@@ -226,7 +226,7 @@ impl Simulation {
 
     /// The first actor of its team, which is itself if it has none.
     pub fn leader(&self, actor: ActorId) -> ActorId {
-        let team = |actor: ActorId| self.compiled.actors[actor.index()].1.team;
+        let team = |actor: ActorId| &self.compiled.actors[actor.index()].1.team;
         self.actors().find(|&other| team(actor).is_some() && team(other) == team(actor)).unwrap_or(actor)
     }
 

@@ -74,7 +74,7 @@ impl Sim<'_> {
         self.nested_in(Nesting::Rules, actor, site, run)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn nested_in<R: Default>(
         &mut self,
         nesting: Nesting,

@@ -25,7 +25,7 @@ impl Tally {
 
 impl Sim<'_> {
     #[inline(never)]
-    pub(super) fn count(&mut self, actor: ActorId, happening: Happening) {
+    pub(super) fn count(&mut self, actor: ActorId, happening: &Happening) {
         for (index, counter) in self.library.counters.iter().enumerate() {
             let Some((topic, reasons)) = happening.counted_as(counter.kind) else { continue };
             let is_about = counter.about.is_none_or(|(who, wanted)| {

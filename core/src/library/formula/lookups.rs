@@ -138,11 +138,13 @@ impl Emitter<'_, '_> {
             Snapshot => self.read(&arguments[0], true),
             Remaining => {
                 let (who, effect, from) = self.entries(arguments);
+                self.follow(who, Signal::entries(effect));
                 finite(Read::Remaining { who, effect, from })
             }
             HasAbility | IsActive | Cooldown => {
                 let (who, ability) = (self.who(&arguments[0]), self.named(&arguments[1], Compiler::ability));
                 self.follow(who, Signal::ability(ability));
+                self.reads.cooldowns.extend((function == Cooldown).then_some((who, ability)));
                 finite(match function {
                     HasAbility => Read::HasAbility(who, ability),
                     IsActive => Read::IsActive(who, ability),

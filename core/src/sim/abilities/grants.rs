@@ -57,7 +57,7 @@ impl Sim<'_> {
         whole(self.dry_run(actor, |this| this.evaluate(&this.library.abilities[ability].charges, &context))).max(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn grant_abilities(&mut self, entry: EntryId) {
         let Entry { effect, target, age, .. } = self.store.entries[entry];
         for (row, granted) in self.library.effects[effect].granted_abilities.iter().enumerate() {

@@ -31,9 +31,9 @@ impl<'l> Sim<'l> {
     pub(super) fn reach_mark(&mut self, wait: WaitId) {
         let held @ &Wait { owner, flow, .. } = &self.store.waits[wait];
         let node = held.definition(self.library);
-        match self.marks_ahead(wait).first().filter(|&&(at, _)| self.time_of_mark(wait, at).is_some()) {
+        match self.next_mark(wait).1 {
             None => self.resume_flow(wait, false, |this, run| this.run_pin(run, &node.then, flow)),
-            Some((_, Mark::Notify(tag, wires))) => {
+            Some(Mark::Notify(tag, wires)) => {
                 self.pass_mark(wait);
                 self.set_montage_alarm(wait, self.next_mark(wait).0);
                 self.resume_flow(wait, true, |this, run| {
@@ -45,7 +45,7 @@ impl<'l> Sim<'l> {
                     this.run_pin(run, wires, flow);
                 });
             }
-            Some((_, Mark::Open(_) | Mark::Close(_))) => {
+            Some(Mark::Open(_) | Mark::Close(_)) => {
                 self.pass_windows(wait);
                 self.step();
             }
@@ -97,30 +97,19 @@ impl<'l> Sim<'l> {
         }
     }
 
-    #[inline]
-    fn marks_ahead(&self, wait: WaitId) -> &'l [(f64, Mark)] {
-        match (self.montage(wait), &self.store.waits[wait].definition(self.library).task) {
-            (Some(montage), Task::Montage { marks, .. }) => &marks[montage.next_mark as usize..],
-            _ => &[],
-        }
-    }
-
-    /// `None` if the montage ends first.
-    #[inline]
-    fn time_of_mark(&self, wait: WaitId, seconds: f64) -> Option<Time> {
-        let montage = self.montage(wait)?;
-        let at = self.store.waits[wait].started + Time::wait(seconds / montage.rate);
-        (at <= montage.end).then_some(at)
+    /// With when it reaches each, up to its end.
+    #[inline(always)]
+    fn marks_ahead(&self, wait: WaitId, montage: &Montage) -> impl Iterator<Item = (Time, &'l Mark)> + use<'l> {
+        let (held @ &Wait { started, .. }, &Montage { rate, end, next_mark, .. }) = (&self.store.waits[wait], montage);
+        let marks = if let Task::Montage { marks, .. } = &held.definition(self.library).task { &marks[..] } else { &[] };
+        let timed = marks[next_mark as usize..].iter().map(move |(at, mark)| (started + Time::wait(at / rate), mark));
+        timed.take_while(move |&(at, _)| at <= end)
     }
 
     /// When a montage next does something, and what; `None` is its end.
     fn next_mark(&self, wait: WaitId) -> (Time, Option<&'l Mark>) {
-        if let Some((seconds, mark)) = self.marks_ahead(wait).first()
-            && let Some(at) = self.time_of_mark(wait, *seconds)
-        {
-            return (at, Some(mark));
-        }
-        (self.montage(wait).map_or(Time::NEVER, |montage| montage.end), None)
+        let Some(montage) = self.montage(wait) else { return (Time::NEVER, None) };
+        self.marks_ahead(wait, montage).next().map_or((montage.end, None), |(at, mark)| (at, Some(mark)))
     }
 }
 
@@ -143,7 +132,6 @@ impl Sim<'_> {
     }
 
     pub fn has_notify_ahead(&self, wait: WaitId, tag: TagId) -> bool {
-        let mut marks = self.marks_ahead(wait).iter();
-        marks.any(|(seconds, mark)| mark.is_notify(Some(tag)) && self.time_of_mark(wait, *seconds).is_some())
+        self.montage(wait).is_some_and(|montage| self.marks_ahead(wait, montage).any(|(_, mark)| mark.is_notify(Some(tag))))
     }
 }

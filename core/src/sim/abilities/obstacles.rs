@@ -98,7 +98,7 @@ impl Sim<'_> {
     fn check_blocks(&mut self, actor: ActorId, definition: &AbilityDef, reasons: &mut Reasons) {
         let library = self.library;
         let blocks = |tags: &[TagId]| tags.iter().any(|&blocked| library.tags.any_under(&definition.tags, blocked));
-        if !self.store.may_be_watched(actor, Signal::ACTIVATION) {
+        if !self.store.is_watched(actor, Signal::ACTIVATION) {
             return;
         }
         let (mut runs, mut entries): (Vec<RunId>, Vec<EntryId>) = Default::default();

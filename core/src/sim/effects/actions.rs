@@ -27,7 +27,7 @@ impl Sim<'_> {
         self.scratch.reply = outer_reply;
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn run_action(&mut self, action: &ActionDef, context: &Context) {
         if self.side.is_none() || self.is_run_here(action, context) {
             self.doing(action.site, |this| this.operate(action, context.actor(action.to), context));

@@ -116,9 +116,14 @@ impl Sim<'_> {
     }
 
     /// Each sees its value in the entry that the application joins, and else 0.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate_variables(&mut self, definition: &EffectDef, joined: Option<EntryId>, context: &Context) {
-        let Some(variables) = context.variables else { return };
+        if let Some(variables) = context.variables {
+            self.fill_variables(variables, definition, joined, context);
+        }
+    }
+
+    fn fill_variables(&mut self, variables: VariablesId, definition: &EffectDef, joined: Option<EntryId>, context: &Context) {
         *self.store.scratch_variables_mut(variables) =
             match joined.and_then(|entry| self.store.entries[entry].variables) {
                 Some(old) => self.store.variables[old].clone(),
@@ -176,7 +181,7 @@ impl Sim<'_> {
             if let Some(interval) = terms.interval {
                 this.start_period(entry, interval);
             }
-            if this.meets_ongoing(entry) {
+            if this.library.effects[effect].ongoing.is_empty() || this.meets_ongoing(entry) {
                 this.switch_on(entry);
             } else {
                 this.start_inhibited(entry);
@@ -210,7 +215,7 @@ impl Sim<'_> {
         self.after_application(effect, &context);
     }
 
-    #[inline]
+    #[inline(always)]
     fn after_application(&mut self, effect: EffectId, context: &Context) {
         let definition = &self.library.effects[effect];
         let is_gone = |this: &Self| context.entry.is_some_and(|entry| this.store.entries[entry].is_gone);

@@ -24,7 +24,7 @@ impl Sim<'_> {
     }
 
     /// An entry's cues as it switches. Their magnitude is that of its lasting modifiers.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn entry_cues(&mut self, entry: EntryId, moment: CueMoment) {
         if self.is_observed {
             self.fire_entry_cues(entry, moment);

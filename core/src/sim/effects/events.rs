@@ -34,9 +34,9 @@ impl<'l> Sim<'l> {
     pub fn deliver_event(&mut self, event: GameplayEvent) -> f64 {
         let GameplayEvent { to, tag, value, other, .. } = event;
         self.because(to, Happening::Event { tag, value, other }, |this| {
-            let may_be_heard =
-                this.library.tags.lineage(tag).any(|tag| this.store.may_be_watched(to, Signal::event(tag)));
-            if may_be_heard { this.deliver_to_listeners(event) } else { value }
+            let is_heard =
+                this.library.tags.lineage(tag).any(|tag| this.store.is_watched(to, Signal::event(tag)));
+            if is_heard { this.deliver_to_listeners(event) } else { value }
         })
     }
 
@@ -83,10 +83,8 @@ impl<'l> Sim<'l> {
     fn find_listeners(&self, actor: ActorId, tag: TagId, listeners: &mut Listeners) {
         listeners.clear();
         for signal in self.library.tags.lineage(tag).map(Signal::event) {
-            if self.store.may_be_watched(actor, signal) {
-                for listener in self.store.watchers(actor, signal) {
-                    listeners.push(listener);
-                }
+            for listener in self.store.watchers(actor, signal) {
+                listeners.push(listener);
             }
         }
         if listeners.len() > 1 {

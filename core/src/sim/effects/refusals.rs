@@ -10,10 +10,10 @@ use crate::sim::observe::Evidence;
 use crate::sim::values::Context;
 
 impl Sim<'_> {
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn refusals(&mut self, definition: &EffectDef, context: &Context) -> Reasons {
         let (target, mut reasons) = (context.target(), Reasons::default());
-        if self.store.may_be_watched(target, Signal::APPLICATION) {
+        if self.store.is_watched(target, Signal::APPLICATION) {
             reasons.add_if(self.is_immune(context), Reason::Immune);
         }
         if !self.passes(target, &definition.application) {

@@ -8,7 +8,7 @@ use crate::sim::store::{Entry, Payload};
 use crate::sim::values::Context;
 
 impl Sim<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn meets_removal(&self, actor: ActorId, definition: &EffectDef) -> bool {
         !definition.removal.is_empty() && self.passes(actor, &definition.removal)
     }
@@ -48,7 +48,7 @@ impl Sim<'_> {
                 this.entry_cues(entry, CueMoment::Removed);
             }
             this.changing_tags(target, |store, library, listener| store.remove_entry(library, entry, listener));
-            if is_on {
+            if is_on && !definition.granted_abilities.is_empty() {
                 this.revoke_abilities(entry);
             }
             this.step();

@@ -114,13 +114,6 @@ impl Index {
     /// Tells all that watch for the signal on this actor.
     #[inline(always)]
     pub fn signal(&mut self, actor: ActorId, signal: Signal) {
-        if self.actors[actor].watchers.may_have(signal) {
-            self.tell_watchers(actor, signal);
-        }
-    }
-
-    #[inline(never)]
-    fn tell_watchers(&mut self, actor: ActorId, signal: Signal) {
         let Some(list) = self.actors[actor].watchers.list(signal) else { return };
         for &(sleeper, bits) in &list.sleepers {
             self.sleepers.wake(sleeper, bits);

@@ -44,7 +44,7 @@ impl Sleepers {
         self.waiting[sleeper] |= bits;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn wake(&mut self, sleeper: SleeperId, bits: u64) {
         let waiting = &mut self.waiting[sleeper];
         if *waiting & bits != 0 {

@@ -1,6 +1,6 @@
 //! Who is to hear of each [`Signal`] on an actor.
 
-use rustc_hash::FxHashMap;
+use std::num::NonZeroU32;
 
 use super::sorted::Iter;
 use super::{Dependent, SortedSet};
@@ -43,32 +43,38 @@ pub(crate) enum Watcher {
 }
 
 /// Those of one signal.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct WatcherList {
+    signal: Signal,
+    /// The next in its bucket.
+    next: Option<ListPlace>,
     /// Each with the bits that the signal clears.
     pub sleepers: Vec<(SleeperId, u64)>,
     pub others: SortedSet<Watcher>,
 }
 
-#[derive(Clone, Debug)]
+/// A place in [`Watchers::lists`], from 1.
+type ListPlace = NonZeroU32;
+
+/// Nearly every change to a fact sends a signal, and nearly all go unheard. So this is a hash table that is mostly
+/// empty, in which one look tells that.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Watchers {
-    /// A list that has become empty is kept for its memory.
-    by_signal: FxHashMap<Signal, WatcherList>,
-    /// Whether each [`Signal::bucket`] has been watched, so that most signals need no search.
-    buckets: [bool; 256],
+    /// The first list of each. There are none, or a power of two.
+    buckets: Vec<Option<ListPlace>>,
+    /// One that has become empty is kept for its memory.
+    lists: Vec<WatcherList>,
 }
 
-impl Default for Watchers {
-    fn default() -> Self {
-        Self { by_signal: FxHashMap::default(), buckets: [false; 256] }
-    }
-}
+const BUCKETS_PER_LIST: usize = 8;
 
 impl PartialEq for Watchers {
     fn eq(&self, other: &Self) -> bool {
         let is_within = |one: &Self, other: &Self| {
-            let mut lists = one.by_signal.iter().filter(|(_, list)| **list != WatcherList::default());
-            lists.all(|(&signal, list)| other.may_have(signal) && other.list(signal) == Some(list))
+            one.lists.iter().all(|list| match other.list(list.signal) {
+                Some(same) => (&same.sleepers, &same.others) == (&list.sleepers, &list.others),
+                None => list.sleepers.is_empty() && list.others.is_empty(),
+            })
         };
         is_within(self, other) && is_within(other, self)
     }
@@ -76,16 +82,52 @@ impl PartialEq for Watchers {
 
 impl Watchers {
     pub fn clear(&mut self) {
-        for list in self.by_signal.values_mut() {
+        for list in &mut self.lists {
             list.sleepers.clear();
             list.others.clear();
         }
-        self.buckets = [false; 256];
+    }
+
+    #[inline(always)]
+    fn bucket(&self, signal: Signal) -> usize {
+        signal.scrambled() as usize & self.buckets.len().wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn place_of(&self, signal: Signal) -> Option<usize> {
+        let mut next = *self.buckets.get(self.bucket(signal))?;
+        loop {
+            let place = next?.get() as usize - 1;
+            if self.lists[place].signal == signal {
+                return Some(place);
+            }
+            next = self.lists[place].next;
+        }
+    }
+
+    #[inline(always)]
+    pub fn list(&self, signal: Signal) -> Option<&WatcherList> {
+        self.place_of(signal).map(|place| &self.lists[place])
     }
 
     fn list_mut(&mut self, signal: Signal) -> &mut WatcherList {
-        self.buckets[signal.bucket() as usize] = true;
-        self.by_signal.entry(signal).or_default()
+        let place = self.place_of(signal).unwrap_or_else(|| self.add_list(signal));
+        &mut self.lists[place]
+    }
+
+    fn add_list(&mut self, signal: Signal) -> usize {
+        let place = self.lists.len();
+        self.lists.push(WatcherList { signal, next: None, sleepers: Vec::new(), others: SortedSet::default() });
+        let mut unfiled = place..=place;
+        if self.buckets.len() < BUCKETS_PER_LIST * self.lists.len() {
+            self.buckets = vec![None; (BUCKETS_PER_LIST * self.lists.len()).next_power_of_two()];
+            unfiled = 0..=place;
+        }
+        for place in unfiled {
+            let bucket = self.bucket(self.lists[place].signal);
+            self.lists[place].next = std::mem::replace(&mut self.buckets[bucket], ListPlace::new(place as u32 + 1));
+        }
+        place
     }
 
     pub fn set(&mut self, signal: Signal, watcher: Watcher, watches: bool) {
@@ -94,16 +136,6 @@ impl Watchers {
 
     pub fn add_sleeper(&mut self, signal: Signal, sleeper: SleeperId, bits: u64) {
         self.list_mut(signal).sleepers.push((sleeper, bits));
-    }
-
-    #[inline(always)]
-    pub fn may_have(&self, signal: Signal) -> bool {
-        self.buckets[signal.bucket() as usize]
-    }
-
-    #[inline(always)]
-    pub fn list(&self, signal: Signal) -> Option<&WatcherList> {
-        self.by_signal.get(&signal)
     }
 
     /// All but the sleepers.

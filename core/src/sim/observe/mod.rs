@@ -30,9 +30,8 @@ pub use spatial::*;
 pub use trace::*;
 
 use super::Sim;
-use super::clock::Time;
 use super::ids::WaitId;
-use super::store::{Facts, Store, TagListener};
+use super::store::{Store, TagListener};
 use crate::library::{ActorId, EventId, Library};
 
 #[derive(Clone, Debug, Default)]
@@ -45,25 +44,6 @@ pub(crate) enum Observer {
 }
 
 impl Observer {
-    #[inline(always)]
-    fn tell(
-        &mut self,
-        library: &Library,
-        facts: &Facts,
-        now: Time,
-        actor: ActorId,
-        happening: Happening,
-    ) -> Option<EventId> {
-        match self {
-            Self::Nothing => None,
-            Self::Game(outbox) => {
-                outbox.tell(library, facts, now, actor, &happening);
-                None
-            }
-            Self::Trace(recorder) => recorder.tell(now, actor, happening),
-        }
-    }
-
     pub fn outbox_mut(&mut self) -> Option<&mut Outbox> {
         if let Self::Game(outbox) = self { Some(outbox) } else { None }
     }
@@ -86,10 +66,20 @@ impl Sim<'_> {
         if !self.is_observed {
             return None;
         }
-        if !self.library.counters.is_empty() {
-            self.count(actor, happening.clone());
+        if let Observer::Game(outbox) = &mut self.observer {
+            outbox.tell(self.library, &self.store, self.clock.now(), actor, happening);
+            return None;
         }
-        self.observer.tell(self.library, &self.store, self.clock.now(), actor, happening)
+        self.count_and_trace(Event { time: self.now(), actor, cause: None, action: None, happening })
+    }
+
+    /// Only a scenario has counters, and so no game's world has.
+    #[inline(never)]
+    fn count_and_trace(&mut self, event: Event) -> Option<EventId> {
+        if !self.library.counters.is_empty() {
+            self.count(event.actor, &event.happening);
+        }
+        self.observer.recorder_mut()?.tell(event)
     }
 
     /// Tells of something, and makes it the cause of all that `then` does.
@@ -111,9 +101,14 @@ impl Sim<'_> {
         actor: ActorId,
         change: impl FnOnce(&mut Store, &Library, &mut TagListener) -> R,
     ) -> R {
-        let (library, now, observer) = (self.library, self.clock.now(), &mut self.observer);
+        let (library, time, observer) = (self.library, self.clock.now(), &mut self.observer);
         change(&mut self.store, library, &mut |store, tag, count| {
-            observer.tell(library, store, now, actor, Happening::TagChanged { tag, count });
+            let happening = Happening::TagChanged { tag, count };
+            match observer {
+                Observer::Nothing => {}
+                Observer::Game(outbox) => outbox.tell(library, store, time, actor, happening),
+                Observer::Trace(recorder) => _ = recorder.tell(Event { time, actor, cause: None, action: None, happening }),
+            }
         })
     }
 

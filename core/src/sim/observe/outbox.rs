@@ -19,9 +19,9 @@ pub(crate) struct Outbox {
 impl Outbox {
     /// The events of a tick are most of all that there are. Inlined, each caller is left with its own arm.
     #[inline(always)]
-    pub(super) fn tell(&mut self, library: &Library, facts: &Facts, now: Time, actor: ActorId, happening: &Happening) {
+    pub(super) fn tell(&mut self, library: &Library, facts: &Facts, now: Time, actor: ActorId, happening: Happening) {
         let (keys, handle) = (&library.catalogue, facts.handle(actor));
-        match *happening {
+        match happening {
             Happening::Executed { effect, entry } => {
                 let (effect, entry) = (keys[effect], entry.map(|number| EntryHandle { actor: handle, age: number.0 }));
                 self.push(now, handle, || EventKind::Executed { effect, entry });
@@ -34,12 +34,12 @@ impl Outbox {
                 let attribute = keys[attribute];
                 self.push(now, handle, || EventKind::AttributeChanged { attribute, base, current });
             }
-            _ => self.tell_rarer(library, facts, now, actor, happening),
+            _ => self.tell_rarer(library, facts, now, &(actor, happening)),
         }
     }
 
     #[inline(never)]
-    fn tell_rarer(&mut self, library: &Library, facts: &Facts, now: Time, actor: ActorId, happening: &Happening) {
+    fn tell_rarer(&mut self, library: &Library, facts: &Facts, now: Time, &(actor, ref happening): &(ActorId, Happening)) {
         use {EventKind as Kind, Happening as Is};
         let (keys, who) = (&library.catalogue, |actor| facts.handle(actor));
         let held = |number: EntryNumber| EntryHandle { actor: who(actor), age: number.0 };
@@ -126,14 +126,13 @@ impl Outbox {
         }
     }
 
-    /// With room made first, the event is built in its place, and not on the stack.
+    /// `extend` builds the event in its place, where `push` would copy it from the stack.
     #[inline(always)]
     fn push(&mut self, now: Time, actor: ActorHandle, kind: impl FnOnce() -> EventKind) {
         if self.latest.0 != now {
             self.latest = (now, now.duration());
         }
         let time = self.latest.1;
-        self.events.reserve(1);
-        self.events.push(Event { time, actor, kind: kind() });
+        self.events.extend(std::iter::once_with(|| Event { time, actor, kind: kind() }));
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::*;
 use crate::library::code::Label;
 use crate::library::*;
+use crate::sim::clock::Time;
 use crate::sim::ids::Age;
 use crate::sim::values::Context;
 
@@ -71,9 +72,10 @@ impl Recorder {
         self.trace
     }
 
-    #[inline(never)]
-    pub(super) fn tell(&mut self, time: Time, actor: ActorId, happening: Happening) -> Option<EventId> {
-        self.push(Event { time, actor, cause: self.lineage.0, action: self.lineage.1, happening })
+    /// Gives it its cause and its action.
+    #[inline]
+    pub(super) fn tell(&mut self, event: Event) -> Option<EventId> {
+        self.push(Event { cause: self.lineage.0, action: self.lineage.1, ..event })
     }
 
     #[inline]
@@ -119,7 +121,10 @@ impl Sim<'_> {
     /// Does nothing without a trace.
     #[inline(always)]
     pub fn record<R: Default>(&mut self, record: impl FnOnce(&mut Recorder) -> R) -> R {
-        self.observer.recorder_mut().map(record).unwrap_or_default()
+        let Some(recorder) = self.observer.recorder_mut() else { return R::default() };
+        // So that an untraced run keeps nothing at hand for it.
+        std::hint::cold_path();
+        record(recorder)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
+use crate::asset::Name;
 use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 use crate::sim::clock::{Clock, Time};
@@ -12,19 +13,20 @@ use crate::sim::ids::{EntryId, RunId, VariablesId, WaitId};
 use crate::sim::store::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Named {
+enum Named<'w> {
     Tag(TagId),
     Attribute(AttributeId),
     Effect(EffectId),
     Ability(AbilityId),
     Variable(SiteId),
+    Hashed(NameHash, Option<&'w str>),
 }
 
 struct Writer<'w> {
     library: &'w Library,
     store: &'w Store,
     clock: &'w Clock,
-    names: IndexSet<Named, FxBuildHasher>,
+    names: IndexSet<Named<'w>, FxBuildHasher>,
     /// For each actor, whether anything refers to it.
     is_named: Vec<bool>,
 }
@@ -41,6 +43,19 @@ pub(in crate::sim) fn named_actors(library: &Library, store: &Store, clock: &Clo
     let mut writer = Writer::new(library, store, clock);
     writer.document();
     writer.is_named
+}
+
+fn saved_name(library: &Library, named: Named) -> SavedName {
+    let names = Names(library);
+    SavedName::Text(match named {
+        Named::Tag(tag) => names.tag(tag).to_string(),
+        Named::Attribute(attribute) => names.attribute(attribute).to_string(),
+        Named::Effect(effect) => names.effect(effect).to_string(),
+        Named::Ability(ability) => names.ability(ability).to_string(),
+        Named::Variable(site) => library.name_at(site).to_string(),
+        Named::Hashed(_, Some(key)) => key.to_owned(),
+        Named::Hashed(hash, None) => return SavedName::Hash(hash.0),
+    })
 }
 
 fn pair(Vector(x, y): Vector) -> (f64, f64) {
@@ -65,8 +80,13 @@ impl<'w> Writer<'w> {
         Self { library, store, clock, names: IndexSet::default(), is_named: vec![false; store.actors.len()] }
     }
 
-    fn name(&mut self, named: Named) -> NameRef {
+    fn name(&mut self, named: Named<'w>) -> NameRef {
         self.names.insert_full(named).0 as NameRef
+    }
+
+    fn hashed(&mut self, hashed: &'w Option<HashedName>) -> Option<NameRef> {
+        let HashedName { hash, name } = hashed.as_ref()?;
+        Some(self.name(Named::Hashed(*hash, name.as_ref().map(Name::key))))
     }
 
     fn tags(&mut self, tags: &[TagId]) -> Vec<NameRef> {
@@ -79,7 +99,7 @@ impl<'w> Writer<'w> {
     }
 
     fn document(&mut self) -> Document {
-        let (store, names) = (self.store, Names(self.library));
+        let store = self.store;
         let &Facts {
             seed,
             spawned,
@@ -103,17 +123,10 @@ impl<'w> Writer<'w> {
         delayed.sort_by_key(|delayed| delayed.age);
         let delayed = delayed.into_iter().map(|delayed| self.delayed(delayed)).collect();
         let projectiles = store.in_flight().map(|projectile| self.projectile(&projectiles[projectile])).collect();
-        let text = |named: &Named| match *named {
-            Named::Tag(tag) => names.tag(tag).to_string(),
-            Named::Attribute(attribute) => names.attribute(attribute).to_string(),
-            Named::Effect(effect) => names.effect(effect).to_string(),
-            Named::Ability(ability) => names.ability(ability).to_string(),
-            Named::Variable(site) => self.library.name_at(site).to_string(),
-        };
         let places = |actors: &[ActorId]| actors.iter().map(|actor| actor.index() as ActorRef).collect();
         Document {
             fingerprint: self.library.catalogue.fingerprint,
-            names: self.names.iter().map(|named| SavedName::Text(text(named))).collect(),
+            names: self.names.iter().map(|&named| saved_name(self.library, named)).collect(),
             now: self.clock.now().microseconds(),
             seed,
             spawned,
@@ -134,12 +147,12 @@ impl<'w> Writer<'w> {
         let (library, store) = (self.library, self.store);
         let &Actor {
             serial,
-            template,
+            ref template,
             is_gone,
             is_starting: _,
             level,
             target,
-            team,
+            ref team,
             radius,
             motion: Motion { from, to, since, until },
             facing,
@@ -175,8 +188,8 @@ impl<'w> Writer<'w> {
         }
         saved::Actor {
             serial,
-            template: template.0,
-            team: team.map(|team| team.0),
+            template: self.hashed(template),
+            team: self.hashed(team),
             is_gone,
             level,
             // Nothing reads it of one that has despawned.
@@ -191,7 +204,7 @@ impl<'w> Writer<'w> {
             facing,
             dash: dash.map(|wait| store.waits[wait].age),
             montage: montage.map(|wait| store.waits[wait].age),
-            rng: rng.clone(),
+            dice: saved::Dice { state: rng.state(), stream: rng.stream() },
             attributes,
             tags,
             held_inputs: self.tags(held_inputs),

@@ -5,7 +5,6 @@
 
 use std::time::Duration;
 
-use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
 
 macro_rules! saved {
@@ -55,9 +54,8 @@ saved! {
 
     pub struct Actor {
         pub serial: u32,
-        /// These two are the hashes of names.
-        pub template: u64,
-        pub team: Option<u64>,
+        pub template: Option<NameRef>,
+        pub team: Option<NameRef>,
         pub is_gone: bool,
         pub level: f64,
         pub target: Option<ActorRef>,
@@ -67,7 +65,7 @@ saved! {
         /// The ages of these two waits.
         pub dash: Option<u64>,
         pub montage: Option<u64>,
-        pub rng: Pcg64,
+        pub dice: Dice,
         pub attributes: Vec<Attribute>,
         pub tags: Vec<Tag>,
         pub held_inputs: Vec<NameRef>,
@@ -75,6 +73,12 @@ saved! {
         pub grants: Vec<Grant>,
         pub kept_variables: Vec<(Graph, Vec<f64>)>,
         pub runs: Vec<Run>,
+    }
+
+    /// A PCG generator, XSL RR 128/64.
+    pub struct Dice {
+        pub state: u128,
+        pub stream: u128,
     }
 
     pub struct Motion {

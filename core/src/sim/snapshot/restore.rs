@@ -1,5 +1,7 @@
 //! From a document to the facts of a world. What the library has no name or no place for is left out.
 
+use rand_pcg::Pcg64;
+
 use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
 use super::swap::Carryover;
 use crate::library::code::{Capture, Captured, Who};
@@ -12,7 +14,7 @@ use crate::sim::store::*;
 
 struct Reader<'r> {
     library: &'r Library,
-    hashes: Vec<NameHash>,
+    names: Vec<HashedName>,
     facts: Facts,
     carryover: &'r mut Carryover,
 }
@@ -36,7 +38,7 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
         despawned,
         ..Facts::default()
     };
-    let mut reader = Reader { library, hashes: document.names.iter().map(hash).collect(), facts, carryover };
+    let mut reader = Reader { library, names: document.names.iter().map(hashed).collect(), facts, carryover };
     for actor in &document.actors {
         reader.actor(actor, Time::from_microseconds(document.now));
     }
@@ -51,10 +53,10 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
     (reader.facts, is_same)
 }
 
-pub(super) fn hash(name: &SavedName) -> NameHash {
+pub(super) fn hashed(name: &SavedName) -> HashedName {
     match name {
-        SavedName::Text(text) => NameHash::of(&text.as_str().into()),
-        SavedName::Hash(hash) => NameHash(*hash),
+        SavedName::Text(text) => HashedName::of(text.as_str().into()),
+        SavedName::Hash(hash) => HashedName { hash: NameHash(*hash), name: None },
     }
 }
 
@@ -81,7 +83,7 @@ fn who(role: &saved::Role) -> Who {
 /// Names.
 impl Reader<'_> {
     fn tag(&self, name: NameRef) -> Option<TagId> {
-        self.library.catalogue.tag(TagKey(self.hashes[name as usize])).ok()
+        self.library.catalogue.tag(TagKey(self.names[name as usize].hash)).ok()
     }
 
     fn tags(&self, names: &[NameRef]) -> Vec<TagId> {
@@ -89,15 +91,21 @@ impl Reader<'_> {
     }
 
     fn attribute(&self, name: NameRef) -> Option<AttributeId> {
-        self.library.catalogue.attribute(AttributeKey(self.hashes[name as usize])).ok()
+        self.library.catalogue.attribute(AttributeKey(self.names[name as usize].hash)).ok()
     }
 
     fn effect(&self, name: NameRef) -> Option<EffectId> {
-        self.library.catalogue.effect(EffectKey(self.hashes[name as usize])).ok()
+        self.library.catalogue.effect(EffectKey(self.names[name as usize].hash)).ok()
     }
 
     fn ability(&self, name: NameRef) -> Option<AbilityId> {
-        self.library.catalogue.ability(AbilityKey(self.hashes[name as usize])).ok()
+        self.library.catalogue.ability(AbilityKey(self.names[name as usize].hash)).ok()
+    }
+
+    /// The library may know a name of which the save has only the hash.
+    fn template(&self, name: Option<NameRef>) -> Option<HashedName> {
+        let saved = Some(self.names[name? as usize].clone());
+        self.library.template_of(&saved).map_or(saved, |known| known.template.clone())
     }
 
     /// An ability whose runs can go on.
@@ -113,7 +121,7 @@ impl Reader<'_> {
 
     fn lacks_attributes(&self) -> bool {
         self.facts.actors.ids().zip(self.facts.actors.iter()).any(|(id, actor)| {
-            let wanted = self.library.actors.get(&actor.template).map_or(&[][..], |template| &template.attributes);
+            let wanted = self.library.template_of(&actor.template).map_or(&[][..], |template| &template.attributes);
             !actor.is_gone && wanted.iter().any(|&attribute| !self.facts.values[self.slot(id, attribute)].is_present)
         })
     }
@@ -136,18 +144,18 @@ impl Reader<'_> {
         let saved::Motion { from, to, since, until } = actor.motion;
         let id = self.facts.actors.push(Actor {
             serial: actor.serial,
-            template: NameHash(actor.template),
+            template: self.template(actor.template),
             is_gone: actor.is_gone,
             is_starting: false,
             level: actor.level,
             target: actor.target.map(actor_id),
-            team: actor.team.map(NameHash),
+            team: actor.team.map(|team| self.names[team as usize].clone()),
             radius: actor.radius,
             motion: Motion { from: from.into(), to: to.into(), since: time(since), until: time(until) },
             facing: actor.facing,
             dash: None,
             montage: None,
-            rng: actor.rng.clone(),
+            rng: Pcg64::from_state(actor.dice.state, actor.dice.stream),
             loose_tags,
             detached_tags,
             grants: Vec::new(),
@@ -180,7 +188,7 @@ impl Reader<'_> {
         let mut variables = Variables::new();
         for (index, code) in definition.variables.iter().enumerate() {
             let name = NameHash::of(&self.library.name_at(code.site));
-            let saved = entry.variables.iter().find(|(saved, _)| self.hashes[*saved as usize] == name);
+            let saved = entry.variables.iter().find(|(saved, _)| self.names[*saved as usize].hash == name);
             variables.push(saved.map_or(0.0, |(_, value)| *value));
             if saved.is_none() {
                 self.carryover.new_variables.insert((entry.age, index));
@@ -285,7 +293,7 @@ impl Reader<'_> {
 
     fn run(&mut self, owner: ActorId, actor: &saved::Actor, saved: &saved::Run) {
         let Some(ability) = self.graph(&saved.graph) else {
-            self.carryover.stopped.push((owner, AbilityKey(self.hashes[saved.graph.ability as usize])));
+            self.carryover.stopped.push((owner, AbilityKey(self.names[saved.graph.ability as usize].hash)));
             return;
         };
         let run = Run {

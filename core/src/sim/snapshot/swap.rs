@@ -133,7 +133,7 @@ impl<'l> Sim<'l> {
                 self.store.set_base(slot, 0.0);
             }
         }
-        let Some(template) = library.actors.get(&self.store.actors[actor].template) else { return };
+        let Some(template) = library.template_of(&self.store.actors[actor].template) else { return };
         for &attribute in &template.attributes {
             if !self.store.values_of(actor, attribute).is_present {
                 self.store.add_attribute(library, actor, attribute, 0.0);
@@ -145,7 +145,7 @@ impl<'l> Sim<'l> {
     fn tell_of_changed_tags(&mut self, actor: ActorId, saved: &saved::Actor, document: &Document) {
         let (library, mut last_heard) = (self.library, IndexMap::new());
         for tag in &saved.tags {
-            if let Ok(id) = library.catalogue.tag(TagKey(restore::hash(&document.names[tag.name as usize]))) {
+            if let Ok(id) = library.catalogue.tag(TagKey(restore::hashed(&document.names[tag.name as usize]).hash)) {
                 last_heard.insert(id, tag.count);
             }
         }

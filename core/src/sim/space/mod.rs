@@ -84,7 +84,7 @@ impl Sim<'_> {
         self.aim_again_at(actor);
     }
 
-    pub fn set_team(&mut self, actor: ActorId, team: Option<NameHash>) {
+    pub fn set_team(&mut self, actor: ActorId, team: Option<HashedName>) {
         self.stop_skipping_tests();
         self.store.set_team(actor, team);
         self.aim_all_again();

@@ -11,8 +11,8 @@ pub(super) type Actors = SmallVec<[ActorId; 8]>;
 impl Sim<'_> {
     #[inline]
     pub(in crate::sim) fn is_on_side(&self, owner: ActorId, side: Side, actor: ActorId) -> bool {
-        let (team, other) = (self.store.actors[owner].team, &self.store.actors[actor]);
-        let is_ally = actor == owner || (team.is_some() && other.team == team);
+        let (team, other) = (&self.store.actors[owner].team, &self.store.actors[actor]);
+        let is_ally = actor == owner || (team.is_some() && other.team == *team);
         !other.is_gone && (side == Side::All || is_ally == (side == Side::Allies))
     }
 

@@ -12,14 +12,15 @@ use crate::sim::index::SortedMap;
 pub(crate) struct Actor {
     /// Its place in the order of spawning, which tells it from others that have had its id.
     pub serial: u32,
-    pub template: NameHash,
+    /// The `Actor` asset that a game spawned it from.
+    pub template: Option<HashedName>,
     /// It has despawned, and stays as it was for as long as something can read it.
     pub is_gone: bool,
     /// Its first effects are being applied, and bounds move no base (R2).
     pub is_starting: bool,
     pub level: f64,
     pub target: Option<ActorId>,
-    pub team: Option<NameHash>,
+    pub team: Option<HashedName>,
     pub radius: f64,
     pub motion: Motion,
     /// Radians from +x.
@@ -55,12 +56,12 @@ impl Store {
         self.facts.spawned = self.facts.spawned.wrapping_add(1);
         let actor = Actor {
             serial: self.facts.spawned,
-            template: definition.template,
+            template: definition.template.clone(),
             is_gone: false,
             is_starting: true,
             level: 1.0,
             target: definition.target,
-            team: definition.team,
+            team: definition.team.clone(),
             radius: definition.radius,
             motion: Motion::still(definition.position.into(), now),
             facing: 0.0,
@@ -109,7 +110,7 @@ impl Store {
         self.facts.actors[actor].target = target;
     }
 
-    pub fn set_team(&mut self, actor: ActorId, team: Option<NameHash>) {
+    pub fn set_team(&mut self, actor: ActorId, team: Option<HashedName>) {
         self.facts.actors[actor].team = team;
     }
 

@@ -163,7 +163,7 @@ impl Store {
     }
 
     /// Its immunities and its blocks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hold_defences(&mut self, definition: &EffectDef, entry: EntryId, hold: bool) {
         let Entry { target, age, .. } = self.facts.entries[entry];
         if !definition.immunity.is_empty() {

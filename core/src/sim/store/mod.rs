@@ -117,20 +117,21 @@ impl Store {
     }
 
     /// At the end of a chain.
-    #[inline]
+    #[inline(always)]
     pub fn free_ended(&mut self) {
-        while let Some(ended) = self.ended.pop() {
-            self.free(ended);
+        #[inline(never)]
+        fn free(facts: &mut Facts, ended: &mut Vec<Ended>) {
+            while let Some(ended) = ended.pop() {
+                match ended {
+                    Ended::Entry(entry) => facts.entries.remove(entry),
+                    Ended::Run(run) => facts.runs.remove(run),
+                    Ended::Wait(wait) => facts.waits.remove(wait),
+                    Ended::Variables(variables) => facts.variables.remove(variables),
+                }
+            }
         }
-    }
-
-    #[inline(never)]
-    fn free(&mut self, ended: Ended) {
-        match ended {
-            Ended::Entry(entry) => self.facts.entries.remove(entry),
-            Ended::Run(run) => self.facts.runs.remove(run),
-            Ended::Wait(wait) => self.facts.waits.remove(wait),
-            Ended::Variables(variables) => self.facts.variables.remove(variables),
+        if !self.ended.is_empty() {
+            free(&mut self.facts, &mut self.ended);
         }
     }
 }
@@ -168,10 +169,10 @@ impl Store {
         self.index.signal(actor, signal);
     }
 
-    /// False if nobody watches for it, which is quick to tell.
-    #[inline]
-    pub fn may_be_watched(&self, actor: ActorId, signal: Signal) -> bool {
-        self.index.actors[actor].watchers.may_have(signal)
+    /// By any but sleepers.
+    #[inline(always)]
+    pub fn is_watched(&self, actor: ActorId, signal: Signal) -> bool {
+        self.index.actors[actor].watchers.list(signal).is_some_and(|list| !list.others.is_empty())
     }
 
     #[inline]

@@ -146,6 +146,8 @@ impl Sim<'_> {
         let read = |operand| match operand {
             Operand::Local(local) => Some(self.local(context, local)),
             Operand::Attribute(who, attribute) => self.plain_value(context, who, attribute),
+            Operand::Value => Some(context.payload.value),
+            Operand::Level => Some(context.spec.level),
         };
         let first = read(form.first)?;
         let second = match form.second {
@@ -354,8 +356,10 @@ impl Sim<'_> {
 
     #[inline]
     pub(in crate::sim) fn evaluate_steps(&mut self, calculation: &CalculationDef, context: &Context) {
-        self.scratch.machine.calls = 0;
-        self.run_program(&calculation.steps, context);
+        if !calculation.steps.instructions.is_empty() {
+            self.scratch.machine.calls = 0;
+            self.run_program(&calculation.steps, context);
+        }
     }
 
     #[inline]

@@ -69,14 +69,13 @@ impl Sim<'_> {
                 }
             }
             Read::Remaining { who, effect, from } => {
-                self.scratch.machine.note_clock_read();
-                self.store.longest_left(self.store.entries_of(actor(who), effect, from.map(actor)), self.now())
+                let entries = self.store.entries_of(actor(who), effect, from.map(actor));
+                self.countdown(self.store.longest_left(entries, self.now()))
             }
             Read::HasAbility(who, ability) => self.store.grant_of(actor(who), ability).is_some().into(),
             Read::IsActive(who, ability) => self.store.runs_of(actor(who), ability).count() as f64,
             Read::Cooldown(who, ability) => {
-                self.scratch.machine.note_clock_read();
-                self.store.cooldown_left(library, actor(who), ability, self.now())
+                self.countdown(self.store.cooldown_left(library, actor(who), ability, self.now()))
             }
             Read::LevelOf(who) => self.store.actors[actor(who)].level,
             Read::Distance(from, to) | Read::AngleTo(from, to) => {
@@ -98,6 +97,14 @@ impl Sim<'_> {
             Read::Random => self.roll(0.5, context.spec.source),
             Read::Chance => (register > self.roll(register, context.spec.source)).into(),
         }
+    }
+
+    /// It moves with the clock only while it runs, and a signal tells when it starts again.
+    fn countdown(&mut self, seconds_left: f64) -> f64 {
+        if seconds_left != 0.0 {
+            self.scratch.machine.note_clock_read();
+        }
+        seconds_left
     }
 
     /// Of a current value that is stale, or depends on its reader.

@@ -79,7 +79,7 @@ impl Sim<'_> {
             self.scratch.written.push((attribute, magnitude));
         }
         let (change, inputs) = (after - before, inputs.start as usize..inputs.end as usize);
-        self.because(actor, Happening::Wrote { attribute, op, magnitude, change, site, inputs }, |this| {
+        self.because(actor, Happening::Wrote { attribute, op, magnitude, change, site, inputs }, #[inline(always)] |this| {
             if !definition.meta && change != 0.0 {
                 this.move_base(actor, attribute, after);
                 this.step();

@@ -3,7 +3,6 @@
 
 use std::time::Duration;
 
-use rand_pcg::Pcg64;
 use serde::Deserialize;
 
 use crate::sim::snapshot::document::{Motion, Role};
@@ -83,7 +82,8 @@ stored! {
         pub motion: Motion,
         pub dash: Option<Key>,
         pub facing: f64,
-        pub random: Pcg64,
+        /// The state and the increment of its generator.
+        pub random: (u128, u128),
         _is_starting: bool,
         pub slots: Vec<Slot>,
         /// Each with its count, and the loose part of that.

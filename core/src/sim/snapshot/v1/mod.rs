@@ -40,8 +40,12 @@ fn values(&old::Values { base, current, min, max, .. }: &old::Values) -> Values 
 }
 
 impl Migration<'_> {
+    fn hash(&mut self, hash: u64) -> NameRef {
+        self.names.insert_full(hash).0 as NameRef
+    }
+
     fn name(&mut self, hashes: &[u64], index: u32) -> Option<NameRef> {
-        Some(self.names.insert_full(*hashes.get(index as usize)?).0 as NameRef)
+        Some(self.hash(*hashes.get(index as usize)?))
     }
 
     fn tag(&mut self, tag: u32) -> Option<NameRef> {
@@ -106,8 +110,8 @@ impl Migration<'_> {
         let age_of = |wait| state.waits.get(wait).map(|wait| wait.age);
         Some(Actor {
             serial: actor.serial,
-            template: actor.template,
-            team: actor.team,
+            template: Some(self.hash(actor.template)),
+            team: actor.team.map(|team| self.hash(team)),
             is_gone: actor.is_gone,
             level: actor.level,
             target: actor.target,
@@ -116,7 +120,7 @@ impl Migration<'_> {
             facing: actor.facing,
             dash: actor.dash.and_then(age_of),
             montage: actor.montage.and_then(age_of),
-            rng: actor.random.clone(),
+            dice: Dice { state: actor.random.0, stream: actor.random.1 >> 1 },
             attributes,
             tags: all(&actor.held_tags, |&(tag, count, loose)| Some(Tag { name: self.tag(tag)?, count, loose }))?,
             held_inputs: all(&actor.held_inputs, |&input| self.tag(input))?,
