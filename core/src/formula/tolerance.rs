@@ -3,7 +3,7 @@
 const ABSOLUTE: f64 = 1e-9;
 const RELATIVE: f64 = 1e-13;
 
-#[inline]
+#[inline(always)]
 pub fn equal(one: f64, other: f64) -> bool {
     let gap = (one - other).abs();
     // Most pairs are far apart, which takes less to tell.
@@ -13,12 +13,12 @@ pub fn equal(one: f64, other: f64) -> bool {
     one == other || gap <= ABSOLUTE || (gap <= RELATIVE * one.abs().max(other.abs()) && gap.is_finite())
 }
 
-#[inline]
+#[inline(always)]
 pub fn less(one: f64, other: f64) -> bool {
     one < other && !equal(one, other)
 }
 
-#[inline]
+#[inline(always)]
 pub fn at_most(one: f64, other: f64) -> bool {
     one < other || equal(one, other)
 }

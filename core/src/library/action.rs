@@ -30,7 +30,7 @@ pub(crate) enum Operation {
     Cancel(Vec<TagId>),
     Press(TagId),
     Release(TagId),
-    Calculate { calculation: CalculationId, inputs: Vec<(usize, Code)>, scoped: Vec<ScopedDef> },
+    Calculate(CallDef),
     Set { variable: usize, value: Code },
     Reply(Code),
     RemoveSelf,
@@ -44,6 +44,14 @@ pub(crate) struct ApplicationDef {
     pub set_by_caller: Vec<(TagId, Code)>,
     pub stacks: Code,
     pub delay: Code,
+}
+
+#[derive(Debug)]
+pub(crate) struct CallDef {
+    pub calculation: CalculationId,
+    /// Each with its place among the calculation's locals.
+    pub inputs: Vec<(usize, Code)>,
+    pub scoped: Vec<ScopedDef>,
 }
 
 #[derive(Debug)]
@@ -182,6 +190,6 @@ impl Compiler<'_> {
             let of = this.placed(Place::Calculation, |this| this.role("of", *of));
             ScopedDef { of, attribute, op: *op, magnitude: this.formula("magnitude", magnitude) }
         });
-        Operation::Calculate { calculation: calculation.unwrap_or(CalculationId::at(0)), inputs, scoped }
+        Operation::Calculate(CallDef { calculation: calculation.unwrap_or(CalculationId::at(0)), inputs, scoped })
     }
 }

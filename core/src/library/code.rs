@@ -59,9 +59,10 @@ pub(crate) struct ShortForm {
 pub(crate) enum Operand {
     Local(u32),
     Attribute(Who, AttributeId),
-    /// These two are terms.
+    /// These three are terms.
     Value,
     Level,
+    Reply,
 }
 
 impl ShortForm {
@@ -71,6 +72,7 @@ impl ShortForm {
             [Instruction::Attribute(who, attribute), ref rest @ ..] => (Operand::Attribute(who, attribute), rest),
             [Instruction::Read(Read::Term(Term::Value)), ref rest @ ..] => (Operand::Value, rest),
             [Instruction::Read(Read::Term(Term::Level)), ref rest @ ..] => (Operand::Level, rest),
+            [Instruction::Read(Read::Term(Term::Reply)), ref rest @ ..] => (Operand::Reply, rest),
             _ => return None,
         };
         let (second, rest) = match *rest {
@@ -195,10 +197,12 @@ pub(crate) enum Instruction {
     Read(Read),
     /// Keeps the register on the stack, for `WithPushed`, `Math` or a `calc`.
     Push,
-    /// These three have the register on the left, and the next two on the right.
+    /// These four have the register on the left, and the next two on the right.
     WithConstant(Binary, f64),
     WithLocal(Binary, u32),
     WithAttribute(Binary, Who, AttributeId),
+    /// A share of an attribute, as in `Health < 30% * MaxHealth`.
+    WithShare(Binary, Who, AttributeId, f64),
     ConstantWith(Binary, f64),
     WithPushed(Binary),
     Negate,

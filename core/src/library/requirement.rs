@@ -43,7 +43,7 @@ pub(crate) struct RequirementDef {
     /// All have to pass.
     pub clauses: Vec<Clause>,
     /// Those of them that are one tag, with whether it is required or ignored. Most requirements have no others.
-    plain: Vec<(TagId, bool)>,
+    pub(super) plain: Vec<(TagId, bool)>,
     pub mentions: Vec<TagId>,
 }
 

@@ -21,8 +21,10 @@ pub(crate) struct RotationDef {
 pub(crate) struct RuleDef {
     pub ability: AbilityId,
     pub when: Option<Code>,
-    /// The last of the checks that may go before `when`, since no formula that they pass over can draw or fault.
-    pub early_checks: Option<RuleCheck>,
+    /// Its `when` can neither draw nor fault, so checks that evaluate no formula may go before it.
+    pub checks_early: bool,
+    /// Of those, each tag that its cooldown or its `activation` needs to be there, or not to be.
+    pub early_tags: Vec<(TagId, bool, RuleCheck)>,
 }
 
 /// What a rule can fail on, and then waits for.
@@ -61,7 +63,7 @@ impl RotationDef {
                 signals.insert((Who::SOURCE, Signal::PROMPT), PROMPT_BIT);
             }
             for (place, rule) in rules.iter_mut().enumerate() {
-                rule.early_checks = rule.early_checks(library);
+                rule.early_tags = rule.early_tags(library);
                 rule.list_signals(library, &mut |who, signal, check| {
                     *signals.entry((who, signal)).or_default() |= check.bit(place) | RuleCheck::Any.bit(place);
                 });
@@ -73,17 +75,28 @@ impl RotationDef {
 
 impl RuleDef {
     pub(super) fn new(ability: AbilityId, when: Option<Code>) -> Self {
-        Self { ability, when, early_checks: None }
+        let checks_early = when.as_ref().is_none_or(|when| when.reads().is_silent());
+        Self { ability, when, checks_early, early_tags: Vec::new() }
     }
 
-    fn early_checks(&self, library: &Library) -> Option<RuleCheck> {
+    /// Those of the cooldown come first, since they tend to last longest.
+    fn early_tags(&self, library: &Library) -> Vec<(TagId, bool, RuleCheck)> {
         let ability = &library.abilities[self.ability];
         // A cost is only looked at, so it cannot fault. `cooldown(…)` goes by the last value of `charges`.
         let attempt_is_silent = attempt_formulas(ability).all(|code| code.reads().is_silent())
             && cost_formulas(library, ability).all(|code| !code.reads().draws)
             && ability.charges.constant().is_some();
-        let when_is_silent = self.when.as_ref().is_none_or(|when| when.reads().is_silent());
-        when_is_silent.then_some(if attempt_is_silent { RuleCheck::Tags } else { RuleCheck::Grant })
+        if !attempt_is_silent {
+            return Vec::new();
+        }
+        let mut tags = Vec::new();
+        if let Some(cooldown) = ability.cooldown
+            && ability.charges.constant() == Some(1.0)
+        {
+            tags.extend(library.effects[cooldown].granted_tags.iter().map(|&tag| (tag, false, RuleCheck::Cooldown)));
+        }
+        tags.extend(ability.activation.plain.iter().map(|&(tag, is_required)| (tag, is_required, RuleCheck::Tags)));
+        tags
     }
 
     fn list_signals(&self, library: &Library, add: &mut dyn FnMut(Who, Signal, RuleCheck)) {

@@ -35,14 +35,10 @@ impl Sim<'_> {
     /// For when the facts now have it due.
     #[inline(always)]
     pub(super) fn set_timer(&mut self, subject: Subject) {
-        if let Some(Timer { at, order, .. }) = timer_of(&self.store, subject) {
-            self.queue_timer(at, order, subject);
+        if let Some(timer) = timer_of(&self.store, subject) {
+            let chain = (timer.at <= self.now()).then(|| self.limits.chain_to_resume());
+            self.clock.set(Timer { chain, ..timer });
         }
-    }
-
-    fn queue_timer(&mut self, at: Time, order: Order, subject: Subject) {
-        let chain = (at <= self.now()).then(|| self.limits.chain_to_resume());
-        self.clock.set(Timer { at, order, subject, chain });
     }
 
     /// All that can have a timer. A client's entries run out only as the server says.
@@ -77,7 +73,7 @@ impl Sim<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_clock(&mut self, to: Time) {
         if to > self.now() {
             self.clock.move_to(to);

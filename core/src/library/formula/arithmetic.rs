@@ -119,6 +119,13 @@ impl Emitter<'_, '_> {
             (Known::Constant(right), _) => Instruction::WithConstant(binary, right),
             (_, &[Instruction::Local(local)]) => Instruction::WithLocal(binary, local),
             (_, &[Instruction::Attribute(who, attribute)]) => Instruction::WithAttribute(binary, who, attribute),
+            (
+                _,
+                &[
+                    Instruction::Attribute(who, attribute),
+                    Instruction::ConstantWith(Binary::Multiply, share) | Instruction::WithConstant(Binary::Multiply, share),
+                ],
+            ) => Instruction::WithShare(binary, who, attribute, share),
             _ => {
                 self.emit(Instruction::WithPushed(binary));
                 return Known::Nothing;
@@ -126,7 +133,7 @@ impl Emitter<'_, '_> {
         };
         self.instructions.truncate(push);
         self.instructions.push(fused);
-        self.spans.swap_remove(push);
+        self.spans.remove(push);
         self.spans.resize(push + 1, None);
         Known::Nothing
     }

@@ -17,7 +17,7 @@ fn cooldown_tags(library: &Library, cooldown: EffectId, charges: u32) -> Option<
 
 impl Sim<'_> {
     #[inline(always)]
-    pub(in crate::sim) fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
+    pub(super) fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
         match cooldown_tags(self.library, cooldown, charges) {
             Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
             None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),

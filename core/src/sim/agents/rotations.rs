@@ -11,7 +11,7 @@ use crate::sim::clock::Time;
 use crate::sim::ids::SleeperId;
 use crate::sim::observe::Happening;
 use crate::sim::store::Payload;
-use crate::sim::values::{Context, whole};
+use crate::sim::values::Context;
 
 pub(crate) struct Rotations<'l> {
     rotations: Vec<Rotation<'l>>,
@@ -191,23 +191,19 @@ impl<'l> Rotations<'l> {
 }
 
 impl Sim<'_> {
-    /// One of the checks of A1 that evaluate no formula, if it fails. Those that tend to last longest come first.
+    /// One of the checks of A1 that evaluate no formula, if it fails.
     #[inline(always)]
     fn early_obstacle(&self, actor: ActorId, rule: &RuleDef) -> Option<RuleCheck> {
-        let (last, definition) = (rule.early_checks?, &self.library.abilities[rule.ability]);
-        if last >= RuleCheck::Cooldown
-            && let Some(cooldown) = definition.cooldown
-            && let Some(charges) = definition.charges.constant()
-            && self.is_on_cooldown(actor, cooldown, whole(charges).max(1))
-        {
-            Some(RuleCheck::Cooldown)
-        } else if last >= RuleCheck::Tags && !self.passes(actor, &definition.activation) {
-            Some(RuleCheck::Tags)
-        } else if self.store.grant_of(actor, rule.ability).is_none() {
-            Some(RuleCheck::Grant)
-        } else {
-            None
+        if !rule.checks_early {
+            return None;
         }
+        let held = self.store.tags(self.library, actor);
+        for &(tag, is_required, check) in &rule.early_tags {
+            if held.has(tag) != is_required {
+                return Some(check);
+            }
+        }
+        self.store.grant_of(actor, rule.ability).is_none().then_some(RuleCheck::Grant)
     }
 
     /// Also says whether its formulas would come out the same again.

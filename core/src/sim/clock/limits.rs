@@ -36,6 +36,10 @@ struct Chain {
     is_dropped: bool,
 }
 
+impl Chain {
+    const NEW: Self = Self { allowance: MAX_CHAIN_WORK as i64, has_faulted: false, is_dropped: false };
+}
+
 impl Limits {
     pub fn reset(&mut self) {
         self.start_instant();
@@ -67,11 +71,9 @@ impl Limits {
     pub fn begin_chain(&mut self, resumed: Option<ChainId>) {
         self.work += 1;
         self.running = resumed;
-        self.chain = match resumed {
-            None => Chain { allowance: MAX_CHAIN_WORK as i64, ..Chain::default() },
-            Some(id) => self.suspended[id.0.get() as usize - 1],
-        };
-        self.chain.allowance += self.work as i64;
+        let Chain { allowance, has_faulted, is_dropped } =
+            resumed.map_or(Chain::NEW, |id| self.suspended[id.0.get() as usize - 1]);
+        self.chain = Chain { allowance: allowance + self.work as i64, has_faulted, is_dropped };
     }
 
     #[inline]
@@ -85,7 +87,7 @@ impl Limits {
     /// Names the running chain, for a timer that is set for this same instant.
     pub fn chain_to_resume(&mut self) -> ChainId {
         *self.running.get_or_insert_with(|| {
-            self.suspended.push(Chain { allowance: MAX_CHAIN_WORK as i64, ..Chain::default() });
+            self.suspended.push(Chain::NEW);
             ChainId(NonZeroU32::MIN.saturating_add(self.suspended.len() as u32 - 1))
         })
     }

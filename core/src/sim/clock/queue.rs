@@ -47,9 +47,15 @@ impl Queue {
 
     #[inline(always)]
     pub fn push(&mut self, timer: Timer, now: Time) {
-        if self.crowd.is_some() || self.few.len() == FEW {
-            return self.push_in_crowd(timer, now);
+        match &mut self.crowd {
+            Some(crowd) => crowd.push(timer, now),
+            None if self.few.len() == FEW => self.become_a_crowd(timer, now),
+            None => self.push_among_few(timer),
         }
+    }
+
+    #[inline(always)]
+    fn push_among_few(&mut self, timer: Timer) {
         self.few.push(timer);
         let mut rest = &mut self.few[..];
         while let [.., earlier, last] = rest
@@ -63,13 +69,12 @@ impl Queue {
         }
     }
 
-    #[inline(never)]
-    fn push_in_crowd(&mut self, timer: Timer, now: Time) {
-        let crowd = self.crowd.get_or_insert_default();
-        while let Some(timer) = self.few.pop() {
+    #[cold]
+    fn become_a_crowd(&mut self, timer: Timer, now: Time) {
+        let crowd = self.crowd.insert(Box::default());
+        for timer in self.few.drain(..).chain([timer]) {
             crowd.push(timer, now);
         }
-        crowd.push(timer, now);
     }
 
     #[inline]
@@ -100,7 +105,7 @@ impl Queue {
 }
 
 impl Crowd {
-    #[inline(always)]
+    #[inline(never)]
     fn push(&mut self, timer: Timer, now: Time) {
         self.len += 1;
         if timer.at <= now {

@@ -1,9 +1,7 @@
 //! Runs action lists (X3 to X7).
 
-use smallvec::SmallVec;
-
 use super::GameplayEvent;
-use crate::asset::{Edge, RemovalOrder};
+use crate::asset::{Edge, Op, RemovalOrder};
 use crate::library::code::Code;
 use crate::library::*;
 use crate::sim::Sim;
@@ -30,14 +28,29 @@ impl Sim<'_> {
     #[inline(always)]
     fn run_action(&mut self, action: &ActionDef, context: &Context) {
         if self.side.is_none() || self.is_run_here(action, context) {
-            self.doing(action.site, |this| this.operate(action, context.actor(action.to), context));
+            self.doing(action.site, |this| this.operate(action, context));
         }
     }
 
-    #[inline(always)]
-    fn operate(&mut self, action: &ActionDef, to: ActorId, context: &Context) {
+    /// The commonest operations are told apart here, with nothing set up for the others.
+    #[inline(never)]
+    fn operate(&mut self, action: &ActionDef, context: &Context) {
+        let to = context.actor(action.to);
         match &action.operation {
             Operation::ApplyEffect(application) => self.apply_by_action(application, to, context),
+            Operation::Modify { attribute, op, magnitude } => self.modify(to, (*attribute, *op), magnitude, context),
+            Operation::SendEvent { tag, value } => self.send_by_action(action, *tag, value, context),
+            Operation::Calculate(call) => self.calculate(call, to, action.site, context),
+            _ => self.operate_otherwise(action, to, context),
+        }
+    }
+
+    #[inline(never)]
+    fn operate_otherwise(&mut self, action: &ActionDef, to: ActorId, context: &Context) {
+        match &action.operation {
+            Operation::ApplyEffect(_) | Operation::Modify { .. } | Operation::SendEvent { .. } | Operation::Calculate(_) => {
+                unreachable!("`operate` takes these")
+            }
             Operation::RemoveEffects { matching, stacks, limit, order } => {
                 let (stacks, limit) = (self.count_or_all(stacks, context), self.count_or_all(limit, context));
                 self.remove_matching(to, matching, (stacks, limit, *order), context);
@@ -47,16 +60,6 @@ impl Sim<'_> {
                 for entry in self.matching(to, matching, context) {
                     self.move_end(entry, by);
                 }
-            }
-            Operation::Modify { attribute, op, magnitude } => {
-                let write = self.evaluate_write(*attribute, *op, magnitude, context);
-                self.write(to, &write, context);
-            }
-            Operation::SendEvent { tag, value } => {
-                let (value, other, sender) =
-                    (self.evaluate(value, context), context.other_than(action.to), context.spec.origin);
-                self.scratch.reply =
-                    self.send_event(GameplayEvent { to, tag: *tag, value, other, sender }, action.site);
             }
             Operation::PlayCue { tag, value } => {
                 let (source, magnitude) = (context.spec.source, self.evaluate(value, context));
@@ -76,11 +79,6 @@ impl Sim<'_> {
             Operation::Cancel(tags) => self.cancel_tagged(to, tags, None),
             Operation::Press(input) => self.input(to, *input, Edge::Press, context.other_than(action.to)),
             Operation::Release(input) => self.input(to, *input, Edge::Release, context.other_than(action.to)),
-            Operation::Calculate { calculation, inputs, scoped } => {
-                self.nested_in(Nesting::Calculations, to, action.site, |this| {
-                    this.calculate(*calculation, inputs, scoped, context)
-                });
-            }
             Operation::Set { variable, value } => self.set_variable(*variable, value, context),
             Operation::Reply(value) => {
                 let value = self.evaluate(value, context);
@@ -94,6 +92,19 @@ impl Sim<'_> {
                 }
             }
         }
+    }
+
+    #[inline(never)]
+    fn modify(&mut self, to: ActorId, (attribute, op): (AttributeId, Op), magnitude: &Code, context: &Context) {
+        let write = self.evaluate_write(attribute, op, magnitude, context);
+        self.write(to, &write, context);
+    }
+
+    #[inline(never)]
+    fn send_by_action(&mut self, action: &ActionDef, tag: TagId, value: &Code, context: &Context) {
+        let (to, value, other) = (context.actor(action.to), self.evaluate(value, context), context.other_than(action.to));
+        let event = GameplayEvent { to, tag, value, other, sender: context.spec.origin };
+        self.scratch.reply = self.send_event(event, action.site);
     }
 
     #[inline(never)]
@@ -143,22 +154,31 @@ impl Sim<'_> {
     }
 
     #[inline(never)]
-    fn calculate(
-        &mut self,
-        calculation: CalculationId,
-        inputs: &[(usize, Code)],
-        scoped: &[ScopedDef],
-        caller: &Context,
-    ) {
-        let definition = &self.library.calculations[calculation];
-        let mut evaluated = SmallVec::<[Scoped; 2]>::new();
+    fn calculate(&mut self, call: &CallDef, to: ActorId, site: SiteId, caller: &Context) {
+        self.nested_in(Nesting::Calculations, to, site, |this| {
+            if call.scoped.is_empty() {
+                return this.run_calculation(call, &[], caller);
+            }
+            let scoped = this.evaluate_scoped(&call.scoped, caller);
+            this.run_calculation(call, &scoped, caller);
+        });
+    }
+
+    fn evaluate_scoped(&mut self, scoped: &[ScopedDef], caller: &Context) -> Vec<Scoped> {
+        let mut evaluated = Vec::new();
         for &ScopedDef { of, attribute, op, ref magnitude } in scoped {
             evaluated.push(Scoped { of, attribute, op, magnitude: self.evaluate(magnitude, caller) });
         }
+        evaluated
+    }
+
+    #[inline(always)]
+    fn run_calculation(&mut self, call: &CallDef, scoped: &[Scoped], caller: &Context) {
+        let (calculation, definition) = (call.calculation, &self.library.calculations[call.calculation]);
         let locals = self.open_locals(definition);
-        let context = Context { locals, scoped: &evaluated, ..*caller };
-        let ((), read) = self.with_inputs(|this| {
-            for (input, code) in inputs {
+        let context = Context { locals, scoped, ..*caller };
+        let ((), read) = self.with_inputs(#[inline(always)] |this| {
+            for (input, code) in &call.inputs {
                 let value = this.evaluate(code, caller);
                 this.set_local(locals, *input, value);
             }

@@ -25,12 +25,12 @@ type Listeners = SmallVec<[Watcher; 4]>;
 
 impl<'l> Sim<'l> {
     /// Returns the value as the last `Reply` left it.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn send_event(&mut self, event: GameplayEvent, site: SiteId) -> f64 {
-        self.nested(event.to, site, |this| Some(this.deliver_event(event))).unwrap_or(event.value)
+        self.nested(event.to, site, #[inline(always)] |this| Some(this.deliver_event(event))).unwrap_or(event.value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn deliver_event(&mut self, event: GameplayEvent) -> f64 {
         let GameplayEvent { to, tag, value, other, .. } = event;
         self.because(to, Happening::Event { tag, value, other }, |this| {

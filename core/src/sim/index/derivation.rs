@@ -26,7 +26,7 @@ impl Derivation {
         let ShortForm { first, second, then } = program.short_form?;
         let find = |operand| match operand {
             Operand::Attribute(who, attribute) => Some(slot(who, attribute)),
-            Operand::Local(_) | Operand::Value | Operand::Level => None,
+            Operand::Local(_) | Operand::Value | Operand::Level | Operand::Reply => None,
         };
         let second = match second {
             Some((binary, operand)) => Some((binary, find(operand)?)),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, btree_map};
 
-const SHORT: usize = 96;
+const SHORT: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SortedMap<K, V> {
@@ -42,35 +42,42 @@ impl<K: Copy + Ord, V: Copy> SortedMap<K, V> {
         self.iter_from(key).next().filter(|(found, _)| *found == key).map(|(_, value)| value)
     }
 
-    #[inline]
+    /// Keys are mostly ages, so they mostly come last.
+    #[inline(always)]
     pub fn insert(&mut self, key: K, value: V) {
-        if self.tree.is_some() || self.list.len() == SHORT {
-            self.insert_in_tree(key, value);
-        } else if self.list.last().is_none_or(|(last, _)| *last < key) {
+        if self.tree.is_none() && self.list.len() < SHORT && self.list.last().is_none_or(|(last, _)| *last < key) {
             self.list.push((key, value));
         } else {
-            let place = self.place_of(key);
-            if self.list[place].0 == key {
-                self.list[place].1 = value;
-            } else {
-                self.list.insert(place, (key, value));
-            }
+            self.insert_within(key, value);
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn insert_within(&mut self, key: K, value: V) {
+        if self.tree.is_some() || self.list.len() == SHORT {
+            return self.insert_in_tree(key, value);
+        }
+        let place = self.place_of(key);
+        if self.list[place].0 == key { self.list[place].1 = value } else { self.list.insert(place, (key, value)) }
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, key: K) {
-        if self.tree.is_some() {
-            self.remove_from_tree(key);
-        } else if self.list.pop_if(|(last, _)| *last == key).is_none() {
-            let place = self.place_of(key);
-            if self.list.get(place).is_some_and(|(found, _)| *found == key) {
-                self.list.remove(place);
-            }
+        if self.list.pop_if(|(last, _)| *last == key).is_none() {
+            self.remove_within(key);
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn remove_within(&mut self, key: K) {
+        if let Some(place) = self.list.iter().rposition(|(found, _)| *found == key) {
+            self.list.remove(place);
+        } else if self.tree.is_some() {
+            self.remove_from_tree(key);
+        }
+    }
+
+    #[inline(always)]
     pub fn set(&mut self, key: K, value: V, is_held: bool) {
         if is_held { self.insert(key, value) } else { self.remove(key) }
     }

@@ -60,7 +60,7 @@ impl Sim<'_> {
                     Operation::ApplyEffect(ApplicationDef { effect, .. }) => {
                         self.take_snapshots(&mut spec, effect, Who::SOURCE, target);
                     }
-                    Operation::Calculate { calculation, .. } if !seen.contains(&calculation) => {
+                    Operation::Calculate(CallDef { calculation, .. }) if !seen.contains(&calculation) => {
                         seen.push(calculation);
                         pending.push(&self.library.calculations[calculation].actions[..]);
                     }

@@ -148,6 +148,7 @@ impl Sim<'_> {
             Operand::Attribute(who, attribute) => self.plain_value(context, who, attribute),
             Operand::Value => Some(context.payload.value),
             Operand::Level => Some(context.spec.level),
+            Operand::Reply => Some(self.scratch.reply),
         };
         let first = read(form.first)?;
         let second = match form.second {
@@ -223,6 +224,9 @@ impl Sim<'_> {
                 }
                 Instruction::WithAttribute(binary, who, attribute) => {
                     register = binary.apply(register, attribute!(who, attribute));
+                }
+                Instruction::WithShare(binary, who, attribute, share) => {
+                    register = binary.apply(register, share * attribute!(who, attribute));
                 }
                 Instruction::ConstantWith(binary, left) => register = binary.apply(left, register),
                 Instruction::WithPushed(binary) => register = binary.apply(self.scratch.machine.pop(), register),
