@@ -44,6 +44,14 @@ impl EffectDef {
         if self.is_instant || self.period.is_some() { &[] } else { &self.modifiers }
     }
 
+    /// False for a lasting effect that only lasts, as most cooldowns and buffs do.
+    #[inline]
+    pub fn acts_on_application(&self) -> bool {
+        self.period.is_some()
+            || !(self.executions.is_empty() && self.removes.is_empty() && self.on_application.is_empty())
+            || !self.placeholders.is_empty()
+    }
+
     pub fn scales(&self) -> bool {
         self.stacking.as_ref().is_some_and(|stacking| stacking.scale)
     }

@@ -199,10 +199,14 @@ impl Sim<'_> {
     }
 
     /// The execution at application (E5, X2), then E3.
+    #[inline(always)]
     pub(super) fn finish_application(&mut self, entry: EntryId, period_started: bool) {
-        if self.is_a_client() {
-            return;
+        if self.library.effects[self.store.entries[entry].effect].acts_on_application() && !self.is_a_client() {
+            self.act_on_application(entry, period_started);
         }
+    }
+
+    fn act_on_application(&mut self, entry: EntryId, period_started: bool) {
         let held = &self.store.entries[entry];
         let (effect, spec, is_on) = (held.effect, held.spec.clone(), held.is_on);
         let (definition, context) = (&self.library.effects[effect], self.entry_context(entry, &spec));
