@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use gasworks_analysis::preview::{Preview, Previewer, Request, SuiteRunner, preview};
 use gasworks_core::authoring::*;
-use gasworks_project::{Checker, Folder, Item, Problem, Project, Unreadable, problems, starter};
+use gasworks_project::problems;
+use gasworks_project::{Checker, Folder, Item, Problem, Project, Unreadable, starter};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -186,7 +187,7 @@ fn word() -> impl Strategy<Value = Name> {
 /// Doubles a number of the asset, if it has any.
 fn with_a_number_changed(project: &Project, id: &AssetId) -> Arc<Project> {
     let (mut project, mut is_done) = (project.clone(), false);
-    visit_numbers(&mut project.bundle.assets[id], &mut |_, number| {
+    visit_numbers(project.bundle.assets.get_mut(id).unwrap(), &mut |_, number| {
         if let Numeric::Formula(Formula::Constant(value)) | Numeric::Plain(value) = number
             && *value != 0.0
             && !is_done

@@ -3,10 +3,11 @@
 use std::fs;
 
 use gasworks_core::authoring::{Asset, AssetId, Effect, Formula, Kind, Numeric, Referent, visit_numbers};
-use gasworks_project::merging::merge_items;
-use gasworks_project::recovery::{Orphan, Shelter};
-use gasworks_project::rename::Renaming;
-use gasworks_project::{Choices, Disk, Document, Folder, Item, Overwrite, Part, Side, problems, starter};
+use gasworks_project::disk::merging::merge_items;
+use gasworks_project::disk::recovery::{Orphan, Shelter};
+use gasworks_project::problems;
+use gasworks_project::refactor::rename::Renaming;
+use gasworks_project::{Choices, Disk, Document, Folder, Item, Overwrite, Part, Side, starter};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Referent, Run, RunOptions, Scenario, Simulation};
 use gasworks_core::authoring::{Tag, Walk, errors};
-use gasworks_project::rename::{Refusal, Renamed, Renaming};
-use gasworks_project::usages::usages;
+use gasworks_project::refactor::rename::{Refusal, Renamed, Renaming};
+use gasworks_project::refactor::usages::usages;
 use gasworks_project::{Disk, Project, starter};
 use tempfile::TempDir;
 

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use gasworks_core::authoring::{AssetId, Bundle, Effect, Kind, Name, Referent, errors};
-use gasworks_project::rename::Renaming;
-use gasworks_project::transaction::Transaction;
-use gasworks_project::{Disk, Document, Folder, Item, Overwrite, SaveError, problems};
+use gasworks_project::disk::transaction::Transaction;
+use gasworks_project::problems;
+use gasworks_project::refactor::rename::Renaming;
+use gasworks_project::{Disk, Document, Folder, Item, Overwrite, SaveError};
 use tempfile::TempDir;
 
 use crate::cli::{Sandbox, assert_has};

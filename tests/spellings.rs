@@ -1,8 +1,8 @@
 //! However a file spells its values, an edit keeps the rest of it, and a problem is found in its place.
 
 use gasworks_core::authoring::{Asset, Kind, StructNames, Walk};
+use gasworks_project::disk::splice::asset_text;
 use gasworks_project::spans_in;
-use gasworks_project::splice::asset_text;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;

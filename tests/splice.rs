@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gasworks_core::authoring::{self, Asset, AssetId, Bundle, Kind, Tags};
-use gasworks_project::splice::{asset_text, bundle_text, settings_text};
+use gasworks_project::disk::splice::{asset_text, bundle_text, settings_text};
 use gasworks_project::{Document, Folder, Item, Overwrite, starter};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -210,7 +210,7 @@ fn an_asset_renamed_in_a_bundle_keeps_its_place() {
     ] {
         let [before, after] = sides(marked);
         let mut bundle = Bundle::from_ron(&before).unwrap();
-        let asset = bundle.assets.shift_remove(&AssetId::new(Kind::Effect, from)).unwrap();
+        let asset = bundle.assets.remove(&AssetId::new(Kind::Effect, from)).unwrap();
         bundle.assets.insert(AssetId::new(Kind::Effect, to), asset);
         assert_eq!(bundle_text(Some(&before), &bundle), after);
     }
@@ -304,7 +304,7 @@ fn conformance() -> Vec<String> {
 /// Every asset of the starter and of the conformance bundles.
 pub static SAMPLES: std::sync::LazyLock<Vec<Asset>> = std::sync::LazyLock::new(|| {
     let bundles = conformance().into_iter().map(|text| Bundle::from_ron(&text).unwrap());
-    bundles.chain([starter().bundle]).flat_map(|bundle| bundle.assets.into_values()).collect()
+    bundles.chain([starter().bundle]).flat_map(|bundle| Vec::from_iter(bundle.assets.values().cloned())).collect()
 });
 
 /// A field, entry or element of a text, with its comma.

@@ -85,6 +85,20 @@ fn what_a_new_library_cannot_carry_on_ends_and_a_passive_starts_again() -> Resul
 }
 
 #[test]
+fn a_save_names_teams_and_templates_whatever_their_letter_case() -> Result<(), Error> {
+    let saved = |team| {
+        let mut world = World::new(Library::from_ron(r#"(format: 1, actors: {"Paladin": ()})"#)?.into(), 0);
+        let hero = world.spawn("Paladin", "hero")?;
+        world.set_team(hero, Some(team))?;
+        Ok::<_, Error>(world.save())
+    };
+    assert_eq!(saved("Wardens")?, saved("WARDENS")?);
+    let text = String::from_utf8_lossy(&saved("Wardens")?).into_owned();
+    assert!(text.contains("wardens") && text.contains("paladin"), "{text}");
+    Ok(())
+}
+
+#[test]
 fn a_save_from_a_newer_version_is_refused_as_that() {
     let game = Game::new();
     let mut save = game.world.save();

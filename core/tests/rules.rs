@@ -22,3 +22,26 @@ fn a_bundle_reads_back_equal_from_ron_and_json() {
     assert_eq!(Bundle::from_ron(&corners().to_ron()), Ok(corners()));
     assert_eq!(Bundle::from_json(&corners().to_json()), Ok(corners()));
 }
+
+/// The script's first cast is at 2 s, and the cooldown and the mark last until 5 s.
+#[test]
+fn a_rule_that_reads_a_countdown_wakes_when_that_starts() {
+    for left in ["cooldown(self, Nova)", "remaining(self, Cooling)"] {
+        for tags in ["", r#""Cooldown.Nova""#] {
+            let fields = format!(
+                r#"effects: {{"Cooling": (duration: Seconds(3), granted_tags: [{tags}]), "Long": (duration: Seconds(99))}},
+                abilities: {{"Nova": (cooldown: "Cooling"), "Follow": (cooldown: "Long")}},
+                scenarios: {{"Fight": (
+                    duration: 6,
+                    actors: {{"mage": (
+                        abilities: [(ability: "Nova"), (ability: "Follow")],
+                        rotation: [(ability: "Follow", when: "{left} > 0 && {left} <= 1")],
+                    )}},
+                    script: [(at: 2, do: [Activate(ability: "Nova")])],
+                    expect: [(that: "remaining(mage, Long)", is: 97)],
+                )}}"#
+            );
+            super::check(&super::bundle(&fields), &RunOptions::default());
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::fs;
 
 use egui::Key;
 use gasworks_core::authoring::{AssetId, Effect, Kind, Referent};
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::{Disk, Document, Overwrite, Side};
 use tempfile::TempDir;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers};
 use gasworks_core::authoring::Effect;
-use gasworks_project::recovery::Orphan;
+use gasworks_project::disk::recovery::Orphan;
 use gasworks_project::{Disk, Document, Overwrite};
 use gasworks_ui::App;
 use tempfile::TempDir;

@@ -3,8 +3,8 @@
 use egui::{Event, Key, Modifiers, OutputCommand};
 use gasworks_core::authoring::{Ability, Actor, Duration, EffectField, Inherits};
 use gasworks_exchange::asset_sheet;
+use gasworks_project::edit::table::{Edit, Table, Value};
 use gasworks_project::starter;
-use gasworks_project::table::{Edit, Table, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -6,7 +6,7 @@ use egui::Key;
 use gasworks_core::authoring::{Ability, Bundle, Kind, Tags};
 use gasworks_core::{Library, World};
 use gasworks_project::Project;
-use gasworks_project::interactions::{Interactions, Verb, Verdict};
+use gasworks_project::refactor::interactions::{Interactions, Verb, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,7 +1,7 @@
 //! Several sheets about the same actors.
 
 use gasworks_exchange::import::Arrival;
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 
 use super::*;
 use crate::cli::assert_has;

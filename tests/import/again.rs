@@ -1,7 +1,7 @@
 //! Importing over what is there.
 
 use gasworks_exchange::import::Arrival;
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 
 use super::effects::burn;
 use super::uasset::Property::{Array, Object, Struct};

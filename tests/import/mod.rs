@@ -15,7 +15,8 @@ use std::path::Path;
 
 use gasworks_core::authoring::*;
 use gasworks_exchange::import::{Imported, Progress, Scan, import};
-use gasworks_project::{Project, export_blockers, origin};
+use gasworks_project::edit::origin;
+use gasworks_project::{Project, export_blockers};
 
 use crate::cli::Sandbox;
 

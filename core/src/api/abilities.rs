@@ -104,8 +104,7 @@ impl World {
     /// That is zero while it has a charge, and for a cooldown with no end.
     pub fn cooldown(&self, actor: ActorHandle, ability: AbilityKey) -> Result<Duration, Error> {
         let (actor, ability) = self.find_ability(actor, ability)?;
-        Ok(Time::from_seconds(self.store().cooldown_left(self.library(), actor, ability, self.sim().now()))
-            .duration())
+        Ok(Time::from_seconds(self.store().cooldown_left(self.library(), actor, ability, self.sim().now())).duration())
     }
 
     /// Presses an input. That wakes the abilities that wait for it, and activates those that are on it.
@@ -134,12 +133,8 @@ impl World {
         value: f64,
         other: Option<ActorHandle>,
     ) -> Result<f64, Error> {
-        let (to, tag, value, other) = (
-            self.store().find_actor(to)?,
-            self.library().catalogue.tag(tag)?,
-            finite(value)?,
-            self.find_other(other)?,
-        );
+        let (to, tag, value, other) =
+            (self.store().find_actor(to)?, self.library().catalogue.tag(tag)?, finite(value)?, self.find_other(other)?);
         let event =
             GameplayEvent { to, tag, value, other: other.filter(|other| *other != to), sender: Origin::default() };
         Ok(self.call(|sim| sim.deliver_event(event)))

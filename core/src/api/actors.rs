@@ -89,8 +89,7 @@ impl World {
 
     #[inline]
     fn values(&self, actor: ActorHandle, attribute: AttributeKey) -> Result<&Values, Error> {
-        Ok(self.store()
-            .values_of(self.store().find_actor(actor)?, self.library().catalogue.attribute(attribute)?))
+        Ok(self.store().values_of(self.store().find_actor(actor)?, self.library().catalogue.attribute(attribute)?))
     }
 
     /// Sets a base, within its bounds. The attribute's `after_execute` does not run.
@@ -111,16 +110,12 @@ impl World {
 
     /// Whether the actor has the tag or one of its descendants.
     pub fn has_tag(&self, actor: ActorHandle, tag: TagKey) -> Result<bool, Error> {
-        Ok(self.store()
-            .tags(self.library(), self.store().find_actor(actor)?)
-            .has(self.library().catalogue.tag(tag)?))
+        Ok(self.store().tags(self.library(), self.store().find_actor(actor)?).has(self.library().catalogue.tag(tag)?))
     }
 
     /// How many times the actor has the tag and its descendants.
     pub fn tag_count(&self, actor: ActorHandle, tag: TagKey) -> Result<u32, Error> {
-        Ok(self.store()
-            .tags(self.library(), self.store().find_actor(actor)?)
-            .count(self.library().catalogue.tag(tag)?))
+        Ok(self.store().tags(self.library(), self.store().find_actor(actor)?).count(self.library().catalogue.tag(tag)?))
     }
 
     /// The tags that the actor holds, without their ancestors.

@@ -154,8 +154,7 @@ impl World {
 
     /// Changes what `caller(tag)` reads in an entry. Its lasting modifiers follow at once.
     pub fn set_by_caller(&mut self, entry: EntryHandle, tag: TagKey, value: f64) -> Result<(), Error> {
-        let (entry, tag, value) =
-            (self.store().find_entry(entry)?, self.library().catalogue.tag(tag)?, finite(value)?);
+        let (entry, tag, value) = (self.store().find_entry(entry)?, self.library().catalogue.tag(tag)?, finite(value)?);
         self.call(|sim| {
             let (mut spec, stacks) = (sim.store.entries[entry].spec.clone(), sim.store.entries[entry].stacks);
             spec.set_caller_value(tag, value);

@@ -109,7 +109,8 @@ impl World {
     /// if its nodes or variables were added to, removed, renamed or reordered.
     pub fn swap_library(&mut self, library: Arc<Library>) {
         let old = self.library().clone();
-        let state = self.change(|sim| std::mem::replace(sim, <State>::default().with_library(sim.library)).with_library(()));
+        let state =
+            self.change(|sim| std::mem::replace(sim, <State>::default().with_library(sim.library)).with_library(()));
         if old.catalogue.fingerprint == library.catalogue.fingerprint {
             self.sim = OwnedSim::new(library, |library| state.with_library(library));
         } else {

@@ -42,8 +42,7 @@ impl World {
         self.store().in_flight().map(|projectile| {
             let flying = &self.store().projectiles[projectile];
             let (Vector(x, y), Vector(across, up)) = (flying.at(self.sim().now()), flying.velocity);
-            let (ability, source) =
-                (self.library().catalogue[flying.ability], self.store().handle(flying.spec.source));
+            let (ability, source) = (self.library().catalogue[flying.ability], self.store().handle(flying.spec.source));
             Projectile { id: flying.age, ability, source, position: [x, y], velocity: [across, up] }
         })
     }

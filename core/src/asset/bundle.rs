@@ -1,7 +1,5 @@
 //! A whole project's assets as one value.
 
-use indexmap::IndexMap;
-
 use super::*;
 
 /// The format version that this build writes, and the newest that it reads.
@@ -48,7 +46,7 @@ impl Project {
 pub struct Bundle {
     pub name: String,
     pub rules: Rules,
-    pub assets: IndexMap<AssetId, Asset>,
+    pub assets: Assets,
     /// Assets whose names differ from an earlier one's only in case: errors, kept for saving.
     pub repeats: Vec<(AssetId, Asset)>,
 }
@@ -71,7 +69,9 @@ impl Bundle {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(&self.to_file()).expect("every map in an asset has text for keys") + "\n"
+        serde_json::to_string_pretty(&self.to_file() as &dyn erased_serde::Serialize)
+            .expect("every map in an asset has text for keys")
+            + "\n"
     }
 
     fn from_file(file: BundleFile) -> Self {
@@ -106,11 +106,12 @@ impl Bundle {
     }
 
     pub fn all<T: AssetType>(&self) -> impl Iterator<Item = (&Name, &T)> {
-        self.assets.iter().filter_map(|(id, asset)| Some((&id.name, T::of(asset)?)))
+        let assets = self.assets.positions(T::KIND).iter().map(|&position| self.assets.at(position));
+        assets.filter_map(|(id, asset)| Some((&id.name, T::of(asset)?)))
     }
 
     pub fn names(&self, kind: Kind) -> impl Iterator<Item = &Name> {
-        self.assets.keys().filter(move |id| id.kind == kind).map(|id| &id.name)
+        self.assets.positions(kind).iter().map(|&position| &self.assets.at(position).0.name)
     }
 
     /// Every attribute of every set, in order.

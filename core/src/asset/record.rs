@@ -1,17 +1,10 @@
 //! Declares the format's structs and enums. A field is written once, with its default, and gets
 //! strict reading, writing that leaves the default out, and its place in the walk and in the schema.
 
-use serde::{Deserialize, Deserializer};
-
 use super::Name;
 
 pub(super) fn unset<T: Default>() -> T {
     T::default()
-}
-
-/// Tells a field written as `None` from one left out.
-pub(super) fn written<'de, T: Deserialize<'de>, D: Deserializer<'de>>(reader: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(reader).map(Some)
 }
 
 /// An asset that takes the fields it does not write from a parent.
@@ -31,7 +24,7 @@ pub trait Inherits: Clone + Default + 'static {
 
 macro_rules! field_key {
     ($field:ident) => {
-        stringify!($field).trim_start_matches("r#")
+        const { fields::key(stringify!($field)) }
     };
 }
 
@@ -54,12 +47,51 @@ macro_rules! is_saved {
     }};
 }
 
-macro_rules! read_field {
-    ($field:ident) => {
-        $field.ok_or_else(|| serde::de::Error::missing_field(field_key!($field)))?
+macro_rules! has_default {
+    () => {
+        false
     };
-    ($field:ident, $default:expr) => {
-        $field.unwrap_or($default)
+    ($default:expr) => {
+        true
+    };
+}
+
+macro_rules! declared {
+    ($name:ident, $($field:ident $(= $default:expr)?,)*) => {
+        &fields::Declared {
+            name: stringify!($name),
+            keys: &[$(field_key!($field),)*],
+            has_default: &[$(has_default!($($default)?),)*],
+        }
+    };
+}
+
+/// The body of [`Fields::read_field`](super::fields::Fields::read_field), given a reference to each field.
+macro_rules! read_field {
+    ($place:ident, $map:ident, $($field:expr,)*) => {{
+        let mut places = 0..;
+        $(if places.next() == Some($place) {
+            return fields::read_into($field, $map);
+        })*
+        unreachable!("the place is that of a key")
+    }};
+}
+
+macro_rules! struct_fields {
+    ($name:ident, $($field:ident $(= $default:expr)?,)*) => {
+        impl $name {
+            const DECLARED: &fields::Declared = declared!($name, $($field $(= $default)?,)*);
+        }
+
+        impl fields::Fields for $name {
+            fn declared(&self) -> Option<&'static fields::Declared> {
+                Some(Self::DECLARED)
+            }
+
+            fn read_field<'de, A: serde::de::MapAccess<'de>>(&mut self, place: usize, map: &mut A) -> Result<(), A::Error> {
+                read_field!(place, map, $(&mut self.$field,)*)
+            }
+        }
     };
 }
 
@@ -105,27 +137,20 @@ macro_rules! record {
             }
         }
 
+        struct_fields!($name, $($field $(= $default)?,)*);
+
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeStruct;
-                let count = 0 $(+ usize::from(is_saved!(&self.$field, $type $(, $default)?)))*;
-                let mut fields = writer.serialize_struct(stringify!($name), count)?;
-                $(if is_saved!(&self.$field, $type $(, $default)?) {
-                    fields.serialize_field(field_key!($field), &self.$field)?;
-                })*
-                fields.end()
+                let values = [$(is_saved!(&self.$field, $type $(, $default)?).then_some(&self.$field as _),)*];
+                fields::write_struct(writer, Self::DECLARED, &values)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-                #[derive(serde::Deserialize)]
-                #[serde(deny_unknown_fields)]
-                struct $name {
-                    $(#[serde(default, deserialize_with = "super::record::written")] $field: Option<$type>,)*
-                }
-                let $name { $($field,)* } = $name::deserialize(reader)?;
-                Ok(Self { $($field: read_field!($field $(, $default)?),)* })
+                let mut record = Self::default();
+                fields::read_struct(reader, &mut record)?;
+                Ok(record)
             }
         }
 
@@ -157,46 +182,50 @@ macro_rules! variants {
         }
 
         impl $name {
+            const BLANKS: &[fn() -> Self] =
+                &[$(|| Self::$bare,)? $(|| Self::$variant { $($field: default_or_blank!($($default)?),)* },)*];
+
             /// One of each variant, with its defaults.
             pub fn blanks() -> Vec<Self> {
-                vec![$(Self::$bare,)? $(Self::$variant { $($field: default_or_blank!($($default)?),)* },)*]
+                Self::BLANKS.iter().map(|blank| blank()).collect()
+            }
+        }
+
+        impl fields::Fields for $name {
+            fn declared(&self) -> Option<&'static fields::Declared> {
+                match self {
+                    $(Self::$bare => None,)?
+                    $(Self::$variant { .. } => Some(declared!($variant, $($field $(= $default)?,)*)),)*
+                }
+            }
+
+            fn read_field<'de, A: serde::de::MapAccess<'de>>(&mut self, place: usize, map: &mut A) -> Result<(), A::Error> {
+                match self {
+                    $(Self::$bare => unreachable!("it has no key"),)?
+                    $(Self::$variant { $($field,)* } => read_field!(place, map, $($field,)*),)*
+                }
             }
         }
 
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeStructVariant;
-                // RON and JSON go by name, so the variant's index is left at 0.
-                match self {
-                    $(Self::$bare => writer.serialize_unit_variant(stringify!($name), 0, self.into()),)?
+                let values: &[fields::Saved] = match self {
+                    $(Self::$bare => &[],)?
                     $(Self::$variant { $($field,)* } => {
-                        let count = 0 $(+ usize::from(is_saved!($field, $type $(, $default)?)))*;
-                        let mut fields = writer.serialize_struct_variant(stringify!($name), 0, self.into(), count)?;
-                        $(if is_saved!($field, $type $(, $default)?) {
-                            fields.serialize_field(field_key!($field), $field)?;
-                        })*
-                        fields.end()
+                        &[$(is_saved!($field, $type $(, $default)?).then_some($field as _),)*]
                     })*
+                };
+                match fields::Fields::declared(self) {
+                    Some(declared) => fields::write_variant(writer, stringify!($name), declared, values),
+                    None => writer.serialize_unit_variant(stringify!($name), 0, self.into()),
                 }
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-                #[derive(serde::Deserialize)]
-                #[serde(deny_unknown_fields)]
-                enum $name {
-                    $($bare,)?
-                    $($variant {
-                        $(#[serde(default, deserialize_with = "super::record::written")] $field: Option<$type>,)*
-                    },)*
-                }
-                Ok(match $name::deserialize(reader)? {
-                    $($name::$bare => Self::$bare,)?
-                    $($name::$variant { $($field,)* } => Self::$variant {
-                        $($field: read_field!($field $(, $default)?),)*
-                    },)*
-                })
+                let variants = &[$(stringify!($bare),)? $(stringify!($variant),)*];
+                fields::read_enum(reader, stringify!($name), variants, |place| Self::BLANKS[place]())
             }
         }
 
@@ -286,6 +315,7 @@ macro_rules! inheriting {
                 !self.is_default(field) || (self.parent.is_some() && self.overrides.contains(&field))
             }
 
+            #[inline(never)]
             fn is_default(&self, field: $fields) -> bool {
                 match field {
                     $($fields::$variant => !is_saved!(&self.$field, $type, $default),)*
@@ -314,34 +344,22 @@ macro_rules! inheriting {
             }
         }
 
+        struct_fields!($name, $($field = $default,)*);
+
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeStruct;
-                let count = $fields::ALL.iter().filter(|&&field| self.writes(field)).count();
-                let mut fields = writer.serialize_struct(stringify!($name), count)?;
-                $(if self.writes($fields::$variant) {
-                    fields.serialize_field(stringify!($field), &self.$field)?;
-                })*
-                fields.end()
+                let values = [$(self.writes($fields::$variant).then_some(&self.$field as _),)*];
+                fields::write_struct(writer, Self::DECLARED, &values)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-                #[derive(serde::Deserialize)]
-                #[serde(deny_unknown_fields)]
-                struct $name {
-                    $(#[serde(default, deserialize_with = "super::record::written")] $field: Option<$type>,)*
-                }
-                let read = $name::deserialize(reader)?;
                 let mut asset = Self::default();
-                let has_parent = matches!(read.parent, Some(Some(_)));
-                $(if let Some(value) = read.$field {
-                    asset.$field = value;
-                    if has_parent {
-                        asset.overrides.push($fields::$variant);
-                    }
-                })*
+                let written = fields::read_struct(reader, &mut asset)?;
+                if asset.parent.is_some() {
+                    asset.overrides.extend($fields::ALL.iter().filter(|&&field| written.has(field as usize)));
+                }
                 Ok(asset)
             }
         }

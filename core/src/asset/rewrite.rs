@@ -47,6 +47,7 @@ impl<'a> Rewriter<'a> {
         Self { new_name, on_number: None, path: FieldPath::default(), rewritten: Vec::new(), clashes: Vec::new() }
     }
 
+    #[inline(never)]
     pub(super) fn field(&mut self, segment: impl Into<Segment>, value: &mut impl Walk) {
         self.path.0.push(segment.into());
         value.rewrite(self);

@@ -18,7 +18,8 @@ pub(super) struct Definitions(BTreeMap<&'static str, Value>);
 
 impl Definitions {
     /// A reference to the type with this name, which is described on its first use.
-    pub fn named(&mut self, name: &'static str, describe: impl FnOnce(&mut Self) -> Value) -> Value {
+    #[inline(never)]
+    pub fn named(&mut self, name: &'static str, describe: fn(&mut Self) -> Value) -> Value {
         if !self.0.contains_key(name) {
             // Held open, for a type that contains itself.
             self.0.insert(name, Value::Null);
@@ -29,12 +30,9 @@ impl Definitions {
     }
 
     /// A field with no default is required.
+    #[inline(never)]
     pub fn property<T: Described + Serialize>(&mut self, key: &'static str, default: Option<T>) -> Property {
-        let mut schema = T::schema(self);
-        if let Some(default) = &default {
-            schema["default"] = json!(default);
-        }
-        Property { key, schema, is_required: default.is_none() }
+        Property::new(key, T::schema(self), default.as_ref().map(|default| default as _))
     }
 }
 
@@ -42,6 +40,15 @@ pub(super) struct Property {
     key: &'static str,
     schema: Value,
     is_required: bool,
+}
+
+impl Property {
+    fn new(key: &'static str, mut schema: Value, default: fields::Saved) -> Self {
+        if let Some(default) = default {
+            schema["default"] = json!(default);
+        }
+        Self { key, schema, is_required: default.is_none() }
+    }
 }
 
 pub(super) fn object(properties: Vec<Property>) -> Value {

@@ -6,7 +6,7 @@ use std::fmt;
 
 use ron::extensions::Extensions;
 use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 
 use super::slips::{Spot, conflict_marker};
 use super::{FORMAT, nearest};
@@ -94,7 +94,6 @@ impl ReadError {
             Error::Message(_) | Error::InvalidValueForType { .. } | Error::IntegerOutOfBounds => {
                 (end.line, value_start(line, end.col))
             }
-            Error::MissingStructField { .. } => (end.line, end.col.saturating_sub(1).max(1)),
             _ => (end.line, end.col),
         };
         Self { line, column, message, help, is_newer: false }
@@ -175,7 +174,12 @@ impl StructNames {
     }
 }
 
-pub(super) fn write_ron(struct_name: &str, value: &impl Serialize, spread_levels: usize, names: StructNames) -> String {
+pub(super) fn write_ron(
+    struct_name: &str,
+    value: &dyn erased_serde::Serialize,
+    spread_levels: usize,
+    names: StructNames,
+) -> String {
     let names_all = names == StructNames::All;
     let style = ron::ser::PrettyConfig::new().depth_limit(spread_levels).new_line("\n").struct_names(names_all);
     let body = options().to_string_pretty(value, style).expect("RON can hold every asset");

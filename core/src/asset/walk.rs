@@ -108,6 +108,7 @@ pub struct Walker {
 }
 
 impl Walker {
+    #[inline(never)]
     pub(super) fn field(&mut self, segment: impl Into<Segment>, value: &impl Walk) {
         self.path.0.push(segment.into());
         value.walk(self);

@@ -174,9 +174,10 @@ impl Reads {
             depends_on_reader.then_some((Who::TARGET, Signal::ANY_TAG)),
             self.variables.then_some((Who::SOURCE, Signal::VARIABLES)),
         ];
-        let cooldowns = self.cooldowns.iter().flat_map(|&(who, ability)| {
-            library.cooldown_signals(ability).map(move |signal| (who, signal))
-        });
+        let cooldowns = self
+            .cooldowns
+            .iter()
+            .flat_map(|&(who, ability)| library.cooldown_signals(ability).map(move |signal| (who, signal)));
         self.live_and_frozen().map(Dependency::signal).chain(others.into_iter().flatten()).chain(cooldowns)
     }
 

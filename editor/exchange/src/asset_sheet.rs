@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gasworks_core::authoring::fold;
 use gasworks_project::Project;
-use gasworks_project::table::{Column, Edit, Edited, NAME_TITLE, Table, Value};
+use gasworks_project::edit::table::{Column, Edit, Edited, NAME_TITLE, Table, Value};
 
 use super::curve_sheet::{self, Marks, is_number, needs_quote};
 

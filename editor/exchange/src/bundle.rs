@@ -8,8 +8,8 @@ use gasworks_project::ExportFormat;
 /// What a game needs of a project: no layouts, and as a rule no scenarios.
 pub(super) fn for_a_game(bundle: &Bundle, with_scenarios: bool) -> Bundle {
     let mut bundle = bundle.clone();
-    bundle.assets.retain(|id, _| with_scenarios || id.kind != Kind::Scenario);
-    bundle.assets.values_mut().for_each(|asset| *asset = without_layout(asset));
+    let kept = bundle.assets.iter().filter(|(id, _)| with_scenarios || id.kind != Kind::Scenario);
+    bundle.assets = kept.map(|(id, asset)| (id.clone(), without_layout(asset))).collect();
     bundle
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gasworks_core::authoring::{Bundle, Export};
-use gasworks_project::exports::{self, ExportFlaw};
+use gasworks_project::disk::exports::{self, ExportFlaw};
 use gasworks_project::{Disk, ExportFormat, Problem, Project, export_blockers, read_text, rewrite};
 
 use super::output::{Destination, OutputError, Replace, Written};

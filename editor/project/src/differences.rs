@@ -1,41 +1,36 @@
 //! How one project differs from another.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
-use super::{Project, calculation_parts};
+use crate::Project;
+use crate::edit::calculation_parts;
 
 impl Project {
     /// The assets that were added, changed, moved or removed since `earlier`.
     pub fn changed_since(&self, earlier: &Project) -> Vec<AssetId> {
-        let (old_assets, shares_folders) = (&earlier.bundle.assets, Arc::ptr_eq(&self.folders, &earlier.folders));
-        let (mut changed, mut kept, mut next) = (Vec::new(), 0, 0);
-        for (id, asset) in &self.bundle.assets {
-            // Both are in the same order, which saves looking nearly every asset up.
-            let in_step = old_assets.get_index(next).filter(|(old_id, _)| *old_id == id);
-            let old = in_step.map(|(old_id, old)| (next, old_id, old)).or_else(|| old_assets.get_full(id));
-            if let Some((index, ..)) = old {
-                (kept, next) = (kept + 1, index + 1);
-            }
-            let is_same = old.is_some_and(|(_, old_id, old)| old_id.name == id.name && old == asset)
-                && (shares_folders || earlier.folder(id) == self.folder(id))
-                && (Arc::ptr_eq(&self.texts.0, &earlier.texts.0) || self.texts.0.get(id) == earlier.texts.0.get(id));
-            changed.extend((!is_same).then(|| id.clone()));
+        let mut changed = self.bundle.assets.changes_since(&earlier.bundle.assets).ids;
+        let (shares_folders, shares_texts) =
+            (Arc::ptr_eq(&self.folders, &earlier.folders), Arc::ptr_eq(&self.texts.0, &earlier.texts.0));
+        if !(shares_folders && shares_texts) {
+            let edited: HashSet<AssetId> = changed.extract_if(.., |id| self.contains(id)).collect();
+            let differs = |id: &&AssetId| {
+                edited.contains(id)
+                    || !(shares_folders || earlier.folder(id) == self.folder(id))
+                    || !(shares_texts || self.texts.0.get(id) == earlier.texts.0.get(id))
+            };
+            changed.splice(..0, self.ids().filter(differs).cloned());
         }
-        changed.extend(earlier.ids().filter(|id| !self.contains(id)).take(old_assets.len() - kept).cloned());
         changed
     }
 
     /// Whether it has the same files as `other`, whatever is in them.
     pub fn lists_like(&self, other: &Project) -> bool {
-        self.spellings().eq(other.spellings())
+        self.bundle.assets.lists_like(&other.bundle.assets)
             && (Arc::ptr_eq(&self.folders, &other.folders) || self.folders == other.folders)
             && self.unreadable == other.unreadable
-    }
-
-    fn spellings(&self) -> impl Iterator<Item = (Kind, &Name)> {
-        self.ids().map(|id| (id.kind, &id.name))
     }
 
     /// Whether two assets differ at most in where their nodes stand.
@@ -57,12 +52,12 @@ impl Project {
     pub fn runs_like(&self, other: &Project) -> bool {
         let (assets, others) = (&self.bundle.assets, &other.bundle.assets);
         self.bundle.rules == other.bundle.rules
-            && self.spellings().eq(other.spellings())
-            && assets.values().zip(others.values()).all(Self::assets_run_alike)
+            && assets.lists_like(others)
+            && assets.changes_since(others).ids.iter().all(|id| Self::assets_run_alike((&assets[id], &others[id])))
     }
 
     /// Unlike `!=`, this sees a name that is only spelt another way.
-    pub(super) fn differs_from(&self, earlier: &Project) -> bool {
+    pub(crate) fn differs_from(&self, earlier: &Project) -> bool {
         self.settings() != earlier.settings()
             || self.drafts != earlier.drafts
             || !self.changed_since(earlier).is_empty()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
-use super::splice;
+use crate::disk::splice;
 
 /// An asset with all that decides its file.
 #[derive(Clone, Debug, PartialEq)]

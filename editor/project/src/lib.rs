@@ -1,47 +1,13 @@
 //! A project as one value, its files, its history and its problems.
 
-mod ability_effects;
-pub mod ability_pins;
-mod ability_templates;
-pub mod action_sites;
-pub mod calculation_parts;
-mod checker;
-mod conflicts;
+mod check;
 pub mod crash;
-mod declarations;
 mod differences;
-mod disk;
-mod document;
-pub mod drafts;
-pub mod exports;
-mod files;
-mod history;
-pub mod interactions;
+pub mod disk;
+pub mod edit;
 mod item;
-mod line_index;
-mod lints;
-pub mod merging;
-pub mod operands;
-pub mod origin;
-mod outside;
-mod pipeline;
-mod problems;
-pub mod recovery;
-pub mod rename;
-mod saving;
-pub mod script;
-pub mod splice;
+pub mod refactor;
 mod starter;
-mod syntax;
-pub mod table;
-pub mod tag_edits;
-pub mod tag_uses;
-mod templates;
-pub mod text_diff;
-mod three_way;
-pub mod transaction;
-pub mod usages;
-mod watcher;
 pub mod words;
 
 use std::collections::HashMap;
@@ -50,23 +16,23 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
-pub use ability_templates::AbilityTemplate;
-pub use checker::Checker;
-pub use conflicts::Conflict;
-pub use disk::{Disk, OpenError};
-pub use document::Document;
-pub use exports::ExportFormat;
-pub use files::{read_text, resolved, rewrite, write_atomically};
-pub use history::Part;
+pub use check::checker::Checker;
+pub use check::lints::{Fix, Fixes, warnings};
+pub use check::problems::{Locator, Problem, Source, export_blockers, problems, span_of_error, spans_in};
+pub use disk::conflicts::Conflict;
+pub use disk::exports::ExportFormat;
+pub use disk::files::{read_text, resolved, rewrite, write_atomically};
+pub use disk::opening::{Disk, OpenError};
+pub use disk::outside::TakenIn;
+pub use disk::saving::{Overwrite, SaveError};
+pub use disk::three_way::{Choices, Clash, Side};
+pub use disk::watcher::FileWatcher;
+pub use edit::ability_templates::AbilityTemplate;
+pub use edit::document::Document;
+pub use edit::history::Part;
+pub use edit::templates::Template;
 pub use item::{Folder, Item};
-pub use lints::{Fix, Fixes, warnings};
-pub use outside::TakenIn;
-pub use problems::{Locator, Problem, Source, export_blockers, problems, span_of_error, spans_in};
-pub use saving::{Overwrite, SaveError};
 pub use starter::starter;
-pub use templates::Template;
-pub use three_way::{Choices, Clash, Side};
-pub use watcher::FileWatcher;
 
 pub const PROJECT_FILE: &str = "gasworks.ron";
 
@@ -110,7 +76,7 @@ pub struct Unreadable {
 impl Unreadable {
     /// The asset that the file is named for.
     pub fn asset(&self) -> Option<AssetId> {
-        files::asset_in(&self.file)
+        disk::files::asset_in(&self.file)
     }
 }
 
@@ -196,20 +162,8 @@ impl Project {
     /// Adds an asset, or replaces the one of that kind and name.
     pub fn put(&mut self, item: Item) {
         let id = item.id();
-        let assets = &mut self.bundle.assets;
-        match assets.get_full_mut(&id) {
-            Some((index, held, asset)) => {
-                let is_respelt = held.name != id.name;
-                *asset = item.asset;
-                if is_respelt {
-                    _ = assets.replace_index(index, id.clone());
-                }
-            }
-            None => {
-                let place = assets.partition_point(|held, _| sort_key(held) < sort_key(&id));
-                assets.shift_insert(place, id.clone(), item.asset);
-            }
-        }
+        let position = self.bundle.assets.partition_point(|held| sort_key(held) < sort_key(&id));
+        self.bundle.assets.insert_at(position, id.clone(), item.asset);
         self.set_source(&id, item.source);
         self.set_folder(id, item.folder);
     }
@@ -237,13 +191,11 @@ impl Project {
 
     /// Replaces an asset's contents, and leaves its name and folder.
     pub fn set(&mut self, id: &AssetId, asset: Asset) {
-        if let Some(held) = self.bundle.assets.get_mut(id) {
-            *held = asset;
-        }
+        self.bundle.assets.replace(id, asset);
     }
 
     pub fn remove(&mut self, id: &AssetId) {
-        self.bundle.assets.shift_remove(id);
+        self.bundle.assets.remove(id);
         self.set_source(id, None);
         self.set_folder(id.clone(), Folder::default());
     }

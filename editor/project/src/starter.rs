@@ -2,8 +2,8 @@
 
 use include_dir::{Dir, include_dir};
 
-use super::files::{asset_in, parse_item};
-use super::{PROJECT_FILE, Project};
+use crate::disk::files::{asset_in, parse_item};
+use crate::{PROJECT_FILE, Project};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
 

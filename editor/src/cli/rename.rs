@@ -1,7 +1,7 @@
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::{AssetId, Kind, Name, Referent};
 use gasworks_project::Overwrite;
-use gasworks_project::rename::{Change, NewNames, Renaming};
+use gasworks_project::refactor::rename::{Change, NewNames, Renaming};
 
 use super::*;
 

@@ -123,7 +123,8 @@ impl Emitter<'_, '_> {
                 _,
                 &[
                     Instruction::Attribute(who, attribute),
-                    Instruction::ConstantWith(Binary::Multiply, share) | Instruction::WithConstant(Binary::Multiply, share),
+                    Instruction::ConstantWith(Binary::Multiply, share)
+                    | Instruction::WithConstant(Binary::Multiply, share),
                 ],
             ) => Instruction::WithShare(binary, who, attribute, share),
             _ => {

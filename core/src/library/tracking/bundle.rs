@@ -18,8 +18,6 @@ pub struct TrackedBundle<'a> {
     redirects: OnceCell<Redirects>,
     /// The names that more than one asset has, each as its second asset spells it.
     repeats: HashSet<&'a AssetId>,
-    /// The positions of the assets of each kind.
-    kinds: OnceCell<[Vec<usize>; KINDS]>,
     names: [OnceCell<NameList>; KINDS],
     /// The first and the last declaration of each attribute, by its key.
     attributes: OnceCell<HashMap<Box<str>, [AttributePosition; 2]>>,
@@ -42,7 +40,7 @@ impl<'a> TrackedBundle<'a> {
 
     /// For work that is not kept, and so needs no log.
     pub fn for_one_use(bundle: &'a Bundle) -> Self {
-        let (log, redirects, kinds, names, attributes, attribute_names, rows, curve_names) = Default::default();
+        let (log, redirects, names, attributes, attribute_names, rows, curve_names) = Default::default();
         Self {
             rules: bundle.rules,
             bundle,
@@ -50,7 +48,6 @@ impl<'a> TrackedBundle<'a> {
             log,
             redirects,
             repeats: bundle.repeats.iter().map(|(id, _)| id).collect(),
-            kinds,
             names,
             attributes,
             attribute_names,
@@ -106,7 +103,7 @@ impl<'a> TrackedBundle<'a> {
 
     /// Only for sorting and for caches, since it is not logged. Assets that stay keep their order.
     pub fn position(&self, id: &AssetId) -> Option<usize> {
-        self.bundle.assets.get_index_of(id)
+        self.bundle.assets.position(id)
     }
 
     /// The id as the asset itself spells it.
@@ -122,7 +119,9 @@ impl<'a> TrackedBundle<'a> {
     /// An asset with its position, and its id as it spells it.
     pub fn entry(&self, id: &AssetId) -> Option<(usize, &'a AssetId, &'a Asset)> {
         self.log(Question::Asset(id.kind, id.name.key()));
-        self.bundle.assets.get_full(id)
+        let position = self.position(id)?;
+        let (id, asset) = self.bundle.assets.at(position);
+        Some((position, id, asset))
     }
 
     pub fn find<T: AssetType>(&self, name: &Name) -> Option<(&'a AssetId, &'a T)> {
@@ -139,30 +138,18 @@ impl<'a> TrackedBundle<'a> {
         self.bundle.assets.iter()
     }
 
-    pub fn all<T: AssetType>(&self) -> impl Iterator<Item = (&'a Name, &'a T)> {
+    pub fn all<T: AssetType>(&self) -> impl Iterator<Item = (&'a Name, &'a T)> + use<'a, T> {
         self.log(Question::All(T::KIND));
-        self.positions(T::KIND).iter().map(|&position| self.at(position))
+        self.bundle.all()
     }
 
     pub fn names(&self, kind: Kind) -> &NameList {
         self.log(Question::Names(kind));
-        let name = |&position: &usize| Some(self.bundle.assets.get_index(position)?.0.name.clone());
-        self.names[kind as usize].get_or_init(|| self.positions(kind).iter().filter_map(name).collect())
-    }
-
-    fn positions(&self, kind: Kind) -> &[usize] {
-        let sort = || {
-            let mut kinds: [Vec<usize>; KINDS] = Default::default();
-            for (position, id) in self.bundle.assets.keys().enumerate() {
-                kinds[id.kind as usize].push(position);
-            }
-            kinds
-        };
-        &self.kinds.get_or_init(sort)[kind as usize]
+        self.names[kind as usize].get_or_init(|| self.bundle.names(kind).cloned().collect())
     }
 
     fn at<T: AssetType>(&self, position: usize) -> (&'a Name, &'a T) {
-        let (id, asset) = self.bundle.assets.get_index(position).expect("the position is from this bundle");
+        let (id, asset) = self.bundle.assets.at(position);
         (&id.name, T::of(asset).expect("an asset is of its id's kind"))
     }
 
@@ -184,7 +171,7 @@ impl<'a> TrackedBundle<'a> {
     fn attribute_positions(&self) -> &HashMap<Box<str>, [AttributePosition; 2]> {
         self.attributes.get_or_init(|| {
             let mut positions = HashMap::new();
-            for &set in self.positions(Kind::AttributeSet) {
+            for &set in self.bundle.assets.positions(Kind::AttributeSet) {
                 for (row, name) in self.at::<AttributeSet>(set).1.attributes.names().enumerate() {
                     let position = AttributePosition { set, row };
                     positions.entry(name.key().into()).or_insert([position; 2])[1] = position;

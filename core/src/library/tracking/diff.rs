@@ -20,7 +20,10 @@ impl BundleDiff {
     }
 
     pub fn between(old: &Bundle, new: &Bundle) -> Self {
-        let Some(assets) = changed_assets(old, new) else { return Self::total() };
+        // No log shows the order of assets, or how their names are spelt.
+        let AssetChanges { ids: assets, are_rearranged: false } = new.assets.changes_since(&old.assets) else {
+            return Self::total();
+        };
         let has_changed = |kind| assets.iter().any(|id| id.kind == kind);
         if old.rules != new.rules
             || !repeats(old).eq(repeats(new))
@@ -68,32 +71,6 @@ impl BundleDiff {
         let changed = self.changed.borrow();
         self.assets.is_none() || log.0.iter().any(|access| changed.contains(access))
     }
-}
-
-/// `None` if the assets that stay have changed their order or the spelling of their names, which no log shows.
-fn changed_assets(old: &Bundle, new: &Bundle) -> Option<Vec<AssetId>> {
-    let (old, new) = (&old.assets, &new.assets);
-    let (mut changed, mut next) = (Vec::new(), 0);
-    let ids = |range: std::ops::Range<usize>| old.as_slice()[range].keys().cloned();
-    for (id, asset) in new {
-        // Nearly every asset is the next of the old ones, which saves looking it up.
-        let in_step = old.get_index(next).filter(|(old_id, _)| *old_id == id);
-        let found = in_step.map(|(old_id, old_asset)| (next, old_id, old_asset)).or_else(|| old.get_full(id));
-        let Some((position, old_id, old_asset)) = found else {
-            changed.push(id.clone());
-            continue;
-        };
-        if position < next || old_id.name != id.name {
-            return None;
-        }
-        changed.extend(ids(next..position));
-        if old_asset != asset {
-            changed.push(id.clone());
-        }
-        next = position + 1;
-    }
-    changed.extend(ids(next..old.len()));
-    Some(changed)
 }
 
 fn repeats(bundle: &Bundle) -> impl Iterator<Item = (Kind, &Name)> {

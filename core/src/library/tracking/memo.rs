@@ -42,7 +42,7 @@ impl<T: Default + PartialEq> AssetMemos<T> {
             let readers = self.logs.extract_if(|_, log| diff.touches(log)).map(|(id, _)| id);
             for id in Vec::from_iter(readers).iter().chain(changed) {
                 self.logs.remove(id);
-                match assets.get_index_of(id) {
+                match assets.position(id) {
                     Some(position) => stale.push(position),
                     None => replaced.extend(self.results.remove_entry(id)),
                 }
@@ -56,7 +56,7 @@ impl<T: Default + PartialEq> AssetMemos<T> {
         }
         self.is_filled = true;
         for position in stale {
-            let Some((id, asset)) = assets.get_index(position) else { continue };
+            let (id, asset) = assets.at(position);
             let (result, log) = bundle.track(|| work(position, id, asset));
             if !log.0.is_empty() {
                 self.logs.insert(id.clone(), log);

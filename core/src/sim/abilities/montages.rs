@@ -101,7 +101,8 @@ impl<'l> Sim<'l> {
     #[inline(always)]
     fn marks_ahead(&self, wait: WaitId, montage: &Montage) -> impl Iterator<Item = (Time, &'l Mark)> + use<'l> {
         let (held @ &Wait { started, .. }, &Montage { rate, end, next_mark, .. }) = (&self.store.waits[wait], montage);
-        let marks = if let Task::Montage { marks, .. } = &held.definition(self.library).task { &marks[..] } else { &[] };
+        let marks =
+            if let Task::Montage { marks, .. } = &held.definition(self.library).task { &marks[..] } else { &[] };
         let timed = marks[next_mark as usize..].iter().map(move |(at, mark)| (started + Time::wait(at / rate), mark));
         timed.take_while(move |&(at, _)| at <= end)
     }
@@ -132,6 +133,7 @@ impl Sim<'_> {
     }
 
     pub fn has_notify_ahead(&self, wait: WaitId, tag: TagId) -> bool {
-        self.montage(wait).is_some_and(|montage| self.marks_ahead(wait, montage).any(|(_, mark)| mark.is_notify(Some(tag))))
+        self.montage(wait)
+            .is_some_and(|montage| self.marks_ahead(wait, montage).any(|(_, mark)| mark.is_notify(Some(tag))))
     }
 }

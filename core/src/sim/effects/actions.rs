@@ -48,7 +48,10 @@ impl Sim<'_> {
     #[inline(never)]
     fn operate_otherwise(&mut self, action: &ActionDef, to: ActorId, context: &Context) {
         match &action.operation {
-            Operation::ApplyEffect(_) | Operation::Modify { .. } | Operation::SendEvent { .. } | Operation::Calculate(_) => {
+            Operation::ApplyEffect(_)
+            | Operation::Modify { .. }
+            | Operation::SendEvent { .. }
+            | Operation::Calculate(_) => {
                 unreachable!("`operate` takes these")
             }
             Operation::RemoveEffects { matching, stacks, limit, order } => {
@@ -102,7 +105,8 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn send_by_action(&mut self, action: &ActionDef, tag: TagId, value: &Code, context: &Context) {
-        let (to, value, other) = (context.actor(action.to), self.evaluate(value, context), context.other_than(action.to));
+        let (to, value, other) =
+            (context.actor(action.to), self.evaluate(value, context), context.other_than(action.to));
         let event = GameplayEvent { to, tag, value, other, sender: context.spec.origin };
         self.scratch.reply = self.send_event(event, action.site);
     }
@@ -177,13 +181,16 @@ impl Sim<'_> {
         let (calculation, definition) = (call.calculation, &self.library.calculations[call.calculation]);
         let locals = self.open_locals(definition);
         let context = Context { locals, scoped, ..*caller };
-        let ((), read) = self.with_inputs(#[inline(always)] |this| {
-            for (input, code) in &call.inputs {
-                let value = this.evaluate(code, caller);
-                this.set_local(locals, *input, value);
-            }
-            this.evaluate_steps(definition, &context);
-        });
+        let ((), read) = self.with_inputs(
+            #[inline(always)]
+            |this| {
+                for (input, code) in &call.inputs {
+                    let value = this.evaluate(code, caller);
+                    this.set_local(locals, *input, value);
+                }
+                this.evaluate_steps(definition, &context);
+            },
+        );
         let inputs = read.start as usize..read.end as usize;
         self.because(caller.target(), Happening::Calculated { calculation, inputs }, |this| {
             this.run_actions(&definition.actions, &context);

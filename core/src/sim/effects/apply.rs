@@ -123,7 +123,13 @@ impl Sim<'_> {
         }
     }
 
-    fn fill_variables(&mut self, variables: VariablesId, definition: &EffectDef, joined: Option<EntryId>, context: &Context) {
+    fn fill_variables(
+        &mut self,
+        variables: VariablesId,
+        definition: &EffectDef,
+        joined: Option<EntryId>,
+        context: &Context,
+    ) {
         *self.store.scratch_variables_mut(variables) =
             match joined.and_then(|entry| self.store.entries[entry].variables) {
                 Some(old) => self.store.variables[old].clone(),

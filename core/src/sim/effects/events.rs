@@ -27,15 +27,20 @@ impl<'l> Sim<'l> {
     /// Returns the value as the last `Reply` left it.
     #[inline(always)]
     pub(in crate::sim) fn send_event(&mut self, event: GameplayEvent, site: SiteId) -> f64 {
-        self.nested(event.to, site, #[inline(always)] |this| Some(this.deliver_event(event))).unwrap_or(event.value)
+        self.nested(
+            event.to,
+            site,
+            #[inline(always)]
+            |this| Some(this.deliver_event(event)),
+        )
+        .unwrap_or(event.value)
     }
 
     #[inline(always)]
     pub fn deliver_event(&mut self, event: GameplayEvent) -> f64 {
         let GameplayEvent { to, tag, value, other, .. } = event;
         self.because(to, Happening::Event { tag, value, other }, |this| {
-            let is_heard =
-                this.library.tags.lineage(tag).any(|tag| this.store.is_watched(to, Signal::event(tag)));
+            let is_heard = this.library.tags.lineage(tag).any(|tag| this.store.is_watched(to, Signal::event(tag)));
             if is_heard { this.deliver_to_listeners(event) } else { value }
         })
     }

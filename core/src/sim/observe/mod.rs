@@ -107,7 +107,9 @@ impl Sim<'_> {
             match observer {
                 Observer::Nothing => {}
                 Observer::Game(outbox) => outbox.tell(library, store, time, actor, happening),
-                Observer::Trace(recorder) => _ = recorder.tell(Event { time, actor, cause: None, action: None, happening }),
+                Observer::Trace(recorder) => {
+                    _ = recorder.tell(Event { time, actor, cause: None, action: None, happening })
+                }
             }
         })
     }

@@ -39,7 +39,13 @@ impl Outbox {
     }
 
     #[inline(never)]
-    fn tell_rarer(&mut self, library: &Library, facts: &Facts, now: Time, &(actor, ref happening): &(ActorId, Happening)) {
+    fn tell_rarer(
+        &mut self,
+        library: &Library,
+        facts: &Facts,
+        now: Time,
+        &(actor, ref happening): &(ActorId, Happening),
+    ) {
         use {EventKind as Kind, Happening as Is};
         let (keys, who) = (&library.catalogue, |actor| facts.handle(actor));
         let held = |number: EntryNumber| EntryHandle { actor: who(actor), age: number.0 };

@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 use super::{Document, document as saved, restore};
 use crate::library::code::Who;
 use crate::library::*;
+use crate::sim::Sim;
 use crate::sim::ids::{Age, EntryId};
 use crate::sim::index::ValueNode;
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::Entry;
-use crate::sim::Sim;
 
 /// What the old library leaves for the new one to take up.
 #[derive(Default)]

@@ -79,19 +79,24 @@ impl Sim<'_> {
             self.scratch.written.push((attribute, magnitude));
         }
         let (change, inputs) = (after - before, inputs.start as usize..inputs.end as usize);
-        self.because(actor, Happening::Wrote { attribute, op, magnitude, change, site, inputs }, #[inline(always)] |this| {
-            if !definition.meta && change != 0.0 {
-                this.move_base(actor, attribute, after);
-                this.step();
-            }
-            if let Some(writer) = writer
-                && let Some(first) = definition.after_execute.first()
-            {
-                let payload = &Payload::of(change);
-                let context = Context { is_hook: true, payload, ..Context::new(writer.spec, actor) };
-                this.nested(actor, first.site, |this| this.run_actions(&definition.after_execute, &context));
-            }
-        });
+        self.because(
+            actor,
+            Happening::Wrote { attribute, op, magnitude, change, site, inputs },
+            #[inline(always)]
+            |this| {
+                if !definition.meta && change != 0.0 {
+                    this.move_base(actor, attribute, after);
+                    this.step();
+                }
+                if let Some(writer) = writer
+                    && let Some(first) = definition.after_execute.first()
+                {
+                    let payload = &Payload::of(change);
+                    let context = Context { is_hook: true, payload, ..Context::new(writer.spec, actor) };
+                    this.nested(actor, first.site, |this| this.run_actions(&definition.after_execute, &context));
+                }
+            },
+        );
     }
 
     /// Within its bounds, with no hook. The step is still to be ended.

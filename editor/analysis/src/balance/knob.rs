@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gasworks_core::authoring::*;
-use gasworks_project::operands::{Operand, OperandKind, operands, replaced};
+use gasworks_project::edit::operands::{Operand, OperandKind, operands, replaced};
 use indexmap::IndexSet;
 
 use crate::report::field_words;

@@ -91,7 +91,7 @@ pub(super) fn run_words(settings: &[Setting], seed: u64, name: fn(&Setting) -> S
 fn restage(bundle: &mut Bundle, name: &Name, change: impl FnOnce(&mut Scenario)) {
     if let Some(mut scenario) = bundle.get::<Scenario>(name).cloned() {
         change(&mut scenario);
-        bundle.assets[&AssetId::new(Kind::Scenario, name.clone())] = scenario.into();
+        bundle.assets.replace(&AssetId::new(Kind::Scenario, name.clone()), scenario.into());
     }
 }
 

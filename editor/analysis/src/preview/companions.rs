@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
-use gasworks_project::ability_pins::keep_only;
-use gasworks_project::action_sites::actions;
+use gasworks_project::edit::ability_pins::keep_only;
+use gasworks_project::edit::action_sites::actions;
 
 /// Those that it activates by a tag or triggers by an event, and those that they do in turn. A run does
 /// not show that these are missing, as it does for one that is activated by name.

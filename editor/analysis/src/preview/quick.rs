@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use gasworks_core::authoring::*;
-use gasworks_project::calculation_parts::{Part, parts};
+use gasworks_project::edit::calculation_parts::{Part, parts};
 use gasworks_project::free_name;
 
 use super::{Cast, Setup};
@@ -215,6 +215,6 @@ impl Stage<'_> {
             probed.steps.extend(part.text().map(|text| (step.clone(), text.as_str().into())));
             self.probes.push((step, part.key()));
         }
-        self.staged.to_mut().assets.insert(id.clone(), probed.into());
+        self.staged.to_mut().assets.replace(id, probed.into());
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
-use gasworks_project::calculation_parts::{Part, parts};
+use gasworks_project::edit::calculation_parts::{Part, parts};
 
 use super::companions::wired_part;
 use super::quick::TARGET;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
-use gasworks_project::calculation_parts::Part;
+use gasworks_project::edit::calculation_parts::Part;
+use gasworks_project::edit::operands::{OperandKind, operands};
 use gasworks_project::free_name;
-use gasworks_project::operands::{OperandKind, operands};
 use rustc_hash::FxHashMap;
 
 use super::quick::{self, APPLYING_STEP, Stage};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use gasworks_analysis::balance::knobs;
 use gasworks_core::authoring::*;
-use gasworks_project::splice::{ValueChange, value_changes};
+use gasworks_project::disk::splice::{ValueChange, value_changes};
 
 use crate::bundle::without_layout;
 

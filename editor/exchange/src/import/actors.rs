@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use gasworks_core::authoring::*;
-use gasworks_project::origin::{self, Origin, SheetRow};
+use gasworks_project::edit::origin::{self, Origin, SheetRow};
 use gasworks_project::{Item, Project};
 
 use super::sheet::{ActorRows, Base};

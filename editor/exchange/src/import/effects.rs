@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use gasworks_core::authoring::*;
-use gasworks_project::origin::Origin;
+use gasworks_project::edit::origin::Origin;
 
 use super::placing::{Incoming, Scope};
 use super::scan::{Contents, Scanned};

@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
-use gasworks_project::origin::{self, Origin};
+use gasworks_project::edit::origin::{self, Origin};
 
 use super::curve_sheet::Curves;
 use super::unreal::linker::{Linker, legal_folder, legal_name};

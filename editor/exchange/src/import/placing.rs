@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gasworks_core::authoring::*;
-use gasworks_project::origin::{self, Origin};
+use gasworks_project::edit::origin::{self, Origin};
 use gasworks_project::{Folder, Item, Project};
 
 use super::Arrival;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gasworks_core::authoring::*;
-use gasworks_project::origin::Origin;
+use gasworks_project::edit::origin::Origin;
 use gasworks_project::resolved;
 
 use super::{row_name, straight_lines};

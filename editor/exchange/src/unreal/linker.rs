@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
-use gasworks_project::origin::{self, Origin};
+use gasworks_project::edit::origin::{self, Origin};
 use gasworks_project::{Folder, Item, Project, free_name};
 
 use super::row_name;

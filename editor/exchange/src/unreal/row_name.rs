@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gasworks_core::authoring::*;
-use gasworks_project::origin::Origin;
+use gasworks_project::edit::origin::Origin;
 
 use crate::curve_sheet::Curves;
 

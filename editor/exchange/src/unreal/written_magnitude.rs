@@ -1,7 +1,7 @@
 //! A formula as one of Unreal's four kinds of magnitude, if it is one.
 
 use gasworks_core::authoring::*;
-use gasworks_project::origin::Origin;
+use gasworks_project::edit::origin::Origin;
 
 use super::tree::{ObjectPath, Value};
 use crate::Notes;

@@ -4,8 +4,8 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::{Ui as PlayerText, *};
-use gasworks_project::ability_pins::outlets;
-use gasworks_project::ability_pins::rewire;
+use gasworks_project::edit::ability_pins::outlets;
+use gasworks_project::edit::ability_pins::rewire;
 
 use crate::graphs::ability::START;
 use crate::{Field, Form, Section, canvas_id, node, values};

@@ -3,7 +3,7 @@
 use egui::Ui;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::*;
-use gasworks_project::calculation_parts::{Part, parts, rename};
+use gasworks_project::edit::calculation_parts::{Part, parts, rename};
 
 use crate::graphs::canvas_id;
 use crate::{Field, Form, Section, values};

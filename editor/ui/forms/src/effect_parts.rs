@@ -4,7 +4,7 @@ use egui::{Rect, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{action_phrase, chance_phrase, change_phrase, listed, number, query_phrase};
 use gasworks_core::authoring::{Ui as PlayerText, *};
-use gasworks_project::origin;
+use gasworks_project::edit::origin;
 use intents::{Command, Intent};
 
 use crate::form::field_label;

@@ -2,7 +2,7 @@
 
 use egui::{Align, Label, Layout, Rect, Response, RichText, Shape, Ui, UiBuilder, vec2};
 use gasworks_core::authoring::*;
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 use intents::{Change, View};
 use widgets::theme::{self, INDENT, RADIUS, ROW, palette};
 

@@ -3,8 +3,8 @@
 use egui::{Rect, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{Name, Referent};
-use gasworks_project::rename::Renaming;
-use gasworks_project::usages::usages;
+use gasworks_project::refactor::rename::Renaming;
+use gasworks_project::refactor::usages::usages;
 use intents::Intent;
 use widgets::theme::ROW;
 

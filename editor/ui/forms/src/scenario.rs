@@ -5,7 +5,8 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::stage::is_health;
 use gasworks_analysis::report::{AttributeCurve, counted, listed};
 use gasworks_core::authoring::*;
-use gasworks_project::{free_name, script};
+use gasworks_project::edit::script;
+use gasworks_project::free_name;
 use intents::View;
 use widgets::theme::{self, ROW};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::{Asset, Kind, MAX_CHAIN, Tag, fold};
 use gasworks_project::Project;
-use gasworks_project::tag_uses::TagUses;
+use gasworks_project::refactor::tag_uses::TagUses;
 use intents::View;
 use widgets::{Row, Same};
 

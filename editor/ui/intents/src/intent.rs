@@ -7,8 +7,8 @@ use gasworks_analysis::preview::Setup;
 use gasworks_core::authoring::*;
 use gasworks_exchange::Replace;
 use gasworks_exchange::import::Imported;
-use gasworks_project::recovery::Orphan;
-use gasworks_project::rename::Renaming;
+use gasworks_project::disk::recovery::Orphan;
+use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::{ExportFormat, Folder, Part, Project, Side};
 
 use crate::Command;

@@ -9,7 +9,7 @@ use gasworks_analysis::balance::{Baseline, Comparison, Findings, Job, Method, St
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
 use gasworks_project::crash::Crash;
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 
 use crate::plan::Plan;
 

@@ -7,7 +7,7 @@ use gasworks_analysis::report::counted;
 use gasworks_core::authoring::Export;
 use gasworks_exchange::diff::Diff;
 use gasworks_exchange::{Destination, ExportError, Exporter, OutputError, Replace, Written};
-use gasworks_project::exports;
+use gasworks_project::disk::exports;
 use intents::{Command, Departure, ExportOptions, Intent};
 
 use super::App;

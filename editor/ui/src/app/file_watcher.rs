@@ -8,7 +8,7 @@ use egui::Context;
 use gasworks_analysis::preview::Worker;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_project::crash;
-use gasworks_project::merging::merge_settings;
+use gasworks_project::disk::merging::merge_settings;
 use gasworks_project::{Choices, Disk, FileWatcher, Part, Side, TakenIn};
 
 use super::App;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use egui::Context;
 use gasworks_analysis::preview::Worker;
-use gasworks_project::recovery::{Orphan, Shelter, Unsaved};
+use gasworks_project::disk::recovery::{Orphan, Shelter, Unsaved};
 use gasworks_project::{Project, crash};
 use intents::Departure;
 

@@ -2,7 +2,7 @@
 
 use egui::Context;
 use gasworks_core::authoring::{AssetId, Referent};
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 use intents::Intent;
 use views::tag_actions;
 

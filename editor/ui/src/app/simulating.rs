@@ -8,7 +8,7 @@ use gasworks_analysis::preview::*;
 use gasworks_analysis::report::{Filter, Log, Recording, USUAL_LATENCY, log};
 use gasworks_core::authoring::{AssetId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
 use gasworks_project::crash::Crash;
-use gasworks_project::rename::Renaming;
+use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::{Checker, Document, Problem, Project};
 use intents::Job;
 use intents::playback::Playback;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Id, RichText, Ui};
 use gasworks_analysis::report::counted;
-use gasworks_project::text_diff;
+use gasworks_project::disk::text_diff;
 use gasworks_project::{Clash, Part, Side};
 use intents::{Intent, View};
 use similar::ChangeTag;

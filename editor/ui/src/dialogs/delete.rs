@@ -4,7 +4,7 @@ use egui::Ui;
 use gasworks_analysis::report::field_words;
 use gasworks_core::authoring::{AssetId, Kind, Referent, Severity};
 use gasworks_project::Project;
-use gasworks_project::usages::{Usage, usages};
+use gasworks_project::refactor::usages::{Usage, usages};
 use intents::{Intent, View};
 use widgets::Row;
 use widgets::theme::ROW;

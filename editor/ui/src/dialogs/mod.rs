@@ -47,7 +47,7 @@ pub enum Dialog {
     Settings(Settings),
     Conflicts(Stopped),
     Draft { file: std::path::PathBuf, stopped: Stopped },
-    Recover(gasworks_project::recovery::Orphan),
+    Recover(gasworks_project::disk::recovery::Orphan),
     Palette(palette::Palette),
     Shortcuts,
     About,

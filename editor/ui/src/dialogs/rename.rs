@@ -9,7 +9,7 @@ use forms::problem_text;
 use gasworks_analysis::report::field_words;
 use gasworks_core::authoring::{Name, Referent, Severity, is_name_character};
 use gasworks_project::Project;
-use gasworks_project::rename::{Change, Refusal, Renamed, Renaming};
+use gasworks_project::refactor::rename::{Change, Refusal, Renamed, Renaming};
 use intents::{Intent, View};
 use widgets::theme::{self, INDENT, RADIUS, ROW};
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use egui::Ui;
 use forms::problem_text;
 use gasworks_analysis::report::listed;
-use gasworks_project::drafts::read_error;
-use gasworks_project::recovery::Orphan;
+use gasworks_project::disk::recovery::Orphan;
+use gasworks_project::edit::drafts::read_error;
 use intents::{Departure, Intent, View};
 
 use super::controls::{Answer, buttons, error};

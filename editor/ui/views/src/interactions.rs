@@ -7,7 +7,7 @@ use egui::{Align2, Color32, FontId, Id, Rect, Sense, Ui, WidgetInfo, WidgetType,
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{field_words, listed, query_phrase};
 use gasworks_core::authoring::*;
-use gasworks_project::interactions::{Agent, Interactions, Rule, Selector, Target, Verb, Verdict};
+use gasworks_project::refactor::interactions::{Agent, Interactions, Rule, Selector, Target, Verb, Verdict};
 use intents::{Intent, View};
 use widgets::theme::{self, Palette, RADIUS, ROW};
 use widgets::{FrozenGrid, Row, Same};

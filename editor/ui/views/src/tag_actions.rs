@@ -2,7 +2,7 @@
 
 use egui::{Context, Id, Ui};
 use gasworks_core::authoring::*;
-use gasworks_project::tag_edits::moved_under;
+use gasworks_project::edit::tag_edits::moved_under;
 use intents::{Intent, TagRequest, View};
 
 fn selection_id() -> Id {

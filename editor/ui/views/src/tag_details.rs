@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use forms::tag_tree::AllTags;
 use gasworks_analysis::report::{counted, field_words, listed};
 use gasworks_core::authoring::*;
-use gasworks_project::tag_uses::{TagRole, TagUse};
+use gasworks_project::refactor::tag_uses::{TagRole, TagUse};
 use intents::{Intent, View};
 use widgets::Row;
 use widgets::theme::ROW;

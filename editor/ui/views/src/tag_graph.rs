@@ -7,7 +7,7 @@ use egui::{Id, Pos2, Ui, pos2};
 use egui_phosphor::regular as icon;
 use forms::tag_tree::AllTags;
 use gasworks_core::authoring::{Kind, Referent, Severity, Tag};
-use gasworks_project::tag_uses::lineage;
+use gasworks_project::refactor::tag_uses::lineage;
 use intents::{Intent, Tab, TagRequest, Tool, View, selection};
 use widgets::Same;
 

@@ -7,7 +7,7 @@ use egui::{DragAndDrop, Id, Key, Response, Ui};
 use egui_phosphor::regular as icon;
 use forms::tag_tree::{AllTags, TagRow};
 use gasworks_core::authoring::*;
-use gasworks_project::tag_edits::moved_under;
+use gasworks_project::edit::tag_edits::moved_under;
 use intents::{Command, Intent, Panel, Tab, TagRequest, Tool, View, selection};
 use widgets::Row;
 use widgets::theme::{RADIUS, ROW};

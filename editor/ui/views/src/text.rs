@@ -8,7 +8,7 @@ use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 use forms::problem_text;
 use gasworks_core::authoring::*;
-use gasworks_project::drafts::read_error;
+use gasworks_project::edit::drafts::read_error;
 use gasworks_project::{Disk, Item, Project, span_of_error, spans_in};
 use intents::{Command, Face, Intent, View};
 use widgets::{Row, Underline};

@@ -8,7 +8,7 @@ use egui::{Pos2, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::action_phrase;
 use gasworks_core::authoring::*;
-use gasworks_project::ability_pins::{keep_only, outlets, rewire};
+use gasworks_project::edit::ability_pins::{keep_only, outlets, rewire};
 use gasworks_project::free_name;
 
 use super::{NODE_WIDTH, NUDGE, alarm, canvas_id, offset_to, pin_down, place, position};

@@ -5,8 +5,8 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::value_range;
 use gasworks_core::authoring::*;
-use gasworks_project::calculation_parts::{Part, Socket, connect, fill, parts, sockets};
-use gasworks_project::operands::OperandKind;
+use gasworks_project::edit::calculation_parts::{Part, Socket, connect, fill, parts, sockets};
+use gasworks_project::edit::operands::OperandKind;
 
 use super::calculation_edits::{add, delete, excerpt, insert};
 use super::calculation_menu::{Addition, offers};

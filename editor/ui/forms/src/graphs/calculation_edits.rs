@@ -3,9 +3,9 @@
 use egui::Pos2;
 use gasworks_analysis::report::counted;
 use gasworks_core::authoring::*;
-use gasworks_project::calculation_parts::{Part, parts, rename, replace_uses};
+use gasworks_project::edit::calculation_parts::{Part, parts, rename, replace_uses};
+use gasworks_project::edit::operands::{OperandKind, substitute};
 use gasworks_project::free_name;
-use gasworks_project::operands::{OperandKind, substitute};
 
 use super::calculation::stand_in;
 use super::calculation_menu::Addition;

@@ -5,7 +5,7 @@ use forms::problem_text;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::Severity;
 use gasworks_exchange::asset_sheet;
-use gasworks_project::table::{Edit, Edited, Value};
+use gasworks_project::edit::table::{Edit, Edited, Value};
 use indexmap::IndexMap;
 use intents::Intent;
 

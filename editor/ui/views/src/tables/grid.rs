@@ -4,7 +4,7 @@ use egui::text::TextFormat;
 use egui::{Align, Modifiers, Rect, Response, Sense, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
-use gasworks_project::table::{Column, NAME_TITLE, Sorting, Table, Value};
+use gasworks_project::edit::table::{Column, NAME_TITLE, Sorting, Table, Value};
 use intents::Intent;
 use widgets::FrozenGrid;
 use widgets::theme::{self, RADIUS, ROW};

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, Rect, Ui};
 use gasworks_exchange::asset_sheet;
-use gasworks_project::table::Value;
+use gasworks_project::edit::table::Value;
 use intents::Command;
 
 use super::Editor;

@@ -11,7 +11,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::*;
 use gasworks_exchange::asset_sheet;
-use gasworks_project::table::{Column, Sorting, Table, Value};
+use gasworks_project::edit::table::{Column, Sorting, Table, Value};
 use intents::{Tab, Tool, View, selection};
 use widgets::Same;
 use widgets::theme::{GAP, PADDING, ROW};

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{action_phrase, capitalised, listed, number, verdict_words};
 use gasworks_core::authoring::*;
-use gasworks_project::script::{add_step, receiver};
+use gasworks_project::edit::script::{add_step, receiver};
 use intents::playback::Control;
 use intents::{Intent, View};
 use widgets::theme::{self, ROW};

@@ -5,7 +5,7 @@ use egui::{Id, Ui, pos2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{counted, field_words};
 use gasworks_core::authoring::*;
-use gasworks_project::usages::{Usage, dependencies};
+use gasworks_project::refactor::usages::{Usage, dependencies};
 use intents::{Intent, Tab, Tool, View, selection};
 
 use super::Subject;

@@ -9,7 +9,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{counted, field_words};
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
-use gasworks_project::usages::{Usage, usages};
+use gasworks_project::refactor::usages::{Usage, usages};
 use intents::{Intent, Tab, Tool, View, selection};
 use widgets::{Row, theme};
 

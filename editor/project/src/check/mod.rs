@@ -1,0 +1,6 @@
+//! What is wrong with a project, and where.
+
+pub(crate) mod checker;
+pub(crate) mod line_index;
+pub(crate) mod lints;
+pub(crate) mod problems;

@@ -1,0 +1,110 @@
+//! Edits to a scenario's cast and script.
+
+use gasworks_core::authoring::*;
+
+use crate::Project;
+
+/// The actor that a step is about: the one its first action goes to.
+pub fn receiver<'a>(scenario: &'a Scenario, step: &'a ScriptStep) -> Option<&'a Name> {
+    let source = step.source.as_ref().or(scenario.actors.names().next())?;
+    let goes_to_source = step.r#do.first().is_none_or(|action| action.to_and_when().0 == Some(&Role::Source));
+    let target = step.target.as_ref().or_else(|| scenario.actors.find(source)?.target.as_ref());
+    Some(target.filter(|_| !goes_to_source).unwrap_or(source))
+}
+
+/// An effect comes from whoever aims at the actor. An ability is granted to it, if it has none.
+pub fn add_step(project: &mut Project, name: &Name, actor: &Name, asset: &AssetId, time: f64) {
+    let held = project
+        .bundle
+        .get::<Scenario>(name)
+        .and_then(|scenario| scenario.actors.find(actor))
+        .map(|actor| project.bundle.whole_actor(actor).abilities);
+    project.update(name.clone(), |scenario: &mut Scenario| {
+        let mut step = ScriptStep { at: time.into(), source: Some(actor.clone()), ..ScriptStep::default() };
+        if asset.kind == Kind::Effect {
+            let others = || scenario.actors.iter().filter(|(name, _)| !name.matches(actor));
+            let foe = others()
+                .find(|(_, other)| other.target.as_ref().is_some_and(|target| target.matches(actor)))
+                .or(others().next());
+            (step.source, step.target) = (Some(foe.map_or(actor, |(name, _)| name).clone()), Some(actor.clone()));
+            step.r#do.push(Action::apply(asset.name.clone().into(), None, Map::default()));
+        } else {
+            let lacks_it = held.iter().flatten().all(|held| !held.ability.matches(&asset.name));
+            for (_, actor) in scenario.actors.iter_mut().filter(|(name, _)| lacks_it && name.matches(actor)) {
+                actor.abilities.push(ActorAbility {
+                    ability: asset.name.clone().into(),
+                    level: "level".into(),
+                    input: None,
+                });
+            }
+            step.r#do.push(Action::Activate {
+                ability: Some(asset.name.clone().into()),
+                tag: None,
+                to: Role::Source,
+                when: None,
+            });
+        }
+        scenario.script.push(step);
+    });
+}
+
+/// Carries an actor's new name into the script, the other actors' targets and the formulas that watch it.
+pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
+    let steps = scenario.script.iter_mut().flat_map(|step| [&mut step.source, &mut step.target]);
+    let named = steps.chain(scenario.actors.iter_mut().map(|(_, actor)| &mut actor.target));
+    named.flatten().filter(|name| name.matches(old)).for_each(|name| name.clone_from(new));
+    let watching = scenario
+        .expect
+        .iter_mut()
+        .map(|expected| &mut expected.that)
+        .chain(scenario.metrics.iter_mut().map(|(_, metric)| metric));
+    for formula in watching.chain(&mut scenario.stop_when) {
+        let (mut text, mut edits) = (formula.to_string(), Vec::new());
+        parse(&text).iter().for_each(|expression| {
+            actor_words(expression, false, &mut |word, span| {
+                let (who, attribute) = word
+                    .as_str()
+                    .split_once('.')
+                    .map_or((word.as_str(), None), |(who, attribute)| (who, Some(attribute)));
+                if fold(who) == old.key() {
+                    edits.push((
+                        span,
+                        [Some(quoted(new.as_str())), attribute.map(quoted)]
+                            .into_iter()
+                            .flatten()
+                            .collect::<Vec<_>>()
+                            .join("."),
+                    ));
+                }
+            })
+        });
+        for (span, renamed) in edits.into_iter().rev() {
+            let written = &text[span.clone()];
+            let inner = span.start + written.len() - written.trim_start_matches(['(', ' ']).len()
+                ..span.start + written.trim_end_matches([')', ' ']).len();
+            text.replace_range(inner, &renamed);
+            *formula = text.as_str().into();
+        }
+    }
+}
+
+/// Visits the words that start with an actor's name, in the order they are written.
+fn actor_words(expression: &Expression, is_actor: bool, visit: &mut impl FnMut(&Name, std::ops::Range<usize>)) {
+    match &expression.form {
+        Form::Word(word) if is_actor || word.as_str().contains('.') => visit(word, expression.span.clone()),
+        Form::Number(_) | Form::Word(_) => {}
+        Form::Negate(inner) | Form::Not(inner) => actor_words(inner, false, visit),
+        Form::Chain(first, rest) => [&**first]
+            .into_iter()
+            .chain(rest.iter().map(|(_, part)| part))
+            .for_each(|part| actor_words(part, false, visit)),
+        Form::Call(function, arguments) => {
+            for (index, argument) in arguments.iter().enumerate() {
+                let parameter = function.parameter(index);
+                if matches!(parameter, Parameter::Who | Parameter::Value | Parameter::Attribute | Parameter::Read) {
+                    actor_words(argument, parameter == Parameter::Who, visit);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! What refers to what across a project, and renaming it.
+
+pub mod interactions;
+pub mod rename;
+pub mod tag_uses;
+pub mod usages;

@@ -1,0 +1,119 @@
+//! Where a name is used, and which assets an asset depends on.
+
+use std::collections::HashMap;
+use std::iter::successors;
+
+use gasworks_core::authoring::*;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use crate::Project;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Usage {
+    pub asset: AssetId,
+    pub path: FieldPath,
+    /// As it is written there, which may be a descendant of a tag, or a part of an asset.
+    pub name: Referent,
+}
+
+impl Usage {
+    /// Whether it is the row of a tag file or an attribute set that brings the name into being.
+    pub fn is_declaration(&self) -> bool {
+        match (self.asset.kind, &self.path.0[..]) {
+            (Kind::Tags, [Segment::Field(field), _]) => *field == "tags",
+            (Kind::AttributeSet, [Segment::Field(field), _]) => *field == "attributes",
+            _ => false,
+        }
+    }
+}
+
+/// In the project's order. Those of a tag take in its descendants and the tags redirected to them.
+/// Those of an asset take in its curves, attributes or tags, and leave out its own fields.
+pub fn usages(project: &Project, what: &Referent) -> Vec<Usage> {
+    match what {
+        Referent::Asset(id) => {
+            let owners = Owners::new(&project.bundle);
+            let mut found = matching(project, |name| owners.of(name).contains(id));
+            found.retain(|usage| usage.asset != *id && !usage.is_declaration());
+            found
+        }
+        Referent::Tag(tag) => {
+            let redirects = Redirects::of(&project.bundle);
+            let means_it =
+                |used: &Tag| used.is_under(tag) || redirects.resolve(used).is_some_and(|meant| meant.is_under(tag));
+            matching(project, |name| matches!(name, Referent::Tag(used) if means_it(used)))
+        }
+        Referent::Attribute(_) | Referent::Curve(_) => matching(project, |name| name.matches(what)),
+    }
+}
+
+fn matching(project: &Project, is_wanted: impl Fn(&Referent) -> bool + Sync) -> Vec<Usage> {
+    let within = |(id, asset): (&AssetId, &Asset)| {
+        let mut found: Vec<Usage> = Vec::new();
+        for Reference { path, to, .. } in asset.references().into_iter().filter(|reference| is_wanted(&reference.to)) {
+            // A formula that has a name twice is one place.
+            if !found.iter().rev().take_while(|usage| usage.path == path).any(|usage| usage.name.matches(&to)) {
+                found.push(Usage { asset: id.clone(), path, name: to });
+            }
+        }
+        found
+    };
+    Vec::from_iter(&project.bundle.assets).into_par_iter().flat_map_iter(within).collect()
+}
+
+/// The other assets that this one uses, each with the fields that do. Some may be missing.
+pub fn dependencies(project: &Project, id: &AssetId) -> IndexMap<AssetId, Vec<FieldPath>> {
+    let (owners, mut used) = (Owners::new(&project.bundle), IndexMap::<_, Vec<_>>::new());
+    for Reference { path, to, .. } in project.bundle.assets.get(id).map(Walk::references).unwrap_or_default() {
+        let usage = Usage { asset: id.clone(), path, name: to };
+        for owner in owners.of(&usage.name).into_iter().filter(|owner| owner != id && !usage.is_declaration()) {
+            let fields = used.entry(owner).or_default();
+            fields.push(usage.path.clone());
+            fields.dedup();
+        }
+    }
+    used
+}
+
+/// The assets that attributes and tags belong to, by their names' keys.
+#[derive(Default)]
+struct Owners<'a> {
+    attributes: HashMap<&'a str, Vec<AssetId>>,
+    tags: HashMap<&'a str, Vec<AssetId>>,
+    /// Cues and redirects, which answer for a tag's descendants that have no nearer one.
+    branches: HashMap<&'a str, Vec<AssetId>>,
+}
+
+impl<'a> Owners<'a> {
+    fn new(bundle: &'a Bundle) -> Self {
+        let mut owners = Self::default();
+        for (id, asset) in &bundle.assets {
+            let own = |map: &mut HashMap<&'a str, Vec<AssetId>>, name: &'a Name| {
+                map.entry(name.key()).or_default().push(id.clone())
+            };
+            match asset {
+                Asset::AttributeSet(set) => set.attributes.names().for_each(|name| own(&mut owners.attributes, name)),
+                Asset::Cue(cue) => own(&mut owners.branches, &cue.tag.0),
+                Asset::Tags(file) => {
+                    file.tags.names().for_each(|name| own(&mut owners.tags, name));
+                    file.redirects.names().for_each(|name| own(&mut owners.branches, name));
+                }
+                _ => {}
+            }
+        }
+        owners
+    }
+
+    fn of(&self, name: &Referent) -> Vec<AssetId> {
+        match name {
+            Referent::Attribute(name) => self.attributes.get(name.key()).cloned().unwrap_or_default(),
+            Referent::Tag(tag) => {
+                let mut line = successors(Some(tag.key()), |key| Some(key.rsplit_once('.')?.0));
+                let nearest = line.find_map(|key| self.branches.get(key));
+                self.tags.get(tag.key()).into_iter().chain(nearest).flatten().cloned().collect()
+            }
+            Referent::Asset(_) | Referent::Curve(_) => name.asset().into_iter().collect(),
+        }
+    }
+}
