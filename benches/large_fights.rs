@@ -9,6 +9,11 @@ pub const CASES: &[(&str, usize, Fields)] = &[
     ("projectiles", 500, |actors| {
         melee(actors, r#"Projectile(speed: 500, range: 400, actions: [ApplyEffect(effect: "Hit")])"#)
     }),
+    ("dashes among projectiles", 500, |actors| {
+        let shoot = r#"Projectile(speed: 500, range: 400, actions: [ApplyEffect(effect: "Hit")], then: ["sidestep"]),
+            "sidestep": Dash(distance: "if(mod(time, 2) < 1, -20, 20)", seconds: 0.2)"#;
+        melee(actors, shoot)
+    }),
     ("entries of one effect", 1000, |entries| entries_of_one_effect(entries, "Add", "1")),
     ("entries that multiply", 1000, |entries| entries_of_one_effect(entries, "MultiplyCompound", "1.001")),
     ("entries of many effects", 1000, entries_of_many_effects),

@@ -84,9 +84,10 @@ impl World {
     /// Takes all that has happened since the last call, oldest first, cues included.
     ///
     /// Events pile up until they are drained, so call this in every frame.
+    #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
         let outbox = self.sim.with_dependent_mut(|_, sim| sim.observer.outbox_mut());
-        outbox.map(|outbox| outbox.events.drain(..)).into_iter().flatten()
+        outbox.map(Outbox::drain).into_iter().flatten()
     }
 
     /// Whether to keep events for [`drain_events`](Self::drain_events). A new world does.

@@ -25,6 +25,8 @@ impl Signal {
     pub const APPLICATION: Self = Self::of(0, 6);
     /// It is about to activate an ability, which an entry or a run may block.
     pub const ACTIVATION: Self = Self::of(0, 7);
+    /// A projectile is to touch it first, and so has to be aimed again if it moves.
+    pub const CONTACT: Self = Self::of(0, 8);
 
     const fn of(kind: u32, id: usize) -> Self {
         Self((id as u32) << 3 | kind)

@@ -31,6 +31,15 @@ fn applies(facts: &Facts, timer: &Timer) -> bool {
     due(facts, timer.subject).is_some_and(|(at, age)| at == timer.at && Order::new(timer.subject, age) == timer.order)
 }
 
+/// A crowd's facts do not fit in the processor's cache. Read together, they are fetched side by side, and not one by one
+/// as each timer goes off.
+#[inline(never)]
+fn prefetch(facts: &Facts, subjects: impl Iterator<Item = Subject>) {
+    for subject in subjects {
+        std::hint::black_box(due(facts, subject));
+    }
+}
+
 impl Sim<'_> {
     /// For when the facts now have it due.
     #[inline(always)]
@@ -96,7 +105,13 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn fire_due_timer(&mut self) {
-        let Some(timer) = self.clock.pop_due().filter(|timer| applies(&self.store, timer)) else { return };
+        let Some(timer) = self.clock.pop_due() else { return };
+        if let Some(batch) = self.clock.new_batch() {
+            prefetch(&self.store, batch);
+        }
+        if !applies(&self.store, &timer) {
+            return;
+        }
         self.resume_chain(timer.chain, |this| match timer.subject {
             Subject::Tick(entry) => this.tick(entry),
             Subject::Expiry(entry) => this.run_out(entry),

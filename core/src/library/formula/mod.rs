@@ -108,8 +108,9 @@ impl Compiler<'_> {
     fn unknown_name(&mut self, word: &Name) {
         let scope = &self.frame.scope;
         let attribute = self.declared.get(word.key()).zip(scope.place.roles().first());
-        let own = scope.names.iter().chain(scope.scenario.iter().flat_map(|scenario| scenario.parameters.iter()));
-        let known = own.map(Name::as_str).chain(Term::VARIANTS.iter().map(|term| term.into()));
+        let parameters = scope.scenario.as_ref().and_then(|scenario| scenario.parameters.nearest(word));
+        let mut known: Vec<&str> = scope.names.nearest(word).into_iter().chain(parameters).collect();
+        known.extend(Term::VARIANTS.iter().map(|term| -> &str { term.into() }));
         let suggestion = match (attribute, word.key().parse::<Function>()) {
             (Some(((_, attribute), who)), _) => Some(format!("{who}.{}", quoted(attribute.as_str()))),
             (None, Ok(function)) => Some(function.usage().to_owned()),

@@ -102,6 +102,12 @@ impl Clock {
         Some(timer)
     }
 
+    /// In a crowd, after every so many timers: what the next ones are for.
+    #[inline(always)]
+    pub fn new_batch(&self) -> Option<impl Iterator<Item = Subject>> {
+        self.queue.new_batch()
+    }
+
     /// Whether a timer that was set for that place in an earlier instant would have gone off by now.
     pub fn has_passed(&self, at: Time, order: Order) -> bool {
         (at, order) < (self.now, self.reached)

@@ -5,10 +5,11 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Time, Timer};
+use super::{Order, Subject, Time, Timer};
 
 /// Up to so many, a sorted list is the cheapest.
 const FEW: usize = 32;
+const BATCH: usize = 32;
 
 /// A crowd's timers share instants, since a game acts once a frame. So beyond the first few they
 /// are filed by instant, and each instant's are sorted when it comes. Where a timer is held has no
@@ -22,17 +23,32 @@ pub(super) struct Queue {
 
 #[derive(Clone, Debug, Default)]
 struct Crowd {
-    filed: FxHashMap<Time, Vec<Timer>>,
+    filed: FxHashMap<Time, Vec<Filed>>,
     /// The keys of `filed`.
     instants: BinaryHeap<Reverse<Time>>,
     /// Those that were filed for the running instant, of which so many have gone off.
-    sorted: Vec<Timer>,
+    sorted: Vec<Filed>,
+    sorted_at: Time,
     taken: usize,
     /// Those that were set for the running instant, too late to be filed.
     late: BinaryHeap<Reverse<Timer>>,
     /// Emptied lists, kept for their memory.
-    spare: Vec<Vec<Timer>>,
+    spare: Vec<Vec<Filed>>,
     len: usize,
+}
+
+/// A timer of a later instant, which its file says.
+#[derive(Clone, Copy, Debug)]
+struct Filed {
+    order: Order,
+    subject: Subject,
+}
+
+impl Filed {
+    #[inline]
+    fn at(self, at: Time) -> Timer {
+        Timer { at, order: self.order, subject: self.subject, chain: None }
+    }
 }
 
 impl Queue {
@@ -93,11 +109,21 @@ impl Queue {
         }
     }
 
+    /// Those that are about to go off, once for each [`BATCH`] of them.
+    #[inline(always)]
+    pub fn new_batch(&self) -> Option<impl Iterator<Item = Subject>> {
+        let crowd = self.crowd.as_ref().filter(|crowd| crowd.taken % BATCH == 1)?;
+        Some(crowd.sorted[crowd.taken..].iter().take(BATCH).map(|filed| filed.subject))
+    }
+
     /// In no order.
     pub fn timers(&self) -> Vec<Timer> {
         let mut timers = self.few.clone();
         if let Some(crowd) = &self.crowd {
-            timers.extend(crowd.filed.values().flatten().chain(&crowd.sorted[crowd.taken..]));
+            let files = crowd.filed.iter().map(|(&at, filed)| (at, &filed[..]));
+            for (at, filed) in files.chain([(crowd.sorted_at, &crowd.sorted[crowd.taken..])]) {
+                timers.extend(filed.iter().map(|filed| filed.at(at)));
+            }
             timers.extend(crowd.late.iter().map(|timer| timer.0));
         }
         timers
@@ -111,24 +137,27 @@ impl Crowd {
         if timer.at <= now {
             return self.late.push(Reverse(timer));
         }
+        let filed = Filed { order: timer.order, subject: timer.subject };
         match self.filed.get_mut(&timer.at) {
-            Some(timers) => timers.push(timer),
-            None => self.file_first(timer),
+            Some(timers) => timers.push(filed),
+            None => self.file_first(timer.at, filed),
         }
     }
 
     #[inline(never)]
-    fn file_first(&mut self, timer: Timer) {
+    fn file_first(&mut self, at: Time, timer: Filed) {
         let mut timers = self.spare.pop().unwrap_or_default();
         timers.push(timer);
-        self.filed.insert(timer.at, timers);
-        self.instants.push(Reverse(timer.at));
+        self.filed.insert(at, timers);
+        self.instants.push(Reverse(at));
     }
 
     #[inline]
     fn next_time(&self) -> Option<Time> {
-        let running = self.sorted.get(self.taken).or(self.late.peek().map(|timer| &timer.0));
-        running.map(|timer| timer.at).or(self.instants.peek().map(|instant| instant.0))
+        if self.taken < self.sorted.len() {
+            return Some(self.sorted_at);
+        }
+        self.late.peek().map(|timer| timer.0.at).or(self.instants.peek().map(|instant| instant.0))
     }
 
     #[inline]
@@ -136,8 +165,8 @@ impl Crowd {
         if self.taken == self.sorted.len() && self.instants.peek().is_some_and(|instant| instant.0 <= now) {
             self.sort_next_instant();
         }
-        let timer = match self.sorted.get(self.taken) {
-            Some(&timer) if self.late.peek().is_none_or(|late| timer.is_before(&late.0)) => {
+        let timer = match self.sorted.get(self.taken).map(|filed| filed.at(self.sorted_at)) {
+            Some(timer) if self.late.peek().is_none_or(|late| timer.is_before(&late.0)) => {
                 self.taken += 1;
                 timer
             }
@@ -149,11 +178,11 @@ impl Crowd {
 
     #[inline(never)]
     fn sort_next_instant(&mut self) {
-        let Some(mut timers) = self.instants.pop().and_then(|instant| self.filed.remove(&instant.0)) else { return };
+        let Some((at, mut timers)) = self.instants.pop().and_then(|next| self.filed.remove_entry(&next.0)) else { return };
         // They come in a few sorted runs, which the stable sort only has to merge.
         timers.sort_by_key(|timer| timer.order);
         let mut emptied = std::mem::replace(&mut self.sorted, timers);
-        self.taken = 0;
+        (self.sorted_at, self.taken) = (at, 0);
         // So that one crowded instant does not leave its memory with every later one.
         if self.spare.len() < 8 {
             emptied.clear();

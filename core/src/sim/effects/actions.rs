@@ -1,5 +1,7 @@
 //! Runs action lists (X3 to X7).
 
+use std::cell::Cell;
+
 use super::GameplayEvent;
 use crate::asset::{Edge, Op, RemovalOrder};
 use crate::library::code::Code;
@@ -7,7 +9,7 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::{Nesting, Time};
 use crate::sim::observe::{CueMoment, Happening};
-use crate::sim::values::{Context, Scoped, whole};
+use crate::sim::values::{Context, Locals, Scoped, whole};
 
 impl Sim<'_> {
     pub fn run_actions(&mut self, actions: &[ActionDef], context: &Context) {
@@ -179,14 +181,14 @@ impl Sim<'_> {
     #[inline(always)]
     fn run_calculation(&mut self, call: &CallDef, scoped: &[Scoped], caller: &Context) {
         let (calculation, definition) = (call.calculation, &self.library.calculations[call.calculation]);
-        let locals = self.open_locals(definition);
+        let mut locals = Locals::from_slice(&definition.locals);
+        let locals = Cell::from_mut(&mut locals[..]).as_slice_of_cells();
         let context = Context { locals, scoped, ..*caller };
         let ((), read) = self.with_inputs(
             #[inline(always)]
             |this| {
                 for (input, code) in &call.inputs {
-                    let value = this.evaluate(code, caller);
-                    this.set_local(locals, *input, value);
+                    locals[*input].set(this.evaluate(code, caller));
                 }
                 this.evaluate_steps(definition, &context);
             },
@@ -195,6 +197,5 @@ impl Sim<'_> {
         self.because(caller.target(), Happening::Calculated { calculation, inputs }, |this| {
             this.run_actions(&definition.actions, &context);
         });
-        self.close_locals(locals);
     }
 }

@@ -27,7 +27,9 @@ pub(super) struct Index {
     /// May go on past the last actor, with memory from an earlier run.
     pub actors: Ids<ActorId, ActorIndex>,
     pub live: live::LiveValues,
-    pub grid: grid::Grid,
+    pub grid: grid::Grid<ActorId>,
+    /// Each projectile under the whole of its flight.
+    pub paths: grid::Grid<ProjectileId>,
     pub in_flight: SortedMap<Age, ProjectileId>,
     /// The swings that are passing over tests which can touch nobody.
     pub skipping_swings: SortedMap<Age, WaitId>,
@@ -80,6 +82,7 @@ impl Index {
     pub fn clear(&mut self) {
         self.live.clear();
         self.grid.clear();
+        self.paths.clear();
         self.in_flight.clear();
         self.skipping_swings.clear();
         self.sleepers.clear();
@@ -147,7 +150,7 @@ fn tell_others(watchers: &SortedSet<Watcher>, live: &mut live::LiveValues, reche
         match watcher {
             Watcher::Value(reader) => live.invalidate_reader(reader),
             Watcher::Recheck(recheck) => rechecks.push(recheck),
-            Watcher::Entry(..) | Watcher::Run(..) | Watcher::Wait(..) | Watcher::Trigger(_) => {}
+            Watcher::Entry(..) | Watcher::Run(..) | Watcher::Wait(..) | Watcher::Trigger(_) | Watcher::Projectile(..) => {}
         }
     }
 }

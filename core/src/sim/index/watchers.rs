@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::sorted::Iter;
 use super::{Dependent, SortedSet};
 use crate::library::{AbilityId, ActorId, Signal};
-use crate::sim::ids::{Age, EntryId, RunId, SleeperId, WaitId};
+use crate::sim::ids::{Age, EntryId, ProjectileId, RunId, SleeperId, WaitId};
 
 /// Something to test again once values have settled. The order is that of T4, in which `spawned` is
 /// its actor's place in the order of spawning.
@@ -35,11 +35,12 @@ pub(crate) enum Watcher {
     /// A live value, which goes stale.
     Value(Dependent),
     Recheck(Recheck),
-    /// These four are not told: the rules ask for them by their signal, and get the oldest first.
+    /// These five are not told: the rules ask for them by their signal, and get the oldest first.
     Entry(Age, EntryId),
     Run(u64, RunId),
     Wait(Age, WaitId),
     Trigger(AbilityId),
+    Projectile(Age, ProjectileId),
 }
 
 /// Those of one signal.

@@ -141,16 +141,14 @@ impl Sim<'_> {
 impl Sim<'_> {
     /// Before an actor's motion changes.
     pub(in crate::sim) fn note_near_misses(&mut self, actor: ActorId) {
-        if !self.is_traced() {
-            return;
-        }
-        for projectile in self.store.in_flight().collect::<Vec<_>>() {
-            let projectile = &self.store.projectiles[projectile];
-            if projectile.flow.target == actor {
-                let (age, so_far) = (projectile.age, (self.nearest_so_far(projectile), self.now()));
-                self.record(|recorder| recorder.nearest.insert(age, so_far));
-            }
-        }
+        let mut ages = self.record(|recorder| recorder.aimed_at.remove(&actor)).unwrap_or_default();
+        ages.retain(|&age| {
+            let Some(projectile) = self.store.projectile_of_age(age) else { return false };
+            let so_far = (self.nearest_so_far(&self.store.projectiles[projectile]), self.now());
+            self.record(|recorder| recorder.nearest.insert(age, so_far));
+            true
+        });
+        self.record(|recorder| recorder.aimed_at.insert(actor, ages));
     }
 
     /// To its flow's target.

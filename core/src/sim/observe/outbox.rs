@@ -11,31 +11,59 @@ use crate::sim::store::{EntryNumber, Facts, Progress, Wait};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outbox {
-    pub events: Vec<Event>,
-    /// The latest event's time in both forms, since turning one into the other takes a division.
-    latest: (Time, Duration),
+    queued: Vec<Queued>,
+    /// One for each [`Brief::Rarer`].
+    rarer: Vec<EventKind>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Queued {
+    time: Time,
+    actor: ActorHandle,
+    brief: Brief,
+}
+
+/// The events of a tick are most of all that there are, so they wait in half the room of an [`EventKind`].
+#[derive(Clone, Copy, Debug)]
+enum Brief {
+    Executed { effect: EffectKey, entry: Option<EntryNumber> },
+    Wrote { attribute: AttributeKey, change: f64 },
+    Changed { attribute: AttributeKey, base: f64, current: f64 },
+    Rarer,
 }
 
 impl Outbox {
-    /// The events of a tick are most of all that there are. Inlined, each caller is left with its own arm.
+    #[inline]
+    pub fn drain(&mut self) -> impl Iterator<Item = Event> {
+        // The latest time in both forms, since turning one into the other takes a division.
+        let (mut rarer, mut latest) = (self.rarer.drain(..), (Time::ZERO, Duration::ZERO));
+        self.queued.drain(..).map(move |Queued { time, actor, brief }| {
+            if latest.0 != time {
+                latest = (time, time.duration());
+            }
+            let kind = match brief {
+                Brief::Executed { effect, entry } => {
+                    EventKind::Executed { effect, entry: entry.map(|number| EntryHandle { actor, age: number.0 }) }
+                }
+                Brief::Wrote { attribute, change } => EventKind::Wrote { attribute, change },
+                Brief::Changed { attribute, base, current } => EventKind::AttributeChanged { attribute, base, current },
+                Brief::Rarer => rarer.next().expect("the two are pushed together"),
+            };
+            Event { time: latest.1, actor, kind }
+        })
+    }
+
+    /// Inlined, each caller is left with its own arm.
     #[inline(always)]
-    pub(super) fn tell(&mut self, library: &Library, facts: &Facts, now: Time, actor: ActorId, happening: Happening) {
-        let (keys, handle) = (&library.catalogue, facts.handle(actor));
-        match happening {
-            Happening::Executed { effect, entry } => {
-                let (effect, entry) = (keys[effect], entry.map(|number| EntryHandle { actor: handle, age: number.0 }));
-                self.push(now, handle, || EventKind::Executed { effect, entry });
-            }
-            Happening::Wrote { attribute, change, .. } => {
-                let attribute = keys[attribute];
-                self.push(now, handle, || EventKind::Wrote { attribute, change });
-            }
-            Happening::Changed { attribute, base, current } => {
-                let attribute = keys[attribute];
-                self.push(now, handle, || EventKind::AttributeChanged { attribute, base, current });
-            }
-            _ => self.tell_rarer(library, facts, now, &(actor, happening)),
-        }
+    pub(super) fn tell(&mut self, library: &Library, facts: &Facts, time: Time, actor: ActorId, happening: Happening) {
+        let keys = &library.catalogue;
+        let brief = match happening {
+            Happening::Executed { effect, entry } => Brief::Executed { effect: keys[effect], entry },
+            Happening::Wrote { attribute, change, .. } => Brief::Wrote { attribute: keys[attribute], change },
+            Happening::Changed { attribute, base, current } => Brief::Changed { attribute: keys[attribute], base, current },
+            _ => return self.tell_rarer(library, facts, time, &(actor, happening)),
+        };
+        self.queued.push(Queued { time, actor: facts.handle(actor), brief });
     }
 
     #[inline(never)]
@@ -103,7 +131,7 @@ impl Outbox {
             | Is::RolledBack { .. }
             | Is::Window { .. } => return,
         };
-        self.push(now, who(actor), || kind);
+        self.push_rarer(now, who(actor), kind);
     }
 
     /// Of a node that has begun to wait, if the game has a part in it.
@@ -122,23 +150,18 @@ impl Outbox {
             }
             _ => return,
         };
-        self.push(wait.started, actor, || kind);
+        self.push_rarer(wait.started, actor, kind);
     }
 
     pub(super) fn tell_of_end_of_wait(&mut self, facts: &Facts, now: Time, wait: &Wait) {
         if let Progress::Montage(_) = wait.progress {
             let actor = facts.handle(wait.owner);
-            self.push(now, actor, || EventKind::MontageEnded { task: TaskHandle { actor, age: wait.age } });
+            self.push_rarer(now, actor, EventKind::MontageEnded { task: TaskHandle { actor, age: wait.age } });
         }
     }
 
-    /// `extend` builds the event in its place, where `push` would copy it from the stack.
-    #[inline(always)]
-    fn push(&mut self, now: Time, actor: ActorHandle, kind: impl FnOnce() -> EventKind) {
-        if self.latest.0 != now {
-            self.latest = (now, now.duration());
-        }
-        let time = self.latest.1;
-        self.events.extend(std::iter::once_with(|| Event { time, actor, kind: kind() }));
+    fn push_rarer(&mut self, time: Time, actor: ActorHandle, kind: EventKind) {
+        self.queued.push(Queued { time, actor, brief: Brief::Rarer });
+        self.rarer.push(kind);
     }
 }

@@ -49,6 +49,8 @@ pub(crate) struct Recorder {
     pub(super) loose_tags: FxHashMap<ActorId, Vec<(TagId, Option<EventId>)>>,
     /// For each swing and projectile, the nearest that it has come to its flow's target, up to a time.
     pub(super) nearest: FxHashMap<Age, (f64, Time)>,
+    /// For each actor, the projectiles that were launched at it. Some may have landed.
+    pub(super) aimed_at: FxHashMap<ActorId, Vec<Age>>,
     /// For each projectile, its place among the flights.
     pub(super) flights: FxHashMap<Age, usize>,
 }

@@ -70,6 +70,8 @@ impl Sim<'_> {
         let launched @ &Projectile { age, radius, from, velocity, launched: since, .. } =
             &self.store.projectiles[projectile];
         let (owner, site) = (launched.spec.source, launched.definition(self.library).site);
+        let target = launched.flow.target;
+        self.record(|recorder| recorder.aimed_at.entry(target).or_default().push(age));
         if let Some(SpatialTrace { flights, .. }) = self.spatial() {
             let place = flights.len();
             flights.push(Flight { owner, site, radius, from, velocity, since, until: None });

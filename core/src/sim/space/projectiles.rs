@@ -126,9 +126,9 @@ impl Sim<'_> {
 
     /// After a change to where an actor is going, or to whether it is there.
     pub(in crate::sim) fn aim_again_at(&mut self, actor: ActorId) {
-        let in_flight: Vec<ProjectileId> = self.store.in_flight().collect();
-        self.limits.add_work(in_flight.len() / BODIES_PER_UNIT);
-        for id in in_flight {
+        let around = self.store.projectiles_around(actor);
+        self.limits.add_work(around.len() / BODIES_PER_UNIT);
+        for id in around {
             let projectile = &self.store.projectiles[id];
             if projectile.contact.is_some_and(|(_, victim)| victim == actor) {
                 self.aim(id);

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::*;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
-use crate::sim::geometry::Vector;
+use crate::sim::geometry::{Area, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Delayed {
@@ -72,6 +72,10 @@ impl Store {
         self.index.in_flight.values()
     }
 
+    pub fn projectile_of_age(&self, age: Age) -> Option<ProjectileId> {
+        self.index.in_flight.get(age)
+    }
+
     pub fn add_projectile(&mut self, projectile: Projectile) -> ProjectileId {
         let projectile = self.facts.projectiles.insert(projectile);
         self.list_projectile(projectile, true);
@@ -90,10 +94,37 @@ impl Store {
     }
 
     pub(super) fn list_projectile(&mut self, projectile: ProjectileId, list: bool) {
-        let Projectile { age, spec: Spec { source, .. }, .. } = self.facts.projectiles[projectile];
+        let Projectile { age, spec: Spec { source, .. }, from, velocity, lifetime, radius, .. } =
+            self.facts.projectiles[projectile];
+        let path = Area::along(from, from + velocity * lifetime, radius);
+        let size = path.high - path.low;
+        self.index.paths.file(projectile, list.then_some(path), size.0.max(size.1));
+        self.list_contact(projectile, list);
         self.index.in_flight.set(age, projectile, list);
         let count = &mut self.index.actors[source].in_transit;
         *count = if list { *count + 1 } else { *count - 1 };
+    }
+
+    fn list_contact(&mut self, projectile: ProjectileId, list: bool) {
+        if let Projectile { age, contact: Some((_, victim)), .. } = self.facts.projectiles[projectile] {
+            self.index.actors[victim].watchers.set(Signal::CONTACT, Watcher::Projectile(age, projectile), list);
+        }
+    }
+
+    /// Those that are to touch it first, and those whose flights come near its way. Oldest first.
+    pub fn projectiles_around(&self, actor: ActorId) -> Vec<ProjectileId> {
+        let mut found = Vec::new();
+        for watcher in self.watchers(actor, Signal::CONTACT) {
+            if let Watcher::Projectile(_, projectile) = watcher {
+                found.push(projectile);
+            }
+        }
+        if let Some(way) = self.index.grid.area_of(actor) {
+            self.index.paths.for_each_near(way, |projectile| found.push(projectile));
+        }
+        found.sort_unstable_by_key(|&projectile| self.facts.projectiles[projectile].age);
+        found.dedup();
+        found
     }
 
     /// `None` if it was already due then.
@@ -103,13 +134,15 @@ impl Store {
         contact: Option<(f64, ActorId)>,
         due: Time,
     ) -> Option<Subject> {
-        let flying = &mut self.facts.projectiles[projectile];
-        flying.contact = contact;
-        (flying.due.replace(due) != Some(due)).then_some(Subject::Projectile(projectile))
+        self.list_contact(projectile, false);
+        self.facts.projectiles[projectile].contact = contact;
+        self.list_contact(projectile, true);
+        (self.facts.projectiles[projectile].due.replace(due) != Some(due)).then_some(Subject::Projectile(projectile))
     }
 
     /// It has no contact until it is aimed again.
     pub fn pass_through(&mut self, projectile: ProjectileId, actor: ActorId) {
+        self.list_contact(projectile, false);
         let projectile = &mut self.facts.projectiles[projectile];
         projectile.passed.push(actor);
         (projectile.contact, projectile.due) = (None, None);

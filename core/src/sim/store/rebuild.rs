@@ -95,13 +95,13 @@ impl Store {
     pub fn verify_indexes(&self, library: &Library, now: Time) {
         let mut rebuilt = Self::from_facts(library, self.facts.clone(), now).index;
         rebuilt.adopt_sleepers(self.index.sleepers.clone());
-        let Index { actors, live, grid, in_flight, skipping_swings, most_held, sleepers: _, rechecks: _ } = &self.index;
+        let Index { actors, live, grid, paths, in_flight, skipping_swings, most_held, sleepers: _, rechecks: _ } = &self.index;
         for actor in self.facts.actors.ids() {
             assert_eq!(actors[actor], rebuilt.actors[actor], "the index of actor {}", actor.index());
         }
         assert_eq!(*live, rebuilt.live, "the index of live values");
         assert_eq!((in_flight, skipping_swings), (&rebuilt.in_flight, &rebuilt.skipping_swings));
         assert!(*most_held >= rebuilt.most_held);
-        assert!(grid.covers(&rebuilt.grid), "the grid");
+        assert!(grid.covers(&rebuilt.grid) && paths.covers(&rebuilt.paths), "the grids");
     }
 }

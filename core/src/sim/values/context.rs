@@ -1,5 +1,7 @@
 //! Who and what a formula or an action is about.
 
+use std::cell::Cell;
+
 use crate::asset::Op;
 use crate::library::code::Who;
 use crate::library::*;
@@ -26,8 +28,8 @@ pub(crate) struct Context<'s> {
     /// The stack count while there is no entry to ask.
     pub stacks: u32,
     pub variables: Option<VariablesId>,
-    /// Where the running calculation's inputs and steps start on the stack.
-    pub locals: u32,
+    /// The running calculation's inputs and steps.
+    pub locals: &'s [Cell<f64>],
     pub scoped: &'s [Scoped],
     pub payload: &'s Payload,
     /// Under an effect's `executions`: writes scale with stacks and count for its cues.
@@ -46,7 +48,7 @@ impl<'s> Context<'s> {
             run: None,
             stacks: 1,
             variables: None,
-            locals: 0,
+            locals: &[],
             scoped: &[],
             payload: &Payload::NOTHING,
             is_executing: false,

@@ -1,7 +1,10 @@
 //! Runs compiled formulas.
 
+use std::cell::Cell;
+
 use rand_core::Rng;
 use rand_pcg::Pcg64;
+use smallvec::SmallVec;
 
 use super::{Context, whole};
 use crate::formula::Function;
@@ -14,9 +17,11 @@ use crate::sim::observe::Fault;
 /// Calculations that each call the next twice double the work at every link.
 const MAX_CALLS: u32 = 100_000;
 
+/// A calculation's inputs and steps, while it runs.
+pub(in crate::sim) type Locals = SmallVec<[f64; 16]>;
+
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Machine {
-    /// With the locals of the calculations in progress.
     stack: Vec<f64>,
     /// `calc` calls in the formula being evaluated.
     calls: u32,
@@ -144,7 +149,7 @@ impl Sim<'_> {
         context: &Context,
     ) -> Option<f64> {
         let read = |operand| match operand {
-            Operand::Local(local) => Some(self.local(context, local)),
+            Operand::Local(local) => Some(context.locals[local as usize].get()),
             Operand::Attribute(who, attribute) => self.plain_value(context, who, attribute),
             Operand::Value => Some(context.payload.value),
             Operand::Level => Some(context.spec.level),
@@ -169,11 +174,6 @@ impl Sim<'_> {
     #[inline(always)]
     fn run_program(&mut self, program: &Program, context: &Context) -> f64 {
         if self.is_traced() { self.run::<true>(program, context) } else { self.run::<false>(program, context) }
-    }
-
-    #[inline(always)]
-    fn local(&self, context: &Context, local: u32) -> f64 {
-        self.scratch.machine.stack[(context.locals + local) as usize]
     }
 
     #[inline(always)]
@@ -212,7 +212,7 @@ impl Sim<'_> {
 
             match *instruction {
                 Instruction::Constant(value) => register = value,
-                Instruction::Local(index) => register = input!(self.local(context, index)),
+                Instruction::Local(index) => register = input!(context.locals[index as usize].get()),
                 Instruction::Attribute(who, attribute) => register = attribute!(who, attribute),
                 Instruction::HasTag(who, tag) => register = input!(self.has_tag(context.actor(who), tag).into()),
                 Instruction::EffectTag(tag) => register = input!(context.spec.origin.has_tag(self.library, tag).into()),
@@ -220,7 +220,7 @@ impl Sim<'_> {
                 Instruction::Push => self.scratch.machine.stack.push(register),
                 Instruction::WithConstant(binary, right) => register = binary.apply(register, right),
                 Instruction::WithLocal(binary, index) => {
-                    register = binary.apply(register, input!(self.local(context, index)))
+                    register = binary.apply(register, input!(context.locals[index as usize].get()))
                 }
                 Instruction::WithAttribute(binary, who, attribute) => {
                     register = binary.apply(register, attribute!(who, attribute));
@@ -255,7 +255,7 @@ impl Sim<'_> {
                 Instruction::Join => register = input!(register),
                 Instruction::Step(index) => {
                     let value = self.result::<TRACED>(register, context, at);
-                    self.scratch.machine.stack[(context.locals + index) as usize] = value;
+                    context.locals[index as usize].set(value);
                     if TRACED {
                         self.note_step(program.label_of(instruction).site, value);
                     }
@@ -322,7 +322,10 @@ impl Sim<'_> {
 impl Sim<'_> {
     /// `calc(…)`, whose arguments are on the stack.
     pub(super) fn call(&mut self, calculation: &CalculationDef, arguments: usize, context: &Context) -> f64 {
-        let locals = self.scratch.machine.stack.len() - arguments;
+        let (mut locals, stack) = (Locals::from_slice(&calculation.locals), &mut self.scratch.machine.stack);
+        for local in locals[..arguments].iter_mut().rev() {
+            *local = stack.pop().expect("its arguments were pushed");
+        }
         self.scratch.machine.calls += 1;
         if !self.is_dry_run() {
             self.limits.add_work(1);
@@ -331,8 +334,7 @@ impl Sim<'_> {
         if let Some(result) = &calculation.result
             && self.scratch.machine.calls <= MAX_CALLS
         {
-            self.scratch.machine.stack.extend_from_slice(&calculation.locals[arguments..]);
-            let context = Context { locals: locals as u32, ..*context };
+            let context = Context { locals: Cell::from_mut(&mut locals[..]).as_slice_of_cells(), ..*context };
             self.run_program(&calculation.steps, &context);
             value = match &result.body {
                 Body::Constant(_) => self.evaluate(result, &context),
@@ -340,22 +342,7 @@ impl Sim<'_> {
                 Body::Program(program) => self.run_program(program, &context),
             };
         }
-        self.scratch.machine.stack.truncate(locals);
         if self.scratch.machine.calls > MAX_CALLS { f64::NAN } else { value }
-    }
-
-    /// Puts a calculation's locals on the stack, and returns where they start.
-    #[inline]
-    pub(in crate::sim) fn open_locals(&mut self, calculation: &CalculationDef) -> u32 {
-        let stack = &mut self.scratch.machine.stack;
-        let locals = stack.len() as u32;
-        stack.extend_from_slice(&calculation.locals);
-        locals
-    }
-
-    #[inline]
-    pub(in crate::sim) fn set_local(&mut self, locals: u32, local: usize, value: f64) {
-        self.scratch.machine.stack[locals as usize + local] = value;
     }
 
     #[inline]
@@ -364,10 +351,5 @@ impl Sim<'_> {
             self.scratch.machine.calls = 0;
             self.run_program(&calculation.steps, context);
         }
-    }
-
-    #[inline]
-    pub(in crate::sim) fn close_locals(&mut self, locals: u32) {
-        self.scratch.machine.stack.truncate(locals as usize);
     }
 }

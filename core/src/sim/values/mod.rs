@@ -9,7 +9,7 @@ mod snapshots;
 mod writes;
 
 pub(crate) use context::{Context, Scoped};
-pub(super) use machine::Machine;
+pub(super) use machine::{Locals, Machine};
 pub(super) use settle::Settling;
 pub(crate) use writes::Write;
 

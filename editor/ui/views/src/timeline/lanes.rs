@@ -246,12 +246,14 @@ pub fn paint_bars(
             "" if most > 1 => format!("×{}", bar.stacks),
             "" => continue,
             name => {
-                let fits = |start: &&str| {
-                    painter.layout_no_wrap((*start).to_owned(), theme::small(), palette.text).size().x + 3.0
-                        < rect.width()
+                let fits = |label: &String| {
+                    painter.layout_no_wrap(label.clone(), theme::small(), palette.text).size().x + 3.0 < rect.width()
                 };
-                let starts = name.char_indices().map(|(at, letter)| &name[..at + letter.len_utf8()]);
-                starts.take_while(fits).last().unwrap_or_default().to_owned()
+                // Fewer than three letters would not tell which it is.
+                let cut = name.char_indices().skip(3).map(|(at, _)| format!("{}…", &name[..at]));
+                let whole = Some(name.to_owned()).filter(fits);
+                let Some(label) = whole.or_else(|| cut.take_while(fits).last()) else { continue };
+                label
             }
         };
         let galley = painter.layout_no_wrap(label, theme::small(), palette.text);
