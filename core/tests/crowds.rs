@@ -45,8 +45,7 @@ fn period(actor: u64) -> u64 {
     }
 }
 
-/// The world, and all that should happen in it. It starts with 900 timers, some of them stale, and
-/// has enough for a sweep partway through the ticks at 0.5 s.
+/// The world, and all that should happen in it. It starts with 900 timers, some of them stale.
 fn crowd() -> Result<(World, Log), Error> {
     let library = Arc::new(Library::from_ron(&bundle_text(FIELDS))?);
     let (mut world, mut expected) = (World::new(library.clone(), 0), Log::new());
@@ -114,4 +113,24 @@ fn a_restored_crowd_comes_to_the_same_save() -> Result<(), Error> {
         assert!(world.save() == other.save());
     }
     Ok(())
+}
+
+#[test]
+fn timers_that_refreshing_leaves_behind_are_swept_and_no_others() {
+    let fields = r#"
+        effects: {
+            "Ward": (duration: Seconds(10), stacking: (limit: 1)),
+            "Mend": (duration: Seconds(12), period: (seconds: 1), modifiers: [(attribute: "Score", magnitude: 1)]),
+        },
+        scenarios: {"Fight": (
+            duration: 20,
+            actors: {"hero": (effects: ["Mend"])},
+            script: [(every: 0.001, times: 5001, do: [ApplyEffect(effect: "Ward")])],
+            expect: [
+                (at: 14.999, that: "stacks_of(hero, Ward)", is: 1),
+                (at: 15, that: "stacks_of(hero, Ward)", is: 0),
+                (that: "hero.Score", is: 13),
+            ],
+        )}"#;
+    super::check(&super::bundle(fields), &Default::default());
 }

@@ -31,6 +31,10 @@ fn applies(facts: &Facts, timer: &Timer) -> bool {
     due(facts, timer.subject).is_some_and(|(at, age)| at == timer.at && Order::new(timer.subject, age) == timer.order)
 }
 
+fn most_timers(Facts { entries, waits, delayed, projectiles, .. }: &Facts) -> usize {
+    2 * entries.len() + waits.len() + delayed.len() + projectiles.len()
+}
+
 /// A crowd's facts do not fit in the processor's cache. Read together, they are fetched side by side, and not one by one
 /// as each timer goes off.
 #[inline(never)]
@@ -87,7 +91,7 @@ impl Sim<'_> {
         if to > self.now() {
             self.clock.move_to(to);
             self.limits.start_instant();
-            if self.clock.needs_sweeping() {
+            if self.clock.needs_sweeping(|| most_timers(&self.store)) {
                 self.clock.sweep(&|timer| applies(&self.store, timer));
             }
         }

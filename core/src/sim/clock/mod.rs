@@ -63,15 +63,13 @@ pub(crate) struct Clock {
     queue: Queue,
     /// The latest place that this instant's timers have reached.
     reached: Order,
-    /// How many timers still applied when they were last swept.
-    swept_to: usize,
 }
 
 impl Clock {
     /// With no timers, and all of that instant's behind it.
     pub fn reset(&mut self, now: Time) {
         self.queue.clear();
-        (self.now, self.reached, self.swept_to) = (now, Order::LAST, 0);
+        (self.now, self.reached) = (now, Order::LAST);
     }
 
     #[inline(always)]
@@ -123,10 +121,10 @@ impl Clock {
         is_finished
     }
 
-    /// A long effect that is refreshed again and again leaves a timer behind each time.
+    /// A long effect that is refreshed again and again leaves a timer behind each time. No more than `most_needed` apply.
     #[inline]
-    pub fn needs_sweeping(&self) -> bool {
-        self.queue.len() > 2 * self.swept_to + 1024
+    pub fn needs_sweeping(&self, most_needed: impl FnOnce() -> usize) -> bool {
+        self.queue.len() > 1024 && self.queue.len() > 2 * most_needed()
     }
 
     /// In no order.
@@ -137,7 +135,8 @@ impl Clock {
     pub fn sweep(&mut self, applies: &dyn Fn(&Timer) -> bool) {
         let mut timers = self.queue.timers();
         timers.retain(applies);
-        self.swept_to = timers.len();
+        timers.sort_unstable();
+        timers.dedup();
         self.queue.clear();
         for timer in timers {
             self.set(timer);

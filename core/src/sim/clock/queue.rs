@@ -131,25 +131,24 @@ impl Queue {
 }
 
 impl Crowd {
-    #[inline(never)]
+    #[inline(always)]
     fn push(&mut self, timer: Timer, now: Time) {
         self.len += 1;
-        if timer.at <= now {
-            return self.late.push(Reverse(timer));
-        }
-        let filed = Filed { order: timer.order, subject: timer.subject };
-        match self.filed.get_mut(&timer.at) {
-            Some(timers) => timers.push(filed),
-            None => self.file_first(timer.at, filed),
-        }
+        if timer.at <= now { self.push_late(Reverse(timer)) } else { self.file(timer.at, timer.order, timer.subject) }
     }
 
     #[inline(never)]
-    fn file_first(&mut self, at: Time, timer: Filed) {
-        let mut timers = self.spare.pop().unwrap_or_default();
-        timers.push(timer);
-        self.filed.insert(at, timers);
-        self.instants.push(Reverse(at));
+    fn push_late(&mut self, timer: Reverse<Timer>) {
+        self.late.push(timer);
+    }
+
+    #[inline(never)]
+    fn file(&mut self, at: Time, order: Order, subject: Subject) {
+        let timers = self.filed.entry(at).or_insert_with(|| {
+            self.instants.push(Reverse(at));
+            self.spare.pop().unwrap_or_default()
+        });
+        timers.push(Filed { order, subject });
     }
 
     #[inline]
@@ -178,7 +177,9 @@ impl Crowd {
 
     #[inline(never)]
     fn sort_next_instant(&mut self) {
-        let Some((at, mut timers)) = self.instants.pop().and_then(|next| self.filed.remove_entry(&next.0)) else { return };
+        let Some((at, mut timers)) = self.instants.pop().and_then(|next| self.filed.remove_entry(&next.0)) else {
+            return;
+        };
         // They come in a few sorted runs, which the stable sort only has to merge.
         timers.sort_by_key(|timer| timer.order);
         let mut emptied = std::mem::replace(&mut self.sorted, timers);

@@ -136,10 +136,11 @@ impl<I: Id + Ord> Grid<I> {
             ![below.0, below.1, above.0, above.1].into_iter().any(|room| room < -slack)
         };
         let needed = |body: I| rebuilt.areas.get(body.index()).copied().flatten();
-        self.areas.len() >= rebuilt.areas.len() && self.areas.ids().all(|body| match (self.areas[body], needed(body)) {
-            (Some(own), Some(needed)) => covers(own, needed) && self.is_in_its_cells(body, own),
-            (own, needed) => own.is_none() && needed.is_none(),
-        })
+        self.areas.len() >= rebuilt.areas.len()
+            && self.areas.ids().all(|body| match (self.areas[body], needed(body)) {
+                (Some(own), Some(needed)) => covers(own, needed) && self.is_in_its_cells(body, own),
+                (own, needed) => own.is_none() && needed.is_none(),
+            })
     }
 
     fn is_in_its_cells(&self, body: I, area: Area) -> bool {

@@ -150,7 +150,11 @@ fn tell_others(watchers: &SortedSet<Watcher>, live: &mut live::LiveValues, reche
         match watcher {
             Watcher::Value(reader) => live.invalidate_reader(reader),
             Watcher::Recheck(recheck) => rechecks.push(recheck),
-            Watcher::Entry(..) | Watcher::Run(..) | Watcher::Wait(..) | Watcher::Trigger(_) | Watcher::Projectile(..) => {}
+            Watcher::Entry(..)
+            | Watcher::Run(..)
+            | Watcher::Wait(..)
+            | Watcher::Trigger(_)
+            | Watcher::Projectile(..) => {}
         }
     }
 }

@@ -60,7 +60,9 @@ impl Outbox {
         let brief = match happening {
             Happening::Executed { effect, entry } => Brief::Executed { effect: keys[effect], entry },
             Happening::Wrote { attribute, change, .. } => Brief::Wrote { attribute: keys[attribute], change },
-            Happening::Changed { attribute, base, current } => Brief::Changed { attribute: keys[attribute], base, current },
+            Happening::Changed { attribute, base, current } => {
+                Brief::Changed { attribute: keys[attribute], base, current }
+            }
             _ => return self.tell_rarer(library, facts, time, &(actor, happening)),
         };
         self.queued.push(Queued { time, actor: facts.handle(actor), brief });

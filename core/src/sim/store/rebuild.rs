@@ -95,7 +95,8 @@ impl Store {
     pub fn verify_indexes(&self, library: &Library, now: Time) {
         let mut rebuilt = Self::from_facts(library, self.facts.clone(), now).index;
         rebuilt.adopt_sleepers(self.index.sleepers.clone());
-        let Index { actors, live, grid, paths, in_flight, skipping_swings, most_held, sleepers: _, rechecks: _ } = &self.index;
+        let Index { actors, live, grid, paths, in_flight, skipping_swings, most_held, sleepers: _, rechecks: _ } =
+            &self.index;
         for actor in self.facts.actors.ids() {
             assert_eq!(actors[actor], rebuilt.actors[actor], "the index of actor {}", actor.index());
         }
