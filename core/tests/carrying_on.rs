@@ -99,6 +99,20 @@ fn a_save_names_teams_and_templates_whatever_their_letter_case() -> Result<(), E
 }
 
 #[test]
+fn a_name_whose_lower_case_composes_with_its_accent_survives_a_save() -> Result<(), Error> {
+    let name = "H\u{331}aifa";
+    let library = Library::from_ron(&format!(r#"(format: 1, actors: {{"{name}": ()}})"#))?;
+    let mut world = World::new(library.into(), 0);
+    let hero = world.spawn(name, "hero")?;
+    world.set_team(hero, Some(name))?;
+    let mut restored = World::restore(world.library().clone(), &world.save())?;
+    assert_eq!(restored.save(), world.save());
+    restored.set_team(hero, Some(name))?;
+    assert_eq!(restored.save(), world.save());
+    Ok(())
+}
+
+#[test]
 fn a_save_from_a_newer_version_is_refused_as_that() {
     let game = Game::new();
     let mut save = game.world.save();

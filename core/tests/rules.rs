@@ -45,3 +45,20 @@ fn a_rule_that_reads_a_countdown_wakes_when_that_starts() {
         }
     }
 }
+
+#[test]
+fn a_cooldown_too_long_for_the_clock_is_not_read_as_over() {
+    for tags in ["", r#""Cooldown.Nova""#] {
+        let fields = format!(
+            r#"effects: {{"Cooling": (duration: Seconds(1e300), granted_tags: [{tags}])}},
+            abilities: {{"Nova": (cooldown: "Cooling")}},
+            scenarios: {{"Fight": (
+                duration: 1,
+                actors: {{"mage": (abilities: [(ability: "Nova")])}},
+                script: [(do: [Activate(ability: "Nova")])],
+                expect: [(that: "cooldown(mage, Nova) > 1e12", is: 1)],
+            )}}"#
+        );
+        super::check(&super::bundle(&fields), &RunOptions::default());
+    }
+}

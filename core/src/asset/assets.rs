@@ -31,7 +31,7 @@ pub struct AssetChanges {
     /// Those that were added, changed or respelt, in order, and then those that were removed.
     pub ids: Vec<AssetId>,
     /// Some that stay have changed their order, or the spelling of their names.
-    pub are_rearranged: bool,
+    pub is_reordered_or_respelt: bool,
 }
 
 /// Reading.
@@ -166,7 +166,7 @@ impl Assets {
 /// Comparing.
 impl Assets {
     /// Whether both have the same ids, spelt alike and in the same order.
-    pub fn lists_like(&self, other: &Self) -> bool {
+    pub fn has_same_ids(&self, other: &Self) -> bool {
         let is_alike = |(one, other): (&AssetId, &AssetId)| one.kind == other.kind && one.name == other.name;
         Arc::ptr_eq(&self.listing, &other.listing)
             || (self.len() == other.len() && self.keys().zip(other.keys()).all(is_alike))
@@ -196,7 +196,7 @@ impl Assets {
                 continue;
             };
             let (old_id, old_asset) = old.at(position);
-            changes.are_rearranged |= position < next || old_id.name != id.name;
+            changes.is_reordered_or_respelt |= position < next || old_id.name != id.name;
             if old_id.name != id.name || old_asset != asset {
                 changes.ids.push(id.clone());
             }

@@ -1,5 +1,7 @@
 //! The keys that games hold. Each is a hash of its name, so it means the same in every library.
 
+use std::sync::Arc;
+
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +27,17 @@ impl NameHash {
 #[derive(Clone, Debug)]
 pub(crate) struct HashedName {
     pub hash: NameHash,
-    pub name: Option<Name>,
+    /// Folded, and never to be folded again: a second pass can compose a letter with its accent.
+    pub key: Option<Arc<str>>,
 }
 
 impl HashedName {
     pub fn of(name: Name) -> Self {
-        Self { hash: NameHash::of(&name), name: Some(name) }
+        Self::of_key(name.key())
+    }
+
+    pub fn of_key(key: &str) -> Self {
+        Self { hash: NameHash(fnv(key.as_bytes())), key: Some(key.into()) }
     }
 }
 

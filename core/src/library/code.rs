@@ -59,7 +59,7 @@ pub(crate) struct ShortForm {
 pub(crate) enum Operand {
     Local(u32),
     Attribute(Who, AttributeId),
-    /// These three are terms.
+    /// The formula terms `value`, `level` and `reply`.
     Value,
     Level,
     Reply,

@@ -47,9 +47,23 @@ impl EffectDef {
     /// False for a lasting effect that only lasts, as most cooldowns and buffs do.
     #[inline]
     pub fn acts_on_application(&self) -> bool {
-        self.period.is_some()
-            || !(self.executions.is_empty() && self.removes.is_empty() && self.on_application.is_empty())
-            || !self.placeholders.is_empty()
+        // Every field is named, so that a new one has to be placed on one side or the other.
+        #[rustfmt::skip]
+        let Self {
+            period, executions, removes, on_application, placeholders,
+            variables: _, is_instant: _, seconds: _, modifiers: _, stacking: _, asset_tags: _, granted_tags: _,
+            blocked_ability_tags: _, application: _, ongoing: _, removal: _, condition: _, chance: _, immunity: _,
+            on_routine_expiry: _, on_premature_expiry: _, on_any_expiry: _, on_event: _, granted_abilities: _,
+            site: _, cues: _, cues_need_success: _, captures: _, is_constant_write: _,
+        } = self;
+        period.is_some()
+            || !(executions.is_empty() && removes.is_empty() && on_application.is_empty() && placeholders.is_empty())
+    }
+
+    /// As a cooldown, the tags that mean "on cooldown"; `None` where its stacks are counted instead (A5).
+    #[inline]
+    pub fn cooldown_tags(&self, charges: u32) -> Option<&[TagId]> {
+        (!self.granted_tags.is_empty() && charges == 1).then_some(&self.granted_tags)
     }
 
     pub fn scales(&self) -> bool {

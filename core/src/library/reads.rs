@@ -69,7 +69,7 @@ impl Signal {
 
     /// Its hash, of which any low bits will do.
     #[inline]
-    pub fn scrambled(self) -> u32 {
+    pub fn bucket_hash(self) -> u32 {
         self.0.wrapping_mul(0x9e37_79b1).swap_bytes()
     }
 }
@@ -113,7 +113,7 @@ impl From<Capture> for Dependency {
 pub(crate) struct Reads {
     pub live: Vec<Dependency>,
     pub frozen: Vec<Capture>,
-    /// What these wait for is known only once their abilities are compiled.
+    /// The `cooldown(…)` terms. Their signals depend on the ability, so `signals` looks them up after linking.
     pub cooldowns: Vec<(Who, AbilityId)>,
     pub variables: bool,
     /// The term `level`.
@@ -126,7 +126,7 @@ pub(crate) struct Reads {
 }
 
 impl Library {
-    /// Those after which the ability's cooldown may have begun or ended (A5).
+    /// The signals after which the ability's cooldown may have begun or ended (A5).
     pub(super) fn cooldown_signals(&self, ability: AbilityId) -> impl Iterator<Item = Signal> {
         self.abilities[ability].cooldown.into_iter().flat_map(|cooldown| {
             self.effects[cooldown].granted_tags.iter().map(|&tag| Signal::tag(tag)).chain([Signal::entries(cooldown)])

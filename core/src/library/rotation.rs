@@ -23,12 +23,12 @@ pub(crate) struct RuleDef {
     pub when: Option<Code>,
     /// Its `when` can neither draw nor fault, so checks that evaluate no formula may go before it.
     pub checks_early: bool,
-    /// Of those, each tag that its cooldown or its `activation` needs to be there, or not to be.
+    /// Tags tested before `when`: each with whether it has to be held, and the check that fails otherwise.
     pub early_tags: Vec<(TagId, bool, RuleCheck)>,
 }
 
 /// What a rule can fail on, and then waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RuleCheck {
     Grant,
     Cooldown,
@@ -92,8 +92,9 @@ impl RuleDef {
         let mut tags = Vec::new();
         if let Some(cooldown) = ability.cooldown
             && ability.charges.constant() == Some(1.0)
+            && let Some(cooldown_tags) = library.effects[cooldown].cooldown_tags(1)
         {
-            tags.extend(library.effects[cooldown].granted_tags.iter().map(|&tag| (tag, false, RuleCheck::Cooldown)));
+            tags.extend(cooldown_tags.iter().map(|&tag| (tag, false, RuleCheck::Cooldown)));
         }
         tags.extend(ability.activation.plain.iter().map(|&(tag, is_required)| (tag, is_required, RuleCheck::Tags)));
         tags

@@ -110,8 +110,8 @@ impl Sim<'_> {
     #[inline(never)]
     fn fire_due_timer(&mut self) {
         let Some(timer) = self.clock.pop_due() else { return };
-        if let Some(batch) = self.clock.new_batch() {
-            prefetch(&self.store, batch);
+        if let Some(next) = self.clock.subjects_to_prefetch() {
+            prefetch(&self.store, next);
         }
         if !applies(&self.store, &timer) {
             return;

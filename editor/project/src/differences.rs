@@ -27,8 +27,8 @@ impl Project {
     }
 
     /// Whether it has the same files as `other`, whatever is in them.
-    pub fn lists_like(&self, other: &Project) -> bool {
-        self.bundle.assets.lists_like(&other.bundle.assets)
+    pub fn has_same_ids(&self, other: &Project) -> bool {
+        self.bundle.assets.has_same_ids(&other.bundle.assets)
             && (Arc::ptr_eq(&self.folders, &other.folders) || self.folders == other.folders)
             && self.unreadable == other.unreadable
     }
@@ -52,7 +52,7 @@ impl Project {
     pub fn runs_like(&self, other: &Project) -> bool {
         let (assets, others) = (&self.bundle.assets, &other.bundle.assets);
         self.bundle.rules == other.bundle.rules
-            && assets.lists_like(others)
+            && assets.has_same_ids(others)
             && assets.changes_since(others).ids.iter().all(|id| Self::assets_run_alike((&assets[id], &others[id])))
     }
 

@@ -21,7 +21,7 @@ impl BundleDiff {
 
     pub fn between(old: &Bundle, new: &Bundle) -> Self {
         // No log shows the order of assets, or how their names are spelt.
-        let AssetChanges { ids: assets, are_rearranged: false } = new.assets.changes_since(&old.assets) else {
+        let AssetChanges { ids: assets, is_reordered_or_respelt: false } = new.assets.changes_since(&old.assets) else {
             return Self::total();
         };
         let has_changed = |kind| assets.iter().any(|id| id.kind == kind);

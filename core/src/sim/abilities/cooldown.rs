@@ -8,17 +8,10 @@ use crate::sim::ids::EntryId;
 use crate::sim::observe::Holder;
 use crate::sim::store::{Entry, Store};
 
-/// The tags that mean "on cooldown"; `None` where the effect's stacks are counted instead.
-#[inline]
-fn cooldown_tags(library: &Library, cooldown: EffectId, charges: u32) -> Option<&[TagId]> {
-    let tags = &library.effects[cooldown].granted_tags[..];
-    (!tags.is_empty() && charges == 1).then_some(tags)
-}
-
 impl Sim<'_> {
     #[inline(always)]
     pub(super) fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
-        match cooldown_tags(self.library, cooldown, charges) {
+        match self.library.effects[cooldown].cooldown_tags(charges) {
             Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
             None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
         }
@@ -26,7 +19,7 @@ impl Sim<'_> {
 
     /// What keeps it on cooldown.
     pub(super) fn cooldown_holders(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> Vec<Holder> {
-        match cooldown_tags(self.library, cooldown, charges) {
+        match self.library.effects[cooldown].cooldown_tags(charges) {
             Some(tags) => self.holders_under(actor, tags),
             None => self.store.entries_of(actor, cooldown, None).map(|entry| self.entry_holder(entry, None)).collect(),
         }
@@ -38,7 +31,7 @@ impl Store {
     pub(crate) fn cooldown_left(&self, library: &Library, actor: ActorId, ability: AbilityId, now: Time) -> f64 {
         let Some(cooldown) = library.abilities[ability].cooldown else { return 0.0 };
         let charges = self.grant_of(actor, ability).map_or(1, |grant| grant.charges);
-        if let Some(tags) = cooldown_tags(library, cooldown, charges) {
+        if let Some(tags) = library.effects[cooldown].cooldown_tags(charges) {
             let grants_one = |&entry: &EntryId| {
                 let Entry { effect, is_on, .. } = self.entries[entry];
                 is_on && tags.iter().any(|&tag| library.tags.any_under(&library.effects[effect].granted_tags, tag))
@@ -53,10 +46,10 @@ impl Store {
             let gap =
                 if expiration == Some(StackExpiration::RemoveOne) { duration.map_or(0.0, Time::seconds) } else { 0.0 };
             let latest = (0..stacks).rev().take(charges.min(10_000) as usize);
-            drops.extend(latest.map(|stack| end.unwrap_or(Time::NEVER).lap(stack.into(), gap)));
+            drops.extend(latest.map(|stack| end.map(|end| end.lap(stack.into(), gap))));
         }
-        drops.sort_unstable();
-        let free_at = drops.iter().rev().nth(charges as usize - 1).filter(|at| **at != Time::NEVER);
-        free_at.map_or(0.0, |at| (*at - now).seconds())
+        drops.sort_unstable_by_key(|&at| (at.is_none(), at));
+        let free_at = drops.into_iter().rev().nth(charges as usize - 1).flatten();
+        free_at.map_or(0.0, |at| (at - now).seconds())
     }
 }

@@ -97,7 +97,7 @@ impl<'l> Sim<'l> {
         }
     }
 
-    /// With when it reaches each, up to its end.
+    /// The marks that the montage will reach before it ends, each with its time.
     #[inline(always)]
     fn marks_ahead(&self, wait: WaitId, montage: &Montage) -> impl Iterator<Item = (Time, &'l Mark)> + use<'l> {
         let (held @ &Wait { started, .. }, &Montage { rate, end, next_mark, .. }) = (&self.store.waits[wait], montage);

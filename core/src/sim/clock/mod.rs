@@ -102,8 +102,8 @@ impl Clock {
 
     /// In a crowd, after every so many timers: what the next ones are for.
     #[inline(always)]
-    pub fn new_batch(&self) -> Option<impl Iterator<Item = Subject>> {
-        self.queue.new_batch()
+    pub fn subjects_to_prefetch(&self) -> Option<impl Iterator<Item = Subject>> {
+        self.queue.subjects_to_prefetch()
     }
 
     /// Whether a timer that was set for that place in an earlier instant would have gone off by now.
@@ -121,7 +121,8 @@ impl Clock {
         is_finished
     }
 
-    /// A long effect that is refreshed again and again leaves a timer behind each time. No more than `most_needed` apply.
+    /// Whether most timers are stale, as when a long effect is refreshed again and again. `most_needed` is an upper
+    /// bound on those that still apply.
     #[inline]
     pub fn needs_sweeping(&self, most_needed: impl FnOnce() -> usize) -> bool {
         self.queue.len() > 1024 && self.queue.len() > 2 * most_needed()

@@ -9,7 +9,7 @@ use super::{Order, Subject, Time, Timer};
 
 /// Up to so many, a sorted list is the cheapest.
 const FEW: usize = 32;
-const BATCH: usize = 32;
+const PREFETCH_COUNT: usize = 32;
 
 /// A crowd's timers share instants, since a game acts once a frame. So beyond the first few they
 /// are filed by instant, and each instant's are sorted when it comes. Where a timer is held has no
@@ -37,7 +37,7 @@ struct Crowd {
     len: usize,
 }
 
-/// A timer of a later instant, which its file says.
+/// A timer without its time, which is the key that it is filed under.
 #[derive(Clone, Copy, Debug)]
 struct Filed {
     order: Order,
@@ -109,11 +109,11 @@ impl Queue {
         }
     }
 
-    /// Those that are about to go off, once for each [`BATCH`] of them.
+    /// Those that go off next, after every [`PREFETCH_COUNT`] of the running instant's.
     #[inline(always)]
-    pub fn new_batch(&self) -> Option<impl Iterator<Item = Subject>> {
-        let crowd = self.crowd.as_ref().filter(|crowd| crowd.taken % BATCH == 1)?;
-        Some(crowd.sorted[crowd.taken..].iter().take(BATCH).map(|filed| filed.subject))
+    pub fn subjects_to_prefetch(&self) -> Option<impl Iterator<Item = Subject>> {
+        let crowd = self.crowd.as_ref().filter(|crowd| crowd.taken % PREFETCH_COUNT == 1)?;
+        Some(crowd.sorted[crowd.taken..].iter().take(PREFETCH_COUNT).map(|filed| filed.subject))
     }
 
     /// In no order.

@@ -187,7 +187,7 @@ impl Sim<'_> {
             if let Some(interval) = terms.interval {
                 this.start_period(entry, interval);
             }
-            if this.library.effects[effect].ongoing.is_empty() || this.meets_ongoing(entry) {
+            if this.meets_ongoing(entry) {
                 this.switch_on(entry);
             } else {
                 this.start_inhibited(entry);

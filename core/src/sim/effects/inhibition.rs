@@ -28,13 +28,14 @@ impl TagSet for Others<'_> {
 
 impl Sim<'_> {
     /// Its own granted tags do not count (E6).
-    #[inline]
+    #[inline(always)]
     pub(super) fn meets_ongoing(&self, entry: EntryId) -> bool {
         let Entry { effect, target, is_on, .. } = self.store.entries[entry];
         let definition = &self.library.effects[effect];
-        let own = if is_on { &definition.granted_tags[..] } else { &[] };
-        definition.ongoing.is_empty()
-            || definition.ongoing.passes(&Others { held: self.store.tags(self.library, target), own })
+        definition.ongoing.is_empty() || {
+            let own = if is_on { &definition.granted_tags[..] } else { &[] };
+            definition.ongoing.passes(&Others { held: self.store.tags(self.library, target), own })
+        }
     }
 
     pub(in crate::sim) fn entry_must_react(&self, entry: EntryId) -> bool {

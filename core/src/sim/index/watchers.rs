@@ -91,7 +91,7 @@ impl Watchers {
 
     #[inline(always)]
     fn bucket(&self, signal: Signal) -> usize {
-        signal.scrambled() as usize & self.buckets.len().wrapping_sub(1)
+        signal.bucket_hash() as usize & self.buckets.len().wrapping_sub(1)
     }
 
     #[inline(always)]

@@ -73,7 +73,7 @@ impl Sim<'_> {
         self.count_and_trace(Event { time: self.now(), actor, cause: None, action: None, happening })
     }
 
-    /// Only a scenario has counters, and so no game's world has.
+    /// A game's world never gets here: only scenarios have counters or traces.
     #[inline(never)]
     fn count_and_trace(&mut self, event: Event) -> Option<EventId> {
         if !self.library.counters.is_empty() {

@@ -12,42 +12,44 @@ use crate::sim::store::{EntryNumber, Facts, Progress, Wait};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outbox {
     queued: Vec<Queued>,
-    /// One for each [`Brief::Rarer`].
-    rarer: Vec<EventKind>,
+    /// One for each [`CompactKind::Other`].
+    others: Vec<EventKind>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Queued {
     time: Time,
     actor: ActorHandle,
-    brief: Brief,
+    compact: CompactKind,
 }
 
 /// The events of a tick are most of all that there are, so they wait in half the room of an [`EventKind`].
 #[derive(Clone, Copy, Debug)]
-enum Brief {
+enum CompactKind {
     Executed { effect: EffectKey, entry: Option<EntryNumber> },
     Wrote { attribute: AttributeKey, change: f64 },
     Changed { attribute: AttributeKey, base: f64, current: f64 },
-    Rarer,
+    Other,
 }
 
 impl Outbox {
     #[inline]
     pub fn drain(&mut self) -> impl Iterator<Item = Event> {
         // The latest time in both forms, since turning one into the other takes a division.
-        let (mut rarer, mut latest) = (self.rarer.drain(..), (Time::ZERO, Duration::ZERO));
-        self.queued.drain(..).map(move |Queued { time, actor, brief }| {
+        let (mut others, mut latest) = (self.others.drain(..), (Time::ZERO, Duration::ZERO));
+        self.queued.drain(..).map(move |Queued { time, actor, compact }| {
             if latest.0 != time {
                 latest = (time, time.duration());
             }
-            let kind = match brief {
-                Brief::Executed { effect, entry } => {
+            let kind = match compact {
+                CompactKind::Executed { effect, entry } => {
                     EventKind::Executed { effect, entry: entry.map(|number| EntryHandle { actor, age: number.0 }) }
                 }
-                Brief::Wrote { attribute, change } => EventKind::Wrote { attribute, change },
-                Brief::Changed { attribute, base, current } => EventKind::AttributeChanged { attribute, base, current },
-                Brief::Rarer => rarer.next().expect("the two are pushed together"),
+                CompactKind::Wrote { attribute, change } => EventKind::Wrote { attribute, change },
+                CompactKind::Changed { attribute, base, current } => {
+                    EventKind::AttributeChanged { attribute, base, current }
+                }
+                CompactKind::Other => others.next().expect("the two are pushed together"),
             };
             Event { time: latest.1, actor, kind }
         })
@@ -57,15 +59,15 @@ impl Outbox {
     #[inline(always)]
     pub(super) fn tell(&mut self, library: &Library, facts: &Facts, time: Time, actor: ActorId, happening: Happening) {
         let keys = &library.catalogue;
-        let brief = match happening {
-            Happening::Executed { effect, entry } => Brief::Executed { effect: keys[effect], entry },
-            Happening::Wrote { attribute, change, .. } => Brief::Wrote { attribute: keys[attribute], change },
+        let compact = match happening {
+            Happening::Executed { effect, entry } => CompactKind::Executed { effect: keys[effect], entry },
+            Happening::Wrote { attribute, change, .. } => CompactKind::Wrote { attribute: keys[attribute], change },
             Happening::Changed { attribute, base, current } => {
-                Brief::Changed { attribute: keys[attribute], base, current }
+                CompactKind::Changed { attribute: keys[attribute], base, current }
             }
             _ => return self.tell_rarer(library, facts, time, &(actor, happening)),
         };
-        self.queued.push(Queued { time, actor: facts.handle(actor), brief });
+        self.queued.push(Queued { time, actor: facts.handle(actor), compact });
     }
 
     #[inline(never)]
@@ -133,7 +135,7 @@ impl Outbox {
             | Is::RolledBack { .. }
             | Is::Window { .. } => return,
         };
-        self.push_rarer(now, who(actor), kind);
+        self.push_other(now, who(actor), kind);
     }
 
     /// Of a node that has begun to wait, if the game has a part in it.
@@ -152,18 +154,18 @@ impl Outbox {
             }
             _ => return,
         };
-        self.push_rarer(wait.started, actor, kind);
+        self.push_other(wait.started, actor, kind);
     }
 
     pub(super) fn tell_of_end_of_wait(&mut self, facts: &Facts, now: Time, wait: &Wait) {
         if let Progress::Montage(_) = wait.progress {
             let actor = facts.handle(wait.owner);
-            self.push_rarer(now, actor, EventKind::MontageEnded { task: TaskHandle { actor, age: wait.age } });
+            self.push_other(now, actor, EventKind::MontageEnded { task: TaskHandle { actor, age: wait.age } });
         }
     }
 
-    fn push_rarer(&mut self, time: Time, actor: ActorHandle, kind: EventKind) {
-        self.queued.push(Queued { time, actor, brief: Brief::Rarer });
-        self.rarer.push(kind);
+    fn push_other(&mut self, time: Time, actor: ActorHandle, kind: EventKind) {
+        self.queued.push(Queued { time, actor, compact: CompactKind::Other });
+        self.others.push(kind);
     }
 }

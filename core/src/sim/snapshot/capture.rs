@@ -4,7 +4,6 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
-use crate::asset::Name;
 use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 use crate::sim::clock::{Clock, Time};
@@ -53,7 +52,7 @@ fn saved_name(library: &Library, named: Named) -> SavedName {
         Named::Effect(effect) => names.effect(effect).to_string(),
         Named::Ability(ability) => names.ability(ability).to_string(),
         Named::Variable(site) => library.name_at(site).to_string(),
-        Named::Hashed(_, Some(key)) => key.to_owned(),
+        Named::Hashed(_, Some(key)) => return SavedName::Folded(key.to_owned()),
         Named::Hashed(hash, None) => return SavedName::Hash(hash.0),
     })
 }
@@ -85,8 +84,8 @@ impl<'w> Writer<'w> {
     }
 
     fn hashed(&mut self, hashed: &'w Option<HashedName>) -> Option<NameRef> {
-        let HashedName { hash, name } = hashed.as_ref()?;
-        Some(self.name(Named::Hashed(*hash, name.as_ref().map(Name::key))))
+        let HashedName { hash, key } = hashed.as_ref()?;
+        Some(self.name(Named::Hashed(*hash, key.as_deref())))
     }
 
     fn tags(&mut self, tags: &[TagId]) -> Vec<NameRef> {

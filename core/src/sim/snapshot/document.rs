@@ -50,6 +50,8 @@ saved! {
         Text(String),
         /// All that version 1 kept of a name.
         Hash(u64),
+        /// A team's or a template's, in the form in which names are compared.
+        Folded(String),
     }
 
     pub struct Actor {

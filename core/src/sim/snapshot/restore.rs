@@ -56,7 +56,8 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
 pub(super) fn hashed(name: &SavedName) -> HashedName {
     match name {
         SavedName::Text(text) => HashedName::of(text.as_str().into()),
-        SavedName::Hash(hash) => HashedName { hash: NameHash(*hash), name: None },
+        SavedName::Hash(hash) => HashedName { hash: NameHash(*hash), key: None },
+        SavedName::Folded(key) => HashedName::of_key(key),
     }
 }
 

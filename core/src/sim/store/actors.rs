@@ -111,7 +111,10 @@ impl Store {
     }
 
     pub fn set_team(&mut self, actor: ActorId, team: Option<HashedName>) {
-        self.facts.actors[actor].team = team;
+        // The same team may be known by its hash alone, and would then be saved differently.
+        if self.facts.actors[actor].team != team {
+            self.facts.actors[actor].team = team;
+        }
     }
 
     pub fn set_input(&mut self, actor: ActorId, input: TagId, is_held: bool) {

@@ -279,6 +279,7 @@ impl Store {
         (entry.duration, entry.ability_levels) = (duration, ability_levels);
     }
 
+    /// It needs no signal: whatever reads a countdown that is running is evaluated afresh each time.
     pub fn set_end(&mut self, entry: EntryId, end: Time) -> Subject {
         self.facts.entries[entry].end = Some(end);
         Subject::Expiry(entry)

@@ -111,7 +111,7 @@ impl Store {
         }
     }
 
-    /// Those that are to touch it first, and those whose flights come near its way. Oldest first.
+    /// The projectiles that are due to hit the actor, and those whose paths overlap its own. Oldest first.
     pub fn projectiles_around(&self, actor: ActorId) -> Vec<ProjectileId> {
         let mut found = Vec::new();
         for watcher in self.watchers(actor, Signal::CONTACT) {

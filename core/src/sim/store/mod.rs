@@ -169,7 +169,7 @@ impl Store {
         self.index.signal(actor, signal);
     }
 
-    /// By any but sleepers.
+    /// Whether anything but a sleeper watches for the signal on this actor.
     #[inline(always)]
     pub fn is_watched(&self, actor: ActorId, signal: Signal) -> bool {
         self.index.actors[actor].watchers.list(signal).is_some_and(|list| !list.others.is_empty())

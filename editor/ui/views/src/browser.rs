@@ -30,7 +30,7 @@ struct Listing(Arc<Project>);
 
 impl PartialEq for Listing {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.lists_like(&other.0)
+        Arc::ptr_eq(&self.0, &other.0) || self.0.has_same_ids(&other.0)
     }
 }
 

@@ -251,8 +251,8 @@ pub fn paint_bars(
                 };
                 // Fewer than three letters would not tell which it is.
                 let cut = name.char_indices().skip(3).map(|(at, _)| format!("{}…", &name[..at]));
-                let whole = Some(name.to_owned()).filter(fits);
-                let Some(label) = whole.or_else(|| cut.take_while(fits).last()) else { continue };
+                let label = if fits(&name.to_owned()) { Some(name.to_owned()) } else { cut.take_while(fits).last() };
+                let Some(label) = label else { continue };
                 label
             }
         };
