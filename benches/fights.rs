@@ -21,7 +21,8 @@ fn compile(bundle: &Bundle, scenario: &str) -> Simulation {
 
 fn fight(simulation: &Simulation, seed: u64) {
     let run = simulation.run(&RunOptions { seed: Some(seed), ..RunOptions::default() });
-    assert_ne!(black_box(run).ending, Ending::Limit);
+    assert!(run.ending != Ending::Limit && run.faults.is_empty(), "a fight that goes wrong measures nothing");
+    black_box(run);
 }
 
 pub fn duels(criterion: &mut Criterion) {

@@ -52,7 +52,7 @@ pub fn project_changes(bundles: [&Bundle; 2]) -> Vec<FieldChange> {
 
 /// By kind and then by name, since a folder and a bundle hold their assets in different orders.
 pub fn asset_changes(bundles @ [before, after]: [&Bundle; 2]) -> Vec<AssetChange> {
-    let gone = before.assets.keys().filter(|id| !after.assets.contains_key(*id));
+    let gone = before.assets.keys().filter(|id| !after.assets.contains_key(id));
     let removed = gone.map(|id| AssetChange { id: id.clone(), status: Status::Removed, fields: Vec::new() });
     let others = after.assets.iter().filter_map(|(id, new)| {
         let Some((old_id, old)) = before.assets.get_key_value(id) else {

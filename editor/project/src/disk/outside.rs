@@ -140,7 +140,7 @@ impl Document {
                 continue;
             }
             let renaming = |new: &AssetId| Renaming::new(Referent::Asset(id.clone()), new.name.clone());
-            let is_heir = |new: &&AssetId| match theirs.bundle.assets.get(*new) {
+            let is_heir = |new: &&AssetId| match theirs.bundle.assets.get(new) {
                 _ if new.kind != id.kind || saved.contains(new) => false,
                 Some(_) if own != *id => **new == own,
                 Some(asset) => !project.contains(new) && *asset == renaming(new).carry(&base.asset),
