@@ -27,6 +27,8 @@ impl Signal {
     pub const ACTIVATION: Self = Self::of(0, 7);
     /// A projectile is to touch it first, and so has to be aimed again if it moves.
     pub const CONTACT: Self = Self::of(0, 8);
+    /// The level, the input or the charges of one of its abilities. No live value reads these.
+    pub const GRANT_TERMS: Self = Self::of(0, 9);
 
     const fn of(kind: u32, id: usize) -> Self {
         Self((id as u32) << 3 | kind)
@@ -50,7 +52,7 @@ impl Signal {
         Self::of(3, effect.index())
     }
 
-    /// Its grant changed, or a run of it began or ended.
+    /// It was granted or revoked, or a run of it began or ended.
     #[inline]
     pub fn ability(ability: AbilityId) -> Self {
         Self::of(4, ability.index())
@@ -129,7 +131,8 @@ impl Library {
     /// The signals after which the ability's cooldown may have begun or ended (A5).
     pub(super) fn cooldown_signals(&self, ability: AbilityId) -> impl Iterator<Item = Signal> {
         self.abilities[ability].cooldown.into_iter().flat_map(|cooldown| {
-            self.effects[cooldown].granted_tags.iter().map(|&tag| Signal::tag(tag)).chain([Signal::entries(cooldown)])
+            let tags = self.effects[cooldown].granted_tags.iter().map(|&tag| Signal::tag(tag));
+            tags.chain([Signal::entries(cooldown), Signal::GRANT_TERMS])
         })
     }
 }

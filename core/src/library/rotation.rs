@@ -121,6 +121,7 @@ impl RuleDef {
             add(Who::TARGET, Signal::tag(tag), RuleCheck::Any);
         }
         add(Who::SOURCE, Signal::BLOCKS, RuleCheck::Any);
+        add(Who::SOURCE, Signal::GRANT_TERMS, RuleCheck::Any);
         for (who, signal) in attempt_formulas(ability).flat_map(|code| code.reads().signals(library)) {
             add(who, signal, RuleCheck::Any);
         }

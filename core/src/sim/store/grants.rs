@@ -75,7 +75,7 @@ impl Store {
     pub fn change_grant(&mut self, actor: ActorId, ability: AbilityId, change: impl FnOnce(&mut Grant)) {
         if let Some(grant) = self.facts.actors[actor].grants.iter_mut().find(|grant| grant.ability == ability) {
             change(grant);
-            self.index.signal(actor, Signal::ability(ability));
+            self.index.signal(actor, Signal::GRANT_TERMS);
         }
     }
 
