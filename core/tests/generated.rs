@@ -87,22 +87,21 @@ fn a_fight_is_the_same_untraced_in_a_used_world_and_with_nothing_asleep() {
 }
 
 #[test]
-fn a_change_to_a_grant_leaves_no_value_unsettled() -> Result<(), gasworks_core::Error> {
+fn a_failed_attempt_that_changes_the_charges_leaves_no_value_unsettled() -> Result<(), gasworks_core::Error> {
     let fields = r#"
         attribute_sets: {"Stats": (attributes: {"Armor": (default: 5)})},
         effects: {
             "Stance": (duration: Infinite, modifiers: [(attribute: "Armor", magnitude: "is_active(target, Blink)")]),
             "Recharge": (duration: Seconds(1)),
         },
-        abilities: {"Blink": (cooldown: "Recharge", charges: 2, condition: "time > 1")},
+        abilities: {"Blink": (cooldown: "Recharge", charges: "1 + time", condition: "time > 9")},
         actors: {"Rogue": (effects: ["Stance"], abilities: [(ability: "Blink")])}"#;
     let library = Arc::new(Library::from_ron(&format!("(format: 1, {fields})"))?);
     let (mut world, blink) = (World::new(library.clone(), 0), library.ability("Blink")?);
     let rogue = world.spawn("Rogue", "rogue")?;
-    // The attempt fails, but counts its charges first.
+    world.advance(Duration::from_secs(2));
+    // The attempt fails, but first finds that it has more charges.
     _ = world.activate(rogue, blink, None)?;
-    verify_indexes(&world);
-    world.grant_ability(rogue, blink, 2.0, None)?;
     verify_indexes(&world);
     Ok(())
 }
