@@ -23,7 +23,7 @@ pub use graph::*;
 use measure::Measure;
 use memory::{Memory, takes_keys};
 pub use memory::{forget, give_keyboard, holds_a_selection, refuse, reveal, select, selected};
-use metrics::SMALLEST_SCALE;
+use metrics::{SMALLEST_SCALE, frame_at};
 
 pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -> Shown<C::Offered> {
     widgets::remembering(ui, id, |ui, memory: &mut Memory| {
@@ -57,7 +57,8 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
             view.translation += shift_into_sight(view * Rect::from_min_size(positions[node], sizes[node]), area.size());
         }
         let to_screen = TSTransform::from_translation(area.min.to_vec2()) * view;
-        let drawn = scene::draw(ui, id, graph, &positions, to_screen, memory, contents);
+        let frames = positions.iter().zip(&sizes).map(|(at, size)| frame_at(*at, *size)).collect();
+        let drawn = scene::draw(ui, id, graph, frames, to_screen, memory, contents);
         let scene::Pointed { moved, connected, disconnected, dropped, asks_for_menu, edit } = drawn.pointed;
 
         let is_measured = memory.measures.iter().zip(&graph.nodes).all(|(measure, node)| measure.holds_for(node));

@@ -10,7 +10,7 @@ use widgets::theme::{Palette, ROW, palette};
 
 use crate::culling::Culling;
 use crate::memory::Memory;
-use crate::metrics::{FIELDS_SCALE, SMALLEST_SCALE, frame_at};
+use crate::metrics::{FIELDS_SCALE, SMALLEST_SCALE};
 use crate::node::{NodeWidgets, Placed, pin_position};
 use crate::wires::{self, Route};
 use crate::{Graph, Loose, Wire};
@@ -65,7 +65,7 @@ pub fn draw(
     ui: &mut Ui,
     id: Id,
     graph: &Graph,
-    positions: &[Pos2],
+    frames: Vec<Rect>,
     mut to_screen: TSTransform,
     memory: &mut Memory,
     contents: &mut dyn NodeWidgets,
@@ -76,7 +76,6 @@ pub fn draw(
     paint_grid(&layer, palette);
     let under_nodes = layer.painter().add(Shape::Noop);
 
-    let frames = positions.iter().zip(memory.sizes(graph)).map(|(at, size)| frame_at(*at, size)).collect();
     let is_selected = |index: &usize| memory.selected.contains(&graph.nodes[*index].key);
     let (in_front, behind): (Vec<usize>, Vec<usize>) = (0..graph.nodes.len()).partition(is_selected);
     let (culling, pointed) = (Culling::new(to_screen, area), Pointed::default());

@@ -140,7 +140,6 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
 fn light(form: &Form, ability: &Ability, graph: &mut Arc<Graph>) {
     const AFTERGLOW: f64 = 0.3;
     let Some(seen) = form.view.inspection.filter(|_| form.view.playback.time.is_some()) else { return };
-    let graph = Arc::make_mut(graph);
     let (recording, now) = (&seen.recording, seen.moment.time);
     let own =
         |site| Some(recording.names().site(site)).filter(|site| site.asset == form.asset).map(|site| &site.path.0[..]);
@@ -148,7 +147,8 @@ fn light(form: &Form, ability: &Ability, graph: &mut Arc<Graph>) {
         if let [_, Segment::Key(name), ..] = path { Some(ability.nodes.position(name)? + 1) } else { None }
     };
     for node in seen.moment.actors.iter().flat_map(|actor| &actor.waiting).filter_map(|site| index(own(*site)?)) {
-        (graph.nodes[node].is_lit, graph.nodes[node].value) = (true, "waiting".into());
+        let node = &mut Arc::make_mut(graph).nodes[node];
+        (node.is_lit, node.value) = (true, "waiting".into());
     }
     let recent =
         recording.numbered(recording.count_until(now - Time::from_seconds(AFTERGLOW))..recording.count_until(now));
@@ -160,8 +160,9 @@ fn light(form: &Form, ability: &Ability, graph: &mut Arc<Graph>) {
                 .iter()
                 .position(|outlet| path[2..].starts_with(&outlet.path.0))
         };
-        let from = index(path).map_or(Some((0, 0)), |node| Some((node, pin(node)?)));
-        graph.lit.extend(from.map(|from| Wire { from, to: (to, 0) }));
+        if let Some(from) = index(path).map_or(Some((0, 0)), |node| Some((node, pin(node)?))) {
+            Arc::make_mut(graph).lit.push(Wire { from, to: (to, 0) });
+        }
     }
 }
 
