@@ -29,7 +29,7 @@ enum Layout {
 }
 
 /// The fields of a bundle of some size.
-type Fields = fn(usize) -> String;
+pub type Fields = fn(usize) -> String;
 
 /// Each with the exit status that it has to end in.
 const CASES: &[(&str, Fields, Layout, &[&str], i32)] = &[
@@ -92,7 +92,7 @@ fn write(fields: &str, layout: Layout, folder: &Path) -> &'static str {
     "project.bundle.ron"
 }
 
-fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|number| line(number) + ",\n").collect()
 }
 

@@ -1,6 +1,6 @@
 //! Scenarios that are large in one way each, as the fields of a bundle whose scenario is `Fight`.
 
-type Fields = fn(usize) -> String;
+use crate::growth::{Fields, lines};
 
 /// Each with its size at 1×.
 pub const CASES: &[(&str, usize, Fields)] = &[
@@ -23,10 +23,6 @@ pub const CASES: &[(&str, usize, Fields)] = &[
 
 const VITALS: &str = r#"attribute_sets: {"Vitals": (attributes: {"Health": (default: 1e6), "Power": (default: 10)})}"#;
 
-fn list(count: usize, item: impl Fn(usize) -> String) -> String {
-    (0..count).map(|number| item(number) + ",\n").collect()
-}
-
 /// A square of actors in two teams, each of whom attacks once a second for 10 s.
 fn melee(actors: usize, attack: &str) -> String {
     let side = actors.isqrt();
@@ -45,7 +41,7 @@ fn melee(actors: usize, attack: &str) -> String {
         }})}},
         actors: {{"Fighter": (abilities: [(ability: "Attack")], rotation: [(ability: "Attack")])}},
         scenarios: {{"Fight": (duration: 10, actors: {{{}}})}}"#,
-        list(actors, actor)
+        lines(actors, actor)
     )
 }
 
@@ -81,7 +77,7 @@ fn entries_of_many_effects(entries: usize) -> String {
             (at: 9, do: [SendEvent(tag: "Purge.Kind{number}")])"#
         )
     };
-    format!("{VITALS}, effects: {{{}}}, {}", list(entries, effect), alone("", &list(entries, step)))
+    format!("{VITALS}, effects: {{{}}}, {}", lines(entries, effect), alone("", &lines(entries, step)))
 }
 
 fn tags(tags: usize) -> String {
@@ -91,14 +87,14 @@ fn tags(tags: usize) -> String {
             (at: 1, do: [RemoveTag(tag: "Many.Tag{number}", when: "has_tag(target, Many.Tag{number})")])"#
         )
     };
-    format!("{VITALS}, {}", alone("", &list(tags, step)))
+    format!("{VITALS}, {}", alone("", &lines(tags, step)))
 }
 
 /// Each is a pool that its actor sets, and is then written to.
 fn attributes(attributes: usize) -> String {
-    let declared = list(attributes, |number| format!(r#""Pool{number}": (max: "100 * level", starts_full: true)"#));
-    let set = list(attributes / 2, |number| format!(r#""Pool{}": 50"#, number * 2));
-    let script = list(attributes, |number| format!(r#"(do: [Modify(attribute: "Pool{number}", magnitude: -1)])"#));
+    let declared = lines(attributes, |number| format!(r#""Pool{number}": (max: "100 * level", starts_full: true)"#));
+    let set = lines(attributes / 2, |number| format!(r#""Pool{}": 50"#, number * 2));
+    let script = lines(attributes, |number| format!(r#"(do: [Modify(attribute: "Pool{number}", magnitude: -1)])"#));
     let scenario = alone(&format!("attributes: {{{set}}}"), &script);
     format!(r#"attribute_sets: {{"Pools": (attributes: {{{declared}}})}}, {scenario}"#)
 }

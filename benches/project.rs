@@ -6,9 +6,8 @@ use std::sync::Arc;
 use criterion::{BatchSize, Criterion};
 use gasworks_analysis::preview::{Previewer, Request};
 use gasworks_core::authoring::*;
-use gasworks_project::problems;
 use gasworks_project::refactor::rename::Renaming;
-use gasworks_project::{Checker, Document, Folder, Item, Project};
+use gasworks_project::{Checker, Document, Folder, Item, Project, problems};
 use tempfile::TempDir;
 
 use crate::large;

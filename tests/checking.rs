@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use gasworks_analysis::preview::{Preview, Previewer, Request, SuiteRunner, preview};
 use gasworks_core::authoring::*;
-use gasworks_project::problems;
-use gasworks_project::{Checker, Folder, Item, Problem, Project, Unreadable, starter};
+use gasworks_project::{Checker, Folder, Item, Problem, Project, Unreadable, problems, starter};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;

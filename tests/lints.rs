@@ -1,8 +1,7 @@
 //! Each lint: where it fires, where it stays quiet, and what its fix writes.
 
 use gasworks_core::authoring::{Bundle, Diagnostic, DiagnosticCode, Severity};
-use gasworks_project::problems;
-use gasworks_project::{Fix, Problem, Project, starter};
+use gasworks_project::{Fix, Problem, Project, problems, starter};
 use strum::VariantArray;
 
 const SHARED: &str = r#"

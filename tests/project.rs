@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Calculation, DiagnosticCode, Effect, Kind, Number};
-use gasworks_project::problems;
-use gasworks_project::{Document, Folder, Item, Overwrite, Problem, Project, SaveError};
+use gasworks_project::{Document, Folder, Item, Overwrite, Problem, Project, SaveError, problems};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;

@@ -6,9 +6,8 @@ use std::{fs, io};
 
 use gasworks_core::authoring::{AssetId, Bundle, Effect, Kind, Name, Referent, errors};
 use gasworks_project::disk::transaction::Transaction;
-use gasworks_project::problems;
 use gasworks_project::refactor::rename::Renaming;
-use gasworks_project::{Disk, Document, Folder, Item, Overwrite, SaveError};
+use gasworks_project::{Disk, Document, Folder, Item, Overwrite, SaveError, problems};
 use tempfile::TempDir;
 
 use crate::cli::{Sandbox, assert_has};

@@ -8,7 +8,7 @@ use gasworks_core::{ActorHandle, Library, World};
 
 use super::random_calls::make_a_call;
 use super::random_game::{Dice, random_game};
-use super::{simulation, traced};
+use super::{bundle_text, simulation, traced};
 
 /// Those whose fight is no runaway, which is too slow to play many times.
 fn games(count: u64) -> impl Iterator<Item = (u64, String, Simulation)> {
@@ -96,7 +96,7 @@ fn a_failed_attempt_that_changes_the_charges_leaves_no_value_unsettled() -> Resu
         },
         abilities: {"Blink": (cooldown: "Recharge", charges: "1 + time", condition: "time > 9")},
         actors: {"Rogue": (effects: ["Stance"], abilities: [(ability: "Blink")])}"#;
-    let library = Arc::new(Library::from_ron(&format!("(format: 1, {fields})"))?);
+    let library = Arc::new(Library::from_ron(&bundle_text(fields))?);
     let (mut world, blink) = (World::new(library.clone(), 0), library.ability("Blink")?);
     let rogue = world.spawn("Rogue", "rogue")?;
     world.advance(Duration::from_secs(2));

@@ -7,8 +7,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, Viewport
 use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, Node};
 use gasworks_core::authoring::{AssetType, Bundle, Effect};
-use gasworks_project::problems;
-use gasworks_project::{Document, Project};
+use gasworks_project::{Document, Project, problems};
 use gasworks_ui::App;
 use tempfile::TempDir;
 

@@ -60,6 +60,12 @@ impl EffectDef {
             || !(executions.is_empty() && removes.is_empty() && on_application.is_empty() && placeholders.is_empty())
     }
 
+    /// Whether an execution plays its cues.
+    #[inline]
+    pub fn plays_execution_cues(&self, has_written: bool) -> bool {
+        has_written || !self.cues_need_success || (self.modifiers.is_empty() && self.executions.is_empty())
+    }
+
     /// As a cooldown, the tags that mean "on cooldown"; `None` where its stacks are counted instead (A5).
     #[inline]
     pub fn cooldown_tags(&self, charges: u32) -> Option<&[TagId]> {

@@ -186,6 +186,11 @@ impl Reads {
         self.live_and_frozen().map(Dependency::signal).chain(others.into_iter().flatten()).chain(cooldowns)
     }
 
+    /// The same with its `level`, for a formula in which that is its source actor's.
+    pub fn signals_with_level(&self, library: &Library) -> impl Iterator<Item = (Who, Signal)> {
+        self.signals(library).chain(self.level.then_some((Who::SOURCE, Signal::LEVEL)))
+    }
+
     /// Whether nothing in the world could tell that it was evaluated.
     pub fn is_silent(&self) -> bool {
         !self.draws && !self.may_fault

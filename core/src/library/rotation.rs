@@ -104,11 +104,8 @@ impl RuleDef {
         let ability = &library.abilities[self.ability];
         add(Who::SOURCE, Signal::ability(self.ability), RuleCheck::Grant);
         if let Some(when) = &self.when {
-            for (who, signal) in when.reads().signals(library) {
+            for (who, signal) in when.reads().signals_with_level(library) {
                 add(who, signal, RuleCheck::When);
-            }
-            if when.reads().level {
-                add(Who::SOURCE, Signal::LEVEL, RuleCheck::When);
             }
         }
         for signal in library.cooldown_signals(self.ability) {

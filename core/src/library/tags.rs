@@ -149,6 +149,12 @@ impl TagTable {
         let TagLayout { bit, end, .. } = self.layouts[ancestor];
         tags.into_iter().any(|&tag| (bit..end).contains(&self.layouts[tag].bit))
     }
+
+    /// The same for any of `ancestors`.
+    #[inline]
+    pub fn any_under_any(&self, tags: &[TagId], ancestors: &[TagId]) -> bool {
+        ancestors.iter().any(|&ancestor| self.any_under(tags, ancestor))
+    }
 }
 
 impl Compiler<'_> {

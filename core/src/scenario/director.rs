@@ -126,7 +126,7 @@ fn anyone() -> ActorId {
 fn watch(sim: &mut Sim, condition: &Code) -> SleeperId {
     let spec = sim.plain_spec(anyone());
     let (context, reads) = (Context::new(&spec, anyone()), condition.reads());
-    let signals = reads.signals(sim.library).chain(reads.level.then_some((Who::SOURCE, Signal::LEVEL)));
+    let signals = reads.signals_with_level(sim.library);
     sim.store.add_sleeper(signals.map(|(who, signal)| (context.actor(who), signal, 1)))
 }
 

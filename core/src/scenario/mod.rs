@@ -7,10 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::asset::{AssetId, Bundle, Kind, Name, Scenario};
 use crate::formula::{EventKind, Term};
-use crate::library::code::{Instruction, Read, Who};
-use crate::library::{
-    ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, Signal, compile_scenario,
-};
+use crate::library::code::{Instruction, Read};
+use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, compile_scenario};
 use crate::sim::State;
 use crate::sim::clock::Time;
 use crate::sim::observe::{FaultRecord, Moment, Trace};

@@ -1,6 +1,6 @@
 //! What names the things in a world. An id is used again once its thing has gone, and an age never is.
 
-use crate::library::{Id, ids};
+use crate::library::{ActorId, AttributeId, Id, ids};
 
 ids! {
     EntryId,
@@ -12,6 +12,14 @@ ids! {
     SleeperId,
     // One attribute of one actor.
     SlotId,
+}
+
+impl SlotId {
+    /// Each actor has `stride` slots, one for each of the library's attributes.
+    #[inline(always)]
+    pub fn of(actor: ActorId, attribute: AttributeId, stride: usize) -> Self {
+        Self::at(actor.index() * stride + attribute.index())
+    }
 }
 
 /// Numbers entries, waits, delayed applications and projectiles in the order they were made.

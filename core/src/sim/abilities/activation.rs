@@ -89,8 +89,7 @@ impl Sim<'_> {
     pub fn cancel_tagged(&mut self, actor: ActorId, tags: &[TagId], spared: Option<AbilityId>) {
         let library = self.library;
         self.cancel_where(actor, |ability| {
-            Some(ability) != spared
-                && tags.iter().any(|&tag| library.tags.any_under(&library.abilities[ability].tags, tag))
+            Some(ability) != spared && library.tags.any_under_any(&library.abilities[ability].tags, tags)
         });
     }
 

@@ -34,7 +34,7 @@ impl Store {
         if let Some(tags) = library.effects[cooldown].cooldown_tags(charges) {
             let grants_one = |&entry: &EntryId| {
                 let Entry { effect, is_on, .. } = self.entries[entry];
-                is_on && tags.iter().any(|&tag| library.tags.any_under(&library.effects[effect].granted_tags, tag))
+                is_on && library.tags.any_under_any(&library.effects[effect].granted_tags, tags)
             };
             return self.longest_left(self.entries_on(actor).filter(grants_one), now);
         }

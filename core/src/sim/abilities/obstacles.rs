@@ -97,7 +97,7 @@ impl Sim<'_> {
     #[inline]
     fn check_blocks(&mut self, actor: ActorId, definition: &AbilityDef, reasons: &mut Reasons) {
         let library = self.library;
-        let blocks = |tags: &[TagId]| tags.iter().any(|&blocked| library.tags.any_under(&definition.tags, blocked));
+        let blocks = |blocked: &[TagId]| library.tags.any_under_any(&definition.tags, blocked);
         if !self.store.is_watched(actor, Signal::ACTIVATION) {
             return;
         }

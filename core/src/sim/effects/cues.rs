@@ -11,9 +11,7 @@ impl Sim<'_> {
     /// Its writes start at `first_write`.
     #[inline]
     pub(super) fn execution_cues(&mut self, definition: &EffectDef, context: &Context, first_write: usize) {
-        let tried_to_write = !(definition.modifiers.is_empty() && definition.executions.is_empty());
-        let has_failed = tried_to_write && self.scratch.written.len() == first_write;
-        if !self.is_observed || (definition.cues_need_success && has_failed) {
+        if !self.is_observed || !definition.plays_execution_cues(self.scratch.written.len() != first_write) {
             return;
         }
         for cue in &definition.cues {

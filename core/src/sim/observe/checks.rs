@@ -185,7 +185,7 @@ impl Sim<'_> {
 
     pub(in crate::sim) fn holders_under(&self, actor: ActorId, tags: &[TagId]) -> Vec<Holder> {
         let mut holders = self.tag_holders(actor);
-        holders.retain(|holder| tags.iter().any(|&tag| self.library.tags.any_under(&holder.tag, tag)));
+        holders.retain(|holder| self.library.tags.any_under_any(holder.tag.as_slice(), tags));
         holders
     }
 

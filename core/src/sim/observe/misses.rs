@@ -57,7 +57,7 @@ impl Sim<'_> {
             kept.probes.push(Probe { time, owner, site: node.site, shape, is_swung: false });
         }
         // The one it was meant for, or else the nearest if it found nobody.
-        let may_miss = |&actor: &ActorId| actor != owner && self.is_on_side(owner, side, actor);
+        let may_miss = |&actor: &ActorId| self.is_other_on_side(owner, side, actor);
         let mut meant = Some(context.target()).filter(may_miss);
         if meant.is_none() && found.is_empty() {
             let gap = |actor| self.gap(&shape, actor);
@@ -120,7 +120,7 @@ impl Sim<'_> {
         let held @ &Wait { owner, flow, .. } = &self.store.waits[wait];
         let (swing, node, target) = (held.swing(), held.definition(self.library), flow.target);
         let Task::WeaponTrace { side, ref tags, .. } = node.task else { return };
-        if target == owner || !self.is_on_side(owner, side, target) || swing.hit.contains(&target) {
+        if !self.is_other_on_side(owner, side, target) || swing.hit.contains(&target) {
             return;
         }
         // Whether the blade would have touched it somewhere on its way, had it been tested without end.
@@ -172,8 +172,7 @@ impl Sim<'_> {
         let (&Task::Projectile { side, ref tags, .. }, true) = (&node.task, self.is_traced()) else { return };
         let (age, owner, aim) = (projectile.age, projectile.spec.source, projectile.flow.target);
         let victim = projectile.contact.map(|(_, victim)| victim);
-        if aim != owner && victim != Some(aim) && self.is_on_side(owner, side, aim) && !projectile.passed.contains(&aim)
-        {
+        if victim != Some(aim) && self.is_other_on_side(owner, side, aim) && !projectile.passed.contains(&aim) {
             let nearest = self.nearest_so_far(projectile).max(TOUCHING);
             let reach = projectile.radius + self.store.actors[aim].radius;
             let is_ahead =

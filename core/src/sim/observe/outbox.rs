@@ -65,13 +65,13 @@ impl Outbox {
             Happening::Changed { attribute, base, current } => {
                 CompactKind::Changed { attribute: keys[attribute], base, current }
             }
-            _ => return self.tell_rarer(library, facts, time, &(actor, happening)),
+            _ => return self.tell_other(library, facts, time, &(actor, happening)),
         };
         self.queued.push(Queued { time, actor: facts.handle(actor), compact });
     }
 
     #[inline(never)]
-    fn tell_rarer(
+    fn tell_other(
         &mut self,
         library: &Library,
         facts: &Facts,

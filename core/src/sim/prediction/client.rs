@@ -108,10 +108,7 @@ impl Sim<'_> {
             Happening::Applied { effect, entry: None, source: spec.source, level: spec.level, stacks: 1 },
         );
         // Whether an execution's cues play is for the server to find out.
-        let is_sure = !writes.is_empty()
-            || !definition.cues_need_success
-            || definition.modifiers.is_empty() && definition.executions.is_empty();
-        if is_sure {
+        if definition.plays_execution_cues(!writes.is_empty()) {
             for cue in &definition.cues {
                 let magnitude = writes.iter().filter(|write| cue.attribute == Some(write.0)).map(|write| write.2).sum();
                 self.fire_cue(cue, CueMoment::Executed, &spec, target, magnitude);

@@ -117,7 +117,7 @@ impl Reader<'_> {
 
 impl Reader<'_> {
     fn slot(&self, actor: ActorId, attribute: AttributeId) -> SlotId {
-        SlotId::at(actor.index() * self.library.attributes.len() + attribute.index())
+        SlotId::of(actor, attribute, self.library.attributes.len())
     }
 
     fn lacks_attributes(&self) -> bool {
@@ -289,7 +289,7 @@ impl Reader<'_> {
         if !own.is_empty() {
             return Some(self.facts.variables.insert(own.into()));
         }
-        self.facts.actors[owner].kept_variables.iter().find(|(kept, _)| *kept == ability).map(|(_, kept)| *kept)
+        self.facts.actors[owner].kept_variables_of(ability)
     }
 
     fn run(&mut self, owner: ActorId, actor: &saved::Actor, saved: &saved::Run) {

@@ -76,7 +76,7 @@ impl Sim<'_> {
     fn contact_with(&self, projectile: &Projectile, actor: ActorId) -> Option<(f64, ActorId)> {
         let Task::Projectile { side, .. } = projectile.definition(self.library).task else { return None };
         let (owner, now, body) = (projectile.spec.source, self.now(), &self.store.actors[actor]);
-        if actor == owner || !self.is_on_side(owner, side, actor) || projectile.passed.contains(&actor) {
+        if !self.is_other_on_side(owner, side, actor) || projectile.passed.contains(&actor) {
             return None;
         }
         let flown = (now - projectile.launched).seconds();

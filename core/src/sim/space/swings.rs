@@ -118,7 +118,7 @@ impl Sim<'_> {
         let mut first_in_reach = if self.is_moving(owner) { 0 } else { u64::MAX };
         let (mut found, mut blade) = (Actors::new(), None);
         self.store.for_actors_near(Area::along(hilt, hilt, swing.reach + swing.radius), |actor| {
-            if actor == owner || swing.hit.contains(&actor) || !self.is_on_side(owner, side, actor) {
+            if !self.is_other_on_side(owner, side, actor) || swing.hit.contains(&actor) {
                 return;
             }
             let mut first = 0;

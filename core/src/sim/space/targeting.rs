@@ -16,6 +16,12 @@ impl Sim<'_> {
         !other.is_gone && (side == Side::All || is_ally == (side == Side::Allies))
     }
 
+    /// A weapon or a projectile never hits its owner.
+    #[inline]
+    pub(in crate::sim) fn is_other_on_side(&self, owner: ActorId, side: Side, actor: ActorId) -> bool {
+        actor != owner && self.is_on_side(owner, side, actor)
+    }
+
     pub fn may_target(&self, owner: ActorId, side: Side, tags: &RequirementDef, actor: ActorId) -> bool {
         self.is_on_side(owner, side, actor) && self.passes(actor, tags)
     }

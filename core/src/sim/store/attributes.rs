@@ -56,7 +56,7 @@ impl Values {
 impl Store {
     #[inline(always)]
     pub fn slot(&self, actor: ActorId, attribute: AttributeId) -> SlotId {
-        SlotId::at(actor.index() * self.stride as usize + attribute.index())
+        SlotId::of(actor, attribute, self.stride as usize)
     }
 
     #[inline(always)]

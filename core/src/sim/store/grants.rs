@@ -35,10 +35,22 @@ impl Grant {
     }
 }
 
+impl Actor {
+    #[inline]
+    pub fn grant_of(&self, ability: AbilityId) -> Option<&Grant> {
+        self.grants.iter().find(|grant| grant.ability == ability)
+    }
+
+    #[inline]
+    pub fn kept_variables_of(&self, ability: AbilityId) -> Option<VariablesId> {
+        self.kept_variables.iter().find(|(kept, _)| *kept == ability).map(|(_, kept)| *kept)
+    }
+}
+
 impl Store {
     #[inline]
     pub fn grant_of(&self, actor: ActorId, ability: AbilityId) -> Option<&Grant> {
-        self.facts.actors[actor].grants.iter().find(|grant| grant.ability == ability)
+        self.facts.actors[actor].grant_of(ability)
     }
 
     pub fn add_grant(&mut self, library: &Library, actor: ActorId, grant: Grant) {
@@ -86,7 +98,7 @@ impl Store {
 
     #[inline]
     pub fn kept_variables(&self, actor: ActorId, ability: AbilityId) -> Option<VariablesId> {
-        self.facts.actors[actor].kept_variables.iter().find(|(kept, _)| *kept == ability).map(|(_, kept)| *kept)
+        self.facts.actors[actor].kept_variables_of(ability)
     }
 
     /// Those of a `PerActor` ability, which begin at their first values if the actor has none yet.

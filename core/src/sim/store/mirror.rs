@@ -43,7 +43,7 @@ fn merged(library: &Library, own: Option<&Actor>, theirs: &Actor) -> Actor {
     let mut actor = Actor { dash: None, montage: None, kept_variables: Vec::new(), ..theirs.clone() };
     for grant in &mut actor.grants {
         // A trigger fires here by what the client has seen, not by what the server has.
-        if let Some(known) = own.and_then(|own| own.grants.iter().find(|known| known.ability == grant.ability)) {
+        if let Some(known) = own.and_then(|own| own.grant_of(grant.ability)) {
             grant.seen.clone_from(&known.seen);
             continue;
         }
