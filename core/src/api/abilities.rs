@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::asset::Edge;
-use crate::sim::effects::GameplayEvent;
+use crate::sim::effects::{GameplayEvent, Left};
 use crate::sim::ids::WaitId;
 use crate::sim::store::{Flow, Giver, Montage, Origin, Payload, Progress, Wait};
 
@@ -60,7 +60,8 @@ impl World {
 
     /// Tries to activate an ability, at `target` or else at the actor's own.
     ///
-    /// Returns what stood in its way, which is empty if it activated.
+    /// Returns what stood in its way, which is empty if it activated. An ability with a `buffer` may still do so
+    /// within that time, and [`EventKind::Activated`] or [`EventKind::Failed`] tells how it went.
     pub fn activate(
         &mut self,
         actor: ActorHandle,
@@ -68,7 +69,7 @@ impl World {
         target: Option<ActorHandle>,
     ) -> Result<Obstacles, Error> {
         let ((actor, ability), aim) = (self.find_ability(actor, ability)?, self.find_other(target)?);
-        Ok(Obstacles(self.call(|sim| sim.activate(actor, ability, aim, &Payload::NOTHING))))
+        Ok(Obstacles(self.call(|sim| sim.activate_or_wait(actor, ability, aim))))
     }
 
     /// All that would stop [`activate`](Self::activate) now. Asking changes no result.
@@ -101,10 +102,21 @@ impl World {
 
     /// How long until its cooldown lets it activate.
     ///
-    /// That is zero while it has a charge, and for a cooldown with no end.
+    /// That is zero while it has a charge, and for a cooldown that has no end or counts events.
     pub fn cooldown(&self, actor: ActorHandle, ability: AbilityKey) -> Result<Duration, Error> {
+        let left = self.cooldown_left(actor, ability)?;
+        Ok(if left.counts_events { Duration::ZERO } else { Time::from_seconds(left.amount).duration() })
+    }
+
+    /// The same as [`cooldown`](Self::cooldown), for one that counts events, such as turns. Any other gives 0.
+    pub fn cooldown_events(&self, actor: ActorHandle, ability: AbilityKey) -> Result<u32, Error> {
+        let left = self.cooldown_left(actor, ability)?;
+        Ok(if left.counts_events { left.amount as u32 } else { 0 })
+    }
+
+    fn cooldown_left(&self, actor: ActorHandle, ability: AbilityKey) -> Result<Left, Error> {
         let (actor, ability) = self.find_ability(actor, ability)?;
-        Ok(Time::from_seconds(self.store().cooldown_left(self.library(), actor, ability, self.sim().now())).duration())
+        Ok(self.store().cooldown_left(self.library(), actor, ability, self.sim().now()))
     }
 
     /// Presses an input. That wakes the abilities that wait for it, and activates those that are on it.

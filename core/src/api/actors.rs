@@ -30,7 +30,7 @@ impl World {
     /// Takes an actor out of the world.
     ///
     /// Its abilities are cancelled, and its entries go without their expiry actions. Its projectiles
-    /// and the entries that it gave to others stay, and go on reading its last values.
+    /// and the entries that it gave to others stay, unless those are linked, and go on reading its last values.
     pub fn despawn(&mut self, actor: ActorHandle) -> Result<(), Error> {
         let actor = self.store().find_actor(actor)?;
         self.call(|sim| sim.despawn(actor));
@@ -66,7 +66,8 @@ impl World {
         Ok(self.store().actors[self.store().find_actor(actor)?].level)
     }
 
-    /// Sets an actor's level. Bounds and live modifiers that read the level follow it.
+    /// Sets an actor's level. Bounds and live modifiers that read the level follow it, and so do the bases and
+    /// abilities of an actor that `grows`.
     pub fn set_level(&mut self, actor: ActorHandle, level: f64) -> Result<(), Error> {
         let (actor, level) = (self.store().find_actor(actor)?, finite(level)?);
         self.call(|sim| sim.set_level(actor, None, level));

@@ -1,7 +1,7 @@
 //! Applying effects, and the entries that they leave.
 
 use super::*;
-use crate::sim::effects::ApplyResult;
+use crate::sim::effects::{ApplyResult, Stacks};
 use crate::sim::ids::EntryId;
 
 /// An effect to apply, for when it needs more than its key.
@@ -76,11 +76,13 @@ pub struct Entry {
     pub level: f64,
     /// At least 1.
     pub stacks: u32,
-    /// As it was applied with. `None` for an infinite effect.
+    /// As it was applied with, or as a live one stands. `None` for an effect that is infinite or counts events.
     pub duration: Option<Duration>,
-    /// Until it runs out. `None` for an infinite effect.
+    /// Until its last stack runs out, or its next charge is back. `None` where `duration` is.
     pub remaining: Option<Duration>,
-    /// Its ongoing requirement fails, so it does nothing for now.
+    /// The same for an effect that counts events, such as turns.
+    pub events_left: Option<u32>,
+    /// It does nothing for now, because of its `ongoing`, its `while` or a stronger entry.
     pub is_inhibited: bool,
 }
 
@@ -117,12 +119,16 @@ impl World {
         for (tag, value) in set_by_caller {
             caller.set_caller_value(self.library().catalogue.tag(tag)?, finite(value)?);
         }
-        Ok(match self.call(|sim| sim.apply(sim.make_spec(&caller, effect, source, to), effect, to, stacks)) {
-            ApplyResult::Executed => Outcome::Executed,
-            ApplyResult::Entry(age) => Outcome::Lasting(EntryHandle { actor: target, age }),
-            ApplyResult::Refused(reasons) => Outcome::Refused(Obstacles(reasons)),
-            ApplyResult::Dropped => Outcome::Refused(Obstacles::default()),
-        })
+        Ok(
+            match self
+                .call(|sim| sim.apply(sim.make_spec(&caller, effect, source, to), effect, to, Stacks::unlinked(stacks)))
+            {
+                ApplyResult::Executed => Outcome::Executed,
+                ApplyResult::Entry(age) => Outcome::Lasting(EntryHandle { actor: target, age }),
+                ApplyResult::Refused(reasons) => Outcome::Refused(Obstacles(reasons)),
+                ApplyResult::Dropped => Outcome::Refused(Obstacles::default()),
+            },
+        )
     }
 
     /// Removes every entry of an effect from an actor, and says how many there were.
@@ -176,14 +182,16 @@ impl World {
 
     fn describe(&self, entry: EntryId) -> Entry {
         let entry = &self.store().entries[entry];
+        let timed = |time: Option<Time>| if entry.counts_events { None } else { time.map(Time::duration) };
         Entry {
             handle: EntryHandle { actor: self.store().handle(entry.target), age: entry.age },
             effect: self.library().catalogue[entry.effect],
             source: self.store().handle(entry.spec.source),
             level: entry.spec.level,
             stacks: entry.stacks,
-            duration: entry.duration.map(Time::duration),
-            remaining: entry.end.map(|end| (end - self.sim().now()).duration()),
+            duration: timed(entry.duration),
+            remaining: timed(entry.left(self.sim().now())),
+            events_left: entry.events_left(),
             is_inhibited: !entry.is_on,
         }
     }

@@ -17,6 +17,8 @@ record! {
         cost: Option<EffectName> = None,
         cooldown: Option<EffectName> = None,
         charges: Formula = Formula::ONE,
+        recharge: Recharge = unset() => since 2,
+        buffer: Formula = unset() => since 2,
         set_by_caller: Map<Tag, Formula> = unset(),
         triggers: Vec<Trigger> = unset(),
         instancing: Instancing = unset(),
@@ -88,6 +90,10 @@ impl Walk for Trigger {
 
 choices! {
     pub enum Instancing { PerActor, PerExecution, NonInstanced }
+}
+
+choices! {
+    pub enum Recharge { Together, InTurn }
 }
 
 choices! {

@@ -11,6 +11,7 @@ variants! {
             set_by_caller: Map<Tag, Formula> = unset(),
             stacks: Formula = Formula::ONE,
             delay: Formula = unset(),
+            linked: bool = false => since 2,
             to: Role = Role::Target,
             when: Option<Formula> = None,
         },
@@ -124,6 +125,7 @@ impl Action {
             set_by_caller,
             stacks,
             delay,
+            linked: false,
             to: Role::Target,
             when: None,
         }

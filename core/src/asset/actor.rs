@@ -9,6 +9,7 @@ inheriting! {
         Data data: Map<Name, String> = unset(),
         Parent parent: Option<ActorName> = None,
         Level level: Formula = Formula::ONE,
+        Grows grows: bool = false => since 2,
         Team team: Option<Name> = None,
         /// Unset means every set.
         AttributeSets attribute_sets: Option<Vec<AttributeSetName>> = None,

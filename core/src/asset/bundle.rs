@@ -2,8 +2,8 @@
 
 use super::*;
 
-/// The format version that this build writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+/// The newest format that this build reads. It writes the oldest that can say what a bundle holds.
+pub const FORMAT: u32 = 2;
 
 choices! {
     pub enum Rules { Standard, Unreal }
@@ -15,7 +15,27 @@ record! {
         format: u32,
         name: String = unset(),
         rules: Rules = unset(),
+        vitals: Vitals = unset() => since 2,
         exports: Vec<Export> = unset(),
+    }
+}
+
+record! {
+    /// What it means in this game to be hurt, and to be out of the fight.
+    pub struct Vitals {
+        health: Option<AttributeName> = None,
+        defeated: Option<Tag> = None,
+    }
+}
+
+impl Vitals {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The oldest format that can say them.
+    pub fn format(&self) -> u32 {
+        if self.is_empty() { 1 } else { 2 }
     }
 }
 
@@ -46,6 +66,7 @@ impl Project {
 pub struct Bundle {
     pub name: String,
     pub rules: Rules,
+    pub vitals: Vitals,
     pub assets: Assets,
     /// Assets whose names differ from an earlier one's only in case: errors, kept for saving.
     pub repeats: Vec<(AssetId, Asset)>,
@@ -75,7 +96,8 @@ impl Bundle {
     }
 
     fn from_file(file: BundleFile) -> Self {
-        let mut bundle = Self { name: file.name.clone(), rules: file.rules, ..Self::default() };
+        let mut bundle =
+            Self { name: file.name.clone(), rules: file.rules, vitals: file.vitals.clone(), ..Self::default() };
         for (name, asset) in file.assets() {
             let id = AssetId::new(asset.kind(), name);
             if bundle.assets.contains_key(&id) {
@@ -89,11 +111,38 @@ impl Bundle {
 
     fn to_file(&self) -> BundleFile {
         let mut file = BundleFile::default();
-        (file.format, file.name, file.rules) = (FORMAT, self.name.clone(), self.rules);
+        (file.format, file.name) = (self.format(), self.name.clone());
+        (file.rules, file.vitals) = (self.rules, self.vitals.clone());
         for (id, asset) in self.assets.iter().chain(self.repeats.iter().map(|(id, asset)| (id, asset))) {
             file.add(id.name.clone(), asset.clone());
         }
         file
+    }
+
+    /// The oldest format that can say all of it.
+    pub fn format(&self) -> u32 {
+        let mut format = self.vitals.format();
+        for asset in self.assets.values().chain(self.repeats.iter().map(|(_, asset)| asset)) {
+            if format == FORMAT {
+                break;
+            }
+            format = format.max(self.format_of(asset));
+        }
+        format
+    }
+
+    /// The oldest format that can say one of its assets.
+    pub fn format_of(&self, asset: &Asset) -> u32 {
+        let walker = asset.walked();
+        let is_declared = |name: &Name| match asset {
+            Asset::Effect(effect) => self.whole_effect(effect).variables.find(name).is_some(),
+            Asset::Ability(ability) => ability.variables.find(name).is_some(),
+            Asset::Calculation(own) => own.inputs.find(name).is_some() || own.steps.find(name).is_some(),
+            Asset::Scenario(scenario) => scenario.parameters.find(name).is_some(),
+            _ => false,
+        };
+        let terms = walker.later_terms.iter().filter(|(name, _)| !is_declared(name));
+        terms.map(|(_, format)| *format).chain(walker.format).max().unwrap_or(1)
     }
 
     pub fn get<T: AssetType>(&self, name: &Name) -> Option<&T> {

@@ -24,6 +24,9 @@ inheriting! {
         Application application: Requirement = unset(),
         Ongoing ongoing: Requirement = unset(),
         Removal removal: Requirement = unset(),
+        While r#while: Option<Formula> = None => since 2,
+        Until until: Option<Formula> = None => since 2,
+        Exclusive exclusive: Option<Exclusive> = None => since 2,
         Condition condition: Option<Formula> = None,
         Chance chance: Option<Formula> = None,
         Immunity immunity: Vec<Query> = unset(),
@@ -77,21 +80,37 @@ impl<'de> Deserialize<'de> for EffectField {
     }
 }
 
-cases! {
-    #[derive(Default)]
-    pub enum Duration {
-        #[default]
-        Instant,
-        Infinite,
-        Seconds(Formula),
-    }
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Duration {
+    #[default]
+    Instant,
+    Infinite,
+    Seconds(Formula),
+    /// So many events at or under the tag, which is how turns are kept (L3).
+    Events {
+        tag: Tag,
+        count: Formula,
+    },
 }
+
+described!(Duration, |definitions| schema::one_of(vec![
+    schema::variant("Instant", None),
+    schema::variant("Infinite", None),
+    schema::variant("Seconds", Some(Formula::schema(definitions))),
+    schema::variant("Events", Some(object_schema!(definitions, tag: Tag, count: Formula,))),
+]));
 
 impl Walk for Duration {
     fn walk(&self, walker: &mut Walker) {
         match self {
             Self::Instant | Self::Infinite => {}
             Self::Seconds(seconds) => seconds.walk(walker),
+            Self::Events { tag, count } => {
+                walker.needs_format(2);
+                walker.field("tag", tag);
+                walker.field("count", count);
+            }
         }
     }
 
@@ -99,16 +118,42 @@ impl Walk for Duration {
         match self {
             Self::Instant | Self::Infinite => {}
             Self::Seconds(seconds) => seconds.rewrite(rewriter),
+            Self::Events { tag, count } => {
+                rewriter.field("tag", tag);
+                rewriter.field("count", count);
+            }
         }
     }
 }
 
 record! {
+    /// It has one of `seconds` and `on`.
     pub struct Period {
-        seconds: Formula,
+        seconds: Option<Formula> = None,
+        on: Option<Tag> = None => since 2,
+        partial: bool = false => since 2,
         execute_on_application: bool = true,
         on_uninhibit: OnUninhibit = unset(),
     }
+}
+
+impl Period {
+    pub fn of_seconds(seconds: Formula) -> Self {
+        Self { seconds: Some(seconds), ..Self::default() }
+    }
+}
+
+record! {
+    /// Of a target's entries in one group, only the strongest is on (E14).
+    pub struct Exclusive {
+        group: Name,
+        strength: Formula,
+        weaker: Weaker = unset(),
+    }
+}
+
+choices! {
+    pub enum Weaker { Wait, Refuse }
 }
 
 choices! {
@@ -147,7 +192,7 @@ choices! {
 }
 
 choices! {
-    pub enum StackDuration { Refresh, Keep, Extend }
+    pub enum StackDuration { Refresh, Keep, Extend, Longest => since 2, Separate => since 2 }
 }
 
 choices! {

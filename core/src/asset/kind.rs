@@ -128,6 +128,8 @@ macro_rules! kinds {
             pub name: String,
             #[serde(default)]
             pub rules: Rules,
+            #[serde(default, skip_serializing_if = "Vitals::is_empty")]
+            pub vitals: Vitals,
             $(#[serde(default, skip_serializing_if = "Vec::is_empty")] $map: Map<Name, Arc<$kind>>,)*
         }
 
@@ -135,12 +137,13 @@ macro_rules! kinds {
 
         impl Described for BundleFile {
             fn schema(definitions: &mut Definitions) -> serde_json::Value {
-                let Self { format: _, name, rules, $($map,)* } = Self::default();
+                let Self { format: _, name, rules, vitals, $($map,)* } = Self::default();
                 object_schema!(
                     definitions,
                     format: u32,
                     name: String = name,
                     rules: Rules = rules,
+                    vitals: Vitals = vitals,
                     $($map: Map<Name, Arc<$kind>> = $map,)*
                 )
             }

@@ -1,5 +1,7 @@
 //! Declares the format's structs and enums. A field is written once, with its default, and gets
 //! strict reading, writing that leaves the default out, and its place in the walk and in the schema.
+//!
+//! `=> since 2` marks a field or a choice that format 2 added. A file that writes it needs that format.
 
 use super::Name;
 
@@ -45,6 +47,24 @@ macro_rules! is_saved {
         let default: $type = $default;
         *$value != default
     }};
+}
+
+macro_rules! note_format {
+    ($walker:ident, $value:expr, $type:ty $(, $default:expr)?) => {};
+    ($walker:ident, $value:expr, $type:ty, $default:expr, $format:literal) => {
+        if is_saved!($value, $type, $default) {
+            $walker.needs_format($format);
+        }
+    };
+}
+
+macro_rules! first_format {
+    () => {
+        1
+    };
+    ($format:literal) => {
+        $format
+    };
 }
 
 macro_rules! has_default {
@@ -123,7 +143,7 @@ macro_rules! object_schema {
 /// A struct. Fields with no `= default` are required.
 macro_rules! record {
     ($(#[$doc:meta])* pub struct $name:ident {
-        $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $default:expr)?,)*
+        $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $default:expr $(=> since $format:literal)?)?,)*
     }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -159,6 +179,7 @@ macro_rules! record {
         impl Walk for $name {
             fn walk(&self, walker: &mut Walker) {
                 $(walker.field(field_key!($field), &self.$field);)*
+                $(note_format!(walker, &self.$field, $type $(, $default $(, $format)?)?);)*
             }
 
             fn rewrite(&mut self, rewriter: &mut Rewriter) {
@@ -172,7 +193,9 @@ macro_rules! record {
 macro_rules! variants {
     ($(#[$doc:meta])* pub enum $name:ident {
         $(bare $bare:ident,)?
-        $($(#[$variant_doc:meta])* [$variant:ident] { $($field:ident: $type:ty $(= $default:expr)?,)* },)*
+        $($(#[$variant_doc:meta])* [$variant:ident] {
+            $($field:ident: $type:ty $(= $default:expr $(=> since $format:literal)?)?,)*
+        },)*
     }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
@@ -241,7 +264,8 @@ macro_rules! variants {
             fn walk(&self, walker: &mut Walker) {
                 match self {
                     $(Self::$bare => {})?
-                    $(Self::$variant { $($field,)* } => { $(walker.field(field_key!($field), $field);)* })*
+                    $(Self::$variant { $($field,)* } => { $(walker.field(field_key!($field), $field);)*
+                        $(note_format!(walker, $field, $type $(, $default $(, $format)?)?);)* })*
                 }
             }
 
@@ -273,7 +297,7 @@ macro_rules! cases {
 /// A struct with a `parent` field, and the enum that names its fields.
 macro_rules! inheriting {
     ($(#[$doc:meta])* pub struct $name:ident, $fields:ident {
-        $($(#[$field_doc:meta])* $variant:ident $field:ident: $type:ty = $default:expr,)*
+        $($(#[$field_doc:meta])* $variant:ident $field:ident: $type:ty = $default:expr $(=> since $format:literal)?,)*
     }) => {
         $(#[$doc])*
         #[derive(Clone, Debug)]
@@ -290,12 +314,20 @@ macro_rules! inheriting {
 
         impl $fields {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
-            pub const KEYS: &[&str] = &[$(stringify!($field),)*];
+            pub const KEYS: &[&str] = &[$(field_key!($field),)*];
 
             /// The field's name in a file.
             pub fn key(self) -> &'static str {
                 Self::KEYS[self as usize]
             }
+        }
+
+        impl Walk for $fields {
+            fn walk(&self, walker: &mut Walker) {
+                walker.needs_format([$(first_format!($($format)?),)*][*self as usize]);
+            }
+
+            fn rewrite(&mut self, _: &mut Rewriter) {}
         }
 
         impl Default for $name {
@@ -369,11 +401,14 @@ macro_rules! inheriting {
 
         impl Walk for $name {
             fn walk(&self, walker: &mut Walker) {
-                $(walker.field(stringify!($field), &self.$field);)*
+                $(walker.field(field_key!($field), &self.$field);)*
+                $($(if self.writes($fields::$variant) {
+                    walker.needs_format($format);
+                })?)*
             }
 
             fn rewrite(&mut self, rewriter: &mut Rewriter) {
-                $(rewriter.field(stringify!($field), &mut self.$field);)*
+                $(rewriter.field(field_key!($field), &mut self.$field);)*
             }
         }
     };
@@ -381,7 +416,7 @@ macro_rules! inheriting {
 
 /// An enum of plain choices. The first is the default.
 macro_rules! choices {
-    ($(#[$doc:meta])* pub enum $name:ident { $first:ident $(, $rest:ident)* $(,)? }) => {
+    ($(#[$doc:meta])* pub enum $name:ident { $first:ident $(, $rest:ident $(=> since $format:literal)?)* $(,)? }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, strum::VariantArray, strum::IntoStaticStr)]
@@ -394,7 +429,9 @@ macro_rules! choices {
         described!($name, |_| schema::words(&[stringify!($first), $(stringify!($rest),)*]));
 
         impl Walk for $name {
-            fn walk(&self, _: &mut Walker) {}
+            fn walk(&self, walker: &mut Walker) {
+                walker.needs_format([1, $(first_format!($($format)?),)*][*self as usize]);
+            }
 
             fn rewrite(&mut self, _: &mut Rewriter) {}
         }

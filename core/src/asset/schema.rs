@@ -78,7 +78,7 @@ impl Bundle {
     pub fn json_schema() -> String {
         let mut definitions = Definitions::default();
         let mut root = BundleFile::schema(&mut definitions);
-        root["properties"]["format"] = json!({ "const": FORMAT });
+        root["properties"]["format"] = json!({ "type": "integer", "minimum": 1, "maximum": FORMAT });
         root["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
         root["title"] = json!(format!("Gasworks bundle, format {FORMAT}"));
         root["description"] = json!("A field that is left out has its default, unless it is inherited from a parent.");

@@ -105,6 +105,10 @@ pub struct Walker {
     pub formulas: Vec<(FieldPath, std::sync::Arc<str>)>,
     /// The formulas and queries that do not parse, and so hide what they refer to.
     pub unparsed: Vec<(FieldPath, String)>,
+    /// The latest format that anything found so far came with, if that is not the first.
+    pub(super) format: Option<u32>,
+    /// Each bare word that is a term of a later format, unless a variable has that name.
+    pub(super) later_terms: Vec<(Name, u32)>,
 }
 
 impl Walker {
@@ -113,6 +117,13 @@ impl Walker {
         self.path.0.push(segment.into());
         value.walk(self);
         self.path.0.pop();
+    }
+
+    #[inline]
+    pub(super) fn needs_format(&mut self, format: u32) {
+        if format > 1 {
+            self.format = self.format.max(Some(format));
+        }
     }
 
     fn found(&mut self, to: Referent, span: Option<Range<usize>>, within: &[Function]) {
@@ -124,6 +135,8 @@ impl Walker {
             expression.referents(&mut Vec::new(), &mut |to, span, within| {
                 self.found(to, Some(span.start + offset..span.end + offset), within);
             });
+            let format = expression.format(&mut self.later_terms);
+            self.needs_format(format);
         } else {
             self.unparsed.push((self.path.clone(), text.to_owned()));
         }
@@ -140,7 +153,7 @@ macro_rules! holds_no_reference {
     )*};
 }
 
-holds_no_reference!(bool, u32, u64, i32, Name, EffectField);
+holds_no_reference!(bool, u32, u64, i32, Name);
 
 impl Walk for Number {
     fn walk(&self, _: &mut Walker) {}

@@ -63,10 +63,10 @@ functions! {
     HasTag [Who, Tag] 2..=2 "has_tag(who, Tag)" "1 if the actor has the tag or one under it";
     TagCount [Who, Tag] 2..=2 "tag_count(who, Tag)" "How many times the actor has the tag";
     StacksOf [Who, Effect, Who] 2..=3 "stacks_of(who, Effect, [from])" "Total stacks of an effect";
-    Remaining [Who, Effect, Who] 2..=3 "remaining(who, Effect, [from])" "Seconds that an effect has left";
+    Remaining [Who, Effect, Who] 2..=3 "remaining(who, Effect, [from])" "Seconds or turns that an effect has left";
     HasAbility [Who, Ability] 2..=2 "has_ability(who, Ability)" "1 if the ability is granted";
     IsActive [Who, Ability] 2..=2 "is_active(who, Ability)" "How many instances are running";
-    Cooldown [Who, Ability] 2..=2 "cooldown(who, Ability)" "Seconds until it is off cooldown";
+    Cooldown [Who, Ability] 2..=2 "cooldown(who, Ability)" "Seconds or turns until it is off cooldown";
     LevelOf [Who] 1..=1 "level_of(who)" "The actor's level";
     Distance [Who, Who] 2..=2 "distance(who, who)" "Distance between two actors";
     AngleTo [Who, Who] 2..=2 "angle_to(who, who)" "Degrees from the first's facing to the second";
@@ -93,11 +93,28 @@ functions! {
     If [] 3..=3 "if(condition, then, otherwise)" "One of two values";
     Pick [] 2..=MANY "pick(i, a, b, …)" "The i-th value, counting from 0";
     Count [EventKind, Who, Subject, Reason] 1..=4 "count(Kind, who, Name, [Reason])" "How many such events so far";
+    ByLevel [] 1..=MANY "by_level(a, b, …)" "a at level 1, b at level 2, and the last from there on";
+    Roll [] 2..=2 "roll(n, sides)" "The sum of n dice, so 2d4 is roll(2, 4)";
+    Same [Who, Who] 2..=2 "same(who, who)" "1 if the two are one actor";
+    Live [] 1..=1 "live(length)" "A length of time that follows its formula while it runs";
+    Dealt [Who] 1..=1 "dealt(who)" "The health that others have lost to the actor";
+    Healed [Who] 1..=1 "healed(who)" "The health that anyone has gained from the actor";
+    Taken [Who] 1..=1 "taken(who)" "The health that the actor has lost";
 }
 
 impl Function {
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// Whether it reads what only a scenario keeps count of.
+    pub fn needs_scenario(self) -> bool {
+        matches!(self, Self::Count | Self::Dealt | Self::Healed | Self::Taken)
+    }
+
+    /// The format that added it.
+    pub(crate) fn format(self) -> u32 {
+        if (self as usize) < Self::ByLevel as usize { 1 } else { 2 }
     }
 }
 
@@ -111,9 +128,15 @@ pub enum Term {
     Value,
     Index,
     Reply,
+    Elapsed,
 }
 
 impl Term {
+    /// The format that added it.
+    pub(crate) fn format(self) -> u32 {
+        if self == Self::Elapsed { 2 } else { 1 }
+    }
+
     pub fn help(self) -> &'static str {
         match self {
             Self::Level => "The level of the effect, ability or actor",
@@ -122,15 +145,17 @@ impl Term {
             Self::Value => "The number handed over by the event or hook",
             Self::Index => "The lap of a Repeat or Targets, from 0",
             Self::Reply => "What the last event sent came back with",
+            Self::Elapsed => "Seconds since this effect was first applied, or this ability activated",
         }
     }
 }
 
-/// Whether the language keeps this name, so that no variable, step or parameter may have it.
+/// Whether the language keeps this name, so that no variable, step or parameter may have it. Later formats
+/// keep none, since a project may already use it.
 pub fn is_reserved(name: &Name) -> bool {
     let key = name.key();
-    key.parse::<Term>().is_ok()
-        || key.parse::<Function>().is_ok()
+    key.parse::<Term>().is_ok_and(|term| term.format() == 1)
+        || key.parse::<Function>().is_ok_and(|function| function.format() == 1)
         || matches!(key, "source" | "target" | "self" | "other")
 }
 
@@ -178,14 +203,14 @@ impl EventKind {
     pub fn reasons(self) -> &'static [Reason] {
         use Reason::*;
         match self {
-            Self::Refused => &[Immune, Application, Removal, Condition, Chance, NoDuration, Overflow],
+            Self::Refused => &[Immune, Application, Removal, Condition, Chance, NoDuration, Overflow, Weaker],
             Self::Failed => &[NotGranted, Cooldown, Cost, Blocked, Tags, TargetTags, Condition, Active],
             _ => &[],
         }
     }
 }
 
-/// Why an effect was refused (E2, S5) or an ability failed (A1).
+/// Why an effect was refused (E2, S5, E14) or an ability failed (A1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(ascii_case_insensitive)]
 pub enum Reason {
@@ -203,6 +228,14 @@ pub enum Reason {
     NoDuration,
     Overflow,
     Active,
+    Weaker,
+}
+
+impl Reason {
+    /// The format that added it.
+    pub(crate) fn format(self) -> u32 {
+        if self == Self::Weaker { 2 } else { 1 }
+    }
 }
 
 /// A set of [`Reason`]s.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{EventKind, Function, Parameter, Subject};
+use super::{EventKind, Function, Parameter, Reason, Subject, Term};
 use crate::asset::{AssetId, Kind, Name, Referent};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -135,6 +135,32 @@ impl Expression {
                 )
             }
         }
+    }
+
+    /// The format that its functions need. Adds to `terms` its bare words that would need more than the first.
+    pub(crate) fn format(&self, terms: &mut Vec<(Name, u32)>) -> u32 {
+        let mut format = 1;
+        match &self.form {
+            Form::Word(word) => {
+                if let Ok(term) = word.key().parse::<Term>()
+                    && term.format() > 1
+                {
+                    terms.push((word.clone(), term.format()));
+                }
+            }
+            Form::Call(Function::Count, arguments) => {
+                let reason = arguments.get(3).and_then(|reason| reason.word()?.as_str().parse::<Reason>().ok());
+                format = reason.map_or(1, Reason::format);
+            }
+            Form::Call(function, _) => format = function.format(),
+            _ => {}
+        }
+        if !matches!(self.form, Form::Number(_) | Form::Word(_)) {
+            for operand in self.operands() {
+                format = format.max(operand.format(terms));
+            }
+        }
+        format
     }
 
     pub(crate) fn referents(&self, within: &mut Vec<Function>, found: &mut Found) {

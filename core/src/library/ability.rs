@@ -17,6 +17,9 @@ pub(crate) struct AbilityDef {
     pub cost: Option<EffectId>,
     pub cooldown: Option<EffectId>,
     pub charges: Code,
+    pub recharges_in_turn: bool,
+    /// `None` where attempts never wait.
+    pub buffer: Option<BufferDef>,
     pub set_by_caller: Vec<(TagId, Code)>,
     pub triggers: Vec<TriggerDef>,
     pub is_per_actor: bool,
@@ -27,6 +30,16 @@ pub(crate) struct AbilityDef {
     pub nodes: Vec<NodeDef>,
     pub on_end: Vec<ActionDef>,
     pub placeholders: Vec<Code>,
+}
+
+/// How long an attempt that would fail may wait, and what it waits for (L5).
+#[derive(Debug)]
+pub(crate) struct BufferDef {
+    pub seconds: Code,
+    /// All after which a check may come out otherwise. This and the next are set when the library is linked.
+    pub signals: Vec<(Who, Signal)>,
+    /// A check reads something that moves with no signal, such as the time.
+    pub is_unsteady: bool,
 }
 
 pub(crate) type Wires = Vec<Wire>;
@@ -54,6 +67,9 @@ pub(crate) struct NodeDef {
     /// The node's other pin: `failed`, `otherwise`, `each`, `interrupted` or `timed_out`.
     pub other: Wires,
     pub timeout: Option<Code>,
+    /// The signals after which its wait is looked at again: those of its condition, or of its live lengths. Set when
+    /// the library is linked.
+    pub follows: Vec<(Who, Signal)>,
 }
 
 #[derive(Debug, strum::IntoStaticStr)]
@@ -117,6 +133,19 @@ pub(crate) enum Task {
     },
 }
 
+impl Task {
+    /// The formulas that are kept up to date while a flow waits here.
+    pub(super) fn live_formulas(&self) -> impl Iterator<Item = &Code> {
+        let formulas = match self {
+            Self::WaitUntil(condition) => [Some(condition), None],
+            Self::Delay(length) | Self::Repeat { every: length, .. } => [length.is_live.then_some(length), None],
+            Self::Montage { seconds, rate, .. } => [seconds, rate].map(|length| length.is_live.then_some(length)),
+            _ => [None, None],
+        };
+        formulas.into_iter().flatten()
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum ShapeDef {
     Everyone,
@@ -163,6 +192,8 @@ impl Compiler<'_> {
             cost,
             cooldown,
             charges,
+            recharge,
+            buffer,
             set_by_caller,
             triggers,
             instancing,
@@ -194,6 +225,12 @@ impl Compiler<'_> {
             cost: cost.as_ref().map(|cost| self.at("cost", |this| this.effect(cost))),
             cooldown: cooldown.as_ref().map(|cooldown| self.at("cooldown", |this| this.effect(cooldown))),
             charges: self.formula("charges", charges),
+            recharges_in_turn: *recharge == Recharge::InTurn,
+            buffer: (*buffer != Formula::default()).then(|| BufferDef {
+                seconds: self.formula("buffer", buffer),
+                signals: Vec::new(),
+                is_unsteady: false,
+            }),
             set_by_caller: self.set_by_caller(set_by_caller),
             triggers: self.list("triggers", triggers, |this, trigger| match trigger {
                 Trigger::Event(tag) => TriggerDef::Event(this.tag(tag)),
@@ -242,7 +279,8 @@ impl Compiler<'_> {
             }
             self.unreachable_errors.extend(own);
         }
-        NodeDef { site: self.site(None), task: Task::End, then: Wires::new(), other: Wires::new(), timeout: None }
+        let (then, other, timeout, follows) = Default::default();
+        NodeDef { site: self.site(None), task: Task::End, then, other, timeout, follows }
     }
 
     fn node(&mut self, name: &Name, node: &Node, nodes: &NameList) -> NodeDef {
@@ -256,14 +294,14 @@ impl Compiler<'_> {
                 (Task::Branch(self.formula("condition", condition)), then, ("otherwise", otherwise), no_timeout)
             }
             Node::Delay { seconds, then } => {
-                (Task::Delay(self.formula("seconds", seconds)), then, ("", no_pin), no_timeout)
+                (Task::Delay(self.length("seconds", seconds)), then, ("", no_pin), no_timeout)
             }
             Node::Repeat { times, every, each, then } => {
-                let task = Task::Repeat { times: self.optional("times", times), every: self.formula("every", every) };
+                let task = Task::Repeat { times: self.optional("times", times), every: self.length("every", every) };
                 (task, then, ("each", each), no_timeout)
             }
             Node::Montage { name, seconds, rate, notifies, windows, then, interrupted } => {
-                let (seconds, rate) = (self.formula("seconds", seconds), self.formula("rate", rate));
+                let (seconds, rate) = (self.length("seconds", seconds), self.length("rate", rate));
                 let marks = self.marks(notifies, windows, nodes);
                 (
                     Task::Montage { name: name.as_str().into(), seconds, rate, marks },
@@ -336,6 +374,7 @@ impl Compiler<'_> {
             then: self.wires("then", then, nodes),
             other: self.wires(other_field, other, nodes),
             timeout: self.optional("timeout", timeout),
+            follows: Vec::new(),
         }
     }
 

@@ -44,6 +44,7 @@ pub(crate) struct ApplicationDef {
     pub set_by_caller: Vec<(TagId, Code)>,
     pub stacks: Code,
     pub delay: Code,
+    pub is_linked: bool,
 }
 
 #[derive(Debug)]
@@ -109,7 +110,7 @@ impl Compiler<'_> {
             return Operation::RemoveSelf;
         }
         match action {
-            Action::ApplyEffect { effect, by, level, set_by_caller, stacks, delay, to: _, when: _ } => {
+            Action::ApplyEffect { effect, by, level, set_by_caller, stacks, delay, linked, to: _, when: _ } => {
                 Operation::ApplyEffect(ApplicationDef {
                     effect: self.at("effect", |this| this.effect(effect)),
                     by: self.role("by", *by),
@@ -117,6 +118,7 @@ impl Compiler<'_> {
                     set_by_caller: self.set_by_caller(set_by_caller),
                     stacks: self.formula("stacks", stacks),
                     delay: self.formula("delay", delay),
+                    is_linked: *linked,
                 })
             }
             Action::RemoveEffects { matching, stacks, limit, order, to: _, when: _ } => Operation::RemoveEffects {

@@ -11,7 +11,7 @@ use crate::asset::*;
 
 #[derive(Debug, Default)]
 pub(crate) struct ActorDef {
-    /// Its asset, which only a game's library knows.
+    /// Its asset, in a game. In a scenario, only one that grows has one, which is made up.
     pub template: Option<HashedName>,
     pub level: Option<Code>,
     pub team: Option<HashedName>,
@@ -22,11 +22,19 @@ pub(crate) struct ActorDef {
     pub effects: Vec<EffectId>,
     pub abilities: Vec<GrantDef>,
     pub rotation: RotationDef,
+    pub grows: bool,
     pub position: (f64, f64),
     pub radius: f64,
     pub replication: Replication,
     /// Known only in a scenario.
     pub target: Option<ActorId>,
+}
+
+/// What follows the level of an actor that grows (R6).
+#[derive(Debug)]
+pub(crate) struct GrowthDef {
+    pub bases: Vec<(AttributeId, Code)>,
+    pub ability_levels: Vec<(AbilityId, Code)>,
 }
 
 impl ActorDef {
@@ -52,13 +60,27 @@ impl Compiler<'_> {
             self.reached_sets.insert(AssetId::new(Kind::AttributeSet, name.clone()));
         }
         definition.attributes = attributes.into_iter().collect();
-        let Actor { team, position: (x, y), radius, replication, target, .. } = whole;
+        let Actor { grows, team, position: (x, y), radius, replication, target, .. } = whole;
+        definition.grows = grows;
         definition.team = team.map(HashedName::of);
         (definition.position, definition.radius, definition.replication) = ((x.0, y.0), radius.0.max(0.0), replication);
         if self.frame.scope.scenario.is_some() {
             definition.target = self.scenario_actor("target", target.as_ref());
         }
         definition
+    }
+
+    /// Gives the actor the name by which a world, and a save, finds what it was made from.
+    pub(super) fn name_template(&mut self, actor: &mut ActorDef, name: Name) {
+        let template = actor.template.insert(HashedName::of(name));
+        if actor.grows {
+            let bases = actor.bases.iter().filter(|(_, base)| base.reads().any_level());
+            let growth = GrowthDef {
+                bases: bases.map(|(&attribute, base)| (attribute, base.clone())).collect(),
+                ability_levels: actor.abilities.iter().map(|grant| (grant.ability, grant.level.clone())).collect(),
+            };
+            self.library.growths.insert(template.hash, growth);
+        }
     }
 
     pub(super) fn scenario_actor(&mut self, field: &'static str, name: Option<&Name>) -> Option<ActorId> {
@@ -78,6 +100,7 @@ impl Compiler<'_> {
             data: _,
             parent: _,
             overrides: _,
+            grows: _,
             team: _,
             replication: _,
             radius: _,

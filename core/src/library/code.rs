@@ -10,6 +10,8 @@ use crate::formula::{Function, Term};
 #[derive(Clone, Debug)]
 pub(crate) struct Code {
     pub site: SiteId,
+    /// It is a length of time that stands in `live(…)` (L1).
+    pub is_live: bool,
     pub body: Body,
 }
 
@@ -235,10 +237,28 @@ pub(crate) enum Read {
     Variable(u32),
     Parameter(u32),
     Count(u32),
-    Attribute { who: Who, attribute: AttributeId, aspect: Aspect, frozen: bool },
-    TagCount { who: Who, tag: TagId, frozen: bool },
-    StacksOf { who: Who, effect: EffectId, from: Option<Who>, frozen: bool },
-    Remaining { who: Who, effect: EffectId, from: Option<Who> },
+    Attribute {
+        who: Who,
+        attribute: AttributeId,
+        aspect: Aspect,
+        frozen: bool,
+    },
+    TagCount {
+        who: Who,
+        tag: TagId,
+        frozen: bool,
+    },
+    StacksOf {
+        who: Who,
+        effect: EffectId,
+        from: Option<Who>,
+        frozen: bool,
+    },
+    Remaining {
+        who: Who,
+        effect: EffectId,
+        from: Option<Who>,
+    },
     HasAbility(Who, AbilityId),
     IsActive(Who, AbilityId),
     Cooldown(Who, AbilityId),
@@ -248,9 +268,24 @@ pub(crate) enum Read {
     Caller(TagId),
     EventTag(TagId),
     Curve(CurveId),
-    Calc { calculation: CalculationId, arguments: u32 },
+    Calc {
+        calculation: CalculationId,
+        arguments: u32,
+    },
     Random,
     Chance,
+    /// Takes the number of dice from the stack, and their sides from the register.
+    Roll,
+    Same(Who, Who),
+    Total(Who, Total),
+}
+
+/// A sum of changes to the base of the health attribute, which a scenario keeps for each actor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Total {
+    Dealt,
+    Healed,
+    Taken,
 }
 
 /// An operator, or a function of two numbers.

@@ -90,7 +90,8 @@ impl<'a> Compiler<'a> {
             Asset::Ability(_) => _ = this.ability(&id.name),
             Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
             Asset::Actor(actor) => {
-                let actor = ActorDef { template: Some(HashedName::of(id.name.clone())), ..this.actor(actor) };
+                let mut actor = this.actor(actor);
+                this.name_template(&mut actor, id.name.clone());
                 this.library.actors.insert(NameHash::of(&id.name), actor);
             }
             Asset::Scenario(_) => {}

@@ -34,6 +34,7 @@ pub enum DiagnosticCode {
     VariablesNotInstanced,
     BackwardWindow,
     NoActor,
+    BadPeriod,
     // The warnings start here.
     UndeclaredTag,
     TagNeverGranted,

@@ -1,4 +1,4 @@
-use super::code::{Capture, Code};
+use super::code::{Capture, Code, Who};
 use super::reads::remove_repeats;
 use super::*;
 use crate::asset::*;
@@ -9,7 +9,9 @@ pub(crate) struct EffectDef {
     pub site: SiteId,
     pub variables: Vec<Code>,
     pub is_instant: bool,
-    pub seconds: Option<Code>,
+    /// In seconds, unless it counts events.
+    pub duration: Option<Code>,
+    pub counted_event: Option<TagId>,
     pub period: Option<PeriodDef>,
     pub modifiers: Vec<ModifierDef>,
     pub executions: Vec<ActionDef>,
@@ -20,6 +22,9 @@ pub(crate) struct EffectDef {
     pub application: RequirementDef,
     pub ongoing: RequirementDef,
     pub removal: RequirementDef,
+    pub r#while: Option<Code>,
+    pub until: Option<Code>,
+    pub exclusive: Option<ExclusiveDef>,
     pub condition: Option<Code>,
     pub chance: Option<Code>,
     pub immunity: Vec<QueryDef>,
@@ -34,8 +39,17 @@ pub(crate) struct EffectDef {
     pub cues_need_success: bool,
     pub placeholders: Vec<Code>,
     pub captures: Vec<Capture>,
-    /// An execution is one constant write, with no condition, hook, action or cue. Set when the library is linked.
+    /// An execution is one constant write, with no condition, hook, action or cue. This and the rest are set when the
+    /// library is linked.
     pub is_constant_write: bool,
+    /// The signals after which its requirements or its [live formulas](Self::live_formulas) may come out otherwise.
+    pub follows: Vec<(Who, Signal)>,
+    /// It follows some signal, or has extras.
+    pub is_watchful: bool,
+    /// It is the cooldown of an ability whose charges come back in turn (L4).
+    pub may_recharge_in_turn: bool,
+    /// It uses something that most effects do not, so that one test spares those from looking for each such thing.
+    pub has_extras: bool,
 }
 
 impl EffectDef {
@@ -50,14 +64,47 @@ impl EffectDef {
         // Every field is named, so that a new one has to be placed on one side or the other.
         #[rustfmt::skip]
         let Self {
-            period, executions, removes, on_application, placeholders,
-            variables: _, is_instant: _, seconds: _, modifiers: _, stacking: _, asset_tags: _, granted_tags: _,
+            period, executions, removes, on_application, placeholders, exclusive,
+            variables: _, is_instant: _, duration: _, modifiers: _, stacking: _, asset_tags: _, granted_tags: _,
             blocked_ability_tags: _, application: _, ongoing: _, removal: _, condition: _, chance: _, immunity: _,
             on_routine_expiry: _, on_premature_expiry: _, on_any_expiry: _, on_event: _, granted_abilities: _,
             site: _, cues: _, cues_need_success: _, captures: _, is_constant_write: _,
+            counted_event: _, r#while: _, until: _, follows: _, may_recharge_in_turn: _, has_extras: _,
+            is_watchful: _,
         } = self;
         period.is_some()
+            || exclusive.is_some()
             || !(executions.is_empty() && removes.is_empty() && on_application.is_empty() && placeholders.is_empty())
+    }
+
+    pub(super) fn needs_extras(&self) -> bool {
+        self.live_formulas().next().is_some()
+            || self.counted_events().next().is_some()
+            || self.exclusive.is_some()
+            || self.has_separate_ends()
+            || self.period.as_ref().is_some_and(|period| period.is_partial)
+    }
+
+    /// Those of an entry that are kept up to date, other than its magnitudes (L1, E12).
+    pub fn live_formulas(&self) -> impl Iterator<Item = &Code> {
+        self.r#while.iter().chain(&self.until).chain(self.live_duration()).chain(self.live_period())
+    }
+
+    pub fn live_duration(&self) -> Option<&Code> {
+        self.duration.as_ref().filter(|duration| duration.is_live)
+    }
+
+    pub fn live_period(&self) -> Option<&Code> {
+        self.period.as_ref()?.seconds.as_ref().filter(|seconds| seconds.is_live)
+    }
+
+    /// The tags of the events that count it down or make it tick (L3).
+    pub fn counted_events(&self) -> impl Iterator<Item = TagId> {
+        self.counted_event.into_iter().chain(self.period.as_ref().and_then(|period| period.on))
+    }
+
+    pub fn has_separate_ends(&self) -> bool {
+        self.stacking.as_ref().is_some_and(|stacking| stacking.duration == StackDuration::Separate)
     }
 
     /// Whether an execution plays its cues.
@@ -78,8 +125,18 @@ impl EffectDef {
 }
 
 #[derive(Debug)]
+pub(crate) struct ExclusiveDef {
+    pub group: u32,
+    pub strength: Code,
+    pub refuses_weaker: bool,
+}
+
+/// It has one of `seconds` and `on`.
+#[derive(Debug)]
 pub(crate) struct PeriodDef {
-    pub seconds: Code,
+    pub seconds: Option<Code>,
+    pub on: Option<TagId>,
+    pub is_partial: bool,
     pub execute_on_application: bool,
     pub on_uninhibit: OnUninhibit,
 }
@@ -183,6 +240,9 @@ impl Compiler<'_> {
             application,
             ongoing,
             removal,
+            r#while,
+            until,
+            exclusive,
             condition,
             chance,
             immunity,
@@ -209,15 +269,20 @@ impl Compiler<'_> {
             }),
             is_instant,
             is_constant_write: false,
-            seconds: match duration {
-                Duration::Seconds(seconds) => Some(self.formula("duration", seconds)),
+            follows: Vec::new(),
+            may_recharge_in_turn: false,
+            has_extras: false,
+            is_watchful: false,
+            counted_event: match duration {
+                Duration::Events { tag, count: _ } => Some(self.at("duration", |this| this.tag_at("tag", tag))),
+                Duration::Instant | Duration::Infinite | Duration::Seconds(_) => None,
+            },
+            duration: match duration {
+                Duration::Seconds(seconds) => Some(self.length("duration", seconds)),
+                Duration::Events { tag: _, count } => Some(self.at("duration", |this| this.formula("count", count))),
                 Duration::Instant | Duration::Infinite => None,
             },
-            period: period.as_ref().map(|Period { seconds, execute_on_application, on_uninhibit }| PeriodDef {
-                seconds: self.at("period", |this| this.formula("seconds", seconds)),
-                execute_on_application: *execute_on_application,
-                on_uninhibit: *on_uninhibit,
-            }),
+            period: period.as_ref().map(|period| self.at("period", |this| this.period(period))),
             modifiers: self.list("modifiers", modifiers, |this, modifier| {
                 this.modifier(modifier, !is_instant && period.is_none())
             }),
@@ -232,6 +297,12 @@ impl Compiler<'_> {
             application: self.requirement("application", application),
             ongoing: self.requirement("ongoing", ongoing),
             removal: self.requirement("removal", removal),
+            r#while: r#while.as_ref().map(|condition| self.live_formula("while", condition, "`while`")),
+            until: until.as_ref().map(|condition| self.live_formula("until", condition, "`until`")),
+            exclusive: exclusive
+                .as_ref()
+                .map(|exclusive| self.at("exclusive", |this| this.exclusive(exclusive)))
+                .filter(|_| !is_instant),
             condition: self.optional("condition", condition),
             chance: self.optional("chance", chance),
             immunity: self.list("immunity", immunity, Self::query),
@@ -259,6 +330,40 @@ impl Compiler<'_> {
             placeholders: self.ui(ui),
             captures: self.take_captures(),
         }
+    }
+
+    fn period(&mut self, period: &Period) -> PeriodDef {
+        let Period { seconds, on, partial, execute_on_application, on_uninhibit } = period;
+        if seconds.is_some() == on.is_some() {
+            let message = if on.is_some() {
+                "a period has `seconds` or `on`, not both"
+            } else {
+                "a period needs `seconds` or `on`"
+            };
+            self.error(DiagnosticCode::BadPeriod, message.into());
+        }
+        PeriodDef {
+            seconds: seconds.as_ref().map(|seconds| self.length("seconds", seconds)),
+            on: on.as_ref().map(|tag| self.tag_at("on", tag)),
+            is_partial: *partial,
+            execute_on_application: *execute_on_application,
+            on_uninhibit: *on_uninhibit,
+        }
+    }
+
+    fn exclusive(&mut self, Exclusive { group, strength, weaker }: &Exclusive) -> ExclusiveDef {
+        if group.is_empty() {
+            self.at("group", |this| this.error(DiagnosticCode::InvalidName, "the group has no name".into()));
+        }
+        ExclusiveDef {
+            group: self.group(group),
+            strength: self.formula("strength", strength),
+            refuses_weaker: *weaker == Weaker::Refuse,
+        }
+    }
+
+    fn group(&mut self, name: &Name) -> u32 {
+        self.groups.insert_full(name.key().into()).0 as u32
     }
 
     pub(super) fn grant(
@@ -297,7 +402,7 @@ impl Compiler<'_> {
             follows: magnitude.reads().live.clone(),
             magnitude,
             channel: *channel,
-            group: group.as_ref().map(|group| self.groups.insert_full(group.key().into()).0 as u32),
+            group: group.as_ref().map(|group| self.group(group)),
             source_tags: self.source_requirement(source_tags),
             target_tags: self.requirement("target_tags", target_tags),
         };

@@ -1,6 +1,7 @@
 //! Works out what can only be known once every asset is compiled. A library runs only after this.
 
 use super::code::Who;
+use super::reads::remove_repeats;
 use super::*;
 
 impl Library {
@@ -8,6 +9,7 @@ impl Library {
         self.tags.link();
         for effect in self.effects.ids() {
             self.effects[effect].is_constant_write = self.is_constant_write(&self.effects[effect]);
+            self.link_effect(effect);
             for row in 0..self.effects[effect].lasting_modifiers().len() {
                 if self.effects[effect].modifiers[row].magnitude.reads().depends_on_reader(self) {
                     let follows = &mut self.effects[effect].modifiers[row].follows;
@@ -15,11 +17,49 @@ impl Library {
                 }
             }
         }
+        for ability in self.abilities.ids() {
+            self.link_ability(ability);
+        }
+        self.has_effects_that_count_events = self.effects.iter().any(|effect| effect.counted_events().next().is_some());
         self.typical_reach = self.median_reach();
         self.has_abilities_that_hear_events = self.abilities.iter().any(|ability| {
             ability.triggers.iter().any(|trigger| matches!(trigger, TriggerDef::Event(_)))
                 || ability.nodes.iter().any(|node| matches!(node.task, Task::WaitEvent { .. }))
         });
+    }
+
+    fn link_effect(&mut self, id: EffectId) {
+        let effect = &self.effects[id];
+        let tags = effect.ongoing.mentions.iter().chain(&effect.removal.mentions);
+        let mut follows: Vec<_> = tags.map(|&tag| (Who::TARGET, Signal::tag(tag))).collect();
+        for code in effect.live_formulas() {
+            follows.extend(code.reads().entry_signals(self));
+        }
+        remove_repeats(&mut follows);
+        let effect = &mut self.effects[id];
+        effect.has_extras = effect.needs_extras();
+        effect.is_watchful = effect.has_extras || !follows.is_empty();
+        effect.follows = follows;
+    }
+
+    fn link_ability(&mut self, id: AbilityId) {
+        if let AbilityDef { recharges_in_turn: true, cooldown: Some(cooldown), .. } = self.abilities[id]
+            && !self.effects[cooldown].is_instant
+        {
+            (self.effects[cooldown].may_recharge_in_turn, self.effects[cooldown].has_extras) = (true, true);
+        }
+        for node in 0..self.abilities[id].nodes.len() {
+            let formulas = self.abilities[id].nodes[node].task.live_formulas();
+            self.abilities[id].nodes[node].follows = formulas.flat_map(|code| code.reads().signals(self)).collect();
+        }
+        if let Some(mut buffer) = self.abilities[id].buffer.take() {
+            self.list_attempt_signals(id, &mut |who, signal, _| buffer.signals.push((who, signal)));
+            let ability = &self.abilities[id];
+            buffer.is_unsteady = attempt_formulas(ability)
+                .chain(cost_formulas(self, ability))
+                .any(|code| code.reads().unsteady.is_some());
+            self.abilities[id].buffer = Some(buffer);
+        }
     }
 
     fn is_constant_write(&self, effect: &EffectDef) -> bool {
@@ -29,6 +69,7 @@ impl Library {
         modifier.magnitude.constant().is_some()
             && !modifier.is_gated()
             && self.attributes[modifier.attribute].after_execute.is_empty()
+            && self.totalled_health != Some(modifier.attribute)
     }
 
     fn median_reach(&self) -> f64 {

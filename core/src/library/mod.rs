@@ -65,6 +65,10 @@ pub struct Library {
     pub(crate) typical_reach: f64,
     /// Some ability waits for a gameplay event, or is triggered by one.
     pub(crate) has_abilities_that_hear_events: bool,
+    /// Some effect ticks or counts down on gameplay events (L3).
+    pub(crate) has_effects_that_count_events: bool,
+    /// The health attribute, if a formula reads `dealt`, `healed` or `taken`.
+    pub(crate) totalled_health: Option<AttributeId>,
     pub(crate) attributes: Ids<AttributeId, AttributeDef>,
     pub(crate) attribute_keys: IndexSet<Box<str>>,
     pub(crate) curves: Ids<CurveId, Curve>,
@@ -74,6 +78,8 @@ pub struct Library {
     pub(crate) abilities: Ids<AbilityId, AbilityDef>,
     pub(crate) ability_ids: IndexSet<AssetId>,
     pub(crate) actors: std::collections::HashMap<NameHash, ActorDef>,
+    /// Of the actors that grow, by their templates.
+    pub(crate) growths: std::collections::HashMap<NameHash, GrowthDef>,
     pub(crate) cues: Vec<(TagId, Name)>,
     pub(crate) counters: IndexSet<Counter>,
     pub(crate) sites: Ids<SiteId, Site>,
@@ -117,6 +123,9 @@ impl Library {
             tags,
             typical_reach,
             has_abilities_that_hear_events: false,
+            has_effects_that_count_events: false,
+            totalled_health: None,
+            growths: Default::default(),
             attributes,
             attribute_keys,
             curves,
@@ -169,6 +178,11 @@ impl<'a> Names<'a> {
 
     pub fn ability(self, id: AbilityId) -> &'a Name {
         &self.0.ability_ids[id.index()].name
+    }
+
+    /// The tags of the events that count an effect's duration down, and that make it tick (L3).
+    pub fn counted_events(self, id: EffectId) -> [Option<TagId>; 2] {
+        [self.0.effects[id].counted_event, self.0.effects[id].period.as_ref().and_then(|period| period.on)]
     }
 
     /// The effects that an ability applies as its cost and its cooldown.

@@ -30,6 +30,9 @@ impl Signal {
     /// The level, the input or the charges of one of its abilities. No live value reads these.
     pub const GRANT_TERMS: Self = Self::of(0, 9);
 
+    /// What it has dealt, healed or taken.
+    pub const TOTALS: Self = Self::of(0, 10);
+
     const fn of(kind: u32, id: usize) -> Self {
         Self((id as u32) << 3 | kind)
     }
@@ -67,6 +70,11 @@ impl Signal {
     /// One of a scenario's counters, all of which are signalled on its first actor.
     pub fn count(counter: usize) -> Self {
         Self::of(6, counter)
+    }
+
+    /// Never sent. The entry that is on in this exclusive group is listed under it.
+    pub fn group(group: u32) -> Self {
+        Self::of(7, group as usize)
     }
 
     /// Its hash, of which any low bits will do.
@@ -184,6 +192,17 @@ impl Reads {
             .iter()
             .flat_map(|&(who, ability)| library.cooldown_signals(ability).map(move |signal| (who, signal)));
         self.live_and_frozen().map(Dependency::signal).chain(others.into_iter().flatten()).chain(cooldowns)
+    }
+
+    /// The same for a formula of an entry, but for what the entry itself holds.
+    pub(super) fn entry_signals(&self, library: &Library) -> impl Iterator<Item = (Who, Signal)> {
+        let of_reader = self.depends_on_reader(library).then_some((Who::TARGET, Signal::ANY_TAG));
+        self.live.iter().map(|read| read.signal()).chain(of_reader)
+    }
+
+    /// Whether it reads the level of its spec or of an actor.
+    pub(super) fn any_level(&self) -> bool {
+        self.level || self.live.iter().any(|read| matches!(read, Dependency::Signal(_, Signal::LEVEL)))
     }
 
     /// The same with its `level`, for a formula in which that is its source actor's.

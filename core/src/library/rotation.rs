@@ -101,14 +101,21 @@ impl RuleDef {
     }
 
     fn list_signals(&self, library: &Library, add: &mut dyn FnMut(Who, Signal, RuleCheck)) {
-        let ability = &library.abilities[self.ability];
-        add(Who::SOURCE, Signal::ability(self.ability), RuleCheck::Grant);
         if let Some(when) = &self.when {
             for (who, signal) in when.reads().signals_with_level(library) {
                 add(who, signal, RuleCheck::When);
             }
         }
-        for signal in library.cooldown_signals(self.ability) {
+        library.list_attempt_signals(self.ability, add);
+    }
+}
+
+impl Library {
+    /// Each signal after which one of an ability's checks may come out otherwise (A1).
+    pub(super) fn list_attempt_signals(&self, id: AbilityId, add: &mut dyn FnMut(Who, Signal, RuleCheck)) {
+        let (library, ability) = (self, &self.abilities[id]);
+        add(Who::SOURCE, Signal::ability(id), RuleCheck::Grant);
+        for signal in library.cooldown_signals(id) {
             add(Who::SOURCE, signal, RuleCheck::Cooldown);
         }
         for &tag in &ability.activation.mentions {
@@ -136,11 +143,14 @@ impl RuleDef {
 }
 
 /// Those that are evaluated at each attempt to activate it.
-fn attempt_formulas(ability: &AbilityDef) -> impl Iterator<Item = &Code> {
+pub(super) fn attempt_formulas(ability: &AbilityDef) -> impl Iterator<Item = &Code> {
     ability.set_by_caller.iter().map(|(_, value)| value).chain(&ability.condition).chain([&ability.charges])
 }
 
-fn cost_formulas<'l>(library: &'l Library, ability: &AbilityDef) -> impl Iterator<Item = &'l Code> + use<'l> {
+pub(super) fn cost_formulas<'l>(
+    library: &'l Library,
+    ability: &AbilityDef,
+) -> impl Iterator<Item = &'l Code> + use<'l> {
     let cost = ability.cost.map(|cost| &library.effects[cost]).into_iter();
     cost.flat_map(|cost| cost.variables.iter().chain(cost.modifiers.iter().map(|modifier| &modifier.magnitude)))
 }

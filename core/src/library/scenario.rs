@@ -71,7 +71,12 @@ impl Compiler<'_> {
         self.map("parameters", parameters, |this, name, _| this.check_formula_name(name));
         let actors = self.map("actors", actors, |this, name, actor| {
             this.check_name(name);
-            (name.clone(), this.actor(actor))
+            let mut actor = this.actor(actor);
+            if actor.grows {
+                // No asset's name has a slash.
+                this.name_template(&mut actor, format!("/{name}").as_str().into());
+            }
+            (name.clone(), actor)
         });
         self.frame.scope.place = Place::Script;
         let script =

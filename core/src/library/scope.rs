@@ -84,7 +84,7 @@ impl Place {
         match term {
             Term::Level => !matches!(self, ActorLevel | Observer),
             Term::Stacks => self.is_in_effect(),
-            Term::Time => true,
+            Term::Time | Term::Elapsed => true,
             Term::Value => matches!(self, Handler | StackChange | Calculation | Hook | Ability),
             Term::Index => matches!(self, Calculation | Ability),
             Term::Reply => in_actions,
@@ -95,6 +95,7 @@ impl Place {
         match function {
             Function::Caller | Function::EffectTag => self.is_in_effect() || matches!(self, Self::Hook | Self::Ability),
             Function::EventTag => self.can_reply(),
+            Function::ByLevel => self.has_term(Term::Level, false),
             _ => true,
         }
     }

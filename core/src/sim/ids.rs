@@ -22,5 +22,12 @@ impl SlotId {
     }
 }
 
-/// Numbers entries, waits, delayed applications and projectiles in the order they were made.
+/// The entry or the run whose `linked` action made something (E13).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Maker {
+    Entry(EntryId),
+    Run(RunId),
+}
+
+/// Numbers entries, waits, delayed applications, projectiles and buffered attempts in the order they were made.
 pub(crate) type Age = u64;

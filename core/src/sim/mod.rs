@@ -66,6 +66,10 @@ struct Scratch {
     event_value: f64,
     /// What the latest event of the running action list came back with.
     reply: f64,
+    /// Of the period that a part tick is for (L2).
+    tick_share: f64,
+    /// Makers that ended too deep among links for their own to be released there.
+    unreleased: Vec<ids::Maker>,
     /// In debug builds, the indexes are compared with rebuilt ones when this runs out.
     chains_until_verifying: usize,
 }

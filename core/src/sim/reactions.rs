@@ -62,16 +62,26 @@ impl Sim<'_> {
         match recheck {
             // On a client, entries change only as the server says.
             Recheck::Entry { age, entry, .. } => {
-                let is_open = self.store.entries.get(entry).is_some_and(|held| held.age == age && !held.is_queued);
-                if is_open && !self.is_a_client() && self.entry_must_react(entry) {
+                let Some(held) = self.store.entries.get(entry).filter(|held| held.age == age && !held.is_gone) else {
+                    return;
+                };
+                if self.is_a_client() {
+                    return;
+                }
+                let is_queued = held.is_queued;
+                if self.library.effects[held.effect].has_extras {
+                    self.retime_entry(entry);
+                }
+                if !is_queued && self.entry_must_react(entry) {
                     self.store.set_entry_queued(entry, true);
                     self.queue_reaction(Reaction::Entry(entry));
                 }
             }
             Recheck::Triggers { actor, .. } => self.queue_due_triggers(actor),
+            Recheck::Buffered { actor, .. } => self.wake_buffered(actor),
             Recheck::Wait { age, wait, .. } => {
                 let is_open = self.store.waits.get(wait).is_some_and(|held| held.age == age && !held.is_queued);
-                if is_open && self.wait_is_met(wait) {
+                if is_open && !self.retime_wait(wait) && self.wait_is_met(wait) {
                     self.store.set_wait_queued(wait, true);
                     self.queue_reaction(Reaction::Wait(wait));
                 }

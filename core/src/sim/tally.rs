@@ -1,6 +1,7 @@
 //! What a run keeps count of, whoever observes it. None of it is part of a save.
 
 use super::observe::{FaultLog, Happening};
+use crate::library::code::Total;
 use crate::library::*;
 use crate::sim::Sim;
 
@@ -9,6 +10,8 @@ pub(crate) struct Tally {
     /// A scenario's parameters, and the totals of the library's counters.
     pub parameters: Vec<f64>,
     pub counts: Vec<u64>,
+    /// By actor, then by [`Total`]. It ends at the last actor that has any.
+    totals: Vec<[f64; 3]>,
     /// Some draw so far could have come out otherwise with another seed.
     pub is_random: bool,
     pub faults: FaultLog,
@@ -18,12 +21,40 @@ impl Tally {
     pub fn reset(&mut self, library: &Library) {
         self.parameters.clear();
         self.counts.clear();
+        self.totals.clear();
         self.counts.resize(library.counters.len(), 0);
         (self.is_random, self.faults) = (false, FaultLog::default());
+    }
+
+    pub fn total(&self, actor: ActorId, total: Total) -> f64 {
+        self.totals.get(actor.index()).map_or(0.0, |totals| totals[total as usize])
     }
 }
 
 impl Sim<'_> {
+    /// Of a write to the base of health. Those that set an actor up are no part of the fight.
+    #[inline(never)]
+    pub(super) fn add_to_totals(&mut self, source: ActorId, target: ActorId, change: f64) {
+        if self.store.actors[source].is_starting || self.store.actors[target].is_starting {
+            return;
+        }
+        if change > 0.0 {
+            self.add_to_total(source, Total::Healed, change);
+        } else if change < 0.0 {
+            self.add_to_total(target, Total::Taken, -change);
+            if source != target {
+                self.add_to_total(source, Total::Dealt, -change);
+            }
+        }
+    }
+
+    fn add_to_total(&mut self, actor: ActorId, total: Total, amount: f64) {
+        let totals = &mut self.tally.totals;
+        totals.resize(totals.len().max(actor.index() + 1), [0.0; 3]);
+        totals[actor.index()][total as usize] += amount;
+        self.store.signal(actor, Signal::TOTALS);
+    }
+
     #[inline(never)]
     pub(super) fn count(&mut self, actor: ActorId, happening: &Happening) {
         for (index, counter) in self.library.counters.iter().enumerate() {

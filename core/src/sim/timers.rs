@@ -12,7 +12,11 @@ use super::store::Facts;
 fn due(facts: &Facts, subject: Subject) -> Option<(Time, Age)> {
     match subject {
         Subject::Tick(entry) => facts.entries.get(entry).and_then(|entry| Some((entry.ticks?.due, entry.age))),
-        Subject::Expiry(entry) => facts.entries.get(entry).and_then(|entry| Some((entry.end?, entry.age))),
+        Subject::Expiry(entry) => {
+            let timed = facts.entries.get(entry).filter(|entry| !entry.counts_events)?;
+            Some((timed.end?, timed.age))
+        }
+        Subject::Buffered(actor) => facts.actors[actor].buffered.as_ref().map(|kept| (kept.next_try, kept.age)),
         Subject::Wait(wait) => facts.waits.get(wait)?.alarm.map(|alarm| (alarm.at, alarm.age)),
         Subject::Application(delayed) => facts.delayed.get(delayed).map(|delayed| (delayed.due, delayed.age)),
         Subject::Projectile(flying) => facts.projectiles.get(flying).and_then(|flying| Some((flying.due?, flying.age))),
@@ -31,8 +35,8 @@ fn applies(facts: &Facts, timer: &Timer) -> bool {
     due(facts, timer.subject).is_some_and(|(at, age)| at == timer.at && Order::new(timer.subject, age) == timer.order)
 }
 
-fn most_timers(Facts { entries, waits, delayed, projectiles, .. }: &Facts) -> usize {
-    2 * entries.len() + waits.len() + delayed.len() + projectiles.len()
+fn most_timers(Facts { actors, entries, waits, delayed, projectiles, .. }: &Facts) -> usize {
+    actors.len() + 2 * entries.len() + waits.len() + delayed.len() + projectiles.len()
 }
 
 /// A crowd's facts do not fit in the processor's cache. Read together, they are fetched side by side, and not one by one
@@ -56,7 +60,7 @@ impl Sim<'_> {
 
     /// All that can have a timer. A client's entries run out only as the server says.
     fn subjects(&self) -> Vec<Subject> {
-        let Facts { entries, waits, delayed, projectiles, .. } = &*self.store;
+        let Facts { actors, entries, waits, delayed, projectiles, .. } = &*self.store;
         let mut subjects = Vec::new();
         if !self.is_a_client() {
             subjects.extend(entries.iter().flat_map(|(entry, _)| [Subject::Tick(entry), Subject::Expiry(entry)]));
@@ -64,6 +68,7 @@ impl Sim<'_> {
         subjects.extend(waits.iter().map(|(wait, _)| Subject::Wait(wait)));
         subjects.extend(delayed.iter().map(|(delayed, _)| Subject::Application(delayed)));
         subjects.extend(projectiles.iter().map(|(projectile, _)| Subject::Projectile(projectile)));
+        subjects.extend(actors.ids().map(Subject::Buffered));
         subjects
     }
 
@@ -122,6 +127,7 @@ impl Sim<'_> {
             Subject::Wait(wait) => this.fire_wait_timer(wait),
             Subject::Application(delayed) => this.apply_delayed(delayed),
             Subject::Projectile(projectile) => this.land_projectile(projectile),
+            Subject::Buffered(actor) => this.retry_buffered(actor),
         });
     }
 

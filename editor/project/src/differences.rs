@@ -51,7 +51,7 @@ impl Project {
     /// Whether it differs from `other` at most in where files and nodes stand.
     pub fn runs_like(&self, other: &Project) -> bool {
         let (assets, others) = (&self.bundle.assets, &other.bundle.assets);
-        self.bundle.rules == other.bundle.rules
+        (self.bundle.rules, &self.bundle.vitals) == (other.bundle.rules, &other.bundle.vitals)
             && assets.has_same_ids(others)
             && assets.changes_since(others).ids.iter().all(|id| Self::assets_run_alike((&assets[id], &others[id])))
     }

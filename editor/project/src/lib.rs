@@ -85,19 +85,21 @@ impl Unreadable {
 pub struct Settings {
     pub name: String,
     pub rules: Rules,
+    pub vitals: Vitals,
     pub exports: Vec<Export>,
 }
 
 impl From<gasworks_core::authoring::Project> for Settings {
     fn from(file: gasworks_core::authoring::Project) -> Self {
-        let gasworks_core::authoring::Project { format: _, name, rules, exports } = file;
-        Self { name, rules, exports }
+        let gasworks_core::authoring::Project { format: _, name, rules, vitals, exports } = file;
+        Self { name, rules, vitals, exports }
     }
 }
 
 impl From<Settings> for gasworks_core::authoring::Project {
-    fn from(Settings { name, rules, exports }: Settings) -> Self {
-        Self { format: FORMAT, name, rules, exports }
+    /// With the format that they need by themselves.
+    fn from(Settings { name, rules, vitals, exports }: Settings) -> Self {
+        Self { format: vitals.format(), name, rules, vitals, exports }
     }
 }
 
@@ -201,11 +203,12 @@ impl Project {
     }
 
     pub fn settings(&self) -> Settings {
-        Settings { name: self.bundle.name.clone(), rules: self.bundle.rules, exports: self.exports.clone() }
+        let Bundle { name, rules, vitals, .. } = &self.bundle;
+        Settings { name: name.clone(), rules: *rules, vitals: vitals.clone(), exports: self.exports.clone() }
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
-        Settings { name: self.bundle.name, rules: self.bundle.rules, exports: self.exports } = settings;
+        Settings { name: self.bundle.name, rules: self.bundle.rules, vitals: self.bundle.vitals, exports: self.exports } = settings;
     }
 
     /// Whether some file did not load, and so may hold whatever seems to be missing.

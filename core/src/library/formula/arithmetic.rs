@@ -169,7 +169,10 @@ impl Emitter<'_, '_> {
                 self.land(skip_otherwise);
                 then.or(otherwise)
             }
-            Pick => self.pick(&arguments[0], &arguments[1..]),
+            Pick => {
+                self.load(&arguments[0]);
+                self.pick(&arguments[1..])
+            }
             _ => return None,
         })
     }
@@ -189,8 +192,8 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn pick(&mut self, index: &Expression, choices: &[Expression]) -> Known {
-        self.load(index);
+    /// The index is in the register.
+    pub(super) fn pick(&mut self, choices: &[Expression]) -> Known {
         self.emit(Instruction::Pick(choices.len() as u32));
         let starts: Vec<usize> = choices.iter().map(|_| self.emit(Instruction::Jump(0))).collect();
         let (mut ends, mut known) = (Vec::new(), Known::Finite);

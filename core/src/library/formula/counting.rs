@@ -1,8 +1,29 @@
-//! `count(Kind, who, Name, Reason)`, which only a scenario can ask for.
+//! `count`, `dealt`, `healed` and `taken`, which only a scenario can ask for.
 
 use super::*;
 
 impl Emitter<'_, '_> {
+    pub(super) fn total(
+        &mut self,
+        total: Total,
+        function: Function,
+        who: &Expression,
+        span: &Range<usize>,
+    ) -> (Instruction, Known) {
+        let who = self.who(who);
+        if let Some(health) = &self.compiler.bundle.vitals.health {
+            let health = self.compiler.spanning(span, |compiler| compiler.attribute(health));
+            self.compiler.library.totalled_health = Some(health);
+        } else {
+            let name = function.name();
+            let message =
+                format!("`{name}` counts health, and the project's `vitals` do not say which attribute that is");
+            self.error(span, DiagnosticCode::MissingAttribute, message);
+        }
+        self.reads.live.push(Dependency::Signal(who, Signal::TOTALS));
+        (Instruction::Read(Read::Total(who, total)), Known::Nothing)
+    }
+
     pub(super) fn count(&mut self, arguments: &[Expression], span: &Range<usize>) -> Option<Counter> {
         fn choice<T: Copy + Into<&'static str>>(
             compiler: &mut Compiler,

@@ -115,8 +115,8 @@ impl Emitter<'_, '_> {
         if !scope.place.has_term(term, scope.in_actions) {
             self.compiler.spanning(span, |compiler| compiler.misplaced(term.into()));
         }
-        if term == Term::Time {
-            self.reads.unsteady.get_or_insert(("time", span.clone()));
+        if matches!(term, Term::Time | Term::Elapsed) {
+            self.reads.unsteady.get_or_insert((term.into(), span.clone()));
         }
         self.reads.level |= term == Term::Level;
         // A change that is handed over is a difference, which can overflow.
@@ -126,14 +126,14 @@ impl Emitter<'_, '_> {
     fn call(&mut self, function: Function, arguments: &[Expression], span: &Range<usize>) -> (Instruction, Known) {
         use Function::*;
         let scope = &self.compiler.frame.scope;
-        if !scope.place.has_function(function) || (function == Count && scope.scenario.is_none()) {
+        if !scope.place.has_function(function) || (function.needs_scenario() && scope.scenario.is_none()) {
             self.compiler.spanning(span, |compiler| compiler.misplaced(function.name()));
             return BROKEN;
         }
-        if matches!(function, Remaining | Cooldown | Distance | AngleTo | Random | Chance) {
+        if matches!(function, Remaining | Cooldown | Distance | AngleTo | Random | Chance | Roll) {
             self.reads.unsteady.get_or_insert((function.name(), span.clone()));
         }
-        self.reads.draws |= matches!(function, Random | Chance);
+        self.reads.draws |= matches!(function, Random | Chance | Roll);
         match function {
             Snapshot => self.read(&arguments[0], true),
             Remaining => {
@@ -179,6 +179,28 @@ impl Emitter<'_, '_> {
                 self.follow(Who::actor(0), Signal::count(index));
                 finite(Read::Count(index as u32))
             }
+            ByLevel => {
+                let (level, _) = self.term(Term::Level, span);
+                self.emit(level);
+                self.emit(Instruction::WithConstant(Binary::Subtract, 1.0));
+                (Instruction::Join, self.pick(arguments))
+            }
+            Roll => {
+                self.push_all(&arguments[..1]);
+                self.load(&arguments[1]);
+                self.reads.may_fault = true;
+                (Instruction::Read(Read::Roll), Known::Nothing)
+            }
+            Same => (Instruction::Read(Read::Same(self.who(&arguments[0]), self.who(&arguments[1]))), Known::ZeroOrOne),
+            Live => {
+                let message = "`live` goes round the whole of a duration in seconds, a period, a delay, a repeat's \
+                               interval, or a montage's length or rate";
+                self.error(span, DiagnosticCode::Misplaced, message.into());
+                BROKEN
+            }
+            Dealt => self.total(Total::Dealt, function, &arguments[0], span),
+            Healed => self.total(Total::Healed, function, &arguments[0], span),
+            Taken => self.total(Total::Taken, function, &arguments[0], span),
             _ => unreachable!("`read` and `arithmetic` take the other functions"),
         }
     }

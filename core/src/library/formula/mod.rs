@@ -29,21 +29,45 @@ impl Compiler<'_> {
     pub(super) fn live_formula(&mut self, field: &'static str, formula: &Formula, place: &str) -> Code {
         self.at(field, |this| {
             let code = this.formula_here(formula);
-            if let Some((term, span)) = &code.reads().unsteady {
-                let message =
-                    format!("`{term}` cannot be read in {place}, which follows its inputs and would never settle");
-                this.spanning(span, |this| this.error(DiagnosticCode::Misplaced, message));
+            this.check_steady(&code, place);
+            code
+        })
+    }
+
+    /// A length of time, which may stand in `live(…)` (L1).
+    pub(super) fn length(&mut self, field: &'static str, formula: &Formula) -> Code {
+        self.at(field, |this| {
+            let code = this.compile_formula(formula, true);
+            if code.is_live {
+                this.check_steady(&code, "live(…)");
             }
             code
         })
     }
 
+    fn check_steady(&mut self, code: &Code, place: &str) {
+        if let Some((term, span)) = &code.reads().unsteady {
+            let message =
+                format!("`{term}` cannot be read in {place}, which follows its inputs and would never settle");
+            self.spanning(span, |this| this.error(DiagnosticCode::Misplaced, message));
+        }
+    }
+
     pub(super) fn formula_here(&mut self, formula: &Formula) -> Code {
+        self.compile_formula(formula, false)
+    }
+
+    fn compile_formula(&mut self, formula: &Formula, may_be_live: bool) -> Code {
+        let mut is_live = false;
         let mut emitter =
             Emitter { compiler: self, instructions: Vec::new(), spans: Vec::new(), reads: Reads::default() };
         let (known, text) = match formula {
             Formula::Constant(value) => (Known::Constant(*value), None),
             Formula::Text(text) => match parse(text) {
+                Ok(Expression { form: Form::Call(Function::Live, length), .. }) if may_be_live => {
+                    is_live = true;
+                    (emitter.expression(&length[0]), Some(text.clone()))
+                }
                 Ok(expression) => (emitter.expression(&expression), Some(text.clone())),
                 Err(error) => {
                     emitter.compiler.syntax_error(error);
@@ -54,7 +78,7 @@ impl Compiler<'_> {
         if let Known::Constant(value) = known
             && value.is_finite()
         {
-            return Code { site: self.site(text), body: Body::Constant(value + 0.0) };
+            return Code { site: self.site(text), is_live, body: Body::Constant(value + 0.0) };
         }
         emitter.emit_if_constant(known);
         emitter.emit(Instruction::Return);
@@ -66,6 +90,7 @@ impl Compiler<'_> {
         let labels = spans.into_iter().map(|span| Label { site, span }).collect();
         Code {
             site,
+            is_live,
             body: Body::Program(
                 Program { short_form: ShortForm::of(&instructions), instructions, labels, reads }.into(),
             ),

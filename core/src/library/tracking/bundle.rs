@@ -9,9 +9,10 @@ use crate::library::Redirects;
 
 const KINDS: usize = Kind::ALL.len();
 
-/// The rules, the redirects and the repeated names are not logged: all work is taken to depend on them.
+/// The rules, the vitals, the redirects and the repeated names are not logged: all work is taken to depend on them.
 pub struct TrackedBundle<'a> {
     pub rules: Rules,
+    pub vitals: &'a Vitals,
     bundle: &'a Bundle,
     is_logging: bool,
     log: RefCell<Vec<Access>>,
@@ -43,6 +44,7 @@ impl<'a> TrackedBundle<'a> {
         let (log, redirects, names, attributes, attribute_names, rows, curve_names) = Default::default();
         Self {
             rules: bundle.rules,
+            vitals: &bundle.vitals,
             bundle,
             is_logging: false,
             log,

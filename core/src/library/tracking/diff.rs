@@ -26,6 +26,7 @@ impl BundleDiff {
         };
         let has_changed = |kind| assets.iter().any(|id| id.kind == kind);
         if old.rules != new.rules
+            || old.vitals != new.vitals
             || !repeats(old).eq(repeats(new))
             || (has_changed(Kind::Tags) && !redirects(old).eq(redirects(new)))
         {

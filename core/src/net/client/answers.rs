@@ -66,6 +66,12 @@ impl Client<'_> {
                     }
                     false
                 }
+                Happening::CountedDown { effect, entry, left } => {
+                    if let Some(entry) = self.view.number_of(actor, entry) {
+                        self.view.add(library, now, actor, Happening::CountedDown { effect, entry, left });
+                    }
+                    false
+                }
                 Happening::Activated { ability, .. } if actor == player && !self.confirmations.contains(&id) => {
                     self.add_run(ability, None, now, Some(id));
                     policy(ability) != Some(NetPolicy::ServerOnly)
@@ -75,8 +81,10 @@ impl Client<'_> {
                     is_unpredicted && policy(ability).is_some_and(|policy| policy != NetPolicy::ServerOnly)
                 }
                 Happening::Failed { ability, .. } => {
+                    // The client has shown its own failure, unless it left the attempt to the server.
+                    let is_servers = self.link.latency == Time::ZERO || library.abilities[ability].buffer.is_some();
                     policy(ability) == Some(NetPolicy::ServerInitiated)
-                        || policy(ability) == Some(NetPolicy::LocalPredicted) && self.link.latency == Time::ZERO
+                        || policy(ability) == Some(NetPolicy::LocalPredicted) && is_servers
                 }
                 _ => false,
             };

@@ -49,6 +49,8 @@ impl Client<'_> {
                 Happening::Activated { .. }
                 | Happening::Input { .. }
                 | Happening::Failed { .. }
+                | Happening::Buffered { .. }
+                | Happening::WaitRetimed { .. }
                 | Happening::Committed { .. }
                 | Happening::CommitFailed { .. }
                 | Happening::Window { .. }

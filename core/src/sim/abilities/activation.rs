@@ -6,7 +6,7 @@ use super::obstacles::Attempt;
 use crate::formula::{Reason, Reasons};
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::ids::RunId;
+use crate::sim::ids::{Maker, RunId};
 use crate::sim::observe::{Cause, Happening};
 use crate::sim::store::{Flow, Payload, Run};
 use crate::sim::values::Context;
@@ -26,7 +26,7 @@ impl Sim<'_> {
                 && tag.is_some_and(|tag| library.tags.any_under(&library.abilities[grant.ability].tags, tag))
         });
         for ability in ability.into_iter().chain(tagged) {
-            self.activate(actor, ability, aim, &Payload::NOTHING);
+            self.activate_or_wait(actor, ability, aim);
         }
     }
 
@@ -111,6 +111,7 @@ impl Sim<'_> {
             }
             this.changing_tags(actor, |store, library, listener| store.end_run(library, run, listener));
             this.step();
+            this.release_links(Maker::Run(run));
             if let Some(first) = definition.on_end.first() {
                 let (spec, payload) = (this.store.runs[run].spec.clone(), &Payload::of(cancelled.into()));
                 let context = Context { variables, payload, ..Context::new(&spec, target) };

@@ -4,6 +4,7 @@ use crate::asset::StackExpiration;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::Time;
+use crate::sim::effects::Left;
 use crate::sim::ids::EntryId;
 use crate::sim::observe::Holder;
 use crate::sim::store::{Entry, Store};
@@ -27,9 +28,9 @@ impl Sim<'_> {
 }
 
 impl Store {
-    /// Seconds until the cooldown lets it activate.
-    pub(crate) fn cooldown_left(&self, library: &Library, actor: ActorId, ability: AbilityId, now: Time) -> f64 {
-        let Some(cooldown) = library.abilities[ability].cooldown else { return 0.0 };
+    /// How long until the cooldown lets it activate.
+    pub(crate) fn cooldown_left(&self, library: &Library, actor: ActorId, ability: AbilityId, now: Time) -> Left {
+        let Some(cooldown) = library.abilities[ability].cooldown else { return Left::default() };
         let charges = self.grant_of(actor, ability).map_or(1, |grant| grant.charges);
         if let Some(tags) = library.effects[cooldown].cooldown_tags(charges) {
             let grants_one = |&entry: &EntryId| {
@@ -40,16 +41,25 @@ impl Store {
         }
         // It is free again when all but `charges - 1` stacks have gone.
         let expiration = library.effects[cooldown].stacking.as_ref().map(|stacking| stacking.expiration);
-        let mut drops = Vec::new();
+        let (wanted, mut drops) = (charges.min(10_000) as usize, Vec::new());
         for entry in self.entries_of(actor, cooldown, None) {
-            let Entry { end, duration, stacks, .. } = self.entries[entry];
-            let gap =
-                if expiration == Some(StackExpiration::RemoveOne) { duration.map_or(0.0, Time::seconds) } else { 0.0 };
-            let latest = (0..stacks).rev().take(charges.min(10_000) as usize);
-            drops.extend(latest.map(|stack| end.map(|end| end.lap(stack.into(), gap))));
+            let held @ &Entry { end, duration, stacks, .. } = &self.entries[entry];
+            let present = held.present(now);
+            if held.stack_ends().next().is_some() {
+                let ends = held.stack_ends().rev().flat_map(|(end, stacks)| std::iter::repeat_n(end, stacks as usize));
+                drops.extend(ends.take(wanted).map(|end| Some(end - present)));
+                continue;
+            }
+            let go_in_turn = held.is_in_turn() || expiration == Some(StackExpiration::RemoveOne);
+            let gap = if go_in_turn { duration.map_or(0.0, Time::seconds) } else { 0.0 };
+            let latest = (0..stacks).rev().take(wanted);
+            drops.extend(latest.map(|stack| end.map(|end| end.lap(stack.into(), gap) - present)));
         }
-        drops.sort_unstable_by_key(|&at| (at.is_none(), at));
-        let free_at = drops.into_iter().rev().nth(charges as usize - 1).flatten();
-        free_at.map_or(0.0, |at| (at - now).seconds())
+        drops.sort_unstable_by_key(|&left| (left.is_none(), left));
+        let left = drops.into_iter().rev().nth(charges as usize - 1).flatten();
+        Left {
+            amount: left.map_or(0.0, Time::seconds),
+            counts_events: library.effects[cooldown].counted_event.is_some(),
+        }
     }
 }

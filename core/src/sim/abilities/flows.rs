@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::asset::Edge;
+use crate::library::code::Code;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::Time;
@@ -106,9 +107,10 @@ impl<'l> Sim<'l> {
                 self.run_actions(actions, context);
                 go(&node.then, *flow);
             }
-            Task::Delay(seconds) => {
-                let until = self.now() + Time::wait(self.evaluate(seconds, context));
-                self.add_wait(visit, Progress::None, Some(until));
+            Task::Delay(length) => {
+                let seconds = self.evaluate_length(length, context);
+                let progress = if length.is_live { Progress::Live(seconds) } else { Progress::None };
+                self.add_wait(visit, progress, Some(self.now() + Time::wait(seconds)));
             }
             Task::Repeat { times, every } => {
                 let (times, seconds) = (self.count_or_all(times, context), self.evaluate(every, context));
@@ -123,11 +125,11 @@ impl<'l> Sim<'l> {
                 }
             }
             Task::Montage { seconds, rate, .. } => {
-                let (seconds, site, rate) = (self.evaluate(seconds, context), rate.site, self.evaluate(rate, context));
-                if rate > 0.0 {
-                    self.play_montage(visit, seconds, rate);
+                let (length, speed) = (self.evaluate_length(seconds, context), self.evaluate(rate, context));
+                if speed > 0.0 || rate.is_live {
+                    self.play_montage(visit, length, speed, seconds.is_live || rate.is_live);
                 } else {
-                    self.fault(spec.source, Fault::RateNotPositive, site);
+                    self.fault(spec.source, Fault::RateNotPositive, rate.site);
                     go(&node.then, *flow);
                 }
             }
@@ -161,6 +163,12 @@ impl<'l> Sim<'l> {
                 go(&node.then, *flow);
             }
         }
+    }
+
+    #[inline(always)]
+    fn evaluate_length(&mut self, length: &Code, context: &Context) -> f64 {
+        let seconds = self.evaluate(length, context);
+        if length.is_live { self.interval(seconds, context.spec.source, length.site) } else { seconds }
     }
 
     /// The input, or else the ability's own (A8).

@@ -7,7 +7,6 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::WaitId;
 use crate::sim::observe::Happening;
-use crate::sim::store::Payload;
 
 impl Sim<'_> {
     pub fn input(&mut self, actor: ActorId, input: TagId, edge: Edge, aim: Option<ActorId>) {
@@ -24,7 +23,7 @@ impl Sim<'_> {
                 this.wake(wait, aim, held.flow.with_value((this.now() - held.started).seconds()).payload);
             }
             for ability in idle {
-                this.activate(actor, ability, aim, &Payload::NOTHING);
+                this.activate_or_wait(actor, ability, aim);
             }
         });
     }

@@ -7,13 +7,27 @@ use crate::sim::clock::Time;
 use crate::sim::effects::GameplayEvent;
 use crate::sim::ids::WaitId;
 use crate::sim::observe::Happening;
-use crate::sim::store::{Montage, Progress, Wait};
+use crate::sim::store::{Montage, Pace, Progress, Wait};
+
+impl Montage {
+    /// When it gets so many of its own seconds in.
+    #[inline(always)]
+    fn time_of(&self, started: Time, position: f64) -> Time {
+        match &self.pace {
+            Some(pace) if self.played_to.is_none() => pace.time_of(position),
+            _ => started + Time::wait(position / self.rate),
+        }
+    }
+}
 
 impl<'l> Sim<'l> {
-    pub(super) fn play_montage(&mut self, visit: Visit, seconds: f64, rate: f64) {
-        let (end, played_to) =
-            (self.now() + Time::wait(seconds / rate), self.store.game_plays_montages.then_some(self.now()));
-        let montage = Montage { rate, end, next_mark: 0, played_to };
+    /// Only a live montage can have a rate of 0 or less.
+    pub(super) fn play_montage(&mut self, visit: Visit, seconds: f64, rate: f64, is_live: bool) {
+        let now = self.now();
+        let pace = is_live.then(|| Pace { since: now, position: 0.0, length: seconds, speed: rate.max(0.0) });
+        let (rate, played_to) = (if rate > 0.0 { rate } else { 1.0 }, self.store.game_plays_montages.then_some(now));
+        let mut montage = Montage { rate, end: now, next_mark: 0, played_to, pace };
+        montage.end = montage.time_of(now, seconds);
         let Some(wait) = self.add_wait(visit, Progress::Montage(montage), None) else { return };
         let owner = self.store.waits[wait].owner;
         let old = self.store.set_montage(owner, wait);
@@ -82,7 +96,7 @@ impl<'l> Sim<'l> {
         });
     }
 
-    fn set_montage_alarm(&mut self, wait: WaitId, at: Time) {
+    pub(super) fn set_montage_alarm(&mut self, wait: WaitId, at: Time) {
         if self.montage(wait).is_some_and(|montage| montage.played_to.is_none()) {
             self.set_alarm(wait, at, self.store.waits[wait].age);
         }
@@ -99,16 +113,20 @@ impl<'l> Sim<'l> {
 
     /// The marks that the montage will reach before it ends, each with its time.
     #[inline(always)]
-    fn marks_ahead(&self, wait: WaitId, montage: &Montage) -> impl Iterator<Item = (Time, &'l Mark)> + use<'l> {
-        let (held @ &Wait { started, .. }, &Montage { rate, end, next_mark, .. }) = (&self.store.waits[wait], montage);
+    fn marks_ahead<'m>(
+        &self,
+        wait: WaitId,
+        montage: &'m Montage,
+    ) -> impl Iterator<Item = (Time, &'l Mark)> + use<'l, 'm> {
+        let (held @ &Wait { started, .. }, &Montage { end, next_mark, .. }) = (&self.store.waits[wait], montage);
         let marks =
             if let Task::Montage { marks, .. } = &held.definition(self.library).task { &marks[..] } else { &[] };
-        let timed = marks[next_mark as usize..].iter().map(move |(at, mark)| (started + Time::wait(at / rate), mark));
+        let timed = marks[next_mark as usize..].iter().map(move |(at, mark)| (montage.time_of(started, *at), mark));
         timed.take_while(move |&(at, _)| at <= end)
     }
 
     /// When a montage next does something, and what; `None` is its end.
-    fn next_mark(&self, wait: WaitId) -> (Time, Option<&'l Mark>) {
+    pub(super) fn next_mark(&self, wait: WaitId) -> (Time, Option<&'l Mark>) {
         let Some(montage) = self.montage(wait) else { return (Time::NEVER, None) };
         self.marks_ahead(wait, montage).next().map_or((montage.end, None), |(at, mark)| (at, Some(mark)))
     }

@@ -44,7 +44,8 @@ impl Sim<'_> {
         let (level, input) =
             self.store.grant_of(actor, ability).map_or((1.0, None), |grant| (grant.level(), grant.input()));
         let target = aim.or(self.store.actors[actor].target).unwrap_or(actor);
-        let (spec, variables) = (Spec::of_ability(actor, level, ability), self.variables_for_attempt(actor, ability));
+        let spec = Spec { since: self.now(), ..Spec::of_ability(actor, level, ability) };
+        let variables = self.variables_for_attempt(actor, ability);
         let mut attempt = Attempt { ability, spec, target, variables, input };
         for (tag, value) in &self.library.abilities[ability].set_by_caller {
             let value = self.evaluate(value, &attempt.context(payload));

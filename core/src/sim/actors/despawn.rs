@@ -2,16 +2,18 @@
 
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::ids::EntryId;
+use crate::sim::ids::{EntryId, Maker};
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::snapshot::named_actors;
 
 impl Sim<'_> {
-    /// Its abilities are cancelled, so their `on_end` runs. Its entries go without their expiry actions.
+    /// Its abilities are cancelled, so their `on_end` runs. Its entries go without their expiry actions, but with what they
+    /// linked (E13).
     pub fn despawn(&mut self, actor: ActorId) {
         self.store.begin_departure(self.library, actor, self.now());
         self.cancel_where(actor, |_| true);
-        for entry in self.store.entries_on(actor).collect::<Vec<EntryId>>() {
+        let entries: Vec<EntryId> = self.store.entries_on(actor).collect();
+        for &entry in &entries {
             let held = &self.store.entries[entry];
             let is_on = held.is_on;
             self.tell(actor, Happening::Removed { effect: held.effect, entry: held.number() });
@@ -22,6 +24,9 @@ impl Sim<'_> {
         self.store.finish_departure(self.library, actor);
         self.aim_again_at(actor);
         self.step();
+        for entry in entries {
+            self.release_links(Maker::Entry(entry));
+        }
     }
 
     /// Between chains. It looks through the whole world, so only once enough have gone to pay for that.

@@ -1,6 +1,7 @@
 //! Actors: bringing them in, their own tags and levels, and taking them out.
 
 mod despawn;
+mod growth;
 mod spawn;
 
 use super::Sim;
@@ -30,7 +31,7 @@ impl Sim<'_> {
                     giver.level = level;
                 }
             }),
-            None => self.store.set_level(actor, level),
+            None => self.grow_to(actor, level),
         }
         self.step();
     }

@@ -14,6 +14,8 @@ pub(crate) enum Nesting {
     Rules,
     /// Calculations nest inside each of those levels, and all of it shares one stack.
     Calculations,
+    /// What goes because its maker has gone, which may be a maker too (E13).
+    Links,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,7 +27,7 @@ pub(crate) struct Limits {
     /// This instant's chains that timers will go on with.
     suspended: Vec<Chain>,
     /// By [`Nesting`].
-    depths: [u32; 2],
+    depths: [u32; 3],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +45,7 @@ impl Chain {
 impl Limits {
     pub fn reset(&mut self) {
         self.start_instant();
-        (self.work, self.depths) = (0, [0; 2]);
+        (self.work, self.depths) = (0, [0; 3]);
     }
 
     #[inline]
@@ -119,11 +121,16 @@ impl Limits {
         let most = match nesting {
             Nesting::Rules => 64,
             Nesting::Calculations => 128,
+            Nesting::Links => 16,
         };
         let depth = &mut self.depths[nesting as usize];
         let is_allowed = *depth < most;
         *depth += u32::from(is_allowed);
         is_allowed
+    }
+
+    pub fn is_within(&self, nesting: Nesting) -> bool {
+        self.depths[nesting as usize] > 0
     }
 
     #[inline]

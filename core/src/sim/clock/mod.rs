@@ -9,6 +9,7 @@ use queue::Queue;
 pub use time::Time;
 
 use super::ids::*;
+use crate::library::ActorId;
 
 /// What a timer is for. It is not taken back when that changes: it checks that it still applies when it goes off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,9 +20,12 @@ pub(crate) enum Subject {
     Wait(WaitId),
     Application(DelayedId),
     Projectile(ProjectileId),
+    /// The next try of the attempt that this actor keeps.
+    Buffered(ActorId),
 }
 
-/// A place among the timers of one instant: ticks, then expiries, then the rest, each by age (T2).
+/// A place among the timers of one instant: ticks, then expiries, then the rest, and last buffered attempts, each
+/// by age (T2).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Order(u64);
 
@@ -35,6 +39,7 @@ impl Order {
             Subject::Tick(_) => 0,
             Subject::Expiry(_) => 1,
             Subject::Wait(_) | Subject::Application(_) | Subject::Projectile(_) => 2,
+            Subject::Buffered(_) => 3,
         };
         Self(rank << 62 | age & (u64::MAX >> 2))
     }

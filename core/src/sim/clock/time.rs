@@ -47,6 +47,11 @@ impl Time {
         self.0 as f64 / 1e6
     }
 
+    /// This instant, with the time that is left until it multiplied. What was still to come stays so.
+    pub(crate) fn stretched(self, now: Self, factor: f64) -> Self {
+        if self <= now { self } else { now + Self::from_seconds((self - now).seconds() * factor).max(Self::SHORTEST) }
+    }
+
     /// The k-th of a series that starts here. Each is rounded alone, so that none drifts.
     #[inline]
     pub(crate) fn lap(self, k: u64, interval: f64) -> Self {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::GameplayEvent;
+use super::{GameplayEvent, Stacks};
 use crate::asset::{Edge, Op, RemovalOrder};
 use crate::library::code::Code;
 use crate::library::*;
@@ -61,9 +61,9 @@ impl Sim<'_> {
                 self.remove_matching(to, matching, (stacks, limit, *order), context);
             }
             Operation::AdjustDuration { matching, seconds } => {
-                let by = Time::from_seconds(self.evaluate(seconds, context));
+                let by = self.evaluate(seconds, context);
                 for entry in self.matching(to, matching, context) {
-                    self.move_end(entry, by);
+                    self.adjust_duration(entry, by);
                 }
             }
             Operation::PlayCue { tag, value } => {
@@ -101,8 +101,10 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn modify(&mut self, to: ActorId, (attribute, op): (AttributeId, Op), magnitude: &Code, context: &Context) {
-        let write = self.evaluate_write(attribute, op, magnitude, context);
-        self.write(to, &write, context);
+        if !context.leaves_out(op) {
+            let write = self.evaluate_write(attribute, op, magnitude, context);
+            self.write(to, &write, context);
+        }
     }
 
     #[inline(never)]
@@ -115,7 +117,8 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn apply_by_action(&mut self, application: &ApplicationDef, to: ActorId, context: &Context) {
-        let &ApplicationDef { effect, by, ref level, ref set_by_caller, ref stacks, ref delay } = application;
+        let &ApplicationDef { effect, by, ref level, ref set_by_caller, ref stacks, ref delay, is_linked } =
+            application;
         let mut spec = self.make_spec(context.spec, effect, context.actor(by), to);
         if let Some(level) = level {
             spec.level = self.evaluate(level, context);
@@ -123,10 +126,13 @@ impl Sim<'_> {
         for (tag, value) in set_by_caller {
             spec.set_caller_value(*tag, self.evaluate(value, context));
         }
+        let link = if is_linked { self.maker_of(context) } else { None };
         match (whole(self.evaluate(stacks, context)), self.evaluate(delay, context)) {
             (0, _) => {}
-            (stacks, delay) if delay > 0.0 => self.apply_later(spec, effect, to, stacks, Time::wait(delay)),
-            (stacks, _) => _ = self.apply(spec, effect, to, stacks),
+            (count, delay) if delay > 0.0 => {
+                self.apply_later(spec, effect, to, Stacks { count, link }, Time::wait(delay))
+            }
+            (count, _) => _ = self.apply(spec, effect, to, Stacks { count, link }),
         }
     }
 
@@ -137,7 +143,10 @@ impl Sim<'_> {
         match order {
             RemovalOrder::Oldest => {}
             RemovalOrder::Newest => found.reverse(),
-            RemovalOrder::Soonest => found.sort_by_key(|&entry| self.store.entries[entry].end.unwrap_or(Time::NEVER)),
+            RemovalOrder::Soonest => found.sort_by_key(|&entry| {
+                let held = &self.store.entries[entry];
+                (held.end.is_none(), held.counts_events, held.end)
+            }),
         }
         for &entry in found.iter().take(limit as usize) {
             self.remove_stacks(entry, stacks);

@@ -48,7 +48,7 @@ impl<'l> Sim<'l> {
     /// Each kind of listener is looked for when its turn comes, so that it finds what the earlier ones began.
     fn deliver_to_listeners(&mut self, event: GameplayEvent) -> f64 {
         let GameplayEvent { to, tag, value, other, sender } = event;
-        let outer = std::mem::replace(&mut self.scratch.event_value, value);
+        let (outer, latest) = (std::mem::replace(&mut self.scratch.event_value, value), self.store.latest_age);
         let handover = |this: &Self| Payload { value: this.scratch.event_value, index: 0.0, sender, can_reply: true };
         let mut listeners = Listeners::new();
 
@@ -80,6 +80,11 @@ impl<'l> Sim<'l> {
             for ability in self.granted(to, |grant| is_triggered(grant.ability)) {
                 self.activate(to, ability, other, &handover(self));
             }
+        }
+        // On a client, entries change only as the server says.
+        if self.library.has_effects_that_count_events && !self.is_a_client() {
+            self.find_listeners(to, tag, &mut listeners);
+            self.count_event(tag, &listeners, latest);
         }
         std::mem::replace(&mut self.scratch.event_value, outer)
     }

@@ -81,7 +81,7 @@ impl Sim<'_> {
     #[inline(always)]
     fn evaluate_modifier(&mut self, modifier: &ModifierDef, context: &Context) -> Option<Write> {
         let is_present = self.store.values_of(context.target(), modifier.attribute).is_present;
-        if !(is_present && self.meets_tag_conditions(modifier, context)) {
+        if !is_present || context.leaves_out(modifier.op) || !self.meets_tag_conditions(modifier, context) {
             return None;
         }
         Some(self.evaluate_write(modifier.attribute, modifier.op, &modifier.magnitude, context))

@@ -11,7 +11,7 @@ use crate::sim::values::Context;
 
 impl Sim<'_> {
     #[inline(always)]
-    pub(in crate::sim) fn refusals(&mut self, definition: &EffectDef, context: &Context) -> Reasons {
+    pub(in crate::sim) fn refusals(&mut self, definition: &EffectDef, strength: f64, context: &Context) -> Reasons {
         let (target, mut reasons) = (context.target(), Reasons::default());
         if self.store.is_watched(target, Signal::APPLICATION) {
             reasons.add_if(self.is_immune(context), Reason::Immune);
@@ -23,6 +23,9 @@ impl Sim<'_> {
         }
         if self.meets_removal(target, definition) {
             self.fail(&mut reasons, Reason::Removal, |this| this.removal_check(target, definition));
+        }
+        if definition.has_extras {
+            self.check_extras(definition, strength, context, &mut reasons);
         }
         if let Some(condition) = &definition.condition {
             let holds = self.check_formula(condition, context, |value| !is_zero(value), Reason::Condition);
@@ -40,6 +43,16 @@ impl Sim<'_> {
             }
         }
         reasons
+    }
+
+    #[inline(never)]
+    fn check_extras(&mut self, definition: &EffectDef, strength: f64, context: &Context, reasons: &mut Reasons) {
+        if let Some(until) = &definition.until {
+            reasons.add_if(self.check_formula(until, context, is_zero, Reason::Removal).is_none(), Reason::Removal);
+        }
+        if let Some(exclusive) = &definition.exclusive {
+            self.check_strength(exclusive, context.target(), strength, reasons);
+        }
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::ids::EntryId;
+use crate::sim::ids::{EntryId, Maker};
 use crate::sim::observe::{CueMoment, Evidence, Happening};
 use crate::sim::store::{Entry, Payload};
 use crate::sim::values::Context;
@@ -47,14 +47,26 @@ impl Sim<'_> {
             if is_on {
                 this.entry_cues(entry, CueMoment::Removed);
             }
-            this.changing_tags(target, |store, library, listener| store.remove_entry(library, entry, listener));
-            if is_on && !definition.granted_abilities.is_empty() {
-                this.revoke_abilities(entry);
+            if is_on && definition.exclusive.is_some() {
+                this.remove_leader(entry);
+            } else {
+                this.take_away(entry);
             }
-            this.step();
+            this.release_links(Maker::Entry(entry));
             this.run_entry_hook(entry, actions, 0.0);
             this.run_entry_hook(entry, &definition.on_any_expiry, 0.0);
         });
+    }
+
+    /// As a whole step.
+    #[inline(always)]
+    pub(super) fn take_away(&mut self, entry: EntryId) {
+        let Entry { effect, target, is_on, .. } = self.store.entries[entry];
+        self.changing_tags(target, |store, library, listener| store.remove_entry(library, entry, listener));
+        if is_on && !self.library.effects[effect].granted_abilities.is_empty() {
+            self.revoke_abilities(entry);
+        }
+        self.step();
     }
 
     #[inline]

@@ -1,7 +1,7 @@
-//! Restacks, overflow and losing stacks (S1 to S5, S7).
+//! Restacks, overflow and losing stacks (S1 to S5, S7, S8).
 
 use super::apply::{ApplyResult, EvaluatedSpec};
-use crate::asset::{Rules, StackDuration, StackPeriod};
+use crate::asset::{StackDuration, StackPeriod};
 use crate::formula::{Reason, Reasons};
 use crate::library::*;
 use crate::sim::Sim;
@@ -12,9 +12,9 @@ use crate::sim::values::{Context, whole};
 
 /// An entry that an application is about to join.
 pub(super) struct Stack<'l> {
-    entry: EntryId,
-    stacking: &'l StackingDef,
-    limit: u32,
+    pub entry: EntryId,
+    pub stacking: &'l StackingDef,
+    pub limit: u32,
 }
 
 impl<'l> Sim<'l> {
@@ -40,20 +40,14 @@ impl<'l> Sim<'l> {
         joined.map(|entry| Stack { entry, stacking, limit })
     }
 
-    pub(super) fn join_stack(
-        &mut self,
-        stack: Stack,
-        added: u32,
-        mut terms: EvaluatedSpec,
-        context: &Context,
-    ) -> ApplyResult {
+    pub(super) fn join_stack(&mut self, stack: Stack, mut terms: EvaluatedSpec, context: &Context) -> ApplyResult {
         let Stack { entry, stacking, limit } = stack;
         if self.store.entries[entry].stacks >= limit {
             let reasons = self.overflow(entry, stacking, context);
             if !reasons.is_empty() {
                 return ApplyResult::Refused(reasons);
             }
-            terms.stacks = self.store.entries[entry].stacks.saturating_add(added).min(limit);
+            terms.stacks = self.store.entries[entry].stacks.saturating_add(terms.added).min(limit);
         }
         self.restack(entry, stacking, context.spec.clone(), terms);
         ApplyResult::Entry(self.store.entries[entry].age)
@@ -80,19 +74,32 @@ impl<'l> Sim<'l> {
     }
 
     fn restack(&mut self, entry: EntryId, stacking: &StackingDef, spec: Spec, terms: EvaluatedSpec) {
-        let (now, old) = (self.now(), &self.store.entries[entry]);
-        let (target, age, was_on) = (old.target, old.age, old.is_on);
+        let old = &self.store.entries[entry];
+        let (target, age, was_on, before) = (old.target, old.age, old.is_on, old.stacks);
+        let (definition, now) = (&self.library.effects[old.effect], old.present(self.now()));
         let change = f64::from(terms.stacks) - f64::from(old.stacks);
-        let end = old.end.zip(terms.duration).map(|(end, duration)| {
+        let mut end = old.end.zip(terms.duration).map(|(end, duration)| {
             let end = match stacking.duration {
-                StackDuration::Refresh => now + duration,
+                StackDuration::Refresh | StackDuration::Separate => now + duration,
                 StackDuration::Keep => end,
                 StackDuration::Extend => end + duration,
+                StackDuration::Longest => end.max(now + duration),
             };
             terms.max_duration.map_or(end, |most| end.min(now + most))
         });
+        // A charge that is coming back keeps the duration that its turn began with (L4).
+        let duration = if terms.is_charge { old.duration } else { terms.duration };
+        if definition.has_extras {
+            self.set_extras(entry, &terms, false);
+            if stacking.duration == StackDuration::Separate {
+                end = end.map(|end| self.add_separate_stacks(entry, end, terms.added, [before, terms.stacks]));
+            }
+        }
+        if let Some(maker) = terms.link {
+            self.link(entry, maker, terms.added, terms.stacks.saturating_sub(before));
+        }
         self.store.restack(self.library, entry, spec, terms.stacks);
-        self.store.set_terms(entry, terms.duration, terms.ability_levels);
+        self.store.set_terms(entry, duration, terms.ability_levels);
         if let Some(variables) = terms.variables {
             self.store.set_entry_variables(self.library, entry, variables);
         }
@@ -103,12 +110,13 @@ impl<'l> Sim<'l> {
             }
             match (terms.interval, stacking.period) {
                 (Some(interval), StackPeriod::Reset) => this.start_period(entry, interval),
-                (Some(interval), StackPeriod::Keep) if this.library.rules == Rules::Standard => {
-                    this.change_period(entry, interval);
-                }
-                _ => {}
+                (Some(interval), StackPeriod::Keep) => this.change_period(entry, interval),
+                (None, _) => {}
             }
-            if was_on {
+            if definition.exclusive.is_some() {
+                this.elect_leader(entry);
+            }
+            if was_on && this.store.entries[entry].is_on {
                 this.grant_abilities(entry);
                 this.settle();
                 if !stacking.suppress_cues {
@@ -133,13 +141,16 @@ impl<'l> Sim<'l> {
             Happening::StacksDropped { effect: held.effect, entry: held.number(), stacks },
             |this| {
                 this.store.set_stacks(this.library, entry, stacks);
+                if this.store.entries[entry].extras.is_some() {
+                    this.drop_separate_stacks(entry, count);
+                }
                 this.step();
                 this.stacks_changed(entry, -f64::from(count));
             },
         );
     }
 
-    fn stacks_changed(&mut self, entry: EntryId, change: f64) {
+    pub(super) fn stacks_changed(&mut self, entry: EntryId, change: f64) {
         let held = &self.store.entries[entry];
         if let Some(stacking) = &self.library.effects[held.effect].stacking
             && change != 0.0

@@ -6,6 +6,7 @@ mod derivation;
 mod grid;
 mod live;
 mod modifiers;
+mod rivals;
 mod sleepers;
 mod sorted;
 mod tags;
@@ -14,6 +15,7 @@ mod watchers;
 pub(crate) use derivation::Derivation;
 pub(crate) use live::{Dependent, Freshness, ValueNode, ValuePart};
 pub(crate) use modifiers::{Modifier, Modifiers};
+pub(crate) use rivals::RivalKey;
 pub(crate) use sleepers::Sleepers;
 pub(crate) use sorted::{SortedMap, SortedSet};
 pub(crate) use tags::HeldTags;
@@ -33,11 +35,20 @@ pub(super) struct Index {
     pub in_flight: SortedMap<Age, ProjectileId>,
     /// The swings that are passing over tests which can touch nobody.
     pub skipping_swings: SortedMap<Age, WaitId>,
+    pub rivals: SortedMap<RivalKey, EntryId>,
+    /// What each maker has linked, by its age.
+    pub links: SortedMap<(Maker, Age), Linked>,
     /// The highest that any actor's `held` has been.
     pub most_held: u32,
     pub sleepers: Sleepers,
     /// What signals have made due since the last step.
     pub rechecks: Vec<Recheck>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Linked {
+    Entry(EntryId),
+    Delayed(DelayedId),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,6 +95,8 @@ impl Index {
         self.grid.clear();
         self.paths.clear();
         self.in_flight.clear();
+        self.rivals.clear();
+        self.links.clear();
         self.skipping_swings.clear();
         self.sleepers.clear();
         self.rechecks.clear();
@@ -151,6 +164,7 @@ fn tell_others(watchers: &SortedSet<Watcher>, live: &mut live::LiveValues, reche
             Watcher::Value(reader) => live.invalidate_reader(reader),
             Watcher::Recheck(recheck) => rechecks.push(recheck),
             Watcher::Entry(..)
+            | Watcher::Counter(..)
             | Watcher::Run(..)
             | Watcher::Wait(..)
             | Watcher::Trigger(_)

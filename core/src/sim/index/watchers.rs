@@ -11,7 +11,7 @@ use crate::sim::ids::{Age, EntryId, ProjectileId, RunId, SleeperId, WaitId};
 /// its actor's place in the order of spawning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Recheck {
-    /// Its `ongoing` and `removal`.
+    /// Its requirements and its live formulas.
     Entry {
         spawned: u32,
         age: Age,
@@ -28,6 +28,10 @@ pub(crate) enum Recheck {
         age: Age,
         wait: WaitId,
     },
+    Buffered {
+        spawned: u32,
+        actor: ActorId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,8 +39,10 @@ pub(crate) enum Watcher {
     /// A live value, which goes stale.
     Value(Dependent),
     Recheck(Recheck),
-    /// These five are not told: the rules ask for them by their signal, and get the oldest first.
+    /// These six are not told: the rules ask for them by their signal, and get the oldest first.
     Entry(Age, EntryId),
+    /// An entry that ticks or counts down on the event.
+    Counter(Age, EntryId),
     Run(u64, RunId),
     Wait(Age, WaitId),
     Trigger(AbilityId),

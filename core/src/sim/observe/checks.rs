@@ -14,7 +14,7 @@ use crate::sim::values::Context;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
-    /// `None` for an ongoing requirement, which inhibits and refuses nothing.
+    /// `None` for what inhibits and refuses nothing: `ongoing`, `while`, or a stronger entry.
     pub reason: Option<Reason>,
     /// The field that decides it.
     pub site: Site,
@@ -44,6 +44,11 @@ pub enum Evidence {
         needs: f64,
         has: f64,
     },
+    /// An entry of its exclusive group that is stronger, or that wins the tie (E14).
+    Outranked {
+        by: EntryState,
+        strength: f64,
+    },
 }
 
 /// Something that an actor has, and that may give it a tag.
@@ -71,7 +76,12 @@ pub struct EntryState {
     pub number: EntryNumber,
     pub source: ActorId,
     pub stacks: u32,
+    /// That of its last stack. `None` if it is infinite, or counts events.
     pub end: Option<Time>,
+    /// If it counts events (L3).
+    pub events_left: Option<u32>,
+    /// If it is in an exclusive group (E14).
+    pub strength: Option<f64>,
     pub is_on: bool,
     /// Its latest application.
     pub event: Option<EventId>,
@@ -124,7 +134,7 @@ impl Sim<'_> {
         code: &Code,
         context: &Context,
         passes: impl Fn(f64) -> bool,
-        reason: Reason,
+        reason: impl Into<Option<Reason>>,
     ) -> Option<f64> {
         let is_noting = self.is_noting();
         let first_input = self.begin_inputs(is_noting);
@@ -133,20 +143,45 @@ impl Sim<'_> {
             let inputs = self.take_inputs(first_input);
             if !passes(value) {
                 let (site, evidence) = (self.library.sites[code.site].clone(), Evidence::Formula { value, inputs });
-                self.record(|recorder| recorder.unclaimed.push(Check { reason: Some(reason), site, evidence }));
+                self.record(|recorder| recorder.unclaimed.push(Check { reason: reason.into(), site, evidence }));
             }
         }
         passes(value).then_some(value)
+    }
+
+    /// Looks at an entry's live condition again, to note it if it fails. Says whether it did note it.
+    pub(in crate::sim) fn note_condition(
+        &mut self,
+        entry: EntryId,
+        code: &Code,
+        passes: fn(f64) -> bool,
+        reason: Option<Reason>,
+    ) -> bool {
+        self.is_noting() && {
+            let spec = self.store.entries[entry].spec.clone();
+            let context = self.entry_context(entry, &spec);
+            self.dry_run(spec.source, |this| this.check_formula(code, &context, passes, reason)).is_none()
+        }
     }
 
     pub(in crate::sim) fn field(&self, of: SiteId, field: impl Into<Segment>) -> Site {
         self.library.sites[of].field(field)
     }
 
-    pub(super) fn entry_state(&self, entry: EntryId) -> EntryState {
-        let held @ &Entry { effect, age, stacks, end, is_on, .. } = &self.store.entries[entry];
+    pub(in crate::sim) fn entry_state(&self, entry: EntryId) -> EntryState {
+        let held @ &Entry { effect, age, stacks, counts_events, is_on, .. } = &self.store.entries[entry];
         let event = self.kept_cause(Cause::OfAge(age));
-        EntryState { effect, number: held.number(), source: held.spec.source, stacks, end, is_on, event }
+        EntryState {
+            effect,
+            number: held.number(),
+            source: held.spec.source,
+            stacks,
+            end: if counts_events { None } else { held.last_end() },
+            events_left: held.events_left(),
+            strength: self.library.effects[effect].exclusive.as_ref().map(|_| held.strength()),
+            is_on,
+            event,
+        }
     }
 
     pub(in crate::sim) fn entry_holder(&self, entry: EntryId, tag: Option<TagId>) -> Holder {

@@ -55,7 +55,7 @@ pub enum EventKind {
         /// `None` for an instant effect.
         entry: Option<EntryHandle>,
     },
-    /// An entry's ongoing requirement began to fail, or holds again.
+    /// An entry was switched off by its `ongoing`, its `while` or a stronger entry, or is on again.
     #[non_exhaustive]
     Inhibited {
         /// Which effect.
@@ -201,6 +201,14 @@ pub enum EventKind {
         /// Its length at a rate of 1.
         seconds: f64,
         /// How fast it plays.
+        rate: f64,
+    },
+    /// A montage whose length or rate is live has changed its speed.
+    #[non_exhaustive]
+    MontageRateChanged {
+        /// As it was started with.
+        task: TaskHandle,
+        /// How fast it plays from here on. At 0 it is held.
         rate: f64,
     },
     /// A montage completed or was interrupted.

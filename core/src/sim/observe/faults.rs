@@ -26,6 +26,8 @@ pub enum Fault {
     TooMuchWork,
     #[error("the actor already holds 10,000 of these")]
     TooMany,
+    #[error("more than 10,000 dice were to be rolled at once, so they count as 0")]
+    TooManyDice,
 }
 
 /// One fault at one field, however often it happened.

@@ -72,6 +72,41 @@ pub enum Happening {
         entry: EntryNumber,
         end: Time,
     },
+    /// A live length changed, and so the entry's end or its pending tick moved (L1). `site` is the formula's.
+    Retimed {
+        effect: EffectId,
+        entry: EntryNumber,
+        is_tick: bool,
+        from: Time,
+        to: Time,
+        site: SiteId,
+        inputs: Range<u32>,
+    },
+    /// The same of the end or the pending lap of the node at `node`. A montage that is held has no end.
+    WaitRetimed {
+        node: SiteId,
+        from: Time,
+        to: Time,
+        inputs: Range<u32>,
+    },
+    /// The cause of a last execution, which counts for this share of a period (L2).
+    PartTick {
+        effect: EffectId,
+        entry: EntryNumber,
+        share: f64,
+    },
+    /// An event took one from its count, and so many are left (L3).
+    CountedDown {
+        effect: EffectId,
+        entry: EntryNumber,
+        left: u32,
+    },
+    /// What linked so many stacks of it has ended, and is the cause (E13). Their removal is the result.
+    Unlinked {
+        effect: EffectId,
+        entry: EntryNumber,
+        stacks: u32,
+    },
     Expired {
         effect: EffectId,
         entry: EntryNumber,
@@ -93,6 +128,12 @@ pub enum Happening {
         change: f64,
         site: SiteId,
         inputs: Range<usize>,
+    },
+    /// A new level moved a base (R6). `change` is before the bounds, and `site` is the actor's formula.
+    Grew {
+        attribute: AttributeId,
+        change: f64,
+        site: SiteId,
     },
     /// An attribute settled on new values.
     Changed {
@@ -142,6 +183,12 @@ pub enum Happening {
     Failed {
         ability: AbilityId,
         reasons: Reasons,
+    },
+    /// An attempt that would have failed waits (L5). It is the cause of the activation or the failure to come.
+    Buffered {
+        ability: AbilityId,
+        reasons: Reasons,
+        until: Time,
     },
     Committed {
         ability: AbilityId,

@@ -121,6 +121,12 @@ impl Sim<'_> {
         }
     }
 
+    pub(super) fn tell_of_rate(&mut self, montage: WaitId, rate: f64) {
+        if let Observer::Game(outbox) = &mut self.observer {
+            outbox.tell_of_rate(&self.store, self.clock.now(), &self.store.waits[montage], rate);
+        }
+    }
+
     #[inline]
     pub(super) fn tell_of_end_of_wait(&mut self, wait: WaitId) {
         if !self.is_observed {

@@ -38,6 +38,10 @@ pub struct AbilityState {
     pub input: Option<TagId>,
     pub runs: usize,
     pub cooldown_left: f64,
+    /// `cooldown_left` is in events, not seconds (L3).
+    pub cooldown_counts_events: bool,
+    /// An attempt of it waits until then (L5).
+    pub buffered_until: Option<Time>,
     /// Why it could not activate now.
     pub obstacles: Reasons,
     pub checks: Vec<Check>,
@@ -133,13 +137,16 @@ impl Sim<'_> {
     }
 
     fn ability_state(&mut self, actor: ActorId, grant: &Grant) -> AbilityState {
-        let ability = grant.ability;
+        let (ability, buffered) = (grant.ability, self.store.actors[actor].buffered.as_deref().copied());
+        let cooldown = self.store.cooldown_left(self.library, actor, ability, self.now());
         AbilityState {
             ability,
             level: grant.level(),
             input: grant.input(),
             runs: self.store.runs_of(actor, ability).count(),
-            cooldown_left: self.store.cooldown_left(self.library, actor, ability, self.now()),
+            cooldown_left: cooldown.amount,
+            cooldown_counts_events: cooldown.counts_events,
+            buffered_until: buffered.filter(|buffered| buffered.ability == ability).map(|buffered| buffered.until),
             obstacles: self.clear_to_activate(actor, ability, None, &Payload::NOTHING).err().unwrap_or_default(),
             checks: self.record(|recorder| std::mem::take(&mut recorder.unclaimed)),
         }

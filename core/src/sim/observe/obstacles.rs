@@ -12,7 +12,7 @@ pub enum Obstacle {
     Immune,
     /// The target's tags fail the effect's `application`.
     Application,
-    /// The target's tags meet the effect's `removal`.
+    /// The target's tags meet the effect's `removal`, or its `until` holds.
     Removal,
     /// The actor lacks the ability.
     NotGranted,
@@ -36,6 +36,8 @@ pub enum Obstacle {
     Overflow,
     /// The ability is running already.
     Active,
+    /// An entry of the effect's exclusive group is stronger.
+    Weaker,
 }
 
 /// Every [`Obstacle`] that holds. It is empty if nothing is in the way.
@@ -70,6 +72,7 @@ impl Obstacles {
             Reason::NoDuration => Obstacle::NoDuration,
             Reason::Overflow => Obstacle::Overflow,
             Reason::Active => Obstacle::Active,
+            Reason::Weaker => Obstacle::Weaker,
         })
     }
 }

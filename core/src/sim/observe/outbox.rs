@@ -123,6 +123,13 @@ impl Outbox {
             | Is::Rotated { .. }
             | Is::Overflowed { .. }
             | Is::EndMoved { .. }
+            | Is::Retimed { .. }
+            | Is::WaitRetimed { .. }
+            | Is::PartTick { .. }
+            | Is::CountedDown { .. }
+            | Is::Unlinked { .. }
+            | Is::Grew { .. }
+            | Is::Buffered { .. }
             | Is::Calculated { .. }
             | Is::VariableSet { .. }
             | Is::LevelSet { .. }
@@ -149,12 +156,20 @@ impl Outbox {
                 EventKind::TargetsWanted { task, ability, node, target }
             }
             (Task::Montage { name, .. }, Progress::Montage(montage)) => {
-                let (seconds, rate) = ((montage.end - wait.started).seconds() * montage.rate, montage.rate);
+                let (seconds, rate) = match montage.pace {
+                    Some(pace) => (pace.length.max(0.0), pace.speed),
+                    None => ((montage.end - wait.started).seconds() * montage.rate, montage.rate),
+                };
                 EventKind::MontageStarted { task, ability, name: name.clone(), seconds, rate }
             }
             _ => return,
         };
         self.push_other(wait.started, actor, kind);
+    }
+
+    pub(super) fn tell_of_rate(&mut self, facts: &Facts, now: Time, wait: &Wait, rate: f64) {
+        let actor = facts.handle(wait.owner);
+        self.push_other(now, actor, EventKind::MontageRateChanged { task: TaskHandle { actor, age: wait.age }, rate });
     }
 
     pub(super) fn tell_of_end_of_wait(&mut self, facts: &Facts, now: Time, wait: &Wait) {

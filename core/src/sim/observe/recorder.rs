@@ -216,6 +216,11 @@ impl Sim<'_> {
         })
     }
 
+    /// Of an evaluation that came to nothing.
+    pub(in crate::sim) fn forget_inputs(&mut self, inputs: Range<u32>) {
+        self.record(|recorder| recorder.trace.inputs.truncate(inputs.start as usize));
+    }
+
     /// Out of the trace.
     pub(super) fn take_inputs(&mut self, first: u32) -> Vec<Input> {
         self.begin_inputs(false);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::*;
 use crate::asset::Op;
-use crate::sim::effects::ApplyResult;
+use crate::sim::effects::{ApplyResult, Stacks};
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::Spec;
 use crate::sim::values::aggregate::written;
@@ -94,7 +94,8 @@ impl Sim<'_> {
             return ApplyResult::Dropped;
         };
         let context = self.prepare_alone(&mut spec, effect, target);
-        if !self.refusals(definition, &context).is_empty() {
+        let strength = self.strength(definition, &context);
+        if !self.refusals(definition, strength, &context).is_empty() {
             return ApplyResult::Dropped;
         } else if !definition.is_instant {
             self.predict(ability, target, Predicted::Entry { spec, effect, stacks });
@@ -131,7 +132,10 @@ impl Sim<'_> {
         self.limits.add_work(1);
         match *predicted {
             Predicted::Entry { ref spec, effect, stacks } => {
-                return !matches!(self.apply_spec(spec, effect, actor, stacks), ApplyResult::Refused(_));
+                return !matches!(
+                    self.apply_spec(spec, effect, actor, Stacks::unlinked(stacks)),
+                    ApplyResult::Refused(_)
+                );
             }
             Predicted::Tag(tag) => self.change_loose_tag(actor, tag, true),
             Predicted::Writes { ref writes, .. } => {

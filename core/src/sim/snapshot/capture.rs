@@ -8,7 +8,7 @@ use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 use crate::sim::clock::{Clock, Time};
 use crate::sim::geometry::{Motion, Vector};
-use crate::sim::ids::{EntryId, RunId, VariablesId, WaitId};
+use crate::sim::ids::{EntryId, Maker, RunId, VariablesId, WaitId};
 use crate::sim::store::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -164,6 +164,7 @@ impl<'w> Writer<'w> {
             ref grants,
             ref kept_variables,
             ref held_inputs,
+            ref buffered,
         } = &store.actors[id];
         let mut attributes = Vec::new();
         for attribute in library.attributes.ids() {
@@ -214,7 +215,13 @@ impl<'w> Writer<'w> {
                 .map(|&(ability, kept)| (self.graph(ability), store.variables[kept].to_vec()))
                 .collect(),
             runs,
+            buffered: buffered.as_deref().map(|buffered| self.buffered(buffered)),
         }
+    }
+
+    fn buffered(&mut self, &Buffered { age, ability, target, until, next_try }: &Buffered) -> saved::Buffered {
+        let (ability, target) = (self.name(Named::Ability(ability)), self.actor_ref(target));
+        saved::Buffered { age, ability, target, until: until.microseconds(), next_try: next_try.microseconds() }
     }
 
     fn entry(&mut self, entry: EntryId) -> saved::Entry {
@@ -229,7 +236,9 @@ impl<'w> Writer<'w> {
             ref magnitudes,
             duration,
             end,
+            counts_events,
             ticks,
+            ref extras,
             is_on,
             is_gone: _,
             is_queued: _,
@@ -252,6 +261,24 @@ impl<'w> Writer<'w> {
                 next,
             }),
             is_on,
+            counts_events,
+            extras: extras.as_ref().map(|extras| self.extras(extras)).filter(|extras| *extras != Default::default()),
+        }
+    }
+
+    fn extras(&self, extras: &Extras) -> saved::Extras {
+        let &Extras { strength, live_duration, pending_period, is_in_turn, ref stack_ends, ref links, cut_off } =
+            extras;
+        let stack_ends = stack_ends.iter().map(|&(end, stacks)| (end.microseconds(), stacks)).collect();
+        let mut links: Vec<_> = links.iter().map(|(maker, stacks)| (self.maker(maker), stacks)).collect();
+        links.sort_unstable();
+        saved::Extras { strength, live_duration, pending_period, is_in_turn, stack_ends, links, cut_off }
+    }
+
+    fn maker(&self, maker: Maker) -> saved::Maker {
+        match maker {
+            Maker::Entry(entry) => saved::Maker::Entry(self.store.entries[entry].age),
+            Maker::Run(run) => saved::Maker::Run(self.store.runs[run].number),
         }
     }
 
@@ -263,11 +290,12 @@ impl<'w> Writer<'w> {
     }
 
     fn spec(&mut self, spec: &Spec) -> saved::Spec {
-        let &Spec { origin, source, level, set_by_caller: _, frozen: _ } = spec;
+        let &Spec { origin, source, level, since, set_by_caller: _, frozen: _ } = spec;
         saved::Spec {
             origin: self.origin(origin),
             source: self.actor_ref(source),
             level,
+            since: (since != Time::NEVER).then(|| since.microseconds()),
             set_by_caller: spec
                 .caller_values()
                 .iter()
@@ -349,12 +377,19 @@ impl<'w> Writer<'w> {
         } = &self.store.waits[id];
         let progress = match *progress {
             Progress::None => saved::Progress::None,
+            Progress::Live(seconds) => saved::Progress::Live(seconds),
             Progress::Laps { every, next, times } => saved::Progress::Laps { every, next, times },
-            Progress::Montage(Montage { rate, end, next_mark, played_to }) => saved::Progress::Montage {
+            Progress::Montage(Montage { rate, end, next_mark, played_to, pace }) => saved::Progress::Montage {
                 rate,
                 end: end.microseconds(),
                 next_mark,
                 played_to: played_to.map(Time::microseconds),
+                pace: pace.map(|Pace { since, position, length, speed }| saved::Pace {
+                    since: since.microseconds(),
+                    position,
+                    length,
+                    speed,
+                }),
             },
             Progress::Swing(ref swing @ Swing { reach, radius, start, arc, length, interval, tests: _, ref hit }) => {
                 // How far ahead it has looked is no fact.
@@ -389,9 +424,17 @@ impl<'w> Writer<'w> {
         saved::Flow { target: self.actor_ref(target), value, index, sender: self.origin(sender) }
     }
 
-    fn delayed(&mut self, &Delayed { age, due, ref spec, effect, target, stacks }: &Delayed) -> saved::Delayed {
+    fn delayed(&mut self, &Delayed { age, due, ref spec, effect, target, stacks, link }: &Delayed) -> saved::Delayed {
         let (effect, spec, target) = (self.name(Named::Effect(effect)), self.spec(spec), self.actor_ref(target));
-        saved::Delayed { age, due: due.microseconds(), effect, spec, target, stacks }
+        saved::Delayed {
+            age,
+            due: due.microseconds(),
+            effect,
+            spec,
+            target,
+            stacks,
+            link: link.map(|maker| self.maker(maker)),
+        }
     }
 
     fn projectile(&mut self, projectile: &Projectile) -> saved::Projectile {

@@ -75,6 +75,15 @@ saved! {
         pub grants: Vec<Grant>,
         pub kept_variables: Vec<(Graph, Vec<f64>)>,
         pub runs: Vec<Run>,
+        pub buffered: Option<Buffered>,
+    }
+
+    pub struct Buffered {
+        pub age: u64,
+        pub ability: NameRef,
+        pub target: ActorRef,
+        pub until: i64,
+        pub next_try: i64,
     }
 
     /// A PCG generator, XSL RR 128/64.
@@ -119,10 +128,32 @@ saved! {
         /// By the effect's rows. With another library, these two are evaluated again.
         pub ability_levels: Vec<f64>,
         pub magnitudes: Vec<f64>,
+        /// If it counts events, these two and its stacks' ends have a second for each that is left.
         pub duration: Option<i64>,
         pub end: Option<i64>,
+        pub counts_events: bool,
         pub ticks: Option<Ticks>,
         pub is_on: bool,
+        /// `None` if they are all as they begin.
+        pub extras: Option<Extras>,
+    }
+
+    #[derive(Default, PartialEq)]
+    pub struct Extras {
+        pub strength: f64,
+        pub live_duration: f64,
+        pub pending_period: Option<f64>,
+        pub is_in_turn: bool,
+        pub stack_ends: Vec<(i64, u32)>,
+        pub links: Vec<(Maker, u32)>,
+        pub cut_off: u32,
+    }
+
+    /// An entry by its age, or a run by its number.
+    #[derive(Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum Maker {
+        Entry(u64),
+        Run(u64),
     }
 
     pub struct Ticks {
@@ -135,6 +166,8 @@ saved! {
         pub origin: Origin,
         pub source: ActorRef,
         pub level: f64,
+        /// When its entry was made or its ability activated.
+        pub since: Option<i64>,
         pub set_by_caller: Vec<(NameRef, f64)>,
         /// Of a projectile, these two are from its launch.
         pub source_tags: Vec<NameRef>,
@@ -225,10 +258,19 @@ saved! {
 
     pub enum Progress {
         None,
+        Live(f64),
         Laps { every: f64, next: u32, times: u32 },
-        Montage { rate: f64, end: i64, next_mark: u32, played_to: Option<i64> },
+        Montage { rate: f64, end: i64, next_mark: u32, played_to: Option<i64>, pace: Option<Pace> },
         Swing { reach: f64, radius: f64, start: f64, arc: f64, length: i64, interval: f64, tests: u64, hit: Vec<ActorRef> },
         Seen(f64),
+    }
+
+    #[derive(Copy)]
+    pub struct Pace {
+        pub since: i64,
+        pub position: f64,
+        pub length: f64,
+        pub speed: f64,
     }
 
     pub struct Delayed {
@@ -238,6 +280,7 @@ saved! {
         pub spec: Spec,
         pub target: ActorRef,
         pub stacks: u32,
+        pub link: Option<Maker>,
     }
 
     pub struct Projectile {

@@ -1,6 +1,7 @@
 //! From a document to the facts of a world. What the library has no name or no place for is left out.
 
 use rand_pcg::Pcg64;
+use rustc_hash::FxHashMap;
 
 use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
 use super::swap::Carryover;
@@ -8,15 +9,19 @@ use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::geometry::Motion;
-use crate::sim::ids::{EntryId, SlotId, VariablesId};
+use crate::sim::ids::{EntryId, Maker, SlotId, VariablesId};
 use crate::sim::index::{Modifier, SortedMap};
 use crate::sim::store::*;
+
+type Makers = FxHashMap<saved::Maker, Maker>;
 
 struct Reader<'r> {
     library: &'r Library,
     names: Vec<HashedName>,
     facts: Facts,
     carryover: &'r mut Carryover,
+    /// The links of the entries so far, whose makers may be on later actors.
+    links: Vec<(EntryId, saved::Maker, u32)>,
 }
 
 /// Also says whether the document is of this very library, so that its world can go on as it is.
@@ -38,12 +43,16 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
         despawned,
         ..Facts::default()
     };
-    let mut reader = Reader { library, names: document.names.iter().map(hashed).collect(), facts, carryover };
+    let mut reader =
+        Reader { library, names: document.names.iter().map(hashed).collect(), facts, carryover, links: Vec::new() };
     for actor in &document.actors {
         reader.actor(actor, Time::from_microseconds(document.now));
     }
+    let has_links = !reader.links.is_empty() || document.delayed.iter().any(|delayed| delayed.link.is_some());
+    let makers = if has_links { reader.makers() } else { Makers::default() };
+    reader.link(&makers);
     for delayed in &document.delayed {
-        reader.delayed(delayed);
+        reader.delayed(delayed, &makers);
     }
     for projectile in &document.projectiles {
         reader.projectile(projectile);
@@ -162,6 +171,7 @@ impl Reader<'_> {
             grants: Vec::new(),
             kept_variables,
             held_inputs: self.tags(&actor.held_inputs),
+            buffered: actor.buffered.as_ref().and_then(|buffered| self.buffered(buffered)).map(Box::new),
         });
 
         for _ in self.library.attributes.ids() {
@@ -181,6 +191,14 @@ impl Reader<'_> {
         if actor.dash.is_some() && restored.dash.is_none() {
             restored.motion = Motion::still(restored.motion.at(now), now);
         }
+    }
+
+    fn buffered(
+        &self,
+        &saved::Buffered { age, ability, target, until, next_try }: &saved::Buffered,
+    ) -> Option<Buffered> {
+        let (ability, target) = (self.ability(ability)?, actor_id(target));
+        Some(Buffered { age, ability, target, until: time(until), next_try: time(next_try) })
     }
 
     fn entry(&mut self, target: ActorId, entry: &saved::Entry) -> Option<EntryId> {
@@ -209,12 +227,36 @@ impl Reader<'_> {
             magnitudes: (0..definition.lasting_modifiers().len()).map(|row| or_zero(&entry.magnitudes, row)).collect(),
             duration: entry.duration.map(time),
             end: entry.end.map(time),
+            counts_events: entry.counts_events,
+            extras: entry.extras.as_ref().map(|saved| extras(saved).into()),
             ticks: entry.ticks.as_ref().map(|ticks| Ticks::new(time(ticks.start), ticks.interval, ticks.next)),
             is_on: entry.is_on,
             is_gone: false,
             is_queued: false,
         };
-        Some(self.facts.entries.insert(restored))
+        let restored = self.facts.entries.insert(restored);
+        let links = entry.extras.iter().flat_map(|extras| &extras.links);
+        self.links.extend(links.map(|&(maker, stacks)| (restored, maker, stacks)));
+        Some(restored)
+    }
+
+    fn makers(&self) -> Makers {
+        let entries = self.facts.entries.iter().map(|(id, entry)| (saved::Maker::Entry(entry.age), Maker::Entry(id)));
+        entries.chain(self.facts.runs.iter().map(|(id, run)| (saved::Maker::Run(run.number), Maker::Run(id)))).collect()
+    }
+
+    fn link(&mut self, makers: &Makers) {
+        for (entry, maker, stacks) in std::mem::take(&mut self.links) {
+            let extras = self.facts.entries[entry].extras.get_or_insert_default();
+            match makers.get(&maker) {
+                Some(&maker) => extras.links.insert(maker, stacks),
+                None => {
+                    let stacks = extras.forget_cut_off(stacks);
+                    let Entry { target, age, .. } = self.facts.entries[entry];
+                    self.carryover.unlinked.push((target, age, stacks));
+                }
+            }
+        }
     }
 
     fn origin(&self, origin: &saved::Origin) -> Origin {
@@ -225,7 +267,8 @@ impl Reader<'_> {
     }
 
     fn spec(&self, saved: &saved::Spec) -> Spec {
-        let mut spec = Spec { origin: self.origin(&saved.origin), ..Spec::new(actor_id(saved.source), saved.level) };
+        let (origin, since) = (self.origin(&saved.origin), saved.since.map_or(Time::NEVER, time));
+        let mut spec = Spec { origin, since, ..Spec::new(actor_id(saved.source), saved.level) };
         for &(tag, value) in &saved.set_by_caller {
             if let Some(tag) = self.tag(tag) {
                 spec.set_caller_value(tag, value);
@@ -339,8 +382,11 @@ impl Reader<'_> {
         }
     }
 
-    fn delayed(&mut self, &saved::Delayed { age, due, effect, ref spec, target, stacks }: &saved::Delayed) {
-        if let Some(effect) = self.effect(effect) {
+    fn delayed(&mut self, delayed: &saved::Delayed, makers: &Makers) {
+        let &saved::Delayed { age, due, effect, ref spec, target, stacks, link } = delayed;
+        if let Some(effect) = self.effect(effect)
+            && link.is_none_or(|maker| makers.contains_key(&maker))
+        {
             self.facts.delayed.insert(Delayed {
                 age,
                 due: time(due),
@@ -348,6 +394,7 @@ impl Reader<'_> {
                 effect,
                 target: actor_id(target),
                 stacks,
+                link: link.map(|maker| makers[&maker]),
             });
         }
     }
@@ -377,12 +424,27 @@ impl Reader<'_> {
     }
 }
 
+/// Without its links.
+fn extras(saved: &saved::Extras) -> Extras {
+    let &saved::Extras { strength, live_duration, pending_period, is_in_turn, ref stack_ends, links: _, cut_off } =
+        saved;
+    let stack_ends = stack_ends.iter().map(|&(end, stacks)| (time(end), stacks)).collect();
+    Extras { strength, live_duration, pending_period, is_in_turn, stack_ends, links: SortedMap::default(), cut_off }
+}
+
 fn progress(saved: &saved::Progress) -> Progress {
     match *saved {
         saved::Progress::None => Progress::None,
+        saved::Progress::Live(seconds) => Progress::Live(seconds),
         saved::Progress::Laps { every, next, times } => Progress::Laps { every, next, times },
-        saved::Progress::Montage { rate, end, next_mark, played_to } => {
-            Progress::Montage(Montage { rate, end: time(end), next_mark, played_to: played_to.map(time) })
+        saved::Progress::Montage { rate, end, next_mark, played_to, pace } => {
+            let pace = pace.map(|saved::Pace { since, position, length, speed }| Pace {
+                since: time(since),
+                position,
+                length,
+                speed,
+            });
+            Progress::Montage(Montage { rate, end: time(end), next_mark, played_to: played_to.map(time), pace })
         }
         saved::Progress::Swing { reach, radius, start, arc, length, interval, tests, ref hit } => {
             let hit = hit.iter().copied().map(actor_id).collect();

@@ -14,6 +14,7 @@ use crate::sim::ids::{Age, EntryId};
 use crate::sim::index::ValueNode;
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::Entry;
+use crate::sim::values::Context;
 
 /// What the old library leaves for the new one to take up.
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub(super) struct Carryover {
     pub stopped: Vec<(ActorId, AbilityKey)>,
     /// Of the entries of these ages, the variables that have no value yet.
     pub new_variables: FxHashSet<(Age, usize)>,
+    /// So many stacks of the entries of these ages were linked to something that could not stay.
+    pub unlinked: Vec<(ActorId, Age, u32)>,
     /// Entries whose cues were stopped, because they have others now.
     silenced: Vec<(ActorId, Age)>,
 }
@@ -112,6 +115,11 @@ impl<'l> Sim<'l> {
                 }
             }
         });
+        for &(actor, age, stacks) in &carryover.unlinked {
+            if let Some(entry) = self.store.entry_of_age(actor, age) {
+                self.chain(|this| this.unlink(entry, stacks));
+            }
+        }
         for actor in self.store.actors.ids() {
             self.chain(|this| {
                 this.store.recheck_everything_of(actor);
@@ -202,20 +210,62 @@ impl<'l> Sim<'l> {
         }
         let ability_levels = definition.granted_abilities.iter().map(|grant| dry_run(self, &grant.level)).collect();
         self.store.set_terms(entry, duration, ability_levels);
-        match (&definition.period, ticks) {
+        match (definition.period.as_ref().and_then(|period| period.seconds.as_ref()), ticks) {
             (None, _) => self.store.stop_ticks(entry),
             // A formula was evaluated at application, and might come to something else by now.
-            (Some(period), Some(ticks))
-                if period.seconds.constant().is_none_or(|seconds| seconds == ticks.interval) => {}
+            (Some(period), Some(ticks)) if period.constant().is_none_or(|seconds| seconds == ticks.interval) => {}
             (Some(period), _) => {
-                let seconds = dry_run(self, &period.seconds);
-                let interval = self.interval(seconds, target, period.seconds.site);
+                let seconds = dry_run(self, period);
+                let interval = self.interval(seconds, target, period.site);
                 self.start_period(entry, interval);
             }
         }
+        if let Some(exclusive) = &definition.exclusive {
+            let strength = dry_run(self, &exclusive.strength);
+            self.store.set_strength(exclusive, entry, strength);
+        }
+        self.take_over_end(entry, &context);
         self.store.restack(self.library, entry, spec, stacks);
         if is_on {
             self.grant_abilities(entry);
+        }
+    }
+
+    /// It keeps its end, unless that was in seconds and is now in events, or the other way round.
+    fn take_over_end(&mut self, entry: EntryId, context: &Context) {
+        let held @ &Entry { effect, target, stacks, counts_events, .. } = &self.store.entries[entry];
+        let (definition, mut end) = (&self.library.effects[effect], held.last_end());
+        let is_in_turn = held.is_in_turn() && definition.may_recharge_in_turn;
+        let has_separate_ends = definition.has_separate_ends() && !is_in_turn;
+        let restarts = counts_events != definition.counted_event.is_some();
+        if restarts {
+            self.store.clear_duration(entry, !counts_events);
+            end = None;
+        }
+        if let Some(code) = &definition.duration
+            && (restarts || code.is_live)
+        {
+            let (duration, seconds) = self.dry_run(context.spec.source, |this| {
+                let value = this.evaluate(code, context);
+                this.duration_of(definition, value, target)
+            });
+            self.store.set_live_duration(entry, seconds);
+            if restarts {
+                self.store.set_duration(entry, duration);
+                end = Some(self.store.entries[entry].present(self.now()) + duration);
+            }
+        }
+        self.store.set_in_turn(entry, is_in_turn);
+        if restarts || !has_separate_ends {
+            self.store.drop_stack_ends(entry, u32::MAX);
+        }
+        if let Some(end) = end
+            && self.store.entries[entry].stack_ends().next().is_none()
+        {
+            if has_separate_ends {
+                self.store.add_stack_end(entry, end, stacks);
+            }
+            self.set_end(entry, end);
         }
     }
 }

@@ -38,6 +38,7 @@ pub(crate) struct Actor {
     /// The variables that `PerActor` abilities keep between runs.
     pub kept_variables: Vec<(AbilityId, VariablesId)>,
     pub held_inputs: Vec<TagId>,
+    pub buffered: Option<Box<Buffered>>,
 }
 
 /// The ids of actors that have despawned.
@@ -73,6 +74,7 @@ impl Store {
             grants: Vec::with_capacity(definition.abilities.len()),
             kept_variables: Vec::new(),
             held_inputs: Vec::new(),
+            buffered: None,
         };
         let id = self.facts.despawned.vacant.pop().unwrap_or(ActorId::at(self.facts.actors.len()));
         self.facts.actors.put(id, actor);
@@ -170,6 +172,7 @@ impl Store {
     /// Nothing new lands on it from now on, and it has no abilities.
     pub fn begin_departure(&mut self, library: &Library, actor: ActorId, now: Time) {
         self.facts.actors[actor].is_gone = true;
+        self.take_buffered(library, actor);
         self.file_on_grid(library, actor, now);
         while let Some(grant) = self.facts.actors[actor].grants.last() {
             self.remove_grant(library, actor, grant.ability);

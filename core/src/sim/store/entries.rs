@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::*;
 use crate::asset::StackBy;
+use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
 use crate::sim::index::{Dependent, Derivation, Modifier, StackKey, ValueNode};
@@ -21,12 +22,16 @@ pub(crate) struct Entry {
     pub magnitudes: SmallVec<[f64; 2]>,
     /// What a restart at expiry runs for.
     pub duration: Option<Time>,
+    /// When it next loses a stack, or ends.
     pub end: Option<Time>,
+    /// Its duration and its ends are counts of events: see [`Entry::present`].
+    pub counts_events: bool,
     pub ticks: Option<Ticks>,
+    pub extras: Option<Box<Extras>>,
     pub is_on: bool,
     /// It was removed in this chain.
     pub is_gone: bool,
-    /// Already queued for a recheck of `ongoing` and `removal` (T4).
+    /// Already queued for a recheck of its requirements (T4).
     pub is_queued: bool,
 }
 
@@ -110,7 +115,9 @@ impl Store {
             magnitudes,
             duration: None,
             end: None,
+            counts_events: library.effects[effect].counted_event.is_some(),
             ticks: None,
+            extras: None,
             is_on: false,
             is_gone: false,
             is_queued: false,
@@ -122,6 +129,9 @@ impl Store {
     /// Switches it off too.
     pub fn remove_entry(&mut self, library: &Library, entry: EntryId, listener: &mut TagListener) {
         self.list_entry(library, entry, false);
+        if self.has_links() {
+            self.list_links(entry, false);
+        }
         let removed = &mut self.facts.entries[entry];
         removed.is_gone = true;
         if let Some(variables) = removed.variables {
@@ -140,15 +150,35 @@ impl Store {
         let (definition, index) = (&library.effects[effect], &mut self.index.actors[target]);
         index.entries.set(age, entry, list);
         index.entries_by_effect.set(StackKey::new(effect, stack_source(definition, spec.source), age), entry, list);
-        for &tag in definition.ongoing.mentions.iter().chain(&definition.removal.mentions) {
-            let recheck = Recheck::Entry { spawned: self.facts.actors[target].serial, age, entry };
-            index.watchers.set(Signal::tag(tag), Watcher::Recheck(recheck), list);
-        }
         for handler in &definition.on_event {
             index.watchers.set(Signal::event(handler.tag), Watcher::Entry(age, entry), list);
         }
+        if definition.is_watchful {
+            self.watch_for_entry(definition, entry, list);
+        }
         self.index.count_held(target, list);
         self.index.signal(target, Signal::entries(effect));
+    }
+
+    /// What it has to be rechecked after, the events that it counts, and its place in its group.
+    #[inline(never)]
+    fn watch_for_entry(&mut self, definition: &EffectDef, entry: EntryId, list: bool) {
+        let Entry { target, age, spec: Spec { source, .. }, .. } = self.facts.entries[entry];
+        let recheck = Watcher::Recheck(self.recheck_of(entry));
+        for &(who, signal) in &definition.follows {
+            self.index.actors[if who == Who::SOURCE { source } else { target }].watchers.set(signal, recheck, list);
+        }
+        for tag in definition.counted_events() {
+            self.index.actors[target].watchers.set(Signal::event(tag), Watcher::Counter(age, entry), list);
+        }
+        if let Some(exclusive) = &definition.exclusive {
+            self.list_rival(exclusive, entry, list);
+        }
+    }
+
+    fn recheck_of(&self, entry: EntryId) -> Recheck {
+        let Entry { target, age, .. } = self.facts.entries[entry];
+        Recheck::Entry { spawned: self.facts.actors[target].serial, age, entry }
     }
 
     /// Puts on or takes off all that an entry gives but its abilities (E6).
@@ -162,12 +192,15 @@ impl Store {
         self.hold_tags(library, target, &definition.granted_tags, on, listener);
     }
 
-    /// Its immunities and its blocks.
+    /// Its immunities, its blocks, and its being the one of its group that is on.
     #[inline(always)]
     pub(super) fn hold_defences(&mut self, definition: &EffectDef, entry: EntryId, hold: bool) {
         let Entry { target, age, .. } = self.facts.entries[entry];
         if !definition.immunity.is_empty() {
             self.index.actors[target].watchers.set(Signal::APPLICATION, Watcher::Entry(age, entry), hold);
+        }
+        if let Some(exclusive) = &definition.exclusive {
+            self.index.actors[target].watchers.set(Signal::group(exclusive.group), Watcher::Entry(age, entry), hold);
         }
         if !definition.blocked_ability_tags.is_empty() {
             self.index.actors[target].watchers.set(Signal::ACTIVATION, Watcher::Entry(age, entry), hold);
@@ -221,8 +254,11 @@ impl Store {
         Derivation::of(library, only, |who, attribute| self.slot(who.among(&[spec.source, target, target]), attribute))
     }
 
-    /// Has its magnitudes evaluated again.
-    fn renew_modifiers(&mut self, library: &Library, entry: EntryId) {
+    /// Has its magnitudes and its live formulas evaluated again.
+    fn renew_formulas(&mut self, library: &Library, entry: EntryId) {
+        if library.effects[self.facts.entries[entry].effect].has_extras {
+            self.index.rechecks.push(self.recheck_of(entry));
+        }
         if self.facts.entries[entry].is_on {
             self.hold_modifiers(library, entry, false);
             self.hold_modifiers(library, entry, true);
@@ -233,7 +269,7 @@ impl Store {
         let changed = &mut self.facts.entries[entry];
         changed.stacks = stacks;
         self.index.signal(changed.target, Signal::entries(changed.effect));
-        self.renew_modifiers(library, entry);
+        self.renew_formulas(library, entry);
     }
 
     /// With an effect that stacks by source, the new spec has the same source.
@@ -242,8 +278,17 @@ impl Store {
         if is_on {
             self.hold_modifiers(library, entry, false);
         }
+        // A new source has other values to follow.
+        let definition = &library.effects[effect];
+        if definition.has_extras {
+            self.watch_for_entry(definition, entry, false);
+        }
         let restacked = &mut self.facts.entries[entry];
-        (restacked.spec, restacked.stacks) = (spec, stacks);
+        (restacked.spec, restacked.stacks) = (Spec { since: restacked.spec.since, ..spec }, stacks);
+        if definition.has_extras {
+            self.watch_for_entry(definition, entry, true);
+            self.index.rechecks.push(self.recheck_of(entry));
+        }
         self.index.signal(target, Signal::entries(effect));
         if is_on {
             self.hold_modifiers(library, entry, true);
@@ -261,7 +306,7 @@ impl Store {
     ) {
         self.facts.variables[variables][variable] = value;
         if let Some(entry) = entry {
-            self.renew_modifiers(library, entry);
+            self.renew_formulas(library, entry);
         }
     }
 
@@ -271,12 +316,22 @@ impl Store {
             Some(own) => self.facts.variables[own] = self.facts.variables[from].clone(),
             None => self.facts.entries[entry].variables = Some(self.copy_variables(from)),
         }
-        self.renew_modifiers(library, entry);
+        self.renew_formulas(library, entry);
     }
 
     pub fn set_terms(&mut self, entry: EntryId, duration: Option<Time>, ability_levels: Vec<f64>) {
         let entry = &mut self.facts.entries[entry];
         (entry.duration, entry.ability_levels) = (duration, ability_levels);
+    }
+
+    pub fn set_duration(&mut self, entry: EntryId, duration: Time) {
+        self.facts.entries[entry].duration = Some(duration);
+    }
+
+    /// Leaves it with no end, for a library that measures its duration in another way.
+    pub fn clear_duration(&mut self, entry: EntryId, counts_events: bool) {
+        let entry = &mut self.facts.entries[entry];
+        (entry.duration, entry.end, entry.counts_events) = (None, None, counts_events);
     }
 
     /// It needs no signal: whatever reads a countdown that is running is evaluated afresh each time.

@@ -15,6 +15,7 @@ pub(crate) struct Delayed {
     pub effect: EffectId,
     pub target: ActorId,
     pub stacks: u32,
+    pub link: Option<Maker>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,14 +58,23 @@ impl Store {
     }
 
     pub fn add_delayed(&mut self, delayed: Delayed) -> Subject {
-        self.index.actors[delayed.target].in_transit += 1;
-        Subject::Application(self.facts.delayed.insert(delayed))
+        let delayed = self.facts.delayed.insert(delayed);
+        self.list_delayed(delayed, true);
+        Subject::Application(delayed)
     }
 
     pub fn take_delayed(&mut self, delayed: DelayedId) -> Delayed {
-        let taken = self.facts.delayed.take(delayed);
-        self.index.actors[taken.target].in_transit -= 1;
-        taken
+        self.list_delayed(delayed, false);
+        self.facts.delayed.take(delayed)
+    }
+
+    pub(super) fn list_delayed(&mut self, delayed: DelayedId, list: bool) {
+        let Delayed { age, target, link, .. } = self.facts.delayed[delayed];
+        let count = &mut self.index.actors[target].in_transit;
+        *count = if list { *count + 1 } else { *count - 1 };
+        if let Some(maker) = link {
+            self.index.links.set((maker, age), Linked::Delayed(delayed), list);
+        }
     }
 
     /// Oldest first.

@@ -21,7 +21,15 @@ impl Store {
         for (id, theirs) in server.entries.iter() {
             let entry = &mut facts.entries[id];
             entry.variables = theirs.variables.map(|theirs| facts.variables.insert(server.variables[theirs].clone()));
-            entry.end = theirs.end.map(|end| end + latency);
+            let delay = if theirs.counts_events { Time::ZERO } else { latency };
+            entry.end = theirs.end.map(|end| end + delay);
+            if let Some(extras) = &mut entry.extras {
+                // Its makers are the server's, and so is its removal.
+                extras.links.clear();
+                for (end, _) in &mut extras.stack_ends {
+                    *end = *end + delay;
+                }
+            }
         }
         for (id, theirs) in server.actors.ids().zip(server.actors.iter()) {
             let mut actor = merged(library, facts.actors.get(id.index()), theirs);
@@ -40,7 +48,7 @@ impl Store {
 }
 
 fn merged(library: &Library, own: Option<&Actor>, theirs: &Actor) -> Actor {
-    let mut actor = Actor { dash: None, montage: None, kept_variables: Vec::new(), ..theirs.clone() };
+    let mut actor = Actor { dash: None, montage: None, buffered: None, kept_variables: Vec::new(), ..theirs.clone() };
     for grant in &mut actor.grants {
         // A trigger fires here by what the client has seen, not by what the server has.
         if let Some(known) = own.and_then(|own| own.grant_of(grant.ability)) {
@@ -54,6 +62,7 @@ fn merged(library: &Library, own: Option<&Actor>, theirs: &Actor) -> Actor {
     if let Some(own) = own {
         (actor.rng, actor.dash, actor.montage) = (own.rng.clone(), own.dash, own.montage);
         (actor.kept_variables, actor.held_inputs) = (own.kept_variables.clone(), own.held_inputs.clone());
+        actor.buffered.clone_from(&own.buffered);
     }
     actor
 }

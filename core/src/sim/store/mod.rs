@@ -5,11 +5,15 @@
 
 mod actors;
 mod attributes;
+mod buffered;
 mod entries;
+mod extras;
 mod grants;
 mod in_transit;
+mod links;
 mod mirror;
 mod rebuild;
+mod rivals;
 mod runs;
 mod slab;
 mod spec;
@@ -20,8 +24,10 @@ use smallvec::SmallVec;
 
 pub(crate) use actors::{Actor, Despawned};
 pub(crate) use attributes::Values;
+pub(crate) use buffered::Buffered;
 pub use entries::EntryNumber;
 pub(crate) use entries::{Entry, Ticks};
+pub(crate) use extras::Extras;
 pub(crate) use grants::{Giver, Grant};
 pub(crate) use in_transit::{Delayed, Projectile};
 pub(crate) use runs::Run;
@@ -31,7 +37,7 @@ pub(crate) use tags::TagListener;
 pub(crate) use waits::*;
 
 use super::ids::*;
-use super::index::{Index, Recheck, Sleepers, Watcher};
+use super::index::{Index, Linked, Recheck, Sleepers, Watcher};
 use crate::library::{ActorId, Ids, Library, Signal};
 
 pub(crate) type Variables = SmallVec<[f64; 4]>;
@@ -201,6 +207,9 @@ impl Store {
         let grants = self.facts.actors[actor].grants.iter();
         rechecks.extend(grants.map(|grant| Recheck::Triggers { spawned, actor, ability: grant.ability }));
         rechecks.extend(actors[actor].waits.iter().map(|(age, wait)| Recheck::Wait { spawned, age, wait }));
+        if self.facts.actors[actor].buffered.is_some() {
+            rechecks.push(Recheck::Buffered { spawned, actor });
+        }
     }
 
     /// Each signal comes with the bits that it clears. The sleeper starts with none set.

@@ -34,8 +34,9 @@ impl Store {
         for projectile in projectiles {
             store.list_projectile(projectile, true);
         }
-        for (_, delayed) in store.facts.delayed.iter() {
-            store.index.actors[delayed.target].in_transit += 1;
+        let delayed: Vec<DelayedId> = store.facts.delayed.iter().map(|(delayed, _)| delayed).collect();
+        for delayed in delayed {
+            store.list_delayed(delayed, true);
         }
         store.forget_signals();
         store
@@ -55,10 +56,12 @@ impl Store {
         for grant in 0..self.facts.actors[actor].grants.len() {
             self.list_grant(library, actor, self.facts.actors[actor].grants[grant].ability, true);
         }
+        self.list_buffered(library, actor, true);
     }
 
     fn index_entry(&mut self, library: &Library, entry: EntryId) {
         self.list_entry(library, entry, true);
+        self.list_links(entry, true);
         let Entry { effect, target, is_on: true, .. } = self.facts.entries[entry] else { return };
         let definition = &library.effects[effect];
         for row in 0..definition.lasting_modifiers().len() {
@@ -95,13 +98,25 @@ impl Store {
     pub fn verify_indexes(&self, library: &Library, now: Time) {
         let mut rebuilt = Self::from_facts(library, self.facts.clone(), now).index;
         rebuilt.adopt_sleepers(self.index.sleepers.clone());
-        let Index { actors, live, grid, paths, in_flight, skipping_swings, most_held, sleepers: _, rechecks: _ } =
-            &self.index;
+        let Index {
+            actors,
+            live,
+            grid,
+            paths,
+            in_flight,
+            skipping_swings,
+            rivals,
+            links,
+            most_held,
+            sleepers: _,
+            rechecks: _,
+        } = &self.index;
         for actor in self.facts.actors.ids() {
             assert_eq!(actors[actor], rebuilt.actors[actor], "the index of actor {}", actor.index());
         }
         assert_eq!(*live, rebuilt.live, "the index of live values");
         assert_eq!((in_flight, skipping_swings), (&rebuilt.in_flight, &rebuilt.skipping_swings));
+        assert_eq!((rivals, links), (&rebuilt.rivals, &rebuilt.links));
         assert!(*most_held >= rebuilt.most_held);
         assert!(grid.covers(&rebuilt.grid) && paths.covers(&rebuilt.paths), "the grids");
     }

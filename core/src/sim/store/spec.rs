@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Values;
 use crate::library::code::Capture;
 use crate::library::*;
+use crate::sim::clock::Time;
 use crate::sim::index::Modifier;
 
 type CallerValues = SmallVec<[(TagId, f64); 2]>;
@@ -18,6 +19,8 @@ pub(crate) struct Spec {
     pub origin: Origin,
     pub source: ActorId,
     pub level: f64,
+    /// When its entry was made or its ability activated, for `elapsed`. Otherwise [`Time::NEVER`].
+    pub since: Time,
     /// Shared with all that it was handed down to.
     pub set_by_caller: Option<Arc<CallerValues>>,
     /// With no effect, this is a projectile's spec, and these are from its launch (P5).
@@ -58,7 +61,7 @@ impl Snapshot {
 impl Spec {
     #[inline]
     pub fn new(source: ActorId, level: f64) -> Self {
-        Self { origin: Origin::default(), source, level, set_by_caller: None, frozen: None }
+        Self { origin: Origin::default(), source, level, since: Time::NEVER, set_by_caller: None, frozen: None }
     }
 
     #[inline]

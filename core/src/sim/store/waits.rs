@@ -39,7 +39,9 @@ pub(crate) struct Alarm {
 #[derive(Clone, Debug)]
 pub(crate) enum Progress {
     None,
-    /// `times` is `u32::MAX` for ever.
+    /// The seconds of a live `Delay`, as last evaluated (L1).
+    Live(f64),
+    /// Lap k is at `started` + k × `every`, so `started` moves when a live interval does. `times` is `u32::MAX` for ever.
     Laps {
         every: f64,
         next: u32,
@@ -58,6 +60,18 @@ pub(crate) struct Montage {
     pub next_mark: u32,
     /// How far a game has played it, as the instant at which it would be there by itself.
     pub played_to: Option<Time>,
+    /// If its length or its rate is live (L1).
+    pub pace: Option<Pace>,
+}
+
+/// How a live montage has been going since it last changed. Places in it are in its own seconds, as its marks are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    pub since: Time,
+    pub position: f64,
+    pub length: f64,
+    /// Its own seconds in each of the world's. At 0 it is held.
+    pub speed: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -149,9 +163,8 @@ impl Store {
         let listed @ &Wait { owner, age, .. } = &self.facts.waits[wait];
         self.index.count_held(owner, list);
         self.index.actors[owner].waits.set(age, wait, list);
-        if let Task::WaitEvent { .. } | Task::WaitAttribute { .. } | Task::WaitUntil(_) =
-            listed.definition(library).task
-        {
+        let node = listed.definition(library);
+        if matches!(node.task, Task::WaitEvent { .. } | Task::WaitAttribute { .. }) || !node.follows.is_empty() {
             self.watch_for_wait(library, wait, list);
         }
     }
@@ -166,13 +179,12 @@ impl Store {
             Task::WaitAttribute { attribute, .. } => {
                 actors[owner].watchers.set(Signal::attribute(*attribute), recheck(), list);
             }
-            Task::WaitUntil(condition) => {
-                for (who, signal) in condition.reads().signals(library) {
+            _ => {
+                for &(who, signal) in &listed.definition(library).follows {
                     let actor = if who == Who::SOURCE { owner } else { flow.target };
                     actors[actor].watchers.set(signal, recheck(), list);
                 }
             }
-            _ => {}
         }
     }
 
@@ -185,6 +197,10 @@ impl Store {
     pub fn set_alarm(&mut self, wait: WaitId, alarm: Alarm) -> Subject {
         self.facts.waits[wait].alarm = Some(alarm);
         Subject::Wait(wait)
+    }
+
+    pub fn set_wait_start(&mut self, wait: WaitId, started: Time) {
+        self.facts.waits[wait].started = started;
     }
 
     #[inline]

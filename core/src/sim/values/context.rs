@@ -34,6 +34,8 @@ pub(crate) struct Context<'s> {
     pub payload: &'s Payload,
     /// Under an effect's `executions`: writes scale with stacks and count for its cues.
     pub is_executing: bool,
+    /// The execution is for part of a period (L2).
+    pub is_partial: bool,
     /// A hook is outside its writer's effect, so its snapshots are plain reads (V6).
     pub is_hook: bool,
 }
@@ -52,6 +54,7 @@ impl<'s> Context<'s> {
             scoped: &[],
             payload: &Payload::NOTHING,
             is_executing: false,
+            is_partial: false,
             is_hook: false,
         }
     }
@@ -64,6 +67,12 @@ impl<'s> Context<'s> {
     #[inline(always)]
     pub fn target(&self) -> ActorId {
         self.roles[1]
+    }
+
+    /// Only adds can be shared out (L2).
+    #[inline(always)]
+    pub fn leaves_out(&self, op: Op) -> bool {
+        self.is_partial && !matches!(op, Op::Add | Op::AddFinal)
     }
 
     /// The other actor of an action that goes to `to` (X7).

@@ -17,6 +17,11 @@ use crate::sim::observe::Fault;
 /// Calculations that each call the next twice double the work at every link.
 const MAX_CALLS: u32 = 100_000;
 
+const MAX_DICE: u32 = 10_000;
+
+/// So many count as one unit of work (T6).
+const DICE_PER_UNIT: u32 = 16;
+
 /// A calculation's inputs and steps, while it runs.
 pub(in crate::sim) type Locals = SmallVec<[f64; 16]>;
 
@@ -315,6 +320,22 @@ impl Sim<'_> {
         let rng = self.scratch.machine.dry_run_rng.as_mut().unwrap_or(self.store.rng(actor));
         // Uniform in [0, 1), from the top 53 bits.
         (rng.next_u64() >> 11) as i64 as f64 / (1_u64 << 53) as f64
+    }
+
+    /// `roll(n, sides)`, whose n is on the stack.
+    pub(super) fn roll_dice(&mut self, sides: f64, context: &Context, at: Position) -> f64 {
+        let count = whole(self.scratch.machine.pop());
+        if count > MAX_DICE {
+            self.fault(context.target(), Fault::TooManyDice, at.site());
+            return 0.0;
+        } else if !self.is_dry_run() {
+            self.limits.add_work((count / DICE_PER_UNIT) as usize);
+        }
+        let (chance, mut sum) = (if sides == 0.0 || sides == 1.0 { 1.0 } else { 0.5 }, 0.0);
+        for _ in 0..count {
+            sum += 1.0 + (self.roll(chance, context.spec.source) * sides).floor();
+        }
+        sum
     }
 }
 

@@ -7,6 +7,7 @@ use crate::formula::Term;
 use crate::library::code::*;
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::clock::Time;
 use crate::sim::index::{Modifier, ValueNode, ValuePart};
 use crate::sim::observe::Fault;
 use crate::sim::store::{Origin, Snapshot};
@@ -50,6 +51,7 @@ impl Sim<'_> {
                 self.scratch.machine.note_clock_read();
                 self.now().seconds()
             }
+            Read::Term(Term::Elapsed) => self.elapsed(context),
             Read::Variable(index) => context.variables.map_or(0.0, |held| self.store.variables[held][index as usize]),
             Read::Parameter(index) => self.tally.parameters[index as usize],
             Read::Count(index) => self.tally.counts[index as usize] as f64,
@@ -70,12 +72,12 @@ impl Sim<'_> {
             }
             Read::Remaining { who, effect, from } => {
                 let entries = self.store.entries_of(actor(who), effect, from.map(actor));
-                self.countdown(self.store.longest_left(entries, self.now()))
+                self.countdown(self.store.longest_left(entries, self.now()).amount)
             }
             Read::HasAbility(who, ability) => self.store.grant_of(actor(who), ability).is_some().into(),
             Read::IsActive(who, ability) => self.store.runs_of(actor(who), ability).count() as f64,
             Read::Cooldown(who, ability) => {
-                self.countdown(self.store.cooldown_left(library, actor(who), ability, self.now()))
+                self.countdown(self.store.cooldown_left(library, actor(who), ability, self.now()).amount)
             }
             Read::LevelOf(who) => self.store.actors[actor(who)].level,
             Read::Distance(from, to) | Read::AngleTo(from, to) => {
@@ -94,9 +96,30 @@ impl Sim<'_> {
             Read::Calc { calculation, arguments } => {
                 self.call(&library.calculations[calculation], arguments as usize, context)
             }
+            Read::Roll => self.roll_dice(register, context, at),
+            Read::Same(one, other) => (actor(one) == actor(other)).into(),
+            Read::Total(who, total) => self.tally.total(actor(who), total),
             Read::Random => self.roll(0.5, context.spec.source),
             Read::Chance => (register > self.roll(register, context.spec.source)).into(),
         }
+    }
+
+    fn elapsed(&mut self, context: &Context) -> f64 {
+        let spec = context.spec;
+        // A restack's formulas are evaluated before its spec is the entry's (E4).
+        let joined = || {
+            let effect = spec.origin.effect.filter(|&effect| self.library.effects[effect].stacking.is_some())?;
+            self.store.stack_of(self.library, context.target(), effect, spec.source)
+        };
+        let since = context.entry.or_else(joined).map_or(spec.since, |entry| self.store.entries[entry].spec.since);
+        if context.is_hook || since == Time::NEVER {
+            return 0.0;
+        }
+        // An attempt's is always 0, so a rotation need not try it again for that.
+        if spec.origin.effect.is_some() || since != self.now() {
+            self.scratch.machine.note_clock_read();
+        }
+        (self.now() - since).seconds()
     }
 
     /// It moves with the clock only while it runs, and a signal tells when it starts again.

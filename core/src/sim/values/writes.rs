@@ -36,7 +36,10 @@ impl Sim<'_> {
         if stacks != 1 && !context.spec.origin.effect.is_some_and(|effect| self.library.effects[effect].scales()) {
             stacks = 1;
         }
-        let (value, inputs) = self.with_inputs(|this| this.evaluate(magnitude, context));
+        let (mut value, inputs) = self.with_inputs(|this| this.evaluate(magnitude, context));
+        if context.is_partial {
+            value *= self.scratch.tick_share;
+        }
         Write { attribute, op, magnitude: scaled(op, value, stacks), site: magnitude.site, inputs }
     }
 
@@ -79,6 +82,11 @@ impl Sim<'_> {
             self.scratch.written.push((attribute, magnitude));
         }
         let (change, inputs) = (after - before, inputs.start as usize..inputs.end as usize);
+        if self.library.totalled_health == Some(attribute)
+            && let Some(writer) = writer
+        {
+            self.add_to_totals(writer.spec.source, actor, change);
+        }
         self.because(
             actor,
             Happening::Wrote { attribute, op, magnitude, change, site, inputs },

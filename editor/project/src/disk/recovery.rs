@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gasworks_core::authoring::{AssetId, Export, Rules};
+use gasworks_core::authoring::{AssetId, Export, Rules, Vitals};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
@@ -36,17 +36,17 @@ pub struct Work {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct KeptSettings(String, Rules, Vec<Export>);
+struct KeptSettings(String, Rules, Vec<Export>, #[serde(default)] Vitals);
 
 impl From<Settings> for KeptSettings {
-    fn from(Settings { name, rules, exports }: Settings) -> Self {
-        Self(name, rules, exports)
+    fn from(Settings { name, rules, vitals, exports }: Settings) -> Self {
+        Self(name, rules, exports, vitals)
     }
 }
 
 impl From<KeptSettings> for Settings {
-    fn from(KeptSettings(name, rules, exports): KeptSettings) -> Self {
-        Self { name, rules, exports }
+    fn from(KeptSettings(name, rules, exports, vitals): KeptSettings) -> Self {
+        Self { name, rules, vitals, exports }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use gasworks_core::authoring::{Asset, AssetId, ReadError, file_name_flaw, fold};
+use gasworks_core::authoring::{self, Asset, AssetId, FORMAT, ReadError, file_name_flaw, fold};
 use indexmap::IndexSet;
 
 use crate::disk::files::{encoded_like, read_lossily};
@@ -65,7 +65,7 @@ impl Disk {
             save.asset(item, None)?;
         }
         // Last, since it is what makes the folder a project.
-        save.settings(project)?;
+        save.settings(project, project.bundle.format())?;
         let written = save.commit()?;
         disk.note(written, project);
         for (path, file) in copied {
@@ -252,15 +252,25 @@ impl<'d> Save<'d> {
         }
         // While its text is being mended, the settings wait to be merged with that.
         let is_mended = disk.main.is_none() && project.drafts.contains_key(Path::new(PROJECT_FILE));
-        if project.settings() != disk.saved.settings() && !is_mended {
-            results.push(self.settings(project));
+        // The format is raised by the first save that needs it, and never lowered: a file that did not load may need it.
+        let on_disk = disk.main.as_ref().and_then(|main| authoring::Project::from_ron(&main.text).ok()).map(|main| main.format);
+        let mut format = on_disk.unwrap_or(1).max(project.bundle.vitals.format());
+        for asset in changed.iter().filter_map(|id| project.bundle.assets.get(id)) {
+            if format < FORMAT {
+                format = format.max(project.bundle.format_of(asset));
+            }
+        }
+        let is_raised = on_disk.is_some_and(|on_disk| on_disk < format);
+        if (project.settings() != disk.saved.settings() || is_raised) && !is_mended {
+            results.push(self.settings(project, format));
         }
         results
     }
 
-    fn settings(&mut self, project: &Project) -> Result<(), SaveError> {
+    fn settings(&mut self, project: &Project, format: u32) -> Result<(), SaveError> {
         let disk = self.disk;
-        let text = splice::settings_text(disk.main_source.as_deref(), &project.settings().into());
+        let settings = authoring::Project { format, ..project.settings().into() };
+        let text = splice::settings_text(disk.main_source.as_deref(), &settings);
         self.written.main = Some(self.file(disk.main.as_ref(), disk.path.join(PROJECT_FILE), text)?);
         Ok(())
     }

@@ -72,8 +72,8 @@ impl Migration<'_> {
             if let old::Alarm::Application(key) = timer.alarm
                 && let Some(&old::Delayed { ref spec, effect, target, stacks, .. }) = state.delayed.get(key)
             {
-                let (effect, spec) = (self.effect(effect)?, self.spec(spec)?);
-                delayed.push(Delayed { age: timer.age, due: timer.at, effect, spec, target, stacks });
+                let (effect, spec) = (self.effect(effect)?, Spec { since: None, ..self.spec(spec)? });
+                delayed.push(Delayed { age: timer.age, due: timer.at, effect, spec, target, stacks, link: None });
             }
         }
         let projectiles = all(&state.in_flight, |&key| self.projectile(state.projectiles.get(key)?))?;
@@ -130,6 +130,7 @@ impl Migration<'_> {
                 Some((self.graph(ability)?, state.variables.get(key)?.clone()))
             })?,
             runs: all(&actor.instances, |&key| self.run(actor, key))?,
+            buffered: None,
         })
     }
 
@@ -152,6 +153,8 @@ impl Migration<'_> {
             end: entry.end,
             ticks: entry.ticks.map(|(start, interval, next)| Ticks { start, interval, next }),
             is_on: entry.is_on,
+            counts_events: false,
+            extras: None,
         })
     }
 
@@ -168,6 +171,8 @@ impl Migration<'_> {
             origin: self.origin(&spec.origin)?,
             source: spec.source,
             level: spec.level,
+            // It was not kept, so `elapsed` counts from the save.
+            since: Some(self.state.now),
             set_by_caller: all(&spec.set_by_caller, |&(tag, value)| Some((self.tag(tag)?, value)))?,
             source_tags: all(&frozen.source_tags, |&tag| self.tag(tag))?,
             snapshots: all(&frozen.snapshots, |(of, what, values)| self.snapshot(of, what, values))?,
@@ -232,7 +237,7 @@ impl Migration<'_> {
             Waiting::Laps { every, next, times } => Progress::Laps { every, next, times },
             Waiting::Montage { rate, end, next_mark, ref open, played_to } => {
                 open_windows = all(open, |&tag| self.tag(tag))?;
-                Progress::Montage { rate, end, next_mark: next_mark as u32, played_to }
+                Progress::Montage { rate, end, next_mark: next_mark as u32, played_to, pace: None }
             }
             Waiting::Swing { reach, radius, start, arc, length, interval, tests, ref hit, .. } => {
                 Progress::Swing { reach, radius, start, arc, length, interval, tests, hit: hit.clone() }

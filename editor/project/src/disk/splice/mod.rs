@@ -9,7 +9,7 @@ mod layout;
 mod merge;
 pub(crate) mod pairing;
 
-use gasworks_core::authoring::{self, Asset, AssetId, Bundle, ReadError, StructNames};
+use gasworks_core::authoring::{self, Asset, AssetId, Bundle, FORMAT, ReadError, StructNames};
 
 use crate::disk::syntax::{Node, comments};
 pub use changes::{ValueChange, value_changes};
@@ -20,7 +20,17 @@ pub fn asset_text(old: Option<&str>, asset: &Asset) -> String {
 }
 
 pub fn bundle_text(old: Option<&str>, bundle: &Bundle) -> String {
-    splice(old, bundle, Bundle::from_ron)
+    let mut text = splice(old, bundle, Bundle::from_ron);
+    // The number is no part of the value, so the splice misses one that was too low already.
+    let written = Node::parse(&text).and_then(|root| Some(root.group?.find("format")?.value.span.clone()));
+    if let Some(span) = written
+        && let Ok(written @ ..FORMAT) = text[span.clone()].parse::<u32>()
+        && let needed = bundle.format()
+        && written < needed
+    {
+        text.replace_range(span, &needed.to_string());
+    }
+    text
 }
 
 pub fn settings_text(old: Option<&str>, settings: &authoring::Project) -> String {

@@ -126,7 +126,7 @@ fn effect(bundle: &Bundle, own: &Effect, column: &Column, text: &str) -> Result<
             }
         }
         Column::Period => {
-            whole.period = optional(text)?.map(|seconds| Period { seconds, ..whole.period.clone().unwrap_or_default() })
+            whole.period = optional(text)?.map(|seconds| Period { seconds: Some(seconds), ..whole.period.clone().unwrap_or_default() })
         }
         Column::Modified(index) => {
             if *index == whole.modifiers.len() {

@@ -1,0 +1,73 @@
+//! What a `linked` action made goes with the entry or the run whose action it was (E13).
+
+use crate::sim::Sim;
+use crate::sim::clock::Nesting;
+use crate::sim::ids::{EntryId, Maker};
+use crate::sim::index::Linked;
+use crate::sim::observe::Happening;
+use crate::sim::values::Context;
+
+impl Sim<'_> {
+    /// Whose action this is, unless that has ended.
+    pub(super) fn maker_of(&self, context: &Context) -> Option<Maker> {
+        context.entry.map(Maker::Entry).or(context.run.map(Maker::Run)).filter(|&maker| self.is_lasting(maker))
+    }
+
+    fn is_lasting(&self, maker: Maker) -> bool {
+        match maker {
+            Maker::Entry(entry) => !self.store.entries[entry].is_gone,
+            Maker::Run(run) => !self.store.runs[run].has_ended,
+        }
+    }
+
+    /// Of `added` stacks, `landed` did. An overflow's actions may have ended the maker on the way.
+    #[inline(never)]
+    pub(super) fn link(&mut self, entry: EntryId, maker: Maker, added: u32, landed: u32) {
+        if self.is_lasting(maker) {
+            self.store.add_link(entry, maker, added, added.saturating_sub(landed));
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::sim) fn release_links(&mut self, maker: Maker) {
+        if self.store.has_links() {
+            self.release_all(maker);
+        }
+    }
+
+    /// Links can form a chain of any length, and all of it has to go (T6). So past a depth, the outermost call takes
+    /// over.
+    #[inline(never)]
+    fn release_all(&mut self, maker: Maker) {
+        let is_outermost = !self.limits.is_within(Nesting::Links);
+        if !self.limits.enter(Nesting::Links) {
+            return self.scratch.unreleased.push(maker);
+        }
+        self.release_each(maker);
+        while is_outermost && let Some(maker) = self.scratch.unreleased.pop() {
+            self.release_each(maker);
+        }
+        self.limits.leave(Nesting::Links);
+    }
+
+    fn release_each(&mut self, maker: Maker) {
+        while let Some(linked) = self.store.first_linked(maker) {
+            match linked {
+                Linked::Delayed(delayed) => _ = self.store.take_delayed(delayed),
+                Linked::Entry(entry) => {
+                    let stacks = self.store.take_link(entry, maker);
+                    self.unlink(entry, stacks);
+                }
+            }
+        }
+    }
+
+    pub(in crate::sim) fn unlink(&mut self, entry: EntryId, stacks: u32) {
+        let held = &self.store.entries[entry];
+        if stacks > 0 {
+            let unlinked =
+                Happening::Unlinked { effect: held.effect, entry: held.number(), stacks: stacks.min(held.stacks) };
+            self.because(held.target, unlinked, |this| this.remove_stacks(entry, stacks));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What goes when an entry or a run has ended (E13).
+
+use super::*;
+
+impl Extras {
+    /// Of so many linked stacks, those that were cut off go first. Returns how many are left to go.
+    pub fn forget_cut_off(&mut self, stacks: u32) -> u32 {
+        let forgotten = stacks.min(self.cut_off);
+        self.cut_off -= forgotten;
+        stacks - forgotten
+    }
+}
+
+impl Store {
+    #[inline(always)]
+    pub fn has_links(&self) -> bool {
+        !self.index.links.is_empty()
+    }
+
+    /// The oldest of all that the maker has linked.
+    pub fn first_linked(&self, maker: Maker) -> Option<Linked> {
+        self.index.links.iter_from((maker, 0)).next().filter(|((of, _), _)| *of == maker).map(|(_, linked)| linked)
+    }
+
+    /// The limit cut off `cut_off` of the `stacks`.
+    pub fn add_link(&mut self, entry: EntryId, maker: Maker, stacks: u32, cut_off: u32) {
+        let extras = self.extras_mut(entry);
+        extras.links.insert(maker, extras.links.get(maker).unwrap_or(0).saturating_add(stacks));
+        extras.cut_off = extras.cut_off.saturating_add(cut_off);
+        self.index.links.insert((maker, self.facts.entries[entry].age), Linked::Entry(entry));
+    }
+
+    /// Returns how many stacks have to go, after those that were cut off.
+    pub fn take_link(&mut self, entry: EntryId, maker: Maker) -> u32 {
+        self.index.links.remove((maker, self.facts.entries[entry].age));
+        let extras = self.extras_mut(entry);
+        let stacks = extras.links.get(maker).unwrap_or(0);
+        extras.links.remove(maker);
+        extras.forget_cut_off(stacks)
+    }
+
+    pub(super) fn list_links(&mut self, entry: EntryId, list: bool) {
+        let Entry { age, ref extras, .. } = self.facts.entries[entry];
+        for (maker, _) in extras.iter().flat_map(|extras| extras.links.iter()) {
+            self.index.links.set((maker, age), Linked::Entry(entry), list);
+        }
+    }
+}
