@@ -47,15 +47,11 @@ fn fight(policy: &str, mode: &str, more: &str) -> Recording {
 /// The events with these words in them, each with its time and its actor.
 fn told(recording: &Recording, viewpoint: Viewpoint, words: &str) -> Vec<String> {
     let trace = recording.trace_of(viewpoint);
-    let line = |event: &Event| {
-        format!(
-            "{} {} {}",
-            event.time.seconds(),
-            recording.actor(event.actor),
-            describe_event(&recording.simulation, &event.happening)
-        )
+    let line = |(index, event): (usize, &Event)| {
+        let words = describe_event(recording, viewpoint, EventId::from_position(index));
+        format!("{} {} {words}", event.time.seconds(), recording.actor(event.actor))
     };
-    trace.events[trace.setup_length..].iter().map(line).filter(|line| line.contains(words)).collect()
+    trace.events.iter().enumerate().skip(trace.setup_length).map(line).filter(|line| line.contains(words)).collect()
 }
 
 fn shown(recording: &Recording, words: &str) -> Vec<String> {

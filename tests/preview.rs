@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use gasworks_analysis::preview::{Choices, Outcome, Request, preview};
-use gasworks_analysis::report::{Lane, MarkKind, effect_sentence};
+use gasworks_analysis::report::{Lane, MarkKind, effect_sentence, on_scale};
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Modifier, Name, Number, Walk};
-use gasworks_project::{Project, starter};
+use gasworks_project::{Folder, Project, ScenarioTemplate, problems, starter};
 
 const BURN: &str = r#"duration: Seconds(5), period: (seconds: 1), modifiers: [(attribute: "Damage", magnitude: 10)]"#;
 
@@ -256,4 +256,176 @@ fn every_ability_and_effect_of_the_starter_previews_what_it_does() {
         let totals = totals(&project, kind, name);
         assert!(totals.iter().any(|told| told == total), "{name}: {totals:?}");
     }
+}
+
+/// A project of format 2, with these further effects and abilities.
+fn timed(assets: &str) -> Project {
+    let attributes =
+        r#""Health": (min: 0, max: 200, starts_full: true), "Speed": (default: 600), "Haste": (default: 1)"#;
+    let text = format!(r#"Bundle(format: 2, attribute_sets: {{"Stats": (attributes: {{{attributes}}})}}, {assets})"#);
+    Bundle::from_ron(&text).unwrap().into()
+}
+
+fn shown(assets: &str, kind: Kind) -> Outcome {
+    preview(&Request::new(timed(assets).into(), AssetId::new(kind, "It"))).outcome.unwrap()
+}
+
+fn shown_effect(fields: &str) -> Outcome {
+    shown(&format!(r#"effects: {{"It": ({fields})}}"#), Kind::Effect)
+}
+
+fn switches(lane: &Lane) -> Vec<(f64, bool)> {
+    lane.bars.iter().map(|bar| (bar.from, !bar.is_inhibited)).collect()
+}
+
+const POISON: &str = r#"duration: Events(tag: "Turn", count: 3), period: (on: "Turn.End", execute_on_application: false),
+    modifiers: [(attribute: "Health", magnitude: -5)]"#;
+const FASTER: &str = r#"modifiers: [(attribute: "Speed", magnitude: 50)]"#;
+
+#[test]
+fn what_counts_turns_is_sent_them() {
+    let poison = shown_effect(POISON);
+    assert_eq!(poison.totals, ["3 ticks", "Health −15"]);
+    assert_eq!(poison.turns[0].title(), "Turn 1");
+    assert_eq!(shown_effect(r#"duration: Events(tag: "Round.Over", count: 2)"#).totals, ["Lasts 2 rounds"]);
+    let shield = shown_effect(r#"duration: Events(tag: "Event.Hit", count: 2)"#);
+    assert_eq!((&shield.totals[..], shield.turns.len()), (&["Lasts 2 Event.Hit events".to_owned()][..], 0));
+
+    let bash =
+        r#"effects: {"Wait": (duration: Events(tag: "Turn.End", count: 2))}, abilities: {"It": (cooldown: "Wait")}"#;
+    assert_eq!(shown(bash, Kind::Ability).totals, ["2 activations", "1 failed"]);
+}
+
+#[test]
+fn what_a_condition_reads_is_changed_on_the_way() {
+    let desperate = shown_effect(&format!(r#"duration: Infinite, while: "target.Health < 60", {FASTER}"#));
+    assert_eq!(switches(lane(&desperate, "It")), [(0.0, false), (2.0, true)]);
+    assert_eq!((&desperate.totals[..], desperate.hint), (&["Speed 600 → 650".to_owned()][..], None));
+
+    for until in ["has_tag(source, Dead)", "target.Health > 100"] {
+        let blessing = shown_effect(&format!(r#"duration: Infinite, until: "{until}", {FASTER}"#));
+        assert_eq!(times(lane(&blessing, "It"), |kind| *kind == MarkKind::Removal), [2.0], "{until}");
+    }
+    let never = shown_effect(&format!(r#"duration: Infinite, while: "target.Speed == 123", {FASTER}"#));
+    assert!(never.hint.unwrap().contains("what makes target.Speed == 123 true"));
+}
+
+#[test]
+fn a_live_length_is_hastened_on_the_way() {
+    let rot = shown_effect(
+        r#"duration: Seconds(12), period: (seconds: "live(3 / source.Haste)", execute_on_application: false, partial: true),
+        modifiers: [(attribute: "Health", magnitude: -9)]"#,
+    );
+    assert_eq!(times(lane(&rot, "It"), |kind| *kind == MarkKind::Tick), [3.0, 5.0, 6.5, 8.0, 9.5, 11.0]);
+    assert_eq!(rot.totals, ["6 ticks", "two thirds of a tick", "Health −60"]);
+    let cast = r#"abilities: {"It": (start: ["cast"], nodes: {"cast": Delay(seconds: "live(3 / self.Haste)")})}"#;
+    assert_eq!(lane(&shown(cast, Kind::Ability), "It").bars[0].until, Some(2.0));
+}
+
+#[test]
+fn an_exclusive_effect_meets_a_rival() {
+    let ranked = r#"duration: Seconds(6), modifiers: [(attribute: "Speed", magnitude: "by_level(10, 25, 45)")]"#;
+    let waiting = shown_effect(&format!(r#"{ranked}, exclusive: (group: "G", strength: "level")"#));
+    assert_eq!((switches(lane(&waiting, "It")), waiting.ranks), (vec![(0.0, true), (1.5, false)], Some(3)));
+    let refusing = shown_effect(&format!(r#"{ranked}, exclusive: (group: "G", strength: "level", weaker: Refuse)"#));
+    assert_eq!(refusing.totals, ["Speed 600 → 625", "1 refused"]);
+    let pair = format!(
+        r#"effects: {{"It": (duration: Seconds(9), {FASTER}, exclusive: (group: "G", strength: 1)),
+        "Better": (duration: Seconds(1), exclusive: (group: "g", strength: 2))}}"#
+    );
+    assert_eq!(switches(lane(&shown(&pair, Kind::Effect), "It"))[..3], [(0.0, true), (1.5, false), (2.5, true)]);
+}
+
+#[test]
+fn charges_are_spent_and_a_buffer_is_pressed_early() {
+    let ability = |fields: &str| {
+        shown(
+            &format!(
+                r#"effects: {{"Wait": (duration: Seconds(5))}}, abilities: {{"It": (cooldown: "Wait", {fields})}}"#
+            ),
+            Kind::Ability,
+        )
+    };
+    assert_eq!(
+        times(lane(&ability("charges: 2, recharge: InTurn"), "It"), |kind| *kind == MarkKind::Charge),
+        [5.0, 10.0]
+    );
+    let wait = lane(&ability("buffer: 0.4"), "It").waits[0];
+    assert_eq!((wait.from, wait.until), (4.7, Some(5.0)));
+}
+
+#[test]
+fn a_rank_that_does_nothing_points_to_the_others() {
+    let outcome =
+        shown_effect(r#"duration: Seconds(1), modifiers: [(attribute: "Speed", magnitude: "by_level(0, 5)")]"#);
+    assert!(outcome.hint.unwrap().contains("choose another"));
+}
+
+#[test]
+fn sentences_tell_of_turns_pace_and_conditions() {
+    for (fields, sentence) in [
+        (POISON, "Lowers Health by 5 each turn for 3 turns."),
+        (
+            r#"duration: Seconds(9), period: (seconds: "live(3 / source.Haste)", partial: true), modifiers: [(attribute: "Health", magnitude: -1)]"#,
+            "Lowers Health by 1 every (3 / source.Haste) s for 9 s. Its period keeps up with Haste. Ends on a part tick.",
+        ),
+        (
+            r#"duration: Infinite, granted_tags: ["T"], while: "target.Health < 9", until: "source.Health <= 0", exclusive: (group: "G", strength: 1)"#,
+            "Grants T. Works only while target.Health < 9. Ends when source.Health <= 0. Only the strongest of the group G is on.",
+        ),
+    ] {
+        let bundle = timed(&format!(r#"effects: {{"It": ({fields})}}"#)).bundle;
+        assert_eq!(effect_sentence(&bundle, bundle.get(&"It".into()).unwrap(), &|_| None), sentence);
+    }
+}
+
+fn from_template(template: ScenarioTemplate, mut project: Project) -> Outcome {
+    let before = problems(&project).len();
+    template.add_to(&mut project, &"New".into(), Folder::default());
+    let found: Vec<String> = problems(&project).iter().map(|problem| problem.message().to_owned()).collect();
+    assert!(found.len() <= before, "{template:?}: {found:#?}");
+    let outcome = preview(&Request::new(project.into(), AssetId::new(Kind::Scenario, "New"))).outcome.unwrap();
+    assert!(outcome.recording.run.passed(), "{template:?}: {:?}", outcome.faults);
+    outcome
+}
+
+#[test]
+fn a_new_scenario_passes_in_any_project() {
+    for template in [ScenarioTemplate::RealTime, ScenarioTemplate::TakeTurns] {
+        assert_eq!(from_template(template, Project::empty("Bare")).scenario.stop_when, None);
+        let stop_when = from_template(template, starter()).scenario.stop_when;
+        assert_eq!(stop_when, Some("has_tag(hero, State.Dead) || has_tag(foe, State.Dead)".into()));
+    }
+}
+
+#[test]
+fn actors_that_take_turns_act_once_in_their_own_and_the_fight_is_measured() {
+    let mut project = timed(
+        r#"effects: {"Venom": (duration: Events(tag: "Round.End", count: 1), period: (on: "Round.End", execute_on_application: false),
+            modifiers: [(attribute: "Health", magnitude: -70)])},
+        abilities: {"Sting": (start: ["hit"], nodes: {"hit": Do(actions: [ApplyEffect(effect: "Venom")])})}"#,
+    );
+    project.bundle.vitals.health = Some("Health".into());
+    let outcome = from_template(ScenarioTemplate::TakeTurns, project);
+    let stings = |actor: &str| {
+        let lane =
+            outcome.timeline.lanes.iter().find(|lane| (lane.actor.as_str(), lane.topic.name()) == (actor, "Sting"));
+        times(lane.unwrap(), |kind| *kind == MarkKind::Hit)
+    };
+    assert_eq!((stings("hero"), stings("foe")), (vec![0.5, 2.5, 4.5], vec![1.5, 3.5, 5.5]));
+    assert_eq!(outcome.turns[3].title(), "foe's round 2");
+    // The foe's third tick, at the end of its own turn, finishes it.
+    let metrics: Vec<_> =
+        outcome.scenario.metrics.names().map(Name::as_str).zip(outcome.recording.run.metrics.clone()).collect();
+    let expected =
+        [("turns", 3.0), ("hero_wins", 1.0), ("damage_dealt", 200.0), ("damage_taken", 140.0), ("healing", 0.0)];
+    assert_eq!(metrics, expected.map(|(name, value)| (name, Some(value))));
+    let defeats: Vec<_> =
+        outcome.milestones.iter().map(|down| (outcome.recording.actor(down.actor).as_str(), down.time)).collect();
+    assert_eq!(defeats, [("foe", 6.0)]);
+}
+
+#[test]
+fn the_marks_of_an_axis_read_alike() {
+    assert_eq!([950.04, 621_930.0, 999_700.0, 1e6, -1_234_567.0].map(on_scale), ["950", "622k", "1M", "1M", "-1.23M"]);
 }

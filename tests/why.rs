@@ -24,7 +24,7 @@ fn ask(recording: &Recording, seconds: f64, topic: Topic) -> Explanation {
 
 /// The lines of the part whose title starts so, each with its amount and its field.
 #[track_caller]
-fn lines(explanation: &Explanation, title: &str) -> Vec<String> {
+pub fn lines(explanation: &Explanation, title: &str) -> Vec<String> {
     let part = explanation
         .parts
         .iter()

@@ -6,7 +6,8 @@ use gasworks_core::authoring::{Ability, Node, Number, Scenario, Shape};
 use super::window::{Window, unplaced};
 
 const ARENA: &str = r#"Bundle(
-    format: 1,
+    format: 2,
+    vitals: (health: "Health"),
     attribute_sets: {"Vitals": (attributes: {"Health": (default: 100), "Mana": (default: 50)})},
     effects: {
         "Burn": (duration: Seconds(9), period: (seconds: 9), modifiers: [(attribute: "Health", magnitude: -10)]),

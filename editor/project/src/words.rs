@@ -25,6 +25,18 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
+/// For the marks of an axis, which have little room and should read alike: "950", "622k", "1M".
+pub fn on_scale(value: f64) -> String {
+    // Each starts where the one below would round up to a thousand.
+    for (from, unit, suffix) in [(9.995e8, 1e9, "B"), (9.995e5, 1e6, "M"), (1e5, 1e3, "k")] {
+        if (from..1e12).contains(&value.abs()) {
+            let digits = 10_f64.powf(2.0 - (value.abs() / unit).log10().floor().max(0.0));
+            return format!("{}{suffix}", number((value / unit * digits).round() / digits));
+        }
+    }
+    rounded(value)
+}
+
 /// "5", "5 to 20".
 pub fn value_range(samples: Samples) -> String {
     let (least, most) = (number(samples.least), number(samples.most));

@@ -92,35 +92,37 @@ pub fn run(Arguments { staging, format, plot, force, client, latency }: &Argumen
     succeed_if(whole.passed() && is_sound && disk.saved.unreadable.is_empty())
 }
 
-fn told<'t>(simulation: &'t Simulation, trace: &'t Trace) -> impl Iterator<Item = &'t Event> {
-    let is_told = |(index, event): &(usize, &Event)| {
+fn told(recording: &Recording, viewpoint: Viewpoint) -> impl Iterator<Item = (Viewpoint, EventId, &Event)> {
+    let trace = recording.trace_of(viewpoint);
+    let is_told = move |(index, event): &(usize, &Event)| {
         let is_first_value = *index < trace.setup_length && matches!(event.happening, Happening::Changed { .. });
-        Category::of(&event.happening, simulation.names()) != Category::Steps && !is_first_value
+        Category::of(&event.happening, recording.names()) != Category::Steps && !is_first_value
     };
-    trace.events.iter().enumerate().filter(is_told).map(|(_, event)| event)
+    let told = trace.events.iter().enumerate().filter(is_told);
+    told.map(move |(index, event)| (viewpoint, EventId::from_position(index), event))
 }
 
 fn write_text(output: &mut dyn Write, recording: &Recording) -> io::Result<()> {
-    let Recording { simulation, run, trace, .. } = recording;
+    let Recording { simulation, run, .. } = recording;
     let name = simulation.id().name;
     writeln!(output, "{name}, seed {}", run.seed)?;
     let width =
         simulation.actors().map(|actor| simulation.actor_name(actor).as_str().chars().count()).max().unwrap_or(0);
-    let (mut server, mut client) =
-        (told(simulation, trace).peekable(), run.client.iter().flat_map(|trace| told(simulation, trace)).peekable());
+    let mut server = told(recording, Viewpoint::Server).peekable();
+    let mut client = run.client.iter().flat_map(|_| told(recording, Viewpoint::Client)).peekable();
     loop {
-        let earlier = client.next_if(|shown| server.peek().is_none_or(|next| shown.time < next.time));
-        let Some((side, event)) =
-            earlier.map(|event| ("client  ", event)).or_else(|| Some(("server  ", server.next()?)))
-        else {
-            break;
+        let earlier = client.next_if(|(.., shown)| server.peek().is_none_or(|(.., next)| shown.time < next.time));
+        let Some((viewpoint, id, event)) = earlier.or_else(|| server.next()) else { break };
+        let side = match viewpoint {
+            _ if run.client.is_none() => "",
+            Viewpoint::Server => "server  ",
+            Viewpoint::Client => "client  ",
         };
-        let (time, actor, side) =
-            (event.time.seconds(), simulation.actor_name(event.actor), if run.client.is_some() { side } else { "" });
+        let (time, actor) = (event.time.seconds(), simulation.actor_name(event.actor));
         // The client's own trace tells of these.
         if side != "server  " || !matches!(event.happening, Happening::Predicted { .. } | Happening::RolledBack { .. })
         {
-            writeln!(output, "{time:9.3} s  {side}{actor:width$}  {}", describe_event(simulation, &event.happening))?;
+            writeln!(output, "{time:9.3} s  {side}{actor:width$}  {}", describe_event(recording, viewpoint, id))?;
         }
     }
     let how = match run.ending {
@@ -135,7 +137,7 @@ fn write_text(output: &mut dyn Write, recording: &Recording) -> io::Result<()> {
         writeln!(output, "  {}.{}: {first} -> {last}", curve.actor, curve.attribute)?;
     }
     for (index, metric) in simulation.scenario().metrics.names().enumerate() {
-        writeln!(output, "  {metric} = {}", metric_words(simulation, run, index))?;
+        writeln!(output, "  {metric} = {}", metric_words(simulation, run, index, number))?;
     }
     if !run.expectations.is_empty() {
         let met = run.expectations.iter().filter(|verdict| verdict.passed).count();
@@ -179,11 +181,13 @@ struct ClientJson<'a> {
 }
 
 /// Written one at a time, because a long run has millions.
-struct Events<'a>(&'a Simulation, &'a Trace);
+struct Events<'a>(&'a Recording, Viewpoint);
 
 impl Serialize for Events<'_> {
     fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
-        writer.collect_seq(self.1.events.iter().map(|event| event_json(self.0, event)))
+        let Self(recording, viewpoint) = *self;
+        let ids = (0..recording.trace_of(viewpoint).events.len()).map(EventId::from_position);
+        writer.collect_seq(ids.map(|id| event_json(recording, viewpoint, id)))
     }
 }
 
@@ -198,6 +202,32 @@ struct EventJson<'a> {
     effect: Option<&'a Name>,
     #[serde(flatten)]
     change: Option<ChangeJson<'a>>,
+    #[serde(flatten)]
+    figures: Option<FiguresJson<'a>>,
+}
+
+/// The numbers that an event's text gives in words.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum FiguresJson<'a> {
+    /// A montage that is held has no end.
+    Move {
+        from: Option<f64>,
+        to: Option<f64>,
+    },
+    PartTick {
+        share: f64,
+    },
+    Countdown {
+        left: u32,
+    },
+    Wait {
+        until: f64,
+    },
+    Growth {
+        attribute: &'a Name,
+        change: f64,
+    },
 }
 
 #[derive(Serialize)]
@@ -217,7 +247,7 @@ fn view_json(recording: &Recording, viewpoint: Viewpoint) -> ViewJson<'_> {
             actors[simulation.actor_name(actor)].insert(simulation.names().attribute(attribute), values);
         }
     }
-    ViewJson { actors, events: Events(simulation, trace) }
+    ViewJson { actors, events: Events(recording, viewpoint) }
 }
 
 fn json<'a>(name: &'a Name, recording: &'a Recording) -> RunJson<'a> {
@@ -248,18 +278,32 @@ fn json<'a>(name: &'a Name, recording: &'a Recording) -> RunJson<'a> {
     }
 }
 
-fn event_json<'a>(simulation: &'a Simulation, event: &Event) -> EventJson<'a> {
-    let names = simulation.names();
+fn event_json(recording: &Recording, viewpoint: Viewpoint, id: EventId) -> EventJson<'_> {
+    let (simulation, names, event) =
+        (&recording.simulation, recording.names(), recording.trace_of(viewpoint).event(id));
     EventJson {
         time: event.time.seconds(),
         actor: simulation.actor_name(event.actor),
         kind: (&event.happening).into(),
-        text: describe_event(simulation, &event.happening),
+        text: describe_event(recording, viewpoint, id),
         cause: event.cause.map(EventId::position),
         effect: effect_of(&event.happening).map(|(effect, _)| names.effect(effect)),
         change: match event.happening {
             Happening::Changed { attribute, base, current } => {
                 Some(ChangeJson { attribute: names.attribute(attribute), base, current })
+            }
+            _ => None,
+        },
+        figures: match event.happening {
+            Happening::Retimed { from, to, .. } | Happening::WaitRetimed { from, to, .. } => {
+                let [from, to] = [from, to].map(|time| (!is_held(time)).then(|| time.seconds()));
+                Some(FiguresJson::Move { from, to })
+            }
+            Happening::PartTick { share, .. } => Some(FiguresJson::PartTick { share }),
+            Happening::CountedDown { left, .. } => Some(FiguresJson::Countdown { left }),
+            Happening::Buffered { until, .. } => Some(FiguresJson::Wait { until: until.seconds() }),
+            Happening::Grew { attribute, change, .. } => {
+                Some(FiguresJson::Growth { attribute: names.attribute(attribute), change })
             }
             _ => None,
         },

@@ -29,10 +29,10 @@ pub struct Share {
     pub hits: usize,
 }
 
-/// Health if there is such a thing, and else the first attribute that changes.
-pub fn usual_pool(timeline: &Timeline) -> Option<&Name> {
+/// The project's health if that changes, and else the first attribute that does.
+pub fn usual_pool<'a>(recording: &Recording, timeline: &'a Timeline) -> Option<&'a Name> {
     let changing = || timeline.curves.iter().map(|curve| &curve.attribute);
-    changing().find(|name| crate::report::stage::is_health(name)).or(changing().next())
+    changing().find(|name| recording.is_health(name)).or(changing().next())
 }
 
 /// Who an event is in the end the doing of, and through what.

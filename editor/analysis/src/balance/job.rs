@@ -204,7 +204,7 @@ impl Study {
                 let pool = pool
                     .as_ref()
                     .filter(|pool| pools.contains(*pool))
-                    .or(usual_pool(&timeline))
+                    .or(usual_pool(&recording, &timeline))
                     .cloned()
                     .unwrap_or_default();
                 let accounts = accounts(&recording, &timeline, &pool);

@@ -57,7 +57,10 @@ impl Live {
     /// The player takes the place of the actor's rotation, and of a quick preview's own presses.
     pub fn take_over(&self, bundle: &TrackedBundle, scenario: &mut Scenario, is_quick: bool) {
         if is_quick {
-            scenario.script.truncate(APPLYING_STEP);
+            // Turns go on, and are the only steps that repeat without end.
+            let is_turn = |step: &ScriptStep| step.every.is_some() && step.times.is_none();
+            let turns = scenario.script.iter().skip(APPLYING_STEP).take_while(|step| is_turn(step)).count();
+            scenario.script.truncate(APPLYING_STEP + turns);
             scenario.duration = Number(QUICK_SECONDS);
         }
         for (_, actor) in scenario.actors.iter_mut().filter(|(name, _)| name.matches(&self.actor)) {

@@ -1,6 +1,8 @@
 //! The preview: an asset or a scenario, run and turned into plain data to draw.
 
+mod changes;
 mod companions;
+mod hints;
 mod inspect;
 mod live;
 mod previewer;
@@ -20,7 +22,7 @@ use gasworks_project::Project;
 use rustc_hash::FxHashMap;
 
 use crate::balance::Variation;
-use crate::report::{FaultReport, Recording, Timeline};
+use crate::report::{FaultReport, Milestone, Recording, Timeline, Turn};
 pub use inspect::{Inquiry, Inspection, inspect};
 pub use live::{Live, inputs_of};
 pub use previewer::Previewer;
@@ -86,6 +88,12 @@ pub struct Outcome {
     pub scenario: Scenario,
     pub runner: Option<(Name, Effect)>,
     pub timeline: Timeline,
+    pub turns: Vec<Turn>,
+    pub milestones: Vec<Milestone>,
+    /// How many levels the subject's `by_level` numbers list.
+    pub ranks: Option<usize>,
+    /// Why a quick preview shows nothing, and what to do about that.
+    pub hint: Option<String>,
     /// What a client shows of the same run.
     pub client: Option<Timeline>,
     /// Each plotted formula with its curve, or with what is wrong with it.

@@ -55,6 +55,7 @@ pub fn stage<'a>(
         ..Scenario::default()
     };
     let mut stage = plain(scenario);
+    stage.send_turns(setup);
     match bundle.asset(subject) {
         Some(Asset::Ability(ability)) => stage.press(&subject.name, ability, setup),
         Some(Asset::Calculation(calculation)) => {
@@ -69,6 +70,7 @@ pub fn stage<'a>(
     let (by, to) = if subject.kind == Kind::Ability { (TARGET, SOURCE) } else { (SOURCE, TARGET) };
     let (gap, follow_up) = (Setup::FOLLOW_UP_GAP, applying(setup, setup.follow_up.as_slice()));
     stage.scenario.script.push(step(by, to, setup.start() + gap, gap, Setup::FOLLOW_UP_TIMES, follow_up));
+    stage.change_later(setup);
     stage
 }
 
@@ -125,13 +127,52 @@ fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
 }
 
 impl Stage<'_> {
+    /// Before the subject's own steps, so that what is done on a whole second is done in the turn that starts there.
+    fn send_turns(&mut self, setup: &Setup) {
+        let sending =
+            |tag: &Tag| Action::SendEvent { tag: tag.clone(), value: Formula::default(), to: Role::Target, when: None };
+        for actor in [TARGET, SOURCE].into_iter().filter(|_| !setup.turns.is_empty()) {
+            let actions = setup.turns.iter().map(sending).collect();
+            let turn = step(actor, actor, Setup::TURN_SECONDS, Setup::TURN_SECONDS, 1, actions);
+            self.scenario.script.push(ScriptStep { times: None, ..turn });
+        }
+    }
+
+    fn change_later(&mut self, setup: &Setup) {
+        let of_target = (TARGET, &setup.target_later_bases, &setup.target_later_tags);
+        for (actor, bases, tags) in [of_target, (SOURCE, &setup.source_later_bases, &setup.source_later_tags)] {
+            let (mut actions, to) = (Vec::new(), Role::Target);
+            for (attribute, base) in bases.iter() {
+                let (attribute, magnitude) = (attribute.clone(), base.0.into());
+                actions.push(Action::Modify { attribute, op: Op::Override, magnitude, to, when: None });
+            }
+            actions.extend(tags.iter().map(|tag| Action::AddTag { tag: tag.clone(), to, when: None }));
+            if !actions.is_empty() {
+                self.scenario.script.push(ScriptStep {
+                    every: None,
+                    times: None,
+                    ..step(actor, actor, setup.later, 0.0, 1, actions)
+                });
+            }
+        }
+    }
+
     fn apply(&mut self, effect: EffectName, setup: &Setup) {
         let casters =
             [(SOURCE, 0.0)].into_iter().chain(setup.second_caster.then_some((SECOND_SOURCE, setup.gap / 2.0)));
-        let actions = applying(setup, &[effect]);
-        self.scenario.script.extend(casters.map(|(by, delay)| {
-            step(by, TARGET, setup.start() + delay, setup.gap, setup.applications, actions.clone())
-        }));
+        let at_level = |level: Option<f64>| {
+            vec![Action::apply(effect.clone(), level.map(Formula::from), constants(&setup.set_by_caller))]
+        };
+        let (gap, times) = (setup.gap, setup.applications);
+        for (by, delay) in casters {
+            let (first, script) = (setup.start() + delay, &mut self.scenario.script);
+            if setup.other_level.is_some() && times > 1 {
+                script.push(step(by, TARGET, first, 2.0 * gap, times.div_ceil(2), at_level(None)));
+                script.push(step(by, TARGET, first + gap, 2.0 * gap, times / 2, at_level(setup.other_level)));
+            } else {
+                script.push(step(by, TARGET, first, gap, times, at_level(None)));
+            }
+        }
     }
 
     fn press(&mut self, name: &Name, ability: &Ability, setup: &Setup) {

@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
+use indexmap::IndexSet;
 
 use super::quick::{SOURCE, TARGET};
 use super::{Choices, Setup, Traced};
@@ -93,12 +94,11 @@ impl Search<'_> {
     pub fn complete(&mut self, seconds_after: f64) -> Option<Traced> {
         let mut rounds = 0;
         loop {
-            let trial =
-                Setup { seconds: self.setup.last_application(self.subject.kind) + seconds_after, ..self.setup.clone() };
-            let run = Traced::new(self.bundle, self.subject, Some(&trial), None, &[], None).ok()?;
+            let run = self.trial(&self.setup, seconds_after)?;
             let before = self.setup.clone();
             self.set_missing_caller_values(&run);
             self.grant_missing_abilities(&run);
+            self.send_missing_turns(&run);
             if self.setup == before {
                 self.make_room_in_pools(&run);
             }
@@ -108,6 +108,35 @@ impl Search<'_> {
             rounds += 1;
             if self.setup == before || rounds == 6 {
                 return Some(run);
+            }
+        }
+    }
+
+    pub fn trial(&self, setup: &Setup, seconds_after: f64) -> Option<Traced> {
+        let trial = Setup { seconds: setup.last_application(self.subject.kind) + seconds_after, ..setup.clone() };
+        Traced::new(self.bundle, self.subject, Some(&trial), None, &[], None).ok()
+    }
+
+    /// The events that an entry counts, unless something in the run already sends them.
+    fn send_missing_turns(&mut self, run: &Traced) {
+        let names = run.recording.names();
+        let (mut counted, mut heard) = (IndexSet::new(), HashSet::new());
+        for event in run.events_that_matter().take_while(|_| self.choices.turns.is_none()) {
+            match event.happening {
+                Happening::Applied { effect, entry: Some(_), .. } => {
+                    counted.extend(names.counted_events(effect).into_iter().flatten())
+                }
+                Happening::Event { tag, .. } => _ = heard.insert(tag),
+                _ => {}
+            }
+        }
+        let named = |tag: &TagId| Tag(names.tag(*tag).clone());
+        let mut counted: Vec<Tag> = counted.iter().map(named).collect();
+        // One `Turn.End` serves what counts `Turn` too.
+        counted.sort_by_key(|tag| std::cmp::Reverse(tag.key().len()));
+        for tag in counted {
+            if !heard.iter().map(named).chain(self.setup.turns.iter().cloned()).any(|sent| sent.is_under(&tag)) {
+                self.setup.turns.push(tag);
             }
         }
     }

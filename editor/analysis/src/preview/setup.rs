@@ -74,6 +74,8 @@ controls! {
     gap: f64,
     /// Another source applies it too, halfway between the first one's applications.
     second_caster: bool,
+    /// The level of every second application, to try one rank against another.
+    other_level: Option<f64>,
     set_by_caller: Map<Tag, Number>,
     source_tags: Vec<Tag>,
     source_bases: Map<AttributeName, Number>,
@@ -88,6 +90,14 @@ controls! {
     target_effects: Vec<EffectName>,
     /// Applied afterwards to an effect's target or an ability's owner, to try a shield or an interruption.
     follow_up: Option<EffectName>,
+    /// Events that every actor hears after each second, for what counts turns.
+    turns: Vec<Tag>,
+    /// When the bases and tags below come, for what follows them while it lasts.
+    later: f64,
+    source_later_bases: Map<AttributeName, Number>,
+    source_later_tags: Vec<Tag>,
+    target_later_bases: Map<AttributeName, Number>,
+    target_later_tags: Vec<Tag>,
     /// Of the actors that have been moved on the stage.
     places: Map<Name, (Number, Number)>,
     seconds: f64,
@@ -109,12 +119,30 @@ impl Choices {
         self.target_bases.rewrite(rewriter);
         self.target_effects.rewrite(rewriter);
         self.follow_up.rewrite(rewriter);
+        self.turns.rewrite(rewriter);
+        self.source_later_bases.rewrite(rewriter);
+        self.source_later_tags.rewrite(rewriter);
+        self.target_later_bases.rewrite(rewriter);
+        self.target_later_tags.rewrite(rewriter);
+    }
+
+    pub(super) fn has_later_changes(&self) -> bool {
+        let bases = self.source_later_bases.is_some() || self.target_later_bases.is_some();
+        bases || self.source_later_tags.is_some() || self.target_later_tags.is_some()
     }
 }
 
 impl Setup {
     pub const FOLLOW_UP_TIMES: u32 = 4;
     pub const FOLLOW_UP_GAP: f64 = 1.5;
+    pub const TURN_SECONDS: f64 = 1.0;
+    /// When things change, where no end says better.
+    pub const LATER: f64 = 2.0;
+
+    pub fn has_later_changes(&self) -> bool {
+        let bases = self.source_later_bases.len() + self.target_later_bases.len();
+        bases + self.source_later_tags.len() + self.target_later_tags.len() > 0
+    }
 
     /// When the effect is first applied: after a moment, if the target has effects to be seen first.
     pub(super) fn start(&self) -> f64 {
@@ -139,7 +167,7 @@ impl Setup {
     pub(super) fn last_application(&self, kind: Kind) -> f64 {
         let laps = f64::from(self.times(kind).saturating_sub(1)) + if self.second_caster { 0.5 } else { 0.0 };
         let own = self.gap * laps + if kind == Kind::Ability { self.press_length() } else { 0.0 };
-        self.start()
-            + own.max(self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES)))
+        let follow_up = self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES));
+        (self.start() + own.max(follow_up)).max(if self.has_later_changes() { self.later } else { 0.0 })
     }
 }

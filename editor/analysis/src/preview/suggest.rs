@@ -9,6 +9,7 @@ use super::companions::wired_part;
 use super::quick::TARGET;
 use super::search::{CALLER_VALUE, Search, telling_base};
 use super::{Cast, Choices, Pressing, Setup, Traced, companions};
+use crate::balance::tidy;
 use crate::report::effect_of;
 
 /// Of an effect whose stacks are read.
@@ -27,10 +28,10 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
             source_abilities: companions::set_off(bundle, name),
             source_effects: companions::cured(bundle, ability, Role::Source),
             target_effects: companions::cured(bundle, ability, Role::Target),
-            ..for_ability(&wired_part(ability), plain)
+            ..for_cooldown(bundle, ability, for_ability(&wired_part(ability), plain))
         },
         Some(Asset::Calculation(calculation)) => for_calculation(bundle, calculation, plain),
-        _ => plain,
+        _ => for_group(bundle, name, &effect, plain),
     };
     setup.target_effects.extend(counted_effects(bundle, subject));
     let mut search = Search { bundle, subject, choices, setup };
@@ -58,7 +59,15 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
             |run| run.events_that_matter().any(|event| is_resumed(run, event, name)),
         );
     }
-    if let Some(run) = search.complete(HORIZON) {
+    let mut run = search.complete(HORIZON);
+    if let Some(unchanged) = &run {
+        let before = search.setup.clone();
+        search.find_change(unchanged, HORIZON);
+        if search.setup != before {
+            run = search.complete(HORIZON);
+        }
+    }
+    if let Some(run) = run {
         search.setup.seconds = seconds_to_show(&run, search.setup.last_application(subject.kind));
     }
     choices.apply_to(&mut search.setup);
@@ -102,11 +111,64 @@ fn for_effect(effect: &Effect, cast: &Cast) -> Setup {
     Setup {
         cast: cast.clone(),
         applications,
-        gap: seconds.filter(|seconds| *seconds > 0.0).map_or(1.5, |seconds| (seconds / 2.0).min(1.5)),
+        gap: match effect.duration {
+            Duration::Events { .. } => Setup::TURN_SECONDS,
+            _ => seconds.filter(|seconds| *seconds > 0.0).map_or(1.5, |seconds| (seconds / 2.0).min(1.5)),
+        },
+        later: Setup::LATER,
         target_tags: satisfying(on_target),
         source_tags: satisfying(executed().map(|modifier| &modifier.source_tags)),
         seconds: ENDLESS_SECONDS,
         ..Setup::default()
+    }
+}
+
+/// An exclusive effect meets its own next rank, or else another effect of its group, or else itself.
+fn for_group(bundle: &TrackedBundle, name: &Name, effect: &Effect, plain: Setup) -> Setup {
+    let Some(exclusive) = effect.exclusive.as_ref().filter(|_| effect.duration != Duration::Instant) else {
+        return plain;
+    };
+    let mut rivals = Vec::new();
+    for (other, effect) in bundle.all::<Effect>().filter(|(other, _)| !other.matches(name)) {
+        let rival =
+            (effect.exclusive.is_some() || effect.parent.is_some()).then(|| bundle.whole_effect(effect).exclusive);
+        if let Some(rival) = rival.flatten().filter(|rival| rival.group.matches(&exclusive.group)) {
+            rivals.push((other, rival.strength.constant().unwrap_or(0.0)));
+        }
+    }
+    let strongest = rivals.into_iter().max_by(|one, other| one.1.total_cmp(&other.1));
+    match (exclusive.strength.constant(), strongest) {
+        (Some(_), Some((rival, _))) => Setup { follow_up: Some(rival.clone().into()), ..plain },
+        (Some(_), None) => Setup { applications: plain.applications.max(2), ..plain },
+        (None, _) => {
+            let level = plain.cast.level;
+            let other_level = Some(if level > 1.0 { level - 1.0 } else { level + 1.0 });
+            Setup { applications: plain.applications.max(3), other_level, ..plain }
+        }
+    }
+}
+
+/// A cooldown in turns is pressed in each of them, and a buffered ability again just before it is ready.
+fn for_cooldown(bundle: &TrackedBundle, ability: &Ability, plain: Setup) -> Setup {
+    let cooldown = ability.cooldown.as_ref().and_then(|name| bundle.get::<Effect>(name));
+    let Some(cooldown) = cooldown.filter(|_| plain.pressing == Pressing::Once) else { return plain };
+    match (bundle.whole_effect(cooldown).duration, ability.buffer.constant()) {
+        (Duration::Events { count, .. }, _) => {
+            let applications = count.constant().unwrap_or(3.0).clamp(1.0, 12.0) as u32 + 1;
+            Setup { pressing: Pressing::Spammed, applications, gap: Setup::TURN_SECONDS, ..plain }
+        }
+        (Duration::Seconds(seconds), Some(buffer)) if buffer > 0.0 => {
+            let Some(seconds) = seconds.constant().filter(|seconds| (0.1..HORIZON).contains(seconds)) else {
+                return plain;
+            };
+            Setup {
+                pressing: Pressing::Spammed,
+                applications: 2,
+                gap: tidy(seconds - buffer.min(seconds) * 0.75),
+                ..plain
+            }
+        }
+        _ => plain,
     }
 }
 

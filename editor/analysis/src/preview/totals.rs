@@ -6,19 +6,24 @@ use indexmap::{IndexMap, IndexSet};
 use super::Traced;
 use super::quick::TARGET;
 use crate::balance::covered;
-use crate::report::{Recording, Timeline, counted, listed, number, reason_text, signed};
+use crate::report::{
+    Recording, Timeline, counted, events_words, listed, number, reason_text, rounded, share_words, signed,
+};
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
     let (names, name) = (run.recording.simulation.names(), &subject.name);
     let is_subject = |kind, other: &Name| kind == subject.kind && other.matches(name);
     let (mut casts, mut failures) = (0, 0);
-    let (mut ticks, mut refusals, mut removals) = (0, 0, 0);
-    let mut why = IndexSet::new();
+    let (mut ticks, mut refusals, mut removals) = (0_usize, 0, 0);
+    let (mut why, mut part_ticks) = (IndexSet::new(), Vec::new());
     let mut written: IndexMap<(ActorId, AttributeId), f64> = IndexMap::new();
     for event in run.events_that_matter() {
         match event.happening {
             Happening::Executed { effect, entry: Some(_) } if is_subject(Kind::Effect, names.effect(effect)) => {
                 ticks += 1
+            }
+            Happening::PartTick { effect, share, .. } if is_subject(Kind::Effect, names.effect(effect)) => {
+                part_ticks.push(share)
             }
             Happening::Activated { ability, .. } if is_subject(Kind::Ability, names.ability(ability)) => casts += 1,
             Happening::Failed { ability, reasons } | Happening::CommitFailed { ability, reasons }
@@ -36,7 +41,9 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
             {
                 removals += 1
             }
-            Happening::Wrote { attribute, change, .. } => {
+            // What the preview's own script sets is not the subject's doing.
+            Happening::Wrote { site, .. } if names.site(site).asset.kind == Kind::Scenario => {}
+            Happening::Wrote { attribute, change, .. } | Happening::Grew { attribute, change, .. } => {
                 *written.entry((event.actor, attribute)).or_default() += change
             }
             _ => {}
@@ -71,8 +78,21 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
         .map(covered)
         .filter(|seconds| *seconds > 0.0 && timeline.curves.is_empty())
         .map(|seconds| format!("On for {} s", number(seconds)));
-    let first = count(ticks, counted(ticks, "tick"))
+    let counted_down = timeline.lanes.iter().filter(|lane| lane.topic.asset().as_ref() == Some(subject));
+    let in_events = counted_down.flat_map(|lane| &lane.bars).find_map(|bar| bar.events_left);
+    let uptime = match in_events {
+        Some((effect, count)) => uptime.map(|_| format!("Lasts {}", events_words(&run.recording, Some(effect), count))),
+        None => uptime,
+    };
+    let whole_ticks = ticks.saturating_sub(part_ticks.len());
+    let in_part = match part_ticks[..] {
+        [] => None,
+        [share] => Some(format!("{} of a tick", share_words(share))),
+        _ => Some(counted(part_ticks.len(), "part tick")),
+    };
+    let first = count(whole_ticks, counted(whole_ticks, "tick"))
         .into_iter()
+        .chain(in_part)
         .chain(count(casts, counted(casts, "activation")))
         .chain(uptime);
     first
@@ -99,7 +119,7 @@ pub fn of_scenario(scenario: &Scenario, Recording { simulation, run, .. }: &Reco
     }
     for (name, value) in scenario.metrics.names().zip(&run.metrics).take(2) {
         totals.push(match *value {
-            Some(value) if value.abs() < 1.0 => format!("{name} {}", number(value)),
+            Some(value) if value.abs() < 1.0 => format!("{name} {}", rounded(value)),
             Some(value) => format!("{name} {}", number((value * 100.0).round() / 100.0)),
             None => format!("{name} has no value"),
         });

@@ -9,8 +9,10 @@ use gasworks_project::free_name;
 use rustc_hash::FxHashMap;
 
 use super::quick::{self, APPLYING_STEP, Stage};
-use super::{Live, Outcome, Setup, totals};
-use crate::report::{AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, value_range};
+use super::{Live, Outcome, Setup, hints, totals};
+use crate::report::{
+    AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, milestones, turns, value_range,
+};
 
 /// Far more than a preview needs, and few enough to stay quick when something runs away.
 const QUICK_WORK: u64 = 200_000;
@@ -198,7 +200,12 @@ impl Traced {
             });
             (formula, curve)
         };
+        let ranks = if self.is_whole { None } else { hints::ranks(&self, &self.subject) };
         Outcome {
+            hint: if self.is_whole { None } else { hints::hint(&self, &self.subject, &timeline, ranks) },
+            ranks,
+            turns: turns(&self.recording),
+            milestones: milestones(&self.recording),
             plots: self.plots.into_iter().map(plot).collect(),
             totals: result.into_iter().chain(totals).collect(),
             faults: self.recording.faults(),

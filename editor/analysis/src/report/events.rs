@@ -2,7 +2,8 @@
 
 use gasworks_core::authoring::*;
 
-use super::{last_key, listed, number, rounded, signed};
+use super::state::{UNTIL_HOLDS, WHILE_IS_FALSE, rivalry_words};
+use super::{Recording, Viewpoint, counted, events_words, last_key, listed, number, rounded, signed};
 
 pub fn reason_text(reason: Reason) -> &'static str {
     match reason {
@@ -20,14 +21,105 @@ pub fn reason_text(reason: Reason) -> &'static str {
         Reason::Tags => "its owner's tags do not allow it",
         Reason::TargetTags => "its target's tags do not allow it",
         Reason::Active => "it is already running",
+        Reason::Weaker => "a stronger effect of its group is there",
     }
 }
 
+/// "two thirds", "42%".
+pub fn share_words(share: f64) -> String {
+    const NAMED: [(f64, &str); 5] = [
+        (1.0 / 4.0, "a quarter"),
+        (1.0 / 3.0, "a third"),
+        (1.0 / 2.0, "half"),
+        (2.0 / 3.0, "two thirds"),
+        (3.0 / 4.0, "three quarters"),
+    ];
+    match NAMED.iter().find(|(named, _)| (named - share).abs() < 1e-4) {
+        Some((_, words)) => (*words).to_owned(),
+        None => format!("{}%", rounded(share * 100.0)),
+    }
+}
+
+/// Whether this is the end of a montage whose rate is 0, which never comes.
+pub fn is_held(end: Time) -> bool {
+    end == Time::from_seconds(f64::INFINITY)
+}
+
+pub(super) fn moved_words(from: Time, to: Time) -> String {
+    format!("from {} s to {} s", number(from.seconds()), number(to.seconds()))
+}
+
+/// The effect or ability whose end an `Unlinked` comes of.
+pub(super) fn maker_of<'a>(recording: &'a Recording, trace: &Trace, unlinked: &Event) -> &'a str {
+    let maker = trace.causes(unlinked).find_map(|cause| match cause.happening {
+        Happening::Expired { effect, .. } | Happening::Removed { effect, .. } => Some(recording.names().effect(effect)),
+        Happening::Ended { ability, .. } => Some(recording.names().ability(ability)),
+        _ => None,
+    });
+    maker.map_or("its maker", Name::as_str)
+}
+
+/// For the end of a buffered attempt: how long it waited, and whether that was less than it might have.
+pub(super) fn waited(trace: &Trace, end: &Event) -> Option<(Time, bool)> {
+    let began = trace.event(end.cause?);
+    let Happening::Buffered { until, .. } = began.happening else { return None };
+    Some((end.time - began.time, end.time < until))
+}
+
 /// What happened, without when or to whom.
-pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String {
-    let names = simulation.names();
+pub fn describe_event(recording: &Recording, viewpoint: Viewpoint, id: EventId) -> String {
+    let trace = recording.trace_of(viewpoint);
+    let words = describe_happening(recording, trace, trace.event(id));
+    match circumstance(recording, trace, id) {
+        Some(circumstance) => words + &circumstance,
+        None => words,
+    }
+}
+
+/// What its cause or its checks add to an event's own words.
+fn circumstance(recording: &Recording, trace: &Trace, id: EventId) -> Option<String> {
+    let event = trace.event(id);
+    let cause = event.cause.map(|cause| trace.event(cause));
+    match (&event.happening, cause.map(|cause| &cause.happening)) {
+        (Happening::Executed { .. }, Some(&Happening::PartTick { share, .. })) => {
+            Some(format!(": {} of a tick", share_words(share)))
+        }
+        (Happening::Removed { .. }, Some(Happening::Unlinked { .. })) => {
+            Some(format!(": it went with {}", maker_of(recording, trace, cause?)))
+        }
+        (Happening::StacksDropped { .. }, Some(Happening::Unlinked { stacks, .. })) => {
+            Some(format!(": {stacks} went with {}", maker_of(recording, trace, cause?)))
+        }
+        (&(Happening::StacksDropped { effect, .. } | Happening::Expired { effect, .. }), _) => {
+            Some(format!(": a charge of {} is back", recording.names().ability(recording.recharged_by(effect)?)))
+        }
+        (Happening::Activated { .. } | Happening::Failed { .. }, _) => {
+            let (time, is_early) = waited(trace, event)?;
+            let is_replaced = is_early && matches!(event.happening, Happening::Failed { .. });
+            Some(if is_replaced {
+                ", and gives way to a newer attempt".to_owned()
+            } else {
+                format!(", after waiting {} s", number(time.seconds()))
+            })
+        }
+        (&(Happening::Inhibited { effect, .. } | Happening::Removed { effect, .. }), _) => {
+            trace.checks(id).iter().find_map(|check| match &check.evidence {
+                Evidence::Outranked { by, strength } => {
+                    Some(format!(": {}", rivalry_words(recording, Some(effect), *strength, by)))
+                }
+                Evidence::Formula { .. } if check.reason.is_none() => Some(format!(": {WHILE_IS_FALSE}")),
+                Evidence::Formula { .. } => Some(format!(": {UNTIL_HOLDS}")),
+                _ => None,
+            })
+        }
+        _ => None,
+    }
+}
+
+fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> String {
+    let (simulation, names) = (&recording.simulation, recording.names());
     let why = |reasons: Reasons| listed(reasons.iter().map(<&str>::from), "and");
-    match *happening {
+    match event.happening {
         Happening::Spawned => "spawns".into(),
         Happening::Scripted { step } => match names.site(step).path.0.last() {
             Some(Segment::Index(index)) => format!("takes step {} of the script", index + 1),
@@ -48,6 +140,39 @@ pub fn describe_event(simulation: &Simulation, happening: &Happening) -> String 
         Happening::StacksDropped { effect, stacks, .. } => format!("{} drops to ×{stacks}", names.effect(effect)),
         Happening::EndMoved { effect, end, .. } => {
             format!("{} now ends at {} s", names.effect(effect), number(end.seconds()))
+        }
+        Happening::Retimed { effect, is_tick, from, to, .. } => {
+            let what = if is_tick { "next tick" } else { "end" };
+            format!("{}'s {what} moves {}", names.effect(effect), moved_words(from, to))
+        }
+        Happening::WaitRetimed { node, from, to, .. } => {
+            let site = names.site(node);
+            let wait = format!("{}'s node {}", site.asset.name, last_key(&site.path));
+            if is_held(to) {
+                format!("{wait} is held")
+            } else if is_held(from) {
+                format!("{wait} goes on, and ends at {} s", number(to.seconds()))
+            } else if let Some(Node::Repeat { .. }) = recording.node(node) {
+                format!("{wait} moves its next lap {}", moved_words(from, to))
+            } else {
+                format!("{wait} moves its end {}", moved_words(from, to))
+            }
+        }
+        Happening::PartTick { effect, share, .. } => {
+            format!("{} runs out after {} of a period", names.effect(effect), share_words(share))
+        }
+        Happening::CountedDown { effect, left, .. } => {
+            format!("{} has {} left", names.effect(effect), events_words(recording, Some(effect), left))
+        }
+        Happening::Unlinked { effect, stacks, .. } => {
+            let (stacks, maker) = (counted(stacks as usize, "stack"), maker_of(recording, trace, event));
+            format!("{maker} lets go of {stacks} of {}", names.effect(effect))
+        }
+        Happening::Grew { attribute, change, .. } => {
+            format!("{} {} with its level", names.attribute(attribute), signed(change))
+        }
+        Happening::Buffered { ability, reasons, until } => {
+            format!("{} waits, until {} s at most: {}", names.ability(ability), number(until.seconds()), why(reasons))
         }
         Happening::Expired { effect, .. } => format!("{} expires", names.effect(effect)),
         Happening::Removed { effect, .. } => format!("{} is removed", names.effect(effect)),
@@ -158,7 +283,7 @@ pub fn verdict_words(expectation: &Expectation, verdict: &Verdict) -> String {
 }
 
 /// "12.5", "at least 60" or "no value" (K6, K7).
-pub fn metric_words(simulation: &Simulation, run: &Run, metric: usize) -> String {
+pub fn metric_words(simulation: &Simulation, run: &Run, metric: usize, number: fn(f64) -> String) -> String {
     match run.metrics[metric] {
         Some(value) if simulation.is_lower_bound(run, metric) => format!("at least {}", number(value)),
         Some(value) => number(value),

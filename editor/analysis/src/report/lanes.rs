@@ -20,6 +20,10 @@ pub struct Lane {
     /// An ability's cooldown, and the windows of its montages.
     pub cooldowns: Vec<Bar>,
     pub windows: Vec<Bar>,
+    /// Its cooldown's stacks are charges that come back in turn (L4).
+    pub has_charges: bool,
+    /// While a press of an ability waits in its buffer (L5).
+    pub waits: Vec<Bar>,
     pub marks: Vec<Mark>,
 }
 
@@ -32,6 +36,8 @@ pub struct Bar {
     /// An entry's stacks, a tag's count, or an ability's runs.
     pub stacks: u32,
     pub is_inhibited: bool,
+    /// Of the events that its entry counts (L3).
+    pub events_left: Option<(EffectId, u32)>,
     /// What started it.
     pub event: EventId,
 }
@@ -48,6 +54,16 @@ pub enum MarkKind {
     /// An instant effect's application, an activation that ends at once, or a cue.
     Hit,
     Tick,
+    /// The last tick, which counts for a share of one (L2).
+    PartTick,
+    /// A live length moved an end, a tick or a lap (L1).
+    Retiming,
+    /// One of an ability's charges is back (L4).
+    Charge,
+    /// A press starts to wait (L5).
+    Wait,
+    /// Stacks went with what had linked them (E13).
+    Unlinking,
     Overflow,
     /// Before its time, or by being cancelled.
     Removal,
@@ -70,8 +86,8 @@ impl MarkKind {
 
 impl Lane {
     pub fn empty(actor: Name, topic: Topic, viewpoint: Viewpoint) -> Self {
-        let (bars, cooldowns, windows, marks) = Default::default();
-        Self { actor, topic, viewpoint, bars, cooldowns, windows, marks }
+        let (bars, cooldowns, windows, has_charges, waits, marks) = Default::default();
+        Self { actor, topic, viewpoint, bars, cooldowns, windows, has_charges, waits, marks }
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -89,6 +105,10 @@ pub fn effect_of(happening: &Happening) -> Option<(EffectId, Option<EntryNumber>
         | Happening::Resumed { effect, entry }
         | Happening::StacksDropped { effect, entry, .. }
         | Happening::EndMoved { effect, entry, .. }
+        | Happening::Retimed { effect, entry, .. }
+        | Happening::PartTick { effect, entry, .. }
+        | Happening::CountedDown { effect, entry, .. }
+        | Happening::Unlinked { effect, entry, .. }
         | Happening::Expired { effect, entry }
         | Happening::Removed { effect, entry } => Some((effect, Some(entry))),
         _ => None,
@@ -154,7 +174,27 @@ fn go_on(bars: &mut Vec<Bar>, next: Bar) {
     bars.extend((next.stacks > 0).then_some(next));
 }
 
+/// Goes on with so many events left. An application does not tell its count, so that follows from the next one.
+fn count_down(bars: &mut Vec<Bar>, next: Bar, (effect, left): (EffectId, u32), is_by_event: bool) {
+    let Some(open) = bars.last_mut().filter(|bar| bar.until.is_none()) else { return };
+    let Bar { stacks, is_inhibited, .. } = *open;
+    if is_by_event {
+        let mut start = next.from;
+        for bar in bars.iter_mut().rev() {
+            if bar.events_left.is_some() || bar.until.is_some_and(|until| until != start) {
+                break;
+            }
+            (bar.events_left, start) = (Some((effect, left + 1)), bar.from);
+        }
+    }
+    go_on(bars, Bar { stacks, is_inhibited, events_left: Some((effect, left)), ..next });
+}
+
 impl<'a> Builder<'a> {
+    fn cause(&self, event: &Event) -> Option<&'a Happening> {
+        Some(&self.recording.trace_of(self.viewpoint).event(event.cause?).happening)
+    }
+
     fn lane(&mut self, actor: ActorId, key: Key) -> &mut Lane {
         let (recording, names, viewpoint) = (self.recording, self.recording.names(), self.viewpoint);
         self.lanes.entry((actor, key)).or_insert_with(|| {
@@ -172,11 +212,27 @@ impl<'a> Builder<'a> {
     /// Returns the lane that it went to.
     fn take_in(&mut self, id: EventId, event: &Event) -> Option<Key> {
         let (time, actor) = (event.time.seconds(), event.actor);
-        let bar = |stacks| Bar { from: time, until: None, stacks, is_inhibited: false, event: id };
+        let bar = |stacks| Bar { from: time, until: None, stacks, is_inhibited: false, events_left: None, event: id };
         let count = |bars: &mut Vec<Bar>, change: i32| {
             go_on(bars, bar(open_bar(bars).map_or(0, |open| open.stacks).saturating_add_signed(change)))
         };
+        if let (Happening::Activated { .. } | Happening::Failed { .. }, Some(&Happening::Buffered { ability, .. })) =
+            (&event.happening, self.cause(event))
+        {
+            let waits = &mut self.lane(actor, Key::Ability(ability)).waits;
+            if open_bar(waits).is_some_and(|open| Some(open.event) == event.cause) {
+                go_on(waits, bar(0));
+            }
+        }
         let (key, mark) = match event.happening {
+            Happening::Buffered { ability, .. } => {
+                go_on(&mut self.lane(actor, Key::Ability(ability)).waits, bar(1));
+                (Key::Ability(ability), Some(MarkKind::Wait))
+            }
+            Happening::WaitRetimed { node, .. } => (
+                Key::Ability(*self.abilities.get(&self.recording.names().site(node).asset.name)?),
+                Some(MarkKind::Retiming),
+            ),
             Happening::Activated { ability, .. } => {
                 self.abilities.insert(self.recording.names().ability(ability), ability);
                 count(&mut self.lane(actor, Key::Ability(ability)).bars, 1);
@@ -222,12 +278,7 @@ impl<'a> Builder<'a> {
 
     /// The ability whose commit applies this as its cost or its cooldown.
     fn payer(&self, event: &Event) -> Option<AbilityId> {
-        if let Happening::Committed { ability } = self.recording.trace_of(self.viewpoint).event(event.cause?).happening
-        {
-            Some(ability)
-        } else {
-            None
-        }
+        if let Happening::Committed { ability } = self.cause(event)? { Some(*ability) } else { None }
     }
 
     fn home(&mut self, event: &Event, effect: EffectId, entry: EntryNumber) -> Option<Key> {
@@ -259,8 +310,20 @@ impl<'a> Builder<'a> {
             };
         };
         let key = self.home(event, effect, entry)?;
+        let (cause, is_recharge) = (self.cause(event), self.recording.recharged_by(effect).is_some());
         let lane = self.lane(event.actor, key);
-        if let Key::Ability(_) = key {
+        let is_cooldown = matches!(key, Key::Ability(_));
+        match event.happening {
+            Happening::Retimed { .. } => return Some((key, Some(MarkKind::Retiming))),
+            Happening::CountedDown { left, .. } => {
+                let bars = if is_cooldown { &mut lane.cooldowns } else { &mut lane.bars };
+                count_down(bars, none, (effect, left), matches!(cause, Some(Happening::Event { .. })));
+                return Some((key, None));
+            }
+            _ => {}
+        }
+        if is_cooldown {
+            lane.has_charges |= is_recharge;
             let held = open_bar(&lane.cooldowns).map_or(0, |open| open.stacks);
             let stacks = match event.happening {
                 Happening::Applied { stacks, .. } if stacks > 1 => stacks,
@@ -270,21 +333,29 @@ impl<'a> Builder<'a> {
                 _ => return None,
             };
             go_on(&mut lane.cooldowns, Bar { stacks, ..none });
-            return Some((key, None));
+            let is_back = matches!(event.happening, Happening::StacksDropped { .. } | Happening::Expired { .. });
+            return Some((key, (is_recharge && is_back).then_some(MarkKind::Charge)));
         }
+        let is_unlinked = matches!(cause, Some(Happening::Unlinked { .. }));
         let open = open_bar(&lane.bars).map_or(none, |open| Bar {
             stacks: open.stacks,
             is_inhibited: open.is_inhibited,
+            events_left: open.events_left,
             ..none
         });
         let (next, mark) = match event.happening {
-            Happening::Applied { stacks, .. } | Happening::StacksDropped { stacks, .. } => {
-                (Some(Bar { stacks, ..open }), None)
+            Happening::Applied { stacks, .. } => (Some(Bar { stacks, events_left: None, ..open }), None),
+            Happening::StacksDropped { stacks, .. } => {
+                (Some(Bar { stacks, ..open }), is_unlinked.then_some(MarkKind::Unlinking))
             }
             Happening::Inhibited { .. } => (Some(Bar { is_inhibited: true, ..open }), None),
             Happening::Resumed { .. } => (Some(Bar { is_inhibited: false, ..open }), None),
             Happening::Expired { .. } => (Some(none), None),
+            Happening::Removed { .. } if is_unlinked => (Some(none), Some(MarkKind::Unlinking)),
             Happening::Removed { .. } => (Some(none), Some(MarkKind::Removal)),
+            Happening::Executed { .. } if matches!(cause, Some(Happening::PartTick { .. })) => {
+                (None, Some(MarkKind::PartTick))
+            }
             Happening::Executed { .. } => (None, Some(MarkKind::Tick)),
             // With a limit of one, overflowing is only being applied again.
             Happening::Overflowed { .. } if open.stacks > 1 => (None, Some(MarkKind::Overflow)),

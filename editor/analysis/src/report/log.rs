@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
-use super::{Recording, describe_event};
+use super::Recording;
 
 pub struct Log {
     pub recording: Arc<Recording>,
@@ -28,7 +28,7 @@ impl Category {
     pub fn of(happening: &Happening, names: Names) -> Self {
         use Happening::*;
         match *happening {
-            Changed { .. } | LevelSet { .. } => Self::Values,
+            Changed { .. } | Grew { .. } | LevelSet { .. } => Self::Values,
             Wrote { attribute, .. } if names.is_meta(attribute) => Self::Values,
             Refused { .. } | Failed { .. } | CommitFailed { .. } | Fault { .. } | Missed { .. } | RolledBack { .. } => {
                 Self::Refusals
@@ -37,6 +37,8 @@ impl Category {
             | Revoked { .. }
             | Input { .. }
             | Activated { .. }
+            | Buffered { .. }
+            | WaitRetimed { .. }
             | Committed { .. }
             | Ended { .. }
             | Hit { .. }
@@ -48,6 +50,8 @@ impl Category {
             | Resumed { .. }
             | StacksDropped { .. }
             | EndMoved { .. }
+            | Retimed { .. }
+            | CountedDown { .. }
             | Expired { .. }
             | Removed { .. } => Self::Effects,
             TagChanged { .. } | Event { .. } => Self::Tags,
@@ -57,6 +61,8 @@ impl Category {
             | Rotated { .. }
             | Received { .. }
             | Executed { .. }
+            | PartTick { .. }
+            | Unlinked { .. }
             | Calculated { .. }
             | Wrote { .. }
             | VariableSet { .. }
@@ -96,9 +102,7 @@ pub fn log(recording: &Recording, filter: &Filter) -> Vec<EventId> {
         let category = Category::of(&event.happening, recording.names());
         (category != Category::Values || id.position() >= recording.trace.setup_length)
             && filter.shows(category)
-            && filter.finds(|| {
-                format!("{} {}", recording.actor(event.actor), describe_event(&recording.simulation, &event.happening))
-            })
+            && filter.finds(|| format!("{} {}", recording.actor(event.actor), recording.describe(*id)))
     };
     recording.numbered(0..recording.trace.events.len()).filter(is_shown).map(|(id, _)| id).collect()
 }

@@ -4,18 +4,26 @@ mod events;
 mod faults;
 mod lanes;
 mod log;
+mod milestones;
 mod recording;
 mod sentence;
 pub mod stage;
+mod state;
 mod timeline;
+mod turns;
 pub mod why;
 
-pub use events::{describe_event, describe_expectation, metric_words, reason_text, verdict_words};
+pub use events::{
+    describe_event, describe_expectation, is_held, metric_words, reason_text, share_words, verdict_words,
+};
 pub use faults::FaultReport;
 pub use lanes::*;
 pub use log::*;
+pub use milestones::*;
 pub use recording::*;
 pub use sentence::*;
+pub use state::{ability_words, entry_words, events_words, inhibition_words};
 pub use timeline::*;
+pub use turns::*;
 
 pub use gasworks_project::words::*;

@@ -1,9 +1,9 @@
 //! A finished run with its trace, and all that it takes to run it again.
 
 use gasworks_core::authoring::*;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{FaultReport, effect_of, listed};
+use super::{FaultReport, describe_event, effect_of, listed};
 
 /// In seconds, one way.
 pub const USUAL_LATENCY: f64 = 0.1;
@@ -15,8 +15,12 @@ pub struct Recording {
     pub options: RunOptions,
     pub run: Run,
     pub trace: Trace,
-    /// The actor assets that its actors come from.
-    parents: Map<Name, Actor>,
+    /// What it was compiled from. Only the assets that the run reaches are sure to be up to date.
+    pub(crate) bundle: Bundle,
+    /// Each `Retimed` and `WaitRetimed` of the trace.
+    pub(super) retimings: Vec<EventId>,
+    /// The abilities that were used and whose charges come back in turn, each after its cooldown.
+    recharges: Vec<(EffectId, AbilityId)>,
 }
 
 /// Which of a run's traces. A run with no client has only the first.
@@ -69,19 +73,52 @@ pub struct EventKey {
 
 impl Recording {
     pub fn new(bundle: &Bundle, simulation: Simulation, options: RunOptions) -> Self {
-        let (mut parents, mut pending) = (
-            Map::default(),
-            Vec::from_iter(simulation.scenario().actors.iter().filter_map(|(_, actor)| actor.parent.as_ref())),
-        );
-        while let Some(name) = pending.pop() {
-            if let Some(parent) = bundle.get::<Actor>(name).filter(|_| parents.find(name).is_none()) {
-                parents.push((name.0.clone(), parent.clone()));
-                pending.extend(&parent.parent);
-            }
-        }
         let options = RunOptions { trace: true, ..options };
         let mut run = simulation.run(&options);
-        Self { trace: run.trace.take().unwrap_or_default(), simulation, options, run, parents }
+        let (trace, names) = (run.trace.take().unwrap_or_default(), simulation.names());
+        let (mut retimings, mut committed) = (Vec::new(), IndexSet::new());
+        for (index, event) in trace.events.iter().enumerate() {
+            match event.happening {
+                Happening::Retimed { .. } | Happening::WaitRetimed { .. } => {
+                    retimings.push(EventId::from_position(index))
+                }
+                Happening::Committed { ability } => _ = committed.insert(ability),
+                _ => {}
+            }
+        }
+        let mut recharges = Vec::new();
+        for ability in committed {
+            if bundle.get::<Ability>(names.ability(ability)).is_some_and(|own| own.recharge == Recharge::InTurn) {
+                recharges.extend(names.price(ability)[1].map(|cooldown| (cooldown, ability)));
+            }
+        }
+        Self { trace, simulation, options, run, bundle: bundle.clone(), retimings, recharges }
+    }
+
+    /// One of the server's events in words, without when or to whom.
+    pub fn describe(&self, id: EventId) -> String {
+        describe_event(self, Viewpoint::Server, id)
+    }
+
+    /// Whether the project's vitals name this attribute.
+    pub fn is_health(&self, attribute: &Name) -> bool {
+        self.bundle.vitals.health.as_ref().is_some_and(|health| health.matches(attribute))
+    }
+
+    /// With its inheritance done.
+    pub fn effect(&self, id: EffectId) -> Effect {
+        self.bundle.get(self.names().effect(id)).map(|effect| self.bundle.whole_effect(effect)).unwrap_or_default()
+    }
+
+    pub fn node(&self, site: SiteId) -> Option<&Node> {
+        let Site { asset, path, .. } = self.names().site(site);
+        let Some(Segment::Key(name)) = path.0.get(1) else { return None };
+        self.bundle.get::<Ability>(&asset.name)?.nodes.find(name)
+    }
+
+    /// The ability whose charges this effect brings back in turn (L4).
+    pub fn recharged_by(&self, effect: EffectId) -> Option<AbilityId> {
+        self.recharges.iter().find(|(cooldown, _)| *cooldown == effect).map(|(_, ability)| *ability)
     }
 
     pub fn names(&self) -> Names<'_> {
@@ -123,16 +160,19 @@ impl Recording {
             (self.simulation.id(), FieldPath([FieldPath::of("actors").join(self.actor(actor)).0, path.0].concat()))
         });
         let mut ancestors =
-            std::iter::successors(own.parent.as_ref(), |name| self.parents.find(name)?.parent.as_ref()).take(MAX_CHAIN);
+            std::iter::successors(own.parent.as_ref(), |name| self.bundle.get::<Actor>(name)?.parent.as_ref())
+                .take(MAX_CHAIN);
         in_scenario.or_else(|| {
-            ancestors
-                .find_map(|name| Some((AssetId::new(Kind::Actor, name.0.clone()), find(self.parents.find(name)?)?)))
+            ancestors.find_map(|name| {
+                Some((AssetId::new(Kind::Actor, name.0.clone()), find(self.bundle.get::<Actor>(name)?)?))
+            })
         })
     }
 
     pub fn rotation(&self, actor: ActorId) -> &[RotationRule] {
         let own = self.simulation.scenario().actors.find(self.actor(actor));
-        let mut lineage = std::iter::successors(own, |actor| self.parents.find(actor.parent.as_ref()?)).take(MAX_CHAIN);
+        let mut lineage =
+            std::iter::successors(own, |actor| self.bundle.get::<Actor>(actor.parent.as_ref()?)).take(MAX_CHAIN);
         lineage.find(|actor| actor.writes(ActorField::Rotation)).map_or(&[], |actor| &actor.rotation)
     }
 
@@ -174,9 +214,9 @@ impl Recording {
     pub fn topic(&self, happening: &Happening) -> Option<Topic> {
         let names = self.names();
         Some(match *happening {
-            Happening::Wrote { attribute, .. } | Happening::Changed { attribute, .. } => {
-                Topic::Attribute(names.attribute(attribute).clone())
-            }
+            Happening::Wrote { attribute, .. }
+            | Happening::Grew { attribute, .. }
+            | Happening::Changed { attribute, .. } => Topic::Attribute(names.attribute(attribute).clone()),
             Happening::TagChanged { tag, .. } => Topic::Tag(names.tag(tag).clone()),
             Happening::Cue { tag, .. } => Topic::Cue(names.tag(tag).clone()),
             Happening::Fault { .. } => Topic::Faults,
@@ -185,12 +225,14 @@ impl Recording {
             | Happening::Revoked { ability }
             | Happening::Activated { ability, .. }
             | Happening::Failed { ability, .. }
+            | Happening::Buffered { ability, .. }
             | Happening::Committed { ability }
             | Happening::Predicted { ability }
             | Happening::RolledBack { ability }
             | Happening::CommitFailed { ability, .. }
             | Happening::Ended { ability, .. } => Topic::Ability(names.ability(ability).clone()),
             Happening::NodeRan { site, .. }
+            | Happening::WaitRetimed { node: site, .. }
             | Happening::Window { site, .. }
             | Happening::Hit { site, .. }
             | Happening::Missed { site, .. } => Topic::Ability(names.site(site).asset.name.clone()),

@@ -1,8 +1,9 @@
 //! Says in words what an effect and its parts do.
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::live::{inside_live, without_live};
 
-use super::{capitalised, listed, number, signed};
+use super::{capitalised, event_noun, listed, number, signed};
 
 /// Gives the one value that the formula at a field had in the preview, if there was just one.
 pub type Known<'a> = &'a dyn Fn(&FieldPath) -> Option<f64>;
@@ -15,6 +16,23 @@ pub fn amount(formula: &Formula) -> String {
         Formula::Text(text) if text.contains(' ') => format!("({text})"),
         Formula::Text(text) => text.to_string(),
     }
+}
+
+/// "3 turns".
+fn events_phrase(count: &Formula, tag: &Tag) -> String {
+    format!("{} {}{}", amount(count), event_noun(tag), if *count == Formula::ONE { "" } else { "s" })
+}
+
+/// "3 s". That a length is live is said apart.
+fn seconds_phrase(length: &Formula) -> String {
+    format!("{} s", amount(&without_live(length)))
+}
+
+/// "its period keeps up with Haste".
+fn live_phrase(what: &str, length: &Formula) -> Option<String> {
+    let read = inside_live(length)?.0.references();
+    let read = listed(read.iter().map(|read| read.to.name()).collect::<indexmap::IndexSet<_>>(), "and");
+    (!read.is_empty()).then(|| format!("its {what} keeps up with {read}"))
 }
 
 /// The sentence at the top of an effect's form. `effect` has its inheritance done.
@@ -34,7 +52,11 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
     let mut first = listed(changes.chain(effect.executions.iter().map(|action| action_phrase(bundle, action))), "and");
     let mut rest = if is_instant { Vec::new() } else { while_it_lasts(effect) };
     if let Some(period) = effect.period.as_ref().filter(|_| !is_instant && !first.is_empty()) {
-        first += &format!(" every {} s", amount(&value(&period.seconds, FieldPath::of("period").join("seconds"))));
+        if let Some(seconds) = &period.seconds {
+            first += &format!(" every {}", seconds_phrase(&value(seconds, FieldPath::of("period").join("seconds"))));
+        } else if let Some(tag) = &period.on {
+            first += &format!(" each {}", event_noun(tag));
+        }
     }
     if first.is_empty() && !is_instant {
         first = if rest.is_empty() { "lasts".to_owned() } else { rest.remove(0) };
@@ -45,8 +67,12 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
     }
     first += &match &effect.duration {
         Duration::Instant => String::new(),
+        Duration::Infinite if effect.until.is_some() => String::new(),
         Duration::Infinite => " until removed".to_owned(),
-        Duration::Seconds(seconds) => format!(" for {} s", amount(&value(seconds, FieldPath::of("duration")))),
+        Duration::Seconds(seconds) => format!(" for {}", seconds_phrase(&value(seconds, FieldPath::of("duration")))),
+        Duration::Events { tag, count } => {
+            format!(" for {}", events_phrase(&value(count, FieldPath::of("duration").join("count")), tag))
+        }
     };
     if let Some(stacking) = effect.stacking.as_ref().filter(|_| !is_instant) {
         first += &format!(", {}", stacking_phrase(stacking));
@@ -55,12 +81,26 @@ pub fn effect_sentence(bundle: &Bundle, effect: &Effect, known: Known) -> String
     let groups: indexmap::IndexSet<_> = effect.modifiers.iter().filter_map(|row| row.group.as_ref()).collect();
     let rivalry = phrase("only the strongest counts in the group", listed(groups, "and"));
     let sentences = sentences.chain(rivalry.filter(|_| !is_instant && effect.period.is_none()));
-    let sentences = sentences.chain(conditions(effect, is_instant));
+    let sentences = sentences.chain(timing(effect)).chain(conditions(effect, is_instant));
     sentences
         .filter(|sentence| !sentence.is_empty())
         .map(|sentence| capitalised(&sentence) + ".")
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+fn timing(effect: &Effect) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Duration::Seconds(seconds) = &effect.duration {
+        sentences.extend(live_phrase("duration", seconds));
+    }
+    if let Some(period) = effect.period.as_ref().filter(|_| effect.duration != Duration::Instant) {
+        sentences.extend(period.seconds.as_ref().and_then(|seconds| live_phrase("period", seconds)));
+        if period.partial {
+            sentences.push("ends on a part tick".to_owned());
+        }
+    }
+    sentences
 }
 
 /// For the sizes that are given as they were in the preview.
@@ -89,11 +129,17 @@ pub fn ability_sentence(bundle: &Bundle, ability: &Ability) -> String {
         format!("{size} {}", modifier.attribute)
     });
     let cooldown = whole(&ability.cooldown).and_then(|cooldown| match cooldown.duration {
-        Duration::Seconds(seconds) => Some(format!("cools down for {} s", amount(&seconds))),
+        Duration::Seconds(seconds) => Some(format!("cools down for {}", seconds_phrase(&seconds))),
+        Duration::Events { tag, count } => Some(format!("cools down for {}", events_phrase(&count, &tag))),
         _ => None,
     });
-    let charges = (ability.charges != Formula::ONE).then(|| format!("has {} charges", amount(&ability.charges)));
-    let terms = [phrase("starts", listed(triggers, "or")), phrase("costs", listed(costs, "and")), cooldown, charges];
+    let in_turn = if ability.recharge == Recharge::InTurn { " that come back in turn" } else { "" };
+    let charges =
+        (ability.charges != Formula::ONE).then(|| format!("has {} charges{in_turn}", amount(&ability.charges)));
+    let buffer = (ability.buffer != Formula::default())
+        .then(|| format!("keeps an early press for {}", seconds_phrase(&ability.buffer)));
+    let terms =
+        [phrase("starts", listed(triggers, "or")), phrase("costs", listed(costs, "and")), cooldown, charges, buffer];
     let terms = capitalised(&listed(terms.into_iter().flatten(), "and"));
     let terms = if terms.is_empty() { "No cost and no cooldown" } else { &terms };
     format!("{terms}. {}", ability.description).trim_end().to_owned()
@@ -138,7 +184,17 @@ fn conditions(effect: &Effect, is_instant: bool) -> Vec<String> {
     };
     let chance = effect.chance.as_ref().map(|chance| format!("lands with chance {}", chance_phrase(chance)));
     let condition = effect.condition.as_ref().map(|condition| format!("lands only if {condition}"));
-    let lasting = [needs("works only on a target", &effect.ongoing), needs("ends early on a target", &effect.removal)];
+    let exclusive = effect.exclusive.as_ref().map(|Exclusive { group, weaker, .. }| match weaker {
+        Weaker::Wait => format!("only the strongest of the group {group} is on"),
+        Weaker::Refuse => format!("replaces weaker effects of the group {group}, and a stronger one refuses it"),
+    });
+    let lasting = [
+        needs("works only on a target", &effect.ongoing),
+        effect.r#while.as_ref().map(|condition| format!("works only while {condition}")),
+        needs("ends early on a target", &effect.removal),
+        effect.until.as_ref().map(|condition| format!("ends when {condition}")),
+        exclusive,
+    ];
     let always = [needs("lands only on a target", &effect.application), condition, chance];
     always.into_iter().chain(lasting.into_iter().filter(|_| !is_instant)).flatten().collect()
 }
@@ -216,8 +272,9 @@ pub fn role_noun(role: Role) -> &'static str {
 
 pub fn action_phrase(bundle: &Bundle, action: &Action) -> String {
     let phrase = match action {
-        Action::ApplyEffect { effect, .. } => {
-            format!("applies {}", if effect.is_empty() { "an effect" } else { effect.as_str() })
+        Action::ApplyEffect { effect, linked, .. } => {
+            let link = if *linked { " (linked)" } else { "" };
+            format!("applies {}{link}", if effect.is_empty() { "an effect" } else { effect.as_str() })
         }
         Action::RemoveEffects { matching, .. } => format!("removes {}", query_phrase(matching)),
         Action::AdjustDuration { matching, seconds, .. } => {

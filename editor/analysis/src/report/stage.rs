@@ -49,22 +49,15 @@ pub enum FloatKind {
     Miss,
 }
 
-/// The simulator knows no health, but games all name it alike.
-pub fn is_health(attribute: &Name) -> bool {
-    matches!(attribute.key(), "health" | "hp" | "currenthealth" | "life")
-}
-
 pub fn placing(recording: &Recording, actor: ActorId, time: Time) -> Option<&Placing> {
     let placings = &recording.trace.spatial.placings;
     placings[..placings.partition_point(|placing| placing.time <= time)].iter().rfind(|placing| placing.actor == actor)
 }
 
-/// An actor's health, and what is full.
+/// An actor's health, and what is full: its maximum, or else what it started with.
 pub fn health(recording: &Recording, actor: &ActorMoment) -> Option<(f64, f64)> {
-    let name = |held: &Breakdown| recording.names().attribute(held.attribute);
-    let health = actor.attributes.iter().find(|held| is_health(name(held)))?;
-    let named =
-        actor.attributes.iter().find(|held| matches!(name(held).key(), "maxhealth" | "maximumhealth" | "maxhp"));
+    let health =
+        actor.attributes.iter().find(|held| recording.is_health(recording.names().attribute(held.attribute)))?;
     let at_first = || {
         recording.trace.events[..recording.trace.setup_length].iter().rev().find_map(|event| match event.happening {
             Happening::Changed { attribute, current, .. }
@@ -75,7 +68,7 @@ pub fn health(recording: &Recording, actor: &ActorMoment) -> Option<(f64, f64)> 
             _ => None,
         })
     };
-    let full = Some(health.max).filter(|max| max.is_finite()).or(named.map(|max| max.current)).or_else(at_first)?;
+    let full = Some(health.max).filter(|max| max.is_finite()).or_else(at_first)?;
     Some((health.current, full.max(health.current)))
 }
 
@@ -154,7 +147,9 @@ fn floats(recording: &Recording, time: Time, is_summary: bool) -> Vec<Float> {
                 (target, FloatKind::Miss, text)
             }
             _ if is_summary => return None,
-            Happening::Wrote { attribute, change, .. } if change != 0.0 && is_health(names.attribute(attribute)) => {
+            Happening::Wrote { attribute, change, .. }
+                if change != 0.0 && recording.is_health(names.attribute(attribute)) =>
+            {
                 let (kind, sign) = if change < 0.0 { (FloatKind::Damage, '−') } else { (FloatKind::Healing, '+') };
                 (event.actor, kind, format!("{sign}{}", rounded(change.abs())))
             }

@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::{Cast, Pressing, Setup};
-use gasworks_analysis::report::{capitalised, metric_words, number, verdict_words};
+use gasworks_analysis::report::{capitalised, metric_words, number, rounded, verdict_words};
 use gasworks_core::authoring::*;
 use intents::{Command, Intent, View};
 use widgets::theme;
@@ -90,6 +90,7 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         applications,
         gap,
         second_caster,
+        other_level,
         set_by_caller,
         source_tags,
         source_bases,
@@ -100,6 +101,12 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         target_bases,
         target_effects,
         follow_up,
+        turns,
+        later,
+        source_later_bases,
+        source_later_tags,
+        target_later_bases,
+        target_later_tags,
         seconds,
         seed,
         places: _,
@@ -139,6 +146,19 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         } else {
             let help = "Another source applies it too, between the first one's applications.";
             form.field(ui, Field("", "Second caster", help), second_caster, Form::flag);
+            if *applications > 1 {
+                let field = Field(
+                    "",
+                    "Other level",
+                    "Every second application is at this level, to try one rank against another.",
+                );
+                form.field(
+                    ui,
+                    field,
+                    other_level,
+                    Form::optional("The same", 2.0, |form, ui, level| *level = form.whole(ui, *level, 0.0..=10_000.0)),
+                );
+            }
         }
         let field = Field("", "Set by caller", "The values that it reads with caller(Tag).");
         form.referenced_values(ui, field, set_by_caller, "value", |_| Number(20.0), Form::number);
@@ -194,7 +214,24 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         hit_by(form, ui);
     }
 
+    heading(ui, "Later");
+    let help = "When the bases and tags below come, to try a while, an until or a live length.";
+    form.field(ui, Field("", "At second", help), later, Form::float);
+    *later = later.clamp(0.0, 36_000.0);
+    for (titles, bases, tags) in [
+        (["Target's bases", "Target gains"], target_later_bases, target_later_tags),
+        (["Source's bases", "Source gains"], source_later_bases, source_later_tags),
+    ] {
+        form.block(ui, titles[0], |form, ui| {
+            let field = Field("", titles[0], "Bases that are set then.");
+            form.referenced_values(ui, field, bases, "change", default, Form::number);
+            form.field(ui, Field("", titles[1], "Tags that it gains then."), tags, Form::references);
+        });
+    }
+
     heading(ui, "The run");
+    let help = "Events that both actors hear after each second, for what lasts or ticks by turns.";
+    form.field(ui, Field("", "Turns end with", help), turns, Form::references);
     form.field(ui, Field("", "Seconds", "How long the preview runs."), seconds, Form::float);
     *seconds = seconds.clamp(0.1, 36_000.0);
     form.field(ui, Field("", "Seed", "Another seed gives other rolls."), seed, Form::count);
@@ -245,8 +282,10 @@ fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
         widgets::note(ui, palette.severity(fault.severity()), &format!("{}.", fault.sentence(&fault.when())));
     }
     for (index, name) in outcome.scenario.metrics.names().enumerate() {
-        let value = metric_words(&outcome.recording.simulation, run, index);
-        widgets::Row { marks: vec![(&value, palette.text)], ..widgets::Row::flat(name.as_str()) }.show(ui);
+        let value = metric_words(&outcome.recording.simulation, run, index, rounded);
+        let row = widgets::Row { marks: vec![(&value, palette.text)], ..widgets::Row::flat(name.as_str()) }.show(ui);
+        row.response
+            .on_hover_text(format!("{name}: {}", metric_words(&outcome.recording.simulation, run, index, number)));
     }
     if !run.expectations.is_empty() {
         heading(ui, "Expectations");

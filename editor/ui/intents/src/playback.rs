@@ -27,6 +27,8 @@ pub struct Playback {
     /// The fight that was picked from a batch or a sweep.
     pub variation: Option<Variation>,
     pub shows_bands: bool,
+    /// Along the axis, if the run has any.
+    pub counts_turns: bool,
     /// The actor whose client is drawn against the server, and its one-way latency in seconds.
     pub client: Option<(Name, f64)>,
 }
@@ -48,6 +50,7 @@ impl Default for Playback {
             pinned,
             variation,
             shows_bands,
+            counts_turns: true,
             client: None,
         }
     }

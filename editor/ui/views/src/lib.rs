@@ -1,5 +1,6 @@
 //! The contents of each tab and panel. They read a `View`, and queue intents on it.
 
+pub mod actor;
 pub mod asset;
 pub mod balance;
 pub mod browser;
@@ -7,6 +8,7 @@ mod faults;
 pub mod interactions;
 pub mod log;
 pub mod problems;
+pub mod sketch;
 pub mod stage;
 pub mod start;
 pub mod state;
@@ -19,4 +21,5 @@ pub mod tags;
 pub mod text;
 pub mod timeline;
 pub mod usages;
+pub mod vitals;
 pub mod why;

@@ -3,7 +3,7 @@
 use egui::{Align2, Sense, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::why::Question;
-use gasworks_analysis::report::{Category, Filter, Recording, capitalised, counted, describe_event};
+use gasworks_analysis::report::{Category, Filter, Recording, capitalised, counted};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::playback::Control;
@@ -78,8 +78,7 @@ pub fn show(ui: &mut Ui, view: &View) {
 fn row(ui: &mut Ui, view: &View, recording: &Recording, id: EventId, is_asked: bool, is_to_come: bool) -> egui::Rect {
     let (palette, event) = (view.palette, recording.trace.event(id));
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-    let (actor, text) =
-        (recording.actor(event.actor), capitalised(&describe_event(&recording.simulation, &event.happening)));
+    let (actor, text) = (recording.actor(event.actor), capitalised(&recording.describe(id)));
     response.widget_info(|| {
         egui::WidgetInfo::selected(
             egui::WidgetType::Button,
@@ -115,9 +114,9 @@ fn row(ui: &mut Ui, view: &View, recording: &Recording, id: EventId, is_asked: b
     widgets::paint_line(ui, at(92.0), 110.0, actor.as_str(), theme::body(), ink);
     ui.painter().text(at(218.0), Align2::CENTER_CENTER, glyph, theme::body(), color);
     let end = widgets::paint_line(ui, at(232.0), rect.width() - 240.0, &text, theme::body(), ink);
-    if let Some(cause) = event.cause.map(|cause| recording.trace.event(cause)) {
+    if let Some(cause) = event.cause {
         let left = (end + 16.0).max(rect.left() + 600.0);
-        let words = format!("after: {}", describe_event(&recording.simulation, &cause.happening));
+        let words = format!("after: {}", recording.describe(cause));
         widgets::paint_line(
             ui,
             pos2(left, rect.center().y),

@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Inspection;
-use gasworks_analysis::report::why::{Question, ability_words, entry_words};
-use gasworks_analysis::report::{Topic, listed, number};
+use gasworks_analysis::report::why::Question;
+use gasworks_analysis::report::{
+    Topic, Turn, ability_words, entry_words, events_words, inhibition_words, listed, number,
+};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::playback::Control;
@@ -45,7 +47,10 @@ pub fn show(ui: &mut Ui, view: &View) {
     };
     egui::Frame::NONE.inner_margin(6.0).show(ui, |ui| {
         let when = if view.playback.time.is_some() { "At" } else { "At the end," };
-        ui.horizontal(|ui| widgets::subdued(ui, format!("  {when} {:.2} s", seen.moment.time.seconds())));
+        let time = seen.moment.time.seconds();
+        let turn = view.outcome().and_then(|outcome| Turn::at(&outcome.turns, time));
+        let turn = turn.map(|turn| format!(" ({})", turn.title())).unwrap_or_default();
+        ui.horizontal(|ui| widgets::subdued(ui, format!("  {when} {time:.2} s{turn}")));
         widgets::remembering(ui, ui.id().with("folds"), |ui, folds: &mut Folds| {
             let entries: Vec<Entry> =
                 seen.moment.actors.iter().take(200).flat_map(|actor| entries(view, seen, actor, folds)).collect();
@@ -132,19 +137,21 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
         item(
             palette.kind(Kind::Ability),
             Topic::Ability(names.ability(held.ability).clone()),
-            ability_words(held),
+            ability_words(&seen.recording, actor, held, seen.moment.time),
             String::new(),
             held.runs == 0 && !held.obstacles.is_empty(),
         )
     }));
     entries.extend(actor.entries.iter().take(200).map(|entry| {
         let stacks = if entry.stacks > 1 { format!("×{}, ", entry.stacks) } else { String::new() };
-        let detail = format!(
-            "{stacks}{}from {}",
-            if entry.is_on { "" } else { "inhibited, " },
-            seen.recording.actor(entry.source)
-        );
-        let left = entry.end.map(|end| format!("{:.2} s", (end - seen.moment.time).seconds())).unwrap_or_default();
+        let inhibition =
+            if entry.is_on { String::new() } else { inhibition_words(&seen.recording, actor, entry) + ", " };
+        let detail = format!("{stacks}{inhibition}from {}", seen.recording.actor(entry.source));
+        let left = match (entry.events_left, entry.end) {
+            (Some(left), _) => events_words(&seen.recording, Some(entry.effect), left),
+            (None, Some(end)) => format!("{:.2} s", (end - seen.moment.time).seconds()),
+            (None, None) => String::new(),
+        };
         item(palette.kind(Kind::Effect), Topic::Effect(names.effect(entry.effect).clone()), detail, left, !entry.is_on)
     }));
     let mut tags = indexmap::IndexMap::<TagId, Vec<&Holder>>::new();
@@ -153,9 +160,11 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
     }
     entries.extend(tags.into_iter().map(|(tag, holders)| {
         let givers = holders.iter().take(4).map(|holder| match &holder.kind {
-            HolderKind::Entry(entry) => {
-                entry_words(&seen.recording, &EntryState { end: None, stacks: 1, ..*entry }, seen.moment.time)
-            }
+            HolderKind::Entry(entry) => entry_words(
+                &seen.recording,
+                &EntryState { end: None, events_left: None, stacks: 1, ..*entry },
+                seen.moment.time,
+            ),
             HolderKind::Ability(ability) => names.ability(*ability).to_string(),
             HolderKind::Window(site) => format!("a window of {}", names.site(*site).asset.name),
             HolderKind::Loose => "its own".to_owned(),

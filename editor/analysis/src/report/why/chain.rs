@@ -35,6 +35,10 @@ impl Explainer<'_> {
             }
             lines.push(Line { event: line.event.filter(|_| cause != id), ..line });
             lines.extend(self.details(event));
+            // Those of the event itself stand above its chain.
+            if cause != id {
+                lines.extend(self.retimings(cause).into_iter().map(|line| Line { depth: line.depth + 1, ..line }));
+            }
         }
         lines
     }
@@ -51,6 +55,9 @@ impl Explainer<'_> {
         let field = match event.happening {
             Happening::Scripted { step: own }
             | Happening::Wrote { site: own, .. }
+            | Happening::Grew { site: own, .. }
+            | Happening::Retimed { site: own, .. }
+            | Happening::WaitRetimed { node: own, .. }
             | Happening::NodeRan { site: own, .. }
             | Happening::Window { site: own, .. }
             | Happening::Hit { site: own, .. }
@@ -65,10 +72,12 @@ impl Explainer<'_> {
             Happening::Predicted { ability } | Happening::RolledBack { ability } => {
                 Some((AssetId::new(Kind::Ability, self.names.ability(ability).clone()), FieldPath::of("net_policy")))
             }
-            Happening::Executed { entry: Some(_), .. } => of_effect("period"),
-            Happening::Expired { .. } => of_effect("duration"),
+            Happening::Executed { entry: Some(_), .. } | Happening::PartTick { .. } => of_effect("period"),
+            Happening::Expired { .. } | Happening::CountedDown { .. } => of_effect("duration"),
             Happening::Overflowed { .. } | Happening::StacksDropped { .. } => of_effect("stacking"),
-            Happening::Inhibited { .. } | Happening::Resumed { .. } => of_effect("ongoing"),
+            Happening::Inhibited { effect, .. } | Happening::Resumed { effect, .. } => {
+                of_effect(self.switch_of(effect))
+            }
             Happening::Changed { attribute, .. } => {
                 self.names.attribute_site(attribute).map(|site| (site.asset.clone(), site.path.clone()))
             }
@@ -79,7 +88,17 @@ impl Explainer<'_> {
                 .map(|asset| (asset, FieldPath::default())),
         };
         let tone = if matches!(event.happening, Happening::Fault { .. }) { Tone::Obstacle } else { Tone::Plain };
-        Line { field, tone, event: Some(id), ..Line::new(self.said(event)) }
+        Line { field, tone, event: Some(id), ..Line::new(self.said(id)) }
+    }
+
+    /// The field that switches an effect's entries on and off.
+    pub(super) fn switch_of(&self, effect: EffectId) -> &'static str {
+        let Effect { ongoing, r#while, exclusive, .. } = self.recording.effect(effect);
+        match (ongoing.is_empty(), r#while, exclusive) {
+            (true, Some(_), _) => "while",
+            (true, _, Some(_)) => "exclusive",
+            _ => "ongoing",
+        }
     }
 
     fn details(&self, event: &Event) -> Vec<Line> {

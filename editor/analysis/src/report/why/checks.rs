@@ -3,6 +3,7 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, Tone, entry_words, seconds};
+use crate::report::state::{UNTIL_HOLDS, WHILE_IS_FALSE, rivalry_words};
 use crate::report::{number, reason_text};
 
 const MOST_HOLDERS: usize = 12;
@@ -37,7 +38,16 @@ impl Explainer<'_> {
 
     pub(super) fn check(&self, check: &Check, now: Time) -> Vec<Line> {
         let Check { reason, site, evidence } = check;
-        let head = obstacle(*reason);
+        let mut head = obstacle(*reason);
+        match (evidence, reason) {
+            (Evidence::Outranked { by, strength }, _) => {
+                let rivalry = rivalry_words(self.recording, self.names.effect_called(&site.asset), *strength, by);
+                head.text = format!("{}: {rivalry}", reason.map_or("Inhibited", <&str>::from));
+            }
+            (Evidence::Formula { .. }, None) => head.text = format!("Inhibited: {WHILE_IS_FALSE}"),
+            (Evidence::Formula { .. }, Some(Reason::Removal)) => head.text = format!("Removal: {UNTIL_HOLDS}"),
+            _ => {}
+        }
         let text = format!("{} ({})", head.text, site.asset.name);
         let mut lines = vec![Line { text, ..head }.at(site)];
         let holders = |holders: &[Holder]| {
@@ -61,6 +71,11 @@ impl Explainer<'_> {
             Evidence::Formula { value, inputs } => {
                 lines.extend(self.workings(inputs));
                 lines.push(detail(format!("it came to {}", number(*value))));
+            }
+            Evidence::Outranked { by, strength } => {
+                lines.extend(holders(&[Holder { tag: None, kind: HolderKind::Entry(*by), event: by.event }]));
+                let other = number(by.strength.unwrap_or(*strength));
+                lines.push(detail(format!("that has a strength of {other}, and this of {}", number(*strength))));
             }
             Evidence::Roll { chance, roll } => {
                 lines.push(detail(format!("it rolled {}, and needed under {}", number(*roll), number(*chance))))

@@ -2,12 +2,15 @@
 
 mod chain;
 mod checks;
+mod reasons;
+mod retiming;
 mod setbacks;
 mod value;
 
 use gasworks_core::authoring::*;
 
-use super::{EventKey, Recording, Topic, capitalised, counted, describe_event, number};
+use super::state::rival;
+use super::{EventKey, Recording, Topic, ability_words, capitalised, entry_words, inhibition_words, number};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -92,39 +95,13 @@ pub fn explain(recording: &Recording, moment: &Moment, question: &Question) -> E
     Explanation { title, parts: explainer.parts }
 }
 
-/// "Burn ×2 from mage, 3 s left".
-pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> String {
-    let stacks = if entry.stacks > 1 { format!(" ×{}", entry.stacks) } else { String::new() };
-    let left =
-        entry.end.filter(|end| *end >= now).map(|end| format!(", {} left", seconds(end - now))).unwrap_or_default();
-    format!("{}{stacks} from {}{left}", recording.names().effect(entry.effect), recording.actor(entry.source))
-}
-
-/// "running", "ready", "cooling down for 3 s".
-pub fn ability_words(state: &AbilityState) -> String {
-    let running =
-        (state.runs > 0).then(|| if state.runs == 1 { "running".to_owned() } else { counted(state.runs, "run") });
-    let cooling = (state.cooldown_left > 0.0)
-        .then(|| format!("cooling down for {} s", number((state.cooldown_left * 100.0).round() / 100.0)));
-    let words: Vec<String> = running.into_iter().chain(cooling).collect();
-    match state.obstacles.iter().next() {
-        _ if !words.is_empty() => words.join(", "),
-        Some(reason) => super::reason_text(reason).trim_start_matches("it is ").trim_start_matches("it ").to_owned(),
-        None => "ready".to_owned(),
-    }
-}
-
 impl<'a> Explainer<'a> {
     fn add(&mut self, title: impl Into<String>, lines: Vec<Line>) {
         self.parts.extend((!lines.is_empty()).then(|| Part { title: title.into(), lines }));
     }
 
-    fn said(&self, event: &Event) -> String {
-        format!(
-            "{}: {}",
-            self.recording.actor(event.actor),
-            describe_event(&self.recording.simulation, &event.happening)
-        )
+    fn said(&self, id: EventId) -> String {
+        format!("{}: {}", self.recording.actor(self.recording.trace.event(id).actor), self.recording.describe(id))
     }
 
     fn event(&mut self, id: EventId) -> String {
@@ -134,7 +111,7 @@ impl<'a> Explainer<'a> {
             .runaway()
             .filter(|(_, part)| *part == id)
             .map(|(cause, _)| Line { tone: Tone::Obstacle, ..Line::new(capitalised(&cause)) });
-        self.add("Because", runaway.into_iter().chain(self.failed_checks(id)).collect());
+        self.add("Because", runaway.into_iter().chain(self.reasons(id)).collect());
         self.add("How it came about", self.chain(id));
         let results = self.recording.instant(event.time).filter(|(_, result)| result.cause == Some(id)).take(20);
         self.add("What it led to", results.map(|(id, result)| self.event_line(id, result)).collect());
@@ -145,7 +122,7 @@ impl<'a> Explainer<'a> {
             let breakdown = actor.attributes.iter().find(|held| held.attribute == *attribute);
             self.add("Its value", breakdown.map(|breakdown| self.breakdown(actor.id, breakdown)).unwrap_or_default());
         }
-        format!("{} at {}", self.said(event), seconds(event.time))
+        format!("{} at {}", self.said(id), seconds(event.time))
     }
 
     /// The latest event so far about this topic that is wanted.
@@ -173,7 +150,7 @@ impl<'a> Explainer<'a> {
         wanted: fn(&Happening) -> bool,
     ) -> Option<(EventId, &'a Event)> {
         let (id, event) = self.latest(actor, topic, wanted)?;
-        let mut lines = self.failed_checks(id);
+        let mut lines = self.reasons(id);
         lines.extend(self.chain(id));
         self.add(format!("{title}, at {}", seconds(event.time)), lines);
         Some((id, event))
@@ -225,7 +202,7 @@ impl<'a> Explainer<'a> {
                 *id < last
                     && Some(*id) != event.cause
                     && other.actor == actor.id
-                    && matches!(other.happening, Happening::Wrote { attribute, change, .. } if attribute == breakdown.attribute && change != 0.0)
+                    && matches!(other.happening, Happening::Wrote { attribute, change, .. } | Happening::Grew { attribute, change, .. } if attribute == breakdown.attribute && change != 0.0)
             };
             let line = |(id, other): (EventId, &Event)| {
                 let by = self.recording.trace.causes(other).find_map(|cause| super::effect_of(&cause.happening));
@@ -261,11 +238,24 @@ impl<'a> Explainer<'a> {
         for entry in entries.iter().take(20) {
             let holder = Holder { tag: None, kind: HolderKind::Entry(**entry), event: entry.event };
             lines.push(self.holder(&holder, self.moment.time));
-            let so_far = self.recording.numbered(0..self.moment.events.min(self.recording.trace.events.len()));
-            let inhibition = so_far.rev().take_while(|_| !entry.is_on).find(|(_, event)| matches!(event.happening, Happening::Inhibited { entry: number, .. } if number == entry.number));
-            lines.extend(inhibition.into_iter().flat_map(|(id, _)| self.failed_checks(id)));
+            if let Some((by, strength)) = rival(self.recording, actor, entry).zip(entry.strength) {
+                let asset = AssetId::new(Kind::Effect, self.names.effect(entry.effect).clone());
+                let site = Site { asset, path: FieldPath::of("exclusive"), text: None };
+                let check = Check { reason: None, site, evidence: Evidence::Outranked { by: *by, strength } };
+                lines.extend(self.check(&check, self.moment.time));
+            } else if !entry.is_on
+                && let Some(inhibition) = self.latest_inhibition(entry.number, self.moment.events)
+            {
+                lines.extend(self.failed_checks(inhibition));
+            }
         }
         self.add("Entries", lines);
+        self.add_latest("Latest change of pace", actor.id, topic, |happening| {
+            matches!(happening, Happening::Retimed { .. })
+        });
+        self.add_latest("Latest part tick", actor.id, topic, |happening| {
+            matches!(happening, Happening::PartTick { .. })
+        });
         self.add_latest("Latest refusal", actor.id, topic, |happening| matches!(happening, Happening::Refused { .. }));
         if entries.is_empty() {
             self.add_latest("Last gone", actor.id, topic, |happening| {
@@ -275,12 +265,11 @@ impl<'a> Explainer<'a> {
         self.add_latest("Latest application", actor.id, topic, |happening| {
             matches!(happening, Happening::Applied { .. })
         });
-        match entries.iter().any(|entry| entry.is_on) {
-            true => "is on",
-            false if entries.is_empty() => "is absent",
-            false => "is inhibited",
+        match entries.first() {
+            None => "is absent".to_owned(),
+            Some(_) if entries.iter().any(|entry| entry.is_on) => "is on".to_owned(),
+            Some(entry) => format!("is {}", inhibition_words(self.recording, actor, entry)),
         }
-        .to_owned()
     }
 
     fn ability(&mut self, actor: &ActorMoment, topic: &Topic, name: &Name) -> String {
@@ -288,9 +277,10 @@ impl<'a> Explainer<'a> {
         if let Some(state) = state {
             let input = state.input.map(|input| format!(", on {}", self.names.tag(input))).unwrap_or_default();
             let field = Some((AssetId::new(Kind::Ability, name.clone()), FieldPath::default()));
+            let words = ability_words(self.recording, actor, state, self.moment.time);
             let granted = Line {
                 field,
-                ..Line::new(format!("{}, at level {}{input}", capitalised(&ability_words(state)), number(state.level)))
+                ..Line::new(format!("{}, at level {}{input}", capitalised(&words), number(state.level)))
             };
             let waits =
                 actor.waiting.iter().map(|site| self.names.site(*site)).filter(|site| site.asset.name.matches(name));
@@ -305,6 +295,10 @@ impl<'a> Explainer<'a> {
         }
         self.add_latest("Latest failure", actor.id, topic, |happening| {
             matches!(happening, Happening::Failed { .. } | Happening::CommitFailed { .. })
+        });
+        self.add_latest("Latest wait", actor.id, topic, |happening| matches!(happening, Happening::Buffered { .. }));
+        self.add_latest("Latest change of pace", actor.id, topic, |happening| {
+            matches!(happening, Happening::WaitRetimed { .. })
         });
         self.add_latest("Latest miss", actor.id, topic, |happening| matches!(happening, Happening::Missed { .. }));
         self.add_latest("Latest rollback", actor.id, topic, |happening| {

@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, Tone, entry_words};
-use crate::report::{number, signed};
+use crate::report::{inhibition_words, number, signed};
 
 /// The order in which a channel applies them (V2).
 const ORDER: [Op; 6] =
@@ -74,6 +74,7 @@ impl Explainer<'_> {
                 .map(|name| FieldPath::of("attributes").join(name))
         };
         let mut lines = vec![Line { field: self.recording.actor_field(actor, set).or(base.field), ..base }];
+        lines.extend(self.growth(actor, breakdown.attribute));
         for channel in &breakdown.channels {
             if breakdown.channels.len() > 1 {
                 lines.push(Line { depth: 0, ..Line::aside(format!("Channel {}", channel.channel)) });
@@ -94,9 +95,11 @@ impl Explainer<'_> {
             lines.extend(arithmetic(channel).map(|text| Line { depth: 0, ..Line::aside(text) }));
         }
         for entry in &breakdown.inhibited {
-            let field =
-                Some((AssetId::new(Kind::Effect, self.names.effect(entry.effect).clone()), FieldPath::of("ongoing")));
-            let text = format!("{}: it is inhibited", entry_words(self.recording, entry, self.moment.time));
+            let asset = AssetId::new(Kind::Effect, self.names.effect(entry.effect).clone());
+            let field = Some((asset, FieldPath::of(self.switch_of(entry.effect))));
+            let holder = self.moment.actors.iter().find(|held| held.id == actor);
+            let state = holder.map_or("inhibited".to_owned(), |holder| inhibition_words(self.recording, holder, entry));
+            let text = format!("{}: it is {state}", entry_words(self.recording, entry, self.moment.time));
             lines.push(Line { depth: 0, field, event: entry.event, ..Line::aside(text) });
         }
         let unclamped = breakdown.channels.last().map_or(breakdown.base, |channel| channel.result);
@@ -112,6 +115,22 @@ impl Explainer<'_> {
         }
         lines.push(Line { amount: Some(breakdown.current), tone: Tone::Total, ..Line::new("Current") });
         lines
+    }
+
+    /// What new levels have added to a base so far (R6). It is part of the base, so it has no amount of its own.
+    fn growth(&self, actor: ActorId, wanted: AttributeId) -> Option<Line> {
+        let (mut sum, mut latest) = (0.0, None);
+        for (id, event) in self.recording.numbered(0..self.moment.events.min(self.recording.trace.events.len())) {
+            if let Happening::Grew { attribute, change, site } = event.happening
+                && (event.actor, attribute) == (actor, wanted)
+            {
+                sum += change;
+                latest = Some((id, site));
+            }
+        }
+        let (id, site) = latest?;
+        let line = Line::aside(format!("{} of that came with its levels", signed(sum)));
+        Some(Line { event: Some(id), ..line }.at(self.names.site(site)))
     }
 
     fn modifier(&self, modifier: &ModifierState, ending: &str) -> Line {

@@ -47,6 +47,10 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
         });
         shown
     });
+    if plan.pool.is_none() && !pools.is_empty() {
+        let lack = "That is only the first to change: the project does not say which attribute is health.";
+        crate::vitals::offer(ui, view, lack);
+    }
     let Some(account) = account else { return };
     sheet::lines(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 24.0;

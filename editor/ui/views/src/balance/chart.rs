@@ -3,7 +3,7 @@
 use egui::{Align2, Sense, Ui, vec2};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Span, VLine};
 use gasworks_analysis::balance::{Bound, NoValue, Reading, Summary, round_step, tidy};
-use gasworks_analysis::report::{capitalised, padded, rounded};
+use gasworks_analysis::report::{capitalised, on_scale, padded};
 use widgets::theme::{self, palette};
 
 /// It fills the room, and stays as it is set.
@@ -60,57 +60,72 @@ impl Chart<'_> {
                 .filter(|_| mark.value.fract() == 0.0 && mark.value >= 0.0)
                 .cloned()
                 .unwrap_or_default(),
-            None => rounded(mark.value),
+            None => on_scale(mark.value),
         };
-        let shown = plot(ui, "chart").x_axis_formatter(name_at).show(ui, |plot| {
-            plot.set_plot_bounds(PlotBounds::from_min_max([self.span.0 - margin, bottom], [self.span.1 + margin, top]));
-            if let Some((low, high)) = self.target {
-                let span = Span::new("", low..=high).axis(egui_plot::Axis::Y).fill(palette.good.gamma_multiply(0.12));
-                plot.span(span.border((1.0, palette.good)).border_style(LineStyle::dashed_loose()));
-            }
-            if let Some((at, _)) = self.mark {
-                plot.vline(VLine::new("", at).color(palette.label).style(LineStyle::dashed_dense()).allow_hover(false))
-            }
-            for stretch in self.points.chunk_by(|one, other| self.names.is_none() && is_sound(one) && is_sound(other)) {
-                let mut known: Vec<(f64, Summary)> = stretch
-                    .iter()
-                    .filter(|point| is_sound(point))
-                    .filter_map(|(at, reading)| Some((*at, reading.ok()?)))
-                    .collect();
-                let means: Vec<[f64; 2]> = known.iter().map(|(at, summary)| [*at, summary.mean]).collect();
-                let is_least = |(_, summary): &&(f64, Summary)| summary.bound == Bound::AtLeast;
-                let least: Vec<[f64; 2]> =
-                    known.iter().filter(is_least).map(|(at, summary)| [*at, summary.mean]).collect();
-                if let [(at, summary)] = known[..] {
-                    known = vec![(at - margin / 3.0, summary), (at + margin / 3.0, summary)];
+        let shown = plot(ui, "chart").x_axis_formatter(name_at).y_axis_formatter(|mark, _| on_scale(mark.value)).show(
+            ui,
+            |plot| {
+                plot.set_plot_bounds(PlotBounds::from_min_max(
+                    [self.span.0 - margin, bottom],
+                    [self.span.1 + margin, top],
+                ));
+                if let Some((low, high)) = self.target {
+                    let span =
+                        Span::new("", low..=high).axis(egui_plot::Axis::Y).fill(palette.good.gamma_multiply(0.12));
+                    plot.span(span.border((1.0, palette.good)).border_style(LineStyle::dashed_loose()));
                 }
-                let part = |part: fn(&(f64, Summary)) -> f64| known.iter().map(part).collect::<Vec<_>>();
-                let band =
-                    FilledArea::new("", &part(|point| point.0), &part(|point| point.1.p5), &part(|point| point.1.p95));
-                plot.add(band.fill_color(palette.accent.gamma_multiply(0.2)).allow_hover(false));
-                plot.line(
-                    Line::new(
-                        "",
-                        part(|point| point.0)
-                            .into_iter()
-                            .zip(part(|point| point.1.mean))
-                            .map(Into::into)
-                            .collect::<Vec<[f64; 2]>>(),
+                if let Some((at, _)) = self.mark {
+                    plot.vline(
+                        VLine::new("", at).color(palette.label).style(LineStyle::dashed_dense()).allow_hover(false),
                     )
-                    .color(palette.accent)
-                    .width(2.0)
-                    .allow_hover(false),
-                );
-                plot.points(
-                    Points::new("", means)
-                        .radius(if self.points.len() > 80 { 0.0 } else { 3.0 })
+                }
+                for stretch in
+                    self.points.chunk_by(|one, other| self.names.is_none() && is_sound(one) && is_sound(other))
+                {
+                    let mut known: Vec<(f64, Summary)> = stretch
+                        .iter()
+                        .filter(|point| is_sound(point))
+                        .filter_map(|(at, reading)| Some((*at, reading.ok()?)))
+                        .collect();
+                    let means: Vec<[f64; 2]> = known.iter().map(|(at, summary)| [*at, summary.mean]).collect();
+                    let is_least = |(_, summary): &&(f64, Summary)| summary.bound == Bound::AtLeast;
+                    let least: Vec<[f64; 2]> =
+                        known.iter().filter(is_least).map(|(at, summary)| [*at, summary.mean]).collect();
+                    if let [(at, summary)] = known[..] {
+                        known = vec![(at - margin / 3.0, summary), (at + margin / 3.0, summary)];
+                    }
+                    let part = |part: fn(&(f64, Summary)) -> f64| known.iter().map(part).collect::<Vec<_>>();
+                    let band = FilledArea::new(
+                        "",
+                        &part(|point| point.0),
+                        &part(|point| point.1.p5),
+                        &part(|point| point.1.p95),
+                    );
+                    plot.add(band.fill_color(palette.accent.gamma_multiply(0.2)).allow_hover(false));
+                    plot.line(
+                        Line::new(
+                            "",
+                            part(|point| point.0)
+                                .into_iter()
+                                .zip(part(|point| point.1.mean))
+                                .map(Into::into)
+                                .collect::<Vec<[f64; 2]>>(),
+                        )
                         .color(palette.accent)
+                        .width(2.0)
                         .allow_hover(false),
-                );
-                let least = Points::new("", least).shape(MarkerShape::Up).radius(6.0);
-                plot.points(least.color(palette.warning).allow_hover(false));
-            }
-        });
+                    );
+                    plot.points(
+                        Points::new("", means)
+                            .radius(if self.points.len() > 80 { 0.0 } else { 3.0 })
+                            .color(palette.accent)
+                            .allow_hover(false),
+                    );
+                    let least = Points::new("", least).shape(MarkerShape::Up).radius(6.0);
+                    plot.points(least.color(palette.warning).allow_hover(false));
+                }
+            },
+        );
         let (frame, x) = (*shown.transform.frame(), |at: f64| shown.transform.position_from_point_x(at));
         for (at, reading) in &self.points {
             let Err(none) = reading else { continue };

@@ -4,21 +4,26 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use egui_plot::{Bar, BarChart, LineStyle, PlotBounds, VLine};
 use gasworks_analysis::balance::{Batch, Bound, Findings, Histogram, Summary, reading_words, tidy};
-use gasworks_analysis::report::{counted, describe_expectation, number, rounded};
+use gasworks_analysis::report::{counted, describe_expectation, number, on_scale, rounded};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::plan::Plan;
+use widgets::theme;
 
 use super::results::watch;
 use super::sheet::{self, Line};
 use super::{chart, pickers};
 
 const COLUMNS: [f32; 6] = [170.0, 66.0, 66.0, 66.0, 66.0, 66.0];
+const NARROWEST_HISTOGRAM: f32 = 220.0;
 
 pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
     let Some(Findings::Odds(batch, metrics)) = super::results::findings(ui, view) else { return };
     let chosen = plan.metric(&view.project.bundle).and_then(|name| batch.metric(name)).unwrap_or(0);
-    let [mut left, mut right] = sheet::split(ui, (ui.available_width() * 0.55).clamp(620.0, 800.0));
+    let width = |name: &Name| ui.painter().layout_no_wrap(name.to_string(), theme::body(), view.palette.text).size().x;
+    let names = batch.metrics.iter().map(width).fold(0.0, f32::max) + 28.0;
+    let needed = (COLUMNS.iter().sum::<f32>() + names).min(ui.available_width() - NARROWEST_HISTOGRAM);
+    let [mut left, mut right] = sheet::split(ui, (ui.available_width() * 0.55).clamp(620.0, 800.0).max(needed));
     sheet::lines(&mut left, |ui| {
         let runs = batch.trials.len();
         let title =
@@ -98,7 +103,7 @@ fn histogram(ui: &mut Ui, view: &View, batch: &Batch, metric: usize, summary: &S
     let plot = chart::plot(ui, "histogram")
         .height(ui.available_height().min(ui.available_width() * 0.75))
         .show_grid([false, true])
-        .x_axis_formatter(|mark, _| rounded(mark.value));
+        .x_axis_formatter(|mark, _| on_scale(mark.value));
     let shown = plot
         .y_axis_formatter(|mark, _| if mark.value.fract() == 0.0 { number(mark.value) } else { String::new() })
         .show(ui, |plot| {

@@ -6,8 +6,7 @@ use egui::{Align2, Color32, CursorIcon, Galley, Pos2, Rect, Response, Sense, Ui,
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::stage::{Body, FLOAT_SECONDS, Float, FloatKind, Scene, health};
-use gasworks_analysis::report::why::entry_words;
-use gasworks_analysis::report::{Recording, capitalised, describe_event, rounded};
+use gasworks_analysis::report::{Recording, capitalised, entry_words, rounded};
 use gasworks_core::authoring::*;
 use intents::{Intent, View};
 use widgets::theme;
@@ -188,7 +187,7 @@ fn show_float(ui: &Ui, view: &View, recording: &Recording, float: &Float, head: 
     let foot = head - vec2(0.0, 1.0 + float.age as f32 * RISE);
     let Some(spot) = crowding.above(foot, galley.size() + vec2(4.0, 0.0)) else { return };
     ui.painter().galley(spot.min + vec2(2.0, 0.0), galley, color);
-    let words = capitalised(&describe_event(&recording.simulation, &recording.trace.event(float.event).happening));
+    let words = capitalised(&recording.describe(float.event));
     let response = ui.interact(spot, ui.id().with(float.event), Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &words));
     if response.on_hover_text(format!("{words}. Click to ask why.")).clicked() {

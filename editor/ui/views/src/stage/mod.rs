@@ -62,6 +62,11 @@ fn show(ui: &mut Ui, view: &View) {
         let advice = "Open an ability or a scenario, and its actors appear here from above.";
         return widgets::empty_state(ui, icon::MAP_TRIFOLD, "Nobody on stage", advice, |_| {});
     };
+    if view.project.bundle.vitals.health.is_none() {
+        egui::Frame::NONE.inner_margin(egui::Margin::symmetric(PADDING as i8, 0)).show(ui, |ui| {
+            crate::vitals::offer(ui, view, "No health bars: the project does not say which attribute is health.");
+        });
+    }
     let id = ui.id().with(("stage", view.preview.map(|preview| &preview.subject)));
     widgets::remembering(ui, id, |ui, camera: &mut Camera| draw(ui, view, outcome, camera));
 }

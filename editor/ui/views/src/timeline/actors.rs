@@ -1,14 +1,15 @@
 //! An actor's rows in a scenario: a strip of all that it does, which unfolds into its lanes.
 
 use egui::{Align2, Rect, Ui, pos2, vec2};
+use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
-use gasworks_analysis::report::{Lane, MarkKind, Topic};
+use gasworks_analysis::report::{Lane, MarkKind, Milestone, MilestoneKind, Topic, capitalised, number};
 use gasworks_core::authoring::*;
 use intents::playback::Control;
 use intents::{Intent, View};
 use widgets::theme::{self, INDENT, ROW};
 
-use super::axis::Axis;
+use super::axis::{Axis, tooltip};
 use super::{lanes, network, script};
 
 const LEGEND: f32 = 18.0;
@@ -93,7 +94,7 @@ impl<'a> Group<'a> {
             } else {
                 paint_strip(ui, view, axis, outcome, &self.lanes, row);
             }
-            self.mark_death(ui, view, axis, outcome, row);
+            self.mark_milestones(ui, view, axis, outcome, row);
             script::take_drop(ui, view, axis, outcome, &response, self.name);
             let pointed = self
                 .strip_lanes(&self.lanes, axis, &response)
@@ -175,30 +176,32 @@ impl<'a> Group<'a> {
         )
     }
 
-    /// The simulator knows no death, but games all tag it alike.
-    fn mark_death(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
-        let is_death = |lane: &&Lane| {
-            lane.actor == *self.name
-                && matches!(&lane.topic, Topic::Tag(tag) if tag.key().rsplit('.').next() == Some("dead"))
+    fn mark_milestones(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
+        let (recording, painter) = (&outcome.recording, axis.painter(ui, row));
+        let is_shown = |milestone: &&Milestone| {
+            recording.actor(milestone.actor) == self.name
+                && (axis.start..=axis.end.min(axis.known)).contains(&milestone.time)
         };
-        for bar in outcome
-            .timeline
-            .lanes
-            .iter()
-            .filter(is_death)
-            .flat_map(|lane| &lane.bars)
-            .take(100)
-            .filter(|bar| bar.from <= axis.known)
-        {
-            let (painter, centre) = (axis.painter(ui, row), pos2(axis.x(bar.from), row.center().y));
+        for &Milestone { time, kind, event, .. } in outcome.milestones.iter().filter(is_shown).take(100) {
+            let (glyph, fate) = match kind {
+                MilestoneKind::Defeat => (icon::SKULL, "is defeated"),
+                MilestoneKind::Growth => (icon::ARROW_FAT_LINES_UP, "grows"),
+            };
+            // Beside the marker of the script step that it may come of, which has to stay within reach.
+            let has_step = self.is_open && self.steps.iter().any(|step| outcome.steps[*step].first() == Some(&time));
+            let centre = pos2(axis.x(time) - if has_step { 17.0 } else { 0.0 }, row.center().y);
             painter.circle_filled(centre, 10.0, view.palette.panel);
-            painter.text(
-                centre,
-                Align2::CENTER_CENTER,
-                egui_phosphor::regular::SKULL,
-                egui::FontId::proportional(18.0),
-                view.palette.text,
-            );
+            painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(18.0), view.palette.text);
+            let words = format!("{} {fate} at {} s", self.name, number(time));
+            let spot = Rect::from_center_size(centre, vec2(18.0, ROW));
+            let response =
+                widgets::named(ui.interact(spot, ui.id().with(("milestone", event)), egui::Sense::CLICK), &words);
+            if response.hovered() {
+                tooltip(&response, format!("{words}\n{}", capitalised(&recording.describe(event))));
+            }
+            if response.clicked() {
+                view.ask_about(recording, event);
+            }
         }
     }
 

@@ -1,17 +1,18 @@
-//! The time axis that every row shares, with its ruler and the playhead.
+//! The time axis that every row shares.
 
-use egui::{Align2, Rangef, Rect, Response, Sense, Ui, pos2, vec2};
-use gasworks_analysis::report::number;
+use egui::{Rangef, Rect, Response, Sense, Ui, vec2};
+use gasworks_analysis::report::Turn;
 use intents::View;
 use intents::playback::{Control, Playback};
-use widgets::theme;
 
 /// Points by which a hand misses.
 const AIM: f32 = 3.0;
+/// Points between two lines of a grid of turns.
+const NARROWEST_TURN: f32 = 22.0;
 
 /// Maps seconds to the screen.
 #[derive(Clone, Copy)]
-pub struct Axis {
+pub struct Axis<'a> {
     pub start: f64,
     pub end: f64,
     /// Nothing after this is shown: the end of the run, or the playhead while it is being played.
@@ -21,9 +22,11 @@ pub struct Axis {
     pub gutter_left: f32,
     /// The time under the pointer.
     pub hovered: Option<f64>,
+    /// Empty while it counts seconds.
+    pub turns: &'a [Turn],
 }
 
-impl Axis {
+impl<'a> Axis<'a> {
     pub fn x(&self, time: f64) -> f32 {
         self.screen.min + ((time - self.start) / (self.end - self.start)).clamp(-10.0, 10.0) as f32 * self.screen.span()
     }
@@ -43,7 +46,7 @@ impl Axis {
     }
 
     /// Round times, far enough apart to be labelled.
-    fn ticks(&self) -> impl Iterator<Item = f64> + use<> {
+    pub fn ticks(&self) -> impl Iterator<Item = f64> + use<> {
         let least = self.seconds(64.0);
         let decade = 10_f64.powf(least.log10().floor());
         let step = [1.0, 2.0, 5.0]
@@ -54,6 +57,35 @@ impl Axis {
         ((self.start.max(0.0) / step).ceil() as u64..=(self.end / step + 1e-9) as u64)
             .take(200)
             .map(move |index| index as f64 * step)
+    }
+
+    /// On average, in points.
+    pub fn turn_width(&self, turns: &[Turn]) -> f32 {
+        let seconds = turns.first().zip(turns.last()).map_or(0.0, |(first, last)| last.until - first.from);
+        (seconds / turns.len().max(1) as f64 / self.seconds(1.0)) as f32
+    }
+
+    /// With how many of them go to one line of the grid. The first is on a line, wherever the view is panned.
+    pub fn turns_in_sight(&self) -> (&'a [Turn], usize) {
+        let first = self.turns.partition_point(|turn| turn.until < self.start);
+        let end = self.turns.partition_point(|turn| turn.from <= self.end).max(first);
+        let needed = (NARROWEST_TURN / self.turn_width(&self.turns[first..end])).ceil();
+        let stride = (needed as usize).clamp(1, (end - first).max(1)).next_power_of_two();
+        (&self.turns[first - first % stride..end], stride)
+    }
+
+    fn paint_grid(&self, ui: &Ui, view: &View, row: Rect) {
+        let line = |time: f64| _ = ui.painter().vline(self.x(time), row.y_range(), (1.0, view.palette.line));
+        if self.turns.is_empty() {
+            return self.ticks().for_each(line);
+        }
+        let (turns, stride) = self.turns_in_sight();
+        let starts = turns.iter().step_by(stride).map(|turn| turn.from);
+        for time in starts.chain(turns.last().map(|turn| turn.until)) {
+            if (self.start..=self.end).contains(&time) {
+                line(time);
+            }
+        }
     }
 
     /// A row's part to the right of the gutter.
@@ -72,36 +104,18 @@ impl Axis {
         if !ui.is_rect_visible(row) {
             return None;
         }
-        self.ticks().for_each(|time| _ = ui.painter().vline(self.x(time), row.y_range(), (1.0, view.palette.line)));
+        self.paint_grid(ui, view, row);
         self.scrub(view, &response, response.dragged_by(egui::PointerButton::Primary));
         Some((row, response))
     }
 
-    fn scrub(&self, view: &View, response: &Response, is_scrubbed: bool) {
+    pub fn scrub(&self, view: &View, response: &Response, is_scrubbed: bool) {
         let time = response
             .interact_pointer_pos()
             .filter(|_| is_scrubbed)
             .map(|pointer| self.round_time(self.screen.clamp(pointer.x)));
         if let Some(time) = time.filter(|time| Some(*time) != view.playback.time) {
             view.control(Control::Seek(time));
-        }
-    }
-
-    pub fn ruler(&self, ui: &mut Ui, view: &View, ruler: Rect) {
-        let response = ui
-            .interact(ruler, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG)
-            .on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, "Time ruler"));
-        self.scrub(view, &response, response.clicked() || response.dragged_by(egui::PointerButton::Primary));
-        for time in self.ticks() {
-            let anchor = if self.x(time) > ruler.right() - 12.0 { Align2::RIGHT_CENTER } else { Align2::CENTER_CENTER };
-            ui.painter().text(
-                pos2(self.x(time), ruler.center().y),
-                anchor,
-                format!("{} s", number(time)),
-                theme::small(),
-                view.palette.label,
-            );
         }
     }
 
@@ -124,27 +138,6 @@ impl Axis {
                 (self.start - self.seconds(pan), self.end - self.seconds(pan)),
                 run_end,
             )));
-        }
-    }
-
-    pub fn paint_playhead(&self, ui: &Ui, view: &View, ruler: Rect, bottom: f32, run_end: f64) {
-        let (palette, time) = (view.palette, view.playback.time(run_end));
-        self.hovered.inspect(|time| {
-            _ = ui.painter().vline(self.x(*time), ruler.bottom()..=bottom, (1.0, palette.label.gamma_multiply(0.6)))
-        });
-        if view.playback.time.is_some() && (self.start..=self.end).contains(&time) {
-            ui.painter().vline(self.x(time), ruler.bottom()..=bottom, (1.5, palette.accent));
-            let galley = ui.painter().layout_no_wrap(
-                format!("{time:.2} s"),
-                theme::strong(theme::SMALL_TEXT),
-                palette.on_accent,
-            );
-            let flag = Rect::from_center_size(
-                pos2(self.x(time).min(self.screen.max - 18.0), ruler.center().y),
-                galley.size() + vec2(10.0, 2.0),
-            );
-            ui.painter().rect_filled(flag, 4.0, palette.accent);
-            ui.painter().galley(flag.center() - galley.size() / 2.0, galley, palette.on_accent);
         }
     }
 }

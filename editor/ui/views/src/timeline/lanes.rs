@@ -1,10 +1,11 @@
 //! A lane's bars and marks, and what pointing at them says.
 
-use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, Response, Ui, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rangef, Rect, Response, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    Bar, Category, Lane, Mark, MarkKind, Recording, Topic, Viewpoint, capitalised, counted, describe_event, number,
+    Bar, Category, Lane, Mark, MarkKind, Recording, Topic, Viewpoint, capitalised, counted, describe_event,
+    events_words, number,
 };
 use gasworks_core::authoring::*;
 use intents::{Intent, View};
@@ -12,7 +13,7 @@ use widgets::theme::{self, Palette, ROW};
 
 use super::axis::{Axis, tooltip};
 use super::slivers::Slivers;
-use super::{network, script};
+use super::{marks, network, script};
 
 /// How near the pointer has to be to a mark to ask about it.
 const REACH: f32 = 7.0;
@@ -113,7 +114,7 @@ fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
         );
     }
     network::mark_if_unseen(ui, view, axis, outcome, lane, row);
-    paint(ui, view, axis, lane, color, row);
+    paint(ui, view, axis, &outcome.recording, lane, color, row);
     script::take_drop(ui, view, axis, outcome, &response, &lane.actor);
     if !point_at(view, axis, &outcome.recording, lane, &response) && response.clicked() {
         let time = response
@@ -127,13 +128,52 @@ fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
     }
 }
 
-pub fn paint(ui: &Ui, view: &View, axis: &Axis, lane: &Lane, color: Color32, row: Rect) {
+/// "2 turns left".
+fn countdown(recording: &Recording, bar: &Bar) -> Option<String> {
+    let (effect, left) = bar.events_left?;
+    Some(format!("{} left", events_words(recording, Some(effect), left)))
+}
+
+/// Writes the fullest of the labels that fits in a bar, clear of the marks at its ends.
+fn label_bar(painter: &Painter, palette: &Palette, rect: Rect, labels: [String; 2], backing: Option<Color32>) {
+    let galleys = labels.into_iter().map(|label| painter.layout_no_wrap(label, theme::small(), palette.text));
+    let Some(galley) = galleys.into_iter().find(|galley| galley.size().x + 18.0 <= rect.width()) else { return };
+    let place = Rect::from_center_size(rect.center(), galley.size());
+    if let Some(backing) = backing {
+        painter.rect_filled(place.expand2(vec2(3.0, 0.0)), 2.0, backing);
+    }
+    painter.galley(place.min, galley, palette.text);
+}
+
+pub fn paint(ui: &Ui, view: &View, axis: &Axis, recording: &Recording, lane: &Lane, color: Color32, row: Rect) {
     let (painter, palette, middle) = (axis.painter(ui, row), view.palette, row.center().y);
+    let is_stacked = spaced(&lane.bars, axis, extent).any(|bar| bar.stacks > 1);
     for bar in spaced(&lane.cooldowns, axis, extent) {
         let rect = bar_rect(axis, bar, Rangef::new(middle - 3.0, middle + 3.0));
         painter.rect(rect, 2.0, palette.tint(color), (1.0, color.gamma_multiply(0.5)), egui::StrokeKind::Inside);
+        if rect.width() <= SLIVER {
+            continue;
+        }
+        if let Some((words, (_, left))) = countdown(recording, bar).zip(bar.events_left) {
+            label_bar(&painter, palette, rect, [words, left.to_string()], Some(palette.panel));
+        } else if lane.has_charges {
+            let labels = [format!("{} spent", bar.stacks), bar.stacks.to_string()];
+            label_bar(&painter, palette, rect, labels, Some(palette.panel));
+        }
     }
     paint_bars(&painter, palette, axis, lane, color, row, "");
+    for bar in spaced(&lane.bars, axis, extent).filter(|bar| !bar.is_inhibited) {
+        if let Some((words, (_, left))) = countdown(recording, bar).zip(bar.events_left) {
+            // Its stacks stand at its left.
+            let rect = bar_rect(axis, bar, row.y_range());
+            let rect = rect.with_min_x(rect.left() + if is_stacked { 22.0 } else { 0.0 });
+            label_bar(&painter, palette, rect, [words, left.to_string()], None);
+        }
+    }
+    for bar in spaced(&lane.waits, axis, extent) {
+        let rect = bar_rect(axis, bar, Rangef::point(row.top() + 4.0));
+        painter.extend(egui::Shape::dashed_line(&[rect.left_top(), rect.right_top()], (1.5, palette.text), 3.0, 2.0));
+    }
     for bar in spaced(&lane.windows, axis, extent) {
         painter.rect_filled(
             bar_rect(axis, bar, Rangef::new(row.bottom() - 8.0, row.bottom() - 3.0)),
@@ -163,9 +203,7 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
             .filter(|bar| bar.from <= time && time <= axis.known)
             .copied()
     };
-    let said = |event: EventId| {
-        capitalised(&describe_event(&recording.simulation, &recording.trace_of(lane.viewpoint).event(event).happening))
-    };
+    let said = |event: EventId| capitalised(&describe_event(recording, lane.viewpoint, event));
     let stretch = |bar: Bar, what: String| {
         format!(
             "From {} s {}: {what}",
@@ -174,10 +212,11 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
         )
     };
     let bar = under(&lane.bars).map(|bar| match &lane.topic {
-        Topic::Effect(_) => stretch(
-            bar,
-            format!("{}{}", counted(bar.stacks as usize, "stack"), if bar.is_inhibited { ", inhibited" } else { "" }),
-        ),
+        Topic::Effect(_) => {
+            let inhibition = bar.is_inhibited.then(|| "inhibited".to_owned());
+            let parts = [Some(counted(bar.stacks as usize, "stack")), inhibition, countdown(recording, &bar)];
+            stretch(bar, parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        }
         Topic::Ability(name) => stretch(bar, format!("{name} runs")),
         _ => stretch(bar, said(bar.event)),
     });
@@ -185,7 +224,18 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
         mark.map(|mark| format!("At {} s: {}", number(mark.time), said(mark.event))),
         bar,
         under(&lane.windows).map(|bar| stretch(bar, said(bar.event))),
-        under(&lane.cooldowns).map(|bar| stretch(bar, "cooldown".into())),
+        under(&lane.bars).filter(|bar| bar.is_inhibited).and_then(|bar| {
+            let happening = &recording.trace_of(lane.viewpoint).event(bar.event).happening;
+            matches!(happening, Happening::Inhibited { .. }).then(|| said(bar.event))
+        }),
+        under(&lane.waits).map(|bar| stretch(bar, "a press waits".into())),
+        under(&lane.cooldowns).map(|bar| match countdown(recording, &bar) {
+            Some(left) => stretch(bar, format!("cooldown, {left}")),
+            None if lane.has_charges => {
+                stretch(bar, format!("{} to come back", counted(bar.stacks as usize, "charge")))
+            }
+            None => stretch(bar, "cooldown".into()),
+        }),
     ];
     if lines.iter().all(Option::is_none) {
         return false;
@@ -281,20 +331,15 @@ pub fn paint_marks(
     let (painter, mut last) = (axis.painter(ui, row), None::<(f32, MarkKind)>);
     let shows_refusals = view.playback.lanes.shows(Category::Refusals);
     let is_wanted = |mark: &&Mark| is_wanted(mark.kind) && (shows_refusals || !mark.kind.is_setback());
-    let mut marks: Vec<_> = spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted).collect();
+    let mut shown: Vec<_> = spaced(&lane.marks, axis, |mark| (mark.time, mark.time)).filter(is_wanted).collect();
     // So that nothing covers a setback.
-    marks.sort_by_key(|mark| mark.kind.is_setback());
-    for mark in marks {
+    shown.sort_by_key(|mark| mark.kind.is_setback());
+    for mark in shown {
         let centre = pos2(axis.x(mark.time), row.center().y);
         if last.is_none_or(|(x, kind)| kind != mark.kind || centre.x - x >= 4.0) {
             last = Some((centre.x, mark.kind));
-            paint_mark(&painter, view.palette, color, mark.kind, centre);
-            if mark.kind.is_setback() {
-                let fate = match mark.kind {
-                    MarkKind::Miss => "missed",
-                    MarkKind::Rollback => "rolled back",
-                    _ => "refused",
-                };
+            marks::paint(&painter, view.palette, color, mark.kind, centre);
+            if let Some(fate) = marks::fate(mark.kind) {
                 let named = ui.interact(
                     Rect::from_center_size(centre, vec2(14.0, 14.0)),
                     ui.id().with((mark.event, row.top() as i32)),
@@ -309,26 +354,5 @@ pub fn paint_marks(
                 });
             }
         }
-    }
-}
-
-fn paint_mark(painter: &Painter, palette: &Palette, color: Color32, kind: MarkKind, centre: Pos2) {
-    let badge = |glyph: &str, color| {
-        painter.circle_filled(centre, 8.0, palette.panel);
-        painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(14.0), color);
-    };
-    match kind {
-        MarkKind::Tick => _ = painter.circle_filled(centre, 3.0, color),
-        MarkKind::Hit => {
-            let corners =
-                [vec2(0.0, -6.0), vec2(6.0, 0.0), vec2(0.0, 6.0), vec2(-6.0, 0.0)].map(|corner| centre + corner);
-            painter.add(egui::Shape::convex_polygon(corners.into(), color, egui::Stroke::NONE));
-        }
-        MarkKind::Overflow => badge(icon::ARROW_LINE_UP, palette.warning),
-        MarkKind::Removal => badge(icon::SCISSORS, palette.label),
-        MarkKind::Refusal => badge(icon::PROHIBIT, palette.error),
-        MarkKind::Miss => badge(icon::TARGET, palette.error),
-        MarkKind::Rollback => badge(icon::ARROW_U_UP_LEFT, palette.error),
-        MarkKind::Fault => badge(icon::WARNING, palette.warning),
     }
 }

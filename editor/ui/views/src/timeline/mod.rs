@@ -4,8 +4,10 @@ mod actors;
 mod axis;
 mod lanes;
 mod live;
+pub(crate) mod marks;
 mod network;
 mod plots;
+mod ruler;
 mod script;
 mod slivers;
 mod toolbar;
@@ -19,7 +21,7 @@ use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{AttributeCurve, Category, Lane, Timeline, Topic, capitalised, counted, number};
 use gasworks_core::authoring::*;
 use gasworks_project::Problem;
-use intents::View;
+use intents::{Command, Panel, View};
 use widgets::Row;
 use widgets::theme::{PADDING, PLOT_GUTTER, ROW, SHORTEST_PLOT};
 
@@ -80,6 +82,12 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
             Row { icon, ..Row::flat(&format!("{stop}.")) }.show(ui);
         }
     }
+    if let Some(hint) = &outcome.hint {
+        let row = Row { icon: Some((icon::INFO, view.palette.accent)), ..Row::flat(hint) };
+        if row.show(ui).response.on_hover_text(hint).clicked() {
+            view.run(Command::Show(Panel::Setup));
+        }
+    }
     let room = faults::MOST_ROWS - usize::from(is_runaway);
     faults::of_run(ui, view, &outcome.faults, room);
 
@@ -108,7 +116,8 @@ fn shown_curves<'a>(view: &View, timeline: &'a Timeline) -> Vec<Vec<&'a Attribut
         filter.shows(Category::Values) && filter.finds(|| format!("{} {}", curve.actor, curve.attribute))
     });
     shown.for_each(|curve| groups.entry(curve.attribute.key()).or_default().push(curve));
-    groups.sort_by_cached_key(|attribute, _| !gasworks_analysis::report::stage::is_health(&(*attribute).into()));
+    let health = view.project.bundle.vitals.health.as_ref();
+    groups.sort_by_cached_key(|attribute, _| health.is_none_or(|health| health.key() != *attribute));
     groups
         .into_values()
         .flat_map(|group| group.chunks(plots::MOST_ON_ONE).map(<[_]>::to_vec).collect::<Vec<_>>())
@@ -137,7 +146,8 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
         Rangef::new(area.left() + PLOT_GUTTER.min(area.width() / 2.5), (area.right() - 10.0).max(area.left() + 50.0));
     let ((start, end), known) =
         (playback.sight(run_end), if playback.live.is_some() { playback.time(run_end) } else { run_end });
-    let mut axis = Axis { start, end, known, screen, gutter_left: area.left(), hovered: None };
+    let turns = if playback.counts_turns { &outcome.turns[..] } else { &[] };
+    let mut axis = Axis { start, end, known, screen, gutter_left: area.left(), hovered: None, turns };
     let pointer = ui
         .ctx()
         .pointer_hover_pos()
@@ -145,7 +155,7 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
     axis.hovered = pointer.map(|pointer| axis.time(pointer.x)).filter(|time| *time <= known);
     ui.spacing_mut().item_spacing.y = 0.0;
     let ruler = axis.field(ui.allocate_space(egui::vec2(area.width(), 20.0)).1);
-    axis.ruler(ui, view, ruler);
+    ruler::show(ui, view, &axis, ruler, run_end);
     toolbar::ghost_legend(ui, view, Rect::from_x_y_ranges(area.left()..=screen.min, ruler.y_range()), ghost);
 
     let subject = view.preview.map(|preview| &preview.subject);
@@ -155,7 +165,7 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
             widgets::scroll_to_focus(ui);
         });
     });
-    axis.paint_playhead(ui, view, ruler, area.bottom(), run_end);
+    ruler::paint_playhead(ui, view, &axis, ruler, area.bottom(), run_end);
     axis.zoom_and_pan(ui, view, area, run_end);
 }
 

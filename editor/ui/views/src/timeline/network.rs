@@ -82,7 +82,7 @@ pub fn twin_row(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: 
     let name = || format!("Client's lane of {} on {}", lane.topic.name(), lane.actor);
     let Some((row, response)) = axis.row(ui, view, ROW, name) else { return };
     label(ui, view, axis, row, indent);
-    lanes::paint(ui, view, axis, twin, lanes::color(view.palette, lane, outcome), row);
+    lanes::paint(ui, view, axis, &outcome.recording, twin, lanes::color(view.palette, lane, outcome), row);
     lanes::point_at(view, axis, &outcome.recording, twin, &response);
 }
 

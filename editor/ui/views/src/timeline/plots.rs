@@ -6,7 +6,7 @@ use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
 use gasworks_analysis::balance::Findings;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    AttributeCurve, Point, Timeline, Topic, capitalised, number, padded, rounded, thinned,
+    AttributeCurve, Point, Timeline, Topic, capitalised, number, on_scale, padded, rounded, thinned,
 };
 use gasworks_core::authoring::*;
 use intents::playback::Control;
@@ -308,7 +308,7 @@ fn plot<'a>(
     let y = |value: f64| shown.transform.position_from_point_y(value.clamp(bottom, top));
     for value in [high, low].into_iter().filter(|value| value.is_finite()).take(if low == high { 1 } else { 2 }) {
         let at = pos2(frame.left() - 6.0, y(value).clamp(row.top() + 7.0, row.bottom() - 7.0));
-        ui.painter().text(at, Align2::RIGHT_CENTER, rounded(value), theme::small(), palette.label);
+        ui.painter().text(at, Align2::RIGHT_CENTER, on_scale(value), theme::small(), palette.label);
     }
 
     let pointer = ui.ctx().pointer_interact_pos().filter(|_| response.contains_pointer() || response.clicked());

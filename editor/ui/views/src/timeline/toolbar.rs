@@ -78,7 +78,16 @@ fn subject(ui: &mut Ui, view: &View, preview: &Preview) {
             _ if setup.applications > 1 => format!(", ×{} every {} s", setup.applications, number(setup.gap)),
             _ => String::new(),
         };
-        widgets::subdued(ui, format!("level {}{times}", number(setup.cast.level)));
+        let mut levels = number(setup.cast.level);
+        if let Some(other) =
+            setup.other_level.filter(|_| setup.applications > 1 && preview.subject.kind != Kind::Ability)
+        {
+            levels += &format!(" and {}", number(other));
+        }
+        if let Some(ranks) = preview.outcome.as_ref().ok().and_then(|outcome| outcome.ranks) {
+            levels += &format!(" of {ranks}");
+        }
+        widgets::subdued(ui, format!("level {levels}{times}"));
     }
     let totals = match &preview.outcome {
         Ok(_) if view.playback.live.is_some() => String::new(),
@@ -111,6 +120,12 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
     });
     let Ok(outcome) = &preview.outcome else { return };
     button(ui, view, Command::Stage, icon::MAP_TRIFOLD);
+    if !outcome.turns.is_empty() {
+        let turns = egui::Button::selectable(view.playback.counts_turns, RichText::new("Turns").weak());
+        if widgets::named(ui.add(turns), "Turns").on_hover_text("Count turns along the axis, or seconds").clicked() {
+            view.run(Command::CountTurns);
+        }
+    }
     super::network::button(ui, view, outcome);
     let plot = widgets::quiet_button(ui, icon::FUNCTION, "Plot").on_hover_text("Draw any formula over time");
     widgets::stays_open(&plot, |ui| {

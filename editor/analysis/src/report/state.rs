@@ -1,0 +1,91 @@
+//! Entries and abilities at one moment, in words.
+
+use gasworks_core::authoring::*;
+
+use super::{Recording, counted, event_noun, number, reason_text};
+
+fn hundredths(seconds: f64) -> String {
+    format!("{} s", number((seconds * 100.0).round() / 100.0))
+}
+
+/// "3 turns", of the events that this effect's duration counts.
+pub fn events_words(recording: &Recording, effect: Option<EffectId>, count: u32) -> String {
+    let names = recording.names();
+    match effect.and_then(|effect| names.counted_events(effect)[0]) {
+        Some(tag) => counted(count as usize, &event_noun(names.tag(tag))),
+        None => counted(count as usize, "turn"),
+    }
+}
+
+/// "Burn ×2 from mage, 3 s left".
+pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> String {
+    let stacks = if entry.stacks > 1 { format!(" ×{}", entry.stacks) } else { String::new() };
+    let left = match (entry.events_left, entry.end) {
+        (Some(left), _) => format!(", {} left", events_words(recording, Some(entry.effect), left)),
+        (None, Some(end)) if end >= now => format!(", {} s left", number((end - now).seconds())),
+        _ => String::new(),
+    };
+    format!("{}{stacks} from {}{left}", recording.names().effect(entry.effect), recording.actor(entry.source))
+}
+
+/// The entry of its exclusive group that is on in its place (E14).
+pub fn rival<'a>(recording: &Recording, actor: &'a ActorMoment, entry: &EntryState) -> Option<&'a EntryState> {
+    let strength = entry.strength.filter(|_| !entry.is_on)?;
+    let group = |entry: &EntryState| Some(recording.effect(entry.effect).exclusive?.group);
+    let own = group(entry)?;
+    actor.entries.iter().find(|other| {
+        other.is_on
+            && other.strength.is_some_and(|other| other >= strength)
+            && group(other).is_some_and(|group| group.matches(&own))
+    })
+}
+
+/// "Rally II is stronger". `strength` is that of `effect`, which loses.
+pub fn rivalry_words(recording: &Recording, effect: Option<EffectId>, strength: f64, by: &EntryState) -> String {
+    let another = if effect == Some(by.effect) { "another " } else { "" };
+    let is_tie = by.strength.is_some_and(|other| number(other) == number(strength));
+    let how = if is_tie { "as strong, and older" } else { "stronger" };
+    format!("{another}{} is {how}", recording.names().effect(by.effect))
+}
+
+/// "inhibited: Rally II is stronger".
+pub fn inhibition_words(recording: &Recording, actor: &ActorMoment, entry: &EntryState) -> String {
+    if let Some((by, strength)) = rival(recording, actor, entry).zip(entry.strength) {
+        return format!("inhibited: {}", rivalry_words(recording, Some(entry.effect), strength, by));
+    }
+    let effect = recording.effect(entry.effect);
+    if effect.r#while.is_some() && effect.ongoing.is_empty() {
+        return format!("inhibited: {WHILE_IS_FALSE}");
+    }
+    "inhibited".to_owned()
+}
+
+pub(super) const WHILE_IS_FALSE: &str = "its “while” is false";
+pub(super) const UNTIL_HOLDS: &str = "its “until” holds";
+
+/// "running", "ready", "cooling down for 3 s".
+pub fn ability_words(recording: &Recording, actor: &ActorMoment, state: &AbilityState, now: Time) -> String {
+    let cooldown = recording.names().price(state.ability)[1];
+    let mut words = Vec::new();
+    if state.runs > 0 {
+        words.push(if state.runs == 1 { "running".to_owned() } else { counted(state.runs, "run") });
+    }
+    if state.cooldown_left > 0.0 && state.cooldown_counts_events {
+        words.push(format!("cooling down for {}", events_words(recording, cooldown, state.cooldown_left as u32)));
+    } else if state.cooldown_left > 0.0 {
+        words.push(format!("cooling down for {}", hundredths(state.cooldown_left)));
+    }
+    if words.is_empty() {
+        let obstacle = state.obstacles.iter().next().map_or("ready", reason_text);
+        words.push(obstacle.trim_start_matches("it is ").trim_start_matches("it ").to_owned());
+    }
+    let is_recharge =
+        |entry: &&EntryState| Some(entry.effect) == cooldown && recording.recharged_by(entry.effect).is_some();
+    if let Some(spent) = actor.entries.iter().find(is_recharge) {
+        words.push(format!("{} to come back", counted(spent.stacks as usize, "charge")));
+    }
+    if let Some(until) = state.buffered_until {
+        words.push(format!("a press waits for up to {} more", hundredths((until - now).seconds())));
+    }
+    words.join(", ")
+}

@@ -1,0 +1,187 @@
+//! What a new scenario can start from.
+
+use gasworks_core::authoring::*;
+
+use crate::edit::turns::{opens_turn, turn_noun};
+use crate::{Folder, Item, Project};
+
+const HERO: &str = "hero";
+const FOE: &str = "foe";
+/// Each actor's turn takes a second, and it acts halfway through.
+const ROUND_SECONDS: f64 = 2.0;
+const ROUNDS: f64 = 20.0;
+/// Of the project's abilities, for plain actors to take turns with.
+const MOST_ABILITIES: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ScenarioTemplate {
+    #[default]
+    RealTime,
+    TakeTurns,
+}
+
+impl ScenarioTemplate {
+    pub const ALL: [Self; 2] = [Self::RealTime, Self::TakeTurns];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::RealTime => "Real time",
+            Self::TakeTurns => "Take turns",
+        }
+    }
+
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::RealTime => "A hero and a foe, who act whenever they can",
+            Self::TakeTurns => "A hero and a foe, who act one after the other",
+        }
+    }
+
+    /// With the project's vitals, it stops at a defeat and measures the fight.
+    pub fn build(self, project: &Project) -> Scenario {
+        let mut scenario = match self {
+            Self::RealTime => Scenario {
+                actors: [(HERO.into(), aiming_at(FOE)), (FOE.into(), aiming_at(HERO))].into_iter().collect(),
+                ..Scenario::default()
+            },
+            Self::TakeTurns => taking_turns(project),
+        };
+        let vitals = &project.bundle.vitals;
+        if let Some((hero, foe)) = is_defeated(vitals, HERO).zip(is_defeated(vitals, FOE)) {
+            scenario.stop_when = Some(formula(format!("{hero} || {foe}")));
+            if self == Self::RealTime {
+                scenario.metrics.push(("time_to_kill".into(), "time".into()));
+            }
+            scenario.metrics.push(("hero_wins".into(), formula(format!("{foe} && !({hero})"))));
+        }
+        if vitals.health.is_some() {
+            for (name, term) in [("damage_dealt", "dealt"), ("damage_taken", "taken"), ("healing", "healed")] {
+                scenario.metrics.push((name.into(), formula(format!("{term}({HERO})"))));
+            }
+        }
+        scenario
+    }
+
+    /// Also declares the tags that it sends.
+    pub fn add_to(self, project: &mut Project, name: &Name, folder: Folder) {
+        let scenario = self.build(project);
+        project.put_with_tags(Item::new(name.clone(), folder, scenario));
+    }
+}
+
+fn formula(text: String) -> Formula {
+    text.as_str().into()
+}
+
+fn is_defeated(vitals: &Vitals, actor: &str) -> Option<String> {
+    if let Some(tag) = &vitals.defeated {
+        return Some(format!("has_tag({actor}, {})", quoted(tag.as_str())));
+    }
+    Some(format!("{actor}.{} <= 0", quoted(vitals.health.as_ref()?.as_str())))
+}
+
+fn aiming_at(foe: &str) -> Actor {
+    let mut actor = Actor::default();
+    actor.take(ActorField::Target, &Actor { target: Some(foe.into()), ..Actor::default() });
+    actor
+}
+
+fn taking_turns(project: &Project) -> Scenario {
+    let end = Some(project.turn_tag()).filter(|tag| !opens_turn(tag)).unwrap_or("Turn.End".into());
+    let start = counted_start(&project.bundle);
+    let mut scenario = Scenario {
+        description: format!(
+            "Each turn takes a second, and ends with {end} to the actor whose turn it was. Halfway through its own \
+             turn, and only then, an actor uses each ability of its rotation that is ready."
+        ),
+        duration: Number(ROUNDS * ROUND_SECONDS),
+        think: Number(0.5),
+        metrics: [("turns".into(), formula(format!("count(Event, {HERO}, {})", quoted(end.as_str()))))]
+            .into_iter()
+            .collect(),
+        ..Scenario::default()
+    };
+    let fighters = fighters(&project.bundle);
+    for (place, (name, foe)) in [(HERO, FOE), (FOE, HERO)].into_iter().enumerate() {
+        let begins = place as f64;
+        let parent = fighters.get(place).or(fighters.first()).cloned();
+        let mut actor = Actor { parent, ..aiming_at(foe) };
+        if actor.parent.is_none() {
+            actor.abilities = plain_kit(&project.bundle);
+        }
+        // Its own rotation replaces its parent's, which would run all the time. No team makes them enemies.
+        let own = Actor {
+            rotation: rotation_in_turn(&project.bundle, &actor, begins + 0.5),
+            position: (Number(120.0 * begins), Number(0.0)),
+            ..Actor::default()
+        };
+        for field in [ActorField::Rotation, ActorField::Position, ActorField::Team] {
+            actor.take(field, &own);
+        }
+        scenario.actors.push((name.into(), actor));
+        scenario.script.extend(start.as_ref().map(|start| each_round(name, start, begins)));
+        scenario.script.push(each_round(name, &end, begins + 1.0));
+    }
+    // Where one turn ends as the next starts, the end comes first (T2).
+    scenario.script.sort_by_key(|step| !matches!(&step.r#do[..], [Action::SendEvent { tag, .. }] if *tag == end));
+    scenario
+}
+
+/// An event such as `Turn.Start`, if an effect lasts or ticks by one.
+fn counted_start(bundle: &Bundle) -> Option<Tag> {
+    for (_, effect) in bundle.all::<Effect>() {
+        let lasts = if let Duration::Events { tag, .. } = &effect.duration { Some(tag) } else { None };
+        let ticks = effect.period.as_ref().and_then(|period| period.on.as_ref());
+        if let Some(tag) = lasts.into_iter().chain(ticks).find(|tag| opens_turn(tag) && turn_noun(tag) == "turn") {
+            return Some(tag.clone());
+        }
+    }
+    None
+}
+
+/// The first two actor assets that have a rotation, or else abilities.
+fn fighters(bundle: &Bundle) -> Vec<ActorName> {
+    let mut found = Vec::new();
+    for (name, actor) in bundle.all::<Actor>() {
+        let whole = bundle.whole_actor(actor);
+        if !whole.abilities.is_empty() {
+            found.push((whole.rotation.is_empty(), ActorName::from(name.clone())));
+        }
+    }
+    found.sort_by_key(|(is_idle, _)| *is_idle);
+    found.into_iter().take(2).map(|(_, name)| name).collect()
+}
+
+fn plain_kit(bundle: &Bundle) -> Vec<ActorAbility> {
+    let chosen = bundle.all::<Ability>().filter(|(_, ability)| ability.triggers.is_empty()).take(MOST_ABILITIES);
+    chosen.map(|(name, _)| ActorAbility { ability: name.clone().into(), level: "level".into(), input: None }).collect()
+}
+
+/// Its rules, or else one for each ability that has no trigger, held to one instant of each round.
+fn rotation_in_turn(bundle: &Bundle, actor: &Actor, acts_at: f64) -> Vec<RotationRule> {
+    let Actor { mut rotation, abilities, .. } = bundle.whole_actor(actor);
+    if rotation.is_empty() {
+        for ActorAbility { ability, .. } in abilities {
+            if bundle.get::<Ability>(&ability).is_some_and(|ability| ability.triggers.is_empty()) {
+                rotation.push(RotationRule { ability, when: None });
+            }
+        }
+    }
+    let in_turn = format!("mod(time, {ROUND_SECONDS}) == {acts_at}");
+    for rule in &mut rotation {
+        let own = rule.when.as_ref().map(|when| format!(" && ({when})")).unwrap_or_default();
+        rule.when = Some(formula(format!("{in_turn}{own}")));
+    }
+    rotation
+}
+
+fn each_round(actor: &str, tag: &Tag, first: f64) -> ScriptStep {
+    ScriptStep {
+        at: first.into(),
+        every: Some(ROUND_SECONDS.into()),
+        source: Some(actor.into()),
+        target: Some(actor.into()),
+        r#do: vec![Action::SendEvent { tag: tag.clone(), value: Formula::default(), to: Role::Target, when: None }],
+        ..ScriptStep::default()
+    }
+}

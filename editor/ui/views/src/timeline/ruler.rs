@@ -1,0 +1,80 @@
+//! Over the rows: the ruler in seconds or turns, and the playhead with its flag.
+
+use std::sync::Arc;
+
+use egui::{Align2, Galley, Rect, Sense, Ui, pos2, vec2};
+use gasworks_analysis::report::{Turn, number};
+use intents::View;
+use widgets::theme;
+
+use super::axis::Axis;
+
+/// The playhead's label, unless it is at rest or out of sight.
+fn flag(ui: &Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) -> Option<(Rect, Arc<Galley>)> {
+    let time = view.playback.time(run_end);
+    if view.playback.time.is_none() || !(axis.start..=axis.end).contains(&time) {
+        return None;
+    }
+    let turn = Turn::at(axis.turns, time).map(|turn| format!("{}, ", turn.title())).unwrap_or_default();
+    let font = theme::strong(theme::SMALL_TEXT);
+    let galley = ui.painter().layout_no_wrap(format!("{turn}{time:.2} s"), font, view.palette.on_accent);
+    let size = galley.size() + vec2(10.0, 2.0);
+    let x = axis.x(time).min(axis.screen.max + 8.0 - size.x / 2.0);
+    Some((Rect::from_center_size(pos2(x, ruler.center().y), size), galley))
+}
+
+pub fn show(ui: &mut Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) {
+    let response = ui
+        .interact(ruler, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG)
+        .on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
+    let name = if axis.turns.is_empty() { "Time ruler" } else { "Turn ruler" };
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, name));
+    axis.scrub(view, &response, response.clicked() || response.dragged_by(egui::PointerButton::Primary));
+    let covered = flag(ui, view, axis, ruler, run_end).map_or(Rect::NOTHING, |(flag, _)| flag.expand(3.0));
+    let layout = |text: String| ui.painter().layout_no_wrap(text, theme::small(), view.palette.label);
+    let write = |x: f32, anchor: Align2, galley: Arc<Galley>| {
+        let place = anchor.anchor_size(pos2(x, ruler.center().y), galley.size());
+        if !place.intersects(covered) {
+            ui.painter().galley(place.min, galley, view.palette.label);
+        }
+    };
+    if axis.turns.is_empty() {
+        for time in axis.ticks() {
+            let anchor = if axis.x(time) > ruler.right() - 12.0 { Align2::RIGHT_CENTER } else { Align2::CENTER_CENTER };
+            write(axis.x(time), anchor, layout(format!("{} s", number(time))));
+        }
+        return;
+    }
+    let (turns, stride) = axis.turns_in_sight();
+    let wordings: [fn(&Turn) -> String; 3] = [
+        Turn::title,
+        |turn| turn.actor.as_ref().map_or_else(|| turn.title(), |actor| format!("{actor} {}", turn.number)),
+        |turn| turn.number.to_string(),
+    ];
+    // All are worded alike, as fully as the usual turn has room for.
+    let room = axis.turn_width(turns) * stride as f32 - 8.0;
+    let fits =
+        |words: &fn(&Turn) -> String| turns.iter().rev().take(4).all(|turn| layout(words(turn)).size().x <= room);
+    let words = wordings.into_iter().find(fits).unwrap_or(wordings[2]);
+    let mut free_from = ruler.left() - 8.0;
+    for turn in turns.iter().step_by(stride).filter(|turn| turn.until > turn.from) {
+        let (galley, x) = (layout(words(turn)), axis.x((turn.from.max(axis.start) + turn.until.min(axis.end)) / 2.0));
+        let half = galley.size().x / 2.0;
+        if x - half >= free_from && x + half <= ruler.right() + 8.0 {
+            free_from = x + half + 6.0;
+            write(x, Align2::CENTER_CENTER, galley);
+        }
+    }
+}
+
+pub fn paint_playhead(ui: &Ui, view: &View, axis: &Axis, ruler: Rect, bottom: f32, run_end: f64) {
+    let (palette, painter) = (view.palette, ui.painter());
+    if let Some(time) = axis.hovered {
+        painter.vline(axis.x(time), ruler.bottom()..=bottom, (1.0, palette.label.gamma_multiply(0.6)));
+    }
+    if let Some((flag, galley)) = flag(ui, view, axis, ruler, run_end) {
+        painter.vline(axis.x(view.playback.time(run_end)), ruler.bottom()..=bottom, (1.5, palette.accent));
+        painter.rect_filled(flag, 4.0, palette.accent);
+        painter.galley(flag.center() - galley.size() / 2.0, galley, palette.on_accent);
+    }
+}
