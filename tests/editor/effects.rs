@@ -2,11 +2,10 @@
 
 use egui::Key;
 use gasworks_core::authoring::{Duration, Formula};
-use gasworks_project::Template;
 
 use tempfile::TempDir;
 
-use super::window::{Window, small_folder, unplaced};
+use super::window::{Window, small_folder};
 
 fn magnitude(window: &Window, effect: &str) -> Formula {
     window.effect(effect).modifiers[0].magnitude.clone()
@@ -86,24 +85,6 @@ fn each_visit_to_a_text_is_one_step() {
     }
     assert_eq!(window.effect("Burn").description, "Hotter");
     assert_eq!(window.undo_all(), ["change Description in Burn"; 2]);
-}
-
-#[test]
-fn every_template_works_in_an_empty_project() {
-    let mut window = Window::new(Some(unplaced("Bundle(format: 1)")));
-    for template in Template::offered(gasworks_core::authoring::Kind::Effect).into_iter().skip(1) {
-        let (title, name, _) = template.texts();
-        window.create_effect(title, name);
-        assert_eq!(window.problems(), [""; 0], "{title}");
-        let preview = window.harness.state().preview().unwrap();
-        let outcome = preview.outcome.as_ref().unwrap();
-        assert_eq!(preview.subject.name.as_str(), name);
-        assert!(!outcome.timeline.lanes.is_empty() && outcome.faults.is_empty(), "{title}");
-        assert_eq!(outcome.timeline.curves.is_empty(), window.effect(name).modifiers.is_empty(), "{title}");
-
-        assert_eq!(window.undo_all(), [format!("create {name}")]);
-        assert_eq!(window.document().project().ids().count(), 0, "{title}");
-    }
 }
 
 #[test]

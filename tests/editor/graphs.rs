@@ -2,7 +2,6 @@
 
 use egui::{Event, Key, OutputCommand, Pos2, pos2, vec2};
 use gasworks_core::authoring::*;
-use gasworks_project::Template;
 
 use super::window::{Window, unplaced};
 
@@ -210,30 +209,4 @@ fn wiring_an_effect_to_a_pin_edits_the_effect() {
     window.wire("Output 3 of .effect", "Input 0 of effect blast");
     window.see_health(100.0, -20.0);
     assert_eq!(window.effect("Fuse").on_expiry.routine, window.effect("Fuse").executions);
-}
-
-#[test]
-fn every_ability_template_does_something_in_an_empty_project() {
-    let expected = [
-        "25 Damage",
-        "25 Damage",
-        "32 Damage",
-        "40 Damage",
-        "Damage",
-        "MoveSpeed 600 → 750",
-        "source's Health +",
-        "8 Damage",
-        "source's Health +",
-    ];
-    assert_eq!(Template::offered(Kind::Ability).len(), expected.len() + 1);
-    let mut window = Window::new(Some(unplaced("Bundle(format: 1)")));
-    for (template, totals) in Template::offered(Kind::Ability).into_iter().skip(1).zip(expected) {
-        let (title, name, _) = template.texts();
-        window.choose("Edit", "New ability…");
-        window.click(title);
-        window.enter(name);
-        assert_eq!(window.problems(), [""; 0], "{title}");
-        assert!(window.outcome().totals.join(", ").contains(totals), "{title}: {:?}", window.outcome().totals);
-        assert_eq!(window.undo_all(), [format!("create {name}")]);
-    }
 }

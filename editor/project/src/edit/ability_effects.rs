@@ -2,23 +2,17 @@
 
 use gasworks_core::authoring::*;
 
-use crate::edit::templates::{modifier, pool, tag_for};
+use crate::edit::ranks::{is_plain, negated};
+use crate::edit::templates::{pool, tag_for};
 use crate::{Folder, Item, Project};
 
 impl Project {
-    /// What a cost effect takes, if that is a constant amount of one attribute.
-    pub fn plain_cost(&self, effect: &EffectName) -> Option<(f64, AttributeName)> {
+    /// What a cost effect takes, if that is a number, or one for each rank, of one attribute.
+    pub fn plain_cost(&self, effect: &EffectName) -> Option<(Formula, AttributeName)> {
         match &self.bundle.whole_effect(self.bundle.get(effect)?).modifiers[..] {
-            [Modifier { attribute, op: Op::Add, magnitude, .. }] => {
-                Some((0.0 - magnitude.constant()?, attribute.clone()))
+            [Modifier { attribute, op: Op::Add, magnitude, .. }] if is_plain(magnitude) => {
+                Some((negated(magnitude), attribute.clone()))
             }
-            _ => None,
-        }
-    }
-
-    pub fn plain_cooldown(&self, effect: &EffectName) -> Option<f64> {
-        match self.bundle.whole_effect(self.bundle.get(effect)?).duration {
-            Duration::Seconds(seconds) => seconds.constant(),
             _ => None,
         }
     }
@@ -28,8 +22,9 @@ impl Project {
         let costs = self.bundle.all::<Ability>().filter_map(|(_, ability)| self.plain_cost(ability.cost.as_ref()?));
         let spent: Vec<AttributeName> = costs.map(|(_, attribute)| attribute).take(64).collect();
         let commonest = spent.iter().max_by_key(|one| spent.iter().filter(|other| other.matches(one)).count());
-        let pool =
-            || self.bundle.attributes().find(|(name, attribute)| attribute.starts_full && name.key() != "health");
+        let health = self.bundle.vitals.health.clone().or_else(|| self.suggested_vitals().health);
+        let is_health = |name: &AttributeName| health.as_ref().is_some_and(|health| health.matches(name));
+        let pool = || self.bundle.attributes().find(|(name, attribute)| attribute.starts_full && !is_health(name));
         commonest.or_else(|| pool().map(|(name, _)| name)).cloned().unwrap_or("Mana".into())
     }
 
@@ -39,23 +34,32 @@ impl Project {
     }
 
     /// Makes the effect if it does not exist.
-    pub fn set_cost(&mut self, effect: &EffectName, beside: &Folder, amount: f64, attribute: AttributeName) {
+    pub fn set_cost(
+        &mut self,
+        effect: &EffectName,
+        beside: &Folder,
+        amount: impl Into<Formula>,
+        attribute: AttributeName,
+    ) {
+        let magnitude = negated(&amount.into());
         pool(self, attribute.as_str());
         self.change_companion(effect, beside, EffectField::Modifiers, |cost| match cost.modifiers.first_mut() {
-            Some(first) => (first.attribute, first.magnitude) = (attribute, (0.0 - amount).into()),
-            None => cost.modifiers.push(modifier(attribute, Op::Add, 0.0 - amount)),
+            Some(first) => (first.attribute, first.magnitude) = (attribute, magnitude),
+            None => cost.modifiers.push(Modifier { attribute, magnitude, ..Modifier::default() }),
         });
     }
 
-    /// Makes the effect if it does not exist, with a tag of its own.
     pub fn set_cooldown(&mut self, effect: &EffectName, beside: &Folder, ability: &Name, seconds: f64) {
+        self.set_cooldown_to(effect, beside, ability, Duration::Seconds(seconds.into()));
+    }
+
+    /// Makes the effect if it does not exist, with a tag of its own.
+    pub fn set_cooldown_to(&mut self, effect: &EffectName, beside: &Folder, ability: &Name, duration: Duration) {
         if self.bundle.get::<Effect>(effect).is_none() {
             let cooldown = Effect { granted_tags: vec![tag_for("Cooldown", ability)], ..Effect::default() };
             self.put_with_tags(Item::new(effect.0.clone(), beside.clone(), cooldown));
         }
-        self.change_companion(effect, beside, EffectField::Duration, |cooldown| {
-            cooldown.duration = Duration::Seconds(seconds.into())
-        });
+        self.change_companion(effect, beside, EffectField::Duration, |cooldown| cooldown.duration = duration);
     }
 
     /// Overrides the field, if it was inherited.

@@ -49,6 +49,8 @@ impl Part {
     pub fn is(&self, operand: &OperandKind) -> bool {
         match (self, operand) {
             (Self::Input(name) | Self::Step(name), OperandKind::Local(named)) => name.matches(named),
+            // A step may have the name of a later format's term, such as `elapsed`, and wins over it.
+            (Self::Input(name) | Self::Step(name), OperandKind::Read(read)) => name.key() == fold(read),
             (Self::Read(text), OperandKind::Read(read)) => fold(text) == fold(read),
             _ => false,
         }
@@ -140,6 +142,8 @@ fn in_words(text: &str, calls: &mut Vec<(Option<Function>, usize)>) -> String {
             (",", Some((Some(Function::Clamp), 1))) => " at least ",
             (",", Some((Some(Function::Clamp), _))) => " at most ",
             (",", Some((Some(Function::Calc), 1))) => " of ",
+            (",", Some((Some(Function::ByLevel), _))) => " / ",
+            (",", Some((Some(Function::Roll), _))) => " d ",
             (",", _) | ("&&", _) => " and ",
             ("||", _) => " or ",
             ("!", _) => " not ",
@@ -185,11 +189,13 @@ fn depends_on(calculation: &Calculation, step: &Name, other: &Name) -> bool {
             .find(&step)
             .filter(|_| seen.insert(step.key().to_owned()))
             .map(|formula| operands(&formula.to_string()));
-        pending.extend(
-            used.into_iter()
-                .flatten()
-                .filter_map(|operand| if let OperandKind::Local(name) = operand.kind { Some(name) } else { None }),
-        );
+        for operand in used.into_iter().flatten() {
+            pending.push(match operand.kind {
+                OperandKind::Local(name) => name,
+                OperandKind::Read(text) => text.as_str().into(),
+                OperandKind::Literal { .. } => continue,
+            });
+        }
     }
     seen.contains(other.key())
 }

@@ -2,17 +2,20 @@
 
 pub(crate) mod ability_effects;
 pub mod ability_pins;
-pub(crate) mod ability_templates;
 pub mod action_sites;
 pub mod calculation_parts;
 pub(crate) mod declarations;
 pub(crate) mod document;
 pub mod drafts;
 pub(crate) mod history;
+pub mod live;
 pub mod operands;
 pub mod origin;
 pub(crate) mod pipeline;
+pub mod ranks;
+pub(crate) mod scenario_templates;
 pub mod script;
 pub mod table;
 pub mod tag_edits;
 pub(crate) mod templates;
+pub mod turns;

@@ -46,7 +46,7 @@ fn is_local(name: &Name) -> bool {
 fn is_read(function: Function, expression: &Expression) -> bool {
     let mut names = Vec::new();
     expression.plain_names(&mut names);
-    function.parameter(0) != Parameter::Value && function != Function::Calc && !names.into_iter().any(is_local)
+    function.parameter(0) != Parameter::Value && function != Function::Calc && names.into_iter().all(is_reserved)
 }
 
 fn collect(text: &str, expression: &Expression, found: &mut Vec<Operand>) {

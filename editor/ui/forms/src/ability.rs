@@ -29,6 +29,8 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         cost,
         cooldown,
         charges,
+        recharge,
+        buffer,
         set_by_caller,
         triggers,
         instancing,
@@ -55,6 +57,13 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         charges,
         Form::amount,
     );
+    if *charges != Formula::ONE || *recharge != Recharge::default() {
+        let help = "Whether spent charges all come back at once, or one after another.";
+        form.plain(ui, titled("recharge", "Recharge", help), recharge, Form::choice);
+    }
+    form.rank_table(ui);
+    let help = "A press that comes too early waits this long, and starts it as soon as it can.";
+    form.plain(ui, titled("buffer", "Input buffer", help), buffer, Form::seconds);
     form.plain(
         ui,
         titled("tags", "Tags", "Tags that describe it. Other abilities and effects block or cancel it by these."),

@@ -4,6 +4,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{action_phrase, capitalised, role_noun};
 use gasworks_core::authoring::*;
+use gasworks_project::edit::turns::duration_unit;
 use intents::Intent;
 
 use crate::{Field, Form};
@@ -50,8 +51,9 @@ pub fn headline(action: &Action) -> String {
 /// Whether any of the fields that fold away is in use, or the action says nothing without them.
 fn has_details(action: &Action) -> bool {
     let is_particular = match action {
-        Action::ApplyEffect { by, level, set_by_caller, stacks, delay, .. } => {
-            *by != Role::Source
+        Action::ApplyEffect { by, level, set_by_caller, stacks, delay, linked, .. } => {
+            *linked
+                || *by != Role::Source
                 || level.is_some()
                 || !set_by_caller.is_empty()
                 || *stacks != Formula::ONE
@@ -73,7 +75,8 @@ fn unusual_role(action: &Action) -> Option<Role> {
 /// To whom and when, where the fields that say so are out of sight.
 fn asides(ui: &mut Ui, action: &Action) {
     let to = unusual_role(action).map(|to| format!("to the {}", role_noun(to)));
-    for aside in to.into_iter().chain(action.to_and_when().1.as_ref().map(|when| format!("if {when}"))) {
+    let link = matches!(action, Action::ApplyEffect { linked: true, .. }).then(|| "linked: ends with this".to_owned());
+    for aside in to.into_iter().chain(link).chain(action.to_and_when().1.as_ref().map(|when| format!("if {when}"))) {
         ui.end_row();
         widgets::summary(ui, aside);
     }
@@ -165,9 +168,15 @@ impl Form<'_> {
         match action {
             Action::ApplyEffect { effect, .. } => self.inline(ui, "effect", "Effect", effect, Self::reference),
             Action::RemoveEffects { matching, .. } => self.query_summary(ui, matching),
-            Action::AdjustDuration { seconds, .. } => {
+            Action::AdjustDuration { matching, seconds, .. } => {
+                let bundle = &self.view.project.bundle;
+                let adjusted = matching.effect.as_ref().and_then(|effect| bundle.get::<Effect>(effect));
+                let unit =
+                    duration_unit(&adjusted.map(|effect| bundle.whole_effect(effect).duration).unwrap_or_default());
                 widgets::subdued(ui, "by");
-                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds);
+                self.inline(ui, "seconds", "Seconds", seconds, |form, ui, by| {
+                    form.formula_in(ui, by, &unit, unit != "s")
+                });
             }
             Action::Modify { attribute, op, magnitude, .. } => {
                 self.inline(ui, "attribute", "Attribute", attribute, Self::reference);
@@ -238,7 +247,13 @@ impl Form<'_> {
             self.field(ui, Field("to", "To", "Whom the action happens to."), to, Self::role);
         }
         match action {
-            Action::ApplyEffect { effect: _, by, level, set_by_caller, stacks, delay, to: _, when: _ } => {
+            Action::ApplyEffect { effect: _, by, level, set_by_caller, stacks, delay, linked, to: _, when: _ } => {
+                if let Some(maker) = self.maker().or(linked.then_some("what applied it")) {
+                    let help = format!("What it applies is taken off again when {maker} ends.");
+                    self.field(ui, Field("linked", "Linked", &help), linked, |form, ui, linked| {
+                        form.named(widgets::checkbox(ui, linked, &format!("Ends with {maker}")));
+                    });
+                }
                 self.field(ui, Field("by", "By", "Who counts as the new effect's source."), by, Self::role);
                 self.field(
                     ui,
@@ -312,6 +327,18 @@ impl Form<'_> {
             | Action::Set { variable: _, value: _, when: _ }
             | Action::Reply { value: _, when: _ }
             | Action::RemoveSelf { when: _ } => {}
+        }
+    }
+
+    /// What an action here could be linked to: an entry or a run that has not ended yet (E13).
+    fn maker(&self) -> Option<&'static str> {
+        let bundle = &self.view.project.bundle;
+        match (bundle.assets.get(&self.asset)?, self.path.0.first()?) {
+            (_, Segment::Field("on_expiry" | "on_end")) => None,
+            (Asset::Effect(own), _) if bundle.whole_effect(own).duration != Duration::Instant => Some("this effect"),
+            (Asset::Ability(_), _) => Some("this ability"),
+            (Asset::Calculation(_), _) => Some("what runs this"),
+            _ => None,
         }
     }
 

@@ -8,12 +8,13 @@ use crate::inheritance::ROOM;
 use crate::reference::Refers;
 use crate::{Field, Form, Section, values};
 
-const ORDER: [ActorField; 14] = {
+const ORDER: [ActorField; 15] = {
     use ActorField::*;
     [
         Description,
         Parent,
         Level,
+        Grows,
         Team,
         AttributeSets,
         Tags,
@@ -35,6 +36,10 @@ fn texts(field: ActorField) -> Field<'static> {
         ActorField::Data => return values::DATA,
         ActorField::Parent => ("Parent", "The actor from which this one takes whatever it does not set itself."),
         ActorField::Level => ("Level", "The level of its starting effects, and what its formulas read as “level”."),
+        ActorField::Grows => (
+            "Grows",
+            "When its level changes in a fight, its starting values and its abilities' levels follow their formulas.",
+        ),
         ActorField::Team => ("Team", "Actors on one team are allies. One with no team is on its own."),
         ActorField::AttributeSets => {
             ("Attribute sets", "The attributes that it has. A starting value brings its set too.")
@@ -121,6 +126,7 @@ fn part(
         ActorField::Level => form.plain(ui, section, &mut shown.level, |form, ui, level| {
             form.placed(Place::ActorLevel, |form| form.amount(ui, level))
         }),
+        ActorField::Grows => form.plain(ui, section, &mut shown.grows, Form::flag),
         ActorField::Team => form.plain(ui, section, &mut shown.team, Form::optional_name),
         ActorField::Target if form.cast.is_empty() => form.plain(ui, section, &mut shown.target, Form::optional_name),
         ActorField::Target => form.plain(ui, section, &mut shown.target, Form::cast_member("Itself")),

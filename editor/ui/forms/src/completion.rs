@@ -7,12 +7,15 @@ use gasworks_project::Project;
 use strum::VariantArray;
 use widgets::fuzzy;
 
+use crate::live::Liveness;
 use crate::reference::Sort;
+use crate::shorthand::dice;
 
 pub struct Vocabulary<'a> {
     pub project: &'a Project,
     pub place: Place,
     pub in_actions: bool,
+    pub liveness: Liveness,
     pub variables: &'a [Name],
     /// A scenario's actors.
     pub cast: &'a [Name],
@@ -39,6 +42,12 @@ fn offer(word: &str, inserted: String, detail: &str) -> Offer {
     Offer { shown: word.to_owned(), detail: detail.to_owned(), inserted, word: word.to_owned() }
 }
 
+fn call(function: Function) -> Offer {
+    let brackets = if *function.arity().end() == 0 { "()" } else { "(" };
+    let inserted = format!("{}{brackets}", function.name());
+    Offer { shown: function.usage().to_owned(), ..offer(function.name(), inserted, function.help()) }
+}
+
 /// With nothing typed, values are offered only if `is_asked`; names always are.
 pub fn complete(
     text: &str,
@@ -62,7 +71,17 @@ pub fn complete(
     if word.is_empty() && !is_asked && (is_query || parameter == Parameter::Value) {
         return None;
     }
-    let offers = fuzzy(&word, vocabulary.offers(parameter, &word), |offer| &offer.word);
+    let mut offers = vocabulary.offers(parameter, &word);
+    if parameter == Parameter::Value {
+        // `live` has to be the whole of its formula.
+        if vocabulary.liveness == Liveness::OnRequest && before.is_empty() {
+            offers.push(call(Function::Live));
+        }
+        if let Some(roll) = dice(&word).filter(|_| vocabulary.has_function(Function::Roll)) {
+            offers.push(Offer { shown: roll.clone(), ..offer(&word, roll, Function::Roll.help()) });
+        }
+    }
+    let offers = fuzzy(&word, offers, |offer| &offer.word);
     let is_finished =
         offers.iter().any(|offer| offer.inserted == text[replaced.clone()] && !offer.inserted.ends_with('.'));
     (!offers.is_empty() && (is_asked || !is_finished)).then_some(Completion { replaced, offers })
@@ -142,22 +161,30 @@ impl Vocabulary<'_> {
             .collect()
     }
 
+    fn has_term(&self, term: Term) -> bool {
+        let is_barred = self.liveness == Liveness::Live && matches!(term, Term::Time | Term::Elapsed);
+        self.place.has_term(term, self.in_actions) && !is_barred
+    }
+
+    fn has_function(&self, function: Function) -> bool {
+        use Function::*;
+        let has_meaning = match function {
+            Live => false,
+            Count => self.place == Place::Observer,
+            Dealt | Healed | Taken => self.place == Place::Observer && self.project.bundle.vitals.health.is_some(),
+            Remaining | Cooldown | Distance | AngleTo | Random | Chance | Roll => self.liveness != Liveness::Live,
+            _ => true,
+        };
+        has_meaning && self.place.has_function(function)
+    }
+
     fn values(&self) -> Vec<Offer> {
         let variables =
             self.variables.iter().map(|name| offer(name.as_str(), quoted(name.as_str()), "A number of this asset"));
         let roles = self.actors().into_iter().map(|role| offer(&role, format!("{role}."), "One of its attributes"));
-        let terms = Term::VARIANTS.iter().filter(|term| self.place.has_term(**term, self.in_actions));
+        let terms = Term::VARIANTS.iter().filter(|term| self.has_term(**term));
         let terms = terms.map(|term| offer(term.into(), <&str>::from(term).to_owned(), term.help()));
-        let functions = Function::VARIANTS.iter().filter(|function| {
-            self.place.has_function(**function) && (**function != Function::Count || self.place == Place::Observer)
-        });
-        let functions = functions.map(|function| {
-            let brackets = if *function.arity().end() == 0 { "()" } else { "(" };
-            Offer {
-                shown: function.usage().to_owned(),
-                ..offer(function.name(), format!("{}{brackets}", function.name()), function.help())
-            }
-        });
+        let functions = Function::VARIANTS.iter().copied().filter(|function| self.has_function(*function)).map(call);
         variables.chain(roles).chain(terms).chain(functions).chain(self.attributes()).collect()
     }
 }
@@ -167,13 +194,18 @@ mod tests {
     use super::*;
 
     fn first_offer(text: &str) -> Option<String> {
-        let bundle = r#"Bundle(format: 1, tags: {"T": (tags: {"State.Two-hand": ""})},
+        first_offer_in(text, Place::Effect, Liveness::Once)
+    }
+
+    fn first_offer_in(text: &str, place: Place, liveness: Liveness) -> Option<String> {
+        let bundle = r#"Bundle(format: 2, vitals: (health: "Health"), tags: {"T": (tags: {"State.Two-hand": ""})},
             attribute_sets: {"S": (attributes: {"Health": (), "Move Speed": ()})}, effects: {"Burn": ()})"#;
         let project = Project::from(Bundle::from_ron(bundle).unwrap());
         let vocabulary = Vocabulary {
             project: &project,
-            place: Place::Effect,
+            place,
             in_actions: false,
+            liveness,
             variables: &["pool".into()],
             cast: &[],
         };
@@ -191,11 +223,28 @@ mod tests {
             ("max(1, stacks_of(target, ", "max(1, stacks_of(target, Burn"),
             ("has_tag(target, two", "has_tag(target, 'State.Two-hand'"),
             ("cla", "clamp("),
+            ("1 + 2d4", "1 + roll(2, 4)"),
         ] {
             assert_eq!(first_offer(typed).as_deref(), Some(completed));
         }
         for finished in ["level", "target.Health", "2 * ", "15", "stacks_of(target, Burn "] {
             assert_eq!(first_offer(finished), None, "{finished}");
         }
+    }
+
+    #[test]
+    fn a_term_is_offered_only_where_it_has_meaning() {
+        use Liveness::*;
+        for (typed, completed, has_it, lacks_it) in [
+            ("liv", "live(", (Place::Effect, OnRequest), (Place::Effect, Once)),
+            ("elaps", "elapsed", (Place::Ability, Once), (Place::Ability, Live)),
+            ("rol", "roll(", (Place::Effect, Once), (Place::Effect, Live)),
+            ("by_l", "by_level(", (Place::Actor, Once), (Place::ActorLevel, Once)),
+            ("deal", "dealt(", (Place::Observer, Once), (Place::Effect, Once)),
+        ] {
+            assert_eq!(first_offer_in(typed, has_it.0, has_it.1).as_deref(), Some(completed));
+            assert_ne!(first_offer_in(typed, lacks_it.0, lacks_it.1).as_deref(), Some(completed));
+        }
+        assert_ne!(first_offer_in("2 * liv", Place::Effect, OnRequest).as_deref(), Some("2 * live("));
     }
 }

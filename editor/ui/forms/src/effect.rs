@@ -10,7 +10,7 @@ use intents::{Intent, View};
 use widgets::theme::{ROW, palette};
 
 use crate::inheritance::ROOM;
-use crate::{Field, Form, Section, values};
+use crate::{Field, Form, Section, conditions, timing, values};
 
 /// The components in the order of the form, in the groups of "Add component".
 const GROUPS: [(&str, &[EffectField]); 6] = {
@@ -19,7 +19,7 @@ const GROUPS: [(&str, &[EffectField]); 6] = {
         ("Inheritance", &[Parent, Without, RemovedTags]),
         ("What it does", &[Duration, Period, Variables, Modifiers, Executions, Stacking]),
         ("Tags", &[AssetTags, GrantedTags, BlockedAbilityTags]),
-        ("When it works", &[Application, Ongoing, Removal, Condition, Chance]),
+        ("When it works", &[Application, Ongoing, Removal, Condition, While, Until, Exclusive, Chance]),
         ("Side effects", &[Immunity, Removes, OnApplication, OnExpiry, OnEvent, GrantedAbilities]),
         ("For the game", &[Cues, CuesNeedSuccess, Ui, Description, Data, Allow]),
     ]
@@ -68,6 +68,14 @@ pub fn texts(field: EffectField) -> Field<'static> {
             "Ends on a target",
             "The removal requirement: the tags that take the effect off the target, and keep it from landing.",
         ),
+        EffectField::While => (
+            "Works while",
+            "A formula that must be true for the effect to be on. While it is false the effect is inhibited, and its time runs on.",
+        ),
+        EffectField::Until => {
+            ("Ends when", "A formula that removes the effect as soon as it is true, and keeps it from landing.")
+        }
+        EffectField::Exclusive => ("Strongest only", "Of a target's effects in one group, only the strongest is on."),
         EffectField::Condition => ("Condition", "A formula that must be true for the effect to land."),
         EffectField::Chance => ("Chance", "How likely it is to land, from 0 to 1."),
         EffectField::Immunity => ("Immunity", "Effects that the target refuses while this one is on."),
@@ -115,7 +123,11 @@ pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
         for &field in GROUPS.iter().flat_map(|(_, fields)| *fields) {
             let can_be_empty = !matches!(
                 field,
-                EffectField::Period | EffectField::Stacking | EffectField::Chance | EffectField::Without
+                EffectField::Period
+                    | EffectField::Stacking
+                    | EffectField::Chance
+                    | EffectField::Exclusive
+                    | EffectField::Without
             );
             if is_always_shown(field)
                 || !whole.is_default(field)
@@ -222,9 +234,27 @@ fn add_component(form: &mut Form, own: &mut Effect, field: EffectField) {
     let Field(key, title, _) = texts(field);
     form.did(format!("add {title}"));
     form.view.ask(Intent::Reveal(form.asset.clone(), FieldPath::of(key)));
+    let bundle = &form.view.project.bundle;
+    let duration = bundle.whole_effect(own).duration;
+    // These mean nothing to an instant effect.
+    let lasting = match field {
+        EffectField::While | EffectField::Until => Some(Duration::Infinite),
+        EffectField::Exclusive => Some(Duration::Seconds(5.0.into())),
+        _ => None,
+    };
+    if let Some(lasting) = lasting.filter(|_| duration == Duration::Instant) {
+        own.take(EffectField::Duration, &Effect { duration: lasting, ..Effect::default() });
+        own.without.retain(|left_out| *left_out != EffectField::Duration);
+    }
     match field {
         _ if own.without.contains(&field) => own.without.retain(|left_out| *left_out != field),
-        EffectField::Period => own.period = Some(Period { seconds: Formula::ONE, ..Period::default() }),
+        EffectField::Period => own.period = Some(timing::first_period(&duration)),
+        EffectField::While => own.r#while = conditions::first_while(bundle),
+        EffectField::Until => own.until = conditions::first_until(bundle),
+        EffectField::Exclusive => {
+            let group = form.asset.name.clone();
+            own.exclusive = Some(Exclusive { group, strength: "level".into(), weaker: Weaker::Wait });
+        }
         EffectField::Stacking => own.stacking = Some(Stacking { limit: Some(3.0.into()), ..Stacking::default() }),
         EffectField::Chance => own.chance = Some(0.5.into()),
         EffectField::Variables => own.variables.push(("variable".into(), Formula::default())),

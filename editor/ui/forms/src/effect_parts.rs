@@ -52,15 +52,24 @@ impl Form<'_> {
             EffectField::Condition => self.plain(ui, section, &mut effect.condition, Self::condition),
             EffectField::CuesNeedSuccess => self.plain(ui, section, &mut effect.cues_need_success, Self::flag),
             EffectField::Chance => self.plain(ui, section, &mut effect.chance, Self::chance),
-            EffectField::Period => {
-                self.section(ui, section.open_if(false), &mut effect.period, Self::period_head, Self::period)
+            EffectField::While => self.plain(ui, section, &mut effect.r#while, Self::live_condition("Always")),
+            EffectField::Until => self.plain(ui, section, &mut effect.until, Self::live_condition("Never")),
+            EffectField::Exclusive => {
+                self.section(ui, section.open_if(false), &mut effect.exclusive, Self::exclusive_head, Self::exclusive)
             }
+            EffectField::Period => self.section(
+                ui,
+                section.open_if(false),
+                &mut effect.period,
+                |form, ui, period, is_open| form.period_head(ui, period, &effect.duration, is_open),
+                |form, ui, period| form.period(ui, period, &effect.duration),
+            ),
             EffectField::Stacking => self.folded(
                 ui,
                 section,
                 &stacking_summary(effect.stacking.as_ref()),
                 &mut effect.stacking,
-                Self::stacking,
+                |form, ui, stacking| form.stacking(ui, stacking, &effect.duration),
             ),
             EffectField::Application => self.requirement_part(ui, section, &mut effect.application, "With any tags"),
             EffectField::Ongoing => self.requirement_part(ui, section, &mut effect.ongoing, "With any tags"),
@@ -156,60 +165,6 @@ impl Form<'_> {
         if chance.constant().is_some() {
             widgets::subdued(ui, chance_phrase(chance));
         }
-    }
-
-    fn duration(&mut self, ui: &mut Ui, duration: &mut Duration) {
-        let blanks = [Duration::Instant, Duration::Seconds(5.0.into()), Duration::Infinite];
-        let options = [
-            (0, "Instant", "Changes base values, once"),
-            (1, "Timed", "Lasts for some seconds"),
-            (2, "Infinite", "Lasts until it is removed"),
-        ];
-        let current = blanks
-            .iter()
-            .position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(duration))
-            .unwrap_or(0);
-        let mut chosen = current;
-        widgets::named(widgets::choice(ui, &mut chosen, &options), "Duration policy");
-        if let Duration::Seconds(seconds) = duration {
-            self.seconds(ui, seconds);
-        }
-        if chosen != current {
-            duration.clone_from(&blanks[chosen]);
-        }
-    }
-
-    fn period_head(&mut self, ui: &mut Ui, period: &mut Option<Period>, is_open: bool) {
-        let Some(period) = period else {
-            widgets::subdued(ui, "None");
-            return;
-        };
-        widgets::subdued(ui, "Every");
-        self.at("seconds", |form| form.seconds(ui, &mut period.seconds));
-        if period.execute_on_application && !is_open {
-            widgets::subdued(ui, "and on application");
-        }
-    }
-
-    fn period(&mut self, ui: &mut Ui, period: &mut Option<Period>) {
-        let Some(Period { seconds: _, execute_on_application, on_uninhibit }) = period else { return };
-        let help = "Ticks at once too, instead of only after the first period.";
-        self.field(
-            ui,
-            Field("execute_on_application", "Tick on application", help),
-            execute_on_application,
-            Self::flag,
-        );
-        self.field(
-            ui,
-            Field(
-                "on_uninhibit",
-                "When it resumes",
-                "What happens to the ticks when the effect stops being inhibited.",
-            ),
-            on_uninhibit,
-            Self::choice,
-        );
     }
 
     fn modifiers(&mut self, ui: &mut Ui, modifiers: &mut Vec<Modifier>) {

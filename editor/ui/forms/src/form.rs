@@ -6,6 +6,7 @@ use gasworks_project::refactor::rename::Renaming;
 use intents::{Change, View};
 use widgets::theme::{self, INDENT, RADIUS, ROW, palette};
 
+use crate::live::Liveness;
 use crate::problem::show_problem;
 
 /// A field's name in the file, its label and its tooltip. An empty name adds nothing to the path.
@@ -22,6 +23,10 @@ pub struct Form<'a> {
     /// What formulas and actions can name here.
     pub place: Place,
     pub in_actions: bool,
+    pub liveness: Liveness,
+    /// The bytes of the field's formula that come before the text being drawn, such as `live(`.
+    pub text_start: usize,
+    pub is_on_node: bool,
     pub variables: Vec<Name>,
     /// The actors of the scenario that it is in.
     pub cast: Vec<Name>,
@@ -74,6 +79,9 @@ impl<'a> Form<'a> {
             path,
             place,
             in_actions,
+            liveness: Liveness::Once,
+            text_start: 0,
+            is_on_node: false,
             variables,
             cast: Vec::new(),
             change,
@@ -112,7 +120,9 @@ impl<'a> Form<'a> {
     /// Fields on a node: they flow on without labels, and their problems follow.
     pub fn on_node(&mut self, ui: &mut Ui, fields: impl FnOnce(&mut Self, &mut Ui)) {
         ui.scope_builder(UiBuilder::new().id(egui::Id::new((&self.asset, &self.path))), |ui| {
+            self.is_on_node = true;
             ui.horizontal_wrapped(|ui| fields(self, ui));
+            self.is_on_node = false;
             self.show_problems(ui);
         });
     }

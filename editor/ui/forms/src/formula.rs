@@ -1,16 +1,18 @@
-//! The editor for formulas: a constant, one of the four named kinds, or free text.
+//! The editor for formulas: a constant, a row of ranks, one of the four named kinds, or free text.
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::value_range;
 use gasworks_core::authoring::*;
+use gasworks_project::edit::ranks::Ranks;
 use strum::VariantArray;
 use widgets::theme::palette;
 
-use crate::Form;
 use crate::formula_text::Language;
 use crate::reference::Sort;
 use crate::shape::{Core, Part, Shaped};
+use crate::shorthand::with_dice;
+use crate::{Form, ranks};
 
 /// Left beside a formula's text for its value.
 const VALUE_ROOM: f32 = 72.0;
@@ -18,6 +20,7 @@ const VALUE_ROOM: f32 = 72.0;
 #[derive(Clone, Copy, PartialEq, VariantArray)]
 enum Style {
     Constant,
+    ByLevel,
     Scalable,
     AttributeBased,
     Calculated,
@@ -29,6 +32,7 @@ impl Style {
     fn texts(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::Constant => (icon::HASH, "Constant", "A plain number. Type a formula into it to change that."),
+            Self::ByLevel => (ranks::ICON, "By level", "A value for each rank"),
             Self::Scalable => (icon::CHART_LINE, "Scalable float", "Follows a curve over levels"),
             Self::AttributeBased => (icon::SLIDERS_HORIZONTAL, "Attribute based", "Follows an attribute"),
             Self::Calculated => (icon::MATH_OPERATIONS, "Custom calculation", "A calculation's result"),
@@ -106,8 +110,19 @@ impl Form<'_> {
         });
     }
 
-    fn formula_in(&mut self, ui: &mut Ui, formula: &mut Formula, unit: &str, is_whole: bool) {
-        widgets::remembering(ui, ui.id().with(("formula", &self.path)), |ui, memory: &mut Memory| {
+    fn memory_id(&self, ui: &Ui) -> egui::Id {
+        ui.id().with(("formula", &self.path))
+    }
+
+    /// Whether the keyboard is in this formula's text, and that is all of `formula`.
+    pub fn is_being_typed(&self, ui: &Ui, formula: &Formula) -> bool {
+        let (memory, field) = (self.memory_id(ui), self.code_id(ui));
+        ui.memory(|memory| memory.has_focus(field))
+            && ui.data(|data| data.get_temp::<Memory>(memory)?.text).is_some_and(|text| typed(&text) == *formula)
+    }
+
+    pub fn formula_in(&mut self, ui: &mut Ui, formula: &mut Formula, unit: &str, is_whole: bool) {
+        widgets::remembering(ui, self.memory_id(ui), |ui, memory: &mut Memory| {
             // An undo, or a row that moved, has put another formula here.
             memory.text.take_if(|text| typed(text) != *formula && formula.to_string() != *text);
             let shaped = if let Formula::Text(text) = &*formula { Shaped::of(text) } else { None };
@@ -117,6 +132,7 @@ impl Form<'_> {
                 _ if memory.text.is_some() || is_observed => Style::Free,
                 (Formula::Constant(_), _) => Style::Constant,
                 (_, Some(shaped)) => Style::of(&shaped.core),
+                (_, None) if Ranks::of(formula).is_some() => Style::ByLevel,
                 (_, None) => Style::Free,
             };
             let chosen = if is_observed { None } else { self.style_menu(ui, style) };
@@ -126,15 +142,13 @@ impl Form<'_> {
             let value_text = value.map(|samples| value_text(sign, samples, unit));
             let value_room =
                 value_text.as_ref().map_or(0.0, |text| widgets::text_width(ui, text) + 12.0).max(VALUE_ROOM);
-            match (style, &mut *formula, shaped.clone()) {
-                (Style::Constant, Formula::Constant(value), _) => {
-                    let field = widgets::number_field(ui, value, is_whole && value.fract() == 0.0);
-                    self.sweepable(&self.named(field.response), None);
-                    if let Some(text) = field.rejected {
-                        *formula = typed(&text);
+            match (style, shaped.clone()) {
+                (Style::Constant | Style::ByLevel, _) => {
+                    if let Some(text) = self.number_or_ranks(ui, formula, is_whole) {
+                        *formula = typed(&with_dice(&text, &self.variables));
                     }
                 }
-                (Style::Free, ..) | (.., None) => self.reserving(value_room, |form| {
+                (Style::Free, _) | (_, None) => self.reserving(value_room, |form| {
                     let text = memory.text.clone().unwrap_or_else(|| formula.to_string());
                     if let Some(edited) =
                         form.code_field(ui, &text, Language::Formula, std::mem::take(&mut memory.wants_focus))
@@ -143,7 +157,7 @@ impl Form<'_> {
                         memory.text = Some(edited);
                     }
                 }),
-                (.., Some(mut edited)) => {
+                (_, Some(mut edited)) => {
                     self.shaped(ui, &mut edited, &mut memory.shows_additions);
                     if Some(&edited) != shaped.as_ref() {
                         *formula = edited.to_string().as_str().into();
@@ -158,13 +172,16 @@ impl Form<'_> {
                 (None, None) if !unit.is_empty() => _ = widgets::subdued(ui, unit),
                 (None, None) => {}
             }
+            if style == Style::Constant {
+                self.by_level_button(ui, formula);
+            }
             if let Some(chosen) = chosen.filter(|chosen| *chosen != style) {
                 *memory = Memory {
                     text: (chosen == Style::Free).then(|| formula.to_string()),
                     wants_focus: chosen == Style::Free,
                     ..Memory::default()
                 };
-                self.restyle(formula, shaped, chosen, value);
+                self.restyle(ui, formula, shaped, chosen, value);
             }
         });
     }
@@ -196,7 +213,11 @@ impl Form<'_> {
             widgets::named(widgets::glyph_button(ui, icon, palette(ui).accent), &format!("Kind of {}", self.label));
         let item = |ui: &mut Ui, offered: Style| {
             let (icon, name, help) = offered.texts();
-            let has_meaning = offered != Style::SetByCaller || self.place.has_function(Function::Caller);
+            let has_meaning = match offered {
+                Style::SetByCaller => self.place.has_function(Function::Caller),
+                Style::ByLevel => self.has_levels(),
+                _ => true,
+            };
             (has_meaning
                 && widgets::named(
                     widgets::explained_item(ui, &format!("{icon}  {name}"), help, offered == style),
@@ -210,16 +231,26 @@ impl Form<'_> {
     }
 
     /// Keeps what it can: the number as the coefficient, or the previewed value as the constant.
-    fn restyle(&mut self, formula: &mut Formula, shaped: Option<Shaped>, style: Style, value: Option<Samples>) {
+    fn restyle(
+        &mut self,
+        ui: &Ui,
+        formula: &mut Formula,
+        shaped: Option<Shaped>,
+        style: Style,
+        value: Option<Samples>,
+    ) {
         let project = self.view.project;
         let first = |sort: Sort| sort.known(project).into_iter().next().map(|(name, _)| name).unwrap_or_default();
-        let coefficient = formula.constant().or(shaped.as_ref().map(|shaped| shaped.coefficient)).unwrap_or(1.0);
+        let factor = shaped.as_ref().map_or(&*formula, |shaped| &shaped.coefficient);
+        let coefficient = factor.constant().or_else(|| Ranks::of(factor)?.numbers()[0]).unwrap_or(1.0);
         let (core, coefficient) = match style {
             Style::Free => return,
             _ if shaped.is_some_and(|shaped| Style::of(&shaped.core) == style) => return,
             Style::Constant => {
                 return *formula = formula.constant().or(value.map(|value| value.least)).unwrap_or(coefficient).into();
             }
+            Style::ByLevel if Ranks::of(formula).is_some() => return,
+            Style::ByLevel => return self.make_ranks(ui, formula),
             Style::Scalable => (Core::Curve(first(Sort::Curve)), coefficient),
             Style::Calculated => {
                 let with_result =
@@ -243,15 +274,21 @@ impl Form<'_> {
                 )
             }
         };
-        *formula = Shaped { coefficient, core, before: 0.0, after: 0.0 }.to_string().as_str().into();
+        let (before, after) = Default::default();
+        *formula = Shaped { coefficient: coefficient.into(), core, before, after }.to_string().as_str().into();
     }
 
     fn shaped(&mut self, ui: &mut Ui, shaped: &mut Shaped, shows_additions: &mut bool) {
         let Shaped { coefficient, core, before, after } = shaped;
         let (label, takes_additions) = (self.label.clone(), core.takes_additions());
-        *shows_additions = takes_additions && (*shows_additions || *before != 0.0 || *after != 0.0);
+        *shows_additions =
+            takes_additions && (*shows_additions || *before != Formula::default() || *after != Formula::default());
         let part = |name: &str| format!("{label} {name}");
-        self.float(ui, coefficient);
+        self.number_or_ranks(ui, coefficient, false);
+        // A curve is by level already.
+        if !matches!(core, Core::Curve(_)) {
+            self.by_level_button(ui, coefficient);
+        }
         widgets::subdued(ui, if *shows_additions { "× (" } else { "×" });
         match core {
             Core::Curve(curve) => {
@@ -269,9 +306,9 @@ impl Form<'_> {
                 widgets::icon_button(ui, icon::PLUS_MINUS, "Add a number before or after multiplying").clicked();
         } else if *shows_additions {
             widgets::subdued(ui, "+");
-            self.inline(ui, "", &part("added before"), before, Self::float);
+            self.inline(ui, "", &part("added before"), before, Self::rankable);
             widgets::subdued(ui, ") +");
-            self.inline(ui, "", &part("added after"), after, Self::float);
+            self.inline(ui, "", &part("added after"), after, Self::rankable);
         }
     }
 

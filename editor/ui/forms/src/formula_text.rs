@@ -31,9 +31,13 @@ struct Offering {
 }
 
 impl Form<'_> {
+    pub fn code_id(&self, ui: &Ui) -> Id {
+        ui.id().with(("code", &self.path))
+    }
+
     /// Returns the text if it was edited.
     pub fn code_field(&mut self, ui: &mut Ui, text: &str, language: Language, takes_focus: bool) -> Option<String> {
-        let id = ui.id().with(("code", &self.path));
+        let id = self.code_id(ui);
         let mut edited = text.to_owned();
         widgets::remembering(ui, id.with("offering"), |ui, offering: &mut Offering| {
             let mut accepted = offering.completion.as_ref().and_then(|completion| {
@@ -51,6 +55,7 @@ impl Form<'_> {
                 project: self.view.project,
                 place: self.place,
                 in_actions: self.in_actions,
+                liveness: self.liveness,
                 variables: &self.variables,
                 cast: &self.cast,
             };
@@ -105,8 +110,12 @@ impl Form<'_> {
         keeps_tab: bool,
     ) -> (Response, Option<usize>) {
         let checked = text.clone();
-        let marked: Vec<_> =
-            self.problems_here().filter_map(|problem| Some((problem.span.clone()?, problem.code.severity()))).collect();
+        let within =
+            |span: &Range<usize>| span.start.saturating_sub(self.text_start)..span.end.saturating_sub(self.text_start);
+        let marked: Vec<_> = self
+            .problems_here()
+            .filter_map(|problem| Some((within(problem.span.as_ref()?), problem.code.severity())))
+            .collect();
         let mut layout = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut job = highlighted(text.as_str(), if text.as_str() == checked { &marked } else { &[] }, palette(ui));
             job.wrap.max_width = width;
@@ -167,6 +176,7 @@ fn highlighted(text: &str, marked: &[(Range<usize>, Severity)], palette: &Palett
         let color = match &kind {
             TokenKind::Number(_) | TokenKind::Percent => palette.hues[1],
             TokenKind::Word(_) if tokens.peek().is_some_and(|next| next.kind == TokenKind::Open) => palette.hues[6],
+            TokenKind::Word(word) if word.parse::<Term>().is_ok() => palette.hues[4],
             TokenKind::Word(_) => palette.text,
             _ => palette.label,
         };

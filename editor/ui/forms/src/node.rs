@@ -4,6 +4,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{action_phrase, counted, listed};
 use gasworks_core::authoring::*;
+use gasworks_project::edit::live::without_live;
 
 use crate::{Field, Form, action};
 
@@ -139,15 +140,18 @@ impl Form<'_> {
         }
     }
 
+    /// As it is written, or else the longest that it was in the preview.
+    fn montage_length(&mut self, seconds: &Formula) -> Option<f64> {
+        without_live(seconds).constant().or_else(|| Some(self.at("seconds", |form| form.previewed())?.most))
+    }
+
     /// What stands on the node itself.
     pub fn node_face(&mut self, ui: &mut Ui, node: &mut Node) {
         self.node_main(ui, node);
         match node {
             Node::Montage { seconds, notifies, windows, .. } => {
                 ui.end_row();
-                let length = seconds
-                    .constant()
-                    .or_else(|| self.at("seconds", |form| form.previewed()).map(|samples| samples.most));
+                let length = self.montage_length(seconds);
                 self.montage_timeline(ui, length, notifies, windows);
             }
             Node::Projectile { actions, .. } => {
@@ -189,11 +193,11 @@ impl Form<'_> {
                 })
             }
             Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => {
-                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds)
+                self.inline(ui, "seconds", "Seconds", seconds, Self::live_seconds)
             }
             Node::Repeat { times, every, .. } => {
                 widgets::subdued(ui, "Every");
-                self.inline(ui, "every", "Every", every, Self::seconds);
+                self.inline(ui, "every", "Every", every, Self::live_seconds);
                 ui.end_row();
                 widgets::subdued(ui, "Times");
                 self.inline(ui, "times", "Times", times, Self::optional("For ever", 3.0.into(), Self::amount));
@@ -249,9 +253,10 @@ impl Form<'_> {
                     ui,
                     Field("rate", "Rate", "How fast it plays. All its times divide by this."),
                     rate,
-                    Self::formula,
+                    Self::live_rate,
                 );
-                self.montage_marks(ui, seconds.constant().unwrap_or(1.0), notifies, windows);
+                let length = self.montage_length(seconds).unwrap_or(1.0);
+                self.montage_marks(ui, length, notifies, windows);
             }
             Node::WaitEvent { tag: _, once, timeout, then: _, timed_out: _ } => {
                 self.field(ui, ONCE, once, Self::flag);

@@ -62,7 +62,7 @@ impl Sort {
         }
     }
 
-    fn icon(self, palette: &Palette, name: &Name) -> (&'static str, Color32) {
+    pub fn icon(self, palette: &Palette, name: &Name) -> (&'static str, Color32) {
         match self {
             Self::Asset(kind) => palette.kind(kind),
             Self::Attribute => ("●", palette.attribute(name)),

@@ -2,7 +2,6 @@
 
 use egui::{Key, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::stage::is_health;
 use gasworks_analysis::report::{AttributeCurve, counted, listed};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::script;
@@ -261,7 +260,9 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
 fn first_guess(form: &Form) -> Expectation {
     let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
     let curves = form.view.outcome().filter(|_| is_previewed).into_iter().flat_map(|outcome| &outcome.timeline.curves);
-    let rank = |curve: &&AttributeCurve| (is_health(&curve.attribute), curve.points.len());
+    let health = form.view.project.bundle.vitals.health.as_ref();
+    let rank =
+        |curve: &&AttributeCurve| (health.is_some_and(|health| health.matches(&curve.attribute)), curve.points.len());
     let (that, is) = curves.max_by_key(rank).map_or(("time".to_owned(), None), |curve| {
         let that = format!("{}.{}", quoted(curve.actor.as_str()), quoted(curve.attribute.as_str()));
         (that, Some(Number((curve.last().current * 1e6).round() / 1e6)))

@@ -3,13 +3,15 @@
 use std::fmt;
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::ranks::{Ranks, is_plain, negated};
 
+/// Each of its three numbers is a constant or a `by_level`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shaped {
-    pub coefficient: f64,
+    pub coefficient: Formula,
     pub core: Core,
-    pub before: f64,
-    pub after: f64,
+    pub before: Formula,
+    pub after: Formula,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,37 +59,40 @@ impl Core {
     }
 }
 
-fn constant(expression: &Expression) -> Option<f64> {
+fn number(text: &str, expression: &Expression) -> Option<Formula> {
     match &expression.form {
-        Form::Number(value) => Some(*value),
-        Form::Negate(inner) => constant(inner).map(|value| -value),
-        _ => None,
+        Form::Number(value) => Some((*value).into()),
+        Form::Negate(inner) => number(text, inner).map(|number| negated(&number)),
+        _ => Ranks::in_text(text, expression).map(|ranks| ranks.to_string().as_str().into()),
     }
 }
 
 /// Splits `x + 2` into `x` and 2, and anything else into itself and 0.
-fn without_addition(expression: &Expression) -> (&Expression, f64) {
-    let Form::Chain(first, rest) = &expression.form else { return (expression, 0.0) };
+fn without_addition<'e>(text: &str, expression: &'e Expression) -> (&'e Expression, Formula) {
+    let Form::Chain(first, rest) = &expression.form else { return (expression, Formula::default()) };
     let added = match &rest[..] {
-        [(Operator::Add, added)] => constant(added),
-        [(Operator::Subtract, taken)] => constant(taken).map(|taken| -taken),
+        [(Operator::Add, added)] => number(text, added),
+        [(Operator::Subtract, taken)] => number(text, taken).map(|taken| negated(&taken)),
         _ => None,
     };
-    added.map_or((expression, 0.0), |added| (first, added))
+    added.map_or((expression, Formula::default()), |added| (first, added))
 }
 
 impl Shaped {
     pub fn of(text: &str) -> Option<Self> {
         let expression = parse(text).ok()?;
-        let (product, after) = without_addition(&expression);
+        let (product, after) = without_addition(text, &expression);
         let (coefficient, sum) = match &product.form {
-            Form::Negate(inner) => (-1.0, &**inner),
-            Form::Chain(first, rest) if matches!(rest[..], [(Operator::Multiply, _)]) => (constant(first)?, &rest[0].1),
-            _ => (1.0, product),
+            Form::Negate(inner) => ((-1.0).into(), &**inner),
+            Form::Chain(first, rest) if matches!(rest[..], [(Operator::Multiply, _)]) => {
+                (number(text, first)?, &rest[0].1)
+            }
+            _ => (Formula::ONE, product),
         };
-        let (core, before) = without_addition(sum);
+        let (core, before) = without_addition(text, sum);
         let core = Core::of(core)?;
-        (core.takes_additions() || (before == 0.0 && after == 0.0)).then_some(Self { coefficient, core, before, after })
+        let has_additions = before != Formula::default() || after != Formula::default();
+        (core.takes_additions() || !has_additions).then_some(Self { coefficient, core, before, after })
     }
 }
 
@@ -113,21 +118,26 @@ impl fmt::Display for Core {
 impl fmt::Display for Shaped {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { coefficient, core, before, after } = self;
-        let plus = |value: f64| {
-            if value == 0.0 {
-                String::new()
-            } else {
-                format!(" {} {}", if value < 0.0 { '-' } else { '+' }, value.abs())
-            }
+        let operand = |number: &Formula| match number {
+            Formula::Constant(value) => (value + 0.0).to_string(),
+            Formula::Text(text) if is_plain(number) => text.to_string(),
+            // What is left of a list whose one cell is a formula.
+            Formula::Text(text) => format!("({text})"),
         };
+        let plus = |number: &Formula| match number {
+            Formula::Constant(0.0) => String::new(),
+            Formula::Constant(value) if *value < 0.0 => format!(" - {}", -value),
+            _ => format!(" + {}", operand(number)),
+        };
+        let adds_before = *before != Formula::default();
         // With no coefficient, `(x + 2)` would read back as an addition afterwards.
-        if *coefficient != 1.0 || *before != 0.0 {
-            write!(f, "{} * ", coefficient + 0.0)?;
+        if *coefficient != Formula::ONE || adds_before {
+            write!(f, "{} * ", operand(coefficient))?;
         }
-        if *before == 0.0 {
-            write!(f, "{core}{}", plus(*after))
+        if adds_before {
+            write!(f, "({core}{}){}", plus(before), plus(after))
         } else {
-            write!(f, "({core}{}){}", plus(*before), plus(*after))
+            write!(f, "{core}{}", plus(after))
         }
     }
 }
@@ -145,10 +155,12 @@ mod tests {
             "1 * (bonus(target.'Move Speed') - 2)",
             "-2 * (calc(MaxHealth) + 1) - 5",
             "caller(Data.Damage)",
+            "by_level(50%, 0.6) * source.Power + by_level(-80, -120)",
         ] {
             assert_eq!(Shaped::of(text).unwrap().to_string(), text);
         }
-        assert_eq!(Shaped::of("-caller(Data.Cost)").unwrap().coefficient, -1.0);
+        assert_eq!(Shaped::of("-caller(Data.Cost)").unwrap().coefficient, (-1.0).into());
+        assert_eq!(Shaped::of("source.A - by_level(1, 2)").unwrap().after, "by_level(-1, -2)".into());
     }
 
     #[test]

@@ -3,11 +3,12 @@
 use egui::Ui;
 use gasworks_analysis::report::stacking_phrase;
 use gasworks_core::authoring::*;
+use gasworks_project::edit::turns::duration_unit;
 
 use crate::{Field, Form};
 
 impl Form<'_> {
-    pub fn stacking(&mut self, ui: &mut Ui, stacking: &mut Option<Stacking>) {
+    pub fn stacking(&mut self, ui: &mut Ui, stacking: &mut Option<Stacking>, lasts: &Duration) {
         let Some(Stacking {
             by,
             limit,
@@ -43,11 +44,13 @@ impl Form<'_> {
             Self::choice,
         );
         let help = "After another application, no more than this is left.";
+        let (unit, is_whole) = (duration_unit(lasts), matches!(lasts, Duration::Events { .. }));
+        let cap = |form: &mut Self, ui: &mut Ui, cap: &mut Formula| form.formula_in(ui, cap, &unit, is_whole);
         self.field(
             ui,
             Field("max_duration", "Longest time left", help),
             max_duration,
-            Self::optional("No cap", 10.0.into(), Self::seconds),
+            Self::optional("No cap", 10.0.into(), cap),
         );
         self.field(
             ui,
@@ -55,12 +58,11 @@ impl Form<'_> {
             period,
             Self::choice,
         );
-        self.field(
-            ui,
-            Field("expiration", "When time runs out", "What happens when the duration ends."),
-            expiration,
-            Self::choice,
-        );
+        // Separate stacks run out one by one (S8). A choice that is left over stays in sight, with its warning.
+        if *duration != StackDuration::Separate || *expiration != StackExpiration::default() {
+            let field = Field("expiration", "When time runs out", "What happens when the duration ends.");
+            self.field(ui, field, expiration, Self::choice);
+        }
         self.field(
             ui,
             Field("suppress_cues", "Cue only the first", "Further applications fire no cue."),
@@ -104,8 +106,11 @@ pub fn stacking_summary(stacking: Option<&Stacking>) -> String {
         StackDuration::Refresh => "refreshes the duration",
         StackDuration::Keep => "keeps the duration",
         StackDuration::Extend => "extends the duration",
+        StackDuration::Longest => "keeps the later end",
+        StackDuration::Separate => "each stack runs out by itself",
     };
     let expiration = match stacking.expiration {
+        _ if stacking.duration == StackDuration::Separate => "",
         StackExpiration::ClearAll => "",
         StackExpiration::RemoveOne => ", drops one at a time",
         StackExpiration::Refresh => ", never runs out",

@@ -20,7 +20,7 @@ impl Form<'_> {
     }
 
     /// A formula offers each of its numbers, and a factor on the whole. Says whether there was any.
-    fn sweep_items(&self, ui: &mut Ui, path: Option<&FieldPath>) -> bool {
+    pub fn sweep_items(&self, ui: &mut Ui, path: Option<&FieldPath>) -> bool {
         let mut here: Vec<(Knob, f64)> = knobs(&self.view.project.bundle, &self.asset);
         here.retain(|(knob, _)| knob.path == *path.unwrap_or(&self.path));
         here.sort_by_key(|(knob, _)| knob.part == Some(0));

@@ -57,6 +57,16 @@ choices! {
         Refresh "Refresh" "Starts again",
         Keep "Keep" "Ends when it would have",
         Extend "Extend" "Adds to what is left",
+        Longest "Keep the longest" "A short one never cuts a long one",
+        Separate "Each its own" "Every stack runs out by itself",
+    }
+    Weaker {
+        Wait "Waits" "Inhibited, until the stronger ends",
+        Refuse "Is refused" "And any other replaces the rest",
+    }
+    Recharge {
+        Together "Together" "Each use has a cooldown of its own",
+        InTurn "In turn" "One charge comes back, then the next",
     }
     StackPeriod {
         Keep "Keep" "Ticks fall where they would have",

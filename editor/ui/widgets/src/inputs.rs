@@ -29,6 +29,11 @@ pub struct NumberField {
 
 /// Drags at a speed that suits the number's size, and in whole steps if `is_whole`.
 pub fn number_field(ui: &mut Ui, value: &mut f64, is_whole: bool) -> NumberField {
+    number_cell(ui, value, is_whole, 48.0)
+}
+
+/// The same, at least `width` wide.
+pub fn number_cell(ui: &mut Ui, value: &mut f64, is_whole: bool, width: f32) -> NumberField {
     // The speed is held for a drag, or it would run away as the number grows.
     let id = ui.next_auto_id();
     let held = ui.data(|data| data.get_temp::<f64>(id.with("speed"))).filter(|_| ui.ctx().is_being_dragged(id));
@@ -48,7 +53,7 @@ pub fn number_field(ui: &mut Ui, value: &mut f64, is_whole: bool) -> NumberField
         number
     };
     let old = *value;
-    let size = std::mem::replace(&mut ui.spacing_mut().interact_size, vec2(48.0, ROW));
+    let size = std::mem::replace(&mut ui.spacing_mut().interact_size, vec2(width, ROW));
     // Shown in full: the field reads its own text back when it loses focus.
     let exact = |value: f64, _| {
         if value == 0.0 || (1e-7..1e15).contains(&value.abs()) {
@@ -104,18 +109,29 @@ pub fn name_field(
     width: f32,
     obstacle: impl Fn(&str) -> Option<String>,
 ) -> (Response, Option<String>) {
-    let id = ui.next_auto_id().with("name");
+    entered_field(ui, ui.next_auto_id().with("name"), name, "Name", width, obstacle)
+}
+
+/// The same for any short text.
+pub fn entered_field(
+    ui: &mut Ui,
+    id: Id,
+    old: &str,
+    hint: &str,
+    width: f32,
+    obstacle: impl Fn(&str) -> Option<String>,
+) -> (Response, Option<String>) {
     remembering(ui, id, |ui, draft: &mut Option<String>| {
-        let mut text = draft.clone().unwrap_or_else(|| name.to_owned());
-        let response = ui.add(text_field(&mut text, "Name", width).id(id));
+        let mut text = draft.clone().unwrap_or_else(|| old.to_owned());
+        let response = ui.add(text_field(&mut text, hint, width).id(id));
         let typed = text.trim();
-        let problem = (typed != name).then(|| obstacle(typed)).flatten();
+        let problem = (typed != old).then(|| obstacle(typed)).flatten();
         if let Some(problem) = problem.as_ref().filter(|_| response.has_focus()) {
             response.show_tooltip_text(RichText::new(problem).color(palette(ui).error));
         }
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let is_entered = draft.is_some() && !has_focus && !ui.input(|input| input.key_pressed(Key::Escape));
-        let entered = (is_entered && problem.is_none() && typed != name && text != name).then(|| typed.to_owned());
+        let entered = (is_entered && problem.is_none() && typed != old && text != old).then(|| typed.to_owned());
         *draft = has_focus.then_some(text);
         (response, entered)
     })

@@ -18,7 +18,7 @@ pub enum Addition {
 }
 
 /// Each with a name for the step, and its formula.
-const OPERATIONS: [(&str, &str, &str); 23] = [
+const OPERATIONS: [(&str, &str, &str); 25] = [
     ("Number", "number", "1"),
     ("Add", "sum", "0 + 0"),
     ("Subtract", "difference", "0 - 0"),
@@ -34,6 +34,7 @@ const OPERATIONS: [(&str, &str, &str); 23] = [
     ("Round up", "rounded", "ceil(0)"),
     ("If", "either", "if(1, 1, 0)"),
     ("Pick", "picked", "pick(0, 1, 2, 3)"),
+    ("By level", "ranked", "by_level(1, 2, 3)"),
     ("Less than", "is_less", "0 < 0"),
     ("Greater than", "is_more", "0 > 0"),
     ("Equal", "is_equal", "0 == 0"),
@@ -42,6 +43,7 @@ const OPERATIONS: [(&str, &str, &str); 23] = [
     ("Not", "opposite", "!0"),
     ("Chance", "roll", "chance(30%)"),
     ("Random", "roll", "random()"),
+    ("Dice", "dice", "roll(2, 6)"),
 ];
 
 /// A wire from an output needs a node with an input, and the other way round.
@@ -93,8 +95,9 @@ pub fn offers(form: &Form, calculation: &Calculation, loose: Option<Loose>) -> V
             |text: String, detail: &str| offers.push(offer(&text, detail, icon::EYE, 3, Addition::Read(text.clone())));
         Term::VARIANTS
             .iter()
-            .filter(|term| form.place.has_term(**term, false))
+            .filter(|term| form.place.has_term(**term, false) && !form.variables.contains(&<&str>::from(*term).into()))
             .for_each(|term| read(<&str>::from(term).into(), term.help()));
+        read("same(source, target)".into(), Function::Same.help());
         for (name, detail) in Sort::Attribute.known(project) {
             form.place.roles().iter().for_each(|role| read(format!("{role}.{}", quoted(name.as_str())), detail));
         }

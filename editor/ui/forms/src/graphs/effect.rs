@@ -13,6 +13,7 @@ use strum::VariantArray;
 use super::{NODE_WIDTH, canvas_id};
 use crate::Form;
 use crate::reference::Sort;
+use crate::timing::duration_summary;
 
 /// The effect's output pins.
 #[derive(Clone, Copy, PartialEq, VariantArray)]
@@ -21,6 +22,8 @@ enum Link {
     Tick,
     Overflow,
     Expiry,
+    /// What it applies on application, and takes off again when it ends (E13).
+    Linked,
     Grants,
     Removes,
     Immunity,
@@ -70,6 +73,7 @@ impl Link {
             Self::Tick => "On tick",
             Self::Overflow => "On overflow",
             Self::Expiry => "On expiry",
+            Self::Linked => "While it lasts",
             Self::Grants => "Grants",
             Self::Removes => "Removes",
             Self::Immunity => "Immune to",
@@ -80,7 +84,7 @@ impl Link {
     fn actions(self, effect: &mut Effect) -> Vec<&mut Vec<Action>> {
         let OnExpiry { routine, premature, always } = &mut effect.on_expiry;
         match self {
-            Self::Application => vec![&mut effect.on_application],
+            Self::Application | Self::Linked => vec![&mut effect.on_application],
             Self::Tick => vec![&mut effect.executions],
             Self::Overflow => effect.stacking.iter_mut().map(|stacking| &mut stacking.overflow.actions).collect(),
             Self::Expiry => vec![routine, premature, always],
@@ -91,12 +95,11 @@ impl Link {
     /// Keeps what is wired to this pin if `is_kept` says so.
     fn retain(self, effect: &mut Effect, mut is_kept: impl FnMut(Other) -> bool) {
         for actions in self.actions(effect) {
-            actions.retain(|action| {
-                if let Action::ApplyEffect { effect, .. } = action {
-                    is_kept(Other::Effect(effect.0.clone()))
-                } else {
-                    true
-                }
+            actions.retain(|action| match (self, action) {
+                (Self::Application, Action::ApplyEffect { linked: true, .. })
+                | (Self::Linked, Action::ApplyEffect { linked: false, .. }) => true,
+                (_, Action::ApplyEffect { effect, .. }) => is_kept(Other::Effect(effect.0.clone())),
+                _ => true,
             });
         }
         match self {
@@ -122,7 +125,9 @@ impl Link {
             Other::Ability(_) => None,
         };
         match (self, other, query) {
-            (Self::Tick | Self::Overflow | Self::Expiry | Self::Grants | Self::Immunity, ..) if is_instant => {
+            (Self::Tick | Self::Overflow | Self::Expiry | Self::Linked | Self::Grants | Self::Immunity, ..)
+                if is_instant =>
+            {
                 return Err("An instant effect never gets there. Give it a duration first.");
             }
             (Self::Tick, ..) if effect.period.is_none() => return Err("It never ticks. Give it a period first."),
@@ -136,11 +141,15 @@ impl Link {
             (Self::Grants, ..) => return Err("Only tags and abilities are granted."),
             (Self::Removes, _, Some(query)) => effect.removes.push(query),
             (Self::Immunity, _, Some(query)) => effect.immunity.push(query),
-            (_, Other::Effect(name), _) => self
-                .actions(effect)
-                .into_iter()
-                .take(1)
-                .for_each(|actions| actions.push(Action::apply(name.clone().into(), None, Map::default()))),
+            (_, Other::Effect(name), _) => {
+                let mut action = Action::apply(name.clone().into(), None, Map::default());
+                if let Action::ApplyEffect { linked, .. } = &mut action {
+                    *linked = self == Self::Linked;
+                }
+                if let Some(actions) = self.actions(effect).into_iter().next() {
+                    actions.push(action);
+                }
+            }
             _ => return Err("That pin takes an effect."),
         }
         Ok(())
@@ -164,7 +173,7 @@ pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
             memory.places = ui.data_mut(|data| data.get_persisted(kept)).unwrap_or_default();
         }
         let (graph, others) = graph(form, &whole, memory);
-        let shown = canvas::show(ui, id, &graph, &mut Others { form, others: &others });
+        let shown = canvas::show(ui, id, &graph, &mut Others { form, others: &others, lines: own_lines(&whole) });
         let Some(gesture) = shown.gesture else { return };
         memory.places = graph.nodes.iter().map(|node| node.key.clone()).zip(shown.positions).collect();
         let (mut edited, mut result) = (whole.clone(), Ok(()));
@@ -257,7 +266,8 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
     let own = canvas::Node {
         outputs,
         is_fixed: true,
-        ..node(".effect".into(), form.asset.name.to_string(), palette.kind(Kind::Effect), 150.0)
+        has_fields: true,
+        ..node(".effect".into(), form.asset.name.to_string(), palette.kind(Kind::Effect), NODE_WIDTH)
     };
     let nodes = others.iter().map(|other| {
         let (title, look) = match other {
@@ -273,9 +283,28 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
     (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, ..Graph::default() }, others)
 }
 
+/// What the effect's own node says: how long it lasts, and when it is on.
+fn own_lines(effect: &Effect) -> Vec<String> {
+    let mut lines = vec![match effect.duration {
+        Duration::Instant | Duration::Infinite => capitalised(&duration_summary(&effect.duration)),
+        _ => format!("For {}", duration_summary(&effect.duration)),
+    }];
+    if let Some(Period { seconds, on, .. }) = &effect.period {
+        lines.extend(
+            seconds.clone().map(|seconds| format!("Ticks every {}", duration_summary(&Duration::Seconds(seconds)))),
+        );
+        lines.extend(on.as_ref().map(|tag| format!("Ticks at {tag}")));
+    }
+    lines.extend(effect.r#while.as_ref().map(|condition| format!("Works while {condition}")));
+    lines.extend(effect.until.as_ref().map(|condition| format!("Ends when {condition}")));
+    lines.extend(effect.exclusive.as_ref().map(|exclusive| format!("Strongest only, in {}", exclusive.group)));
+    lines
+}
+
 struct Others<'f, 'a> {
     form: &'f Form<'a>,
     others: &'f [Other],
+    lines: Vec<String>,
 }
 
 impl Contents for Others<'_, '_> {
@@ -303,7 +332,11 @@ impl Contents for Others<'_, '_> {
             .on_hover_text(said);
     }
 
-    fn fields(&mut self, _: &mut Ui, _: usize) {}
+    fn fields(&mut self, ui: &mut Ui, _: usize) {
+        for line in &self.lines {
+            ui.add(egui::Label::new(egui::RichText::new(line).small().weak()).wrap());
+        }
+    }
 
     fn offers(&self, loose: Option<Loose>) -> Vec<Offer<Other>> {
         let link = if let Some(Loose::Output((_, link))) = loose { Some(Link::VARIANTS[link]) } else { None };
