@@ -27,7 +27,7 @@ const WORDS: &[(&str, &str)] = &[
     ("number", "0.5|0.6|0|20|-1"),
     (
         "formula",
-        r#"<number>|<number>|<number>|"curve(Table.Row<n>)"|"calc(Sum<n>)"|"target.<attribute>"|"caller(<tag>)"|"time""#,
+        r#"<number>|<number>|<number>|"curve(Table.Row<n>)"|"calc(Sum<n>)"|"target.<attribute>"|"caller(<tag>)"|"time"|"dealt(a)""#,
     ),
     ("requirement", r#"(require: ["<tag>"])|(ignore: ["<tag>"])|(require: ["<tag>"], ignore: ["<tag>"])"#),
     ("modifier", r#"(attribute: "<attribute>", op: <op>, magnitude: <formula>)"#),
@@ -48,12 +48,16 @@ const WORDS: &[(&str, &str)] = &[
         r#"|tags: ["<tag>"],|effects: ["<effect>"],|attribute_sets: ["<set>"], attributes: {"Mana": <formula>},"#,
     ),
     ("inherits", r#"||parent: "<effect>","#),
-    ("lasts", "|duration: Infinite,|duration: Seconds(<formula>),|duration: Seconds(3), period: (seconds: 1),"),
+    (
+        "lasts",
+        r#"|duration: Infinite,|duration: Seconds(<formula>),|duration: Seconds(3), period: (seconds: 1),
+        |duration: Events(tag: "<tag>", count: <formula>), period: (on: "<tag>", partial: true),"#,
+    ),
     ("modifies", "|modifiers: [<modifier>],|modifiers: [<modifier>, <modifier>],"),
     ("grants", r#"|granted_tags: ["<tag>"],|asset_tags: ["<tag>"],|granted_abilities: [(ability: "<ability>")],"#),
     (
         "tests",
-        "|||ongoing: <requirement>,|removal: <requirement>,|chance: <formula>,|removes: [(asset_tags: <requirement>)],",
+        "|||while: <formula>,|ongoing: <requirement>,|removal: <requirement>,|chance: <formula>,|removes: [(asset_tags: <requirement>)],",
     ),
     (
         "acts",
@@ -117,6 +121,7 @@ fn edit(project: &mut Project, choices: &[Index]) {
     match action {
         0..5 => project.remove(&AssetId::new(kind, name.as_str())),
         5 => project.put(Item::new(name.to_uppercase().as_str(), Folder::default(), asset)),
+        6 if choose(2) == 0 => project.bundle.vitals.health = [None, Some("Life".into())][choose(2)].clone(),
         6 => project.bundle.rules = [Rules::Standard, Rules::Unreal][choose(2)],
         7 if choose(2) == 0 => project.unreadable.push(Unreadable {
             file: "Lost.effect.ron".into(),

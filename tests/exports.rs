@@ -273,7 +273,8 @@ fn tags_are_listed_once_in_one_spelling_and_under_their_new_names() {
 
 #[test]
 fn no_export_depends_on_folders_layouts_or_the_order_of_files() {
-    let (project, mut moved) = (starter(), Project::empty(&starter().bundle.name));
+    let (project, mut moved) = (starter(), Project::default());
+    moved.set_settings(project.settings());
     for (index, id) in project.bundle.assets.keys().rev().enumerate() {
         let mut item = Item { folder: Folder(vec![(index % 7).to_string()]), ..project.item(id).unwrap() };
         if let Asset::Ability(ability) = &mut item.asset {

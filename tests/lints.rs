@@ -557,3 +557,101 @@ fn unknown_allow() {
         Quiet(r#""A": (allow: ["Live-Loop"])"#),
     ]);
 }
+
+#[test]
+fn dead_option() {
+    let linking = r#"[ApplyEffect(effect: "B", linked: true)]"#;
+    let effect = |fields: &str| format!(r#""A": ({}), "B": (duration: Infinite)"#, fields.replace('@', linking));
+    let with = |more: &str| format!(r#""B": (duration: Seconds(1)) | {}"#, more.replace('@', linking));
+    Lint("dead-option").check(&[
+        Fixed(
+            &effect("duration: Infinite, period: (seconds: 1, partial: true)"),
+            "A period.partial",
+            "period: (seconds: 1)",
+        ),
+        Fixed(
+            &effect(r#"duration: Seconds(1), period: (on: "Event", partial: true)"#),
+            "A period.partial",
+            r#"(on: "Event")"#,
+        ),
+        Quiet(&effect("duration: Seconds(1), period: (seconds: 1, partial: true)")),
+        Fires(&effect("on_application: @"), "A on_application[0].linked"),
+        Fires(&effect("duration: Infinite, on_expiry: (always: @)"), "A on_expiry.always[0].linked"),
+        Quiet(&effect("duration: Infinite, on_application: @")),
+        Fires(&with(r#"abilities: {"A": (on_end: @)}"#), "A on_end[0].linked"),
+        Fires(
+            &with(r#"abilities: {"A": (nodes: {"n": Projectile(speed: 1, range: 1, actions: @)})}"#),
+            r#"A nodes["n"].actions[0].linked"#,
+        ),
+        Quiet(&with(r#"abilities: {"A": (nodes: {"n": Do(actions: @)})}, calculations: {"C": (actions: @)}"#)),
+        Fixed(&with(r#"abilities: {"A": (cooldown: "B", recharge: InTurn)}"#), "A recharge", r#"(cooldown: "B")"#),
+        Quiet(&with(r#"abilities: {"A": (cooldown: "B", charges: "by_level(1, 2)", recharge: InTurn)}"#)),
+        Fixed(&with(r#"actors: {"A": (grows: true, attributes: {"Speed": 5})}"#), "A grows", r#""A": (attributes"#),
+        Quiet(&with(r#"actors: {"A": (grows: true, attributes: {"Speed": "level"})}"#)),
+        Quiet(&with(r#"actors: {"A": (grows: true), "B": (parent: "A", attributes: {"Speed": "level"})}"#)),
+    ]);
+}
+
+#[test]
+fn a_while_that_reads_what_its_effect_changes() {
+    let speeding = |condition: &str| {
+        modifying(
+            "A",
+            "Speed",
+            "Add",
+            "5",
+            &format!(r#"{ENDLESS} granted_tags: ["State.Stun.Hard"], while: "{condition}""#),
+        )
+    };
+    Lint("self-inhibiting").check(&[
+        Fires(&speeding("target.Speed < 102"), "A while"),
+        Fires(&speeding("!has_tag(target, Old)"), "A while"),
+        Fires(
+            &format!(r#"{} | calculations: {{"C": (result: "target.Speed")}}"#, speeding("calc(C) < 102")),
+            "A while",
+        ),
+        Quiet(&speeding("base(target.Speed) < 102 && target.Health < 50 && !effect_tag(State)")),
+        Quiet(&modifying("A", "Health", "Add", "5", &format!(r#"{TICKING} while: "target.Health < 50""#))),
+    ]);
+}
+
+#[test]
+fn the_other_lints_know_of_turns_ranks_and_groups() {
+    const TURNS: &str = r#"duration: Events(tag: "Event", count: 3),"#;
+    let cooling = |fields: &str| format!(r#""C": ({fields}) | abilities: {{"A": (cooldown: "C")}}"#);
+    Lint("cooldown-not-timed").check(&[
+        Quiet(&cooling(TURNS)),
+        Quiet(&cooling(r#"duration: Infinite, until: "target.Mana > 90""#)),
+        Fires(&cooling(&TURNS.replace('3', "0.2")), "A cooldown"),
+        Fires(&cooling(r#"duration: Seconds("live(0)")"#), "A cooldown"),
+    ]);
+    Lint("max-duration-too-short").check(&[
+        Fixed(&format!(r#""A": ({TURNS} stacking: (max_duration: 2))"#), "A stacking.max_duration", "max_duration: 3"),
+        Fixed(
+            r#""A": (duration: Seconds("live(4)"), stacking: (max_duration: "150%"))"#,
+            "A stacking.max_duration",
+            "max_duration: 6",
+        ),
+        Quiet(&format!(r#""A": ({TURNS} stacking: (max_duration: 3))"#)),
+    ]);
+    let slowing =
+        |more: &str| modifying("A", "Speed", "MultiplyAdditive", r#""by_level(0.5, 0.4)""#, &format!("{TURNS} {more}"));
+    Lint("multipliers-reach-zero").check(&[
+        Fixed(&slowing(""), "A modifiers[0].op", "MultiplyCompound"),
+        Quiet(&slowing(r#"exclusive: (group: "Slow", strength: "level")"#)),
+    ]);
+    Lint("dead-stacking-option").check(&[
+        Fixed(
+            &format!(r#""A": ({TIMED} stacking: (duration: Separate, expiration: RemoveOne))"#),
+            "A stacking.expiration",
+            "(duration: Separate)",
+        ),
+        Quiet(&format!(r#""A": ({TURNS} stacking: (duration: Longest, expiration: RemoveOne))"#)),
+    ]);
+    Lint("lasting-field-on-instant")
+        .check(&[Fixed(r#""A": (while: 1)"#, "A while", r#""A": ()"#), Quiet(r#""A": (until: 1)"#)]);
+    let passing = |more: &str| {
+        format!(r#""A": ({TURNS} period: (on: "Event"), executions: [SendEvent(tag: "Event.Hurt"{more})])"#)
+    };
+    Lint("effect-loop").check(&[Fires(&passing(""), "A executions[0]"), Quiet(&passing(", to: Source"))]);
+}

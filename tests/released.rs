@@ -10,7 +10,7 @@ use gasworks_core::authoring::{Bundle, FORMAT};
 use gasworks_core::{ActorHandle, Library, World};
 use gasworks_exchange::Exporter;
 use gasworks_project::{Document, ExportFormat};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::cli::Sandbox;
 
@@ -18,8 +18,11 @@ fn folder(format: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(format.to_string())
 }
 
+/// The latest format that a release has written.
+const RELEASED: u32 = 1;
+
 fn releases() -> impl Iterator<Item = PathBuf> {
-    (1..=FORMAT).map(folder)
+    (1..=RELEASED).map(folder)
 }
 
 fn read(file: PathBuf) -> String {
@@ -34,8 +37,7 @@ fn parsed(text: &str) -> Value {
 fn every_saved_value_is_read_again() {
     for release in releases() {
         // Plain JSON, which no later reader has had a hand in.
-        let mut saved = parsed(&read(release.join("saved.bundle.json")));
-        saved["format"] = json!(FORMAT);
+        let saved = parsed(&read(release.join("saved.bundle.json")));
         for name in ["project", "saved.bundle.ron", "saved.bundle.json"] {
             let document = Document::open(&release.join(name)).unwrap();
             assert_eq!(document.project().unreadable, []);
@@ -153,12 +155,64 @@ fn declared(here: &Value, at: &str) -> Vec<String> {
     places
 }
 
-/// So a new field fails here until the format is raised, and has its own folder.
+/// Each alone, as a bundle's fields.
+const ADDITIONS: &[&str] = &[
+    r#"vitals: (health: "Health")"#,
+    r#"vitals: (defeated: "Dead")"#,
+    r#"effects: {"E": (duration: Events(tag: "Turn", count: 1))}"#,
+    r#"effects: {"E": (period: (on: "Turn"))}"#,
+    r#"effects: {"E": (period: (seconds: 1, partial: true))}"#,
+    r#"effects: {"E": (stacking: (duration: Longest))}"#,
+    r#"effects: {"E": (stacking: (duration: Separate))}"#,
+    r#"effects: {"E": (while: 1)}"#,
+    r#"effects: {"E": (until: 1)}"#,
+    r#"effects: {"E": (exclusive: (group: "G", strength: 1, weaker: Refuse))}"#,
+    r#"effects: {"E": (parent: "P", until: None)}"#,
+    r#"effects: {"E": (without: ["while"])}"#,
+    r#"effects: {"E": (without: ["until"])}"#,
+    r#"effects: {"E": (without: ["exclusive"])}"#,
+    r#"effects: {"E": (on_application: [ApplyEffect(effect: "E", linked: true)])}"#,
+    r#"effects: {"E": (duration: Seconds("live(1)"))}"#,
+    r#"effects: {"E": (chance: "1 + max(0, by_level(1))")}"#,
+    r#"effects: {"E": (chance: "roll(1, 2)")}"#,
+    r#"effects: {"E": (chance: "!same(source, target)")}"#,
+    r#"effects: {"E": (ui: (text: "{-Elapsed}"))}"#,
+    r#"abilities: {"A": (recharge: InTurn)}"#,
+    r#"abilities: {"A": (buffer: 1)}"#,
+    r#"actors: {"A": (grows: true)}"#,
+    r#"scenarios: {"S": (actors: {"a": (grows: true)})}"#,
+    r#"scenarios: {"S": (metrics: {"m": "dealt(a)"})}"#,
+    r#"scenarios: {"S": (metrics: {"m": "healed(a)"})}"#,
+    r#"scenarios: {"S": (metrics: {"m": "taken(a)"})}"#,
+    r#"scenarios: {"S": (stop_when: "count(Refused, a, E, Weaker)")}"#,
+];
+
+fn bundle_of(fields: &str) -> Bundle {
+    Bundle::from_ron(&format!("(format: 1, {fields})")).unwrap()
+}
+
+/// So a new field fails here until it is marked with the format that adds it.
 #[test]
-fn the_latest_format_s_files_use_every_field_and_variant() {
+fn every_field_and_variant_is_in_a_released_file_or_raises_the_format() {
     let (schema, mut used) = (parsed(&Bundle::json_schema()), BTreeSet::new());
-    visit(&parsed(&read(folder(FORMAT).join("saved.bundle.json"))), "", &schema, &mut used);
+    visit(&parsed(&read(folder(RELEASED).join("saved.bundle.json"))), "", &schema, &mut used);
+    for addition in ADDITIONS {
+        let saved = parsed(&bundle_of(addition).to_json());
+        assert_eq!(saved["format"], FORMAT, "{addition}");
+        visit(&saved, "", &schema, &mut used);
+    }
     let (kept, unused): (Vec<_>, Vec<_>) = declared(&schema, "").into_iter().partition(|place| used.contains(place));
     assert_eq!(unused, [""; 0]);
     assert!(kept.len() > 300, "{}", kept.len());
+}
+
+#[test]
+fn a_name_that_a_later_format_made_a_term_is_still_the_projects_own() {
+    let fields = r#"
+        calculations: {"C": (inputs: {"dealt": 1}, steps: {"elapsed": "dealt", "live": "elapsed"}, result: "live")},
+        effects: {"P": (variables: {"elapsed": 1, "roll": 2}), "E": (parent: "P", chance: "elapsed + roll")},
+        abilities: {"A": (variables: {"elapsed": 1, "same": 2}, condition: "elapsed + same")},
+        scenarios: {"S": (parameters: {"elapsed": 1}, actors: {"a": ()}, metrics: {"m": "elapsed"})}"#;
+    assert_eq!(gasworks_core::authoring::errors(&bundle_of(fields)), []);
+    assert_eq!(bundle_of(fields).format(), 1);
 }

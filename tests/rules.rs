@@ -5,6 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use gasworks_core::authoring::*;
+use proptest::collection::btree_set;
+use proptest::prelude::{ProptestConfig, prop_assert, proptest};
+use proptest::test_runner::RngSeed;
 
 fn check(file: &str) {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(file)).unwrap();
@@ -60,6 +63,28 @@ fn a_game_runs_the_starters_scenarios_as_the_editor_does() {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// Tenths of a second meet the instants at which things happen, and the microsecond before or after.
+    #[test]
+    fn a_save_and_restore_at_any_instant_changes_no_mechanic(seed: u64, instants in btree_set((1..110_u64, 0..3_u64), 1..12)) {
+        for text in [include_str!("mechanics.bundle.ron"), include_str!("lengths_and_conditions.bundle.ron")] {
+            let bundle = Bundle::from_ron(text).unwrap();
+            for (name, scenario) in bundle.all::<Scenario>().filter(|(name, _)| !name.as_str().contains("LongChain")) {
+                let simulation = Simulation::new(&bundle, name, scenario).unwrap();
+                let options = RunOptions { seed: Some(seed), trace: true, ..RunOptions::default() };
+                let (mut ends, mut start) = (instants.iter().map(|(tenths, more)| tenths * 100_000 + more - 1), 0);
+                let frames = || {
+                    let end = ends.next().unwrap_or(start + 100_000_000);
+                    Frame { length: Duration::from_micros(end - std::mem::replace(&mut start, end)), follows_a_save: true }
+                };
+                prop_assert!(simulation.run_in_frames(&options, frames) == simulation.run(&options), "{name}");
+            }
+        }
+    }
+}
+
 macro_rules! bundles {
     ($($test:ident: $file:literal,)*) => {$(
         #[test]
@@ -72,8 +97,12 @@ macro_rules! bundles {
 bundles! {
     abilities: "conformance/abilities.bundle.ron",
     attributes: "conformance/attributes.bundle.ron",
+    conditions: "conformance/conditions.bundle.ron",
+    corners_of_lengths_and_conditions: "lengths_and_conditions.bundle.ron",
     corrections: "conformance/corrections.bundle.ron",
     events: "conformance/events.bundle.ron",
+    lengths: "conformance/lengths.bundle.ron",
+    mechanics: "mechanics.bundle.ron",
     periods: "conformance/periods.bundle.ron",
     places: "conformance/places.bundle.ron",
     corners_of_places: "places.bundle.ron",

@@ -100,6 +100,30 @@ fn terms_stand_where_they_have_a_meaning() {
 }
 
 #[test]
+fn lengths_and_conditions_are_well_formed() {
+    let effect = |fields: &str, expected: &str| check_error(&format!(r#"effects: {{"E": ({fields})}}"#), expected);
+    effect("period: ()", "[bad-period] effect `E`, period: a period needs `seconds` or `on`");
+    effect(
+        r#"period: (seconds: 1, on: "Turn")"#,
+        "[bad-period] effect `E`, period: a period has `seconds` or `on`, not both",
+    );
+    effect(r#"duration: Seconds("2 * live(1)")"#, "[misplaced] effect `E`, duration: `live` goes round the whole of");
+    effect(r#"duration: Events(tag: "Turn", count: "live(1)")"#, "[misplaced] effect `E`, duration.count: `live` goes");
+    effect(
+        r#"duration: Seconds("live(roll(1, 6))")"#,
+        "[misplaced] effect `E`, duration: `roll` cannot be read in live",
+    );
+    effect(r#"while: "elapsed < 1""#, "[misplaced] effect `E`, while: `elapsed` cannot be read in `while`");
+    effect(r#"until: "chance(0.5)""#, "[misplaced] effect `E`, until: `chance` cannot be read in `until`");
+    effect(r#"exclusive: (group: "", strength: 1)"#, "[invalid-name] effect `E`, exclusive.group");
+    effect(r#"chance: "dealt(source)""#, "[misplaced] effect `E`, chance: `dealt` has no meaning");
+    check_error(
+        r#"actors: {"A": (level: "by_level(1, 2)")}"#,
+        "[misplaced] actor `A`, level: `by_level` has no meaning",
+    );
+}
+
+#[test]
 fn nothing_loops() {
     check_error(r#"effects: {"E": (parent: "E")}"#, "[loop] effect `E`, parent: its parents form a loop");
     check_error(r#"calculations: {"C": (steps: {"a": "b", "b": "a"})}"#, r#"[loop] calculation `C`, steps["a"]:"#);

@@ -38,8 +38,8 @@ fn play(
 
 #[test]
 fn each_index_equals_a_rebuilt_one_after_every_call_and_every_swap() {
-    for (seed, text, _) in games(60) {
-        let (other, mut calls) = (Arc::new(Library::from_ron(&random_game(seed + 1)).unwrap()), 0);
+    for (seed, text, _) in games(120) {
+        let (other, mut calls) = (Arc::new(Library::from_ron(&random_game(seed + 1 + seed / 2 % 2)).unwrap()), 0);
         play(&text, seed, |world, _| {
             verify_indexes(world);
             calls += 1;
@@ -55,7 +55,7 @@ fn each_index_equals_a_rebuilt_one_after_every_call_and_every_swap() {
 
 #[test]
 fn a_world_that_is_questioned_and_restored_after_every_call_comes_to_the_same_events_and_bytes() {
-    for (seed, text, _) in games(60) {
+    for (seed, text, _) in games(120) {
         let disturbed = play(&text, seed, |world, actors| {
             let (library, save) = (world.library().clone(), world.save());
             for name in ["A0", "A1", "A2"] {
@@ -75,7 +75,7 @@ fn a_world_that_is_questioned_and_restored_after_every_call_comes_to_the_same_ev
 #[test]
 fn a_fight_is_the_same_untraced_in_a_used_world_and_with_nothing_asleep() {
     let mut count = 0;
-    for (seed, _, fight) in games(100) {
+    for (seed, _, fight) in games(160) {
         let whole = fight.run(&traced());
         let restless =
             fight.run_in_frames(&traced(), || Frame { length: Duration::from_millis(33), follows_a_save: true });
@@ -83,7 +83,7 @@ fn a_fight_is_the_same_untraced_in_a_used_world_and_with_nothing_asleep() {
         assert_eq!(fight.run(&RunOptions::default()), Run { trace: None, ..whole }, "fight {seed}");
         count += 1;
     }
-    assert!(count > 70, "{count}");
+    assert!(count > 110, "{count}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod corrections;
 mod crowds;
 mod errors;
 mod generated;
+mod lengths_in_games;
 mod limits;
 mod observers;
 mod places;

@@ -162,11 +162,79 @@ const CHOICES: &[(&str, &[&str])] = &[
         ],
     ),
     ("$Rule", &[r#"(ability: "$A")"#, r#"(ability: "$A", when: "$D")"#]),
+    ("$Growth", &[""]),
     ("$Team", &["", r#"team: "Red","#, r#"team: "Blue","#]),
 ];
 
+/// More choices for the same marks, which games with odd seeds have.
+const FORMAT_2: &[(&str, &[&str])] = &[
+    ("$F", &["roll(2, 4)", "by_level(1, 2, 3)", "elapsed"]),
+    ("$C", &["$W.Health < 90% * $W.MaxHealth", "same(source, target)"]),
+    ("$H", &["$S * 20 / max($W.Wit, 5)", "$S * (1 + tag_count($W, $T))", "$S / level_of($W)"]),
+    (
+        "$@",
+        &[
+            r#"ApplyEffect(effect: "$E", to: $R, linked: true, when: "chance(0.6)")"#,
+            r#"ApplyEffect(effect: "$E", stacks: 2, linked: true, when: "chance(0.5)")"#,
+            r#"ApplyEffect(effect: "$E", delay: $S, linked: true)"#,
+            r#"AdjustDuration(matching: (effect: "Charge"), seconds: -1.6, to: $R)"#,
+            r#"SendEvent(tag: "T.A", to: $R, when: "chance(0.7)")"#,
+            r#"SetLevel(level: "1 + roll(1, 3)", to: $R)"#,
+            r#"Modify(attribute: "Wit", magnitude: $N, to: $R)"#,
+        ],
+    ),
+    (
+        "$Timing",
+        &[
+            r#"duration: Seconds("live($H)"), modifiers: [$Lasting],"#,
+            r#"duration: Seconds(1.7), period: (seconds: "live($H)", partial: true), modifiers: [(attribute: "$V", magnitude: "$F")],"#,
+            r#"duration: Seconds("live(3 * $H)"), period: (seconds: "$H", partial: true), executions: [$@],"#,
+            r#"duration: Events(tag: "T", count: 2), modifiers: [$Lasting], cues: [(tag: "Cue")],"#,
+            r#"duration: Events(tag: "$T", count: 3), period: (on: "T", on_uninhibit: ExecuteAndResetPeriod), executions: [$@],"#,
+        ],
+    ),
+    (
+        "$Stacking",
+        &[
+            "stacking: (limit: 1, duration: Longest),",
+            "stacking: (limit: 3, duration: Separate, on_change: [$@]),",
+            "stacking: (by: Source, duration: Separate, max_duration: 1),",
+        ],
+    ),
+    (
+        "$Tests",
+        &[
+            r#"while: "$C","#,
+            r#"until: "$C","#,
+            r#"exclusive: (group: "G", strength: "$F"),"#,
+            r#"exclusive: (group: "G", strength: "level"), while: "$C","#,
+            r#"exclusive: (group: "G", strength: "$F"), ongoing: ($Q),"#,
+            r#"exclusive: (group: "G", strength: "$F", weaker: Refuse),"#,
+        ],
+    ),
+    (
+        "$Price",
+        &[
+            r#"cooldown: "Charge", charges: 3, recharge: InTurn,"#,
+            r#"cooldown: "$E", charges: 2, recharge: InTurn, buffer: $S,"#,
+            r#"cost: "Price", cooldown: "Rest", buffer: $S,"#,
+            r#"cooldown: "Rest", buffer: 1,"#,
+        ],
+    ),
+    (
+        "$Node",
+        &[
+            r#"Delay(seconds: "live($H)","#,
+            r#"Repeat(times: 3, every: "live($H)", each: ["hit"],"#,
+            r#"Montage(seconds: 0.6, rate: "live(1 - has_tag($W, $T))", windows: [(from: 0.1, until: 0.45, tag: "$T")],"#,
+            r#"Montage(seconds: "live($H)", rate: "live(self.Wit / 20)", notifies: [(at: 0.04, then: ["hit"])],"#,
+        ],
+    ),
+    ("$Growth", &[r#"grows: true, attributes: {"MaxHealth": "80 + 20 * level", "Power": "roll(level, 12)"},"#]),
+];
+
 const GAME: &str = r#"Bundle(
-    format: 1,
+    format: 2,
     tags: {"Tags": (tags: {"T.A": "", "T.B.C": "", "U": "", "Key": "", "Data": ""})},
     attribute_sets: {"Stats": (attributes: {
         "MaxHealth": (default: 100, min: 1, max: "200 + level"), "Power": (default: 10), "Armor": (default: 5, min: 0),
@@ -187,7 +255,7 @@ const GAME: &str = r#"Bundle(
     },
     abilities: {"A0": ($Ability), "A1": ($Ability), "A2": ($Ability)},
     actors: {"Fighter": (
-        effects: ["Regain", "$E"], abilities: [(ability: "A0", input: "Key"), (ability: "A1")],
+        $Growth effects: ["Regain", "$E"], abilities: [(ability: "A0", input: "Key"), (ability: "A1")],
         rotation: [$Rule, $Rule, $Rule],
     )},
     scenarios: {"Fight": (
@@ -209,12 +277,15 @@ impl Dice {
         choices[self.below(choices.len())]
     }
 
-    fn fill(&mut self, template: &str) -> String {
+    fn fill(&mut self, template: &str, tables: &[&[(&str, &[&str])]]) -> String {
         let Some(start) = template.find('$') else { return template.to_owned() };
-        let marks = CHOICES.iter().filter(|(mark, _)| template[start..].starts_with(mark));
-        let (mark, choices) = marks.max_by_key(|(mark, _)| mark.len()).unwrap();
-        let choice = self.pick(choices);
-        [template[..start].to_owned(), self.fill(choice), self.fill(&template[start + mark.len()..])].concat()
+        let rows = || tables.iter().copied().flatten();
+        let marks = rows().map(|(mark, _)| *mark).filter(|mark| template[start..].starts_with(mark));
+        let mark = marks.max_by_key(|mark| mark.len()).unwrap();
+        let choices: Vec<&str> =
+            rows().filter(|(own, _)| *own == mark).flat_map(|(_, choices)| *choices).copied().collect();
+        let (choice, rest) = (self.pick(&choices), &template[start + mark.len()..]);
+        [template[..start].to_owned(), self.fill(choice, tables), self.fill(rest, tables)].concat()
     }
 }
 
@@ -225,5 +296,6 @@ pub fn random_game(seed: u64) -> String {
     let fighter = |number| {
         format!(r#""f{number}": (parent: "Fighter", $Team position: ($X, $X), target: "f{}"),"#, (number + 1) % count)
     };
-    dice.fill(&GAME.replace("FIGHTERS", &(0..count).map(fighter).collect::<String>()))
+    let tables: &[_] = if seed % 2 == 1 { &[CHOICES, FORMAT_2] } else { &[CHOICES] };
+    dice.fill(&GAME.replace("FIGHTERS", &(0..count).map(fighter).collect::<String>()), tables)
 }

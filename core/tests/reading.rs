@@ -48,7 +48,7 @@ fn slips_of_the_hand_are_named() {
     let line_ends = Some("save it with LF or CRLF line ends");
     check_refused("// Old.\r()\r$", "a comment never ends, as lines end in CR alone", line_ends);
     check_refused("(chance: $level)", "a formula goes in quotes", None);
-    check_refused("(period: ($))", "the required field `seconds` is missing", None);
+    check_refused(r#"(exclusive: (group: "G"$))"#, "the required field `strength` is missing", None);
     check_refused("$", "the file is empty", None);
 }
 
@@ -123,15 +123,15 @@ fn a_byte_order_mark_is_skipped() {
 #[test]
 fn a_newer_file_is_refused_as_newer_whatever_else_it_holds() {
     for text in [
-        "Bundle(format: 2)",
-        "(novelty: [Thing(size: 1)], format: 2)",
-        "// Bundle of spells\nBundle(format: 2, novelty: 1)",
-        "Bundle(format: 2, novelty: <not even RON>)",
+        "Bundle(format: 3)",
+        "(novelty: [Thing(size: 1)], format: 3)",
+        "// Bundle of spells\nBundle(format: 3, novelty: 1)",
+        "Bundle(format: 3, novelty: <not even RON>)",
     ] {
         assert!(Bundle::from_ron(text).unwrap_err().is_newer, "{text}");
     }
-    assert!(Project::from_ron("Project(format: 2, novelty: 1)").unwrap_err().is_newer);
-    assert!(Bundle::from_json(r#"{"novelty": 1, "format": 2}"#).unwrap_err().is_newer);
+    assert!(Project::from_ron("Project(format: 3, novelty: 1)").unwrap_err().is_newer);
+    assert!(Bundle::from_json(r#"{"novelty": 1, "format": 3}"#).unwrap_err().is_newer);
     assert!(!Bundle::from_ron("Bundle(format: 1, novelty: 1)").unwrap_err().is_newer);
 }
 

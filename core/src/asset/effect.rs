@@ -42,6 +42,16 @@ inheriting! {
 }
 
 impl Effect {
+    /// Whether anything but its own end can switch it off.
+    pub fn can_be_inhibited(&self) -> bool {
+        !self.ongoing.is_empty() || self.r#while.is_some() || self.exclusive.is_some()
+    }
+
+    /// Whether it has a requirement that removes it, and refuses it.
+    pub fn has_removal(&self) -> bool {
+        !self.removal.is_empty() || self.until.is_some()
+    }
+
     /// This effect with all that it takes from `parent`, which has its own inheritance done (E11).
     #[must_use]
     pub fn inheriting(&self, parent: &Effect) -> Effect {
@@ -92,6 +102,16 @@ pub enum Duration {
         tag: Tag,
         count: Formula,
     },
+}
+
+impl Duration {
+    /// Its seconds, or its count of events.
+    pub fn length(&self) -> Option<&Formula> {
+        match self {
+            Self::Seconds(length) | Self::Events { count: length, .. } => Some(length),
+            Self::Instant | Self::Infinite => None,
+        }
+    }
 }
 
 described!(Duration, |definitions| schema::one_of(vec![

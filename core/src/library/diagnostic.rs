@@ -43,6 +43,7 @@ pub enum DiagnosticCode {
     LastingFieldOnInstant,
     ExecutionWithoutPeriod,
     DeadStackingOption,
+    DeadOption,
     MaxDurationTooShort,
     ChanceOverOne,
     EffectLoop,

@@ -25,7 +25,9 @@ fn with_names(simulation: &Simulation, value: &dyn Debug) -> String {
         serde_json::from_str(number).unwrap()
     }
     let names = simulation.names();
-    let text = replace(&format!("{value:?}"), "ActorId(", |number| simulation.actor_name(id(number)).to_string());
+    // Fields that a later format added show only where they are used.
+    let text = format!("{value:?}").replace(" events_left: None,", "").replace(" strength: None,", "");
+    let text = replace(&text, "ActorId(", |number| simulation.actor_name(id(number)).to_string());
     let text = replace(&text, "EffectId(", |number| names.effect(id(number)).to_string());
     let text = replace(&text, "AbilityId(", |number| names.ability(id(number)).to_string());
     let text = replace(&text, "AttributeId(", |number| names.attribute(id(number)).to_string());

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use gasworks_core::authoring::{Bundle, Export};
-use gasworks_project::disk::exports::{self, ExportFlaw};
-use gasworks_project::{Disk, ExportFormat, Problem, Project, export_blockers, read_text, rewrite};
+use gasworks_project::disk::exports;
+use gasworks_project::{Disk, ExportFormat, Problem, Project, SettingFlaw, export_blockers, read_text, rewrite};
 
 use super::output::{Destination, OutputError, Replace, Written};
 use super::unreal::{curve_csv, tag_ini_merge};
@@ -16,7 +16,7 @@ pub struct Exporter<'p>(&'p Project);
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error("{}", .0.message)]
-    Entry(ExportFlaw),
+    Entry(SettingFlaw),
     /// The format cannot hold what the project has.
     #[error("{0}")]
     Unfit(String),
@@ -98,7 +98,7 @@ impl<'p> Exporter<'p> {
         disk: &Disk,
         is_wanted: impl Fn(&Export) -> bool,
     ) -> Vec<(&'p Export, Result<Written, ExportError>)> {
-        let run = |entry: &Export, format: Result<ExportFormat, ExportFlaw>| {
+        let run = |entry: &Export, format: Result<ExportFormat, SettingFlaw>| {
             let file = disk.path.join(exports::file_of(entry));
             let to = Destination { file: &file, disk: Some(disk), replace: Replace::EarlierOutput };
             let format = format.map_err(ExportError::Entry)?;

@@ -1,5 +1,5 @@
 use gasworks_analysis::report::listed;
-use gasworks_core::authoring::{AssetId, Kind, Name, Referent};
+use gasworks_core::authoring::{AssetId, Kind, Name, Referent, Rewritten};
 use gasworks_project::Overwrite;
 use gasworks_project::refactor::rename::{Change, NewNames, Renaming};
 
@@ -64,6 +64,9 @@ pub fn run(Arguments { path, kind, old, new, dry_run, merge }: &Arguments) -> Ou
         for Change { asset, path, old, new } in &renamed.changes {
             let field = if path.is_empty() { String::new() } else { format!(", {path}") };
             writeln!(output, "{asset}{field}: {old} → {new}")?;
+        }
+        for Rewritten { path, old, new } in &renamed.settings {
+            writeln!(output, "the project, {path}: {old} → {new}")?;
         }
         writeln!(output, "{}{}", renamed.summary(), if *dry_run { "; nothing was written" } else { "" })
     })

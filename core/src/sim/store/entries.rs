@@ -272,21 +272,26 @@ impl Store {
         self.renew_formulas(library, entry);
     }
 
-    /// With an effect that stacks by source, the new spec has the same source.
+    #[inline(never)]
+    fn relist_entry(&mut self, library: &Library, entry: EntryId, list: bool) {
+        self.list_entry(library, entry, list);
+    }
+
+    /// With an effect that stacks by source and has no extras, the new spec has the same source.
     pub fn restack(&mut self, library: &Library, entry: EntryId, spec: Spec, stacks: u32) {
         let Entry { effect, target, is_on, .. } = self.facts.entries[entry];
         if is_on {
             self.hold_modifiers(library, entry, false);
         }
-        // A new source has other values to follow.
-        let definition = &library.effects[effect];
-        if definition.has_extras {
-            self.watch_for_entry(definition, entry, false);
+        // Such an entry may be listed under its source, or follow its source's values.
+        let has_extras = library.effects[effect].has_extras;
+        if has_extras {
+            self.relist_entry(library, entry, false);
         }
         let restacked = &mut self.facts.entries[entry];
         (restacked.spec, restacked.stacks) = (Spec { since: restacked.spec.since, ..spec }, stacks);
-        if definition.has_extras {
-            self.watch_for_entry(definition, entry, true);
+        if has_extras {
+            self.relist_entry(library, entry, true);
             self.index.rechecks.push(self.recheck_of(entry));
         }
         self.index.signal(target, Signal::entries(effect));

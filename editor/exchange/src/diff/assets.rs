@@ -47,7 +47,13 @@ fn changed(field: &str, [before, after]: [String; 2]) -> Option<FieldChange> {
 
 pub fn project_changes(bundles: [&Bundle; 2]) -> Vec<FieldChange> {
     let name = changed("name", bundles.map(|bundle| format!("{:?}", bundle.name)));
-    name.into_iter().chain(changed("rules", bundles.map(|bundle| <&str>::from(bundle.rules).to_owned()))).collect()
+    let rules = changed("rules", bundles.map(|bundle| <&str>::from(bundle.rules).to_owned()));
+    let vital = |field: &str, name: fn(&Vitals) -> Option<&Name>| {
+        let [before, after] = bundles.map(|bundle| name(&bundle.vitals).map(|name| format!("{:?}", name.as_str())));
+        (before != after).then(|| FieldChange { field: field.into(), before, after })
+    };
+    let health = vital("vitals.health", |vitals| vitals.health.as_deref());
+    [name, rules, health, vital("vitals.defeated", |vitals| vitals.defeated.as_deref())].into_iter().flatten().collect()
 }
 
 /// By kind and then by name, since a folder and a bundle hold their assets in different orders.

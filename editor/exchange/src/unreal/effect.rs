@@ -118,8 +118,9 @@ impl Linker {
 
         let mut period = effect.period.take().unwrap_or_default();
         if let Some(written) = fields.get("Period") {
-            let written = self.over_formula(written, Some(&period.seconds), Some("ScalableFloatMagnitude"));
-            period.seconds = self.scalable(&written, 0.0);
+            let written =
+                self.over_formula(written, Some(&period.seconds.unwrap_or_default()), Some("ScalableFloatMagnitude"));
+            (period.seconds, period.on) = (Some(self.scalable(&written, 0.0)), None);
         }
         fields.flag("bExecutePeriodicEffectOnApplication", &mut period.execute_on_application);
         let policies = [
@@ -128,7 +129,9 @@ impl Linker {
             ("Execute", OnUninhibit::ExecuteAndResetPeriod),
         ];
         fields.choice("PeriodicInhibitionPolicy", &mut period.on_uninhibit, &policies, &mut self.notes);
-        effect.period = Some(period).filter(|period| period.seconds.constant().is_none_or(|seconds| seconds > 0.0));
+        let is_positive = |seconds: &Formula| seconds.constant().is_none_or(|seconds| seconds > 0.0);
+        effect.period =
+            Some(period).filter(|period| period.on.is_some() || period.seconds.as_ref().is_some_and(is_positive));
     }
 
     fn stacking(&mut self, fields: &mut Fields, held: &mut Option<Stacking>) {

@@ -9,7 +9,7 @@ use gasworks_core::authoring::*;
 
 use crate::check::line_index::LineIndex;
 use crate::check::lints;
-use crate::disk::exports::{self, ExportFlaw};
+use crate::disk::exports;
 use crate::disk::files::read_lossily;
 use crate::disk::opening::File;
 use crate::disk::syntax::{Bracket, Group, Node};
@@ -19,7 +19,18 @@ use crate::{Disk, Project, Unreadable};
 pub enum Problem {
     File(Unreadable),
     Field(Diagnostic),
-    Export(ExportFlaw),
+    Export(SettingFlaw),
+    Vitals(SettingFlaw),
+}
+
+/// What is wrong with one of the project's settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SettingFlaw {
+    pub code: DiagnosticCode,
+    /// Within `gasworks.ron`.
+    pub field: FieldPath,
+    pub message: String,
+    pub help: Option<String>,
 }
 
 /// Errors first.
@@ -30,18 +41,20 @@ pub fn problems(project: &Project) -> Vec<Problem> {
 pub(crate) fn listed(project: &Project, errors: Vec<Diagnostic>, warnings: Vec<Diagnostic>) -> Vec<Problem> {
     let mut problems = blockers(project, errors);
     problems.extend(exports::check(&project.exports).filter_map(Result::err).map(Problem::Export));
+    problems.extend(project.vitals_warning().map(Problem::Vitals));
     problems.extend(warnings.into_iter().map(Problem::Field));
     problems
 }
 
-/// The errors of the files and the assets. One in the list of exports stops only its own entry.
+/// The errors of the files, the vitals and the assets. One in the list of exports stops only its own entry.
 pub fn export_blockers(project: &Project) -> Vec<Problem> {
     blockers(project, errors(&project.bundle))
 }
 
 fn blockers(project: &Project, errors: Vec<Diagnostic>) -> Vec<Problem> {
     let files = project.unreadable.iter().cloned().chain(project.draft_errors()).map(Problem::File);
-    files.chain(errors.into_iter().map(Problem::Field)).collect()
+    let vitals = project.vitals_errors().into_iter().map(Problem::Vitals);
+    files.chain(vitals).chain(errors.into_iter().map(Problem::Field)).collect()
 }
 
 impl Problem {
@@ -49,7 +62,7 @@ impl Problem {
         match self {
             Self::File(file) => file.code,
             Self::Field(diagnostic) => diagnostic.code,
-            Self::Export(flaw) => flaw.code,
+            Self::Export(flaw) | Self::Vitals(flaw) => flaw.code,
         }
     }
 
@@ -65,7 +78,7 @@ impl Problem {
         match self {
             Self::File(file) => &file.error.message,
             Self::Field(diagnostic) => &diagnostic.message,
-            Self::Export(flaw) => &flaw.message,
+            Self::Export(flaw) | Self::Vitals(flaw) => &flaw.message,
         }
     }
 
@@ -73,7 +86,7 @@ impl Problem {
         match self {
             Self::File(file) => file.error.help.clone(),
             Self::Field(diagnostic) => diagnostic.suggestion.as_ref().map(|near| format!("did you mean `{near}`?")),
-            Self::Export(flaw) => flaw.help.clone(),
+            Self::Export(flaw) | Self::Vitals(flaw) => flaw.help.clone(),
         }
     }
 
@@ -146,7 +159,9 @@ impl<'d> Locator<'d> {
         match problem {
             Problem::File(file) => Some(Source::of_error(self.disk.path.join(&file.file), &file.error)),
             Problem::Field(Diagnostic { asset, path, span, .. }) => self.field(asset, path, span.clone()),
-            Problem::Export(flaw) => self.in_file(self.disk.main.as_ref()?, &Vec::from_iter(&flaw.field.0), None),
+            Problem::Export(flaw) | Problem::Vitals(flaw) => {
+                self.in_file(self.disk.main.as_ref()?, &Vec::from_iter(&flaw.field.0), None)
+            }
         }
     }
 

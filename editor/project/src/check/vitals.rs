@@ -2,9 +2,52 @@
 
 use gasworks_core::authoring::*;
 
-use crate::Project;
+use crate::{Project, SettingFlaw};
+
+fn flaw(code: DiagnosticCode, field: &'static str, message: String, near: Option<&str>) -> SettingFlaw {
+    let (field, help) = (FieldPath::of("vitals").join(field), near.map(|near| format!("did you mean `{near}`?")));
+    SettingFlaw { code, field, message, help }
+}
 
 impl Project {
+    pub(crate) fn vitals_errors(&self) -> Vec<SettingFlaw> {
+        let (Vitals { health, defeated }, mut errors) = (&self.bundle.vitals, Vec::new());
+        let names = || self.bundle.attributes().map(|(name, _)| name);
+        if let Some(health) = health
+            && !names().any(|name| name.matches(health))
+        {
+            let near = nearest(health.as_str(), names().map(|name| name.as_str()));
+            errors.push(flaw(
+                DiagnosticCode::MissingAttribute,
+                "health",
+                format!("there is no attribute `{health}`"),
+                near,
+            ));
+        }
+        if let Some(tag) = defeated
+            && let Some(reason) = tag.flaw()
+        {
+            errors.push(flaw(
+                DiagnosticCode::InvalidName,
+                "defeated",
+                format!("`{tag}` cannot be a tag: {reason}"),
+                None,
+            ));
+        }
+        errors
+    }
+
+    /// With a misspelt tag, nobody would ever be defeated.
+    pub(crate) fn vitals_warning(&self) -> Option<SettingFlaw> {
+        let written = self.bundle.vitals.defeated.as_ref().filter(|tag| tag.flaw().is_none())?;
+        let tag = Redirects::of(&self.bundle).resolve(written)?;
+        if self.is_partial() || self.declared_tags().any(|(declared, ..)| declared.is_under(&tag)) {
+            return None;
+        }
+        let near = nearest(tag.as_str(), self.declared_tags().map(|(declared, ..)| declared.as_str()));
+        Some(flaw(DiagnosticCode::UndeclaredTag, "defeated", format!("no tag file declares `{tag}`"), near))
+    }
+
     /// The vitals as they are set, with a guess by name for each that is not. Only a quick fix may go by this.
     pub fn suggested_vitals(&self) -> Vitals {
         let Vitals { health, defeated } = self.bundle.vitals.clone();

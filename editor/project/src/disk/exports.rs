@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use gasworks_core::authoring::*;
 use strum::VariantArray;
 
+use crate::SettingFlaw;
 use crate::disk::files::{is_named_like_a_project_file, resolved};
 use crate::words::listed;
 
@@ -84,28 +85,18 @@ impl ExportFormat {
     }
 }
 
-/// Why an entry of the list cannot run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ExportFlaw {
-    pub code: DiagnosticCode,
-    /// Within `gasworks.ron`.
-    pub field: FieldPath,
-    pub message: String,
-    pub help: Option<String>,
-}
-
 /// Each entry's format, or what is wrong with the entry.
-pub fn check(exports: &[Export]) -> impl Iterator<Item = Result<ExportFormat, ExportFlaw>> {
+pub fn check(exports: &[Export]) -> impl Iterator<Item = Result<ExportFormat, SettingFlaw>> {
     let mut taken = HashSet::new();
     exports.iter().enumerate().map(move |(index, entry)| {
         let (Export { format: name, path, on_save: _ }, file) = (entry, file_of(entry));
-        let flaw = |code, field: &'static str, message| ExportFlaw {
+        let flaw = |code, field: &'static str, message| SettingFlaw {
             code,
             field: FieldPath::of("exports").join(index).join(field),
             message,
             help: None,
         };
-        let format = ExportFormat::called(name).ok_or_else(|| ExportFlaw {
+        let format = ExportFormat::called(name).ok_or_else(|| SettingFlaw {
             help: Some(help_with_format(name)),
             ..flaw(DiagnosticCode::UnknownName, "format", format!("there is no export format `{name}`"))
         })?;

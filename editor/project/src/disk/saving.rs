@@ -253,7 +253,8 @@ impl<'d> Save<'d> {
         // While its text is being mended, the settings wait to be merged with that.
         let is_mended = disk.main.is_none() && project.drafts.contains_key(Path::new(PROJECT_FILE));
         // The format is raised by the first save that needs it, and never lowered: a file that did not load may need it.
-        let on_disk = disk.main.as_ref().and_then(|main| authoring::Project::from_ron(&main.text).ok()).map(|main| main.format);
+        let on_disk =
+            disk.main.as_ref().and_then(|main| authoring::Project::from_ron(&main.text).ok()).map(|main| main.format);
         let mut format = on_disk.unwrap_or(1).max(project.bundle.vitals.format());
         for asset in changed.iter().filter_map(|id| project.bundle.assets.get(id)) {
             if format < FORMAT {

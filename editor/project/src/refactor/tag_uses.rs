@@ -81,7 +81,7 @@ fn role(asset: &Asset, path: &FieldPath, action: Option<&Action>, is_in_text: bo
         (["removal", ..], _) => TagRole::EndsEffect,
         (["block_tags" | "blocked_ability_tags"], _) => TagRole::Blocks,
         (["triggers"], _) => TagRole::Triggers,
-        (["on_event" | "nodes", "tag"], _) => TagRole::EventHeard,
+        (["on_event" | "nodes" | "duration", "tag"] | ["period", "on"], _) => TagRole::EventHeard,
         ([.., "require" | "any"], _) => TagRole::Required,
         ([.., "query"], _) => TagRole::Queried,
         (["asset_tags"], _) => TagRole::Labels,
@@ -168,7 +168,8 @@ mod tests {
             attribute_sets: {"S": (attributes: {"A": (after_execute: [SendEvent(tag: "EventSent"), AddTag(tag: "Granted")])})},
             calculations: {"C": (actions: [PlayCue(tag: "Cue", when: "effect_tag(Formula)")])},
             effects: {"E": (
-                asset_tags: ["Labels"], granted_tags: ["Granted"], removed_tags: ["TakenAway"], blocked_ability_tags: ["Blocks"],
+                duration: Events(tag: "EventHeard", count: "caller(Formula)"), period: (on: "EventHeard"),
+                    asset_tags: ["Labels"], granted_tags: ["Granted"], removed_tags: ["TakenAway"], blocked_ability_tags: ["Blocks"],
                 application: (require: ["Required"], any: ["Required"], ignore: ["Ignored"], query: "!Queried"),
                 removal: (require: ["EndsEffect"]), immunity: [(asset_tags: (ignore: ["Immune"]))],
                 removes: [(owning_tags: (query: "Removes"))], cues: [(tag: "Cue")], ui: (text: "{caller(Formula)}"),
@@ -191,7 +192,7 @@ mod tests {
         )"#;
         let bundle = Bundle::from_ron(bundle).unwrap();
         let uses: Vec<TagUse> = bundle.assets.iter().flat_map(|(id, asset)| uses_in(id, asset)).collect();
-        assert_eq!(uses.len(), 39);
+        assert_eq!(uses.len(), 42);
         for found in uses {
             assert_eq!(format!("{:?}", found.role), found.tag.as_str(), "{}", found.path);
         }

@@ -31,20 +31,39 @@ impl Usage {
 /// In the project's order. Those of a tag take in its descendants and the tags redirected to them.
 /// Those of an asset take in its curves, attributes or tags, and leave out its own fields.
 pub fn usages(project: &Project, what: &Referent) -> Vec<Usage> {
+    let mut found = matching(project, counts_as(project, what));
+    if let Referent::Asset(id) = what {
+        found.retain(|usage| usage.asset != *id && !usage.is_declaration());
+    }
+    found
+}
+
+/// The same among the project's settings.
+pub fn usages_in_settings(project: &Project, what: &Referent) -> Vec<FieldPath> {
+    let is_wanted = counts_as(project, what);
+    let found = project.bundle.vitals.references().into_iter().filter(|reference| is_wanted(&reference.to));
+    found.map(|reference| in_vitals(reference.path)).collect()
+}
+
+pub(crate) fn in_vitals(path: FieldPath) -> FieldPath {
+    FieldPath([&[Segment::Field("vitals")], &path.0[..]].concat())
+}
+
+/// Tells whether a name is a use of `what`.
+fn counts_as<'a>(project: &'a Project, what: &'a Referent) -> Box<dyn Fn(&Referent) -> bool + Sync + 'a> {
     match what {
         Referent::Asset(id) => {
             let owners = Owners::new(&project.bundle);
-            let mut found = matching(project, |name| owners.of(name).contains(id));
-            found.retain(|usage| usage.asset != *id && !usage.is_declaration());
-            found
+            Box::new(move |name| owners.of(name).contains(id))
         }
         Referent::Tag(tag) => {
             let redirects = Redirects::of(&project.bundle);
-            let means_it =
-                |used: &Tag| used.is_under(tag) || redirects.resolve(used).is_some_and(|meant| meant.is_under(tag));
-            matching(project, |name| matches!(name, Referent::Tag(used) if means_it(used)))
+            let means_it = move |used: &Tag| {
+                used.is_under(tag) || redirects.resolve(used).is_some_and(|meant| meant.is_under(tag))
+            };
+            Box::new(move |name| matches!(name, Referent::Tag(used) if means_it(used)))
         }
-        Referent::Attribute(_) | Referent::Curve(_) => matching(project, |name| name.matches(what)),
+        Referent::Attribute(_) | Referent::Curve(_) => Box::new(move |name| name.matches(what)),
     }
 }
 

@@ -7,7 +7,7 @@ use egui::{Id, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 use forms::problem_text;
 use gasworks_analysis::report::field_words;
-use gasworks_core::authoring::{Name, Referent, Severity, is_name_character};
+use gasworks_core::authoring::{FieldPath, Name, Referent, Rewritten, Severity, is_name_character};
 use gasworks_project::Project;
 use gasworks_project::refactor::rename::{Change, Refusal, Renamed, Renaming};
 use intents::{Intent, View};
@@ -125,23 +125,34 @@ fn show_preview(ui: &mut Ui, view: &View, Preview { renaming, outcome, summary, 
     egui::Frame::NONE.fill(view.palette.chrome).corner_radius(RADIUS).inner_margin(6.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        area.show_rows(ui, CHANGE_HEIGHT, renamed.changes.len(), |ui, rows| {
-            renamed.changes[rows].iter().for_each(|change| show_change(ui, view, change));
+        area.show_rows(ui, CHANGE_HEIGHT, renamed.changes.len() + renamed.settings.len(), |ui, rows| {
+            for row in rows {
+                if let Some(Change { asset, path, old, new }) = renamed.changes.get(row) {
+                    show_change(ui, view, (asset.name.as_str(), view.palette.kind(asset.kind)), path, [old, new]);
+                } else {
+                    let Rewritten { path, old, new } = &renamed.settings[row - renamed.changes.len()];
+                    show_change(ui, view, ("Project settings", (icon::GEAR, view.palette.label)), path, [old, new]);
+                }
+            }
         });
     });
 }
 
 /// Where it is, and under that the text, with what goes struck out beside what comes.
-fn show_change(ui: &mut Ui, view: &View, Change { asset, path, old, new }: &Change) {
+fn show_change(
+    ui: &mut Ui,
+    view: &View,
+    (place, (glyph, hue)): (&str, (&str, egui::Color32)),
+    path: &FieldPath,
+    [old, new]: [&str; 2],
+) {
     let (palette, field) = (view.palette, if path.is_empty() { "Name".to_owned() } else { field_words(path) });
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), CHANGE_HEIGHT), Sense::hover());
-    response.widget_info(|| {
-        WidgetInfo::labeled(WidgetType::Label, true, format!("{}, {field}: {old} → {new}", asset.name))
-    });
-    let ((glyph, hue), start) = (palette.kind(asset.kind), rect.left_top() + vec2(INDENT + 8.0, 10.0));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{place}, {field}: {old} → {new}")));
+    let start = rect.left_top() + vec2(INDENT + 8.0, 10.0);
     widgets::paint_line(ui, rect.left_top() + vec2(2.0, 10.0), ROW, glyph, theme::body(), hue);
     let width = rect.right() - start.x;
-    let left = widgets::paint_line(ui, start, width, asset.name.as_str(), theme::body(), palette.text) + 10.0;
+    let left = widgets::paint_line(ui, start, width, place, theme::body(), palette.text) + 10.0;
     widgets::paint_line(ui, egui::pos2(left, start.y), rect.right() - left, &field, theme::small(), palette.label);
 
     let [before, gone, come, after] = difference(old, new);

@@ -36,7 +36,9 @@ fn place(problem: &Problem) -> (String, String) {
         Problem::Field(Diagnostic { asset, path, .. }) => {
             (asset.name.to_string(), gasworks_analysis::report::field_words(path))
         }
-        Problem::Export(flaw) => (PROJECT_FILE.to_owned(), gasworks_analysis::report::field_words(&flaw.field)),
+        Problem::Export(flaw) | Problem::Vitals(flaw) => {
+            (PROJECT_FILE.to_owned(), gasworks_analysis::report::field_words(&flaw.field))
+        }
     }
 }
 
@@ -58,8 +60,8 @@ pub fn row(ui: &mut Ui, view: &View, problem: &Problem) {
         Problem::Field(Diagnostic { asset, path, .. }) if shown.is_chosen() => {
             view.ask(Intent::Reveal(asset.clone(), path.clone()))
         }
-        Problem::Export(_) if shown.is_chosen() => view.run(Command::ProjectSettings),
-        Problem::Field(_) | Problem::Export(_) => _ = shown.response.on_hover_text(message),
+        Problem::Export(_) | Problem::Vitals(_) if shown.is_chosen() => view.run(Command::ProjectSettings),
+        Problem::Field(_) | Problem::Export(_) | Problem::Vitals(_) => _ = shown.response.on_hover_text(message),
         Problem::File(file) => {
             if shown.is_chosen() {
                 view.ask(Intent::Mend(file.file.clone()));

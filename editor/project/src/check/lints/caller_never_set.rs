@@ -78,7 +78,9 @@ fn application(reference: &Reference) -> Option<(&AssetId, &[Segment])> {
 }
 
 fn is_conditional(within: &[Function]) -> bool {
-    within.iter().any(|function| matches!(function, Function::If | Function::Pick | Function::Caller))
+    within
+        .iter()
+        .any(|function| matches!(function, Function::If | Function::Pick | Function::ByLevel | Function::Caller))
 }
 
 fn reads_without_default<'r>(survey: &Survey, subject: &'r Surveyed) -> Vec<(&'r Reference, Tag)> {

@@ -5,14 +5,19 @@ use super::*;
 pub const CHECKS: &[Check] = &[Check::Assets(check)];
 
 fn check(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
-    let cooldown = subject.written::<Ability>().and_then(|ability| survey.effect(ability.cooldown.as_ref()?));
-    let Some(effect) = cooldown else { return Vec::new() };
-    let Some(flaw) = flaw(survey, effect) else { return Vec::new() };
+    let Some(ability) = subject.written::<Ability>() else { return Vec::new() };
+    let Some(effect) = ability.cooldown.as_ref().and_then(|cooldown| survey.effect(cooldown)) else {
+        return Vec::new();
+    };
+    let Some(flaw) = flaw(survey, effect, ability.recharge) else { return Vec::new() };
     vec![warning(subject.id, FieldPath::of("cooldown"), format!("`{}` {flaw}", effect.id.name))]
 }
 
-fn flaw(survey: &Survey, effect: &WholeEffect) -> Option<&'static str> {
-    let renews = effect.stacking.as_ref().is_some_and(|stacking| stacking.expiration == StackExpiration::Refresh);
+fn flaw(survey: &Survey, effect: &WholeEffect, recharge: Recharge) -> Option<&'static str> {
+    let renews = recharge == Recharge::Together
+        && effect.stacking.as_ref().is_some_and(|stacking| {
+            stacking.expiration == StackExpiration::Refresh && stacking.duration != StackDuration::Separate
+        });
     let applies = |action: &Action| matches!(action, Action::ApplyEffect { .. });
     match &effect.duration {
         // It names the tags to wait for, and what it applies may hold them.
@@ -21,7 +26,10 @@ fn flaw(survey: &Survey, effect: &WholeEffect) -> Option<&'static str> {
         Duration::Seconds(seconds) if Estimate::of(survey.bundle, seconds).is_some_and(|time| time.most <= 0.0) => {
             Some("lasts no time, so the ability is never on cooldown")
         }
-        Duration::Seconds(_) if !renews => None,
+        Duration::Events { count, .. } if Estimate::of(survey.bundle, count).is_some_and(|count| count.most < 0.5) => {
+            Some("lasts no time, so the ability is never on cooldown")
+        }
+        Duration::Seconds(_) | Duration::Events { .. } if !renews => None,
         _ if can_be_removed(survey, effect) => None,
         _ => Some("never ends and nothing removes it, so the ability is never ready again"),
     }
@@ -56,7 +64,8 @@ static REMOVED_TAGS: Index = Index::set(|survey, subject, tags| {
 
 fn can_be_removed(survey: &Survey, effect: &WholeEffect) -> bool {
     let is_named = |tag: &Tag| lineage(&survey.tag(tag)).any(|key| survey.has(&REMOVED_TAGS, key));
-    !(effect.removal.is_empty() && effect.ongoing.is_empty())
+    effect.has_removal()
+        || effect.can_be_inhibited()
         || effect.line.iter().any(|(name, _)| survey.has(&REMOVED_EFFECTS, name.key()))
         || effect.asset_tags.iter().chain(&effect.granted_tags).any(is_named)
 }

@@ -31,6 +31,9 @@ fn dead_options(survey: &Survey, effect: &Effect, stacking: &Stacking) -> Vec<Fi
     let single = limit_of_one.then_some("there is never more than one stack");
     let never_restacks = (limit_of_one && overflow.deny).then_some("every further application is denied");
     let no_period = effect.period.is_none().then_some("the effect has no period");
+    let on_events = matches!(effect.period, Some(Period { on: Some(_), execute_on_application: false, .. }));
+    let no_period = no_period.or(on_events.then_some("the effect ticks only on events"));
+    let separate = (*duration == StackDuration::Separate).then_some("each stack has its own end");
     let no_cues = effect.cues.is_empty().then_some("the effect has no cues");
     let no_limit = limit.is_none().then_some("without a limit nothing overflows");
     let not_denied = (survey.bundle.rules == Rules::Unreal && limit.is_some() && !overflow.deny)
@@ -43,7 +46,7 @@ fn dead_options(survey: &Survey, effect: &Effect, stacking: &Stacking) -> Vec<Fi
         (
             &["expiration"],
             *expiration != StackExpiration::ClearAll,
-            endless.or(single.filter(|_| *expiration == StackExpiration::RemoveOne)),
+            endless.or(separate).or(single.filter(|_| *expiration == StackExpiration::RemoveOne)),
         ),
         (&["suppress_cues"], *suppress_cues, no_cues.or(never_restacks)),
         (&["on_change"], !on_change.is_empty(), single),

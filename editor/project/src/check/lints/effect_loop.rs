@@ -71,6 +71,7 @@ fn links(survey: &Survey, subject: &Surveyed, entries: &mut Entries<Link>) {
     let (id, mut links) = (subject.id, Links { survey, entries });
     if let Some(effect) = &subject.effect {
         links.handlers(effect);
+        links.ticks_on_events(effect);
         if !can_be_refused(survey, effect) {
             links.application(effect);
         }
@@ -99,7 +100,7 @@ impl Links<'_, '_> {
         let from = || Stage::Effect(effect.id.name.key().into());
         let executes = match &effect.period {
             _ if !effect.is_lasting() => true,
-            _ if !effect.ongoing.is_empty() => false,
+            _ if effect.can_be_inhibited() => false,
             None => self.survey.bundle.rules == Rules::Standard,
             Some(period) => {
                 let restarts = effect.stacking.as_ref().is_none_or(|stacking| stacking.period == StackPeriod::Reset);
@@ -119,11 +120,24 @@ impl Links<'_, '_> {
         }
     }
 
+    /// A tick comes before the count goes down, so a duration in turns does not end such a loop (L3).
+    fn ticks_on_events(&mut self, effect: &WholeEffect) {
+        let Some(Period { on: Some(tag), .. }) = &effect.period else { return };
+        let is_used_up = effect.executions.iter().any(takes_away) || effect.can_be_inhibited() || effect.has_removal();
+        if !effect.is_lasting() || is_used_up {
+            return;
+        }
+        for (path, action) in listed(&["executions".into()], &effect.executions) {
+            if action.to_and_when().0 == Some(&Role::Target) {
+                let from = Stage::Event(self.survey.tag(tag).key().into());
+                self.action(from, writer(effect, EffectField::Executions), path, action);
+            }
+        }
+    }
+
     fn handlers(&mut self, effect: &WholeEffect) {
         for (row, handler) in effect.on_event.iter().enumerate().filter(|_| effect.is_lasting()) {
-            let is_used_up =
-                |action: &Action| matches!(action, Action::RemoveSelf { .. } | Action::RemoveEffects { .. });
-            if handler.actions.iter().any(is_used_up) || !effect.ongoing.is_empty() || !effect.removal.is_empty() {
+            if handler.actions.iter().any(takes_away) || effect.can_be_inhibited() || effect.has_removal() {
                 continue;
             }
             for (path, action) in listed(&["on_event".into(), row.into(), "actions".into()], &handler.actions) {
@@ -162,16 +176,24 @@ impl Links<'_, '_> {
     }
 }
 
+fn takes_away(action: &Action) -> bool {
+    matches!(action, Action::RemoveSelf { .. } | Action::RemoveEffects { .. })
+}
+
 fn writer(effect: &WholeEffect, field: EffectField) -> AssetId {
     effect.writers(field).first().map_or_else(|| effect.id.clone(), |name| AssetId::new(Kind::Effect, (*name).clone()))
 }
 
 /// Any refusal (E2, S5) may be how a loop is meant to end.
 fn can_be_refused(survey: &Survey, effect: &Effect) -> bool {
-    let may_have_no_time = matches!(&effect.duration, Duration::Seconds(seconds)
-        if Estimate::of(survey.bundle, seconds).is_none_or(|seconds| seconds.least <= 0.0));
+    let may_have_no_time = effect
+        .duration
+        .length()
+        .is_some_and(|length| Estimate::of(survey.bundle, length).is_none_or(|length| length.least <= 0.0));
     let may_overflow = |stacking: &Stacking| stacking.limit.is_some() && stacking.overflow != Overflow::default();
-    !(effect.application.is_empty() && effect.removal.is_empty() && effect.immunity.is_empty())
+    !(effect.application.is_empty() && effect.immunity.is_empty())
+        || effect.has_removal()
+        || effect.exclusive.as_ref().is_some_and(|exclusive| exclusive.weaker == Weaker::Refuse)
         || effect.condition.is_some()
         || effect.chance.is_some()
         || effect.stacking.as_ref().is_some_and(may_overflow)

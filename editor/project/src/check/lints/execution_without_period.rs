@@ -21,7 +21,7 @@ pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let effect: &Effect = bundle.get(name)?;
     let is_same = bundle.rules == Rules::Standard
         && effect.stacking.as_ref().is_none_or(|stacking| !stacking.scale)
-        && effect.ongoing.is_empty()
+        && !effect.can_be_inhibited()
         && effect.removes.is_empty()
         && effect.parent.is_none()
         && !fixes.is_parent(name);

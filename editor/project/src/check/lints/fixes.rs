@@ -31,7 +31,7 @@ impl<'p> Fixes<'p> {
     /// The quick fix, where one is safe.
     pub fn of(&self, problem: &Diagnostic) -> Option<Fix> {
         if problem.code == DiagnosticCode::MissingAttribute {
-            return self.creating_attribute(problem);
+            return self.creating_attribute(problem).or_else(|| self.setting_vitals(problem));
         }
         let (.., mend) = LINTS.iter().find(|(code, ..)| *code == problem.code)?;
         if self.project.contains(&problem.asset) { mend.as_ref()?(self, problem) } else { None }
@@ -43,6 +43,14 @@ impl<'p> Fixes<'p> {
         let is_new = error.suggestion.is_none() && !self.project.is_partial() && name.flaw().is_none();
         let create = move |project: &mut Project| project.declare_attribute(&name, Attribute::default());
         is_new.then(|| Fix::new("Create the attribute", create))
+    }
+
+    /// For `dealt`, `healed` or `taken`, which name no attribute themselves.
+    fn setting_vitals(&self, error: &Diagnostic) -> Option<Fix> {
+        let vitals = self.project.suggested_vitals();
+        let is_unset = self.project.bundle.vitals.health.is_none() && self.referent_at(error).is_none();
+        let label = format!("Count {} as health", vitals.health.as_ref().filter(|_| is_unset)?);
+        Some(Fix::new(label, move |project| project.bundle.vitals = vitals))
     }
 
     /// What the name that a problem points at refers to.

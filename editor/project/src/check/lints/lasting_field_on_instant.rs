@@ -2,13 +2,15 @@
 
 use super::*;
 
-/// `removal` is not among them, because it also refuses (E2).
-const LASTING_FIELDS: [(EffectField, &str); 9] = [
+/// `removal` and `until` are not among them, because they also refuse (E2).
+const LASTING_FIELDS: [(EffectField, &str); 11] = [
     (EffectField::Period, "never ticks"),
     (EffectField::Stacking, "never stacks"),
     (EffectField::GrantedTags, "grants no tags"),
     (EffectField::BlockedAbilityTags, "blocks no abilities"),
     (EffectField::Ongoing, "is never inhibited"),
+    (EffectField::While, "is never inhibited"),
+    (EffectField::Exclusive, "competes with nothing"),
     (EffectField::Immunity, "gives no immunity"),
     (EffectField::OnExpiry, "never expires"),
     (EffectField::OnEvent, "hears no events"),

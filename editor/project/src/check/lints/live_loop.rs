@@ -48,25 +48,14 @@ fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     effect.lasting_modifiers().filter_map(finding).collect()
 }
 
-fn is_frozen(read: &Reference) -> bool {
-    read.within.iter().any(|function| matches!(function, Function::Base | Function::Snapshot))
-}
-
-/// The attributes whose current value a formula follows, in the calculations that it calls too.
+/// The attributes whose current value a formula follows.
 fn followed(survey: &Survey, formula: &Formula) -> Vec<Name> {
-    let own = formula.references();
-    let (mut pending, mut attributes) = (Vec::from_iter(&own), Vec::new());
-    let (mut called, mut known) = (HashSet::new(), HashSet::new());
-    while let Some(reference) = pending.pop() {
-        match &reference.to {
-            Referent::Attribute(name) if !is_frozen(reference) && known.insert(name.key()) => {
-                attributes.push(name.0.clone())
-            }
-            Referent::Asset(id) if id.kind == Kind::Calculation && called.insert(id) => {
-                let is_value = |inner: &&Reference| inner.path.0.first() != Some(&Segment::Field("actions"));
-                pending.extend(survey.subject(id).into_iter().flat_map(Surveyed::references).filter(is_value));
-            }
-            _ => {}
+    let (mut attributes, mut known) = (Vec::new(), HashSet::new());
+    for read in survey.live_reads(formula) {
+        if let Referent::Attribute(name) = read.to
+            && known.insert(name.key().to_owned())
+        {
+            attributes.push(name.0);
         }
     }
     attributes

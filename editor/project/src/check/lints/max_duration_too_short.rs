@@ -1,13 +1,16 @@
 //! A cap under the effect's own duration, so that applying it again cuts it short (S3).
 
 use super::*;
+use crate::edit::live::without_live;
+use crate::edit::turns::duration_unit;
 
 pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
 
 fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     let Some((duration, cap)) = shortfall(survey.bundle, effect) else { return Vec::new() };
+    let unit = duration_unit(&effect.duration);
     let message = format!(
-        "a restack cuts what remains to {} s, although the effect lasts {} s",
+        "a restack cuts what remains to {} {unit}, although the effect lasts {} {unit}",
         number(cap.most),
         number(duration.least)
     );
@@ -16,7 +19,7 @@ fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
 
 /// The duration and its cap, if the cap is always the shorter.
 fn shortfall(bundle: &TrackedBundle, effect: &Effect) -> Option<(Estimate, Estimate)> {
-    let (Duration::Seconds(seconds), Some(stacking)) = (&effect.duration, &effect.stacking) else { return None };
+    let (seconds, stacking) = effect.duration.length().zip(effect.stacking.as_ref())?;
     let (duration, cap) = (Estimate::of(bundle, seconds)?, Estimate::of(bundle, stacking.max_duration.as_ref()?)?);
     // Such a cap does nothing, which is `dead-stacking-option`.
     let limit = stacking.limit.as_ref().and_then(|limit| Estimate::of(bundle, limit));
@@ -28,7 +31,7 @@ fn shortfall(bundle: &TrackedBundle, effect: &Effect) -> Option<(Estimate, Estim
 pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     let mut whole = fixes.bundle.whole_effect(fixes.bundle.get(&warning.asset.name)?);
     let (_, cap) = shortfall(&fixes.bundle, &whole)?;
-    let Duration::Seconds(seconds) = &whole.duration else { return None };
+    let (seconds, unit) = (&without_live(whole.duration.length()?), duration_unit(&whole.duration));
     let written = whole.stacking.as_mut()?.max_duration.as_mut()?;
     let is_share = written.to_string().trim_end().ends_with('%') && cap.least == cap.most && cap.most > 1.0;
     *written = match seconds {
@@ -37,7 +40,7 @@ pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
         _ => seconds.clone(),
     };
     let label = match written.constant() {
-        Some(seconds) => format!("Change to {} s", number(seconds)),
+        Some(seconds) => format!("Change to {} {unit}", number(seconds)),
         None if is_share => "Multiply by the duration".into(),
         None => "Raise to the duration".into(),
     };

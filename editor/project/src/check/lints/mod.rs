@@ -7,6 +7,7 @@ mod chance_over_one;
 mod cooldown_not_timed;
 mod cost_gives;
 mod cue_without_handler;
+mod dead_option;
 mod dead_stacking_option;
 mod effect_loop;
 mod execution_without_period;
@@ -68,6 +69,7 @@ const LINTS: &[(DiagnosticCode, &[Check], Option<Mend>)] = {
         (LastingFieldOnInstant, lasting_field_on_instant::CHECKS, Some(lasting_field_on_instant::fix)),
         (ExecutionWithoutPeriod, execution_without_period::CHECKS, Some(execution_without_period::fix)),
         (DeadStackingOption, dead_stacking_option::CHECKS, Some(dead_stacking_option::fix)),
+        (DeadOption, dead_option::CHECKS, Some(dead_option::fix)),
         (MaxDurationTooShort, max_duration_too_short::CHECKS, Some(max_duration_too_short::fix)),
         (ChanceOverOne, chance_over_one::CHECKS, Some(chance_over_one::fix)),
         (EffectLoop, effect_loop::CHECKS, None),

@@ -48,7 +48,7 @@ impl<'s> Cut<'s> {
 
     /// An infinite effect is most often applied once, by whatever also takes it off.
     fn can_come_twice(&self) -> bool {
-        matches!(self.effect.duration, Duration::Seconds(_))
+        self.effect.duration.length().is_some()
             && self.effect.stacking.as_ref().is_none_or(|stacking| stacking.by == StackBy::Source)
     }
 }

@@ -1,10 +1,10 @@
-//! An effect that its own granted tags keep from being on (E6, E8).
+//! An effect that what it gives keeps from being on (E6, E8, E12).
 //!
 //! To *ignore* its own tag in `ongoing` is fine: own tags do not count there.
 
 use super::*;
 
-pub const CHECKS: &[Check] = &[Check::HarmfulFields(find)];
+pub const CHECKS: &[Check] = &[Check::HarmfulFields(find), Check::HarmfulFields(find_in_while)];
 
 fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     if !effect.is_lasting() || effect.granted_tags.is_empty() {
@@ -25,4 +25,26 @@ fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
         findings.push((FieldPath::of("ongoing"), message.into()));
     }
     findings
+}
+
+/// Switching it on then changes the condition, which may switch it off again, and so on.
+fn find_in_while(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    let Some(condition) = effect.r#while.as_ref().filter(|_| effect.is_lasting()) else { return Vec::new() };
+    let is_changed = |read: &Reference| match &read.to {
+        Referent::Attribute(name) => effect.lasting_modifiers().any(|(_, modifier)| modifier.attribute.matches(name)),
+        Referent::Tag(tag) if matches!(read.within.last(), Some(Function::HasTag | Function::TagCount)) => {
+            survey.holds(&effect.granted_tags, &survey.tag(tag), false)
+        }
+        Referent::Asset(ability) if read.within.last() == Some(&Function::HasAbility) => {
+            effect.granted_abilities.iter().any(|granted| granted.ability.matches(&ability.name))
+        }
+        _ => false,
+    };
+    let Some(read) = survey.live_reads(condition).into_iter().find(is_changed) else { return Vec::new() };
+    let advice = if let Referent::Attribute(_) = read.to { "; read its base instead" } else { "" };
+    let name = read.to.name();
+    let message = format!(
+        "this reads `{name}`, which the effect itself changes, so it can switch on and off without end{advice}"
+    );
+    vec![(FieldPath::of("while"), message)]
 }

@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::*;
 
+use super::lengths::{duration_cell, period_cell};
 use super::scale::scaled;
 use crate::Project;
 
@@ -19,16 +20,24 @@ pub enum Column {
     Chance,
     AssetTags,
     GrantedTags,
+    While,
+    Until,
+    /// Its exclusive group, and its strength there.
+    Group,
+    Strength,
     Cost,
     CostAttribute,
     Cooldown,
     Charges,
+    Recharge,
+    Buffer,
     Tags,
     OwnedTags,
     BlockTags,
     CancelTags,
     Level,
     Team,
+    Grows,
     Attribute(AttributeName),
 }
 
@@ -39,7 +48,9 @@ impl Column {
             Self::Modified(index) => return format!("Attribute {}", index + 1),
             Self::Op(index) => return format!("Op {}", index + 1),
             Self::Magnitude(index) => return format!("Magnitude {}", index + 1),
-            Self::Attribute(name) if matches!(name.key(), "name" | "folder" | "parent" | "level" | "team") => {
+            Self::Attribute(name)
+                if matches!(name.key(), "name" | "folder" | "parent" | "level" | "team" | "grows") =>
+            {
                 return format!("{name} (attribute)");
             }
             Self::Attribute(name) => name.as_str(),
@@ -51,6 +62,13 @@ impl Column {
             Self::Chance => "Chance",
             Self::AssetTags => "Asset tags",
             Self::GrantedTags => "Granted tags",
+            Self::While => "While",
+            Self::Until => "Until",
+            Self::Group => "Exclusive group",
+            Self::Strength => "Strength",
+            Self::Recharge => "Recharge",
+            Self::Buffer => "Buffer",
+            Self::Grows => "Grows",
             Self::Cost => "Cost",
             Self::CostAttribute => "Paid in",
             Self::Cooldown => "Cooldown",
@@ -68,10 +86,8 @@ impl Column {
     /// Whether it holds numbers and formulas.
     pub fn is_numeric(&self) -> bool {
         use Column::*;
-        matches!(
-            self,
-            Duration | Period | Magnitude(_) | StackLimit | Chance | Cost | Cooldown | Charges | Level | Attribute(_)
-        )
+        matches!(self, Duration | Period | Magnitude(_) | StackLimit | Chance | While | Until | Strength)
+            || matches!(self, Cost | Cooldown | Charges | Buffer | Level | Attribute(_))
     }
 
     pub(super) fn effect_field(&self) -> Option<EffectField> {
@@ -81,6 +97,9 @@ impl Column {
             Self::Modified(_) | Self::Op(_) | Self::Magnitude(_) => EffectField::Modifiers,
             Self::StackLimit => EffectField::Stacking,
             Self::Chance => EffectField::Chance,
+            Self::While => EffectField::While,
+            Self::Until => EffectField::Until,
+            Self::Group | Self::Strength => EffectField::Exclusive,
             Self::AssetTags => EffectField::AssetTags,
             Self::GrantedTags => EffectField::GrantedTags,
             _ => return None,
@@ -102,7 +121,7 @@ impl Cell {
         self.formula.as_ref()?.constant()
     }
 
-    fn words(text: Option<impl ToString>) -> Self {
+    pub(super) fn words(text: Option<impl ToString>) -> Self {
         Self { text: text.map(|text| text.to_string()).unwrap_or_default(), ..Self::default() }
     }
 
@@ -148,18 +167,17 @@ fn effect_cell(own: &Effect, whole: &Effect, column: &Column) -> Cell {
     let modifier = |index: &usize| whole.modifiers.get(*index);
     let cell = match column {
         Column::Parent => Cell::words(own.parent.as_ref()),
-        Column::Duration => match &whole.duration {
-            Duration::Instant => Cell::words(Some("Instant")),
-            Duration::Infinite => Cell::words(Some("Infinite")),
-            Duration::Seconds(seconds) => Cell::of(Some(seconds)),
-            Duration::Events { count, .. } => Cell::of(Some(count)),
-        },
-        Column::Period => Cell::of(whole.period.as_ref().and_then(|period| period.seconds.as_ref())),
+        Column::Duration => duration_cell(&whole.duration),
+        Column::Period => period_cell(whole.period.as_ref()),
         Column::Modified(index) => Cell::words(modifier(index).map(|modifier| &modifier.attribute)),
         Column::Op(index) => Cell::words(modifier(index).map(|modifier| <&str>::from(modifier.op))),
         Column::Magnitude(index) => Cell::of(modifier(index).map(|modifier| &modifier.magnitude)),
         Column::StackLimit => Cell::of(whole.stacking.as_ref().and_then(|stacking| stacking.limit.as_ref())),
         Column::Chance => Cell::of(whole.chance.as_ref()),
+        Column::While => Cell::of(whole.r#while.as_ref()),
+        Column::Until => Cell::of(whole.until.as_ref()),
+        Column::Group => Cell::words(whole.exclusive.as_ref().map(|exclusive| &exclusive.group)),
+        Column::Strength => Cell::of(whole.exclusive.as_ref().map(|exclusive| &exclusive.strength)),
         Column::AssetTags => Cell::tags(&whole.asset_tags),
         Column::GrantedTags => Cell::tags(&whole.granted_tags),
         _ => Cell::default(),
@@ -192,6 +210,8 @@ fn ability_cell(bundle: &Bundle, ability: &Ability, column: &Column) -> Cell {
             Some(effect_cell(own, whole, &Column::Duration))
         }),
         Column::Charges => Cell::of(Some(&ability.charges)),
+        Column::Recharge => Cell::words((ability.recharge == Recharge::InTurn).then_some("in turn")),
+        Column::Buffer => Cell::of(Some(&ability.buffer).filter(|buffer| **buffer != Formula::default())),
         Column::Tags => Cell::tags(&ability.tags),
         Column::OwnedTags => Cell::tags(&ability.owned_tags),
         Column::BlockTags => Cell::tags(&ability.block_tags),
@@ -211,6 +231,7 @@ fn actor_cell(bundle: &Bundle, own: &Actor, whole: &Actor, column: &Column) -> C
         Column::Parent => Cell::words(own.parent.as_ref()),
         Column::Level => Cell::of(Some(&whole.level)).inherited_if(inherits(ActorField::Level)),
         Column::Team => Cell::words(whole.team.as_ref()).inherited_if(inherits(ActorField::Team)),
+        Column::Grows => Cell::words(whole.grows.then_some("yes")).inherited_if(inherits(ActorField::Grows)),
         Column::Attribute(name) => {
             let cell = match (whole.attributes.find(name), attribute_of(bundle, whole, name)) {
                 (None, Some(attribute)) if attribute.starts_full => Cell::words(Some("full")),

@@ -2,6 +2,7 @@
 
 mod column;
 mod edit;
+mod lengths;
 mod scale;
 mod write;
 
@@ -93,13 +94,23 @@ fn columns(bundle: &Bundle, kind: Kind) -> Vec<Column> {
             let further = (1..most.min(MOST_MODIFIERS)).flat_map(modifier);
             // Few effects have a second modifier, so those columns do not push the others out of sight.
             let first = [Duration, Period].into_iter().chain(modifier(0));
-            first.chain([StackLimit, Chance, AssetTags, GrantedTags]).chain(further).chain([Parent]).collect()
+            first
+                .chain([StackLimit, Chance, AssetTags, GrantedTags, While, Until, Group, Strength])
+                .chain(further)
+                .chain([Parent])
+                .collect()
         }
-        Kind::Ability => vec![Cost, CostAttribute, Cooldown, Charges, Tags, OwnedTags, BlockTags, CancelTags],
+        Kind::Ability => {
+            vec![Cost, CostAttribute, Cooldown, Charges, Tags, OwnedTags, BlockTags, CancelTags, Recharge, Buffer]
+        }
         _ => {
             let mut seen = std::collections::HashSet::new();
             let kept = bundle.attributes().filter(|(name, attribute)| !attribute.meta && seen.insert(name.key()));
-            [Parent, Level, Team].into_iter().chain(kept.map(|(name, _)| Attribute(name.clone()))).collect()
+            [Parent, Level, Team]
+                .into_iter()
+                .chain(kept.map(|(name, _)| Attribute(name.clone())))
+                .chain([Grows])
+                .collect()
         }
     }
 }

@@ -2,8 +2,13 @@
 
 use gasworks_core::authoring::*;
 
-/// A product has a coefficient scaled, and anything else gets one.
+use crate::edit::live::{inside_live, made_live};
+
+/// Ranks are each scaled, a product has a coefficient scaled, and anything else gets one.
 pub fn scaled(formula: &Formula, factor: f64) -> Result<Formula, String> {
+    if let Some((length, _)) = inside_live(formula) {
+        return Ok(made_live(&scaled(&length, factor)?));
+    }
     let text = match formula {
         _ if factor == 1.0 => return Ok(formula.clone()),
         // Exact, so that a cost reads back with every digit.
@@ -12,6 +17,13 @@ pub fn scaled(formula: &Formula, factor: f64) -> Result<Formula, String> {
         Formula::Text(text) => text.trim(),
     };
     let expression = parse(text).map_err(|_| "its formula has an error")?;
+    if let Some(ranks) = ranks(&expression).filter(|_| factor > 0.0) {
+        let mut text = text.to_owned();
+        for (span, value) in ranks.into_iter().rev() {
+            text.replace_range(span.clone(), &scaled_number(&text[span], value, factor)?);
+        }
+        return Ok(text.as_str().into());
+    }
     let (factors, is_tight) = match &expression.form {
         Form::Chain(first, rest) => match rest.first().map(|(operator, _)| operator) {
             Some(Operator::Multiply | Operator::Divide) => {
@@ -25,10 +37,7 @@ pub fn scaled(formula: &Formula, factor: f64) -> Result<Formula, String> {
     };
     let text = match factors.into_iter().find_map(|operand| Some((operand.span.clone(), constant(operand)?))) {
         Some((span, value)) => {
-            let number = match text[span.clone()].ends_with('%') {
-                true => format!("{}%", product(value * 100.0, factor)?),
-                false => product(value, factor)?.to_string(),
-            };
+            let number = scaled_number(&text[span.clone()], value, factor)?;
             format!("{}{number}{}", &text[..span.start], &text[span.end..])
         }
         None if !is_tight => format!("{factor} * ({text})"),
@@ -38,6 +47,25 @@ pub fn scaled(formula: &Formula, factor: f64) -> Result<Formula, String> {
     };
     let text = text.strip_prefix("-1 * ").map(|rest| format!("-{rest}")).unwrap_or(text);
     Ok(text.strip_prefix("1 * ").unwrap_or(&text).into())
+}
+
+/// The numbers of a `by_level` that is the whole of a formula but for its sign, and has only numbers.
+fn ranks(expression: &Expression) -> Option<Vec<(std::ops::Range<usize>, f64)>> {
+    match &expression.form {
+        Form::Negate(inner) => ranks(inner),
+        Form::Call(Function::ByLevel, ranks) => {
+            ranks.iter().map(|rank| Some((rank.span.clone(), constant(rank)?))).collect()
+        }
+        _ => None,
+    }
+}
+
+/// A percentage stays one.
+fn scaled_number(written: &str, value: f64, factor: f64) -> Result<String, String> {
+    if written.ends_with('%') {
+        return Ok(format!("{}%", product(value * 100.0, factor)?));
+    }
+    Ok(product(value, factor)?.to_string())
 }
 
 fn constant(expression: &Expression) -> Option<f64> {
@@ -72,6 +100,9 @@ mod tests {
             ("2 ^ level", 2.0, "2 * 2 ^ level"),
             ("(a + b)", 2.0, "2 * (a + b)"),
             ("(a) + (b)", 2.0, "2 * ((a) + (b))"),
+            ("-by_level(80, 120, 5%)", 1.1, "-by_level(88, 132, 5.5%)"),
+            ("by_level(1, a)", 2.0, "2 * by_level(1, a)"),
+            ("live(3 / source.Haste)", 0.5, "live(1.5 / source.Haste)"),
             ("-a + b", -1.0, "-(-a + b)"),
             ("-caller(Data.Cost)", -1.0, "caller(Data.Cost)"),
             ("caller(Data.Cost)", -1.0, "-caller(Data.Cost)"),

@@ -3,9 +3,9 @@
 use gasworks_core::authoring::*;
 use strum::VariantArray;
 
-use super::Column;
 use super::column::{attribute_of, payment};
 use super::scale::scaled;
+use super::{Column, lengths};
 use crate::{Folder, Item, Project};
 
 type Written = Result<(), String>;
@@ -26,7 +26,7 @@ pub fn write(project: &mut Project, id: &AssetId, column: &Column, text: &str) -
             let parent = parent::<Actor>(&project.bundle, id, text)?.map(Into::into);
             Actor { parent, ..Actor::clone(own) }.into()
         }
-        (Asset::Effect(own), _) => effect(&project.bundle, own, column, text)?.into(),
+        (Asset::Effect(own), _) => effect(project, own, column, text)?.into(),
         (Asset::Ability(own), _) => ability(project, &item, own, column, text)?.into(),
         (Asset::Actor(own), _) => actor(&project.bundle, own, column, text)?.into(),
         _ => return Err("it has no such column".into()),
@@ -48,6 +48,7 @@ pub fn revert(project: &mut Project, id: &AssetId, column: &Column) -> Written {
         _ if !has_parent => return Err("it has no parent".into()),
         (Column::Level, _) => project.update(name, |actor: &mut Actor| actor.revert(ActorField::Level)),
         (Column::Team, _) => project.update(name, |actor: &mut Actor| actor.revert(ActorField::Team)),
+        (Column::Grows, _) => project.update(name, |actor: &mut Actor| actor.revert(ActorField::Grows)),
         (_, Some(field)) => project.update(name, |effect: &mut Effect| {
             effect.revert(field);
             effect.without.retain(|left_out| *left_out != field);
@@ -57,7 +58,7 @@ pub fn revert(project: &mut Project, id: &AssetId, column: &Column) -> Written {
     Ok(())
 }
 
-fn formula(text: &str) -> Result<Formula, String> {
+pub(super) fn formula(text: &str) -> Result<Formula, String> {
     match text.parse::<f64>() {
         Ok(value) if value.is_finite() => Ok(value.into()),
         _ if text.is_empty() => Err("it needs a number or a formula".into()),
@@ -109,25 +110,19 @@ fn parent<T: AssetType + Inherits>(bundle: &Bundle, child: &AssetId, text: &str)
     Ok(Some(name))
 }
 
-fn effect(bundle: &Bundle, own: &Effect, column: &Column, text: &str) -> Result<Effect, String> {
+fn effect(project: &Project, own: &Effect, column: &Column, text: &str) -> Result<Effect, String> {
+    let bundle = &project.bundle;
     let (mut own, mut whole) = (own.clone(), bundle.whole_effect(own));
     let field = column.effect_field().ok_or("it has no such column")?;
-    let needs_time = matches!(column, Column::Period | Column::StackLimit | Column::GrantedTags);
+    let needs_time =
+        matches!(column, Column::Period | Column::StackLimit | Column::GrantedTags | Column::While | Column::Group);
     if needs_time && !text.is_empty() && whole.duration == Duration::Instant {
         return Err("it is instant".into());
     }
     let no_modifier = |index: &usize| format!("it has no modifier {}", index + 1);
     match column {
-        Column::Duration => {
-            whole.duration = match fold(text).as_str() {
-                "" | "instant" => Duration::Instant,
-                "infinite" => Duration::Infinite,
-                _ => Duration::Seconds(formula(text)?),
-            }
-        }
-        Column::Period => {
-            whole.period = optional(text)?.map(|seconds| Period { seconds: Some(seconds), ..whole.period.clone().unwrap_or_default() })
-        }
+        Column::Duration => whole.duration = lengths::duration(project, &whole, text)?,
+        Column::Period => whole.period = lengths::period(project, &whole, text)?,
         Column::Modified(index) => {
             if *index == whole.modifiers.len() {
                 whole.modifiers.push(Modifier::default());
@@ -146,6 +141,15 @@ fn effect(bundle: &Bundle, own: &Effect, column: &Column, text: &str) -> Result<
         }
         Column::StackLimit => whole.stacking.get_or_insert_default().limit = optional(text)?,
         Column::Chance => whole.chance = optional(text)?,
+        Column::While => whole.r#while = optional(text)?,
+        Column::Until => whole.until = optional(text)?,
+        Column::Group if text.is_empty() => whole.exclusive = None,
+        Column::Group => {
+            let first = || Exclusive { strength: "level".into(), ..Exclusive::default() };
+            whole.exclusive.get_or_insert_with(first).group = text.into();
+        }
+        Column::Strength if whole.exclusive.is_none() && text.is_empty() => {}
+        Column::Strength => whole.exclusive.as_mut().ok_or("it is in no exclusive group")?.strength = formula(text)?,
         Column::AssetTags => return Ok(with_tags(bundle, own, [tags(text)?, whole.granted_tags])),
         Column::GrantedTags => return Ok(with_tags(bundle, own, [whole.asset_tags, tags(text)?])),
         _ => {}
@@ -191,12 +195,25 @@ fn ability(project: &mut Project, item: &Item, own: &Ability, column: &Column, t
         }
         Column::CostAttribute => write(project, &cost_effect(project, &own)?, &Column::Modified(0), text)?,
         Column::Cooldown => {
-            formula(text)?;
+            let cooldown = own.cooldown.as_ref().and_then(|name| project.bundle.get::<Effect>(name));
+            let whole = cooldown.map(|cooldown| project.bundle.whole_effect(cooldown)).unwrap_or_default();
+            let duration = lengths::duration(project, &whole, text)?;
+            duration.length().ok_or("it needs a number or a formula")?;
             let name = own.cooldown.get_or_insert_with(|| project.companion_name(&item.name, "Cooldown"));
-            project.set_cooldown(name, &item.folder, &item.name, 0.0);
-            write(project, &AssetId::new(Kind::Effect, name.0.clone()), &Column::Duration, text)?;
+            project.set_cooldown_to(name, &item.folder, &item.name, duration);
+            project.update(name.0.clone(), |effect: &mut Effect| {
+                effect.without.retain(|field| *field != EffectField::Duration)
+            });
         }
         Column::Charges => own.charges = formula(text)?,
+        Column::Recharge => {
+            own.recharge = match fold(text).replace(' ', "").as_str() {
+                "" | "together" => Recharge::Together,
+                "inturn" => Recharge::InTurn,
+                _ => return Err("it is `in turn`, or empty for together".into()),
+            }
+        }
+        Column::Buffer => own.buffer = optional(text)?.unwrap_or_default(),
         Column::Tags => own.tags = tags(text)?,
         Column::OwnedTags => own.owned_tags = tags(text)?,
         Column::BlockTags => own.block_tags = tags(text)?,
@@ -219,6 +236,14 @@ fn actor(bundle: &Bundle, own: &Actor, column: &Column, text: &str) -> Result<Ac
         Column::Team => {
             let team = (!text.is_empty()).then(|| text.into());
             own.take(ActorField::Team, &Actor { team, ..Actor::default() });
+        }
+        Column::Grows => {
+            let grows = match fold(text).as_str() {
+                "yes" | "true" => true,
+                "" | "no" | "false" => false,
+                _ => return Err("it is `yes`, or empty for no".into()),
+            };
+            own.take(ActorField::Grows, &Actor { grows, ..Actor::default() });
         }
         Column::Attribute(name) if text.is_empty() => own.attributes.retain(|(held, _)| !held.matches(name)),
         Column::Attribute(name) => {

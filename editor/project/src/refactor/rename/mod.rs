@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
+use crate::refactor::usages::in_vitals;
 use crate::words::counted;
 use crate::{Item, PROJECT_FILE, Project, sort_key};
 pub use new_names::NewNames;
@@ -28,6 +29,8 @@ pub struct Renamed {
     pub project: Project,
     /// Those of one asset stand together.
     pub changes: Vec<Change>,
+    /// Those in the project's settings.
+    pub settings: Vec<Rewritten>,
 }
 
 /// Names the asset and the field as they were. With no path, it is the asset's own name.
@@ -148,7 +151,7 @@ impl Renaming {
         }
         let assets = Vec::from_iter(&project.bundle.assets);
         let survey: Vec<_> = assets.into_par_iter().map(|(id, asset)| (id, asset, asset.walked())).collect();
-        let mut renamed = Renamed { project: project.clone(), changes: Vec::new() };
+        let mut renamed = Renamed { project: project.clone(), changes: Vec::new(), settings: Vec::new() };
         let mut detours = HashMap::new();
         match &self.what {
             Referent::Tag(tag) => detours = tags::plan(self, tag, project, &survey)?,
@@ -159,6 +162,7 @@ impl Renaming {
             Referent::Asset(id) => self.check_asset(id, project)?,
         }
         self.rewrite_uses(&survey, &detours, &mut renamed)?;
+        self.rewrite_vitals(&detours, &mut renamed);
         sweeps::rename_in_fields(self, &mut renamed);
         match &self.what {
             Referent::Tag(_) => tags::drop_spent_redirects(project, &mut renamed.project),
@@ -169,7 +173,7 @@ impl Renaming {
         if let Some(file) = renamed.project.draft_left_behind(project) {
             return Err(Refusal::Draft(file.clone()));
         }
-        if renamed.changes.is_empty() {
+        if renamed.changes.is_empty() && renamed.settings.is_empty() {
             return Err(Refusal::Unchanged);
         }
         self.check_no_use_is_hidden(project, &survey, &detours)?;
@@ -230,6 +234,18 @@ impl Renaming {
             renamed.changes.extend(rewriter.rewritten.into_iter().map(change));
         }
         Ok(())
+    }
+
+    fn rewrite_vitals(&self, detours: &tags::Detours, renamed: &mut Renamed) {
+        let new_name = |name: &Referent| match name {
+            Referent::Tag(tag) if detours.contains_key(tag.key()) => Some(detours[tag.key()].0.clone()),
+            _ => self.new_name(name),
+        };
+        let mut rewriter = Rewriter::new(&new_name);
+        renamed.project.bundle.vitals.rewrite(&mut rewriter);
+        for Rewritten { path, old, new } in rewriter.rewritten {
+            renamed.settings.push(Rewritten { path: in_vitals(path), old, new });
+        }
     }
 
     fn rename_row(&self, curve: &Name, renamed: &mut Renamed) {
@@ -324,7 +340,8 @@ impl Renamed {
     /// "3 changes in 2 assets".
     pub fn summary(&self) -> String {
         let assets: HashSet<_> = self.changes.iter().map(|change| &change.asset).collect();
-        format!("{} in {}", counted(self.changes.len(), "change"), counted(assets.len(), "asset"))
+        format!("{} in {}", counted(self.changes.len() + self.settings.len(), "change"), counted(assets.len(), "asset"))
+            + if self.settings.is_empty() { "" } else { " and the project's settings" }
     }
 }
 

@@ -4,7 +4,7 @@ use gasworks_core::authoring::*;
 
 use super::{Change, Renamed, Renaming, table_and_row};
 
-pub fn rename_in_fields(renaming: &Renaming, Renamed { project, changes }: &mut Renamed) {
+pub fn rename_in_fields(renaming: &Renaming, Renamed { project, changes, .. }: &mut Renamed) {
     for (name, scenario) in project.bundle.clone().all::<Scenario>() {
         let id = AssetId::new(Kind::Scenario, name.clone());
         let mut sweeps = scenario.sweeps.clone();

@@ -17,6 +17,9 @@ pub fn plan(renaming: &Renaming, old: &Tag, project: &Project, survey: &Survey) 
             named.entry(tag.key()).or_insert(tag);
         }
     }
+    if let Some(tag) = &project.bundle.vitals.defeated {
+        named.entry(tag.key()).or_insert(tag);
+    }
     let new = Tag(renaming.to.clone());
     let renamed = |tag: &Tag| renaming.new_name(&Referent::Tag(tag.clone())).map_or_else(|| tag.clone(), Tag);
     let (carried, others): (Vec<&Tag>, Vec<&Tag>) = named.values().copied().partition(|tag| tag.is_under(old));

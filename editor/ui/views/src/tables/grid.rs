@@ -23,7 +23,7 @@ pub fn widths(ui: &Ui, table: &Table) -> Vec<f32> {
     let columns = table.columns.iter().enumerate().map(|(index, column)| {
         let cells = widest(&mut table.rows.iter().map(|row| row.cells[index].text.as_str()));
         let most = match column {
-            Column::Magnitude(_) | Column::Attribute(_) => 150.0,
+            Column::Magnitude(_) | Column::Attribute(_) | Column::While | Column::Until => 150.0,
             Column::Op(_) => 100.0,
             _ if column.is_numeric() => 90.0,
             _ => 190.0,

@@ -9,8 +9,8 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{counted, field_words};
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
-use gasworks_project::refactor::usages::{Usage, usages};
-use intents::{Intent, Tab, Tool, View, selection};
+use gasworks_project::refactor::usages::{Usage, usages, usages_in_settings};
+use intents::{Command, Intent, Tab, Tool, View, selection};
 use widgets::{Row, theme};
 
 /// A name in one version of the project.
@@ -26,6 +26,7 @@ impl PartialEq for Subject {
 enum Line {
     Asset(AssetId),
     Field(usize),
+    Setting(FieldPath),
 }
 
 struct Found {
@@ -47,7 +48,11 @@ impl Found {
             usages.iter().filter(|usage| !usage.is_declaration()).map(|usage| &usage.asset).collect();
         let uses = users.len();
         users.dedup();
+        let settings = usages_in_settings(project, what);
+        let is_in_settings = !settings.is_empty();
+        lines.extend(settings.into_iter().map(Line::Setting));
         let summary = match uses {
+            0 if is_in_settings => format!("{}, used in the project's settings", what.noun()),
             0 => format!("{}, not used", what.noun()),
             _ => format!("{}, {} in {}", what.noun(), counted(uses, "use"), counted(users.len(), "asset")),
         };
@@ -100,7 +105,7 @@ fn heading(ui: &mut Ui, view: &View, what: &Referent, summary: &str, is_graph: &
 }
 
 fn list(ui: &mut Ui, view: &View, what: &Referent, Found { usages, lines, .. }: &Found) {
-    if usages.is_empty() {
+    if lines.is_empty() {
         let advice = "No other asset names it, though your game's code may.";
         return widgets::empty_state(ui, icon::LIST_MAGNIFYING_GLASS, "No usages", advice, |_| {});
     }
@@ -110,6 +115,12 @@ fn list(ui: &mut Ui, view: &View, what: &Referent, Found { usages, lines, .. }: 
             let row = Row { name: Some(&name), detail: id.kind.noun(), icon, ..Row::flat(id.name.as_str()) };
             if row.show(ui).is_chosen() {
                 view.ask(Intent::Open(id.clone()));
+            }
+        }
+        Line::Setting(path) => {
+            let (field, icon) = (field_words(path), Some((icon::GEAR, view.palette.label)));
+            if (Row { detail: &field, icon, ..Row::flat("Project settings") }).show(ui).is_chosen() {
+                view.run(Command::ProjectSettings);
             }
         }
         Line::Field(index) => {

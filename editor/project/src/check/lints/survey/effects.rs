@@ -199,7 +199,14 @@ impl<'p> Survey<'p> {
                 && !first.immunity.iter().any(|query| self.may_match(query, second))
                 && (first.id == second.id || !second.removes.iter().any(|query| self.may_match(query, first)))
         };
-        !switches_off(one, other) && !switches_off(other, one) && (can_follow(one, other) || can_follow(other, one))
+        let groups = one.exclusive.as_ref().zip(other.exclusive.as_ref());
+        // Two conditions may well be opposites, as with a bonus by day and one by night.
+        let conditions = one.r#while.as_ref().zip(other.r#while.as_ref());
+        groups.is_none_or(|(one, other)| !one.group.matches(&other.group))
+            && conditions.is_none_or(|(one, other)| one == other)
+            && !switches_off(one, other)
+            && !switches_off(other, one)
+            && (can_follow(one, other) || can_follow(other, one))
     }
 
     /// As far as the asset decides it (G4).

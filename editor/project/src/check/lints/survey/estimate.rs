@@ -93,6 +93,17 @@ impl Estimator<'_> {
                 let arguments: Vec<_> = arguments.iter().map(|argument| self.expression(argument, call)).collect();
                 self.formula(calculation.result.as_ref()?, Some((calculation, &arguments)))
             }
+            Form::Call(Function::Live, length) => self.expression(length.first()?, call),
+            Form::Call(Function::ByLevel, ranks) => {
+                let ranks: Option<Vec<_>> = ranks.iter().map(|rank| self.expression(rank, call)).collect();
+                Estimate::around(ranks?.into_iter().flat_map(|rank| [rank.least, rank.most]))
+            }
+            Form::Call(Function::Roll, dice) => {
+                let [count, sides] = [dice.first()?, dice.last()?].map(|number| self.expression(number, call));
+                let (count, sides) =
+                    count.zip(sides).filter(|(count, sides)| count.least >= 0.0 && sides.least >= 1.0)?;
+                Estimate::around([count.least.round(), count.most.round() * sides.most.ceil()])
+            }
             Form::Not(_) | Form::Call(..) => None,
         }
     }

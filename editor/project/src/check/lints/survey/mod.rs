@@ -6,6 +6,7 @@ mod granters;
 mod index;
 mod parts;
 mod pools;
+mod reads;
 mod tag_tests;
 
 use std::cell::OnceCell;
@@ -24,6 +25,7 @@ pub use estimate::*;
 pub use granters::*;
 pub use index::*;
 pub use parts::*;
+pub use reads::*;
 pub use tag_tests::*;
 
 /// Lasts for one check. Its indexes go by the keys of names, and of tags after their redirects.

@@ -51,6 +51,7 @@ impl Survey<'_> {
             |max: &Formula| max.references().iter().any(|reference| matches!(reference.to, Referent::Attribute(_)));
         !attribute.meta
             && (attribute.starts_full
+                || self.bundle.vitals.health.as_ref().is_some_and(|health| health.matches(name))
                 || (attribute.max.as_ref().is_some_and(follows_attribute) && self.has(&WRITTEN, key))
                 || self.has(&SPENT, key)
                 || self.has(&BEHIND_META, key))
