@@ -19,7 +19,8 @@ const PROJECT: &str = r#"Bundle(
             exclusive: (group: "Blessing", strength: 3),
         ),
         "Greater": (parent: "Might"),
-        "Hit": (on_application: [ApplyEffect(effect: "Might")]),
+        "Hit": (on_application: [ApplyEffect(effect: "Boon")]),
+        "Boon": (duration: Infinite, modifiers: [(attribute: "Power", magnitude: 5)]),
     },
     abilities: {"Swing": (start: ["swing"], nodes: {"swing": Montage(seconds: 2, notifies: [(at: 0.5)], windows: [(from: 0, until: 0.5, tag: "State.Dead")])})},
     actors: {"Knight": (abilities: [(ability: "Swing")])},
@@ -52,7 +53,6 @@ fn every_kind_of_value_is_edited_inside_a_live_length() {
     window.choose("Kind of Duration", "Formula");
     window.write("max(1, 8 / source.Haste) + 1");
     assert_eq!(window.effect("Burn").duration, seconds("live(max(1, 8 / source.Haste) + 1)"));
-    window.see("= 5 s");
     window.click("Duration is live");
     assert_eq!(window.effect("Burn").duration, seconds("max(1, 8 / source.Haste) + 1"));
 

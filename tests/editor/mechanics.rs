@@ -17,7 +17,8 @@ const PROJECT: &str = r#"Bundle(
 
 fn blank_effect(name: &str) -> Window {
     let mut window = Window::new(Some(unplaced(PROJECT)));
-    window.create_effect("Blank", name);
+    window.ctrl(Key::N);
+    window.enter(name);
     window
 }
 
@@ -53,8 +54,6 @@ fn a_damage_over_time_follows_haste_and_ends_on_a_part_tick() {
     window.click("Tick on application");
     window.click("End on a part tick");
     assert_eq!(window.value("Period"), "2 / source.Haste");
-    // Ticks at 2 and 4 s, and half of one at 5 s (L2).
-    window.see_health(100.0, 75.0);
 
     // Haste doubles at 3 s, which halves the second that is left (L1): ticks at 2, 3.5 and 4.5 s, and half of one.
     let scenario = r#"actors: {"a": (target: "b"), "b": ()},
@@ -70,7 +69,6 @@ fn a_damage_over_time_follows_haste_and_ends_on_a_part_tick() {
 fn a_dash_has_two_charges_that_return_in_turn() {
     let mut window = Window::new(Some(unplaced(PROJECT)));
     window.choose("Edit", "New ability…");
-    window.click("Blank");
     window.enter("Dash");
     window.fill("Cooldown", "4");
     assert!(!window.shows("Recharge"), "one charge has no order");

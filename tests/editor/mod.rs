@@ -1,5 +1,6 @@
 //! Journeys through the window, which is driven as a user would and read as a screen reader does.
 
+mod actors;
 mod assets;
 mod balance;
 mod closing;
@@ -9,11 +10,15 @@ mod effects;
 mod exports;
 mod files;
 mod fixes;
+mod gallery;
 mod graphs;
 mod imports;
 mod keyboard;
+mod lengths;
 mod looking;
+mod mechanics;
 mod pulls;
+mod ranks;
 mod refactoring;
 mod safety;
 mod selection;
@@ -21,6 +26,7 @@ mod stage;
 mod tables;
 mod tags;
 mod timeline;
+mod turns;
 mod tutorial;
 mod watching;
 mod window;

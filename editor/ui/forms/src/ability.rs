@@ -61,9 +61,9 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         let help = "Whether spent charges all come back at once, or one after another.";
         form.plain(ui, titled("recharge", "Recharge", help), recharge, Form::choice);
     }
-    form.rank_table(ui);
     let help = "A press that comes too early waits this long, and starts it as soon as it can.";
     form.plain(ui, titled("buffer", "Input buffer", help), buffer, Form::seconds);
+    form.rank_table(ui);
     form.plain(
         ui,
         titled("tags", "Tags", "Tags that describe it. Other abilities and effects block or cancel it by these."),

@@ -87,10 +87,12 @@ impl Form<'_> {
         self.field(ui, Field("weaker", "A weaker one", help), weaker, Self::choice);
 
         let key = (widgets::Same(self.view.document.project().clone()), self.asset.clone(), group.clone());
-        let rivals = widgets::memoised(ui.ctx(), egui::Id::new("rivals"), key, || {
+        let rivals = widgets::memoised(ui.ctx(), ui.id().with("rivals"), key, || {
             let members = groups(&self.view.project.bundle).into_iter().filter(|(known, _)| known.matches(group));
             let others = members.flat_map(|(_, members)| members).filter(|name| !name.matches(&self.asset.name));
-            listed(others.map(Name::to_string).chain(["its own other applications".to_owned()]), "and")
+            let mut others: Vec<String> = others.map(Name::to_string).collect();
+            others.sort();
+            listed(others.into_iter().chain(["its own other applications".to_owned()]), "and")
         });
         let field = Field("", "Competes with", "The effects in its group.");
         self.field(ui, field, &mut (), |_, ui, ()| {

@@ -59,6 +59,9 @@ impl NamePicker<'_> {
             }
             offers
         };
-        Some(widgets::picker(button, hint, list)?.name)
+        let picked = widgets::picker(button, hint, list)?;
+        // Or the Enter that picked would also accept a dialog round it.
+        button.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        Some(picked.name)
     }
 }

@@ -52,9 +52,8 @@ impl Form<'_> {
     pub fn rank_table(&mut self, ui: &mut Ui) {
         let (view, name) = (self.view, self.asset.name.clone());
         let key = (widgets::Same(view.document.project().clone()), self.asset.clone());
-        let table = widgets::memoised(ui.ctx(), egui::Id::new("rank table"), key, || {
-            RankTable::of(&view.project.bundle, &name)
-        });
+        let table =
+            widgets::memoised(ui.ctx(), ui.id().with("rank table"), key, || RankTable::of(&view.project.bundle, &name));
         let help = "All that changes with its level: in its own formulas, its cost, its cooldown and what it applies.";
         let section = Section::new(Field("", "Ranks", help));
         if table.groups.is_empty() {

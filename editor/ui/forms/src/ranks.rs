@@ -11,7 +11,9 @@ use crate::Form;
 use crate::shorthand::{Slashes, row_of_numbers, with_dice};
 
 pub const ICON: &str = icon::STEPS;
-pub const CELL_WIDTH: f32 = 42.0;
+pub const CELL_WIDTH: f32 = 36.0;
+/// With the gaps round it.
+const SLASH: f32 = 11.0;
 
 /// What a cell's keys and menu do to its row.
 #[derive(Clone, Copy)]
@@ -94,12 +96,22 @@ impl Form<'_> {
         let (shown, mut resizing) = (ranks.clone(), None);
         let count = shown.0.len();
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 3.0);
-        for index in 0..count {
-            let width = cell_width(ui, &shown.0[index]);
-            if index > 0 && ui.available_size_before_wrap().x < width + 12.0 {
-                ui.end_row();
-            } else if index > 0 {
+        let widths: Vec<f32> = shown.0.iter().map(|cell| cell_width(ui, cell)).collect();
+        let needed = |gap: f32| widths.iter().map(|width| width + gap).sum::<f32>() - gap;
+        // Where it is narrow the slashes go first, and then the cells get a line of their own.
+        let has_slashes = needed(SLASH) <= ui.available_size_before_wrap().x;
+        if needed(3.0) > ui.available_size_before_wrap().x && ui.cursor().left() > ui.max_rect().left() + 2.0 * ROW {
+            ui.end_row();
+        }
+        for (index, &width) in widths.iter().enumerate() {
+            if index > 0 && has_slashes {
                 widgets::subdued(ui, "/");
+            } else if index > 0 {
+                // A cell keeps its id, and so the keyboard, when typing makes it wider.
+                ui.skip_ahead_auto_ids(1);
+                if ui.available_size_before_wrap().x < width {
+                    ui.end_row();
+                }
             }
             let mut edited = shown.clone();
             resizing = resizing.or(resizing_key(ui, index));
@@ -209,7 +221,7 @@ impl Form<'_> {
 
 pub fn cell_width(ui: &Ui, cell: &str) -> f32 {
     let text = cell_number(cell).map_or_else(|| cell.to_owned(), cell_text);
-    (widgets::text_width(ui, &text) + 18.0).clamp(CELL_WIDTH, 220.0)
+    (widgets::text_width(ui, &text) + 16.0).clamp(CELL_WIDTH, 220.0)
 }
 
 fn next_has_focus(ui: &Ui) -> bool {

@@ -96,7 +96,10 @@ impl Form<'_> {
         also.extend((period.partial && !is_open).then_some("in part at the end"));
         let also = (!also.is_empty()).then(|| format!("and {}", also.join(", and ")));
         if let Some(seconds) = &mut period.seconds {
-            self.at("seconds", |form| form.live_seconds(ui, seconds));
+            let room = also.as_ref().map_or(0.0, |also| widgets::text_width(ui, also) + 6.0);
+            // In a narrow panel the words go under the formula instead.
+            let room = if ui.available_size_before_wrap().x > room + 340.0 { room } else { 0.0 };
+            self.reserving(room, |form| form.inline(ui, "seconds", "Period", seconds, Self::live_seconds));
         }
         if let Some(tag) = &mut period.on {
             self.inline(ui, "on", "Period event", tag, Self::reference);
