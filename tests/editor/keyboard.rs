@@ -8,7 +8,7 @@ use super::window::{Window, keystroke, name};
 impl Window {
     /// Presses Tab until the keyboard is on this control.
     #[track_caller]
-    fn tab_to(&mut self, control: &str) {
+    pub fn tab_to(&mut self, control: &str) {
         let mut passed = Vec::new();
         while passed.last().is_none_or(|last| last != control) {
             assert!(passed.len() < 40, "no “{control}” among {passed:?}");

@@ -60,10 +60,7 @@ fn follow(picture: fn(&mut Window, &str)) {
     window.choose("Edit", "New scenario…");
     window.enter("Fight");
     window.fill("Lasts", "30");
-    window.fill("Stops when", "foe.Health <= 0");
-    window.click("Add metric");
-    window.enter("time_to_kill");
-    window.fill("time_to_kill", "time");
+    assert_eq!(window.value("Stops when"), "hero.Health <= 0 || foe.Health <= 0");
     window.click("hero");
     window.scroll_to("Add rule");
     window.pick("Add rule", "Slash");
@@ -74,7 +71,7 @@ fn follow(picture: fn(&mut Window, &str)) {
     window.scroll_to("Armor");
     window.fill("Armor", "100");
     // Half of seven hits of 25 and of 41 points of bleeding is the first total over 100.
-    assert_eq!(window.outcome().recording.run.metrics, [Some(12.0)]);
+    assert_eq!(window.outcome().recording.run.metrics[0], Some(12.0));
     window.click_at(window.place_of("Curve of foe.Health: 100 → 0"));
     window.see("past_armor");
     picture(&mut window, "tutorial/why.png");

@@ -18,7 +18,7 @@ use gasworks_core::authoring::*;
 
 pub use check::checker::Checker;
 pub use check::lints::{Fix, Fixes, warnings};
-pub use check::problems::{Locator, Problem, Source, export_blockers, problems, span_of_error, spans_in};
+pub use check::problems::{Locator, Problem, SettingFlaw, Source, export_blockers, problems, span_of_error, spans_in};
 pub use disk::conflicts::Conflict;
 pub use disk::exports::ExportFormat;
 pub use disk::files::{read_text, resolved, rewrite, write_atomically};
@@ -27,10 +27,10 @@ pub use disk::outside::TakenIn;
 pub use disk::saving::{Overwrite, SaveError};
 pub use disk::three_way::{Choices, Clash, Side};
 pub use disk::watcher::FileWatcher;
-pub use edit::ability_templates::AbilityTemplate;
 pub use edit::document::Document;
 pub use edit::history::Part;
-pub use edit::templates::Template;
+pub use edit::scenario_templates::ScenarioTemplate;
+pub use edit::templates::{Demonstration, Picks, Recipe, Slot, Template};
 pub use item::{Folder, Item};
 pub use starter::starter;
 
@@ -120,18 +120,7 @@ impl Project {
     pub fn blank(&self, kind: Kind) -> Asset {
         match kind {
             Kind::Actor => Actor { attribute_sets: Some(self.attribute_sets()), ..Actor::default() }.into(),
-            Kind::Scenario => {
-                let aiming = |name: &str, at: &str| {
-                    let mut actor = Actor::default();
-                    actor.take(ActorField::Target, &Actor { target: Some(at.into()), ..Actor::default() });
-                    (name.into(), actor)
-                };
-                Scenario {
-                    actors: [aiming("hero", "foe"), aiming("foe", "hero")].into_iter().collect(),
-                    ..Scenario::default()
-                }
-                .into()
-            }
+            Kind::Scenario => ScenarioTemplate::default().build(self).into(),
             _ => Asset::blank(kind),
         }
     }
@@ -208,7 +197,12 @@ impl Project {
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
-        Settings { name: self.bundle.name, rules: self.bundle.rules, vitals: self.bundle.vitals, exports: self.exports } = settings;
+        Settings {
+            name: self.bundle.name,
+            rules: self.bundle.rules,
+            vitals: self.bundle.vitals,
+            exports: self.exports,
+        } = settings;
     }
 
     /// Whether some file did not load, and so may hold whatever seems to be missing.

@@ -1,164 +1,111 @@
-//! What a new effect or ability can start from.
+//! What a new asset can start from.
+
+mod damage;
+mod fitting;
+mod recipe;
+mod slots;
 
 use gasworks_core::authoring::*;
+use strum::VariantArray;
 
-use crate::edit::ability_templates::AbilityTemplate;
-use crate::{Folder, Item, Project};
+use crate::{Folder, Item, Project, ScenarioTemplate};
+pub use fitting::Demonstration;
+use fitting::Fitting;
+pub use recipe::Recipe;
+pub use slots::{Picks, Slot};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Template {
-    #[default]
-    Blank,
-    Damage,
-    Heal,
-    DamageOverTime,
-    Buff,
-    StackingDebuff,
-    Slow,
-    AbsorbShield,
-    Stun,
-    Immunity,
-    Cleanse,
-    Cost,
-    Cooldown,
-    BlankCalculation,
+    Blank(Kind),
+    Recipe(Recipe),
     DamagePipeline,
-    Ability(AbilityTemplate),
+    Scenario(ScenarioTemplate),
 }
 
-pub(crate) const DAMAGE_EVENT: &str = "Event.Damage";
-
 impl Template {
-    /// The first is blank. Most kinds have none.
+    /// The first is the plainest. Most kinds have no other.
     pub fn offered(kind: Kind) -> Vec<Self> {
-        use Template::*;
-        match kind {
-            Kind::Effect => vec![
-                Blank,
-                Damage,
-                Heal,
-                DamageOverTime,
-                Buff,
-                StackingDebuff,
-                Slow,
-                AbsorbShield,
-                Stun,
-                Immunity,
-                Cleanse,
-                Cost,
-                Cooldown,
-            ],
-            Kind::Ability => <AbilityTemplate as strum::VariantArray>::VARIANTS.iter().copied().map(Ability).collect(),
-            Kind::Calculation => vec![BlankCalculation, DamagePipeline],
-            _ => Vec::new(),
+        if kind == Kind::Scenario {
+            return ScenarioTemplate::ALL.map(Self::Scenario).into();
         }
+        let mut offered = vec![Self::Blank(kind)];
+        offered.extend(Recipe::VARIANTS.iter().copied().map(Self::Recipe));
+        offered.push(Self::DamagePipeline);
+        offered.retain(|template| template.kind() == kind);
+        offered
     }
 
-    /// Its title, a name for a new asset, and what it does.
-    pub fn texts(self) -> (&'static str, &'static str, &'static str) {
+    pub fn kind(self) -> Kind {
         match self {
-            Self::Blank => ("Blank", "NewEffect", "Nothing yet"),
-            Self::Damage => ("Damage", "Damage", "One hit"),
-            Self::Heal => ("Heal", "Heal", "Restores health at once"),
-            Self::DamageOverTime => ("Damage over time", "DamageOverTime", "Ticks every second"),
-            Self::Buff => ("Buff", "Buff", "Raises an attribute for a while"),
-            Self::StackingDebuff => ("Stacking debuff", "Debuff", "Worse with each application"),
-            Self::Slow => ("Slow", "Slow", "Only the strongest counts"),
-            Self::BlankCalculation => ("Blank", "NewCalculation", "An empty graph"),
-            Self::DamagePipeline => ("Damage pipeline", "TakeDamage", "Armour, shield, lifesteal, death"),
-            Self::AbsorbShield => ("Absorb shield", "Shield", "Soaks up damage until it breaks"),
-            Self::Stun => ("Stun", "Stun", "Blocks abilities briefly"),
-            Self::Immunity => ("Immunity", "Immunity", "Refuses new debuffs"),
-            Self::Cleanse => ("Cleanse", "Cleanse", "Removes every debuff"),
-            Self::Cost => ("Cost", "Cost", "What an ability spends"),
-            Self::Cooldown => ("Cooldown", "Cooldown", "How long an ability waits"),
-            Self::Ability(template) => template.texts(),
+            Self::Blank(kind) => kind,
+            Self::Recipe(recipe) => recipe.kind(),
+            Self::DamagePipeline => Kind::Calculation,
+            Self::Scenario(_) => Kind::Scenario,
         }
     }
 
-    /// Adds the asset, with whatever effects, tags and attributes it needs and the project lacks.
-    pub fn add_to(self, project: &mut Project, name: &Name, folder: Folder) {
-        let asset = self.asset(project, name, &folder);
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Blank(_) => "Blank",
+            Self::Recipe(recipe) => recipe.title(),
+            Self::DamagePipeline => "Damage pipeline",
+            Self::Scenario(start) => start.title(),
+        }
+    }
+
+    /// The heading that it is the first under.
+    pub fn heading(self) -> Option<&'static str> {
+        if let Self::Recipe(recipe) = self { recipe.heading() } else { None }
+    }
+
+    /// A name for the new asset that no other has.
+    pub fn free_name(self, project: &Project) -> Name {
+        let wanted = match self {
+            Self::Blank(_) | Self::Scenario(_) => &format!("New{:?}", self.kind()),
+            Self::Recipe(recipe) => recipe.name(),
+            Self::DamagePipeline => "TakeDamage",
+        };
+        project.free_name(self.kind(), wanted)
+    }
+
+    /// The attributes that it asks for.
+    pub fn slots(self) -> Vec<Slot> {
+        if let Self::Recipe(recipe) = self { recipe.slots() } else { Vec::new() }
+    }
+
+    /// Whether it has to hear of a hit before that lands.
+    fn intercepts_damage(self) -> bool {
+        matches!(self, Self::Recipe(recipe) if recipe.uses_tag(damage::INCOMING))
+    }
+
+    /// Adds the asset, with whatever effects, tags, attributes and events it needs and the project lacks.
+    pub fn add_to(self, project: &mut Project, name: &Name, folder: Folder, picks: &Picks) {
+        let asset = match self {
+            Self::Blank(kind) => project.blank(kind),
+            Self::Recipe(recipe) => return Fitting::new(recipe, project, name, picks).add_to(project, &folder, picks),
+            Self::DamagePipeline => crate::edit::pipeline::damage_pipeline(project, name, &folder).into(),
+            Self::Scenario(start) => return start.add_to(project, name, folder),
+        };
         project.put_with_tags(Item::new(name.clone(), folder, asset));
     }
 
-    fn asset(self, project: &mut Project, name: &Name, folder: &Folder) -> Asset {
-        let own_tag = |under: &str| vec![tag_for(under, name)];
-        let debuffs = || {
-            vec![Query {
-                owning_tags: Requirement { any: vec!["State.Debuff".into()], ..Requirement::default() },
-                ..Query::default()
-            }]
-        };
-        let lasting = |seconds: f64| Effect { duration: Duration::Seconds(seconds.into()), ..Effect::default() };
-        let instant = |modifier| Effect { modifiers: vec![modifier], ..Effect::default() };
-        let effect = match self {
-            Self::Ability(template) => return template.ability(project, name, folder).into(),
-            Self::BlankCalculation => return Asset::blank(Kind::Calculation),
-            Self::DamagePipeline => return crate::edit::pipeline::damage_pipeline(project, name, folder).into(),
-            Self::Blank => Effect::default(),
-            Self::Slow => Effect {
-                modifiers: vec![Modifier {
-                    group: Some("Slow".into()),
-                    ..modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyCompound, 0.7)
-                }],
-                granted_tags: vec!["State.Debuff.Slow".into()],
-                ..lasting(3.0)
-            },
-            Self::Damage => instant(modifier(damage(project), Op::Add, 25.0)),
-            Self::Heal => instant(modifier(pool(project, "Health"), Op::Add, 30.0)),
-            Self::DamageOverTime => Effect {
-                period: Some(Period { seconds: Formula::ONE, ..Period::default() }),
-                modifiers: vec![modifier(damage(project), Op::Add, 5.0)],
-                granted_tags: own_tag("State.Debuff"),
-                ..lasting(5.0)
-            },
-            Self::Buff => Effect {
-                modifiers: vec![modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyAdditive, 1.25)],
-                granted_tags: own_tag("State.Buff"),
-                ..lasting(6.0)
-            },
-            Self::StackingDebuff => Effect {
-                modifiers: vec![modifier(plain(project, "MoveSpeed", 600.0), Op::MultiplyAdditive, 0.9)],
-                stacking: Some(Stacking { limit: Some(3.0.into()), ..Stacking::default() }),
-                granted_tags: own_tag("State.Debuff"),
-                ..lasting(4.0)
-            },
-            Self::AbsorbShield => {
-                damage(project);
-                let actions = vec![
-                    Action::Reply { value: "max(value - left, 0)".into(), when: None },
-                    Action::Set { variable: "left".into(), value: "left - value".into(), when: None },
-                    Action::RemoveSelf { when: Some("left <= 0".into()) },
-                ];
-                Effect {
-                    variables: [("left".into(), 50.0.into())].into_iter().collect(),
-                    on_event: vec![EventHandler { tag: DAMAGE_EVENT.into(), priority: 0, actions }],
-                    granted_tags: own_tag("State.Buff"),
-                    ..lasting(8.0)
-                }
-            }
-            Self::Stun => Effect {
-                granted_tags: vec!["State.Debuff.Stun".into()],
-                blocked_ability_tags: vec!["Ability".into()],
-                ..lasting(2.0)
-            },
-            Self::Immunity => Effect { immunity: debuffs(), granted_tags: own_tag("State.Buff"), ..lasting(5.0) },
-            Self::Cleanse => Effect { removes: debuffs(), ..Effect::default() },
-            Self::Cost => instant(modifier(pool(project, "Mana"), Op::Add, -20.0)),
-            Self::Cooldown => Effect { granted_tags: own_tag("Cooldown"), ..lasting(6.0) },
-        };
-        effect.into()
+    /// A scenario that shows what it does, if it has one. `added` is `project` after [`Self::add_to`], and gets the
+    /// effects that only the scenario needs.
+    pub fn demonstrate(
+        self,
+        project: &Project,
+        added: &mut Project,
+        name: &Name,
+        picks: &Picks,
+    ) -> Option<Demonstration> {
+        let Self::Recipe(recipe) = self else { return None };
+        Fitting::new(recipe, project, name, picks).demonstrate(added)
     }
 }
 
 /// A tag named after an asset, whose name may have letters that a tag's cannot.
 pub(crate) fn tag_for(under: &str, name: &Name) -> Tag {
     format!("{under}.{}", name.as_str().replace(['\'', ','], "").trim()).as_str().into()
-}
-
-pub(crate) fn modifier(attribute: AttributeName, op: Op, magnitude: f64) -> Modifier {
-    Modifier { attribute, op, magnitude: magnitude.into(), ..Modifier::default() }
 }
 
 fn declared(project: &mut Project, name: &str, attribute: Attribute) -> AttributeName {
@@ -181,17 +128,15 @@ pub(crate) fn pool(project: &mut Project, name: &str) -> AttributeName {
 
 /// How a new `Damage` attribute ends.
 pub(crate) fn taking_health() -> Action {
-    Action::Modify { attribute: "Health".into(), op: Op::Add, magnitude: "-reply".into(), to: Role::Target, when: None }
+    damage::adding(&"Health".into(), "-reply")
 }
 
 /// A meta attribute that announces each hit, so that shields can lessen it, and takes the rest from health.
 pub(crate) fn damage(project: &mut Project) -> AttributeName {
-    let announcing =
-        Action::SendEvent { tag: DAMAGE_EVENT.into(), value: "value".into(), to: Role::Target, when: None };
-    let after_execute = vec![announcing, taking_health()];
+    let after_execute = vec![damage::announcing(damage::INCOMING.into()), taking_health()];
     if !project.bundle.attributes().any(|(name, _)| name.key() == "damage") {
         pool(project, "Health");
-        project.declare_tag(&DAMAGE_EVENT.into());
+        project.declare_tag(&damage::INCOMING.into());
     }
     declared(project, "Damage", Attribute { meta: true, after_execute, ..Attribute::default() })
 }

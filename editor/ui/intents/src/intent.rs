@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use gasworks_analysis::actor::ActorSetup;
 use gasworks_analysis::balance::{Knob, Variation};
 use gasworks_analysis::preview::Setup;
 use gasworks_core::authoring::*;
@@ -55,6 +56,7 @@ pub enum Intent {
         change: Change,
     },
     Setup(Box<Setup>),
+    ActorSetup(ActorSetup),
     Leave(Departure),
     /// Goes on with a departure once the question of unsaved work is answered.
     LeaveNow(Departure),

@@ -5,6 +5,7 @@ use crate::Panel;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Job {
     Preview,
+    ActorPreview,
     State,
     Log,
     Checks,
@@ -17,6 +18,7 @@ impl Job {
     pub fn title(self) -> &'static str {
         match self {
             Self::Preview => "The preview stopped",
+            Self::ActorPreview => "The actor’s preview stopped",
             Self::State => "Reading the state at the playhead stopped",
             Self::Log => "Writing the log stopped",
             Self::Checks => "Checking the project stopped",
@@ -30,6 +32,7 @@ impl Job {
     pub fn panels(self) -> &'static [Panel] {
         match self {
             Self::Preview => &[Panel::Preview, Panel::Stage, Panel::Setup, Panel::State, Panel::Why, Panel::Log],
+            Self::ActorPreview => &[Panel::Preview, Panel::Setup],
             Self::State => &[Panel::State, Panel::Why],
             Self::Log => &[Panel::Log],
             Self::Checks => &[Panel::Problems],

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
+use gasworks_analysis::actor::{ActorPreview, ActorSetup};
 use gasworks_analysis::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup, Suite};
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{Log, Recording, Topic};
@@ -41,6 +42,9 @@ pub struct View<'a> {
     pub preview: Option<&'a Preview>,
     /// The latest preview of the same subject that ran, for while an edit has broken it.
     pub last_working: Option<&'a Preview>,
+    /// Of the actor in front. It takes the place of `preview` in the Preview and Setup panels, unless that is pinned.
+    pub actor_preview: Option<&'a ActorPreview>,
+    pub actor_setup: &'a ActorSetup,
     pub cast: &'a Cast,
     pub choices: &'a Choices,
     pub playback: &'a Playback,
@@ -138,6 +142,7 @@ impl<'a> View<'a> {
             }
             Command::SaveReport => self.lab.desk.comparison().is_some(),
             Command::Stage | Command::Network => self.outcome().is_some(),
+            Command::CountTurns => self.outcome().is_some_and(|outcome| !outcome.turns.is_empty()),
             Command::Bands => self.previewed_scenario().is_some(),
             Command::Wider | Command::WholeRun => self.playback.window.is_some(),
             Command::SaveAsScenario => {

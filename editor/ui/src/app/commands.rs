@@ -24,7 +24,7 @@ impl App {
             }
             Intent::Command(command) => self.command(ctx, command, self.dock.active().cloned()),
             Intent::CommandOn(command, id) => self.command(ctx, command, Some(id)),
-            Intent::NewIn(kind, folder) => self.ask_about_asset(Task::New(kind), &folder),
+            Intent::NewIn(kind, folder) => self.ask_about_asset(ctx, Task::New(kind), &folder),
             Intent::Look(id) => self.open(&id, true),
             Intent::Open(id) => self.open(&id, false),
             Intent::Reveal(asset, path) => {
@@ -75,6 +75,7 @@ impl App {
                 self.dock.close_unless(|id| self.document.project().contains(id));
             }
             Intent::Setup(setup) => self.simulating.set_up(|shown| *shown = *setup),
+            Intent::ActorSetup(setup) => self.simulating.actor_setup = setup,
             Intent::Leave(departure) if self.document.has_unsaved_work() => {
                 self.dialog = Some(Dialog::Unsaved(departure))
             }
@@ -110,8 +111,9 @@ impl App {
         }
     }
 
-    fn ask_about_asset(&mut self, task: Task, folder: &Folder) {
-        self.dialog = Some(Dialog::Asset(AssetDialog::new(task, folder, self.document.project())));
+    fn ask_about_asset(&mut self, ctx: &Context, task: Task, folder: &Folder) {
+        let (project, patience) = (self.document.project(), self.simulating.patience(20));
+        self.dialog = Some(Dialog::Asset(AssetDialog::new(ctx, task, folder, project, patience)));
     }
 
     fn command_on(&mut self, ctx: &Context, command: Command, what: Referent) {
@@ -159,16 +161,16 @@ impl App {
                 // Beside the asset in front if that is of its kind, and else beside any that is.
                 let beside =
                     item.map(|item| item.id()).into_iter().chain(project.ids().cloned()).find(|id| id.kind == kind);
-                self.ask_about_asset(Task::New(kind), beside.map_or(&Folder::default(), |id| project.folder(&id)));
+                self.ask_about_asset(ctx, Task::New(kind), beside.map_or(&Folder::default(), |id| project.folder(&id)));
             }
             Command::Duplicate => {
                 if let Some(item) = item {
-                    self.ask_about_asset(Task::Duplicate(item), &folder);
+                    self.ask_about_asset(ctx, Task::Duplicate(item), &folder);
                 }
             }
             Command::Move => {
                 if let Some(item) = item {
-                    self.ask_about_asset(Task::Move(item), &folder);
+                    self.ask_about_asset(ctx, Task::Move(item), &folder);
                 }
             }
             Command::Rename => {
@@ -214,6 +216,7 @@ impl App {
                 self.simulating.toggle_client();
                 self.dock.show_panel_beside(Panel::Preview);
             }
+            Command::CountTurns => self.simulating.playback.counts_turns ^= true,
             Command::Bands => self.simulating.playback.shows_bands ^= true,
             Command::Balance(page) => {
                 self.lab.plan.page = page;

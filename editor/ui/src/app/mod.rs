@@ -179,6 +179,8 @@ impl App {
             selected: self.dock.selection(&ctx),
             preview: self.simulating.preview().map(Arc::as_ref),
             last_working: self.simulating.last_working(),
+            actor_preview: self.simulating.actor_preview(),
+            actor_setup: &self.simulating.actor_setup,
             cast: &self.simulating.cast,
             choices: self.simulating.choices().unwrap_or(&no_choices),
             playback: &self.simulating.playback,

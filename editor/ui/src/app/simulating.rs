@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use gasworks_analysis::actor::{ActorPreview, ActorRequest, ActorSetup, preview_actor};
 use gasworks_analysis::preview::*;
 use gasworks_analysis::report::{Filter, Log, Recording, USUAL_LATENCY, log};
 use gasworks_core::authoring::{AssetId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
@@ -15,6 +16,7 @@ use intents::playback::Playback;
 
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,
+    actors: Worker<ActorRequest, ActorPreview>,
     checks: Worker<Arc<Project>, Vec<Problem>>,
     inspections: Worker<Inquiry, Inspection>,
     logs: Worker<(Arc<Recording>, Filter), Log>,
@@ -26,6 +28,7 @@ pub struct Simulating {
     subject: Option<AssetId>,
     last_working: Option<Arc<Preview>>,
     pub cast: Cast,
+    pub actor_setup: ActorSetup,
     choices: HashMap<AssetId, Choices>,
     /// The formulas that were plotted for each earlier subject.
     plots: HashMap<AssetId, Vec<String>>,
@@ -45,6 +48,7 @@ impl Simulating {
             Default::default();
         Self {
             previews: Worker::with_cache(Previewer::default(), Previewer::preview, repaint()),
+            actors: Worker::new(preview_actor, repaint()),
             checks: Worker::with_cache(Checker::default(), Checker::check, repaint()),
             inspections: Worker::new(inspect, repaint()),
             logs: Worker::new(
@@ -57,6 +61,7 @@ impl Simulating {
             subject,
             last_working,
             cast,
+            actor_setup: ActorSetup::default(),
             choices,
             plots,
             playback,
@@ -68,8 +73,9 @@ impl Simulating {
     /// Forgets what belonged to another project.
     pub fn reset(&mut self) {
         (self.subject, self.last_working, self.cast, self.choices, self.plots, self.playback) = Default::default();
-        (self.seen, self.simulated, self.suite) = Default::default();
+        (self.seen, self.simulated, self.suite, self.actor_setup) = Default::default();
         self.previews.forget();
+        self.actors.forget();
         self.checks.forget();
         self.suites.forget();
     }
@@ -85,9 +91,10 @@ impl Simulating {
         self.subject.as_ref()
     }
 
-    pub fn crashes(&self) -> [(Job, Option<&Crash>); 5] {
+    pub fn crashes(&self) -> [(Job, Option<&Crash>); 6] {
         [
             (Job::Preview, self.previews.crash()),
+            (Job::ActorPreview, self.actors.crash()),
             (Job::State, self.inspections.crash()),
             (Job::Log, self.logs.crash()),
             (Job::Checks, self.checks.crash()),
@@ -95,7 +102,7 @@ impl Simulating {
         ]
     }
 
-    fn patience(&self, milliseconds: u64) -> Duration {
+    pub fn patience(&self, milliseconds: u64) -> Duration {
         Duration::from_millis(if self.is_patient { 60_000 } else { milliseconds })
     }
 
@@ -105,6 +112,7 @@ impl Simulating {
         self.follow(project, active);
         self.start_preview(document);
         self.previews.collect(self.patience(3));
+        self.follow_actor(active);
         if let Some(working) = self.preview().filter(|preview| preview.outcome.is_ok()) {
             self.last_working = Some(working.clone());
         }
@@ -165,6 +173,23 @@ impl Simulating {
         }
     }
 
+    /// An actor in front has the preview, unless something is pinned or being played there.
+    fn follow_actor(&mut self, active: Option<&AssetId>) {
+        let is_free = self.playback.pinned.is_none() && self.playback.live.is_none();
+        let project = self.simulated.0.clone();
+        let Some(id) = active.filter(|id| is_free && id.kind == Kind::Actor && project.contains(id)) else {
+            return self.actors.forget();
+        };
+        let request = ActorRequest { project, actor: id.name.clone().into(), setup: self.actor_setup.clone() };
+        self.actors.ask(request, ActorRequest::eq);
+        self.actors.collect(self.patience(3));
+    }
+
+    /// For a moment after another actor comes to the front, this is still the one before.
+    pub fn actor_preview(&self) -> Option<&ActorPreview> {
+        self.actors.answer()
+    }
+
     fn follow(&mut self, project: &Project, active: Option<&AssetId>) {
         let playback = &mut self.playback;
         playback.pinned.take_if(|pinned| !project.contains(pinned));
@@ -183,7 +208,7 @@ impl Simulating {
         self.playback
             .variation
             .take_if(|variation| self.subject != Some(AssetId::new(Kind::Scenario, variation.scenario.clone())));
-        for actor in [&mut self.cast.source, &mut self.cast.target] {
+        for actor in [&mut self.cast.source, &mut self.cast.target, &mut self.actor_setup.opponent] {
             actor.take_if(|actor| !project.contains(&AssetId::new(Kind::Actor, actor.0.clone())));
         }
     }
@@ -260,6 +285,7 @@ impl Simulating {
         let rewriter = &mut Rewriter::new(&new_name);
         [&mut self.subject, &mut self.playback.pinned].into_iter().flatten().for_each(|id| renaming.follow(id));
         [&mut self.cast.source, &mut self.cast.target].into_iter().for_each(|actor| actor.rewrite(rewriter));
+        self.actor_setup.opponent.rewrite(rewriter);
         for (mut id, mut choices) in std::mem::take(&mut self.choices) {
             renaming.follow(&mut id);
             choices.rewrite(rewriter);

@@ -1,15 +1,21 @@
 //! Asks for an asset's name and folder: to make it, duplicate it or move it.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use egui::{Id, Ui, vec2};
+use egui::{Context, Id, Rect, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{AssetId, Kind, Name};
-use gasworks_project::{AbilityTemplate, Folder, Item, Project, Template};
+use gasworks_project::{Folder, Item, Project, Template};
 use intents::{Intent, View};
-use widgets::theme::{self, RADIUS, ROW};
+use widgets::theme::{PADDING, ROW};
 
 use super::controls::{Answer, buttons, error, labelled};
+use super::gallery::Gallery;
+
+/// Of the dialog under its heading, where the window has the room.
+const GALLERY: egui::Vec2 = vec2(920.0, 560.0);
+const LIST_WIDTH: f32 = 262.0;
 
 pub enum Task {
     New(Kind),
@@ -21,19 +27,24 @@ pub struct AssetDialog {
     task: Task,
     name: String,
     folder: String,
-    template: Option<Template>,
+    gallery: Option<Box<Gallery>>,
     takes_focus: bool,
 }
 
+fn name_id() -> Id {
+    Id::new("asset name")
+}
+
 impl AssetDialog {
-    pub fn new(task: Task, folder: &Folder, project: &Project) -> Self {
+    /// A frame waits up to `patience` for a template's preview.
+    pub fn new(ctx: &Context, task: Task, folder: &Folder, project: &Project, patience: Duration) -> Self {
         let name = match &task {
-            Task::New(kind) => project.free_name(*kind, &format!("New{kind:?}")),
+            Task::New(kind) => Template::Blank(*kind).free_name(project),
             Task::Duplicate(item) => project.free_name(item.asset.kind(), item.name.as_str()),
             Task::Move(item) => item.name.clone(),
         };
-        let template = if let Task::New(kind) = task { Template::offered(kind).first().copied() } else { None };
-        Self { task, name: name.to_string(), folder: folder.to_string(), template, takes_focus: true }
+        let gallery = if let Task::New(kind) = task { Gallery::new(ctx, kind, patience).map(Box::new) } else { None };
+        Self { task, name: name.to_string(), folder: folder.to_string(), gallery, takes_focus: true }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
@@ -43,50 +54,107 @@ impl AssetDialog {
             Task::Move(item) => (item.asset.kind(), format!("Move {}", item.name), "Move"),
         };
         ui.heading(title);
-        if let Some(chosen) = self.template {
-            self.templates(ui, view, kind, chosen);
+        let (folder, answer) = match self.gallery.take() {
+            Some(mut gallery) => {
+                let asked = self.with_gallery(ui, view, &mut gallery, verb);
+                self.gallery = Some(gallery);
+                asked
+            }
+            None => {
+                let folder = self.name_and_folder(ui, view, kind);
+                let answer = buttons(ui, verb, folder.is_some(), None);
+                (folder, answer)
+            }
+        };
+        if let (Answer::Accepted, Some(folder)) = (answer, folder) {
+            let name = Name::from(self.name.trim());
+            self.carry_out(view, name.clone(), folder);
+            view.ask(Intent::Open(AssetId::new(kind, name)));
         }
-        let (is_move, name_id, folder_id) =
-            (matches!(self.task, Task::Move(_)), Id::new("asset name"), Id::new("asset folder"));
+        answer
+    }
+
+    /// The list is at the left. Its size is fixed, so that nothing jumps from one template to the next.
+    fn with_gallery(
+        &mut self,
+        ui: &mut Ui,
+        view: &View,
+        gallery: &mut Gallery,
+        verb: &str,
+    ) -> (Option<Folder>, Answer) {
+        let size = GALLERY.min(ui.ctx().content_rect().size() - vec2(70.0, 110.0)).max(vec2(560.0, 260.0));
+        let (_, whole) = ui.allocate_space(size);
+        let (list, rest) = whole.split_left_right_at_x(whole.left() + LIST_WIDTH.min(size.x * 0.3));
+        ui.painter().vline(list.right() + PADDING / 2.0, list.y_range(), (1.0, view.palette.line));
+        let (page, foot) =
+            rest.with_min_x(rest.left() + 1.5 * PADDING).split_top_bottom_at_y(rest.bottom() - ROW - 4.0);
+        let mut pane = |name: &str, rect: Rect| ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
+        let [mut list, mut page, mut foot] = [pane("list", list), pane("page", page), pane("foot", foot)];
+
+        let (before, is_picking) = (gallery.template(), egui::Popup::is_any_open(ui.ctx()));
+        let takes_arrows = ui.memory(|memory| memory.focused().is_none_or(|id| id == name_id())) && !is_picking;
+        if gallery.list(&mut list, view, takes_arrows) {
+            // A name that was only suggested follows the template; one that was typed stays.
+            if self.name == before.free_name(view.project).as_str() {
+                self.name = gallery.template().free_name(view.project).to_string();
+            }
+            self.takes_focus = true;
+        }
+        let template = gallery.template();
+        let folder = self.name_and_folder(&mut page, view, template.kind());
+        gallery.pickers(&mut page, view);
+        page.separator();
+        let name = if folder.is_some() { self.name.trim().into() } else { template.free_name(view.project) };
+        gallery.trial(&mut page, view, name);
+        if is_picking {
+            // The Enter that picked is not for the dialog too.
+            widgets::is_pressed(ui, egui::Key::Enter);
+        }
+        let can_accept = folder.is_some() && gallery.picks.obstacle(view.project, template).is_none();
+        (folder, buttons(&mut foot, verb, can_accept, None))
+    }
+
+    /// `None` while either cannot be used, which it then says.
+    fn name_and_folder(&mut self, ui: &mut Ui, view: &View, kind: Kind) -> Option<Folder> {
+        let (is_move, folder_id) = (matches!(self.task, Task::Move(_)), Id::new("asset folder"));
+        let (first, text) = if is_move { (folder_id, &self.folder) } else { (name_id(), &self.name) };
+        let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.takes_focus);
+        if takes_focus {
+            widgets::focus_text(ui.ctx(), first, 0..text.chars().count());
+        }
         if !is_move {
             labelled(ui, "Name", |ui| {
-                widgets::named(
-                    ui.add(widgets::text_field(&mut self.name, "", ui.available_width()).id(name_id)),
-                    "Asset name",
-                )
+                let field = widgets::text_field(&mut self.name, "", ui.available_width());
+                widgets::named(ui.add(field.id(name_id())), "Asset name")
             });
         }
         if view.has_folders() {
             labelled(ui, "Folder", |ui| self.folder_field(ui, view.project, folder_id));
         }
-        if self.takes_focus && !ui.is_sizing_pass() {
-            let (id, text) = if is_move { (folder_id, &self.folder) } else { (name_id, &self.name) };
-            widgets::focus_text(ui.ctx(), id, 0..text.chars().count());
-            self.takes_focus = false;
+        // Again, since a field gives the keyboard up in the frame of a click elsewhere.
+        if takes_focus && !ui.memory(|memory| memory.has_focus(first)) {
+            ui.memory_mut(|memory| memory.request_focus(first));
         }
-
-        let id = AssetId::new(kind, self.name.trim());
-        let obstacle = if is_move { None } else { view.project.name_obstacle(&id) };
-        let folder =
-            obstacle.map_or_else(|| Folder::parse(&self.folder), Err).inspect_err(|obstacle| error(ui, obstacle));
-        let answer = buttons(ui, verb, folder.is_ok(), None);
-        if let (Answer::Accepted, Ok(folder)) = (answer, folder) {
-            self.carry_out(view, id.name.clone(), folder);
-            view.ask(Intent::Open(id));
-        }
-        answer
+        let obstacle = if is_move { None } else { view.project.name_obstacle(&AssetId::new(kind, self.name.trim())) };
+        obstacle.map_or_else(|| Folder::parse(&self.folder), Err).inspect_err(|obstacle| error(ui, obstacle)).ok()
     }
 
     fn carry_out(&self, view: &View, name: Name, folder: Folder) {
-        if let Some(template) = self.template {
-            return view.edit(format!("create {name}"), move |project| template.add_to(project, &name, folder));
+        match &self.task {
+            Task::New(kind) => {
+                let chosen = self.gallery.as_ref().map(|gallery| (gallery.template(), gallery.picks.clone()));
+                let (template, picks) = chosen.unwrap_or((Template::Blank(*kind), Default::default()));
+                view.edit(format!("create {name}"), move |project| template.add_to(project, &name, folder, &picks));
+            }
+            Task::Duplicate(item) => {
+                let copy = Item { name, folder, ..item.clone() };
+                view.edit(format!("duplicate {}", item.name), |project| project.put(copy));
+            }
+            Task::Move(item) => {
+                let moved = Item { folder, ..item.clone() };
+                view.edit(format!("move {name}"), |project| project.put(moved));
+            }
         }
-        let (label, item) = match &self.task {
-            Task::New(kind) => (format!("create {name}"), Item::new(name, folder, view.project.blank(*kind))),
-            Task::Duplicate(item) => (format!("duplicate {}", item.name), Item { name, folder, ..item.clone() }),
-            Task::Move(item) => (format!("move {name}"), Item { folder, ..item.clone() }),
-        };
-        view.edit(label, |project| project.put(item));
     }
 
     fn folder_field(&mut self, ui: &mut Ui, project: &Project, id: Id) {
@@ -112,90 +180,5 @@ impl AssetDialog {
                 }
             });
         });
-    }
-
-    fn templates(&mut self, ui: &mut Ui, view: &View, kind: Kind, chosen: Template) {
-        let size = vec2((ui.available_width() - 6.0) / 2.0, 42.0);
-        egui::Grid::new("templates").spacing([6.0, 6.0]).show(ui, |ui| {
-            for (index, template) in Template::offered(kind).into_iter().enumerate() {
-                if tile(ui, size, template, template == chosen) {
-                    // A name that was only suggested follows the template; one that was typed stays.
-                    let suggested = |template: Template| view.project.free_name(kind, template.texts().1).to_string();
-                    if self.name == suggested(chosen) {
-                        self.name = suggested(template);
-                    }
-                    (self.template, self.takes_focus) = (Some(template), true);
-                }
-                if index % 2 == 1 {
-                    ui.end_row();
-                }
-            }
-        });
-    }
-}
-
-fn tile(ui: &mut Ui, size: egui::Vec2, template: Template, is_selected: bool) -> bool {
-    let (palette, (title, _, summary)) = (theme::palette(ui), template.texts());
-    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
-    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::RadioButton, true, is_selected, title));
-    let fill = if is_selected {
-        palette.selected
-    } else if response.hovered() || response.has_focus() {
-        palette.hover
-    } else {
-        palette.field
-    };
-    ui.painter().rect(rect, RADIUS, fill, (f32::from(is_selected), palette.accent), egui::StrokeKind::Inside);
-    let ink = if is_selected { palette.accent } else { palette.label };
-    ui.painter().text(
-        rect.left_center() + vec2(20.0, 0.0),
-        egui::Align2::CENTER_CENTER,
-        glyph(template),
-        egui::FontId::proportional(18.0),
-        ink,
-    );
-    widgets::paint_line(
-        ui,
-        rect.left_center() + vec2(40.0, -8.0),
-        size.x - 46.0,
-        title,
-        theme::strong(theme::TEXT),
-        palette.text,
-    );
-    widgets::paint_line(
-        ui,
-        rect.left_center() + vec2(40.0, 9.0),
-        size.x - 46.0,
-        summary,
-        theme::small(),
-        palette.label,
-    );
-    response.clicked()
-}
-
-fn glyph(template: Template) -> &'static str {
-    match template {
-        Template::Blank | Template::BlankCalculation | Template::Ability(AbilityTemplate::Blank) => icon::FILE_DASHED,
-        Template::Ability(AbilityTemplate::Instant) => icon::LIGHTNING,
-        Template::Ability(AbilityTemplate::CastTime) => icon::TIMER,
-        Template::Ability(AbilityTemplate::Channel) => icon::WAVES,
-        Template::Ability(AbilityTemplate::Charge) => icon::BATTERY_CHARGING,
-        Template::Ability(AbilityTemplate::Combo) => icon::SWORD,
-        Template::Ability(AbilityTemplate::Toggle) => icon::TOGGLE_RIGHT,
-        Template::Ability(AbilityTemplate::Passive) => icon::INFINITY,
-        Template::Ability(AbilityTemplate::Reaction) => icon::ARROW_U_UP_LEFT,
-        Template::Damage => icon::SWORD,
-        Template::Slow => icon::CARET_DOUBLE_DOWN,
-        Template::DamagePipeline => icon::FLOW_ARROW,
-        Template::Heal | Template::Ability(AbilityTemplate::SelfHeal) => icon::HEART,
-        Template::DamageOverTime => icon::FIRE,
-        Template::Buff => icon::TREND_UP,
-        Template::StackingDebuff => icon::STACK,
-        Template::AbsorbShield => icon::SHIELD,
-        Template::Stun => icon::SPIRAL,
-        Template::Immunity => icon::PROHIBIT,
-        Template::Cleanse => icon::BROOM,
-        Template::Cost => icon::COINS,
-        Template::Cooldown => icon::HOURGLASS,
     }
 }

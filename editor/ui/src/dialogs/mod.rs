@@ -5,6 +5,7 @@ mod conflict;
 mod controls;
 mod delete;
 mod export;
+mod gallery;
 mod import;
 mod palette;
 mod path;
@@ -142,6 +143,10 @@ fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer
     });
     labelled(ui, "Rules", |ui| widgets::named(widgets::choice(ui, &mut settings.rules, &forms::options()), "Rules"));
     ui.weak("The two differ on which of several overrides wins, on clearing a stack without refusing the overflow, and on executions with no period.");
+    ui.separator();
+    labelled(ui, "Health", |ui| forms::vitals::health(ui, view, &mut settings.vitals.health));
+    labelled(ui, "Defeated", |ui| forms::vitals::defeated(ui, view, &mut settings.vitals.defeated));
+    ui.weak("The attribute that is hurt, and the tag of an actor that is out of the fight. Health bars, damage totals and new scenarios go by these.");
     if view.has_folders() {
         ui.separator();
         export::list(ui, &mut settings.exports);
@@ -153,7 +158,14 @@ fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer
     let answer = buttons(ui, "Apply", !is_unreadable, None);
     if answer == Answer::Accepted {
         let settings = settings.clone();
-        view.edit("change the project's settings".into(), |project| project.set_settings(settings));
+        view.edit("change the project's settings".into(), |project| {
+            if let Some(tag) = &settings.vitals.defeated
+                && settings.vitals.defeated != project.bundle.vitals.defeated
+            {
+                project.declare_tag(tag);
+            }
+            project.set_settings(settings);
+        });
     }
     answer
 }

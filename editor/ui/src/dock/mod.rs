@@ -345,7 +345,14 @@ impl Dock {
             egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::balance::show(ui, view));
             return true;
         } else if let Some(id) = self.active.as_ref().filter(|_| self.maximised.is_some()) {
-            if self.maximised == Some(Maximised::Timeline) {
+            if self.maximised == Some(Maximised::Timeline)
+                && let Some(actor) = view.actor_preview
+            {
+                let side = egui::Panel::right("details").frame(panel).default_size(340.0);
+                side.show(ui, |ui| views::actor::setup(ui, view, actor));
+                egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::actor::show(ui, view, actor));
+                return true;
+            } else if self.maximised == Some(Maximised::Timeline) {
                 let side = if view.playback.questions.is_empty() { views::state::show } else { views::why::show };
                 egui::Panel::right("details").frame(panel).default_size(340.0).show(ui, |ui| side(ui, view));
                 egui::CentralPanel::no_frame().frame(panel).show(ui, |ui| views::timeline::show(ui, view));

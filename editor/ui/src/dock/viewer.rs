@@ -105,6 +105,12 @@ impl egui_dock::TabViewer for Viewer<'_> {
         self.memory.claim(ui.ctx(), None);
         match &*tab {
             Tab::Panel(panel) if crashes::in_place_of(ui, self.view, *panel) => {}
+            Tab::Panel(Panel::Preview) if let Some(actor) = self.view.actor_preview => {
+                views::actor::show(ui, self.view, actor)
+            }
+            Tab::Panel(Panel::Setup) if let Some(actor) = self.view.actor_preview => {
+                views::actor::setup(ui, self.view, actor)
+            }
             Tab::Start => views::start::show(ui, self.view),
             Tab::File(file) => views::text::broken_file(ui, self.view, file),
             Tab::Tool(tool) => show_tool(ui, self.view, *tool),

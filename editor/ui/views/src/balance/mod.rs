@@ -8,7 +8,7 @@ mod odds;
 mod pickers;
 mod results;
 mod sensitivity;
-mod sheet;
+pub(crate) mod sheet;
 mod solve;
 mod sweep;
 

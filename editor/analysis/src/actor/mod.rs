@@ -1,0 +1,92 @@
+//! An actor's preview: its attributes by level, and what each of its abilities costs and deals. All are read off runs.
+
+mod abilities;
+mod attributes;
+mod figure;
+mod usage;
+
+use std::sync::Arc;
+
+use gasworks_core::authoring::*;
+use gasworks_project::Project;
+
+pub use abilities::{AbilityRow, AbilityTable, Cooldown, HORIZON};
+pub use attributes::{AttributeRow, AttributeTable};
+pub use figure::Figure;
+
+/// The runs that a random number is the mean of.
+pub const SEEDS: u64 = 100;
+pub const HIGHEST_LEVEL: u32 = 10_000;
+
+const ACTOR: &str = "actor";
+const SCENARIO_NAME: &str = "Actor preview";
+/// For each run. Far more than one use of an ability needs.
+const MAX_WORK: u64 = 50_000;
+
+/// The controls of the preview. They stay the same from one actor to the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActorSetup {
+    /// The two ends of the table of attributes, in either order.
+    pub levels: (u32, u32),
+    /// Of both sides when abilities are tried. `None` is the actor's own.
+    pub level: Option<f64>,
+    /// `None` is a plain actor, with every attribute at its default.
+    pub opponent: Option<ActorName>,
+}
+
+impl Default for ActorSetup {
+    fn default() -> Self {
+        Self { levels: (1, 20), level: None, opponent: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ActorRequest {
+    pub project: Arc<Project>,
+    pub actor: ActorName,
+    pub setup: ActorSetup,
+}
+
+impl PartialEq for ActorRequest {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.project, &other.project) && (&self.actor, &self.setup) == (&other.actor, &other.setup)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ActorPreview {
+    pub actor: ActorName,
+    /// Each has its own errors, since one in the opponent does not touch the attributes.
+    pub attributes: Result<AttributeTable, Vec<Diagnostic>>,
+    pub abilities: Result<AbilityTable, Vec<Diagnostic>>,
+}
+
+pub fn preview_actor(ActorRequest { project, actor, setup }: &ActorRequest) -> ActorPreview {
+    ActorPreview {
+        actor: actor.clone(),
+        attributes: attributes::by_level(&project.bundle, actor, setup.levels),
+        abilities: abilities::against_opponent(&project.bundle, actor, setup),
+    }
+}
+
+/// One that does nothing by itself, and is nobody's ally.
+fn idle(parent: Option<&ActorName>, level: Option<Formula>, target: Option<&str>, x: f64) -> Actor {
+    let mut actor = Actor { parent: parent.cloned(), ..Actor::default() };
+    let own = Actor { target: target.map(Name::from), position: (Number(x), Number(0.0)), ..Actor::default() };
+    for field in [ActorField::Rotation, ActorField::Team, ActorField::Target, ActorField::Position] {
+        actor.take(field, &own);
+    }
+    if let Some(level) = level {
+        actor.take(ActorField::Level, &Actor { level, ..Actor::default() });
+    }
+    actor
+}
+
+fn seeded(seed: u64) -> RunOptions {
+    RunOptions { seed: Some(seed), max_work: MAX_WORK, ..RunOptions::default() }
+}
+
+/// As a spreadsheet takes it from the clipboard.
+fn tab_separated(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    rows.into_iter().map(|row| row.join("\t") + "\n").collect()
+}

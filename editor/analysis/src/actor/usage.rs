@@ -1,0 +1,237 @@
+//! What one use of an ability did, read off the trace of one run between an actor and its opponent.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+
+use super::abilities::{DISTANCE, HORIZON};
+use super::*;
+use crate::report::{FaultReport, listed, number, reason_text};
+
+#[derive(Default)]
+pub(super) struct Usage {
+    /// Why it did not activate, or could not commit.
+    pub obstacle: Option<String>,
+    /// What its first payment took.
+    pub cost: IndexMap<Name, f64>,
+    /// Its length if it has one, and the event that it counts.
+    pub cooldown: Option<(Option<f64>, Option<Tag>)>,
+    /// What the ability's `charges` came to, if that was evaluated.
+    pub charges: Option<f64>,
+    pub damage: Option<f64>,
+    pub remarks: IndexSet<String>,
+    /// The events on which its effects tick.
+    pub ticks_on: Vec<Tag>,
+}
+
+struct Reader<'a> {
+    simulation: &'a Simulation,
+    trace: &'a Trace,
+    seed: u64,
+    ability: AbilityId,
+    owner: ActorId,
+    /// The activation and all that follows from it.
+    results: Vec<(EventId, &'a Event)>,
+}
+
+pub(super) fn read_usage(
+    simulation: &Simulation,
+    run: &Run,
+    trace: &Trace,
+    ability: &Name,
+    health: Option<&AttributeName>,
+) -> Usage {
+    let (names, owner) = (simulation.names(), simulation.actors().next());
+    let numbered = || (0..).map(EventId::from_position).zip(&trace.events);
+    let is_it = |event: &Event, id: AbilityId| Some(event.actor) == owner && names.ability(id).matches(ability);
+    let activation = numbered().find_map(|(id, event)| match event.happening {
+        Happening::Activated { ability, .. } if is_it(event, ability) => Some((id, ability, event.actor)),
+        _ => None,
+    });
+    let Some((start, ability, owner)) = activation else {
+        let failure = numbered().find_map(|(id, event)| match event.happening {
+            Happening::Failed { ability, reasons } if is_it(event, ability) => {
+                Some(why(simulation, trace, id, reasons))
+            }
+            _ => None,
+        });
+        return Usage {
+            obstacle: Some(failure.unwrap_or_else(|| "nothing set it off".to_owned())),
+            ..Usage::default()
+        };
+    };
+    let (mut follows, mut results) = (Vec::with_capacity(trace.events.len()), Vec::new());
+    for (id, event) in numbered() {
+        // A node that an input or an event wakes has that for its cause, and not the activation.
+        let is_own_node = matches!(event.happening, Happening::NodeRan { site, .. }
+            if event.actor == owner && names.site(site).asset.name.matches(names.ability(ability)));
+        follows.push(id == start || is_own_node || event.cause.is_some_and(|cause| follows[cause.position()]));
+        if follows[id.position()] {
+            results.push((id, event));
+        }
+    }
+    let reader = Reader { simulation, trace, seed: run.seed, ability, owner, results };
+    let mut usage = Usage::default();
+    reader.read_price(&mut usage);
+    reader.read_damage(&mut usage, health);
+    if run.ending == Ending::Limit {
+        usage.remarks.insert("so much happens that it is cut short".to_owned());
+    }
+    if let Some(fault) = FaultReport::all(simulation, run).first() {
+        usage.remarks.insert(fault.sentence("on the way"));
+    }
+    usage
+}
+
+/// The failed checks of a failure or a refusal, in words.
+fn why(simulation: &Simulation, trace: &Trace, event: EventId, reasons: Reasons) -> String {
+    let (names, mut parts) = (simulation.names(), IndexSet::new());
+    for reason in reasons.iter() {
+        let before = parts.len();
+        for check in trace.checks(event).iter().filter(|check| check.reason == Some(reason)) {
+            match &check.evidence {
+                Evidence::Short { attribute, needs, has } => {
+                    let attribute = names.attribute(*attribute);
+                    parts.insert(format!("it needs {} {attribute} but has {}", number(*needs), number(*has)));
+                }
+                Evidence::Tags { actor, has, lacks } => {
+                    let whose = simulation.actor_name(*actor);
+                    let held = has.iter().filter_map(|holder| holder.tag);
+                    parts.extend(held.map(|tag| format!("the {whose} has {}", names.tag(tag))));
+                    parts.extend(lacks.iter().map(|tag| format!("the {whose} lacks {}", names.tag(*tag))));
+                }
+                _ => {}
+            }
+        }
+        if parts.len() == before {
+            parts.insert(reason_text(reason).to_owned());
+        }
+    }
+    listed(parts, "and")
+}
+
+impl Reader<'_> {
+    fn own_results(&self) -> impl Iterator<Item = &(EventId, &Event)> {
+        self.results.iter().filter(|(_, event)| event.actor == self.owner)
+    }
+
+    fn applications(&self, wanted: Option<EffectId>) -> impl Iterator<Item = &(EventId, &Event)> {
+        self.own_results().filter(
+            move |(_, event)| matches!(event.happening, Happening::Applied { effect, .. } if Some(effect) == wanted),
+        )
+    }
+
+    fn read_price(&self, usage: &mut Usage) {
+        let names = self.simulation.names();
+        let commit = self.own_results().find_map(|(id, event)| match event.happening {
+            Happening::Committed { ability } if ability == self.ability => Some(None),
+            Happening::CommitFailed { ability, reasons } if ability == self.ability => {
+                Some(Some(why(self.simulation, self.trace, *id, reasons)))
+            }
+            _ => None,
+        });
+        let [cost, cooldown] = names.price(self.ability);
+        if commit.is_none() && cost.or(cooldown).is_some() {
+            usage.remarks.insert("it never got to its commit".to_owned());
+        }
+        usage.obstacle = commit.flatten();
+
+        if let Some(&(payment, _)) = self.applications(cost).next() {
+            for (_, event) in self.own_results() {
+                // Directly, and not by the hook of what it writes.
+                let by = event.cause.map(|cause| (cause, self.trace.event(cause)));
+                let is_paid = by.is_some_and(|(id, by)| {
+                    id == payment || (by.cause == Some(payment) && matches!(by.happening, Happening::Executed { .. }))
+                });
+                if let (Happening::Wrote { attribute, change, .. }, true) = (&event.happening, is_paid) {
+                    *usage.cost.entry(names.attribute(*attribute).clone()).or_default() -= change;
+                }
+            }
+            match self.applications(cost).count() {
+                1 if usage.cost.is_empty() => {
+                    usage.remarks.extend(cost.map(|cost| format!("its cost is {}", names.effect(cost))));
+                }
+                1 => {}
+                times => _ = usage.remarks.insert(format!("pays {times} times")),
+            }
+        }
+        if let Some((cooldown, (_, applied))) = cooldown.zip(self.applications(cooldown).next()) {
+            usage.cooldown = self.cooldown_at(cooldown, applied.time);
+        }
+        let is_charges = |site: &Site| {
+            site.asset == AssetId::new(Kind::Ability, names.ability(self.ability).clone())
+                && site.path == FieldPath::of("charges")
+        };
+        usage.charges = self.trace.samples().find(|(site, _)| is_charges(names.site(*site))).map(|(_, seen)| seen.most);
+    }
+
+    /// As it stands at the end of the instant in which it began.
+    fn cooldown_at(&self, effect: EffectId, time: Time) -> Option<(Option<f64>, Option<Tag>)> {
+        let (names, moment) = (self.simulation.names(), self.simulation.moment(&seeded(self.seed), Pause::At(time)));
+        let owner = moment.actors.iter().find(|actor| actor.id == self.owner)?;
+        let Some(entry) = owner.entries.iter().rfind(|entry| entry.effect == effect) else {
+            // An instant cooldown may leave its tags to what it applies.
+            let left = owner.abilities.iter().find(|state| state.ability == self.ability)?.cooldown_left;
+            return (left > 0.0).then_some((Some(left), None));
+        };
+        let event = names.counted_events(effect)[0].map(|tag| names.tag(tag).clone().into());
+        Some((entry.events_left.map(f64::from).or(entry.end.map(|end| end.seconds() - time.seconds())), event))
+    }
+
+    fn read_damage(&self, usage: &mut Usage, health: Option<&AttributeName>) {
+        let Some(health) = health else { return };
+        let names = self.simulation.names();
+        let is_health = |attribute: AttributeId| names.attribute(attribute).matches(health);
+        let Some(opponent) = self.simulation.actors().nth(1) else { return };
+        if !self.simulation.attributes(opponent).iter().any(|attribute| is_health(*attribute)) {
+            usage.remarks.insert(format!("the opponent has no {health}"));
+            return;
+        }
+        let (mut damage, mut setbacks) = (0.0, IndexSet::new());
+        // Whether each of its entries has ticked.
+        let mut entries: FxHashMap<EntryNumber, bool> = FxHashMap::default();
+        let mut is_running = true;
+        for &(id, event) in &self.results {
+            match event.happening {
+                Happening::Wrote { attribute, change, .. } if event.actor == opponent && is_health(attribute) => {
+                    damage += (-change).max(0.0);
+                }
+                Happening::Changed { attribute, base, .. }
+                    if event.actor == opponent && is_health(attribute) && base <= 0.0 =>
+                {
+                    usage.remarks.insert("it takes all the opponent's health".to_owned());
+                }
+                Happening::Applied { effect, entry: Some(entry), .. } => {
+                    entries.entry(entry).or_default();
+                    usage.ticks_on.extend(names.counted_events(effect)[1].map(|tag| names.tag(tag).clone().into()));
+                }
+                Happening::Executed { entry: Some(entry), .. } if event.actor == opponent => {
+                    entries.insert(entry, true);
+                }
+                Happening::Refused { effect, reasons, .. } if event.actor == opponent => {
+                    let why = why(self.simulation, self.trace, id, reasons);
+                    setbacks.insert(format!("{} is refused ({why})", names.effect(effect)));
+                }
+                Happening::Missed { target, .. } if target == opponent => {
+                    setbacks.insert(format!("it misses an opponent {DISTANCE} away"));
+                }
+                _ => {}
+            }
+        }
+        // Something else may have ended them.
+        for event in &self.trace.events {
+            match event.happening {
+                Happening::Expired { entry, .. } | Happening::Removed { entry, .. } => _ = entries.remove(&entry),
+                Happening::Ended { ability, .. } if (ability, event.actor) == (self.ability, self.owner) => {
+                    is_running = false
+                }
+                _ => {}
+            }
+        }
+        if damage == 0.0 {
+            usage.remarks.extend(setbacks);
+        } else if is_running || entries.values().any(|has_ticked| *has_ticked) {
+            usage.remarks.insert(format!("it is still going after {HORIZON} s"));
+        }
+        usage.damage = Some(damage);
+    }
+}

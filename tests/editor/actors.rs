@@ -1,0 +1,70 @@
+//! An actor's preview.
+
+use egui::{Key, OutputCommand};
+
+use super::window::{Window, unplaced};
+
+const UNSURE: &str = r#"Bundle(
+    format: 1,
+    attribute_sets: {"Stats": (attributes: {"Health": (default: 100), "Power": (default: 8)})},
+    effects: {"Hit": (modifiers: [(attribute: "Health", magnitude: "-source.Power * level")])},
+    abilities: {"Punch": (start: ["hit"], nodes: {"hit": Do(actions: [ApplyEffect(effect: "Hit")])})},
+    actors: {"Boxer": (attributes: {"Power": 12}, abilities: [(ability: "Punch", level: "level")])},
+)"#;
+
+#[test]
+fn levels_and_the_opponent_are_chosen_and_the_tables_copied() {
+    let mut window = Window::new(None);
+    window.ctrl(Key::K);
+    window.write("Mage");
+    window.press(Key::ArrowDown);
+    window.press(Key::Enter);
+    window.see("Blight: 15 Mana, 12 s, 24");
+    window.see("the mean of 100 seeds");
+    window.fill("Last level", "3");
+    window.see("MaxMana: 200, 210, 220");
+    window.fill("At level", "10");
+    window.pick("Opponent", "Ogre");
+    window.see("each used once at level 10, on Ogre");
+    // Six ticks of a tenth of 56 Power + 10, plus 1.
+    window.see("Blight: 15 Mana, 12 s, 45.6");
+
+    for (button, start) in
+        [("Copy the attributes", "Level\t1\t2\t3\nVigor\t40\t"), ("Copy the abilities", "Ability\tLevel\tCost")]
+    {
+        window.click_without_rest(button);
+        let commands = &window.harness.output().platform_output.commands;
+        assert!(
+            commands.iter().any(|command| matches!(command, OutputCommand::CopyText(text) if text.starts_with(start)))
+        );
+        window.harness.run();
+    }
+    assert!(!window.document().has_unsaved_work());
+}
+
+#[test]
+fn a_quick_fix_sets_the_vitals_and_the_damage_then_follows_edits() {
+    let mut window = Window::new(Some(unplaced(UNSURE)));
+    window.open("Boxer");
+    window.see("Punch: —, —, —");
+    window.click("Use Health as health");
+    window.see("Punch: —, —, 12");
+    window.fill("Power", "20");
+    window.see("Punch: —, —, 20");
+    window.click("Punch: —, —, 20");
+    window.see("Curve of target.Health");
+    assert_eq!(window.undo_all().last().unwrap(), "set the vitals");
+}
+
+#[test]
+fn what_was_previewed_before_can_be_watched_while_an_actor_is_edited() {
+    let mut window = Window::new(None);
+    window.open("Duel");
+    window.open("Ogre");
+    window.see("It has none.");
+    window.click("Watch Duel");
+    window.see("Curve of knight.Health");
+    window.command("Pin");
+    window.press(Key::Escape);
+    window.see("It has none.");
+}
