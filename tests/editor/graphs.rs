@@ -141,6 +141,28 @@ fn a_calculations_text_and_graph_are_one_and_a_loop_is_refused() {
 }
 
 #[test]
+fn ranks_and_dice_are_nodes_and_a_step_may_be_named_like_a_later_term() {
+    let mut window = opened("Chain");
+    window.click_at(window.place_of("Node first"));
+    window.fill("Name", "elapsed");
+    assert!(!window.shows("Node .read elapsed"));
+    window.wire("Output 0 of second", "Input 0 of elapsed");
+    window.see("That would make a loop");
+    window.click_at(window.place_of("Node elapsed"));
+    window.fill("Name", "start");
+    assert_eq!(window.step("Chain", "second"), "start * 10");
+
+    window.right_click(pos2(300.0, 650.0));
+    window.enter("By level");
+    window.fill("Operand 0 of ranked", "4");
+    window.extend("Output 0 of ranked", [60.0, 0.0], "Dice");
+    window.fill("Operand 1 of dice", "1");
+    window.wire("Output 0 of dice", "Input 1 of second");
+    // Four dice of one side each.
+    window.see("Result 12");
+}
+
+#[test]
 fn moving_nodes_is_one_step_and_runs_nothing_again() {
     let mut window = opened("Swing");
     let (run, hit) = (std::ptr::from_ref(window.outcome()), window.place_of("Node hit"));

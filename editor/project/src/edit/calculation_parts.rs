@@ -142,7 +142,7 @@ fn in_words(text: &str, calls: &mut Vec<(Option<Function>, usize)>) -> String {
             (",", Some((Some(Function::Clamp), 1))) => " at least ",
             (",", Some((Some(Function::Clamp), _))) => " at most ",
             (",", Some((Some(Function::Calc), 1))) => " of ",
-            (",", Some((Some(Function::ByLevel), _))) => " / ",
+            (",", Some((Some(Function::ByLevel), _))) => " then ",
             (",", Some((Some(Function::Roll), _))) => " d ",
             (",", _) | ("&&", _) => " and ",
             ("||", _) => " or ",

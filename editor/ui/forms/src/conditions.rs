@@ -1,9 +1,10 @@
 //! What switches a lasting effect on and off besides tags: `while`, `until` and its exclusive group (E12, E14).
 
 use egui::Ui;
-use gasworks_analysis::report::{amount, listed};
+use gasworks_analysis::report::{amount, capitalised, listed};
 use gasworks_core::authoring::*;
 
+use crate::form::field_label;
 use crate::live::Liveness;
 use crate::name_picker::NamePicker;
 use crate::{Field, Form};
@@ -94,9 +95,7 @@ impl Form<'_> {
             others.sort();
             listed(others.into_iter().chain(["its own other applications".to_owned()]), "and")
         });
-        let field = Field("", "Competes with", "The effects in its group.");
-        self.field(ui, field, &mut (), |_, ui, ()| {
-            _ = widgets::summary(ui, gasworks_analysis::report::capitalised(&rivals))
-        });
+        let label = |_: &mut Self, ui: &mut Ui| field_label(ui, "Competes with", "The effects in its group.");
+        self.row(ui, 0.0, label, |_, ui| _ = widgets::summary(ui, capitalised(&rivals)));
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::value_range;
+use gasworks_analysis::report::{rounded, value_range};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::ranks::Ranks;
 use strum::VariantArray;
@@ -105,6 +105,7 @@ impl Form<'_> {
                     } else {
                         "= true"
                     },
+                    None,
                 );
             }
         });
@@ -168,7 +169,7 @@ impl Form<'_> {
                 (_, Some((color, words))) => {
                     ui.add(egui::Label::new(RichText::new("fault").color(color)).extend()).on_hover_text(words);
                 }
-                (Some(text), None) => show_value(ui, &text),
+                (Some(text), None) => show_value(ui, &text, value),
                 (None, None) if !unit.is_empty() => _ = widgets::subdued(ui, unit),
                 (None, None) => {}
             }
@@ -347,10 +348,12 @@ impl Form<'_> {
 }
 
 fn value_text(sign: char, samples: Samples, unit: &str) -> String {
-    format!("{sign} {} {unit}", value_range(samples)).trim_end().to_owned()
+    let (least, most) = (rounded(samples.least), rounded(samples.most));
+    format!("{sign} {} {unit}", if least == most { least } else { format!("{least} to {most}") }).trim_end().to_owned()
 }
 
-fn show_value(ui: &mut Ui, value: &str) {
+fn show_value(ui: &mut Ui, value: &str, exactly: Option<Samples>) {
+    let exactly = exactly.map(|samples| format!(": {}", value_range(samples))).unwrap_or_default();
     ui.add(egui::Label::new(RichText::new(value).color(palette(ui).accent)).extend())
-        .on_hover_text("Its value in the preview");
+        .on_hover_text(format!("Its value in the preview{exactly}"));
 }

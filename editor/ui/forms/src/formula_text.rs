@@ -127,7 +127,9 @@ impl Form<'_> {
             Language::Query => "None",
         };
         // Where a row is narrow, what follows goes under it instead.
-        let reserved = if ui.max_rect().width() < 260.0 && text.len() > 16 { 0.0 } else { self.reserved };
+        let width = ui.max_rect().width();
+        let is_crowded = width < 260.0 && (text.len() > 16 || self.reserved > 0.6 * width);
+        let reserved = if is_crowded { 0.0 } else { self.reserved };
         let room = |ui: &Ui| ui.available_size_before_wrap().x - reserved - 1.0;
         if room(ui) < 160.0 && ui.cursor().left() > ui.max_rect().left() + theme::ROW * 2.0 {
             ui.end_row();

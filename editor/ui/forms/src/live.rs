@@ -51,8 +51,8 @@ impl Form<'_> {
             None => form.with_liveness(Liveness::OnRequest, |form| form.formula_in(ui, formula, unit, false)),
         });
         let (switch, help) = if inside.is_some() {
-            let on =
-                Button::selectable(true, format!("{} live", icon::BROADCAST)).wrap_mode(egui::TextWrapMode::Extend);
+            let text = if self.is_on_node { icon::BROADCAST.to_owned() } else { format!("{} live", icon::BROADCAST) };
+            let on = Button::selectable(true, text).wrap_mode(egui::TextWrapMode::Extend);
             (ui.add(on), "It follows its formula while it runs. Click to work it out only when it starts.")
         } else {
             let off = widgets::glyph_button(ui, icon::BROADCAST, palette(ui).label);

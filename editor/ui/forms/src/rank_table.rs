@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{counted, listed};
-use gasworks_project::edit::ranks::{MOST_RANKS, RankGroup, RankRow, RankTable};
+use gasworks_project::edit::ranks::{MOST_RANKS, RankGroup, RankRow, RankTable, cell_number};
 use intents::Intent;
 use widgets::theme::{self, RADIUS, ROW};
 
@@ -11,6 +11,8 @@ use crate::ranks::{CELL_WIDTH, ICON, cell_width};
 use crate::{Field, Form, Section};
 
 const GAP: f32 = 3.0;
+/// A cell that is a formula does not push the later ranks out of sight.
+const WIDEST_CELL: f32 = 84.0;
 /// The height of a line in small type.
 const NOTE: f32 = 17.0;
 
@@ -24,7 +26,7 @@ impl Columns {
     fn of(ui: &Ui, table: &RankTable) -> Self {
         let width_at = |rank: usize| {
             let widths = table.rows().map(|(_, row)| match &row.list {
-                Some(list) => cell_width(ui, list.ranks.at(list.picks[rank])),
+                Some(list) => cell_width(ui, list.ranks.at(list.picks[rank])).min(WIDEST_CELL),
                 None => widgets::text_width(ui, &row.cells[rank]) + 8.0,
             });
             widths.fold(CELL_WIDTH, f32::max)
@@ -32,7 +34,8 @@ impl Columns {
         let cells: Vec<f32> = (0..table.ranks).map(width_at).collect();
         let longest = table.rows().map(|(_, row)| widgets::text_width(ui, &row.title())).fold(0.0, f32::max);
         let room = ui.available_width() - cells.iter().map(|width| width + GAP).sum::<f32>();
-        Self { label: (longest + 16.0).max(theme::LABEL_COLUMN - theme::INDENT - 2.0).min(room).max(96.0), cells }
+        let fewest = (longest + 8.0).clamp(72.0, 128.0);
+        Self { label: (longest + 16.0).max(theme::LABEL_COLUMN - theme::INDENT - 2.0).min(room).max(fewest), cells }
     }
 
     /// Takes the room of a row. Returns that of its label, and of each cell.
@@ -164,6 +167,8 @@ impl Form<'_> {
                 widgets::named(self.rank_cell(&mut cell, &mut ranks, pick, rect.width(), is_whole, false), &name);
             if is_held {
                 response.on_hover_text("Its list ends sooner, so the last value holds.");
+            } else if cell_number(list.ranks.at(pick)).is_none() {
+                response.on_hover_text(list.ranks.at(pick));
             }
             if ranks != list.ranks {
                 let (list, asset, path) = (list.clone(), group.asset.clone(), row.path.clone());

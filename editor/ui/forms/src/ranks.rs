@@ -3,7 +3,7 @@
 use egui::{Event, Id, Key, Modifiers, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
-use gasworks_project::edit::ranks::{MOST_RANKS, Ranks, at_levels, cell_number, cell_text, usual_rank_count};
+use gasworks_project::edit::ranks::{MOST_RANKS, Ranks, at_levels, cell_number, cell_text, tidy, usual_rank_count};
 use intents::Intent;
 use widgets::theme::{ROW, palette};
 
@@ -24,7 +24,8 @@ enum Resizing {
 
 impl Form<'_> {
     pub fn has_levels(&self) -> bool {
-        self.place.has_term(Term::Level, self.in_actions)
+        // A script step's time stands in the label column, where there is no room for cells.
+        self.place.has_term(Term::Level, self.in_actions) && self.path.0.last() != Some(&Segment::Field("at"))
     }
 
     /// Holds the cell that takes the keyboard when the row is next drawn.
@@ -81,7 +82,7 @@ impl Form<'_> {
         let ranks = match at_levels(bundle, formula, &levels) {
             Some(values) if formula.constant().is_some() => Ranks::of_numbers(values),
             Some(values) if values.iter().all(|value| value.is_finite()) => {
-                Ranks::of_numbers(values.into_iter().map(gasworks_project::edit::ranks::tidy))
+                Ranks::of_numbers(values.into_iter().map(tidy))
             }
             _ => Ranks(vec![formula.to_string(); count]),
         };
@@ -212,7 +213,6 @@ impl Form<'_> {
             if widgets::explained_item(ui, "Copy the row", "", false).clicked() {
                 ui.ctx().copy_text(ranks.0.join("\t"));
             }
-            ui.separator();
             self.sweep_items(ui, None);
         });
         asked

@@ -123,7 +123,16 @@ pub fn entered_field(
 ) -> (Response, Option<String>) {
     remembering(ui, id, |ui, draft: &mut Option<String>| {
         let mut text = draft.clone().unwrap_or_else(|| old.to_owned());
-        let response = ui.add(text_field(&mut text, hint, width).id(id));
+        // A text edit cuts its text mid-letter, so one that is too long is painted over it, with an ellipsis.
+        let room = width - FIELD_MARGIN.sum().x;
+        let is_cut = !ui.memory(|memory| memory.has_focus(id)) && crate::text_width(ui, old) > room;
+        let ink = is_cut.then_some(egui::Color32::TRANSPARENT);
+        let mut response = ui.add(text_field(&mut text, hint, width).id(id).text_color_opt(ink));
+        if is_cut {
+            let start = response.rect.left_center() + vec2(FIELD_MARGIN.leftf(), 0.0);
+            crate::paint_line(ui, start, room, old, crate::theme::body(), palette(ui).text);
+            response = response.on_hover_text(old);
+        }
         let typed = text.trim();
         let problem = (typed != old).then(|| obstacle(typed)).flatten();
         if let Some(problem) = problem.as_ref().filter(|_| response.has_focus()) {

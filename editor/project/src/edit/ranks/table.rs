@@ -274,7 +274,14 @@ impl Use {
         let (label, unit) = label(&self.asset, path);
         let is_spent = self.is_cost && path.0.first() == Some(&"modifiers".into()) && unit.is_empty();
         let row = |span: std::ops::Range<usize>| {
-            let part_of = format!("{}□{}", &text[..span.start], &text[span.end..]);
+            let mut part_of = text.clone();
+            let others = lists.iter().map(|(list, _)| (list, "by_level(…)"));
+            let others = others.filter(|(list, _)| list.end <= span.start || span.end <= list.start);
+            let mut marks: Vec<_> = others.chain([(&span, "□")]).collect();
+            marks.sort_by_key(|(bytes, _)| std::cmp::Reverse(bytes.start));
+            for (bytes, mark) in marks {
+                part_of.replace_range(bytes.clone(), mark);
+            }
             let is_whole = part_of.trim() == "□";
             RankRow {
                 path: path.clone(),
@@ -294,7 +301,7 @@ impl Use {
                 rows.push(RankRow { cells: values.into_iter().map(|value| rounded(sign * value)).collect(), ..row });
             }
         }
-        for (place, (span, ranks)) in lists.into_iter().enumerate() {
+        for (place, (span, ranks)) in lists.iter().cloned().enumerate() {
             let row = row(span);
             let is_cost = is_spent && row.part_of.is_none();
             let ranks = if is_cost { ranks.negated() } else { ranks };

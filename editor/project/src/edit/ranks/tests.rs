@@ -31,6 +31,7 @@ const GAME: &str = r#"Bundle(
         "Ember": (on_end: [ApplyEffect(effect: "Burn")]),
         "Strange": (on_end: [ApplyEffect(effect: "Odd"), ApplyEffect(effect: "Missing")]),
         "Plain": (charges: 2),
+        "Mixed": (set_by_caller: {"Data.X": "by_level(1, 2) * self.Power + 10 * by_level(3, 4)"}),
     },
 )"#;
 
@@ -100,6 +101,17 @@ Burn\tHealth in □ * target.Power\t-2\t-4\t-6
 ";
     assert_eq!(table(&game(), "Bolt").to_text(), expected);
     assert!(table(&game(), "Plain").groups.is_empty());
+}
+
+#[test]
+fn each_part_of_a_formula_says_where_it_stands() {
+    let expected = "\
+Of\tRank\t1\t2
+Mixed\tData.X in by_level(…) * self.Power + □\t30\t40
+Mixed\tData.X in □ * self.Power + 10 * by_level(…)\t1\t2
+Mixed\tData.X in by_level(…) * self.Power + 10 * □\t3\t4
+";
+    assert_eq!(table(&game(), "Mixed").to_text(), expected);
 }
 
 #[test]
