@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gasworks_analysis::preview::{Choices, Outcome, Request, preview};
-use gasworks_analysis::report::{Lane, MarkKind, effect_sentence, on_scale};
+use gasworks_analysis::report::{Lane, MarkKind, Turn, effect_sentence, on_scale};
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Modifier, Name, Number, Walk};
 use gasworks_project::{Folder, Project, ScenarioTemplate, problems, starter};
 
@@ -414,6 +414,8 @@ fn actors_that_take_turns_act_once_in_their_own_and_the_fight_is_measured() {
     };
     assert_eq!((stings("hero"), stings("foe")), (vec![0.5, 2.5, 4.5], vec![1.5, 3.5, 5.5]));
     assert_eq!(outcome.turns[3].title(), "foe's round 2");
+    let second = &Turn::shared(&outcome.turns)[1];
+    assert_eq!((second.from, second.until, second.title()), (2.0, 4.0, "Round 2".to_owned()));
     // The foe's third tick, at the end of its own turn, finishes it.
     let metrics: Vec<_> =
         outcome.scenario.metrics.names().map(Name::as_str).zip(outcome.recording.run.metrics.clone()).collect();

@@ -218,7 +218,9 @@ fn the_weaker_of_a_group_names_the_stronger() {
     assert!(answer[0].starts_with("Inhibited: another Ignite is stronger"), "{answer:?}");
     assert!(answer[2].starts_with("that has a strength of 30, and this of 10"), "{answer:?}");
     assert!(because(&recording, "3.5 Ignite resumes")[0].starts_with("It is now the strongest of the group Ignite"));
-    let refusal = why(&record("AWeakerRankIsRefused"), "1 Insight refused: Weaker");
+    let ranks = record("AWeakerRankIsRefused");
+    assert!(because(&ranks, "2 Insight is removed")[0].starts_with("A new Insight is at least as strong"));
+    let refusal = why(&ranks, "1 Insight refused: Weaker");
     assert_eq!(refusal.parts[0].lines[0].reason, Some(Reason::Weaker));
     assert!(lines(&refusal, "Because")[0].starts_with("Weaker: another Insight is stronger"));
     let value =
@@ -244,6 +246,8 @@ fn growth_is_part_of_the_base() {
     let value = lines(&about(&recording, 1.0, Topic::Attribute("Might".into())), "Its value");
     assert_eq!(value[1], "+40 of that came with its levels <Hero attributes[\"Might\"]>");
     assert!(because(&recording, "1 MaxHealth +400 with its level")[0].contains("500 + 100 * level"));
+    let chain = lines(&why(&recording, "1 MaxHealth is 1000"), "How it came about");
+    assert!(chain.last().unwrap().starts_with("a: MaxHealth +400 with its level"), "{chain:#?}");
     let growths: Vec<_> = milestones(&recording).iter().map(|milestone| (milestone.time, milestone.kind)).collect();
     assert_eq!(growths, [(1.0, MilestoneKind::Growth)]);
 }
@@ -266,6 +270,10 @@ fn a_client_sees_charges_countdowns_and_inhibitions() {
     let bars = on_client("WhileFollowsAnAttribute", "Desperate").bars;
     let switches: Vec<_> = bars.iter().map(|bar| (bar.from, bar.is_inhibited)).collect();
     assert_eq!(switches, [(0.0, true), (1.1, false), (2.1, true)]);
+    // It waits on the client until the server's answer is back.
+    assert_eq!(stretches(&on_client("AnEarlyPressWaits", "Jab").waits), [(0.5, Some(1.1), 1), (1.2, Some(1.7), 1)]);
+    // The server's starts at 0.1 s, gains 2 s from the haste, and takes 0.1 s to be heard of.
+    assert_eq!(stretches(&on_client("ALiveCooldownSpeedsUpAndSlowsDown", "Bolt").cooldowns), [(0.0, Some(8.2), 1)]);
     let poison = on_client("TurnsTickAndThenCountDown", "Poison");
     assert_eq!(stretches(&poison.bars), [(0.0, Some(1.1), 3), (1.1, Some(2.1), 2), (2.1, Some(3.1), 1)]);
 }

@@ -176,6 +176,7 @@ fn a_solved_value_is_applied_in_one_step() {
 fn the_breakdown_and_the_ranking_lead_to_their_assets() {
     let mut window = lab("Spend", "Breakdown");
     window.see("Mana: 7, 70%");
+    window.click("Use Health as health");
     window.click("Zap › Hit: 3, 30, 100%");
     window.field("Magnitude");
     window.open("Kill");

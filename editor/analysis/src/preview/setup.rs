@@ -2,6 +2,9 @@
 
 use gasworks_core::authoring::*;
 
+use super::quick::{SOURCE, TARGET};
+use crate::report::{counted, number};
+
 /// How an ability's input, or whatever else sets it off, is worked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
 pub enum Pressing {
@@ -139,9 +142,21 @@ impl Setup {
     /// When things change, where no end says better.
     pub const LATER: f64 = 2.0;
 
-    pub fn has_later_changes(&self) -> bool {
+    fn has_later_changes(&self) -> bool {
         let bases = self.source_later_bases.len() + self.target_later_bases.len();
         bases + self.source_later_tags.len() + self.target_later_tags.len() > 0
+    }
+
+    /// "source's Haste set to 2 at 4 s", so that this is not taken for the subject's doing.
+    pub fn later_words(&self) -> Option<String> {
+        let mut changes = Vec::new();
+        let of_target = (TARGET, &self.target_later_bases, &self.target_later_tags);
+        for (actor, bases, tags) in [of_target, (SOURCE, &self.source_later_bases, &self.source_later_tags)] {
+            changes.extend(bases.iter().map(|(name, base)| format!("{actor}'s {name} set to {}", number(base.0))));
+            changes.extend(tags.iter().map(|tag| format!("{actor} gains {tag}")));
+        }
+        let what = if let [only] = &changes[..] { only.clone() } else { counted(changes.len(), "change") };
+        (!changes.is_empty()).then(|| format!("{what} at {} s", number(self.later)))
     }
 
     /// When the effect is first applied: after a moment, if the target has effects to be seen first.

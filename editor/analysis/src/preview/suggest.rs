@@ -143,7 +143,10 @@ fn for_group(bundle: &TrackedBundle, name: &Name, effect: &Effect, plain: Setup)
         (None, _) => {
             let level = plain.cast.level;
             let other_level = Some(if level > 1.0 { level - 1.0 } else { level + 1.0 });
-            Setup { applications: plain.applications.max(3), other_level, ..plain }
+            // Far enough apart for each rank to be seen beside the whole of its duration.
+            let seconds = if let Duration::Seconds(seconds) = &effect.duration { seconds.constant() } else { None };
+            let gap = plain.gap.max(seconds.unwrap_or(0.0).min(HORIZON) / 4.0);
+            Setup { applications: plain.applications.max(3), other_level, gap, ..plain }
         }
     }
 }
@@ -189,7 +192,12 @@ fn for_ability(ability: &Ability, plain: Setup) -> Setup {
     Setup {
         pressing,
         hold: 1.5,
-        applications: if is_toggle { 2 } else { 10 },
+        applications: match ability.charges.constant() {
+            _ if is_toggle => 2,
+            // One press too many, which leaves the lane clear for the charges that come back.
+            Some(charges) if ability.recharge == Recharge::InTurn => charges.clamp(1.0, 9.0) as u32 + 1,
+            _ => 10,
+        },
         gap: if is_toggle { 3.0 } else { 0.4 },
         answer: waits.clone().find_map(|(_, input)| input.clone()),
         source_tags: satisfying([&ability.activation].into_iter()),

@@ -6,9 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Traced;
 use super::quick::TARGET;
 use crate::balance::covered;
-use crate::report::{
-    Recording, Timeline, counted, events_words, listed, number, reason_text, rounded, share_words, signed,
-};
+use crate::report::{Recording, Timeline, counted, events_words, listed, number, reason_text, rounded, share_words};
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
     let (names, name) = (run.recording.simulation.names(), &subject.name);
@@ -53,9 +51,9 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     let writes = written.iter().filter(|(_, sum)| sum.abs() > 1e-9).map(|(&(actor, attribute), &sum)| {
         let (whose, name) = (whose(run.recording.simulation.actor_name(actor)), names.attribute(attribute));
         if names.is_meta(attribute) {
-            format!("{} {whose}{name}", number(sum))
+            format!("{} {whose}{name}", rounded(sum))
         } else {
-            format!("{whose}{name} {}", signed(sum))
+            format!("{whose}{name} {}{}", if sum < 0.0 { '−' } else { '+' }, rounded(sum.abs()))
         }
     });
     let peaks = timeline.curves.iter().filter_map(|curve| {

@@ -216,11 +216,11 @@ impl<'a> Builder<'a> {
         let count = |bars: &mut Vec<Bar>, change: i32| {
             go_on(bars, bar(open_bar(bars).map_or(0, |open| open.stacks).saturating_add_signed(change)))
         };
-        if let (Happening::Activated { .. } | Happening::Failed { .. }, Some(&Happening::Buffered { ability, .. })) =
-            (&event.happening, self.cause(event))
-        {
+        if let Happening::Activated { ability, .. } | Happening::Failed { ability, .. } = event.happening {
+            // A client is told no causes, so there any news of the ability ends its wait.
+            let is_on_client = self.viewpoint == Viewpoint::Client;
             let waits = &mut self.lane(actor, Key::Ability(ability)).waits;
-            if open_bar(waits).is_some_and(|open| Some(open.event) == event.cause) {
+            if open_bar(waits).is_some_and(|open| is_on_client || Some(open.event) == event.cause) {
                 go_on(waits, bar(0));
             }
         }
@@ -281,6 +281,25 @@ impl<'a> Builder<'a> {
         if let Happening::Committed { ability } = self.cause(event)? { Some(*ability) } else { None }
     }
 
+    /// As against by a restack or an `AdjustDuration`. A client is told no causes, so the server's event has to say.
+    fn is_counted_by_event(&self, event: &Event) -> bool {
+        let Happening::CountedDown { effect, left, .. } = event.happening else { return false };
+        let (server, latency) = (&self.recording.trace, self.recording.client().map_or(0.0, |(_, latency)| *latency));
+        let is_same = |told: &Event| {
+            told.actor == event.actor
+                && matches!(told.happening, Happening::CountedDown { effect: same, left: too, .. } if (same, too) == (effect, left))
+        };
+        let told = match self.viewpoint {
+            Viewpoint::Server => Some(event),
+            Viewpoint::Client => {
+                let sent = self.recording.instant(event.time - Time::from_seconds(latency));
+                sent.map(|(_, told)| told).find(|told| is_same(told))
+            }
+        };
+        told.and_then(|told| told.cause)
+            .is_some_and(|cause| matches!(server.event(cause).happening, Happening::Event { .. }))
+    }
+
     fn home(&mut self, event: &Event, effect: EffectId, entry: EntryNumber) -> Option<Key> {
         if !self.homes.contains_key(&entry) {
             let is_free =
@@ -311,13 +330,14 @@ impl<'a> Builder<'a> {
         };
         let key = self.home(event, effect, entry)?;
         let (cause, is_recharge) = (self.cause(event), self.recording.recharged_by(effect).is_some());
+        let is_by_event = self.is_counted_by_event(event);
         let lane = self.lane(event.actor, key);
         let is_cooldown = matches!(key, Key::Ability(_));
         match event.happening {
             Happening::Retimed { .. } => return Some((key, Some(MarkKind::Retiming))),
             Happening::CountedDown { left, .. } => {
                 let bars = if is_cooldown { &mut lane.cooldowns } else { &mut lane.bars };
-                count_down(bars, none, (effect, left), matches!(cause, Some(Happening::Event { .. })));
+                count_down(bars, none, (effect, left), is_by_event);
                 return Some((key, None));
             }
             _ => {}

@@ -29,6 +29,12 @@ impl Turn {
         }
     }
 
+    /// Each actor's first turn as one, then each one's second, and so on.
+    pub fn shared(turns: &[Self]) -> Vec<Self> {
+        let together = |alike: &[Self]| Self { until: alike[alike.len() - 1].until, actor: None, ..alike[0] };
+        turns.chunk_by(|one, next| one.number == next.number).map(together).collect()
+    }
+
     /// An instant on a boundary belongs to the turn that ends there, as its ticks do.
     pub fn at(turns: &[Self], time: f64) -> Option<&Self> {
         turns.get(turns.partition_point(|turn| turn.until < time)).filter(|turn| turn.from <= time)

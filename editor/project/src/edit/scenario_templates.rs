@@ -9,7 +9,9 @@ const HERO: &str = "hero";
 const FOE: &str = "foe";
 /// Each actor's turn takes a second, and it acts halfway through.
 const ROUND_SECONDS: f64 = 2.0;
-const ROUNDS: f64 = 20.0;
+/// With no defeat to end it, and at most with one.
+const FEW_ROUNDS: f64 = 10.0;
+const MOST_ROUNDS: f64 = 100.0;
 /// Of the project's abilities, for plain actors to take turns with.
 const MOST_ABILITIES: usize = 3;
 
@@ -51,6 +53,8 @@ impl ScenarioTemplate {
             scenario.stop_when = Some(formula(format!("{hero} || {foe}")));
             if self == Self::RealTime {
                 scenario.metrics.push(("time_to_kill".into(), "time".into()));
+            } else if scenario.actors.iter().any(|(_, actor)| !actor.rotation.is_empty()) {
+                scenario.duration = Number(MOST_ROUNDS * ROUND_SECONDS);
             }
             scenario.metrics.push(("hero_wins".into(), formula(format!("{foe} && !({hero})"))));
         }
@@ -94,7 +98,7 @@ fn taking_turns(project: &Project) -> Scenario {
             "Each turn takes a second, and ends with {end} to the actor whose turn it was. Halfway through its own \
              turn, and only then, an actor uses each ability of its rotation that is ready."
         ),
-        duration: Number(ROUNDS * ROUND_SECONDS),
+        duration: Number(FEW_ROUNDS * ROUND_SECONDS),
         think: Number(0.5),
         metrics: [("turns".into(), formula(format!("count(Event, {HERO}, {})", quoted(end.as_str()))))]
             .into_iter()

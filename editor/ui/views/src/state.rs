@@ -7,7 +7,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Inspection;
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{
-    Topic, Turn, ability_words, entry_words, events_words, inhibition_words, listed, number,
+    Topic, Turn, ability_words, entry_words, events_words, inhibition_words, listed, number, rounded,
 };
 use gasworks_core::authoring::*;
 use intents::View;
@@ -116,12 +116,12 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
     };
     let attribute = |held: &Breakdown| {
         let attribute = names.attribute(held.attribute);
-        let base = if held.base == held.current { String::new() } else { format!("base {}", number(held.base)) };
+        let base = if held.base == held.current { String::new() } else { format!("base {}", rounded(held.base)) };
         item(
             ("●", palette.attribute(attribute)),
             Topic::Attribute(attribute.clone()),
             base,
-            number(held.current),
+            rounded(held.current),
             false,
         )
     };

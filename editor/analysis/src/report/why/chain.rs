@@ -118,8 +118,22 @@ impl Explainer<'_> {
                 }
                 lines
             }
+            // Growth stands beside the change that it makes, since the new level is the cause of both.
+            &Happening::Changed { attribute: changed, .. } if self.is_of_level(event) => {
+                let is_growth = |(_, other): &(EventId, &Event)| {
+                    other.cause == event.cause
+                        && matches!(other.happening, Happening::Grew { attribute, .. } if attribute == changed)
+                };
+                let growth = self.recording.instant(event.time).filter(is_growth);
+                growth.map(|(id, grew)| Line { depth: 1, ..self.event_line(id, grew) }).collect()
+            }
             _ => Vec::new(),
         }
+    }
+
+    fn is_of_level(&self, event: &Event) -> bool {
+        let cause = self.recording.trace.causes(event).next();
+        cause.is_some_and(|cause| matches!(cause.happening, Happening::LevelSet { ability: None, .. }))
     }
 
     /// Each formula that was evaluated, with the value of each thing that it read beside that thing.

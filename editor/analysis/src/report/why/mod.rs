@@ -202,7 +202,7 @@ impl<'a> Explainer<'a> {
                 *id < last
                     && Some(*id) != event.cause
                     && other.actor == actor.id
-                    && matches!(other.happening, Happening::Wrote { attribute, change, .. } | Happening::Grew { attribute, change, .. } if attribute == breakdown.attribute && change != 0.0)
+                    && matches!(other.happening, Happening::Wrote { attribute, change, .. } if attribute == breakdown.attribute && change != 0.0)
             };
             let line = |(id, other): (EventId, &Event)| {
                 let by = self.recording.trace.causes(other).find_map(|cause| super::effect_of(&cause.happening));

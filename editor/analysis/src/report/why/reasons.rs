@@ -31,6 +31,11 @@ impl Explainer<'_> {
             (Happening::Removed { .. } | Happening::StacksDropped { .. }, Some((link, Happening::Unlinked { .. }))) => {
                 self.link(link)
             }
+            (&Happening::Removed { effect, .. }, Some((_, &Happening::Applied { effect: by, .. })))
+                if event.action.is_none() =>
+            {
+                self.replacement(effect, by)
+            }
             (Happening::Unlinked { .. }, _) => self.link(id),
             (Happening::Executed { .. }, Some((_, &Happening::PartTick { effect, share, .. })))
             | (&Happening::PartTick { effect, share, .. }, _) => {
@@ -109,6 +114,22 @@ impl Explainer<'_> {
         let text = format!("{what} went with {maker}, whose action linked {}", if stacks == 1 { "it" } else { "them" });
         let line = event.cause.map(|cause| self.event_line(cause, self.recording.trace.event(cause)));
         vec![Line { text, ..line.unwrap_or_default() }]
+    }
+
+    fn replacement(&self, effect: EffectId, by: EffectId) -> Vec<Line> {
+        let Some((own, other)) = self.recording.effect(effect).exclusive.zip(self.recording.effect(by).exclusive)
+        else {
+            return Vec::new();
+        };
+        if other.weaker != Weaker::Refuse || !own.group.matches(&other.group) {
+            return Vec::new();
+        }
+        let text = format!(
+            "A new {} is at least as strong, and replaces the rest of the group {}",
+            self.names.effect(by),
+            other.group
+        );
+        vec![self.of_effect(by, FieldPath::of("exclusive"), text)]
     }
 
     /// The event that a tick came on, which is not its cause: that is the application.

@@ -189,7 +189,7 @@ impl<'a> Group<'a> {
             };
             // Beside the marker of the script step that it may come of, which has to stay within reach.
             let has_step = self.is_open && self.steps.iter().any(|step| outcome.steps[*step].first() == Some(&time));
-            let centre = pos2(axis.x(time) - if has_step { 17.0 } else { 0.0 }, row.center().y);
+            let centre = pos2(axis.x(time) - if has_step { script::MILESTONE_ASIDE } else { 0.0 }, row.center().y);
             painter.circle_filled(centre, 10.0, view.palette.panel);
             painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(18.0), view.palette.text);
             let words = format!("{} {fate} at {} s", self.name, number(time));

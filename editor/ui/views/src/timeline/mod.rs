@@ -219,6 +219,9 @@ fn rows(
         let row =
             Row { detail: &names.join(", "), is_open: Some(folds.shows_all_curves), is_dim: true, ..Row::new(&text) };
         folds.shows_all_curves ^= row.show(ui).response.clicked();
+        if folds.shows_all_curves {
+            crate::vitals::offer(ui, view, "Health would come first, but the project does not say which that is.");
+        }
     }
     if has_verdicts {
         script::verdicts(ui, view, axis, outcome);

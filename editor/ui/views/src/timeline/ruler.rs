@@ -9,6 +9,8 @@ use widgets::theme;
 
 use super::axis::Axis;
 
+type Wording = fn(&Turn) -> String;
+
 /// The playhead's label, unless it is at rest or out of sight.
 fn flag(ui: &Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) -> Option<(Rect, Arc<Galley>)> {
     let time = view.playback.time(run_end);
@@ -45,19 +47,25 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) {
         }
         return;
     }
-    let (turns, stride) = axis.turns_in_sight();
-    let wordings: [fn(&Turn) -> String; 3] = [
-        Turn::title,
-        |turn| turn.actor.as_ref().map_or_else(|| turn.title(), |actor| format!("{actor} {}", turn.number)),
-        |turn| turn.number.to_string(),
-    ];
-    // All are worded alike, as fully as the usual turn has room for.
-    let room = axis.turn_width(turns) * stride as f32 - 8.0;
-    let fits =
-        |words: &fn(&Turn) -> String| turns.iter().rev().take(4).all(|turn| layout(words(turn)).size().x <= room);
-    let words = wordings.into_iter().find(fits).unwrap_or(wordings[2]);
+    // All are worded alike, as fully as the usual one has room for.
+    let fits = |turns: &[Turn], words: Wording, stride: usize| {
+        let room = axis.turn_width(turns) * stride as f32 - 8.0;
+        turns.iter().rev().take(4).all(|turn| layout(words(turn)).size().x <= room)
+    };
+    let (turns, _) = axis.turns_in_sight();
+    let briefly: Wording =
+        |turn| turn.actor.as_ref().map_or_else(|| turn.title(), |actor| format!("{actor} {}", turn.number));
+    let (turns, words, stride) = match [Turn::title, briefly].into_iter().find(|words| fits(turns, *words, 1)) {
+        Some(words) => (turns.to_vec(), words, 1),
+        None => {
+            let rounds = Turn::shared(turns);
+            let mut strides = (0..8).flat_map(|power| [1, 2, 5].map(|multiple| multiple * 10_usize.pow(power)));
+            let stride = strides.find(|stride| fits(&rounds, Turn::title, *stride)).unwrap_or(1);
+            (rounds, Turn::title as Wording, stride)
+        }
+    };
     let mut free_from = ruler.left() - 8.0;
-    for turn in turns.iter().step_by(stride).filter(|turn| turn.until > turn.from) {
+    for turn in turns.iter().filter(|turn| turn.until > turn.from && turn.number % stride == 0) {
         let (galley, x) = (layout(words(turn)), axis.x((turn.from.max(axis.start) + turn.until.min(axis.end)) / 2.0));
         let half = galley.size().x / 2.0;
         if x - half >= free_from && x + half <= ruler.right() + 8.0 {

@@ -12,6 +12,9 @@ use widgets::theme::{self, ROW};
 
 use super::axis::{Axis, tooltip};
 
+/// How far an actor's defeat or growth stands to the left of a step of the same instant.
+pub const MILESTONE_ASIDE: f32 = 17.0;
+
 pub fn steps_on(scenario: &Scenario, actor: &Name) -> Vec<usize> {
     (0..scenario.script.len())
         .filter(|&step| receiver(scenario, &scenario.script[step]).is_some_and(|name| name.matches(actor)))
@@ -34,14 +37,19 @@ pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, 
     placed.sort_by(|one, other| other.1.total_cmp(&one.1));
     for (index, time) in placed {
         let (step, x) = (&scenario.script[index], axis.x(time.clamp(0.0, axis.known)));
-        let repeats = outcome.steps.get(index).map_or(&[][..], |times| times.get(1..).unwrap_or_default());
-        repeats
-            .iter()
-            .step_by(repeats.len() / 400 + 1)
-            .for_each(|time| _ = painter.vline(axis.x(*time), row.y_range().shrink(7.0), (1.5, palette.accent)));
+        let paint_repeats = |label_end: f32| {
+            let repeats = outcome.steps.get(index).map_or(&[][..], |times| times.get(1..).unwrap_or_default());
+            for at in repeats.iter().step_by(repeats.len() / 400 + 1).map(|time| axis.x(*time)) {
+                // Those behind its label are cut short, so that it stays legible.
+                let top = if at < label_end + 3.0 { row.bottom() - 4.0 } else { row.top() + 7.0 };
+                let bottom = if at < label_end + 3.0 { row.bottom() - 1.0 } else { row.bottom() - 7.0 };
+                painter.vline(at, top..=bottom, (1.5, palette.accent));
+            }
+        };
         let flag = Rect::from_center_size(pos2(x, row.center().y), vec2(14.0, ROW - 4.0));
         let id = egui::Id::new(("script step", index));
         if !axis.screen.expand(1.0).contains(x) && !ui.ctx().is_being_dragged(id) {
+            paint_repeats(f32::MIN);
             continue;
         }
         let response = ui.interact(flag, id, Sense::click_and_drag()).on_hover_cursor(egui::CursorIcon::Grab);
@@ -58,7 +66,7 @@ pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, 
         ));
         let words =
             capitalised(&listed(step.r#do.iter().map(|action| action_phrase(&view.project.bundle, action)), "and"));
-        widgets::paint_line(
+        let label_end = widgets::paint_line(
             ui,
             pos2(x + 9.0, row.center().y),
             room_until - x - 18.0,
@@ -66,7 +74,9 @@ pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, 
             theme::small(),
             palette.text,
         );
-        room_until = x;
+        paint_repeats(label_end);
+        let has_milestone = outcome.milestones.iter().take(100).any(|milestone| milestone.time == time);
+        room_until = x - if has_milestone { MILESTONE_ASIDE } else { 0.0 };
         if response.hovered() {
             let hint = if step.at.constant().is_some() {
                 "Drag to retime, or right-click."

@@ -9,6 +9,8 @@ use intents::playback::{Control, SPEEDS};
 use intents::{Command, View};
 use widgets::theme::{self, ROW};
 
+const ROOM_FOR_LATER: f32 = 560.0;
+
 fn button(ui: &mut Ui, view: &View, command: Command, icon: &str) {
     let keys = command.keys(ui.ctx()).map(|keys| format!(" ({keys})")).unwrap_or_default();
     let response =
@@ -87,7 +89,10 @@ fn subject(ui: &mut Ui, view: &View, preview: &Preview) {
         if let Some(ranks) = preview.outcome.as_ref().ok().and_then(|outcome| outcome.ranks) {
             levels += &format!(" of {ranks}");
         }
-        widgets::subdued(ui, format!("level {levels}{times}"));
+        // It gives way to the totals in a narrow panel.
+        let later = setup.later_words().filter(|_| ui.available_width() > ROOM_FOR_LATER);
+        let later = later.map(|words| format!(", {}", widgets::shortened(&words, 48))).unwrap_or_default();
+        widgets::subdued(ui, format!("level {levels}{times}{later}"));
     }
     let totals = match &preview.outcome {
         Ok(_) if view.playback.live.is_some() => String::new(),
