@@ -112,7 +112,7 @@ fn changes(old: &Project, new: &Project) -> Vec<String> {
     }
     changes.extend(named("effect", effects));
     if let Some(health) = new.bundle.vitals.health.as_ref().filter(|_| old.bundle.vitals.health.is_none()) {
-        changes.push(format!("the project's health attribute, to {health}"));
+        changes.push(format!("the project's vitals, to count damage in {health}"));
     }
     changes
 }

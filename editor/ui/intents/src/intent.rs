@@ -78,7 +78,7 @@ pub enum Intent {
     Mend(PathBuf),
     /// A side for each field that both have changed, or one for the whole.
     Resolve(Part, Vec<Side>),
-    Recover(Orphan),
+    Recover(Box<Orphan>),
 }
 
 /// A way of leaving the open project.

@@ -64,7 +64,7 @@ pub(super) fn recover(ui: &mut Ui, view: &View, orphan: &Orphan) -> Answer {
     ui.weak("Restoring changes no file until you save. Cancel keeps the work for next time.");
     let answer = buttons(ui, "Restore", true, Some("Discard"));
     match answer {
-        Answer::Accepted => view.ask(Intent::Recover(orphan.clone())),
+        Answer::Accepted => view.ask(Intent::Recover(orphan.clone().into())),
         Answer::Other => orphan.discard(),
         Answer::Pending | Answer::Cancelled => {}
     }
