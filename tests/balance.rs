@@ -185,6 +185,14 @@ fn a_sweep_varies_parameters_roles_and_numbers_inside_formulas() {
 }
 
 #[test]
+fn a_factor_on_a_live_length_goes_inside_it() {
+    let mut bundle = Bundle::from_ron(&PROJECT.replace("Seconds(2)", r#"Seconds("live(source.Mana)")"#)).unwrap();
+    Knob::find(&bundle, &AssetId::new(Kind::Effect, "Mend"), "duration#0").unwrap().turn(&mut bundle, 2.0);
+    let turned = &bundle.get::<Effect>(&"Mend".into()).unwrap().duration;
+    assert_eq!(*turned, Duration::Seconds("live(2 * (source.Mana))".into()));
+}
+
+#[test]
 fn every_number_of_the_starter_can_be_found_by_its_name_and_turned() {
     let starter = starter().bundle;
     for (knob, value) in

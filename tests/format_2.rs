@@ -67,7 +67,7 @@ fn a_bundle_has_the_format_that_it_needs() {
 #[test]
 fn vitals_are_checked_where_they_are_written() {
     let sandbox = Sandbox::new()
-        .with("m.bundle.ron", &MECHANICS.replace(r#"(health: "Health")"#, r#"(health: "Helth", defeated: "Dead")"#));
+        .with("m.bundle.ron", MECHANICS.replace(r#"(health: "Health")"#, r#"(health: "Helth", defeated: "Dead")"#));
     let told = String::from_utf8(sandbox.command("check m.bundle.ron").output().unwrap().stderr).unwrap();
     assert_has_all(
         &told,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gasworks_analysis::preview::{Choices, Outcome, Request, preview};
-use gasworks_analysis::report::{Lane, MarkKind, Turn, effect_sentence, on_scale};
+use gasworks_analysis::report::{Lane, MarkKind, Turn, ability_sentence, effect_sentence, on_scale};
 use gasworks_core::authoring::{Asset, AssetId, Bundle, Kind, Modifier, Name, Number, Walk};
 use gasworks_project::{Folder, Project, ScenarioTemplate, problems, starter};
 
@@ -377,6 +377,20 @@ fn sentences_tell_of_turns_pace_and_conditions() {
         let bundle = timed(&format!(r#"effects: {{"It": ({fields})}}"#)).bundle;
         assert_eq!(effect_sentence(&bundle, bundle.get(&"It".into()).unwrap(), &|_| None), sentence);
     }
+}
+
+#[test]
+fn an_abilitys_sentence_lists_its_ranks() {
+    let bundle = timed(
+        r#"effects: {
+            "Price": (modifiers: [(attribute: "Health", magnitude: "by_level(-40, -50)")]),
+            "Rest": (duration: Seconds("by_level(8, 7.5)"), granted_tags: ["Cooldown"]),
+        },
+        abilities: {"It": (cost: "Price", cooldown: "Rest")}"#,
+    )
+    .bundle;
+    let sentence = ability_sentence(&bundle, bundle.get(&"It".into()).unwrap());
+    assert_eq!(sentence, "Costs 40 / 50 Health and cools down for 8 / 7.5 s.");
 }
 
 fn from_template(template: ScenarioTemplate, mut project: Project) -> Outcome {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gasworks_analysis::gallery::{Request, Trial, TrialRun, try_template};
+use gasworks_analysis::preview::{self, preview};
 use gasworks_analysis::report::{Lane, MarkKind};
 use gasworks_core::authoring::*;
 use gasworks_project::{Folder, Picks, Project, Recipe, Slot, Template, problems, starter};
@@ -312,6 +313,32 @@ fn a_shield_comes_before_a_pipeline_that_sends_no_event() {
     let twice = with(project, &[(Recipe::Shield, "One"), (Recipe::Shield, "Two")]);
     let attributes: Vec<&str> = twice.bundle.attributes().map(|(name, _)| name.as_str()).collect();
     assert_eq!(attributes, ["HP", "Mending", "Harm", "Shield", "HarmTaken"]);
+}
+
+#[test]
+fn the_pipeline_takes_from_the_projects_own_health() {
+    let mut project = project(
+        r#"vitals: (health: "Hit Points", defeated: "Down"), attribute_sets: {"Stats": (attributes: {"Hit Points": (default: 80)})}"#,
+    );
+    Template::DamagePipeline.add_to(&mut project, &"It".into(), Folder::default(), &Picks::default());
+    assert!(project.bundle.attributes().all(|(name, _)| name.key() != "health"));
+    passes(
+        &project,
+        r#"(actors: {"a": (attributes: {"Armor": 100})},
+            script: [(every: 1, times: 2, do: [Modify(attribute: "Damage", magnitude: 100)])],
+            expect: [(at: 0, that: "a.'Hit Points'", is: 30), (that: "has_tag(a, Down)")])"#,
+    );
+}
+
+#[test]
+fn what_hears_its_holders_hits_previews_with_a_holder_that_hits() {
+    for (recipe, actor) in [(Recipe::Lifesteal, "target"), (Recipe::Proc, "source")] {
+        let project = Arc::new(with(starter(), &[(recipe, "It")]));
+        let outcome = preview(&preview::Request::new(project, AssetId::new(Kind::Effect, "It"))).outcome.unwrap();
+        let health = outcome.timeline.curve(&actor.into(), &"Health".into()).unwrap();
+        assert_eq!(health.last().current > health.points[0].current, recipe == Recipe::Lifesteal);
+        assert!(health.points.len() > 2, "{recipe:?}");
+    }
 }
 
 #[test]

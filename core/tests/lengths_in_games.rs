@@ -95,7 +95,7 @@ fn a_game_hears_of_each_new_rate_and_plays_its_own_montage_by_its_own_seconds() 
             world.advance(seconds(0.4));
         }
         let rates = world.drain_events().filter_map(|event| match event.kind {
-            EventKind::MontageStarted { task, rate, seconds, .. } if seconds == 2.0 => Some((task, rate)),
+            EventKind::MontageStarted { task, rate, seconds: 2.0, .. } => Some((task, rate)),
             EventKind::MontageRateChanged { task, rate, .. } => Some((task, rate)),
             _ => None,
         });

@@ -96,6 +96,7 @@ impl<'l> Sim<'l> {
         });
     }
 
+    #[inline(always)]
     pub(super) fn set_montage_alarm(&mut self, wait: WaitId, at: Time) {
         if self.montage(wait).is_some_and(|montage| montage.played_to.is_none()) {
             self.set_alarm(wait, at, self.store.waits[wait].age);
@@ -126,6 +127,7 @@ impl<'l> Sim<'l> {
     }
 
     /// When a montage next does something, and what; `None` is its end.
+    #[inline(always)]
     pub(super) fn next_mark(&self, wait: WaitId) -> (Time, Option<&'l Mark>) {
         let Some(montage) = self.montage(wait) else { return (Time::NEVER, None) };
         self.marks_ahead(wait, montage).next().map_or((montage.end, None), |(at, mark)| (at, Some(mark)))

@@ -35,7 +35,7 @@ impl Sim<'_> {
     }
 
     /// The commonest operations are told apart here, with nothing set up for the others.
-    #[inline(never)]
+    #[inline(always)]
     fn operate(&mut self, action: &ActionDef, context: &Context) {
         let to = context.actor(action.to);
         match &action.operation {

@@ -29,7 +29,7 @@ impl Store {
 
 impl Sim<'_> {
     /// What a value of the effect's duration comes to: on the scale of its ends, and before any rounding.
-    #[inline]
+    #[inline(always)]
     pub(in crate::sim) fn duration_of(
         &mut self,
         definition: &EffectDef,
@@ -37,13 +37,18 @@ impl Sim<'_> {
         target: ActorId,
     ) -> (Time, f64) {
         if definition.has_extras {
-            if let Some(live) = definition.live_duration() {
-                value = self.interval(value, target, live.site);
-            } else if definition.counted_event.is_some() {
-                value = whole(value).max(1).into();
-            }
+            value = self.duration_with_extras(definition, value, target);
         }
         (Time::from_seconds(value).max(Time::SHORTEST), value)
+    }
+
+    #[inline(never)]
+    fn duration_with_extras(&mut self, definition: &EffectDef, value: f64, target: ActorId) -> f64 {
+        match definition.live_duration() {
+            Some(live) => self.interval(value, target, live.site),
+            None if definition.counted_event.is_some() => whole(value).max(1).into(),
+            None => value,
+        }
     }
 
     pub(in crate::sim) fn set_end(&mut self, entry: EntryId, end: Time) {

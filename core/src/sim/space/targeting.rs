@@ -31,7 +31,7 @@ impl Sim<'_> {
     }
 
     /// Then in spawn order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sort_nearest_first(&self, actors: &mut Actors, origin: Vector) {
         if actors.len() > 1 {
             // The bits of numbers that are not negative are in the numbers' order.

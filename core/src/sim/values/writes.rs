@@ -78,7 +78,7 @@ impl Sim<'_> {
         } else {
             values.clamp_base(definition, after)
         };
-        if writer.is_some_and(|writer| writer.is_executing) {
+        if self.is_observed && writer.is_some_and(|writer| writer.is_executing) {
             self.scratch.written.push((attribute, magnitude));
         }
         let (change, inputs) = (after - before, inputs.start as usize..inputs.end as usize);

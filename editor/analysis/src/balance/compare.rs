@@ -155,6 +155,7 @@ pub fn compare(
         bundle.all::<Tags>().flat_map(|(_, file)| file.redirects.iter().cloned()).collect::<Vec<_>>()
     };
     let has_same_rules = before.rules == after.rules
+        && before.vitals == after.vitals
         && redirects(before) == redirects(after)
         && before.names(Kind::AttributeSet).eq(after.names(Kind::AttributeSet));
     let one = |name: &Name| {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::live::{inside_live, made_live};
 use gasworks_project::edit::operands::{Operand, OperandKind, operands, replaced};
 use indexmap::IndexSet;
 
@@ -27,6 +28,14 @@ fn literals(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, f64, bo
         OperandKind::Literal { value, is_percent } => Some((span, value, is_percent)),
         _ => None,
     })
+}
+
+/// `live` has to stay outermost.
+fn scaled(formula: &Formula, factor: f64) -> Formula {
+    match inside_live(formula) {
+        Some((inner, _)) => made_live(&scaled(&inner, factor)),
+        None => format!("{factor} * ({formula})").as_str().into(),
+    }
 }
 
 /// With what it inherits.
@@ -107,7 +116,7 @@ impl Knob {
             (Numeric::Plain(held), _) => *held = value,
             (Numeric::Formula(formula), None) => *formula = value.into(),
             (Numeric::Formula(_), Some(0)) if value == 1.0 => {}
-            (Numeric::Formula(formula), Some(0)) => *formula = format!("{value} * ({formula})").as_str().into(),
+            (Numeric::Formula(formula), Some(0)) => *formula = scaled(formula, value),
             (Numeric::Formula(formula), Some(place)) => {
                 let text = formula.to_string();
                 if let Some((span, _, is_percent)) = literals(&text).nth(place - 1) {

@@ -67,7 +67,8 @@ pub fn stage<'a>(
         }
         _ => stage.apply(subject.name.clone().into(), setup),
     }
-    let (by, to) = if subject.kind == Kind::Ability { (TARGET, SOURCE) } else { (SOURCE, TARGET) };
+    let (by, to) =
+        if (subject.kind == Kind::Ability) != setup.deals_follow_up { (TARGET, SOURCE) } else { (SOURCE, TARGET) };
     let (gap, follow_up) = (Setup::FOLLOW_UP_GAP, applying(setup, setup.follow_up.as_slice()));
     stage.scenario.script.push(step(by, to, setup.start() + gap, gap, Setup::FOLLOW_UP_TIMES, follow_up));
     stage.change_later(setup);

@@ -93,6 +93,8 @@ controls! {
     target_effects: Vec<EffectName>,
     /// Applied afterwards to an effect's target or an ability's owner, to try a shield or an interruption.
     follow_up: Option<EffectName>,
+    /// The follow-up goes the other way, to try lifesteal or a proc.
+    deals_follow_up: bool,
     /// Events that every actor hears after each second, for what counts turns.
     turns: Vec<Tag>,
     /// When the bases and tags below come, for what follows them while it lasts.

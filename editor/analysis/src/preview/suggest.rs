@@ -50,6 +50,13 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
             |run| run.events_that_matter().any(|event| is_answered(run, event, &effect)),
         );
     }
+    if choices.follow_up.is_none() && search.setup.follow_up.is_none() && !effect.on_event.is_empty() {
+        search.find_partner(
+            0.0,
+            |setup, partner| (setup.follow_up, setup.deals_follow_up) = (Some(partner), true),
+            |run| run.events_that_matter().any(|event| is_answered(run, event, &effect)),
+        );
+    }
     if choices.follow_up.is_none() && search.setup.follow_up.is_none() && !effect.ongoing.is_empty() {
         // What it needs by itself comes first, since the partner may move the same attributes.
         search.complete(HORIZON);

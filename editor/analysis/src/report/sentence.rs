@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::{inside_live, without_live};
+use gasworks_project::edit::ranks::{Ranks, is_plain, negated};
 
 use super::{capitalised, event_noun, listed, number, signed};
 
@@ -10,6 +11,10 @@ pub type Known<'a> = &'a dyn Fn(&FieldPath) -> Option<f64>;
 
 /// A formula short enough to stand in a sentence.
 pub fn amount(formula: &Formula) -> String {
+    if let Some(numbers) = Ranks::of(formula).and_then(|ranks| ranks.numbers().into_iter().collect::<Option<Vec<_>>>())
+    {
+        return numbers.into_iter().map(number).collect::<Vec<_>>().join(" / ");
+    }
     match formula {
         Formula::Constant(value) => number(*value),
         Formula::Text(text) if text.chars().count() > 60 => format!("({}…)", text.chars().take(56).collect::<String>()),
@@ -125,7 +130,7 @@ pub fn ability_sentence(bundle: &Bundle, ability: &Ability) -> String {
         Trigger::Granted => "when it is granted".to_owned(),
     });
     let costs = whole(&ability.cost).into_iter().flat_map(|cost| cost.modifiers).map(|modifier| {
-        let size = modifier.magnitude.constant().map_or_else(|| "some".to_owned(), |value| number(-value));
+        let size = if is_plain(&modifier.magnitude) { amount(&negated(&modifier.magnitude)) } else { "some".into() };
         format!("{size} {}", modifier.attribute)
     });
     let cooldown = whole(&ability.cooldown).and_then(|cooldown| match cooldown.duration {

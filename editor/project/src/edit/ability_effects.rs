@@ -42,19 +42,15 @@ impl Project {
         attribute: AttributeName,
     ) {
         let magnitude = negated(&amount.into());
-        pool(self, attribute.as_str());
+        pool(self, &attribute);
         self.change_companion(effect, beside, EffectField::Modifiers, |cost| match cost.modifiers.first_mut() {
             Some(first) => (first.attribute, first.magnitude) = (attribute, magnitude),
             None => cost.modifiers.push(Modifier { attribute, magnitude, ..Modifier::default() }),
         });
     }
 
-    pub fn set_cooldown(&mut self, effect: &EffectName, beside: &Folder, ability: &Name, seconds: f64) {
-        self.set_cooldown_to(effect, beside, ability, Duration::Seconds(seconds.into()));
-    }
-
     /// Makes the effect if it does not exist, with a tag of its own.
-    pub fn set_cooldown_to(&mut self, effect: &EffectName, beside: &Folder, ability: &Name, duration: Duration) {
+    pub fn set_cooldown(&mut self, effect: &EffectName, beside: &Folder, ability: &Name, duration: Duration) {
         if self.bundle.get::<Effect>(effect).is_none() {
             let cooldown = Effect { granted_tags: vec![tag_for("Cooldown", ability)], ..Effect::default() };
             self.put_with_tags(Item::new(effect.0.clone(), beside.clone(), cooldown));

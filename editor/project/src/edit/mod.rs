@@ -11,7 +11,6 @@ pub(crate) mod history;
 pub mod live;
 pub mod operands;
 pub mod origin;
-pub(crate) mod pipeline;
 pub mod ranks;
 pub(crate) mod scenario_templates;
 pub mod script;

@@ -2,6 +2,7 @@
 
 mod damage;
 mod fitting;
+mod pipeline;
 mod recipe;
 mod slots;
 
@@ -83,7 +84,7 @@ impl Template {
         let asset = match self {
             Self::Blank(kind) => project.blank(kind),
             Self::Recipe(recipe) => return Fitting::new(recipe, project, name, picks).add_to(project, &folder, picks),
-            Self::DamagePipeline => crate::edit::pipeline::damage_pipeline(project, name, &folder).into(),
+            Self::DamagePipeline => pipeline::damage_pipeline(project, name, &folder).into(),
             Self::Scenario(start) => return start.add_to(project, name, folder),
         };
         project.put_with_tags(Item::new(name.clone(), folder, asset));
@@ -108,35 +109,12 @@ pub(crate) fn tag_for(under: &str, name: &Name) -> Tag {
     format!("{under}.{}", name.as_str().replace(['\'', ','], "").trim()).as_str().into()
 }
 
-fn declared(project: &mut Project, name: &str, attribute: Attribute) -> AttributeName {
-    project.declare_attribute(&name.into(), attribute);
-    name.into()
-}
-
-pub(crate) fn plain(project: &mut Project, name: &str, default: f64) -> AttributeName {
-    declared(project, name, Attribute { default: Number(default), ..Attribute::default() })
-}
-
-pub(crate) fn pool(project: &mut Project, name: &str) -> AttributeName {
-    if !project.bundle.attributes().any(|(declared, _)| declared.matches(&name.into())) {
-        let (min, max) = (Some(0.0.into()), Some(format!("self.Max{name}").as_str().into()));
-        declared(project, name, Attribute { min, max, starts_full: true, ..Attribute::default() });
-        plain(project, &format!("Max{name}"), 100.0);
+/// Declares it with its maximum, unless it exists.
+pub(crate) fn pool(project: &mut Project, name: &AttributeName) {
+    if slots::declaration(project, name).is_none() {
+        let most: AttributeName = format!("Max{name}").as_str().into();
+        let (min, max) = (Some(0.0.into()), Some(format!("self.{}", quoted(most.as_str())).as_str().into()));
+        project.declare_attribute(name, Attribute { min, max, starts_full: true, ..Attribute::default() });
+        project.declare_attribute(&most, Attribute { default: Number(100.0), ..Attribute::default() });
     }
-    name.into()
-}
-
-/// How a new `Damage` attribute ends.
-pub(crate) fn taking_health() -> Action {
-    damage::adding(&"Health".into(), "-reply")
-}
-
-/// A meta attribute that announces each hit, so that shields can lessen it, and takes the rest from health.
-pub(crate) fn damage(project: &mut Project) -> AttributeName {
-    let after_execute = vec![damage::announcing(damage::INCOMING.into()), taking_health()];
-    if !project.bundle.attributes().any(|(name, _)| name.key() == "damage") {
-        pool(project, "Health");
-        project.declare_tag(&damage::INCOMING.into());
-    }
-    declared(project, "Damage", Attribute { meta: true, after_execute, ..Attribute::default() })
 }

@@ -50,7 +50,7 @@ impl Form<'_> {
                 let (folder, ability) = (project.folder(&self.asset).clone(), self.asset.name.clone());
                 self.did("change Cooldown");
                 self.creations
-                    .push(Box::new(move |project| project.set_cooldown_to(&effect, &folder, &ability, duration)));
+                    .push(Box::new(move |project| project.set_cooldown(&effect, &folder, &ability, duration)));
             }
         }
         self.inline(ui, "", "Cooldown effect", cooldown, Self::optional_reference("No effect"));

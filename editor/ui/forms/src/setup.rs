@@ -101,6 +101,7 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         target_bases,
         target_effects,
         follow_up,
+        deals_follow_up,
         turns,
         later,
         source_later_bases,
@@ -188,7 +189,12 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         Setup::FOLLOW_UP_GAP
     );
     let mut hit_by = |form: &mut Form, ui: &mut Ui| {
-        form.field(ui, Field("", "Is then hit by", &help), follow_up, Form::optional_reference("Nothing"))
+        let label = if *deals_follow_up { "Then deals" } else { "Is then hit by" };
+        form.field(ui, Field("", label, &help), follow_up, Form::optional_reference("Nothing"));
+        if follow_up.is_some() {
+            let help = "It applies that effect to the other instead, to try lifesteal or a proc.";
+            form.field(ui, Field("", "The other way round", help), deals_follow_up, Form::flag);
+        }
     };
     if !is_ability {
         hit_by(form, ui);

@@ -4,7 +4,6 @@ use egui::Ui;
 use gasworks_analysis::report::amount;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::without_live;
-use gasworks_project::edit::ranks::Ranks;
 use gasworks_project::edit::turns::turn_unit;
 
 use crate::{Field, Form};
@@ -30,12 +29,11 @@ impl Policy {
 
 /// "5 s", "3 turns", "8 / 7 / 6 s".
 pub fn duration_summary(duration: &Duration) -> String {
-    let length = |formula: &Formula| Ranks::of(formula).map_or_else(|| amount(formula), |ranks| ranks.0.join(" / "));
     match duration {
         Duration::Instant => "instant".to_owned(),
         Duration::Infinite => "until removed".to_owned(),
-        Duration::Seconds(seconds) => format!("{} s", length(&without_live(seconds))),
-        Duration::Events { tag, count } => format!("{} {}", length(count), turn_unit(tag, count)),
+        Duration::Seconds(seconds) => format!("{} s", amount(&without_live(seconds))),
+        Duration::Events { tag, count } => format!("{} {}", amount(count), turn_unit(tag, count)),
     }
 }
 

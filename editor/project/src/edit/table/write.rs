@@ -200,7 +200,7 @@ fn ability(project: &mut Project, item: &Item, own: &Ability, column: &Column, t
             let duration = lengths::duration(project, &whole, text)?;
             duration.length().ok_or("it needs a number or a formula")?;
             let name = own.cooldown.get_or_insert_with(|| project.companion_name(&item.name, "Cooldown"));
-            project.set_cooldown_to(name, &item.folder, &item.name, duration);
+            project.set_cooldown(name, &item.folder, &item.name, duration);
             project.update(name.0.clone(), |effect: &mut Effect| {
                 effect.without.retain(|field| *field != EffectField::Duration)
             });
