@@ -44,6 +44,10 @@ fn a_folder_becomes_format_2_with_the_first_save_that_needs_it() {
     document.step("rename", |project| project.bundle.name = "Q".into());
     assert!(document.save(Overwrite::Never).is_empty());
     assert_eq!(main(), MAIN.replace('1', "2").replace("\"P\"", "\"Q\""));
+    document.undo();
+    document.undo();
+    assert!(document.save(Overwrite::Never).is_empty());
+    assert_eq!(main(), MAIN);
 }
 
 #[test]

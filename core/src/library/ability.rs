@@ -17,6 +17,8 @@ pub(crate) struct AbilityDef {
     pub cost: Option<EffectId>,
     pub cooldown: Option<EffectId>,
     pub charges: Code,
+    /// What `charges` follows on the owner, if it reads nothing else. It is set when the library is linked.
+    pub charges_follow: Vec<Signal>,
     pub recharges_in_turn: bool,
     /// `None` where attempts never wait.
     pub buffer: Option<BufferDef>,
@@ -225,6 +227,7 @@ impl Compiler<'_> {
             cost: cost.as_ref().map(|cost| self.at("cost", |this| this.effect(cost))),
             cooldown: cooldown.as_ref().map(|cooldown| self.at("cooldown", |this| this.effect(cooldown))),
             charges: self.formula("charges", charges),
+            charges_follow: Vec::new(),
             recharges_in_turn: *recharge == Recharge::InTurn,
             buffer: (*buffer != Formula::default()).then(|| BufferDef {
                 seconds: self.formula("buffer", buffer),

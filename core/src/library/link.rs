@@ -42,12 +42,22 @@ impl Library {
         effect.follows = follows;
     }
 
+    fn charges_follow(&self, ability: &AbilityDef) -> Vec<Signal> {
+        let reads = ability.charges.reads();
+        let is_owners = reads.unsteady.is_none() && reads.signals(self).all(|(who, _)| who == Who::SOURCE);
+        if !is_owners || ability.cooldown.is_none() {
+            return Vec::new();
+        }
+        reads.signals(self).map(|(_, signal)| signal).chain(reads.level.then_some(Signal::GRANT_TERMS)).collect()
+    }
+
     fn link_ability(&mut self, id: AbilityId) {
         if let AbilityDef { recharges_in_turn: true, cooldown: Some(cooldown), .. } = self.abilities[id]
             && !self.effects[cooldown].is_instant
         {
             (self.effects[cooldown].may_recharge_in_turn, self.effects[cooldown].has_extras) = (true, true);
         }
+        self.abilities[id].charges_follow = self.charges_follow(&self.abilities[id]);
         for node in 0..self.abilities[id].nodes.len() {
             let formulas = self.abilities[id].nodes[node].task.live_formulas();
             self.abilities[id].nodes[node].follows = formulas.flat_map(|code| code.reads().signals(self)).collect();

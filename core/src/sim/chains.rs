@@ -36,7 +36,7 @@ impl Sim<'_> {
         match self.scratch.chains_until_verifying.checked_sub(1) {
             Some(left) => self.scratch.chains_until_verifying = left,
             None if self.store.is_settled() => {
-                self.scratch.chains_until_verifying = self.store.size();
+                self.scratch.chains_until_verifying = self.store.size() + self.clock.timer_count();
                 self.verify();
             }
             None => {}

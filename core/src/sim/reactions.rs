@@ -78,6 +78,7 @@ impl Sim<'_> {
                 }
             }
             Recheck::Triggers { actor, .. } => self.queue_due_triggers(actor),
+            Recheck::Charges { actor, ability, .. } => self.recount_charges(actor, ability),
             Recheck::Buffered { actor, .. } => self.wake_buffered(actor),
             Recheck::Wait { age, wait, .. } => {
                 let is_open = self.store.waits.get(wait).is_some_and(|held| held.age == age && !held.is_queued);

@@ -24,6 +24,17 @@ impl Sim<'_> {
         }
     }
 
+    /// Whether an attempt now would be buffered.
+    pub(super) fn would_wait(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>) -> bool {
+        let Some(buffer) = &self.library.abilities[ability].buffer else { return false };
+        let waits = |this: &mut Self| {
+            let attempt = this.prepare(actor, ability, aim, &Payload::NOTHING);
+            Time::wait(this.evaluate(&buffer.seconds, &attempt.context(&Payload::NOTHING))) > Time::ZERO
+                && this.clear_to_activate(actor, ability, aim, &Payload::NOTHING).is_err()
+        };
+        self.starts_here(actor, ability) && self.dry_run(actor, |this| this.quietly(waits))
+    }
+
     #[inline(never)]
     fn attempt_with_buffer(
         &mut self,

@@ -37,7 +37,11 @@ impl Store {
                 let Entry { effect, is_on, .. } = self.entries[entry];
                 is_on && library.tags.any_under_any(&library.effects[effect].granted_tags, tags)
             };
-            return self.longest_left(self.entries_on(actor).filter(grants_one), now);
+            let mut holders = self.entries_on(actor).filter(grants_one).peekable();
+            // Charges that have yet to come back hold the tag too, and are counted below.
+            if holders.peek().is_none_or(|&entry| !self.entries[entry].is_in_turn()) {
+                return self.longest_left(holders, now);
+            }
         }
         // It is free again when all but `charges - 1` stacks have gone.
         let expiration = library.effects[cooldown].stacking.as_ref().map(|stacking| stacking.expiration);

@@ -44,13 +44,24 @@ impl Sim<'_> {
             self.store.keep_variables(self.library, actor, ability);
         }
         let seen = definition.triggers.iter().map(|&trigger| self.is_spent_at_grant(actor, trigger)).collect();
-        let charges = self.charges_at_grant(actor, ability, giver.level);
+        let charges = self.charges_at_level(actor, ability, giver.level);
         self.store.add_grant(self.library, actor, Grant { ability, givers: [giver].into(), charges, seen });
         self.tell(actor, Happening::Granted { ability });
     }
 
-    /// For `cooldown(…)` to go by until the first attempt.
-    fn charges_at_grant(&mut self, actor: ActorId, ability: AbilityId, level: f64) -> u32 {
+    /// Something that its `charges` reads has changed.
+    pub(in crate::sim) fn recount_charges(&mut self, actor: ActorId, ability: AbilityId) {
+        let Some((level, old)) = self.store.grant_of(actor, ability).map(|grant| (grant.level(), grant.charges)) else {
+            return;
+        };
+        let charges = self.quietly(|this| this.charges_at_level(actor, ability, level));
+        if charges != old {
+            self.store.change_grant(actor, ability, |grant| grant.charges = charges);
+        }
+    }
+
+    /// For `cooldown(…)` to go by between attempts.
+    fn charges_at_level(&mut self, actor: ActorId, ability: AbilityId, level: f64) -> u32 {
         let (spec, target) =
             (Spec::of_ability(actor, level, ability), self.store.actors[actor].target.unwrap_or(actor));
         let context = Context { variables: self.variables_for_attempt(actor, ability), ..Context::new(&spec, target) };

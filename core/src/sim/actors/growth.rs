@@ -16,16 +16,18 @@ impl Sim<'_> {
             return self.store.set_level(actor, level);
         };
         let (old, new) = (self.plain_spec(actor), Spec::new(actor, level));
-        // Both levels roll the same dice, so `roll(level, 8)` grows by one die.
-        let before: Vec<f64> = self.dry_run(actor, |this| {
-            growth.bases.iter().map(|(_, base)| this.evaluate(base, &Context::new(&old, actor))).collect()
-        });
-        self.store.set_level(actor, level);
         let context = Context::new(&new, actor);
-        for (&(attribute, ref formula), before) in growth.bases.iter().zip(before) {
+        for &(attribute, ref formula) in &growth.bases {
+            // Both levels roll the same dice, so `roll(level, 8)` grows by one die.
+            self.store.set_level(actor, old.level);
+            let before = self.dry_run(actor, |this| this.evaluate(formula, &Context::new(&old, actor)));
+            self.store.set_level(actor, level);
             let change = self.evaluate(formula, &context) - before;
             self.grow_base(actor, attribute, change, formula.site);
         }
+        self.store.set_level(actor, level);
+        // An ability's level may read the attributes.
+        self.settle();
         for &(ability, ref formula) in &growth.ability_levels {
             let level = self.evaluate(formula, &context);
             self.store.change_grant(actor, ability, |grant| {

@@ -126,6 +126,11 @@ impl Clock {
         is_finished
     }
 
+    /// Stale ones too.
+    pub fn timer_count(&self) -> usize {
+        self.queue.len()
+    }
+
     /// Whether most timers are stale, as when a long effect is refreshed again and again. `most_needed` is an upper
     /// bound on those that still apply.
     #[inline]

@@ -10,7 +10,7 @@ use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::ids::{Age, EntryId, Maker, VariablesId};
 use crate::sim::observe::{Cause, Happening};
-use crate::sim::store::Spec;
+use crate::sim::store::{Spec, StackEnd};
 use crate::sim::values::{Context, whole};
 
 #[derive(Clone, Copy, Default)]
@@ -260,7 +260,8 @@ impl Sim<'_> {
             && is_new
             && definition.has_separate_ends()
         {
-            self.store.add_stack_end(entry, present + duration, terms.stacks);
+            let link = terms.link.filter(|&maker| self.is_lasting(maker));
+            self.store.add_stack_end(entry, StackEnd { at: present + duration, stacks: terms.stacks, link });
         }
     }
 

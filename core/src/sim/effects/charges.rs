@@ -44,8 +44,8 @@ impl<'l> Sim<'l> {
 
     /// As `find_stack` does. An entry that something else made becomes the first charge.
     pub(super) fn find_charges(&mut self, effect: EffectId, added: u32, context: &mut Context) -> Option<Stack<'l>> {
-        let own = self.store.entries_of(context.target(), effect, Some(context.spec.source)).next();
-        let joined = self.charges_of(context.target(), effect).or(own);
+        let oldest = self.store.entries_of(context.target(), effect, None).next();
+        let joined = self.charges_of(context.target(), effect).or(oldest);
         context.stacks = joined.map_or(0, |entry| self.store.entries[entry].stacks).saturating_add(added);
         self.evaluate_variables(&self.library.effects[effect], joined, context);
         joined.map(|entry| Stack { entry, stacking: &IN_TURN, limit: u32::MAX })

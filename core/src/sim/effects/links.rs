@@ -13,7 +13,7 @@ impl Sim<'_> {
         context.entry.map(Maker::Entry).or(context.run.map(Maker::Run)).filter(|&maker| self.is_lasting(maker))
     }
 
-    fn is_lasting(&self, maker: Maker) -> bool {
+    pub(super) fn is_lasting(&self, maker: Maker) -> bool {
         match maker {
             Maker::Entry(entry) => !self.store.entries[entry].is_gone,
             Maker::Run(run) => !self.store.runs[run].has_ended,

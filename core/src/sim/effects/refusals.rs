@@ -7,6 +7,7 @@ use crate::sim::Sim;
 use crate::sim::ids::EntryId;
 use crate::sim::index::Watcher;
 use crate::sim::observe::Evidence;
+use crate::sim::store::Entry;
 use crate::sim::values::Context;
 
 impl Sim<'_> {
@@ -48,6 +49,14 @@ impl Sim<'_> {
     #[inline(never)]
     fn check_extras(&mut self, definition: &EffectDef, strength: f64, context: &Context, reasons: &mut Reasons) {
         if let Some(until) = &definition.until {
+            // A restack that makes it hold lands first, and the entry is then removed (E12).
+            let stacks = context.spec.origin.effect.filter(|_| definition.stacking.is_some());
+            let joined = stacks
+                .and_then(|effect| self.store.stack_of(self.library, context.target(), effect, context.spec.source));
+            let context = &joined.map_or(*context, |entry| {
+                let Entry { stacks, variables, .. } = self.store.entries[entry];
+                Context { stacks, variables, ..*context }
+            });
             reasons.add_if(self.check_formula(until, context, is_zero, Reason::Removal).is_none(), Reason::Removal);
         }
         if let Some(exclusive) = &definition.exclusive {

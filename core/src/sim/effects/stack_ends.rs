@@ -3,21 +3,16 @@
 use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::ids::EntryId;
+use crate::sim::store::StackEnd;
 
 impl Sim<'_> {
     /// Of a restack that takes the count from `before` to `after`. Those that end soonest make room. Returns the
     /// entry's new end.
-    pub(super) fn add_separate_stacks(
-        &mut self,
-        entry: EntryId,
-        end: Time,
-        added: u32,
-        [before, after]: [u32; 2],
-    ) -> Time {
-        let added = added.min(after);
-        self.store.drop_stack_ends(entry, before - (after - added));
-        self.store.add_stack_end(entry, end, added);
-        self.store.entries[entry].stack_ends().next().map_or(end, |(soonest, _)| soonest)
+    pub(super) fn add_separate_stacks(&mut self, entry: EntryId, added: StackEnd, [before, after]: [u32; 2]) -> Time {
+        let (stacks, link) = (added.stacks.min(after), added.link.filter(|&maker| self.is_lasting(maker)));
+        self.store.drop_stack_ends(entry, before - (after - stacks));
+        self.store.add_stack_end(entry, StackEnd { stacks, link, ..added });
+        self.store.entries[entry].stack_ends().next().map_or(added.at, |(soonest, _)| soonest)
     }
 
     /// Some stacks are left.

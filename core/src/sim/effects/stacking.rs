@@ -7,7 +7,7 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::EntryId;
 use crate::sim::observe::{Cause, CueMoment, Evidence, Happening};
-use crate::sim::store::Spec;
+use crate::sim::store::{Spec, StackEnd};
 use crate::sim::values::{Context, whole};
 
 /// An entry that an application is about to join.
@@ -92,7 +92,8 @@ impl<'l> Sim<'l> {
         if definition.has_extras {
             self.set_extras(entry, &terms, false);
             if stacking.duration == StackDuration::Separate {
-                end = end.map(|end| self.add_separate_stacks(entry, end, terms.added, [before, terms.stacks]));
+                let added = end.map(|at| StackEnd { at, stacks: terms.added, link: terms.link });
+                end = added.map(|added| self.add_separate_stacks(entry, added, [before, terms.stacks]));
             }
         }
         if let Some(maker) = terms.link {

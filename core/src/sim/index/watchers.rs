@@ -28,6 +28,12 @@ pub(crate) enum Recheck {
         age: Age,
         wait: WaitId,
     },
+    /// A grant whose `charges` is a formula.
+    Charges {
+        spawned: u32,
+        actor: ActorId,
+        ability: AbilityId,
+    },
     Buffered {
         spawned: u32,
         actor: ActorId,

@@ -269,7 +269,10 @@ impl<'w> Writer<'w> {
     fn extras(&self, extras: &Extras) -> saved::Extras {
         let &Extras { strength, live_duration, pending_period, is_in_turn, ref stack_ends, ref links, cut_off } =
             extras;
-        let stack_ends = stack_ends.iter().map(|&(end, stacks)| (end.microseconds(), stacks)).collect();
+        let stack_ends = stack_ends
+            .iter()
+            .map(|end| (end.at.microseconds(), end.stacks, end.link.map(|maker| self.maker(maker))))
+            .collect();
         let mut links: Vec<_> = links.iter().map(|(maker, stacks)| (self.maker(maker), stacks)).collect();
         links.sort_unstable();
         saved::Extras { strength, live_duration, pending_period, is_in_turn, stack_ends, links, cut_off }

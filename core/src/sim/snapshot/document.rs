@@ -144,7 +144,7 @@ saved! {
         pub live_duration: f64,
         pub pending_period: Option<f64>,
         pub is_in_turn: bool,
-        pub stack_ends: Vec<(i64, u32)>,
+        pub stack_ends: Vec<(i64, u32, Option<Maker>)>,
         pub links: Vec<(Maker, u32)>,
         pub cut_off: u32,
     }

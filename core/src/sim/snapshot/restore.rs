@@ -20,8 +20,8 @@ struct Reader<'r> {
     names: Vec<HashedName>,
     facts: Facts,
     carryover: &'r mut Carryover,
-    /// The links of the entries so far, whose makers may be on later actors.
-    links: Vec<(EntryId, saved::Maker, u32)>,
+    /// The entries so far that have links, whose makers may be on later actors.
+    links: Vec<(EntryId, saved::Extras)>,
 }
 
 /// Also says whether the document is of this very library, so that its world can go on as it is.
@@ -235,8 +235,8 @@ impl Reader<'_> {
             is_queued: false,
         };
         let restored = self.facts.entries.insert(restored);
-        let links = entry.extras.iter().flat_map(|extras| &extras.links);
-        self.links.extend(links.map(|&(maker, stacks)| (restored, maker, stacks)));
+        let linked = entry.extras.iter().filter(|extras| !extras.links.is_empty());
+        self.links.extend(linked.map(|extras| (restored, extras.clone())));
         Some(restored)
     }
 
@@ -246,15 +246,23 @@ impl Reader<'_> {
     }
 
     fn link(&mut self, makers: &Makers) {
-        for (entry, maker, stacks) in std::mem::take(&mut self.links) {
-            let extras = self.facts.entries[entry].extras.get_or_insert_default();
-            match makers.get(&maker) {
-                Some(&maker) => extras.links.insert(maker, stacks),
-                None => {
-                    let stacks = extras.forget_cut_off(stacks);
-                    let Entry { target, age, .. } = self.facts.entries[entry];
-                    self.carryover.unlinked.push((target, age, stacks));
+        for (entry, saved) in std::mem::take(&mut self.links) {
+            let held = &mut self.facts.entries[entry];
+            let (extras, mut orphans) = (held.extras.get_or_insert_default(), 0_u32);
+            for &(maker, stacks) in &saved.links {
+                match makers.get(&maker) {
+                    Some(&maker) => extras.links.insert(maker, stacks),
+                    None => orphans = orphans.saturating_add(stacks),
                 }
+            }
+            for (end, (_, _, link)) in extras.stack_ends.iter_mut().zip(&saved.stack_ends) {
+                end.link = link.and_then(|maker| makers.get(&maker).copied());
+                end.link = end.link.filter(|&maker| extras.links.get(maker).is_some());
+            }
+            if orphans > 0 {
+                let is_orphan =
+                    |place: usize, end: &StackEnd| end.link.is_none() && saved.stack_ends[place].2.is_some();
+                self.carryover.unlinked.push((held.target, held.age, extras.let_go(orphans, is_orphan)));
             }
         }
     }
@@ -428,7 +436,7 @@ impl Reader<'_> {
 fn extras(saved: &saved::Extras) -> Extras {
     let &saved::Extras { strength, live_duration, pending_period, is_in_turn, ref stack_ends, links: _, cut_off } =
         saved;
-    let stack_ends = stack_ends.iter().map(|&(end, stacks)| (time(end), stacks)).collect();
+    let stack_ends = stack_ends.iter().map(|&(at, stacks, _)| StackEnd { at: time(at), stacks, link: None }).collect();
     Extras { strength, live_duration, pending_period, is_in_turn, stack_ends, links: SortedMap::default(), cut_off }
 }
 

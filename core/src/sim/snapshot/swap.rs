@@ -233,7 +233,7 @@ impl<'l> Sim<'l> {
 
     /// It keeps its end, unless that was in seconds and is now in events, or the other way round.
     fn take_over_end(&mut self, entry: EntryId, context: &Context) {
-        let held @ &Entry { effect, target, stacks, counts_events, .. } = &self.store.entries[entry];
+        let held @ &Entry { effect, target, counts_events, .. } = &self.store.entries[entry];
         let (definition, mut end) = (&self.library.effects[effect], held.last_end());
         let is_in_turn = held.is_in_turn() && definition.may_recharge_in_turn;
         let has_separate_ends = definition.has_separate_ends() && !is_in_turn;
@@ -263,7 +263,7 @@ impl<'l> Sim<'l> {
             && self.store.entries[entry].stack_ends().next().is_none()
         {
             if has_separate_ends {
-                self.store.add_stack_end(entry, end, stacks);
+                self.store.separate_stacks(entry, end);
             }
             self.set_end(entry, end);
         }

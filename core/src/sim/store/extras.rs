@@ -6,6 +6,14 @@ use super::*;
 use crate::sim::clock::Time;
 use crate::sim::index::SortedMap;
 
+/// Stacks that end together (S8).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StackEnd {
+    pub at: Time,
+    pub stacks: u32,
+    pub link: Option<Maker>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
     /// In its exclusive group (E14).
@@ -16,8 +24,8 @@ pub(crate) struct Extras {
     pub pending_period: Option<f64>,
     /// Its stacks are charges that come back one after another (L4).
     pub is_in_turn: bool,
-    /// If its stacks have ends of their own: each end with its stacks, soonest first. The first is the entry's (S8).
-    pub stack_ends: VecDeque<(Time, u32)>,
+    /// If its stacks have ends of their own: those, soonest first. The first is the entry's (S8).
+    pub stack_ends: VecDeque<StackEnd>,
     /// How many stacks each maker has linked, and how many of all those the limit cut off (E13).
     pub links: SortedMap<Maker, u32>,
     pub cut_off: u32,
@@ -41,13 +49,13 @@ impl Entry {
     }
 
     pub fn stack_ends(&self) -> impl DoubleEndedIterator<Item = (Time, u32)> {
-        self.extras.iter().flat_map(|extras| extras.stack_ends.iter().copied())
+        self.extras.iter().flat_map(|extras| extras.stack_ends.iter().map(|end| (end.at, end.stacks)))
     }
 
     /// That of the stack that ends last.
     #[inline]
     pub fn last_end(&self) -> Option<Time> {
-        self.extras.as_ref().and_then(|extras| extras.stack_ends.back()).map(|(end, _)| *end).or(self.end)
+        self.extras.as_ref().and_then(|extras| extras.stack_ends.back()).map(|end| end.at).or(self.end)
     }
 
     /// The present, on the scale of its ends. One that counts events has a second for each, from a present that
@@ -88,29 +96,42 @@ impl Store {
     }
 
     /// The entry's own end has to be set to the first afterwards, as it does after the next two.
-    pub fn add_stack_end(&mut self, entry: EntryId, end: Time, stacks: u32) {
+    pub fn add_stack_end(&mut self, entry: EntryId, end: StackEnd) {
         let ends = &mut self.extras_mut(entry).stack_ends;
-        match ends.binary_search_by_key(&end, |(held, _)| *held) {
-            Ok(place) => ends[place].1 += stacks,
-            Err(place) => ends.insert(place, (end, stacks)),
+        let place = ends.partition_point(|held| held.at <= end.at);
+        match ends.range_mut(..place).next_back().filter(|last| (last.at, last.link) == (end.at, end.link)) {
+            Some(same) => same.stacks += end.stacks,
+            None => ends.insert(place, end),
+        }
+    }
+
+    /// Gives all its stacks the same end, each with a link while those last.
+    pub fn separate_stacks(&mut self, entry: EntryId, at: Time) {
+        let mut left = self.facts.entries[entry].stacks;
+        let extras = self.extras_mut(entry);
+        let linked = extras.links.iter().map(|(maker, stacks)| (Some(maker), stacks));
+        for (link, stacks) in linked.chain([(None, left)]) {
+            let stacks = stacks.min(left);
+            left -= stacks;
+            extras.stack_ends.extend((stacks > 0).then_some(StackEnd { at, stacks, link }));
         }
     }
 
     /// Those of so many stacks, soonest first.
     pub fn drop_stack_ends(&mut self, entry: EntryId, mut stacks: u32) {
         let Some(Extras { stack_ends: ends, .. }) = self.facts.entries[entry].extras.as_deref_mut() else { return };
-        while let Some((_, gone)) = ends.pop_front_if(|(_, held)| *held <= stacks) {
-            stacks -= gone;
+        while let Some(gone) = ends.pop_front_if(|end| end.stacks <= stacks) {
+            stacks -= gone.stacks;
         }
-        if let Some((_, held)) = ends.front_mut() {
-            *held -= stacks;
+        if let Some(first) = ends.front_mut() {
+            first.stacks -= stacks;
         }
     }
 
     /// `moved` has to keep their order.
     pub fn move_stack_ends(&mut self, entry: EntryId, moved: impl Fn(Time) -> Time) {
-        for (end, _) in self.facts.entries[entry].extras.iter_mut().flat_map(|extras| &mut extras.stack_ends) {
-            *end = moved(*end);
+        for end in self.facts.entries[entry].extras.iter_mut().flat_map(|extras| &mut extras.stack_ends) {
+            end.at = moved(end.at);
         }
     }
 }

@@ -80,6 +80,13 @@ impl Store {
             };
             self.index.actors[actor].watchers.set(signal, watcher, list);
         }
+        for &signal in &library.abilities[ability].charges_follow {
+            self.index.actors[actor].watchers.set(
+                signal,
+                Watcher::Recheck(Recheck::Charges { spawned, actor, ability }),
+                list,
+            );
+        }
         self.index.signal(actor, Signal::ability(ability));
     }
 

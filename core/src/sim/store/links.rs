@@ -3,11 +3,24 @@
 use super::*;
 
 impl Extras {
-    /// Of so many linked stacks, those that were cut off go first. Returns how many are left to go.
-    pub fn forget_cut_off(&mut self, stacks: u32) -> u32 {
-        let forgotten = stacks.min(self.cut_off);
-        self.cut_off -= forgotten;
-        stacks - forgotten
+    /// Returns how many of a maker's `stacks` have to go. Those that were cut off go first. Stacks with ends of their
+    /// own can be told apart, by the place and the end: what is left of the maker's is put first, to be the next to go.
+    pub fn let_go(&mut self, stacks: u32, is_its: impl Fn(usize, &StackEnd) -> bool) -> u32 {
+        let Some(&StackEnd { at, .. }) = self.stack_ends.front() else {
+            let forgotten = stacks.min(self.cut_off);
+            self.cut_off -= forgotten;
+            return stacks - forgotten;
+        };
+        let (mut place, mut stacks) = (0, 0);
+        self.stack_ends.retain(|end| {
+            let goes = is_its(place, end);
+            (place, stacks) = (place + 1, stacks + if goes { end.stacks } else { 0 });
+            !goes
+        });
+        if stacks > 0 {
+            self.stack_ends.push_front(StackEnd { at, stacks, link: None });
+        }
+        stacks
     }
 }
 
@@ -30,13 +43,13 @@ impl Store {
         self.index.links.insert((maker, self.facts.entries[entry].age), Linked::Entry(entry));
     }
 
-    /// Returns how many stacks have to go, after those that were cut off.
+    /// Returns how many stacks have to go.
     pub fn take_link(&mut self, entry: EntryId, maker: Maker) -> u32 {
         self.index.links.remove((maker, self.facts.entries[entry].age));
         let extras = self.extras_mut(entry);
         let stacks = extras.links.get(maker).unwrap_or(0);
         extras.links.remove(maker);
-        extras.forget_cut_off(stacks)
+        extras.let_go(stacks, |_, end| end.link == Some(maker))
     }
 
     pub(super) fn list_links(&mut self, entry: EntryId, list: bool) {

@@ -26,8 +26,8 @@ impl Store {
             if let Some(extras) = &mut entry.extras {
                 // Its makers are the server's, and so is its removal.
                 extras.links.clear();
-                for (end, _) in &mut extras.stack_ends {
-                    *end = *end + delay;
+                for end in &mut extras.stack_ends {
+                    (end.at, end.link) = (end.at + delay, None);
                 }
             }
         }

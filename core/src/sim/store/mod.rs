@@ -27,7 +27,7 @@ pub(crate) use attributes::Values;
 pub(crate) use buffered::Buffered;
 pub use entries::EntryNumber;
 pub(crate) use entries::{Entry, Ticks};
-pub(crate) use extras::Extras;
+pub(crate) use extras::{Extras, StackEnd};
 pub(crate) use grants::{Giver, Grant};
 pub(crate) use in_transit::{Delayed, Projectile};
 pub(crate) use runs::Run;

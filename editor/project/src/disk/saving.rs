@@ -38,6 +38,10 @@ pub enum SaveError {
     Draft(PathBuf),
 }
 
+fn format_in(settings: &str) -> Option<u32> {
+    authoring::Project::from_ron(settings).ok().map(|settings| settings.format)
+}
+
 impl Disk {
     /// Writes a whole project into a folder that holds none.
     pub fn create(folder: &Path, project: &Project) -> Result<Self, SaveError> {
@@ -252,20 +256,30 @@ impl<'d> Save<'d> {
         }
         // While its text is being mended, the settings wait to be merged with that.
         let is_mended = disk.main.is_none() && project.drafts.contains_key(Path::new(PROJECT_FILE));
-        // The format is raised by the first save that needs it, and never lowered: a file that did not load may need it.
-        let on_disk =
-            disk.main.as_ref().and_then(|main| authoring::Project::from_ron(&main.text).ok()).map(|main| main.format);
-        let mut format = on_disk.unwrap_or(1).max(project.bundle.vitals.format());
+        let on_disk = disk.main.as_ref().and_then(|main| format_in(&main.text));
+        let format = self.format(project, on_disk.unwrap_or(1), &changed);
+        if (project.settings() != disk.saved.settings() || on_disk.is_some_and(|on_disk| on_disk != format))
+            && !is_mended
+        {
+            results.push(self.settings(project, format));
+        }
+        results
+    }
+
+    /// It is raised by the first save that needs it. It goes back only as far as it was when it was read, as after an
+    /// undo, and only if every file loaded, since one that did not may need it.
+    fn format(&self, project: &Project, on_disk: u32, changed: &IndexSet<AssetId>) -> u32 {
+        let as_read = self.disk.main_source.as_deref().and_then(format_in).unwrap_or(on_disk);
+        if as_read < on_disk && project.unreadable.is_empty() {
+            return as_read.max(project.bundle.format());
+        }
+        let mut format = on_disk.max(project.bundle.vitals.format());
         for asset in changed.iter().filter_map(|id| project.bundle.assets.get(id)) {
             if format < FORMAT {
                 format = format.max(project.bundle.format_of(asset));
             }
         }
-        let is_raised = on_disk.is_some_and(|on_disk| on_disk < format);
-        if (project.settings() != disk.saved.settings() || is_raised) && !is_mended {
-            results.push(self.settings(project, format));
-        }
-        results
+        format
     }
 
     fn settings(&mut self, project: &Project, format: u32) -> Result<(), SaveError> {
