@@ -473,7 +473,8 @@ proptest! {
         steps in vec((any::<Index>(), any::<Index>(), 0..7_u8, any::<bool>()), 1..12),
     ) {
         let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("gasworks.ron"), "(format: 1) // Mine.").unwrap();
+        let format = samples.iter().map(|sample| Bundle::default().format_of(sample.get(&SAMPLES))).max().unwrap();
+        fs::write(folder.path().join("gasworks.ron"), format!("(format: {format}) // Mine.")).unwrap();
         for (number, (sample, line_end)) in samples.iter().zip(["\n", "\r\n", "\n"]).enumerate() {
             let asset = sample.get(&SAMPLES);
             let text = sprinkled(&asset.to_ron(), &choices).replace('\n', line_end);

@@ -203,6 +203,16 @@ fn while_and_until_show_what_they_read() {
 }
 
 #[test]
+fn an_entry_that_is_off_shows_what_its_while_reads_now() {
+    let text = r#"Bundle(format: 2, attribute_sets: {"Stats": (attributes: {"Health": (default: 100)})},
+        effects: {"Low": (duration: Infinite, while: "target.Health < 30")},
+        scenarios: {"Hurt": (actors: {"a": (effects: ["Low"])}, script: [(at: 1, do: [Modify(attribute: "Health", magnitude: -41)])])})"#;
+    let recording = record_in(&Bundle::from_ron(text).unwrap(), &"Hurt".into(), None);
+    let entries = lines(&about(&recording, 2.0, Topic::Effect("Low".into())), "Entries");
+    assert_eq!(entries[2], "while = target.Health [59] < 30 <Low while>");
+}
+
+#[test]
 fn what_was_linked_names_its_maker() {
     let recording = record("LinkedStacksGoWithTheirEntry");
     assert!(because(&recording, "3 Focus drops to ×3: 2 went with Stance")[0].starts_with("2 stacks went with Stance"));
@@ -222,11 +232,11 @@ fn the_weaker_of_a_group_names_the_stronger() {
     assert!(because(&ranks, "2 Insight is removed")[0].starts_with("A new Insight is at least as strong"));
     let refusal = why(&ranks, "1 Insight refused: Weaker");
     assert_eq!(refusal.parts[0].lines[0].reason, Some(Reason::Weaker));
-    assert!(lines(&refusal, "Because")[0].starts_with("Weaker: another Insight is stronger"));
+    assert!(lines(&refusal, "Because")[0].starts_with("Weaker: Insight at level 2 is stronger"));
     let value =
         lines(&about(&record("ARankTakesOverInOneStep"), 2.0, Topic::Attribute("MaxHealth".into())), "Its value");
     assert!(
-        value.iter().any(|line| line.ends_with("inhibited: another Vigour is stronger <Vigour exclusive>")),
+        value.iter().any(|line| line.ends_with("inhibited: Vigour at level 3 is stronger <Vigour exclusive>")),
         "{value:#?}"
     );
 }

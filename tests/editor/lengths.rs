@@ -193,3 +193,27 @@ fn an_actor_grows_and_an_ability_buffers_presses() {
     assert!(window.asset::<Actor>("Knight").grows);
     assert_eq!(window.asset::<Ability>("Swing").buffer, 0.3.into());
 }
+
+#[test]
+fn a_period_and_ranks_follow_their_duration_into_turns_and_back() {
+    let mut window = opened("Burn");
+    window.fill("Duration", "2 / 3 / 4");
+    window.choose("Duration policy", "Turns");
+    let Effect { duration, period, .. } = window.effect("Burn").clone();
+    assert_eq!(duration, Duration::Events { tag: "Round.Over".into(), count: "by_level(2, 3, 4)".into() });
+    assert_eq!(period.unwrap().on, Some("Round.Over".into()));
+    window.see_health(100.0, 80.0);
+    window.choose("Duration policy", "Timed");
+    assert_eq!(window.effect("Burn").duration, seconds("by_level(2, 3, 4)"));
+    assert_eq!(window.effect("Burn").period, Some(Period::of_seconds(Formula::ONE)));
+}
+
+#[test]
+fn dice_may_be_typed_anywhere_in_a_formula() {
+    let mut window = opened("Burn");
+    window.choose("Kind of Magnitude", "Formula");
+    window.write("-2d1 - 1");
+    assert_eq!(window.effect("Burn").modifiers[0].magnitude, "-roll(2, 1) - 1".into());
+    window.see_health(100.0, 85.0);
+    window.see("rolled -3");
+}

@@ -144,3 +144,11 @@ fn an_abilitys_table_edits_its_effects_and_leads_to_their_fields() {
     assert_eq!(window.undo_all(), steps);
     assert_eq!(window.document().project(), unplaced(PROJECT).project());
 }
+
+#[test]
+fn a_row_of_the_rank_table_says_where_it_leads() {
+    let mut window = opened("Bolt");
+    window.harness.get_all_by_label_contains("Go to Mana").next().unwrap().hover();
+    window.harness.run_steps(120);
+    window.see("Click to go to its field");
+}

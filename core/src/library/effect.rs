@@ -392,7 +392,7 @@ impl Compiler<'_> {
         let Modifier { attribute, op, magnitude, channel, group, source_tags, target_tags } = modifier;
         let attribute = self.attribute_at("attribute", attribute);
         let magnitude = if is_lasting {
-            self.live_formula("magnitude", magnitude, "a lasting modifier")
+            self.live_formula("magnitude", magnitude, "a lasting modifier with no period")
         } else {
             self.formula("magnitude", magnitude)
         };

@@ -93,12 +93,16 @@ impl Sim<'_> {
 
     pub(super) fn start_inhibited(&mut self, entry: EntryId) {
         if self.is_traced() {
-            let leader = self.dry_run(self.store.entries[entry].target, |this| this.leader_beside(entry, None));
-            self.note_why_inhibited(entry, leader);
+            self.note_why_off(entry);
         }
         let held = &self.store.entries[entry];
         self.tell(held.target, Happening::Inhibited { effect: held.effect, entry: held.number() });
         self.step();
+    }
+
+    pub(in crate::sim) fn note_why_off(&mut self, entry: EntryId) {
+        let leader = self.dry_run(self.store.entries[entry].target, |this| this.leader_beside(entry, None));
+        self.note_why_inhibited(entry, leader);
     }
 
     fn note_why_removed(&mut self, entry: EntryId) {

@@ -75,6 +75,7 @@ pub struct EntryState {
     pub effect: EffectId,
     pub number: EntryNumber,
     pub source: ActorId,
+    pub level: f64,
     pub stacks: u32,
     /// That of its last stack. `None` if it is infinite, or counts events.
     pub end: Option<Time>,
@@ -175,6 +176,7 @@ impl Sim<'_> {
             effect,
             number: held.number(),
             source: held.spec.source,
+            level: held.spec.level,
             stacks,
             end: if counts_events { None } else { held.last_end() },
             events_left: held.events_left(),

@@ -6,7 +6,7 @@ use crate::formula::Reasons;
 use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::index::Modifier;
-use crate::sim::store::{Grant, Payload, Values};
+use crate::sim::store::{EntryNumber, Grant, Payload, Values};
 use crate::sim::values::aggregate::{Channel, aggregate};
 use crate::sim::{Sim, State};
 
@@ -26,6 +26,8 @@ pub struct ActorMoment {
     /// One for each count of each tag.
     pub tags: Vec<Holder>,
     pub entries: Vec<EntryState>,
+    /// Why each of those that are off is, with what holds now.
+    pub inhibitions: Vec<(EntryNumber, Check)>,
     pub abilities: Vec<AbilityState>,
     /// The nodes at which its flows wait.
     pub waiting: Vec<SiteId>,
@@ -125,8 +127,15 @@ impl Sim<'_> {
                 attributes.push(self.breakdown(id, attribute));
             }
         }
+        let mut inhibitions = Vec::new();
+        for entry in self.store.entries_on(id).filter(|&entry| !self.store.entries[entry].is_on).collect::<Vec<_>>() {
+            self.note_why_off(entry);
+            let checks = self.record(|recorder| std::mem::take(&mut recorder.unclaimed));
+            inhibitions.extend(checks.into_iter().map(|check| (self.store.entries[entry].number(), check)));
+        }
         ActorMoment {
             id,
+            inhibitions,
             level: actor.level,
             attributes,
             tags: self.tag_holders(id),

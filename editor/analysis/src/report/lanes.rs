@@ -4,6 +4,7 @@ use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::state::competes_by_level;
 use super::{Recording, Topic, Viewpoint};
 
 /// Entries of one effect that overlap go on lanes of their own, up to this many.
@@ -36,6 +37,8 @@ pub struct Bar {
     /// An entry's stacks, a tag's count, or an ability's runs.
     pub stacks: u32,
     pub is_inhibited: bool,
+    /// Of an entry whose level decides whether it is the strongest (E14).
+    pub level: Option<f64>,
     /// Of the events that its entry counts (L3).
     pub events_left: Option<(EffectId, u32)>,
     /// What started it.
@@ -132,13 +135,15 @@ struct Builder<'a> {
     shown: FxHashSet<(ActorId, Key)>,
     /// Where each entry's bars go: on a lane of its effect, or as an ability's cooldown.
     homes: FxHashMap<EntryNumber, Option<Key>>,
+    /// Whether each effect so far competes by its level.
+    ranked: FxHashMap<EffectId, bool>,
     abilities: FxHashMap<&'a Name, AbilityId>,
 }
 
 /// The lanes that some event touches for which `matters` holds, with all that happens on them.
 pub fn lanes(recording: &Recording, viewpoint: Viewpoint, matters: impl Fn(usize) -> bool) -> Vec<Lane> {
-    let (lanes, shown, homes, abilities) = Default::default();
-    let mut builder = Builder { recording, viewpoint, lanes, shown, homes, abilities };
+    let (lanes, shown, homes, ranked, abilities) = Default::default();
+    let mut builder = Builder { recording, viewpoint, lanes, shown, homes, ranked, abilities };
     for (id, event) in (0..).map(EventId::from_position).zip(&recording.trace_of(viewpoint).events) {
         if let Some(key) = builder.take_in(id, event).filter(|_| matters(id.position())) {
             builder.shown.insert((event.actor, key));
@@ -177,7 +182,7 @@ fn go_on(bars: &mut Vec<Bar>, next: Bar) {
 /// Goes on with so many events left. An application does not tell its count, so that follows from the next one.
 fn count_down(bars: &mut Vec<Bar>, next: Bar, (effect, left): (EffectId, u32), is_by_event: bool) {
     let Some(open) = bars.last_mut().filter(|bar| bar.until.is_none()) else { return };
-    let Bar { stacks, is_inhibited, .. } = *open;
+    let Bar { stacks, is_inhibited, level, .. } = *open;
     if is_by_event {
         let mut start = next.from;
         for bar in bars.iter_mut().rev() {
@@ -187,7 +192,7 @@ fn count_down(bars: &mut Vec<Bar>, next: Bar, (effect, left): (EffectId, u32), i
             (bar.events_left, start) = (Some((effect, left + 1)), bar.from);
         }
     }
-    go_on(bars, Bar { stacks, is_inhibited, events_left: Some((effect, left)), ..next });
+    go_on(bars, Bar { stacks, is_inhibited, level, events_left: Some((effect, left)), ..next });
 }
 
 impl<'a> Builder<'a> {
@@ -212,7 +217,15 @@ impl<'a> Builder<'a> {
     /// Returns the lane that it went to.
     fn take_in(&mut self, id: EventId, event: &Event) -> Option<Key> {
         let (time, actor) = (event.time.seconds(), event.actor);
-        let bar = |stacks| Bar { from: time, until: None, stacks, is_inhibited: false, events_left: None, event: id };
+        let bar = |stacks| Bar {
+            from: time,
+            until: None,
+            stacks,
+            is_inhibited: false,
+            level: None,
+            events_left: None,
+            event: id,
+        };
         let count = |bars: &mut Vec<Bar>, change: i32| {
             go_on(bars, bar(open_bar(bars).map_or(0, |open| open.stacks).saturating_add_signed(change)))
         };
@@ -331,6 +344,7 @@ impl<'a> Builder<'a> {
         let key = self.home(event, effect, entry)?;
         let (cause, is_recharge) = (self.cause(event), self.recording.recharged_by(effect).is_some());
         let is_by_event = self.is_counted_by_event(event);
+        let is_ranked = *self.ranked.entry(effect).or_insert_with(|| competes_by_level(self.recording, effect));
         let lane = self.lane(event.actor, key);
         let is_cooldown = matches!(key, Key::Ability(_));
         match event.happening {
@@ -360,11 +374,14 @@ impl<'a> Builder<'a> {
         let open = open_bar(&lane.bars).map_or(none, |open| Bar {
             stacks: open.stacks,
             is_inhibited: open.is_inhibited,
+            level: open.level,
             events_left: open.events_left,
             ..none
         });
         let (next, mark) = match event.happening {
-            Happening::Applied { stacks, .. } => (Some(Bar { stacks, events_left: None, ..open }), None),
+            Happening::Applied { stacks, level, .. } => {
+                (Some(Bar { stacks, level: is_ranked.then_some(level), events_left: None, ..open }), None)
+            }
             Happening::StacksDropped { stacks, .. } => {
                 (Some(Bar { stacks, ..open }), is_unlinked.then_some(MarkKind::Unlinking))
             }

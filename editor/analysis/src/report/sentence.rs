@@ -15,11 +15,28 @@ pub fn amount(formula: &Formula) -> String {
     {
         return numbers.into_iter().map(number).collect::<Vec<_>>().join(" / ");
     }
+    if let Formula::Text(text) = formula
+        && let Some(dice) = parse(text).ok().as_ref().and_then(dice_words)
+    {
+        return dice;
+    }
     match formula {
         Formula::Constant(value) => number(*value),
         Formula::Text(text) if text.chars().count() > 60 => format!("({}…)", text.chars().take(56).collect::<String>()),
         Formula::Text(text) if text.contains(' ') => format!("({text})"),
         Formula::Text(text) => text.to_string(),
+    }
+}
+
+/// "2d4", if it is a roll of so many dice and nothing else.
+fn dice_words(expression: &Expression) -> Option<String> {
+    match &expression.form {
+        Form::Negate(inner) => Some(format!("-{}", dice_words(inner)?)),
+        Form::Call(Function::Roll, arguments) => match (&arguments.first()?.form, &arguments.get(1)?.form) {
+            (Form::Number(count), Form::Number(sides)) => Some(format!("{count}d{sides}")),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -17,6 +17,17 @@ pub fn events_words(recording: &Recording, effect: Option<EffectId>, count: u32)
     }
 }
 
+/// Whether its level decides which of its entries is the strongest (E14).
+pub(super) fn competes_by_level(recording: &Recording, effect: EffectId) -> bool {
+    recording.effect(effect).exclusive.is_some_and(|exclusive| fold(&exclusive.strength.to_string()).contains("level"))
+}
+
+/// " at level 2", where that tells it from its rivals.
+pub(super) fn rank_words(recording: &Recording, entry: &EntryState) -> String {
+    let is_ranked = entry.strength.is_some() && competes_by_level(recording, entry.effect);
+    if is_ranked { format!(" at level {}", number(entry.level)) } else { String::new() }
+}
+
 /// "Burn ×2 from mage, 3 s left".
 pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> String {
     let stacks = if entry.stacks > 1 { format!(" ×{}", entry.stacks) } else { String::new() };
@@ -25,11 +36,12 @@ pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> Stri
         (None, Some(end)) if end >= now => format!(", {} s left", number((end - now).seconds())),
         _ => String::new(),
     };
-    format!("{}{stacks} from {}{left}", recording.names().effect(entry.effect), recording.actor(entry.source))
+    let rank = rank_words(recording, entry);
+    format!("{}{rank}{stacks} from {}{left}", recording.names().effect(entry.effect), recording.actor(entry.source))
 }
 
 /// The entry of its exclusive group that is on in its place (E14).
-pub fn rival<'a>(recording: &Recording, actor: &'a ActorMoment, entry: &EntryState) -> Option<&'a EntryState> {
+fn rival<'a>(recording: &Recording, actor: &'a ActorMoment, entry: &EntryState) -> Option<&'a EntryState> {
     let strength = entry.strength.filter(|_| !entry.is_on)?;
     let group = |entry: &EntryState| Some(recording.effect(entry.effect).exclusive?.group);
     let own = group(entry)?;
@@ -42,10 +54,11 @@ pub fn rival<'a>(recording: &Recording, actor: &'a ActorMoment, entry: &EntrySta
 
 /// "Rally II is stronger". `strength` is that of `effect`, which loses.
 pub fn rivalry_words(recording: &Recording, effect: Option<EffectId>, strength: f64, by: &EntryState) -> String {
-    let another = if effect == Some(by.effect) { "another " } else { "" };
+    let rank = rank_words(recording, by);
+    let another = if effect == Some(by.effect) && rank.is_empty() { "another " } else { "" };
     let is_tie = by.strength.is_some_and(|other| number(other) == number(strength));
     let how = if is_tie { "as strong, and older" } else { "stronger" };
-    format!("{another}{} is {how}", recording.names().effect(by.effect))
+    format!("{another}{}{rank} is {how}", recording.names().effect(by.effect))
 }
 
 /// "inhibited: Rally II is stronger".

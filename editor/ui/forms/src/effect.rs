@@ -166,6 +166,10 @@ fn component(
         own.take(field, &shown);
         own.without.retain(|left_out| *left_out != field);
         asked_for.insert(field);
+        let period = whole.period.as_ref();
+        if let Some(period) = period.and_then(|old| timing::following_period(old, &whole.duration, &shown.duration)) {
+            own.period = Some(period);
+        }
     }
     if is_replaceable {
         form.override_button(ui, room.with_max_x(room.right() - ROW), field, title, own, &shown);

@@ -51,8 +51,20 @@ impl Style {
     }
 }
 
-fn typed(text: &str) -> Formula {
-    text.trim().parse().ok().filter(|value: &f64| value.is_finite()).map_or_else(|| text.into(), Formula::Constant)
+/// `2d4` is `roll(2, 4)`, unless it is one of these variables.
+fn typed(text: &str, variables: &[Name]) -> Formula {
+    let constant = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    constant.map_or_else(|| with_dice(text, variables).as_str().into(), Formula::Constant)
+}
+
+/// Whether it rolls dice, so that its values in the preview are not its range.
+fn is_rolled(formula: &Formula) -> bool {
+    let Formula::Text(text) = formula else { return false };
+    let is_call = |pair: &[Token]| {
+        matches!(&pair[0].kind, TokenKind::Word(word) if matches!(fold(word).as_str(), "roll" | "random"))
+            && &text[pair[1].span.clone()] == "("
+    };
+    tokens(text).collect::<Vec<_>>().windows(2).any(is_call)
 }
 
 /// What a formula's editor remembers.
@@ -86,7 +98,8 @@ impl Form<'_> {
 
     pub fn condition_or(&mut self, ui: &mut Ui, condition: &mut Option<Formula>, unset: &'static str) {
         widgets::remembering(ui, ui.id().with(("condition", &self.path)), |ui, memory: &mut Memory| {
-            let as_condition = |text: &str| (!text.is_empty()).then(|| typed(text));
+            let variables = self.variables.clone();
+            let as_condition = |text: &str| (!text.is_empty()).then(|| typed(text, &variables));
             let text = memory.text.take().filter(|text| as_condition(text) == *condition);
             let text = text.unwrap_or_else(|| condition.as_ref().map(Formula::to_string).unwrap_or_default());
             let mut edited = None;
@@ -119,13 +132,15 @@ impl Form<'_> {
     pub fn is_being_typed(&self, ui: &Ui, formula: &Formula) -> bool {
         let (memory, field) = (self.memory_id(ui), self.code_id(ui));
         ui.memory(|memory| memory.has_focus(field))
-            && ui.data(|data| data.get_temp::<Memory>(memory)?.text).is_some_and(|text| typed(&text) == *formula)
+            && ui
+                .data(|data| data.get_temp::<Memory>(memory)?.text)
+                .is_some_and(|text| typed(&text, &self.variables) == *formula)
     }
 
     pub fn formula_in(&mut self, ui: &mut Ui, formula: &mut Formula, unit: &str, is_whole: bool) {
         widgets::remembering(ui, self.memory_id(ui), |ui, memory: &mut Memory| {
             // An undo, or a row that moved, has put another formula here.
-            memory.text.take_if(|text| typed(text) != *formula && formula.to_string() != *text);
+            memory.text.take_if(|text| typed(text, &self.variables) != *formula && formula.to_string() != *text);
             let shaped = if let Formula::Text(text) = &*formula { Shaped::of(text) } else { None };
             // An expectation or a metric is a question, and no magnitude.
             let is_observed = self.place == Place::Observer;
@@ -139,14 +154,18 @@ impl Form<'_> {
             let chosen = if is_observed { None } else { self.style_menu(ui, style) };
             let value = self.previewed().filter(|_| style != Style::Constant);
             let fault = self.previewed_fault();
-            let sign = if self.is_lower_bound() { '≥' } else { '=' };
+            let sign = match value {
+                _ if self.is_lower_bound() => "≥",
+                Some(_) if is_rolled(formula) => "rolled",
+                _ => "=",
+            };
             let value_text = value.map(|samples| value_text(sign, samples, unit));
             let value_room =
                 value_text.as_ref().map_or(0.0, |text| widgets::text_width(ui, text) + 12.0).max(VALUE_ROOM);
             match (style, shaped.clone()) {
                 (Style::Constant | Style::ByLevel, _) => {
                     if let Some(text) = self.number_or_ranks(ui, formula, is_whole) {
-                        *formula = typed(&with_dice(&text, &self.variables));
+                        *formula = typed(&text, &self.variables);
                     }
                 }
                 (Style::Free, _) | (_, None) => self.reserving(value_room, |form| {
@@ -154,7 +173,7 @@ impl Form<'_> {
                     if let Some(edited) =
                         form.code_field(ui, &text, Language::Formula, std::mem::take(&mut memory.wants_focus))
                     {
-                        *formula = typed(&edited);
+                        *formula = typed(&edited, &form.variables);
                         memory.text = Some(edited);
                     }
                 }),
@@ -347,7 +366,7 @@ impl Form<'_> {
     }
 }
 
-fn value_text(sign: char, samples: Samples, unit: &str) -> String {
+fn value_text(sign: &str, samples: Samples, unit: &str) -> String {
     let (least, most) = (rounded(samples.least), rounded(samples.most));
     format!("{sign} {} {unit}", if least == most { least } else { format!("{least} to {most}") }).trim_end().to_owned()
 }

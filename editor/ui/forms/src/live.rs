@@ -4,6 +4,7 @@ use egui::{Button, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::{inside_live, made_live};
+use gasworks_project::edit::ranks::is_plain;
 use widgets::theme::{ROW, palette};
 
 use crate::Form;
@@ -61,6 +62,10 @@ impl Form<'_> {
         if widgets::named(switch, &format!("{} is live", self.label)).on_hover_text(help).clicked() {
             self.did(format!("make {} {}", self.label, if inside.is_some() { "fixed" } else { "live" }));
             *formula = inside_live(formula).map_or_else(|| made_live(formula), |(inner, _)| inner);
+        }
+        if !self.is_on_node && inside.is_some_and(|(inner, _)| is_plain(&inner)) {
+            let example = if self.place.is_in_effect() { "source" } else { "self" };
+            widgets::subdued(ui, format!("follows nothing yet: type a formula, such as 2 / {example}.Haste"));
         }
     }
 }

@@ -148,7 +148,7 @@ impl Form<'_> {
             let name = format!("{name} at rank {}", rank + 1);
             let Some(list) = &row.list else {
                 ui.painter().text(rect.center(), Align2::CENTER_CENTER, &row.cells[rank], theme::body(), palette.text);
-                let response = ui.interact(rect, id.with(rank), Sense::hover());
+                let response = ui.interact(rect, id.with(("cell", rank)), Sense::hover());
                 response.widget_info(|| {
                     WidgetInfo::labeled(WidgetType::Other, true, format!("{name}: {}", row.cells[rank]))
                 });
@@ -156,7 +156,10 @@ impl Form<'_> {
                 continue;
             };
             let (mut ranks, pick) = (list.ranks.clone(), list.picks[rank]);
-            let place = UiBuilder::new().id(id.with(rank)).max_rect(rect).layout(Layout::left_to_right(Align::Center));
+            let place = UiBuilder::new()
+                .id(id.with(("cell", rank)))
+                .max_rect(rect)
+                .layout(Layout::left_to_right(Align::Center));
             let mut cell = ui.new_child(place);
             let is_held = pick >= ranks.0.len();
             if is_held {

@@ -4,6 +4,7 @@ use egui::Ui;
 use gasworks_analysis::report::amount;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::without_live;
+use gasworks_project::edit::ranks::Ranks;
 use gasworks_project::edit::turns::turn_unit;
 
 use crate::{Field, Form};
@@ -67,10 +68,16 @@ impl Form<'_> {
             }
         }
         if chosen != Policy::of(duration) {
+            // A row of ranks is too much typing to lose to a change of unit.
+            let ranks = match &*duration {
+                Duration::Seconds(length) | Duration::Events { count: length, .. } => Ranks::of(&without_live(length)),
+                Duration::Instant | Duration::Infinite => None,
+            };
+            let length = |usual: f64| ranks.map_or(usual.into(), |ranks| ranks.formula());
             *duration = match chosen {
                 Policy::Instant => Duration::Instant,
-                Policy::Timed => Duration::Seconds(5.0.into()),
-                Policy::Turns => Duration::Events { tag: self.turn_tag(), count: 3.0.into() },
+                Policy::Timed => Duration::Seconds(length(5.0)),
+                Policy::Turns => Duration::Events { tag: self.turn_tag(), count: length(3.0) },
                 Policy::Infinite => Duration::Infinite,
             };
         }
@@ -149,4 +156,14 @@ pub fn first_period(duration: &Duration) -> Period {
         Duration::Events { tag, .. } => period_on(tag.clone()),
         _ => Period::of_seconds(Formula::ONE),
     }
+}
+
+/// The period to go with a duration that has changed between seconds and turns, if the old one was in its unit.
+pub fn following_period(period: &Period, before: &Duration, after: &Duration) -> Option<Period> {
+    let follows = match (before, after) {
+        (Duration::Seconds(_), Duration::Events { .. }) => period.on.is_none(),
+        (Duration::Events { tag, .. }, Duration::Seconds(_)) => period.on.as_ref() == Some(tag),
+        _ => false,
+    };
+    follows.then(|| Period { on_uninhibit: period.on_uninhibit, ..first_period(after) })
 }

@@ -9,7 +9,7 @@ mod value;
 
 use gasworks_core::authoring::*;
 
-use super::state::rival;
+use super::state::rank_words;
 use super::{EventKey, Recording, Topic, ability_words, capitalised, entry_words, inhibition_words, number};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -238,15 +238,8 @@ impl<'a> Explainer<'a> {
         for entry in entries.iter().take(20) {
             let holder = Holder { tag: None, kind: HolderKind::Entry(**entry), event: entry.event };
             lines.push(self.holder(&holder, self.moment.time));
-            if let Some((by, strength)) = rival(self.recording, actor, entry).zip(entry.strength) {
-                let asset = AssetId::new(Kind::Effect, self.names.effect(entry.effect).clone());
-                let site = Site { asset, path: FieldPath::of("exclusive"), text: None };
-                let check = Check { reason: None, site, evidence: Evidence::Outranked { by: *by, strength } };
-                lines.extend(self.check(&check, self.moment.time));
-            } else if !entry.is_on
-                && let Some(inhibition) = self.latest_inhibition(entry.number, self.moment.events)
-            {
-                lines.extend(self.failed_checks(inhibition));
+            for (_, check) in actor.inhibitions.iter().filter(|(number, _)| *number == entry.number) {
+                lines.extend(self.check(check, self.moment.time));
             }
         }
         self.add("Entries", lines);
@@ -265,9 +258,9 @@ impl<'a> Explainer<'a> {
         self.add_latest("Latest application", actor.id, topic, |happening| {
             matches!(happening, Happening::Applied { .. })
         });
-        match entries.first() {
+        match entries.iter().find(|entry| entry.is_on).or(entries.first()) {
             None => "is absent".to_owned(),
-            Some(_) if entries.iter().any(|entry| entry.is_on) => "is on".to_owned(),
+            Some(entry) if entry.is_on => format!("is on{}", rank_words(self.recording, entry)),
             Some(entry) => format!("is {}", inhibition_words(self.recording, actor, entry)),
         }
     }

@@ -182,7 +182,7 @@ impl Explainer<'_> {
     }
 
     /// Among the first `count` events.
-    pub(super) fn latest_inhibition(&self, wanted: EntryNumber, count: usize) -> Option<EventId> {
+    fn latest_inhibition(&self, wanted: EntryNumber, count: usize) -> Option<EventId> {
         let mut so_far = self.recording.numbered(0..count.min(self.recording.trace.events.len()));
         let found =
             so_far.rfind(|(_, event)| matches!(event.happening, Happening::Inhibited { entry, .. } if entry == wanted));

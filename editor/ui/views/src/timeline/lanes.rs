@@ -292,9 +292,14 @@ pub fn paint_bars(
         }
         let label = match name {
             _ if rect.width() < 9.0 => continue,
-            _ if bar.is_inhibited => "inhibited".to_owned(),
+            _ if bar.is_inhibited => {
+                bar.level.map_or("inhibited".to_owned(), |level| format!("level {}, inhibited", number(level)))
+            }
             "" if most > 1 => format!("×{}", bar.stacks),
-            "" => continue,
+            "" => match bar.level {
+                Some(level) => format!("level {}", number(level)),
+                None => continue,
+            },
             name => {
                 let fits = |label: &String| {
                     painter.layout_no_wrap(label.clone(), theme::small(), palette.text).size().x + 3.0 < rect.width()
