@@ -43,6 +43,9 @@ const GAME: &str = r#"Bundle(
             (ability: "Nuke"), (ability: "Poke"), (ability: "Riposte"),
         ]),
         "Sick": (effects: ["Wither"]),
+        "Squire": (attributes: {"HP": "by_level(100, 150, 220)"}),
+        "Knight": (parent: "Squire", attributes: {"Mana": "10 * level"}),
+        "Monk": (attributes: {"Mana": "min(level, 10)"}),
         "Rat": (attributes: {"HP": 4}),
         "Rock": (attribute_sets: ["Scenery"]),
         "Broken": (effects: ["Nothing"]),
@@ -99,6 +102,18 @@ fn any_range_of_levels_has_both_its_ends_and_at_most_a_hundred() {
 }
 
 #[test]
+fn a_narrow_table_shows_the_levels_at_which_something_changes() {
+    let shown = |actor, room| {
+        let table = previewed(game(), actor, ActorSetup::default()).attributes.unwrap();
+        table.telling_places(room).into_iter().map(|place| table.levels[place]).collect::<Vec<_>>()
+    };
+    assert_eq!(shown("Squire", 8), [1, 2, 3, 20]);
+    assert_eq!(shown("Knight", 8), [1, 2, 3, 5, 10, 15, 20]);
+    assert_eq!(shown("Monk", 8), [1, 2, 4, 6, 8, 10, 20]);
+    assert_eq!((shown("Knight", 0), shown("Squire", 20).len()), (vec![1, 20], 20));
+}
+
+#[test]
 fn a_rolled_attribute_has_a_mean_and_a_range_and_a_fault_is_told() {
     let table = previewed(game(), "Rogue", ActorSetup::default()).attributes.unwrap();
     let luck = table.row("Luck").unwrap().values[4].unwrap();
@@ -135,6 +150,8 @@ fn costs_and_cooldowns_are_those_of_the_level() {
     let higher =
         previewed(game(), "Rogue", ActorSetup { level: Some(4.0), ..ActorSetup::default() }).abilities.unwrap();
     assert_eq!(words(&higher, "Blink"), ["20 Mana, +10 Heat", "5 s, 5 charges", "0", ""]);
+    // Only Blink is granted at the actor's level.
+    assert_eq!(["Blink", "Sting", "Cut"].map(|ability| higher.row(ability).unwrap().rank), [4.0, 1.0, 3.0]);
 }
 
 #[test]
@@ -158,7 +175,7 @@ fn what_fails_or_falls_short_says_why() {
     );
     assert_eq!(words(&table, "Reap")[3], "Finish is refused (its condition is false)");
     assert_eq!(words(&table, "Poke")[3], "It misses an opponent 120 away");
-    assert_eq!(words(&against(game(), "Rogue", "Rat"), "Cut")[2..], ["4", "It takes all the opponent's health"]);
+    assert_eq!(words(&against(game(), "Rogue", "Rat"), "Cut")[2..], ["30", "It takes all the opponent's health"]);
     assert_eq!(words(&against(game(), "Rogue", "Rock"), "Cut")[2..], ["", "The opponent has no HP"]);
 }
 

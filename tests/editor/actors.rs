@@ -19,18 +19,18 @@ fn levels_and_the_opponent_are_chosen_and_the_tables_copied() {
     window.write("Mage");
     window.press(Key::ArrowDown);
     window.press(Key::Enter);
-    window.see("Blight: 15 Mana, 12 s, 24");
+    window.see("Blight at rank 1: 15 Mana, 12 s, 24");
     window.see("the mean of 100 seeds");
     window.fill("Last level", "3");
     window.see("MaxMana: 200, 210, 220");
     window.fill("At level", "10");
     window.pick("Opponent", "Ogre");
-    window.see("each used once at level 10, on Ogre");
+    window.see("each used once on Ogre, with both actors at level 10");
     // Six ticks of a tenth of 56 Power + 10, plus 1.
-    window.see("Blight: 15 Mana, 12 s, 45.6");
+    window.see("Blight at rank 10: 15 Mana, 12 s, 45.6");
 
     for (button, start) in
-        [("Copy the attributes", "Level\t1\t2\t3\nVigor\t40\t"), ("Copy the abilities", "Ability\tLevel\tCost")]
+        [("Copy the attributes", "Level\t1\t2\t3\nVigor\t40\t"), ("Copy the abilities", "Ability\tRank\tCost")]
     {
         window.click_without_rest(button);
         let commands = &window.harness.output().platform_output.commands;
@@ -46,12 +46,12 @@ fn levels_and_the_opponent_are_chosen_and_the_tables_copied() {
 fn a_quick_fix_sets_the_vitals_and_the_damage_then_follows_edits() {
     let mut window = Window::new(Some(unplaced(UNSURE)));
     window.open("Boxer");
-    window.see("Punch: —, —, —");
+    window.see("Punch at rank 1: —, —, —");
     window.click("Use Health as health");
-    window.see("Punch: —, —, 12");
+    window.see("Punch at rank 1: —, —, 12");
     window.fill("Power", "20");
-    window.see("Punch: —, —, 20");
-    window.click("Punch: —, —, 20");
+    window.see("Punch at rank 1: —, —, 20");
+    window.click("Punch at rank 1: —, —, 20");
     window.see("Curve of target.Health");
     assert_eq!(window.undo_all().last().unwrap(), "set the vitals");
 }

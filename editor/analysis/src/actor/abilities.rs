@@ -30,11 +30,12 @@ pub struct AbilityTable {
 #[derive(Clone, Debug, PartialEq)]
 pub struct AbilityRow {
     pub ability: AbilityName,
-    pub level: f64,
+    /// The level at which it is granted, which need not be the actor's.
+    pub rank: f64,
     /// What one payment takes. It is negative for a cost that adds, such as heat.
     pub cost: Vec<(Name, Figure)>,
     pub cooldown: Option<Cooldown>,
-    /// The health that the opponent lost to it, damage over time included. `None` without `vitals`.
+    /// What it takes from the opponent's health, with damage over time and overkill. `None` without `vitals`.
     pub damage: Option<Figure>,
     /// Why it could not be used. It then has no figures.
     pub obstacle: Option<String>,
@@ -101,12 +102,12 @@ impl AbilityTable {
 
     /// For the clipboard.
     pub fn text(&self) -> String {
-        let heading = ["Ability", "Level", "Cost", "Cooldown", "Damage", "Least", "Most", "Notes"].map(str::to_owned);
+        let heading = ["Ability", "Rank", "Cost", "Cooldown", "Damage", "Least", "Most", "Notes"].map(str::to_owned);
         let rows = self.rows.iter().map(|row| {
             let [mean, least, most] =
                 row.damage.map(|damage| [damage.mean, damage.least, damage.most].map(number)).unwrap_or_default();
-            let (name, level) = (row.ability.to_string(), number(row.level));
-            vec![name, level, row.cost_words(), row.cooldown_words(), mean, least, most, row.remarks()]
+            let (name, rank) = (row.ability.to_string(), number(row.rank));
+            vec![name, rank, row.cost_words(), row.cooldown_words(), mean, least, most, row.remarks()]
         });
         tab_separated([heading.into()].into_iter().chain(rows))
     }
@@ -227,12 +228,12 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
 }
 
 fn summed_up(grant: ActorAbility, ability: &Ability, all: &[Usage], mut notes: Vec<String>) -> AbilityRow {
-    let (level, ability_name) = (grant.level.constant().unwrap_or(1.0), grant.ability);
+    let (rank, ability_name) = (grant.level.constant().unwrap_or(1.0), grant.ability);
     let used: Vec<&Usage> = all.iter().filter(|usage| usage.obstacle.is_none()).collect();
     if used.is_empty() {
         let obstacle = all[0].obstacle.clone();
         let (cost, cooldown, damage, notes) = Default::default();
-        return AbilityRow { ability: ability_name, level, cost, cooldown, damage, obstacle, notes };
+        return AbilityRow { ability: ability_name, rank, cost, cooldown, damage, obstacle, notes };
     }
     // Something that happens on only some seeds is said with its share.
     let share = |count: usize| {
@@ -252,7 +253,7 @@ fn summed_up(grant: ActorAbility, ability: &Ability, all: &[Usage], mut notes: V
     let charges = ability.charges.constant().or(used[0].charges).unwrap_or(1.0);
     AbilityRow {
         ability: ability_name,
-        level,
+        rank,
         cost: spent.into_iter().filter_map(|attribute| Some((attribute.clone(), taken(attribute)?))).collect(),
         cooldown: cooldowns().next().map(|(_, event)| Cooldown {
             length: Figure::of(cooldowns().filter_map(|(length, _)| *length)),

@@ -1,5 +1,7 @@
 //! An actor's attributes at each level, as they stand once its starting effects are on.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::report::{FaultReport, number};
 
@@ -27,6 +29,11 @@ impl AttributeRow {
     pub fn is_constant(&self) -> bool {
         self.values.windows(2).all(|pair| pair[0] == pair[1])
     }
+
+    /// The places of the levels at which it differs from the one before.
+    fn changes(&self) -> BTreeSet<usize> {
+        (1..self.values.len()).filter(|&place| self.values[place] != self.values[place - 1]).collect()
+    }
 }
 
 impl AttributeTable {
@@ -36,6 +43,33 @@ impl AttributeTable {
 
     pub fn is_random(&self) -> bool {
         self.rows.iter().flat_map(|row| &row.values).flatten().any(Figure::is_random)
+    }
+
+    /// The places of the levels to show where there is `room` for only so many: both ends, every step of the
+    /// attributes that have few, and round levels for as long as the others grow.
+    pub fn telling_places(&self, room: usize) -> Vec<usize> {
+        let levels = &self.levels;
+        if levels.len() <= room.max(2) {
+            return (0..levels.len()).collect();
+        }
+        let (mut places, mut last_unshown) = (BTreeSet::from([0, levels.len() - 1]), None);
+        let mut steps: Vec<_> = self.rows.iter().map(AttributeRow::changes).collect();
+        steps.sort_by_key(BTreeSet::len);
+        for changes in steps {
+            if places.union(&changes).count() <= room {
+                places.extend(changes);
+            } else {
+                last_unshown = last_unshown.max(changes.last().copied());
+            }
+        }
+        let Some(last) = last_unshown else { return places.into_iter().collect() };
+        let count = |place: usize| if levels[1] - levels[0] == 1 { levels[place] as usize } else { place };
+        let with_every = |step: usize| -> BTreeSet<usize> {
+            let round = (0..last).filter(|&place| count(place).is_multiple_of(step));
+            round.chain([last]).chain(places.iter().copied()).collect()
+        };
+        let fitting = [2, 3, 5, 10, 20, 25, 50].into_iter().map(with_every).find(|more| more.len() <= room);
+        fitting.unwrap_or(places).into_iter().collect()
     }
 
     /// Every level, with plain numbers, for the clipboard.

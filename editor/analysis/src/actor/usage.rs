@@ -192,8 +192,12 @@ impl Reader<'_> {
         let mut is_running = true;
         for &(id, event) in &self.results {
             match event.happening {
-                Happening::Wrote { attribute, change, .. } if event.actor == opponent && is_health(attribute) => {
-                    damage += (-change).max(0.0);
+                Happening::Wrote { attribute, op, magnitude, change, .. }
+                    if event.actor == opponent && is_health(attribute) =>
+                {
+                    // In full, though the opponent may have less to lose.
+                    let adds = matches!(op, Op::Add | Op::AddFinal);
+                    damage += (-if adds { magnitude } else { change }).max(0.0);
                 }
                 Happening::Changed { attribute, base, .. }
                     if event.actor == opponent && is_health(attribute) && base <= 0.0 =>

@@ -10,8 +10,8 @@ use widgets::theme::{self, RADIUS, ROW};
 
 use super::{errors, footnote, heading};
 
-const TITLES: [&str; 5] = ["Ability", "Cost", "Cooldown", "Damage", ""];
-const ALIGNS: [Align; 5] = [Align::Min, Align::Max, Align::Max, Align::Max, Align::Min];
+const TITLES: [&str; 6] = ["Ability", "Rank", "Cost", "Cooldown", "Damage", ""];
+const ALIGNS: [Align; 6] = [Align::Min, Align::Max, Align::Max, Align::Max, Align::Max, Align::Min];
 const NONE: &str = "—";
 
 pub(super) fn show(ui: &mut Ui, view: &View, table: &Result<AbilityTable, Vec<Diagnostic>>) {
@@ -20,15 +20,15 @@ pub(super) fn show(ui: &mut Ui, view: &View, table: &Result<AbilityTable, Vec<Di
         Err(found) => return errors(ui, view, found),
     };
     let opponent = table.opponent.as_ref().map_or("a plain actor", |opponent| opponent.as_str());
-    let aside = format!("each used once at level {}, on {opponent}", number(table.level));
+    let aside = format!("each used once on {opponent}, with both actors at level {}", number(table.level));
     heading(ui, view, "Abilities", &aside, || table.text());
     if table.rows.is_empty() {
         return footnote(ui, "It has none. Add one under Abilities in its form, to see what it costs and deals.");
     }
-    let cells: Vec<[String; 5]> = table.rows.iter().map(cells).collect();
-    let widths: [f32; 4] = std::array::from_fn(|column| {
+    let cells: Vec<[String; 6]> = table.rows.iter().map(cells).collect();
+    let widths: [f32; 5] = std::array::from_fn(|column| {
         let texts = cells.iter().map(|row| row[column].as_str()).chain([TITLES[column]]);
-        (texts.map(|text| widgets::text_width(ui, text)).fold(0.0, f32::max) + 24.0).min(ui.available_width() / 4.0)
+        (texts.map(|text| widgets::text_width(ui, text)).fold(0.0, f32::max) + 24.0).min(ui.available_width() / 5.0)
     });
     let (_, titles) = ui.allocate_space(vec2(ui.available_width(), ROW - 2.0));
     for (room, (title, align)) in rooms(titles, widths).zip(TITLES.into_iter().zip(ALIGNS)) {
@@ -43,12 +43,13 @@ pub(super) fn show(ui: &mut Ui, view: &View, table: &Result<AbilityTable, Vec<Di
     crate::vitals::offer(ui, view, "No damage is counted: the project does not say which attribute is health.");
 }
 
-fn cells(row: &AbilityRow) -> [String; 5] {
+fn cells(row: &AbilityRow) -> [String; 6] {
     let or_none = |text: String| if text.is_empty() { NONE.to_owned() } else { text };
     let damage = row.damage.filter(|damage| damage.most > 0.0);
     let remarks = [damage.map(|damage| damage.range()).unwrap_or_default(), widgets::prose(&row.remarks())];
     [
         row.ability.to_string(),
+        number(row.rank),
         or_none(row.cost_words()),
         or_none(row.cooldown_words()),
         or_none(damage.map(|damage| damage.to_string()).unwrap_or_default()),
@@ -57,7 +58,7 @@ fn cells(row: &AbilityRow) -> [String; 5] {
 }
 
 /// The last column has the room that the others leave.
-fn rooms(row: Rect, widths: [f32; 4]) -> impl Iterator<Item = Rect> {
+fn rooms(row: Rect, widths: [f32; 5]) -> impl Iterator<Item = Rect> {
     let mut left = row.left();
     widths.into_iter().chain([f32::INFINITY]).map(move |width| {
         let right = (left + width).min(row.right());
@@ -65,9 +66,9 @@ fn rooms(row: Rect, widths: [f32; 4]) -> impl Iterator<Item = Rect> {
     })
 }
 
-fn line(ui: &mut Ui, view: &View, row: &AbilityRow, cells: &[String; 5], widths: [f32; 4]) {
+fn line(ui: &mut Ui, view: &View, row: &AbilityRow, cells: &[String; 6], widths: [f32; 5]) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW - 2.0), Sense::click());
-    let whole = format!("{}: {}", cells[0], cells[1..].join(", ").trim_end_matches([',', ' ']));
+    let whole = format!("{} at rank {}: {}", cells[0], cells[1], cells[2..].join(", ").trim_end_matches([',', ' ']));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &whole));
     if response.hovered() || response.has_focus() {
         ui.painter().rect_filled(rect, RADIUS, view.palette.hover);
@@ -75,8 +76,8 @@ fn line(ui: &mut Ui, view: &View, row: &AbilityRow, cells: &[String; 5], widths:
     let mut is_cut = false;
     for (column, room) in rooms(rect, widths).enumerate() {
         let format = match column {
-            4 if row.obstacle.is_some() => TextFormat::simple(theme::small(), view.palette.warning),
-            4 => TextFormat::simple(theme::small(), view.palette.label),
+            5 if row.obstacle.is_some() => TextFormat::simple(theme::small(), view.palette.warning),
+            5 => TextFormat::simple(theme::small(), view.palette.label),
             _ if cells[column] == NONE => TextFormat::simple(theme::body(), view.palette.label),
             _ => TextFormat::simple(theme::body(), view.palette.text),
         };

@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, table: &Result<AttributeTable, Vec<
     }
     let (constant, growing): (Vec<_>, Vec<_>) = table.rows.iter().partition(|row| row.is_constant());
     if !growing.is_empty() {
-        by_level(ui, view, &table.levels, &growing);
+        by_level(ui, view, table, &growing);
     }
     if !constant.is_empty() {
         ui.add_space(widgets::theme::GAP);
@@ -46,26 +46,16 @@ fn cell(value: Option<Figure>) -> String {
     value.map_or("—".to_owned(), |value| value.to_string())
 }
 
-/// The places of at most so many levels: both ends, and round ones between.
-fn fitting(levels: &[u32], room: usize) -> Vec<usize> {
-    let (last, apart) = (levels.len() - 1, levels.get(1).map_or(1, |second| second - levels[0]));
-    let every = |step: usize| -> Vec<usize> {
-        let is_round = |place: usize| if apart == 1 { levels[place] as usize } else { place }.is_multiple_of(step);
-        (0..=last).filter(|&place| place == 0 || place == last || is_round(place)).collect()
-    };
-    [1, 2, 3, 5, 10, 20, 25, 50].into_iter().map(every).find(|places| places.len() <= room).unwrap_or(vec![0, last])
-}
-
-fn by_level(ui: &mut Ui, view: &View, levels: &[u32], rows: &[&AttributeRow]) {
+fn by_level(ui: &mut Ui, view: &View, table: &AttributeTable, rows: &[&AttributeRow]) {
     let longest = rows.iter().flat_map(|row| &row.values).map(|value| cell(*value).chars().count()).max().unwrap_or(0);
     let (least, room) = (CELL.max(longest as f32 * 8.0 + 12.0), ui.available_width() - NAME - PLOT);
-    let places = fitting(levels, (room / least) as usize);
+    let places = table.telling_places((room / least) as usize);
     let width = (room / places.len() as f32).clamp(least, 1.4 * least);
     let widths: Vec<f32> = [PLOT].into_iter().chain(places.iter().map(|_| width)).collect();
     let cells = |text: &dyn Fn(usize) -> String| -> Vec<String> {
         [String::new()].into_iter().chain(places.iter().map(|&place| text(place))).collect()
     };
-    Line::heading("Level", cells(&|place| levels[place].to_string())).show(ui, &widths);
+    Line::heading("Level", cells(&|place| table.levels[place].to_string())).show(ui, &widths);
     for row in rows {
         let line = Line::new(row.attribute.as_str(), cells(&|place| cell(row.values[place]))).show(ui, &widths);
         let left = line.rect.right() - widths.iter().sum::<f32>();

@@ -23,19 +23,24 @@ pub fn show(ui: &mut Ui, view: &View, preview: &ActorPreview) {
         labelled(ui, "Opponent", "Whom each ability is used on. It does not fight back.", |ui| {
             actor_picker(ui, view, "Opponent", &mut setup.opponent);
         });
-        labelled(ui, "At level", "The level of the actor and of its opponent.", |ui| {
-            let shown = setup.level.or(preview.abilities.as_ref().ok().map(|table| table.level)).unwrap_or(1.0);
-            let entered = level(ui, "At level", shown);
-            if entered != shown {
-                setup.level = Some(entered);
-            } else if setup.level.is_none() {
-                widgets::subdued(ui, "its own");
-            } else if widgets::quiet_button(ui, egui_phosphor::regular::ARROW_COUNTER_CLOCKWISE, "Use its own")
-                .clicked()
-            {
-                setup.level = None;
-            }
-        });
+        labelled(
+            ui,
+            "At level",
+            "The level of the actor and of its opponent. An ability's rank follows it only if it is granted at a formula that reads level.",
+            |ui| {
+                let shown = setup.level.or(preview.abilities.as_ref().ok().map(|table| table.level)).unwrap_or(1.0);
+                let entered = level(ui, "At level", shown);
+                if entered != shown {
+                    setup.level = Some(entered);
+                } else if setup.level.is_none() {
+                    widgets::subdued(ui, "its own");
+                } else if widgets::quiet_button(ui, egui_phosphor::regular::ARROW_COUNTER_CLOCKWISE, "Use its own")
+                    .clicked()
+                {
+                    setup.level = None;
+                }
+            },
+        );
     });
     if setup != *view.actor_setup {
         view.ask(Intent::ActorSetup(setup));
