@@ -6,7 +6,7 @@ use gasworks_analysis::gallery::{Request, Trial, TrialRun, try_template};
 use gasworks_analysis::preview::{self, preview};
 use gasworks_analysis::report::{Lane, MarkKind};
 use gasworks_core::authoring::*;
-use gasworks_project::{Folder, Picks, Project, Recipe, Slot, Template, problems, starter};
+use gasworks_project::{Folder, Picks, Project, Recipe, ScenarioTemplate, Slot, Template, problems, starter};
 
 fn project(fields: &str) -> Project {
     Project::from(Bundle::from_ron(&format!("Bundle(format: 2, {fields})")).unwrap())
@@ -546,4 +546,80 @@ fn a_pool_that_only_actors_fill_is_filled_for_the_preview() {
         r#"vitals: (health: "HP"), attribute_sets: {"Stats": (attributes: {"Top": (), "HP": (min: 0, max: "self.Top", starts_full: true)})}"#,
     );
     assert_eq!(shown(&project, Recipe::Execute).changes("target", "HP"), [(2.0, -75.0), (3.0, -15.0)]);
+}
+
+/// The quick preview that the tab of `It` opens with.
+fn opened(project: Project, kind: Kind) -> Shown {
+    let outcome = preview(&preview::Request::new(Arc::new(project), AssetId::new(kind, "It"))).outcome.unwrap();
+    let (caption, timeline, turns) = (outcome.totals.join(", "), outcome.timeline, outcome.turns);
+    Shown(TrialRun { caption, timeline, turns, is_random: false, faults: Vec::new() })
+}
+
+#[test]
+fn what_counts_its_own_stacks_builds_them_up_in_its_tab() {
+    for (project, _) in both() {
+        let stun = opened(with(project.clone(), &[(Recipe::Stun, "It")]), Kind::Effect);
+        assert_eq!(stun.spans("It"), [(0.0, 4.0), (5.0, 7.0), (10.0, 11.0)]);
+        assert_eq!(stun.marks("It", MarkKind::Refusal), [15.0]);
+        let combo = opened(with(project, &[(Recipe::Combo, "It")]), Kind::Ability);
+        assert_eq!(combo.damage(), [(0.2, 10.0), (0.8, 15.0), (1.4, 25.0)]);
+        assert!(!combo.0.caption.contains("failed"), "{}", combo.0.caption);
+    }
+}
+
+#[test]
+fn stacks_that_it_cannot_build_up_are_given() {
+    let mut project = with(Project::default(), &[(Recipe::Combo, "It")]);
+    project.update("ItCooldown".into(), |wait: &mut Effect| wait.duration = Duration::Seconds(9.0.into()));
+    let setup = preview(&preview::Request::new(Arc::new(project), AssetId::new(Kind::Ability, "It"))).setup.unwrap();
+    assert_eq!(setup.target_effects, vec![EffectName::from("ItChain"); 3]);
+}
+
+#[test]
+fn a_cast_is_pressed_again_just_before_the_cooldown_that_follows_it_ends() {
+    for (project, _) in both() {
+        // Haste doubles at 0.5 s, so the first cast ends at 1 s, its cooldown at 5 s, and the second takes 0.75 s.
+        let cast = opened(with(project, &[(Recipe::CastTime, "It")]), Kind::Ability);
+        assert_eq!(cast.damage(), [(1.0, 25.0), (5.75, 25.0)]);
+        let waits: Vec<_> = cast.lanes("It").flat_map(|lane| &lane.waits).map(|wait| (wait.from, wait.until)).collect();
+        assert_eq!(waits, [(4.7, Some(5.0))]);
+    }
+}
+
+#[test]
+fn a_buffer_with_no_cooldown_is_pressed_during_the_run() {
+    let swing = r#"abilities: {"It": (buffer: 0.4, start: ["swing"], nodes: {"swing": Delay(seconds: 2)})}"#;
+    assert_eq!(opened(project(swing), Kind::Ability).spans("It"), [(0.0, 2.0), (2.0, 4.0)]);
+}
+
+#[test]
+fn a_shield_breaks_in_its_tab_and_its_holder_lives() {
+    // Rot is too slow to break it, and Smash would kill.
+    let made = [(Recipe::CarryOver, "Rot"), (Recipe::Hit, "Smash"), (Recipe::Charges, "Throw"), (Recipe::Shield, "It")];
+    let mut project = with(Project::default(), &made);
+    project.update("Smash".into(), |smash: &mut Effect| smash.modifiers[0].magnitude = 160.0.into());
+    let shield = opened(project, Kind::Effect);
+    assert_eq!((shield.spans("It"), shield.damage()), (vec![(0.0, 6.0)], vec![(6.0, 10.0)]));
+    assert_eq!(shield.0.timeline.curve(&"target".into(), &"Health".into()).unwrap().last().current, 90.0);
+}
+
+#[test]
+fn a_new_power_says_what_it_takes_to_count() {
+    let mut project = Project::default();
+    let (buff, might) = (Template::Recipe(Recipe::RankedBuff), picks(&[(Slot::Power, "Might")]));
+    buff.add_to(&mut project, &"It".into(), Folder::default(), &might);
+    let (_, might) = project.bundle.attributes().find(|(name, _)| name.as_str() == "Might").unwrap();
+    assert_eq!(might.description, "Strengthens only the hits whose formulas read source.Might.");
+}
+
+#[test]
+fn both_kinds_of_scenario_use_an_actor_that_has_no_rotation() {
+    let hero = project(r#"actors: {"Hero": (abilities: [(ability: "Strike")])}"#);
+    let project = with(hero, &[(Recipe::Instant, "Strike")]);
+    let run = |start| Shown(trial(&project, Template::Scenario(start), Picks::default()).run.unwrap().unwrap());
+    let real_time = run(ScenarioTemplate::RealTime);
+    assert_eq!(real_time.changes("foe", "Health"), [0.0, 4.0, 8.0, 12.0].map(|time| (time, -25.0)));
+    assert!(real_time.0.caption.starts_with("Hero against Hero: time_to_kill 12") && real_time.0.turns.is_empty());
+    let second = &run(ScenarioTemplate::TakeTurns).0.turns[1];
+    assert_eq!((second.from, second.until, second.title()), (2.0, 4.0, "Turn 2".to_owned()));
 }

@@ -107,3 +107,12 @@ fn a_shield_offers_to_take_in_the_effects_that_would_go_past_it() {
         assert_eq!(window.asset::<Effect>("Hit").modifiers[0].attribute, attribute.into());
     }
 }
+
+#[test]
+fn the_axis_counts_turns_where_they_are_taken() {
+    let mut window = Window::new(None);
+    window.command("New scenario");
+    window.see("Axis: 0 s, ");
+    window.click("Take turns");
+    window.see("Axis: Turn 1, Turn ");
+}

@@ -6,7 +6,7 @@ use gasworks_core::authoring::*;
 use gasworks_project::{Demonstration, Folder, Picks, Project, Template};
 
 use crate::preview;
-use crate::report::{AttributeCurve, Recording, Timeline, Topic, capitalised, listed};
+use crate::report::{AttributeCurve, Recording, Timeline, Topic, Turn, capitalised, listed, turns};
 
 const SOURCE: &str = "source";
 const TARGET: &str = "target";
@@ -52,6 +52,8 @@ pub struct TrialRun {
     pub caption: String,
     /// Only the curves and lanes that the template is about.
     pub timeline: Timeline,
+    /// What its axis counts, with all actors' turns of one number as one. With none, it counts seconds.
+    pub turns: Vec<Turn>,
     pub is_random: bool,
     pub faults: Vec<String>,
 }
@@ -207,6 +209,6 @@ fn usual_preview(project: Project, id: AssetId) -> Result<TrialRun, Vec<Diagnost
 impl TrialRun {
     fn new(caption: String, timeline: Timeline, recording: &Recording) -> Self {
         let faults = recording.faults().iter().map(|fault| fault.sentence(&fault.when())).collect();
-        Self { caption, timeline, is_random: recording.run.is_random, faults }
+        Self { caption, timeline, turns: Turn::shared(&turns(recording)), is_random: recording.run.is_random, faults }
     }
 }

@@ -7,6 +7,7 @@ mod inspect;
 mod live;
 mod previewer;
 mod quick;
+mod repeats;
 mod search;
 mod setup;
 mod suggest;

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::quick::{SOURCE, TARGET};
 use super::{Choices, Setup, Traced};
-use crate::report::{effect_of, starting_values};
+use crate::report::{MilestoneKind, effect_of, milestones, starting_values};
 
 /// Attributes with these in their names run from 0 to 1.
 const SHARES: [&str; 6] = ["chance", "steal", "leech", "tenacity", "percent", "reduction"];
@@ -38,11 +38,12 @@ pub fn telling_base(bundle: &TrackedBundle, name: &Name, pool_share: f64) -> Opt
     Some((name.clone(), Number(base)))
 }
 
-/// How many effects take part, then how much they do.
-fn clutter(run: &Traced) -> (usize, usize) {
+/// Whether someone is defeated, then how many effects take part, then how much they do.
+fn clutter(run: &Traced) -> (bool, usize, usize) {
     let effects =
         || run.recording.trace.events.iter().filter_map(|event| effect_of(&event.happening)).map(|(effect, _)| effect);
-    (effects().collect::<HashSet<_>>().len(), effects().count())
+    let is_fatal = milestones(&run.recording).iter().any(|milestone| milestone.kind == MilestoneKind::Defeat);
+    (is_fatal, effects().collect::<HashSet<_>>().len(), effects().count())
 }
 
 /// Other effects to try it with. In a large project, those that it names, or whose tags it does, come first.
@@ -216,11 +217,13 @@ impl Search<'_> {
     fn make_room_in_pools(&mut self, run: &Traced) {
         let start = starting_values(&run.recording.simulation, &run.recording.trace, run.recording.trace.setup_length);
         let names = run.recording.simulation.names();
+        // A write of 0 may heal a share of what is missing. With a follow-up, it is a hit that was stopped.
+        let heals = |magnitude: f64| magnitude > 0.0 || (magnitude == 0.0 && self.setup.follow_up.is_none());
         let mut wanted = Vec::new();
         for event in run.events_that_matter() {
             match event.happening {
                 Happening::Wrote { attribute, op: Op::Add | Op::AddFinal, magnitude, change, .. }
-                    if magnitude >= 0.0 && change == 0.0 =>
+                    if heals(magnitude) && change == 0.0 =>
                 {
                     let has_moved = |other: &Event| {
                         other.actor == event.actor

@@ -7,13 +7,11 @@ use gasworks_project::edit::calculation_parts::{Part, parts};
 
 use super::companions::wired_part;
 use super::quick::TARGET;
+use super::repeats::STACKS;
 use super::search::{CALLER_VALUE, Search, telling_base};
 use super::{Cast, Choices, Pressing, Setup, Traced, companions};
-use crate::balance::tidy;
 use crate::report::effect_of;
 
-/// Of an effect whose stacks are read.
-const STACKS: usize = 3;
 /// How far past the last application an effect's end is looked for.
 const HORIZON: f64 = 120.0;
 /// How long an effect is shown that has no end in sight.
@@ -23,7 +21,7 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
     let (name, asset) = (&subject.name, bundle.asset(subject));
     let effect = asset.and_then(Effect::of).map(|effect| bundle.whole_effect(effect)).unwrap_or_default();
     let plain = for_effect(&effect, cast);
-    let mut setup = match asset {
+    let setup = match asset {
         Some(Asset::Ability(ability)) => Setup {
             source_abilities: companions::set_off(bundle, name),
             source_effects: companions::cured(bundle, ability, Role::Source),
@@ -33,9 +31,14 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
         Some(Asset::Calculation(calculation)) => for_calculation(bundle, calculation, plain),
         _ => for_group(bundle, name, &effect, plain),
     };
-    setup.target_effects.extend(counted_effects(bundle, subject));
     let mut search = Search { bundle, subject, choices, setup };
     choices.apply_to(&mut search.setup);
+    let counted = counted_effects(bundle, subject);
+    let built = search.built_up(&counted, HORIZON);
+    if choices.target_effects.is_none() {
+        let given = counted.iter().filter(|name| !built.contains(name));
+        search.setup.target_effects.extend(given.flat_map(|name| some_stacks(bundle, name)));
+    }
     if choices.target_effects.is_none() && removes_others(&effect) {
         search.find_partner(
             0.0,
@@ -43,7 +46,17 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
             |run| run.events_that_matter().any(|event| is_removal_of_another(run, event, name)),
         );
     }
-    if choices.follow_up.is_none() && !(effect.immunity.is_empty() && effect.on_event.is_empty()) {
+    if choices.follow_up.is_none() && can_be_used_up(&effect) {
+        search.find_partner(
+            0.0,
+            |setup, partner| setup.follow_up = Some(partner),
+            |run| run.events_that_matter().any(|event| is_used_up(run, event, name, &effect)),
+        );
+    }
+    if choices.follow_up.is_none()
+        && search.setup.follow_up.is_none()
+        && !(effect.immunity.is_empty() && effect.on_event.is_empty())
+    {
         search.find_partner(
             0.0,
             |setup, partner| setup.follow_up = Some(partner),
@@ -70,6 +83,8 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
     if let Some(unchanged) = &run {
         let before = search.setup.clone();
         search.find_change(unchanged, HORIZON);
+        // After the change, which may move the time at which it is ready again.
+        search.repeat(&built, HORIZON);
         if search.setup != before {
             run = search.complete(HORIZON);
         }
@@ -81,7 +96,7 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
     search.setup
 }
 
-/// Some stacks of each other effect that it counts, or that what it applies or calls does.
+/// The other effects whose stacks it counts, or that what it applies or calls does.
 fn counted_effects(bundle: &TrackedBundle, subject: &AssetId) -> Vec<EffectName> {
     let references = |id: &AssetId| match bundle.asset(id) {
         Some(Asset::Ability(ability)) => wired_part(ability).references(),
@@ -92,11 +107,12 @@ fn counted_effects(bundle: &TrackedBundle, subject: &AssetId) -> Vec<EffectName>
     let reads = own.into_iter().chain(used.iter().filter(|_| subject.kind == Kind::Ability).flat_map(references));
     let counted = reads.filter(|read| read.within.contains(&Function::StacksOf)).filter_map(|read| read.to.asset());
     let is_other = |id: &AssetId| id != subject && bundle.id(id).is_some();
-    let stacks = |id: AssetId| {
-        let stacks = bundle.get(&id.name).is_some_and(|effect| bundle.whole_effect(effect).stacking.is_some());
-        vec![id.name.into(); if stacks { STACKS } else { 1 }]
-    };
-    counted.filter(is_other).collect::<indexmap::IndexSet<_>>().into_iter().flat_map(stacks).collect()
+    counted.filter(is_other).collect::<indexmap::IndexSet<_>>().into_iter().map(|id| id.name.into()).collect()
+}
+
+fn some_stacks(bundle: &TrackedBundle, name: &EffectName) -> Vec<EffectName> {
+    let stacks = bundle.get(name).is_some_and(|effect| bundle.whole_effect(effect).stacking.is_some());
+    vec![name.clone(); if stacks { STACKS } else { 1 }]
 }
 
 /// What the effect's own fields ask for.
@@ -158,28 +174,13 @@ fn for_group(bundle: &TrackedBundle, name: &Name, effect: &Effect, plain: Setup)
     }
 }
 
-/// A cooldown in turns is pressed in each of them, and a buffered ability again just before it is ready.
+/// A cooldown in turns is pressed in each of them.
 fn for_cooldown(bundle: &TrackedBundle, ability: &Ability, plain: Setup) -> Setup {
     let cooldown = ability.cooldown.as_ref().and_then(|name| bundle.get::<Effect>(name));
     let Some(cooldown) = cooldown.filter(|_| plain.pressing == Pressing::Once) else { return plain };
-    match (bundle.whole_effect(cooldown).duration, ability.buffer.constant()) {
-        (Duration::Events { count, .. }, _) => {
-            let applications = count.constant().unwrap_or(3.0).clamp(1.0, 12.0) as u32 + 1;
-            Setup { pressing: Pressing::Spammed, applications, gap: Setup::TURN_SECONDS, ..plain }
-        }
-        (Duration::Seconds(seconds), Some(buffer)) if buffer > 0.0 => {
-            let Some(seconds) = seconds.constant().filter(|seconds| (0.1..HORIZON).contains(seconds)) else {
-                return plain;
-            };
-            Setup {
-                pressing: Pressing::Spammed,
-                applications: 2,
-                gap: tidy(seconds - buffer.min(seconds) * 0.75),
-                ..plain
-            }
-        }
-        _ => plain,
-    }
+    let Duration::Events { count, .. } = bundle.whole_effect(cooldown).duration else { return plain };
+    let applications = count.constant().unwrap_or(3.0).clamp(1.0, 12.0) as u32 + 1;
+    Setup { pressing: Pressing::Spammed, applications, gap: Setup::TURN_SECONDS, ..plain }
 }
 
 fn for_ability(ability: &Ability, plain: Setup) -> Setup {
@@ -283,6 +284,20 @@ fn is_removal_of_another(run: &Traced, event: &Event, name: &Name) -> bool {
     matches!(event.happening, Happening::Removed { .. } | Happening::StacksDropped { .. } | Happening::EndMoved { .. })
         && !is_own(event)
         && run.recording.trace.causes(event).next().is_some_and(is_own)
+}
+
+fn can_be_used_up(effect: &Effect) -> bool {
+    effect
+        .on_event
+        .iter()
+        .flat_map(|handler| &handler.actions)
+        .any(|action| matches!(action, Action::RemoveSelf { .. }))
+}
+
+/// Whether it ends here because of what it heard, as a shield that breaks.
+fn is_used_up(run: &Traced, event: &Event, name: &Name, effect: &Effect) -> bool {
+    matches!(event.happening, Happening::Removed { effect, .. } if run.recording.names().effect(effect).matches(name))
+        && run.recording.trace.causes(event).any(|cause| is_answered(run, cause, effect))
 }
 
 /// Whether the effect's immunity refuses something here, or one of its handlers hears it.

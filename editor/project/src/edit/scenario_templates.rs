@@ -42,10 +42,7 @@ impl ScenarioTemplate {
     /// With the project's vitals, it stops at a defeat and measures the fight.
     pub fn build(self, project: &Project) -> Scenario {
         let mut scenario = match self {
-            Self::RealTime => Scenario {
-                actors: [(HERO.into(), aiming_at(FOE)), (FOE.into(), aiming_at(HERO))].into_iter().collect(),
-                ..Scenario::default()
-            },
+            Self::RealTime => in_real_time(&project.bundle),
             Self::TakeTurns => taking_turns(project),
         };
         let vitals = &project.bundle.vitals;
@@ -53,7 +50,8 @@ impl ScenarioTemplate {
             scenario.stop_when = Some(formula(format!("{hero} || {foe}")));
             if self == Self::RealTime {
                 scenario.metrics.push(("time_to_kill".into(), "time".into()));
-            } else if scenario.actors.iter().any(|(_, actor)| !actor.rotation.is_empty()) {
+            }
+            if scenario.actors.iter().any(|(_, actor)| !project.bundle.whole_actor(actor).rotation.is_empty()) {
                 scenario.duration = Number(MOST_ROUNDS * ROUND_SECONDS);
             }
             scenario.metrics.push(("hero_wins".into(), formula(format!("{foe} && !({hero})"))));
@@ -90,6 +88,41 @@ fn aiming_at(foe: &str) -> Actor {
     actor
 }
 
+/// The hero and the foe: the project's own actors, or else plain ones with some of its abilities.
+fn opponents(bundle: &Bundle) -> Map<Name, Actor> {
+    let (fighters, mut actors) = (fighters(bundle), Map::default());
+    for (place, (name, foe)) in [(HERO, FOE), (FOE, HERO)].into_iter().enumerate() {
+        let parent = fighters.get(place).or(fighters.first()).cloned();
+        let mut actor = Actor { parent, ..aiming_at(foe) };
+        if actor.parent.is_none() {
+            actor.abilities = plain_kit(bundle);
+        }
+        // No team makes them enemies.
+        let own = Actor { position: (Number(120.0 * place as f64), Number(0.0)), ..Actor::default() };
+        for field in [ActorField::Position, ActorField::Team] {
+            actor.take(field, &own);
+        }
+        actors.push((name.into(), actor));
+    }
+    actors
+}
+
+/// In a project with no actor that can fight, they are left for the designer to arm.
+fn in_real_time(bundle: &Bundle) -> Scenario {
+    if fighters(bundle).is_empty() {
+        let actors = [(HERO.into(), aiming_at(FOE)), (FOE.into(), aiming_at(HERO))].into_iter().collect();
+        return Scenario { actors, ..Scenario::default() };
+    }
+    let mut actors = opponents(bundle);
+    for (_, actor) in actors.iter_mut().filter(|(_, actor)| bundle.whole_actor(actor).rotation.is_empty()) {
+        let own = Actor { rotation: usual_rotation(bundle, actor), ..Actor::default() };
+        if !own.rotation.is_empty() {
+            actor.take(ActorField::Rotation, &own);
+        }
+    }
+    Scenario { actors, ..Scenario::default() }
+}
+
 fn taking_turns(project: &Project) -> Scenario {
     let end = Some(project.turn_tag()).filter(|tag| !opens_turn(tag)).unwrap_or("Turn.End".into());
     let start = counted_start(&project.bundle);
@@ -105,26 +138,14 @@ fn taking_turns(project: &Project) -> Scenario {
             .collect(),
         ..Scenario::default()
     };
-    let fighters = fighters(&project.bundle);
-    for (place, (name, foe)) in [(HERO, FOE), (FOE, HERO)].into_iter().enumerate() {
+    scenario.actors = opponents(&project.bundle);
+    for (place, (name, actor)) in scenario.actors.iter_mut().enumerate() {
         let begins = place as f64;
-        let parent = fighters.get(place).or(fighters.first()).cloned();
-        let mut actor = Actor { parent, ..aiming_at(foe) };
-        if actor.parent.is_none() {
-            actor.abilities = plain_kit(&project.bundle);
-        }
-        // Its own rotation replaces its parent's, which would run all the time. No team makes them enemies.
-        let own = Actor {
-            rotation: rotation_in_turn(&project.bundle, &actor, begins + 0.5),
-            position: (Number(120.0 * begins), Number(0.0)),
-            ..Actor::default()
-        };
-        for field in [ActorField::Rotation, ActorField::Position, ActorField::Team] {
-            actor.take(field, &own);
-        }
-        scenario.actors.push((name.into(), actor));
-        scenario.script.extend(start.as_ref().map(|start| each_round(name, start, begins)));
-        scenario.script.push(each_round(name, &end, begins + 1.0));
+        // Its own rotation replaces its parent's, which would run all the time.
+        let rotation = rotation_in_turn(&project.bundle, actor, begins + 0.5);
+        actor.take(ActorField::Rotation, &Actor { rotation, ..Actor::default() });
+        scenario.script.extend(start.as_ref().map(|start| each_round(name.as_str(), start, begins)));
+        scenario.script.push(each_round(name.as_str(), &end, begins + 1.0));
     }
     // Where one turn ends as the next starts, the end comes first (T2).
     scenario.script.sort_by_key(|step| !matches!(&step.r#do[..], [Action::SendEvent { tag, .. }] if *tag == end));
@@ -161,8 +182,8 @@ fn plain_kit(bundle: &Bundle) -> Vec<ActorAbility> {
     chosen.map(|(name, _)| ActorAbility { ability: name.clone().into(), level: "level".into(), input: None }).collect()
 }
 
-/// Its rules, or else one for each ability that has no trigger, held to one instant of each round.
-fn rotation_in_turn(bundle: &Bundle, actor: &Actor, acts_at: f64) -> Vec<RotationRule> {
+/// Its rules, or else one for each ability that has no trigger.
+fn usual_rotation(bundle: &Bundle, actor: &Actor) -> Vec<RotationRule> {
     let Actor { mut rotation, abilities, .. } = bundle.whole_actor(actor);
     if rotation.is_empty() {
         for ActorAbility { ability, .. } in abilities {
@@ -171,6 +192,12 @@ fn rotation_in_turn(bundle: &Bundle, actor: &Actor, acts_at: f64) -> Vec<Rotatio
             }
         }
     }
+    rotation
+}
+
+/// Its usual rotation, held to one instant of each round.
+fn rotation_in_turn(bundle: &Bundle, actor: &Actor, acts_at: f64) -> Vec<RotationRule> {
+    let mut rotation = usual_rotation(bundle, actor);
     let in_turn = format!("mod(time, {ROUND_SECONDS}) == {acts_at}");
     for rule in &mut rotation {
         let own = rule.when.as_ref().map(|when| format!(" && ({when})")).unwrap_or_default();

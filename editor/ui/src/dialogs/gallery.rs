@@ -178,7 +178,8 @@ impl Gallery {
                     for fault in run.faults.iter().take(2) {
                         widgets::note(ui, view.palette.severity(Severity::Warning), &widgets::prose(fault));
                     }
-                    views::sketch::show(ui, &run.timeline, bottom - ui.cursor().top() - brings.size().y - 12.0);
+                    let height = bottom - ui.cursor().top() - brings.size().y - 12.0;
+                    views::sketch::show(ui, &run.timeline, &run.turns, height);
                 }
                 Some(Err(errors)) => {
                     for found in errors.iter().take(3) {

@@ -1,7 +1,7 @@
 //! A run in little room and with nothing to work: its curves and lanes over one time axis.
 
 use egui::{Align2, Color32, Rangef, Rect, Response, Sense, Shape, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use gasworks_analysis::report::{AttributeCurve, Bar, Lane, MarkKind, Timeline, Topic, number, rounded, thinned};
+use gasworks_analysis::report::{AttributeCurve, Bar, Lane, MarkKind, Timeline, Topic, Turn, number, rounded, thinned};
 use gasworks_core::authoring::Kind;
 use widgets::theme::{self, ROW, palette};
 
@@ -15,21 +15,25 @@ struct Sketch {
     left: f32,
     field: Rangef,
     end: f64,
+    /// The times of the grid's lines.
+    grid: Vec<f64>,
 }
 
-/// The curves share what the lanes leave of `height`.
-pub fn show(ui: &mut Ui, timeline: &Timeline, height: f32) {
+/// The curves share what the lanes leave of `height`. The axis counts `turns`, or seconds if there are none.
+pub fn show(ui: &mut Ui, timeline: &Timeline, turns: &[Turn], height: f32) {
     if timeline.curves.is_empty() && timeline.lanes.is_empty() {
         return;
     }
     let area = ui.available_rect_before_wrap();
     let field = Rangef::new(area.left() + GUTTER, area.right() - 14.0);
-    let sketch = Sketch { left: area.left(), field, end: timeline.end.max(0.001) };
+    let end = timeline.end.max(0.001);
+    let (grid, labels) = if turns.is_empty() { in_seconds(end) } else { in_turns(turns, end) };
+    let sketch = Sketch { left: area.left(), field, end, grid };
     let room = height - RULER - timeline.lanes.len() as f32 * ROW;
     let curve_height = CURVE_HEIGHTS.clamp(room / timeline.curves.len().max(1) as f32).floor();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        sketch.ruler(ui);
+        sketch.ruler(ui, &labels);
         for curve in &timeline.curves {
             sketch.curve(ui, curve, curve_height);
         }
@@ -39,24 +43,39 @@ pub fn show(ui: &mut Ui, timeline: &Timeline, height: f32) {
     });
 }
 
+/// The times of an axis's lines, and its labels with theirs.
+type Scale = (Vec<f64>, Vec<(f64, String)>);
+
+/// Round times, at most eight.
+fn in_seconds(end: f64) -> Scale {
+    let least = end / 7.0;
+    let decade = 10_f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0].map(|multiple| multiple * decade).into_iter().find(|step| *step >= least);
+    let step = step.unwrap_or(10.0 * decade);
+    let ticks = (0..=(end / step + 1e-9) as u32).map(|index| f64::from(index) * step);
+    ticks.map(|time| (time, (time, format!("{} s", number(time))))).unzip()
+}
+
+/// Each label is in the middle of its turn. Turns are passed over until the labels are well apart.
+fn in_turns(turns: &[Turn], end: f64) -> Scale {
+    let length = (turns[turns.len() - 1].until - turns[0].from) / turns.len() as f64;
+    let stride = ((end / 6.0 / length.max(0.001)).ceil() as usize).max(1);
+    let shown = turns.iter().filter(|turn| turn.until > turn.from).step_by(stride);
+    let grid = shown.clone().flat_map(|turn| [turn.from, turn.until]).collect();
+    (grid, shown.map(|turn| ((turn.from + turn.until) / 2.0, turn.title())).collect())
+}
+
 impl Sketch {
     fn x(&self, time: f64) -> f32 {
         self.field.min + (time / self.end).clamp(0.0, 1.0) as f32 * self.field.span()
     }
 
-    /// Round times, at most eight.
-    fn ticks(&self) -> impl Iterator<Item = f64> + use<> {
-        let least = self.end / 7.0;
-        let decade = 10_f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0].map(|multiple| multiple * decade).into_iter().find(|step| *step >= least);
-        let step = step.unwrap_or(10.0 * decade);
-        (0..=(self.end / step + 1e-9) as u32).map(move |index| f64::from(index) * step)
-    }
-
-    fn ruler(&self, ui: &mut Ui) {
-        let (_, row) = ui.allocate_space(vec2(ui.available_width(), RULER));
-        for time in self.ticks() {
-            let (place, text) = (pos2(self.x(time), row.center().y), format!("{} s", number(time)));
+    fn ruler(&self, ui: &mut Ui, labels: &[(f64, String)]) {
+        let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), RULER), Sense::hover());
+        let name = || labels.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(", ");
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Axis: {}", name())));
+        for (time, text) in labels {
+            let place = pos2(self.x(*time), row.center().y);
             ui.painter().text(place, Align2::CENTER_CENTER, text, theme::small(), palette(ui).label);
         }
     }
@@ -67,7 +86,7 @@ impl Sketch {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, name));
         let line = (1.0, palette(ui).line);
         ui.painter().hline(row.x_range(), row.top(), line);
-        for time in self.ticks() {
+        for &time in &self.grid {
             ui.painter().vline(self.x(time), row.y_range(), line);
         }
         response

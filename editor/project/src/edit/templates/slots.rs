@@ -64,7 +64,9 @@ impl Slot {
                 "The meta attribute that hits are added to, and that passes them on to health. Choose the health attribute itself to take from that directly."
             }
             Self::Shield => "Shows how much all of an actor's shields can still absorb.",
-            Self::Power => "What makes an actor hit harder.",
+            Self::Power => {
+                "What a hit can scale with. It strengthens only those whose formulas read it, as the Hit template's does."
+            }
             Self::Haste => "How fast an actor's time runs. Its default is the usual pace; if that is 0, it is a bonus.",
             Self::Speed => "How fast an actor moves.",
             Self::Save => "What the target adds to its d20.",
@@ -241,7 +243,11 @@ pub(super) fn create(project: &mut Project, slot: Slot, picked: &BTreeMap<Slot, 
         }
         Slot::Damage => return,
         Slot::Shield => plain("How much the actor's shields can still absorb.", 0.0, 0.0),
-        Slot::Power => plain("Makes hits stronger.", 20.0, 0.0),
+        Slot::Power => plain(
+            &format!("Strengthens only the hits whose formulas read source.{}.", quoted(name.as_str())),
+            20.0,
+            0.0,
+        ),
         Slot::Haste => plain("How fast the actor's time runs: 1 is the usual pace, and 2 twice as fast.", 1.0, 0.1),
         Slot::Speed => plain("Distance covered in a second.", 600.0, 0.0),
         Slot::Save => Attribute { min: None, ..plain("Added to the d20 of a saving throw.", 2.0, 0.0) },
