@@ -365,6 +365,9 @@ fn a_rank_that_does_nothing_points_to_the_others() {
 fn sentences_tell_of_turns_pace_and_conditions() {
     for (fields, sentence) in [
         (POISON, "Lowers Health by 5 each turn for 3 turns."),
+        (r#"modifiers: [(attribute: "Health", magnitude: "-roll(2, 4)")]"#, "Lowers Health by 2d4."),
+        (r#"modifiers: [(attribute: "Health", magnitude: "-by_level(5, 8)")]"#, "Lowers Health by 5 / 8."),
+        (r#"modifiers: [(attribute: "Health", magnitude: "by_level(-5, 8)")]"#, "Adds -5 / 8 to Health."),
         (
             r#"duration: Seconds(9), period: (seconds: "live(3 / source.Haste)", partial: true), modifiers: [(attribute: "Health", magnitude: -1)]"#,
             "Lowers Health by 1 every (3 / source.Haste) s for 9 s. Its period keeps up with Haste. Ends on a part tick.",

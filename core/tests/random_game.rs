@@ -219,6 +219,7 @@ const FORMAT_2: &[(&str, &[&str])] = &[
             r#"cooldown: "$E", charges: 2, recharge: InTurn, buffer: $S,"#,
             r#"cost: "Price", cooldown: "Rest", buffer: $S,"#,
             r#"cooldown: "Rest", buffer: 1,"#,
+            r#"cooldown: "Rest", charges: "level + mod(self.Wit, 2)", recharge: InTurn, buffer: 1,"#,
         ],
     ),
     (

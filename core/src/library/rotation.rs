@@ -82,7 +82,7 @@ impl RuleDef {
     /// Those of the cooldown come first, since they tend to last longest.
     fn early_tags(&self, library: &Library) -> Vec<(TagId, bool, RuleCheck)> {
         let ability = &library.abilities[self.ability];
-        // A cost is only looked at, so it cannot fault. `cooldown(…)` goes by the last value of `charges`.
+        // A cost is only looked at, so it cannot fault. An attempt may update the `charges` that `cooldown(…)` goes by.
         let attempt_is_silent = attempt_formulas(ability).all(|code| code.reads().is_silent())
             && cost_formulas(library, ability).all(|code| !code.reads().draws)
             && ability.charges.constant().is_some();

@@ -22,6 +22,9 @@ impl Sim<'_> {
     pub(super) fn resume_chain<R>(&mut self, resumed: Option<ChainId>, run: impl FnOnce(&mut Self) -> R) -> R {
         self.limits.begin_chain(resumed);
         let result = run(self);
+        if self.store.has_rechecks() {
+            self.finish_rechecks();
+        }
         self.limits.end_chain();
         self.set_cause(None);
         self.store.free_ended();

@@ -10,6 +10,7 @@ pub(super) enum Reaction {
     Entry(EntryId),
     Trigger { actor: ActorId, ability: AbilityId, trigger: TriggerDef, fires: bool },
     Wait(WaitId),
+    Charges(ActorId, AbilityId),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,21 @@ impl Sim<'_> {
         self.scratch.reactions.reactions.truncate(first);
     }
 
+    /// Some changes to grants and runs are no step. What waits for those may not be left for whichever step comes
+    /// next, since a save would lose it.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn finish_rechecks(&mut self) {
+        if self
+            .store
+            .rechecks()
+            .iter()
+            .any(|recheck| matches!(recheck, Recheck::Charges { .. } | Recheck::Buffered { .. }))
+        {
+            self.step();
+        }
+    }
+
     pub(super) fn queue_reaction(&mut self, reaction: Reaction) {
         self.scratch.reactions.reactions.push(reaction);
     }
@@ -78,7 +94,7 @@ impl Sim<'_> {
                 }
             }
             Recheck::Triggers { actor, .. } => self.queue_due_triggers(actor),
-            Recheck::Charges { actor, ability, .. } => self.recount_charges(actor, ability),
+            Recheck::Charges { actor, ability, .. } => self.queue_reaction(Reaction::Charges(actor, ability)),
             Recheck::Buffered { actor, .. } => self.wake_buffered(actor),
             Recheck::Wait { age, wait, .. } => {
                 let is_open = self.store.waits.get(wait).is_some_and(|held| held.age == age && !held.is_queued);
@@ -106,6 +122,7 @@ impl Sim<'_> {
                     self.trigger_reacts(actor, ability, trigger, fires);
                 }
             }
+            Reaction::Charges(actor, ability) => self.recount_charges(actor, ability),
             Reaction::Wait(wait) => {
                 self.store.set_wait_queued(wait, false);
                 if self.wait_is_met(wait) {

@@ -26,7 +26,7 @@ fn with_names(simulation: &Simulation, value: &dyn Debug) -> String {
     }
     let names = simulation.names();
     // Fields that a later format added show only where they are used.
-    let text = format!("{value:?}").replace(" events_left: None,", "").replace(" strength: None,", "");
+    let text = format!("{value:?}").replace(" events_left: None,", "").replace(" strength: None, rank: None,", "");
     let text = replace(&text, "ActorId(", |number| simulation.actor_name(id(number)).to_string());
     let text = replace(&text, "EffectId(", |number| names.effect(id(number)).to_string());
     let text = replace(&text, "AbilityId(", |number| names.ability(id(number)).to_string());

@@ -57,6 +57,7 @@ impl Sim<'_> {
         let charges = self.quietly(|this| this.charges_at_level(actor, ability, level));
         if charges != old {
             self.store.change_grant(actor, ability, |grant| grant.charges = charges);
+            self.step();
         }
     }
 

@@ -75,7 +75,6 @@ pub struct EntryState {
     pub effect: EffectId,
     pub number: EntryNumber,
     pub source: ActorId,
-    pub level: f64,
     pub stacks: u32,
     /// That of its last stack. `None` if it is infinite, or counts events.
     pub end: Option<Time>,
@@ -83,6 +82,8 @@ pub struct EntryState {
     pub events_left: Option<u32>,
     /// If it is in an exclusive group (E14).
     pub strength: Option<f64>,
+    /// Its level, which tells it from others of that group.
+    pub rank: Option<f64>,
     pub is_on: bool,
     /// Its latest application.
     pub event: Option<EventId>,
@@ -171,16 +172,16 @@ impl Sim<'_> {
 
     pub(in crate::sim) fn entry_state(&self, entry: EntryId) -> EntryState {
         let held @ &Entry { effect, age, stacks, counts_events, is_on, .. } = &self.store.entries[entry];
-        let event = self.kept_cause(Cause::OfAge(age));
+        let (event, exclusive) = (self.kept_cause(Cause::OfAge(age)), self.library.effects[effect].exclusive.as_ref());
         EntryState {
             effect,
             number: held.number(),
             source: held.spec.source,
-            level: held.spec.level,
             stacks,
             end: if counts_events { None } else { held.last_end() },
             events_left: held.events_left(),
-            strength: self.library.effects[effect].exclusive.as_ref().map(|_| held.strength()),
+            strength: exclusive.map(|_| held.strength()),
+            rank: exclusive.map(|_| held.spec.level),
             is_on,
             event,
         }

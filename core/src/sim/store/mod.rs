@@ -200,6 +200,10 @@ impl Store {
         }
     }
 
+    pub fn rechecks(&self) -> &[Recheck] {
+        &self.index.rechecks
+    }
+
     /// After its facts were replaced, or its library.
     pub fn recheck_everything_of(&mut self, actor: ActorId) {
         let (spawned, Index { actors, rechecks, .. }) = (self.facts.actors[actor].serial, &mut self.index);

@@ -242,7 +242,10 @@ pub fn change_phrase(bundle: &Bundle, attribute: &AttributeName, op: Op, magnitu
     match (op, magnitude.constant()) {
         (Op::Add | Op::AddFinal, _) if is_meta => format!("deals {size} {attribute}"),
         (Op::Add | Op::AddFinal, Some(value)) => by(value, number(value.abs())),
-        (Op::Add | Op::AddFinal, None) => format!("adds {size} to {attribute}"),
+        (Op::Add | Op::AddFinal, None) => match amount(&negated(magnitude)) {
+            taken if size.starts_with('-') && !taken.contains('-') => by(-1.0, taken),
+            _ => format!("adds {size} to {attribute}"),
+        },
         (Op::MultiplyAdditive | Op::MultiplyCompound, Some(value)) if value >= 0.0 => {
             by(value - 1.0, format!("{}%", number((value - 1.0).abs() * 100.0)))
         }

@@ -24,8 +24,8 @@ pub(super) fn competes_by_level(recording: &Recording, effect: EffectId) -> bool
 
 /// " at level 2", where that tells it from its rivals.
 pub(super) fn rank_words(recording: &Recording, entry: &EntryState) -> String {
-    let is_ranked = entry.strength.is_some() && competes_by_level(recording, entry.effect);
-    if is_ranked { format!(" at level {}", number(entry.level)) } else { String::new() }
+    let rank = entry.rank.filter(|_| competes_by_level(recording, entry.effect));
+    rank.map(|rank| format!(" at level {}", number(rank))).unwrap_or_default()
 }
 
 /// "Burn ×2 from mage, 3 s left".

@@ -36,9 +36,8 @@ fn place(problem: &Problem) -> (String, String) {
         Problem::Field(Diagnostic { asset, path, .. }) => {
             (asset.name.to_string(), gasworks_analysis::report::field_words(path))
         }
-        Problem::Export(flaw) | Problem::Vitals(flaw) => {
-            (PROJECT_FILE.to_owned(), gasworks_analysis::report::field_words(&flaw.field))
-        }
+        Problem::Export(flaw) => (PROJECT_FILE.to_owned(), gasworks_analysis::report::field_words(&flaw.field)),
+        Problem::Vitals(flaw) => ("Project settings".to_owned(), gasworks_analysis::report::field_words(&flaw.field)),
     }
 }
 
