@@ -16,13 +16,18 @@ const WIDEST_CELL: f32 = 84.0;
 /// The height of a line in small type.
 const NOTE: f32 = 17.0;
 
+/// Rows so near to being in sight are laid out, for Tab to reach.
+const NEARLY_IN_SIGHT: f32 = 8.0 * ROW;
+
 /// The widths of the table's columns.
+#[derive(Clone)]
 struct Columns {
     label: f32,
     cells: Vec<f32>,
 }
 
 impl Columns {
+    /// With all the room that the longest label takes.
     fn of(ui: &Ui, table: &RankTable) -> Self {
         let width_at = |rank: usize| {
             let widths = table.rows().map(|(_, row)| match &row.list {
@@ -32,7 +37,11 @@ impl Columns {
             widths.fold(CELL_WIDTH, f32::max)
         };
         let cells: Vec<f32> = (0..table.ranks).map(width_at).collect();
-        let longest = table.rows().map(|(_, row)| widgets::text_width(ui, &row.title())).fold(0.0, f32::max);
+        Self { label: table.rows().map(|(_, row)| widgets::text_width(ui, &row.title())).fold(0.0, f32::max), cells }
+    }
+
+    fn fitted(&self, ui: &Ui) -> Self {
+        let Self { label: longest, cells } = self.clone();
         let room = ui.available_width() - cells.iter().map(|width| width + GAP).sum::<f32>();
         let fewest = (longest + 8.0).clamp(72.0, 128.0);
         Self { label: (longest + 16.0).max(theme::LABEL_COLUMN - theme::INDENT - 2.0).min(room).max(fewest), cells }
@@ -49,6 +58,10 @@ impl Columns {
         }
         (line.with_max_x(line.left() + self.label - 4.0), cells)
     }
+}
+
+fn is_nearly_in_sight(ui: &Ui, row: Rect) -> bool {
+    ui.clip_rect().y_range().expand(NEARLY_IN_SIGHT).intersects(row.y_range())
 }
 
 impl Form<'_> {
@@ -69,16 +82,27 @@ impl Form<'_> {
             format!("{}: {}", counted(table.ranks, "rank"), listed(table.rows().map(|(_, row)| &row.label), "and"));
         let head = |form: &mut Self, ui: &mut Ui, (): &mut ()| form.rank_buttons(ui, &table);
         self.list_part(ui, section, &summary, &mut (), head, |form, ui, ()| {
-            let columns = Columns::of(ui, &table);
+            let measured = || Columns::of(ui, &table);
+            let columns =
+                widgets::memoised(ui.ctx(), ui.id().with("columns"), widgets::Same(table.clone()), measured).fitted(ui);
             egui::ScrollArea::horizontal().animated(false).auto_shrink([false, true]).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = GAP;
                 form.rank_numbers(ui, &columns);
                 for (place, group) in table.groups.iter().enumerate() {
                     let (room, _) = columns.row(ui, NOTE);
-                    let (glyph, color) = view.palette.kind(group.asset.kind);
-                    let left = widgets::paint_line(ui, room.left_center(), ROW, glyph, theme::small(), color) + 4.0;
-                    let (at, font) = (egui::pos2(left, room.center().y), theme::strong(theme::SMALL_TEXT));
-                    widgets::paint_line(ui, at, ui.min_rect().right() - left, &group.title, font, view.palette.text);
+                    if is_nearly_in_sight(ui, room) {
+                        let (glyph, color) = view.palette.kind(group.asset.kind);
+                        let left = widgets::paint_line(ui, room.left_center(), ROW, glyph, theme::small(), color) + 4.0;
+                        let (at, font) = (egui::pos2(left, room.center().y), theme::strong(theme::SMALL_TEXT));
+                        widgets::paint_line(
+                            ui,
+                            at,
+                            ui.min_rect().right() - left,
+                            &group.title,
+                            font,
+                            view.palette.text,
+                        );
+                    }
                     for (index, row) in group.rows.iter().enumerate() {
                         form.rank_line(ui, ui.id().with((place, index)), &columns, group, row);
                     }
@@ -135,6 +159,10 @@ impl Form<'_> {
 
     fn rank_line(&self, ui: &mut Ui, id: egui::Id, columns: &Columns, group: &RankGroup, row: &RankRow) {
         let (palette, (room, cells)) = (self.view.palette, columns.row(ui, ROW));
+        let note = row.part_of.as_ref().map(|whole| (columns.row(ui, NOTE - 4.0).0, whole));
+        if !is_nearly_in_sight(ui, room) {
+            return;
+        }
         let name = format!("{} of {}", row.label, group.title);
         let link = ui.interact(room, id, Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand);
         link.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, format!("Go to {name}")));
@@ -179,8 +207,7 @@ impl Form<'_> {
                 self.view.edit(label, move |project| list.write(project, &asset, &path, &ranks));
             }
         }
-        if let Some(whole) = &row.part_of {
-            let (room, _) = columns.row(ui, NOTE - 4.0);
+        if let Some((room, whole)) = note {
             let (note, width) = (format!("in {whole}"), ui.min_rect().right() - room.left());
             widgets::paint_line(ui, room.left_center() - vec2(0.0, 2.0), width, &note, theme::small(), palette.label);
         }
