@@ -191,3 +191,11 @@ fn without_vitals_there_is_no_damage_and_a_broken_opponent_spares_the_attributes
     assert!(preview.attributes.is_ok());
     assert_eq!(preview.abilities.unwrap_err()[0].asset.name.as_str(), "Broken");
 }
+
+#[test]
+fn a_copied_cost_that_adds_stays_text_in_a_spreadsheet() {
+    let (cooldown, damage, obstacle, notes) = Default::default();
+    let cost = vec![("Heat".into(), Figure::exact(-10.0))];
+    let row = AbilityRow { ability: "Fire".into(), rank: 1.0, cost, cooldown, damage, obstacle, notes };
+    assert!(AbilityTable { level: 1.0, opponent: None, rows: vec![row] }.text().contains("\t'+10 Heat\t"));
+}

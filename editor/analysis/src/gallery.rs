@@ -7,11 +7,8 @@ use gasworks_project::{Demonstration, Folder, Picks, Project, Template};
 
 use crate::preview;
 use crate::report::{AttributeCurve, Recording, Timeline, Topic, Turn, capitalised, listed, turns};
+use crate::staging::{DISTANCE, SOURCE, SPARE_INPUT, TARGET, idle};
 
-const SOURCE: &str = "source";
-const TARGET: &str = "target";
-/// What a template's script presses.
-const INPUT: &str = "Input.Preview";
 /// For a pool that a project leaves at 0 for its actors to set.
 const FULL_POOL: f64 = 100.0;
 const MOST_CURVES: usize = 4;
@@ -81,10 +78,6 @@ fn named<T: ToString>(noun: &str, names: Vec<T>) -> Option<String> {
     (!names.is_empty()).then(|| format!("the {noun}{ending} {}", listed(names, "and")))
 }
 
-fn attribute<'p>(project: &'p Project, name: &Name) -> Option<&'p Attribute> {
-    project.bundle.attributes().find(|(declared, _)| declared.matches(name)).map(|(_, attribute)| attribute)
-}
-
 fn additions(old: &Project, new: &Project, subject: &AssetId) -> Vec<String> {
     let is_new_effect = |id: &AssetId| id.kind == Kind::Effect && id != subject && !old.contains(id);
     let effects = new.changed_since(old).into_iter().filter(is_new_effect).map(|id| id.name);
@@ -104,7 +97,7 @@ fn changes(old: &Project, new: &Project) -> Vec<String> {
             Asset::Effect(_) => effects.push(id.name),
             Asset::AttributeSet(set) => {
                 for (name, now) in set.attributes.iter() {
-                    if attribute(old, name).is_some_and(|before| before != now) {
+                    if old.attribute(name).is_some_and(|before| before != now) {
                         changes.push(format!("what follows each write to {name}"));
                     }
                 }
@@ -119,29 +112,21 @@ fn changes(old: &Project, new: &Project) -> Vec<String> {
     changes
 }
 
-fn actor(parent: &Option<ActorName>, foe: &str, x: f64) -> Actor {
-    let mut actor = Actor { parent: parent.clone(), ..Actor::default() };
-    let own = Actor { target: Some(foe.into()), position: (Number(x), Number(0.0)), ..Actor::default() };
-    // They are enemies, and do only what the script says.
-    for field in [ActorField::Rotation, ActorField::Team, ActorField::Target, ActorField::Position] {
-        actor.take(field, &own);
-    }
-    actor
-}
-
 fn demonstrate(
     request: &Request,
     project: &Project,
     subject: &AssetId,
     Demonstration { mut scenario, attributes, pools }: Demonstration,
 ) -> Result<TrialRun, Vec<Diagnostic>> {
-    let mut source = actor(&request.cast, TARGET, 0.0);
+    let mut source = idle(request.cast.as_ref(), None, Some(TARGET), 0.0);
     if subject.kind == Kind::Ability {
         let ability = subject.name.clone().into();
-        source.abilities.push(ActorAbility { ability, level: Formula::ONE, input: Some(INPUT.into()) });
+        source.abilities.push(ActorAbility { ability, level: Formula::ONE, input: Some(SPARE_INPUT.into()) });
     }
     scenario.actors =
-        [(SOURCE.into(), source), (TARGET.into(), actor(&request.cast, SOURCE, 120.0))].into_iter().collect();
+        [(SOURCE.into(), source), (TARGET.into(), idle(request.cast.as_ref(), None, Some(SOURCE), DISTANCE))]
+            .into_iter()
+            .collect();
     let record = |scenario: &Scenario| -> Result<_, Vec<Diagnostic>> {
         let simulation = Simulation::new(&project.bundle, &"Preview".into(), scenario)?;
         Ok(Recording::new(&project.bundle, simulation, RunOptions { max_work: MAX_WORK, ..RunOptions::default() }))

@@ -5,3 +5,4 @@ pub mod balance;
 pub mod gallery;
 pub mod preview;
 pub mod report;
+mod staging;

@@ -2,6 +2,8 @@
 
 use gasworks_core::authoring::{FieldPath, Samples, Segment};
 
+use crate::edit::ranks::cell_number;
+
 /// For reading: at most four decimals, and more only where that would show 0.
 pub fn number(value: f64) -> String {
     let size = value.abs();
@@ -12,6 +14,21 @@ pub fn number(value: f64) -> String {
     }
     let text = format!("{:.*}", if size < 0.01 { 8 } else { 4 }, value + 0.0);
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// Without the noise that binary fractions leave, so that 0.1 + 0.2 is 0.3.
+pub fn tidy(value: f64) -> f64 {
+    if value.abs() < 1e-13 { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
+}
+
+/// As a spreadsheet takes it from the clipboard.
+pub fn tab_separated(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    // A spreadsheet would run what starts like a formula.
+    let inert = |cell: &String| {
+        let is_active = cell.starts_with(['=', '+', '-', '@']) && cell_number(cell).is_none();
+        format!("{}{}", if is_active { "'" } else { "" }, cell.replace(['\t', '\n', '\r'], " "))
+    };
+    rows.into_iter().map(|row| row.iter().map(inert).collect::<Vec<_>>().join("\t") + "\n").collect()
 }
 
 /// Short enough for a scale or a table's cell.

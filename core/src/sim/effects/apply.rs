@@ -220,7 +220,7 @@ impl Sim<'_> {
             self.set_extras(entry, &terms, true);
         }
         if let Some(maker) = terms.link {
-            self.link(entry, maker, terms.added, terms.stacks);
+            self.store.add_link(entry, maker, terms.added, terms.stacks);
         }
         self.store.set_terms(entry, terms.duration, terms.ability_levels);
         let age = self.store.entries[entry].age;
@@ -260,8 +260,8 @@ impl Sim<'_> {
             && is_new
             && definition.has_separate_ends()
         {
-            let link = terms.link.filter(|&maker| self.is_lasting(maker));
-            self.store.add_stack_end(entry, StackEnd { at: present + duration, stacks: terms.stacks, link });
+            self.store
+                .add_stack_end(entry, StackEnd { at: present + duration, stacks: terms.stacks, link: terms.link });
         }
     }
 

@@ -20,14 +20,6 @@ impl Sim<'_> {
         }
     }
 
-    /// Of `added` stacks, `landed` did. An overflow's actions may have ended the maker on the way.
-    #[inline(never)]
-    pub(super) fn link(&mut self, entry: EntryId, maker: Maker, added: u32, landed: u32) {
-        if self.is_lasting(maker) {
-            self.store.add_link(entry, maker, added, added.saturating_sub(landed));
-        }
-    }
-
     #[inline(always)]
     pub(in crate::sim) fn release_links(&mut self, maker: Maker) {
         if self.store.has_links() {

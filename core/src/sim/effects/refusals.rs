@@ -50,10 +50,7 @@ impl Sim<'_> {
     fn check_extras(&mut self, definition: &EffectDef, strength: f64, context: &Context, reasons: &mut Reasons) {
         if let Some(until) = &definition.until {
             // A restack that makes it hold lands first, and the entry is then removed (E12).
-            let stacks = context.spec.origin.effect.filter(|_| definition.stacking.is_some());
-            let joined = stacks
-                .and_then(|effect| self.store.stack_of(self.library, context.target(), effect, context.spec.source));
-            let context = &joined.map_or(*context, |entry| {
+            let context = &self.entry_to_join(context).map_or(*context, |entry| {
                 let Entry { stacks, variables, .. } = self.store.entries[entry];
                 Context { stacks, variables, ..*context }
             });

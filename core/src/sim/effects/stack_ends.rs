@@ -9,9 +9,9 @@ impl Sim<'_> {
     /// Of a restack that takes the count from `before` to `after`. Those that end soonest make room. Returns the
     /// entry's new end.
     pub(super) fn add_separate_stacks(&mut self, entry: EntryId, added: StackEnd, [before, after]: [u32; 2]) -> Time {
-        let (stacks, link) = (added.stacks.min(after), added.link.filter(|&maker| self.is_lasting(maker)));
+        let stacks = added.stacks.min(after);
         self.store.drop_stack_ends(entry, before - (after - stacks));
-        self.store.add_stack_end(entry, StackEnd { stacks, link, ..added });
+        self.store.add_stack_end(entry, StackEnd { stacks, ..added });
         self.store.entries[entry].stack_ends().next().map_or(added.at, |(soonest, _)| soonest)
     }
 

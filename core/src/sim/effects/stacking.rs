@@ -40,6 +40,12 @@ impl<'l> Sim<'l> {
         joined.map(|entry| Stack { entry, stacking, limit })
     }
 
+    /// The entry that the application being evaluated would join.
+    pub(in crate::sim) fn entry_to_join(&self, context: &Context) -> Option<EntryId> {
+        let effect = context.spec.origin.effect.filter(|&effect| self.library.effects[effect].stacking.is_some())?;
+        self.store.stack_of(self.library, context.target(), effect, context.spec.source)
+    }
+
     pub(super) fn join_stack(&mut self, stack: Stack, mut terms: EvaluatedSpec, context: &Context) -> ApplyResult {
         let Stack { entry, stacking, limit } = stack;
         if self.store.entries[entry].stacks >= limit {
@@ -48,6 +54,8 @@ impl<'l> Sim<'l> {
                 return ApplyResult::Refused(reasons);
             }
             terms.stacks = self.store.entries[entry].stacks.saturating_add(terms.added).min(limit);
+            // The overflow's actions may have ended its maker.
+            terms.link = terms.link.filter(|&maker| self.is_lasting(maker));
         }
         self.restack(entry, stacking, context.spec.clone(), terms);
         ApplyResult::Entry(self.store.entries[entry].age)
@@ -97,7 +105,7 @@ impl<'l> Sim<'l> {
             }
         }
         if let Some(maker) = terms.link {
-            self.link(entry, maker, terms.added, terms.stacks.saturating_sub(before));
+            self.store.add_link(entry, maker, terms.added, terms.stacks.saturating_sub(before));
         }
         self.store.restack(self.library, entry, spec, terms.stacks);
         self.store.set_terms(entry, duration, terms.ability_levels);

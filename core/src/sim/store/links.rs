@@ -35,11 +35,12 @@ impl Store {
         self.index.links.iter_from((maker, 0)).next().filter(|((of, _), _)| *of == maker).map(|(_, linked)| linked)
     }
 
-    /// The limit cut off `cut_off` of the `stacks`.
-    pub fn add_link(&mut self, entry: EntryId, maker: Maker, stacks: u32, cut_off: u32) {
+    /// Of the `stacks`, the limit let only `landed` in.
+    #[inline(never)]
+    pub fn add_link(&mut self, entry: EntryId, maker: Maker, stacks: u32, landed: u32) {
         let extras = self.extras_mut(entry);
         extras.links.insert(maker, extras.links.get(maker).unwrap_or(0).saturating_add(stacks));
-        extras.cut_off = extras.cut_off.saturating_add(cut_off);
+        extras.cut_off = extras.cut_off.saturating_add(stacks.saturating_sub(landed));
         self.index.links.insert((maker, self.facts.entries[entry].age), Linked::Entry(entry));
     }
 

@@ -107,10 +107,7 @@ impl Sim<'_> {
     fn elapsed(&mut self, context: &Context) -> f64 {
         let spec = context.spec;
         // A restack's formulas are evaluated before its spec is the entry's (E4).
-        let joined = || {
-            let effect = spec.origin.effect.filter(|&effect| self.library.effects[effect].stacking.is_some())?;
-            self.store.stack_of(self.library, context.target(), effect, spec.source)
-        };
+        let joined = || self.entry_to_join(context);
         let since = context.entry.or_else(joined).map_or(spec.since, |entry| self.store.entries[entry].spec.since);
         if context.is_hook || since == Time::NEVER {
             return 0.0;

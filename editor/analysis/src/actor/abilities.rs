@@ -5,20 +5,15 @@ use rayon::prelude::*;
 
 use super::usage::{Usage, read_usage};
 use super::*;
-use crate::report::{Recording, listed, number};
+use crate::report::{Recording, listed, number, tab_separated};
+use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, idle};
 
 /// Seconds for which what an ability set off is followed.
 pub const HORIZON: f64 = 30.0;
 
 const OPPONENT: &str = "opponent";
-/// Apart, and within reach of a sword.
-pub(super) const DISTANCE: f64 = 120.0;
-/// For an ability that its actor has on no input.
-const SPARE_INPUT: &str = "Input.Preview";
 /// Seconds for which an input is held, if the ability waits for its release.
 const HOLD: f64 = 5.0;
-const ANSWER_DELAY: f64 = 0.5;
-const EVENT_VALUE: f64 = 20.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AbilityTable {

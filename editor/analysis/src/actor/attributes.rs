@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::report::{FaultReport, number};
+use crate::report::{FaultReport, number, tab_separated};
+use crate::staging::idle;
 
 /// A longer range is gone through in steps.
 const MOST_LEVELS: u32 = 100;

@@ -69,24 +69,6 @@ pub fn preview_actor(ActorRequest { project, actor, setup }: &ActorRequest) -> A
     }
 }
 
-/// One that does nothing by itself, and is nobody's ally.
-fn idle(parent: Option<&ActorName>, level: Option<Formula>, target: Option<&str>, x: f64) -> Actor {
-    let mut actor = Actor { parent: parent.cloned(), ..Actor::default() };
-    let own = Actor { target: target.map(Name::from), position: (Number(x), Number(0.0)), ..Actor::default() };
-    for field in [ActorField::Rotation, ActorField::Team, ActorField::Target, ActorField::Position] {
-        actor.take(field, &own);
-    }
-    if let Some(level) = level {
-        actor.take(ActorField::Level, &Actor { level, ..Actor::default() });
-    }
-    actor
-}
-
 fn seeded(seed: u64) -> RunOptions {
     RunOptions { seed: Some(seed), max_work: MAX_WORK, ..RunOptions::default() }
-}
-
-/// As a spreadsheet takes it from the clipboard.
-fn tab_separated(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    rows.into_iter().map(|row| row.join("\t") + "\n").collect()
 }

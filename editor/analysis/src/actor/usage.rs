@@ -3,9 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::abilities::{DISTANCE, HORIZON};
+use super::abilities::HORIZON;
 use super::*;
 use crate::report::{FaultReport, listed, number, reason_text};
+use crate::staging::DISTANCE;
 
 #[derive(Default)]
 pub(super) struct Usage {

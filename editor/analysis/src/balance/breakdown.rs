@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 
-use crate::report::{Recording, Timeline, Topic};
+use crate::report::{Recording, Timeline, Topic, tidy};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Account {
@@ -155,5 +155,5 @@ pub fn covered(mut stretches: Vec<(f64, f64)>) -> f64 {
     let (total, _) = stretches.into_iter().fold((0.0, 0.0_f64), |(total, reached), (from, until)| {
         (total + (until - from.max(reached)).max(0.0), reached.max(until))
     });
-    super::tidy(total)
+    tidy(total)
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::{inside_live, made_live};
 use gasworks_project::edit::operands::{Operand, OperandKind, operands, replaced};
+use gasworks_project::edit::whole_asset;
 use indexmap::IndexSet;
 
 use crate::report::field_words;
@@ -38,19 +39,10 @@ fn scaled(formula: &Formula, factor: f64) -> Formula {
     }
 }
 
-/// With what it inherits.
-fn whole(bundle: &Bundle, id: &AssetId) -> Option<Asset> {
-    Some(match bundle.assets.get(id)? {
-        Asset::Effect(effect) => bundle.whole_effect(effect).into(),
-        Asset::Actor(actor) => bundle.whole_actor(actor).into(),
-        other => other.clone(),
-    })
-}
-
 /// Every number of an asset with its value: each constant, and each formula's factor and literals.
 pub fn knobs(bundle: &Bundle, id: &AssetId) -> Vec<(Knob, f64)> {
     let (mut found, id) = (Vec::new(), bundle.assets.get_key_value(id).map_or(id, |(id, _)| id));
-    if let Some(mut asset) = whole(bundle, id) {
+    if let Some(mut asset) = whole_asset(bundle, id) {
         visit_numbers(&mut asset, &mut |path, number| {
             let mut add = |part, value| found.push((Knob { asset: id.clone(), path: path.clone(), part }, value));
             match number {
@@ -108,7 +100,7 @@ impl Knob {
 
     /// An inherited number is overridden.
     pub fn turn(&self, bundle: &mut Bundle, value: f64) {
-        let Some((mut turned, own)) = whole(bundle, &self.asset).zip(bundle.assets.get_mut(&self.asset)) else {
+        let Some((mut turned, own)) = whole_asset(bundle, &self.asset).zip(bundle.assets.get_mut(&self.asset)) else {
             return;
         };
         visit_numbers(&mut turned, &mut |path, number| match (number, self.part) {

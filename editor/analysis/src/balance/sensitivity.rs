@@ -3,7 +3,8 @@
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
-use super::{Batch, BatchFault, Change, Gauge, Judgement, Knob, NoValue, Stopped, Summary, knobs, tidy};
+use super::{Batch, BatchFault, Change, Gauge, Judgement, Knob, NoValue, Stopped, Summary, knobs};
+use crate::report::tidy;
 
 /// How far each number is moved either way, as a share of itself.
 pub const NUDGE: f64 = 0.1;

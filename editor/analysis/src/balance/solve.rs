@@ -4,7 +4,8 @@ use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
 use super::{Aim, Batch, BatchFault, Bound, Knob, Progress, Reading, Seeds, Setting, Stopped, Summary};
-use super::{known_mean, pared, tidy};
+use super::{known_mean, pared};
+use crate::report::tidy;
 
 const SCAN: u32 = 12;
 const HALVINGS: u32 = 24;

@@ -4,7 +4,7 @@ use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
 use super::{Aim, Batch, BatchFault, Knob, MOST_RUNS, Progress, Reading, Seeds, Stopped, Tally};
-use crate::report::number;
+use crate::report::{number, tidy};
 
 const MOST_VALUES: usize = 10_000;
 
@@ -119,11 +119,6 @@ pub fn values(text: &str) -> Result<Vec<f64>, String> {
         ));
     }
     Ok((0..=steps as u32).map(|index| tidy(from + f64::from(index) * step.copysign(until - from))).collect())
-}
-
-/// Without the noise that binary fractions leave, so that 0.1 + 0.2 is 0.3.
-pub fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e-13 { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
 }
 
 /// Each value that one thing takes.

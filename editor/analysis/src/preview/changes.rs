@@ -4,11 +4,10 @@ use gasworks_core::authoring::*;
 use gasworks_project::edit::live::inside_live;
 use indexmap::IndexSet;
 
-use super::quick::{SOURCE, TARGET};
 use super::search::{Search, telling_base};
 use super::{Setup, Traced};
-use crate::balance::tidy;
-use crate::report::{effect_of, starting_values};
+use crate::report::{effect_of, starting_values, tidy};
+use crate::staging::{SOURCE, TARGET};
 
 /// Each takes a run to try.
 const MOST_CHANGES: usize = 48;

@@ -7,19 +7,14 @@ use gasworks_project::edit::calculation_parts::{Part, parts};
 use gasworks_project::free_name;
 
 use super::{Cast, Setup};
+use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SOURCE, SPARE_INPUT, TARGET};
 
 pub const SCENARIO_NAME: &str = "Quick preview";
-pub const SOURCE: &str = "source";
-pub const TARGET: &str = "target";
 const SECOND_SOURCE: &str = "second caster";
 /// The script step before this one gives the target its effects.
 pub const APPLYING_STEP: usize = 1;
-/// For an ability that the source has on no input.
-const SPARE_INPUT: &str = "Input.Preview";
-/// Of the target, the source and a second caster: apart, and within reach of a sword.
-const PLACES: [(f64, f64); 3] = [(120.0, 0.0), (0.0, 0.0), (0.0, -120.0)];
-const EVENT_VALUE: f64 = 20.0;
-const ANSWER_DELAY: f64 = 0.5;
+/// Of the target, the source and a second caster.
+const PLACES: [(f64, f64); 3] = [(DISTANCE, 0.0), (0.0, 0.0), (0.0, -DISTANCE)];
 
 pub struct Stage<'a> {
     pub bundle: &'a TrackedBundle<'a>,

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use gasworks_core::authoring::*;
 use indexmap::IndexSet;
 
-use super::quick::{SOURCE, TARGET};
 use super::{Choices, Setup, Traced};
 use crate::report::{MilestoneKind, effect_of, milestones, starting_values};
+use crate::staging::{SOURCE, TARGET};
 
 /// Attributes with these in their names run from 0 to 1.
 const SHARES: [&str; 6] = ["chance", "steal", "leech", "tenacity", "percent", "reduction"];

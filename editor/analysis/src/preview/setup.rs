@@ -2,8 +2,8 @@
 
 use gasworks_core::authoring::*;
 
-use super::quick::{SOURCE, TARGET};
 use crate::report::{counted, number};
+use crate::staging::{SOURCE, TARGET};
 
 /// How an ability's input, or whatever else sets it off, is worked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]

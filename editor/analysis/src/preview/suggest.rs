@@ -6,11 +6,11 @@ use gasworks_core::authoring::*;
 use gasworks_project::edit::calculation_parts::{Part, parts};
 
 use super::companions::wired_part;
-use super::quick::TARGET;
 use super::repeats::STACKS;
 use super::search::{CALLER_VALUE, Search, telling_base};
 use super::{Cast, Choices, Pressing, Setup, Traced, companions};
 use crate::report::effect_of;
+use crate::staging::TARGET;
 
 /// How far past the last application an effect's end is looked for.
 const HORIZON: f64 = 120.0;

@@ -4,9 +4,9 @@ use gasworks_core::authoring::*;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Traced;
-use super::quick::TARGET;
 use crate::balance::covered;
 use crate::report::{Recording, Timeline, counted, events_words, listed, number, reason_text, rounded, share_words};
+use crate::staging::TARGET;
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
     let (names, name) = (run.recording.simulation.names(), &subject.name);

@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::*;
 
-use super::state::{UNTIL_HOLDS, WHILE_IS_FALSE, rivalry_words};
+use super::state::switch_words;
 use super::{Recording, Viewpoint, counted, events_words, last_key, listed, number, rounded, signed};
 
 pub fn reason_text(reason: Reason) -> &'static str {
@@ -103,14 +103,7 @@ fn circumstance(recording: &Recording, trace: &Trace, id: EventId) -> Option<Str
             })
         }
         (&(Happening::Inhibited { effect, .. } | Happening::Removed { effect, .. }), _) => {
-            trace.checks(id).iter().find_map(|check| match &check.evidence {
-                Evidence::Outranked { by, strength } => {
-                    Some(format!(": {}", rivalry_words(recording, Some(effect), *strength, by)))
-                }
-                Evidence::Formula { .. } if check.reason.is_none() => Some(format!(": {WHILE_IS_FALSE}")),
-                Evidence::Formula { .. } => Some(format!(": {UNTIL_HOLDS}")),
-                _ => None,
-            })
+            Some(format!(": {}", trace.checks(id).iter().find_map(|check| switch_words(recording, effect, check))?))
         }
         _ => None,
     }

@@ -40,18 +40,6 @@ pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> Stri
     format!("{}{rank}{stacks} from {}{left}", recording.names().effect(entry.effect), recording.actor(entry.source))
 }
 
-/// The entry of its exclusive group that is on in its place (E14).
-fn rival<'a>(recording: &Recording, actor: &'a ActorMoment, entry: &EntryState) -> Option<&'a EntryState> {
-    let strength = entry.strength.filter(|_| !entry.is_on)?;
-    let group = |entry: &EntryState| Some(recording.effect(entry.effect).exclusive?.group);
-    let own = group(entry)?;
-    actor.entries.iter().find(|other| {
-        other.is_on
-            && other.strength.is_some_and(|other| other >= strength)
-            && group(other).is_some_and(|group| group.matches(&own))
-    })
-}
-
 /// "Rally II is stronger". `strength` is that of `effect`, which loses.
 pub fn rivalry_words(recording: &Recording, effect: Option<EffectId>, strength: f64, by: &EntryState) -> String {
     let rank = rank_words(recording, by);
@@ -61,16 +49,21 @@ pub fn rivalry_words(recording: &Recording, effect: Option<EffectId>, strength: 
     format!("{another}{}{rank} is {how}", recording.names().effect(by.effect))
 }
 
+/// What a check that switched an entry off, or removed it, says. Tags are left to their own lines.
+pub(super) fn switch_words(recording: &Recording, effect: EffectId, check: &Check) -> Option<String> {
+    match &check.evidence {
+        Evidence::Outranked { by, strength } => Some(rivalry_words(recording, Some(effect), *strength, by)),
+        Evidence::Formula { .. } if check.reason.is_none() => Some(WHILE_IS_FALSE.to_owned()),
+        Evidence::Formula { .. } => Some(UNTIL_HOLDS.to_owned()),
+        _ => None,
+    }
+}
+
 /// "inhibited: Rally II is stronger".
 pub fn inhibition_words(recording: &Recording, actor: &ActorMoment, entry: &EntryState) -> String {
-    if let Some((by, strength)) = rival(recording, actor, entry).zip(entry.strength) {
-        return format!("inhibited: {}", rivalry_words(recording, Some(entry.effect), strength, by));
-    }
-    let effect = recording.effect(entry.effect);
-    if effect.r#while.is_some() && effect.ongoing.is_empty() {
-        return format!("inhibited: {WHILE_IS_FALSE}");
-    }
-    "inhibited".to_owned()
+    let mut checks = actor.inhibitions.iter().filter(|(number, _)| *number == entry.number);
+    let why = checks.find_map(|(_, check)| switch_words(recording, entry.effect, check));
+    why.map_or("inhibited".to_owned(), |why| format!("inhibited: {why}"))
 }
 
 pub(super) const WHILE_IS_FALSE: &str = "its “while” is false";

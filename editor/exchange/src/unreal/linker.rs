@@ -200,7 +200,7 @@ impl Linker {
 
     fn make_attribute(&mut self, name: &AttributeName) -> bool {
         let Some((_, class)) = self.attributes.get(name.key()).cloned() else { return false };
-        if self.project.bundle.attributes().any(|(held, _)| held.matches(name)) {
+        if self.project.attribute(name).is_some() {
             return false;
         }
         let known = class.as_ref().and_then(|class| self.known(Kind::AttributeSet, &class.0));

@@ -51,7 +51,7 @@ impl Project {
     /// The vitals as they are set, with a guess by name for each that is not. Only a quick fix may go by this.
     pub fn suggested_vitals(&self) -> Vitals {
         let Vitals { health, defeated } = self.bundle.vitals.clone();
-        let health = health.filter(|health| self.bundle.attributes().any(|(name, _)| name.matches(health)));
+        let health = health.filter(|health| self.attribute(health).is_some());
         Vitals { health: health.or_else(|| self.likely_health()), defeated: defeated.or_else(|| self.likely_defeat()) }
     }
 

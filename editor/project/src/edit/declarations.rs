@@ -5,6 +5,10 @@ use gasworks_core::authoring::*;
 use crate::{Item, Project};
 
 impl Project {
+    pub fn attribute(&self, name: &Name) -> Option<&Attribute> {
+        self.bundle.attributes().find(|(declared, _)| declared.matches(name)).map(|(_, attribute)| attribute)
+    }
+
     /// Also declares the tags that it uses.
     pub fn put_with_tags(&mut self, item: Item) {
         for reference in item.asset.references() {
@@ -44,7 +48,7 @@ impl Project {
 
     /// Adds an attribute to the first set, unless some set has it.
     pub fn declare_attribute(&mut self, name: &AttributeName, attribute: Attribute) {
-        if !self.bundle.attributes().any(|(declared, _)| declared.matches(name)) {
+        if self.attribute(name).is_none() {
             let first = self.bundle.names(Kind::AttributeSet).next().cloned();
             let set = first.unwrap_or_else(|| self.free_name(Kind::AttributeSet, "Attributes"));
             self.update(set, |set: &mut AttributeSet| set.attributes.set(name.clone(), attribute));

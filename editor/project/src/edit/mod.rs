@@ -18,3 +18,14 @@ pub mod table;
 pub mod tag_edits;
 pub(crate) mod templates;
 pub mod turns;
+
+use gasworks_core::authoring::{Asset, AssetId, Bundle};
+
+/// With what it inherits.
+pub fn whole_asset(bundle: &Bundle, id: &AssetId) -> Option<Asset> {
+    Some(match bundle.assets.get(id)? {
+        Asset::Effect(effect) => bundle.whole_effect(effect).into(),
+        Asset::Actor(actor) => bundle.whole_actor(actor).into(),
+        other => other.clone(),
+    })
+}

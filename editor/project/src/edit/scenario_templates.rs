@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::*;
 
-use crate::edit::turns::{opens_turn, turn_noun};
+use crate::edit::turns::{counted_tags, opens_turn, turn_noun};
 use crate::{Folder, Item, Project};
 
 const HERO: &str = "hero";
@@ -155,9 +155,7 @@ fn taking_turns(project: &Project) -> Scenario {
 /// An event such as `Turn.Start`, if an effect lasts or ticks by one.
 fn counted_start(bundle: &Bundle) -> Option<Tag> {
     for (_, effect) in bundle.all::<Effect>() {
-        let lasts = if let Duration::Events { tag, .. } = &effect.duration { Some(tag) } else { None };
-        let ticks = effect.period.as_ref().and_then(|period| period.on.as_ref());
-        if let Some(tag) = lasts.into_iter().chain(ticks).find(|tag| opens_turn(tag) && turn_noun(tag) == "turn") {
+        if let Some(tag) = counted_tags(effect).find(|tag| opens_turn(tag) && turn_noun(tag) == "turn") {
             return Some(tag.clone());
         }
     }

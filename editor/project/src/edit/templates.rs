@@ -111,7 +111,7 @@ pub(crate) fn tag_for(under: &str, name: &Name) -> Tag {
 
 /// Declares it with its maximum, unless it exists.
 pub(crate) fn pool(project: &mut Project, name: &AttributeName) {
-    if slots::declaration(project, name).is_none() {
+    if project.attribute(name).is_none() {
         let most: AttributeName = format!("Max{name}").as_str().into();
         let (min, max) = (Some(0.0.into()), Some(format!("self.{}", quoted(most.as_str())).as_str().into()));
         project.declare_attribute(name, Attribute { min, max, starts_full: true, ..Attribute::default() });

@@ -9,9 +9,7 @@ impl Project {
     pub fn turn_tag(&self) -> Tag {
         let mut counted: Vec<(&Tag, usize)> = Vec::new();
         for (_, effect) in self.bundle.all::<Effect>() {
-            let lasts = if let Duration::Events { tag, .. } = &effect.duration { Some(tag) } else { None };
-            let ticks = effect.period.as_ref().and_then(|period| period.on.as_ref());
-            for tag in lasts.into_iter().chain(ticks).filter(|tag| !tag.is_empty()) {
+            for tag in counted_tags(effect).filter(|tag| !tag.is_empty()) {
                 match counted.iter_mut().find(|(known, _)| known.matches(tag)) {
                     Some((_, uses)) => *uses += 1,
                     None => counted.push((tag, 1)),
@@ -22,6 +20,12 @@ impl Project {
         counted.retain(|(tag, _)| turn_noun(tag) != "event");
         counted.into_iter().rev().max_by_key(|(_, uses)| *uses).map_or("Turn.End".into(), |(tag, _)| tag.clone())
     }
+}
+
+/// Those that its duration and its period count, in that order.
+pub(crate) fn counted_tags(effect: &Effect) -> impl Iterator<Item = &Tag> {
+    let lasts = if let Duration::Events { tag, .. } = &effect.duration { Some(tag) } else { None };
+    lasts.into_iter().chain(effect.period.as_ref().and_then(|period| period.on.as_ref()))
 }
 
 /// What one such event is called: "turn", "round", or else "event".

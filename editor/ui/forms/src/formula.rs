@@ -62,7 +62,7 @@ fn is_rolled(formula: &Formula) -> bool {
     let Formula::Text(text) = formula else { return false };
     let is_call = |pair: &[Token]| {
         matches!(&pair[0].kind, TokenKind::Word(word) if matches!(fold(word).as_str(), "roll" | "random"))
-            && &text[pair[1].span.clone()] == "("
+            && pair[1].kind == TokenKind::Open
     };
     tokens(text).collect::<Vec<_>>().windows(2).any(is_call)
 }

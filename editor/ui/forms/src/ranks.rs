@@ -3,12 +3,13 @@
 use egui::{Event, Id, Key, Modifiers, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
-use gasworks_project::edit::ranks::{MOST_RANKS, Ranks, at_levels, cell_number, cell_text, tidy, usual_rank_count};
+use gasworks_project::edit::ranks::{MOST_RANKS, Ranks, at_levels, cell_number, cell_text, usual_rank_count};
 use intents::Intent;
 use widgets::theme::{ROW, palette};
 
 use crate::Form;
 use crate::shorthand::{Slashes, row_of_numbers, with_dice};
+use gasworks_analysis::report::tidy;
 
 pub const ICON: &str = icon::STEPS;
 pub const CELL_WIDTH: f32 = 36.0;

@@ -69,10 +69,7 @@ impl Form<'_> {
         }
         if chosen != Policy::of(duration) {
             // A row of ranks is too much typing to lose to a change of unit.
-            let ranks = match &*duration {
-                Duration::Seconds(length) | Duration::Events { count: length, .. } => Ranks::of(&without_live(length)),
-                Duration::Instant | Duration::Infinite => None,
-            };
+            let ranks = duration.length().and_then(|length| Ranks::of(&without_live(length)));
             let length = |usual: f64| ranks.map_or(usual.into(), |ranks| ranks.formula());
             *duration = match chosen {
                 Policy::Instant => Duration::Instant,

@@ -1,7 +1,7 @@
 //! What the Balance panel is asked.
 
-use gasworks_analysis::balance::{Baseline, Knob, Method, Study, Variation, reached, round_step, tidy};
-use gasworks_analysis::report::number;
+use gasworks_analysis::balance::{Baseline, Knob, Method, Study, Variation, reached, round_step};
+use gasworks_analysis::report::{number, tidy};
 use gasworks_core::authoring::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::VariantArray)]

@@ -99,7 +99,7 @@ impl Gallery {
 
     fn picker(&mut self, ui: &mut Ui, view: &View, slot: Slot) {
         let (project, template, current) = (view.project, self.template(), self.picks.attribute(view.project, slot));
-        let exists = |name: &Name| project.bundle.attributes().any(|(declared, _)| declared.matches(name));
+        let exists = |name: &Name| project.attribute(name).is_some();
         let text = widgets::spans([
             ("●  ", Some(view.palette.attribute(&current))),
             (current.as_str(), None),

@@ -7,12 +7,12 @@ use intents::{Command, View};
 
 /// Draws nothing if the project has a health attribute. `lack` is what goes without, as a sentence.
 pub fn offer(ui: &mut Ui, view: &View, lack: &str) {
-    let vitals = &view.project.bundle.vitals;
-    if vitals.health.is_some() || view.project.attribute_sets().is_empty() {
+    if view.project.bundle.vitals.health.is_some() || view.project.attribute_sets().is_empty() {
         return;
     }
-    let suggested = view.project.suggested_vitals();
-    let fix = Vitals { defeated: vitals.defeated.clone().or(suggested.defeated), ..suggested };
+    // The guess goes through every effect and tag.
+    let key = widgets::Same(view.document.project().clone());
+    let fix = widgets::memoised(ui.ctx(), egui::Id::new("suggested vitals"), key, || view.project.suggested_vitals());
     ui.horizontal_wrapped(|ui| {
         widgets::subdued(ui, format!("{}  {lack}", icon::HEARTBEAT));
         let Some(health) = &fix.health else {
@@ -25,7 +25,7 @@ pub fn offer(ui: &mut Ui, view: &View, lack: &str) {
         let button = widgets::quiet_button(ui, icon::WRENCH, &format!("Use {health} as health"));
         let help = format!("Sets the project's vitals: {health} for health{defeat}. Project settings can change them.");
         if button.on_hover_text(help).clicked() {
-            let fix = fix.clone();
+            let fix = Vitals::clone(&fix);
             view.edit("set the vitals".to_owned(), move |project| project.bundle.vitals = fix);
         }
     });

@@ -6,6 +6,7 @@ mod table;
 
 use gasworks_core::authoring::*;
 
+use crate::words::tidy;
 pub use by_level_alone::at_levels;
 pub use table::{RankGroup, RankList, RankRow, RankTable};
 
@@ -93,11 +94,6 @@ impl std::fmt::Display for Ranks {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "by_level({})", self.0.join(", "))
     }
-}
-
-/// Without the noise that arithmetic leaves in the last digits.
-pub fn tidy(value: f64) -> f64 {
-    format!("{value:.11e}").parse().unwrap_or(value)
 }
 
 pub fn cell_text(value: f64) -> String {

@@ -10,7 +10,8 @@ use super::{MOST_RANKS, Ranks, at_levels, cell_number, lists_in, values_in};
 use crate::Project;
 use crate::edit::action_sites::actions;
 use crate::edit::live::without_live;
-use crate::words::{number, rounded};
+use crate::edit::whole_asset;
+use crate::words::{number, rounded, tab_separated};
 
 /// Without a list to say how many ranks there are, the keys of the curves do, within these.
 const RANKS_WITHOUT_LISTS: std::ops::RangeInclusive<f64> = 5.0..=20.0;
@@ -94,20 +95,13 @@ impl RankTable {
 
     /// Separated by tabs, for a spreadsheet or a document.
     pub fn to_text(&self) -> String {
-        // A spreadsheet would run what starts like a formula.
-        let inert = |cell: &str| {
-            let is_active = cell.starts_with(['=', '+', '-', '@']) && cell_number(cell).is_none();
-            format!("{}{}", if is_active { "'" } else { "" }, cell.replace(['\t', '\n', '\r'], " "))
-        };
-        let ranks: String = (1..=self.ranks).map(|rank| format!("\t{rank}")).collect();
-        let mut text = format!("Of\tRank{ranks}\n");
-        for (group, row) in self.rows() {
+        let heading =
+            ["Of", "Rank"].map(str::to_owned).into_iter().chain((1..=self.ranks).map(|rank| rank.to_string()));
+        let rows = self.rows().map(|(group, row)| {
             let part = row.part_of.as_ref().map(|whole| format!(" in {whole}")).unwrap_or_default();
-            let names = [group.title.clone(), row.title() + &part];
-            text += &names.iter().chain(&row.cells).map(|cell| inert(cell)).collect::<Vec<_>>().join("\t");
-            text.push('\n');
-        }
-        text
+            [group.title.clone(), row.title() + &part].into_iter().chain(row.cells.iter().cloned()).collect()
+        });
+        tab_separated([heading.collect()].into_iter().chain(rows))
     }
 
     /// Gives each list that reaches the last rank one more.
@@ -153,7 +147,7 @@ impl RankList {
 
     /// Puts other cells in its place, and leaves the rest of the formula. An inherited field is overridden.
     pub fn write(&self, project: &mut Project, id: &AssetId, path: &FieldPath, ranks: &Ranks) {
-        let Some(mut edited) = whole(&project.bundle, id) else { return };
+        let Some(mut edited) = whole_asset(&project.bundle, id) else { return };
         let ranks = if self.is_cost { ranks.negated() } else { ranks.clone() };
         visit_numbers(&mut edited, &mut |at, number| {
             if let Numeric::Formula(formula) = number
@@ -184,13 +178,6 @@ fn with_list(formula: &Formula, place: usize, ranks: &Ranks) -> Formula {
         new => new.to_string(),
     };
     crate::edit::operands::replaced(&text, &span, &new)
-}
-
-fn whole(bundle: &Bundle, id: &AssetId) -> Option<Asset> {
-    Some(match bundle.assets.get(id)? {
-        Asset::Effect(effect) => bundle.whole_effect(effect).into(),
-        other => other.clone(),
-    })
 }
 
 fn rank_count(bundle: &Bundle, ability: &Name) -> usize {
@@ -228,7 +215,7 @@ fn uses(bundle: &Bundle, name: &Name, ranks: usize) -> Vec<Use> {
         if is_fixed || found.iter().any(|used| used.id == id && used.levels == levels) {
             continue;
         }
-        let Some(((id, _), asset)) = bundle.assets.get_key_value(&id).zip(whole(bundle, &id)) else { continue };
+        let Some(((id, _), asset)) = bundle.assets.get_key_value(&id).zip(whole_asset(bundle, &id)) else { continue };
         for (_, action) in actions(&asset) {
             let Action::ApplyEffect { effect, level, .. } = action else { continue };
             let given = level.as_ref().map_or(Some(levels.clone()), |level| at_levels(bundle, level, &levels));

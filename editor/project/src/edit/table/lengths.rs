@@ -5,7 +5,7 @@ use gasworks_core::authoring::*;
 use super::Cell;
 use super::write::formula;
 use crate::Project;
-use crate::edit::turns::{turn_noun, turn_unit};
+use crate::edit::turns::{counted_tags, turn_noun, turn_unit};
 
 const NOUNS: [&str; 3] = ["turn", "round", "event"];
 
@@ -39,9 +39,7 @@ fn without_unit<'t>(text: &'t str, units: &[&'static str]) -> Option<(&'t str, &
 
 /// The tag that the effect counts already, if the word is for that one. Else the project's turns.
 fn counted_tag(project: &Project, effect: &Effect, own: Option<&Tag>, noun: &str) -> Result<Tag, String> {
-    let lasts = if let Duration::Events { tag, .. } = &effect.duration { Some(tag) } else { None };
-    let ticks = effect.period.as_ref().and_then(|period| period.on.as_ref());
-    let known = [own, lasts, ticks].into_iter().flatten().find(|tag| turn_noun(tag) == noun).cloned();
+    let known = own.into_iter().chain(counted_tags(effect)).find(|tag| turn_noun(tag) == noun).cloned();
     let usual = || Some(project.turn_tag()).filter(|tag| turn_noun(tag) == noun);
     known.or_else(usual).ok_or_else(|| format!("choose the tag of such {noun}s in the effect's form"))
 }

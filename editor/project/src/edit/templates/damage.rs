@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
 
-use super::slots::{declaration, declare_beside, free_attribute};
+use super::slots::{declare_beside, free_attribute};
 use crate::Project;
 
 /// Before a hit lands. A reply changes it.
@@ -55,8 +55,7 @@ fn hurts(project: &Project, meta: &Attribute, health: &Name) -> bool {
                 return true;
             }
             if seen.insert((None, attribute.0.clone())) {
-                pending
-                    .extend(declaration(project, &attribute).into_iter().flat_map(|next| next.after_execute.clone()));
+                pending.extend(project.attribute(&attribute).into_iter().flat_map(|next| next.after_execute.clone()));
             }
         }
     }
@@ -105,12 +104,12 @@ pub(super) fn connect(project: &mut Project, damage: &AttributeName, health: &At
 }
 
 pub(super) fn needs_hook(project: &Project, damage: &Name) -> bool {
-    declaration(project, damage).is_none_or(|attribute| attribute.meta && attribute.after_execute.is_empty())
+    project.attribute(damage).is_none_or(|attribute| attribute.meta && attribute.after_execute.is_empty())
 }
 
 /// Whether it has the hook that [`connect`] gives, or is about to.
 pub(super) fn only_takes_health(project: &Project, damage: &Name, health: &AttributeName) -> bool {
-    let hook = declaration(project, damage).map(|attribute| &attribute.after_execute[..]);
+    let hook = project.attribute(damage).map(|attribute| &attribute.after_execute[..]);
     needs_hook(project, damage)
         || matches!(hook, Some([Action::SendEvent { .. }, last]) if *last == adding(health, "-reply"))
 }
@@ -128,7 +127,7 @@ fn reads_reply(action: &Action) -> bool {
 
 /// The event by which a damage attribute's hook lets listeners change each hit.
 pub(super) fn incoming_event(project: &Project, damage: &Name) -> Option<Tag> {
-    let hook = &declaration(project, damage)?.after_execute;
+    let hook = &project.attribute(damage)?.after_execute;
     hook.iter().enumerate().find_map(|(row, action)| match action {
         Action::SendEvent { tag, to: Role::Target, .. } if hook[row + 1..].iter().any(reads_reply) => Some(tag.clone()),
         _ => None,
@@ -138,7 +137,7 @@ pub(super) fn incoming_event(project: &Project, damage: &Name) -> Option<Tag> {
 /// Has `damage` send `event` before all else. What its hook did moves, unchanged, to a second meta attribute, which
 /// is given the reply; so every `value` in it, and in what it calls, is the hit that got through.
 pub(super) fn announce_incoming(project: &mut Project, damage: &AttributeName, event: &Tag) {
-    let Some(old) = declaration(project, damage).cloned() else { return };
+    let Some(old) = project.attribute(damage).cloned() else { return };
     let taken = free_attribute(project, &format!("{damage}Taken"));
     let description = format!("What is left of {damage} after shields.");
     declare_beside(project, damage, &taken, Attribute { description, ..old });
@@ -147,7 +146,7 @@ pub(super) fn announce_incoming(project: &mut Project, damage: &AttributeName, e
 
 /// The event by which health's hook tells `whom` of each loss.
 pub(super) fn loss_event(project: &Project, health: &Name, whom: Role) -> Option<Tag> {
-    declaration(project, health)?.after_execute.iter().find_map(|action| match action {
+    project.attribute(health)?.after_execute.iter().find_map(|action| match action {
         Action::SendEvent { tag, .. } if *action == telling_of_loss(tag.clone(), whom) => Some(tag.clone()),
         _ => None,
     })

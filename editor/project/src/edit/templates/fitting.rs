@@ -7,7 +7,7 @@ use gasworks_core::authoring::*;
 use strum::VariantArray;
 
 use super::recipe::THIS;
-use super::slots::{self, declaration};
+use super::slots::{self};
 use super::{Picks, Recipe, Slot, damage, tag_for};
 use crate::edit::ranks::negated;
 use crate::{Folder, Item, Project, free_name};
@@ -66,7 +66,7 @@ impl Fitting {
             name: name.clone(),
             assets: vec![(AssetId::new(recipe.kind(), THIS), name.clone())],
             tags: Vec::new(),
-            usual_haste: declaration(project, &attributes[&Slot::Haste]).map_or(1.0, |haste| haste.default.0),
+            usual_haste: project.attribute(&attributes[&Slot::Haste]).map_or(1.0, |haste| haste.default.0),
             slow_group: slow_group(project, &attributes[&Slot::Speed]),
             defeated: project.bundle.vitals.defeated.clone(),
             attributes,

@@ -2,7 +2,6 @@
 
 use gasworks_core::authoring::*;
 
-use super::slots::declaration;
 use super::{Picks, Slot, damage, pool};
 use crate::{Folder, Item, Project};
 
@@ -26,12 +25,12 @@ const CALCULATION: &str = r#"(
 /// Also sends `Damage` through it, unless that already does something of its own.
 pub(super) fn damage_pipeline(project: &mut Project, name: &Name, folder: &Folder) -> Calculation {
     let (meta, health) = (AttributeName::from("Damage"), Picks::default().attribute(project, Slot::Health));
-    if declaration(project, &health).is_none() {
+    if project.attribute(&health).is_none() {
         pool(project, &health);
         project.bundle.vitals.health.get_or_insert(health.clone());
     }
     let taking_health = damage::adding(&health, "-reply");
-    if declaration(project, &meta).is_none() {
+    if project.attribute(&meta).is_none() {
         // It announces each hit, so that shields can lessen it.
         let after_execute = vec![damage::announcing(damage::INCOMING.into()), taking_health.clone()];
         project.declare_tag(&damage::INCOMING.into());

@@ -95,19 +95,15 @@ pub struct Picks {
     pub keeps_direct_hits: bool,
 }
 
-pub(super) fn declaration<'p>(project: &'p Project, name: &Name) -> Option<&'p Attribute> {
-    project.bundle.attributes().find(|(declared, _)| declared.matches(name)).map(|(_, attribute)| attribute)
-}
-
 pub(super) fn free_attribute(project: &Project, wanted: &str) -> AttributeName {
-    free_name(wanted, |name| declaration(project, name).is_some()).into()
+    free_name(wanted, |name| project.attribute(name).is_some()).into()
 }
 
 /// The attribute that bounds a pool, if just one does.
 pub(super) fn maximum_of(project: &Project, pool: &Name) -> Option<AttributeName> {
-    let max = declaration(project, pool)?.max.as_ref()?;
+    let max = project.attribute(pool)?.max.as_ref()?;
     let (_, attribute) = parse(&max.to_string()).ok()?.attribute_read()?;
-    declaration(project, &attribute).map(|_| attribute.into())
+    project.attribute(&attribute).map(|_| attribute.into())
 }
 
 impl Picks {
@@ -120,16 +116,14 @@ impl Picks {
     pub fn new_name(&self, project: &Project, slot: Slot) -> AttributeName {
         match slot {
             Slot::MaxHealth => free_attribute(project, &format!("Max{}", self.attribute(project, Slot::Health))),
-            Slot::Damage if declaration(project, &"Damage".into()).is_some() => {
-                free_attribute(project, "IncomingDamage")
-            }
+            Slot::Damage if project.attribute(&"Damage".into()).is_some() => free_attribute(project, "IncomingDamage"),
             _ => free_attribute(project, slot.stand_in()),
         }
     }
 
     fn suggestion(&self, project: &Project, slot: Slot) -> Option<AttributeName> {
         let health = || self.attribute(project, Slot::Health);
-        let existing = |name: AttributeName| declaration(project, &name).map(|_| name);
+        let existing = |name: AttributeName| project.attribute(&name).map(|_| name);
         let plain = || project.bundle.attributes().filter(|(_, attribute)| !attribute.meta).map(|(name, _)| name);
         match slot {
             Slot::Health => {
@@ -166,7 +160,7 @@ impl Picks {
             if let Some(flaw) = name.flaw() {
                 return Some(format!("“{name}” cannot be an attribute: {flaw}."));
             }
-            if declaration(project, name).is_some_and(|known| !self.fits(project, template, *slot, name, known)) {
+            if project.attribute(name).is_some_and(|known| !self.fits(project, template, *slot, name, known)) {
                 return Some(format!("{name} cannot serve as {} here. Choose another.", slot.title()));
             }
             for (earlier, _) in picked[..place].iter().filter(|(_, other)| other.matches(name)) {
@@ -201,7 +195,7 @@ pub(super) fn declare_beside(project: &mut Project, health: &Name, name: &Attrib
     let home = sets.find(|(_, set)| set.attributes.find(health).is_some()).map(|(home, _)| home.clone());
     drop(sets);
     match home {
-        Some(home) if declaration(project, name).is_none() => {
+        Some(home) if project.attribute(name).is_none() => {
             project.update(home, |set: &mut AttributeSet| set.attributes.set(name.clone(), attribute));
         }
         _ => project.declare_attribute(name, attribute),
@@ -211,7 +205,7 @@ pub(super) fn declare_beside(project: &mut Project, health: &Name, name: &Attrib
 /// Makes the attribute for a slot, unless the project has it. Damage is made with its hook, in `damage`.
 pub(super) fn create(project: &mut Project, slot: Slot, picked: &BTreeMap<Slot, AttributeName>) {
     let (name, health) = (&picked[&slot], &picked[&Slot::Health]);
-    if declaration(project, name).is_some() {
+    if project.attribute(name).is_some() {
         return;
     }
     let plain = |description: &str, default: f64, min: f64| Attribute {
@@ -237,7 +231,7 @@ pub(super) fn create(project: &mut Project, slot: Slot, picked: &BTreeMap<Slot, 
             return;
         }
         Slot::MaxHealth => {
-            let pool = declaration(project, health);
+            let pool = project.attribute(health);
             let full = pool.map(|pool| pool.max.as_ref().and_then(Formula::constant).unwrap_or(pool.default.0));
             plain(&format!("What counts as full {health}."), full.filter(|full| *full > 0.0).unwrap_or(100.0), 0.0)
         }

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Sense, Ui, vec2};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Span, VLine};
-use gasworks_analysis::balance::{Bound, NoValue, Reading, Summary, round_step, tidy};
-use gasworks_analysis::report::{capitalised, on_scale, padded};
+use gasworks_analysis::balance::{Bound, NoValue, Reading, Summary, round_step};
+use gasworks_analysis::report::{capitalised, on_scale, padded, tidy};
 use widgets::theme::{self, palette};
 
 /// It fills the room, and stays as it is set.

@@ -3,8 +3,8 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use egui_plot::{Bar, BarChart, LineStyle, PlotBounds, VLine};
-use gasworks_analysis::balance::{Batch, Bound, Findings, Histogram, Summary, reading_words, tidy};
-use gasworks_analysis::report::{counted, describe_expectation, number, on_scale, rounded};
+use gasworks_analysis::balance::{Batch, Bound, Findings, Histogram, Summary, reading_words};
+use gasworks_analysis::report::{counted, describe_expectation, number, on_scale, rounded, tidy};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::plan::Plan;

@@ -2,8 +2,8 @@
 
 use egui::{Response, RichText, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Knob, Reading, Setting, Summary, Tally, tidy};
-use gasworks_analysis::report::{counted, number};
+use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Knob, Reading, Setting, Summary, Tally};
+use gasworks_analysis::report::{counted, number, tidy};
 use gasworks_core::authoring::*;
 use gasworks_project::free_name;
 use intents::View;
