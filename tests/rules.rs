@@ -31,7 +31,7 @@ fn check(file: &str) {
         assert_frames_change_nothing(&simulation, &trace);
         for event in &trace.events {
             let is_from_outside =
-                matches!(event.happening, Happening::Spawned | Happening::Scripted { .. } | Happening::Rotated { .. });
+                matches!(event.happening, Happening::Spawned | Happening::Scripted { .. } | Happening::Rotated { .. } | Happening::Retargeted { .. });
             let may_be_early = matches!(event.happening, Happening::Fault { .. });
             assert!(may_be_early || event.cause.is_none() == is_from_outside, "{name}: {event:?}");
         }
@@ -96,6 +96,7 @@ macro_rules! bundles {
 
 bundles! {
     abilities: "conformance/abilities.bundle.ron",
+    arena: "conformance/arena.bundle.ron",
     attributes: "conformance/attributes.bundle.ron",
     conditions: "conformance/conditions.bundle.ron",
     corners_of_lengths_and_conditions: "lengths_and_conditions.bundle.ron",

@@ -52,18 +52,18 @@ pub mod authoring {
     pub use crate::formula::*;
     pub use crate::library::{
         AbilityId, ActorId, AttributeId, CalculationId, Curve, Diagnostic, DiagnosticCode, EffectId, EventId, Names,
-        Place, Redirects, Severity, Site, SiteId, TagId, errors, fnv, unreachable_errors,
+        Place, Redirects, Severity, Site, SiteId, TagId, TemplateId, errors, fnv, unreachable_errors,
     };
     pub use crate::library::{AccessLog, AssetMemos, BundleDiff, ErrorCache, Memo, TrackedBundle};
     pub use crate::scenario::*;
     pub use crate::sim::clock::Time;
-    pub use crate::sim::geometry::{Capsule, Motion, Vector};
+    pub use crate::sim::geometry::{Capsule, Motion, Sector, Vector};
     pub use crate::sim::observe::{
-        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Evidence, Fate, Fault,
-        FaultRecord, Flight, Happening, Holder, HolderKind, Input, Miss, ModifierState, Moment, Placing, Probe,
-        Samples, SpatialTrace, Starvation, Trace,
+        AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Evidence, Exclusion,
+        Fate, Fault, FaultRecord, Flight, Happening, Holder, HolderKind, Input, Leg, Member, MemberOrigin, Miss,
+        ModifierState, Moment, Placing, Probe, Roster, Samples, SpatialTrace, Starvation, Trace, Zone,
     };
-    pub use crate::sim::store::EntryNumber;
+    pub use crate::sim::store::{EntryNumber, Gait};
 
     /// Panics unless each of the world's indexes equals one that is rebuilt from its facts.
     pub fn verify_indexes(world: &crate::World) {

@@ -19,7 +19,9 @@ pub fn make_a_call(world: &mut World, actors: &mut Vec<ActorHandle>, dice: &mut 
     let number = dice.pick(&[0.0, 50.0, -110.0, 140.0, 600.0]);
     match dice.below(24) {
         0..=3 => _ = world.apply_effect(effect, actor, other)?,
-        4..=8 => _ = world.activate(actor, ability, Some(other))?,
+        4 => _ = world.activate_at(actor, ability, [number, 30.0])?,
+        5 => _ = world.retarget(actor)?,
+        6..=8 => _ = world.activate(actor, ability, Some(other))?,
         9..=13 => world.advance(Duration::from_millis(dice.pick(&[1, 25, 50, 130, 400]))),
         14 => world.set_place(actor, [number, dice.pick(&[0.0, 70.0, -200.0])], 1.0)?,
         15 => world.set_team(actor, dice.pick(&[None, Some("Red")]))?,

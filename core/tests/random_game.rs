@@ -234,6 +234,57 @@ const FORMAT_2: &[(&str, &[&str])] = &[
     ("$Growth", &[r#"grows: true, attributes: {"MaxHealth": "80 + 20 * level", "Power": "roll(level, 12)"},"#]),
 ];
 
+/// And yet more, which every other one of those has.
+const ARENA: &[(&str, &[&str])] = &[
+    ("$W", &["owner"]),
+    ("$P", &["Source", "Target", "Point"]),
+    (
+        "$@",
+        &[
+            "Push(distance: $X, seconds: $S, to: $R)",
+            "Push(distance: $X, seconds: 0)",
+            r#"Despawn(to: $R, when: "chance(0.15)")"#,
+            "SetTarget()",
+            r#"Spawn(actor: "Pet", at: $P, count: 2, spread: 90, seconds: $S, when: "same(owner, source)")"#,
+            r#"Spawn(actor: "Pet", at: $P, linked: true, when: "chance(0.3)")"#,
+            r#"Spawn(actor: "Pet", team: "Red", seconds: 1, when: "chance(0.2)")"#,
+            r#"ApplyEffect(effect: "Aura", to: $R)"#,
+        ],
+    ),
+    ("$Area", &[r#"(effect: "$E", radius: "150 + 5 * $W.Wit", side: All)"#, r#"(effect: "$E", radius: 140, at: Point, tags: ($Q))"#, r#"(effect: "$E", radius: 90, side: Allies)"#]),
+    ("$Gives", &[r#"area: (effect: "Gift", radius: 120),"#, r#"area: (effect: "Gift", radius: "4 * $W.Wit", at: Point, side: All),"#]),
+    ("$Runs", &["range: 200,", r#"range: "8 * self.Wit","#]),
+    (
+        "$Node",
+        &[
+            r#"Targets(shape: Cone(radius: 300, degrees: 100), where: "$C", each: ["hit"],"#,
+            r#"Targets(shape: Circle(radius: 250, around: $P), order_by: "$F", limit: 2, fresh: true, each: ["hit"],"#,
+            r#"Targets(side: All, fresh: true, limit: 1, each: ["second"], where: "chance(0.2)","#,
+            "Projectile(speed: 700, range: 500, count: 3, spread: 40, overlap: false, pierce: 1, actions: [$@],",
+            "Projectile(speed: 900, range: 400, bounces: 2, from: Target, side: All, actions: [$@],",
+            "Projectile(speed: 400, range: 700, homing: true, bounces: 1, tags: ($Q), actions: [$@],",
+        ],
+    ),
+    (
+        "$Mind",
+        &[
+            "retarget: (), movement: (speed: 200),",
+            r#"retarget: (order_by: "$F", always: true), movement: (speed: "10 * $W.Wit", approach: 250, retreat: 150),"#,
+            r#"retarget: (side: All, tags: ($Q)),"#,
+            r#"movement: (speed: "300 * !has_tag(self, $T)", approach: 0),"#,
+        ],
+    ),
+    ("$Team", &[r#"team: "Red", count: 3, spread: 150,"#]),
+];
+
+/// What an arena game has in the place of each of these parts of [`GAME`].
+const ARENA_PARTS: [(&str, &str); 4] = [
+    ("format: 2,", r#"format: 2, vitals: (health: "Health", defeated: "T.B.C"),"#),
+    (r#""Price": ("#, r#""Aura": (duration: Seconds(1.5), $Stacking $Tests area: $Area), "Gift": (duration: Infinite, $Stacking modifiers: [$Lasting]), "Price": ("#),
+    (r#"{"Fighter": ("#, r#"{"Pet": ($Mind effects: ["$E"], abilities: [(ability: "A2")], rotation: [$Rule]), "Fighter": ($Mind "#),
+    ("script: [", r#"script: [(at: 2, source: "f1", walk: ($X, $X), aim: ($X, $X), do: [Press(input: "Key")]), "#),
+];
+
 const GAME: &str = r#"Bundle(
     format: 2,
     tags: {"Tags": (tags: {"T.A": "", "T.B.C": "", "U": "", "Key": "", "Data": ""})},
@@ -297,6 +348,16 @@ pub fn random_game(seed: u64) -> String {
     let fighter = |number| {
         format!(r#""f{number}": (parent: "Fighter", $Team position: ($X, $X), target: "f{}"),"#, (number + 1) % count)
     };
-    let tables: &[_] = if seed % 2 == 1 { &[CHOICES, FORMAT_2] } else { &[CHOICES] };
-    dice.fill(&GAME.replace("FIGHTERS", &(0..count).map(fighter).collect::<String>()), tables)
+    let mut game = GAME.replace("FIGHTERS", &(0..count).map(fighter).collect::<String>());
+    let mut tables = vec![CHOICES];
+    if seed % 2 == 1 {
+        tables.push(FORMAT_2);
+    }
+    if seed % 4 == 1 {
+        tables.push(ARENA);
+        for (part, more) in ARENA_PARTS {
+            game = game.replace(part, more);
+        }
+    }
+    dice.fill(&game, &tables)
 }

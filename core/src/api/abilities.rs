@@ -4,7 +4,8 @@ use super::*;
 use crate::asset::Edge;
 use crate::sim::effects::{GameplayEvent, Left};
 use crate::sim::ids::WaitId;
-use crate::sim::store::{Flow, Giver, Montage, Origin, Payload, Progress, Wait};
+use crate::sim::space::Actors;
+use crate::sim::store::{Aim, Flow, Giver, Montage, Origin, Payload, Progress, Wait};
 
 /// # Abilities
 impl World {
@@ -69,7 +70,21 @@ impl World {
         target: Option<ActorHandle>,
     ) -> Result<Obstacles, Error> {
         let ((actor, ability), aim) = (self.find_ability(actor, ability)?, self.find_other(target)?);
-        Ok(Obstacles(self.call(|sim| sim.activate_or_wait(actor, ability, aim))))
+        Ok(Obstacles(self.call(|sim| sim.activate_or_wait(actor, ability, Aim::at(aim)))))
+    }
+
+    /// The same as [`activate`](Self::activate), aimed at a place.
+    ///
+    /// That is its point, and what it turns to in place of its target. An ability's `range` draws the place in, and is
+    /// no obstacle.
+    pub fn activate_at(
+        &mut self,
+        actor: ActorHandle,
+        ability: AbilityKey,
+        [x, y]: [f64; 2],
+    ) -> Result<Obstacles, Error> {
+        let ((actor, ability), point) = (self.find_ability(actor, ability)?, Some((finite(x)?, finite(y)?)).into());
+        Ok(Obstacles(self.call(|sim| sim.activate_or_wait(actor, ability, Aim { target: None, point }))))
     }
 
     /// All that would stop [`activate`](Self::activate) now. Asking changes no result.
@@ -83,7 +98,7 @@ impl World {
     ) -> Result<Obstacles, Error> {
         let ((actor, ability), aim) = (self.find_ability(actor, ability)?, self.find_other(target)?);
         Ok(self.dry_run(actor, |sim| {
-            Obstacles(sim.clear_to_activate(actor, ability, aim, &Payload::NOTHING).err().unwrap_or_default())
+            Obstacles(sim.clear_to_activate(actor, ability, Aim::at(aim), &Payload::NOTHING).err().unwrap_or_default())
         }))
     }
 
@@ -131,7 +146,7 @@ impl World {
 
     fn input(&mut self, actor: ActorHandle, input: TagKey, edge: Edge) -> Result<(), Error> {
         let (actor, input) = (self.store().find_actor(actor)?, self.library().catalogue.tag(input)?);
-        self.call(|sim| sim.input(actor, input, edge, None));
+        self.call(|sim| sim.input(actor, input, edge, Aim::NONE));
         Ok(())
     }
 
@@ -163,7 +178,8 @@ impl World {
 
     /// Answers an [`EventKind::TargetsWanted`].
     ///
-    /// The node runs `each` for those on its side that pass its tags, in this order and up to its limit.
+    /// The node runs `each` for those on its side that pass its `tags`, `where` and `fresh`, up to its limit. They go
+    /// by its `order_by`, and otherwise in this order.
     /// Actors that have despawned are passed over.
     pub fn answer_targets(
         &mut self,
@@ -174,18 +190,22 @@ impl World {
         if !matches!(self.store().waits[wait].definition(self.library()).task, Task::Targets { .. }) {
             return Err(Error::Misuse("that task is no target query"));
         }
-        let mut targets: indexmap::IndexSet<ActorId> =
+        let targets: indexmap::IndexSet<ActorId> =
             targets.into_iter().filter_map(|target| self.store().find_actor(target).ok()).collect();
         self.call(|sim| {
             let held @ &Wait { owner, run, flow, .. } = &sim.store.waits[wait];
             let node = held.definition(sim.library);
-            let Task::Targets { side, tags, limit, .. } = &node.task else { return };
+            let Task::Targets(wanted) = &node.task else { return };
             let spec = sim.store.runs[run].spec.clone();
-            targets.retain(|&target| sim.may_target(owner, *side, tags, target));
-            targets.truncate(sim.count_or_all(limit, &sim.flow_context(run, &spec, &flow)) as usize);
+            let mut targets: Actors = targets.into_iter().collect();
+            targets.retain(|target| sim.may_target(owner, wanted.side, &wanted.tags, *target));
+            let context = sim.flow_context(run, &spec, &flow);
+            let limit = sim.count_or_all(&wanted.limit, &context);
+            sim.pick_targets(wanted, &mut targets, limit, &flow, &context);
             sim.resume_flow(wait, false, |sim, run| {
+                let left = sim.store.leave_target(sim.library, flow);
                 for (lap, &target) in targets.iter().enumerate() {
-                    sim.run_pin(run, &node.other, Flow { target, ..flow }.on_lap(lap));
+                    sim.run_pin(run, &node.other, Flow { target, ..left }.on_lap(lap));
                 }
                 sim.run_pin(run, &node.then, flow);
             });

@@ -21,10 +21,11 @@ impl World {
         let actor = self.change(|sim| {
             let definition = sim.library.actors.get(&NameHash::of(&template.into()));
             let definition = definition.ok_or_else(|| Error::unknown("actor", template))?;
-            Ok::<_, Error>(sim.spawn([(&name.into(), definition)].into_iter(), level)[0])
+            let actor = sim.spawn(&name.into(), definition, level);
+            Ok::<_, Error>(sim.store.handle(actor))
         })?;
         self.advance(Duration::ZERO);
-        Ok(self.store().handle(actor))
+        Ok(actor)
     }
 
     /// Takes an actor out of the world.
@@ -34,7 +35,6 @@ impl World {
     pub fn despawn(&mut self, actor: ActorHandle) -> Result<(), Error> {
         let actor = self.store().find_actor(actor)?;
         self.call(|sim| sim.despawn(actor));
-        self.change(|sim| sim.free_departed());
         Ok(())
     }
 
@@ -48,6 +48,31 @@ impl World {
         let (actor, target) = (self.store().find_actor(actor)?, self.find_other(target)?);
         self.change(|sim| sim.store.set_target(actor, target));
         Ok(())
+    }
+
+    /// Whom an actor's abilities aim at unless they are given another. That one may have despawned.
+    pub fn target(&self, actor: ActorHandle) -> Result<Option<ActorHandle>, Error> {
+        Ok(self.store().actors[self.store().find_actor(actor)?].target.map(|target| self.store().handle(target)))
+    }
+
+    /// Has an actor choose its target by its template's `retarget`, from where actors now stand, and returns what it
+    /// then has. It keeps one that still qualifies, unless `always` is set. With no `retarget`, nothing changes.
+    pub fn retarget(&mut self, actor: ActorHandle) -> Result<Option<ActorHandle>, Error> {
+        let id = self.store().find_actor(actor)?;
+        self.call(|sim| {
+            let template = sim.library.template_of(&sim.store.actors[id].template);
+            if let Some(retarget) = template.and_then(|template| template.retarget.as_ref())
+                && sim.wants_target(id, retarget)
+            {
+                sim.choose_target(id, retarget);
+            }
+        });
+        self.target(actor)
+    }
+
+    /// The actor whose `Spawn` made this one, unless that gave it a team. It may have despawned.
+    pub fn owner(&self, actor: ActorHandle) -> Result<Option<ActorHandle>, Error> {
+        Ok(self.store().actors[self.store().find_actor(actor)?].owner.map(|owner| self.store().handle(owner)))
     }
 
     pub(super) fn find_other(&self, other: Option<ActorHandle>) -> Result<Option<ActorId>, Error> {

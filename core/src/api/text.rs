@@ -3,7 +3,7 @@
 use super::*;
 use crate::formula::{placeholders, tolerance};
 use crate::library::code::Code;
-use crate::sim::store::Payload;
+use crate::sim::store::{Aim, Payload};
 use crate::sim::values::Context;
 
 impl Sim<'_> {
@@ -57,7 +57,7 @@ impl World {
         let (library, actor) = (self.library().clone(), self.store().find_actor(actor)?);
         let (text, ability) = (library.ability_details(ability)?.text(), library.catalogue.ability(ability)?);
         Ok(self.dry_run(actor, |sim| {
-            let attempt = sim.prepare(actor, ability, None, &Payload::NOTHING);
+            let attempt = sim.prepare(actor, ability, Aim::NONE, &Payload::NOTHING);
             sim.fill(text, &library.abilities[ability].placeholders, &attempt.context(&Payload::NOTHING))
         }))
     }

@@ -19,6 +19,7 @@ record! {
         charges: Formula = Formula::ONE,
         recharge: Recharge = unset() => since 2,
         buffer: Formula = unset() => since 2,
+        range: Option<Formula> = None => since 2,
         set_by_caller: Map<Tag, Formula> = unset(),
         triggers: Vec<Trigger> = unset(),
         instancing: Instancing = unset(),
@@ -142,6 +143,9 @@ variants! {
             shape: Shape = unset(),
             side: Side = unset(),
             tags: Requirement = unset(),
+            r#where: Option<Formula> = None => since 2,
+            order_by: Option<Formula> = None => since 2,
+            fresh: bool = false => since 2,
             limit: Option<Formula> = None,
             each: Pin = unset(),
             then: Pin = unset(),
@@ -163,6 +167,13 @@ variants! {
             speed: Formula,
             range: Formula,
             radius: Formula = Formula::Constant(10.0),
+            count: Formula = Formula::ONE => since 2,
+            spread: Formula = unset() => since 2,
+            overlap: bool = true => since 2,
+            pierce: Formula = unset() => since 2,
+            bounces: Formula = unset() => since 2,
+            homing: bool = false => since 2,
+            from: LaunchFrom = unset(),
             side: Side = unset(),
             tags: Requirement = unset(),
             actions: Vec<Action>,
@@ -206,8 +217,14 @@ choices! {
 variants! {
     pub enum Shape {
         bare Everyone,
-        [Circle] { radius: Formula, around: Role = Role::Source, },
-        [Sweep] { length: Formula, radius: Formula, },
+        [Circle] { radius: Formula, around: Anchor = unset(), },
+        [Sweep] { length: Formula,
+            radius: Formula,
+        },
+        [Cone => since 2] {
+            radius: Formula,
+            degrees: Formula,
+        },
     }
 }
 
@@ -216,6 +233,27 @@ impl Default for Shape {
     fn default() -> Self {
         Self::Everyone
     }
+}
+
+choices! {
+    /// A place: where an actor stands, or the point (P7).
+    pub enum Anchor { Source, Target, Other, Point => since 2 }
+}
+
+impl Anchor {
+    /// `None` for the point.
+    pub fn role(self) -> Option<Role> {
+        match self {
+            Self::Source => Some(Role::Source),
+            Self::Target => Some(Role::Target),
+            Self::Other => Some(Role::Other),
+            Self::Point => None,
+        }
+    }
+}
+
+choices! {
+    pub enum LaunchFrom { Source, Target => since 2 }
 }
 
 choices! {

@@ -46,6 +46,7 @@ variants! {
             to: Role = Role::Target,
             when: Option<Formula> = None,
         },
+        [Push => since 2] { distance: Formula, seconds: Formula, to: Role = Role::Target, when: Option<Formula> = None, },
         [Activate] {
             ability: Option<AbilityName> = None,
             tag: Option<Tag> = None,
@@ -55,6 +56,19 @@ variants! {
         [Cancel] { tags: Vec<Tag>, to: Role = Role::Source, when: Option<Formula> = None, },
         [Press] { input: Tag, to: Role = Role::Source, when: Option<Formula> = None, },
         [Release] { input: Tag, to: Role = Role::Source, when: Option<Formula> = None, },
+        [Despawn => since 2] { to: Role = Role::Source, when: Option<Formula> = None, },
+        [SetTarget => since 2] { when: Option<Formula> = None, },
+        [Spawn => since 2] {
+            actor: ActorName,
+            at: Anchor = unset(),
+            count: Formula = Formula::ONE,
+            spread: Formula = unset(),
+            seconds: Option<Formula> = None,
+            level: Option<Formula> = None,
+            team: Option<Name> = None,
+            linked: bool = false,
+            when: Option<Formula> = None,
+        },
         [Calculate] {
             calculation: CalculationName,
             inputs: Map<Name, Formula> = unset(),
@@ -93,11 +107,15 @@ macro_rules! common_fields {
             | Action::AddTag { to, when, .. }
             | Action::RemoveTag { to, when, .. }
             | Action::SetLevel { to, when, .. }
+            | Action::Push { to, when, .. }
+            | Action::Despawn { to, when }
             | Action::Activate { to, when, .. }
             | Action::Cancel { to, when, .. }
             | Action::Press { to, when, .. }
             | Action::Release { to, when, .. } => (Some(to), when),
             Action::Calculate { when, .. }
+            | Action::SetTarget { when }
+            | Action::Spawn { when, .. }
             | Action::Set { when, .. }
             | Action::Reply { when, .. }
             | Action::RemoveSelf { when } => (None, when),

@@ -18,9 +18,14 @@ inheriting! {
         Effects effects: Vec<EffectName> = unset(),
         Abilities abilities: Vec<ActorAbility> = unset(),
         Rotation rotation: Vec<RotationRule> = unset(),
+        Retarget retarget: Option<Retarget> = None => since 2,
+        Movement movement: Option<Movement> = None => since 2,
         Replication replication: Replication = unset(),
         Radius radius: Number = Number(40.0),
         Position position: (Number, Number) = unset(),
+        /// Only in a scenario, as is `spread`: how many actors it stands for (R7).
+        Count count: Formula = Formula::ONE => since 2,
+        Spread spread: Formula = unset() => since 2,
         /// Another actor of the scenario.
         Target target: Option<Name> = None,
     }
@@ -73,6 +78,27 @@ record! {
     pub struct RotationRule {
         ability: AbilityName,
         when: Option<Formula> = None,
+    }
+}
+
+record! {
+    /// How an actor chooses its target (P9).
+    pub struct Retarget {
+        side: Side = unset(),
+        tags: Requirement = unset(),
+        /// The lowest goes first. Unset is the nearest.
+        order_by: Option<Formula> = None,
+        always: bool = false,
+    }
+}
+
+record! {
+    /// How an actor walks (P10).
+    pub struct Movement {
+        speed: Formula,
+        /// Unset is until the two touch.
+        approach: Option<Formula> = None,
+        retreat: Formula = unset(),
     }
 }
 

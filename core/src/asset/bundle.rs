@@ -142,7 +142,9 @@ impl Bundle {
             _ => false,
         };
         let terms = walker.later_terms.iter().filter(|(name, _)| !is_declared(name));
-        terms.map(|(_, format)| *format).chain(walker.format).max().unwrap_or(1)
+        let has_such_an_actor = Scenario::of(asset).is_some_and(|own| own.actors.find(&"owner".into()).is_some());
+        let of_owner = (walker.names_owner && !has_such_an_actor).then_some(2);
+        terms.map(|(_, format)| *format).chain(walker.format).chain(of_owner).max().unwrap_or(1)
     }
 
     pub fn get<T: AssetType>(&self, name: &Name) -> Option<&T> {

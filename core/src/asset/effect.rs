@@ -27,6 +27,7 @@ inheriting! {
         While r#while: Option<Formula> = None => since 2,
         Until until: Option<Formula> = None => since 2,
         Exclusive exclusive: Option<Exclusive> = None => since 2,
+        Area area: Option<EffectArea> = None => since 2,
         Condition condition: Option<Formula> = None,
         Chance chance: Option<Formula> = None,
         Immunity immunity: Vec<Query> = unset(),
@@ -170,6 +171,21 @@ record! {
         strength: Formula,
         weaker: Weaker = unset(),
     }
+}
+
+record! {
+    /// An aura or a zone: those in the circle have `effect` (P11).
+    pub struct EffectArea {
+        effect: EffectName,
+        radius: Formula,
+        at: AreaCentre = unset(),
+        side: Side = unset(),
+        tags: Requirement = unset(),
+    }
+}
+
+choices! {
+    pub enum AreaCentre { Holder, Point }
 }
 
 choices! {

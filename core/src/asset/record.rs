@@ -1,7 +1,7 @@
 //! Declares the format's structs and enums. A field is written once, with its default, and gets
 //! strict reading, writing that leaves the default out, and its place in the walk and in the schema.
 //!
-//! `=> since 2` marks a field or a choice that format 2 added. A file that writes it needs that format.
+//! `=> since 2` marks a field, a variant or a choice that format 2 added. A file that writes it needs that format.
 
 use super::Name;
 
@@ -193,7 +193,7 @@ macro_rules! record {
 macro_rules! variants {
     ($(#[$doc:meta])* pub enum $name:ident {
         $(bare $bare:ident,)?
-        $($(#[$variant_doc:meta])* [$variant:ident] {
+        $($(#[$variant_doc:meta])* [$variant:ident $(=> since $added:literal)?] {
             $($field:ident: $type:ty $(= $default:expr $(=> since $format:literal)?)?,)*
         },)*
     }) => {
@@ -264,7 +264,8 @@ macro_rules! variants {
             fn walk(&self, walker: &mut Walker) {
                 match self {
                     $(Self::$bare => {})?
-                    $(Self::$variant { $($field,)* } => { $(walker.field(field_key!($field), $field);)*
+                    $(Self::$variant { $($field,)* } => { $(walker.needs_format($added);)?
+                        $(walker.field(field_key!($field), $field);)*
                         $(note_format!(walker, $field, $type $(, $default $(, $format)?)?);)* })*
                 }
             }

@@ -47,6 +47,10 @@ record! {
         times: Option<Formula> = None,
         source: Option<Name> = None,
         target: Option<Name> = None,
+        /// The way that the source walks from then on, in place of its own choice. `(0, 0)` stands (R8).
+        walk: Option<(Number, Number)> = None => since 2,
+        /// The point of the activations that the step starts (R8).
+        aim: Option<(Number, Number)> = None => since 2,
         r#do: Vec<Action>,
     }
 }

@@ -109,6 +109,8 @@ pub struct Walker {
     pub(super) format: Option<u32>,
     /// Each bare word that is a term of a later format, unless a variable has that name.
     pub(super) later_terms: Vec<(Name, u32)>,
+    /// Some formula names `owner`, which format 2 added, unless a scenario's actor has that name.
+    pub(super) names_owner: bool,
 }
 
 impl Walker {
@@ -135,6 +137,7 @@ impl Walker {
             expression.referents(&mut Vec::new(), &mut |to, span, within| {
                 self.found(to, Some(span.start + offset..span.end + offset), within);
             });
+            self.names_owner |= expression.names_actor("owner");
             let format = expression.format(&mut self.later_terms);
             self.needs_format(format);
         } else {

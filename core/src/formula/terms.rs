@@ -18,8 +18,9 @@ pub enum Parameter {
     Ability,
     Curve,
     Calculation,
+    Team,
     EventKind,
-    /// An effect, ability or tag, as the event kind has it.
+    /// An effect, ability, tag or actor, as the event kind has it.
     Subject,
     Reason,
 }
@@ -100,6 +101,7 @@ functions! {
     Dealt [Who] 1..=1 "dealt(who)" "The health that others have lost to the actor";
     Healed [Who] 1..=1 "healed(who)" "The health that anyone has gained from the actor";
     Taken [Who] 1..=1 "taken(who)" "The health that the actor has lost";
+    Standing [Team] 1..=1 "standing(Team)" "How many of the team are present and not defeated";
 }
 
 impl Function {
@@ -109,7 +111,7 @@ impl Function {
 
     /// Whether it reads what only a scenario keeps count of.
     pub fn needs_scenario(self) -> bool {
-        matches!(self, Self::Count | Self::Dealt | Self::Healed | Self::Taken)
+        matches!(self, Self::Count | Self::Dealt | Self::Healed | Self::Taken | Self::Standing)
     }
 
     /// The format that added it.
@@ -179,6 +181,7 @@ pub enum EventKind {
     CueActive,
     CueExecuted,
     CueRemoved,
+    Spawned,
     Fault,
 }
 
@@ -187,15 +190,22 @@ pub enum Subject {
     Effect,
     Ability,
     Tag,
+    Actor,
 }
 
 impl EventKind {
+    /// The format that added it.
+    pub(crate) fn format(self) -> u32 {
+        if self == Self::Spawned { 2 } else { 1 }
+    }
+
     pub fn subject(self) -> Option<Subject> {
         use EventKind::*;
         match self {
             Applied | Refused | Executed | Overflowed | Inhibited | Expired | Removed => Some(Subject::Effect),
             Activated | Failed | Committed | Ended | Cancelled => Some(Subject::Ability),
             Event | CueActive | CueExecuted | CueRemoved => Some(Subject::Tag),
+            Spawned => Some(Subject::Actor),
             Fault => None,
         }
     }
@@ -204,7 +214,7 @@ impl EventKind {
         use Reason::*;
         match self {
             Self::Refused => &[Immune, Application, Removal, Condition, Chance, NoDuration, Overflow, Weaker],
-            Self::Failed => &[NotGranted, Cooldown, Cost, Blocked, Tags, TargetTags, Condition, Active],
+            Self::Failed => &[NotGranted, Cooldown, Cost, Blocked, Tags, TargetTags, Condition, Active, Range],
             _ => &[],
         }
     }
@@ -229,12 +239,13 @@ pub enum Reason {
     Overflow,
     Active,
     Weaker,
+    Range,
 }
 
 impl Reason {
     /// The format that added it.
     pub(crate) fn format(self) -> u32 {
-        if self == Self::Weaker { 2 } else { 1 }
+        if matches!(self, Self::Weaker | Self::Range) { 2 } else { 1 }
     }
 }
 

@@ -73,3 +73,10 @@ pub fn modulo(value: f64, divisor: f64) -> f64 {
         remainder
     }
 }
+
+/// A count rounds to nearest, and below 1 is none (T7).
+#[inline]
+pub(crate) fn whole(count: f64) -> u32 {
+    let truncated = count as u32;
+    if f64::from(truncated) == count { truncated } else { round(count) as u32 }
+}

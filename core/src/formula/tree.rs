@@ -150,7 +150,8 @@ impl Expression {
             }
             Form::Call(Function::Count, arguments) => {
                 let reason = arguments.get(3).and_then(|reason| reason.word()?.as_str().parse::<Reason>().ok());
-                format = reason.map_or(1, Reason::format);
+                let kind = arguments[0].word().and_then(|kind| kind.as_str().parse::<EventKind>().ok());
+                format = reason.map_or(1, Reason::format).max(kind.map_or(1, EventKind::format));
             }
             Form::Call(function, _) => format = function.format(),
             _ => {}
@@ -161,6 +162,18 @@ impl Expression {
             }
         }
         format
+    }
+
+    /// Whether it has this word where an actor goes.
+    pub fn names_actor(&self, word: &str) -> bool {
+        let mut is_named = self.attribute_read().is_some_and(|(who, _)| who.key() == word);
+        if let Form::Call(function, arguments) = &self.form {
+            for (index, argument) in arguments.iter().enumerate() {
+                is_named |=
+                    function.parameter(index) == Parameter::Who && argument.word().is_some_and(|who| who.key() == word);
+            }
+        }
+        is_named || (self.word().is_none() && self.operands().any(|operand| operand.names_actor(word)))
     }
 
     pub(crate) fn referents(&self, within: &mut Vec<Function>, found: &mut Found) {
@@ -198,5 +211,6 @@ fn named(parameter: Parameter, name: &Name, arguments: &[Expression]) -> Option<
         Subject::Tag => Some(Referent::Tag(name.clone().into())),
         Subject::Effect => asset(Kind::Effect),
         Subject::Ability => asset(Kind::Ability),
+        Subject::Actor => asset(Kind::Actor),
     }
 }

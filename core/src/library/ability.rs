@@ -22,6 +22,7 @@ pub(crate) struct AbilityDef {
     pub recharges_in_turn: bool,
     /// `None` where attempts never wait.
     pub buffer: Option<BufferDef>,
+    pub range: Option<Code>,
     pub set_by_caller: Vec<(TagId, Code)>,
     pub triggers: Vec<TriggerDef>,
     pub is_per_actor: bool,
@@ -105,12 +106,7 @@ pub(crate) enum Task {
         attribute: AttributeId,
         once: bool,
     },
-    Targets {
-        shape: ShapeDef,
-        side: Side,
-        tags: RequirementDef,
-        limit: Option<Code>,
-    },
+    Targets(Box<TargetsDef>),
     Dash {
         distance: Code,
         seconds: Code,
@@ -125,14 +121,41 @@ pub(crate) enum Task {
         side: Side,
         tags: RequirementDef,
     },
-    Projectile {
-        speed: Code,
-        range: Code,
-        radius: Code,
-        side: Side,
-        tags: RequirementDef,
-        actions: Vec<ActionDef>,
-    },
+    Projectile(Box<ProjectileDef>),
+}
+
+#[derive(Debug)]
+pub(crate) struct TargetsDef {
+    pub shape: ShapeDef,
+    pub side: Side,
+    pub tags: RequirementDef,
+    pub r#where: Option<Code>,
+    pub order_by: Option<Code>,
+    pub is_fresh: bool,
+    pub limit: Option<Code>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ProjectileDef {
+    pub speed: Code,
+    pub range: Code,
+    pub radius: Code,
+    /// `None` for a single one.
+    pub fan: Option<FanDef>,
+    /// Its `pierce` and its `bounces`, if it writes either. Only then does `index` count its hits (P13).
+    pub further_hits: Option<(Code, Code)>,
+    pub is_homing: bool,
+    pub starts_at_target: bool,
+    pub side: Side,
+    pub tags: RequirementDef,
+    pub actions: Vec<ActionDef>,
+}
+
+#[derive(Debug)]
+pub(crate) struct FanDef {
+    pub count: Code,
+    pub spread: Code,
+    pub overlaps: bool,
 }
 
 impl Task {
@@ -151,8 +174,19 @@ impl Task {
 #[derive(Debug)]
 pub(crate) enum ShapeDef {
     Everyone,
-    Circle { radius: Code, around: Who },
-    Sweep { length: Code, radius: Code },
+    /// With no actor to be round, it is round the point.
+    Circle {
+        radius: Code,
+        around: Option<Who>,
+    },
+    Cone {
+        radius: Code,
+        degrees: Code,
+    },
+    Sweep {
+        length: Code,
+        radius: Code,
+    },
 }
 
 /// Something that happens partway through a montage.
@@ -196,6 +230,7 @@ impl Compiler<'_> {
             charges,
             recharge,
             buffer,
+            range,
             set_by_caller,
             triggers,
             instancing,
@@ -234,6 +269,7 @@ impl Compiler<'_> {
                 signals: Vec::new(),
                 is_unsteady: false,
             }),
+            range: self.optional("range", range),
             set_by_caller: self.set_by_caller(set_by_caller),
             triggers: self.list("triggers", triggers, |this, trigger| match trigger {
                 Trigger::Event(tag) => TriggerDef::Event(this.tag(tag)),
@@ -272,7 +308,7 @@ impl Compiler<'_> {
     /// A node that never runs keeps its index, and cannot stop its ability: if it has errors, an `End` stands in.
     fn unreachable_node(&mut self, name: &Name, node: &Node, nodes: &NameList) -> NodeDef {
         // A game's library still gets a sound one, since a save may be waiting in it or count on its tags' ids.
-        if !self.is_for_one_scenario {
+        if !self.library.is_for_one_scenario {
             let earlier = self.errors.len();
             let compiled = self.node(name, node, nodes);
             // An error in a calculation that it calls is that calculation's.
@@ -330,14 +366,18 @@ impl Compiler<'_> {
                 let attribute = self.attribute_at("attribute", attribute);
                 (Task::WaitAttribute { attribute, once: *once }, then, ("", no_pin), no_timeout)
             }
-            Node::Targets { shape, side, tags, limit, each, then } => {
-                let task = Task::Targets {
+            Node::Targets { shape, side, tags, r#where, order_by, fresh, limit, each, then } => {
+                self.library.uses.fresh_targets |= fresh;
+                let targets = TargetsDef {
                     shape: self.at("shape", |this| this.shape(shape)),
                     side: *side,
                     tags: self.requirement("tags", tags),
+                    r#where: self.optional("where", r#where),
+                    order_by: self.optional("order_by", order_by),
+                    is_fresh: *fresh,
                     limit: self.optional("limit", limit),
                 };
-                (task, then, ("each", each), no_timeout)
+                (Task::Targets(targets.into()), then, ("each", each), no_timeout)
             }
             Node::Dash { distance, seconds, then } => {
                 let task = Task::Dash {
@@ -359,16 +399,40 @@ impl Compiler<'_> {
                 };
                 (task, then, ("each", each), no_timeout)
             }
-            Node::Projectile { speed, range, radius, side, tags, actions, then } => {
-                let task = Task::Projectile {
+            Node::Projectile {
+                speed,
+                range,
+                radius,
+                count,
+                spread,
+                overlap,
+                pierce,
+                bounces,
+                homing,
+                from,
+                side,
+                tags,
+                actions,
+                then,
+            } => {
+                let projectile = ProjectileDef {
                     speed: self.formula("speed", speed),
                     range: self.formula("range", range),
                     radius: self.formula("radius", radius),
                     side: *side,
                     tags: self.requirement("tags", tags),
                     actions: self.actions("actions", actions),
+                    fan: (*count != Formula::ONE || *spread != Formula::default()).then(|| FanDef {
+                        count: self.formula("count", count),
+                        spread: self.formula("spread", spread),
+                        overlaps: *overlap,
+                    }),
+                    further_hits: (*pierce != Formula::default() || *bounces != Formula::default())
+                        .then(|| (self.formula("pierce", pierce), self.formula("bounces", bounces))),
+                    is_homing: *homing,
+                    starts_at_target: *from == LaunchFrom::Target,
                 };
-                (task, then, ("", no_pin), no_timeout)
+                (Task::Projectile(projectile.into()), then, ("", no_pin), no_timeout)
             }
         };
         NodeDef {
@@ -385,7 +449,10 @@ impl Compiler<'_> {
         match shape {
             Shape::Everyone => ShapeDef::Everyone,
             Shape::Circle { radius, around } => {
-                ShapeDef::Circle { radius: self.formula("radius", radius), around: self.role("around", *around) }
+                ShapeDef::Circle { radius: self.formula("radius", radius), around: self.anchor("around", *around) }
+            }
+            Shape::Cone { radius, degrees } => {
+                ShapeDef::Cone { radius: self.formula("radius", radius), degrees: self.formula("degrees", degrees) }
             }
             Shape::Sweep { length, radius } => {
                 ShapeDef::Sweep { length: self.formula("length", length), radius: self.formula("radius", radius) }

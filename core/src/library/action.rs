@@ -34,6 +34,23 @@ pub(crate) enum Operation {
     Set { variable: usize, value: Code },
     Reply(Code),
     RemoveSelf,
+    Push { distance: Code, seconds: Code },
+    Despawn,
+    SetTarget,
+    Spawn(Box<SpawnDef>),
+}
+
+#[derive(Debug)]
+pub(crate) struct SpawnDef {
+    pub template: TemplateId,
+    /// `None` is the point.
+    pub at: Option<Who>,
+    pub count: Code,
+    pub spread: Code,
+    pub seconds: Option<Code>,
+    pub level: Option<Code>,
+    pub team: Option<Name>,
+    pub is_linked: bool,
 }
 
 #[derive(Debug)]
@@ -87,6 +104,12 @@ impl Compiler<'_> {
             Role::Target => Who::TARGET,
             Role::Other => Who::OTHER,
         }
+    }
+
+    /// `None` is the point.
+    pub(super) fn anchor(&mut self, field: &'static str, anchor: Anchor) -> Option<Who> {
+        self.library.uses.points |= anchor == Anchor::Point;
+        anchor.role().map(|role| self.role(field, role))
     }
 
     pub(super) fn set_by_caller(&mut self, values: &Map<Tag, Formula>) -> Vec<(TagId, Code)> {
@@ -169,6 +192,27 @@ impl Compiler<'_> {
             }
             Action::Reply { value, when: _ } => Operation::Reply(self.formula("value", value)),
             Action::RemoveSelf { when: _ } => Operation::RemoveSelf,
+            Action::Push { distance, seconds, to: _, when: _ } => Operation::Push {
+                distance: self.formula("distance", distance),
+                seconds: self.formula("seconds", seconds),
+            },
+            Action::Despawn { to: _, when: _ } => Operation::Despawn,
+            Action::SetTarget { when: _ } => {
+                self.library.uses.set_target = true;
+                Operation::SetTarget
+            }
+            Action::Spawn { actor, at, count, spread, seconds, level, team, linked, when: _ } => {
+                Operation::Spawn(Box::new(SpawnDef {
+                    template: self.at("actor", |this| this.template(actor)),
+                    at: self.anchor("at", *at),
+                    count: self.formula("count", count),
+                    spread: self.formula("spread", spread),
+                    seconds: self.optional("seconds", seconds),
+                    level: self.optional("level", level),
+                    team: team.clone(),
+                    is_linked: *linked,
+                }))
+            }
         }
     }
 

@@ -14,14 +14,16 @@ pub(crate) struct ActorDef {
     /// Its asset, in a game. In a scenario, only one that grows has one, which is made up.
     pub template: Option<HashedName>,
     pub level: Option<Code>,
-    pub team: Option<HashedName>,
+    pub team: Option<Name>,
     /// Those of its sets, in order.
-    pub attributes: Vec<AttributeId>,
+    pub attributes: Arc<[AttributeId]>,
     pub bases: BTreeMap<AttributeId, Code>,
     pub tags: Vec<TagId>,
     pub effects: Vec<EffectId>,
     pub abilities: Vec<GrantDef>,
     pub rotation: RotationDef,
+    pub retarget: Option<RetargetDef>,
+    pub movement: Option<MovementDef>,
     pub grows: bool,
     pub position: (f64, f64),
     pub radius: f64,
@@ -62,12 +64,25 @@ impl Compiler<'_> {
         definition.attributes = attributes.into_iter().collect();
         let Actor { grows, team, position: (x, y), radius, replication, target, .. } = whole;
         definition.grows = grows;
-        definition.team = team.map(HashedName::of);
+        definition.team = team;
         (definition.position, definition.radius, definition.replication) = ((x.0, y.0), radius.0.max(0.0), replication);
         if self.frame.scope.scenario.is_some() {
             definition.target = self.scenario_actor("target", target.as_ref());
         }
         definition
+    }
+
+    /// One that a game or a `Spawn` can make.
+    pub(super) fn actor_asset(&mut self, actor: &Actor) {
+        for field in [ActorField::Count, ActorField::Spread] {
+            if !actor.is_default(field) {
+                let message = format!("only a scenario's actor has a `{}`", field.key());
+                self.at(field.key(), |this| this.error(DiagnosticCode::Misplaced, message));
+            }
+        }
+        let (mut definition, name) = (self.actor(actor), self.frame.asset.name.clone());
+        self.name_template(&mut definition, name.clone());
+        self.library.actors.insert(NameHash::of(&name), definition);
     }
 
     /// Gives the actor the name by which a world, and a save, finds what it was made from.
@@ -106,6 +121,8 @@ impl Compiler<'_> {
             radius: _,
             position: _,
             target: _,
+            count: _,
+            spread: _,
             level,
             attribute_sets,
             attributes,
@@ -113,6 +130,8 @@ impl Compiler<'_> {
             effects,
             abilities,
             rotation,
+            retarget,
+            movement,
         } = actor;
         self.frame.scope.place = Place::Actor;
         if actor.writes(ActorField::Level) {
@@ -138,6 +157,12 @@ impl Compiler<'_> {
             definition.rotation.rules = self.list("rotation", rotation, |this, RotationRule { ability, when }| {
                 RuleDef::new(this.at("ability", |this| this.ability(ability)), this.optional("when", when))
             });
+        }
+        if actor.writes(ActorField::Retarget) {
+            definition.retarget = retarget.as_ref().map(|own| self.at("retarget", |this| this.retarget(own)));
+        }
+        if actor.writes(ActorField::Movement) {
+            definition.movement = movement.as_ref().map(|own| self.at("movement", |this| this.movement(own)));
         }
     }
 

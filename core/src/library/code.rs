@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::reads::Reads;
-use super::{AbilityId, ActorId, AttributeId, CalculationId, CurveId, EffectId, Id, SiteId, TagId};
+use super::{AbilityId, ActorId, AttributeId, CalculationId, CurveId, EffectId, Id, NameHash, SiteId, TagId};
 use crate::formula::tolerance::{self, at_most, equal, less};
 use crate::formula::{Function, Term};
 
@@ -143,22 +143,21 @@ impl Who {
     pub const SOURCE: Self = Self(0);
     pub const TARGET: Self = Self(1);
     pub const OTHER: Self = Self(2);
+    /// The source's owner, or else the source (P12).
+    pub const OWNER: Self = Self(3);
 
     pub fn actor(place: u32) -> Self {
-        Self(place + 3)
+        Self(place + 4)
     }
 
-    /// `roles` are the source, the target and the other actor.
+    /// `roles` are the source, the target and the other actor. `None` if it is none of those.
     #[inline(always)]
-    pub fn among(self, roles: &[ActorId; 3]) -> ActorId {
-        match roles.get(self.0 as usize) {
-            Some(&actor) => actor,
-            None => ActorId::at(self.0 as usize - 3),
-        }
+    pub fn among(self, roles: &[ActorId; 3]) -> Option<ActorId> {
+        roles.get(self.0 as usize).copied()
     }
 
     pub fn scenario_actor(self) -> Option<ActorId> {
-        self.0.checked_sub(3).map(|place| ActorId::at(place as usize))
+        self.0.checked_sub(4).map(|place| ActorId::at(place as usize))
     }
 }
 
@@ -278,6 +277,7 @@ pub(crate) enum Read {
     Roll,
     Same(Who, Who),
     Total(Who, Total),
+    Standing(NameHash),
 }
 
 /// A sum of changes to the base of the health attribute, which a scenario keeps for each actor.

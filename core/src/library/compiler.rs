@@ -1,6 +1,6 @@
 //! Keeps the place being compiled, turns names into indices, and collects errors.
 //!
-//! An effect or ability gets its index when it is first named and is compiled later from a queue,
+//! An effect, an ability or a spawned actor gets its index when it is first named and is compiled later from a queue,
 //! so that long chains of references need no recursion. A name that is missing gets index 0: a
 //! library with errors never runs.
 
@@ -24,8 +24,6 @@ pub(super) struct Compiler<'a> {
     pub errors: Vec<Diagnostic>,
     /// Those in nodes that no wire leads to.
     pub unreachable_errors: Vec<Diagnostic>,
-    /// It compiles only what can run, so that an error in anything else stops nothing.
-    pub is_for_one_scenario: bool,
     pub declared: Declarations<'a>,
     pub reached_sets: IndexSet<AssetId>,
     pub curves: HashMap<Box<str>, CurveId>,
@@ -63,7 +61,6 @@ impl<'a> Compiler<'a> {
             frame: Frame::new(AssetId::new(Kind::Tags, "")),
             errors: Vec::new(),
             unreachable_errors: Vec::new(),
-            is_for_one_scenario: false,
             declared: Declarations(bundle),
             reached_sets: IndexSet::new(),
             curves: HashMap::new(),
@@ -89,17 +86,13 @@ impl<'a> Compiler<'a> {
             Asset::Effect(_) => _ = this.effect(&id.name),
             Asset::Ability(_) => _ = this.ability(&id.name),
             Asset::Cue(cue) => _ = this.at("tag", |this| this.tag(&cue.tag)),
-            Asset::Actor(actor) => {
-                let mut actor = this.actor(actor);
-                this.name_template(&mut actor, id.name.clone());
-                this.library.actors.insert(NameHash::of(&id.name), actor);
-            }
+            Asset::Actor(actor) => this.actor_asset(actor),
             Asset::Scenario(_) => {}
         });
     }
 
     pub fn finish(mut self) -> Result<Library, Vec<Diagnostic>> {
-        let mut sets_done = 0;
+        let (mut sets_done, mut templates_done) = (0, 0);
         loop {
             if let Some(id) = self.reached_sets.get_index(sets_done).cloned() {
                 sets_done += 1;
@@ -110,11 +103,17 @@ impl<'a> Compiler<'a> {
             } else if let Some(id) = self.library.ability_ids.get_index(self.library.abilities.len()).cloned() {
                 let ability = self.queued(id, Self::ability_def);
                 self.library.abilities.push(ability);
+            } else if let Some(id) = self.library.template_ids.get_index(templates_done).cloned() {
+                templates_done += 1;
+                if !self.library.actors.contains_key(&NameHash::of(&id.name)) {
+                    self.queued(id, Self::actor_asset);
+                }
             } else {
                 break;
             }
         }
         self.check_bound_chains();
+        self.library.defeated = self.bundle.vitals.defeated.as_ref().and_then(|tag| self.library.tags.find(tag));
         for (name, cue) in self.bundle.all::<Cue>() {
             self.library.cues.extend(self.library.tags.find(&cue.tag).map(|tag| (tag, name.clone())));
         }
@@ -275,6 +274,10 @@ impl<'a> Compiler<'a> {
 
     pub fn ability(&mut self, name: &Name) -> AbilityId {
         AbilityId::at(self.id(Kind::Ability, name).map_or(0, |id| self.library.ability_ids.insert_full(id.clone()).0))
+    }
+
+    pub fn template(&mut self, name: &Name) -> TemplateId {
+        TemplateId::at(self.id(Kind::Actor, name).map_or(0, |id| self.library.template_ids.insert_full(id.clone()).0))
     }
 
     /// The asset's ancestors, nearest first; none if they cannot all be found.

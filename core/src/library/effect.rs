@@ -25,6 +25,7 @@ pub(crate) struct EffectDef {
     pub r#while: Option<Code>,
     pub until: Option<Code>,
     pub exclusive: Option<ExclusiveDef>,
+    pub area: Option<AreaDef>,
     pub condition: Option<Code>,
     pub chance: Option<Code>,
     pub immunity: Vec<QueryDef>,
@@ -70,7 +71,7 @@ impl EffectDef {
             on_routine_expiry: _, on_premature_expiry: _, on_any_expiry: _, on_event: _, granted_abilities: _,
             site: _, cues: _, cues_need_success: _, captures: _, is_constant_write: _,
             counted_event: _, r#while: _, until: _, follows: _, may_recharge_in_turn: _, has_extras: _,
-            is_watchful: _,
+            is_watchful: _, area: _,
         } = self;
         period.is_some()
             || exclusive.is_some()
@@ -85,9 +86,10 @@ impl EffectDef {
             || self.period.as_ref().is_some_and(|period| period.is_partial)
     }
 
-    /// Those of an entry that are kept up to date, other than its magnitudes (L1, E12).
+    /// Those of an entry that are kept up to date, other than its magnitudes (L1, E12, P11).
     pub fn live_formulas(&self) -> impl Iterator<Item = &Code> {
-        self.r#while.iter().chain(&self.until).chain(self.live_duration()).chain(self.live_period())
+        let radius = self.area.as_ref().map(|area| &area.radius);
+        self.r#while.iter().chain(&self.until).chain(self.live_duration()).chain(self.live_period()).chain(radius)
     }
 
     pub fn live_duration(&self) -> Option<&Code> {
@@ -129,6 +131,15 @@ pub(crate) struct ExclusiveDef {
     pub group: u32,
     pub strength: Code,
     pub refuses_weaker: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct AreaDef {
+    pub gift: EffectId,
+    pub radius: Code,
+    pub is_at_point: bool,
+    pub side: Side,
+    pub tags: RequirementDef,
 }
 
 /// It has one of `seconds` and `on`.
@@ -243,6 +254,7 @@ impl Compiler<'_> {
             r#while,
             until,
             exclusive,
+            area,
             condition,
             chance,
             immunity,
@@ -303,6 +315,7 @@ impl Compiler<'_> {
                 .as_ref()
                 .map(|exclusive| self.at("exclusive", |this| this.exclusive(exclusive)))
                 .filter(|_| !is_instant),
+            area: area.as_ref().map(|area| self.at("area", |this| this.area(area))).filter(|_| !is_instant),
             condition: self.optional("condition", condition),
             chance: self.optional("chance", chance),
             immunity: self.list("immunity", immunity, Self::query),
@@ -359,6 +372,20 @@ impl Compiler<'_> {
             group: self.group(group),
             strength: self.formula("strength", strength),
             refuses_weaker: *weaker == Weaker::Refuse,
+        }
+    }
+
+    fn area(&mut self, EffectArea { effect, radius, at, side, tags }: &EffectArea) -> AreaDef {
+        let (is_at_point, tags) = (*at == AreaCentre::Point, self.requirement("tags", tags));
+        self.library.uses.areas = true;
+        self.library.uses.points |= is_at_point;
+        self.library.tags.deciding_presence.extend(&tags.mentions);
+        AreaDef {
+            gift: self.at("effect", |this| this.effect(effect)),
+            radius: self.live_formula("radius", radius, "an area's radius"),
+            is_at_point,
+            side: *side,
+            tags,
         }
     }
 

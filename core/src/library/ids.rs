@@ -36,8 +36,17 @@ ids! {
     AbilityId,
     CalculationId,
     CurveId,
+    // An actor asset that some `Spawn` names.
+    TemplateId,
     SiteId,
     EventId,
+}
+
+impl ActorId {
+    /// Its place in a trace's roster, and among a moment's actors.
+    pub fn position(self) -> usize {
+        self.index()
+    }
 }
 
 impl EventId {

@@ -6,6 +6,7 @@ use super::*;
 
 impl Library {
     pub(super) fn link(&mut self) {
+        self.tags.deciding_presence.extend(self.defeated);
         self.tags.link();
         for effect in self.effects.ids() {
             self.effects[effect].is_constant_write = self.is_constant_write(&self.effects[effect]);
@@ -20,6 +21,11 @@ impl Library {
         for ability in self.abilities.ids() {
             self.link_ability(ability);
         }
+        let mut actors = std::mem::take(&mut self.actors);
+        for actor in actors.values_mut() {
+            actor.rotation.link(self);
+        }
+        self.actors = actors;
         self.has_effects_that_count_events = self.effects.iter().any(|effect| effect.counted_events().next().is_some());
         self.typical_reach = self.median_reach();
         self.has_abilities_that_hear_events = self.abilities.iter().any(|ability| {
@@ -34,6 +40,9 @@ impl Library {
         let mut follows: Vec<_> = tags.map(|&tag| (Who::TARGET, Signal::tag(tag))).collect();
         for code in effect.live_formulas() {
             follows.extend(code.reads().entry_signals(self));
+        }
+        if let (Some(_), Some(defeated)) = (&effect.area, self.defeated) {
+            follows.push((Who::TARGET, Signal::tag(defeated)));
         }
         remove_repeats(&mut follows);
         let effect = &mut self.effects[id];
@@ -67,7 +76,8 @@ impl Library {
             let ability = &self.abilities[id];
             buffer.is_unsteady = attempt_formulas(ability)
                 .chain(cost_formulas(self, ability))
-                .any(|code| code.reads().unsteady.is_some());
+                .any(|code| code.reads().unsteady.is_some())
+                || ability.range.is_some();
             self.abilities[id].buffer = Some(buffer);
         }
     }
@@ -85,12 +95,16 @@ impl Library {
     fn median_reach(&self) -> f64 {
         let mut reaches = Vec::new();
         for node in self.abilities.iter().flat_map(|ability| &ability.nodes) {
-            if let Task::Targets { shape: ShapeDef::Circle { radius: reach, .. }, .. }
-            | Task::Targets { shape: ShapeDef::Sweep { length: reach, .. }, .. }
-            | Task::WeaponTrace { reach, .. } = &node.task
-            {
-                reaches.extend(reach.constant());
-            }
+            let reach = match &node.task {
+                Task::Targets(targets) => match &targets.shape {
+                    ShapeDef::Circle { radius, .. } | ShapeDef::Cone { radius, .. } => radius,
+                    ShapeDef::Sweep { length, .. } => length,
+                    ShapeDef::Everyone => continue,
+                },
+                Task::WeaponTrace { reach, .. } => reach,
+                _ => continue,
+            };
+            reaches.extend(reach.constant());
         }
         reaches.sort_by(f64::total_cmp);
         reaches.get(reaches.len() / 2).copied().unwrap_or(0.0)

@@ -3,6 +3,7 @@
 mod ability;
 mod action;
 mod actor;
+mod agent;
 mod attribute;
 mod calculation;
 #[warn(missing_docs)]
@@ -34,6 +35,7 @@ pub use ability::unreachable_errors;
 pub(crate) use ability::*;
 pub(crate) use action::*;
 pub(crate) use actor::*;
+pub(crate) use agent::*;
 pub(crate) use attribute::*;
 pub(crate) use calculation::*;
 pub use catalogue::{AbilityKey, AttributeKey, EffectKey, TagKey, fnv};
@@ -69,6 +71,11 @@ pub struct Library {
     pub(crate) has_effects_that_count_events: bool,
     /// The health attribute, if a formula reads `dealt`, `healed` or `taken`.
     pub(crate) totalled_health: Option<AttributeId>,
+    /// That of the project's `vitals`, if anything can have it (P6).
+    pub(crate) defeated: Option<TagId>,
+    pub(crate) uses: Uses,
+    /// It holds only what one scenario reaches, so that an error in anything else stops nothing.
+    pub(crate) is_for_one_scenario: bool,
     pub(crate) attributes: Ids<AttributeId, AttributeDef>,
     pub(crate) attribute_keys: IndexSet<Box<str>>,
     pub(crate) curves: Ids<CurveId, Curve>,
@@ -78,6 +85,7 @@ pub struct Library {
     pub(crate) abilities: Ids<AbilityId, AbilityDef>,
     pub(crate) ability_ids: IndexSet<AssetId>,
     pub(crate) actors: std::collections::HashMap<NameHash, ActorDef>,
+    pub(crate) template_ids: IndexSet<AssetId>,
     /// Of the actors that grow, by their templates.
     pub(crate) growths: std::collections::HashMap<NameHash, GrowthDef>,
     pub(crate) cues: Vec<(TagId, Name)>,
@@ -88,6 +96,17 @@ pub struct Library {
     details: std::collections::HashMap<AssetId, Details>,
     /// What a scenario's library was compiled from.
     accesses: AccessLog,
+}
+
+/// What some asset of a library does, which the rules otherwise need not keep track of.
+#[derive(Debug, Default)]
+pub(crate) struct Uses {
+    pub areas: bool,
+    /// Something happens at a spec's point (P7).
+    pub points: bool,
+    /// A `Targets` node asks whom its flow has had as its target (P8).
+    pub fresh_targets: bool,
+    pub set_target: bool,
 }
 
 /// The field that something in a run came from.
@@ -125,6 +144,10 @@ impl Library {
             has_abilities_that_hear_events: false,
             has_effects_that_count_events: false,
             totalled_health: None,
+            defeated: None,
+            uses: Uses::default(),
+            is_for_one_scenario: false,
+            template_ids: IndexSet::new(),
             growths: Default::default(),
             attributes,
             attribute_keys,
@@ -146,6 +169,10 @@ impl Library {
 
     pub(crate) fn template_of(&self, name: &Option<HashedName>) -> Option<&ActorDef> {
         self.actors.get(&name.as_ref()?.hash)
+    }
+
+    pub(crate) fn template(&self, id: TemplateId) -> &ActorDef {
+        &self.actors[&NameHash::of(Names(self).template(id))]
     }
 
     /// The `Cue` asset with this tag, else with its nearest ancestor (C3).
@@ -178,6 +205,10 @@ impl<'a> Names<'a> {
 
     pub fn ability(self, id: AbilityId) -> &'a Name {
         &self.0.ability_ids[id.index()].name
+    }
+
+    pub fn template(self, id: TemplateId) -> &'a Name {
+        &self.0.template_ids[id.index()].name
     }
 
     /// The tags of the events that count an effect's duration down, and that make it tick (L3).
@@ -241,15 +272,15 @@ pub(crate) fn compile_scenario(
     let tracked = TrackedBundle::new(bundle);
     let ((mut scenario, library), accesses) = tracked.track(|| {
         let mut compiler = Compiler::new(&tracked);
-        compiler.is_for_one_scenario = true;
+        compiler.library.is_for_one_scenario = true;
         (compiler.scenario(name, scenario), compiler.finish())
     });
     let mut library = Library { accesses, ..library? };
     library.link();
     // Only a save needs it, and a run does not stop for two names with one hash.
     library.catalogue = Catalogue::new(&library, bundle, "").unwrap_or_default();
-    for (_, actor) in &mut scenario.actors {
-        actor.rotation.link(&library);
+    for ScenarioActor { definition, .. } in &mut scenario.actors {
+        definition.rotation.link(&library);
     }
     Ok((library, scenario))
 }

@@ -58,6 +58,11 @@ impl RequirementDef {
         self.passes_if_plain(tags).unwrap_or_else(|| self.clauses.iter().all(|clause| clause.passes(tags)))
     }
 
+    /// Whether it asks for the tag, or for one under it, rather than against.
+    pub fn asks_for(&self, table: &TagTable, tag: TagId) -> bool {
+        self.clauses.iter().any(|clause| clause.asks(true, &|own| table.any_under([&own], tag)))
+    }
+
     /// `None` if it takes more than its plain clauses to tell.
     #[inline(always)]
     pub fn passes_if_plain(&self, tags: &impl TagSet) -> Option<bool> {
@@ -87,6 +92,16 @@ impl Clause {
             Self::Not(inner) => !inner.passes(tags),
             Self::All(parts) => parts.iter().all(|part| part.passes(tags)),
             Self::Any(parts) => parts.iter().any(|part| part.passes(tags)),
+        }
+    }
+
+    /// Whether it would rather that some such tag were held, or with `is_held` false, that it were not.
+    fn asks(&self, is_held: bool, is_such: &dyn Fn(TagId) -> bool) -> bool {
+        match self {
+            Self::Has(tag) | Self::HasExactly(tag) => is_held && is_such(*tag),
+            Self::Lacks(tag) => !is_held && is_such(*tag),
+            Self::Not(inner) => inner.asks(!is_held, is_such),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.asks(is_held, is_such)),
         }
     }
 

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use super::code::{Code, Who};
 use super::*;
+use crate::formula::tolerance::whole;
 
-/// So that a bit for each check of each rule, and one for a prompt, fit in a word.
+/// So that a bit for each check of each rule, and four for the actor as a whole, fit in a word.
 pub(crate) const RULES_PER_GROUP: usize = 12;
-pub(crate) const PROMPT_BIT: u64 = 1 << 63;
 
 #[derive(Debug, Default)]
 pub(crate) struct RotationDef {
@@ -25,6 +25,8 @@ pub(crate) struct RuleDef {
     pub checks_early: bool,
     /// Tags tested before `when`: each with whether it has to be held, and the check that fails otherwise.
     pub early_tags: Vec<(TagId, bool, RuleCheck)>,
+    /// The same of a cooldown that goes by its stacks, with the ability's charges.
+    pub early_cooldown: Option<(EffectId, u32)>,
 }
 
 /// What a rule can fail on, and then waits for.
@@ -57,13 +59,10 @@ impl RuleCheck {
 impl RotationDef {
     /// Once the whole library is compiled.
     pub(super) fn link(&mut self, library: &Library) {
-        for (group, rules) in self.rules.chunks_mut(RULES_PER_GROUP).enumerate() {
+        for rules in self.rules.chunks_mut(RULES_PER_GROUP) {
             let mut signals = IndexMap::<(Who, Signal), u64>::new();
-            if group == 0 {
-                signals.insert((Who::SOURCE, Signal::PROMPT), PROMPT_BIT);
-            }
             for (place, rule) in rules.iter_mut().enumerate() {
-                rule.early_tags = rule.early_tags(library);
+                rule.find_early_checks(library);
                 rule.list_signals(library, &mut |who, signal, check| {
                     *signals.entry((who, signal)).or_default() |= check.bit(place) | RuleCheck::Any.bit(place);
                 });
@@ -76,28 +75,28 @@ impl RotationDef {
 impl RuleDef {
     pub(super) fn new(ability: AbilityId, when: Option<Code>) -> Self {
         let checks_early = when.as_ref().is_none_or(|when| when.reads().is_silent());
-        Self { ability, when, checks_early, early_tags: Vec::new() }
+        Self { ability, when, checks_early, early_tags: Vec::new(), early_cooldown: None }
     }
 
     /// Those of the cooldown come first, since they tend to last longest.
-    fn early_tags(&self, library: &Library) -> Vec<(TagId, bool, RuleCheck)> {
+    fn find_early_checks(&mut self, library: &Library) {
         let ability = &library.abilities[self.ability];
         // A cost is only looked at, so it cannot fault. An attempt may update the `charges` that `cooldown(…)` goes by.
         let attempt_is_silent = attempt_formulas(ability).all(|code| code.reads().is_silent())
             && cost_formulas(library, ability).all(|code| !code.reads().draws)
             && ability.charges.constant().is_some();
         if !attempt_is_silent {
-            return Vec::new();
+            return;
         }
-        let mut tags = Vec::new();
-        if let Some(cooldown) = ability.cooldown
-            && ability.charges.constant() == Some(1.0)
-            && let Some(cooldown_tags) = library.effects[cooldown].cooldown_tags(1)
-        {
-            tags.extend(cooldown_tags.iter().map(|&tag| (tag, false, RuleCheck::Cooldown)));
+        if let Some((cooldown, charges)) = ability.cooldown.zip(ability.charges.constant()) {
+            let charges = whole(charges).max(1);
+            match library.effects[cooldown].cooldown_tags(charges) {
+                Some(tags) => self.early_tags.extend(tags.iter().map(|&tag| (tag, false, RuleCheck::Cooldown))),
+                None => self.early_cooldown = Some((cooldown, charges)),
+            }
         }
-        tags.extend(ability.activation.plain.iter().map(|&(tag, is_required)| (tag, is_required, RuleCheck::Tags)));
-        tags
+        let plain = ability.activation.plain.iter();
+        self.early_tags.extend(plain.map(|&(tag, is_required)| (tag, is_required, RuleCheck::Tags)));
     }
 
     fn list_signals(&self, library: &Library, add: &mut dyn FnMut(Who, Signal, RuleCheck)) {
@@ -124,14 +123,18 @@ impl Library {
         for &tag in &ability.target_tags.mentions {
             add(Who::TARGET, Signal::tag(tag), RuleCheck::Any);
         }
+        if ability.range.is_some() {
+            add(Who::SOURCE, Signal::PLACE, RuleCheck::Any);
+            add(Who::TARGET, Signal::PLACE, RuleCheck::Any);
+        }
         add(Who::SOURCE, Signal::BLOCKS, RuleCheck::Any);
         add(Who::SOURCE, Signal::GRANT_TERMS, RuleCheck::Any);
         for (who, signal) in attempt_formulas(ability).flat_map(|code| code.reads().signals(library)) {
             add(who, signal, RuleCheck::Any);
         }
-        // A cost's source and target are both the owner.
-        for (_, signal) in cost_formulas(library, ability).flat_map(|code| code.reads().signals(library)) {
-            add(Who::SOURCE, signal, RuleCheck::Any);
+        // A cost's target is its source.
+        for (who, signal) in cost_formulas(library, ability).flat_map(|code| code.reads().signals(library)) {
+            add(if who == Who::TARGET { Who::SOURCE } else { who }, signal, RuleCheck::Any);
         }
         for modifier in ability.cost.iter().flat_map(|&cost| &library.effects[cost].modifiers) {
             add(Who::SOURCE, Signal::attribute(modifier.attribute), RuleCheck::Any);
@@ -144,7 +147,13 @@ impl Library {
 
 /// Those that are evaluated at each attempt to activate it.
 pub(super) fn attempt_formulas(ability: &AbilityDef) -> impl Iterator<Item = &Code> {
-    ability.set_by_caller.iter().map(|(_, value)| value).chain(&ability.condition).chain([&ability.charges])
+    ability
+        .set_by_caller
+        .iter()
+        .map(|(_, value)| value)
+        .chain(&ability.condition)
+        .chain(&ability.range)
+        .chain([&ability.charges])
 }
 
 pub(super) fn cost_formulas<'l>(

@@ -2,16 +2,24 @@ use super::code::Code;
 use super::scope::ScenarioNames;
 use super::*;
 use crate::asset::*;
-use crate::formula::{EventKind, Reason};
+use crate::formula::{EventKind, Formula, Reason};
 
 #[derive(Debug)]
 pub(crate) struct ScenarioDef {
     pub think_site: SiteId,
-    pub actors: Vec<(Name, ActorDef)>,
+    pub actors: Vec<ScenarioActor>,
     pub stop_when: Option<Code>,
     pub script: Vec<StepDef>,
     pub expect: Vec<Code>,
     pub metrics: Vec<Code>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ScenarioActor {
+    pub name: Name,
+    pub definition: ActorDef,
+    /// Its `count` and its `spread`, if it writes either (R7).
+    pub crowd: Option<(Code, Code)>,
 }
 
 #[derive(Debug)]
@@ -22,6 +30,8 @@ pub(crate) struct StepDef {
     pub times: Option<Code>,
     pub source: Option<ActorId>,
     pub target: Option<ActorId>,
+    pub walk: Option<(f64, f64)>,
+    pub aim: Option<(f64, f64)>,
     pub actions: Vec<ActionDef>,
 }
 
@@ -38,11 +48,23 @@ pub(crate) enum Topic {
     Effect(EffectId),
     Ability(AbilityId),
     Tag(TagId),
+    Actor(TemplateId),
 }
 
 impl Compiler<'_> {
     pub(super) fn scenario(&mut self, name: &Name, scenario: &Scenario) -> ScenarioDef {
         self.within(AssetId::new(Kind::Scenario, name.clone()), |this| this.scenario_def(scenario))
+    }
+
+    /// It is evaluated before there is any actor.
+    fn crowd_formula(&mut self, field: &'static str, formula: &Formula) -> Code {
+        let code = self.formula(field, formula);
+        let reads = code.reads();
+        if reads.live_and_frozen().next().is_some() || reads.level || reads.unsteady.is_some() {
+            let message = format!("a crowd's `{field}` can read only the scenario's parameters");
+            self.at(field, |this| this.error(DiagnosticCode::Misplaced, message));
+        }
+        code
     }
 
     fn scenario_def(&mut self, scenario: &Scenario) -> ScenarioDef {
@@ -71,23 +93,30 @@ impl Compiler<'_> {
         self.map("parameters", parameters, |this, name, _| this.check_formula_name(name));
         let actors = self.map("actors", actors, |this, name, actor| {
             this.check_name(name);
-            let mut actor = this.actor(actor);
-            if actor.grows {
+            let mut definition = this.actor(actor);
+            if definition.grows {
                 // No asset's name has a slash.
-                this.name_template(&mut actor, format!("/{name}").as_str().into());
+                this.name_template(&mut definition, format!("/{name}").as_str().into());
             }
-            (name.clone(), actor)
+            let is_crowd = !actor.is_default(ActorField::Count) || !actor.is_default(ActorField::Spread);
+            let crowd = is_crowd
+                .then(|| (this.crowd_formula("count", &actor.count), this.crowd_formula("spread", &actor.spread)));
+            ScenarioActor { name: name.clone(), definition, crowd }
         });
         self.frame.scope.place = Place::Script;
         let script =
-            self.list("script", script, |this, ScriptStep { at, every, times, source, target, r#do }| StepDef {
-                site: this.site(None),
-                at: this.formula("at", at),
-                every: this.optional("every", every),
-                times: this.optional("times", times),
-                source: this.scenario_actor("source", source.as_ref()),
-                target: this.scenario_actor("target", target.as_ref()),
-                actions: this.actions("do", r#do),
+            self.list("script", script, |this, ScriptStep { at, every, times, source, target, walk, aim, r#do }| {
+                StepDef {
+                    site: this.site(None),
+                    at: this.formula("at", at),
+                    every: this.optional("every", every),
+                    times: this.optional("times", times),
+                    source: this.scenario_actor("source", source.as_ref()),
+                    target: this.scenario_actor("target", target.as_ref()),
+                    walk: walk.map(|(x, y)| (x.0, y.0)),
+                    aim: aim.map(|(x, y)| (x.0, y.0)),
+                    actions: this.actions("do", r#do),
+                }
             });
         self.frame.scope.place = Place::Observer;
         ScenarioDef {

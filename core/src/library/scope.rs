@@ -19,7 +19,7 @@ pub enum Place {
     Bound,
     Ability,
     ActorLevel,
-    /// An actor's attributes, ability levels and rotation.
+    /// An actor's attributes, ability levels, rotation, target choice and walking.
     Actor,
     Script,
     /// An expectation, a metric or `stop_when`.
@@ -45,10 +45,10 @@ impl Place {
     /// The words for actors here.
     pub fn roles(self) -> &'static [&'static str] {
         match self {
-            Self::Effect | Self::StackChange | Self::Calculation | Self::Script => &["target", "source"],
-            Self::Handler => &["target", "source", "other"],
-            Self::Hook | Self::Ability | Self::Actor => &["self", "target", "source"],
-            Self::Bound => &["self", "target"],
+            Self::Effect | Self::StackChange | Self::Calculation | Self::Script => &["target", "source", "owner"],
+            Self::Handler => &["target", "source", "other", "owner"],
+            Self::Hook | Self::Ability | Self::Actor => &["self", "target", "source", "owner"],
+            Self::Bound => &["self", "target", "owner"],
             Self::ActorLevel | Self::Observer => &[],
         }
     }
@@ -57,6 +57,7 @@ impl Place {
         self.roles().contains(&word.key()).then(|| match word.key() {
             "source" => Who::SOURCE,
             "other" => Who::OTHER,
+            "owner" => Who::OWNER,
             "self" if !matches!(self, Self::Hook | Self::Bound) => Who::SOURCE,
             _ => Who::TARGET,
         })

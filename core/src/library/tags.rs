@@ -46,6 +46,8 @@ pub(crate) struct TagTable {
     parents: Ids<TagId, Option<TagId>>,
     /// Every tag that some `source_tags` mentions.
     pub(super) asked_of_sources: Vec<TagId>,
+    /// The `defeated` tag, and every tag that some area asks for.
+    pub(super) deciding_presence: Vec<TagId>,
     /// These two are made by [`Self::link`].
     layouts: Ids<TagId, TagLayout>,
     by_bit: Vec<TagId>,
@@ -64,6 +66,8 @@ pub(crate) struct TagLayout {
     pub spills: bool,
     /// A spec has to keep it among its source tags. It needs no others (E1).
     pub is_asked_of_sources: bool,
+    /// Having it or not may decide whether an actor stands, or is in an area (P6, P11).
+    pub decides_presence: bool,
 }
 
 impl TagTable {
@@ -91,6 +95,9 @@ impl TagTable {
         for &tag in &self.asked_of_sources {
             self.layouts[tag].is_asked_of_sources = true;
         }
+        for &tag in &self.deciding_presence {
+            self.layouts[tag].decides_presence = true;
+        }
         self.by_bit = self.parents.ids().collect();
         // For each tag, the bit of its next child.
         let (mut next_root, mut next_child) = (0, vec![0; sizes.len()]);
@@ -101,12 +108,14 @@ impl TagTable {
             next_child[tag.index()] = bit + 1;
             self.by_bit[bit as usize] = tag;
             let is_asked = [tag].iter().chain(&parent).any(|&tag| self.layouts[tag].is_asked_of_sources);
+            let decides_presence = [tag].iter().chain(&parent).any(|&tag| self.layouts[tag].decides_presence);
             self.layouts[tag] = TagLayout {
                 bit,
                 end: bit + size,
                 mask: u64::MAX >> (64 - size.min(64)) << (bit % 64),
                 spills: bit % 64 + size > 64,
                 is_asked_of_sources: is_asked,
+                decides_presence,
             };
         }
     }

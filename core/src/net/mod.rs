@@ -15,5 +15,5 @@ use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::observe::*;
 use crate::sim::prediction::*;
-use crate::sim::store::{EntryNumber, Store};
+use crate::sim::store::{Aim, EntryNumber, Store};
 use crate::sim::{Sim, State};

@@ -33,14 +33,23 @@ struct ShownEntry {
 }
 
 impl View {
-    pub fn new(library: &Library, room: usize, link: Link, replications: impl Iterator<Item = Replication>) -> Self {
-        let shown = replications.enumerate().map(|(actor, replication)| Shown {
-            has_entries: replication == Replication::Full
-                || replication == Replication::Mixed && actor == link.actor.index(),
+    pub fn new(room: usize) -> Self {
+        Self { recorder: Recorder::new(room, None), shown: Vec::new() }
+    }
+
+    /// How many actors it knows of.
+    pub fn actor_count(&self) -> usize {
+        self.shown.len()
+    }
+
+    /// Of the next actor.
+    pub fn add_actor(&mut self, library: &Library, link: Link, replication: Replication) {
+        let is_player = self.shown.len() == link.actor.index();
+        self.shown.push(Shown {
+            has_entries: replication == Replication::Full || (replication == Replication::Mixed && is_player),
             values: vec![(0.0, 0.0); library.attributes.len()],
             ..Shown::default()
         });
-        Self { recorder: Recorder::new(room, None), shown: shown.collect() }
     }
 
     /// A cost or a cooldown has its commit as its cause, which is how it is known for one.

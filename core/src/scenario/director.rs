@@ -10,8 +10,10 @@ use crate::formula::tolerance::is_zero;
 use crate::library::code::Code;
 use crate::net::Client;
 use crate::sim::Sim;
-use crate::sim::agents::Rotations;
+use crate::sim::actors::Starter;
+use crate::sim::agents::{Agents, Duties};
 use crate::sim::ids::SleeperId;
+use crate::sim::index::Sides;
 use crate::sim::observe::{Observer, Recorder};
 use crate::sim::prediction::Link;
 use crate::sim::values::Context;
@@ -19,14 +21,21 @@ use crate::sim::values::Context;
 /// How often a plotted formula is looked at besides, since it may follow the time itself.
 const PLOT_SAMPLES: f64 = 600.0;
 
+/// Each actor beyond so many gives back this much work in each second, for this long.
+const SMALL_FIGHT: u32 = 10;
+const WORK_PER_SECOND: u64 = 400;
+const LONG_FIGHT: Time = Time::from_microseconds(600_000_000);
+
 struct Director<'a> {
     simulation: &'a Simulation,
     sim: Sim<'a>,
     max_work: u64,
+    /// The work at which the run stops, as things stand.
+    work_limit: u64,
     script: Script<'a>,
-    rotations: Rotations<'a>,
+    agents: Agents<'a>,
     /// With the rotation of its actor, which stands for the player.
-    client: Option<Box<(Client<'a>, Rotations<'a>)>>,
+    client: Option<Box<(Client<'a>, Agents<'a>)>>,
     /// It sleeps while it is false, until something that it reads changes.
     stop_when: Option<(&'a Code, SleeperId)>,
     pause: Option<Pause>,
@@ -62,21 +71,30 @@ pub(super) fn run(
         sim.tally.parameters.push(chosen.map_or(default.0, |(_, value)| *value));
     }
 
-    sim.spawn(compiled.actors.iter().map(|(name, actor)| (name, actor)), None);
+    let starters = sim.spawn_scenario(&compiled.actors);
     sim.record(|recorder| recorder.trace.setup_length = recorder.trace.events.len());
     let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
-    let rotations = Rotations::new(&mut sim, compiled, scenario.think.0, |actor| !is_remote(actor));
+    let mut agents = Agents::new(&sim, scenario.think.0, compiled.think_site);
+    for &Starter { actor, definition, is_in_crowd } in &starters {
+        let duties = if is_remote(actor) { Duties::AllButRotation } else { Duties::All };
+        agents.add(&mut sim, actor, definition, duties, is_in_crowd);
+    }
     let client = link.map(|link| {
-        let mut client = Client::new(&mut sim, link, compiled.actors.iter().map(|(_, actor)| actor.replication));
-        let rotation = Rotations::new(&mut client.sim, compiled, scenario.think.0, is_remote);
-        Box::new((client, rotation))
+        let replications = starters.iter().map(|starter| (starter.actor, starter.definition.replication));
+        let mut client = Client::new(&mut sim, link, replications);
+        let mut player = Agents::new(&client.sim, scenario.think.0, compiled.think_site);
+        if is_remote(link.actor) {
+            let definition = &compiled.actors[link.actor.index()].definition;
+            player.add(&mut client.sim, link.actor, definition, Duties::Rotation, false);
+        }
+        Box::new((client, player))
     });
-
     let mut director = Director {
         simulation,
         max_work: options.max_work,
+        work_limit: options.max_work,
         script: Script::new(&mut sim, &compiled.script),
-        rotations,
+        agents,
         client,
         stop_when: compiled.stop_when.as_ref().map(|condition| (condition, watch(&mut sim, condition))),
         pause,
@@ -127,7 +145,11 @@ fn watch(sim: &mut Sim, condition: &Code) -> SleeperId {
     let spec = sim.plain_spec(anyone());
     let (context, reads) = (Context::new(&spec, anyone()), condition.reads());
     let signals = reads.signals_with_level(sim.library);
-    sim.store.add_sleeper(signals.map(|(who, signal)| (context.actor(who), signal, 1)))
+    let sleeper = sim.store.sleepers().add();
+    for (who, signal) in signals {
+        sim.store.subscribe(sleeper, sim.actor_in(&context, who), signal, 1);
+    }
+    sleeper
 }
 
 impl Director<'_> {
@@ -165,6 +187,9 @@ impl Director<'_> {
             if self.frames.is_some() {
                 next = self.pass_frames(next);
             }
+            if self.sim.store.actors.len() > SMALL_FIGHT as usize {
+                self.allow_for_crowd(now, next);
+            }
             self.sim.move_clock(next);
         };
         for (index, expected) in scenario.expect.iter().enumerate() {
@@ -175,15 +200,26 @@ impl Director<'_> {
         ending
     }
 
+    /// What is left never comes to more than `max_work`, so a runaway is stopped as soon in a crowd as in a duel (R9).
+    fn allow_for_crowd(&mut self, from: Time, to: Time) {
+        if self.sim.tally.is_overcrowded {
+            return;
+        }
+        let crowd = u64::from(self.sim.store.headcount(Sides::All).present.saturating_sub(SMALL_FIGHT));
+        let earned = |time: Time| (time.min(LONG_FIGHT).microseconds() as u64 * WORK_PER_SECOND) / 1_000_000;
+        let most = self.sim.limits.work().saturating_add(self.max_work);
+        self.work_limit = self.work_limit.saturating_add(crowd * (earned(to) - earned(from))).min(most);
+    }
+
     /// False if the run reached its limit.
     #[inline]
     fn play_instant(&mut self) -> bool {
-        self.rotations.start_instant(self.sim.now());
-        while self.sim.limits.work() <= self.max_work {
+        self.agents.start_instant(self.sim.now());
+        while self.sim.limits.work() <= self.work_limit {
             let has_acted = self.sim.fire_timer()
                 || self.client.as_mut().is_some_and(|client| client.0.deliver(&mut self.sim))
                 || self.script.run_step(&mut self.sim)
-                || self.rotations.activate_one(&mut self.sim);
+                || self.agents.act(&mut self.sim);
             if !has_acted {
                 return self.client.is_none() || self.play_on_client();
             }
@@ -200,8 +236,8 @@ impl Director<'_> {
         }
         client.catch_up(server);
         rotation.start_instant(server.now());
-        while server.limits.work() <= self.max_work {
-            if !client.ask(|sim| rotation.activate_one(sim)) {
+        while server.limits.work() <= self.work_limit {
+            if !client.ask(|sim| rotation.act(sim)) {
                 client.run_timers(server);
                 return true;
             }
@@ -215,7 +251,7 @@ impl Director<'_> {
     fn next_happening(&mut self) -> Time {
         let sooner = |next: Time, other: Option<Time>| next.min(other.unwrap_or(Time::NEVER));
         let mut next = sooner(self.script.next_time(), self.sim.clock.next_time());
-        next = sooner(next, self.rotations.next_try(&mut self.sim));
+        next = sooner(next, self.agents.next_try(&mut self.sim));
         if let Some((client, rotation)) = self.client.as_deref_mut() {
             next = sooner(sooner(next, client.next_time()), rotation.next_try(&mut client.sim));
         }
@@ -233,7 +269,7 @@ impl Director<'_> {
             *elapsed += length;
             if follows_a_save {
                 self.sim.reload();
-                self.rotations.start_instant(self.sim.now());
+                self.agents.start_instant(self.sim.now());
                 until = until.min(self.next_happening());
             }
         }

@@ -32,7 +32,7 @@ pub struct RunOptions {
     /// Values for some of the scenario's parameters.
     pub parameters: Vec<(Name, f64)>,
     pub trace: bool,
-    /// Units of work after which the run stops.
+    /// Units of work after which the run stops. A crowd gives some back as time passes (R9).
     pub max_work: u64,
     /// Events after which the trace stops, since one unit of work can make any number.
     pub max_events: usize,
@@ -210,26 +210,17 @@ impl Simulation {
         Names(&self.library)
     }
 
+    /// Those that are written in it. The rest of its crowds, and its summons, are in a trace's roster.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> + use<> {
         (0..self.compiled.actors.len()).map(ActorId::at)
     }
 
     pub fn actor_name(&self, actor: ActorId) -> &Name {
-        &self.compiled.actors[actor.index()].0
-    }
-
-    pub fn radius(&self, actor: ActorId) -> f64 {
-        self.compiled.actors[actor.index()].1.radius
-    }
-
-    /// The first actor of its team, which is itself if it has none.
-    pub fn leader(&self, actor: ActorId) -> ActorId {
-        let team = |actor: ActorId| &self.compiled.actors[actor.index()].1.team;
-        self.actors().find(|&other| team(actor).is_some() && team(other) == team(actor)).unwrap_or(actor)
+        &self.compiled.actors[actor.index()].name
     }
 
     /// The attributes that an actor has, in the order of its sets.
     pub fn attributes(&self, actor: ActorId) -> &[AttributeId] {
-        &self.compiled.actors[actor.index()].1.attributes
+        &self.compiled.actors[actor.index()].definition.attributes
     }
 }

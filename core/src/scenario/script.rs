@@ -7,6 +7,7 @@ use crate::library::{ActorId, Id, StepDef};
 use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::observe::Happening;
+use crate::sim::store::{Payload, Spec};
 use crate::sim::values::Context;
 
 pub(super) struct Script<'l> {
@@ -60,9 +61,13 @@ impl<'l> Script<'l> {
         }
         let (definition, (source, target)) = (step.definition, cast(sim, step.definition));
         sim.chain(|sim| {
-            let spec = sim.plain_spec(source);
+            let spec = Spec { point: definition.aim.into(), ..sim.plain_spec(source) };
+            let payload = &Payload { is_aimed: definition.aim.is_some(), ..Payload::NOTHING };
+            if let Some(way) = definition.walk {
+                sim.store.set_steering(source, way.into());
+            }
             sim.because(source, Happening::Scripted { step: definition.site }, |sim| {
-                sim.run_actions(&definition.actions, &Context::new(&spec, target));
+                sim.run_actions(&definition.actions, &Context { payload, ..Context::new(&spec, target) });
             });
         });
     }

@@ -27,7 +27,9 @@ impl Sim<'_> {
         }
         self.limits.end_chain();
         self.set_cause(None);
-        self.store.free_ended();
+        if self.store.free_ended() {
+            self.free_departed();
+        }
         if cfg!(debug_assertions) {
             self.verify_now_and_then();
         }

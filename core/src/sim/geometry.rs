@@ -1,5 +1,6 @@
 //! Points, capsules and straight motion on a plane.
 
+use std::f64::consts::{PI, TAU};
 use std::ops::{Add, Mul, Sub};
 
 use super::clock::Time;
@@ -25,6 +26,30 @@ impl Vector {
 
     pub fn length(self) -> f64 {
         libm::hypot(self.0, self.1)
+    }
+
+    /// Quicker than `length`, and may differ from it in the last digit.
+    #[inline]
+    pub(crate) fn norm(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
+    /// Of length 1, unless it has none.
+    #[inline]
+    pub(crate) fn direction(self) -> Option<Self> {
+        let length = self.length();
+        (length > 0.0).then(|| Self(self.0 / length, self.1 / length))
+    }
+
+    /// So many radians counter-clockwise.
+    pub(crate) fn turned(self, angle: f64) -> Self {
+        let Self(cosine, sine) = Self::toward(angle);
+        Self(self.0 * cosine - self.1 * sine, self.0 * sine + self.1 * cosine)
+    }
+
+    /// Of `count` places that stand evenly on a circle round this one, from +x on (R7).
+    pub(crate) fn on_ring(self, radius: f64, place: u32, count: u32) -> Self {
+        self + Self::toward(TAU * f64::from(place) / f64::from(count)) * radius
     }
 
     pub(crate) fn dot(self, other: Self) -> f64 {
@@ -80,6 +105,22 @@ impl Capsule {
     }
 }
 
+/// A slice of a circle, in radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sector {
+    /// Of its middle, from +x.
+    pub facing: f64,
+    pub width: f64,
+}
+
+impl Sector {
+    /// How far outside it a point at `offset` from its tip lies, in radians. It is 0 for one inside.
+    pub(crate) fn excess(self, offset: Vector) -> f64 {
+        let aside = (wrap(offset.angle() - self.facing + PI, TAU) - PI).abs() - self.width / 2.0;
+        if offset == Vector::ZERO || aside <= 1e-9 { 0.0 } else { aside }
+    }
+}
+
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Area {
@@ -129,6 +170,34 @@ impl Motion {
         if seconds > 0.0 { (self.to - self.from) * (1.0 / seconds) } else { Vector::ZERO }
     }
 
+    #[inline]
+    pub(crate) fn is_within(&self, reach: f64, other: &Self, time: Time) -> bool {
+        (self.at(time) - other.at(time)).norm() <= reach
+    }
+
+    /// An instant after `now`, and no later than the first in which [`is_within`](Self::is_within) differs from `is_within`.
+    ///
+    /// That test decides, so a result does not depend on when this was worked out.
+    pub(crate) fn next_crossing(&self, reach: f64, other: &Self, now: Time, is_within: bool) -> Time {
+        let mut start = now;
+        for end in [self.until.min(other.until), self.until.max(other.until)] {
+            if end <= start {
+                continue;
+            }
+            let velocity = |motion: &Self| if motion.until > start { motion.velocity() } else { Vector::ZERO };
+            let (offset, drift) = (self.at(start) - other.at(start), velocity(self) - velocity(other));
+            if let Some(seconds) = crossing(offset, drift, reach, is_within)
+                && let at = start + Time::from_microseconds((seconds * 1e6) as i64)
+                && at <= end
+            {
+                let has_crossed = at > now && self.is_within(reach, other, at) != is_within;
+                return if has_crossed { at } else { at + Time::SHORTEST };
+            }
+            start = end;
+        }
+        Time::NEVER
+    }
+
     /// Its straight stretches for so many seconds from `start`: when each begins, for how long, where and how fast.
     pub(crate) fn legs(&self, start: Time, seconds: f64) -> impl Iterator<Item = (f64, f64, Vector, Vector)> {
         let moving = (self.until - start).seconds().max(0.0);
@@ -139,17 +208,32 @@ impl Motion {
 
 /// Rust does not fix the results of `to_radians` and `to_degrees`, but does fix that of a product (T3).
 pub(crate) fn radians(degrees: f64) -> f64 {
-    degrees * (std::f64::consts::PI / 180.0)
+    degrees * (PI / 180.0)
 }
 
 pub(crate) fn degrees(radians: f64) -> f64 {
-    radians * (180.0 / std::f64::consts::PI)
+    radians * (180.0 / PI)
 }
 
 /// The same as `rem_euclid`, which is a call into the maths library.
 #[inline]
 pub(crate) fn wrap(angle: f64, turn: f64) -> f64 {
     if (0.0..turn).contains(&angle) { angle } else { angle.rem_euclid(turn) }
+}
+
+/// When a point at `offset` that moves by `drift` a second leaves a circle round the origin, or else enters it.
+fn crossing(offset: Vector, drift: Vector, radius: f64, leaves: bool) -> Option<f64> {
+    let (outside, closing, speed) = (offset.dot(offset) - radius * radius, -offset.dot(drift), drift.dot(drift));
+    let root = (closing * closing - speed * outside).sqrt();
+    let seconds = match (leaves, closing > 0.0) {
+        _ if speed == 0.0 => return None,
+        (false, false) => return None,
+        (false, true) => outside / (closing + root),
+        (true, true) => (closing + root) / speed,
+        (true, false) => outside / (closing - root),
+    };
+    // With no root, it passes the circle by, or is leaving it just now.
+    if seconds.is_nan() { leaves.then_some(0.0) } else { Some(seconds.max(0.0)) }
 }
 
 /// When a point at `offset` that moves by `drift` a second first comes within `reach` of the origin.

@@ -22,12 +22,13 @@ impl SlotId {
     }
 }
 
-/// The entry or the run whose `linked` action made something (E13).
+/// The entry or the run whose `linked` action made something (E13), or the entry whose area gave it (P11).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Maker {
     Entry(EntryId),
     Run(RunId),
+    Area(EntryId),
 }
 
-/// Numbers entries, waits, delayed applications, projectiles and buffered attempts in the order they were made.
+/// Numbers entries, waits, delayed applications, projectiles, buffered attempts and summons in the order they were made.
 pub(crate) type Age = u64;

@@ -5,7 +5,7 @@
 //! manual's `rules.md`. They tell an [`Observer`] what happens, and never ask it what to do.
 
 pub(crate) mod abilities;
-mod actors;
+pub(crate) mod actors;
 pub(crate) mod agents;
 mod chains;
 pub(crate) mod clock;
@@ -19,7 +19,7 @@ pub(crate) mod observe;
 pub(crate) mod prediction;
 mod reactions;
 pub(crate) mod snapshot;
-mod space;
+pub(crate) mod space;
 pub(crate) mod store;
 mod tally;
 mod timers;

@@ -54,7 +54,7 @@ impl Sim<'_> {
         self.scratch.reactions.reactions.truncate(first);
     }
 
-    /// Some changes to grants and runs are no step. What waits for those may not be left for whichever step comes
+    /// Some changes to grants, runs and motion are no step. What waits for those may not be left for whichever step comes
     /// next, since a save would lose it.
     #[cold]
     #[inline(never)]
@@ -63,7 +63,7 @@ impl Sim<'_> {
             .store
             .rechecks()
             .iter()
-            .any(|recheck| matches!(recheck, Recheck::Charges { .. } | Recheck::Buffered { .. }))
+            .any(|recheck| !matches!(recheck, Recheck::Entry { .. } | Recheck::Triggers { .. } | Recheck::Wait { .. }))
         {
             self.step();
         }
@@ -87,6 +87,7 @@ impl Sim<'_> {
                 let is_queued = held.is_queued;
                 if self.library.effects[held.effect].has_extras {
                     self.retime_entry(entry);
+                    self.review_area(entry);
                 }
                 if !is_queued && self.entry_must_react(entry) {
                     self.store.set_entry_queued(entry, true);
@@ -96,6 +97,12 @@ impl Sim<'_> {
             Recheck::Triggers { actor, .. } => self.queue_due_triggers(actor),
             Recheck::Charges { actor, ability, .. } => self.queue_reaction(Reaction::Charges(actor, ability)),
             Recheck::Buffered { actor, .. } => self.wake_buffered(actor),
+            Recheck::Presence { actor, .. } => self.review_presence(actor),
+            Recheck::Aim { projectile } => {
+                if let Some(projectile) = self.store.projectile_of_age(projectile) {
+                    self.aim(projectile);
+                }
+            }
             Recheck::Wait { age, wait, .. } => {
                 let is_open = self.store.waits.get(wait).is_some_and(|held| held.age == age && !held.is_queued);
                 if is_open && !self.retime_wait(wait) && self.wait_is_met(wait) {

@@ -15,6 +15,8 @@ pub(crate) struct Tally {
     /// Some draw so far could have come out otherwise with another seed.
     pub is_random: bool,
     pub faults: FaultLog,
+    /// It has asked for more actors than there may be.
+    pub is_overcrowded: bool,
 }
 
 impl Tally {
@@ -23,7 +25,7 @@ impl Tally {
         self.counts.clear();
         self.totals.clear();
         self.counts.resize(library.counters.len(), 0);
-        (self.is_random, self.faults) = (false, FaultLog::default());
+        (self.is_random, self.is_overcrowded, self.faults) = (false, false, FaultLog::default());
     }
 
     pub fn total(&self, actor: ActorId, total: Total) -> f64 {
@@ -39,12 +41,22 @@ impl Sim<'_> {
             return;
         }
         if change > 0.0 {
-            self.add_to_total(source, Total::Healed, change);
+            self.credit(source, None, Total::Healed, change);
         } else if change < 0.0 {
             self.add_to_total(target, Total::Taken, -change);
-            if source != target {
-                self.add_to_total(source, Total::Dealt, -change);
-            }
+            self.credit(source, Some(target), Total::Dealt, -change);
+        }
+    }
+
+    /// What a spawned actor does counts for its owners too, but nobody deals damage to itself.
+    fn credit(&mut self, source: ActorId, victim: Option<ActorId>, total: Total, amount: f64) {
+        let mut next = Some(source);
+        while let Some(actor) = next
+            && next != victim
+        {
+            self.add_to_total(actor, total, amount);
+            next = self.store.actors[actor].owner;
+            self.limits.add_work(next.is_some().into());
         }
     }
 
@@ -57,6 +69,7 @@ impl Sim<'_> {
 
     #[inline(never)]
     pub(super) fn count(&mut self, actor: ActorId, happening: &Happening) {
+        let actor = if let Happening::Summoned { by, .. } = *happening { by } else { actor };
         for (index, counter) in self.library.counters.iter().enumerate() {
             let Some((topic, reasons)) = happening.counted_as(counter.kind) else { continue };
             let is_about = counter.about.is_none_or(|(who, wanted)| {

@@ -17,6 +17,8 @@ fn due(facts: &Facts, subject: Subject) -> Option<(Time, Age)> {
             Some((timed.end?, timed.age))
         }
         Subject::Buffered(actor) => facts.actors[actor].buffered.as_ref().map(|kept| (kept.next_try, kept.age)),
+        Subject::Tenure(actor) => facts.actors[actor].tenure.as_ref().map(|tenure| (tenure.end, tenure.age)),
+        Subject::Place(actor) => Some((facts.actors[actor].alarm, facts.actors[actor].serial.into())),
         Subject::Wait(wait) => facts.waits.get(wait)?.alarm.map(|alarm| (alarm.at, alarm.age)),
         Subject::Application(delayed) => facts.delayed.get(delayed).map(|delayed| (delayed.due, delayed.age)),
         Subject::Projectile(flying) => facts.projectiles.get(flying).and_then(|flying| Some((flying.due?, flying.age))),
@@ -36,7 +38,7 @@ fn applies(facts: &Facts, timer: &Timer) -> bool {
 }
 
 fn most_timers(Facts { actors, entries, waits, delayed, projectiles, .. }: &Facts) -> usize {
-    actors.len() + 2 * entries.len() + waits.len() + delayed.len() + projectiles.len()
+    3 * actors.len() + 2 * entries.len() + waits.len() + delayed.len() + projectiles.len()
 }
 
 /// A crowd's facts do not fit in the processor's cache. Read together, they are fetched side by side, and not one by one
@@ -58,12 +60,13 @@ impl Sim<'_> {
         }
     }
 
-    /// All that can have a timer. A client's entries run out only as the server says.
+    /// All that can have a timer. A client's entries and actors change only as the server says.
     fn subjects(&self) -> Vec<Subject> {
         let Facts { actors, entries, waits, delayed, projectiles, .. } = &*self.store;
         let mut subjects = Vec::new();
         if !self.is_a_client() {
             subjects.extend(entries.iter().flat_map(|(entry, _)| [Subject::Tick(entry), Subject::Expiry(entry)]));
+            subjects.extend(actors.ids().flat_map(|actor| [Subject::Tenure(actor), Subject::Place(actor)]));
         }
         subjects.extend(waits.iter().map(|(wait, _)| Subject::Wait(wait)));
         subjects.extend(delayed.iter().map(|(delayed, _)| Subject::Application(delayed)));
@@ -128,6 +131,8 @@ impl Sim<'_> {
             Subject::Application(delayed) => this.apply_delayed(delayed),
             Subject::Projectile(projectile) => this.land_projectile(projectile),
             Subject::Buffered(actor) => this.retry_buffered(actor),
+            Subject::Tenure(actor) => this.end_tenure(actor),
+            Subject::Place(actor) => this.review_place(actor),
         });
     }
 

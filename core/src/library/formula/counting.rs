@@ -59,6 +59,7 @@ impl Emitter<'_, '_> {
             Subject::Effect => Topic::Effect(self.named(name, Compiler::effect)),
             Subject::Ability => Topic::Ability(self.named(name, Compiler::ability)),
             Subject::Tag => Topic::Tag(self.tag(name)),
+            Subject::Actor => Topic::Actor(self.named(name, Compiler::template)),
         };
         let reason = match arguments.get(3) {
             Some(reason) => {

@@ -14,9 +14,9 @@ impl Emitter<'_, '_> {
         self.reads.live.push(Dependency::Signal(who, signal));
     }
 
-    /// Notes a read that may be frozen, and says whether it is. Only a spec's two actors can be.
+    /// Notes a read that may be frozen, and says whether it is. A scenario's actors cannot be.
     fn freeze(&mut self, wanted: bool, capture: Capture) -> bool {
-        let frozen = wanted && matches!(capture.who, Who::SOURCE | Who::TARGET);
+        let frozen = wanted && matches!(capture.who, Who::SOURCE | Who::TARGET | Who::OWNER);
         if frozen {
             self.reads.frozen.push(capture);
         } else {
@@ -197,6 +197,10 @@ impl Emitter<'_, '_> {
                                interval, or a montage's length or rate";
                 self.error(span, DiagnosticCode::Misplaced, message.into());
                 BROKEN
+            }
+            Standing => {
+                self.follow(Who::actor(0), Signal::STANDING);
+                finite(Read::Standing(self.named(&arguments[0], |_, team| NameHash::of(team))))
             }
             Dealt => self.total(Total::Dealt, function, &arguments[0], span),
             Healed => self.total(Total::Healed, function, &arguments[0], span),

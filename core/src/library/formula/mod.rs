@@ -111,10 +111,12 @@ impl Compiler<'_> {
     fn who(&mut self, word: &Name) -> Who {
         let scope = &self.frame.scope;
         let actors = scope.scenario.as_ref().map(|scenario| &scenario.actors);
-        if let Some(who) = scope.place.who(word).or_else(|| position(actors?, word).map(Who::actor)) {
-            return who;
+        let named = actors.and_then(|actors| position(actors, word)).map(Who::actor);
+        match (scope.place.who(word), named) {
+            (Some(Who::OWNER) | None, Some(who)) | (Some(who), _) => return who,
+            (None, None) => {}
         }
-        if matches!(word.key(), "source" | "target" | "self" | "other") {
+        if matches!(word.key(), "source" | "target" | "self" | "other" | "owner") {
             self.misplaced(word.as_str());
         } else {
             let known: Vec<Name> = scope

@@ -9,6 +9,10 @@ impl Client<'_> {
         let range = if fresh { self.latest.events.clone() } else { 0..0 };
         let events: Vec<(EventId, Event)> =
             range.map(|index| (EventId::at(index), events_of(&server.observer)[index].clone())).collect();
+        for summon in self.latest.store.actors.iter().skip(self.view.actor_count()) {
+            let replication = library.template_of(&summon.template).map(|template| template.replication);
+            self.view.add_actor(library, link, replication.unwrap_or_default());
+        }
         self.predicting().is_rebuilding = true;
         self.show_server_events(library, &events);
         let undone = self.settle_runs(server, &events);
@@ -53,6 +57,7 @@ impl Client<'_> {
                     self.view.show_value(library, now, actor, attribute, (base, current));
                     false
                 }
+                Happening::Summoned { .. } | Happening::Despawned { .. } | Happening::Pushed { .. } => true,
                 Happening::Cue { tag, moment, .. } => {
                     let played = self
                         .cues

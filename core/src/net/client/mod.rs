@@ -22,8 +22,9 @@ pub(crate) struct Client<'l> {
     confirmations: HashSet<EventId>,
     predictions: Vec<Prediction>,
     cues: Vec<EarlyCue>,
-    /// How many of the server's events have been sent, and how many runs there have been.
+    /// How many of the server's events and placings have been sent, and how many runs there have been.
     sent_events: usize,
+    sent_placings: usize,
     run_count: u64,
 }
 
@@ -67,6 +68,10 @@ fn events_of(observer: &Observer) -> &[Event] {
     observer.recorder().map_or(&[], |recorder| &recorder.trace.events)
 }
 
+fn placings_of(observer: &Observer) -> usize {
+    observer.recorder().map_or(0, |recorder| recorder.trace.spatial.placings.len())
+}
+
 /// Puts what the client did in the server's trace, where it can be explained.
 fn tell_server(server: &mut Sim, actor: ActorId, happening: Happening, cause: Option<EventId>) {
     server.set_cause(cause);
@@ -76,7 +81,7 @@ fn tell_server(server: &mut Sim, actor: ActorId, happening: Happening, cause: Op
 
 impl<'l> Client<'l> {
     /// The server has to be traced, and its actors set up. The client starts with them as they are.
-    pub fn new(server: &mut Sim<'l>, link: Link, replications: impl Iterator<Item = Replication>) -> Self {
+    pub fn new(server: &mut Sim<'l>, link: Link, replications: impl Iterator<Item = (ActorId, Replication)>) -> Self {
         let (library, room) = (server.library, server.recorder().map_or(0, |recorder| recorder.room));
         let side = |predicting| Some(Box::new(NetRole { link, sent: Vec::new(), predicting }));
         let mut sim = Sim::new(library, 0, Observer::Trace(Recorder::new(room, None).into()), State::default());
@@ -91,7 +96,7 @@ impl<'l> Client<'l> {
         let mut client = Self {
             link,
             sim,
-            view: View::new(library, room, link, replications),
+            view: View::new(room),
             to_server,
             to_client,
             latest,
@@ -100,8 +105,14 @@ impl<'l> Client<'l> {
             predictions,
             cues,
             sent_events,
+            sent_placings: placings_of(&server.observer),
             run_count: 0,
         };
+        let mut replications: Vec<_> = replications.collect();
+        replications.sort_by_key(|&(actor, _)| actor);
+        for (_, replication) in replications {
+            client.view.add_actor(library, link, replication);
+        }
         client.reconcile(server, true);
         let trace = &mut client.view.recorder.trace;
         trace.setup_length = trace.events.len();
@@ -164,7 +175,8 @@ impl<'l> Client<'l> {
     /// After the server's part of an instant.
     pub fn catch_up(&mut self, server: &mut Sim) {
         let (link, now, count) = (self.link, server.now(), events_of(&server.observer).len());
-        if count > self.sent_events {
+        let has_moved = std::mem::replace(&mut self.sent_placings, placings_of(&server.observer)) < self.sent_placings;
+        if count > self.sent_events || has_moved {
             let events = std::mem::replace(&mut self.sent_events, count)..count;
             self.to_client.push_back(Replica::of(server, link, events, |id| self.confirmations.contains(&id)));
         }
@@ -213,7 +225,7 @@ impl<'l> Client<'l> {
             return self.collect(server, None, true);
         };
         let (request, policy) =
-            (Request::Activate(Some(ability), None, None), server.library.abilities[ability].net_policy);
+            (Request::Activate(Some(ability), None, Aim::NONE), server.library.abilities[ability].net_policy);
         let is_pending = self.to_server.iter().any(|message| message.request == request)
             || self.runs.iter().any(|run| run.ability == ability);
         match policy {

@@ -8,18 +8,12 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::{Maker, RunId};
 use crate::sim::observe::{Cause, Happening};
-use crate::sim::store::{Flow, Payload, Run};
+use crate::sim::store::{Aim, Flow, Payload, Run};
 use crate::sim::values::Context;
 
 impl Sim<'_> {
     /// The ability, and then each other that has the tag.
-    pub fn activate_matching(
-        &mut self,
-        actor: ActorId,
-        ability: Option<AbilityId>,
-        tag: Option<TagId>,
-        aim: Option<ActorId>,
-    ) {
+    pub fn activate_matching(&mut self, actor: ActorId, ability: Option<AbilityId>, tag: Option<TagId>, aim: Aim) {
         let library = self.library;
         let tagged = self.granted(actor, |grant| {
             Some(grant.ability) != ability
@@ -31,7 +25,7 @@ impl Sim<'_> {
     }
 
     /// Returns what stood in its way.
-    pub fn activate(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>, payload: &Payload) -> Reasons {
+    pub fn activate(&mut self, actor: ActorId, ability: AbilityId, aim: Aim, payload: &Payload) -> Reasons {
         if !self.starts_here(actor, ability) {
             return Reasons::default();
         }
@@ -49,7 +43,7 @@ impl Sim<'_> {
 
     /// Of an attempt that has passed its checks. Returns what still stood in its way.
     pub(in crate::sim) fn begin(&mut self, attempt: Attempt, payload: &Payload) -> Reasons {
-        let Attempt { ability, spec, target, variables, input } = attempt;
+        let Attempt { ability, spec, target, variables, input, is_aimed } = attempt;
         let (definition, actor) = (&self.library.abilities[ability], spec.source);
         if definition.is_per_actor
             && let Some(old) = self.store.first_run_of(actor, ability)
@@ -58,6 +52,8 @@ impl Sim<'_> {
             // Its `on_end` may have started it again, and there are never two (A2).
             if self.store.first_run_of(actor, ability).is_some() {
                 return Reason::Active.into();
+            } else if self.store.actors[actor].is_gone {
+                return Reason::NotGranted.into();
             }
         }
         if !self.has_room(self.store.run_count(actor), actor, definition.site) {
@@ -76,7 +72,7 @@ impl Sim<'_> {
             if !definition.cancel_tags.is_empty() {
                 this.cancel_tagged(actor, &definition.cancel_tags, Some(ability));
             }
-            let flow = Flow { target, payload: *payload };
+            let flow = Flow { target, trail: None, payload: Payload { is_aimed, ..*payload } };
             if definition.start.is_empty() && !this.store.runs[run].has_ended {
                 this.commit(ability, None, &this.flow_context(run, &spec, &flow));
             }

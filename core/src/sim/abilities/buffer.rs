@@ -6,7 +6,7 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::observe::{Cause, Happening};
-use crate::sim::store::{Buffered, Payload};
+use crate::sim::store::{Aim, Buffered, Payload};
 
 /// Seconds between tries, where a check reads something that no signal announces.
 const UNSTEADY_INTERVAL: f64 = 0.01;
@@ -14,7 +14,7 @@ const UNSTEADY_INTERVAL: f64 = 0.01;
 impl Sim<'_> {
     /// A `Press` or an `Activate`. Returns what stands in its way for now.
     #[inline]
-    pub fn activate_or_wait(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>) -> Reasons {
+    pub fn activate_or_wait(&mut self, actor: ActorId, ability: AbilityId, aim: Aim) -> Reasons {
         match &self.library.abilities[ability].buffer {
             Some(buffer) if self.starts_here(actor, ability) && !self.store.actors[actor].is_gone => {
                 let site = self.library.abilities[ability].site;
@@ -25,7 +25,7 @@ impl Sim<'_> {
     }
 
     /// Whether an attempt now would be buffered.
-    pub(super) fn would_wait(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>) -> bool {
+    pub(super) fn would_wait(&mut self, actor: ActorId, ability: AbilityId, aim: Aim) -> bool {
         let Some(buffer) = &self.library.abilities[ability].buffer else { return false };
         let waits = |this: &mut Self| {
             let attempt = this.prepare(actor, ability, aim, &Payload::NOTHING);
@@ -36,13 +36,7 @@ impl Sim<'_> {
     }
 
     #[inline(never)]
-    fn attempt_with_buffer(
-        &mut self,
-        actor: ActorId,
-        ability: AbilityId,
-        buffer: &BufferDef,
-        aim: Option<ActorId>,
-    ) -> Reasons {
+    fn attempt_with_buffer(&mut self, actor: ActorId, ability: AbilityId, buffer: &BufferDef, aim: Aim) -> Reasons {
         let reasons = match self.clear_to_activate(actor, ability, aim, &Payload::NOTHING) {
             Ok(attempt) => self.begin(attempt, &Payload::NOTHING),
             Err(reasons) => reasons,
@@ -52,7 +46,7 @@ impl Sim<'_> {
         }
         let attempt = self.dry_run(actor, |this| this.prepare(actor, ability, aim, &Payload::NOTHING));
         let until = self.now() + Time::wait(self.evaluate(&buffer.seconds, &attempt.context(&Payload::NOTHING)));
-        if until == self.now() {
+        if until == self.now() || self.store.actors[actor].is_gone {
             self.tell(actor, Happening::Failed { ability, reasons });
             return reasons;
         }
@@ -60,7 +54,7 @@ impl Sim<'_> {
             // A client does not predict what has to wait. It shows it when the server has started it (N6).
             if !this.is_a_client() || this.library.abilities[ability].net_policy == NetPolicy::LocalOnly {
                 let (age, target) = (this.store.next_age(), attempt.target);
-                this.keep_buffered(actor, Buffered { age, ability, target, until, next_try: until });
+                this.keep_buffered(actor, Buffered { age, ability, target, point: aim.point, until, next_try: until });
             }
         });
         reasons
@@ -72,10 +66,10 @@ impl Sim<'_> {
         self.keep_cause(Cause::OfAge(buffered.age));
         let timer = self.store.add_buffered(self.library, actor, buffered);
         self.set_timer(timer);
-        if let Some(Buffered { age, ability, target, .. }) = older {
+        if let Some(Buffered { age, ability, target, point, .. }) = older {
             self.with_cause(None, |this| {
                 this.resume_cause(Cause::OfAge(age));
-                this.activate(actor, ability, Some(target), &Payload::NOTHING);
+                this.activate(actor, ability, Aim { target: Some(target), point }, &Payload::NOTHING);
             });
         }
     }
@@ -102,7 +96,7 @@ impl Sim<'_> {
     }
 
     pub(in crate::sim) fn retry_buffered(&mut self, actor: ActorId) {
-        let Some(&buffered @ Buffered { age, ability, target, until, .. }) =
+        let Some(&buffered @ Buffered { age, ability, target, point, until, .. }) =
             self.store.actors[actor].buffered.as_deref()
         else {
             return;
@@ -112,11 +106,13 @@ impl Sim<'_> {
             self.store.take_buffered(self.library, actor);
             return;
         }
-        let could = |this: &mut Self| this.clear_to_activate(actor, ability, Some(target), &Payload::NOTHING).is_ok();
+        let could = |this: &mut Self| {
+            this.clear_to_activate(actor, ability, Aim { target: Some(target), point }, &Payload::NOTHING).is_ok()
+        };
         if self.now() < until && !self.dry_run(actor, |this| this.quietly(could)) {
             return self.try_buffered_at(actor, self.next_try(&buffered));
         }
         self.store.take_buffered(self.library, actor);
-        self.activate(actor, ability, Some(target), &Payload::NOTHING);
+        self.activate(actor, ability, Aim { target: Some(target), point }, &Payload::NOTHING);
     }
 }

@@ -11,7 +11,7 @@ use crate::sim::store::{Entry, Store};
 
 impl Sim<'_> {
     #[inline(always)]
-    pub(super) fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
+    pub(in crate::sim) fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
         match self.library.effects[cooldown].cooldown_tags(charges) {
             Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
             None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),

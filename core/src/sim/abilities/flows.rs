@@ -144,22 +144,27 @@ impl<'l> Sim<'l> {
                 self.add_wait(visit, Progress::Seen(self.store.values_of(spec.source, *attribute).current), None);
             }
             Task::Targets { .. } if self.store.game_finds_targets => _ = self.add_wait(visit, Progress::None, None),
-            Task::Targets { .. } => {
+            Task::Targets(wanted) => {
                 go(&node.then, *flow);
-                let targets = self.targets(node, context);
+                let (targets, picks) = self.targets((node.site, wanted), flow, context);
                 // Or a loop through this node could queue far more than its chain may ever run.
                 self.limits.add_work(targets.len());
+                let flow = self.store.leave_target(self.library, *flow);
                 for (lap, &target) in targets.iter().enumerate().rev() {
-                    go(&node.other, Flow { target, ..*flow }.on_lap(lap));
+                    agenda.add(
+                        &node.other,
+                        Flow { target, ..flow }.on_lap(lap),
+                        picks.get(lap).copied().unwrap_or(cause),
+                    );
                 }
             }
             Task::Dash { distance, seconds } => {
                 let (distance, seconds) = (self.evaluate(distance, context), self.evaluate(seconds, context));
-                self.dash(visit, distance, seconds);
+                self.dash(visit, distance, seconds, context);
             }
             Task::WeaponTrace { .. } => self.begin_swing(visit, context),
-            Task::Projectile { .. } => {
-                self.launch(visit, context);
+            Task::Projectile(projectile) => {
+                self.launch(visit, projectile, context);
                 go(&node.then, *flow);
             }
         }

@@ -7,9 +7,10 @@ use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::WaitId;
 use crate::sim::observe::Happening;
+use crate::sim::store::Aim;
 
 impl Sim<'_> {
-    pub fn input(&mut self, actor: ActorId, input: TagId, edge: Edge, aim: Option<ActorId>) {
+    pub fn input(&mut self, actor: ActorId, input: TagId, edge: Edge, aim: Aim) {
         let is_pressed = edge == Edge::Press;
         self.store.set_input(actor, input, is_pressed);
         let waiting = self.store.waits_on(actor).filter(|&wait| self.awaited_input(wait) == Some((input, edge)));

@@ -2,12 +2,14 @@
 
 use crate::formula::tolerance::is_zero;
 use crate::formula::{Reason, Reasons};
+use crate::library::code::Code;
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::geometry::TOUCHING;
 use crate::sim::ids::{EntryId, RunId, VariablesId};
 use crate::sim::index::Watcher;
 use crate::sim::observe::Evidence;
-use crate::sim::store::{Payload, Spec, Variables};
+use crate::sim::store::{Aim, Payload, Spec, Variables};
 use crate::sim::values::Context;
 
 /// All that an activation has worked out before its checks.
@@ -18,6 +20,8 @@ pub(crate) struct Attempt {
     pub target: ActorId,
     pub variables: Option<VariablesId>,
     pub input: Option<TagId>,
+    /// It was given its point (R8).
+    pub is_aimed: bool,
 }
 
 impl Attempt {
@@ -40,13 +44,17 @@ impl Sim<'_> {
 
     /// At level 1 if the actor lacks the ability.
     #[inline]
-    pub fn prepare(&mut self, actor: ActorId, ability: AbilityId, aim: Option<ActorId>, payload: &Payload) -> Attempt {
+    pub fn prepare(&mut self, actor: ActorId, ability: AbilityId, aim: Aim, payload: &Payload) -> Attempt {
         let (level, input) =
             self.store.grant_of(actor, ability).map_or((1.0, None), |grant| (grant.level(), grant.input()));
-        let target = aim.or(self.store.actors[actor].target).unwrap_or(actor);
-        let spec = Spec { since: self.now(), ..Spec::of_ability(actor, level, ability) };
+        let target = aim.target.or(self.store.actors[actor].target).unwrap_or(actor);
+        let mut spec = Spec { since: self.now(), point: aim.point, ..Spec::of_ability(actor, level, ability) };
+        let is_aimed = aim.point.get().is_some();
+        if self.library.uses.points && !is_aimed {
+            spec.point = self.position(target).into();
+        }
         let variables = self.variables_for_attempt(actor, ability);
-        let mut attempt = Attempt { ability, spec, target, variables, input };
+        let mut attempt = Attempt { ability, spec, target, variables, input, is_aimed };
         for (tag, value) in &self.library.abilities[ability].set_by_caller {
             let value = self.evaluate(value, &attempt.context(payload));
             attempt.spec.set_caller_value(*tag, value);
@@ -59,13 +67,13 @@ impl Sim<'_> {
         &mut self,
         actor: ActorId,
         ability: AbilityId,
-        aim: Option<ActorId>,
+        aim: Aim,
         payload: &Payload,
     ) -> Result<Attempt, Reasons> {
         if self.store.grant_of(actor, ability).is_none() {
             return Err(Reason::NotGranted.into());
         }
-        let (definition, attempt) = (&self.library.abilities[ability], self.prepare(actor, ability, aim, payload));
+        let (definition, mut attempt) = (&self.library.abilities[ability], self.prepare(actor, ability, aim, payload));
         let context = attempt.context(payload);
         let mut reasons = self.commit_obstacles(ability, None, &context);
         self.check_blocks(actor, definition, &mut reasons);
@@ -92,7 +100,35 @@ impl Sim<'_> {
                 (this.field(definition.site, "retrigger"), Evidence::Held(vec![this.run_holder(run, None)]))
             });
         }
+        if let Some(range) = &definition.range {
+            self.check_range(range, &mut attempt, payload, &mut reasons);
+        }
         if reasons.is_empty() { Ok(attempt) } else { Err(reasons) }
+    }
+
+    /// A point that it was given is drawn in to its range instead (P10, R8).
+    #[inline(never)]
+    fn check_range(&mut self, code: &Code, attempt: &mut Attempt, payload: &Payload, reasons: &mut Reasons) {
+        let (owner, target) = (attempt.spec.source, attempt.target);
+        let range = self.length(code, &attempt.context(payload));
+        if let (Some(point), true) = (attempt.spec.point.get(), attempt.is_aimed) {
+            let offset = point - self.position(owner);
+            if offset.length() > range {
+                attempt.spec.point = (self.position(owner) + offset * (range / offset.length())).into();
+            }
+            return;
+        }
+        // While any other check fails, it does not matter that the distance changes with no signal.
+        if (self.is_moving(owner) || self.is_moving(target)) && (reasons.is_empty() || *reasons == Reason::Cost.into())
+        {
+            self.note_clock_read();
+        }
+        let distance = self.offset(owner, target).norm();
+        if distance > range + TOUCHING {
+            self.fail(reasons, Reason::Range, |this| {
+                (this.library.sites[code.site].clone(), Evidence::TooFar { target, distance, range })
+            });
+        }
     }
 
     #[inline]

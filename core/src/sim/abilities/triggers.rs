@@ -3,7 +3,7 @@
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::reactions::Reaction;
-use crate::sim::store::Payload;
+use crate::sim::store::{Aim, Payload};
 
 impl Sim<'_> {
     /// `TagAdded` does not fire for a tag that was there before the ability.
@@ -42,7 +42,7 @@ impl Sim<'_> {
     ) {
         match (fires, self.trigger_holds(actor, trigger)) {
             (true, true) if self.store.grant_of(actor, ability).is_some() => {
-                self.activate(actor, ability, None, &Payload::NOTHING);
+                self.activate(actor, ability, Aim::NONE, &Payload::NOTHING);
             }
             (false, false) => self.nested(actor, self.library.abilities[ability].site, |this| {
                 this.cancel_where(actor, |running| running == ability);

@@ -9,7 +9,7 @@ use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::ids::{Age, RunId, WaitId};
 use crate::sim::observe::Cause;
-use crate::sim::store::{Alarm, Flow, Payload, Progress, Wait};
+use crate::sim::store::{Aim, Alarm, Flow, Payload, Progress, Wait};
 
 impl Sim<'_> {
     #[inline]
@@ -67,13 +67,19 @@ impl Sim<'_> {
         });
     }
 
-    /// What it waited for has come. `target` replaces the flow's, if there is one.
-    pub(in crate::sim) fn wake(&mut self, wait: WaitId, target: Option<ActorId>, payload: Payload) {
-        let held @ &Wait { flow, is_gone: false, .. } = &self.store.waits[wait] else { return };
+    /// What it waited for has come. What `aim` has replaces the flow's target, and the run's point.
+    pub(in crate::sim) fn wake(&mut self, wait: WaitId, aim: Aim, payload: Payload) {
+        let held @ &Wait { run, mut flow, is_gone: false, .. } = &self.store.waits[wait] else { return };
         let node = held.definition(self.library);
         let stays = matches!(node.task, Task::WaitEvent { once: false, .. } | Task::WaitAttribute { once: false, .. });
-        let flow =
-            Flow { target: target.unwrap_or(flow.target), payload: Payload { index: flow.payload.index, ..payload } };
+        if let Some(target) = aim.target.filter(|&target| target != flow.target) {
+            flow = Flow { target, ..self.store.leave_target(self.library, flow) };
+        }
+        if aim.point.get().is_some() {
+            self.store.set_run_point(run, aim.point);
+            flow.payload.is_aimed = true;
+        }
+        flow.payload = Payload { index: flow.payload.index, is_aimed: flow.payload.is_aimed, ..payload };
         self.resume_flow(wait, stays, |this, run| this.run_pin(run, &node.then, flow));
     }
 
@@ -99,7 +105,7 @@ impl Sim<'_> {
                 flow = flow.with_value(current - std::mem::replace(seen, current));
             }
         }
-        self.wake(wait, None, flow.payload);
+        self.wake(wait, Aim::NONE, flow.payload);
     }
 
     pub(in crate::sim) fn fire_wait_timer(&mut self, wait: WaitId) {

@@ -10,15 +10,20 @@ impl Sim<'_> {
     /// Its abilities are cancelled, so their `on_end` runs. Its entries go without their expiry actions, but with what they
     /// linked (E13).
     pub fn despawn(&mut self, actor: ActorId) {
+        self.halt(actor);
         self.store.begin_departure(self.library, actor, self.now());
+        self.note_standing(actor);
         self.cancel_where(actor, |_| true);
         let entries: Vec<EntryId> = self.store.entries_on(actor).collect();
         for &entry in &entries {
             let held = &self.store.entries[entry];
-            let is_on = held.is_on;
+            let (is_on, has_area) = (held.is_on, self.library.effects[held.effect].area.is_some());
             self.tell(actor, Happening::Removed { effect: held.effect, entry: held.number() });
             if is_on {
                 self.entry_cues(entry, CueMoment::Removed);
+            }
+            if has_area {
+                self.close_area(entry);
             }
         }
         self.store.finish_departure(self.library, actor);
@@ -29,8 +34,13 @@ impl Sim<'_> {
         }
     }
 
-    /// Between chains. It looks through the whole world, so only once enough have gone to pay for that.
-    pub fn free_departed(&mut self) {
+    /// Between chains. It looks through the whole world, so only once enough have gone to pay for that. A
+    /// scenario keeps them all, since its trace and its totals go by ids.
+    #[cold]
+    pub(in crate::sim) fn free_departed(&mut self) {
+        if self.library.is_for_one_scenario {
+            return;
+        }
         let despawned = &self.store.despawned;
         if despawned.still_referenced.len() > 2 * despawned.referenced_at_last_sweep + 16 + self.store.actors.len() / 8
         {

@@ -1,8 +1,12 @@
 //! Actors: bringing them in, their own tags and levels, and taking them out.
 
+mod crowds;
 mod despawn;
 mod growth;
 mod spawn;
+mod summons;
+
+pub(crate) use crowds::Starter;
 
 use super::Sim;
 use super::observe::Happening;

@@ -5,9 +5,14 @@ use rand_pcg::Pcg64;
 use crate::asset::{MAX_CHAIN, Name};
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::index::ValueNode;
-use crate::sim::observe::Happening;
+use crate::sim::index::{Sides, ValueNode};
+use crate::sim::observe::{Fault, Happening};
+use crate::sim::store::Placement;
 use crate::sim::values::Context;
+
+const MOST_PRESENT: usize = 100_000;
+/// A scenario keeps every actor that it has had, for its trace and its totals.
+const MOST_IN_A_RUN: usize = 250_000;
 
 /// Fixed for good: the same seed and name must give the same run in every release (T3).
 fn rng(seed: u64, name: &Name) -> Pcg64 {
@@ -31,33 +36,73 @@ enum Phase {
     EffectsAndAbilities,
 }
 
+/// An actor that has been added, and is still to be set up.
+pub(super) struct Newcomer<'d> {
+    pub actor: ActorId,
+    pub definition: &'d ActorDef,
+    /// The event that told of it.
+    pub cause: Option<EventId>,
+}
+
+impl Placement {
+    pub(super) fn as_written(definition: &ActorDef, serial: u32) -> Self {
+        let (position, team) = (definition.position.into(), definition.team.clone().map(HashedName::of));
+        Self { serial, position, target: definition.target, team, owner: None }
+    }
+}
+
 impl Sim<'_> {
-    /// Spawns actors together, so that all have their bases before any applies an effect.
-    /// `level` is instead of their own.
-    pub fn spawn<'d>(
-        &mut self,
-        actors: impl Iterator<Item = (&'d Name, &'d ActorDef)>,
-        level: Option<f64>,
-    ) -> Vec<ActorId> {
-        let mut added = Vec::new();
-        for (name, definition) in actors {
-            let actor = self.store.add_actor(self.library, definition, rng(self.store.seed, name), self.now());
-            added.push((actor, definition, self.tell(actor, Happening::Spawned)));
+    /// For a game. `level` is instead of its own.
+    pub fn spawn(&mut self, name: &Name, definition: &ActorDef, level: Option<f64>) -> ActorId {
+        let actor = self.add_actor(name, definition, Placement::as_written(definition, self.store.next_serial()));
+        self.set_up_in_chains(&[Newcomer { actor, definition, cause: None }], level);
+        actor
+    }
+
+    pub(super) fn add_actor(&mut self, name: &Name, definition: &ActorDef, placement: Placement) -> ActorId {
+        self.store.add_actor(self.library, definition, placement, rng(self.store.seed, name), self.now())
+    }
+
+    /// If there is none, that is a fault (P12).
+    pub(super) fn has_room_for_actors(&mut self, count: u32, actor: ActorId, site: SiteId) -> bool {
+        let present = self.store.headcount(Sides::All).present as usize;
+        let has_room = present + count as usize <= MOST_PRESENT
+            && (!self.library.is_for_one_scenario || self.store.actors.len() + count as usize <= MOST_IN_A_RUN);
+        if !has_room {
+            self.tally.is_overcrowded = true;
+            self.fault(actor, Fault::TooManyActors, site);
         }
+        has_room
+    }
+
+    /// Outside any chain.
+    pub(super) fn set_up_in_chains(&mut self, newcomers: &[Newcomer], level: Option<f64>) {
+        self.set_up(newcomers, level, |this, cause, phase| {
+            this.chain(|this| {
+                this.set_cause(cause);
+                phase(this);
+            });
+        });
+    }
+
+    /// Together, so that all have their bases before any applies an effect. `run` runs each phase of each.
+    pub(super) fn set_up(
+        &mut self,
+        newcomers: &[Newcomer],
+        level: Option<f64>,
+        run: fn(&mut Self, Option<EventId>, &dyn Fn(&mut Self)),
+    ) {
         for phase in [Phase::LevelAndTags, Phase::Bases, Phase::Settling, Phase::EffectsAndAbilities] {
-            for &(actor, definition, spawned) in &added {
-                self.chain(|this| {
-                    this.set_cause(spawned);
-                    match phase {
-                        Phase::LevelAndTags => this.set_level_and_tags(actor, definition, level),
-                        Phase::Bases => this.set_bases(actor, definition),
-                        Phase::Settling => this.step(),
-                        Phase::EffectsAndAbilities => this.start(actor, definition),
-                    }
+            for &Newcomer { actor, definition, cause } in newcomers {
+                run(self, cause, &|this| match phase {
+                    _ if this.store.actors[actor].is_gone => {}
+                    Phase::LevelAndTags => this.set_level_and_tags(actor, definition, level),
+                    Phase::Bases => this.set_bases(actor, definition),
+                    Phase::Settling => this.step(),
+                    Phase::EffectsAndAbilities => this.start(actor, definition),
                 });
             }
         }
-        added.into_iter().map(|(actor, ..)| actor).collect()
     }
 
     fn set_level_and_tags(&mut self, actor: ActorId, definition: &ActorDef, level: Option<f64>) {
@@ -75,7 +120,7 @@ impl Sim<'_> {
     }
 
     fn set_bases(&mut self, actor: ActorId, definition: &ActorDef) {
-        for &attribute in &definition.attributes {
+        for &attribute in definition.attributes.iter() {
             let base = self.first_base(actor, definition, attribute);
             self.store.add_attribute(self.library, actor, attribute, base);
         }
@@ -94,9 +139,12 @@ impl Sim<'_> {
         for &effect in &definition.effects {
             self.apply_as(&self.plain_spec(actor), effect, actor);
         }
+        if self.store.actors[actor].is_gone {
+            return;
+        }
         self.fill_pools(actor, definition);
         self.store.finish_starting(actor);
-        for &attribute in &definition.attributes {
+        for &attribute in definition.attributes.iter() {
             let values = self.store.values_of(actor, attribute);
             if values.clamp(values.base) != values.base {
                 self.store.invalidate(ValueNode::base(self.store.slot(actor, attribute)));
@@ -114,7 +162,7 @@ impl Sim<'_> {
     fn fill_pools(&mut self, actor: ActorId, definition: &ActorDef) {
         for _ in 0..=MAX_CHAIN {
             let mut has_moved = false;
-            for &attribute in &definition.attributes {
+            for &attribute in definition.attributes.iter() {
                 if definition.fills(self.library, attribute)
                     && let values = self.store.values_of(actor, attribute)
                     && values.base != values.max

@@ -3,13 +3,31 @@
 #[derive(Debug, Default)]
 pub(super) struct BitSet {
     words: Vec<u64>,
+    /// A bit for each word that is not zero, so that a search among thousands passes few words.
+    summary: Vec<u64>,
     len: usize,
 }
 
+#[inline]
+fn set_bit(words: &mut [u64], number: usize, is_there: bool) -> bool {
+    let (word, bit) = (&mut words[number / 64], 1 << (number % 64));
+    let was_there = *word & bit != 0;
+    *word = if is_there { *word | bit } else { *word & !bit };
+    was_there
+}
+
+/// Within the word that holds `from`.
+#[inline]
+fn first_in_word(words: &[u64], from: usize) -> Option<usize> {
+    let word = words.get(from / 64)? & u64::MAX << (from % 64);
+    (word != 0).then(|| from / 64 * 64 + word.trailing_zeros() as usize)
+}
+
 impl BitSet {
-    /// For the numbers below `end`.
-    pub fn new(end: usize) -> Self {
-        Self { words: vec![0; end.div_ceil(64)], len: 0 }
+    /// Makes room for the numbers below `end`.
+    pub fn grow(&mut self, end: usize) {
+        self.words.resize(end.div_ceil(64), 0);
+        self.summary.resize(self.words.len().div_ceil(64), 0);
     }
 
     #[inline]
@@ -20,10 +38,12 @@ impl BitSet {
     /// Says whether it was there.
     #[inline]
     pub fn set(&mut self, number: usize, is_there: bool) -> bool {
-        let (word, bit) = (&mut self.words[number / 64], 1 << (number % 64));
-        let was_there = *word & bit != 0;
-        *word = if is_there { *word | bit } else { *word & !bit };
+        let was_there = set_bit(&mut self.words, number, is_there);
         self.len = self.len + usize::from(is_there) - usize::from(was_there);
+        // No search asks the summary for the first word.
+        if number >= 64 {
+            set_bit(&mut self.summary, number / 64, self.words[number / 64] != 0);
+        }
         was_there
     }
 
@@ -32,12 +52,11 @@ impl BitSet {
         if self.is_empty() {
             return None;
         }
-        let mut index = from / 64;
-        let mut word = self.words.get(index)? & u64::MAX << (from % 64);
-        while word == 0 {
-            index += 1;
-            word = *self.words.get(index)?;
-        }
-        Some(index * 64 + word.trailing_zeros() as usize)
+        first_in_word(&self.words, from).or_else(|| self.first_after_word(from / 64))
+    }
+
+    fn first_after_word(&self, word: usize) -> Option<usize> {
+        let mut starts = std::iter::once(word + 1).chain((word / 64 + 1..self.summary.len()).map(|index| index * 64));
+        first_in_word(&self.words, 64 * starts.find_map(|start| first_in_word(&self.summary, start))?)
     }
 }

@@ -22,26 +22,31 @@ pub(crate) enum Subject {
     Projectile(ProjectileId),
     /// The next try of the attempt that this actor keeps.
     Buffered(ActorId),
+    /// The end of a spawned actor's time.
+    Tenure(ActorId),
+    /// The first instant in which the actor may have to stop, or may enter or leave an area.
+    Place(ActorId),
 }
 
-/// A place among the timers of one instant: ticks, then expiries, then the rest, and last buffered attempts, each
-/// by age (T2).
+/// A place among the timers of one instant: ticks, expiries, those of abilities, those of places, and last buffered
+/// attempts, each by age (T2).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Order(u64);
 
 impl Order {
     const LAST: Self = Self(u64::MAX);
 
-    /// Only a client's ages reach the top two bits, and all that have timers there share them.
+    /// Only a client's ages reach the top three bits, and all that have timers there share them.
     #[inline]
     pub fn new(subject: Subject, age: Age) -> Self {
         let rank = match subject {
             Subject::Tick(_) => 0,
-            Subject::Expiry(_) => 1,
+            Subject::Expiry(_) | Subject::Tenure(_) => 1,
             Subject::Wait(_) | Subject::Application(_) | Subject::Projectile(_) => 2,
-            Subject::Buffered(_) => 3,
+            Subject::Place(_) => 3,
+            Subject::Buffered(_) => 4,
         };
-        Self(rank << 62 | age & (u64::MAX >> 2))
+        Self(rank << 61 | age & (u64::MAX >> 3))
     }
 }
 

@@ -18,7 +18,7 @@ impl Time {
         Self((exact + 0.5_f64.next_down().copysign(exact)) as i64)
     }
 
-    pub(crate) fn from_microseconds(microseconds: i64) -> Self {
+    pub(crate) const fn from_microseconds(microseconds: i64) -> Self {
         Self(microseconds)
     }
 

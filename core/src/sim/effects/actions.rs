@@ -79,11 +79,11 @@ impl Sim<'_> {
                 });
             }
             Operation::Activate { ability, tag } => {
-                self.activate_matching(to, *ability, *tag, context.other_than(action.to))
+                self.activate_matching(to, *ability, *tag, context.aim_for(action.to))
             }
             Operation::Cancel(tags) => self.cancel_tagged(to, tags, None),
-            Operation::Press(input) => self.input(to, *input, Edge::Press, context.other_than(action.to)),
-            Operation::Release(input) => self.input(to, *input, Edge::Release, context.other_than(action.to)),
+            Operation::Press(input) => self.input(to, *input, Edge::Press, context.aim_for(action.to)),
+            Operation::Release(input) => self.input(to, *input, Edge::Release, context.aim_for(action.to)),
             Operation::Set { variable, value } => self.set_variable(*variable, value, context),
             Operation::Reply(value) => {
                 let value = self.evaluate(value, context);
@@ -91,6 +91,15 @@ impl Sim<'_> {
                     self.scratch.event_value = value;
                 }
             }
+            Operation::Push { distance, seconds } => {
+                let (distance, seconds) = (self.evaluate(distance, context), self.evaluate(seconds, context));
+                if let Some(by) = context.other_than(action.to) {
+                    self.push(to, by, distance, seconds);
+                }
+            }
+            Operation::Despawn => self.dismiss(to, false),
+            Operation::SetTarget => self.set_target(context.spec.source, context.target()),
+            Operation::Spawn(spawn) => self.summon(action.site, spawn, context),
             Operation::RemoveSelf => {
                 if let Some(entry) = context.entry {
                     self.remove_entry(entry);
@@ -120,6 +129,9 @@ impl Sim<'_> {
         let &ApplicationDef { effect, by, ref level, ref set_by_caller, ref stacks, ref delay, is_linked } =
             application;
         let mut spec = self.make_spec(context.spec, effect, context.actor(by), to);
+        if self.library.uses.points && self.hands_point_on(context) {
+            spec.point = context.spec.point;
+        }
         if let Some(level) = level {
             spec.level = self.evaluate(level, context);
         }
@@ -134,6 +146,13 @@ impl Sim<'_> {
             }
             (count, _) => _ = self.apply(spec, effect, to, Stacks { count, link }),
         }
+    }
+
+    /// Of effects, only one whose area is at its point does (P7).
+    fn hands_point_on(&self, maker: &Context) -> bool {
+        let is_at_point =
+            |effect: EffectId| self.library.effects[effect].area.as_ref().is_some_and(|area| area.is_at_point);
+        !maker.is_hook && maker.spec.point.get().is_some() && maker.spec.origin.effect.is_none_or(is_at_point)
     }
 
     #[inline(never)]

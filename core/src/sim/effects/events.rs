@@ -9,7 +9,7 @@ use crate::sim::Sim;
 use crate::sim::ids::EntryId;
 use crate::sim::index::Watcher;
 use crate::sim::observe::Happening;
-use crate::sim::store::{Origin, Payload};
+use crate::sim::store::{Aim, Origin, Payload};
 use crate::sim::values::Context;
 
 #[derive(Clone, Copy)]
@@ -49,7 +49,13 @@ impl<'l> Sim<'l> {
     fn deliver_to_listeners(&mut self, event: GameplayEvent) -> f64 {
         let GameplayEvent { to, tag, value, other, sender } = event;
         let (outer, latest) = (std::mem::replace(&mut self.scratch.event_value, value), self.store.latest_age);
-        let handover = |this: &Self| Payload { value: this.scratch.event_value, index: 0.0, sender, can_reply: true };
+        let handover = |this: &Self| Payload {
+            value: this.scratch.event_value,
+            index: 0.0,
+            sender,
+            can_reply: true,
+            is_aimed: false,
+        };
         let mut listeners = Listeners::new();
 
         self.find_listeners(to, tag, &mut listeners);
@@ -72,13 +78,13 @@ impl<'l> Sim<'l> {
             }
             for &listener in &listeners {
                 if let Watcher::Wait(_, wait) = listener {
-                    self.wake(wait, other, handover(self));
+                    self.wake(wait, Aim::at(other), handover(self));
                 }
             }
             self.find_listeners(to, tag, &mut listeners);
             let is_triggered = |ability| listeners.binary_search(&Watcher::Trigger(ability)).is_ok();
             for ability in self.granted(to, |grant| is_triggered(grant.ability)) {
-                self.activate(to, ability, other, &handover(self));
+                self.activate(to, ability, Aim::at(other), &handover(self));
             }
         }
         // On a client, entries change only as the server says.

@@ -9,13 +9,13 @@ use crate::sim::values::Context;
 
 impl Sim<'_> {
     /// Whose action this is, unless that has ended.
-    pub(super) fn maker_of(&self, context: &Context) -> Option<Maker> {
+    pub(in crate::sim) fn maker_of(&self, context: &Context) -> Option<Maker> {
         context.entry.map(Maker::Entry).or(context.run.map(Maker::Run)).filter(|&maker| self.is_lasting(maker))
     }
 
     pub(super) fn is_lasting(&self, maker: Maker) -> bool {
         match maker {
-            Maker::Entry(entry) => !self.store.entries[entry].is_gone,
+            Maker::Entry(entry) | Maker::Area(entry) => !self.store.entries[entry].is_gone,
             Maker::Run(run) => !self.store.runs[run].has_ended,
         }
     }
@@ -43,9 +43,13 @@ impl Sim<'_> {
     }
 
     fn release_each(&mut self, maker: Maker) {
+        if let Maker::Entry(entry) = maker {
+            self.release_each(Maker::Area(entry));
+        }
         while let Some(linked) = self.store.first_linked(maker) {
             match linked {
                 Linked::Delayed(delayed) => _ = self.store.take_delayed(delayed),
+                Linked::Actor(actor) => self.dismiss(actor, false),
                 Linked::Entry(entry) => {
                     let stacks = self.store.take_link(entry, maker);
                     self.unlink(entry, stacks);

@@ -47,6 +47,9 @@ impl Sim<'_> {
             if is_on {
                 this.entry_cues(entry, CueMoment::Removed);
             }
+            if definition.area.is_some() {
+                this.close_area(entry);
+            }
             if is_on && definition.exclusive.is_some() {
                 this.remove_leader(entry);
             } else {

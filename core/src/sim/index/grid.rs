@@ -1,70 +1,104 @@
-//! Which actors or projectiles may be in an area, so that a query about places need not look at them all.
+//! Which actors, projectiles or areas may be in a place, so that a query about places need not look at them all.
+//!
+//! Cells come in sizes that are powers of two. A body is in just one, by its middle, of the smallest size that is as
+//! large as it is. So a long path costs no more to file than a short one.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use super::{SideKey, Sides, SortedSet};
 use crate::library::{Id, Ids};
 use crate::sim::geometry::Area;
 
 /// Among so few it is quicker to look at each.
 const FEW: usize = 16;
-/// A body that would be in more cells than this is in none, and is near everything.
-const MOST_CELLS: f64 = 64.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid<I> {
     /// All that each touches until its motion next changes. One that has gone has none.
-    areas: Ids<I, Option<Area>>,
+    bodies: Ids<I, Option<(Area, SideKey)>>,
     /// Made when there are first more than a few. The size of a cell has no bearing on any result.
     cells: Option<Cells<I>>,
 }
 
 #[derive(Clone, Debug)]
 struct Cells<I> {
+    least_size: f64,
+    /// Only those that have a body.
+    layers: Vec<Layer<I>>,
+}
+
+#[derive(Clone, Debug)]
+struct Layer<I> {
     size: f64,
-    members: FxHashMap<(i32, i32), SmallVec<[I; 4]>>,
-    oversized: Vec<I>,
+    members: FxHashMap<(i32, i32), SortedSet<(SideKey, I)>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Cell {
+    size: f64,
+    place: (i32, i32),
+    side: SideKey,
+}
+
+/// The cast saturates, so all that is very far away shares the outermost cells.
+fn along(coordinate: f64, size: f64) -> i32 {
+    let exact = coordinate / size;
+    let towards_zero = exact as i32;
+    towards_zero.saturating_sub(i32::from(f64::from(towards_zero) > exact))
 }
 
 impl<I: Id + Ord> Cells<I> {
-    /// `None` if there are more than `most`.
-    fn covering(&self, area: Area, most: f64) -> Option<impl Iterator<Item = (i32, i32)> + use<I>> {
-        // The cast saturates, so all that is very far away shares the outermost cells.
-        let [left, bottom, right, top] =
-            [area.low.0, area.low.1, area.high.0, area.high.1].map(|edge| (edge / self.size).floor() as i32);
-        let count = (f64::from(right) - f64::from(left) + 1.0) * (f64::from(top) - f64::from(bottom) + 1.0);
-        (count <= most).then(|| (left..=right).flat_map(move |x| (bottom..=top).map(move |y| (x, y))))
+    fn cell_of(&self, (Area { low, high }, side): (Area, SideKey)) -> Cell {
+        const FRACTION: u64 = (1 << 52) - 1;
+        let width = self.least_size.max(high.0 - low.0).max(high.1 - low.1);
+        // Rounds up to a power of two.
+        let size = f64::from_bits((width.to_bits() + FRACTION) & !FRACTION);
+        let middle = low * 0.5 + high * 0.5;
+        Cell { size, place: (along(middle.0, size), along(middle.1, size)), side }
     }
 
-    /// `None` if it has more cells than there are bodies.
+    fn layer_of(&self, cell: Cell) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.size == cell.size)
+    }
+
+    fn insert(&mut self, body: I, cell: Cell) {
+        let layer = self.layer_of(cell).unwrap_or_else(|| {
+            self.layers.push(Layer { size: cell.size, members: FxHashMap::default() });
+            self.layers.len() - 1
+        });
+        self.layers[layer].members.entry(cell.place).or_default().insert((cell.side, body), ());
+    }
+
+    fn remove(&mut self, body: I, cell: Cell) {
+        let Some(layer) = self.layer_of(cell) else { return };
+        let cells = &mut self.layers[layer].members;
+        let Some(members) = cells.get_mut(&cell.place) else { return };
+        members.remove((cell.side, body));
+        if members.is_empty() {
+            cells.remove(&cell.place);
+        }
+        if cells.is_empty() {
+            self.layers.swap_remove(layer);
+        }
+    }
+
     #[inline(never)]
-    fn near(&self, area: Area, bodies: usize) -> Option<Vec<I>> {
-        let mut found = self.oversized.clone();
-        for cell in self.covering(area, bodies as f64)? {
-            found.extend_from_slice(self.members.get(&cell).map_or(&[], |members| members));
-        }
-        found.sort_unstable();
-        found.dedup();
-        Some(found)
-    }
-
-    fn insert(&mut self, body: I, area: Area) {
-        let Some(cells) = self.covering(area, MOST_CELLS) else { return self.oversized.push(body) };
-        for cell in cells {
-            self.members.entry(cell).or_default().push(body);
-        }
-    }
-
-    fn remove(&mut self, body: I, area: Area) {
-        let Some(cells) = self.covering(area, MOST_CELLS) else { return self.oversized.retain(|held| *held != body) };
-        for cell in cells {
-            let Some(members) = self.members.get_mut(&cell) else { continue };
-            // From the back: a game spawns each actor at one place, and then moves it.
-            if let Some(place) = members.iter().rposition(|held| *held == body) {
-                members.swap_remove(place);
+    fn visit_near(&self, Area { low, high }: Area, sides: Sides, visit: &mut dyn FnMut(I)) {
+        for Layer { size, members } in &self.layers {
+            // A body reaches at most half a cell beyond its own.
+            let span = |low: f64, high: f64| along(low - 0.51 * size, *size)..=along(high + 0.51 * size, *size);
+            let (across, up) = (span(low.0, high.0), span(low.1, high.1));
+            let count = |span: &std::ops::RangeInclusive<i32>| f64::from(*span.end()) - f64::from(*span.start()) + 1.0;
+            if count(&across) * count(&up) > members.len() as f64 {
+                for (_, members) in members.iter().filter(|((x, y), _)| across.contains(x) && up.contains(y)) {
+                    sides.visit(members, I::at(0), &mut *visit);
+                }
+                continue;
             }
-            if members.is_empty() {
-                self.members.remove(&cell);
+            for x in across {
+                for members in up.clone().filter_map(|y| members.get(&(x, y))) {
+                    sides.visit(members, I::at(0), &mut *visit);
+                }
             }
         }
     }
@@ -72,60 +106,71 @@ impl<I: Id + Ord> Cells<I> {
 
 impl<I> Default for Grid<I> {
     fn default() -> Self {
-        Self { areas: Ids::default(), cells: None }
+        Self { bodies: Ids::default(), cells: None }
     }
 }
 
 impl<I: Id + Ord> Grid<I> {
     pub fn area_of(&self, body: I) -> Option<Area> {
-        self.areas[body]
+        self.filed(body).map(|(area, _)| area)
+    }
+
+    fn filed(&self, body: I) -> Option<(Area, SideKey)> {
+        *self.bodies.get(body.index())?
     }
 
     pub fn clear(&mut self) {
-        self.areas.clear();
+        self.bodies.clear();
         self.cells = None;
     }
 
     /// `typical_reach` is of the queries to come.
-    pub fn file(&mut self, body: I, area: Option<Area>, typical_reach: f64) {
-        while !self.areas.holds(body) {
-            self.areas.push(None);
+    pub fn file(&mut self, body: I, new: Option<(Area, SideKey)>, typical_reach: f64) {
+        while !self.bodies.holds(body) {
+            self.bodies.push(None);
         }
-        let old = std::mem::replace(&mut self.areas[body], area);
+        let old = std::mem::replace(&mut self.bodies[body], new);
         if let Some(cells) = &mut self.cells {
+            let (old, new) = (old.map(|old| cells.cell_of(old)), new.map(|new| cells.cell_of(new)));
+            if old == new {
+                return;
+            }
             if let Some(old) = old {
                 cells.remove(body, old);
             }
-            if let Some(area) = area {
-                cells.insert(body, area);
+            if let Some(new) = new {
+                cells.insert(body, new);
             }
-        } else if self.areas.len() > FEW {
+        } else if self.bodies.len() > FEW {
             self.cells = Some(self.make_cells(typical_reach));
         }
     }
 
     fn make_cells(&self, typical_reach: f64) -> Cells<I> {
-        let widths = self.areas.iter().flatten().map(|area| area.high.0 - area.low.0);
-        let size = widths.reduce(f64::min).map_or(typical_reach, |narrowest| typical_reach.max(2.0 * narrowest));
-        let mut cells = Cells { size: size.clamp(0.01, 1e12), members: FxHashMap::default(), oversized: Vec::new() };
-        for body in self.areas.ids() {
-            if let Some(area) = self.areas[body] {
-                cells.insert(body, area);
+        let mut cells = Cells { least_size: typical_reach.clamp(0.01, 1e12), layers: Vec::new() };
+        for body in self.bodies.ids() {
+            if let Some(filed) = self.bodies[body] {
+                cells.insert(body, cells.cell_of(filed));
             }
         }
         cells
     }
 
-    /// Visits every body that touches the area, and perhaps others, in the order of their ids.
+    /// Visits once each body on those sides that touches the area, and perhaps others. No result may depend on the order.
     #[inline]
-    pub fn for_each_near(&self, area: Area, mut visit: impl FnMut(I)) {
-        let filed = self.cells.as_ref().and_then(|cells| cells.near(area, self.areas.len()));
-        for place in 0..filed.as_ref().map_or(self.areas.len(), Vec::len) {
-            let body = filed.as_ref().map_or(I::at(place), |filed| filed[place]);
-            if self.areas[body].is_some_and(|own| own.overlaps(area)) {
+    pub fn for_each_near(&self, area: Area, sides: Sides, mut visit: impl FnMut(I)) {
+        let mut test = |body: I| {
+            if self.bodies[body].is_some_and(|(own, side)| sides.contains(side) && own.overlaps(area)) {
                 visit(body);
             }
-        }
+        };
+        let Some(cells) = &self.cells else {
+            for body in self.bodies.ids() {
+                test(body);
+            }
+            return;
+        };
+        cells.visit_near(area, sides, &mut test);
     }
 
     /// Whether it finds each body wherever `rebuilt` has it. It may still have one along a path that it has ended.
@@ -135,21 +180,16 @@ impl<I: Id + Ord> Grid<I> {
             let (below, above) = (needed.low - own.low, own.high - needed.high);
             ![below.0, below.1, above.0, above.1].into_iter().any(|room| room < -slack)
         };
-        let needed = |body: I| rebuilt.areas.get(body.index()).copied().flatten();
-        self.areas.len() >= rebuilt.areas.len()
-            && self.areas.ids().all(|body| match (self.areas[body], needed(body)) {
-                (Some(own), Some(needed)) => covers(own, needed) && self.is_in_its_cells(body, own),
-                (own, needed) => own.is_none() && needed.is_none(),
-            })
+        self.bodies.ids().chain(rebuilt.bodies.ids()).all(|body| match (self.filed(body), rebuilt.filed(body)) {
+            (Some(own), Some(needed)) => own.1 == needed.1 && covers(own.0, needed.0) && self.is_in_its_cell(body, own),
+            (own, needed) => own.is_none() && needed.is_none(),
+        })
     }
 
-    fn is_in_its_cells(&self, body: I, area: Area) -> bool {
+    fn is_in_its_cell(&self, body: I, filed: (Area, SideKey)) -> bool {
         let Some(cells) = &self.cells else { return true };
-        match cells.covering(area, MOST_CELLS) {
-            Some(mut covering) => {
-                covering.all(|cell| cells.members.get(&cell).is_some_and(|held| held.contains(&body)))
-            }
-            None => cells.oversized.contains(&body),
-        }
+        let cell = cells.cell_of(filed);
+        let members = cells.layer_of(cell).and_then(|layer| cells.layers[layer].members.get(&cell.place));
+        members.is_some_and(|members| members.get((cell.side, body)).is_some())
     }
 }

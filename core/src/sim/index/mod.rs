@@ -7,6 +7,7 @@ mod grid;
 mod live;
 mod modifiers;
 mod rivals;
+mod sides;
 mod sleepers;
 mod sorted;
 mod tags;
@@ -16,6 +17,7 @@ pub(crate) use derivation::Derivation;
 pub(crate) use live::{Dependent, Freshness, ValueNode, ValuePart};
 pub(crate) use modifiers::{Modifier, Modifiers};
 pub(crate) use rivals::RivalKey;
+pub(crate) use sides::{Headcount, SideKey, Sides};
 pub(crate) use sleepers::Sleepers;
 pub(crate) use sorted::{SortedMap, SortedSet};
 pub(crate) use tags::HeldTags;
@@ -29,7 +31,10 @@ pub(super) struct Index {
     /// May go on past the last actor, with memory from an earlier run.
     pub actors: Ids<ActorId, ActorIndex>,
     pub live: live::LiveValues,
+    pub presence: sides::Presence,
     pub grid: grid::Grid<ActorId>,
+    /// The entries whose areas are open. These and the paths are on their source's side if they spare its allies.
+    pub areas: grid::Grid<EntryId>,
     /// Each projectile under the whole of its flight.
     pub paths: grid::Grid<ProjectileId>,
     pub in_flight: SortedMap<Age, ProjectileId>,
@@ -49,6 +54,7 @@ pub(super) struct Index {
 pub(crate) enum Linked {
     Entry(EntryId),
     Delayed(DelayedId),
+    Actor(ActorId),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,6 +70,7 @@ pub(super) struct ActorIndex {
     pub held: u32,
     /// The delayed applications that are on their way to it, and its own projectiles.
     pub in_transit: u32,
+    pub is_standing: bool,
 }
 
 /// An entry's effect, then its source if the effect stacks by source, then its age. One number is quick to compare.
@@ -92,7 +99,9 @@ impl Index {
     /// Keeps its memory.
     pub fn clear(&mut self) {
         self.live.clear();
+        self.presence.clear();
         self.grid.clear();
+        self.areas.clear();
         self.paths.clear();
         self.in_flight.clear();
         self.rivals.clear();
@@ -116,7 +125,7 @@ impl Index {
         if !self.actors.holds(actor) {
             self.actors.push(ActorIndex::default());
         }
-        let ActorIndex { tags, watchers, entries, entries_by_effect, runs, waits, held, in_transit } =
+        let ActorIndex { tags, watchers, entries, entries_by_effect, runs, waits, held, in_transit, is_standing } =
             &mut self.actors[actor];
         tags.reset(&library.tags);
         watchers.clear();
@@ -124,7 +133,7 @@ impl Index {
         entries_by_effect.clear();
         runs.clear();
         waits.clear();
-        (*held, *in_transit) = (0, 0);
+        (*held, *in_transit, *is_standing) = (0, 0, false);
     }
 
     /// Tells all that watch for the signal on this actor.
@@ -139,13 +148,9 @@ impl Index {
         }
     }
 
-    pub fn add_sleeper(&mut self, signals: impl Iterator<Item = (ActorId, Signal, u64)>) -> SleeperId {
-        let sleeper = self.sleepers.add();
-        for (actor, signal, bits) in signals {
-            self.sleepers.subscribe(sleeper, actor, signal, bits);
-            self.actors[actor].watchers.add_sleeper(signal, sleeper, bits);
-        }
-        sleeper
+    pub fn subscribe(&mut self, sleeper: SleeperId, actor: ActorId, signal: Signal, bits: u64) {
+        self.sleepers.subscribe(sleeper, actor, signal, bits);
+        self.actors[actor].watchers.add_sleeper(signal, sleeper, bits);
     }
 
     /// Takes over the sleepers of the index that this one was rebuilt to replace.
@@ -168,7 +173,8 @@ fn tell_others(watchers: &SortedSet<Watcher>, live: &mut live::LiveValues, reche
             | Watcher::Run(..)
             | Watcher::Wait(..)
             | Watcher::Trigger(_)
-            | Watcher::Projectile(..) => {}
+            | Watcher::Projectile(..)
+            | Watcher::Pursuer(_) => {}
         }
     }
 }

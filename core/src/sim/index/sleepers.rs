@@ -1,4 +1,4 @@
-//! Conditions outside the store that sleep until something that they read changes: rotations, and `stop_when`.
+//! Conditions outside the store that sleep until something that they read changes: agents, and `stop_when`.
 //!
 //! A sleeper is a word of bits, whose meaning is its owner's. It sets those that it waits for, and each
 //! signal that it has subscribed to clears some.
@@ -22,7 +22,7 @@ impl Sleepers {
         self.subscriptions.clear();
     }
 
-    pub(super) fn add(&mut self) -> SleeperId {
+    pub fn add(&mut self) -> SleeperId {
         self.waiting.push(0)
     }
 
@@ -53,11 +53,11 @@ impl Sleepers {
         }
     }
 
-    /// After a world's facts were replaced. That is no prompt, so a wait for one goes on.
+    /// After a world's facts were replaced. That is no prompt to act or to walk, so a wait for one goes on.
     pub fn wake_all(&mut self) {
         for index in 0..self.subscriptions.len() {
             let (sleeper, _, signal, bits) = self.subscriptions[index];
-            if signal != Signal::PROMPT {
+            if signal != Signal::PROMPT && signal != Signal::WALK {
                 self.wake(sleeper, bits);
             }
         }

@@ -38,6 +38,15 @@ pub(crate) enum Recheck {
         spawned: u32,
         actor: ActorId,
     },
+    /// Whether the actor stands, and which areas it is in.
+    Presence {
+        spawned: u32,
+        actor: ActorId,
+    },
+    /// The actor that this projectile was to touch first has changed its course. A crowd may do so all at once.
+    Aim {
+        projectile: Age,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +54,7 @@ pub(crate) enum Watcher {
     /// A live value, which goes stale.
     Value(Dependent),
     Recheck(Recheck),
-    /// These six are not told: the rules ask for them by their signal, and get the oldest first.
+    /// These seven are not told: the rules ask for them by their signal, and get the oldest first.
     Entry(Age, EntryId),
     /// An entry that ticks or counts down on the event.
     Counter(Age, EntryId),
@@ -53,6 +62,7 @@ pub(crate) enum Watcher {
     Wait(Age, WaitId),
     Trigger(AbilityId),
     Projectile(Age, ProjectileId),
+    Pursuer(ActorId),
 }
 
 /// Those of one signal.

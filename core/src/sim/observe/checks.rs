@@ -44,6 +44,12 @@ pub enum Evidence {
         needs: f64,
         has: f64,
     },
+    /// The centres are further apart than the ability's `range` (P10).
+    TooFar {
+        target: ActorId,
+        distance: f64,
+        range: f64,
+    },
     /// An entry of its exclusive group that is stronger, or that wins the tie (E14).
     Outranked {
         by: EntryState,

@@ -217,6 +217,42 @@ pub enum EventKind {
         /// As it was started with.
         task: TaskHandle,
     },
+    /// A `Spawn` action made this actor. It is set up by the events that follow.
+    #[non_exhaustive]
+    Spawned {
+        /// The name of its `Actor` asset.
+        template: Arc<str>,
+        /// Whose action it was.
+        by: ActorHandle,
+    },
+    /// The actor was taken out of the world by `Despawn`, by its time, or with what it was linked to.
+    Despawned,
+    /// `SetTarget` or the actor's `retarget` gave it another target.
+    #[non_exhaustive]
+    TargetChanged {
+        /// The new one.
+        target: ActorHandle,
+    },
+    /// A `Push` began to move the actor, as [`World::place`] shows.
+    #[non_exhaustive]
+    Pushed {
+        /// Whom it goes away from.
+        by: ActorHandle,
+        /// Below 0 for a pull.
+        distance: f64,
+        /// How long it takes.
+        seconds: f64,
+    },
+    /// The actor came into an entry's area, or is no longer in it.
+    #[non_exhaustive]
+    AreaCrossed {
+        /// The effect that has the area.
+        effect: EffectKey,
+        /// Its entry.
+        entry: EntryHandle,
+        /// False if it has left.
+        is_inside: bool,
+    },
     /// Something was wrong in an asset, and the world went on. It is worth logging.
     #[non_exhaustive]
     Fault {

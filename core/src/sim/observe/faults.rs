@@ -28,6 +28,8 @@ pub enum Fault {
     TooMany,
     #[error("more than 10,000 dice were to be rolled at once, so they count as 0")]
     TooManyDice,
+    #[error("there would be more than 100,000 actors at once, or 250,000 in one run, so these were left out")]
+    TooManyActors,
 }
 
 /// One fault at one field, however often it happened.

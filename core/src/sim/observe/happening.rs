@@ -21,9 +21,72 @@ pub enum CueMoment {
     Removed,
 }
 
+/// Why an actor is not in an area (P11).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exclusion {
+    /// The entry has gone or is inhibited, or its holder is defeated.
+    Closed,
+    Side,
+    Defeated,
+    Tags,
+    Distance,
+}
+
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 pub enum Happening {
+    /// By a scenario or a game.
     Spawned,
+    /// By a `Spawn` action of `by` (P12).
+    Summoned {
+        by: ActorId,
+        template: TemplateId,
+    },
+    /// If its time ran out, the cause is its `Summoned`. Otherwise that is an action, or the end of what linked it.
+    Despawned {
+        has_expired: bool,
+    },
+    /// By `SetTarget` (P9).
+    TargetSet {
+        target: ActorId,
+    },
+    /// Its `retarget` took another target (P9). `site` is the `order_by` that gave `value`, or else the `retarget`, and
+    /// then `value` is the distance.
+    Retargeted {
+        target: ActorId,
+        /// How many qualified. A search for the nearest need not count them, and gives 0.
+        among: u32,
+        value: f64,
+        site: SiteId,
+        inputs: Range<u32>,
+    },
+    /// A `Targets` node put `target` in this place, from 0, by the `order_by` at `site` (P8). It is the cause of what
+    /// `each` does to that target.
+    Picked {
+        target: ActorId,
+        place: u32,
+        among: u32,
+        value: f64,
+        site: SiteId,
+        inputs: Range<u32>,
+    },
+    /// `distance` is how far it is to go, and is below 0 for a pull (P10).
+    Pushed {
+        by: ActorId,
+        distance: f64,
+        seconds: f64,
+    },
+    /// It came into the area of `holder`'s entry, whose application is the cause. The gift is the result (P11).
+    Entered {
+        effect: EffectId,
+        entry: EntryNumber,
+        holder: ActorId,
+    },
+    Left {
+        effect: EffectId,
+        entry: EntryNumber,
+        holder: ActorId,
+        why: Exclusion,
+    },
     Scripted {
         step: SiteId,
     },
@@ -264,6 +327,7 @@ impl Happening {
             | (Kind::CueActive, Self::Cue { moment: CueMoment::Active, tag, .. })
             | (Kind::CueExecuted, Self::Cue { moment: CueMoment::Executed, tag, .. })
             | (Kind::CueRemoved, Self::Cue { moment: CueMoment::Removed, tag, .. }) => Some(Topic::Tag(*tag)),
+            (Kind::Spawned, Self::Summoned { template, .. }) => Some(Topic::Actor(*template)),
             (Kind::Fault, Self::Fault { .. }) => None,
             _ => return None,
         };

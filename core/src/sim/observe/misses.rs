@@ -2,11 +2,12 @@
 
 use super::{Happening, Probe};
 use crate::formula::Reason;
+use crate::formula::tolerance::is_zero;
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::geometry::{Capsule, TOUCHING, Vector, first_contact};
+use crate::sim::geometry::{Capsule, Sector, TOUCHING, Vector, degrees, first_contact};
 use crate::sim::ids::{ProjectileId, WaitId};
-use crate::sim::store::{Projectile, Wait};
+use crate::sim::store::{Flow, Projectile, Wait};
 use crate::sim::values::Context;
 
 /// Why an actor was not hit.
@@ -19,7 +20,14 @@ pub enum Miss {
     /// The projectile fell this far short.
     Short(f64),
     Tags,
-    /// Nearer actors took up the limit.
+    /// So many degrees outside a cone.
+    Aside(f64),
+    Defeated,
+    /// The node's `where` was false.
+    Where,
+    /// It is or has been the flow's target, and the node is `fresh`.
+    NotFresh,
+    /// Actors that go before it took up the limit.
     Limit,
     /// The projectile hit another first.
     Blocked(ActorId),
@@ -46,31 +54,48 @@ impl Sim<'_> {
     /// Of a `Targets` node that has found these.
     pub(in crate::sim) fn note_targeting(
         &mut self,
-        node: &NodeDef,
+        (site, node): (SiteId, &TargetsDef),
+        flow: &Flow,
         context: &Context,
-        shape: Capsule,
+        (shape, sector): (Capsule, Option<Sector>),
         found: &[ActorId],
     ) {
-        let (&Task::Targets { side, ref tags, .. }, true) = (&node.task, self.is_traced()) else { return };
+        if !self.is_traced() {
+            return;
+        }
         let (time, owner) = (self.now(), context.spec.source);
         if let Some(kept) = self.spatial() {
-            kept.probes.push(Probe { time, owner, site: node.site, shape, is_swung: false });
+            kept.probes.push(Probe { time, owner, site, shape, is_swung: false, sector });
         }
-        // The one it was meant for, or else the nearest if it found nobody.
-        let may_miss = |&actor: &ActorId| self.is_other_on_side(owner, side, actor);
-        let mut meant = Some(context.target()).filter(may_miss);
+        // The one it was meant for, or else the nearest if it found nobody. A node that makes its own choice, or was
+        // given a point, was not meant for the flow's target.
+        let may_miss = |actor: ActorId| self.is_other_on_side(owner, node.side, actor);
+        let is_choosy = node.is_fresh || node.r#where.is_some() || node.order_by.is_some() || flow.payload.is_aimed;
+        let mut meant = (!is_choosy && may_miss(flow.target)).then_some(flow.target);
         if meant.is_none() && found.is_empty() {
-            let gap = |actor| self.gap(&shape, actor);
-            meant = self.store.actors.ids().filter(may_miss).min_by(|&one, &other| gap(one).total_cmp(&gap(other)));
+            let mut gaps = Vec::new();
+            self.store.for_actors_on(self.sides(owner, node.side), |actor| {
+                if actor != owner && !self.is_passed_over(actor, &node.tags) && !(node.is_fresh && actor == flow.target)
+                {
+                    gaps.push((self.gap(&shape, actor), actor));
+                }
+            });
+            meant = self.nearest_of(&gaps).map(|(_, nearest)| nearest);
         }
-        if let Some(missed) = meant.filter(|meant| !found.contains(meant)) {
-            let miss = match self.gap(&shape, missed) {
-                gap if gap > TOUCHING => Miss::By(gap),
-                _ if self.passes(missed, tags) => Miss::Limit,
-                _ => Miss::Tags,
-            };
-            self.note_miss(owner, node.site, missed, miss, tags);
-        }
+        let Some(missed) = meant.filter(|meant| !found.contains(meant)) else { return };
+        let aside = sector.map_or(0.0, |sector| sector.excess(self.position(missed) - shape.from));
+        let miss = match self.gap(&shape, missed) {
+            gap if gap > TOUCHING => Miss::By(gap),
+            _ if aside > 0.0 => Miss::Aside(degrees(aside)),
+            _ if self.is_passed_over(missed, &node.tags) => Miss::Defeated,
+            _ if !self.passes(missed, &node.tags) => Miss::Tags,
+            _ if node.is_fresh && self.store.trails.actors(flow.trail).any(|former| former == missed) => Miss::NotFresh,
+            _ if node.r#where.as_ref().is_some_and(|code| is_zero(self.look_at(code, &context.at_target(missed)))) => {
+                Miss::Where
+            }
+            _ => Miss::Limit,
+        };
+        self.note_miss(owner, site, missed, miss, &node.tags);
     }
 }
 
@@ -108,7 +133,7 @@ impl Sim<'_> {
             *nearest = nearest.min(gap);
         });
         if let Some(kept) = self.spatial() {
-            kept.probes.push(Probe { time, owner, site, shape, is_swung: true });
+            kept.probes.push(Probe { time, owner, site, shape, is_swung: true, sector: None });
         }
     }
 
@@ -129,6 +154,7 @@ impl Sim<'_> {
         let turn = ((bearing - swing.start) * swing.arc.signum()).rem_euclid(std::f64::consts::TAU);
         let passes_through = turn <= swing.arc.abs() && self.gap(&swing.blade(hilt, bearing), target) <= TOUCHING;
         let miss = match nearest {
+            gap if gap <= TOUCHING && self.is_passed_over(target, tags) => Miss::Defeated,
             gap if gap <= TOUCHING => Miss::Tags,
             gap if passes_through && !self.is_moving(target) => Miss::BetweenTests(gap),
             gap => Miss::By(gap),
@@ -141,7 +167,7 @@ impl Sim<'_> {
 impl Sim<'_> {
     /// Before an actor's motion changes.
     pub(in crate::sim) fn note_near_misses(&mut self, actor: ActorId) {
-        let mut ages = self.record(|recorder| recorder.aimed_at.remove(&actor)).unwrap_or_default();
+        let Some(mut ages) = self.record(|recorder| recorder.aimed_at.remove(&actor)) else { return };
         ages.retain(|&age| {
             let Some(projectile) = self.store.projectile_of_age(age) else { return false };
             let so_far = (self.nearest_so_far(&self.store.projectiles[projectile]), self.now());
@@ -168,27 +194,24 @@ impl Sim<'_> {
     /// Of one that has hit, or covered its range.
     pub(in crate::sim) fn note_landing(&mut self, projectile: ProjectileId) {
         let (projectile, now) = (&self.store.projectiles[projectile], self.now());
-        let node = projectile.definition(self.library);
-        let (&Task::Projectile { side, ref tags, .. }, true) = (&node.task, self.is_traced()) else { return };
-        let (age, owner, aim) = (projectile.age, projectile.spec.source, projectile.flow.target);
+        let (site, node @ &ProjectileDef { side, ref tags, .. }) = projectile.definition(self.library);
+        if !self.is_traced() || node.fan.is_some() || projectile.course.hits > 0 || projectile.flow.payload.is_aimed {
+            return;
+        }
+        let (owner, aim) = (projectile.spec.source, projectile.flow.target);
         let victim = projectile.contact.map(|(_, victim)| victim);
-        if victim != Some(aim) && self.is_other_on_side(owner, side, aim) && !projectile.passed.contains(&aim) {
+        if victim != Some(aim) && self.is_other_on_side(owner, side, aim) && !projectile.has_passed(aim) {
             let nearest = self.nearest_so_far(projectile).max(TOUCHING);
             let reach = projectile.radius + self.store.actors[aim].radius;
             let is_ahead =
                 first_contact(self.position(aim) - projectile.at(now), projectile.velocity * -1.0, reach).is_some();
             let miss = match victim {
+                _ if self.is_passed_over(aim, tags) => Miss::Defeated,
                 _ if !is_ahead => Miss::By(nearest),
                 Some(victim) => Miss::Blocked(victim),
                 None => Miss::Short(nearest),
             };
-            self.note_miss(owner, node.site, aim, miss, tags);
+            self.note_miss(owner, site, aim, miss, tags);
         }
-        self.record(|recorder| {
-            recorder.nearest.remove(&age);
-            if let Some(place) = recorder.flights.remove(&age) {
-                recorder.trace.spatial.flights[place].until = Some(now);
-            }
-        });
     }
 }

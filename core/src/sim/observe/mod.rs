@@ -14,18 +14,20 @@ mod moment;
 mod obstacles;
 mod outbox;
 mod recorder;
+mod roster;
 mod spatial;
 mod trace;
 
 pub use checks::*;
 pub(super) use faults::FaultLog;
 pub use faults::{Fault, FaultRecord};
-pub use happening::{CueMoment, Happening};
+pub use happening::{CueMoment, Exclusion, Happening};
 pub use misses::Miss;
 pub use moment::*;
 pub use obstacles::{Obstacle, Obstacles};
 pub(crate) use outbox::Outbox;
 pub(crate) use recorder::{Cause, Recorder};
+pub use roster::{Member, MemberOrigin, Roster};
 pub use spatial::*;
 pub use trace::*;
 

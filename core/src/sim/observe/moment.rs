@@ -6,7 +6,7 @@ use crate::formula::Reasons;
 use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::index::Modifier;
-use crate::sim::store::{EntryNumber, Grant, Payload, Values};
+use crate::sim::store::{Aim, EntryNumber, Grant, Payload, Values};
 use crate::sim::values::aggregate::{Channel, aggregate};
 use crate::sim::{Sim, State};
 
@@ -22,6 +22,7 @@ pub struct Moment {
 pub struct ActorMoment {
     pub id: ActorId,
     pub level: f64,
+    pub target: Option<ActorId>,
     pub attributes: Vec<Breakdown>,
     /// One for each count of each tag.
     pub tags: Vec<Holder>,
@@ -137,6 +138,7 @@ impl Sim<'_> {
             id,
             inhibitions,
             level: actor.level,
+            target: actor.target,
             attributes,
             tags: self.tag_holders(id),
             entries: self.store.entries_on(id).map(|entry| self.entry_state(entry)).collect(),
@@ -156,7 +158,7 @@ impl Sim<'_> {
             cooldown_left: cooldown.amount,
             cooldown_counts_events: cooldown.counts_events,
             buffered_until: buffered.filter(|buffered| buffered.ability == ability).map(|buffered| buffered.until),
-            obstacles: self.clear_to_activate(actor, ability, None, &Payload::NOTHING).err().unwrap_or_default(),
+            obstacles: self.clear_to_activate(actor, ability, Aim::NONE, &Payload::NOTHING).err().unwrap_or_default(),
             checks: self.record(|recorder| std::mem::take(&mut recorder.unclaimed)),
         }
     }

@@ -38,6 +38,8 @@ pub enum Obstacle {
     Active,
     /// An entry of the effect's exclusive group is stronger.
     Weaker,
+    /// The target is further away than the ability's `range`.
+    Range,
 }
 
 /// Every [`Obstacle`] that holds. It is empty if nothing is in the way.
@@ -73,6 +75,7 @@ impl Obstacles {
             Reason::Overflow => Obstacle::Overflow,
             Reason::Active => Obstacle::Active,
             Reason::Weaker => Obstacle::Weaker,
+            Reason::Range => Obstacle::Range,
         })
     }
 }

@@ -116,9 +116,21 @@ impl Outbox {
             }
             Is::Committed { ability } => Kind::Committed { ability: keys[ability] },
             Is::Ended { ability, cancelled } => Kind::Ended { ability: keys[ability], was_cancelled: cancelled },
+            Is::Summoned { by, template } => {
+                Kind::Spawned { template: Names(library).template(template).as_str().into(), by: who(by) }
+            }
+            Is::Despawned { .. } => Kind::Despawned,
+            Is::TargetSet { target } | Is::Retargeted { target, .. } => Kind::TargetChanged { target: who(target) },
+            Is::Pushed { by, distance, seconds } => Kind::Pushed { by: who(by), distance, seconds },
+            Is::Entered { effect, entry, holder } | Is::Left { effect, entry, holder, .. } => Kind::AreaCrossed {
+                effect: keys[effect],
+                entry: EntryHandle { actor: who(holder), age: entry.0 },
+                is_inside: matches!(happening, Is::Entered { .. }),
+            },
             Is::Fault { fault, site } => Kind::Fault { message: format!("{}: {fault}", library.sites[site]).into() },
             Is::Executed { .. } | Is::Wrote { .. } | Is::Changed { .. } => unreachable!("`tell` takes these"),
             Is::Spawned
+            | Is::Picked { .. }
             | Is::Scripted { .. }
             | Is::Rotated { .. }
             | Is::Overflowed { .. }

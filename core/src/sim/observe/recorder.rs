@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::library::code::Label;
+use crate::library::code::{Code, Label};
 use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::ids::Age;
@@ -51,8 +51,9 @@ pub(crate) struct Recorder {
     pub(super) nearest: FxHashMap<Age, (f64, Time)>,
     /// For each actor, the projectiles that were launched at it. Some may have landed.
     pub(super) aimed_at: FxHashMap<ActorId, Vec<Age>>,
-    /// For each projectile, its place among the flights.
+    /// For each projectile, its place among the flights, and for each open area, its place among the zones.
     pub(super) flights: FxHashMap<Age, usize>,
+    pub(super) zones: FxHashMap<Age, usize>,
 }
 
 impl Recorder {
@@ -216,6 +217,38 @@ impl Sim<'_> {
         })
     }
 
+    /// Looks at a formula again, to keep what it reads.
+    pub(in crate::sim) fn note_inputs_of(&mut self, code: &Code, context: &Context) -> Range<u32> {
+        if !self.is_traced() {
+            return 0..0;
+        }
+        self.with_inputs(|this| this.look_at(code, context)).1
+    }
+
+    /// For the trace alone. A draw for that has no bearing on the run.
+    pub(super) fn look_at(&mut self, code: &Code, context: &Context) -> f64 {
+        let is_random = self.tally.is_random;
+        let value = self.dry_run(context.spec.source, |this| this.evaluate(code, context));
+        self.tally.is_random = is_random;
+        value
+    }
+
+    /// Tells a trace of the first few of those that `order` has ranked, and returns its events.
+    pub(in crate::sim) fn note_picks(
+        &mut self,
+        ranked: &[(f64, ActorId)],
+        limit: u32,
+        order: &Code,
+        context: &Context,
+    ) -> Vec<Option<EventId>> {
+        let (among, site, mut picks) = (ranked.len() as u32, order.site, Vec::new());
+        for (place, &(value, target)) in (0..if self.is_traced() { limit } else { 0 }).zip(ranked) {
+            let inputs = self.note_inputs_of(order, &context.at_target(target));
+            picks.push(self.tell(context.spec.source, Happening::Picked { target, place, among, value, site, inputs }));
+        }
+        picks
+    }
+
     /// Of an evaluation that came to nothing.
     pub(in crate::sim) fn forget_inputs(&mut self, inputs: Range<u32>) {
         self.record(|recorder| recorder.trace.inputs.truncate(inputs.start as usize));
@@ -252,12 +285,9 @@ impl Sim<'_> {
     #[inline]
     pub(in crate::sim) fn sample_ui_text(&mut self, definition: &EffectDef, context: &Context) {
         if self.is_traced() {
-            // A draw for a text has no bearing on the run.
-            let is_random = self.tally.is_random;
             for placeholder in &definition.placeholders {
-                self.dry_run(context.spec.source, |this| this.evaluate(placeholder, context));
+                self.look_at(placeholder, context);
             }
-            self.tally.is_random = is_random;
         }
     }
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Check, Happening, SpatialTrace};
+use super::{Check, Happening, Roster, SpatialTrace};
 use crate::library::*;
 use crate::sim::clock::Time;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
+    /// Every actor that the run has had, however short it was cut. A client's trace goes by the server's.
+    pub roster: Roster,
     /// In the order they happened.
     pub events: Vec<Event>,
     /// The run went on for longer than `events` had room for.

@@ -6,6 +6,7 @@ pub(crate) use client::{Predicted, Predicting};
 
 use super::Sim;
 use super::clock::Time;
+use super::store::Aim;
 use super::values::Context;
 use crate::asset::{Edge, Kind, NetPolicy};
 use crate::library::*;
@@ -31,8 +32,8 @@ pub(crate) struct NetRole {
 /// What a player asks for, and whom it aims at.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Request {
-    Input(TagId, Edge, Option<ActorId>),
-    Activate(Option<AbilityId>, Option<TagId>, Option<ActorId>),
+    Input(TagId, Edge, Aim),
+    Activate(Option<AbilityId>, Option<TagId>, Aim),
     Cancel(Vec<TagId>),
 }
 
@@ -53,7 +54,7 @@ impl Sim<'_> {
     /// Whether this side of a link runs the action now.
     #[cold]
     pub(super) fn is_run_here(&mut self, action: &ActionDef, context: &Context) -> bool {
-        let (to, aim, cause) = (context.actor(action.to), context.other_than(action.to), self.cause());
+        let (to, aim, cause) = (context.actor(action.to), context.aim_for(action.to), self.cause());
         if self.is_a_client() {
             return self.is_run_on_client(action, context);
         }

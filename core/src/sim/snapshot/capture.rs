@@ -61,6 +61,10 @@ fn pair(Vector(x, y): Vector) -> (f64, f64) {
     (x, y)
 }
 
+fn unless_never(time: Time) -> Option<i64> {
+    (time != Time::NEVER).then(|| time.microseconds())
+}
+
 fn values(&Values { base, current, min, max, is_present: _ }: &Values) -> saved::Values {
     saved::Values { base, current, min, max }
 }
@@ -69,6 +73,7 @@ fn role(who: Who) -> saved::Role {
     match who {
         Who::SOURCE => saved::Role::Source,
         Who::TARGET => saved::Role::Target,
+        Who::OWNER => saved::Role::Owner,
         // An effect cannot name a scenario's actors.
         _ => saved::Role::Other,
     }
@@ -108,6 +113,7 @@ impl<'w> Writer<'w> {
             game_plays_montages,
             ref actors,
             despawned: Despawned { ref still_referenced, referenced_at_last_sweep, ref vacant },
+            ref name_numbers,
             ref delayed,
             ref projectiles,
             // Each of these is written with what it belongs to.
@@ -116,6 +122,7 @@ impl<'w> Writer<'w> {
             runs: _,
             waits: _,
             variables: _,
+            trails: _,
         } = &**store;
         let actors = actors.ids().map(|actor| self.actor(actor)).collect();
         let mut delayed: Vec<&Delayed> = delayed.iter().map(|(_, delayed)| delayed).collect();
@@ -137,6 +144,7 @@ impl<'w> Writer<'w> {
             still_referenced: places(still_referenced),
             referenced_at_last_sweep: referenced_at_last_sweep as u64,
             vacant: places(vacant),
+            name_numbers: name_numbers.iter().map(|(name, number)| (name.0, number)).collect(),
             delayed,
             projectiles,
         }
@@ -165,6 +173,14 @@ impl<'w> Writer<'w> {
             ref kept_variables,
             ref held_inputs,
             ref buffered,
+            owner,
+            founder,
+            ref tenure,
+            gait,
+            pursued,
+            goal,
+            steering,
+            alarm,
         } = &store.actors[id];
         let mut attributes = Vec::new();
         for attribute in library.attributes.ids() {
@@ -216,12 +232,39 @@ impl<'w> Writer<'w> {
                 .collect(),
             runs,
             buffered: buffered.as_deref().map(|buffered| self.buffered(buffered)),
+            owner: owner.map(|owner| self.actor_ref(owner)),
+            founder,
+            tenure: tenure.as_deref().map(|&Tenure { age, end, link }| saved::Tenure {
+                age,
+                end: unless_never(end),
+                link: link.map(|maker| self.maker(maker)),
+            }),
+            gait: match gait {
+                Gait::Still => saved::Gait::Still,
+                Gait::Walk => saved::Gait::Walk,
+                Gait::Dash => saved::Gait::Dash,
+                Gait::Push => saved::Gait::Push,
+            },
+            pursued: pursued.map(|pursued| self.actor_ref(pursued)),
+            goal: goal.map(|goal| match goal {
+                Goal::Within(distance) => saved::Goal::Within(distance),
+                Goal::Beyond(distance) => saved::Goal::Beyond(distance),
+            }),
+            steering: steering.map(pair),
+            alarm: unless_never(alarm),
         }
     }
 
-    fn buffered(&mut self, &Buffered { age, ability, target, until, next_try }: &Buffered) -> saved::Buffered {
+    fn buffered(&mut self, &Buffered { age, ability, target, point, until, next_try }: &Buffered) -> saved::Buffered {
         let (ability, target) = (self.name(Named::Ability(ability)), self.actor_ref(target));
-        saved::Buffered { age, ability, target, until: until.microseconds(), next_try: next_try.microseconds() }
+        saved::Buffered {
+            age,
+            ability,
+            target,
+            point: point.get().map(pair),
+            until: until.microseconds(),
+            next_try: next_try.microseconds(),
+        }
     }
 
     fn entry(&mut self, entry: EntryId) -> saved::Entry {
@@ -266,21 +309,44 @@ impl<'w> Writer<'w> {
         }
     }
 
-    fn extras(&self, extras: &Extras) -> saved::Extras {
-        let &Extras { strength, live_duration, pending_period, is_in_turn, ref stack_ends, ref links, cut_off } =
-            extras;
+    fn extras(&mut self, extras: &Extras) -> saved::Extras {
+        let &Extras {
+            strength,
+            live_duration,
+            pending_period,
+            is_in_turn,
+            ref stack_ends,
+            ref links,
+            cut_off,
+            ref area,
+        } = extras;
         let stack_ends = stack_ends
             .iter()
             .map(|end| (end.at.microseconds(), end.stacks, end.link.map(|maker| self.maker(maker))))
             .collect();
         let mut links: Vec<_> = links.iter().map(|(maker, stacks)| (self.maker(maker), stacks)).collect();
         links.sort_unstable();
-        saved::Extras { strength, live_duration, pending_period, is_in_turn, stack_ends, links, cut_off }
+        let circle = area.as_ref().and_then(|area| area.circle).map(|Circle { centre, radius, source }| {
+            saved::Circle { centre: centre.map(pair), radius, source: self.actor_ref(source) }
+        });
+        let in_area = area.iter().flat_map(|area| area.members.values()).map(|actor| self.actor_ref(actor)).collect();
+        saved::Extras {
+            strength,
+            live_duration,
+            pending_period,
+            is_in_turn,
+            stack_ends,
+            links,
+            cut_off,
+            circle,
+            in_area,
+        }
     }
 
     fn maker(&self, maker: Maker) -> saved::Maker {
         match maker {
             Maker::Entry(entry) => saved::Maker::Entry(self.store.entries[entry].age),
+            Maker::Area(entry) => saved::Maker::Area(self.store.entries[entry].age),
             Maker::Run(run) => saved::Maker::Run(self.store.runs[run].number),
         }
     }
@@ -293,12 +359,13 @@ impl<'w> Writer<'w> {
     }
 
     fn spec(&mut self, spec: &Spec) -> saved::Spec {
-        let &Spec { origin, source, level, since, set_by_caller: _, frozen: _ } = spec;
+        let &Spec { origin, source, level, since, point, set_by_caller: _, frozen: _ } = spec;
         saved::Spec {
             origin: self.origin(origin),
             source: self.actor_ref(source),
             level,
-            since: (since != Time::NEVER).then(|| since.microseconds()),
+            since: unless_never(since),
+            point: point.get().map(pair),
             set_by_caller: spec
                 .caller_values()
                 .iter()
@@ -423,8 +490,17 @@ impl<'w> Writer<'w> {
         }
     }
 
-    fn flow(&mut self, Flow { target, payload: Payload { value, index, sender, can_reply: _ } }: Flow) -> saved::Flow {
-        saved::Flow { target: self.actor_ref(target), value, index, sender: self.origin(sender) }
+    fn flow(&mut self, Flow { target, trail, payload }: Flow) -> saved::Flow {
+        let (Payload { value, index, sender, can_reply: _, is_aimed }, store) = (payload, self.store);
+        let former_targets = store.trails.actors(trail).map(|former| self.actor_ref(former)).collect();
+        saved::Flow {
+            target: self.actor_ref(target),
+            value,
+            index,
+            sender: self.origin(sender),
+            is_aimed,
+            former_targets,
+        }
     }
 
     fn delayed(&mut self, &Delayed { age, due, ref spec, effect, target, stacks, link }: &Delayed) -> saved::Delayed {
@@ -456,6 +532,7 @@ impl<'w> Writer<'w> {
             contact,
             due,
             ref passed,
+            course: Course { hits, pierces_left, bounces_left, range, fan, next_turn },
         } = projectile;
         saved::Projectile {
             age,
@@ -472,6 +549,14 @@ impl<'w> Writer<'w> {
             contact: contact.map(|(seconds, actor)| (seconds, self.actor_ref(actor))),
             due: due.map(Time::microseconds),
             passed: passed.iter().map(|&actor| self.actor_ref(actor)).collect(),
+            course: saved::Course {
+                hits,
+                pierces_left,
+                bounces_left,
+                range,
+                fan,
+                next_turn: next_turn.map(Time::microseconds),
+            },
         }
     }
 }

@@ -42,6 +42,8 @@ saved! {
         pub still_referenced: Vec<ActorRef>,
         pub referenced_at_last_sweep: u64,
         pub vacant: Vec<ActorRef>,
+        /// For each name's hash, the last number that an actor had after it.
+        pub name_numbers: Vec<(u64, u32)>,
         pub delayed: Vec<Delayed>,
         pub projectiles: Vec<Projectile>,
     }
@@ -76,12 +78,41 @@ saved! {
         pub kept_variables: Vec<(Graph, Vec<f64>)>,
         pub runs: Vec<Run>,
         pub buffered: Option<Buffered>,
+        pub owner: Option<ActorRef>,
+        /// The serial of the first of its line of owners, or its own.
+        pub founder: u32,
+        pub tenure: Option<Tenure>,
+        pub gait: Gait,
+        pub pursued: Option<ActorRef>,
+        pub goal: Option<Goal>,
+        pub steering: Option<(f64, f64)>,
+        /// When its place is next looked at.
+        pub alarm: Option<i64>,
+    }
+
+    pub struct Tenure {
+        pub age: u64,
+        pub end: Option<i64>,
+        pub link: Option<Maker>,
+    }
+
+    pub enum Gait {
+        Still,
+        Walk,
+        Dash,
+        Push,
+    }
+
+    pub enum Goal {
+        Within(f64),
+        Beyond(f64),
     }
 
     pub struct Buffered {
         pub age: u64,
         pub ability: NameRef,
         pub target: ActorRef,
+        pub point: Option<(f64, f64)>,
         pub until: i64,
         pub next_try: i64,
     }
@@ -147,13 +178,25 @@ saved! {
         pub stack_ends: Vec<(i64, u32, Option<Maker>)>,
         pub links: Vec<(Maker, u32)>,
         pub cut_off: u32,
+        /// Of its area, if that is open.
+        pub circle: Option<Circle>,
+        pub in_area: Vec<ActorRef>,
     }
 
-    /// An entry by its age, or a run by its number.
+    #[derive(Copy, PartialEq)]
+    pub struct Circle {
+        /// `None` if it is round its holder.
+        pub centre: Option<(f64, f64)>,
+        pub radius: f64,
+        pub source: ActorRef,
+    }
+
+    /// An entry or its area by the entry's age, or a run by its number.
     #[derive(Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub enum Maker {
         Entry(u64),
         Run(u64),
+        Area(u64),
     }
 
     pub struct Ticks {
@@ -168,6 +211,7 @@ saved! {
         pub level: f64,
         /// When its entry was made or its ability activated.
         pub since: Option<i64>,
+        pub point: Option<(f64, f64)>,
         pub set_by_caller: Vec<(NameRef, f64)>,
         /// Of a projectile, these two are from its launch.
         pub source_tags: Vec<NameRef>,
@@ -190,6 +234,7 @@ saved! {
         Source,
         Target,
         Other,
+        Owner,
     }
 
     pub enum Frozen {
@@ -254,6 +299,9 @@ saved! {
         pub value: f64,
         pub index: f64,
         pub sender: Origin,
+        pub is_aimed: bool,
+        /// The latest first.
+        pub former_targets: Vec<ActorRef>,
     }
 
     pub enum Progress {
@@ -299,5 +347,17 @@ saved! {
         pub contact: Option<(f64, ActorRef)>,
         pub due: Option<i64>,
         pub passed: Vec<ActorRef>,
+        pub course: Course,
+    }
+
+    #[derive(Default)]
+    pub struct Course {
+        pub hits: u32,
+        pub pierces_left: u32,
+        pub bounces_left: u32,
+        pub range: f64,
+        /// The age of the first of a fan that does not overlap, and how many it has.
+        pub fan: Option<(u64, u32)>,
+        pub next_turn: Option<i64>,
     }
 }

@@ -22,6 +22,8 @@ struct Reader<'r> {
     carryover: &'r mut Carryover,
     /// The entries so far that have links, whose makers may be on later actors.
     links: Vec<(EntryId, saved::Extras)>,
+    /// Of all the document's actors.
+    serials: Vec<u32>,
 }
 
 /// Also says whether the document is of this very library, so that its world can go on as it is.
@@ -33,7 +35,7 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
         referenced_at_last_sweep: document.referenced_at_last_sweep as usize,
         vacant: ids(&document.vacant),
     };
-    let facts = Facts {
+    let mut facts = Facts {
         seed,
         spawned,
         runs_begun,
@@ -43,14 +45,23 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
         despawned,
         ..Facts::default()
     };
-    let mut reader =
-        Reader { library, names: document.names.iter().map(hashed).collect(), facts, carryover, links: Vec::new() };
+    for &(name, number) in &document.name_numbers {
+        facts.name_numbers.insert(NameHash(name), number);
+    }
+    let (names, serials) =
+        (document.names.iter().map(hashed).collect(), document.actors.iter().map(|actor| actor.serial).collect());
+    let mut reader = Reader { library, names, facts, carryover, links: Vec::new(), serials };
     for actor in &document.actors {
         reader.actor(actor, Time::from_microseconds(document.now));
     }
-    let has_links = !reader.links.is_empty() || document.delayed.iter().any(|delayed| delayed.link.is_some());
+    let has_links = !reader.links.is_empty()
+        || document.actors.iter().any(|actor| actor.tenure.is_some())
+        || document.delayed.iter().any(|delayed| delayed.link.is_some());
     let makers = if has_links { reader.makers() } else { Makers::default() };
     reader.link(&makers);
+    for (actor, saved) in reader.facts.actors.ids().zip(&document.actors) {
+        reader.tenure(actor, saved, &makers);
+    }
     for delayed in &document.delayed {
         reader.delayed(delayed, &makers);
     }
@@ -87,6 +98,7 @@ fn who(role: &saved::Role) -> Who {
         saved::Role::Source => Who::SOURCE,
         saved::Role::Target => Who::TARGET,
         saved::Role::Other => Who::OTHER,
+        saved::Role::Owner => Who::OWNER,
     }
 }
 
@@ -172,6 +184,22 @@ impl Reader<'_> {
             kept_variables,
             held_inputs: self.tags(&actor.held_inputs),
             buffered: actor.buffered.as_ref().and_then(|buffered| self.buffered(buffered)).map(Box::new),
+            owner: actor.owner.map(actor_id),
+            founder: actor.founder,
+            tenure: None,
+            gait: match actor.gait {
+                saved::Gait::Still => Gait::Still,
+                saved::Gait::Walk => Gait::Walk,
+                saved::Gait::Dash => Gait::Dash,
+                saved::Gait::Push => Gait::Push,
+            },
+            pursued: actor.pursued.map(actor_id),
+            goal: actor.goal.as_ref().map(|goal| match *goal {
+                saved::Goal::Within(distance) => Goal::Within(distance),
+                saved::Goal::Beyond(distance) => Goal::Beyond(distance),
+            }),
+            steering: actor.steering.map(Into::into),
+            alarm: actor.alarm.map_or(Time::NEVER, time),
         });
 
         for _ in self.library.attributes.ids() {
@@ -189,16 +217,60 @@ impl Reader<'_> {
         }
         let restored = &mut self.facts.actors[id];
         if actor.dash.is_some() && restored.dash.is_none() {
-            restored.motion = Motion::still(restored.motion.at(now), now);
+            (restored.motion, restored.gait) = (Motion::still(restored.motion.at(now), now), Gait::Still);
+        }
+    }
+
+    fn tenure(&mut self, actor: ActorId, saved: &saved::Actor, makers: &Makers) {
+        let Some(saved::Tenure { age, end, link }) = saved.tenure else { return };
+        let maker = link.and_then(|maker| makers.get(&maker).copied());
+        if link.is_some() && maker.is_none() {
+            self.carryover.dismissed.push(actor);
+        }
+        self.facts.actors[actor].tenure = Some(Tenure { age, end: end.map_or(Time::NEVER, time), link: maker }.into());
+    }
+
+    /// Without its links. It has no area if its effect has none any more.
+    fn extras(&self, saved: &saved::Extras, has_area: bool) -> Extras {
+        let &saved::Extras {
+            strength,
+            live_duration,
+            pending_period,
+            is_in_turn,
+            ref stack_ends,
+            links: _,
+            cut_off,
+            circle,
+            ref in_area,
+        } = saved;
+        let stack_ends =
+            stack_ends.iter().map(|&(at, stacks, _)| StackEnd { at: time(at), stacks, link: None }).collect();
+        let mut area = AreaState::default();
+        if let Some(saved::Circle { centre, radius, source }) = circle {
+            area.circle = Some(Circle { centre: centre.map(Into::into), radius, source: actor_id(source) });
+        }
+        for &member in in_area {
+            area.members.insert(self.serials[member as usize], actor_id(member));
+        }
+        let area = has_area.then(|| area.into());
+        Extras {
+            strength,
+            live_duration,
+            pending_period,
+            is_in_turn,
+            stack_ends,
+            links: SortedMap::default(),
+            cut_off,
+            area,
         }
     }
 
     fn buffered(
         &self,
-        &saved::Buffered { age, ability, target, until, next_try }: &saved::Buffered,
+        &saved::Buffered { age, ability, target, point, until, next_try }: &saved::Buffered,
     ) -> Option<Buffered> {
         let (ability, target) = (self.ability(ability)?, actor_id(target));
-        Some(Buffered { age, ability, target, until: time(until), next_try: time(next_try) })
+        Some(Buffered { age, ability, target, point: point.into(), until: time(until), next_try: time(next_try) })
     }
 
     fn entry(&mut self, target: ActorId, entry: &saved::Entry) -> Option<EntryId> {
@@ -228,7 +300,7 @@ impl Reader<'_> {
             duration: entry.duration.map(time),
             end: entry.end.map(time),
             counts_events: entry.counts_events,
-            extras: entry.extras.as_ref().map(|saved| extras(saved).into()),
+            extras: entry.extras.as_ref().map(|saved| self.extras(saved, definition.area.is_some()).into()),
             ticks: entry.ticks.as_ref().map(|ticks| Ticks::new(time(ticks.start), ticks.interval, ticks.next)),
             is_on: entry.is_on,
             is_gone: false,
@@ -241,8 +313,15 @@ impl Reader<'_> {
     }
 
     fn makers(&self) -> Makers {
-        let entries = self.facts.entries.iter().map(|(id, entry)| (saved::Maker::Entry(entry.age), Maker::Entry(id)));
-        entries.chain(self.facts.runs.iter().map(|(id, run)| (saved::Maker::Run(run.number), Maker::Run(id)))).collect()
+        let mut makers: Makers =
+            self.facts.runs.iter().map(|(id, run)| (saved::Maker::Run(run.number), Maker::Run(id))).collect();
+        for (id, entry) in self.facts.entries.iter() {
+            makers.insert(saved::Maker::Entry(entry.age), Maker::Entry(id));
+            if self.library.effects[entry.effect].area.is_some() {
+                makers.insert(saved::Maker::Area(entry.age), Maker::Area(id));
+            }
+        }
+        makers
     }
 
     fn link(&mut self, makers: &Makers) {
@@ -276,7 +355,8 @@ impl Reader<'_> {
 
     fn spec(&self, saved: &saved::Spec) -> Spec {
         let (origin, since) = (self.origin(&saved.origin), saved.since.map_or(Time::NEVER, time));
-        let mut spec = Spec { origin, since, ..Spec::new(actor_id(saved.source), saved.level) };
+        let mut spec =
+            Spec { origin, since, point: saved.point.into(), ..Spec::new(actor_id(saved.source), saved.level) };
         for &(tag, value) in &saved.set_by_caller {
             if let Some(tag) = self.tag(tag) {
                 spec.set_caller_value(tag, value);
@@ -360,13 +440,14 @@ impl Reader<'_> {
         };
         let run = self.facts.runs.insert(run);
         for saved in &saved.waits {
+            let flow = self.flow(&saved.flow);
             let wait = self.facts.waits.insert(Wait {
                 owner,
                 age: saved.age,
                 run,
                 ability,
                 node: saved.node,
-                flow: self.flow(&saved.flow),
+                flow,
                 started: time(saved.started),
                 progress: progress(&saved.progress),
                 alarm: saved.alarm.map(|(at, age)| Alarm { at: time(at), age }),
@@ -383,10 +464,14 @@ impl Reader<'_> {
         }
     }
 
-    fn flow(&self, &saved::Flow { target, value, index, ref sender }: &saved::Flow) -> Flow {
+    fn flow(
+        &mut self,
+        &saved::Flow { target, value, index, ref sender, is_aimed, ref former_targets }: &saved::Flow,
+    ) -> Flow {
         Flow {
             target: actor_id(target),
-            payload: Payload { value, index, sender: self.origin(sender), can_reply: false },
+            trail: self.facts.trails.add(former_targets.iter().copied().map(actor_id)),
+            payload: Payload { value, index, sender: self.origin(sender), can_reply: false, is_aimed },
         }
     }
 
@@ -412,7 +497,8 @@ impl Reader<'_> {
         let mut spec = self.spec(&saved.spec);
         // It had no tags at its launch, which is not the same as having frozen none.
         spec.frozen_mut();
-        let projectile = Projectile {
+        let saved::Course { hits, pierces_left, bounces_left, range, fan, next_turn } = saved.course;
+        let mut projectile = Projectile {
             age: saved.age,
             variables: self.ability_variables(spec.source, ability, &saved.variables),
             spec,
@@ -427,17 +513,12 @@ impl Reader<'_> {
             contact: saved.contact.map(|(seconds, actor)| (seconds, actor_id(actor))),
             due: saved.due.map(time),
             passed: saved.passed.iter().copied().map(actor_id).collect(),
+            course: Course { hits, pierces_left, bounces_left, range, fan, next_turn: next_turn.map(time) },
         };
+        // Version 1 has them in the order they were passed.
+        projectile.passed.sort_unstable();
         self.facts.projectiles.insert(projectile);
     }
-}
-
-/// Without its links.
-fn extras(saved: &saved::Extras) -> Extras {
-    let &saved::Extras { strength, live_duration, pending_period, is_in_turn, ref stack_ends, links: _, cut_off } =
-        saved;
-    let stack_ends = stack_ends.iter().map(|&(at, stacks, _)| StackEnd { at: time(at), stacks, link: None }).collect();
-    Extras { strength, live_duration, pending_period, is_in_turn, stack_ends, links: SortedMap::default(), cut_off }
 }
 
 fn progress(saved: &saved::Progress) -> Progress {

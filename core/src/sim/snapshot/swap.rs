@@ -10,8 +10,8 @@ use super::{Document, document as saved, restore};
 use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::Sim;
-use crate::sim::ids::{Age, EntryId};
-use crate::sim::index::ValueNode;
+use crate::sim::ids::{Age, EntryId, Maker};
+use crate::sim::index::{Linked, ValueNode};
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::Entry;
 use crate::sim::values::Context;
@@ -25,6 +25,8 @@ pub(super) struct Carryover {
     pub new_variables: FxHashSet<(Age, usize)>,
     /// So many stacks of the entries of these ages were linked to something that could not stay.
     pub unlinked: Vec<(ActorId, Age, u32)>,
+    /// The same of these actors.
+    pub dismissed: Vec<ActorId>,
     /// Entries whose cues were stopped, because they have others now.
     silenced: Vec<(ActorId, Age)>,
 }
@@ -120,11 +122,30 @@ impl<'l> Sim<'l> {
                 self.chain(|this| this.unlink(entry, stacks));
             }
         }
+        for &actor in &carryover.dismissed {
+            self.chain(|this| this.dismiss(actor, false));
+        }
         for actor in self.store.actors.ids() {
             self.chain(|this| {
+                for entry in this.store.entries_on(actor).collect::<Vec<_>>() {
+                    this.take_over_area(entry);
+                }
                 this.store.recheck_everything_of(actor);
                 this.step();
+                this.watch_areas_around(actor);
             });
+        }
+    }
+
+    /// An area that now gives another effect takes back what it gave, and all in it come in again.
+    fn take_over_area(&mut self, entry: EntryId) {
+        let Entry { effect, is_gone: false, .. } = self.store.entries[entry] else { return };
+        if let Some(area) = &self.library.effects[effect].area
+            && let Some(Linked::Entry(gift)) = self.store.first_linked(Maker::Area(entry))
+            && self.store.entries[gift].effect != area.gift
+        {
+            self.close_area(entry);
+            self.release_links(Maker::Area(entry));
         }
     }
 
@@ -142,7 +163,7 @@ impl<'l> Sim<'l> {
             }
         }
         let Some(template) = library.template_of(&self.store.actors[actor].template) else { return };
-        for &attribute in &template.attributes {
+        for &attribute in template.attributes.iter() {
             if !self.store.values_of(actor, attribute).is_present {
                 self.store.add_attribute(library, actor, attribute, 0.0);
                 gained.push((actor, attribute, template));

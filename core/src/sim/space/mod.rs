@@ -1,20 +1,27 @@
-//! Where actors are, how they move, and what reaches them (P1 to P5).
+//! Where actors are, how they move, and what reaches them (P).
 
+mod areas;
 mod dashes;
+mod launches;
+mod motion;
 mod projectiles;
+mod pushes;
+mod sides;
 mod swings;
 mod targeting;
 
 use super::Sim;
 use super::geometry::{self, Motion, Vector};
+use super::store::Gait;
 use super::values::Context;
-use crate::library::code::Code;
+use crate::library::code::{Code, Who};
 use crate::library::*;
+pub(crate) use targeting::Actors;
 
 /// Far beyond any level, and small enough to square.
-const LONGEST: f64 = 1e12;
+pub(super) const LONGEST: f64 = 1e12;
 /// Looking through this many actors or projectiles is one unit of work.
-const BODIES_PER_UNIT: usize = 32;
+pub(super) const BODIES_PER_UNIT: usize = 32;
 
 impl Sim<'_> {
     #[inline]
@@ -23,7 +30,7 @@ impl Sim<'_> {
     }
 
     #[inline]
-    fn offset(&self, from: ActorId, to: ActorId) -> Vector {
+    pub(super) fn offset(&self, from: ActorId, to: ActorId) -> Vector {
         self.position(to) - self.position(from)
     }
 
@@ -45,53 +52,41 @@ impl Sim<'_> {
         self.store.actors[actor].motion.until > self.now()
     }
 
-    /// Turns to `target`, if that is elsewhere (P1).
-    fn turn_to(&mut self, actor: ActorId, target: ActorId) {
-        let offset = self.offset(actor, target);
-        if offset != Vector::ZERO {
-            self.store.set_facing(actor, offset.angle());
+    /// Where that actor stands, or with none, the spec's point (P7).
+    pub(super) fn place_of(&self, anchor: Option<Who>, context: &Context) -> Vector {
+        match anchor {
+            Some(role) => self.position(context.actor(role)),
+            None => context.spec.point.get().unwrap_or_else(|| self.position(context.target())),
+        }
+    }
+
+    /// Unless `offset` is zero.
+    pub(super) fn turn_along(&mut self, actor: ActorId, offset: Vector) {
+        if offset != Vector::ZERO && self.store.set_facing(actor, offset.angle()) {
             self.note_place(actor);
         }
     }
 
-    /// Turns as [`turn_to`](Self::turn_to) does, and returns the way that it then faces.
-    fn aim_at(&mut self, actor: ActorId, target: ActorId) -> Vector {
-        self.turn_to(actor, target);
-        let offset = self.offset(actor, target);
-        if offset == Vector::ZERO {
-            return Vector::toward(self.store.actors[actor].facing);
-        }
-        let length = offset.length();
-        Vector(offset.0 / length, offset.1 / length)
+    /// Turns an ability's owner to its flow's target, or to the point that it was given, if that is elsewhere (P1, R8).
+    /// Returns the way from the one to the other.
+    fn turn_to_aim(&mut self, context: &Context) -> Vector {
+        let (owner, anchor) = (context.spec.source, (!context.payload.is_aimed).then_some(Who::TARGET));
+        let offset = self.place_of(anchor, context) - self.position(owner);
+        self.turn_along(owner, offset);
+        offset
     }
 
-    /// Swings and projectiles have looked ahead at who is where, so they have to look again.
-    fn set_motion(&mut self, actor: ActorId, motion: Motion) {
-        self.stop_skipping_tests();
-        self.note_near_misses(actor);
-        self.store.set_motion(self.library, actor, motion, self.now());
-        self.note_place(actor);
-        self.aim_again_at(actor);
+    /// Turns as [`turn_to_aim`](Self::turn_to_aim) does, and returns the way that the owner then faces.
+    fn take_aim(&mut self, context: &Context) -> Vector {
+        self.turn_to_aim(context).direction().unwrap_or_else(|| self.ahead_of(context.spec.source))
     }
 
-    /// Of an actor that has just spawned.
-    pub(super) fn enter_stage(&mut self, actor: ActorId) {
-        self.stop_skipping_tests();
-        self.note_place(actor);
-        if let Some(target) = self.store.actors[actor].target {
-            self.turn_to(actor, target);
-        }
-        self.aim_again_at(actor);
-    }
-
-    pub fn set_team(&mut self, actor: ActorId, team: Option<HashedName>) {
-        self.stop_skipping_tests();
-        self.store.set_team(actor, team);
-        self.aim_all_again();
+    pub(super) fn ahead_of(&self, actor: ActorId) -> Vector {
+        Vector::toward(self.store.actors[actor].facing)
     }
 
     #[inline]
-    fn length(&mut self, code: &Code, context: &Context) -> f64 {
+    pub(super) fn length(&mut self, code: &Code, context: &Context) -> f64 {
         self.evaluate(code, context).clamp(0.0, LONGEST)
     }
 }

@@ -1,82 +1,59 @@
-//! Projectiles (P5). Each has one timer, for its first contact or its end, which is worked out again when an actor's
-//! motion changes.
+//! Projectiles in flight (P5, P13). Each has one timer, for its first contact, its next turn or its end, which is worked
+//! out again when an actor's motion changes.
 
 use super::*;
-use crate::library::code::Who;
-use crate::sim::abilities::Visit;
 use crate::sim::clock::Time;
-use crate::sim::geometry::{Area, first_contact};
-use crate::sim::ids::ProjectileId;
-use crate::sim::observe::{Cause, Fault, Happening, Miss};
-use crate::sim::store::{Projectile, Spec};
+use crate::sim::geometry::{Area, TOUCHING, first_contact};
+use crate::sim::ids::{ProjectileId, VariablesId};
+use crate::sim::observe::{Cause, Happening, Leg, Miss};
+use crate::sim::store::{Payload, Projectile, Spec};
+
+pub(super) const HOMING_INTERVAL: Time = Time::from_microseconds(50_000);
+
+impl Projectile {
+    /// Of its first contact, or of its end.
+    fn landing(&self, contact: Option<(f64, ActorId)>) -> Time {
+        self.launched + Time::from_seconds(contact.map_or(self.lifetime, |(seconds, _)| seconds))
+    }
+
+    /// Begins a new straight stretch, at the same speed.
+    fn head_for(&mut self, from: Vector, to: Vector, now: Time, lifetime: f64) {
+        if let Some(ahead) = (to - from).direction() {
+            self.velocity = ahead * self.velocity.length();
+        }
+        (self.from, self.launched, self.lifetime) = (from, now, lifetime.clamp(0.0, LONGEST));
+    }
+}
 
 impl Sim<'_> {
-    #[inline(never)]
-    pub(in crate::sim) fn launch(&mut self, visit: Visit, context: &Context) {
-        let (owner, ability) = (context.spec.source, self.store.runs[visit.run].ability);
-        let Task::Projectile { speed, range, radius, actions, .. } = &visit.node.task else { return };
-        let (site, speed) = (speed.site, self.length(speed, context));
-        let (range, radius) = (self.length(range, context), self.length(radius, context));
-        if speed <= 0.0 {
-            return self.fault(owner, Fault::RateNotPositive, site);
-        } else if self.is_a_client() || !self.has_room(self.store.in_transit(owner), owner, visit.node.site) {
-            return;
-        }
-        let velocity = self.aim_at(owner, visit.flow.target) * speed;
-        let variables = context.variables.map(|own| match self.library.abilities[ability].is_per_actor {
-            true => own,
-            false => self.store.copy_variables(own),
-        });
-        let age = self.store.next_age();
-        let projectile = self.store.add_projectile(Projectile {
-            age,
-            spec: self.spec_at_launch(context.spec, visit.flow.target, actions),
-            ability,
-            node: visit.index,
-            flow: visit.flow.for_later(),
-            variables,
-            radius,
-            from: self.position(owner),
-            velocity,
-            launched: self.now(),
-            lifetime: (range / speed).min(LONGEST),
-            contact: None,
-            due: None,
-            passed: Default::default(),
-        });
-        self.keep_cause(Cause::OfAge(age));
-        self.note_launch(projectile);
-        self.aim(projectile);
+    /// It shares a `PerActor` ability's, and has a copy of any other's.
+    pub(super) fn variables_in_flight(&mut self, ability: AbilityId, from: VariablesId) -> VariablesId {
+        if self.library.abilities[ability].is_per_actor { from } else { self.store.copy_variables(from) }
     }
 
-    /// With the owner's tags, and what the effects that `actions` may apply would freeze of it.
-    fn spec_at_launch(&self, of_ability: &Spec, target: ActorId, actions: &[ActionDef]) -> Spec {
-        let mut spec = of_ability.clone();
-        spec.frozen_mut().source_tags = self.source_tags_of(of_ability.source);
-        let (mut next, mut pending, mut seen) = (Some(actions), Vec::new(), Vec::new());
-        while let Some(actions) = next {
-            for action in actions {
-                match action.operation {
-                    Operation::ApplyEffect(ApplicationDef { effect, .. }) => {
-                        self.take_snapshots(&mut spec, effect, Who::SOURCE, target);
-                    }
-                    Operation::Calculate(CallDef { calculation, .. }) if !seen.contains(&calculation) => {
-                        seen.push(calculation);
-                        pending.push(&self.library.calculations[calculation].actions[..]);
-                    }
-                    _ => {}
-                }
-            }
-            next = pending.pop();
+    /// Puts it in the air. With no `leg`, it flies on as it did.
+    pub(super) fn send_off(&mut self, projectile: Projectile, leg: Option<Leg>) {
+        let id = self.store.add_projectile(self.library, Projectile { contact: None, due: None, ..projectile });
+        if let Some(leg) = leg {
+            self.note_leg(id, leg);
         }
-        spec
+        self.aim(id);
     }
 
-    /// Seconds after its launch.
+    /// The same of one that was taken out of the air, and whose variables have ended with that.
+    fn send_on(&mut self, mut projectile: Projectile, leg: Option<Leg>) {
+        projectile.variables = projectile.variables.map(|own| self.variables_in_flight(projectile.ability, own));
+        self.send_off(projectile, leg);
+    }
+
+    /// Seconds after its launch. The defeated are left out here, so that a heap of them costs nothing to cross.
     fn contact_with(&self, projectile: &Projectile, actor: ActorId) -> Option<(f64, ActorId)> {
-        let Task::Projectile { side, .. } = projectile.definition(self.library).task else { return None };
-        let (owner, now, body) = (projectile.spec.source, self.now(), &self.store.actors[actor]);
-        if !self.is_other_on_side(owner, side, actor) || projectile.passed.contains(&actor) {
+        let (node, now, body) = (projectile.definition(self.library).1, self.now(), &self.store.actors[actor]);
+        if !self.is_other_on_side(projectile.spec.source, node.side, actor)
+            || self.is_passed_over(actor, &node.tags)
+            || (node.is_homing && actor != projectile.flow.target)
+            || projectile.has_passed(actor)
+        {
             return None;
         }
         let flown = (now - projectile.launched).seconds();
@@ -87,13 +64,22 @@ impl Sim<'_> {
         })
     }
 
-    fn aim(&mut self, id: ProjectileId) {
+    pub(in crate::sim) fn aim(&mut self, id: ProjectileId) {
         let projectile = &self.store.projectiles[id];
-        let end = projectile.from + projectile.velocity * projectile.lifetime;
-        let mut first = None;
-        self.store.for_actors_near(Area::along(projectile.at(self.now()), end, projectile.radius), |actor| {
-            first = self.sooner(projectile, first, self.contact_with(projectile, actor));
-        });
+        let (node, mut first, mut looked_at) = (projectile.definition(self.library).1, None, 0);
+        if node.is_homing {
+            first = self.contact_with(projectile, projectile.flow.target);
+        } else {
+            let end = projectile.from + projectile.velocity * projectile.lifetime;
+            let path = Area::along(projectile.at(self.now()), end, projectile.radius);
+            self.store.for_actors_near(path, self.sides(projectile.spec.source, node.side), |actor| {
+                looked_at += 1;
+                if let contact @ Some(_) = self.contact_with(projectile, actor) {
+                    first = self.sooner(projectile, first, contact);
+                }
+            });
+        }
+        self.limits.add_work(looked_at / BODIES_PER_UNIT);
         self.expect_contact(id, first);
     }
 
@@ -105,14 +91,15 @@ impl Sim<'_> {
         other: Option<(f64, ActorId)>,
     ) -> Option<(f64, ActorId)> {
         let rank = |actor: ActorId| (actor != projectile.flow.target, self.store.actors[actor].serial);
-        one.into_iter()
-            .chain(other)
-            .min_by(|one, other| one.0.total_cmp(&other.0).then(rank(one.1).cmp(&rank(other.1))))
+        let order = |one: &(f64, ActorId), other: &(f64, ActorId)| {
+            one.0.total_cmp(&other.0).then_with(|| rank(one.1).cmp(&rank(other.1)))
+        };
+        one.into_iter().chain(other).min_by(order)
     }
 
     fn expect_contact(&mut self, id: ProjectileId, contact: Option<(f64, ActorId)>) {
-        let Projectile { launched, lifetime, .. } = self.store.projectiles[id];
-        let due = (launched + Time::from_seconds(contact.map_or(lifetime, |(seconds, _)| seconds))).max(self.now());
+        let projectile = &self.store.projectiles[id];
+        let due = projectile.landing(contact).min(projectile.course.next_turn.unwrap_or(Time::NEVER)).max(self.now());
         if let Some(landing) = self.store.set_contact(id, contact, due) {
             self.set_timer(landing);
         }
@@ -124,43 +111,125 @@ impl Sim<'_> {
         }
     }
 
-    /// After a change to where an actor is going, or to whether it is there.
+    /// After a change to where an actor is going, or to whether it can be hit.
     pub(in crate::sim) fn aim_again_at(&mut self, actor: ActorId) {
+        if !self.store.has_projectiles() {
+            return;
+        }
         let around = self.store.projectiles_around(actor);
         self.limits.add_work(around.len() / BODIES_PER_UNIT);
         for id in around {
             let projectile = &self.store.projectiles[id];
             if projectile.contact.is_some_and(|(_, victim)| victim == actor) {
-                self.aim(id);
+                self.store.recheck_aim(id);
             } else if let Some(contact) = self.contact_with(projectile, actor) {
                 self.expect_contact(id, self.sooner(projectile, projectile.contact, Some(contact)));
             }
         }
     }
 
+    /// Its timer has gone off.
     #[inline(never)]
     pub(in crate::sim) fn land_projectile(&mut self, id: ProjectileId) {
+        self.store.clear_due(id);
         let projectile @ &Projectile { age, flow, contact, .. } = &self.store.projectiles[id];
-        let (node, owner) = (projectile.definition(self.library), projectile.spec.source);
-        let Task::Projectile { tags, actions, .. } = &node.task else { return };
-        let victim = contact.map(|(_, victim)| victim);
+        let ((site, node), owner) = (projectile.definition(self.library), projectile.spec.source);
+        let has_landed = projectile.landing(contact) <= self.now();
         self.resume_cause(Cause::OfAge(age));
-        if let Some(ghost) = victim
-            && !self.passes(ghost, tags)
+        if !has_landed {
+            return self.turn_homing(id);
+        }
+        if let Some((_, ghost)) = contact
+            && !self.passes(ghost, &node.tags)
         {
             if ghost == flow.target {
-                self.note_miss(owner, node.site, ghost, Miss::Tags, tags);
+                self.note_miss(owner, site, ghost, Miss::Tags, &node.tags);
             }
             self.store.pass_through(id, ghost);
             return self.aim(id);
         }
         self.note_landing(id);
-        let Projectile { spec, variables, .. } = self.store.take_projectile(self.library, id);
-        if let Some(target) = victim
-            && self.spend(owner, node.site)
-        {
-            let context = Context { variables, payload: &flow.payload, ..Context::new(&spec, target) };
-            self.because(owner, Happening::Hit { site: node.site, target }, |this| this.run_actions(actions, &context));
+        let projectile = self.store.take_projectile(self.library, id);
+        match contact {
+            Some((seconds, victim)) if self.spend(owner, site) => {
+                let place = projectile.from + projectile.velocity * seconds;
+                self.hit(projectile, victim, place);
+            }
+            _ => self.note_end_of_leg(age),
         }
+    }
+
+    fn hit(&mut self, mut projectile: Projectile, victim: ActorId, place: Vector) {
+        let (site, node) = projectile.definition(self.library);
+        self.spare_from_fan(&projectile, victim);
+        let (mut payload, variables) = (Payload { is_aimed: false, ..projectile.flow.payload }, projectile.variables);
+        if node.further_hits.is_some() {
+            payload.index = projectile.course.hits.into();
+        }
+        projectile.spec.point = place.into();
+        let spec @ &Spec { source: owner, .. } = &projectile.spec;
+        let context = Context { variables, payload: &payload, ..Context::new(spec, victim) };
+        self.because(owner, Happening::Hit { site, target: victim }, |this| this.run_actions(&node.actions, &context));
+
+        projectile.course.hits += 1;
+        projectile.pass(victim);
+        if let Some(next) = self.bounce_target(&projectile, place) {
+            (projectile.flow.target, projectile.course.bounces_left) = (next, projectile.course.bounces_left - 1);
+            projectile.course.next_turn = node.is_homing.then(|| self.now() + HOMING_INTERVAL);
+            let lifetime = projectile.course.range / projectile.velocity.length();
+            projectile.head_for(place, self.position(next), self.now(), lifetime);
+            self.send_on(projectile, Some(Leg::Bounce));
+        } else if projectile.course.pierces_left > 0 {
+            projectile.course.pierces_left -= 1;
+            self.send_on(projectile, None);
+        } else {
+            self.note_end_of_leg(projectile.age);
+        }
+    }
+
+    /// The rest of a fan that does not overlap passes through one that has been hit.
+    fn spare_from_fan(&mut self, projectile: &Projectile, victim: ActorId) {
+        let Some((first, count)) = projectile.course.fan else { return };
+        let rest: Vec<_> =
+            self.store.in_flight_from(first).take_while(|&(age, _)| age < first + u64::from(count)).collect();
+        self.limits.add_work(rest.len() / BODIES_PER_UNIT);
+        for (_, other) in rest {
+            self.store.pass_through(other, victim);
+            if self.store.projectiles[other].contact.is_some_and(|(_, next)| next == victim) {
+                self.aim(other);
+            }
+        }
+    }
+
+    /// The nearest that it could hit within its range of that place, if it has a bounce left.
+    fn bounce_target(&mut self, projectile: &Projectile, place: Vector) -> Option<ActorId> {
+        if projectile.course.bounces_left == 0 {
+            return None;
+        }
+        let (owner, node) = (projectile.spec.source, projectile.definition(self.library).1);
+        let (reach, mut candidates) = (projectile.course.range + projectile.radius, Vec::new());
+        self.store.for_actors_near(Area::along(place, place, reach), self.sides(owner, node.side), |actor| {
+            let distance = (self.position(actor) - place).norm();
+            let is_in_range = distance <= reach + self.store.actors[actor].radius + TOUCHING;
+            if is_in_range && actor != owner && !projectile.has_passed(actor) && self.qualifies(actor, &node.tags) {
+                candidates.push((distance, actor));
+            }
+        });
+        self.nearest_of(&candidates).map(|(_, nearest)| nearest)
+    }
+
+    /// Once it can no longer hit its target, it flies straight on.
+    fn turn_homing(&mut self, id: ProjectileId) {
+        let (mut projectile, now) = (self.store.take_projectile(self.library, id), self.now());
+        let (target, node) = (projectile.flow.target, projectile.definition(self.library).1);
+        let can_hit = self.is_other_on_side(projectile.spec.source, node.side, target)
+            && !self.is_passed_over(target, &node.tags)
+            && !projectile.has_passed(target);
+        projectile.course.next_turn = can_hit.then(|| now + HOMING_INTERVAL);
+        if can_hit {
+            let left = projectile.lifetime - (now - projectile.launched).seconds();
+            projectile.head_for(projectile.at(now), self.position(target), now, left);
+        }
+        self.send_on(projectile, can_hit.then_some(Leg::Turn));
     }
 }

@@ -88,7 +88,7 @@ impl Sim<'_> {
         let Task::WeaponTrace { reach, radius, from, until, seconds, substeps, .. } = &visit.node.task else { return };
         let (reach, radius) = (self.length(reach, context), self.length(radius, context));
         let (owner, length) = (context.spec.source, Time::wait(self.evaluate(seconds, context)));
-        self.turn_to(owner, visit.flow.target);
+        self.turn_to_aim(context);
         let swing = Swing {
             reach,
             radius,
@@ -117,24 +117,28 @@ impl Sim<'_> {
         // The first test that may touch anyone whom this one does not.
         let mut first_in_reach = if self.is_moving(owner) { 0 } else { u64::MAX };
         let (mut found, mut blade) = (Actors::new(), None);
-        self.store.for_actors_near(Area::along(hilt, hilt, swing.reach + swing.radius), |actor| {
-            if !self.is_other_on_side(owner, side, actor) || swing.hit.contains(&actor) {
-                return;
-            }
-            let mut first = 0;
-            if !is_due && first_in_reach > test && !self.is_moving(actor) {
-                let (offset, rounding) = (self.position(actor) - hilt, 1e-9 * (hilt.0.abs() + hilt.1.abs()));
-                first = swing.first_test_near(offset, self.store.actors[actor].radius, rounding);
-            }
-            if first <= test
-                && self.gap(blade.get_or_insert_with(|| swing.blade(hilt, swing.angle_of(test))), actor) <= TOUCHING
-                && self.passes(actor, tags)
-            {
-                found.push(actor);
-            } else {
-                first_in_reach = first_in_reach.min(first);
-            }
-        });
+        self.store.for_actors_near(
+            Area::along(hilt, hilt, swing.reach + swing.radius),
+            self.sides(owner, side),
+            |actor| {
+                if actor == owner || swing.hit.contains(&actor) {
+                    return;
+                }
+                let mut first = 0;
+                if !is_due && first_in_reach > test && !self.is_moving(actor) {
+                    let (offset, rounding) = (self.position(actor) - hilt, 1e-9 * (hilt.0.abs() + hilt.1.abs()));
+                    first = swing.first_test_near(offset, self.store.actors[actor].radius, rounding);
+                }
+                if first <= test
+                    && self.gap(blade.get_or_insert_with(|| swing.blade(hilt, swing.angle_of(test))), actor) <= TOUCHING
+                    && self.qualifies(actor, tags)
+                {
+                    found.push(actor);
+                } else {
+                    first_in_reach = first_in_reach.min(first);
+                }
+            },
+        );
         self.sort_nearest_first(&mut found, hilt);
 
         self.note_test(wait, test);
@@ -153,6 +157,7 @@ impl Sim<'_> {
             self.resume_flow(wait, !is_last, |this, run| {
                 for (lap, &target) in (earlier_hits..).zip(&found) {
                     if !this.store.runs[run].has_ended {
+                        let flow = this.store.leave_target(this.library, flow);
                         this.because(owner, Happening::Hit { site: node.site, target }, |this| {
                             this.run_pin(run, &node.other, Flow { target, ..flow }.on_lap(lap));
                         });

@@ -1,31 +1,15 @@
-//! Who is in a shape (P2).
+//! Whom a `Targets` node finds (P2, P8).
 
 use smallvec::SmallVec;
 
 use super::*;
-use crate::asset::Side;
-use crate::sim::geometry::{Area, Capsule, TOUCHING};
+use crate::formula::tolerance::equal;
+use crate::sim::geometry::{Area, Capsule, Sector, TOUCHING};
+use crate::sim::store::Flow;
 
-pub(super) type Actors = SmallVec<[ActorId; 8]>;
+pub(crate) type Actors = SmallVec<[ActorId; 8]>;
 
 impl Sim<'_> {
-    #[inline]
-    pub(in crate::sim) fn is_on_side(&self, owner: ActorId, side: Side, actor: ActorId) -> bool {
-        let (team, other) = (&self.store.actors[owner].team, &self.store.actors[actor]);
-        let is_ally = actor == owner || (team.is_some() && other.team == *team);
-        !other.is_gone && (side == Side::All || is_ally == (side == Side::Allies))
-    }
-
-    /// A weapon or a projectile never hits its owner.
-    #[inline]
-    pub(in crate::sim) fn is_other_on_side(&self, owner: ActorId, side: Side, actor: ActorId) -> bool {
-        actor != owner && self.is_on_side(owner, side, actor)
-    }
-
-    pub fn may_target(&self, owner: ActorId, side: Side, tags: &RequirementDef, actor: ActorId) -> bool {
-        self.is_on_side(owner, side, actor) && self.passes(actor, tags)
-    }
-
     pub(in crate::sim) fn gap(&self, shape: &Capsule, actor: ActorId) -> f64 {
         shape.gap(self.position(actor), self.store.actors[actor].radius)
     }
@@ -40,44 +24,99 @@ impl Sim<'_> {
         }
     }
 
-    /// `None` takes in everyone.
-    fn shape(&mut self, shape: &ShapeDef, context: &Context) -> Option<Capsule> {
+    /// `None` takes in everyone. A cone is a sector of a circle.
+    fn shape(&mut self, shape: &ShapeDef, context: &Context) -> Option<(Capsule, Option<Sector>)> {
         let owner = context.spec.source;
+        let circle = |centre, radius| Capsule { from: centre, to: centre, radius };
         Some(match shape {
             ShapeDef::Everyone => return None,
             ShapeDef::Circle { radius, around } => {
-                let centre = self.position(context.actor(*around));
-                Capsule { from: centre, to: centre, radius: self.length(radius, context) }
+                (circle(self.place_of(*around, context), self.length(radius, context)), None)
+            }
+            ShapeDef::Cone { radius, degrees } => {
+                let (radius, width) = (self.length(radius, context), geometry::radians(self.length(degrees, context)));
+                self.turn_to_aim(context);
+                (circle(self.position(owner), radius), Some(Sector { facing: self.store.actors[owner].facing, width }))
             }
             ShapeDef::Sweep { length, radius } => {
                 let (length, radius) = (self.length(length, context), self.length(radius, context));
-                let (ahead, from) = (self.aim_at(owner, context.target()), self.position(owner));
-                Capsule { from, to: from + ahead * length, radius }
+                let (ahead, from) = (self.take_aim(context), self.position(owner));
+                (Capsule { from, to: from + ahead * length, radius }, None)
             }
         })
     }
 
+    /// In the order in which `each` takes them. With `order_by`, a trace has an event for each, which is given too.
     #[inline(never)]
-    pub(in crate::sim) fn targets(&mut self, node: &NodeDef, context: &Context) -> Actors {
-        let Task::Targets { shape, side, tags, limit } = &node.task else { return Actors::new() };
-        let (owner, shape, limit) =
-            (context.spec.source, self.shape(shape, context), self.count_or_all(limit, context));
-        let mut found = Actors::new();
+    pub(in crate::sim) fn targets(
+        &mut self,
+        (site, node): (SiteId, &TargetsDef),
+        flow: &Flow,
+        context: &Context,
+    ) -> (Actors, Vec<Option<EventId>>) {
+        let owner = context.spec.source;
+        let (shape, limit) = (self.shape(&node.shape, context), self.count_or_all(&node.limit, context));
+        let (mut found, sides) = (Actors::new(), self.sides(owner, node.side));
         match &shape {
-            None => found.extend(self.store.actors.ids()),
-            Some(shape) => self.store.for_actors_near(Area::along(shape.from, shape.to, shape.radius), |actor| {
-                if self.gap(shape, actor) <= TOUCHING {
-                    found.push(actor);
-                }
-            }),
+            None => self.store.for_actors_on(sides, |actor| found.push(actor)),
+            Some((shape, sector)) => {
+                self.store.for_actors_near(Area::along(shape.from, shape.to, shape.radius), sides, |actor| {
+                    let is_ahead = |sector: Sector| sector.excess(self.position(actor) - shape.from) == 0.0;
+                    if self.gap(shape, actor) <= TOUCHING && sector.is_none_or(is_ahead) {
+                        found.push(actor);
+                    }
+                });
+            }
         }
         self.limits.add_work(found.len() / BODIES_PER_UNIT);
-        found.retain(|actor| self.may_target(owner, *side, tags, *actor));
-        self.sort_nearest_first(&mut found, shape.map_or(self.position(owner), |shape| shape.from));
-        found.truncate(limit as usize);
+        found.retain(|actor| self.qualifies(*actor, &node.tags));
+        self.sort_nearest_first(&mut found, shape.map_or(self.position(owner), |(shape, _)| shape.from));
+        let picks = self.pick_targets(node, &mut found, limit, flow, context);
         if let Some(shape) = shape {
-            self.note_targeting(node, context, shape, &found);
+            self.note_targeting((site, node), flow, context, shape, &found);
         }
-        found
+        (found, picks)
+    }
+
+    /// Applies `fresh`, `where`, `order_by` and the limit to candidates that are in their order for a tie.
+    #[inline]
+    pub fn pick_targets(
+        &mut self,
+        node: &TargetsDef,
+        found: &mut Actors,
+        limit: u32,
+        flow: &Flow,
+        context: &Context,
+    ) -> Vec<Option<EventId>> {
+        if node.is_fresh {
+            let mut former: Vec<ActorId> = self.store.trails.actors(flow.trail).chain([flow.target]).collect();
+            self.limits.add_work(former.len() / BODIES_PER_UNIT);
+            former.sort_unstable();
+            found.retain(|actor| former.binary_search(actor).is_err());
+        }
+        if let Some(condition) = &node.r#where {
+            found.retain(|actor| self.holds(Some(condition), &context.at_target(*actor)));
+        }
+        let mut picks = Vec::new();
+        if let Some(order) = &node.order_by {
+            let ranked = self.ranked(found, order, context);
+            picks = self.note_picks(&ranked, limit, order, context);
+            *found = ranked.into_iter().map(|(_, actor)| actor).collect();
+        }
+        found.truncate(limit as usize);
+        picks
+    }
+
+    /// The lowest first. Those that are equal keep their order (K1).
+    fn ranked(&mut self, candidates: &[ActorId], order: &Code, context: &Context) -> Vec<(f64, ActorId)> {
+        let mut ranked = Vec::with_capacity(candidates.len());
+        for (place, &candidate) in candidates.iter().enumerate() {
+            ranked.push((self.evaluate(order, &context.at_target(candidate)), place));
+        }
+        ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
+        for tied in ranked.chunk_by_mut(|one, other| equal(one.0, other.0)) {
+            tied.sort_by_key(|&(_, place)| place);
+        }
+        ranked.into_iter().map(|(value, place)| (value, candidates[place])).collect()
     }
 }

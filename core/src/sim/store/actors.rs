@@ -1,18 +1,17 @@
-//! Actors, and where they are.
+//! Actors, from their spawning until nothing names them.
 
 use rand_pcg::Pcg64;
 
 use super::*;
 use crate::library::*;
 use crate::sim::clock::Time;
-use crate::sim::geometry::{Area, Motion};
-use crate::sim::index::SortedMap;
+use crate::sim::geometry::{Motion, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Actor {
     /// Its place in the order of spawning, which tells it from others that have had its id.
     pub serial: u32,
-    /// The `Actor` asset that a game spawned it from.
+    /// The `Actor` asset that a game or an action spawned it from.
     pub template: Option<HashedName>,
     /// It has despawned, and stays as it was for as long as something can read it.
     pub is_gone: bool,
@@ -21,8 +20,20 @@ pub(crate) struct Actor {
     pub level: f64,
     pub target: Option<ActorId>,
     pub team: Option<HashedName>,
+    pub owner: Option<ActorId>,
+    /// The serial of the first of its line of owners, or its own. Without a team, that tells its allies (P12).
+    pub founder: u32,
+    pub tenure: Option<Box<Tenure>>,
     pub radius: f64,
     pub motion: Motion,
+    pub gait: Gait,
+    /// Whom it last walked to or from, and while it still does, how far.
+    pub pursued: Option<ActorId>,
+    pub goal: Option<Goal>,
+    /// The way that a script has it walk (R8).
+    pub steering: Option<Vector>,
+    /// Nothing about its place changes before then, but by a change of motion. It may be too early.
+    pub alarm: Time,
     /// Radians from +x.
     pub facing: f64,
     pub dash: Option<WaitId>,
@@ -41,6 +52,16 @@ pub(crate) struct Actor {
     pub buffered: Option<Box<Buffered>>,
 }
 
+/// What a new actor has from whoever spawns it.
+pub(crate) struct Placement {
+    pub serial: u32,
+    pub position: Vector,
+    pub target: Option<ActorId>,
+    /// An actor with an owner is on that one's side instead.
+    pub team: Option<HashedName>,
+    pub owner: Option<ActorId>,
+}
+
 /// The ids of actors that have despawned.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Despawned {
@@ -52,19 +73,41 @@ pub(crate) struct Despawned {
 }
 
 impl Store {
+    pub fn next_serial(&self) -> u32 {
+        self.facts.spawned.wrapping_add(1)
+    }
+
     /// It has no attribute, tag or ability yet.
-    pub fn add_actor(&mut self, library: &Library, definition: &ActorDef, rng: Pcg64, now: Time) -> ActorId {
+    pub fn add_actor(
+        &mut self,
+        library: &Library,
+        definition: &ActorDef,
+        placement: Placement,
+        rng: Pcg64,
+        now: Time,
+    ) -> ActorId {
+        let Placement { serial, position, target, team, owner } = placement;
+        let above = owner.map(|owner| &self.facts.actors[owner]);
+        let (team, founder) = above.map_or((team, serial), |owner| (owner.team.clone(), owner.founder));
         self.facts.spawned = self.facts.spawned.wrapping_add(1);
         let actor = Actor {
-            serial: self.facts.spawned,
+            serial,
             template: definition.template.clone(),
             is_gone: false,
             is_starting: true,
             level: 1.0,
-            target: definition.target,
-            team: definition.team.clone(),
+            target,
+            team,
+            owner,
+            founder,
+            tenure: None,
             radius: definition.radius,
-            motion: Motion::still(definition.position.into(), now),
+            motion: Motion::still(position, now),
+            gait: Gait::Still,
+            pursued: None,
+            goal: None,
+            steering: None,
+            alarm: Time::NEVER,
             facing: 0.0,
             dash: None,
             montage: None,
@@ -92,6 +135,9 @@ impl Store {
             self.index.live.reset_slot(self.slot(actor, attribute), actor, attribute, definition.is_reaggregated);
         }
         self.file_on_grid(library, actor, now);
+        if !self.facts.actors[actor].is_gone {
+            self.list_presence(library, actor, true);
+        }
     }
 
     #[inline]
@@ -108,15 +154,13 @@ impl Store {
         self.index.signal(actor, Signal::LEVEL);
     }
 
-    pub fn set_target(&mut self, actor: ActorId, target: Option<ActorId>) {
-        self.facts.actors[actor].target = target;
-    }
-
-    pub fn set_team(&mut self, actor: ActorId, team: Option<HashedName>) {
-        // The same team may be known by its hash alone, and would then be saved differently.
-        if self.facts.actors[actor].team != team {
-            self.facts.actors[actor].team = team;
+    /// Says whether that is another than it had.
+    pub fn set_target(&mut self, actor: ActorId, target: Option<ActorId>) -> bool {
+        let is_new = std::mem::replace(&mut self.facts.actors[actor].target, target) != target;
+        if is_new {
+            self.index.signal(actor, Signal::WALK);
         }
+        is_new
     }
 
     pub fn set_input(&mut self, actor: ActorId, input: TagId, is_held: bool) {
@@ -138,40 +182,18 @@ impl Store {
     }
 }
 
-/// Places.
-impl Store {
-    pub fn set_motion(&mut self, library: &Library, actor: ActorId, motion: Motion, now: Time) {
-        self.facts.actors[actor].motion = motion;
-        self.file_on_grid(library, actor, now);
-        self.index.signal(actor, Signal::PLACE);
-    }
-
-    pub fn set_facing(&mut self, actor: ActorId, facing: f64) {
-        if std::mem::replace(&mut self.facts.actors[actor].facing, facing) != facing {
-            self.index.signal(actor, Signal::PLACE);
-        }
-    }
-
-    /// Files the actor in the grid under all that is left of its path.
-    pub fn file_on_grid(&mut self, library: &Library, actor: ActorId, now: Time) {
-        let Actor { motion, radius, is_gone, .. } = self.facts.actors[actor];
-        let from = if motion.until > now { motion.from } else { motion.to };
-        let area = (!is_gone).then(|| Area::along(from, motion.to, radius));
-        self.index.grid.file(actor, area, library.typical_reach);
-    }
-
-    /// Visits once each actor that touches the area or will on its present way, and perhaps others.
-    #[inline]
-    pub fn for_actors_near(&self, area: Area, visit: impl FnMut(ActorId)) {
-        self.index.grid.for_each_near(area, visit);
-    }
-}
-
 /// Despawning.
 impl Store {
     /// Nothing new lands on it from now on, and it has no abilities.
     pub fn begin_departure(&mut self, library: &Library, actor: ActorId, now: Time) {
+        self.list_presence(library, actor, false);
         self.facts.actors[actor].is_gone = true;
+        self.end_tenure(actor);
+        self.set_pursued(actor, None);
+        self.clear_place_alarm(actor);
+        for entry in self.listed_areas(actor, Signal::IN_AREAS) {
+            self.set_in_area(entry, actor, false);
+        }
         self.take_buffered(library, actor);
         self.file_on_grid(library, actor, now);
         while let Some(grant) = self.facts.actors[actor].grants.last() {
@@ -197,6 +219,7 @@ impl Store {
             self.remove_attribute(library, actor, attribute);
         }
         self.facts.despawned.still_referenced.push(actor);
+        self.ended.push(Ended::Actor);
     }
 
     /// Frees the ids of those that nothing names any more.
@@ -212,6 +235,7 @@ impl Store {
             for (_, kept) in actors[actor].kept_variables.drain(..) {
                 variables.remove(kept);
             }
+            actors[actor].owner = None;
             vacant.push(actor);
         }
         *referenced_at_last_sweep = still_referenced.len();

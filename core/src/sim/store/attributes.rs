@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::formula::tolerance::{equal, is_zero};
-use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::index::{Dependent, Derivation, Freshness, Modifiers, ValueNode, ValuePart};
 
@@ -117,17 +116,19 @@ impl Store {
         [source, target]: [ActorId; 2],
         link: bool,
     ) {
-        let actor = |who| if who == Who::SOURCE { source } else { target };
+        let Self { facts, index, stride, .. } = self;
+        let actor = |who| facts.actor_among(who, &[source, target, target]);
+        let slot = |who, attribute| SlotId::of(actor(who), attribute, *stride as usize);
         for &read in reads {
             let (slot, part) = match read {
-                Dependency::Current(who, attribute) => (self.slot(actor(who), attribute), ValuePart::Current),
-                Dependency::Base(who, attribute) => (self.slot(actor(who), attribute), ValuePart::Base),
+                Dependency::Current(who, attribute) => (slot(who, attribute), ValuePart::Current),
+                Dependency::Base(who, attribute) => (slot(who, attribute), ValuePart::Base),
                 Dependency::Signal(who, signal) => {
-                    self.index.actors[actor(who)].watchers.set(signal, Watcher::Value(reader), link);
+                    index.actors[actor(who)].watchers.set(signal, Watcher::Value(reader), link);
                     continue;
                 }
             };
-            self.index.live.links_mut(slot).readers.set((reader, part), (), link);
+            index.live.links_mut(slot).readers.set((reader, part), (), link);
         }
     }
 

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::library::AbilityId;
-use crate::library::code::Who;
 use crate::sim::clock::{Subject, Time};
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +9,8 @@ pub(crate) struct Buffered {
     pub age: Age,
     pub ability: AbilityId,
     pub target: ActorId,
+    /// If it was given one.
+    pub point: Point,
     pub until: Time,
     pub next_try: Time,
 }
@@ -37,7 +38,8 @@ impl Store {
         let Some(&Buffered { ability, target, .. }) = self.facts.actors[actor].buffered.as_deref() else { return };
         let recheck = Watcher::Recheck(Recheck::Buffered { spawned: self.facts.actors[actor].serial, actor });
         for &(who, signal) in library.abilities[ability].buffer.iter().flat_map(|buffer| &buffer.signals) {
-            self.index.actors[if who == Who::SOURCE { actor } else { target }].watchers.set(signal, recheck, list);
+            let read = self.facts.actor_among(who, &[actor, target, target]);
+            self.index.actors[read].watchers.set(signal, recheck, list);
         }
     }
 }

@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::*;
 use crate::asset::StackBy;
-use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
 use crate::sim::index::{Dependent, Derivation, Modifier, StackKey, ValueNode};
@@ -166,7 +165,8 @@ impl Store {
         let Entry { target, age, spec: Spec { source, .. }, .. } = self.facts.entries[entry];
         let recheck = Watcher::Recheck(self.recheck_of(entry));
         for &(who, signal) in &definition.follows {
-            self.index.actors[if who == Who::SOURCE { source } else { target }].watchers.set(signal, recheck, list);
+            let actor = self.facts.actor_among(who, &[source, target, target]);
+            self.index.actors[actor].watchers.set(signal, recheck, list);
         }
         for tag in definition.counted_events() {
             self.index.actors[target].watchers.set(Signal::event(tag), Watcher::Counter(age, entry), list);
@@ -189,6 +189,9 @@ impl Store {
         let (target, definition) = (switched.target, &library.effects[switched.effect]);
         self.hold_modifiers(library, entry, on);
         self.hold_defences(definition, entry, on);
+        if definition.area.is_some() {
+            self.index.rechecks.push(self.recheck_of(entry));
+        }
         self.hold_tags(library, target, &definition.granted_tags, on, listener);
     }
 
@@ -251,7 +254,9 @@ impl Store {
         let list = self.modifiers(slot).list();
         let only = list.front().filter(|only| list.len() == 1 && only.is_live)?;
         let Entry { target, stacks: 1, ref spec, .. } = self.facts.entries[only.entry] else { return None };
-        Derivation::of(library, only, |who, attribute| self.slot(who.among(&[spec.source, target, target]), attribute))
+        Derivation::of(library, only, |who, attribute| {
+            self.slot(self.actor_among(who, &[spec.source, target, target]), attribute)
+        })
     }
 
     /// Has its magnitudes and its live formulas evaluated again.

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use super::*;
 use crate::sim::clock::Time;
-use crate::sim::index::SortedMap;
 
 /// Stacks that end together (S8).
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +28,7 @@ pub(crate) struct Extras {
     /// How many stacks each maker has linked, and how many of all those the limit cut off (E13).
     pub links: SortedMap<Maker, u32>,
     pub cut_off: u32,
+    pub area: Option<Box<AreaState>>,
 }
 
 impl Entry {

@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 
 use super::*;
+use crate::asset::Side;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
 use crate::sim::geometry::{Area, Vector};
+use crate::sim::index::{SideKey, Sides};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Delayed {
@@ -37,8 +39,23 @@ pub(crate) struct Projectile {
     pub contact: Option<(f64, ActorId)>,
     /// Of that contact, or of its end.
     pub due: Option<Time>,
-    /// Those whose tags let it through.
+    /// Those that it has hit or let through, in the order of their ids.
     pub passed: SmallVec<[ActorId; 2]>,
+    pub course: Course,
+}
+
+/// What a projectile does besides flying straight to one hit (P13).
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Course {
+    pub hits: u32,
+    pub pierces_left: u32,
+    pub bounces_left: u32,
+    /// What it has again after a bounce.
+    pub range: f64,
+    /// If its fan does not overlap: the age of the first of that, and how many there are.
+    pub fan: Option<(Age, u32)>,
+    /// When a homing one next turns.
+    pub next_turn: Option<Time>,
 }
 
 impl Projectile {
@@ -46,8 +63,22 @@ impl Projectile {
         self.from + self.velocity * (time - self.launched).seconds().min(self.lifetime)
     }
 
-    pub fn definition<'l>(&self, library: &'l Library) -> &'l NodeDef {
-        &library.abilities[self.ability].nodes[self.node as usize]
+    #[inline]
+    pub fn definition<'l>(&self, library: &'l Library) -> (SiteId, &'l ProjectileDef) {
+        let node = &library.abilities[self.ability].nodes[self.node as usize];
+        let Task::Projectile(definition) = &node.task else { unreachable!("only that node launches one") };
+        (node.site, definition)
+    }
+
+    #[inline]
+    pub fn has_passed(&self, actor: ActorId) -> bool {
+        self.passed.binary_search(&actor).is_ok()
+    }
+
+    pub fn pass(&mut self, actor: ActorId) {
+        if let Err(place) = self.passed.binary_search(&actor) {
+            self.passed.insert(place, actor);
+        }
     }
 }
 
@@ -82,18 +113,28 @@ impl Store {
         self.index.in_flight.values()
     }
 
+    #[inline]
+    pub fn has_projectiles(&self) -> bool {
+        !self.index.in_flight.is_empty()
+    }
+
+    /// With ages from `first` on, oldest first.
+    pub fn in_flight_from(&self, first: Age) -> impl Iterator<Item = (Age, ProjectileId)> {
+        self.index.in_flight.iter_from(first)
+    }
+
     pub fn projectile_of_age(&self, age: Age) -> Option<ProjectileId> {
         self.index.in_flight.get(age)
     }
 
-    pub fn add_projectile(&mut self, projectile: Projectile) -> ProjectileId {
+    pub fn add_projectile(&mut self, library: &Library, projectile: Projectile) -> ProjectileId {
         let projectile = self.facts.projectiles.insert(projectile);
-        self.list_projectile(projectile, true);
+        self.list_projectile(library, projectile, true);
         projectile
     }
 
     pub fn take_projectile(&mut self, library: &Library, projectile: ProjectileId) -> Projectile {
-        self.list_projectile(projectile, false);
+        self.list_projectile(library, projectile, false);
         let taken = self.facts.projectiles.take(projectile);
         if let Some(variables) = taken.variables
             && !library.abilities[taken.ability].is_per_actor
@@ -103,12 +144,20 @@ impl Store {
         taken
     }
 
-    pub(super) fn list_projectile(&mut self, projectile: ProjectileId, list: bool) {
-        let Projectile { age, spec: Spec { source, .. }, from, velocity, lifetime, radius, .. } =
-            self.facts.projectiles[projectile];
-        let path = Area::along(from, from + velocity * lifetime, radius);
-        let size = path.high - path.low;
-        self.index.paths.file(projectile, list.then_some(path), size.0.max(size.1));
+    pub(super) fn file_path(&mut self, library: &Library, id: ProjectileId) {
+        let projectile @ &Projectile { from, velocity, lifetime, radius, .. } = &self.facts.projectiles[id];
+        let is_hostile = projectile.definition(library).1.side == Side::Enemies;
+        let side = if is_hostile { self.facts.actors[projectile.spec.source].side() } else { SideKey::NEUTRAL };
+        self.index.paths.file(id, Some((Area::along(from, from + velocity * lifetime, radius), side)), 0.0);
+    }
+
+    pub(super) fn list_projectile(&mut self, library: &Library, projectile: ProjectileId, list: bool) {
+        let Projectile { age, spec: Spec { source, .. }, .. } = self.facts.projectiles[projectile];
+        if list {
+            self.file_path(library, projectile);
+        } else {
+            self.index.paths.file(projectile, None, 0.0);
+        }
         self.list_contact(projectile, list);
         self.index.in_flight.set(age, projectile, list);
         let count = &mut self.index.actors[source].in_transit;
@@ -130,7 +179,9 @@ impl Store {
             }
         }
         if let Some(way) = self.index.grid.area_of(actor) {
-            self.index.paths.for_each_near(way, |projectile| found.push(projectile));
+            self.index.paths.for_each_near(way, Sides::Except(self.facts.actors[actor].side()), |projectile| {
+                found.push(projectile)
+            });
         }
         found.sort_unstable_by_key(|&projectile| self.facts.projectiles[projectile].age);
         found.dedup();
@@ -150,11 +201,18 @@ impl Store {
         (self.facts.projectiles[projectile].due.replace(due) != Some(due)).then_some(Subject::Projectile(projectile))
     }
 
-    /// It has no contact until it is aimed again.
+    /// If it was to touch that actor first, it has to be aimed again.
     pub fn pass_through(&mut self, projectile: ProjectileId, actor: ActorId) {
-        self.list_contact(projectile, false);
-        let projectile = &mut self.facts.projectiles[projectile];
-        projectile.passed.push(actor);
-        (projectile.contact, projectile.due) = (None, None);
+        self.facts.projectiles[projectile].pass(actor);
+    }
+
+    /// Has it aimed again at the next step, or at the end of the chain.
+    pub fn recheck_aim(&mut self, projectile: ProjectileId) {
+        self.index.rechecks.push(Recheck::Aim { projectile: self.facts.projectiles[projectile].age });
+    }
+
+    /// Its timer has gone off.
+    pub fn clear_due(&mut self, projectile: ProjectileId) {
+        self.facts.projectiles[projectile].due = None;
     }
 }

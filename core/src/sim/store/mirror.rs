@@ -41,6 +41,10 @@ impl Store {
                     actor.detached_tags.extend(&wait.open_windows);
                 }
             }
+            // It sees a walk or a push as late as it hears of it, so that neither goes on beyond where it stopped.
+            if matches!(actor.gait, Gait::Walk | Gait::Push) {
+                (actor.motion.since, actor.motion.until) = (actor.motion.since + latency, actor.motion.until + latency);
+            }
             facts.actors.put(id, actor);
         }
         self.replace(Self::from_facts(library, facts, now));
@@ -48,7 +52,8 @@ impl Store {
 }
 
 fn merged(library: &Library, own: Option<&Actor>, theirs: &Actor) -> Actor {
-    let mut actor = Actor { dash: None, montage: None, buffered: None, kept_variables: Vec::new(), ..theirs.clone() };
+    let mut actor =
+        Actor { dash: None, montage: None, buffered: None, tenure: None, kept_variables: Vec::new(), ..theirs.clone() };
     for grant in &mut actor.grants {
         // A trigger fires here by what the client has seen, not by what the server has.
         if let Some(known) = own.and_then(|own| own.grant_of(grant.ability)) {

@@ -4,6 +4,7 @@
 //! indexes and tells whoever watches what it changed. It knows no rule, and calls none.
 
 mod actors;
+mod areas;
 mod attributes;
 mod buffered;
 mod entries;
@@ -12,33 +13,42 @@ mod grants;
 mod in_transit;
 mod links;
 mod mirror;
+mod places;
 mod rebuild;
 mod rivals;
 mod runs;
 mod slab;
 mod spec;
+mod summons;
 mod tags;
+mod trails;
 mod waits;
 
 use smallvec::SmallVec;
 
-pub(crate) use actors::{Actor, Despawned};
+pub(crate) use actors::{Actor, Despawned, Placement};
+pub(crate) use areas::{AreaState, Circle};
 pub(crate) use attributes::Values;
 pub(crate) use buffered::Buffered;
 pub use entries::EntryNumber;
 pub(crate) use entries::{Entry, Ticks};
 pub(crate) use extras::{Extras, StackEnd};
 pub(crate) use grants::{Giver, Grant};
-pub(crate) use in_transit::{Delayed, Projectile};
+pub(crate) use in_transit::{Course, Delayed, Projectile};
+pub use places::Gait;
+pub(crate) use places::Goal;
 pub(crate) use runs::Run;
 use slab::Slab;
 pub(crate) use spec::*;
+pub(crate) use summons::Tenure;
 pub(crate) use tags::TagListener;
+pub(crate) use trails::{Trail, Trails};
 pub(crate) use waits::*;
 
 use super::ids::*;
-use super::index::{Index, Linked, Recheck, Sleepers, Watcher};
-use crate::library::{ActorId, Ids, Library, Signal};
+use super::index::{Index, Linked, Recheck, Sleepers, SortedMap, Watcher};
+use crate::library::code::Who;
+use crate::library::{ActorId, Ids, Library, NameHash, Signal};
 
 pub(crate) type Variables = SmallVec<[f64; 4]>;
 
@@ -53,6 +63,8 @@ pub(crate) struct Facts {
     pub game_plays_montages: bool,
     pub actors: Ids<ActorId, Actor>,
     pub despawned: Despawned,
+    /// For each name, the last number that an actor had after it, as in `Wolf#3`.
+    pub name_numbers: SortedMap<NameHash, u32>,
     /// For each actor, every attribute of the library.
     pub values: Ids<SlotId, Values>,
     pub entries: Slab<EntryId, Entry>,
@@ -61,6 +73,21 @@ pub(crate) struct Facts {
     pub delayed: Slab<DelayedId, Delayed>,
     pub projectiles: Slab<ProjectileId, Projectile>,
     pub variables: Slab<VariablesId, Variables>,
+    pub trails: Trails,
+}
+
+impl Facts {
+    /// `roles` are the source, the target and the other actor.
+    #[inline(always)]
+    pub fn actor_among(&self, who: Who, roles: &[ActorId; 3]) -> ActorId {
+        who.among(roles).unwrap_or_else(|| self.actor_beyond(who, roles[0]))
+    }
+
+    #[inline(never)]
+    fn actor_beyond(&self, who: Who, source: ActorId) -> ActorId {
+        // A crowd's formulas are evaluated before there is any actor.
+        who.scenario_actor().or_else(|| self.actors.get(source.position())?.owner).unwrap_or(source)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -79,6 +106,9 @@ enum Ended {
     Run(RunId),
     Wait(WaitId),
     Variables(VariablesId),
+    /// Enough that no flow follows any more.
+    Trails,
+    Actor,
 }
 
 /// There is no `DerefMut`.
@@ -122,23 +152,25 @@ impl Store {
         self.facts.game_plays_montages = leave;
     }
 
-    /// At the end of a chain.
+    /// At the end of a chain. Says whether an actor has despawned in it.
     #[inline(always)]
-    pub fn free_ended(&mut self) {
+    pub fn free_ended(&mut self) -> bool {
         #[inline(never)]
-        fn free(facts: &mut Facts, ended: &mut Vec<Ended>) {
+        fn free(facts: &mut Facts, ended: &mut Vec<Ended>) -> bool {
+            let mut has_departures = false;
             while let Some(ended) = ended.pop() {
                 match ended {
                     Ended::Entry(entry) => facts.entries.remove(entry),
                     Ended::Run(run) => facts.runs.remove(run),
                     Ended::Wait(wait) => facts.waits.remove(wait),
                     Ended::Variables(variables) => facts.variables.remove(variables),
+                    Ended::Trails => facts.sweep_trails(),
+                    Ended::Actor => has_departures = true,
                 }
             }
+            has_departures
         }
-        if !self.ended.is_empty() {
-            free(&mut self.facts, &mut self.ended);
-        }
+        !self.ended.is_empty() && free(&mut self.facts, &mut self.ended)
     }
 }
 
@@ -216,9 +248,9 @@ impl Store {
         }
     }
 
-    /// Each signal comes with the bits that it clears. The sleeper starts with none set.
-    pub fn add_sleeper(&mut self, signals: impl Iterator<Item = (ActorId, Signal, u64)>) -> SleeperId {
-        self.index.add_sleeper(signals)
+    /// The signal is to clear those of the sleeper's bits.
+    pub fn subscribe(&mut self, sleeper: SleeperId, actor: ActorId, signal: Signal, bits: u64) {
+        self.index.subscribe(sleeper, actor, signal, bits);
     }
 
     #[inline]

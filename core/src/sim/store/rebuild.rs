@@ -22,6 +22,7 @@ impl Store {
         let entries: Vec<EntryId> = store.facts.entries.iter().map(|(entry, _)| entry).collect();
         for entry in entries {
             store.index_entry(library, entry);
+            store.index_area(library, entry, now);
         }
         let waits: Vec<WaitId> = store.facts.waits.iter().map(|(wait, _)| wait).collect();
         for wait in waits {
@@ -32,7 +33,7 @@ impl Store {
         }
         let projectiles: Vec<ProjectileId> = store.facts.projectiles.iter().map(|(flying, _)| flying).collect();
         for projectile in projectiles {
-            store.list_projectile(projectile, true);
+            store.list_projectile(library, projectile, true);
         }
         let delayed: Vec<DelayedId> = store.facts.delayed.iter().map(|(delayed, _)| delayed).collect();
         for delayed in delayed {
@@ -57,6 +58,9 @@ impl Store {
             self.list_grant(library, actor, self.facts.actors[actor].grants[grant].ability, true);
         }
         self.list_buffered(library, actor, true);
+        self.list_tenure(actor, true);
+        self.list_pursuer(actor, true);
+        self.review_presence(library, actor);
     }
 
     fn index_entry(&mut self, library: &Library, entry: EntryId) {
@@ -101,7 +105,9 @@ impl Store {
         let Index {
             actors,
             live,
+            presence,
             grid,
+            areas,
             paths,
             in_flight,
             skipping_swings,
@@ -117,6 +123,8 @@ impl Store {
         assert_eq!(*live, rebuilt.live, "the index of live values");
         assert_eq!((in_flight, skipping_swings), (&rebuilt.in_flight, &rebuilt.skipping_swings));
         assert_eq!((rivals, links), (&rebuilt.rivals, &rebuilt.links));
+        assert_eq!(*presence, rebuilt.presence);
+        assert!(areas.covers(&rebuilt.areas), "the grid of areas");
         assert!(*most_held >= rebuilt.most_held);
         assert!(grid.covers(&rebuilt.grid) && paths.covers(&rebuilt.paths), "the grids");
     }

@@ -85,6 +85,10 @@ impl Store {
         }
     }
 
+    pub fn set_run_point(&mut self, run: RunId, point: Point) {
+        self.facts.runs[run].spec.point = point;
+    }
+
     #[inline]
     pub fn add_flow(&mut self, run: RunId) {
         self.facts.runs[run].flows += 1;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Values;
+use super::{Trail, Values};
 use crate::library::code::Capture;
 use crate::library::*;
 use crate::sim::clock::Time;
+use crate::sim::geometry::Vector;
 use crate::sim::index::Modifier;
 
 type CallerValues = SmallVec<[(TagId, f64); 2]>;
@@ -21,10 +22,58 @@ pub(crate) struct Spec {
     pub level: f64,
     /// When its entry was made or its ability activated, for `elapsed`. Otherwise [`Time::NEVER`].
     pub since: Time,
+    /// Where it was aimed (P7).
+    pub point: Point,
     /// Shared with all that it was handed down to.
     pub set_by_caller: Option<Arc<CallerValues>>,
     /// With no effect, this is a projectile's spec, and these are from its launch (P5).
     pub frozen: Option<Arc<Frozen>>,
+}
+
+/// A place, or none. Specs are copied often, and this takes two thirds of the room of an `Option`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Point(Vector);
+
+impl Point {
+    pub const NONE: Self = Self(Vector(f64::NAN, 0.0));
+
+    #[inline]
+    pub fn get(self) -> Option<Vector> {
+        (!self.0.0.is_nan()).then_some(self.0)
+    }
+}
+
+impl From<Vector> for Point {
+    fn from(place: Vector) -> Self {
+        Self(place)
+    }
+}
+
+impl From<Option<(f64, f64)>> for Point {
+    fn from(place: Option<(f64, f64)>) -> Self {
+        place.map_or(Self::NONE, |place| Self(place.into()))
+    }
+}
+
+impl PartialEq for Point {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+/// What an attempt is given to aim at. What it is not given, it takes from its actor (A3, P7).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Aim {
+    pub target: Option<ActorId>,
+    pub point: Point,
+}
+
+impl Aim {
+    pub const NONE: Self = Self::at(None);
+
+    pub const fn at(target: Option<ActorId>) -> Self {
+        Self { target, point: Point::NONE }
+    }
 }
 
 /// The effect, and the ability that set it off, whose tags `effect_tag` and `event_tag` read.
@@ -61,7 +110,15 @@ impl Snapshot {
 impl Spec {
     #[inline]
     pub fn new(source: ActorId, level: f64) -> Self {
-        Self { origin: Origin::default(), source, level, since: Time::NEVER, set_by_caller: None, frozen: None }
+        Self {
+            origin: Origin::default(),
+            source,
+            level,
+            since: Time::NEVER,
+            point: Point::NONE,
+            set_by_caller: None,
+            frozen: None,
+        }
     }
 
     #[inline]
@@ -121,13 +178,15 @@ pub(crate) struct Payload {
     pub sender: Origin,
     /// The event is still being delivered, so `Reply` reaches its sender.
     pub can_reply: bool,
+    /// The spec's point was given, and is what the owner turns to in place of its target (R8).
+    pub is_aimed: bool,
 }
 
 impl Payload {
     pub const NOTHING: Self = Self::of(0.0);
 
     pub const fn of(value: f64) -> Self {
-        Self { value, index: 0.0, sender: Origin { effect: None, ability: None }, can_reply: false }
+        Self { value, index: 0.0, sender: Origin { effect: None, ability: None }, can_reply: false, is_aimed: false }
     }
 }
 
@@ -135,6 +194,8 @@ impl Payload {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flow {
     pub target: ActorId,
+    /// Its earlier targets, if the library has a use for them.
+    pub trail: Option<Trail>,
     pub payload: Payload,
 }
 

@@ -40,6 +40,9 @@ impl Store {
     pub(super) fn count_tag(&mut self, library: &Library, actor: ActorId, tag: TagId, add: bool) -> u32 {
         let count = self.index.actors[actor].tags.change(&library.tags, tag, add);
         self.signal_tag(library, actor, tag);
+        if library.tags.layout(tag).decides_presence {
+            self.review_presence(library, actor);
+        }
         count
     }
 

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::*;
-use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
 
@@ -181,7 +180,7 @@ impl Store {
             }
             _ => {
                 for &(who, signal) in &listed.definition(library).follows {
-                    let actor = if who == Who::SOURCE { owner } else { flow.target };
+                    let actor = self.facts.actor_among(who, &[owner, flow.target, flow.target]);
                     actors[actor].watchers.set(signal, recheck(), list);
                 }
             }
@@ -220,6 +219,11 @@ impl Store {
     /// Returns the one that it takes the place of.
     pub fn set_dash(&mut self, owner: ActorId, wait: WaitId) -> Option<WaitId> {
         self.facts.actors[owner].dash.replace(wait)
+    }
+
+    /// Before a push. The wait goes on, but moves the owner no more.
+    pub fn take_dash(&mut self, owner: ActorId) -> Option<WaitId> {
+        self.facts.actors[owner].dash.take()
     }
 
     pub fn set_window(

@@ -7,7 +7,7 @@ use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::{EntryId, RunId, VariablesId};
-use crate::sim::store::{Flow, Payload, Spec};
+use crate::sim::store::{Aim, Flow, Payload, Point, Spec};
 
 /// A modifier that counts for one calculation's reads only (X4).
 #[derive(Clone, Copy, Debug)]
@@ -59,9 +59,10 @@ impl<'s> Context<'s> {
         }
     }
 
+    /// Of an action or a query, which can name only the three roles.
     #[inline(always)]
-    pub fn actor(&self, who: Who) -> ActorId {
-        who.among(&self.roles)
+    pub fn actor(&self, role: Who) -> ActorId {
+        role.among(&self.roles).unwrap_or(self.roles[0])
     }
 
     #[inline(always)]
@@ -69,10 +70,21 @@ impl<'s> Context<'s> {
         self.roles[1]
     }
 
+    /// With a candidate in the place of the target.
+    #[inline]
+    pub fn at_target(&self, target: ActorId) -> Self {
+        Self { roles: [self.roles[0], target, target], ..*self }
+    }
+
     /// Only adds can be shared out (L2).
     #[inline(always)]
     pub fn leaves_out(&self, op: Op) -> bool {
         self.is_partial && !matches!(op, Op::Add | Op::AddFinal)
+    }
+
+    /// What an `Activate` or a `Press` that goes to `to` aims at (X7, R8).
+    pub fn aim_for(&self, to: Who) -> Aim {
+        Aim { target: self.other_than(to), point: if self.payload.is_aimed { self.spec.point } else { Point::NONE } }
     }
 
     /// The other actor of an action that goes to `to` (X7).
@@ -84,6 +96,12 @@ impl<'s> Context<'s> {
 }
 
 impl Sim<'_> {
+    /// Whom a formula means.
+    #[inline(always)]
+    pub fn actor_in(&self, context: &Context, who: Who) -> ActorId {
+        self.store.actor_among(who, &context.roles)
+    }
+
     /// For what an actor does with no effect or ability behind it.
     #[inline]
     pub fn plain_spec(&self, source: ActorId) -> Spec {

@@ -57,10 +57,6 @@ impl Machine {
         self.dry_run_rng.is_none()
     }
 
-    pub(super) fn note_clock_read(&mut self) {
-        self.is_impure = true;
-    }
-
     #[inline]
     fn pop(&mut self) -> f64 {
         self.stack.pop().expect("compiled code pushes before it pops")
@@ -125,6 +121,11 @@ impl Sim<'_> {
         (!self.scratch.machine.has_dry_run_faulted).then_some(value)
     }
 
+    /// Something was read that changes with no signal.
+    pub(in crate::sim) fn note_clock_read(&mut self) {
+        self.scratch.machine.is_impure = true;
+    }
+
     /// Also says whether its formulas will come out the same for as long as nothing that they read changes.
     #[inline]
     pub(in crate::sim) fn with_purity_check<R>(&mut self, run: impl FnOnce(&mut Self) -> R) -> (R, bool) {
@@ -183,7 +184,7 @@ impl Sim<'_> {
 
     #[inline(always)]
     fn plain_value(&self, context: &Context, who: Who, attribute: AttributeId) -> Option<f64> {
-        self.store.plain_value(self.store.slot(context.actor(who), attribute))
+        self.store.plain_value(self.store.slot(self.actor_in(context, who), attribute))
     }
 
     #[inline(never)]
@@ -219,7 +220,9 @@ impl Sim<'_> {
                 Instruction::Constant(value) => register = value,
                 Instruction::Local(index) => register = input!(context.locals[index as usize].get()),
                 Instruction::Attribute(who, attribute) => register = attribute!(who, attribute),
-                Instruction::HasTag(who, tag) => register = input!(self.has_tag(context.actor(who), tag).into()),
+                Instruction::HasTag(who, tag) => {
+                    register = input!(self.has_tag(self.actor_in(context, who), tag).into())
+                }
                 Instruction::EffectTag(tag) => register = input!(context.spec.origin.has_tag(self.library, tag).into()),
                 Instruction::Read(ref read) => register = input!(self.read(read, register, context, at)),
                 Instruction::Push => self.scratch.machine.stack.push(register),

@@ -8,7 +8,7 @@ use crate::library::code::*;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::Time;
-use crate::sim::index::{Modifier, ValueNode, ValuePart};
+use crate::sim::index::{Modifier, SideKey, Sides, ValueNode, ValuePart};
 use crate::sim::observe::Fault;
 use crate::sim::store::{Origin, Snapshot};
 
@@ -40,7 +40,7 @@ impl Sim<'_> {
 
     #[inline(never)]
     pub(super) fn read(&mut self, read: &Read, register: f64, context: &Context, at: Position) -> f64 {
-        let (library, actor) = (self.library, |who| context.actor(who));
+        let (library, actor) = (self.library, |who| self.store.actor_among(who, &context.roles));
         match *read {
             Read::Term(Term::Level) => context.spec.level,
             Read::Term(Term::Stacks) => self.stacks(context).into(),
@@ -48,7 +48,7 @@ impl Sim<'_> {
             Read::Term(Term::Index) => context.payload.index,
             Read::Term(Term::Reply) => self.scratch.reply,
             Read::Term(Term::Time) => {
-                self.scratch.machine.note_clock_read();
+                self.note_clock_read();
                 self.now().seconds()
             }
             Read::Term(Term::Elapsed) => self.elapsed(context),
@@ -83,7 +83,7 @@ impl Sim<'_> {
             Read::Distance(from, to) | Read::AngleTo(from, to) => {
                 let (from, to) = (actor(from), actor(to));
                 if self.is_moving(from) || self.is_moving(to) {
-                    self.scratch.machine.note_clock_read();
+                    self.note_clock_read();
                 }
                 if let Read::Distance(..) = read { self.distance(from, to) } else { self.angle_to(from, to) }
             }
@@ -99,6 +99,7 @@ impl Sim<'_> {
             Read::Roll => self.roll_dice(register, context, at),
             Read::Same(one, other) => (actor(one) == actor(other)).into(),
             Read::Total(who, total) => self.tally.total(actor(who), total),
+            Read::Standing(team) => self.store.headcount(Sides::Only(SideKey::of_team(team))).standing.into(),
             Read::Random => self.roll(0.5, context.spec.source),
             Read::Chance => (register > self.roll(register, context.spec.source)).into(),
         }
@@ -114,7 +115,7 @@ impl Sim<'_> {
         }
         // An attempt's is always 0, so a rotation need not try it again for that.
         if spec.origin.effect.is_some() || since != self.now() {
-            self.scratch.machine.note_clock_read();
+            self.note_clock_read();
         }
         (self.now() - since).seconds()
     }
@@ -122,7 +123,7 @@ impl Sim<'_> {
     /// It moves with the clock only while it runs, and a signal tells when it starts again.
     fn countdown(&mut self, seconds_left: f64) -> f64 {
         if seconds_left != 0.0 {
-            self.scratch.machine.note_clock_read();
+            self.note_clock_read();
         }
         seconds_left
     }
@@ -143,7 +144,7 @@ impl Sim<'_> {
         context: &Context,
         at: Position,
     ) -> f64 {
-        let (library, slot) = (self.library, self.store.slot(context.actor(who), attribute));
+        let (library, slot) = (self.library, self.store.slot(self.actor_in(context, who), attribute));
         let part = if aspect == Aspect::Base { ValuePart::Base } else { ValuePart::Current };
         let closes_loop = frozen.is_none() && self.about_to_read(ValueNode { slot, part }, at);
         let values = frozen.map_or(&self.store.values[slot], |snapshot| &snapshot.values);

@@ -12,6 +12,9 @@ impl Sim<'_> {
     pub fn make_spec(&self, maker: &Spec, effect: EffectId, source: ActorId, target: ActorId) -> Spec {
         let origin = Origin { effect: Some(effect), ability: maker.origin.ability };
         let mut spec = Spec { origin, set_by_caller: maker.set_by_caller.clone(), ..Spec::new(source, maker.level) };
+        if self.library.uses.points {
+            spec.point = self.position(target).into();
+        }
         if self.library.tags.is_any_asked_of_sources() || !self.library.effects[effect].captures.is_empty() {
             self.freeze_source(&mut spec, effect, maker, target);
         }
@@ -47,11 +50,12 @@ impl Sim<'_> {
         held.filter(|&tag| table.layout(tag).is_asked_of_sources).collect()
     }
 
-    /// Freezes what the effect reads of one of its two actors, unless the spec has that already.
+    /// Freezes what the effect reads of one of its two actors, unless the spec has that already. The owner goes with
+    /// the source.
     #[inline(always)]
     pub fn take_snapshots(&self, spec: &mut Spec, effect: EffectId, who: Who, target: ActorId) {
         for &capture in &self.library.effects[effect].captures {
-            if capture.who == who {
+            if (capture.who == Who::TARGET) == (who == Who::TARGET) {
                 self.take_snapshot(spec, capture, target);
             }
         }
@@ -63,7 +67,7 @@ impl Sim<'_> {
             return;
         }
         let context = Context::new(spec, target);
-        let (actor, mut modifiers) = (context.actor(capture.who), Vec::new());
+        let (actor, mut modifiers) = (self.actor_in(&context, capture.who), Vec::new());
         let values = match capture.what {
             Captured::Attribute(attribute) => {
                 let slot = self.store.slot(actor, attribute);
@@ -76,7 +80,7 @@ impl Sim<'_> {
             // There is no other actor until an event comes.
             Captured::Stacks(_, Some(Who::OTHER)) => return,
             Captured::Stacks(of, from) => {
-                Values::plain(self.stacks_of(actor, of, from.map(|from| context.actor(from))))
+                Values::plain(self.stacks_of(actor, of, from.map(|from| self.actor_in(&context, from))))
             }
         };
         spec.frozen_mut().snapshots.push(Snapshot { capture, values, modifiers });

@@ -91,6 +91,7 @@ impl Migration<'_> {
             still_referenced: state.still_referenced.clone(),
             referenced_at_last_sweep: state.referenced_at_last_sweep,
             vacant: state.vacant.clone(),
+            name_numbers: Vec::new(),
             delayed,
             projectiles,
         })
@@ -131,6 +132,14 @@ impl Migration<'_> {
             })?,
             runs: all(&actor.instances, |&key| self.run(actor, key))?,
             buffered: None,
+            owner: None,
+            founder: actor.serial,
+            tenure: None,
+            gait: if actor.dash.is_some() { Gait::Dash } else { Gait::Still },
+            pursued: None,
+            goal: None,
+            steering: None,
+            alarm: None,
         })
     }
 
@@ -173,6 +182,7 @@ impl Migration<'_> {
             level: spec.level,
             // It was not kept, so `elapsed` counts from the save.
             since: Some(self.state.now),
+            point: None,
             set_by_caller: all(&spec.set_by_caller, |&(tag, value)| Some((self.tag(tag)?, value)))?,
             source_tags: all(&frozen.source_tags, |&tag| self.tag(tag))?,
             snapshots: all(&frozen.snapshots, |(of, what, values)| self.snapshot(of, what, values))?,
@@ -249,7 +259,7 @@ impl Migration<'_> {
     }
 
     fn flow(&mut self, &old::Flow { target, value, index, ref sender, .. }: &old::Flow) -> Option<Flow> {
-        Some(Flow { target, value, index, sender: self.origin(sender)? })
+        Some(Flow { target, value, index, sender: self.origin(sender)?, is_aimed: false, former_targets: Vec::new() })
     }
 
     fn projectile(&mut self, projectile: &old::Projectile) -> Option<Projectile> {
@@ -269,6 +279,7 @@ impl Migration<'_> {
             contact,
             due,
             passed: projectile.passed.clone(),
+            course: Course::default(),
         })
     }
 }

@@ -1,0 +1,164 @@
+//! Auras and zones: who comes into an entry's area and who leaves it (P11).
+
+use super::*;
+use crate::sim::clock::Time;
+use crate::sim::effects::Stacks;
+use crate::sim::geometry::TOUCHING;
+use crate::sim::ids::{EntryId, Maker};
+use crate::sim::observe::{Cause, Exclusion, Happening};
+use crate::sim::store::{Circle, Entry};
+
+impl<'l> Sim<'l> {
+    fn area_of(&self, entry: EntryId) -> Option<&'l AreaDef> {
+        self.library.effects[self.store.entries[entry].effect].area.as_ref()
+    }
+
+    /// After a change to the entry, or to what its radius reads. It makes no step.
+    pub(in crate::sim) fn review_area(&mut self, entry: EntryId) {
+        let Some(area) = self.area_of(entry) else { return };
+        let held @ &Entry { target: holder, is_on, .. } = &self.store.entries[entry];
+        let (old, spec) = (held.circle(), held.spec.clone());
+        let mut circle = None;
+        if is_on && self.store.is_standing(holder) {
+            let context = self.entry_context(entry, &spec);
+            let centre = area.is_at_point.then(|| self.place_of(None, &context));
+            circle = Some(Circle { centre, radius: self.length(&area.radius, &context), source: spec.source });
+        }
+        if circle != old {
+            self.store.set_circle(self.library, entry, circle, self.now());
+            self.note_zone(entry);
+            self.watch_all_near(entry);
+        }
+    }
+
+    fn motion_of(&self, entry: EntryId, circle: Circle) -> Motion {
+        let holder = &self.store.actors[self.store.entries[entry].target];
+        circle.centre.map_or(holder.motion, |centre| Motion::still(centre, Time::ZERO))
+    }
+
+    fn reach_of(&self, circle: Circle, actor: ActorId) -> f64 {
+        circle.radius + self.store.actors[actor].radius + TOUCHING
+    }
+
+    /// Why the actor does not belong in the area now, if it does not.
+    fn exclusion(&self, entry: EntryId, actor: ActorId) -> Option<Exclusion> {
+        let Some((circle, area)) = self.store.entries[entry].circle().zip(self.area_of(entry)) else {
+            return Some(Exclusion::Closed);
+        };
+        if !self.is_on_side(circle.source, area.side, actor) {
+            Some(Exclusion::Side)
+        } else if self.is_passed_over(actor, &area.tags) {
+            Some(Exclusion::Defeated)
+        } else if !self.passes(actor, &area.tags) {
+            Some(Exclusion::Tags)
+        } else {
+            let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
+            (!motion.is_within(reach, &self.motion_of(entry, circle), self.now())).then_some(Exclusion::Distance)
+        }
+    }
+
+    /// Has the actor's alarm go off no later than when it next enters or leaves this area.
+    fn watch_crossing(&mut self, entry: EntryId, actor: ActorId) {
+        let (exclusion, is_in, now) = (self.exclusion(entry, actor), self.store.is_in_area(entry, actor), self.now());
+        if exclusion.is_none() != is_in {
+            self.review_place_by(actor, now);
+        } else if let (None | Some(Exclusion::Distance), Some(circle)) = (exclusion, self.store.entries[entry].circle())
+        {
+            let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
+            self.review_place_by(actor, motion.next_crossing(reach, &self.motion_of(entry, circle), now, is_in));
+        }
+    }
+
+    /// After a change to the actor.
+    #[inline]
+    pub(in crate::sim) fn watch_areas_around(&mut self, actor: ActorId) {
+        if !self.library.uses.areas {
+            return;
+        }
+        let around = self.store.areas_around(actor);
+        self.limits.add_work(around.len() / BODIES_PER_UNIT);
+        for entry in around {
+            self.watch_crossing(entry, actor);
+        }
+    }
+
+    /// After a change to the area.
+    pub(in crate::sim) fn watch_all_near(&mut self, entry: EntryId) {
+        let held = &self.store.entries[entry];
+        let mut near = held.area_members();
+        if let (Some(ground), Some(circle), Some(area)) =
+            (self.store.ground_of(entry), held.circle(), self.area_of(entry))
+        {
+            self.store.for_actors_near(ground, self.sides(circle.source, area.side), |actor| {
+                if !self.store.is_in_area(entry, actor) {
+                    near.push(actor);
+                }
+            });
+        }
+        self.limits.add_work(near.len() / BODIES_PER_UNIT);
+        for actor in near {
+            self.watch_crossing(entry, actor);
+        }
+    }
+
+    /// It leaves the areas that it no longer belongs in, and then enters those that it does, each oldest first.
+    pub(super) fn cross_areas(&mut self, actor: ActorId) {
+        let around = self.store.areas_around(actor);
+        self.limits.add_work(around.len() / BODIES_PER_UNIT);
+        for is_leaving in [true, false] {
+            for &entry in &around {
+                let Entry { effect, age, is_gone: false, .. } = self.store.entries[entry] else { continue };
+                if self.store.is_in_area(entry, actor) != is_leaving {
+                    continue;
+                }
+                let exclusion = self.exclusion(entry, actor);
+                if exclusion.is_some() == is_leaving && self.spend(actor, self.library.effects[effect].site) {
+                    self.resume_cause(Cause::OfAge(age));
+                    match exclusion {
+                        Some(why) => self.leave_area(entry, actor, why),
+                        None => self.enter_area(entry, actor),
+                    }
+                }
+            }
+        }
+    }
+
+    fn enter_area(&mut self, entry: EntryId, actor: ActorId) {
+        let Some(area) = self.area_of(entry) else { return };
+        self.store.set_in_area(entry, actor, true);
+        let held @ &Entry { effect, target: holder, .. } = &self.store.entries[entry];
+        let gift = self.make_spec(&held.spec, area.gift, held.spec.source, actor);
+        self.because(actor, Happening::Entered { effect, entry: held.number(), holder }, |this| {
+            this.apply(gift, area.gift, actor, Stacks { count: 1, link: Some(Maker::Area(entry)) });
+        });
+    }
+
+    fn left(&self, entry: EntryId, why: Exclusion) -> Happening {
+        let held = &self.store.entries[entry];
+        Happening::Left { effect: held.effect, entry: held.number(), holder: held.target, why }
+    }
+
+    fn leave_area(&mut self, entry: EntryId, actor: ActorId, why: Exclusion) {
+        self.store.set_in_area(entry, actor, false);
+        let maker = Maker::Area(entry);
+        let is_gift = |&held: &EntryId| {
+            self.store.entries[held].extras.as_ref().is_some_and(|extras| extras.links.get(maker).is_some())
+        };
+        let gift = self.store.entries_on(actor).find(is_gift);
+        self.because(actor, self.left(entry, why), |this| {
+            if let Some(gift) = gift {
+                let stacks = this.store.take_link(gift, maker);
+                this.unlink(gift, stacks);
+            }
+        });
+    }
+
+    /// Of an entry that is about to go. Its gifts go with its links.
+    #[inline(never)]
+    pub(in crate::sim) fn close_area(&mut self, entry: EntryId) {
+        for member in self.store.empty_area(self.library, entry, self.now()) {
+            self.tell(member, self.left(entry, Exclusion::Closed));
+        }
+        self.note_zone(entry);
+    }
+}

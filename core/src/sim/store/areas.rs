@@ -1,0 +1,137 @@
+//! The areas of entries, and who is in each (P11).
+
+use super::*;
+use crate::asset::Side;
+use crate::library::*;
+use crate::sim::clock::Time;
+use crate::sim::geometry::{Area, Vector};
+use crate::sim::index::{SideKey, Sides, SortedMap};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AreaState {
+    /// `None` while it is closed.
+    pub circle: Option<Circle>,
+    /// By their places in the order of spawning. One that refused the gift is among them too.
+    pub members: SortedMap<u32, ActorId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Circle {
+    /// `None` if it is round its holder.
+    pub centre: Option<Vector>,
+    pub radius: f64,
+    /// Whose side it goes by.
+    pub source: ActorId,
+}
+
+pub(crate) type Areas = SmallVec<[EntryId; 4]>;
+
+impl Entry {
+    fn area(&self) -> Option<&AreaState> {
+        self.extras.as_ref()?.area.as_deref()
+    }
+
+    #[inline]
+    pub fn circle(&self) -> Option<Circle> {
+        self.area()?.circle
+    }
+
+    /// In spawn order.
+    pub fn area_members(&self) -> Vec<ActorId> {
+        self.area().map_or(Vec::new(), |area| area.members.values().collect())
+    }
+}
+
+impl Store {
+    /// Those under [`Signal::IN_AREAS`] or [`Signal::OWN_AREAS`], oldest first.
+    pub fn listed_areas(&self, actor: ActorId, list: Signal) -> Areas {
+        let mut found = Areas::new();
+        for watcher in self.watchers(actor, list) {
+            if let Watcher::Entry(_, entry) = watcher {
+                found.push(entry);
+            }
+        }
+        found
+    }
+
+    /// Those that are open, in no order. It looks through every entry.
+    pub fn all_areas(&self, library: &Library) -> Areas {
+        if !library.uses.areas {
+            return Areas::new();
+        }
+        let open = self.facts.entries.iter().filter(|(_, held)| !held.is_gone && held.circle().is_some());
+        open.map(|(entry, _)| entry).collect()
+    }
+
+    /// The areas that the actor is in, and the open ones that its path may cross. Oldest first.
+    pub fn areas_around(&self, actor: ActorId) -> Areas {
+        let mut found = self.listed_areas(actor, Signal::IN_AREAS);
+        if let Some(way) = self.index.grid.area_of(actor) {
+            let sides = Sides::Except(self.facts.actors[actor].side());
+            self.index.areas.for_each_near(way, sides, |entry| found.push(entry));
+        }
+        found.sort_unstable_by_key(|&entry| self.facts.entries[entry].age);
+        found.dedup();
+        found
+    }
+
+    /// All that an open area covers until its holder's motion next changes.
+    pub fn ground_of(&self, entry: EntryId) -> Option<Area> {
+        self.index.areas.area_of(entry)
+    }
+
+    #[inline]
+    pub fn is_in_area(&self, entry: EntryId, actor: ActorId) -> bool {
+        self.facts.entries[entry].area().is_some_and(|area| area.members.get(self.facts.actors[actor].serial).is_some())
+    }
+
+    pub fn set_in_area(&mut self, entry: EntryId, actor: ActorId, is_in: bool) {
+        let (age, serial) = (self.facts.entries[entry].age, self.facts.actors[actor].serial);
+        self.extras_mut(entry).area.get_or_insert_default().members.set(serial, actor, is_in);
+        self.index.actors[actor].watchers.set(Signal::IN_AREAS, Watcher::Entry(age, entry), is_in);
+    }
+
+    pub fn set_circle(&mut self, library: &Library, entry: EntryId, circle: Option<Circle>, now: Time) {
+        self.extras_mut(entry).area.get_or_insert_default().circle = circle;
+        self.list_circle(library, entry, now);
+    }
+
+    fn list_circle(&mut self, library: &Library, entry: EntryId, now: Time) {
+        let held @ &Entry { target, age, .. } = &self.facts.entries[entry];
+        let is_round_holder = held.circle().is_some_and(|circle| circle.centre.is_none());
+        self.index.actors[target].watchers.set(Signal::OWN_AREAS, Watcher::Entry(age, entry), is_round_holder);
+        self.file_area(library, entry, now);
+    }
+
+    /// Of an entry whose facts were restored.
+    pub(super) fn index_area(&mut self, library: &Library, entry: EntryId, now: Time) {
+        if self.facts.entries[entry].area().is_some() {
+            self.list_circle(library, entry, now);
+            for member in self.facts.entries[entry].area_members() {
+                self.set_in_area(entry, member, true);
+            }
+        }
+    }
+
+    /// Closes the area, and returns those that were in it.
+    pub fn empty_area(&mut self, library: &Library, entry: EntryId, now: Time) -> Vec<ActorId> {
+        let members = self.facts.entries[entry].area_members();
+        if self.facts.entries[entry].area().is_some() {
+            for &member in &members {
+                self.set_in_area(entry, member, false);
+            }
+            self.set_circle(library, entry, None, now);
+        }
+        members
+    }
+
+    pub(super) fn file_area(&mut self, library: &Library, entry: EntryId, now: Time) {
+        let (held, actors) = (&self.facts.entries[entry], &self.facts.actors);
+        let filed = held.circle().map(|Circle { centre, radius, source }| {
+            let ground = centre.map_or_else(|| actors[held.target].path(radius, now), |at| Area::along(at, at, radius));
+            let is_hostile = library.effects[held.effect].area.as_ref().is_some_and(|area| area.side == Side::Enemies);
+            (ground, if is_hostile { actors[source].side() } else { SideKey::NEUTRAL })
+        });
+        self.index.areas.file(entry, filed, 0.0);
+    }
+}
