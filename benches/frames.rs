@@ -4,10 +4,43 @@ use std::cell::LazyCell;
 
 use criterion::Criterion;
 use egui::{Event, vec2};
+use gasworks_core::authoring::Bundle;
 use gasworks_project::Project;
 
 use crate::large::{LONG_FIGHT, LONG_GRAPH};
 use crate::window::Window;
+
+/// At 60 a second, a little less than the fight lasts.
+const HORDE_FRAMES: u32 = 580;
+/// Enemies walk in from a ring, through an aura and a fan of arrows, and bite a hero. Nobody falls.
+const HORDE: &str = r#"Bundle(
+    format: 2,
+    vitals: (health: "Health"),
+    attribute_sets: {"Vitals": (attributes: {"Health": (default: 1000)})},
+    effects: {
+        "Burn": (duration: Seconds(9), period: (seconds: 3), modifiers: [(attribute: "Health", magnitude: -10)]),
+        "Heat": (duration: Infinite, area: (effect: "Burn", radius: 400)),
+        "Hit": (modifiers: [(attribute: "Health", magnitude: -1)]),
+        "Rest": (duration: Seconds(1)),
+    },
+    abilities: {
+        "Bite": (cooldown: "Rest", range: 100, start: ["pay"], nodes: {
+            "pay": Commit(then: ["hit"]), "hit": Do(actions: [ApplyEffect(effect: "Hit")]),
+        }),
+        "Fan": (cooldown: "Rest", start: ["pay"], nodes: {
+            "pay": Commit(then: ["shoot"]),
+            "shoot": Projectile(speed: 900, range: 1200, count: 12, spread: 360, actions: [ApplyEffect(effect: "Hit")]),
+        }),
+    },
+    scenarios: {"Horde": (duration: 10, actors: {
+        "hero": (attributes: {"Health": 1e6}, effects: ["Heat"], abilities: [(ability: "Fan")], rotation: [(ability: "Fan")]),
+        "rats": (
+            team: "Vermin", count: ENEMIES, spread: 1200, radius: 20, target: "hero",
+            attributes: {"Health": "900 + 100 * random()"}, movement: (speed: "self.Health / 7"),
+            abilities: [(ability: "Bite")], rotation: [(ability: "Bite")],
+        ),
+    })},
+)"#;
 
 pub fn all(criterion: &mut Criterion, large: &Project) {
     let mut frame_after = |name: &str, prepare: fn(&mut Window)| {
@@ -46,6 +79,31 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
         window.place_of("Search, or name a new one");
     });
     dragging_a_number(criterion, large);
+    for enemies in [500, 5000] {
+        playing_a_horde(criterion, enemies);
+    }
+}
+
+/// The stage over the timeline, while a fight plays. It starts over whenever it ends.
+fn playing_a_horde(criterion: &mut Criterion, enemies: usize) {
+    let mut window = LazyCell::new(|| {
+        let bundle = Bundle::from_ron(&HORDE.replace("ENEMIES", &enemies.to_string())).expect("it reads");
+        let mut window = Window::new(&Project::from(bundle));
+        window.open("Horde");
+        window.click("Watch on the stage");
+        window.place_of(&format!("rats: {enemies} of {enemies} stand at the end"));
+        window
+    });
+    let mut frames = (0..HORDE_FRAMES).cycle();
+    criterion.bench_function(&format!("frame/stage, {enemies} walking enemies"), |bencher| {
+        let window = &mut *window;
+        bencher.iter(|| {
+            if frames.next() == Some(0) {
+                window.play_from_the_start();
+            }
+            window.frame([])
+        });
+    });
 }
 
 /// Every frame edits the project, while the preview and the checks run beside it.

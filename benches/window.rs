@@ -88,6 +88,20 @@ impl Window {
         self.settle();
     }
 
+    /// Two frames: Home, and then Space.
+    pub fn play_from_the_start(&mut self) {
+        for key in [Key::Home, Key::Space] {
+            let modifiers = Modifiers::NONE;
+            self.frame([true, false].map(|pressed| Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            }));
+        }
+    }
+
     /// Types where the keyboard is.
     pub fn write(&mut self, text: &str) {
         self.frame([Event::Text(text.into())]);

@@ -3,6 +3,7 @@
 pub(crate) mod ability_effects;
 pub mod ability_pins;
 pub mod action_sites;
+pub mod arena;
 pub mod calculation_parts;
 pub(crate) mod declarations;
 pub(crate) mod document;
@@ -14,6 +15,7 @@ pub mod origin;
 pub mod ranks;
 pub(crate) mod scenario_templates;
 pub mod script;
+pub mod stage;
 pub mod table;
 pub mod tag_edits;
 pub(crate) mod templates;

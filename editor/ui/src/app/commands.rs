@@ -4,7 +4,7 @@ use egui::{Context, gui_zoom};
 use gasworks_analysis::balance::Baseline;
 use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Segment, Walk};
-use gasworks_project::Folder;
+use gasworks_project::{Folder, StartWith};
 use intents::plan::Page;
 use intents::{Command, Departure, Face, Intent, Panel, Reveal, TagRequest, Tool};
 use views::browser;
@@ -133,7 +133,7 @@ impl App {
         let item = asset.and_then(|id| project.item(&id));
         let folder = item.as_ref().map(|item| item.folder.clone()).unwrap_or_default();
         match command {
-            Command::NewProject => self.ask_for_path(Purpose::New { is_empty: false }),
+            Command::NewProject => self.ask_for_path(Purpose::New { start: StartWith::Starter }),
             Command::OpenProject => self.ask_for_path(Purpose::Open),
             Command::SaveAs => self.ask_for_path(Purpose::SaveAs { then: None }),
             Command::Import => self.ask_for_path(Purpose::Import),
@@ -286,6 +286,7 @@ impl App {
         let shows_it = |active: &AssetId| {
             let used = project.bundle.assets.get(active).map(Walk::references).unwrap_or_default();
             changed.contains(active)
+                || self.dock.face(active) == Face::Stage
                 || (active.kind == Kind::Ability
                     && used.iter().filter_map(|used| used.to.asset()).any(|used| changed.contains(&used)))
         };

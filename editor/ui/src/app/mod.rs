@@ -21,7 +21,7 @@ use egui::Context;
 use gasworks_analysis::preview::{Preview, Worker};
 use gasworks_core::authoring::{AssetId, Kind, Referent};
 use gasworks_project::crash::Crash;
-use gasworks_project::{Document, ExportFormat, starter};
+use gasworks_project::{Document, Example, ExportFormat, starter};
 use intents::lab::Lab;
 use intents::{Command, Departure, Intent, Job, Reveal, View};
 use widgets::{fonts, theme};
@@ -106,6 +106,15 @@ impl App {
         app
     }
 
+    /// Puts the welcome screen in front of the starter, for someone who has no project yet.
+    #[must_use]
+    pub fn welcoming(mut self) -> Self {
+        if self.places.recent.is_empty() {
+            self.dock.open_tool(intents::Tool::Welcome);
+        }
+        self
+    }
+
     /// Makes every frame wait for the preview and the checks, so that tests see them.
     #[must_use]
     pub fn patient(mut self) -> Self {
@@ -129,7 +138,7 @@ impl App {
         self.simulating.preview().map(Arc::as_ref)
     }
 
-    /// Keeps the tabs that the project has, and opens an effect if that leaves none.
+    /// Keeps the tabs that the project has, and if that leaves none opens an example game's main fight, or an effect.
     fn settle_in(&mut self) {
         if self.place().as_ref() != self.places.recent.first() {
             self.dock.forget_project();
@@ -139,6 +148,11 @@ impl App {
         let project = self.document.project();
         self.dock.close_unless(|id| project.contains(id));
         self.dock.follow_files(project, None);
+        let fight = Example::ALL.into_iter().map(Example::main_fight).find(|fight| project.contains(fight));
+        if let Some(fight) = fight.filter(|_| self.dock.active().is_none()) {
+            self.dock.open(&fight, false);
+            self.dock.turn(&fight, intents::Face::Stage);
+        }
         let showpiece = AssetId::new(Kind::Effect, "Burn");
         let first =
             project.ids().find(|id| **id == showpiece).or_else(|| project.ids().find(|id| id.kind == Kind::Effect));
@@ -196,8 +210,9 @@ impl App {
         };
         let has_nodes =
             self.dock.active_graph().is_some_and(|id| canvas::holds_a_selection(&ctx, forms::canvas_id(id)));
+        let has_parts = has_nodes || views::stage::holds_a_selection(&ctx);
         // A view that has a name selected takes F2 for that, so the command gets it last.
-        let is_for_views = |command| command == Command::Rename || (has_nodes && command == Command::Duplicate);
+        let is_for_views = |command| command == Command::Rename || (has_parts && command == Command::Duplicate);
         let shortcut = Command::pressed(&ctx, |command| self.dialog.is_none() && !is_for_views(command));
         if shortcut.is_some_and(|command| !matches!(command, Command::ZoomIn | Command::ZoomOut | Command::NextSeed)) {
             // A name that is still being typed is entered first, so that a save has it.

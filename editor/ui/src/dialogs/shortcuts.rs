@@ -7,7 +7,7 @@ use widgets::theme;
 use super::controls::{Answer, close_button};
 
 /// Those that belong to one view, and so to no menu.
-const OTHERS: [(&str, &[(&str, &str)]); 3] = [
+const OTHERS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Forms",
         &[("Into the panel in use", "Tab"), ("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")],
@@ -24,6 +24,17 @@ const OTHERS: [(&str, &[(&str, &str)]); 3] = [
             ("Select all", "Ctrl+A"),
             ("Copy, cut, paste", "Ctrl+C, X, V"),
             ("Delete nodes", "Delete"),
+        ],
+    ),
+    (
+        "Stage",
+        &[
+            ("Add, select an actor", "A, S"),
+            ("Move it, or the floor", "Arrows"),
+            ("Set its target, its team", "T, G"),
+            ("Duplicate, delete it", "Ctrl+D, Delete"),
+            ("Follow it", "C"),
+            ("Fit, zoom", "F, +, −"),
         ],
     ),
     ("Timeline", &[("Zoom", "Ctrl+wheel"), ("Pan", "Shift+wheel"), ("Play an input", "1 to 9")]),

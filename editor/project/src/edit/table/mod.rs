@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use crate::Project;
 pub use column::{Cell, Column};
 pub use edit::{Edit, Edited, Value};
+pub(crate) use scale::scaled;
 
 /// Modifiers beyond these have no columns.
 const MOST_MODIFIERS: usize = 12;
@@ -95,13 +96,25 @@ fn columns(bundle: &Bundle, kind: Kind) -> Vec<Column> {
             // Few effects have a second modifier, so those columns do not push the others out of sight.
             let first = [Duration, Period].into_iter().chain(modifier(0));
             first
-                .chain([StackLimit, Chance, AssetTags, GrantedTags, While, Until, Group, Strength])
+                .chain([
+                    StackLimit,
+                    Chance,
+                    AssetTags,
+                    GrantedTags,
+                    While,
+                    Until,
+                    Group,
+                    Strength,
+                    AreaEffect,
+                    AreaRadius,
+                ])
                 .chain(further)
                 .chain([Parent])
                 .collect()
         }
         Kind::Ability => {
-            vec![Cost, CostAttribute, Cooldown, Charges, Tags, OwnedTags, BlockTags, CancelTags, Recharge, Buffer]
+            let tags = [Tags, OwnedTags, BlockTags, CancelTags];
+            [Cost, CostAttribute, Cooldown, Charges, Range].into_iter().chain(tags).chain([Recharge, Buffer]).collect()
         }
         _ => {
             let mut seen = std::collections::HashSet::new();

@@ -1,196 +1,144 @@
-//! The actors, with their health, what is on them, and what has just happened to them.
+//! The actors themselves: the defeated at the bottom, then crowds, then those that have names.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::f32::consts::{FRAC_PI_2, TAU};
 
-use egui::{Align2, Color32, CursorIcon, Galley, Pos2, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Id, Mesh, Painter, Pos2, Rect, Ui, Vec2, vec2};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::preview::Outcome;
-use gasworks_analysis::report::stage::{Body, FLOAT_SECONDS, Float, FloatKind, Scene, health};
-use gasworks_analysis::report::{Recording, capitalised, entry_words, rounded};
-use gasworks_core::authoring::*;
-use intents::{Intent, View};
-use widgets::theme;
+use gasworks_analysis::report::rounded;
+use gasworks_analysis::report::stage::Body;
+use gasworks_core::authoring::{ActorId, Name};
+use widgets::theme::{self, Palette};
 
-use super::Camera;
-use super::crowding::Crowding;
-use super::teams::team_color;
+use super::{Selection, Stage, looks, outlines, plates};
 
-const SMALLEST: f32 = 8.0;
-const BAR: Vec2 = vec2(44.0, 5.0);
-const LINE: f32 = 14.0;
-const MOST_STATUSES: usize = 6;
-/// Points that a number climbs in a second.
-const RISE: f32 = 22.0;
+/// A walker's streak is the ground that it covers in so many seconds.
+const STREAK_SECONDS: f64 = 0.35;
+/// For which a ring spreads from a summon that has just come.
+const ARRIVAL_SECONDS: f64 = 0.4;
+/// The radius in points from which a crowd's member shows its facing and its health.
+const DETAILED: f32 = 5.0;
 
-/// A game's own icons are not at hand, so an effect's name picks one, with its hue.
-const STATUS_LOOKS: [(&[&str], &str, usize); 10] = [
-    (&["dead", "death"], icon::SKULL, 0),
-    (&["stun", "daze"], icon::SPIRAL, 2),
-    (&["shield", "barrier", "ward", "armor", "armour", "plat"], icon::SHIELD, 5),
-    (&["burn", "fire", "ignite", "bomb"], icon::FIRE, 1),
-    (&["chill", "freez", "frost", "froz"], icon::SNOWFLAKE, 4),
-    (&["poison", "blight", "venom"], icon::FLASK, 3),
-    (&["bleed", "wound"], icon::DROP, 0),
-    (&["slow", "root", "sunder", "weak"], icon::CARET_DOUBLE_DOWN, 6),
-    (&["haste", "sprint", "speed"], icon::WIND, 4),
-    (&["heal", "regen"], icon::HEART, 3),
-];
-
-pub fn show(ui: &mut Ui, view: &View, camera: &Camera, outcome: &Outcome, scene: &Scene) {
-    for body in &scene.bodies {
-        let (centre, radius) = (camera.point(body.position), camera.points(body.radius).max(SMALLEST));
-        let (name, color) = (outcome.recording.actor(body.id), team_color(view.palette, &outcome.recording, body.id));
-        let response = ui.interact(
-            Rect::from_center_size(centre, Vec2::splat(2.0 * radius + 4.0)),
-            ui.id().with(name),
-            Sense::DRAG,
-        );
-        let place = format!("{name} at {}, {}", rounded(body.position.0), rounded(body.position.1));
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, &place));
-        let response = response.on_hover_cursor(CursorIcon::Grab).on_hover_text(format!("{place}. Drag to place it."));
-        drag(ui, view, camera, name, body, &response);
-
-        let (painter, ahead) = (ui.painter(), Vec2::angled(-body.facing as f32));
-        painter.circle(
-            centre,
-            radius,
-            view.palette.chrome.lerp_to_gamma(color, if response.hovered() { 0.5 } else { 0.3 }),
-            (1.5, color),
-        );
-        let (tip, size) = (centre + ahead * (radius - 1.0), (radius * 0.5).clamp(5.0, 10.0));
-        let corners =
-            vec![tip, tip - ahead * size + ahead.rot90() * size * 0.6, tip - ahead * size - ahead.rot90() * size * 0.6];
-        painter.add(egui::Shape::convex_polygon(corners, color, egui::Stroke::NONE));
+pub fn paint(ui: &Ui, stage: &Stage, selection: &Selection, pointed: Option<ActorId>) {
+    let (painter, palette) = (ui.painter(), stage.view.palette);
+    let (mut defeated, mut crowd, mut named) = (Vec::new(), Vec::new(), Vec::new());
+    let mut filled = HashSet::new();
+    for body in &stage.scene.bodies {
+        let outline = stage.outline(body);
+        // Actors do not block each other, so thousands may stand on a spot that a few already cover.
+        let Vec2 { x, y } = outline.center().to_vec2() / (outline.width() * 0.3);
+        let spot = (x as i32, y as i32, stage.color(body.id), body.is_defeated);
+        match body {
+            _ if !stage.floor.rect.intersects(outline) => {}
+            Body { is_in_crowd: true, .. } if !filled.insert(spot) => {}
+            Body { is_defeated: true, .. } => defeated.push(body),
+            Body { is_in_crowd: true, .. } => crowd.push(body),
+            _ => named.push(body),
+        }
     }
-    let outline = |body: &Body| {
-        Rect::from_center_size(camera.point(body.position), Vec2::splat(2.0 * camera.points(body.radius).max(SMALLEST)))
-    };
-    let mut crowding = Crowding::new(ui.max_rect(), scene.bodies.iter().map(outline));
-    for body in scene.bodies.iter().filter(|body| ui.is_rect_visible(outline(body))) {
-        name_plate(ui, view, &outcome.recording, body, outline(body), &mut crowding);
+    for body in &defeated {
+        paint_defeated(painter, stage, body);
     }
-    // What matters most gets the room first.
-    for kind in [FloatKind::Miss, FloatKind::Damage, FloatKind::Healing, FloatKind::Cue] {
-        for body in &scene.bodies {
-            let mut own: Vec<_> =
-                scene.floats.iter().filter(|float| (float.actor, float.kind) == (body.id, kind)).collect();
-            own.retain(|float| kind != FloatKind::Cue || float.age < FLOAT_SECONDS / 2.0);
-            own.dedup_by(|one, other| kind == FloatKind::Miss && one.text == other.text);
-            for float in own.into_iter().take(3) {
-                show_float(ui, view, &outcome.recording, float, outline(body).center_top(), &mut crowding);
-            }
+    let mut streaks = Mesh::default();
+    for body in crowd.iter().chain(&named).filter(|body| body.velocity != Default::default()) {
+        let (head, radius) = (stage.camera.point(body.position), stage.radius(body));
+        let behind = stage.camera.point(body.position - body.velocity * STREAK_SECONDS) - head;
+        let tail = head + behind + behind.normalized() * radius;
+        outlines::streak(&mut streaks, head, tail, 1.9 * radius, stage.color(body.id).gamma_multiply(0.4));
+    }
+    painter.add(streaks);
+    paint_crowd(painter, stage, &crowd);
+    for body in &named {
+        let (centre, name) = (stage.camera.point(body.position), stage.recording.actor(body.id));
+        token(painter, palette, centre, stage.radius(body), body.facing, stage.color(body.id), name);
+        paint_summoning(painter, stage, body);
+    }
+    for body in defeated.iter().chain(&crowd).chain(&named) {
+        let (centre, radius) = (stage.camera.point(body.position), stage.radius(body));
+        if stage.played == Some(body.id) || (!body.is_in_crowd && selection.holds(stage, body.id)) {
+            painter.circle_stroke(centre, radius + 4.0, (2.0, palette.accent));
+        } else if pointed == Some(body.id) {
+            painter.circle_stroke(centre, radius + 3.0, (1.0, palette.text));
+        }
+        if !body.is_in_crowd {
+            outlines::described(ui, stage.outline(body), Id::new(body.id), || {
+                let (name, (x, y)) = (stage.recording.actor(body.id), (body.position.0, body.position.1));
+                format!("{name} at {}, {}{}", rounded(x), rounded(y), if body.is_defeated { ", defeated" } else { "" })
+            });
         }
     }
 }
 
-/// It moves where the actor starts, whatever it has done by the playhead.
-fn drag(ui: &Ui, view: &View, camera: &Camera, name: &Name, body: &Body, response: &Response) {
-    if response.drag_started() {
-        ui.data_mut(|data| data.insert_temp(response.id, body.start));
-    }
-    let moved = response.total_drag_delta().zip(ui.data(|data| data.get_temp::<Vector>(response.id)));
-    let Some((offset, start)) = moved.filter(|(offset, _)| response.dragged() && offset.length() > 2.0) else { return };
-    let (Vector(x, y), step) = (start + camera.units(offset), camera.round_length(2.0));
-    let position = (Number((x / step).round() * step + 0.0), Number((y / step).round() * step + 0.0));
-    if Vector(position.0.0, position.1.0) == body.start {
-        return;
-    }
-    if let Some(mut setup) = view.setup() {
-        setup.places.set(name.clone(), position);
-        view.ask(Intent::Setup(setup.into()));
-    } else if let Some((scenario, _)) = view.previewed_scenario() {
-        let (scenario, name) = (scenario.clone(), name.clone());
-        view.edit(format!("move {name} in {scenario}"), move |project| {
-            project.update(scenario, |scenario: &mut Scenario| {
-                let actor = scenario.actors.iter_mut().find(|(held, _)| held.matches(&name));
-                if let Some((_, actor)) = actor {
-                    actor.take(ActorField::Position, &Actor { position, ..Actor::default() });
-                }
-            })
-        });
+/// Of a few sizes only, since each is drawn into the font's atlas.
+fn emblem_font(radius: f32) -> egui::FontId {
+    theme::strong([28.0, 21.0, 16.0, 13.0].into_iter().find(|size| *size <= radius * 1.1).unwrap_or(11.0))
+}
+
+/// A disc with an emblem, and a nose that shows where it faces.
+pub fn token(
+    painter: &Painter,
+    palette: &Palette,
+    centre: Pos2,
+    radius: f32,
+    facing: f64,
+    color: Color32,
+    name: &Name,
+) {
+    let (ahead, nose) = (Vec2::angled(-facing as f32), (radius * 0.35).clamp(5.0, 8.0));
+    painter.circle_filled(centre, radius + 2.5, palette.chrome.gamma_multiply(0.8));
+    outlines::arrowhead(painter, centre + ahead * (radius + nose), ahead, nose + 3.0, color);
+    painter.circle(centre, radius - 1.5, palette.chrome.lerp_to_gamma(color, 0.24), (2.0, color));
+    painter.text(centre, Align2::CENTER_CENTER, looks::emblem(name), emblem_font(radius), color);
+}
+
+fn paint_defeated(painter: &Painter, stage: &Stage, body: &Body) {
+    let (palette, centre, radius) = (stage.view.palette, stage.camera.point(body.position), stage.radius(body));
+    let color = palette.label.lerp_to_gamma(stage.color(body.id), 0.3);
+    if body.is_in_crowd {
+        for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0)].map(|way| way * (radius * 0.4).clamp(1.5, 5.0)) {
+            painter.line_segment([centre - arm, centre + arm], (1.0, color.gamma_multiply(0.35)));
+        }
+    } else {
+        painter.circle(centre, radius - 1.0, palette.raised, (1.0, color.gamma_multiply(0.5)));
+        painter.text(centre, Align2::CENTER_CENTER, icon::SKULL, emblem_font(radius), color);
     }
 }
 
-/// Its health, over its name and what is on it.
-fn name_plate(ui: &Ui, view: &View, recording: &Recording, body: &Body, outline: Rect, crowding: &mut Crowding) {
-    let (painter, palette, name) = (ui.painter(), view.palette, recording.actor(body.id));
-    let state = view.inspection.and_then(|inspection| {
-        let actor = inspection.moment.actors.iter().find(|actor| inspection.recording.actor(actor.id) == name)?;
-        Some((&*inspection.recording, actor, inspection.moment.time))
-    });
-    let label = painter.layout_no_wrap(widgets::shortened(name.as_str(), 18).into(), theme::small(), palette.text);
-    let statuses = state.map_or(Vec::new(), |(recording, actor, time)| statuses(ui, view, recording, actor, time));
-    let width = label.size().x + statuses.iter().map(|(glyph, _)| glyph.size().x + 2.0).sum::<f32>();
-    let Some(plate) = crowding.around(outline, vec2(width.max(BAR.x) + 8.0, BAR.y + LINE + 6.0)) else { return };
-    let (centre, nearest) = (outline.center(), plate.clamp(outline.center()));
-    let edge = centre + (nearest - centre).normalized() * outline.width() / 2.0;
-    painter.line_segment([edge, nearest], (1.0, team_color(palette, recording, body.id)));
-    painter.rect_filled(plate, theme::RADIUS, palette.chrome.gamma_multiply(0.8));
-
-    let (mut left, middle) = (plate.center().x - width / 2.0, plate.bottom() - 2.0 - LINE / 2.0);
-    let mut write = |galley: Arc<Galley>| {
-        let spot = Align2::LEFT_CENTER.anchor_size(pos2(left, middle), galley.size());
-        painter.galley(spot.min, galley, palette.text);
-        left = spot.right() + 2.0;
-        spot
-    };
-    let explain = |spot: Rect, words: String| {
-        let response = ui.interact(spot, ui.id().with((name, spot.left() as i32, spot.top() as i32)), Sense::hover());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, &words));
-        response.on_hover_text(words);
-    };
-    write(label);
-    statuses.into_iter().for_each(|(glyph, words)| explain(write(glyph), format!("On {name}: {words}")));
-
-    let health = state.and_then(|(recording, actor, _)| health(recording, actor));
-    let Some((health, full)) = health.filter(|(_, full)| *full > 0.0) else { return };
-    let (bar, share) = (Rect::from_center_size(plate.center_top() + vec2(0.0, BAR.y), BAR), (health / full).max(0.0));
-    let color = if share > 0.3 { palette.good } else { palette.error };
-    painter.rect_filled(bar, 2.0, palette.hover);
-    painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share as f32), 2.0, color);
-    explain(bar.expand(3.0), format!("{name}'s health is {} of {}", rounded(health), rounded(full)));
+/// With filled discs and one mesh, which cost a fraction of strokes. Only the hurt have a health bar.
+fn paint_crowd(painter: &Painter, stage: &Stage, crowd: &[&Body]) {
+    let (palette, mut bars) = (stage.view.palette, Mesh::default());
+    for body in crowd {
+        let (centre, radius, color) = (stage.camera.point(body.position), stage.radius(body), stage.color(body.id));
+        let share = body.health.filter(|_| !stage.scene.is_summary).map_or(1.0, |health| health.share());
+        if radius < DETAILED {
+            painter.circle_filled(centre, radius + 0.7, palette.chrome);
+            painter.circle_filled(centre, radius, palette.chrome.lerp_to_gamma(color, 0.45 + 0.45 * share as f32));
+            continue;
+        }
+        painter.circle_filled(centre, radius, palette.chrome.lerp_to_gamma(color, 0.8));
+        painter.circle_filled(centre, radius - 1.2, palette.chrome.lerp_to_gamma(color, 0.26));
+        let eye = centre + Vec2::angled(-body.facing as f32) * radius * 0.52;
+        painter.circle_filled(eye, (radius * 0.2).clamp(1.3, 4.0), color);
+        if share < 1.0 {
+            let bar = Rect::from_center_size(centre - vec2(0.0, radius + 3.0), vec2((2.0 * radius).min(32.0), 2.5));
+            bars.add_colored_rect(bar.expand(0.5), palette.hover);
+            let filled = bar.with_max_x(bar.left() + bar.width() * share as f32);
+            bars.add_colored_rect(filled, plates::health_color(palette, share));
+        }
+    }
+    painter.add(bars);
 }
 
-/// An icon and words for each effect on it. What it was born with, and its cooldowns, are no news.
-fn statuses(
-    ui: &Ui,
-    view: &View,
-    recording: &Recording,
-    actor: &ActorMoment,
-    time: Time,
-) -> Vec<(Arc<Galley>, String)> {
-    let is_news = |entry: &&EntryState| {
-        let is_cooldown =
-            actor.abilities.iter().any(|held| recording.names().price(held.ability)[1] == Some(entry.effect));
-        entry.is_on && !is_cooldown && entry.event.is_none_or(|event| event.position() >= recording.trace.setup_length)
-    };
-    let status = |entry: &EntryState| {
-        let (effect, palette) = (recording.names().effect(entry.effect), view.palette);
-        let look = STATUS_LOOKS.iter().find(|(words, ..)| words.iter().any(|word| effect.key().contains(word)));
-        let (glyph, color) = look.map_or(palette.kind(Kind::Effect), |&(_, glyph, hue)| (glyph, palette.hues[hue]));
-        let text = if entry.stacks > 1 { format!("{glyph}{}", entry.stacks) } else { glyph.to_owned() };
-        (ui.painter().layout_no_wrap(text, theme::body(), color), entry_words(recording, entry, time))
-    };
-    actor.entries.iter().filter(is_news).take(MOST_STATUSES).map(status).collect()
-}
-
-fn show_float(ui: &Ui, view: &View, recording: &Recording, float: &Float, head: Pos2, crowding: &mut Crowding) {
-    let palette = view.palette;
-    let (color, font, glyph): (Color32, _, _) = match float.kind {
-        FloatKind::Damage => (palette.error, theme::strong(theme::TEXT), ""),
-        FloatKind::Healing => (palette.good, theme::strong(theme::TEXT), ""),
-        FloatKind::Cue => (palette.kind(Kind::Cue).1, theme::small(), icon::SPEAKER_HIGH),
-        FloatKind::Miss => (palette.warning, theme::small(), icon::TARGET),
-    };
-    let color = color.gamma_multiply((3.0 * (1.0 - float.age / FLOAT_SECONDS)).clamp(0.2, 1.0) as f32);
-    let galley = ui.painter().layout_no_wrap(format!("{glyph} {}", float.text).trim_start().into(), font, color);
-    let foot = head - vec2(0.0, 1.0 + float.age as f32 * RISE);
-    let Some(spot) = crowding.above(foot, galley.size() + vec2(4.0, 0.0)) else { return };
-    ui.painter().galley(spot.min + vec2(2.0, 0.0), galley, color);
-    let words = capitalised(&recording.describe(float.event));
-    let response = ui.interact(spot, ui.id().with(float.event), Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &words));
-    if response.on_hover_text(format!("{words}. Click to ask why.")).clicked() {
-        view.ask_about(recording, float.event);
+/// A ring that spreads as a summon comes, and an arc for the time that it has left.
+fn paint_summoning(painter: &Painter, stage: &Stage, body: &Body) {
+    let (member, scene) = (stage.recording.member(body.id), stage.scene);
+    let (centre, radius, color) = (stage.camera.point(body.position), stage.radius(body), stage.color(body.id));
+    let arrival = ((scene.time - member.spawned).seconds() / ARRIVAL_SECONDS) as f32;
+    if member.spawned.seconds() > 0.0 && arrival < 1.0 {
+        painter.circle_stroke(centre, radius + 4.0 + 18.0 * arrival, (2.0, color.gamma_multiply(1.0 - arrival)));
+    }
+    if let Some((_, share)) = scene.time_left(body.id) {
+        let left = outlines::arc(centre, radius + 3.5, -FRAC_PI_2, TAU * share as f32);
+        painter.line(left.collect(), (2.0, stage.view.palette.text.gamma_multiply(0.7)));
     }
 }

@@ -1,16 +1,16 @@
-//! From the plane to the screen. It fits the run until it is zoomed or panned by hand.
+//! From the plane to the screen. It fits the run until it is zoomed or panned by hand, or follows an actor.
 
-use egui::{Align2, Pos2, Rect, Response, Ui, Vec2, pos2, vec2};
-use egui_phosphor::regular as icon;
-use gasworks_analysis::report::number;
+use egui::{Pos2, Rect, Response, Ui, Vec2, vec2};
 use gasworks_core::authoring::Vector;
-use intents::View;
-use widgets::theme::{self, Palette, ROW};
+use widgets::theme::Palette;
 
 /// Points around what is fitted, for names, bars and numbers.
-const MARGIN: Vec2 = vec2(60.0, 40.0);
-/// Points for a unit, at the most when fitting.
+const MARGIN: Vec2 = vec2(80.0, 68.0);
+/// Points for a unit: at the most when fitting, and at the least when following.
 const CLOSEST_FIT: f64 = 0.8;
+const WIDEST_FOLLOWING: f64 = 0.4;
+/// Points between the floor's lines, at the least.
+const GRID: f64 = 44.0;
 
 #[derive(Clone)]
 pub struct Camera {
@@ -18,12 +18,13 @@ pub struct Camera {
     /// Points for a unit.
     scale: f64,
     area: Rect,
-    is_by_hand: bool,
+    pub is_by_hand: bool,
+    is_following: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: Vector::ZERO, scale: 1.0, area: Rect::ZERO, is_by_hand: false }
+        Self { centre: Vector::ZERO, scale: 1.0, area: Rect::ZERO, is_by_hand: false, is_following: false }
     }
 }
 
@@ -32,6 +33,10 @@ impl Camera {
     pub fn point(&self, place: Vector) -> Pos2 {
         let Vector(x, y) = (place - self.centre) * self.scale;
         self.area.center() + vec2(x.clamp(-1e6, 1e6) as f32, -y.clamp(-1e6, 1e6) as f32)
+    }
+
+    pub fn place(&self, point: Pos2) -> Vector {
+        self.centre + self.units(point - self.area.center())
     }
 
     pub fn points(&self, length: f64) -> f32 {
@@ -52,60 +57,69 @@ impl Camera {
             .unwrap_or(10.0 * decade)
     }
 
-    pub fn follow(&mut self, ui: &Ui, floor: &Response, (low, high): (Vector, Vector)) {
+    pub fn grid_step(&self) -> f64 {
+        self.round_length(GRID)
+    }
+
+    /// The nearest number that is as round as a hand can place at this zoom.
+    pub fn snap(&self, length: f64) -> f64 {
+        let step = self.round_length(3.0);
+        gasworks_analysis::report::tidy((length / step).round() * step)
+    }
+
+    pub fn snap_place(&self, Vector(x, y): Vector) -> Vector {
+        Vector(self.snap(x), self.snap(y))
+    }
+
+    pub fn fit(&mut self, (low, high): (Vector, Vector)) {
+        let room = (self.area.size() - 2.0 * MARGIN).max(self.area.size() * 0.4).max(Vec2::splat(1.0));
+        let scale = (f64::from(room.x) / (high.0 - low.0)).min(f64::from(room.y) / (high.1 - low.1));
+        let centre = low * 0.5 + high * 0.5;
+        if centre.length().is_finite() {
+            (self.centre, self.scale) = (centre, scale.clamp(1e-12, CLOSEST_FIT));
+        }
+    }
+
+    pub fn pan(&mut self, by: Vec2) {
+        (self.centre, self.is_by_hand) = (self.centre - self.units(by), true);
+    }
+
+    /// What is under `about` stays there.
+    pub fn zoom(&mut self, factor: f32, about: Pos2) {
+        let under = self.place(about);
+        self.scale = (self.scale * f64::from(factor)).clamp(1e-12, 1e3);
+        (self.centre, self.is_by_hand) = (under - self.units(about - self.area.center()), true);
+    }
+
+    /// At the start of a frame.
+    pub fn frame(&mut self, ui: &Ui, floor: &Response, extent: (Vector, Vector), followed: Option<Vector>) {
         self.area = floor.rect;
-        let pointer = ui.ctx().pointer_hover_pos().filter(|_| floor.contains_pointer());
         let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
-        if let Some(pointer) = pointer.filter(|_| zoom != 1.0) {
-            let under = self.centre + self.units(pointer - self.area.center());
-            self.scale = (self.scale * f64::from(zoom)).clamp(1e-12, 1e3);
-            (self.centre, self.is_by_hand) = (under - self.units(pointer - self.area.center()), true);
-        } else if floor.dragged() {
-            (self.centre, self.is_by_hand) = (self.centre - self.units(floor.drag_delta()), true);
+        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| zoom != 1.0 && floor.contains_pointer()) {
+            self.zoom(zoom, pointer);
         }
-        // An actor that is being dragged has to stay under the pointer.
-        let is_held = ui.ctx().dragged_id().is_some()
-            && ui.input(|input| input.pointer.press_origin()).is_some_and(|origin| self.area.contains(origin));
-        if !self.is_by_hand && !is_held {
-            let (room, size) =
-                ((self.area.size() - 2.0 * MARGIN).max(self.area.size() * 0.4).max(Vec2::splat(1.0)), high - low);
-            let scale = (f64::from(room.x) / size.0).min(f64::from(room.y) / size.1);
-            (self.centre, self.scale) = ((low + high) * 0.5, scale.clamp(1e-12, CLOSEST_FIT));
+        let was_following = std::mem::replace(&mut self.is_following, followed.is_some());
+        // While it follows, the scale holds still, though a run that is being played grows.
+        if !self.is_by_hand && !(was_following && self.is_following) {
+            self.fit(extent);
+            if self.is_following {
+                self.scale = self.scale.max(WIDEST_FOLLOWING);
+            }
         }
+        self.centre = followed.unwrap_or(self.centre);
     }
 
+    /// Every fifth line is stronger.
     pub fn paint_floor(&self, ui: &Ui, palette: &Palette) {
-        let (painter, step) = (ui.painter(), self.round_length(44.0));
+        let (painter, step) = (ui.painter(), self.grid_step());
         painter.rect_filled(self.area, 0.0, palette.chrome);
-        let corner = self.centre + self.units(self.area.left_bottom() - self.area.center());
-        let first = self.point(Vector((corner.0 / step).ceil(), (corner.1 / step).ceil()) * step);
-        let (gap, stroke) = (self.points(step), (1.0, palette.line.gamma_multiply(0.55)));
-        for line in (0..=(self.area.size().max_elem() / gap) as usize).map(|line| line as f32 * gap) {
-            painter.vline(first.x + line, self.area.y_range(), stroke);
-            painter.hline(self.area.x_range(), first.y - line, stroke);
-        }
-    }
-
-    /// The scale, a hint, and the way back to the whole.
-    pub fn overlay(&mut self, ui: &mut Ui, view: &View, hint: &str) {
-        let (step, left, ink) =
-            (self.round_length(44.0), self.area.left_bottom() + vec2(10.0, -12.0), view.palette.label);
-        let right = left + vec2(self.points(step), 0.0);
-        ui.painter().line(vec![left - vec2(0.0, 4.0), left, right, right - vec2(0.0, 4.0)], (1.0, ink));
-        let end =
-            ui.painter().text(right + vec2(6.0, -2.0), Align2::LEFT_CENTER, number(step), theme::small(), ink).right();
-        widgets::paint_line(
-            ui,
-            pos2(end + 16.0, left.y - 2.0),
-            self.area.right() - end - 24.0,
-            hint,
-            theme::small(),
-            ink,
-        );
-        if self.is_by_hand {
-            let corner = Rect::from_min_size(self.area.right_top() + vec2(-ROW - 4.0, 4.0), Vec2::splat(ROW));
-            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(corner));
-            self.is_by_hand = !widgets::icon_button(ui, icon::CORNERS_OUT, "Fit the stage").clicked();
+        let corner = self.place(self.area.left_bottom());
+        let (column, row) = ((corner.0 / step).ceil(), (corner.1 / step).ceil());
+        let (first, gap) = (self.point(Vector(column, row) * step), self.points(step));
+        let stroke = |line: f64| (1.0, palette.line.gamma_multiply(if line % 5.0 == 0.0 { 0.7 } else { 0.3 }));
+        for line in 0..=(self.area.size().max_elem() / gap) as u16 {
+            painter.vline(first.x + f32::from(line) * gap, self.area.y_range(), stroke(column + f64::from(line)));
+            painter.hline(self.area.x_range(), first.y - f32::from(line) * gap, stroke(row + f64::from(line)));
         }
     }
 }

@@ -15,23 +15,30 @@ impl Crowding {
         Self { area, taken: taken.filter(|rect| area.intersects(*rect)).collect() }
     }
 
-    fn take(&mut self, mut tries: impl Iterator<Item = Rect>) -> Option<Rect> {
-        let is_free = |rect: &Rect| !self.taken.iter().any(|taken| taken.shrink(0.5).intersects(*rect));
-        tries.find(|rect| self.area.contains_rect(*rect) && is_free(rect)).inspect(|rect| self.taken.push(*rect))
+    pub fn reserve(&mut self, rect: Rect) {
+        self.taken.push(rect);
     }
 
-    /// As near as there is room: under it, or else beside it, or else over it.
-    pub fn around(&mut self, body: Rect, size: Vec2) -> Option<Rect> {
+    /// The first that is free.
+    pub fn take(&mut self, tries: impl IntoIterator<Item = Rect>) -> Option<Rect> {
+        let is_free = |rect: &Rect| !self.taken.iter().any(|taken| taken.shrink(0.5).intersects(*rect));
+        let found = tries.into_iter().find(|rect| self.area.contains_rect(*rect) && is_free(rect));
+        self.taken.extend(found);
+        found
+    }
+
+    /// As near as there is room, up to so many steps away: under it, or else beside it, or else over it.
+    pub fn around(&mut self, body: Rect, size: Vec2, steps: u8) -> Option<Rect> {
         let sides = [(0.0, 1.0), (1.0, 0.0), (-1.0, 0.0), (0.7, 1.0), (-0.7, 1.0), (0.0, -1.0)];
         let ring = |ring: u8| {
             let reach = (body.size() + size) / 2.0 + Vec2::splat(2.0 + f32::from(ring) * STEP);
             sides.map(|(x, y)| Rect::from_center_size(body.center() + vec2(x, y) * reach, size))
         };
-        self.take((0..12).flat_map(ring))
+        self.take((0..steps).flat_map(ring))
     }
 
-    pub fn above(&mut self, foot: Pos2, size: Vec2) -> Option<Rect> {
+    pub fn above(&mut self, foot: Pos2, size: Vec2, steps: u8) -> Option<Rect> {
         let lowest = Rect::from_center_size(foot - vec2(0.0, size.y / 2.0), size);
-        self.take((0..8_u8).map(|step| lowest.translate(vec2(0.0, -STEP * f32::from(step)))))
+        self.take((0..steps).map(|step| lowest.translate(vec2(0.0, -STEP * f32::from(step)))))
     }
 }

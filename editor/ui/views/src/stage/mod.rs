@@ -1,23 +1,88 @@
-//! The stage: the run from above, at the playhead.
+//! The stage: the run from above, at the playhead, and where a fight is made.
 
+mod bar;
 mod bodies;
 mod camera;
+mod commands;
 mod crowding;
-mod reach;
+mod dropping;
+mod floats;
+mod gestures;
+mod handles;
+mod links;
+mod looks;
+mod outlines;
+mod overlay;
+mod pickers;
+mod plates;
+mod selection;
 mod shapes;
-mod teams;
 
-use egui::{Sense, Ui};
+use std::collections::HashSet;
+
+use egui::{Color32, Id, Rect, Response, Sense, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
-use gasworks_analysis::report::number;
-use gasworks_analysis::report::stage::{extent, scene};
+use gasworks_analysis::report::stage::{Body, Scene, scene};
+use gasworks_analysis::report::{Recording, number};
 use gasworks_core::authoring::*;
+use indexmap::IndexSet;
 use intents::playback::Control;
 use intents::{Command, View};
 use widgets::theme::PADDING;
 
 use camera::Camera;
+pub use commands::holds_a_selection;
+use crowding::Crowding;
+use selection::Selection;
+
+/// What all parts of the stage read in a frame.
+struct Stage<'a> {
+    view: &'a View<'a>,
+    outcome: &'a Outcome,
+    recording: &'a Recording,
+    scene: &'a Scene<'a>,
+    camera: &'a Camera,
+    floor: &'a Response,
+    /// While one is, nothing is edited here.
+    played: Option<ActorId>,
+    /// Of each side.
+    colors: Vec<Color32>,
+}
+
+/// What the stage keeps between frames, for each subject.
+#[derive(Clone, Default)]
+struct Memory {
+    camera: Camera,
+    /// A crowd goes by its first member.
+    selected: IndexSet<Name>,
+    followed: Option<Name>,
+    /// The titles of the ranges that are not drawn.
+    hidden: HashSet<Name>,
+    grip: Option<gestures::Grip>,
+    picker: Option<pickers::Open>,
+    /// Where the context menu was opened.
+    menu: Option<commands::Menu>,
+    /// Whether the last press was on the stage. `None` before the first.
+    has_keyboard: Option<bool>,
+    /// What its controls covered in the last frame.
+    covered: Vec<Rect>,
+}
+
+impl Stage<'_> {
+    fn color(&self, actor: ActorId) -> Color32 {
+        self.colors[self.recording.stage().side(actor)]
+    }
+
+    /// In points. A crowd's members may shrink to specks, but no other.
+    fn radius(&self, body: &Body) -> f32 {
+        self.camera.points(body.radius).max(if body.is_in_crowd { 2.5 } else { 10.0 })
+    }
+
+    fn outline(&self, body: &Body) -> Rect {
+        Rect::from_center_size(self.camera.point(body.position), egui::Vec2::splat(2.0 * self.radius(body)))
+    }
+}
 
 /// With a transport of its own, for when the timeline is behind it.
 pub fn panel(ui: &mut Ui, view: &View) {
@@ -41,13 +106,13 @@ pub fn panel(ui: &mut Ui, view: &View) {
             });
         });
     }
-    show(ui, view);
+    show(ui, view, false);
 }
 
 /// In a scenario's own tab.
 pub fn of_scenario(ui: &mut Ui, view: &View, scenario: &AssetId) {
     match view.playback.pinned.as_ref().filter(|pinned| *pinned != scenario) {
-        None => show(ui, view),
+        None => show(ui, view, true),
         Some(pinned) => {
             let advice = "The stage shows the run that is in the preview.";
             widgets::empty_state(ui, icon::PUSH_PIN, &format!("{} is pinned", pinned.name), advice, |ui| {
@@ -57,37 +122,69 @@ pub fn of_scenario(ui: &mut Ui, view: &View, scenario: &AssetId) {
     }
 }
 
-fn show(ui: &mut Ui, view: &View) {
-    let Some(outcome) = view.outcome() else {
-        let advice = "Open an ability or a scenario, and its actors appear here from above.";
-        return widgets::empty_state(ui, icon::MAP_TRIFOLD, "Nobody on stage", advice, |_| {});
+fn show(ui: &mut Ui, view: &View, is_in_tab: bool) {
+    let has_nobody = view.previewed_scenario().is_some_and(|(_, scenario)| scenario.actors.is_empty());
+    let outcome = view.outcome().or_else(|| view.last_working?.outcome.as_ref().ok());
+    let Some((preview, outcome)) = view.preview.zip(outcome).filter(|_| !has_nobody) else {
+        return dropping::empty_stage(ui, view);
     };
     if view.project.bundle.vitals.health.is_none() {
         egui::Frame::NONE.inner_margin(egui::Margin::symmetric(PADDING as i8, 0)).show(ui, |ui| {
             crate::vitals::offer(ui, view, "No health bars: the project does not say which attribute is health.");
         });
     }
-    let id = ui.id().with(("stage", view.preview.map(|preview| &preview.subject)));
-    widgets::remembering(ui, id, |ui, camera: &mut Camera| draw(ui, view, outcome, camera));
+    widgets::remembering(ui, Id::new(("stage", &preview.subject, is_in_tab)), |ui, memory: &mut Memory| {
+        memory.has_keyboard.get_or_insert(is_in_tab);
+        draw(ui, view, outcome, memory)
+    });
 }
 
-fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, camera: &mut Camera) {
+fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
     let (recording, time) = (&*outcome.recording, Time::from_seconds(view.playback.time(outcome.timeline.end)));
     let (area, floor) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     floor.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The stage"));
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
     ui.shrink_clip_rect(area);
 
-    let is_summary = view.playback.time.is_none();
-    let scene = scene(recording, time, is_summary);
-    let reach = reach::of_selected_node(ui, view, outcome, &scene);
-    let bounds = reach.iter().flat_map(reach::Reach::corners).fold(extent(recording), |(low, high), Vector(x, y)| {
-        (Vector(low.0.min(x), low.1.min(y)), Vector(high.0.max(x), high.1.max(y)))
-    });
-    camera.follow(ui, &floor, bounds);
+    let mut scene = scene(recording, time, view.playback.time.is_none());
+    let played = view.playback.live.as_ref().and_then(|live| scene.named(&live.actor)).map(|body| body.id);
+    if view.playback.live.is_some() {
+        (memory.selected, memory.grip, memory.picker) = Default::default();
+    }
+    selection::catch_up(view, outcome, &memory.selected, &mut scene);
+    let node = selection::of_selected_node(ui, view, outcome, &scene);
+    let extent = node.iter().fold(recording.stage().extent, |corners, reach| reach.widen(corners));
+    let followed = played.and_then(|id| scene.body(id)).or_else(|| scene.named(memory.followed.as_ref()?));
+    memory.camera.frame(ui, &floor, extent, followed.map(|body| body.position));
+
+    let (camera, colors) = (memory.camera.clone(), looks::side_colors(view.palette, &recording.stage().sides));
+    let stage = Stage { view, outcome, recording, scene: &scene, camera: &camera, floor: &floor, played, colors };
+    let selection = Selection::new(&stage, memory, node);
+    let pointed = gestures::follow_pointer(ui, &stage, &selection, memory);
+
+    let named = scene.bodies.iter().filter(|body| !body.is_in_crowd && !body.is_defeated);
+    let taken = named.map(|body| stage.outline(body).expand(3.0)).chain(memory.covered.drain(..));
+    let mut crowding = Crowding::new(area, taken);
     camera.paint_floor(ui, view.palette);
-    shapes::paint(ui, view, camera, recording, &scene);
-    reach.inspect(|reach| reach.paint(ui, view, camera));
-    bodies::show(ui, view, camera, outcome, &scene);
-    camera.overlay(ui, view, if is_summary { "The whole run. Move the playhead to watch it." } else { "" });
+    let grounds = shapes::paint(ui, &stage);
+    handles::paint_outlines(ui, &stage, &selection, &pointed, memory.grip.as_ref());
+    links::paint(ui, &stage, &selection, pointed.body());
+    bodies::paint(ui, &stage, &selection, pointed.body());
+    shapes::paint_shots(ui, &stage);
+    handles::reserve(&stage, &selection, &mut crowding);
+    plates::show(ui, &stage, pointed.body(), &mut crowding);
+    handles::show(ui, &stage, &selection, &pointed, memory.grip.as_ref(), &mut crowding);
+    floats::show(ui, &stage, &mut crowding);
+    shapes::name_grounds(ui, &stage, &grounds, &mut crowding);
+
+    let mut asked = overlay::show(ui, &stage, memory);
+    if view.playback.live.is_none() {
+        dropping::take_drop(ui, &stage, memory);
+        asked = asked.or(bar::show(ui, &stage, &selection, memory));
+        asked = asked.or(commands::ask(ui, &stage, &selection, &pointed, memory));
+    }
+    if let Some(asked) = asked {
+        commands::carry_out(ui, &stage, &selection, memory, asked);
+    }
+    pickers::show(ui, &stage, &selection, memory);
 }

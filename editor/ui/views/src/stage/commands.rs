@@ -1,0 +1,265 @@
+//! All that the stage's keys, menu and buttons can do.
+
+use egui::{Button, Context, Id, Key, KeyboardShortcut, Modifiers, Pos2, Ui, Vec2};
+use gasworks_analysis::report::listed;
+use gasworks_analysis::report::stage::{Measure, widened};
+use gasworks_core::authoring::*;
+use gasworks_project::edit::stage as edits;
+use intents::Intent;
+
+use super::gestures::{self, Pointed};
+use super::pickers::{Open, Pick};
+use super::selection::words;
+use super::{Memory, Selection, Stage, bar};
+
+const ZOOM_STEP: f32 = 1.4;
+/// Points that an arrow moves an actor or the floor by, and ten times that with Shift.
+const NUDGE: f64 = 6.0;
+const PAN: f32 = 60.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Pick(Pick),
+    SelectAll,
+    Deselect,
+    Rename,
+    Duplicate,
+    Delete,
+    Open,
+    Follow,
+    Fit,
+    ZoomIn,
+    ZoomOut,
+}
+
+/// With where on the screen it was asked for.
+pub type Asked = Option<(Order, Pos2)>;
+
+#[derive(Clone)]
+pub struct Menu {
+    at: Pos2,
+    /// Of the edge that was clicked.
+    measure: Option<Measure>,
+}
+
+const ON_ACTORS: [&[Order]; 3] = [
+    &[Order::Pick(Pick::Target), Order::Pick(Pick::Team), Order::Rename, Order::Open],
+    &[Order::Follow],
+    &[Order::Duplicate, Order::Delete],
+];
+const ON_FLOOR: [&[Order]; 2] = [
+    &[Order::Pick(Pick::Newcomer), Order::Pick(Pick::Selected), Order::SelectAll],
+    &[Order::Fit, Order::ZoomIn, Order::ZoomOut],
+];
+
+impl Order {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Pick(Pick::Newcomer) => "Add an actor…",
+            Self::Pick(Pick::Selected) => "Select an actor…",
+            Self::Pick(Pick::Target) => "Set the target…",
+            Self::Pick(Pick::Team) => "Set the team…",
+            Self::SelectAll => "Select all actors",
+            Self::Deselect => "Select none",
+            Self::Rename => "Rename the actor",
+            Self::Duplicate => "Duplicate the actor",
+            Self::Delete => "Delete the actor",
+            Self::Open => "Go to its fields",
+            Self::Follow => "Follow the actor",
+            Self::Fit => "Fit the stage",
+            Self::ZoomIn => "Zoom in on the stage",
+            Self::ZoomOut => "Zoom out of the stage",
+        }
+    }
+
+    fn shortcut(self) -> KeyboardShortcut {
+        let key = match self {
+            Self::SelectAll => return KeyboardShortcut::new(Modifiers::COMMAND, Key::A),
+            Self::Duplicate => return KeyboardShortcut::new(Modifiers::COMMAND, Key::D),
+            Self::Pick(Pick::Newcomer) => Key::A,
+            Self::Pick(Pick::Selected) => Key::S,
+            Self::Pick(Pick::Target) => Key::T,
+            Self::Pick(Pick::Team) => Key::G,
+            Self::Deselect => Key::Escape,
+            Self::Rename => Key::F2,
+            Self::Delete => Key::Delete,
+            Self::Open => Key::Enter,
+            Self::Follow => Key::C,
+            Self::Fit => Key::F,
+            Self::ZoomIn => Key::Plus,
+            Self::ZoomOut => Key::Minus,
+        };
+        KeyboardShortcut::new(Modifiers::NONE, key)
+    }
+
+    pub fn help(self, ctx: &Context) -> String {
+        format!("{} ({})", self.label().trim_end_matches('…'), ctx.format_shortcut(&self.shortcut()))
+    }
+
+    pub fn is_enabled(self, stage: &Stage, selection: &Selection, memory: &Memory) -> bool {
+        let is_scenario = stage.view.previewed_scenario().is_some();
+        let has_written = selection.actors.keys().any(|&actor| !stage.recording.is_summon(actor));
+        match self {
+            Self::Pick(Pick::Newcomer) => is_scenario,
+            Self::Pick(Pick::Target | Pick::Team) | Self::Duplicate | Self::Delete => is_scenario && has_written,
+            Self::Rename => selection.crowd.is_some(),
+            Self::Open => selection.only().is_some(),
+            Self::Follow => selection.only().is_some() || memory.followed.is_some(),
+            Self::Deselect => !selection.actors.is_empty(),
+            Self::Pick(Pick::Selected) | Self::SelectAll | Self::Fit | Self::ZoomIn | Self::ZoomOut => true,
+        }
+    }
+}
+
+fn selection_id() -> Id {
+    Id::new("the stage holds a selection")
+}
+
+/// Whether a shortcut such as Ctrl+D is meant for the actors that are selected on a stage.
+pub fn holds_a_selection(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp::<u64>(selection_id())).is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
+}
+
+/// By a key, or from the context menu.
+pub fn ask(ui: &Ui, stage: &Stage, selection: &Selection, pointed: &Pointed, memory: &mut Memory) -> Asked {
+    let (ctx, floor) = (ui.ctx(), stage.floor);
+    let pressed = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+    if let Some(at) =
+        pressed.filter(|at| ctx.layer_id_at(*at).is_none_or(|layer| layer.order < egui::Order::Foreground))
+    {
+        memory.has_keyboard = Some(floor.rect.contains(at));
+    }
+    let has_keyboard = memory.has_keyboard == Some(true);
+    let is_free = ctx.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+        && !ctx.any_popup_open()
+        && !widgets::was_typing(ctx)
+        && memory.picker.is_none()
+        && memory.grip.is_none();
+    if has_keyboard && Order::Duplicate.is_enabled(stage, selection, memory) {
+        let pass = ctx.cumulative_pass_nr();
+        ctx.data_mut(|data| data.insert_temp(selection_id(), pass));
+    }
+    let chosen = menu(stage, selection, pointed, memory);
+    if chosen.is_some() || !is_free || !(has_keyboard || floor.contains_pointer()) {
+        return chosen;
+    }
+    follow_arrows(ui, stage, selection, memory);
+    let is_pressed = |order: &Order| match order {
+        Order::Delete => has_keyboard && widgets::is_delete_pressed(ui),
+        Order::ZoomIn if widgets::is_pressed(ui, Key::Equals) => true,
+        _ => ui.input_mut(|input| input.consume_shortcut(&order.shortcut())),
+    };
+    let all = ON_ACTORS.into_iter().chain(ON_FLOOR).flatten().copied().chain([Order::Deselect]);
+    let order = all.filter(|order| order.is_enabled(stage, selection, memory)).find(is_pressed)?;
+    let beside = selection.only().map(|body| stage.outline(body).right_bottom()).filter(|at| floor.rect.contains(*at));
+    let at = if order == Order::Pick(Pick::Newcomer) { floor.hover_pos() } else { beside };
+    Some((order, at.unwrap_or(floor.rect.center())))
+}
+
+/// They move the selection, or else the floor.
+fn follow_arrows(ui: &Ui, stage: &Stage, selection: &Selection, memory: &mut Memory) {
+    let arrows = [
+        (Key::ArrowLeft, Vec2::LEFT),
+        (Key::ArrowRight, Vec2::RIGHT),
+        (Key::ArrowUp, Vec2::UP),
+        (Key::ArrowDown, Vec2::DOWN),
+    ];
+    let Some((_, way)) = arrows.into_iter().find(|(key, _)| widgets::is_pressed(ui, *key)) else { return };
+    let starts = selection.starts(stage);
+    if starts.is_empty() {
+        memory.followed = None;
+        memory.camera.pan(-way * PAN);
+        return ui.ctx().request_repaint();
+    }
+    let step = stage.camera.round_length(NUDGE) * if ui.input(|input| input.modifiers.shift) { 10.0 } else { 1.0 };
+    let by = Vector(f64::from(way.x), f64::from(-way.y)) * step;
+    memory.camera.is_by_hand = true;
+    gestures::move_to(stage.view, starts.into_iter().map(|(name, start)| (name, start + by)).collect());
+}
+
+fn menu(stage: &Stage, selection: &Selection, pointed: &Pointed, memory: &mut Memory) -> Asked {
+    if let Some(at) = stage.floor.interact_pointer_pos().filter(|_| stage.floor.secondary_clicked()) {
+        let measure =
+            if let Pointed::Edge(reach, index) = pointed { Some(reach.measures[*index].clone()) } else { None };
+        memory.menu = Some(Menu { at, measure });
+    }
+    let (Menu { at, measure }, mut chosen) = (memory.menu.as_ref()?, None);
+    widgets::context_menu(stage.floor, |ui| {
+        if let Some(measure) = measure {
+            if ui.button(format!("Go to the {} in {}", measure.word, measure.asset.name)).clicked() {
+                gestures::reveal(stage.view, measure);
+            }
+            return;
+        }
+        let groups: &[&[Order]] = if selection.actors.is_empty() { &ON_FLOOR } else { &ON_ACTORS };
+        for (place, group) in groups.iter().enumerate() {
+            if place > 0 {
+                ui.separator();
+            }
+            for &order in *group {
+                let item = Button::new(order.label()).shortcut_text(ui.ctx().format_shortcut(&order.shortcut()));
+                let item = ui.add_enabled(order.is_enabled(stage, selection, memory), item);
+                if widgets::named(item, order.label()).clicked() {
+                    chosen = Some((order, *at));
+                }
+            }
+        }
+    });
+    chosen
+}
+
+pub fn carry_out(ui: &Ui, stage: &Stage, selection: &Selection, memory: &mut Memory, (order, at): (Order, Pos2)) {
+    let recording = stage.recording;
+    let only = selection.only().map(|body| body.id);
+    ui.ctx().request_repaint();
+    match order {
+        Order::Pick(pick) => memory.picker = Some(Open::new(stage, pick, at)),
+        Order::SelectAll => memory.selected = stage.outcome.scenario.actors.names().cloned().collect(),
+        Order::Deselect => memory.selected.clear(),
+        Order::Rename => widgets::focus_text(ui.ctx(), bar::name_id(stage), 0..usize::MAX),
+        Order::Duplicate => duplicate(stage, selection, memory),
+        Order::Delete => delete(stage, selection, memory),
+        Order::Open => {
+            if let Some(actor) = only {
+                gestures::reveal_actor(stage, actor);
+            }
+        }
+        Order::Follow => {
+            let wanted = only.map(|actor| recording.actor(actor).clone());
+            memory.followed = wanted.filter(|wanted| memory.followed.as_ref() != Some(wanted));
+        }
+        Order::Fit => {
+            (memory.followed, memory.camera.is_by_hand) = (None, !selection.drawn.is_empty());
+            let around = selection
+                .actors
+                .values()
+                .fold(recording.stage().extent, |corners, body| widened(corners, body.position, body.radius));
+            memory.camera.fit(selection.drawn.iter().fold(around, |corners, reach| reach.widen(corners)));
+        }
+        Order::ZoomIn => memory.camera.zoom(ZOOM_STEP, stage.floor.rect.center()),
+        Order::ZoomOut => memory.camera.zoom(1.0 / ZOOM_STEP, stage.floor.rect.center()),
+    }
+}
+
+fn duplicate(stage: &Stage, selection: &Selection, memory: &mut Memory) {
+    let (view, names) = (stage.view, selection.names(stage));
+    let Some((name, scenario)) = view.previewed_scenario() else { return };
+    let (name, copies) = (name.clone(), edits::copies(&view.project.bundle, scenario, &names));
+    memory.selected = copies.iter().map(|(name, _)| name.clone()).collect();
+    view.edit(format!("duplicate {} in {name}", words(&names)), move |project| {
+        project.update(name, |scenario: &mut Scenario| scenario.actors.extend(copies))
+    });
+}
+
+fn delete(stage: &Stage, selection: &Selection, memory: &mut Memory) {
+    let (view, names) = (stage.view, selection.names(stage));
+    let Some((name, scenario)) = view.previewed_scenario() else { return };
+    let (name, (left, losses)) = (name.clone(), edits::without(&view.project.bundle, scenario, &names));
+    memory.selected.clear();
+    view.edit(format!("delete {} from {name}", words(&names)), move |project| {
+        project.update(name, |scenario: &mut Scenario| *scenario = left)
+    });
+    if !losses.is_empty() {
+        view.ask(Intent::Notice(format!("Deleted {}, with {}", words(&names), listed(losses, "and"))));
+    }
+}
