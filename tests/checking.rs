@@ -36,10 +36,15 @@ const WORDS: &[(&str, &str)] = &[
         r#"ApplyEffect(effect: "<effect>")|ApplyEffect(effect: "<effect>", set_by_caller: {"<tag>": 1})
         |RemoveEffects(matching: (effect: "<effect>", owning_tags: <requirement>))|Calculate(calculation: "Sum<n>")
         |Modify(attribute: "<attribute>", magnitude: <formula>)|SendEvent(tag: "<tag>")|AddTag(tag: "<tag>")
-        |PlayCue(tag: "<tag>", when: "chance(<number>)")|Activate(ability: "<ability>")|RemoveSelf()"#,
+        |PlayCue(tag: "<tag>", when: "chance(<number>)")|Activate(ability: "<ability>")|RemoveSelf()
+        |Spawn(actor: "<actor>")|Spawn(actor: "<actor>", team: "Side<n>")"#,
     ),
     ("allow", r#"||||||allow: ["undeclared-tag", "live-loop"],|allow: ["cost_gives"],"#),
-    ("role", r#"<has parent> <has abilities> <has rotation> <has more>"#),
+    ("role", r#"<has parent> <has abilities> <has rotation> <has more> <has place>"#),
+    (
+        "has place",
+        r#"|team: "Side<n>",|movement: (speed: 9, approach: <number>, retreat: <number>),|movement: (speed: 9),"#,
+    ),
     ("has parent", r#"||parent: "<actor>","#),
     ("has abilities", r#"|abilities: [(ability: "<ability>")],"#),
     ("has rotation", r#"|rotation: [(ability: "<ability>")],"#),
@@ -54,7 +59,12 @@ const WORDS: &[(&str, &str)] = &[
         |duration: Events(tag: "<tag>", count: <formula>), period: (on: "<tag>", partial: true),"#,
     ),
     ("modifies", "|modifiers: [<modifier>],|modifiers: [<modifier>, <modifier>],"),
-    ("grants", r#"|granted_tags: ["<tag>"],|asset_tags: ["<tag>"],|granted_abilities: [(ability: "<ability>")],"#),
+    (
+        "grants",
+        r#"|granted_tags: ["<tag>"],|asset_tags: ["<tag>"],|granted_abilities: [(ability: "<ability>")],
+        |area: (effect: "<effect>", radius: 9),|area: (effect: "<effect>", radius: 9, tags: <requirement>),
+        |granted_tags: ["State.On<n>"], area: (effect: "<effect>", radius: 9, tags: (ignore: ["State"])),"#,
+    ),
     (
         "tests",
         "|||while: <formula>,|ongoing: <requirement>,|removal: <requirement>,|chance: <formula>,|removes: [(asset_tags: <requirement>)],",
@@ -65,7 +75,10 @@ const WORDS: &[(&str, &str)] = &[
     ),
     ("stacks", r#"|||stacking: (limit: <formula>, max_duration: 1),|cues: [(tag: "<tag>")],"#),
     ("price", r#"|cost: "<effect>",|cost: "<effect>", cooldown: "<effect>","#),
-    ("gate", r#"|activation: <requirement>,|triggers: [TagAdded("<tag>")],|owned_tags: ["<tag>"],|tags: ["<tag>"],"#),
+    (
+        "gate",
+        r#"|activation: <requirement>,|triggers: [TagAdded("<tag>")],|owned_tags: ["<tag>"],|tags: ["<tag>"],|range: <number>,"#,
+    ),
     (
         "bounds",
         r#"|min: 0|max: 9|max: "self.<attribute>"|max: "calc(Sum<n>)"|starts_full: true|meta: true, after_execute: [<action>]"#,
@@ -99,7 +112,11 @@ const ASSETS: &[(Kind, &str, &str)] = &[
     ABILITY,
     (Kind::Cue, "Pop", r#"tag: "<tag>""#),
     (Kind::Actor, "<actor>", "<allow><role>"),
-    (Kind::Scenario, "Fight<n>", r#"duration: 2, actors: {"a": (<role>)}, script: [(at: <formula>, do: [<action>])]"#),
+    (
+        Kind::Scenario,
+        "Fight<n>",
+        r#"duration: 2, actors: {"a": (<role>)}, script: [(at: <formula>, do: [<action>])], metrics: {"left": "standing(Side<n>)"}"#,
+    ),
 ];
 
 /// Makes one edit, as its choices say.

@@ -655,3 +655,126 @@ fn the_other_lints_know_of_turns_ranks_and_groups() {
     };
     Lint("effect-loop").check(&[Fires(&passing(""), "A executions[0]"), Quiet(&passing(", to: Source"))]);
 }
+
+#[test]
+fn the_other_lints_know_of_areas_spawns_and_owners() {
+    let aura = |area: &str, gift: &str, more: &str| {
+        format!(r#""A": ({ENDLESS} area: (effect: "B", radius: 9, {area})), "B": ({gift}) | {more}"#)
+    };
+    Lint("lasting-field-on-instant").check(&[
+        Fixed(r#""A": (area: (effect: "B", radius: 9)), "B": ()"#, "A area", r#""A": ()"#),
+        Quiet(&aura("", "", "")),
+    ]);
+    let stunning = format!(r#"{ENDLESS} granted_tags: ["State.Stun.Hard"]"#);
+    Lint("self-inhibiting").check(&[
+        Fires(&aura(r#"tags: (ignore: ["Old"])"#, &stunning, ""), "A area.tags"),
+        Fires(&aura(r#"tags: (query: "!State")"#, &stunning, ""), "A area.tags"),
+        Quiet(&aura(r#"tags: (ignore: ["Data"])"#, &stunning, "")),
+        Quiet(&format!(r#""A": ({stunning}, while: "has_tag(owner, State)")"#)),
+    ]);
+    Lint("tag-never-granted").check(&[
+        Fires(&aura(r#"tags: (require: ["State"])"#, "", ""), "A area.tags.require[0]"),
+        Fires(r#" | actors: {"X": (retarget: (tags: (any: ["State"])))}"#, "X retarget.tags.any[0]"),
+        Quiet(&aura(r#"tags: (require: ["State"])"#, &stunning, "")),
+    ]);
+    let applying = |values: &str| {
+        let setter = r#""Y": (set_by_caller: {"Data.X": 1})"#;
+        let abilities = format!(r#"abilities: {{"X": (on_end: [ApplyEffect(effect: "A", {values})]), {setter}}}"#);
+        aura("", r#"chance: "caller(Data.X)""#, &abilities)
+    };
+    Lint("caller-never-set")
+        .check(&[Fires(&applying(""), "X on_end[0].effect"), Quiet(&applying(r#"set_by_caller: {"Data.X": 1}"#))]);
+    let following = |formula: &str| modifying("A", "Speed", "Override", &format!("{formula:?}"), ENDLESS);
+    Lint("live-loop").check(&[
+        Quiet(&following("50% * owner.Speed")),
+        Quiet(&format!(r#"{} | calculations: {{"C": (result: "owner.Speed")}}"#, following("calc(C)"))),
+        Fixed(&following("50% * source.Speed"), "A modifiers[0].magnitude", "base(source.Speed)"),
+    ]);
+}
+
+#[test]
+fn loops_through_areas_and_spawns() {
+    let spreading = |more: &str| format!(r#""A": ({TIMED} area: (effect: "A", radius: 9), {more})"#);
+    let splitting = |first: &str, spawn: &str, actor: &str| {
+        let nodes = format!(r#"{{"first": {first}, "do": Do(actions: [Spawn(actor: "Slime", {spawn})])}}"#);
+        format!(
+            r#" | abilities: {{"Split": (start: ["first"], nodes: {nodes})}}, actors: {{"Slime": (abilities: [(ability: "Split")], {actor})}}"#
+        )
+    };
+    let (commit, rotation) = (r#"Commit(then: ["do"])"#, r#"rotation: [(ability: "Split")]"#);
+    Lint("effect-loop").check(&[
+        Fires(&spreading(""), "A area.effect"),
+        Quiet(&spreading("stacking: (limit: 1)")),
+        Fires(r#""A": (on_application: [Spawn(actor: "X")]) | actors: {"X": (effects: ["A"])}"#, "A on_application[0]"),
+        Quiet(r#""A": (on_application: [Spawn(actor: "Y")]) | actors: {"X": (effects: ["A"]), "Y": ()}"#),
+        Fires(&splitting(commit, "", rotation), r#"Split nodes["do"].actions[0]"#),
+        Quiet(&splitting(commit, "", "")),
+        Quiet(&splitting(commit, r#"when: "level > 1", level: "level - 1""#, rotation)),
+        Quiet(&splitting(r#"Delay(seconds: 1, then: ["do"])"#, "", rotation)),
+    ]);
+}
+
+#[test]
+fn dead_options_of_fans_spawns_and_steps() {
+    let shooting = |more: &str| {
+        format!(
+            r#" | abilities: {{"A": (start: ["p"], nodes: {{"p": Projectile(speed: 1, range: 1, actions: [], {more})}})}}"#
+        )
+    };
+    let stepping = |actor: &str, step: &str| {
+        format!(r#" | scenarios: {{"S": (actors: {{"a": ({actor})}}, script: [({step}), (walk: (0, 0), do: [])])}}"#)
+    };
+    let walker = "movement: (speed: 9)";
+    Lint("dead-option").check(&[
+        Fixed(
+            &shooting("spread: 30, overlap: false"),
+            r#"A nodes["p"].spread, A nodes["p"].overlap"#,
+            "range: 1, actions",
+        ),
+        Quiet(&shooting(r#"spread: 30, overlap: false, count: "by_level(1, 3)""#)),
+        Fires(r#""A": (executions: [Spawn(actor: "X", linked: true)]) | actors: {"X": ()}"#, "A executions[0].linked"),
+        Fires(&stepping("", "walk: (1, 0), do: []"), "S script[0].walk"),
+        Fixed(&stepping(walker, "aim: (1, 0), do: []"), "S script[0].aim", "script: [(do: [])"),
+        Quiet(&stepping(walker, r#"aim: (1, 0), do: [Press(input: "Data.X")]"#)),
+    ]);
+}
+
+#[test]
+fn bad_stopping_distance() {
+    let walking = |movement: &str, rules: &str, more: &str| {
+        let abilities = r#"abilities: {"Bite": (range: 100), "Spit": (range: "by_level(200, 300)"), "Roar": ()}"#;
+        format!(
+            r#" | {abilities}, actors: {{"X": (movement: (speed: 9, {movement}), rotation: [{rules}]), "Y": (parent: "X")}}, {more}"#
+        )
+    };
+    let (bite, both) = (r#"(ability: "Bite")"#, r#"(ability: "Bite"), (ability: "Spit")"#);
+    let giant = r#"scenarios: {"S": (actors: {"a": (parent: "X", target: "b"), "b": (radius: 90)})}"#;
+    Lint("bad-stopping-distance").check(&[
+        Fixed(&walking("approach: 200, retreat: 300", "", ""), "X movement.retreat", "approach: 300, retreat: 300"),
+        Fixed(&walking("retreat: 300", "", ""), "X movement.retreat", "approach: 300"),
+        Quiet(&walking("approach: 300, retreat: 300", both, "")),
+        Fixed(&walking("approach: 400, retreat: 350", both, ""), "X movement.approach", "approach: 300, retreat: 300"),
+        Quiet(&walking("approach: 400", r#"(ability: "Bite"), (ability: "Roar")"#, "")),
+        Quiet(&walking(r#"approach: "self.Speed""#, bite, "")),
+        Quiet(&walking("", bite, "")),
+        Fixed(&walking("", bite, giant), r#"S actors["a"].movement"#, "approach: 100"),
+    ]);
+}
+
+#[test]
+fn empty_team() {
+    let counting = |team: &str| {
+        format!(
+            r#""A": (executions: [Spawn(actor: "X", team: "Adds")]) | actors: {{"X": (team: "Blue"), "Y": (team: "Green")}},
+            scenarios: {{"S": (actors: {{"a": (parent: "X")}}, script: [(do: [Spawn(actor: "X", team: "Wave")])], stop_when: "standing({team}) == 0")}}"#
+        )
+    };
+    let [inherited, scripted, spawned] = ["blue", "Wave", "Adds"].map(counting);
+    Lint("empty-team").check(&[
+        Quiet(&inherited),
+        Quiet(&scripted),
+        Quiet(&spawned),
+        Fires(&counting("Green"), "S stop_when"),
+    ]);
+    assert_eq!(found(&project(&counting("Blu")), "empty-team")[0].suggestion.as_deref(), Some("Blue"));
+}

@@ -1,9 +1,11 @@
 //! Journeys through the window, which is driven as a user would and read as a screen reader does.
 
 mod actors;
+mod arena_forms;
 mod assets;
 mod balance;
 mod closing;
+mod crowds;
 mod curves;
 mod drafts;
 mod effects;
@@ -29,4 +31,5 @@ mod timeline;
 mod turns;
 mod tutorial;
 mod watching;
+mod welcome;
 mod window;

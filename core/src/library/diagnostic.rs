@@ -61,6 +61,8 @@ pub enum DiagnosticCode {
     NeverCommits,
     UnreachableNode,
     AbilityNeverGranted,
+    BadStoppingDistance,
+    EmptyTeam,
     StepAfterEnd,
     Placeholder,
     UnknownAllow,

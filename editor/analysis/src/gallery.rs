@@ -118,13 +118,14 @@ fn demonstrate(
     subject: &AssetId,
     Demonstration { mut scenario, attributes, pools }: Demonstration,
 ) -> Result<TrialRun, Vec<Diagnostic>> {
-    let mut source = idle(request.cast.as_ref(), None, Some(TARGET), 0.0);
+    let bundle = &TrackedBundle::for_one_use(&project.bundle);
+    let mut source = idle(bundle, request.cast.as_ref(), None, Some(TARGET), 0.0);
     if subject.kind == Kind::Ability {
         let ability = subject.name.clone().into();
         source.abilities.push(ActorAbility { ability, level: Formula::ONE, input: Some(SPARE_INPUT.into()) });
     }
     scenario.actors =
-        [(SOURCE.into(), source), (TARGET.into(), idle(request.cast.as_ref(), None, Some(SOURCE), DISTANCE))]
+        [(SOURCE.into(), source), (TARGET.into(), idle(bundle, request.cast.as_ref(), None, Some(SOURCE), DISTANCE))]
             .into_iter()
             .collect();
     let record = |scenario: &Scenario| -> Result<_, Vec<Diagnostic>> {
@@ -154,7 +155,7 @@ fn fill_empty_pools(
     recording: &Recording,
     pools: &[(AttributeName, Option<AttributeName>)],
 ) -> bool {
-    let start = crate::report::starting_values(&recording.simulation, &recording.trace, recording.trace.setup_length);
+    let start = crate::report::starting_values(recording, &recording.trace, recording.trace.setup_length);
     let mut has_filled = false;
     for (pool, maximum) in pools {
         let value = start.iter().find(|((_, attribute), _)| recording.names().attribute(*attribute).matches(pool));

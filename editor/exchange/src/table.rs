@@ -11,7 +11,7 @@ pub fn changes_csv(recording: &Recording) -> Result<String, csv::Error> {
     let (simulation, trace) = (&recording.simulation, recording.trace_of(Viewpoint::Client));
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["time", "actor", "attribute", "base", "current"])?;
-    let at_start = starting_values(simulation, trace, trace.setup_length)
+    let at_start = starting_values(recording, trace, trace.setup_length)
         .into_iter()
         .filter(|((_, attribute), _)| recording.shows(Viewpoint::Client, *attribute))
         .map(|(key, point)| (key, point.time, point.base, point.current));
@@ -22,10 +22,8 @@ pub fn changes_csv(recording: &Recording) -> Result<String, csv::Error> {
         _ => None,
     });
     for ((actor, attribute), time, base, current) in at_start.chain(changes) {
-        let (actor, attribute) = (
-            text_cell(simulation.actor_name(actor).as_str()),
-            text_cell(simulation.names().attribute(attribute).as_str()),
-        );
+        let (actor, attribute) =
+            (text_cell(recording.actor(actor).as_str()), text_cell(simulation.names().attribute(attribute).as_str()));
         // Adding zero turns -0 into 0.
         let (base, current) = (base + 0.0, current + 0.0);
         table.write_record([&time.to_string(), &*actor, &*attribute, &base.to_string(), &current.to_string()])?;

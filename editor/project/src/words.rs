@@ -1,8 +1,8 @@
 //! Numbers and lists in running text.
 
-use gasworks_core::authoring::{FieldPath, Samples, Segment};
+use gasworks_core::authoring::{FieldPath, Formula, LaunchFrom, Node, Samples, Segment};
 
-use crate::edit::ranks::cell_number;
+use crate::edit::ranks::{Ranks, cell_number};
 
 /// For reading: at most four decimals, and more only where that would show 0.
 pub fn number(value: f64) -> String {
@@ -74,6 +74,42 @@ pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>, last_joint: &str)
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} {last_joint} {last}", items.join(", ")) }
+}
+
+/// A formula that is short enough to stand among words: its number, its ranks as "1 / 2 / 3", or its text.
+pub fn formula_words(formula: &Formula) -> String {
+    match (formula.constant(), Ranks::of(formula)) {
+        (Some(value), _) => number(value),
+        (None, Some(ranks)) => ranks.0.join(" / "),
+        (None, None) => formula.to_string(),
+    }
+}
+
+/// How a `Projectile` node differs from one straight shot: "3 over 90°", "bounces 2 times" (P13).
+pub fn flight_phrases(node: &Node) -> Vec<String> {
+    let Node::Projectile { count, spread, pierce, bounces, homing, from, .. } = node else { return Vec::new() };
+    let mut phrases = Vec::new();
+    match spread.constant() {
+        _ if *count == Formula::ONE => {}
+        Some(0.0) => phrases.push(format!("{} at once", formula_words(count))),
+        Some(360.0) => phrases.push(format!("{} in a ring", formula_words(count))),
+        _ => phrases.push(format!("{} over {}°", formula_words(count), formula_words(spread))),
+    }
+    if *from == LaunchFrom::Target {
+        phrases.push("starts at the target".to_owned());
+    }
+    if *homing {
+        phrases.push("follows its target".to_owned());
+    }
+    if *pierce != Formula::default() {
+        phrases.push(format!("pierces {}", formula_words(pierce)));
+    }
+    match bounces.constant() {
+        Some(0.0) => {}
+        Some(1.0) => phrases.push("bounces once".to_owned()),
+        _ => phrases.push(format!("bounces {} times", formula_words(bounces))),
+    }
+    phrases
 }
 
 /// "Modifiers › 1 › Magnitude".

@@ -1,17 +1,21 @@
 //! Each of an actor's abilities, used once on an opponent that does nothing.
 
 use gasworks_project::edit::turns::turn_noun;
+use gasworks_project::words::flight_phrases;
 use rayon::prelude::*;
 
 use super::usage::{Usage, read_usage};
 use super::*;
 use crate::report::{Recording, listed, number, tab_separated};
-use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, idle};
+use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, idle, join_allies};
 
 /// Seconds for which what an ability set off is followed.
 pub const HORIZON: f64 = 30.0;
 
 const OPPONENT: &str = "opponent";
+pub(super) const ALLY: &str = "ally";
+/// What an ally starts with, so that a heal has someone to choose and room to work.
+const ALLY_HEALTH: f64 = 1.0;
 /// Seconds for which an input is held, if the ability waits for its release.
 const HOLD: f64 = 5.0;
 
@@ -108,11 +112,11 @@ impl AbilityTable {
     }
 }
 
-fn fight(actor: &ActorName, opponent: Option<&ActorName>, level: Option<f64>) -> Scenario {
-    let level = level.map(Formula::from);
+fn fight(bundle: &Bundle, actor: &ActorName, opponent: Option<&ActorName>, level: Option<f64>) -> Scenario {
+    let (bundle, level) = (&TrackedBundle::for_one_use(bundle), level.map(Formula::from));
     let actors = [
-        (ACTOR.into(), idle(Some(actor), level.clone(), Some(OPPONENT), 0.0)),
-        (OPPONENT.into(), idle(opponent, level, Some(ACTOR), DISTANCE)),
+        (ACTOR.into(), idle(bundle, Some(actor), level.clone(), Some(OPPONENT), 0.0)),
+        (OPPONENT.into(), idle(bundle, opponent, level, Some(ACTOR), DISTANCE)),
     ];
     Scenario { duration: Number(HORIZON), actors: actors.into_iter().collect(), ..Scenario::default() }
 }
@@ -122,11 +126,12 @@ pub(super) fn against_opponent(
     actor: &ActorName,
     setup: &ActorSetup,
 ) -> Result<AbilityTable, Vec<Diagnostic>> {
-    let start = Simulation::new(bundle, &SCENARIO_NAME.into(), &fight(actor, setup.opponent.as_ref(), setup.level))?;
+    let start =
+        Simulation::new(bundle, &SCENARIO_NAME.into(), &fight(bundle, actor, setup.opponent.as_ref(), setup.level))?;
     // Its starting effects may grant abilities too, so a run is asked which it has.
     let own = start.moment(&seeded(0), Pause::At(Time::ZERO)).actors.into_iter().next();
     let (level, granted) = own.map_or((setup.level.unwrap_or(1.0), Vec::new()), |own| (own.level, own.abilities));
-    let fight = fight(actor, setup.opponent.as_ref(), Some(level));
+    let fight = fight(bundle, actor, setup.opponent.as_ref(), Some(level));
     let rows = granted.par_iter().map(|state| {
         let grant = ActorAbility {
             ability: start.names().ability(state.ability).clone().into(),
@@ -148,8 +153,8 @@ fn script_use(scenario: &mut Scenario, ability: &Ability, grant: &ActorAbility) 
     let (mut notes, to) = (Vec::new(), Role::Source);
     let (press, release) =
         (|input| Action::Press { input, to, when: None }, |input| Action::Release { input, to, when: None });
-    let (reachable, mut is_held, mut answer) = (ability.reachable(), false, None);
-    for (_, (_, node)) in ability.nodes.iter().enumerate().filter(|(index, _)| reachable.contains(index)) {
+    let (mut is_held, mut answer) = (false, None);
+    for node in wired(ability) {
         match node {
             Node::WaitInput { edge: Edge::Release, input: None, .. } => is_held = true,
             Node::WaitInput { edge: Edge::Press, input: Some(input), .. } => answer = answer.or(Some(input.clone())),
@@ -188,6 +193,22 @@ fn script_use(scenario: &mut Scenario, ability: &Ability, grant: &ActorAbility) 
     notes
 }
 
+/// The nodes that can run.
+fn wired(ability: &Ability) -> impl Iterator<Item = &Node> {
+    let reachable = ability.reachable();
+    ability.nodes.iter().enumerate().filter(move |(index, _)| reachable.contains(index)).map(|(_, (_, node))| node)
+}
+
+/// Between the two, and so within whatever is round either.
+fn add_ally(scenario: &mut Scenario, health: &AttributeName) {
+    let position = (Number(scenario.actors[1].1.position.0.0 / 2.0), Number(0.0));
+    let mut ally = Actor { position, ..Actor::default() };
+    ally.attributes.push((health.clone(), ALLY_HEALTH.into()));
+    join_allies(&mut ally);
+    join_allies(&mut scenario.actors[0].1);
+    scenario.actors.push((ALLY.into(), ally));
+}
+
 fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<AbilityRow, Vec<Diagnostic>> {
     let ability: Ability = bundle.get(&grant.ability).cloned().unwrap_or_default();
     let mut notes = script_use(&mut scenario, &ability, &grant);
@@ -208,6 +229,30 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
         usages
     };
     let mut all = usages(&record(&scenario)?);
+
+    if let Some(range) = all.iter().find_map(|usage| usage.too_far_for) {
+        let distance = (range * 0.9).floor().max(0.0);
+        scenario.actors[1].1.position.0 = Number(distance);
+        notes.push(format!("from {} away", number(distance)));
+        all = usages(&record(&scenario)?);
+    }
+    let is_for_allies = |node: &Node| matches!(node, Node::Targets { side: Side::Allies, .. });
+    let has_ally_area = |effect: &Name| {
+        let area = bundle.get::<Effect>(effect).and_then(|effect| bundle.whole_effect(effect).area);
+        area.is_some_and(|area| area.side == Side::Allies)
+    };
+    if let Some(health) = health
+        && (wired(&ability).any(is_for_allies) || all[0].lasting.iter().any(has_ally_area))
+    {
+        add_ally(&mut scenario, health);
+        all = usages(&record(&scenario)?);
+        let healing = Figure::of(all.iter().map(|usage| usage.healing)).filter(|healing| healing.most > 0.0);
+        notes.extend(healing.map(|healing| format!("heals a badly hurt ally for {healing}")));
+    }
+    let flights = listed(wired(&ability).flat_map(flight_phrases), "and");
+    if !flights.is_empty() {
+        notes.push(format!("its projectile: {flights}; only what hits the opponent counts"));
+    }
 
     // What ticks on turns deals nothing until someone takes them.
     let turns: indexmap::IndexSet<Tag> = all.iter().flat_map(|usage| usage.ticks_on.iter().cloned()).collect();

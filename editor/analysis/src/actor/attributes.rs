@@ -95,7 +95,7 @@ pub(super) fn by_level(
     actor: &ActorName,
     range: (u32, u32),
 ) -> Result<AttributeTable, Vec<Diagnostic>> {
-    let own = idle(Some(actor), Some(LEVEL.into()), None, 0.0);
+    let own = idle(&TrackedBundle::for_one_use(bundle), Some(actor), Some(LEVEL.into()), None, 0.0);
     let (mut rows, mut metrics) = (Vec::new(), Map::default());
     for (_, set) in bundle.sets_of(&bundle.whole_actor(&own)) {
         for (name, _) in set.attributes.iter().filter(|(_, attribute)| !attribute.meta) {

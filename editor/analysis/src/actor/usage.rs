@@ -1,12 +1,11 @@
 //! What one use of an ability did, read off the trace of one run between an actor and its opponent.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::abilities::HORIZON;
+use super::abilities::{ALLY, HORIZON};
 use super::*;
-use crate::report::{FaultReport, listed, number, reason_text};
-use crate::staging::DISTANCE;
+use crate::report::{FaultReport, listed, number, reason_text, rounded};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -19,6 +18,12 @@ pub(super) struct Usage {
     /// What the ability's `charges` came to, if that was evaluated.
     pub charges: Option<f64>,
     pub damage: Option<f64>,
+    /// What it gave to the ally's health, if there is one.
+    pub healing: f64,
+    /// The ability's range, if it failed for that.
+    pub too_far_for: Option<f64>,
+    /// The effects that it left on anyone.
+    pub lasting: IndexSet<Name>,
     pub remarks: IndexSet<String>,
     /// The events on which its effects tick.
     pub ticks_on: Vec<Tag>,
@@ -50,29 +55,37 @@ pub(super) fn read_usage(
     });
     let Some((start, ability, owner)) = activation else {
         let failure = numbered().find_map(|(id, event)| match event.happening {
-            Happening::Failed { ability, reasons } if is_it(event, ability) => {
-                Some(why(simulation, trace, id, reasons))
-            }
+            Happening::Failed { ability, reasons } if is_it(event, ability) => Some((id, reasons)),
             _ => None,
         });
-        return Usage {
-            obstacle: Some(failure.unwrap_or_else(|| "nothing set it off".to_owned())),
-            ..Usage::default()
+        let Some((failure, reasons)) = failure else {
+            return Usage { obstacle: Some("nothing set it off".to_owned()), ..Usage::default() };
         };
+        let too_far_for = trace.checks(failure).iter().find_map(|check| match check.evidence {
+            Evidence::TooFar { range, .. } => Some(range),
+            _ => None,
+        });
+        return Usage { obstacle: Some(why(simulation, trace, failure, reasons)), too_far_for, ..Usage::default() };
     };
     let (mut follows, mut results) = (Vec::with_capacity(trace.events.len()), Vec::new());
+    let mut summons = FxHashSet::default();
     for (id, event) in numbered() {
         // A node that an input or an event wakes has that for its cause, and not the activation.
         let is_own_node = matches!(event.happening, Happening::NodeRan { site, .. }
             if event.actor == owner && names.site(site).asset.name.matches(names.ability(ability)));
-        follows.push(id == start || is_own_node || event.cause.is_some_and(|cause| follows[cause.position()]));
+        let is_result = event.cause.is_some_and(|cause| follows[cause.position()]) || summons.contains(&event.actor);
+        follows.push(id == start || is_own_node || is_result);
         if follows[id.position()] {
+            if let Happening::Summoned { .. } = event.happening {
+                summons.insert(event.actor);
+            }
             results.push((id, event));
         }
     }
     let reader = Reader { simulation, trace, seed: run.seed, ability, owner, results };
     let mut usage = Usage::default();
     reader.read_price(&mut usage);
+    reader.read_company(&mut usage, health);
     reader.read_damage(&mut usage, health);
     if run.ending == Ending::Limit {
         usage.remarks.insert("so much happens that it is cut short".to_owned());
@@ -178,6 +191,38 @@ impl Reader<'_> {
         Some((entry.events_left.map(f64::from).or(entry.end.map(|end| end.seconds() - time.seconds())), event))
     }
 
+    /// What it spawns, whom it pushes, and what it does for an ally.
+    fn read_company(&self, usage: &mut Usage, health: Option<&AttributeName>) {
+        let (names, mut summons) = (self.simulation.names(), IndexMap::<&Name, usize>::new());
+        for (_, event) in &self.results {
+            match event.happening {
+                Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
+                Happening::Pushed { distance, .. } if event.actor != self.owner => {
+                    let verb = if distance < 0.0 { "pulls" } else { "pushes" };
+                    usage.remarks.insert(format!("{verb} by {}", rounded(distance.abs())));
+                }
+                Happening::Applied { effect, entry, .. } => {
+                    if entry.is_some() {
+                        usage.lasting.insert(names.effect(effect).clone());
+                    }
+                    let cause = event.cause.map(|cause| &self.trace.event(cause).happening);
+                    if let Some(Happening::Entered { .. }) = cause {
+                        usage.remarks.insert(format!("its area gives {}", names.effect(effect)));
+                    }
+                }
+                // In full, though the ally may have less room.
+                Happening::Wrote { attribute, op: Op::Add | Op::AddFinal, magnitude, .. }
+                    if self.trace.roster[event.actor].name.key() == ALLY
+                        && health.is_some_and(|health| names.attribute(attribute).matches(health)) =>
+                {
+                    usage.healing += magnitude.max(0.0);
+                }
+                _ => {}
+            }
+        }
+        usage.remarks.extend(summons.into_iter().map(|(actor, count)| format!("spawns {count} × {actor}")));
+    }
+
     fn read_damage(&self, usage: &mut Usage, health: Option<&AttributeName>) {
         let Some(health) = health else { return };
         let names = self.simulation.names();
@@ -187,6 +232,7 @@ impl Reader<'_> {
             usage.remarks.insert(format!("the opponent has no {health}"));
             return;
         }
+        let distance = self.simulation.scenario().actors[1].1.position.0.0;
         let (mut damage, mut setbacks) = (0.0, IndexSet::new());
         // Whether each of its entries has ticked.
         let mut entries: FxHashMap<EntryNumber, bool> = FxHashMap::default();
@@ -217,7 +263,7 @@ impl Reader<'_> {
                     setbacks.insert(format!("{} is refused ({why})", names.effect(effect)));
                 }
                 Happening::Missed { target, .. } if target == opponent => {
-                    setbacks.insert(format!("it misses an opponent {DISTANCE} away"));
+                    setbacks.insert(format!("it misses an opponent {} away", number(distance)));
                 }
                 _ => {}
             }
@@ -232,9 +278,12 @@ impl Reader<'_> {
                 _ => {}
             }
         }
+        let stays = |(_, event): &(EventId, &Event)| {
+            matches!(event.happening, Happening::Summoned { .. }) && self.trace.roster[event.actor].despawned.is_none()
+        };
         if damage == 0.0 {
             usage.remarks.extend(setbacks);
-        } else if is_running || entries.values().any(|has_ticked| *has_ticked) {
+        } else if is_running || entries.values().any(|has_ticked| *has_ticked) || self.results.iter().any(stays) {
             usage.remarks.insert(format!("it is still going after {HORIZON} s"));
         }
         usage.damage = Some(damage);

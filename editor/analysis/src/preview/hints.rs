@@ -3,7 +3,8 @@
 use gasworks_core::authoring::*;
 
 use super::Traced;
-use crate::report::Timeline;
+use super::company::too_far;
+use crate::report::{Timeline, rounded};
 
 /// The most values that any `by_level` of the subject, or of what it brings, lists.
 pub fn ranks(run: &Traced, subject: &AssetId) -> Option<usize> {
@@ -34,6 +35,12 @@ fn ranks_in(expression: &Expression) -> Option<usize> {
 
 /// For a subject that does nothing here because of how the preview is set up.
 pub fn hint(run: &Traced, subject: &AssetId, timeline: &Timeline, ranks: Option<usize>) -> Option<String> {
+    if let Some((distance, range)) = too_far(run) {
+        let (distance, range) = (rounded(distance), rounded(range));
+        return Some(format!(
+            "The target is {distance} away, beyond the range of {range}. Bring it nearer under Setup."
+        ));
+    }
     let lanes = timeline.lanes.iter().filter(|lane| lane.topic.asset().as_ref() == Some(subject));
     let is_ever_on = lanes.flat_map(|lane| &lane.bars).any(|bar| !bar.is_inhibited);
     for (id, event) in run.recording.numbered(0..run.recording.trace.events.len()).take_while(|_| !is_ever_on) {

@@ -2,6 +2,7 @@
 
 mod changes;
 mod companions;
+mod company;
 mod hints;
 mod inspect;
 mod live;
@@ -27,7 +28,7 @@ use crate::report::{FaultReport, Milestone, Recording, Timeline, Turn};
 pub use inspect::{Inquiry, Inspection, inspect};
 pub use live::{Live, inputs_of};
 pub use previewer::Previewer;
-pub use setup::{Cast, Choices, Pressing, Setup};
+pub use setup::{Bystander, Cast, Choices, Pressing, Setup, WalkOff};
 pub use suite::{Checked, Suite, SuiteRunner};
 use traced::Traced;
 pub use worker::Worker;

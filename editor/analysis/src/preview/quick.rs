@@ -6,15 +6,14 @@ use gasworks_core::authoring::*;
 use gasworks_project::edit::calculation_parts::{Part, parts};
 use gasworks_project::free_name;
 
-use super::{Cast, Setup};
-use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SOURCE, SPARE_INPUT, TARGET};
+use super::{Cast, Setup, WalkOff};
+use crate::staging::{
+    ANSWER_DELAY, EVENT_VALUE, SECOND_SOURCE, SOURCE, SPARE_INPUT, TARGET, health_of, idle, join_allies,
+};
 
 pub const SCENARIO_NAME: &str = "Quick preview";
-const SECOND_SOURCE: &str = "second caster";
 /// The script step before this one gives the target its effects.
 pub const APPLYING_STEP: usize = 1;
-/// Of the target, the source and a second caster.
-const PLACES: [(f64, f64); 3] = [(DISTANCE, 0.0), (0.0, 0.0), (0.0, -DISTANCE)];
 
 pub struct Stage<'a> {
     pub bundle: &'a TrackedBundle<'a>,
@@ -67,6 +66,7 @@ pub fn stage<'a>(
     let (gap, follow_up) = (Setup::FOLLOW_UP_GAP, applying(setup, setup.follow_up.as_slice()));
     stage.scenario.script.push(step(by, to, setup.start() + gap, gap, Setup::FOLLOW_UP_TIMES, follow_up));
     stage.change_later(setup);
+    stage.walk_off(setup);
     stage
 }
 
@@ -86,6 +86,7 @@ fn step(source: &str, target: &str, at: f64, every: f64, times: u32, actions: Ve
         source: Some(source.into()),
         target: Some(target.into()),
         r#do: actions,
+        ..ScriptStep::default()
     }
 }
 
@@ -93,33 +94,44 @@ fn step(source: &str, target: &str, at: f64, every: f64, times: u32, actions: Ve
 fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
     let Cast { source, target, level } = &setup.cast;
     let actor = |parent: &Option<ActorName>, tags: &Vec<Tag>, bases, abilities: &[AbilityName], foe: &str| {
-        let mut actor =
-            Actor { parent: parent.clone(), tags: tags.clone(), attributes: constants(bases), ..Actor::default() };
+        // Only the subject is on show: nobody picks a fight of their own.
+        let idle = idle(bundle, parent.as_ref(), None, Some(foe), 0.0);
+        let mut actor = Actor { tags: tags.clone(), attributes: constants(bases), ..idle };
         let own = bundle.whole_actor(&actor).abilities;
         for ability in abilities.iter().filter(|ability| !own.iter().any(|held| held.ability.matches(ability))) {
             actor.abilities.push(ActorAbility { ability: ability.clone(), level: "level".into(), input: None });
-        }
-        // They are enemies, but only the subject is on show: nobody picks a fight of their own.
-        for field in [ActorField::Rotation, ActorField::Team, ActorField::Target] {
-            actor.take(field, &Actor { target: Some(foe.into()), ..Actor::default() });
         }
         actor
     };
     let mut source = actor(source, &setup.source_tags, &setup.source_bases, &setup.source_abilities, TARGET);
     source.effects.clone_from(&setup.source_effects);
     source.take(ActorField::Level, &Actor { level: (*level).into(), ..Actor::default() });
+    if setup.bystanders.iter().any(|bystander| bystander.is_ally) {
+        join_allies(&mut source);
+    }
     let second = setup.second_caster.then(|| (SECOND_SOURCE.into(), source.clone()));
     let target = actor(target, &setup.target_tags, &setup.target_bases, &setup.target_abilities, SOURCE);
-    [(TARGET.into(), target), (SOURCE.into(), source)]
-        .into_iter()
-        .chain(second)
-        .zip(PLACES)
-        .map(|((name, mut actor), (x, y)): ((Name, Actor), _)| {
-            let position = setup.places.find(&name).copied().unwrap_or((Number(x), Number(y)));
-            actor.take(ActorField::Position, &Actor { position, ..Actor::default() });
-            (name, actor)
-        })
-        .collect()
+    let mut actors: Map<Name, Actor> =
+        [(TARGET.into(), target), (SOURCE.into(), source)].into_iter().chain(second).collect();
+    for (name, bystander) in setup.bystander_names().into_iter().zip(&setup.bystanders) {
+        let mut actor = idle(bundle, setup.cast.target.as_ref(), None, None, 0.0);
+        actor.tags.clone_from(&bystander.tags);
+        if let Some((health, base)) = health_of(bundle).zip(bystander.health) {
+            actor.attributes.push((health.clone(), base.into()));
+        }
+        if bystander.is_ally {
+            join_allies(&mut actor);
+        }
+        if let Some(walk) = bystander.walk {
+            actor.movement = Some(Movement { speed: walk.distance.into(), ..Movement::default() });
+        }
+        actors.push((name, actor));
+    }
+    for (name, actor) in actors.iter_mut() {
+        let Vector(x, y) = setup.place_of(name);
+        actor.position = (Number(x), Number(y));
+    }
+    actors
 }
 
 impl Stage<'_> {
@@ -153,6 +165,16 @@ impl Stage<'_> {
         }
     }
 
+    fn walk_off(&mut self, setup: &Setup) {
+        for (name, bystander) in setup.bystander_names().into_iter().zip(&setup.bystanders) {
+            let Some(WalkOff { at, .. }) = bystander.walk else { continue };
+            for (at, y) in [(at, 1.0), (at + 1.0, 0.0)] {
+                let (source, walk) = (Some(name.clone()), Some((Number(0.0), Number(y))));
+                self.scenario.script.push(ScriptStep { at: at.into(), source, walk, ..ScriptStep::default() });
+            }
+        }
+    }
+
     fn apply(&mut self, effect: EffectName, setup: &Setup) {
         let casters =
             [(SOURCE, 0.0)].into_iter().chain(setup.second_caster.then_some((SECOND_SOURCE, setup.gap / 2.0)));
@@ -161,12 +183,13 @@ impl Stage<'_> {
         };
         let (gap, times) = (setup.gap, setup.applications);
         for (by, delay) in casters {
+            let to = if setup.on_source { by } else { TARGET };
             let (first, script) = (setup.start() + delay, &mut self.scenario.script);
             if setup.other_level.is_some() && times > 1 {
-                script.push(step(by, TARGET, first, 2.0 * gap, times.div_ceil(2), at_level(None)));
-                script.push(step(by, TARGET, first + gap, 2.0 * gap, times / 2, at_level(setup.other_level)));
+                script.push(step(by, to, first, 2.0 * gap, times.div_ceil(2), at_level(None)));
+                script.push(step(by, to, first + gap, 2.0 * gap, times / 2, at_level(setup.other_level)));
             } else {
-                script.push(step(by, TARGET, first, gap, times, at_level(None)));
+                script.push(step(by, to, first, gap, times, at_level(None)));
             }
         }
     }

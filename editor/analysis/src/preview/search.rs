@@ -100,6 +100,7 @@ impl Search<'_> {
             self.set_missing_caller_values(&run);
             self.grant_missing_abilities(&run);
             self.send_missing_turns(&run);
+            self.come_into_range(&run);
             if self.setup == before {
                 self.make_room_in_pools(&run);
             }
@@ -215,7 +216,7 @@ impl Search<'_> {
     /// Healing a full pool shows nothing, and nor does finishing off a healthy target, so such a
     /// pool starts low.
     fn make_room_in_pools(&mut self, run: &Traced) {
-        let start = starting_values(&run.recording.simulation, &run.recording.trace, run.recording.trace.setup_length);
+        let start = starting_values(&run.recording, &run.recording.trace, run.recording.trace.setup_length);
         let names = run.recording.simulation.names();
         // A write of 0 may heal a share of what is missing. With a follow-up, it is a hit that was stopped.
         let heals = |magnitude: f64| magnitude > 0.0 || (magnitude == 0.0 && self.setup.follow_up.is_none());

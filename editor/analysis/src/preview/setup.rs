@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 
 use crate::report::{counted, number};
-use crate::staging::{SOURCE, TARGET};
+use crate::staging::{DISTANCE, SECOND_SOURCE, SOURCE, TARGET};
 
 /// How an ability's input, or whatever else sets it off, is worked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
@@ -27,6 +27,24 @@ impl Default for Cast {
     fn default() -> Self {
         Self { source: None, target: None, level: 1.0 }
     }
+}
+
+/// An actor like the target, who only stands by.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bystander {
+    /// Of the source.
+    pub is_ally: bool,
+    /// `None` is what it would start with anyway.
+    pub health: Option<f64>,
+    pub tags: Vec<Tag>,
+    pub walk: Option<WalkOff>,
+}
+
+/// A walk towards +y that takes a second, to leave an area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WalkOff {
+    pub at: f64,
+    pub distance: f64,
 }
 
 macro_rules! controls {
@@ -77,6 +95,8 @@ controls! {
     gap: f64,
     /// Another source applies it too, halfway between the first one's applications.
     second_caster: bool,
+    /// An effect is applied to its own source, as an aura is.
+    on_source: bool,
     /// The level of every second application, to try one rank against another.
     other_level: Option<f64>,
     set_by_caller: Map<Tag, Number>,
@@ -103,7 +123,8 @@ controls! {
     source_later_tags: Vec<Tag>,
     target_later_bases: Map<AttributeName, Number>,
     target_later_tags: Vec<Tag>,
-    /// Of the actors that have been moved on the stage.
+    bystanders: Vec<Bystander>,
+    /// Of the actors that do not stand where they usually do.
     places: Map<Name, (Number, Number)>,
     seconds: f64,
     seed: u32,
@@ -129,6 +150,9 @@ impl Choices {
         self.source_later_tags.rewrite(rewriter);
         self.target_later_bases.rewrite(rewriter);
         self.target_later_tags.rewrite(rewriter);
+        for bystander in self.bystanders.iter_mut().flatten() {
+            bystander.tags.rewrite(rewriter);
+        }
     }
 
     pub(super) fn has_later_changes(&self) -> bool {
@@ -147,6 +171,44 @@ impl Setup {
     fn has_later_changes(&self) -> bool {
         let bases = self.source_later_bases.len() + self.target_later_bases.len();
         bases + self.source_later_tags.len() + self.target_later_tags.len() > 0
+    }
+
+    /// "enemy", "ally", "enemy 2", in their order.
+    pub fn bystander_names(&self) -> Vec<Name> {
+        let mut counts = [0, 0];
+        let name = |bystander: &Bystander| {
+            let (count, noun) = if bystander.is_ally { (&mut counts[0], "ally") } else { (&mut counts[1], "enemy") };
+            *count += 1;
+            if *count == 1 { noun.into() } else { format!("{noun} {count}").as_str().into() }
+        };
+        self.bystanders.iter().map(name).collect()
+    }
+
+    pub fn place_of(&self, actor: &Name) -> Vector {
+        if let Some((x, y)) = self.places.find(actor) {
+            return Vector(x.0, y.0);
+        }
+        match actor.key() {
+            SOURCE => Vector::ZERO,
+            TARGET => Vector(DISTANCE, 0.0),
+            SECOND_SOURCE => Vector(0.0, -DISTANCE),
+            _ => {
+                let row = self.bystander_names().iter().position(|name| name == actor).unwrap_or(0);
+                Vector(DISTANCE * (1 + row / 2) as f64, if row % 2 == 0 { DISTANCE } else { -DISTANCE })
+            }
+        }
+    }
+
+    /// From the source to the target.
+    pub fn distance(&self) -> f64 {
+        let [source, target] = [SOURCE, TARGET].map(|actor| self.place_of(&actor.into()));
+        Vector(target.0 - source.0, target.1 - source.1).length()
+    }
+
+    /// Puts the target this far to the right of the source.
+    pub fn set_distance(&mut self, distance: f64) {
+        let Vector(x, y) = self.place_of(&SOURCE.into());
+        self.places.set(TARGET.into(), (Number(x + distance), Number(y)));
     }
 
     /// "source's Haste set to 2 at 4 s", so that this is not taken for the subject's doing.
@@ -185,6 +247,7 @@ impl Setup {
         let laps = f64::from(self.times(kind).saturating_sub(1)) + if self.second_caster { 0.5 } else { 0.0 };
         let own = self.gap * laps + if kind == Kind::Ability { self.press_length() } else { 0.0 };
         let follow_up = self.follow_up.as_ref().map_or(0.0, |_| Self::FOLLOW_UP_GAP * f64::from(Self::FOLLOW_UP_TIMES));
-        (self.start() + own.max(follow_up)).max(if self.has_later_changes() { self.later } else { 0.0 })
+        let walks = self.bystanders.iter().filter_map(|bystander| Some(bystander.walk?.at));
+        walks.chain(self.has_later_changes().then_some(self.later)).fold(self.start() + own.max(follow_up), f64::max)
     }
 }

@@ -79,7 +79,13 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
             |run| run.events_that_matter().any(|event| is_resumed(run, event, name)),
         );
     }
+    let bare = search.setup.clone();
     let mut run = search.complete(HORIZON);
+    // From the bare setup, since what two actors lacked may no longer be lacking.
+    if let Some(setup) = run.as_ref().and_then(|run| search.with_company(run, &bare)) {
+        search.setup = setup;
+        run = search.complete(HORIZON);
+    }
     if let Some(unchanged) = &run {
         let before = search.setup.clone();
         search.find_change(unchanged, HORIZON);
@@ -131,16 +137,21 @@ fn for_effect(effect: &Effect, cast: &Cast) -> Setup {
     let executed = || effect.modifiers.iter().filter(|_| !is_lasting || effect.period.is_some());
     let on_target =
         [&effect.application, &effect.ongoing].into_iter().chain(executed().map(|modifier| &modifier.target_tags));
+    let (target_tags, source_tags) = (satisfying(on_target), satisfying(executed().map(|row| &row.source_tags)));
+    let on_source = is_lasting && effect.area.as_ref().is_some_and(|area| area.at == AreaCentre::Holder);
+    let (target_tags, source_tags) =
+        if on_source { (Vec::new(), [target_tags, source_tags].concat()) } else { (target_tags, source_tags) };
     Setup {
         cast: cast.clone(),
+        on_source,
         applications,
         gap: match effect.duration {
             Duration::Events { .. } => Setup::TURN_SECONDS,
             _ => seconds.filter(|seconds| *seconds > 0.0).map_or(1.5, |seconds| (seconds / 2.0).min(1.5)),
         },
         later: Setup::LATER,
-        target_tags: satisfying(on_target),
-        source_tags: satisfying(executed().map(|modifier| &modifier.source_tags)),
+        target_tags,
+        source_tags,
         seconds: ENDLESS_SECONDS,
         ..Setup::default()
     }
@@ -240,7 +251,7 @@ fn for_calculation(bundle: &TrackedBundle, calculation: &Calculation, mut setup:
     setup
 }
 
-fn satisfying<'a>(requirements: impl Iterator<Item = &'a Requirement>) -> Vec<Tag> {
+pub(super) fn satisfying<'a>(requirements: impl Iterator<Item = &'a Requirement>) -> Vec<Tag> {
     let mut tags: Vec<Tag> = Vec::new();
     for Requirement { require, any, ignore, query } in requirements {
         let is_allowed = |tag: &&Tag| !ignore.iter().any(|ignored| tag.is_under(ignored));
@@ -322,7 +333,7 @@ fn is_resumed(run: &Traced, event: &Event, name: &Name) -> bool {
 fn seconds_to_show(run: &Traced, last_application: f64) -> f64 {
     let is_milestone = |event: &&Event| {
         (effect_of(&event.happening).is_some() && !matches!(event.happening, Happening::Executed { .. }))
-            || matches!(event.happening, Happening::Ended { .. })
+            || matches!(event.happening, Happening::Ended { .. } | Happening::Despawned { .. })
     };
     let last = run.events_that_matter().filter(is_milestone).last().map_or(0.0, |event| event.time.seconds());
     let applied: Vec<EntryNumber> =
@@ -333,7 +344,10 @@ fn seconds_to_show(run: &Traced, last_application: f64) -> f64 {
             _ => None,
         })
         .collect();
-    let outlasts = applied.iter().any(|entry| !ended.contains(entry));
+    let stays = |event: &Event| {
+        matches!(event.happening, Happening::Summoned { .. }) && run.recording.member(event.actor).despawned.is_none()
+    };
+    let outlasts = applied.iter().any(|entry| !ended.contains(entry)) || run.events_that_matter().any(stays);
     let floor = last_application + ENDLESS_SECONDS;
     let seconds = if !outlasts {
         last * 1.08 + 0.5

@@ -14,6 +14,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     let (mut casts, mut failures) = (0, 0);
     let (mut ticks, mut refusals, mut removals) = (0_usize, 0, 0);
     let (mut why, mut part_ticks) = (IndexSet::new(), Vec::new());
+    let (mut summons, mut reached, mut pushes) = (IndexMap::<&Name, usize>::new(), IndexSet::new(), IndexSet::new());
     let mut written: IndexMap<(ActorId, AttributeId), f64> = IndexMap::new();
     for event in run.events_that_matter() {
         match event.happening {
@@ -38,6 +39,15 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
                 if subject.kind == Kind::Effect && !names.effect(effect).matches(name) =>
             {
                 removals += 1
+            }
+            Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
+            Happening::Entered { .. } => _ = reached.insert(event.actor),
+            Happening::Pushed { distance, .. } => {
+                pushes.insert(format!(
+                    "{} by {}",
+                    if distance < 0.0 { "pulls" } else { "pushes" },
+                    rounded(distance.abs())
+                ));
             }
             // What the preview's own script sets is not the subject's doing.
             Happening::Wrote { site, .. } if names.site(site).asset.kind == Kind::Scenario => {}
@@ -92,7 +102,10 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
         .into_iter()
         .chain(in_part)
         .chain(count(casts, counted(casts, "activation")))
-        .chain(uptime);
+        .chain(uptime)
+        .chain(summons.into_iter().map(|(actor, count)| format!("{count} × {actor}")))
+        .chain(count(reached.len(), format!("{} in its area", reached.len())))
+        .chain(pushes.into_iter().take(2));
     first
         .chain(writes)
         .chain(peaks)

@@ -101,6 +101,8 @@ impl Traced {
         let (recording, is_whole) =
             (Recording::new(bundle.unlogged(), simulation, options), setup.is_none() || live.is_some());
         let mut steps: Vec<Option<usize>> = Vec::new();
+        // What a summon does on its own is a result of the step that brought it.
+        let mut summons: FxHashMap<ActorId, usize> = FxHashMap::default();
         for event in recording.trace.events.iter().take_while(|_| !is_whole) {
             steps.push(match event.happening {
                 Happening::Scripted { step } => step_of(recording.names().site(step)),
@@ -110,8 +112,11 @@ impl Traced {
                 {
                     Some(APPLYING_STEP)
                 }
-                _ => event.cause.and_then(|cause| steps[cause.position()]),
+                _ => event.cause.and_then(|cause| steps[cause.position()]).or(summons.get(&event.actor).copied()),
             });
+            if let (Happening::Summoned { .. }, Some(&Some(step))) = (&event.happening, steps.last()) {
+                summons.insert(event.actor, step);
+            }
         }
         let Stage { scenario, runner, probes, .. } = stage;
         Ok(Self { recording, subject: subject.clone(), is_whole, scenario, runner, steps, probes, plots })
@@ -150,6 +155,8 @@ impl Traced {
     }
 
     pub fn outcome(self) -> Outcome {
+        // Here, so that the window does not have to wait for it.
+        self.recording.stage();
         let (Recording { trace, run, .. }, names, mut timeline) =
             (&self.recording, self.recording.names(), self.timeline());
         let values: FxHashMap<_, _> = trace

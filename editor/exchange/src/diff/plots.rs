@@ -44,7 +44,7 @@ type Curves = IndexMap<(String, String), AttributeCurve>;
 fn curves(bundle: &Bundle, scenario: &Name, seed: u64) -> Option<(Curves, f64)> {
     let options = RunOptions { seed: Some(seed), max_work: 1_000_000, max_events: 300_000, ..RunOptions::default() };
     let recording = Recording::new(bundle, compile(bundle, scenario).ok()?, options);
-    let start = starting_values(&recording.simulation, &recording.trace, recording.trace.setup_length);
+    let start = starting_values(&recording, &recording.trace, recording.trace.setup_length);
     let flat = start.into_iter().map(|((actor, attribute), point)| AttributeCurve {
         actor: recording.actor(actor).clone(),
         attribute: recording.names().attribute(attribute).clone(),

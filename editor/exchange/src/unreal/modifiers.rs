@@ -100,7 +100,12 @@ impl Writer<'_> {
             return None;
         };
         let Some(written) = self.magnitude(magnitude) else {
-            self.notes.left_out(format!("{which}: `{magnitude}` is none of Unreal's four kinds of magnitude, and needs a calculation class there"));
+            let flaw = if parse(&magnitude.to_string()).is_ok_and(|parsed| parsed.names_actor("owner")) {
+                "reads `owner`, while Unreal captures only the source and the target"
+            } else {
+                "is none of Unreal's four kinds of magnitude"
+            };
+            self.notes.left_out(format!("{which}: `{magnitude}` {flaw}, and needs a calculation class there"));
             return None;
         };
         let name = OPERATIONS.iter().find(|(known, _)| known == op)?.1[0];

@@ -259,7 +259,15 @@ fn action_formulas(action: &mut Action) -> Vec<(String, &mut Formula)> {
         Action::SetLevel { level: value, when, .. } | Action::Set { value, when, .. } => {
             (set([("to", Some(value))]), when)
         }
-        Action::AddTag { when, .. }
+        Action::Push { distance, seconds, when, .. } => (set([("by", Some(distance)), ("in", Some(seconds))]), when),
+        Action::Spawn { count, spread, seconds, level, when, .. } => {
+            let spread = Some(spread).filter(|spread| **spread != Formula::default());
+            let optional = [("spread", spread), ("for", seconds.as_mut()), ("level", level.as_mut())];
+            (set([("count", Some(count))].into_iter().chain(optional)), when)
+        }
+        Action::Despawn { when, .. }
+        | Action::SetTarget { when }
+        | Action::AddTag { when, .. }
         | Action::RemoveTag { when, .. }
         | Action::Activate { when, .. }
         | Action::Cancel { when, .. }

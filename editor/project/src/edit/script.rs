@@ -2,14 +2,23 @@
 
 use gasworks_core::authoring::*;
 
+use super::operands::{OperandKind, substitute};
 use crate::Project;
 
 /// The actor that a step is about: the one its first action goes to.
 pub fn receiver<'a>(scenario: &'a Scenario, step: &'a ScriptStep) -> Option<&'a Name> {
     let source = step.source.as_ref().or(scenario.actors.names().next())?;
-    let goes_to_source = step.r#do.first().is_none_or(|action| action.to_and_when().0 == Some(&Role::Source));
+    let goes_to_source = step.r#do.first().is_none_or(|action| {
+        matches!(action, Action::Spawn { .. } | Action::SetTarget { .. })
+            || action.to_and_when().0 == Some(&Role::Source)
+    });
     let target = step.target.as_ref().or_else(|| scenario.actors.find(source)?.target.as_ref());
     Some(target.filter(|_| !goes_to_source).unwrap_or(source))
+}
+
+/// Whether a step's `aim` means anything to this action of it (R8).
+pub fn can_be_aimed(action: &Action) -> bool {
+    matches!(action, Action::Activate { .. } | Action::Press { .. } | Action::Release { .. })
 }
 
 /// An effect comes from whoever aims at the actor. An ability is granted to it, if it has none.
@@ -48,44 +57,67 @@ pub fn add_step(project: &mut Project, name: &Name, actor: &Name, asset: &AssetI
     });
 }
 
-/// Carries an actor's new name into the script, the other actors' targets and the formulas that watch it.
+/// Carries an actor's new name into the script, the other actors' targets, the sweeps and the formulas that name it.
 pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
     let steps = scenario.script.iter_mut().flat_map(|step| [&mut step.source, &mut step.target]);
     let named = steps.chain(scenario.actors.iter_mut().map(|(_, actor)| &mut actor.target));
-    named.flatten().filter(|name| name.matches(old)).for_each(|name| name.clone_from(new));
-    let watching = scenario
-        .expect
-        .iter_mut()
-        .map(|expected| &mut expected.that)
-        .chain(scenario.metrics.iter_mut().map(|(_, metric)| metric));
-    for formula in watching.chain(&mut scenario.stop_when) {
-        let (mut text, mut edits) = (formula.to_string(), Vec::new());
-        parse(&text).iter().for_each(|expression| {
-            actor_words(expression, false, &mut |word, span| {
-                let (who, attribute) = word
-                    .as_str()
-                    .split_once('.')
-                    .map_or((word.as_str(), None), |(who, attribute)| (who, Some(attribute)));
-                if fold(who) == old.key() {
-                    edits.push((
-                        span,
-                        [Some(quoted(new.as_str())), attribute.map(quoted)]
-                            .into_iter()
-                            .flatten()
-                            .collect::<Vec<_>>()
-                            .join("."),
-                    ));
-                }
-            })
-        });
-        for (span, renamed) in edits.into_iter().rev() {
-            let written = &text[span.clone()];
-            let inner = span.start + written.len() - written.trim_start_matches(['(', ' ']).len()
-                ..span.start + written.trim_end_matches([')', ' ']).len();
-            text.replace_range(inner, &renamed);
-            *formula = text.as_str().into();
+    for name in named.flatten().filter(|name| name.matches(old)) {
+        name.clone_from(new);
+    }
+    for vary in scenario.sweeps.iter_mut().flat_map(|(_, sweep)| &mut sweep.vary) {
+        if let Vary::Role { name, .. } = vary
+            && name.matches(old)
+        {
+            name.clone_from(new);
         }
     }
+    // In a step or an actor, a word such as `target` is a role, whatever the scenario calls its actors.
+    let is_role = matches!(old.key(), "source" | "target" | "self");
+    visit_numbers(scenario, &mut |path, number| {
+        let has_roles = matches!(path.0.first(), Some(Segment::Field("script" | "actors")));
+        if let Numeric::Formula(formula) = number
+            && !(is_role && has_roles)
+        {
+            rename_actor_in(formula, old, new);
+        }
+    });
+}
+
+fn rename_actor_in(formula: &mut Formula, old: &Name, new: &Name) {
+    let (mut text, mut edits) = (formula.to_string(), Vec::new());
+    let Ok(expression) = parse(&text) else { return };
+    actor_words(&expression, false, &mut |word, span| match word.as_str().split_once('.') {
+        Some((who, attribute)) if fold(who) == old.key() => {
+            edits.push((span, format!("{}.{}", quoted(new.as_str()), quoted(attribute))));
+        }
+        None if word.matches(old) => edits.push((span, quoted(new.as_str()))),
+        _ => {}
+    });
+    for (span, renamed) in edits.into_iter().rev() {
+        let written = &text[span.clone()];
+        let inner = span.start + written.len() - written.trim_start_matches(['(', ' ']).len()
+            ..span.start + written.trim_end_matches([')', ' ']).len();
+        text.replace_range(inner, &renamed);
+        *formula = text.as_str().into();
+    }
+}
+
+/// Carries a parameter's new name into the formulas that read it and the sweeps that vary it.
+pub fn rename_parameter(scenario: &mut Scenario, old: &Name, new: &Name) {
+    for vary in scenario.sweeps.iter_mut().flat_map(|(_, sweep)| &mut sweep.vary) {
+        if let Vary::Parameter { name, .. } = vary
+            && name.matches(old)
+        {
+            name.clone_from(new);
+        }
+    }
+    visit_numbers(scenario, &mut |_, number| {
+        if let Numeric::Formula(formula) = number {
+            substitute(formula, |operand| {
+                matches!(operand, OperandKind::Local(name) if name.matches(old)).then(|| quoted(new.as_str()))
+            });
+        }
+    });
 }
 
 /// Visits the words that start with an actor's name, in the order they are written.

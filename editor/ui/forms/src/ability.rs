@@ -31,6 +31,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         charges,
         recharge,
         buffer,
+        range,
         set_by_caller,
         triggers,
         instancing,
@@ -61,6 +62,8 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         let help = "Whether spent charges all come back at once, or one after another.";
         form.plain(ui, titled("recharge", "Recharge", help), recharge, Form::choice);
     }
+    let help = "It fails while the centres of its owner and its target are further apart than this.";
+    form.plain(ui, titled("range", "Range", help), range, Form::optional("Any distance", 500.0.into(), Form::amount));
     let help = "A press that comes too early waits this long, and starts it as soon as it can.";
     form.plain(ui, titled("buffer", "Input buffer", help), buffer, Form::seconds);
     form.rank_table(ui);

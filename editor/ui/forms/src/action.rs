@@ -4,10 +4,11 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{action_phrase, capitalised, role_noun};
 use gasworks_core::authoring::*;
+use gasworks_project::edit::arena::first_spawn;
 use gasworks_project::edit::turns::duration_unit;
 use intents::Intent;
 
-use crate::{Field, Form};
+use crate::{Field, Form, spawn};
 
 pub fn texts(action: &Action) -> (&'static str, &'static str) {
     match action {
@@ -20,6 +21,10 @@ pub fn texts(action: &Action) -> (&'static str, &'static str) {
         Action::AddTag { .. } => ("Add tag", "Gives a tag until it is removed"),
         Action::RemoveTag { .. } => ("Remove tag", "Takes back a tag that was added"),
         Action::SetLevel { .. } => ("Set level", "Of an actor or one of its abilities"),
+        Action::Push { .. } => ("Push", "Knocks someone back, or pulls them in"),
+        Action::Despawn { .. } => ("Despawn", "Takes an actor out of the fight"),
+        Action::SetTarget { .. } => ("Set target", "Makes the source aim at the target"),
+        Action::Spawn { .. } => ("Spawn", "Brings in pets, totems or a wave"),
         Action::Activate { .. } => ("Activate ability", "Tries to start abilities"),
         Action::Cancel { .. } => ("Cancel abilities", "Stops those with certain tags"),
         Action::Press { .. } => ("Press input", "As if a player had"),
@@ -40,6 +45,7 @@ pub fn headline(action: &Action) -> String {
         Action::PlayCue { tag, .. } => Some(("Play", tag.name())),
         Action::AddTag { tag, .. } => Some(("Add", tag.name())),
         Action::RemoveTag { tag, .. } => Some(("Remove", tag.name())),
+        Action::Spawn { actor, .. } => Some(("Spawn", actor.name())),
         Action::Calculate { calculation, .. } => Some(("Calculate", calculation.name())),
         _ => None,
     };
@@ -61,6 +67,7 @@ fn has_details(action: &Action) -> bool {
         }
         Action::Calculate { inputs, scoped_modifiers, .. } => !(inputs.is_empty() && scoped_modifiers.is_empty()),
         Action::SetLevel { ability, .. } => ability.is_some(),
+        Action::Spawn { actor, linked, .. } => actor.is_empty() || *linked || spawn::asides(action).is_some(),
         Action::RemoveEffects { matching, .. } | Action::AdjustDuration { matching, .. } => matching.is_empty(),
         _ => false,
     };
@@ -75,8 +82,10 @@ fn unusual_role(action: &Action) -> Option<Role> {
 /// To whom and when, where the fields that say so are out of sight.
 fn asides(ui: &mut Ui, action: &Action) {
     let to = unusual_role(action).map(|to| format!("to the {}", role_noun(to)));
-    let link = matches!(action, Action::ApplyEffect { linked: true, .. }).then(|| "linked: ends with this".to_owned());
-    for aside in to.into_iter().chain(link).chain(action.to_and_when().1.as_ref().map(|when| format!("if {when}"))) {
+    let link = matches!(action, Action::ApplyEffect { linked: true, .. } | Action::Spawn { linked: true, .. })
+        .then(|| "linked: ends with this".to_owned());
+    let when = action.to_and_when().1.as_ref().map(|when| format!("if {when}"));
+    for aside in [to, spawn::asides(action), link, when].into_iter().flatten() {
         ui.end_row();
         widgets::summary(ui, aside);
     }
@@ -116,6 +125,13 @@ impl Form<'_> {
             Action::RemoveSelf { .. } => self.place.is_in_effect(),
             _ => true,
         });
+        for action in &mut actions {
+            match action {
+                Action::Push { distance, seconds, .. } => (*distance, *seconds) = (200.0.into(), 0.25.into()),
+                Action::Spawn { .. } => *action = first_spawn(ActorName::default(), false),
+                _ => {}
+            }
+        }
         actions
     }
 
@@ -219,7 +235,26 @@ impl Form<'_> {
                 self.inline(ui, "value", "Value", value, Self::formula);
             }
             Action::Reply { value, .. } => self.inline(ui, "value", "Value", value, Self::formula),
-            Action::RemoveSelf { .. } => {}
+            Action::Push { distance, seconds, .. } => {
+                widgets::subdued(ui, "by").on_hover_text("Away from the other actor. Below 0 it pulls.");
+                self.inline(ui, "distance", "Distance", distance, Self::amount);
+                if self.is_on_node {
+                    ui.end_row();
+                }
+                widgets::subdued(ui, "in");
+                self.inline(ui, "seconds", "Seconds", seconds, Self::seconds);
+            }
+            Action::Spawn { actor, count, .. } => {
+                self.inline(ui, "actor", "Actor", actor, Self::reference);
+                if self.is_on_node {
+                    ui.end_row();
+                }
+                widgets::subdued(ui, "×");
+                self.inline(ui, "count", "Count", count, Self::amount);
+            }
+            Action::Despawn { to, .. } if *to == Role::Source => _ = widgets::summary(ui, "the source"),
+            Action::SetTarget { .. } => _ = widgets::summary(ui, "the source aims at the target"),
+            Action::Despawn { .. } | Action::RemoveSelf { .. } => {}
         }
     }
 
@@ -248,12 +283,7 @@ impl Form<'_> {
         }
         match action {
             Action::ApplyEffect { effect: _, by, level, set_by_caller, stacks, delay, linked, to: _, when: _ } => {
-                if let Some(maker) = self.maker().or(linked.then_some("what applied it")) {
-                    let help = format!("What it applies is taken off again when {maker} ends.");
-                    self.field(ui, Field("linked", "Linked", &help), linked, |form, ui, linked| {
-                        form.named(widgets::checkbox(ui, linked, &format!("Ends with {maker}")));
-                    });
-                }
+                self.link(ui, "What it applies is taken off again", linked);
                 self.field(ui, Field("by", "By", "Who counts as the new effect's source."), by, Self::role);
                 self.field(
                     ui,
@@ -315,7 +345,11 @@ impl Form<'_> {
                 self.at("inputs", |form| form.calculation_inputs(ui, calculation, inputs));
                 self.scoped_modifiers(ui, scoped_modifiers);
             }
+            Action::Spawn { .. } => self.spawn_details(ui, action),
             Action::Modify { attribute: _, op: _, magnitude: _, to: _, when: _ }
+            | Action::Push { distance: _, seconds: _, to: _, when: _ }
+            | Action::Despawn { to: _, when: _ }
+            | Action::SetTarget { when: _ }
             | Action::SendEvent { tag: _, value: _, to: _, when: _ }
             | Action::PlayCue { tag: _, value: _, to: _, when: _ }
             | Action::AddTag { tag: _, to: _, when: _ }
@@ -327,6 +361,14 @@ impl Form<'_> {
             | Action::Set { variable: _, value: _, when: _ }
             | Action::Reply { value: _, when: _ }
             | Action::RemoveSelf { when: _ } => {}
+        }
+    }
+
+    /// The row of `linked`, where it can mean something. `what_happens` starts its tooltip.
+    pub fn link(&mut self, ui: &mut Ui, what_happens: &str, linked: &mut bool) {
+        if let Some(maker) = self.maker().or(linked.then_some("what applied it")) {
+            let (help, meaning) = (format!("{what_happens} when {maker} ends."), format!("Ends with {maker}"));
+            self.field(ui, Field("linked", "Linked", &help), linked, Self::switch(&meaning));
         }
     }
 

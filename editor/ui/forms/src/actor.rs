@@ -8,11 +8,16 @@ use crate::inheritance::ROOM;
 use crate::reference::Refers;
 use crate::{Field, Form, Section, values};
 
-const ORDER: [ActorField; 15] = {
+/// Of a new crowd, whose actors would otherwise all stand in one place.
+const FIRST_SPREAD: f64 = 200.0;
+
+const ORDER: [ActorField; 19] = {
     use ActorField::*;
     [
         Description,
         Parent,
+        Count,
+        Spread,
         Level,
         Grows,
         Team,
@@ -21,6 +26,8 @@ const ORDER: [ActorField; 15] = {
         Effects,
         Abilities,
         Rotation,
+        Retarget,
+        Movement,
         Attributes,
         Target,
         Position,
@@ -54,6 +61,10 @@ fn texts(field: ActorField) -> Field<'static> {
         ActorField::Rotation => {
             ("Rotation", "What it does on its own in a scenario: the first rule that holds and can activate.")
         }
+        ActorField::Retarget => ("Picks a target", "How it chooses whom to aim at, each time that it thinks."),
+        ActorField::Movement => ("Walks", "How it goes to its target, or keeps away from it."),
+        ActorField::Count => ("Count", "How many actors this stands for. Formulas and the script name the first."),
+        ActorField::Spread => ("Spread", "They stand evenly on a circle of this radius round the position."),
         ActorField::Replication => ("Replication", "Which clients are sent its effects, in the network view."),
         ActorField::Radius => ("Radius", "The size of its body, which shapes, blades and projectiles touch."),
         ActorField::Position => ("Position", "Where it starts on the stage. It can be dragged there too."),
@@ -127,25 +138,44 @@ fn part(
             form.placed(Place::ActorLevel, |form| form.amount(ui, level))
         }),
         ActorField::Grows => form.plain(ui, section, &mut shown.grows, Form::flag),
-        ActorField::Team => form.plain(ui, section, &mut shown.team, Form::optional_name),
+        ActorField::Team => form.plain(ui, section, &mut shown.team, Form::team("None")),
         ActorField::Target if form.cast.is_empty() => form.plain(ui, section, &mut shown.target, Form::optional_name),
         ActorField::Target => form.plain(ui, section, &mut shown.target, Form::cast_member("Itself")),
         ActorField::Replication => form.plain(ui, section, &mut shown.replication, Form::choice),
         ActorField::Radius => form.plain(ui, section, &mut shown.radius, Form::number),
         ActorField::AttributeSets => form.plain(ui, section, &mut shown.attribute_sets, attribute_sets),
         ActorField::Rotation => rotation(form, ui, section, &mut shown.rotation),
-        ActorField::Position => form.plain(ui, section, &mut shown.position, |form, ui, (x, y)| {
-            for (axis, value) in [("x", x), ("y", y)] {
-                widgets::subdued(ui, axis);
-                form.number(ui, value);
-            }
-        }),
+        ActorField::Retarget => form.retarget(ui, section, &mut shown.retarget),
+        ActorField::Movement => form.movement(ui, section, shown),
+        ActorField::Position => form.plain(ui, section, &mut shown.position, Form::vector),
+        ActorField::Count | ActorField::Spread => {
+            crowd(form, ui, section, field, own);
+            return None;
+        }
     };
     let adds = matches!(
         field,
         ActorField::Parent | ActorField::Tags | ActorField::Effects | ActorField::Abilities | ActorField::Attributes
     );
     (!adds).then_some(room)
+}
+
+/// `count` or `spread`, which only a scenario's actor has (R7). An asset shows one that it has by mistake.
+fn crowd(form: &mut Form, ui: &mut Ui, section: Section, field: ActorField, own: &mut Actor) {
+    let (is_count, was_alone) = (field == ActorField::Count, own.count == Formula::ONE);
+    let matters = form.asset.kind == Kind::Scenario && (is_count || !was_alone);
+    if !matters && !own.writes(field) {
+        return;
+    }
+    let value = if is_count { &mut own.count } else { &mut own.spread };
+    let before = value.clone();
+    form.placed(Place::ActorLevel, |form| _ = form.plain(ui, section, value, Form::amount));
+    if *value != before && own.is_default(field) {
+        own.revert(field);
+    }
+    if was_alone && own.count != Formula::ONE && own.spread == Formula::default() {
+        own.spread = FIRST_SPREAD.into();
+    }
 }
 
 /// Unset means all, and stays unset until it is edited.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
+use gasworks_project::edit::arena::{teams, teams_of_scenario};
+use gasworks_project::words::listed;
 use strum::VariantArray;
 use widgets::fuzzy;
 
@@ -13,6 +15,7 @@ use crate::shorthand::dice;
 
 pub struct Vocabulary<'a> {
     pub project: &'a Project,
+    pub asset: &'a AssetId,
     pub place: Place,
     pub in_actions: bool,
     pub liveness: Liveness,
@@ -67,11 +70,11 @@ pub fn complete(
         return None;
     }
     let word = text[replaced.clone()].replace('\'', "");
-    let parameter = if is_query { Parameter::Tag } else { parameter_at(&before) };
+    let (parameter, counted) = if is_query { (Parameter::Tag, None) } else { parameter_at(&before) };
     if word.is_empty() && !is_asked && (is_query || parameter == Parameter::Value) {
         return None;
     }
-    let mut offers = vocabulary.offers(parameter, &word);
+    let mut offers = vocabulary.offers(parameter, counted, &word);
     if parameter == Parameter::Value {
         // `live` has to be the whole of its formula.
         if vocabulary.liveness == Liveness::OnRequest && before.is_empty() {
@@ -87,24 +90,34 @@ pub fn complete(
     (!offers.is_empty() && (is_asked || !is_finished)).then_some(Completion { replaced, offers })
 }
 
-/// What the innermost open bracket wants next.
-fn parameter_at(before: &[Token]) -> Parameter {
-    let mut open: Vec<(Option<Function>, usize)> = Vec::new();
-    let mut last_word = None;
+/// An open bracket, and how far its arguments have got.
+struct Call {
+    function: Option<Function>,
+    argument: usize,
+    /// Its first argument, if that is a kind of event.
+    counted: Option<EventKind>,
+}
+
+/// What the innermost open bracket wants next, and the kind of event that it is about.
+fn parameter_at(before: &[Token]) -> (Parameter, Option<EventKind>) {
+    let mut open: Vec<Call> = Vec::new();
+    let mut last_word: Option<&String> = None;
     for token in before {
-        match &token.kind {
-            TokenKind::Open => open.push((last_word.and_then(|word: &String| word.parse().ok()), 0)),
-            TokenKind::Close => _ = open.pop(),
-            TokenKind::Comma => {
-                if let Some((_, index)) = open.last_mut() {
-                    *index += 1;
-                }
+        match (&token.kind, open.last_mut()) {
+            (TokenKind::Open, _) => {
+                open.push(Call { function: last_word.and_then(|word| word.parse().ok()), argument: 0, counted: None })
             }
+            (TokenKind::Close, _) => _ = open.pop(),
+            (TokenKind::Comma, Some(call)) => call.argument += 1,
+            (TokenKind::Word(word), Some(call)) if call.argument == 0 => call.counted = word.parse().ok(),
             _ => {}
         }
         last_word = if let TokenKind::Word(word) = &token.kind { Some(word) } else { None };
     }
-    open.last().and_then(|(function, index)| Some(function.as_ref()?.parameter(*index))).unwrap_or(Parameter::Value)
+    match open.last() {
+        Some(Call { function: Some(function), argument, counted }) => (function.parameter(*argument), *counted),
+        _ => (Parameter::Value, None),
+    }
 }
 
 impl Vocabulary<'_> {
@@ -113,12 +126,14 @@ impl Vocabulary<'_> {
         self.place
             .roles()
             .iter()
+            .filter(|role| !self.cast.iter().any(|name| name.key() == **role))
             .map(|role| (*role).to_owned())
             .chain(self.cast.iter().map(|name| quoted(name.as_str())))
             .collect()
     }
 
-    fn offers(&self, parameter: Parameter, word: &str) -> Vec<Offer> {
+    /// `counted` is the first argument of the `count` that the cursor is in.
+    fn offers(&self, parameter: Parameter, counted: Option<EventKind>, word: &str) -> Vec<Offer> {
         let names = |sort: Sort| {
             sort.known(self.project)
                 .into_iter()
@@ -141,13 +156,28 @@ impl Vocabulary<'_> {
                 .map(|kind| offer(&kind, kind.clone(), ""))
                 .collect(),
             Parameter::Reason => {
-                Reason::VARIANTS.iter().map(<&str>::from).map(|reason| offer(reason, reason.into(), "")).collect()
+                let reasons = counted.map_or(Reason::VARIANTS, EventKind::reasons);
+                reasons.iter().map(<&str>::from).map(|reason| offer(reason, reason.into(), "")).collect()
             }
-            Parameter::Subject => [Sort::Asset(Kind::Effect), Sort::Asset(Kind::Ability), Sort::Tag]
-                .into_iter()
-                .flat_map(|sort| -> Vec<Offer> { names(sort) })
-                .collect(),
+            Parameter::Subject => match counted.and_then(EventKind::subject) {
+                Some(Subject::Effect) => names(Sort::Asset(Kind::Effect)),
+                Some(Subject::Ability) => names(Sort::Asset(Kind::Ability)),
+                Some(Subject::Actor) => names(Sort::Asset(Kind::Actor)),
+                Some(Subject::Tag) => names(Sort::Tag),
+                None => Vec::new(),
+            },
+            Parameter::Team => self.teams(),
         }
+    }
+
+    fn teams(&self) -> Vec<Offer> {
+        let bundle = &self.project.bundle;
+        // A formula to plot belongs to no asset.
+        let teams =
+            if self.project.contains(self.asset) { teams_of_scenario(bundle, self.asset) } else { teams(bundle) };
+        let offered =
+            |name: &Name, members: &[Name]| offer(name.as_str(), quoted(name.as_str()), &listed(members, "and"));
+        teams.iter().map(|team| offered(&team.name, &team.members)).collect()
     }
 
     fn attributes(&self) -> Vec<Offer> {
@@ -170,7 +200,7 @@ impl Vocabulary<'_> {
         use Function::*;
         let has_meaning = match function {
             Live => false,
-            Count => self.place == Place::Observer,
+            Count | Standing => self.place == Place::Observer,
             Dealt | Healed | Taken => self.place == Place::Observer && self.project.bundle.vitals.health.is_some(),
             Remaining | Cooldown | Distance | AngleTo | Random | Chance | Roll => self.liveness != Liveness::Live,
             _ => true,
@@ -199,10 +229,13 @@ mod tests {
 
     fn first_offer_in(text: &str, place: Place, liveness: Liveness) -> Option<String> {
         let bundle = r#"Bundle(format: 2, vitals: (health: "Health"), tags: {"T": (tags: {"State.Two-hand": ""})},
-            attribute_sets: {"S": (attributes: {"Health": (), "Move Speed": ()})}, effects: {"Burn": ()})"#;
+            attribute_sets: {"S": (attributes: {"Health": (), "Move Speed": ()})}, effects: {"Burn": ()},
+            actors: {"Wolf": (team: "Wild"), "Rat": (team: "Vermin")},
+            scenarios: {"Raid": (actors: {"a": (parent: "Rat")}, script: [(do: [Spawn(actor: "Wolf", team: "The Pack")])])})"#;
         let project = Project::from(Bundle::from_ron(bundle).unwrap());
         let vocabulary = Vocabulary {
             project: &project,
+            asset: &AssetId::new(Kind::Scenario, "Raid"),
             place,
             in_actions: false,
             liveness,
@@ -230,6 +263,24 @@ mod tests {
         for finished in ["level", "target.Health", "2 * ", "15", "stacks_of(target, Burn "] {
             assert_eq!(first_offer(finished), None, "{finished}");
         }
+    }
+
+    #[test]
+    fn a_scenario_is_offered_its_teams_and_what_a_count_is_of() {
+        let offered = |typed| first_offer_in(typed, Place::Observer, Liveness::Once);
+        for (typed, completed) in [
+            ("stand", "standing("),
+            ("standing(", "standing(Vermin"),
+            ("standing(pa", "standing('The Pack'"),
+            ("count(Spa", "count(Spawned"),
+            ("count(Spawned, a, w", "count(Spawned, a, Wolf"),
+            ("count(Applied, a, ", "count(Applied, a, Burn"),
+            ("count(Failed, a, Cast, ra", "count(Failed, a, Cast, Range"),
+        ] {
+            assert_eq!(offered(typed).as_deref(), Some(completed));
+        }
+        assert_eq!(offered("standing(Wil"), None);
+        assert_eq!(first_offer("own").as_deref(), Some("owner."));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::name_picker::NamePicker;
 use crate::{Field, Form};
 
 /// The project's health, or else its first pool.
-fn health(bundle: &Bundle) -> Option<&(AttributeName, Attribute)> {
+pub fn health(bundle: &Bundle) -> Option<&(AttributeName, Attribute)> {
     let named =
         bundle.vitals.health.as_ref().and_then(|health| bundle.attributes().find(|(name, _)| name.matches(health)));
     named
@@ -18,13 +18,18 @@ fn health(bundle: &Bundle) -> Option<&(AttributeName, Attribute)> {
         .or_else(|| bundle.attributes().find(|(_, attribute)| !attribute.meta && attribute.default.0 > 0.0))
 }
 
+/// The target's maximum of a pool, as formulas write it.
+pub fn full_health(pool: &Attribute) -> Option<String> {
+    match pool.max.as_ref()? {
+        Formula::Constant(most) => Some(most.to_string()),
+        Formula::Text(text) => Some(format!("target.{}", quoted(parse(text).ok()?.attribute_read()?.1.as_str()))),
+    }
+}
+
 /// What `while` starts as: that the target is below 30% health.
 pub fn first_while(bundle: &Bundle) -> Option<Formula> {
     let (name, attribute) = health(bundle)?;
-    let most = attribute.max.as_ref().and_then(|most| match most {
-        Formula::Constant(most) => Some(most.to_string()),
-        Formula::Text(text) => Some(format!("target.{}", quoted(parse(text).ok()?.attribute_read()?.1.as_str()))),
-    });
+    let most = full_health(attribute);
     let full = most.unwrap_or_else(|| if attribute.default.0 > 0.0 { attribute.default.0 } else { 100.0 }.to_string());
     Some(format!("target.{} < 30% * {full}", quoted(name.as_str())).as_str().into())
 }

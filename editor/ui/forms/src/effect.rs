@@ -6,6 +6,7 @@ use egui::{Rect, RichText, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::effect_sentence;
 use gasworks_core::authoring::*;
+use gasworks_project::edit::arena::first_area;
 use intents::{Intent, View};
 use widgets::theme::{ROW, palette};
 
@@ -17,7 +18,7 @@ const GROUPS: [(&str, &[EffectField]); 6] = {
     use EffectField::*;
     [
         ("Inheritance", &[Parent, Without, RemovedTags]),
-        ("What it does", &[Duration, Period, Variables, Modifiers, Executions, Stacking]),
+        ("What it does", &[Duration, Period, Variables, Modifiers, Executions, Stacking, Area]),
         ("Tags", &[AssetTags, GrantedTags, BlockedAbilityTags]),
         ("When it works", &[Application, Ongoing, Removal, Condition, While, Until, Exclusive, Chance]),
         ("Side effects", &[Immunity, Removes, OnApplication, OnExpiry, OnEvent, GrantedAbilities]),
@@ -76,6 +77,7 @@ pub fn texts(field: EffectField) -> Field<'static> {
             ("Ends when", "A formula that removes the effect as soon as it is true, and keeps it from landing.")
         }
         EffectField::Exclusive => ("Strongest only", "Of a target's effects in one group, only the strongest is on."),
+        EffectField::Area => ("Area", "An aura or a zone: actors have another effect while they are in its circle."),
         EffectField::Condition => ("Condition", "A formula that must be true for the effect to land."),
         EffectField::Chance => ("Chance", "How likely it is to land, from 0 to 1."),
         EffectField::Immunity => ("Immunity", "Effects that the target refuses while this one is on."),
@@ -127,6 +129,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
                     | EffectField::Stacking
                     | EffectField::Chance
                     | EffectField::Exclusive
+                    | EffectField::Area
                     | EffectField::Without
             );
             if is_always_shown(field)
@@ -242,7 +245,7 @@ fn add_component(form: &mut Form, own: &mut Effect, field: EffectField) {
     let duration = bundle.whole_effect(own).duration;
     // These mean nothing to an instant effect.
     let lasting = match field {
-        EffectField::While | EffectField::Until => Some(Duration::Infinite),
+        EffectField::While | EffectField::Until | EffectField::Area => Some(Duration::Infinite),
         EffectField::Exclusive => Some(Duration::Seconds(5.0.into())),
         _ => None,
     };
@@ -259,6 +262,7 @@ fn add_component(form: &mut Form, own: &mut Effect, field: EffectField) {
             let group = form.asset.name.clone();
             own.exclusive = Some(Exclusive { group, strength: "level".into(), weaker: Weaker::Wait });
         }
+        EffectField::Area => own.area = Some(first_area(EffectName::default())),
         EffectField::Stacking => own.stacking = Some(Stacking { limit: Some(3.0.into()), ..Stacking::default() }),
         EffectField::Chance => own.chance = Some(0.5.into()),
         EffectField::Variables => own.variables.push(("variable".into(), Formula::default())),

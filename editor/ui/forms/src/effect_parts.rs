@@ -57,6 +57,7 @@ impl Form<'_> {
             EffectField::Exclusive => {
                 self.section(ui, section.open_if(false), &mut effect.exclusive, Self::exclusive_head, Self::exclusive)
             }
+            EffectField::Area => self.section(ui, section.open_if(true), &mut effect.area, Self::area_head, Self::area),
             EffectField::Period => self.section(
                 ui,
                 section.open_if(false),

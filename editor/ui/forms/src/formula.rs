@@ -282,7 +282,7 @@ impl Form<'_> {
                 (Core::Caller(data.map(|(tag, ..)| tag.clone()).unwrap_or_default()), 1_f64.copysign(coefficient))
             }
             Style::AttributeBased => {
-                let who = if self.place.is_in_effect() { "source" } else { "self" };
+                let who = if self.place.is_in_effect() || self.place == Place::Script { "source" } else { "self" };
                 (
                     Core::Attribute {
                         who: who.into(),
@@ -345,13 +345,12 @@ impl Form<'_> {
         let when = if *is_snapshot { "A snapshot, frozen when the effect is applied" } else { "Read live" };
         widgets::menu(&widgets::named(button, &format!("{} reading", self.label)).on_hover_text(when), |ui| {
             for &role in self.place.roles() {
-                if ui
-                    .selectable_label(
-                        who.key() == role,
-                        if role == "self" { "Of its owner".to_owned() } else { format!("Of the {role}") },
-                    )
-                    .clicked()
-                {
+                let whose = match role {
+                    "self" => "Of its owner".to_owned(),
+                    "owner" => "Of whoever spawned the source".to_owned(),
+                    _ => format!("Of the {role}"),
+                };
+                if ui.selectable_label(who.key() == role, whose).clicked() {
                     *who = role.into();
                 }
             }

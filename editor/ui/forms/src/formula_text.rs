@@ -53,6 +53,7 @@ impl Form<'_> {
             }
             let vocabulary = Vocabulary {
                 project: self.view.project,
+                asset: &self.asset,
                 place: self.place,
                 in_actions: self.in_actions,
                 liveness: self.liveness,

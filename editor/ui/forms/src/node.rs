@@ -2,11 +2,12 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::{action_phrase, counted, listed};
+use gasworks_analysis::report::{action_phrase, capitalised, counted, listed};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::without_live;
+use gasworks_project::words::flight_phrases;
 
-use crate::{Field, Form, action};
+use crate::{Field, Form, action, targets};
 
 pub struct Look {
     pub title: String,
@@ -41,12 +42,10 @@ pub fn look(node: &Node) -> Look {
         Node::WaitInput { .. } => ("Wait for input", "Goes on at a press or a release", icon::GAME_CONTROLLER, WAIT),
         Node::WaitUntil { .. } => ("Wait until", "Goes on once a formula is true", icon::HOURGLASS, WAIT),
         Node::WaitAttribute { .. } => ("Wait for change", "Goes on when an attribute changes", icon::PULSE, WAIT),
-        Node::Targets { .. } => ("Targets", "Runs for each actor in a shape, nearest first", icon::CROSSHAIR, REACH),
+        Node::Targets { .. } => ("Targets", "Runs for each actor in a shape", icon::CROSSHAIR, REACH),
         Node::Dash { .. } => ("Dash", "Moves its owner toward the target", icon::PERSON_SIMPLE_RUN, REACH),
         Node::WeaponTrace { .. } => ("Weapon trace", "Swings a blade, which hits each actor once", icon::SWORD, REACH),
-        Node::Projectile { .. } => {
-            ("Projectile", "Flies straight, and acts on the first it touches", icon::ARROW_UP_RIGHT, REACH)
-        }
+        Node::Projectile { .. } => ("Projectile", "Flies, and acts on whom it hits", icon::ARROW_UP_RIGHT, REACH),
     };
     Look { title: title.into(), help, icon, hue }
 }
@@ -92,51 +91,16 @@ const TIMEOUT: Field =
     Field("timeout", "Times out", "After this long it stops waiting, and goes on from its “Timed out” pin.");
 const ONCE: Field = Field("once", "Only once", "Off, it goes on each time and keeps waiting.");
 
-const SIDE: Field = Field("side", "Hits", "Whom it can hit. It never hits its owner.");
-const TAGS: Field = Field("tags", "Their tags", "Only actors whose tags pass this.");
+pub const SIDE: Field = Field("side", "Hits", "Whom it can hit. It never hits its owner.");
+pub const TAGS: Field = Field("tags", "Their tags", "Only actors whose tags pass this.");
 
 impl Form<'_> {
     /// A labelled line on a node for each.
-    fn sizes<const N: usize>(&mut self, ui: &mut Ui, sizes: [(&'static str, &'static str, &mut Formula); N]) {
+    pub fn sizes<const N: usize>(&mut self, ui: &mut Ui, sizes: [(&'static str, &'static str, &mut Formula); N]) {
         for (index, (key, label, size)) in sizes.into_iter().enumerate() {
             (index > 0).then(|| ui.end_row());
             widgets::subdued(ui, label);
             self.inline(ui, key, label, size, Self::amount);
-        }
-    }
-
-    fn shape(&mut self, ui: &mut Ui, shape: &mut Shape) {
-        let blanks = [
-            Shape::Everyone,
-            Shape::Circle { radius: 300.0.into(), around: Role::Source },
-            Shape::Sweep { length: 200.0.into(), radius: 50.0.into() },
-        ];
-        let options = [
-            (0, "Anywhere", "However far away"),
-            (1, "In a circle", "Around its owner or its target"),
-            (2, "In a sweep", "A capsule, from its owner toward the target"),
-        ];
-        let current =
-            blanks.iter().position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(shape)).unwrap_or(0);
-        let mut chosen = current;
-        widgets::named(widgets::choice(ui, &mut chosen, &options), "Shape");
-        if chosen != current {
-            shape.clone_from(&blanks[chosen]);
-            self.did("change the shape");
-        }
-        match shape {
-            Shape::Everyone => {}
-            Shape::Circle { radius, around } => {
-                ui.end_row();
-                self.sizes(ui, [("radius", "Radius", radius)]);
-                ui.end_row();
-                widgets::subdued(ui, "Around");
-                self.inline(ui, "around", "Around", around, Self::role);
-            }
-            Shape::Sweep { length, radius } => {
-                ui.end_row();
-                self.sizes(ui, [("length", "Length", length), ("radius", "Radius", radius)]);
-            }
         }
     }
 
@@ -148,6 +112,10 @@ impl Form<'_> {
     /// What stands on the node itself.
     pub fn node_face(&mut self, ui: &mut Ui, node: &mut Node) {
         self.node_main(ui, node);
+        for line in targets::lines(&self.view.project.bundle, node).into_iter().chain(flight_phrases(node)) {
+            ui.end_row();
+            widgets::summary(ui, capitalised(&line));
+        }
         match node {
             Node::Montage { seconds, notifies, windows, .. } => {
                 ui.end_row();
@@ -287,25 +255,8 @@ impl Form<'_> {
                 self.field(ui, SIDE, side, Self::choice);
                 self.requirement(ui, TAGS, tags);
             }
-            Node::Projectile { speed: _, range: _, radius, side, tags, actions, then: _ } => {
-                self.actions(
-                    ui,
-                    Field("actions", "On a hit", "Their target is the first actor that it touches."),
-                    actions,
-                );
-                self.field(ui, Field("radius", "Radius", "How large it is."), radius, Self::amount);
-                self.field(ui, SIDE, side, Self::choice);
-                self.requirement(ui, TAGS, tags);
-            }
-            Node::Targets { shape: _, side: _, tags, limit, each: _, then: _ } => {
-                self.requirement(ui, TAGS, tags);
-                self.field(
-                    ui,
-                    Field("limit", "At most", "How many actors, nearest first."),
-                    limit,
-                    Self::optional("All of them", Formula::ONE, Self::amount),
-                );
-            }
+            Node::Projectile { .. } => self.projectile_details(ui, node),
+            Node::Targets { .. } => self.targets_details(ui, node),
         }
     }
 

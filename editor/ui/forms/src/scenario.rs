@@ -2,7 +2,7 @@
 
 use egui::{Key, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::{AttributeCurve, counted, listed};
+use gasworks_analysis::report::{AttributeCurve, action_phrase, amount, counted, listed, rounded};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::script;
 use gasworks_project::free_name;
@@ -92,14 +92,33 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
         let edited = form.whole(ui, *seed as f64, 0.0..=9e15);
         *seed = if edited == *seed as f64 { *seed } else { edited as u64 };
     });
-    form.plain(ui, titled("think", "Thinks every", "Seconds between tries of each rotation."), think, Form::number);
+    form.plain(
+        ui,
+        titled(
+            "think",
+            "Thinks every",
+            "Seconds between each actor's choices: of its target, its rotation and where to walk.",
+        ),
+        think,
+        Form::number,
+    );
     form.extras(ui, allow, data);
 
     let before = std::mem::take(&mut form.cast);
-    let after: Vec<Name> = actors.names().cloned().collect();
-    for (old, new) in before.iter().zip(&after).filter(|(old, new)| before.len() == after.len() && old != new) {
-        script::rename_actor(scenario, old, new);
+    for (old, new) in renamed(&before, &scenario.actors) {
+        script::rename_actor(scenario, &old, &new);
     }
+    for (old, new) in renamed(&form.variables, &scenario.parameters) {
+        script::rename_parameter(scenario, &old, &new);
+    }
+}
+
+/// The keys that were typed over, each with what it is now.
+fn renamed<V>(before: &[Name], map: &Map<Name, V>) -> Vec<(Name, Name)> {
+    if before.len() != map.len() {
+        return Vec::new();
+    }
+    before.iter().cloned().zip(map.names().cloned()).filter(|(old, new)| old != new).collect()
 }
 
 /// Only where they `can_be_renamed` are they added and removed.
@@ -187,10 +206,13 @@ fn actor_sections(form: &mut Form, ui: &mut Ui, actors: &mut Map<Name, Actor>) {
             } else {
                 format!(", {}", counted(whole.rotation.len(), "rotation rule"))
             };
+            let count = if own.count == Formula::ONE { String::new() } else { format!("{} × ", amount(&own.count)) };
+            let team = whole.team.as_ref().map(|team| format!(", team {team}")).unwrap_or_default();
+            let walks = if whole.movement.is_some() { ", walks" } else { "" };
             widgets::summary(
                 ui,
                 format!(
-                    "{}, level {}{aim}{rules}",
+                    "{count}{}, level {}{team}{aim}{walks}{rules}",
                     own.parent.as_ref().map_or("Plain actor", |parent| parent.as_str()),
                     whole.level
                 ),
@@ -218,24 +240,15 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
             form.inline(ui, "source", "Source of the step", &mut step.source, Form::cast_member("First actor"));
             widgets::subdued(ui, "aiming at");
             form.inline(ui, "target", "Target of the step", &mut step.target, Form::cast_member("Its target"));
-            let does = listed(
-                step.r#do
-                    .iter()
-                    .map(|action| gasworks_analysis::report::action_phrase(&form.view.project.bundle, action)),
-                "and",
-            );
-            widgets::summary(
-                ui,
-                does + &step.every.as_ref().map(|every| format!(", every {every} s")).unwrap_or_default(),
-            );
+            widgets::summary(ui, step_phrase(&form.view.project.bundle, step));
         };
         form.item(
             ui,
             step,
-            step.r#do.is_empty(),
+            step.r#do.is_empty() && step.walk.is_none(),
             lead,
             main,
-            |form, ui, ScriptStep { at: _, source: _, target: _, every, times, r#do }| {
+            |form, ui, ScriptStep { at: _, source: _, target: _, every, times, walk, aim, r#do }| {
                 form.field(
                     ui,
                     Field("every", "Repeats", "Seconds from one time to the next."),
@@ -250,10 +263,30 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
                         Form::optional("To the end", 3.0.into(), Form::amount),
                     );
                 }
+                let help = "The direction in which the source walks from then on, at its own speed. (0, 0) stands.";
+                let editor = Form::optional("As before", (Number(1.0), Number(0.0)), Form::vector);
+                form.field(ui, Field("walk", "Walks", help), walk, editor);
+                if aim.is_some() || r#do.iter().any(script::can_be_aimed) {
+                    let help = "The point on the stage at which the abilities that this step starts are aimed.";
+                    let editor = Form::optional("Its target", (Number(300.0), Number(0.0)), Form::vector);
+                    form.field(ui, Field("aim", "Aims at", help), aim, editor);
+                }
                 form.actions(ui, Field("do", "Does", "They run in order."), r#do);
             },
         )
     });
+}
+
+/// "walks along (1, 0) and presses Input.Fire at (300, 0), every 2 s".
+fn step_phrase(bundle: &Bundle, step: &ScriptStep) -> String {
+    let pair = |(x, y): (Number, Number)| format!("({}, {})", rounded(x.0), rounded(y.0));
+    let walk = step.walk.map(|way| match way {
+        (Number(0.0), Number(0.0)) => "stands".to_owned(),
+        way => format!("walks along {}", pair(way)),
+    });
+    let does = listed(walk.into_iter().chain(step.r#do.iter().map(|action| action_phrase(bundle, action))), "and");
+    let aim = step.aim.map(|point| format!(" at {}", pair(point))).unwrap_or_default();
+    format!("{does}{aim}{}", step.every.as_ref().map(|every| format!(", every {every} s")).unwrap_or_default())
 }
 
 /// That the health which moves most ends as it does now.

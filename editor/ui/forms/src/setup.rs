@@ -90,6 +90,7 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         applications,
         gap,
         second_caster,
+        on_source,
         other_level,
         set_by_caller,
         source_tags,
@@ -110,6 +111,7 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         target_later_tags,
         seconds,
         seed,
+        bystanders: _,
         places: _,
     } = setup;
     if is_ability {
@@ -145,6 +147,8 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         if let Some(calculation) = bundle.assets.get(subject).and_then(Calculation::of) {
             calculation_controls(form, ui, calculation, inputs, effect_tags);
         } else {
+            let help = "The source applies it to itself, as with an aura.";
+            form.field(ui, Field("", "On the source", help), on_source, Form::flag);
             let help = "Another source applies it too, between the first one's applications.";
             form.field(ui, Field("", "Second caster", help), second_caster, Form::flag);
             if *applications > 1 {
@@ -241,6 +245,9 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
     form.field(ui, Field("", "Seconds", "How long the preview runs."), seconds, Form::float);
     *seconds = seconds.clamp(0.1, 36_000.0);
     form.field(ui, Field("", "Seed", "Another seed gives other rolls."), seed, Form::count);
+
+    heading(ui, "The stage");
+    crate::bystanders::rows(form, ui, setup);
     if form.view.is_enabled(Command::ResetPreview)
         && widgets::quiet_button(ui, icon::ARROW_COUNTER_CLOCKWISE, &Command::ResetPreview.label()).clicked()
     {

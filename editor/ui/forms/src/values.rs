@@ -111,6 +111,20 @@ choices! {
         Allies "Allies" "Its team, and its owner",
         All "Everyone" "",
     }
+    Anchor {
+        Source "Source" "Where the source stands",
+        Target "Target" "Where the target stands now",
+        Other "Other" "Where the event's other actor stands",
+        Point "The point" "Where it was aimed, whoever has moved since",
+    }
+    AreaCentre {
+        Holder "Its holder" "An aura, which goes along",
+        Point "The point" "A zone, which stays where it was aimed",
+    }
+    LaunchFrom {
+        Source "Its owner" "Flies toward the target",
+        Target "The target" "Flies on from there, as a shard does",
+    }
     Instancing {
         PerActor "Per actor" "One run at a time; variables are kept",
         PerExecution "Per execution" "Many runs, each with fresh variables",
@@ -145,6 +159,29 @@ impl Form<'_> {
         let mut offered = options();
         offered.retain(|(offered, ..)| self.place.has_role(*offered) || offered == role);
         self.named(widgets::choice(ui, role, &offered));
+    }
+
+    pub fn anchor(&mut self, ui: &mut Ui, anchor: &mut Anchor) {
+        let mut offered = options::<Anchor>();
+        offered
+            .retain(|(offered, ..)| offered.role().is_none_or(|role| self.place.has_role(role)) || offered == anchor);
+        self.named(widgets::choice(ui, anchor, &offered));
+    }
+
+    /// A place or a direction on the stage.
+    pub fn vector(&mut self, ui: &mut Ui, (x, y): &mut (Number, Number)) {
+        let label = self.label.clone();
+        for (axis, value) in [("x", x), ("y", y)] {
+            widgets::subdued(ui, axis);
+            self.label = format!("{label} {axis}");
+            self.number(ui, value);
+        }
+        self.label = label;
+    }
+
+    /// A checkbox that says what being on means.
+    pub fn switch(meaning: &str) -> impl FnOnce(&mut Self, &mut Ui, &mut bool) {
+        move |form, ui, is_on| _ = form.named(widgets::checkbox(ui, is_on, meaning))
     }
 
     pub fn flag(&mut self, ui: &mut Ui, value: &mut bool) {

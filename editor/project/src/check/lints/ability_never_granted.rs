@@ -72,15 +72,7 @@ fn actors<'a>(survey: &'a Survey, subject: &'a Surveyed) -> Vec<Placed<'a>> {
         let held = line.flat_map(|actor| &actor.abilities).map(|held| held.ability.key()).collect();
         Some(Placed { path, actor, ancestors, held })
     };
-    match subject.asset {
-        Asset::Actor(actor) => Vec::from_iter(place(FieldPath::default(), actor)),
-        Asset::Scenario(scenario) => scenario
-            .actors
-            .iter()
-            .filter_map(|(name, actor)| place(FieldPath::of("actors").join(name), actor))
-            .collect(),
-        _ => Vec::new(),
-    }
+    subject.actors().into_iter().filter_map(|(path, actor)| place(path, actor)).collect()
 }
 
 pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
@@ -90,12 +82,5 @@ pub fn fix(fixes: &Fixes, warning: &Diagnostic) -> Option<Fix> {
             actor.abilities.push(ActorAbility { ability: ability.name.into(), ..ActorAbility::default() });
         }
     };
-    let label = "Grant the ability";
-    let [_, Segment::Key(name), ..] = &warning.path.0[..] else { return Some(Fix::in_asset(label, warning, grant)) };
-    let name = name.clone();
-    Some(Fix::in_asset(label, warning, move |scenario: &mut Scenario| {
-        if let Some(index) = scenario.actors.position(&name) {
-            grant(&mut scenario.actors[index].1);
-        }
-    }))
+    Some(Fix::in_actor("Grant the ability", warning, grant))
 }

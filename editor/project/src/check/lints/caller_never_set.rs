@@ -19,7 +19,8 @@ static NEEDS: Index<Need, Vec<Need>> =
 #[derive(Clone, PartialEq)]
 enum Need {
     Value(Tag),
-    Calculation(AssetId),
+    /// A calculation that it calls, or the effect that its area gives. Both are handed its values.
+    Asset(AssetId),
 }
 
 fn check_reads(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
@@ -153,13 +154,16 @@ fn needs(survey: &Survey, subject: &Surveyed, needs: &mut Entries<Need>) {
                 && !is_conditional(&reference.within)
                 && counts(reference)
             {
-                needs.add(&key, Need::Calculation(called.clone()));
+                needs.add(&key, Need::Asset(called.clone()));
             }
         }
     };
     add(subject);
     for ancestor in ancestors {
         add(ancestor);
+    }
+    if let Some(area) = effect.filter(|effect| effect.is_lasting()).and_then(|effect| effect.area.as_ref()) {
+        needs.add(&key, Need::Asset(AssetId::new(Kind::Effect, area.effect.0.clone())));
     }
 }
 
@@ -176,6 +180,6 @@ fn first_needed(
     }
     survey.ask(&NEEDS, &needs_key(id))?.iter().find_map(|need| match need {
         Need::Value(tag) => is_unset(tag).then(|| tag.clone()),
-        Need::Calculation(called) => first_needed(survey, called, depth + 1, visited, is_unset),
+        Need::Asset(called) => first_needed(survey, called, depth + 1, visited, is_unset),
     })
 }

@@ -44,21 +44,7 @@ fn message(bundle: &TrackedBundle, chance: &Formula) -> Option<String> {
 
 /// Where the `p` of each `chance(p)` stands in a formula.
 fn rolled(text: &str) -> Vec<Range<usize>> {
-    if !text.to_ascii_lowercase().contains("chance") {
-        return Vec::new();
-    }
-    let Ok(root) = parse(text) else { return Vec::new() };
-    let (mut pending, mut spans) = (vec![&root], Vec::new());
-    while let Some(expression) = pending.pop() {
-        match &expression.form {
-            Form::Number(_) | Form::Word(_) => {}
-            Form::Negate(operand) | Form::Not(operand) => pending.push(operand),
-            Form::Chain(first, rest) => pending.extend(rest.iter().rev().map(|(_, operand)| operand).chain([&**first])),
-            Form::Call(Function::Chance, arguments) => spans.extend(arguments.first().map(|p| p.span.clone())),
-            Form::Call(_, arguments) => pending.extend(arguments.iter().rev()),
-        }
-    }
-    spans
+    first_arguments(text, Function::Chance).into_iter().map(|p| p.span).collect()
 }
 
 /// The chance as a share. Any other stays certain.

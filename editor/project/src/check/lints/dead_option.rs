@@ -1,6 +1,7 @@
-//! An option of lengths, links or growth that the rest of its asset leaves nothing to do (L2, L4, E13, R6).
+//! An option that the rest of its asset leaves nothing to do (L2, L4, E13, R6, R8, P13).
 
 use super::*;
+use crate::edit::script::can_be_aimed;
 
 pub const CHECKS: &[Check] = &[
     Check::DeadFields(find_part_tick),
@@ -8,6 +9,8 @@ pub const CHECKS: &[Check] = &[
     Check::Assets(check_links),
     Check::Assets(check_recharge),
     Check::Assets(check_growth),
+    Check::Assets(check_fans),
+    Check::Assets(check_steps),
 ];
 
 fn because(reason: &str) -> String {
@@ -24,7 +27,7 @@ fn find_part_tick(_: &Survey, effect: &WholeEffect) -> Vec<Finding> {
 }
 
 fn is_linked(action: &Action) -> bool {
-    matches!(action, Action::ApplyEffect { linked: true, .. })
+    matches!(action, Action::ApplyEffect { linked: true, .. } | Action::Spawn { linked: true, .. })
 }
 
 fn find_links_of_instant(_: &Survey, effect: &WholeEffect) -> Vec<Finding> {
@@ -102,8 +105,62 @@ fn check_growth(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
     )]
 }
 
+fn check_fans(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for (name, node) in subject.written::<Ability>().into_iter().flat_map(|ability| ability.nodes.iter()) {
+        let Node::Projectile { count, spread, overlap, .. } = node else { continue };
+        for (field, is_set) in [("spread", *spread != Formula::default()), ("overlap", !overlap)] {
+            if is_set && Estimate::of(survey.bundle, count).is_some_and(|count| count.most < 1.5) {
+                let path = FieldPath::of("nodes").join(name).join(field);
+                warnings.push(warning(subject.id, path, because("there is only one projectile")));
+            }
+        }
+    }
+    warnings
+}
+
+fn check_steps(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
+    let Some(scenario) = subject.written::<Scenario>() else { return Vec::new() };
+    // A fight that was played has hundreds of steps, and one mistake.
+    let (mut warnings, mut walkers) = (Vec::new(), HashSet::new());
+    for (path, step) in listed(&["script".into()], &scenario.script) {
+        if step.aim.is_some() && !step.r#do.iter().any(can_be_aimed) {
+            warnings.push(warning(subject.id, path.join("aim"), because("the step starts no ability")));
+        }
+        if step.walk.is_some()
+            && let Some(name) = step.source.as_ref().or(scenario.actors.names().next())
+            && walkers.insert(name.key())
+            && scenario.actors.find(name).is_some_and(|actor| survey.bundle.whole_actor(actor).movement.is_none())
+        {
+            let reason = format!("`{name}` has no `movement`, and so no speed");
+            warnings.push(warning(subject.id, path.join("walk"), because(&reason)));
+        }
+    }
+    warnings
+}
+
 pub fn fix(_: &Fixes, warning: &Diagnostic) -> Option<Fix> {
     const LABEL: &str = "Reset the option";
+    match &warning.path.0[..] {
+        [Segment::Field("nodes"), Segment::Key(name), Segment::Field(_)] => {
+            let name = name.clone();
+            return Some(Fix::in_asset(LABEL, warning, move |ability: &mut Ability| {
+                if let Some(index) = ability.nodes.position(&name)
+                    && let Node::Projectile { spread, overlap, .. } = &mut ability.nodes[index].1
+                {
+                    (*spread, *overlap) = (Formula::default(), true);
+                }
+            }));
+        }
+        &[Segment::Field("script"), Segment::Index(row), Segment::Field("aim")] => {
+            return Some(Fix::in_asset(LABEL, warning, move |scenario: &mut Scenario| {
+                if let Some(step) = scenario.script.get_mut(row) {
+                    step.aim = None;
+                }
+            }));
+        }
+        _ => {}
+    }
     Some(match warning.path.0.last()? {
         Segment::Field("partial") => Fix::in_asset(LABEL, warning, |effect: &mut Effect| {
             if let Some(period) = &mut effect.period {

@@ -1,4 +1,4 @@
-//! Effects, hooks and handlers that set each other off within one instant, with nothing to stop them (T6).
+//! Effects, hooks, handlers, areas and spawns that set each other off within one instant, with nothing to stop them (T6).
 
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ enum Stage {
     Calculation(String),
     Hook(String),
     Event(String),
+    /// One that has just been spawned.
+    Actor(String),
 }
 
 #[derive(Clone, PartialEq)]
@@ -34,8 +36,26 @@ struct Link {
 struct ActionSite {
     id: AssetId,
     path: FieldPath,
-    applies: Option<EffectName>,
+    brings: Brought,
 }
+
+/// What an action brings about. A loop's warning is at the first of these that it has, since hooks and calculations
+/// are widely shared.
+#[derive(Clone, PartialEq)]
+enum Brought {
+    Actor(ActorName),
+    Effect(EffectName),
+    Other,
+}
+
+/// The actors that some action spawns.
+static SPAWNED: Index = Index::set(|_, subject, spawned| {
+    for (_, action) in &subject.actions {
+        if let Action::Spawn { actor, .. } = action {
+            spawned.insert(actor.key());
+        }
+    }
+});
 
 /// One warning for each loop.
 fn loops(links: &[(AssetId, Link)]) -> Vec<Warning> {
@@ -56,12 +76,17 @@ fn loops(links: &[(AssetId, Link)]) -> Vec<Warning> {
             looping.push((group_of[from], site));
         }
     }
-    // At an application if it has any, since hooks and calculations are widely shared.
-    looping.sort_by_key(|(_, site)| (site.applies.is_none(), site.id.kind != Kind::Effect));
+    looping.sort_by_key(|(_, site)| {
+        (!matches!(site.brings, Brought::Actor(_)), site.brings == Brought::Other, site.id.kind != Kind::Effect)
+    });
     let (mut groups, mut places) = (HashSet::new(), HashSet::new());
     looping.retain(|&(group, site)| groups.insert(group) && places.insert((&site.id, &site.path)));
-    let warn = |(_, ActionSite { id, path, applies }): (usize, &ActionSite)| {
-        let what = applies.as_ref().map_or("this action".into(), |effect| format!("applying `{effect}`"));
+    let warn = |(_, ActionSite { id, path, brings }): (usize, &ActionSite)| {
+        let what = match brings {
+            Brought::Actor(actor) => format!("spawning `{actor}`"),
+            Brought::Effect(effect) => format!("applying `{effect}`"),
+            Brought::Other => "this action".to_owned(),
+        };
         warning(id, path.clone(), format!("{what} can lead straight back here, and nothing ends the loop"))
     };
     looping.into_iter().map(warn).collect()
@@ -74,7 +99,13 @@ fn links(survey: &Survey, subject: &Surveyed, entries: &mut Entries<Link>) {
         links.ticks_on_events(effect);
         if !can_be_refused(survey, effect) {
             links.application(effect);
+            links.area(effect);
         }
+    }
+    if let Some(actor) = subject.written::<Actor>()
+        && survey.has(&SPAWNED, id.name.key())
+    {
+        links.arrival(&id.name, &survey.bundle.whole_actor(actor));
     }
     for (path, action) in &subject.actions {
         let from = match (id.kind, path.0.get(1)) {
@@ -120,6 +151,35 @@ impl Links<'_, '_> {
         }
     }
 
+    /// An effect that stacks makes no second entry, and so no second area (P11).
+    fn area(&mut self, effect: &WholeEffect) {
+        let Some(EffectArea { effect: gift, tags, .. }) = &effect.area else { return };
+        if effect.is_lasting() && effect.stacking.is_none() && !effect.can_be_inhibited() && tags.is_empty() {
+            let (id, path) = (writer(effect, EffectField::Area), FieldPath::of("area").join("effect"));
+            let site = ActionSite { id, path, brings: Brought::Effect(gift.clone()) };
+            self.link(Stage::Effect(effect.id.name.key().into()), Stage::Effect(gift.key().into()), Some(site));
+        }
+    }
+
+    /// What an actor is sure to do in the instant in which it is spawned (P12). Its cooldowns are all ready then.
+    fn arrival(&mut self, name: &Name, whole: &Actor) {
+        let from = || Stage::Actor(name.key().into());
+        for effect in &whole.effects {
+            self.link(from(), Stage::Effect(effect.key().into()), None);
+        }
+        let first_rule = whole.rotation.first().filter(|rule| rule.when.is_none());
+        for ActorAbility { ability: name, .. } in &whole.abilities {
+            let Some(ability) = self.survey.bundle.get::<Ability>(name) else { continue };
+            let is_tried = ability.triggers.contains(&Trigger::Granted)
+                || first_rule.is_some_and(|rule| rule.ability.matches(name));
+            if is_tried && !can_fail(ability) {
+                for (path, action) in first_actions(ability) {
+                    self.action(from(), AssetId::new(Kind::Ability, name.0.clone()), path, action);
+                }
+            }
+        }
+    }
+
     /// A tick comes before the count goes down, so a duration in turns does not end such a loop (L3).
     fn ticks_on_events(&mut self, effect: &WholeEffect) {
         let Some(Period { on: Some(tag), .. }) = &effect.period else { return };
@@ -160,6 +220,9 @@ impl Links<'_, '_> {
             {
                 Stage::Effect(effect.key().into())
             }
+            Action::Spawn { actor, count, .. } if estimate(count).is_some_and(|count| count.least >= 1.0) => {
+                Stage::Actor(actor.key().into())
+            }
             Action::Calculate { calculation, .. } => Stage::Calculation(calculation.key().into()),
             Action::Modify { attribute, .. } => Stage::Hook(attribute.key().into()),
             Action::SendEvent { tag, .. } => {
@@ -171,9 +234,37 @@ impl Links<'_, '_> {
             }
             _ => return,
         };
-        let applies = if let Action::ApplyEffect { effect, .. } = action { Some(effect.clone()) } else { None };
-        self.link(from, to, Some(ActionSite { id, path, applies }));
+        let brings = match action {
+            Action::Spawn { actor, .. } => Brought::Actor(actor.clone()),
+            Action::ApplyEffect { effect, .. } => Brought::Effect(effect.clone()),
+            _ => Brought::Other,
+        };
+        self.link(from, to, Some(ActionSite { id, path, brings }));
     }
+}
+
+fn can_fail(ability: &Ability) -> bool {
+    !(ability.activation.is_empty() && ability.target_tags.is_empty())
+        || ability.condition.is_some()
+        || ability.cost.is_some()
+        || ability.range.is_some()
+}
+
+/// Those that it comes to before any wait or branch.
+fn first_actions(ability: &Ability) -> Vec<(FieldPath, &Action)> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), Vec::from_iter(&ability.start));
+    while let Some(name) = pending.pop() {
+        let Some(index) = ability.nodes.position(name).filter(|index| seen.insert(*index)) else { continue };
+        match &ability.nodes[index] {
+            (_, Node::Commit { then, .. }) => pending.extend(then),
+            (name, Node::Do { actions, then }) => {
+                found.extend(listed(&["nodes".into(), name.into(), "actions".into()], actions));
+                pending.extend(then);
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
 fn takes_away(action: &Action) -> bool {

@@ -51,6 +51,23 @@ impl Fix {
         })
     }
 
+    /// Changes the `Actor` asset that the warning is about, or that actor of its scenario.
+    pub(super) fn in_actor(
+        label: impl Into<String>,
+        warning: &Diagnostic,
+        change: impl FnOnce(&mut Actor) + 'static,
+    ) -> Self {
+        let [Segment::Field("actors"), Segment::Key(name), ..] = &warning.path.0[..] else {
+            return Self::in_asset(label, warning, change);
+        };
+        let name = name.clone();
+        Self::in_asset(label, warning, move |scenario: &mut Scenario| {
+            if let Some(index) = scenario.actors.position(&name) {
+                change(&mut scenario.actors[index].1);
+            }
+        })
+    }
+
     pub(super) fn in_allow(
         label: impl Into<String>,
         warning: &Diagnostic,

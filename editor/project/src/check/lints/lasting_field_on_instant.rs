@@ -3,7 +3,7 @@
 use super::*;
 
 /// `removal` and `until` are not among them, because they also refuse (E2).
-const LASTING_FIELDS: [(EffectField, &str); 11] = [
+const LASTING_FIELDS: [(EffectField, &str); 12] = [
     (EffectField::Period, "never ticks"),
     (EffectField::Stacking, "never stacks"),
     (EffectField::GrantedTags, "grants no tags"),
@@ -11,6 +11,7 @@ const LASTING_FIELDS: [(EffectField, &str); 11] = [
     (EffectField::Ongoing, "is never inhibited"),
     (EffectField::While, "is never inhibited"),
     (EffectField::Exclusive, "competes with nothing"),
+    (EffectField::Area, "holds no area"),
     (EffectField::Immunity, "gives no immunity"),
     (EffectField::OnExpiry, "never expires"),
     (EffectField::OnEvent, "hears no events"),

@@ -1,6 +1,7 @@
 //! Warnings: things that run, but are probably not what was meant. One file for each, with its fix.
 
 mod ability_never_granted;
+mod bad_stopping_distance;
 mod cache;
 mod caller_never_set;
 mod chance_over_one;
@@ -10,6 +11,7 @@ mod cue_without_handler;
 mod dead_option;
 mod dead_stacking_option;
 mod effect_loop;
+mod empty_team;
 mod execution_without_period;
 mod fix;
 mod fixes;
@@ -87,6 +89,8 @@ const LINTS: &[(DiagnosticCode, &[Check], Option<Mend>)] = {
         (NeverCommits, never_commits::CHECKS, Some(never_commits::fix)),
         (UnreachableNode, unreachable_node::CHECKS, Some(unreachable_node::fix)),
         (AbilityNeverGranted, ability_never_granted::CHECKS, Some(ability_never_granted::fix)),
+        (BadStoppingDistance, bad_stopping_distance::CHECKS, Some(bad_stopping_distance::fix)),
+        (EmptyTeam, empty_team::CHECKS, None),
         (StepAfterEnd, step_after_end::CHECKS, Some(step_after_end::fix)),
         (Placeholder, placeholder::CHECKS, Some(placeholder::fix)),
         (UnknownAllow, unknown_allow::CHECKS, Some(unknown_allow::fix)),

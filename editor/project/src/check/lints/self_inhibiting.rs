@@ -1,10 +1,11 @@
-//! An effect that what it gives keeps from being on (E6, E8, E12).
+//! An effect that what it gives keeps from being on (E6, E8, E12, P11).
 //!
 //! To *ignore* its own tag in `ongoing` is fine: own tags do not count there.
 
 use super::*;
 
-pub const CHECKS: &[Check] = &[Check::HarmfulFields(find), Check::HarmfulFields(find_in_while)];
+pub const CHECKS: &[Check] =
+    &[Check::HarmfulFields(find), Check::HarmfulFields(find_in_while), Check::HarmfulFields(find_in_area)];
 
 fn find(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
     if !effect.is_lasting() || effect.granted_tags.is_empty() {
@@ -47,4 +48,19 @@ fn find_in_while(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
         "this reads `{name}`, which the effect itself changes, so it can switch on and off without end{advice}"
     );
     vec![(FieldPath::of("while"), message)]
+}
+
+/// The gift puts its receiver out of the area, which takes the gift back, and so on.
+fn find_in_area(survey: &Survey, effect: &WholeEffect) -> Vec<Finding> {
+    let Some(area) = effect.area.as_ref().filter(|_| effect.is_lasting()) else { return Vec::new() };
+    let Some(gift) = survey.effect(&area.effect).filter(|gift| gift.is_lasting()) else { return Vec::new() };
+    let rules_out = |held: &[Tag]| survey.verdict_with(&area.tags, held) == Some(false);
+    if rules_out(&[]) || !rules_out(&gift.granted_tags) {
+        return Vec::new();
+    }
+    let message = format!(
+        "`{}` grants a tag that this rules out, so whoever gets it leaves the area and enters again without end",
+        gift.id.name
+    );
+    vec![(FieldPath::of("area").join("tags"), message)]
 }

@@ -27,11 +27,15 @@ pub(super) fn label(asset: &Asset, path: &FieldPath) -> (String, String) {
             (format!("{} level", effect.granted_abilities[*row].ability), "")
         }
         (_, [Field("period"), ..]) => ("Period".into(), "s"),
+        (_, [Field("area"), ..]) => ("Area radius".into(), ""),
         (_, [Field("buffer")]) => ("Buffer".into(), "s"),
         (_, [Field("stacking"), Field("limit")]) => ("Stack limit".into(), ""),
         (_, [Field("exclusive"), ..]) => ("Strength".into(), ""),
         (_, [Field("nodes"), Key(node), Field("seconds")]) => (node.to_string(), "s"),
         (_, [Field("nodes"), Key(node), .., Field(field @ ("every" | "timeout"))]) => (format!("{node} {field}"), "s"),
+        (_, [Field("nodes"), Key(node), .., Field(field @ ("degrees" | "spread"))]) => {
+            (format!("{node} {}", if *field == "spread" { "spread" } else { "angle" }), "°")
+        }
         (_, [Field("nodes"), Key(node), .., Field(field)]) => (format!("{node} {}", words(field)), ""),
         (_, [Field(_), Key(name)]) => (name.to_string(), ""),
         _ => (field_words(path), ""),
@@ -48,6 +52,10 @@ fn action_label(action: &Action, within: &[Segment]) -> (String, String) {
         (Action::ApplyEffect { effect, .. }, [Field("delay")]) => (format!("{effect} delay"), "s"),
         (Action::ApplyEffect { effect, .. }, [Field(field)]) => (format!("{effect} {field}"), ""),
         (Action::SendEvent { tag, .. } | Action::PlayCue { tag, .. }, _) => (tag.to_string(), ""),
+        (Action::Push { .. }, [Field("seconds")]) => ("Push time".into(), "s"),
+        (Action::Push { .. }, _) => ("Push distance".into(), ""),
+        (Action::Spawn { actor, .. }, [Field("seconds")]) => (format!("{actor} lasts"), "s"),
+        (Action::Spawn { actor, .. }, [Field(field)]) => (format!("{actor} {field}"), ""),
         (Action::Set { variable, .. }, _) => (variable.to_string(), ""),
         (Action::AdjustDuration { .. }, _) => ("Adjusts by".into(), ""),
         _ => (capitalised(&field_words(&FieldPath(within.to_vec()))), ""),

@@ -223,6 +223,9 @@ fn uses(bundle: &Bundle, name: &Name, ranks: usize) -> Vec<Use> {
                 pending.push_back((None, AssetId::new(Kind::Effect, effect.0.clone()), given));
             }
         }
+        if let Some(area) = Effect::of(&asset).and_then(|effect| effect.area.as_ref()) {
+            pending.push_back((None, AssetId::new(Kind::Effect, area.effect.0.clone()), levels.clone()));
+        }
         for Reference { to, .. } in asset.references() {
             if let Some(called) = to.asset().filter(|called| called.kind == Kind::Calculation) {
                 pending.push_back((None, called, levels.clone()));

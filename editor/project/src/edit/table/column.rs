@@ -25,10 +25,14 @@ pub enum Column {
     /// Its exclusive group, and its strength there.
     Group,
     Strength,
+    /// The effect that its area gives.
+    AreaEffect,
+    AreaRadius,
     Cost,
     CostAttribute,
     Cooldown,
     Charges,
+    Range,
     Recharge,
     Buffer,
     Tags,
@@ -66,6 +70,9 @@ impl Column {
             Self::Until => "Until",
             Self::Group => "Exclusive group",
             Self::Strength => "Strength",
+            Self::AreaEffect => "Area gives",
+            Self::AreaRadius => "Area radius",
+            Self::Range => "Range",
             Self::Recharge => "Recharge",
             Self::Buffer => "Buffer",
             Self::Grows => "Grows",
@@ -87,7 +94,7 @@ impl Column {
     pub fn is_numeric(&self) -> bool {
         use Column::*;
         matches!(self, Duration | Period | Magnitude(_) | StackLimit | Chance | While | Until | Strength)
-            || matches!(self, Cost | Cooldown | Charges | Buffer | Level | Attribute(_))
+            || matches!(self, AreaRadius | Cost | Cooldown | Charges | Range | Buffer | Level | Attribute(_))
     }
 
     pub(super) fn effect_field(&self) -> Option<EffectField> {
@@ -100,6 +107,7 @@ impl Column {
             Self::While => EffectField::While,
             Self::Until => EffectField::Until,
             Self::Group | Self::Strength => EffectField::Exclusive,
+            Self::AreaEffect | Self::AreaRadius => EffectField::Area,
             Self::AssetTags => EffectField::AssetTags,
             Self::GrantedTags => EffectField::GrantedTags,
             _ => return None,
@@ -178,6 +186,8 @@ fn effect_cell(own: &Effect, whole: &Effect, column: &Column) -> Cell {
         Column::Until => Cell::of(whole.until.as_ref()),
         Column::Group => Cell::words(whole.exclusive.as_ref().map(|exclusive| &exclusive.group)),
         Column::Strength => Cell::of(whole.exclusive.as_ref().map(|exclusive| &exclusive.strength)),
+        Column::AreaEffect => Cell::words(whole.area.as_ref().map(|area| &area.effect)),
+        Column::AreaRadius => Cell::of(whole.area.as_ref().map(|area| &area.radius)),
         Column::AssetTags => Cell::tags(&whole.asset_tags),
         Column::GrantedTags => Cell::tags(&whole.granted_tags),
         _ => Cell::default(),
@@ -210,6 +220,7 @@ fn ability_cell(bundle: &Bundle, ability: &Ability, column: &Column) -> Cell {
             Some(effect_cell(own, whole, &Column::Duration))
         }),
         Column::Charges => Cell::of(Some(&ability.charges)),
+        Column::Range => Cell::of(ability.range.as_ref()),
         Column::Recharge => Cell::words((ability.recharge == Recharge::InTurn).then_some("in turn")),
         Column::Buffer => Cell::of(Some(&ability.buffer).filter(|buffer| **buffer != Formula::default())),
         Column::Tags => Cell::tags(&ability.tags),

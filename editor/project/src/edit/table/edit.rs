@@ -166,6 +166,8 @@ fn formula_path(column: &Column) -> FieldPath {
         Column::While => FieldPath::of("while"),
         Column::Until => FieldPath::of("until"),
         Column::Strength => FieldPath::of("exclusive").join("strength"),
+        Column::AreaRadius => FieldPath::of("area").join("radius"),
+        Column::Range => FieldPath::of("range"),
         Column::Buffer => FieldPath::of("buffer"),
         Column::Charges => FieldPath::of("charges"),
         Column::Level => FieldPath::of("level"),

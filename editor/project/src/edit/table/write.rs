@@ -6,6 +6,7 @@ use strum::VariantArray;
 use super::column::{attribute_of, payment};
 use super::scale::scaled;
 use super::{Column, lengths};
+use crate::edit::arena::first_area;
 use crate::{Folder, Item, Project};
 
 type Written = Result<(), String>;
@@ -114,8 +115,10 @@ fn effect(project: &Project, own: &Effect, column: &Column, text: &str) -> Resul
     let bundle = &project.bundle;
     let (mut own, mut whole) = (own.clone(), bundle.whole_effect(own));
     let field = column.effect_field().ok_or("it has no such column")?;
-    let needs_time =
-        matches!(column, Column::Period | Column::StackLimit | Column::GrantedTags | Column::While | Column::Group);
+    let needs_time = matches!(
+        column,
+        Column::Period | Column::StackLimit | Column::GrantedTags | Column::While | Column::Group | Column::AreaEffect
+    );
     if needs_time && !text.is_empty() && whole.duration == Duration::Instant {
         return Err("it is instant".into());
     }
@@ -150,6 +153,13 @@ fn effect(project: &Project, own: &Effect, column: &Column, text: &str) -> Resul
         }
         Column::Strength if whole.exclusive.is_none() && text.is_empty() => {}
         Column::Strength => whole.exclusive.as_mut().ok_or("it is in no exclusive group")?.strength = formula(text)?,
+        Column::AreaEffect if text.is_empty() => whole.area = None,
+        Column::AreaEffect => {
+            let gift = one_of("effect", text, bundle.names(Kind::Effect))?;
+            whole.area.get_or_insert_with(|| first_area(EffectName::default())).effect = gift.into();
+        }
+        Column::AreaRadius if whole.area.is_none() && text.is_empty() => {}
+        Column::AreaRadius => whole.area.as_mut().ok_or("it has no area")?.radius = formula(text)?,
         Column::AssetTags => return Ok(with_tags(bundle, own, [tags(text)?, whole.granted_tags])),
         Column::GrantedTags => return Ok(with_tags(bundle, own, [whole.asset_tags, tags(text)?])),
         _ => {}
@@ -206,6 +216,7 @@ fn ability(project: &mut Project, item: &Item, own: &Ability, column: &Column, t
             });
         }
         Column::Charges => own.charges = formula(text)?,
+        Column::Range => own.range = optional(text)?,
         Column::Recharge => {
             own.recharge = match fold(text).replace(' ', "").as_str() {
                 "" | "together" => Recharge::Together,

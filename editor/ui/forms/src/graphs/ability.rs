@@ -121,7 +121,10 @@ fn graph(form: &Form, ability: &Ability) -> Graph {
             outputs: pins.into_iter().map(|outlet| outlet.label).collect(),
             width: if is_bare {
                 100.0
-            } else if matches!(own, Node::Delay { .. } | Node::Targets { shape: Shape::Everyone, .. }) {
+            } else if matches!(
+                own,
+                Node::Delay { .. } | Node::Targets { shape: Shape::Everyone, r#where: None, order_by: None, .. }
+            ) {
                 150.0
             } else {
                 NODE_WIDTH

@@ -1,4 +1,4 @@
-//! An effect's graph: what it applies, grants, removes and is immune to.
+//! An effect's graph: what it applies, spawns, grants, removes and is immune to.
 
 use std::collections::HashMap;
 
@@ -7,11 +7,13 @@ use egui::{Pos2, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, effect_sentence, query_phrase};
 use gasworks_core::authoring::*;
+use gasworks_project::edit::arena::{first_area, first_spawn};
 use intents::Intent;
 use strum::VariantArray;
 
 use super::{NODE_WIDTH, canvas_id};
 use crate::Form;
+use crate::area::area_reach;
 use crate::reference::Sort;
 use crate::timing::duration_summary;
 
@@ -24,6 +26,8 @@ enum Link {
     Expiry,
     /// What it applies on application, and takes off again when it ends (E13).
     Linked,
+    /// What its area gives (P11).
+    Area,
     Grants,
     Removes,
     Immunity,
@@ -33,6 +37,8 @@ enum Link {
 enum Other {
     Effect(Name),
     Ability(Name),
+    /// One that it spawns.
+    Actor(Name),
     Tag(Name),
     /// One that is more than the name of an effect.
     Query(Box<Query>),
@@ -43,6 +49,7 @@ impl Other {
         match self {
             Self::Effect(name) => format!("effect {}", name.key()),
             Self::Ability(name) => format!("ability {}", name.key()),
+            Self::Actor(name) => format!("actor {}", name.key()),
             Self::Tag(name) => format!("tag {}", name.key()),
             Self::Query(query) => query_phrase(query),
         }
@@ -61,6 +68,7 @@ impl Other {
         match self {
             Self::Effect(name) => Some(AssetId::new(Kind::Effect, name.clone())),
             Self::Ability(name) => Some(AssetId::new(Kind::Ability, name.clone())),
+            Self::Actor(name) => Some(AssetId::new(Kind::Actor, name.clone())),
             Self::Tag(_) | Self::Query(_) => None,
         }
     }
@@ -74,6 +82,7 @@ impl Link {
             Self::Overflow => "On overflow",
             Self::Expiry => "On expiry",
             Self::Linked => "While it lasts",
+            Self::Area => "In its area",
             Self::Grants => "Grants",
             Self::Removes => "Removes",
             Self::Immunity => "Immune to",
@@ -88,7 +97,7 @@ impl Link {
             Self::Tick => vec![&mut effect.executions],
             Self::Overflow => effect.stacking.iter_mut().map(|stacking| &mut stacking.overflow.actions).collect(),
             Self::Expiry => vec![routine, premature, always],
-            Self::Grants | Self::Removes | Self::Immunity => Vec::new(),
+            Self::Area | Self::Grants | Self::Removes | Self::Immunity => Vec::new(),
         }
     }
 
@@ -96,8 +105,11 @@ impl Link {
     fn retain(self, effect: &mut Effect, mut is_kept: impl FnMut(Other) -> bool) {
         for actions in self.actions(effect) {
             actions.retain(|action| match (self, action) {
-                (Self::Application, Action::ApplyEffect { linked: true, .. })
-                | (Self::Linked, Action::ApplyEffect { linked: false, .. }) => true,
+                (Self::Application, Action::ApplyEffect { linked: true, .. } | Action::Spawn { linked: true, .. })
+                | (Self::Linked, Action::ApplyEffect { linked: false, .. } | Action::Spawn { linked: false, .. }) => {
+                    true
+                }
+                (_, Action::Spawn { actor, .. }) => is_kept(Other::Actor(actor.0.clone())),
                 (_, Action::ApplyEffect { effect, .. }) => is_kept(Other::Effect(effect.0.clone())),
                 _ => true,
             });
@@ -107,6 +119,7 @@ impl Link {
                 effect.granted_tags.retain(|tag| is_kept(Other::Tag(tag.0.clone())));
                 effect.granted_abilities.retain(|grant| is_kept(Other::Ability(grant.ability.0.clone())));
             }
+            Self::Area => _ = effect.area.take_if(|area| !is_kept(Other::Effect(area.effect.0.clone()))),
             Self::Removes => effect.removes.retain(|query| is_kept(Other::of_query(query))),
             Self::Immunity => effect.immunity.retain(|query| is_kept(Other::of_query(query))),
             _ => {}
@@ -122,12 +135,10 @@ impl Link {
                 ..Query::default()
             }),
             Other::Query(query) => Some(Query::clone(query)),
-            Other::Ability(_) => None,
+            Other::Ability(_) | Other::Actor(_) => None,
         };
         match (self, other, query) {
-            (Self::Tick | Self::Overflow | Self::Expiry | Self::Linked | Self::Grants | Self::Immunity, ..)
-                if is_instant =>
-            {
+            _ if is_instant && !matches!(self, Self::Application | Self::Removes) => {
                 return Err("An instant effect never gets there. Give it a duration first.");
             }
             (Self::Tick, ..) if effect.period.is_none() => return Err("It never ticks. Give it a period first."),
@@ -141,6 +152,13 @@ impl Link {
             (Self::Grants, ..) => return Err("Only tags and abilities are granted."),
             (Self::Removes, _, Some(query)) => effect.removes.push(query),
             (Self::Immunity, _, Some(query)) => effect.immunity.push(query),
+            (Self::Area, Other::Effect(name), _) => {
+                effect.area.get_or_insert_with(|| first_area(EffectName::default())).effect = name.clone().into();
+            }
+            (_, Other::Actor(name), _) => {
+                let actions = self.actions(effect).into_iter().next().ok_or("That pin spawns nothing.")?;
+                actions.push(first_spawn(name.clone().into(), self == Self::Linked));
+            }
             (_, Other::Effect(name), _) => {
                 let mut action = Action::apply(name.clone().into(), None, Map::default());
                 if let Action::ApplyEffect { linked, .. } = &mut action {
@@ -273,6 +291,7 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
         let (title, look) = match other {
             Other::Effect(name) => (name.to_string(), palette.kind(Kind::Effect)),
             Other::Ability(name) => (name.to_string(), palette.kind(Kind::Ability)),
+            Other::Actor(name) => (name.to_string(), palette.kind(Kind::Actor)),
             Other::Tag(name) => (name.to_string(), palette.kind(Kind::Tags)),
             Other::Query(_) => ("Matching effects".to_owned(), (icon::FUNNEL, palette.hues[6])),
         };
@@ -295,6 +314,7 @@ fn own_lines(effect: &Effect) -> Vec<String> {
         );
         lines.extend(on.as_ref().map(|tag| format!("Ticks at {tag}")));
     }
+    lines.extend(effect.area.as_ref().map(|area| format!("Gives {} {}", area.effect, area_reach(area))));
     lines.extend(effect.r#while.as_ref().map(|condition| format!("Works while {condition}")));
     lines.extend(effect.until.as_ref().map(|condition| format!("Ends when {condition}")));
     lines.extend(effect.exclusive.as_ref().map(|exclusive| format!("Strongest only, in {}", exclusive.group)));
@@ -318,6 +338,9 @@ impl Contents for Others<'_, '_> {
                 .get(name)
                 .map(|effect| effect_sentence(&project.bundle, &project.bundle.whole_effect(effect), &|_| None)),
             Other::Ability(name) => project.bundle.get::<Ability>(name).map(|ability| ability.description.clone()),
+            Other::Actor(name) => {
+                project.bundle.get::<Actor>(name).map(|actor| format!("Is spawned. {}", actor.description))
+            }
             Other::Tag(name) => Some(
                 project
                     .declared_tags()
@@ -349,6 +372,12 @@ impl Contents for Others<'_, '_> {
                 matches!(link, None | Some(Link::Grants | Link::Removes | Link::Immunity)),
             ),
             (Kind::Ability, Sort::Asset(Kind::Ability), Other::Ability, matches!(link, None | Some(Link::Grants))),
+            (
+                Kind::Actor,
+                Sort::Asset(Kind::Actor),
+                Other::Actor,
+                !matches!(link, Some(Link::Area | Link::Grants | Link::Removes | Link::Immunity)),
+            ),
         ];
         let view = self.form.view;
         let offered = kinds.into_iter().filter(|(.., fits)| *fits).flat_map(|(kind, sort, other, _)| {

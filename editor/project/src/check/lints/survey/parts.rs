@@ -1,4 +1,4 @@
-//! Where in an asset its requirements stand.
+//! Where in an asset its requirements and actors stand.
 
 use super::*;
 
@@ -28,6 +28,9 @@ impl<'p> Surveyed<'p> {
             found(&[], "application", &effect.application, Tested::Actor);
             found(&[], "ongoing", &effect.ongoing, Tested::Actor);
             found(&[], "removal", &effect.removal, Tested::Actor);
+            if let Some(area) = &effect.area {
+                found(&["area".into()], "tags", &area.tags, Tested::Actor);
+            }
             for (row, modifier) in effect.modifiers.iter().enumerate() {
                 let path = ["modifiers".into(), row.into()];
                 found(&path, "source_tags", &modifier.source_tags, Tested::Source);
@@ -45,7 +48,20 @@ impl<'p> Surveyed<'p> {
                 }
             }
         }
+        for (path, actor) in self.actors() {
+            if let Some(retarget) = &actor.retarget {
+                found(&path.join("retarget").0, "tags", &retarget.tags, Tested::Actor);
+            }
+        }
         requirements
+    }
+
+    /// An `Actor` asset itself, or the actors of a scenario, as they are written.
+    pub fn actors(&self) -> Vec<(FieldPath, &'p Actor)> {
+        if let Some(scenario) = self.written::<Scenario>() {
+            return scenario.actors.iter().map(|(name, actor)| (FieldPath::of("actors").join(name), actor)).collect();
+        }
+        Vec::from_iter(self.written::<Actor>().map(|actor| (FieldPath::default(), actor)))
     }
 
     pub fn queries_in_fields(&self) -> Vec<(FieldPath, &'p Query)> {

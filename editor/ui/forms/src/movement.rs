@@ -1,0 +1,79 @@
+//! What an actor decides for itself besides its rotation: whom to aim at, and where to walk (P9, P10).
+
+use egui::{Rect, Ui};
+use gasworks_core::authoring::*;
+
+use crate::live::Liveness;
+use crate::node::TAGS;
+use crate::{Field, Form, Section};
+
+const FIRST_SPEED: f64 = 300.0;
+
+/// The shortest range of its rotation, from which it can use all of it.
+fn shortest_range(bundle: &Bundle, rotation: &[RotationRule]) -> Option<f64> {
+    let ranges = rotation.iter().filter_map(|rule| bundle.get::<Ability>(&rule.ability)?.range.as_ref()?.constant());
+    ranges.reduce(f64::min)
+}
+
+/// At its attribute for speed if it has one, so that slows work at once.
+pub fn first_movement(bundle: &Bundle, whole: &Actor) -> Movement {
+    let is_speed = |(name, attribute): &&(AttributeName, Attribute)| {
+        let word = name.key().replace([' ', '_'], "");
+        let base = whole.attributes.find(name).map_or(Some(attribute.default.0), Formula::constant);
+        // One that is about 1 is a multiplier.
+        matches!(word.as_str(), "speed" | "movespeed" | "movementspeed" | "walkspeed")
+            && base.is_none_or(|base| base > 10.0)
+    };
+    let attribute = bundle.sets_of(whole).into_iter().flat_map(|(_, set)| set.attributes.iter()).find(is_speed);
+    let speed = match attribute {
+        Some((name, _)) => format!("self.{}", quoted(name.as_str())).as_str().into(),
+        None => FIRST_SPEED.into(),
+    };
+    Movement { speed, approach: shortest_range(bundle, &whole.rotation).map(Formula::from), ..Movement::default() }
+}
+
+impl Form<'_> {
+    pub fn retarget(&mut self, ui: &mut Ui, section: Section, retarget: &mut Option<Retarget>) -> Rect {
+        let section = if retarget.is_some() { section.open_if(true) } else { section };
+        let head = |form: &mut Self, ui: &mut Ui, retarget: &mut Option<Retarget>, _| {
+            let among = |form: &mut Self, ui: &mut Ui, retarget: &mut Retarget| {
+                widgets::subdued(ui, "among");
+                form.inline(ui, "side", "Side to choose from", &mut retarget.side, Self::choice);
+            };
+            Self::optional("Keeps the one it has", Retarget::default(), among)(form, ui, retarget);
+        };
+        self.section(ui, section, retarget, head, |form, ui, retarget| {
+            let Some(Retarget { side: _, tags, order_by, always }) = retarget else { return };
+            let help = "Whom it takes. A formula reads each candidate as “target”, and the lowest wins.";
+            form.field(ui, Field("order_by", "Prefers", help), order_by, Self::order);
+            let help =
+                "Off, it chooses only when its target is gone, defeated or no longer qualifies, so a taunt holds.";
+            form.field(ui, Field("always", "Switches", help), always, Self::switch("Whenever another is better"));
+            form.requirement(ui, TAGS, tags);
+        })
+    }
+
+    /// `whole` is the actor with all that it inherits.
+    pub fn movement(&mut self, ui: &mut Ui, section: Section, whole: &mut Actor) -> Rect {
+        let section = if whole.movement.is_some() { section.open_if(true) } else { section };
+        let first = first_movement(&self.view.project.bundle, whole);
+        let first_approach = first.approach.clone().unwrap_or(100.0.into());
+        let head = |form: &mut Self, ui: &mut Ui, movement: &mut Option<Movement>, _| {
+            let speed = |form: &mut Self, ui: &mut Ui, movement: &mut Movement| {
+                widgets::subdued(ui, "at speed");
+                form.with_liveness(Liveness::Live, |form| {
+                    form.inline(ui, "speed", "Speed", &mut movement.speed, Self::amount)
+                });
+            };
+            Self::optional("Stands still", first, speed)(form, ui, movement);
+        };
+        self.section(ui, section, &mut whole.movement, head, |form, ui, movement| {
+            let Some(Movement { speed: _, approach, retreat }) = movement else { return };
+            let help = "It walks to its target until their centres are this far apart.";
+            let editor = Self::optional("Until they touch", first_approach, Self::amount);
+            form.field(ui, Field("approach", "Comes as near as", help), approach, editor);
+            let help = "It walks away while their centres are nearer than this. At 0 it never does.";
+            form.field(ui, Field("retreat", "Backs off within", help), retreat, Self::amount);
+        })
+    }
+}
