@@ -308,8 +308,14 @@ fn accounts_of(bundle: &Bundle, scenario: &str) -> (Vec<Account>, Timeline) {
 #[test]
 fn a_breakdown_says_who_did_what() {
     let [hero, foe] = &accounts_of(&bundle(), "Spend").0[..] else { panic!("there are two actors") };
-    assert_eq!(hero.damage, [Share { ability: Some("Zap".into()), effect: Some("Hit".into()), amount: 30.0, hits: 3 }]);
-    assert_eq!(foe.healing, [Share { ability: None, effect: Some("Mend".into()), amount: 30.0, hits: 2 }]);
+    assert_eq!(
+        hero.damage,
+        [Share { summon: None, ability: Some("Zap".into()), effect: Some("Hit".into()), amount: 30.0, hits: 3 }]
+    );
+    assert_eq!(
+        foe.healing,
+        [Share { summon: None, ability: None, effect: Some("Mend".into()), amount: 30.0, hits: 2 }]
+    );
     assert_eq!((&hero.casts[..], &hero.starved[..]), (&[("Zap".into(), 3)][..], &[("Mana".into(), 7.0)][..]));
     assert_eq!((&hero.uptimes[..], &foe.uptimes[..]), (&[][..], &[("Mend".into(), 2.0)][..]));
     assert_eq!(hero.rules.iter().map(|(_, count)| *count).collect::<Vec<_>>(), [0, 3]);

@@ -188,11 +188,7 @@ fn with_any_latency_the_client_has_the_servers_values_once_all_is_quiet() {
                     .take(5)
                 {
                     let values = |trace: &Trace| {
-                        starting_values(
-                            &run.simulation,
-                            trace,
-                            trace.events.partition_point(|event| event.time <= quiet),
-                        )
+                        starting_values(&run, trace, trace.events.partition_point(|event| event.time <= quiet))
                     };
                     assert!(values(client) == values(&run.trace), "{name} as {actor} with {latency} s, at {quiet:?}");
                     compared += 1;

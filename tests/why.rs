@@ -245,7 +245,7 @@ proptest! {
         let timeline = Timeline::whole(&recording);
         for (id, event) in recording.numbered(recording.trace.setup_length..recording.trace.events.len()) {
             let moment = recording.moment(Pause::After(id));
-            let traced = starting_values(&recording.simulation, &recording.trace, moment.events);
+            let traced = starting_values(&recording, &recording.trace, moment.events);
             for breakdown in &moment.actors[1].attributes {
                 prop_assert!(is_close(recomputed(breakdown), breakdown.current), "{breakdown:#?}");
                 prop_assert_eq!(traced[&(moment.actors[1].id, breakdown.attribute)].current, breakdown.current);

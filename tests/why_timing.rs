@@ -9,7 +9,7 @@ use crate::why::lines;
 const BUNDLES: [&str; 2] =
     [include_str!("conformance/lengths.bundle.ron"), include_str!("conformance/conditions.bundle.ron")];
 
-fn record_in(bundle: &Bundle, name: &Name, client: Option<&str>) -> Recording {
+pub fn record_in(bundle: &Bundle, name: &Name, client: Option<&str>) -> Recording {
     let options = RunOptions { client: client.map(|name| (name.into(), 0.1)), ..RunOptions::default() };
     Recording::new(bundle, Simulation::new(bundle, name, bundle.get(name).unwrap()).unwrap(), options)
 }
@@ -24,21 +24,21 @@ fn record(scenario: &str) -> Recording {
     record_with(scenario, None)
 }
 
-fn logged(recording: &Recording) -> Vec<(EventId, String)> {
+pub fn logged(recording: &Recording) -> Vec<(EventId, String)> {
     let line = |id: EventId| (id, format!("{} {}", recording.trace.event(id).time.seconds(), recording.describe(id)));
     log(recording, &Filter::hiding(&[])).into_iter().map(line).collect()
 }
 
 /// Why, of the first event that the log has in these words after its time.
 #[track_caller]
-fn why(recording: &Recording, wanted: &str) -> Explanation {
+pub fn why(recording: &Recording, wanted: &str) -> Explanation {
     let log = logged(recording);
     let (id, _) = log.iter().find(|(_, line)| line == wanted).unwrap_or_else(|| panic!("no “{wanted}” in {log:#?}"));
     explain(recording, &recording.moment(Pause::After(*id)), &Question::Event(recording.key(*id)))
 }
 
 #[track_caller]
-fn because(recording: &Recording, wanted: &str) -> Vec<String> {
+pub fn because(recording: &Recording, wanted: &str) -> Vec<String> {
     lines(&why(recording, wanted), "Because")
 }
 

@@ -3,7 +3,7 @@ use gasworks_analysis::report::{Recording, Topic, number, signed};
 use gasworks_core::authoring::*;
 use serde_json::{Value, json};
 
-use super::staging::{Staging, too_many_events, unknown};
+use super::staging::{Staging, actor_called, too_many_events, unknown};
 use super::*;
 
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ pub struct Arguments {
     /// The instant, at whose end to look
     #[arg(long, value_name = "SECONDS", value_parser = instant)]
     at: f64,
-    /// An actor's attribute, effect, ability or tag, such as mage.Health
+    /// An actor's attribute, effect, ability, tag or target, such as mage.Health or rats#2.target; or just an actor
     #[arg(value_name = "ACTOR.NAME")]
     subject: String,
     /// How to print the answer
@@ -35,22 +35,30 @@ fn instant(text: &str) -> Result<f64, String> {
 pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
     let disk = staging.open()?;
     let (simulation, options) = staging.compile(&disk)?;
-    let Some((actor, name)) =
-        subject.split_once('.').map(|(actor, name)| (Name::from(actor.trim()), Name::from(name.trim())))
-    else {
-        return Err(Failure::Usage(format!("write `{subject}` as ACTOR.NAME, such as mage.Health")));
+    let (actor, name) = match subject.split_once('.') {
+        Some((actor, name)) => (Name::from(actor.trim()), Some(Name::from(name.trim()))),
+        None => (Name::from(subject.trim()), None),
     };
-    let actors = &simulation.scenario().actors;
-    let actor = actors
-        .names()
-        .find(|held| held.matches(&actor))
-        .ok_or_else(|| unknown("actor", &actor, actors.names()))?
-        .clone();
-    let topics = topics(&disk.saved, &name)?;
+    let mut topics = match &name {
+        Some(name) => topics(&disk.saved, name)?,
+        None => vec![("actor", Topic::Presence), ("target", Topic::Target)],
+    };
 
     let (time, moment) = (Time::from_seconds(*at), simulation.moment(&options, Pause::At(Time::from_seconds(*at))));
     let is_past_the_trace = moment.events >= options.max_events;
     let recording = Recording::new(&disk.saved.bundle, simulation, RunOptions { max_events: moment.events, ..options });
+    let actor = match actor_called(&recording, &actor) {
+        Err(_) if name.is_none() && !subject.contains('#') => {
+            return Err(Failure::Usage(format!(
+                "write `{subject}` as ACTOR.NAME, such as mage.Health, or name an actor"
+            )));
+        }
+        found => found?,
+    };
+    if name.is_none() && !recording.member(actor).is_present(moment.time) {
+        topics.truncate(1);
+    }
+    let actor = recording.actor(actor);
     if is_past_the_trace {
         return Err(too_many_events(recording.end()));
     } else if recording.run.ending == Ending::Limit && recording.run.end <= time {
@@ -99,6 +107,9 @@ fn topics(project: &gasworks_project::Project, name: &Name) -> Result<Vec<(&'sta
     found.dedup_by_key(|(kind, _)| *kind);
     if let Some((_, Topic::Tag(tag))) = found.last_mut() {
         *tag = Redirects::of(bundle).resolve(&Tag(tag.clone())).map_or(tag.clone(), |tag| tag.0);
+    }
+    if name.key() == "target" {
+        found.push(("target", Topic::Target));
     }
     let known: Vec<Name> = all.iter().map(|(_, topic)| topic.name().into()).collect();
     if found.is_empty() { Err(unknown("attribute, effect, ability or tag", name, known.iter())) } else { Ok(found) }

@@ -36,7 +36,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Make a project: a copy of the starter, or a bare one
+    /// Make a project: a copy of the starter or of an example game, or a bare one
     New(new::Arguments),
     /// List a project's errors and warnings
     Check(check::Arguments),
@@ -69,14 +69,17 @@ enum Format {
 
 #[derive(clap::Args)]
 struct Limit {
-    /// Stop a run after this many units of work
+    /// Stop a run after this many units of work; each actor beyond the tenth gives some back each second
     #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_work)]
     max_events: u64,
 }
 
 impl Limit {
     fn message(&self) -> String {
-        format!("the run reached its limit of {} units of work; --max-events raises it", self.max_events)
+        let limit = self.max_events;
+        format!(
+            "the run reached its limit of {limit} units of work; --max-events raises it, and it grows with the crowd"
+        )
     }
 }
 

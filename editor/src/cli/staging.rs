@@ -1,6 +1,6 @@
 //! The arguments that say which run is meant.
 
-use gasworks_analysis::report::listed;
+use gasworks_analysis::report::{Recording, listed};
 use gasworks_core::authoring::*;
 
 use super::*;
@@ -44,6 +44,24 @@ pub fn unknown<'a>(noun: &str, name: &Name, known: impl Iterator<Item = &'a Name
         None => format!("; choose from {}", listed(known, "or")),
     };
     Failure::Usage(format!("there is no {noun} `{name}`{hint}"))
+}
+
+/// One of a run's actors, which may be a crowd's member or a summon.
+pub fn actor_called(recording: &Recording, name: &Name) -> Result<ActorId, Failure> {
+    if let Some(actor) = recording.actor_called(name) {
+        return Ok(actor);
+    }
+    let stem = |name: &Name| name.key().split('#').next().unwrap_or_default().to_owned();
+    let wanted = stem(name);
+    let alike: Vec<&Name> =
+        recording.actors().map(|actor| recording.actor(actor)).filter(|own| stem(own) == wanted).collect();
+    match alike[..] {
+        [first, .., last] => {
+            Err(Failure::Usage(format!("there is no actor `{name}`; there are `{first}` to `{last}`")))
+        }
+        [only] => Err(Failure::Usage(format!("there is no actor `{name}`; did you mean `{only}`?"))),
+        [] => Err(unknown("actor", name, recording.parties().iter().map(|party| recording.actor(party.members[0])))),
+    }
 }
 
 /// Refuses a run that outgrew its trace at that time, since what is read off a part of a trace would be wrong.

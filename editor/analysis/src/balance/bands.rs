@@ -34,6 +34,9 @@ pub fn bands(
     };
     let first = Recording::new(bundle, compile(bundle, name)?, options);
     let (mut curves, mut scenario) = (Timeline::whole(&first).curves, first.simulation.scenario().clone());
+    // Formulas can name only the scenario's own actors, and which others there are may differ from run to run.
+    curves.retain(|curve| scenario.actors.find(&curve.actor).is_some());
+    curves.sort_by_key(|curve| first.actor_called(&curve.actor).is_some_and(|actor| first.is_in_crowd(actor)));
     curves.truncate(if first.run.is_random { MOST_CURVES } else { 0 });
     for curve in &curves {
         let read = format!("{}.{}", quoted(curve.actor.as_str()), quoted(curve.attribute.as_str()));

@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::*;
 
+use super::arena::{area_words, deed, range_words};
 use super::state::switch_words;
 use super::{Recording, Viewpoint, counted, events_words, last_key, listed, number, rounded, signed};
 
@@ -22,6 +23,7 @@ pub fn reason_text(reason: Reason) -> &'static str {
         Reason::TargetTags => "its target's tags do not allow it",
         Reason::Active => "it is already running",
         Reason::Weaker => "a stronger effect of its group is there",
+        Reason::Range => "its target is out of range",
     }
 }
 
@@ -49,14 +51,29 @@ pub(super) fn moved_words(from: Time, to: Time) -> String {
     format!("from {} s to {} s", number(from.seconds()), number(to.seconds()))
 }
 
-/// The effect or ability whose end an `Unlinked` comes of.
+/// The effect or ability whose end an `Unlinked` or a `Despawned` comes of, or whose area was left.
 pub(super) fn maker_of<'a>(recording: &'a Recording, trace: &Trace, unlinked: &Event) -> &'a str {
     let maker = trace.causes(unlinked).find_map(|cause| match cause.happening {
         Happening::Expired { effect, .. } | Happening::Removed { effect, .. } => Some(recording.names().effect(effect)),
+        Happening::Left { effect, .. } => Some(recording.names().effect(effect)),
         Happening::Ended { ability, .. } => Some(recording.names().ability(ability)),
         _ => None,
     });
     maker.map_or("its maker", Name::as_str)
+}
+
+/// "priest's Banner", if an `Unlinked` comes of leaving an area.
+pub(super) fn area_left(recording: &Recording, trace: &Trace, unlinked: &Event) -> Option<String> {
+    let Happening::Left { effect, holder, .. } = trace.event(unlinked.cause?).happening else { return None };
+    Some(area_words(recording, unlinked.actor, effect, holder))
+}
+
+/// " (505 away, and reaches 100)", if an attempt was out of range.
+fn shortfall(trace: &Trace, id: EventId) -> Option<String> {
+    trace.checks(id).iter().find_map(|check| match check.evidence {
+        Evidence::TooFar { distance, range, .. } => Some(format!(" ({})", range_words(distance, range))),
+        _ => None,
+    })
 }
 
 /// For the end of a buffered attempt: how long it waited, and whether that was less than it might have.
@@ -69,11 +86,10 @@ pub(super) fn waited(trace: &Trace, end: &Event) -> Option<(Time, bool)> {
 /// What happened, without when or to whom.
 pub fn describe_event(recording: &Recording, viewpoint: Viewpoint, id: EventId) -> String {
     let trace = recording.trace_of(viewpoint);
-    let words = describe_happening(recording, trace, trace.event(id));
-    match circumstance(recording, trace, id) {
-        Some(circumstance) => words + &circumstance,
-        None => words,
-    }
+    let mut words = describe_happening(recording, trace, trace.event(id));
+    words.extend(shortfall(trace, id));
+    words.extend(circumstance(recording, trace, id));
+    words
 }
 
 /// What its cause or its checks add to an event's own words.
@@ -85,7 +101,10 @@ fn circumstance(recording: &Recording, trace: &Trace, id: EventId) -> Option<Str
             Some(format!(": {} of a tick", share_words(share)))
         }
         (Happening::Removed { .. }, Some(Happening::Unlinked { .. })) => {
-            Some(format!(": it went with {}", maker_of(recording, trace, cause?)))
+            Some(match area_left(recording, trace, cause?) {
+                Some(area) => format!(": it came with {area}"),
+                None => format!(": it went with {}", maker_of(recording, trace, cause?)),
+            })
         }
         (Happening::StacksDropped { .. }, Some(Happening::Unlinked { stacks, .. })) => {
             Some(format!(": {stacks} went with {}", maker_of(recording, trace, cause?)))
@@ -110,10 +129,21 @@ fn circumstance(recording: &Recording, trace: &Trace, id: EventId) -> Option<Str
 }
 
 fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> String {
-    let (simulation, names) = (&recording.simulation, recording.names());
+    let names = recording.names();
     let why = |reasons: Reasons| listed(reasons.iter().map(<&str>::from), "and");
     match event.happening {
         Happening::Spawned => "spawns".into(),
+        Happening::Summoned { .. }
+        | Happening::Despawned { .. }
+        | Happening::TargetSet { .. }
+        | Happening::Retargeted { .. }
+        | Happening::Picked { .. }
+        | Happening::Pushed { .. }
+        | Happening::Entered { .. }
+        | Happening::Left { .. } => {
+            let words = deed(recording, trace, event).map(|deed| deed.words("")).unwrap_or_default();
+            words.trim_start_matches("was ").to_owned()
+        }
         Happening::Scripted { step } => match names.site(step).path.0.last() {
             Some(Segment::Index(index)) => format!("takes step {} of the script", index + 1),
             _ => "follows the script".into(),
@@ -121,7 +151,7 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> St
         Happening::Rotated { ability, .. } => format!("its rotation chooses {}", names.ability(ability)),
         Happening::Applied { effect, source, stacks, .. } => {
             let stacks = if stacks > 1 { format!(", now ×{stacks}") } else { String::new() };
-            format!("{} applied by {}{stacks}", names.effect(effect), simulation.actor_name(source))
+            format!("{} applied by {}{stacks}", names.effect(effect), recording.actor(source))
         }
         Happening::Refused { effect, reasons, .. } => format!("{} refused: {}", names.effect(effect), why(reasons)),
         Happening::Executed { effect, entry } => {
@@ -204,7 +234,7 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> St
             format!("{} {}", if is_pressed { "presses" } else { "releases" }, names.tag(input))
         }
         Happening::Activated { ability, target } => {
-            format!("{} activates, aiming at {}", names.ability(ability), simulation.actor_name(target))
+            format!("{} activates, aiming at {}", names.ability(ability), recording.actor(target))
         }
         Happening::Failed { ability, reasons } => format!("{} fails: {}", names.ability(ability), why(reasons)),
         Happening::Committed { ability } => format!("{} commits", names.ability(ability)),
@@ -224,7 +254,7 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> St
             format!("{} {}", names.ability(ability), if cancelled { "is cancelled" } else { "ends" })
         }
         Happening::Hit { site, target } => {
-            format!("{} hits {}", names.site(site).asset.name, simulation.actor_name(target))
+            format!("{} hits {}", names.site(site).asset.name, recording.actor(target))
         }
         Happening::Missed { site, target, miss } => {
             let how = match miss {
@@ -232,10 +262,14 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> St
                 Miss::BetweenTests(_) => ", between two tests".into(),
                 Miss::Short(gap) => format!(", {} short", rounded(gap)),
                 Miss::Tags => ", for its tags".into(),
+                Miss::Aside(degrees) => format!(", {}° outside its cone", rounded(degrees)),
+                Miss::Defeated => ", who is defeated".into(),
+                Miss::Where => ", for its “where”".into(),
+                Miss::NotFresh => ", who has been its target already".into(),
                 Miss::Limit => ", for its limit".into(),
-                Miss::Blocked(by) => format!(", with {} in the way", simulation.actor_name(by)),
+                Miss::Blocked(by) => format!(", with {} in the way", recording.actor(by)),
             };
-            format!("{} misses {}{how}", names.site(site).asset.name, simulation.actor_name(target))
+            format!("{} misses {}{how}", names.site(site).asset.name, recording.actor(target))
         }
         Happening::Predicted { ability } => format!("its client predicts {}", names.ability(ability)),
         Happening::Received { sent } => format!("the server gets what was sent at {} s", number(sent.seconds())),

@@ -18,6 +18,8 @@ pub enum Category {
     Effects,
     Tags,
     Cues,
+    /// Their coming and going, their targets, and pushes.
+    Actors,
     /// Failures, misses, rollbacks and faults too.
     Refusals,
     /// Nodes, calculations, writes and the like.
@@ -42,6 +44,7 @@ impl Category {
             | Committed { .. }
             | Ended { .. }
             | Hit { .. }
+            | Picked { .. }
             | Predicted { .. } => Self::Abilities,
             Applied { .. }
             | Executed { entry: Some(_), .. }
@@ -52,10 +55,13 @@ impl Category {
             | EndMoved { .. }
             | Retimed { .. }
             | CountedDown { .. }
+            | Entered { .. }
+            | Left { .. }
             | Expired { .. }
             | Removed { .. } => Self::Effects,
             TagChanged { .. } | Event { .. } => Self::Tags,
             Cue { .. } => Self::Cues,
+            Summoned { .. } | Despawned { .. } | TargetSet { .. } | Retargeted { .. } | Pushed { .. } => Self::Actors,
             Spawned
             | Scripted { .. }
             | Rotated { .. }
@@ -100,7 +106,7 @@ impl Filter {
 pub fn log(recording: &Recording, filter: &Filter) -> Vec<EventId> {
     let is_shown = |(id, event): &(EventId, &Event)| {
         let category = Category::of(&event.happening, recording.names());
-        (category != Category::Values || id.position() >= recording.trace.setup_length)
+        (category != Category::Values || !recording.is_setup(*id))
             && filter.shows(category)
             && filter.finds(|| format!("{} {}", recording.actor(event.actor), recording.describe(*id)))
     };

@@ -1,18 +1,26 @@
 //! Runs and assets as people read them: curves, lanes and sentences. Plain data, with no egui.
 
+mod arena;
+mod credit;
+mod crowds;
 mod events;
 mod faults;
 mod lanes;
 mod log;
 mod milestones;
+mod parties;
+mod ranking;
 mod recording;
 mod sentence;
 pub mod stage;
 mod state;
 mod timeline;
 mod turns;
+mod whereabouts;
 pub mod why;
 
+pub use credit::{Credit, credits};
+pub use crowds::{Census, CrowdTimeline, PoolRange};
 pub use events::{
     describe_event, describe_expectation, is_held, metric_words, reason_text, share_words, verdict_words,
 };
@@ -20,6 +28,8 @@ pub use faults::FaultReport;
 pub use lanes::*;
 pub use log::*;
 pub use milestones::*;
+pub use parties::Party;
+pub use ranking::ranking_words;
 pub use recording::*;
 pub use sentence::*;
 pub use state::{ability_words, entry_words, events_words, inhibition_words};

@@ -1,8 +1,12 @@
 //! A finished run with its trace, and all that it takes to run it again.
 
+use std::sync::OnceLock;
+
 use gasworks_core::authoring::*;
 use indexmap::{IndexMap, IndexSet};
 
+use super::parties::Parties;
+use super::whereabouts::Whereabouts;
 use super::{FaultReport, describe_event, effect_of, listed};
 
 /// In seconds, one way.
@@ -21,6 +25,9 @@ pub struct Recording {
     pub(super) retimings: Vec<EventId>,
     /// The abilities that were used and whose charges come back in turn, each after its cooldown.
     recharges: Vec<(EffectId, AbilityId)>,
+    pub(super) parties: Parties,
+    pub(super) whereabouts: OnceLock<Whereabouts>,
+    pub(super) stage: OnceLock<super::stage::StageIndex>,
 }
 
 /// Which of a run's traces. A run with no client has only the first.
@@ -38,22 +45,38 @@ pub enum Topic {
     Ability(Name),
     Tag(Name),
     Cue(Name),
+    /// Being in the area of this effect.
+    Area(Name),
+    Presence,
+    Target,
+    Pushes,
     Faults,
 }
 
 impl Topic {
     pub fn name(&self) -> &str {
         match self {
-            Self::Attribute(name) | Self::Effect(name) | Self::Ability(name) | Self::Tag(name) | Self::Cue(name) => {
-                name.as_str()
-            }
+            Self::Attribute(name)
+            | Self::Effect(name)
+            | Self::Ability(name)
+            | Self::Tag(name)
+            | Self::Cue(name)
+            | Self::Area(name) => name.as_str(),
+            Self::Presence => "Presence",
+            Self::Target => "Target",
+            Self::Pushes => "Pushes",
             Self::Faults => "Faults",
         }
     }
 
+    /// Its name, or "In Banner" for an area, which shares that with its effect.
+    pub fn title(&self) -> String {
+        if let Self::Area(name) = self { format!("In {name}") } else { self.name().to_owned() }
+    }
+
     pub fn asset(&self) -> Option<AssetId> {
         match self {
-            Self::Effect(name) => Some(AssetId::new(Kind::Effect, name.clone())),
+            Self::Effect(name) | Self::Area(name) => Some(AssetId::new(Kind::Effect, name.clone())),
             Self::Ability(name) => Some(AssetId::new(Kind::Ability, name.clone())),
             _ => None,
         }
@@ -92,7 +115,19 @@ impl Recording {
                 recharges.extend(names.price(ability)[1].map(|cooldown| (cooldown, ability)));
             }
         }
-        Self { trace, simulation, options, run, bundle: bundle.clone(), retimings, recharges }
+        let (parties, whereabouts, stage) = (Parties::new(&trace.roster), OnceLock::new(), OnceLock::new());
+        Self {
+            trace,
+            simulation,
+            options,
+            run,
+            bundle: bundle.clone(),
+            retimings,
+            recharges,
+            parties,
+            whereabouts,
+            stage,
+        }
     }
 
     /// One of the server's events in words, without when or to whom.
@@ -145,37 +180,6 @@ impl Recording {
         self.instant(shown.time).find(|(_, event)| event.happening == shown.happening).map(|(id, _)| id)
     }
 
-    pub fn actor(&self, id: ActorId) -> &Name {
-        self.simulation.actor_name(id)
-    }
-
-    /// The nearest of an actor and its ancestors in which `find` finds a field.
-    pub fn actor_field(
-        &self,
-        actor: ActorId,
-        find: impl Fn(&Actor) -> Option<FieldPath>,
-    ) -> Option<(AssetId, FieldPath)> {
-        let own = self.simulation.scenario().actors.find(self.actor(actor))?;
-        let in_scenario = find(own).map(|path| {
-            (self.simulation.id(), FieldPath([FieldPath::of("actors").join(self.actor(actor)).0, path.0].concat()))
-        });
-        let mut ancestors =
-            std::iter::successors(own.parent.as_ref(), |name| self.bundle.get::<Actor>(name)?.parent.as_ref())
-                .take(MAX_CHAIN);
-        in_scenario.or_else(|| {
-            ancestors.find_map(|name| {
-                Some((AssetId::new(Kind::Actor, name.0.clone()), find(self.bundle.get::<Actor>(name)?)?))
-            })
-        })
-    }
-
-    pub fn rotation(&self, actor: ActorId) -> &[RotationRule] {
-        let own = self.simulation.scenario().actors.find(self.actor(actor));
-        let mut lineage =
-            std::iter::successors(own, |actor| self.bundle.get::<Actor>(actor.parent.as_ref()?)).take(MAX_CHAIN);
-        lineage.find(|actor| actor.writes(ActorField::Rotation)).map_or(&[], |actor| &actor.rotation)
-    }
-
     /// More happened than a trace has room for.
     pub fn is_cut_short(&self) -> bool {
         self.trace.is_cut_short || self.trace_of(Viewpoint::Client).is_cut_short
@@ -220,6 +224,12 @@ impl Recording {
             Happening::TagChanged { tag, .. } => Topic::Tag(names.tag(tag).clone()),
             Happening::Cue { tag, .. } => Topic::Cue(names.tag(tag).clone()),
             Happening::Fault { .. } => Topic::Faults,
+            Happening::Summoned { .. } | Happening::Despawned { .. } => Topic::Presence,
+            Happening::TargetSet { .. } | Happening::Retargeted { .. } => Topic::Target,
+            Happening::Pushed { .. } => Topic::Pushes,
+            Happening::Entered { effect, .. } | Happening::Left { effect, .. } => {
+                Topic::Area(names.effect(effect).clone())
+            }
             Happening::Rotated { ability, .. }
             | Happening::Granted { ability }
             | Happening::Revoked { ability }
@@ -235,6 +245,7 @@ impl Recording {
             | Happening::WaitRetimed { node: site, .. }
             | Happening::Window { site, .. }
             | Happening::Hit { site, .. }
+            | Happening::Picked { site, .. }
             | Happening::Missed { site, .. } => Topic::Ability(names.site(site).asset.name.clone()),
             _ => Topic::Effect(names.effect(effect_of(happening)?.0).clone()),
         })
@@ -265,6 +276,16 @@ impl Recording {
         self.alike(key).nth(key.place)
     }
 
+    /// Whether it outgrew its trace only by having so many actors. The limit of work, which grows with them, held.
+    pub fn is_only_large(&self) -> bool {
+        const A_CROWD: usize = 20;
+        /// An actor that attacks twice a second makes about so many events in a second.
+        const BUSY: f64 = 50.0;
+        let actors = self.trace.roster.members().iter().filter(|member| member.spawned <= self.end()).count();
+        let honest = actors as f64 * BUSY * (1.0 + self.end().seconds());
+        self.run.ending != Ending::Limit && actors >= A_CROWD && self.trace.events.len() as f64 <= honest
+    }
+
     /// If the run ran away: what kept it going, in words, and an event that is part of that.
     pub fn runaway(&self) -> Option<(String, EventId)> {
         let all = self.numbered(0..self.trace.events.len());
@@ -272,8 +293,11 @@ impl Recording {
             matches!(event.happening, Happening::Fault { fault: Fault::TooDeep | Fault::TooMuchWork, .. })
         };
         let has_stopped = self.run.ending == Ending::Limit || self.is_cut_short();
-        let (id, last) =
-            all.clone().find(|(_, event)| is_cut(event)).or(all.clone().next_back().filter(|_| has_stopped))?;
+        let cut = all.clone().find(|(_, event)| is_cut(event));
+        let (id, last) = cut.or(all.clone().next_back().filter(|_| has_stopped))?;
+        if cut.is_none() && self.is_only_large() {
+            return None;
+        }
         let link = |event: &Event| match event.happening {
             Happening::Applied { effect, .. } | Happening::Executed { effect, .. } => {
                 Some(self.names().effect(effect).to_string())

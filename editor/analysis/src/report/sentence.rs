@@ -160,8 +160,9 @@ pub fn ability_sentence(bundle: &Bundle, ability: &Ability) -> String {
         (ability.charges != Formula::ONE).then(|| format!("has {} charges{in_turn}", amount(&ability.charges)));
     let buffer = (ability.buffer != Formula::default())
         .then(|| format!("keeps an early press for {}", seconds_phrase(&ability.buffer)));
-    let terms =
-        [phrase("starts", listed(triggers, "or")), phrase("costs", listed(costs, "and")), cooldown, charges, buffer];
+    let range = ability.range.as_ref().map(|range| format!("reaches {}", amount(range)));
+    let (triggers, costs) = (phrase("starts", listed(triggers, "or")), phrase("costs", listed(costs, "and")));
+    let terms = [triggers, costs, cooldown, charges, buffer, range];
     let terms = capitalised(&listed(terms.into_iter().flatten(), "and"));
     let terms = if terms.is_empty() { "No cost and no cooldown" } else { &terms };
     format!("{terms}. {}", ability.description).trim_end().to_owned()
@@ -171,9 +172,26 @@ fn phrase(verb: &str, objects: String) -> Option<String> {
     (!objects.is_empty()).then(|| format!("{verb} {objects}"))
 }
 
+/// "gives Rallied to allies within 260 of its holder".
+fn area_phrase(EffectArea { effect, radius, at, side, tags }: &EffectArea) -> String {
+    let gift = if effect.is_empty() { "an effect" } else { effect.as_str() };
+    let whom = format!("{} {}", side_noun(*side), requirement_phrase(tags));
+    let centre = if *at == AreaCentre::Point { "its point" } else { "its holder" };
+    format!("gives {gift} to {} within {} of {centre}", whom.trim_end(), amount(radius))
+}
+
+pub fn side_noun(side: Side) -> &'static str {
+    match side {
+        Side::Enemies => "enemies",
+        Side::Allies => "allies",
+        Side::All => "actors",
+    }
+}
+
 fn while_it_lasts(effect: &Effect) -> Vec<String> {
     let abilities = effect.granted_abilities.iter().map(|grant| &grant.ability.0);
     let phrases = [
+        effect.area.as_ref().map(area_phrase),
         phrase("makes the target immune to", listed(effect.immunity.iter().map(query_phrase), "and")),
         phrase("reacts to", listed(effect.on_event.iter().map(|handler| &handler.tag), "and")),
         phrase("grants", listed(effect.granted_tags.iter().map(|tag| &tag.0).chain(abilities), "and")),
@@ -327,6 +345,18 @@ pub fn action_phrase(bundle: &Bundle, action: &Action) -> String {
         Action::Set { variable, value, .. } => format!("sets {variable} to {}", amount(value)),
         Action::Reply { value, .. } => format!("replies {}", amount(value)),
         Action::RemoveSelf { .. } => "removes itself".to_owned(),
+        Action::Push { distance, to, .. } => match distance.constant() {
+            Some(distance) if distance < 0.0 => format!("pulls the {} by {}", role_noun(*to), number(-distance)),
+            _ => format!("pushes the {} by {}", role_noun(*to), amount(distance)),
+        },
+        Action::Despawn { to, .. } => format!("despawns the {}", role_noun(*to)),
+        Action::SetTarget { .. } => "turns the source on the target".to_owned(),
+        Action::Spawn { actor, count, seconds, linked, .. } => {
+            let actor = if actor.is_empty() { "an actor" } else { actor.as_str() };
+            let count = if *count == Formula::ONE { String::new() } else { format!(" ×{}", amount(count)) };
+            let lifetime = seconds.as_ref().map(|seconds| format!(" for {}", seconds_phrase(seconds)));
+            format!("spawns {actor}{count}{}{}", lifetime.unwrap_or_default(), if *linked { " (linked)" } else { "" })
+        }
     };
     let (to, when) = action.to_and_when();
     let is_own = matches!(
@@ -334,6 +364,7 @@ pub fn action_phrase(bundle: &Bundle, action: &Action) -> String {
         Action::Activate { .. } | Action::Cancel { .. } | Action::Press { .. } | Action::Release { .. }
     );
     let usual = if is_own { Role::Source } else { Role::Target };
-    let to = to.filter(|to| **to != usual).map(|to| format!(" on the {}", role_noun(*to)));
+    let is_said = matches!(action, Action::Push { .. } | Action::Despawn { .. });
+    let to = to.filter(|to| **to != usual && !is_said).map(|to| format!(" on the {}", role_noun(*to)));
     format!("{phrase}{}{}", to.unwrap_or_default(), when.as_ref().map(|when| format!(" if {when}")).unwrap_or_default())
 }

@@ -1,22 +1,26 @@
 //! A trace as curves and lanes.
 
 use gasworks_core::authoring::*;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{Lane, Recording, Viewpoint, lanes};
+use super::{CrowdTimeline, Lane, Recording, Topic, Viewpoint, lanes};
 
+/// Its curves and its lanes are in the order of their actors.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
     pub end: f64,
     pub curves: Vec<AttributeCurve>,
     pub lanes: Vec<Lane>,
+    pub crowds: Vec<CrowdTimeline>,
+    /// Those that have a lane, in the order of their first.
+    pub abilities: IndexSet<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AttributeCurve {
     pub actor: Name,
     pub attribute: Name,
-    /// The value before anything happened, then the value after each instant that changed it.
+    /// The value before anything happened to it, then the value after each instant that changed it.
     pub points: Vec<Point>,
 }
 
@@ -28,22 +32,29 @@ pub struct Point {
     pub current: f64,
 }
 
-/// Every attribute of every actor, as it is after the first `count` events.
-pub fn starting_values(
-    simulation: &Simulation,
-    trace: &Trace,
-    count: usize,
-) -> IndexMap<(ActorId, AttributeId), Point> {
-    let held = simulation
-        .actors()
-        .flat_map(|actor| simulation.attributes(actor).iter().map(move |&attribute| (actor, attribute)));
-    let mut values: IndexMap<_, _> = held.map(|key| (key, Point::default())).collect();
+/// Every attribute of every actor so far, as it is after the first `count` events of one of the recording's traces.
+pub fn starting_values(recording: &Recording, trace: &Trace, count: usize) -> IndexMap<(ActorId, AttributeId), Point> {
+    let mut has_come: Vec<bool> = recording.actors().map(|actor| !recording.is_summon(actor)).collect();
+    for event in &trace.events[..count] {
+        has_come[event.actor.position()] = true;
+    }
+    let mut values = IndexMap::new();
+    for actor in recording.actors().filter(|actor| has_come[actor.position()]) {
+        values.extend(recording.member(actor).attributes.iter().map(|&held| ((actor, held), Point::default())));
+    }
     for event in &trace.events[..count] {
         if let Happening::Changed { attribute, base, current } = event.happening {
             values.insert((event.actor, attribute), Point { time: 0.0, base, current });
         }
     }
     values
+}
+
+/// Those of `items`, which are in the order of their actors, that are of this one.
+fn of_actor<'a, T>(items: &'a [T], whose: fn(&T) -> &Name, recording: &Recording, actor: &Name) -> &'a [T] {
+    let wanted = recording.actor_called(actor);
+    let rest = &items[items.partition_point(|item| recording.actor_called(whose(item)) < wanted)..];
+    &rest[..rest.iter().take_while(|item| whose(item).matches(actor)).count()]
 }
 
 impl Timeline {
@@ -55,70 +66,133 @@ impl Timeline {
     /// Starts after `skipped` events. It shows the attributes and entries that some event touches
     /// for which `matters` holds, and shows all that happens to those.
     pub fn new(recording: &Recording, skipped: usize, matters: impl Fn(usize) -> bool) -> Self {
-        let matters = |index| index >= skipped && matters(index);
-        let curves = curves(&recording.simulation, &recording.trace, skipped, matters);
-        Self { end: recording.end().seconds(), curves, lanes: lanes(recording, Viewpoint::Server, matters) }
+        Self::seen_from(recording, Viewpoint::Server, skipped, &matters)
     }
 
     /// All that the client shows after the actors are set up, if there is a client.
     pub fn of_client(recording: &Recording) -> Option<Self> {
         let trace = recording.run.client.as_ref()?;
-        let matters = |index| index >= trace.setup_length;
-        let curves = curves(&recording.simulation, trace, trace.setup_length, matters);
-        Some(Self { end: recording.end().seconds(), curves, lanes: lanes(recording, Viewpoint::Client, matters) })
+        Some(Self::seen_from(recording, Viewpoint::Client, trace.setup_length, &|_| true))
+    }
+
+    fn seen_from(recording: &Recording, viewpoint: Viewpoint, skipped: usize, matters: &dyn Fn(usize) -> bool) -> Self {
+        let matters = |index| index >= skipped && matters(index);
+        let (curves, lanes) = (curves(recording, viewpoint, skipped, matters), lanes(recording, viewpoint, matters));
+        let mut crowds = Vec::new();
+        for (place, _) in recording.parties().iter().enumerate().filter(|(_, party)| party.is_crowd()) {
+            crowds.push(CrowdTimeline::new(recording, place, &curves));
+        }
+        let curves = curves.into_iter().flatten().filter(|(_, is_shown)| *is_shown).map(|(curve, _)| curve).collect();
+        let mut timeline = Self { end: recording.end().seconds(), curves, lanes, crowds, abilities: IndexSet::new() };
+        timeline.list_abilities();
+        timeline
+    }
+
+    fn list_abilities(&mut self) {
+        for lane in &self.lanes {
+            if let Topic::Ability(name) = &lane.topic {
+                self.abilities.insert(name.clone());
+            }
+        }
     }
 
     /// Adds a flat curve or an empty lane for each that only the client has, to draw that against.
     pub fn make_room_for(&mut self, client: &Self, recording: &Recording) {
-        let all = curves(&recording.simulation, &recording.trace, recording.trace.setup_length, |_| true);
+        let all = curves(recording, Viewpoint::Server, recording.trace.setup_length, |_| true);
+        let (mut curves, mut lanes) = (Vec::new(), Vec::<Lane>::new());
         for curve in &client.curves {
-            if self.curve(&curve.actor, &curve.attribute).is_none() {
-                let own = all.iter().find(|own| (&own.actor, &own.attribute) == (&curve.actor, &curve.attribute));
-                self.curves
-                    .push(own.cloned().unwrap_or(AttributeCurve { points: curve.points[..1].into(), ..curve.clone() }));
+            let is_same = |own: &AttributeCurve| own.attribute == curve.attribute;
+            if let Some(actor) = recording.actor_called(&curve.actor)
+                && !self.curves_of(recording, &curve.actor).iter().any(is_same)
+            {
+                curves.extend(all[actor.position()].iter().map(|(own, _)| own).find(|own| is_same(own)).cloned());
             }
         }
         for lane in &client.lanes {
-            if !self.lanes.iter().any(|own| own.is_like(lane)) {
-                let place = self
-                    .lanes
-                    .iter()
-                    .rposition(|own| own.actor == lane.actor)
-                    .map_or(self.lanes.len(), |last| last + 1);
-                self.lanes.insert(place, Lane::empty(lane.actor.clone(), lane.topic.clone(), Viewpoint::Server));
+            let added = lanes.iter().rev().take_while(|own| own.actor == lane.actor);
+            if !self.lanes_of(recording, &lane.actor).iter().chain(added).any(|own| own.is_like(lane)) {
+                lanes.push(Lane::empty(lane.actor.clone(), lane.topic.clone(), Viewpoint::Server));
             }
         }
+        self.curves.extend(curves);
+        self.curves.sort_by_cached_key(|curve| recording.actor_called(&curve.actor));
+        self.lanes.extend(lanes);
+        self.lanes.sort_by_cached_key(|lane| recording.actor_called(&lane.actor));
+        self.list_abilities();
+    }
+
+    /// Puts each crowd's own curves in the place of its members'.
+    pub fn fold_crowds(&mut self, recording: &Recording) {
+        self.curves.retain(|curve| !recording.actor_called(&curve.actor).is_some_and(|id| recording.is_in_crowd(id)));
+        self.curves.extend(self.crowds.iter().flat_map(CrowdTimeline::curves));
     }
 
     pub fn curve(&self, actor: &Name, attribute: &Name) -> Option<&AttributeCurve> {
-        self.curves.iter().find(|curve| curve.actor.matches(actor) && curve.attribute.matches(attribute))
+        self.curves.iter().find(|curve| curve.attribute.matches(attribute) && curve.actor.matches(actor))
+    }
+
+    /// `recording` has to be its own, as for `lanes_of`.
+    pub fn curves_of(&self, recording: &Recording, actor: &Name) -> &[AttributeCurve] {
+        of_actor(&self.curves, |curve| &curve.actor, recording, actor)
+    }
+
+    pub fn lanes_of(&self, recording: &Recording, actor: &Name) -> &[Lane] {
+        of_actor(&self.lanes, |lane| &lane.actor, recording, actor)
+    }
+
+    pub fn crowd(&self, name: &Name) -> Option<&CrowdTimeline> {
+        self.crowds.iter().find(|crowd| crowd.name.matches(name))
     }
 }
 
+/// For each actor, a curve for each of its attributes, with whether an event that matters changes it.
 fn curves(
-    simulation: &Simulation,
-    trace: &Trace,
+    recording: &Recording,
+    viewpoint: Viewpoint,
     skipped: usize,
     matters: impl Fn(usize) -> bool,
-) -> Vec<AttributeCurve> {
-    let start = starting_values(simulation, trace, skipped).into_iter();
-    let mut all: IndexMap<_, _> = start.map(|(key, point)| (key, (false, vec![point]))).collect();
+) -> Vec<Vec<(AttributeCurve, bool)>> {
+    let mut all: Vec<Vec<(AttributeCurve, bool)>> = Vec::new();
+    for Member { name, attributes, spawned, .. } in recording.trace.roster.members() {
+        let flat = |&attribute: &AttributeId| AttributeCurve {
+            actor: name.clone(),
+            attribute: recording.names().attribute(attribute).clone(),
+            points: vec![Point { time: spawned.seconds(), ..Point::default() }],
+        };
+        all.push(attributes.iter().map(|attribute| (flat(attribute), false)).collect());
+    }
+    // Its actor's place, its attribute's, and the new values.
+    let change = |event: &Event| {
+        let Happening::Changed { attribute, base, current } = event.happening else { return None };
+        let place = recording.member(event.actor).attributes.iter().position(|held| *held == attribute)?;
+        Some((event.actor.position(), place, Point { time: event.time.seconds(), base, current }))
+    };
+    let is_spawning = |id: EventId, event: &Event| recording.is_summon(event.actor) && recording.is_setup(id);
+    let (server, trace) = (recording.numbered(0..recording.trace.events.len()), recording.trace_of(viewpoint));
+    let spawning = server.filter(|(id, event)| is_spawning(*id, event)).map(|(_, event)| event);
+    for (actor, place, point) in spawning.chain(&trace.events[..skipped]).filter_map(change) {
+        let first = &mut all[actor][place].0.points[0];
+        *first = Point { time: first.time, ..point };
+    }
     for (index, event) in trace.events.iter().enumerate().skip(skipped) {
-        let Happening::Changed { attribute, base, current } = event.happening else { continue };
-        let Some((is_shown, points)) = all.get_mut(&(event.actor, attribute)) else { continue };
-        let time = event.time.seconds();
-        if points.len() > 1 {
-            points.pop_if(|last| last.time == time);
+        let Some((actor, place, point)) = change(event) else { continue };
+        let (AttributeCurve { points, .. }, is_shown) = &mut all[actor][place];
+        // A client is told no causes, so it is by their being the same that it knows a summon's first values.
+        let is_first = match viewpoint {
+            Viewpoint::Server => is_spawning(EventId::from_position(index), event),
+            Viewpoint::Client => {
+                recording.is_summon(event.actor) && points[..] == [Point { time: points[0].time, ..point }]
+            }
+        };
+        if is_first {
+            continue;
+        } else if points.len() > 1 {
+            points.pop_if(|last| last.time == point.time);
         }
-        points.push(Point { time, base, current });
+        points.push(point);
         *is_shown |= matters(index);
     }
-    let named = |((actor, attribute), (_, points))| AttributeCurve {
-        actor: simulation.actor_name(actor).clone(),
-        attribute: simulation.names().attribute(attribute).clone(),
-        points,
-    };
-    all.into_iter().filter(|(_, (is_shown, _))| *is_shown).map(named).collect()
+    all
 }
 
 impl AttributeCurve {

@@ -99,6 +99,7 @@ fn row(ui: &mut Ui, view: &View, recording: &Recording, id: EventId, is_asked: b
         Category::Effects => palette.kind(Kind::Effect),
         Category::Tags => palette.kind(Kind::Tags),
         Category::Cues => palette.kind(Kind::Cue),
+        Category::Actors => palette.kind(Kind::Actor),
         Category::Refusals => (icon::PROHIBIT, palette.error),
         Category::Steps => (icon::ARROW_ELBOW_DOWN_RIGHT, palette.label),
     };

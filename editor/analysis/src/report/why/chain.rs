@@ -63,9 +63,16 @@ impl Explainer<'_> {
             | Happening::Hit { site: own, .. }
             | Happening::Missed { site: own, .. }
             | Happening::VariableSet { site: own, .. }
+            | Happening::Retargeted { site: own, .. }
+            | Happening::Picked { site: own, .. }
             | Happening::Fault { site: own, .. } => Some(site(own)),
+            Happening::Entered { effect, .. } | Happening::Left { effect, .. } => {
+                Some((AssetId::new(Kind::Effect, self.names.effect(effect).clone()), FieldPath::of("area")))
+            }
             _ if event.action.is_some() => event.action.map(site),
-            Happening::Spawned => self.recording.actor_field(event.actor, |_| Some(FieldPath::default())),
+            Happening::Spawned | Happening::Summoned { .. } | Happening::Despawned { .. } => {
+                self.recording.actor_field(event.actor, |_| Some(FieldPath::default()))
+            }
             Happening::Rotated { rule, .. } => self.recording.actor_field(event.actor, |actor| {
                 (rule < actor.rotation.len()).then(|| FieldPath::of("rotation").join(rule))
             }),

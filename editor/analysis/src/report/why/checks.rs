@@ -3,8 +3,9 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, Tone, entry_words, seconds};
+use crate::report::arena::range_words;
 use crate::report::state::{UNTIL_HOLDS, WHILE_IS_FALSE, rivalry_words};
-use crate::report::{number, reason_text};
+use crate::report::{number, reason_text, rounded};
 
 const MOST_HOLDERS: usize = 12;
 
@@ -13,7 +14,7 @@ impl Explainer<'_> {
         let event = self.recording.trace.event(id);
         match event.happening {
             Happening::Missed { site, target, miss } if miss != Miss::Tags => {
-                return self.miss(event, site, target, miss);
+                return self.miss(id, site, target, miss);
             }
             Happening::RolledBack { ability } => return self.rollback(event, ability),
             _ => {}
@@ -21,10 +22,7 @@ impl Explainer<'_> {
         if let Happening::Failed { reasons, .. } = event.happening
             && reasons.contains(Reason::NotGranted)
         {
-            let field = Some((
-                self.recording.simulation.id(),
-                FieldPath::of("actors").join(self.recording.actor(event.actor)).join("abilities"),
-            ));
+            let field = self.recording.actor_field(event.actor, |_| Some(FieldPath::of("abilities")));
             return vec![Line { field, ..obstacle(Some(Reason::NotGranted)) }];
         }
         self.recording
@@ -46,6 +44,9 @@ impl Explainer<'_> {
             }
             (Evidence::Formula { .. }, None) => head.text = format!("Inhibited: {WHILE_IS_FALSE}"),
             (Evidence::Formula { .. }, Some(Reason::Removal)) => head.text = format!("Removal: {UNTIL_HOLDS}"),
+            (&Evidence::TooFar { distance, range, .. }, _) => {
+                head.text = format!("Out of range: {}", range_words(distance, range));
+            }
             _ => {}
         }
         let text = format!("{} ({})", head.text, site.asset.name);
@@ -76,6 +77,10 @@ impl Explainer<'_> {
                 lines.extend(holders(&[Holder { tag: None, kind: HolderKind::Entry(*by), event: by.event }]));
                 let other = number(by.strength.unwrap_or(*strength));
                 lines.push(detail(format!("that has a strength of {other}, and this of {}", number(*strength))));
+            }
+            Evidence::TooFar { target, distance, range } => {
+                let (whom, excess) = (self.recording.actor(*target), rounded(distance - range));
+                lines.push(detail(format!("{whom} is {excess} too far, from centre to centre")));
             }
             Evidence::Roll { chance, roll } => {
                 lines.push(detail(format!("it rolled {}, and needed under {}", number(*roll), number(*chance))))

@@ -1,5 +1,7 @@
 //! Answers to "why?", as lines that link to the fields that decide them.
 
+mod actor;
+mod arena;
 mod chain;
 mod checks;
 mod reasons;
@@ -9,6 +11,7 @@ mod value;
 
 use gasworks_core::authoring::*;
 
+use super::arena::deed;
 use super::state::rank_words;
 use super::{EventKey, Recording, Topic, ability_words, capitalised, entry_words, inhibition_words, number};
 
@@ -86,10 +89,7 @@ pub fn explain(recording: &Recording, moment: &Moment, question: &Question) -> E
             recording.find(key).map_or("That does not happen in this run".into(), |event| explainer.event(event))
         }
         Question::About(actor, topic) => {
-            match moment.actors.iter().find(|held| recording.actor(held.id).matches(actor)) {
-                Some(held) => format!("{} at {}", explainer.topic(held, topic), seconds(moment.time)),
-                None => format!("This run has no {actor}"),
-            }
+            recording.actor_called(actor).map_or(format!("This run has no {actor}"), |id| explainer.about(id, topic))
         }
     };
     Explanation { title, parts: explainer.parts }
@@ -101,7 +101,16 @@ impl<'a> Explainer<'a> {
     }
 
     fn said(&self, id: EventId) -> String {
-        format!("{}: {}", self.recording.actor(self.recording.trace.event(id).actor), self.recording.describe(id))
+        self.said_at(id, "")
+    }
+
+    fn said_at(&self, id: EventId, when: &str) -> String {
+        let (trace, event) = (&self.recording.trace, self.recording.trace.event(id));
+        let who = self.recording.actor(event.actor);
+        match deed(self.recording, trace, event) {
+            Some(deed) => format!("{who} {}", deed.words(when)),
+            None => format!("{who}: {}{when}", self.recording.describe(id)),
+        }
     }
 
     fn event(&mut self, id: EventId) -> String {
@@ -116,13 +125,13 @@ impl<'a> Explainer<'a> {
         let results = self.recording.instant(event.time).filter(|(_, result)| result.cause == Some(id)).take(20);
         self.add("What it led to", results.map(|(id, result)| self.event_line(id, result)).collect());
         if let (Happening::Changed { attribute, .. }, Some(actor)) =
-            (&event.happening, self.moment.actors.iter().find(|held| held.id == event.actor))
+            (&event.happening, self.moment.actors.get(event.actor.position()))
             && self.moment.time == event.time
         {
             let breakdown = actor.attributes.iter().find(|held| held.attribute == *attribute);
             self.add("Its value", breakdown.map(|breakdown| self.breakdown(actor.id, breakdown)).unwrap_or_default());
         }
-        format!("{} at {}", self.said(id), seconds(event.time))
+        self.said_at(id, &format!(" at {}", seconds(event.time)))
     }
 
     /// The latest event so far about this topic that is wanted.
@@ -156,11 +165,19 @@ impl<'a> Explainer<'a> {
         Some((id, event))
     }
 
-    /// Returns the start of a title.
-    fn topic(&mut self, actor: &ActorMoment, topic: &Topic) -> String {
-        let (who, name) = (self.recording.actor(actor.id), Name::from(topic.name()));
+    /// Returns the title.
+    fn about(&mut self, id: ActorId, topic: &Topic) -> String {
+        let (moment, member) = (self.moment, self.recording.member(id));
+        // In the instant in which it goes, it can still be asked what happened to it.
+        let is_there = member.is_present(moment.time) || member.despawned == Some(moment.time);
+        let Some(actor) = moment.actors.get(id.position()).filter(|_| is_there) else { return self.presence(id) };
+        let (who, name, now) = (&member.name, Name::from(topic.name()), seconds(moment.time));
         let state = match topic {
-            Topic::Attribute(_) => return self.attribute(actor, topic, &name),
+            Topic::Presence => return self.presence(id),
+            Topic::Target => return self.target(actor),
+            Topic::Pushes => return self.pushes(id),
+            Topic::Area(_) => return self.area(id, topic),
+            Topic::Attribute(_) => return format!("{} at {now}", self.attribute(actor, topic, &name)),
             Topic::Effect(_) => self.effect(actor, topic, &name),
             Topic::Ability(_) => self.ability(actor, topic, &name),
             Topic::Tag(_) => {
@@ -179,7 +196,7 @@ impl<'a> Explainer<'a> {
                 if latest.is_some() { "has happened" } else { "has not happened" }.to_owned()
             }
         };
-        format!("{who}'s {name} {state}")
+        format!("{who}'s {name} {state} at {now}")
     }
 
     fn attribute(&mut self, actor: &ActorMoment, topic: &Topic, name: &Name) -> String {
@@ -249,6 +266,7 @@ impl<'a> Explainer<'a> {
         self.add_latest("Latest part tick", actor.id, topic, |happening| {
             matches!(happening, Happening::PartTick { .. })
         });
+        self.add_latest("Latest crossing of its area", actor.id, &Topic::Area(name.clone()), |_| true);
         self.add_latest("Latest refusal", actor.id, topic, |happening| matches!(happening, Happening::Refused { .. }));
         if entries.is_empty() {
             self.add_latest("Last gone", actor.id, topic, |happening| {
@@ -292,6 +310,9 @@ impl<'a> Explainer<'a> {
         self.add_latest("Latest wait", actor.id, topic, |happening| matches!(happening, Happening::Buffered { .. }));
         self.add_latest("Latest change of pace", actor.id, topic, |happening| {
             matches!(happening, Happening::WaitRetimed { .. })
+        });
+        self.add_latest("Latest choice", actor.id, topic, |happening| {
+            matches!(happening, Happening::Picked { place: 0, .. })
         });
         self.add_latest("Latest miss", actor.id, topic, |happening| matches!(happening, Happening::Missed { .. }));
         self.add_latest("Latest rollback", actor.id, topic, |happening| {

@@ -3,13 +3,14 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, seconds};
-use crate::report::events::{maker_of, waited};
+use crate::report::events::{area_left, maker_of, waited};
 use crate::report::{capitalised, counted, event_noun, events_words, number, share_words};
 
 impl Explainer<'_> {
     /// All that belongs under "Because".
     pub(super) fn reasons(&self, id: EventId) -> Vec<Line> {
         let mut lines = self.rule(id);
+        lines.extend(self.arena_rule(id));
         lines.extend(self.failed_checks(id));
         lines.extend(self.retimings(id));
         lines
@@ -109,6 +110,10 @@ impl Explainer<'_> {
     fn link(&self, id: EventId) -> Vec<Line> {
         let event = self.recording.trace.event(id);
         let Happening::Unlinked { stacks, .. } = event.happening else { return Vec::new() };
+        if let Some((area, left)) = area_left(self.recording, &self.recording.trace, event).zip(event.cause) {
+            let line = self.event_line(left, self.recording.trace.event(left));
+            return vec![Line { text: format!("It came with {area}, and {}", line.text), ..line }];
+        }
         let maker = maker_of(self.recording, &self.recording.trace, event);
         let what = if stacks == 1 { "It".to_owned() } else { counted(stacks as usize, "stack") };
         let text = format!("{what} went with {maker}, whose action linked {}", if stacks == 1 { "it" } else { "them" });

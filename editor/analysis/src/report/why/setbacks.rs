@@ -3,12 +3,11 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, Tone, seconds};
-use crate::report::stage::placing;
 use crate::report::{number, rounded};
 
 impl Explainer<'_> {
-    pub(super) fn miss(&self, event: &Event, node: SiteId, target: ActorId, miss: Miss) -> Vec<Line> {
-        let (recording, site) = (self.recording, self.names.site(node));
+    pub(super) fn miss(&self, id: EventId, node: SiteId, target: ActorId, miss: Miss) -> Vec<Line> {
+        let (recording, site, event) = (self.recording, self.names.site(node), self.recording.trace.event(id));
         let (owner, whom, kept) = (recording.actor(event.actor), recording.actor(target), &recording.trace.spatial);
         let is_own = |by: ActorId, at: SiteId, time: Time| (by, at) == (event.actor, node) && time <= event.time;
         let probe = kept.probes.iter().rfind(|probe| is_own(probe.owner, probe.site, probe.time));
@@ -29,25 +28,53 @@ impl Explainer<'_> {
             Miss::Short(gap) => {
                 (format!("Out of range: it fell {} short of {whom}", rounded(gap)), site.field("range"))
             }
-            Miss::Limit => (format!("Limit: {whom} was in the shape, but others were nearer"), site.field("limit")),
+            Miss::Aside(degrees) => {
+                (format!("Outside the cone: {whom} stood {}° too far to the side", rounded(degrees)), size)
+            }
+            Miss::Defeated => {
+                (format!("Defeated: it passes over {whom}, unless its tags ask for that"), site.field("tags"))
+            }
+            Miss::Where => (format!("Passed over: its “where” is false of {whom}"), site.field("where")),
+            Miss::NotFresh => (format!("Not fresh: {whom} is or has been this flow's target"), site.field("fresh")),
+            Miss::Limit => {
+                let is_ordered = matches!(recording.node(node), Some(Node::Targets { order_by: Some(_), .. }));
+                let others = if is_ordered { "came first by its order" } else { "were nearer" };
+                (format!("Limit: {whom} was in the shape, but others {others}"), site.field("limit"))
+            }
             Miss::Blocked(by) => {
                 (format!("Blocked: it hit {} on its way to {whom}", recording.actor(by)), site.clone())
             }
             Miss::Tags => return Vec::new(),
         };
         let mut lines = vec![Line { tone: Tone::Obstacle, ..Line::new(text) }.at(&field)];
-        let place = |actor| placing(recording, actor, event.time).map(|placing| placing.motion.at(event.time));
+        for check in recording.trace.checks(id) {
+            if let Evidence::Formula { inputs, .. } = &check.evidence {
+                lines.extend(self.workings(inputs));
+            }
+        }
+        // Where it stood has no bearing on these.
+        if matches!(miss, Miss::Defeated | Miss::Where | Miss::NotFresh) {
+            return lines;
+        }
+        let place = |actor| recording.position(actor, event.time);
         if let Some((here, there)) = place(event.actor).zip(place(target)) {
             let text = format!(
                 "{whom} stood {} from {owner}, and has a radius of {}",
                 rounded((there - here).length()),
-                number(recording.simulation.radius(target))
+                number(recording.member(target).radius)
             );
-            let field = recording.actor_field(target, |_| Some(FieldPath::of("position")));
+            let field = if recording.is_summon(target) { "radius" } else { "position" };
+            let field = recording.actor_field(target, |_| Some(FieldPath::of(field)));
             lines.push(Line { depth: 1, field, ..Line::new(text) });
         }
         let shape = probe.map(|probe| match (probe.shape.to - probe.shape.from).length() {
-            0.0 => format!("the circle's radius was {}", rounded(probe.shape.radius)),
+            0.0 => match probe.sector {
+                Some(sector) => {
+                    let [radius, degrees] = [probe.shape.radius, sector.width.to_degrees()].map(rounded);
+                    format!("the cone's radius was {radius}, and it was {degrees}° wide")
+                }
+                None => format!("the circle's radius was {}", rounded(probe.shape.radius)),
+            },
             length => {
                 format!("the shape was {} long, with a radius of {}", rounded(length), rounded(probe.shape.radius))
             }

@@ -97,7 +97,7 @@ impl Explainer<'_> {
         for entry in &breakdown.inhibited {
             let asset = AssetId::new(Kind::Effect, self.names.effect(entry.effect).clone());
             let field = Some((asset, FieldPath::of(self.switch_of(entry.effect))));
-            let holder = self.moment.actors.iter().find(|held| held.id == actor);
+            let holder = self.moment.actors.get(actor.position());
             let state = holder.map_or("inhibited".to_owned(), |holder| inhibition_words(self.recording, holder, entry));
             let text = format!("{}: it is {state}", entry_words(self.recording, entry, self.moment.time));
             lines.push(Line { depth: 0, field, event: entry.event, ..Line::aside(text) });

@@ -1,15 +1,18 @@
-//! The Breakdown page: what one actor did in one fight.
+//! The Breakdown page: what one actor or one crowd did in one fight.
 
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::{Account, Breakdown, Findings, Method, Share};
-use gasworks_analysis::report::{number, rounded};
+use gasworks_analysis::report::{capitalised, number, rounded};
 use gasworks_core::authoring::*;
 use intents::plan::Plan;
 use intents::playback::Control;
 use intents::{Intent, View};
 
+use super::parties::{self, Chosen};
 use super::sheet::{self, Line};
+
+const NARROWEST_COLUMN: f32 = 320.0;
 
 pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
     let Some(Findings::Breakdown(Breakdown { accounts, pool, pools, seconds, is_finished, .. })) =
@@ -17,8 +20,8 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
     else {
         return;
     };
-    let account = widgets::remembering(ui, ui.id().with("actor"), |ui, chosen: &mut Name| {
-        let shown = accounts.iter().find(|account| account.actor == *chosen).or(accounts.first());
+    widgets::remembering(ui, ui.id().with("actor"), |ui, chosen: &mut Chosen| {
+        let shown = chosen.among(accounts);
         ui.horizontal(|ui| {
             let button = widgets::drop_down(
                 ui,
@@ -27,7 +30,7 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
             );
             if let Some(actor) = choose(&widgets::named(button, "Actor"), accounts.iter().map(|account| &account.actor))
             {
-                *chosen = actor;
+                *chosen = Chosen { party: actor, member: None };
             }
             let ending = if *is_finished { "" } else { " that did not finish" };
             let counting = if pools.is_empty() { "in which no attribute changes" } else { "counting" };
@@ -45,21 +48,57 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
                     .then(|| view.control(Control::Unvary));
             }
         });
-        shown
+        if plan.pool.is_none() && !pools.is_empty() {
+            let lack = "That is only the first to change: the project does not say which attribute is health.";
+            crate::vitals::offer(ui, view, lack);
+        }
+        let Some(account) = shown else { return };
+        if accounts.len() <= 2 && accounts.iter().all(|account| account.members.is_empty()) {
+            return figures(ui, view, account, *seconds);
+        }
+        let [mut left, mut right] = sheet::split(ui, parties::WIDTH.min(ui.available_width() / 3.0));
+        parties::show(&mut left, view, accounts, chosen);
+        figures(&mut right, view, account, *seconds);
     });
-    if plan.pool.is_none() && !pools.is_empty() {
-        let lack = "That is only the first to change: the project does not say which attribute is health.";
-        crate::vitals::offer(ui, view, lack);
+}
+
+fn figures(ui: &mut Ui, view: &View, account: &Account, seconds: f64) {
+    let mut remarks = Vec::new();
+    if !account.members.is_empty() {
+        remarks.push(format!(
+            "{} at the end. Amounts and counts are of all; times are of each, on average.",
+            account.fate
+        ));
     }
-    let Some(account) = account else { return };
+    remarks.extend(account.owner.iter().map(|owner| format!("Its damage and healing also count for {owner}.")));
     sheet::lines(ui, |ui| {
+        if !remarks.is_empty() {
+            ui.add(
+                egui::Label::new(egui::RichText::new(capitalised(&remarks.join(" "))).color(view.palette.label)).wrap(),
+            );
+            ui.add_space(4.0);
+        }
+        let amounts = |ui: &mut Ui| {
+            shares(ui, view, "Damage", &account.damage, seconds, view.palette.hues[0]);
+            shares(ui, view, "Healing", &account.healing, seconds, view.palette.good);
+        };
+        let stretches = |ui: &mut Ui| {
+            times(ui, view, "Starved of", None, &account.starved, seconds);
+            times(ui, view, "Effects on it", Some(Kind::Effect), &account.uptimes, seconds);
+        };
         ui.spacing_mut().item_spacing.x = 24.0;
+        if ui.available_width() < 3.0 * NARROWEST_COLUMN {
+            return ui.columns_const(|[left, right]| {
+                amounts(left);
+                casts(right, view, account);
+                right.add_space(6.0);
+                stretches(right);
+            });
+        }
         ui.columns_const(|[dealt, done, borne]| {
-            shares(dealt, view, "Damage", &account.damage, *seconds, view.palette.hues[0]);
-            shares(dealt, view, "Healing", &account.healing, *seconds, view.palette.good);
+            amounts(dealt);
             casts(done, view, account);
-            times(borne, view, "Starved of", None, &account.starved, *seconds);
-            times(borne, view, "Effects on it", Some(Kind::Effect), &account.uptimes, *seconds);
+            stretches(borne);
         });
     });
 }
@@ -86,12 +125,13 @@ fn shares(ui: &mut Ui, view: &View, title: &str, shares: &[Share], seconds: f64,
         if seconds > 0.0 && total > 0.0 { format!(", {} a second", rounded(total / seconds)) } else { String::new() };
     let columns = if shares.is_empty() { &[][..] } else { &["Hits", "Amount", "Share"] };
     Line::heading(&format!("{title} {}{rate}", rounded(total)), columns.iter().copied()).show(ui, &WIDTHS);
-    for Share { ability, effect, amount, hits } in shares {
+    for Share { summon, ability, effect, amount, hits } in shares {
         let name = match (ability, effect) {
             (Some(ability), Some(effect)) if ability != effect => format!("{ability} › {effect}"),
             (Some(name), _) | (_, Some(name)) => name.to_string(),
             (None, None) => "The script".to_owned(),
         };
+        let name = summon.as_ref().map_or(name.clone(), |summon| format!("{summon}: {name}"));
         let figures = [hits.to_string(), rounded(*amount), format!("{:.0}%", 100.0 * amount / total)];
         let asset = effect
             .clone()

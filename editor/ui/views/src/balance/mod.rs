@@ -5,6 +5,7 @@ mod chart;
 mod compare;
 mod heat_map;
 mod odds;
+mod parties;
 mod pickers;
 mod results;
 mod sensitivity;

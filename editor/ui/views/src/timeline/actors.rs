@@ -1,22 +1,86 @@
 //! An actor's rows in a scenario: a strip of all that it does, which unfolds into its lanes.
 
-use egui::{Align2, Rect, Ui, pos2, vec2};
+use egui::{Align2, Rangef, Rect, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
-use gasworks_analysis::report::{Lane, MarkKind, Milestone, MilestoneKind, Topic, capitalised, number};
+use gasworks_analysis::report::{
+    AttributeCurve, Bar, Lane, MarkKind, Milestone, MilestoneKind, Topic, capitalised, number, rounded,
+};
 use gasworks_core::authoring::*;
 use intents::playback::Control;
 use intents::{Intent, View};
-use widgets::theme::{self, INDENT, ROW};
+use widgets::theme::{self, INDENT, ROW, SHORTEST_PLOT};
 
 use super::axis::{Axis, tooltip};
-use super::{lanes, network, script};
+use super::plots::Ghost;
+use super::shown::Shown;
+use super::{lanes, network, plots, script};
 
 const LEGEND: f32 = 18.0;
+/// Rows this far beyond the edge are still laid out, so that the keyboard can reach them.
+const MARGIN: f32 = 6.0 * ROW;
+
+/// The heights on the screen within which a row has to start for it to be laid out.
+pub fn near_sight(ui: &Ui) -> Rangef {
+    ui.clip_rect().y_range().expand(MARGIN)
+}
+
+/// The name in the gutter that folds and unfolds what is under it.
+pub struct Heading<'a> {
+    pub name: &'a Name,
+    /// What is under it, for a screen reader.
+    pub role: &'a str,
+    /// At its right end, if there is room.
+    pub note: &'a str,
+    pub is_open: bool,
+    pub is_member: bool,
+}
+
+impl Heading<'_> {
+    /// Says whether it was clicked.
+    pub fn show(self, ui: &Ui, view: &View, axis: &Axis, row: Rect, id: egui::Id) -> bool {
+        let (palette, painter, indent) = (view.palette, ui.painter(), if self.is_member { INDENT } else { 0.0 });
+        let gutter = row.with_min_x(row.left() + indent).with_max_x(axis.screen.min - 8.0);
+        let heading = ui.interact(gutter, id.with("heading"), egui::Sense::click());
+        heading.widget_info(|| {
+            egui::WidgetInfo::labeled(
+                egui::WidgetType::CollapsingHeader,
+                true,
+                format!("{} of {}", self.role, self.name),
+            )
+        });
+        let is_lit = heading.hovered() || heading.has_focus();
+        if is_lit || !self.is_member {
+            let fill = if is_lit { palette.hover } else { palette.raised };
+            painter.rect_filled(gutter.shrink2(vec2(0.0, 1.0)), theme::RADIUS, fill);
+        }
+        let (left, caret) = (gutter.left_center(), widgets::caret(self.is_open));
+        painter.text(left + vec2(6.0, 0.0), Align2::LEFT_CENTER, caret, theme::small(), palette.label);
+        let font = if self.is_member { theme::body() } else { theme::strong(theme::TEXT) };
+        let end = widgets::paint_line(
+            ui,
+            left + vec2(22.0, 0.0),
+            gutter.width() - 26.0,
+            self.name.as_str(),
+            font,
+            palette.text,
+        );
+        let note = painter.layout_no_wrap(self.note.to_owned(), theme::small(), palette.label);
+        let place = Align2::RIGHT_CENTER.anchor_size(gutter.right_center() - vec2(6.0, 0.0), note.size());
+        if place.left() >= end + 6.0 {
+            painter.galley(place.min, note, palette.label);
+        }
+        heading.clicked()
+    }
+}
 
 pub struct Group<'a> {
+    id: ActorId,
     pub name: &'a Name,
     lanes: Vec<&'a Lane>,
+    /// A crowd's member has its curves under its own row, and leaves the script to its crowd's.
+    is_member: bool,
+    curves: Vec<&'a AttributeCurve>,
     steps: Vec<usize>,
     is_open: bool,
     /// Of its lanes when they are unfolded.
@@ -29,86 +93,67 @@ fn is_ability(lane: &&&Lane) -> bool {
     matches!(lane.topic, Topic::Ability(_))
 }
 
+/// The bar that a lane has at the end of an instant.
+fn bar_at(lane: &Lane, time: f64) -> Option<&Bar> {
+    let bar = lane.bars[..lane.bars.partition_point(|bar| bar.from <= time)].last()?;
+    bar.until.is_none_or(|until| time < until).then_some(bar)
+}
+
 impl<'a> Group<'a> {
-    pub fn new(name: &'a Name, lanes: &[&'a Lane], outcome: &'a Outcome, is_open: bool) -> Self {
-        let is_player = outcome.recording.client().is_some_and(|(player, _)| player.matches(name));
-        let on_client = outcome
-            .client
-            .iter()
-            .flat_map(|client| &client.lanes)
-            .filter(|lane| is_player && lane.actor == *name)
-            .collect();
-        let lanes: Vec<_> = lanes.iter().copied().filter(|lane| lane.actor == *name).collect();
-        Self {
-            name,
-            lanes_height: network::height(outcome, &lanes),
-            lanes,
-            on_client,
-            steps: script::steps_on(&outcome.scenario, name),
-            is_open,
-        }
+    pub fn new(outcome: &'a Outcome, shown: &Shown, id: ActorId, is_open: bool) -> Self {
+        let (recording, lanes) = (&outcome.recording, shown.lanes(outcome, id));
+        let (name, is_member) = (recording.actor(id), recording.is_in_crowd(id));
+        let is_player = !is_member && recording.client().is_some_and(|(player, _)| player.matches(name));
+        let on_client = match &outcome.client {
+            Some(client) if is_player => client.lanes_of(recording, name).iter().collect(),
+            _ => Vec::new(),
+        };
+        let steps = if is_member { Vec::new() } else { script::steps_on(&outcome.scenario, name) };
+        let (lanes_height, curves) = (network::height(outcome, &lanes), shown.own_curves(outcome, id));
+        Self { id, name, lanes, is_member, curves, steps, is_open, lanes_height, on_client }
     }
 
     fn has_legend(&self) -> bool {
-        !self.is_open && !self.lanes.is_empty()
+        !self.is_open && !self.is_member && !self.lanes.is_empty()
     }
 
     pub fn height(&self) -> f32 {
+        if self.is_open {
+            return ROW + self.lanes_height + self.curves.len() as f32 * SHORTEST_PLOT;
+        }
         let strips = usize::from(!self.steps.is_empty()) + usize::from(!self.on_client.is_empty());
-        ROW + if self.is_open { self.lanes_height } else { strips as f32 * ROW }
-            + if self.has_legend() { LEGEND } else { 0.0 }
+        ROW + strips as f32 * ROW + if self.has_legend() { LEGEND } else { 0.0 }
+    }
+
+    /// What its heading says of it at a time: its fate, a member's health, or a target that changes.
+    fn note(&self, outcome: &Outcome, time: f64) -> String {
+        let (recording, instant) = (&outcome.recording, Time::from_seconds(time.max(0.0)));
+        let member = recording.member(self.id);
+        if !member.is_present(instant) {
+            return if instant < member.spawned { "not there yet" } else { "gone" }.into();
+        } else if !member.is_standing(instant) {
+            return "defeated".into();
+        }
+        if let Some(curve) = self.curves.iter().find(|curve| recording.is_health(&curve.attribute)) {
+            return format!("{} {}", curve.attribute, rounded(curve.at(time).current));
+        }
+        let target =
+            self.lanes.iter().find(|lane| lane.topic == Topic::Target).and_then(|lane| bar_at(lane, time)?.target);
+        target.map(|target| format!("{} {}", icon::CROSSHAIR_SIMPLE, recording.actor(target))).unwrap_or_default()
     }
 
     /// Says whether it was folded or unfolded.
-    pub fn show(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome) -> bool {
-        let mut is_toggled = false;
-        if let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {}", self.name)) {
-            let (palette, gutter) = (view.palette, row.with_max_x(axis.screen.min - 8.0));
-            let heading = ui.interact(gutter, response.id.with("heading"), egui::Sense::click());
-            heading.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::WidgetType::CollapsingHeader, true, format!("Lanes of {}", self.name))
-            });
-            ui.painter().rect_filled(
-                gutter.shrink2(vec2(0.0, 1.0)),
-                theme::RADIUS,
-                if heading.hovered() || heading.has_focus() { palette.hover } else { palette.raised },
-            );
-            ui.painter().text(
-                gutter.left_center() + vec2(6.0, 0.0),
-                Align2::LEFT_CENTER,
-                widgets::caret(self.is_open),
-                theme::small(),
-                palette.label,
-            );
-            widgets::paint_line(
-                ui,
-                gutter.left_center() + vec2(22.0, 0.0),
-                gutter.width() - 26.0,
-                self.name.as_str(),
-                theme::strong(theme::TEXT),
-                palette.text,
-            );
-            is_toggled = heading.clicked();
-            if self.is_open {
-                script::markers(ui, view, axis, outcome, row, &self.steps);
-            } else {
-                paint_strip(ui, view, axis, outcome, &self.lanes, row);
-            }
-            self.mark_milestones(ui, view, axis, outcome, row);
-            script::take_drop(ui, view, axis, outcome, &response, self.name);
-            let pointed = self
-                .strip_lanes(&self.lanes, axis, &response)
-                .find(|lane| lanes::point_at(view, axis, &outcome.recording, lane, &response));
-            match (pointed.and_then(|lane| lane.topic.asset()), response.interact_pointer_pos()) {
-                (Some(asset), _) if response.double_clicked() => view.ask(Intent::Trace(asset, FieldPath::default())),
-                (None, Some(pointer)) if response.clicked() && pointed.is_none() => {
-                    view.control(Control::Seek(axis.round_time(pointer.x)))
-                }
-                _ => {}
-            }
-        }
+    pub fn show(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, ghost: Option<Ghost>) -> bool {
+        let is_toggled = self.own_row(ui, view, axis, outcome);
         if self.is_open {
-            self.lanes.iter().for_each(|lane| lanes::show(ui, view, axis, outcome, lane, Some(INDENT + 8.0)));
+            let indent = if self.is_member { 2.0 * INDENT } else { INDENT } + 8.0;
+            for &curve in &self.curves {
+                let axis = &Axis { gutter_left: axis.gutter_left + indent, ..*axis };
+                plots::attribute(ui, view, axis, outcome, &[curve], ghost, SHORTEST_PLOT);
+            }
+            for lane in &self.lanes {
+                lanes::show(ui, view, axis, outcome, lane, Some(indent));
+            }
             return is_toggled;
         }
         let name = || format!("Lane of {} on the client", self.name);
@@ -121,21 +166,49 @@ impl<'a> Group<'a> {
         if self.has_legend() {
             self.legend(ui, view, axis, outcome);
         }
-        if let Some((row, response)) =
-            (!self.steps.is_empty()).then(|| axis.row(ui, view, ROW, || format!("Script of {}", self.name))).flatten()
-        {
-            widgets::paint_line(
-                ui,
-                pos2(axis.gutter_left + INDENT + 8.0, row.center().y),
-                100.0,
-                "Script",
-                theme::body(),
-                view.palette.label,
-            );
+        script_row(ui, view, axis, outcome, self.name, &self.steps);
+        is_toggled
+    }
+
+    fn own_row(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome) -> bool {
+        let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {}", self.name)) else { return false };
+        let Self { name, is_open, is_member, .. } = *self;
+        let note = &self.note(outcome, axis.hovered.unwrap_or(view.playback.time(axis.known)));
+        let is_toggled =
+            Heading { name, role: "Lanes", note, is_open, is_member }.show(ui, view, axis, row, response.id);
+        if is_open {
             script::markers(ui, view, axis, outcome, row, &self.steps);
-            script::take_drop(ui, view, axis, outcome, &response, self.name);
+        } else {
+            self.paint_presence(ui, view, axis, outcome, row);
+            paint_strip(ui, view, axis, outcome, &self.lanes, row);
+        }
+        self.mark_milestones(ui, view, axis, outcome, row);
+        script::take_drop(ui, view, axis, outcome, &response, name);
+        let pointed = self
+            .strip_lanes(&self.lanes, axis, &response)
+            .find(|lane| lanes::point_at(view, axis, &outcome.recording, lane, &response));
+        match (pointed.and_then(|lane| lane.topic.asset()), response.interact_pointer_pos()) {
+            (Some(asset), _) if response.double_clicked() => view.ask(Intent::Trace(asset, FieldPath::default())),
+            (None, Some(pointer)) if response.clicked() && pointed.is_none() => {
+                view.control(Control::Seek(axis.round_time(pointer.x)))
+            }
+            _ => {}
         }
         is_toggled
+    }
+
+    /// A line for as long as it is there, unless that is all the time.
+    fn paint_presence(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
+        let Member { spawned, despawned, .. } = *outcome.recording.member(self.id);
+        if (!outcome.recording.is_summon(self.id) && despawned.is_none()) || spawned.seconds() > axis.known {
+            return;
+        }
+        let (painter, stroke) = (axis.painter(ui, row), (1.5, view.palette.kind(Kind::Actor).1.gamma_multiply(0.6)));
+        let end = despawned.map(Time::seconds).filter(|end| *end <= axis.known);
+        painter.hline(axis.x(spawned.seconds())..=axis.x(end.unwrap_or(axis.known)), row.center().y, stroke);
+        for time in [spawned.seconds()].into_iter().chain(end) {
+            painter.vline(axis.x(time), row.y_range().shrink(6.0), stroke);
+        }
     }
 
     /// The lanes that have something on the strip under the pointer, refusals first.
@@ -159,13 +232,7 @@ impl<'a> Group<'a> {
             });
             near.take(200).any(|mark| is_wanted(mark.kind))
         };
-        let runs = move |lane: &Lane| {
-            time.is_some_and(|time| {
-                lane.bars[..lane.bars.partition_point(|bar| bar.from <= time)]
-                    .last()
-                    .is_some_and(|bar| bar.until.is_none_or(|until| time < until))
-            })
-        };
+        let runs = move |lane: &Lane| time.is_some_and(|time| bar_at(lane, time).is_some());
         let alarming = lanes.iter().filter(move |lane| has_mark(lane, MarkKind::is_alarming));
         alarming.chain(
             lanes
@@ -179,8 +246,7 @@ impl<'a> Group<'a> {
     fn mark_milestones(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
         let (recording, painter) = (&outcome.recording, axis.painter(ui, row));
         let is_shown = |milestone: &&Milestone| {
-            recording.actor(milestone.actor) == self.name
-                && (axis.start..=axis.end.min(axis.known)).contains(&milestone.time)
+            milestone.actor == self.id && (axis.start..=axis.end.min(axis.known)).contains(&milestone.time)
         };
         for &Milestone { time, kind, event, .. } in outcome.milestones.iter().filter(is_shown).take(100) {
             let (glyph, fate) = match kind {
@@ -235,13 +301,11 @@ impl<'a> Group<'a> {
         }
         let now = axis.hovered.unwrap_or(view.playback.time(axis.known));
         let is_on = |lane: &&&Lane| {
-            let bar = lane.bars[..lane.bars.partition_point(|bar| bar.from <= now)].last();
             matches!(lane.topic, Topic::Effect(_))
-                && bar.is_some_and(|bar| {
+                && bar_at(lane, now).is_some_and(|bar| {
                     !bar.is_inhibited
                         && (lane.bars[0].is_inhibited
                             || lane.bars[0].event.position() >= outcome.recording.trace.setup_length)
-                        && bar.until.is_none_or(|until| now < until)
                 })
         };
         let effects: Vec<&str> = self.lanes.iter().filter(is_on).map(|lane| lane.topic.name()).collect();
@@ -254,6 +318,18 @@ impl<'a> Group<'a> {
             theme::small(),
             palette.kind(Kind::Effect).1,
         );
+    }
+}
+
+/// The steps of the script that go to an actor, if any do.
+pub fn script_row(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, actor: &Name, steps: &[usize]) {
+    if !steps.is_empty()
+        && let Some((row, response)) = axis.row(ui, view, ROW, || format!("Script of {actor}"))
+    {
+        let left = pos2(axis.gutter_left + INDENT + 8.0, row.center().y);
+        widgets::paint_line(ui, left, 100.0, "Script", theme::body(), view.palette.label);
+        script::markers(ui, view, axis, outcome, row, steps);
+        script::take_drop(ui, view, axis, outcome, &response, actor);
     }
 }
 

@@ -55,16 +55,11 @@ fn bar_rect(axis: &Axis, bar: &Bar, heights: Rangef) -> Rect {
 pub fn color(palette: &Palette, lane: &Lane, outcome: &Outcome) -> Color32 {
     match &lane.topic {
         // An actor's abilities share one strip while it is folded, so each has a hue of its own.
-        Topic::Ability(_) => {
-            let before = outcome
-                .timeline
-                .lanes
-                .iter()
-                .filter(|other| matches!(other.topic, Topic::Ability(_)))
-                .take_while(|other| other.topic != lane.topic);
-            palette.hues[[0, 5, 2, 4, 7, 3, 6, 1][before.count() % 8]]
+        Topic::Ability(name) => {
+            palette.hues[[0, 5, 2, 4, 7, 3, 6, 1][outcome.timeline.abilities.get_index_of(name).unwrap_or(0) % 8]]
         }
-        Topic::Effect(_) => palette.kind(Kind::Effect).1,
+        Topic::Presence | Topic::Target | Topic::Pushes => palette.kind(Kind::Actor).1,
+        Topic::Effect(_) | Topic::Area(_) => palette.kind(Kind::Effect).1,
         Topic::Tag(_) => palette.kind(Kind::Tags).1,
         Topic::Cue(_) => palette.kind(Kind::Cue).1,
         Topic::Faults | Topic::Attribute(_) => palette.warning,
@@ -78,7 +73,7 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
 }
 
 fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lane, indent: Option<f32>) {
-    let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {} on {}", lane.topic.name(), lane.actor))
+    let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {} on {}", lane.topic.title(), lane.actor))
     else {
         return;
     };
@@ -88,6 +83,10 @@ fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
         Topic::Effect(_) => icon::SPARKLE,
         Topic::Tag(_) => icon::TAG,
         Topic::Cue(_) => icon::SPEAKER_HIGH,
+        Topic::Area(_) => icon::CIRCLE_DASHED,
+        Topic::Presence => icon::USER,
+        Topic::Target => icon::CROSSHAIR_SIMPLE,
+        Topic::Pushes => icon::ARROW_FAT_LINE_RIGHT,
         Topic::Faults | Topic::Attribute(_) => icon::WARNING,
     };
     let left = ui
@@ -99,7 +98,7 @@ fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
         ui,
         pos2(left, middle),
         axis.screen.min - left - 8.0,
-        lane.topic.name(),
+        &lane.topic.title(),
         theme::body(),
         palette.text,
     ) + 6.0;
@@ -135,7 +134,13 @@ fn countdown(recording: &Recording, bar: &Bar) -> Option<String> {
 }
 
 /// Writes the fullest of the labels that fits in a bar, clear of the marks at its ends.
-fn label_bar(painter: &Painter, palette: &Palette, rect: Rect, labels: [String; 2], backing: Option<Color32>) {
+fn label_bar(
+    painter: &Painter,
+    palette: &Palette,
+    rect: Rect,
+    labels: impl IntoIterator<Item = String>,
+    backing: Option<Color32>,
+) {
     let galleys = labels.into_iter().map(|label| painter.layout_no_wrap(label, theme::small(), palette.text));
     let Some(galley) = galleys.into_iter().find(|galley| galley.size().x + 18.0 <= rect.width()) else { return };
     let place = Rect::from_center_size(rect.center(), galley.size());
@@ -168,6 +173,11 @@ pub fn paint(ui: &Ui, view: &View, axis: &Axis, recording: &Recording, lane: &La
             let rect = bar_rect(axis, bar, row.y_range());
             let rect = rect.with_min_x(rect.left() + if is_stacked { 22.0 } else { 0.0 });
             label_bar(&painter, palette, rect, [words, left.to_string()], None);
+        } else if let Some(target) = bar.target {
+            let rect = bar_rect(axis, bar, row.y_range());
+            if rect.width() > 3.0 * SLIVER {
+                label_bar(&painter, palette, rect, [recording.actor(target).to_string()], None);
+            }
         }
     }
     for bar in spaced(&lane.waits, axis, extent) {
@@ -218,6 +228,14 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
             stretch(bar, parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         }
         Topic::Ability(name) => stretch(bar, format!("{name} runs")),
+        Topic::Presence => stretch(bar, format!("{} is there", lane.actor)),
+        Topic::Area(name) if bar.stacks > 1 => stretch(bar, format!("in {} areas of {name}", bar.stacks)),
+        Topic::Area(name) => stretch(bar, format!("in the area of {name}")),
+        // The bar of the target that it started with has the event that ended that.
+        Topic::Target if recording.trace_of(lane.viewpoint).event(bar.event).time.seconds() != bar.from => stretch(
+            bar,
+            format!("{}, its first target", bar.target.map_or("", |target| recording.actor(target).as_str())),
+        ),
         _ => stretch(bar, said(bar.event)),
     });
     let lines = [

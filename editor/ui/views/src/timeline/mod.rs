@@ -2,6 +2,7 @@
 
 mod actors;
 mod axis;
+mod crowds;
 mod lanes;
 mod live;
 pub(crate) mod marks;
@@ -9,6 +10,7 @@ mod network;
 mod plots;
 mod ruler;
 mod script;
+mod shown;
 mod slivers;
 mod toolbar;
 
@@ -18,7 +20,7 @@ use egui::{Rangef, Rect, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::Stopped;
 use gasworks_analysis::preview::Outcome;
-use gasworks_analysis::report::{AttributeCurve, Category, Lane, Timeline, Topic, capitalised, counted, number};
+use gasworks_analysis::report::{Category, Lane, capitalised, counted, number};
 use gasworks_core::authoring::*;
 use gasworks_project::Problem;
 use intents::{Command, Panel, View};
@@ -26,13 +28,18 @@ use widgets::Row;
 use widgets::theme::{PADDING, PLOT_GUTTER, ROW, SHORTEST_PLOT};
 
 use crate::faults;
+use actors::Group;
 use axis::Axis;
+use crowds::Crowd;
 use plots::Ghost;
+use shown::Shown;
 
 pub(super) use toolbar::transport;
 
 /// With more lanes than this, each actor starts folded to a summary.
 const MOST_LANES_UNFOLDED: usize = 12;
+/// With more single actors than this, only those in sight are laid out.
+const MOST_LAID_OUT: usize = 16;
 
 pub fn show(ui: &mut Ui, view: &View) {
     let Some(preview) = view.preview else {
@@ -69,7 +76,11 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
     let icon = Some(view.palette.severity(Severity::Warning));
     let is_runaway = outcome.was_cut_short || outcome.runaway.is_some();
     if is_runaway {
-        let stop = if outcome.was_cut_short {
+        let stop = if outcome.was_cut_short && outcome.recording.is_only_large() {
+            let actors = counted(outcome.recording.trace.roster.members().len(), "actor");
+            let end = number(outcome.timeline.end);
+            format!("With {actors}, the preview has room for the first {end} s; Tests and Balance run all of it")
+        } else if outcome.was_cut_short {
             format!("So much happens that the preview stops at {} s", number(outcome.timeline.end))
         } else {
             "Something runs away".into()
@@ -106,37 +117,8 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
 #[derive(Clone, Default)]
 struct Folds {
     actors: HashSet<Name>,
+    crowds: HashSet<Name>,
     shows_all_curves: bool,
-}
-
-/// Each attribute's curves, one for each actor. Health comes first, since fights are about it.
-fn shown_curves<'a>(view: &View, timeline: &'a Timeline) -> Vec<Vec<&'a AttributeCurve>> {
-    let (filter, mut groups) = (&view.playback.lanes, indexmap::IndexMap::<_, Vec<_>>::new());
-    let shown = timeline.curves.iter().filter(|curve| {
-        filter.shows(Category::Values) && filter.finds(|| format!("{} {}", curve.actor, curve.attribute))
-    });
-    shown.for_each(|curve| groups.entry(curve.attribute.key()).or_default().push(curve));
-    let health = view.project.bundle.vitals.health.as_ref();
-    groups.sort_by_cached_key(|attribute, _| health.is_none_or(|health| health.key() != *attribute));
-    groups
-        .into_values()
-        .flat_map(|group| group.chunks(plots::MOST_ON_ONE).map(<[_]>::to_vec).collect::<Vec<_>>())
-        .collect()
-}
-
-fn is_shown(view: &View, lane: &Lane) -> bool {
-    let filter = &view.playback.lanes;
-    let category = match lane.topic {
-        Topic::Ability(_) => Category::Abilities,
-        Topic::Effect(_) => Category::Effects,
-        Topic::Tag(_) => Category::Tags,
-        Topic::Cue(_) => Category::Cues,
-        Topic::Faults | Topic::Attribute(_) => Category::Refusals,
-    };
-    let is_searched = !filter.search.trim().is_empty();
-    let has_refusal = || filter.shows(Category::Refusals) && lane.marks.iter().any(|mark| mark.kind.is_setback());
-    (filter.shows(category) || is_searched || has_refusal())
-        && filter.finds(|| format!("{} {}", lane.actor, lane.topic.name()))
 }
 
 fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
@@ -178,26 +160,35 @@ fn rows(
     folds: &mut Folds,
     height: f32,
 ) {
-    let lanes: Vec<&Lane> = outcome.timeline.lanes.iter().filter(|lane| is_shown(view, lane)).collect();
-    let (curves, has_cast) = (shown_curves(view, &outcome.timeline), view.previewed_scenario().is_some());
-    let filter = &view.playback.lanes;
-    let is_asked_for = !filter.search.trim().is_empty() || filter.shows(Category::Tags) || filter.shows(Category::Cues);
-    let starts_open =
-        is_asked_for || network::height(outcome, &lanes) <= (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75);
-    let cast = outcome
-        .scenario
-        .actors
-        .names()
-        .filter(|_| has_cast)
-        .map(|name| actors::Group::new(name, &lanes, outcome, starts_open != folds.actors.contains(name)));
-    let cast: Vec<actors::Group> = cast.collect();
+    let (shown, recording, filter) = (Shown::of(ui, view, outcome), &outcome.recording, &view.playback.lanes);
+    let singles = || recording.parties().iter().filter(|party| !party.is_crowd()).map(|party| party.members[0]);
+    let lanes: Vec<&Lane> = singles().flat_map(|actor| shown.lanes(outcome, actor)).collect();
+    let (curves, has_cast) = (shown.plots(outcome), view.previewed_scenario().is_some());
+    let is_searched = !filter.search.trim().is_empty();
+    // Each with the place of its party.
+    let mut crowds: Vec<(usize, Crowd)> = Vec::new();
+    for crowd in outcome.timeline.crowds.iter().filter(|crowd| !shown.members[crowd.party].is_empty()) {
+        let is_open = is_searched != folds.crowds.contains(&crowd.name);
+        crowds.push((crowd.party, Crowd::new(outcome, crowd, &shown, ghost, is_open)));
+    }
+    let crowds_height: f32 = crowds.iter().map(|(_, crowd)| crowd.height()).sum();
+    let starts_open = is_searched
+        || filter.shows(Category::Tags)
+        || filter.shows(Category::Cues)
+        || network::height(outcome, &lanes) + crowds_height <= (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75);
+    let mut cast: Vec<(usize, Group)> = Vec::new();
+    for actor in singles().filter(|_| has_cast) {
+        let is_open = starts_open != folds.actors.contains(recording.actor(actor));
+        cast.push((recording.party_of(actor), Group::new(outcome, &shown, actor, is_open)));
+    }
     // The toolbar already says that those at the end are met.
     let is_telling = |(expected, verdict): (&Expectation, &Verdict)| expected.at.is_some() || !verdict.passed;
     let has_verdicts = has_cast
         && outcome.scenario.expect.iter().zip(&outcome.recording.run.expectations).any(is_telling)
         && view.playback.live.is_none();
-    let lanes_height =
-        if has_cast { cast.iter().map(actors::Group::height).sum() } else { network::height(outcome, &lanes) };
+    let singles_height: f32 =
+        if has_cast { cast.iter().map(|(_, group)| group.height()).sum() } else { network::height(outcome, &lanes) };
+    let lanes_height = singles_height + crowds_height;
     let room = height - (lanes_height + f32::from(has_verdicts) * ROW + 1.0).min(height * 0.72);
 
     // Curves that do not fit fold away, so that the lanes stay in sight.
@@ -226,13 +217,27 @@ fn rows(
     if has_verdicts {
         script::verdicts(ui, view, axis, outcome);
     }
-    for group in &cast {
-        if group.show(ui, view, axis, outcome) {
+    if !has_cast {
+        for lane in &lanes {
+            lanes::show(ui, view, axis, outcome, lane, None);
+        }
+    }
+    let (sight, mut later_crowds) = (actors::near_sight(ui), crowds.iter().peekable());
+    for (party, group) in &cast {
+        while let Some((_, crowd)) = later_crowds.next_if(|(place, _)| place < party) {
+            crowd.show(ui, view, axis, outcome, &shown, folds);
+        }
+        let top = ui.cursor().top();
+        if cast.len() > MOST_LAID_OUT && !sight.intersects(Rangef::new(top, top + group.height())) {
+            ui.add_space(group.height());
+        } else if group.show(ui, view, axis, outcome, ghost) {
             widgets::toggle_in(&mut folds.actors, group.name.clone());
         }
     }
-    lanes.iter().filter(|_| !has_cast).for_each(|lane| lanes::show(ui, view, axis, outcome, lane, None));
-    if count == 0 {
+    for (_, crowd) in later_crowds {
+        crowd.show(ui, view, axis, outcome, &shown, folds);
+    }
+    if count == 0 && crowds.is_empty() {
         ui.add_space(PADDING);
         let advice = if has_cast && outcome.timeline.curves.is_empty() && lanes.is_empty() {
             "Drag an effect or an ability from Assets onto an actor's row, or give an actor a rotation."

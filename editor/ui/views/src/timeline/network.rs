@@ -55,9 +55,9 @@ pub fn button(ui: &mut Ui, view: &View, outcome: &Outcome) {
 /// The client's lane for one of the server's. Entries that overlap have several, which pair up in order.
 fn twin<'o>(outcome: &'o Outcome, lane: &Lane) -> Option<&'o Lane> {
     let client = outcome.client.as_ref()?;
-    let place =
-        outcome.timeline.lanes.iter().filter(|own| own.is_like(lane)).position(|own| std::ptr::eq(own, lane))?;
-    client.lanes.iter().filter(|twin| twin.is_like(lane)).nth(place)
+    let own = outcome.timeline.lanes_of(&outcome.recording, &lane.actor);
+    let place = own.iter().filter(|own| own.is_like(lane)).position(|own| std::ptr::eq(own, lane))?;
+    client.lanes_of(&outcome.recording, &lane.actor).iter().filter(|twin| twin.is_like(lane)).nth(place)
 }
 
 pub fn height(outcome: &Outcome, lanes: &[&Lane]) -> f32 {
@@ -79,7 +79,7 @@ pub fn label(ui: &Ui, view: &View, axis: &Axis, row: Rect, indent: f32) {
 
 pub fn twin_row(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lane, indent: f32) {
     let Some(twin) = twin(outcome, lane) else { return };
-    let name = || format!("Client's lane of {} on {}", lane.topic.name(), lane.actor);
+    let name = || format!("Client's lane of {} on {}", lane.topic.title(), lane.actor);
     let Some((row, response)) = axis.row(ui, view, ROW, name) else { return };
     label(ui, view, axis, row, indent);
     lanes::paint(ui, view, axis, &outcome.recording, twin, lanes::color(view.palette, lane, outcome), row);
@@ -92,7 +92,7 @@ pub fn mark_if_unseen(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, lane
         ui.painter().rect_filled(spot, 0.0, view.palette.panel);
         ui.painter().text(spot.center(), Align2::CENTER_CENTER, icon::EYE_SLASH, theme::body(), view.palette.label);
         let hint = ui.interact(spot, ui.id().with(("unseen", row.top() as i32)), egui::Sense::hover());
-        widgets::named(hint, &format!("{} on {} is hidden from the client", lane.topic.name(), lane.actor))
+        widgets::named(hint, &format!("{} on {} is hidden from the client", lane.topic.title(), lane.actor))
             .on_hover_text("The client is not told of this, only of the values, tags and cues that come of it");
     }
 }

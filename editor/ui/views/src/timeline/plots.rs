@@ -6,7 +6,7 @@ use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
 use gasworks_analysis::balance::Findings;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    AttributeCurve, Point, Timeline, Topic, capitalised, number, on_scale, padded, rounded, thinned,
+    AttributeCurve, Point, Recording, Timeline, Topic, capitalised, number, on_scale, padded, rounded, thinned,
 };
 use gasworks_core::authoring::*;
 use intents::playback::Control;
@@ -39,9 +39,16 @@ impl<'a> Ghost<'a> {
         }
     }
 
-    fn curve(self, of: &AttributeCurve) -> Option<(&'a AttributeCurve, Self)> {
+    pub fn timeline(self) -> &'a Timeline {
         let (Self::Before(timeline) | Self::Client(timeline)) = self;
-        timeline.curve(&of.actor, &of.attribute).filter(|ghost| ghost.points != of.points).map(|curve| (curve, self))
+        timeline
+    }
+
+    fn curve(self, of: &AttributeCurve) -> Option<(&'a AttributeCurve, Self)> {
+        self.timeline()
+            .curve(&of.actor, &of.attribute)
+            .filter(|ghost| ghost.points != of.points)
+            .map(|curve| (curve, self))
     }
 }
 
@@ -51,6 +58,16 @@ struct Drawn<'a> {
     /// Times, each with the 5th and 95th percentile.
     band: &'a [[f64; 3]],
     color: Color32,
+    /// While its actor is there.
+    presence: (f64, f64),
+}
+
+const ALWAYS: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
+
+fn presence(recording: &Recording, actor: &Name) -> (f64, f64) {
+    let Some(actor) = recording.actor_called(actor) else { return ALWAYS };
+    let Member { spawned, despawned, .. } = recording.member(actor);
+    (if recording.is_summon(actor) { spawned.seconds() } else { ALWAYS.0 }, despawned.map_or(ALWAYS.1, Time::seconds))
 }
 
 /// A curve that was pointed at, and when.
@@ -79,6 +96,7 @@ pub fn attribute(
             color,
             band: band(&curve.actor).map_or(&[], |band| &band.points),
             ghost: ghost.and_then(|ghost| ghost.curve(curve)),
+            presence: presence(&outcome.recording, &curve.actor),
         })
         .collect();
     legend(ui, view, axis, row, &drawn);
@@ -87,7 +105,15 @@ pub fn attribute(
         view.ask_about_topic(&curve.actor, Topic::Attribute(name.clone()), Some(time));
     }
     script::take_drop(ui, view, axis, outcome, &response, &curve.actor);
-    expecting(view, &response, format!("{}.{}", quoted(curve.actor.as_str()), quoted(name.as_str())), (curve, time));
+    // A formula can name only the scenario's own actors.
+    if outcome.scenario.actors.find(&curve.actor).is_some() {
+        expecting(
+            view,
+            &response,
+            format!("{}.{}", quoted(curve.actor.as_str()), quoted(name.as_str())),
+            (curve, time),
+        );
+    }
 }
 
 pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height: f32) {
@@ -115,7 +141,8 @@ pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height
         let axis = &Axis { gutter_left: axis.gutter_left + 22.0, ..*axis };
         match curve {
             Ok(curve) => {
-                let drawn = [Drawn { curve, ghost: None, band: &[], color: view.palette.hues[(6 + index) % 8] }];
+                let color = view.palette.hues[(6 + index) % 8];
+                let drawn = [Drawn { curve, ghost: None, band: &[], color, presence: ALWAYS }];
                 legend(ui, view, axis, row, &drawn);
                 if let Some(spot) = plot(ui, view, axis, row, &response, &drawn) {
                     response.clicked().then(|| view.control(Control::Seek(spot.1)));
@@ -189,7 +216,7 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
             palette.label,
         );
     }
-    for Drawn { curve, color, .. } in drawn {
+    for Drawn { curve, color, presence, .. } in drawn {
         y += LEGEND_LINE;
         let span = format!("{} → {}", number(curve.points[0].current), number(curve.at(axis.known).current));
         let entry = ui.interact(
@@ -205,6 +232,7 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
             )
         });
         let (text, ink) = match view.playback.time.or(axis.hovered) {
+            Some(time) if !(presence.0..=presence.1).contains(&time) => ("not there".to_owned(), palette.label),
             Some(time) => (value_text(curve.at(time), rounded), palette.text),
             None if curve.base_differs() && drawn.len() == 1 => ("base is dotted".to_owned(), palette.label),
             None => {
@@ -238,11 +266,15 @@ fn plot<'a>(
 ) -> Option<Spot<'a>> {
     let (palette, frame, until) =
         (view.palette, axis.field(row), if view.playback.live.is_some() { axis.end.min(axis.known) } else { axis.end });
-    let steps = |curve: &AttributeCurve, value: fn(&Point) -> f64| {
-        thinned(&curve.steps(axis.start, until.max(axis.start), value), axis.seconds(1.0))
-    };
     let mut lines = Vec::new();
-    for Drawn { curve, ghost, color, .. } in drawn {
+    for Drawn { curve, ghost, color, presence, .. } in drawn {
+        let (from, until) = (axis.start.max(presence.0), until.max(axis.start).min(presence.1));
+        if from > until {
+            continue;
+        }
+        let steps = |curve: &AttributeCurve, value: fn(&Point) -> f64| {
+            thinned(&curve.steps(from, until, value), axis.seconds(1.0))
+        };
         lines.extend(ghost.map(|(ghost, kind)| {
             let color = match (kind, drawn.len() > 1) {
                 (Ghost::Client(_), true) => *color,
@@ -322,7 +354,7 @@ fn plot<'a>(
             .map(|y| (y - pointer.y).abs())
             .fold(f32::MAX, f32::min)
     };
-    let Drawn { curve, ghost, band, color } =
+    let Drawn { curve, ghost, band, color, .. } =
         drawn.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
     if pointer.x < frame.left() {
         return Some((curve, time));

@@ -1,5 +1,7 @@
 //! A trace as lanes: what each actor had and did, over time.
 
+mod arena;
+
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -41,6 +43,8 @@ pub struct Bar {
     pub level: Option<f64>,
     /// Of the events that its entry counts (L3).
     pub events_left: Option<(EffectId, u32)>,
+    /// On the lane of an actor's target.
+    pub target: Option<ActorId>,
     /// What started it.
     pub event: EventId,
 }
@@ -122,7 +126,11 @@ pub fn effect_of(happening: &Happening) -> Option<(EffectId, Option<EntryNumber>
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     Faults,
+    Presence,
+    Target,
     Ability(AbilityId),
+    Pushes,
+    Area(EffectId),
     Effect(EffectId, usize),
     Tag(TagId),
     Cue(TagId),
@@ -149,6 +157,7 @@ pub fn lanes(recording: &Recording, viewpoint: Viewpoint, matters: impl Fn(usize
             builder.shown.insert((event.actor, key));
         }
     }
+    builder.end_bars_of_the_despawned();
     let Builder { mut lanes, shown, .. } = builder;
     lanes.retain(|key, _| shown.contains(key));
     lanes.sort_by_cached_key(|(actor, key), _| {
@@ -156,10 +165,14 @@ pub fn lanes(recording: &Recording, viewpoint: Viewpoint, matters: impl Fn(usize
             *actor,
             match key {
                 Key::Faults => 0,
-                Key::Ability(_) => 1,
-                Key::Effect(..) => 2,
-                Key::Tag(_) => 3,
-                Key::Cue(_) => 4,
+                Key::Presence => 1,
+                Key::Target => 2,
+                Key::Ability(_) => 3,
+                Key::Pushes => 4,
+                Key::Area(_) => 5,
+                Key::Effect(..) => 6,
+                Key::Tag(_) => 7,
+                Key::Cue(_) => 8,
             },
         )
     });
@@ -205,6 +218,10 @@ impl<'a> Builder<'a> {
         self.lanes.entry((actor, key)).or_insert_with(|| {
             let topic = match key {
                 Key::Faults => Topic::Faults,
+                Key::Presence => Topic::Presence,
+                Key::Target => Topic::Target,
+                Key::Pushes => Topic::Pushes,
+                Key::Area(effect) => Topic::Area(names.effect(effect).clone()),
                 Key::Ability(ability) => Topic::Ability(names.ability(ability).clone()),
                 Key::Effect(effect, _) => Topic::Effect(names.effect(effect).clone()),
                 Key::Tag(tag) => Topic::Tag(names.tag(tag).clone()),
@@ -224,8 +241,12 @@ impl<'a> Builder<'a> {
             is_inhibited: false,
             level: None,
             events_left: None,
+            target: None,
             event: id,
         };
+        if let Some(key) = self.take_in_arena(event, bar(1)) {
+            return Some(key);
+        }
         let count = |bars: &mut Vec<Bar>, change: i32| {
             go_on(bars, bar(open_bar(bars).map_or(0, |open| open.stacks).saturating_add_signed(change)))
         };

@@ -1,0 +1,172 @@
+//! Who took part in a run, sorted into the parties that it is read by: single actors and crowds.
+
+use gasworks_core::authoring::*;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::Recording;
+
+/// One actor, or a crowd: a scenario's actor with a `count`, or all that one side spawned from one asset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Party {
+    /// "knight", "rats", "Wolf", or "Wolf (Blue)" where that is needed to tell it from another.
+    pub name: Name,
+    /// In the order of their ids, and never empty.
+    pub members: Vec<ActorId>,
+}
+
+impl Party {
+    pub fn is_crowd(&self) -> bool {
+        self.members.len() > 1
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Parties {
+    all: Vec<Party>,
+    /// For each actor, its place in `all`.
+    places: Vec<usize>,
+    /// For each actor, the first of its side.
+    leaders: Vec<ActorId>,
+    by_name: FxHashMap<String, ActorId>,
+}
+
+impl Parties {
+    pub fn new(roster: &Roster) -> Self {
+        let (mut leaders, mut by_name) = (Vec::<ActorId>::new(), FxHashMap::default());
+        let mut teams: FxHashMap<&str, ActorId> = FxHashMap::default();
+        let mut groups: IndexMap<(ActorId, Option<&Name>), Vec<ActorId>> = IndexMap::new();
+        let mut places = Vec::new();
+        for actor in roster.ids() {
+            let member = &roster[actor];
+            let leader = match (&member.team, member.owner) {
+                (Some(team), _) => *teams.entry(team.key()).or_insert(actor),
+                (None, Some(owner)) => leaders[owner.position()],
+                (None, None) => actor,
+            };
+            let group = groups.entry(match &member.origin {
+                MemberOrigin::Scenario { first } => (*first, None),
+                MemberOrigin::Summoned { asset, .. } => (leader, Some(asset)),
+            });
+            places.push(group.index());
+            group.or_default().push(actor);
+            leaders.push(leader);
+            by_name.entry(member.name.key().to_owned()).or_insert(actor);
+        }
+        let mut sides: FxHashMap<&str, usize> = FxHashMap::default();
+        for asset in groups.keys().filter_map(|(_, asset)| *asset) {
+            *sides.entry(asset.key()).or_default() += 1;
+        }
+        let mut all = Vec::new();
+        for ((leader, asset), members) in groups {
+            let name = match asset {
+                Some(asset) if members.len() > 1 => {
+                    let side = roster[leader].team.as_ref().unwrap_or(&roster[leader].name);
+                    let is_clear = sides[asset.key()] == 1 && !by_name.contains_key(asset.key());
+                    if is_clear { asset.clone() } else { Name::from(format!("{asset} ({side})").as_str()) }
+                }
+                _ => roster[members[0]].name.clone(),
+            };
+            all.push(Party { name, members });
+        }
+        Self { all, places, leaders, by_name }
+    }
+}
+
+impl Recording {
+    /// All that the run has had: crowds' members and summons too.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> + use<> {
+        self.trace.roster.ids()
+    }
+
+    pub fn member(&self, id: ActorId) -> &Member {
+        &self.trace.roster[id]
+    }
+
+    pub fn actor(&self, id: ActorId) -> &Name {
+        &self.member(id).name
+    }
+
+    pub fn actor_called(&self, name: &Name) -> Option<ActorId> {
+        self.parties.by_name.get(name.key()).copied()
+    }
+
+    /// The first actor of its side, which is itself if it has no team and no owner.
+    pub fn leader(&self, id: ActorId) -> ActorId {
+        self.parties.leaders[id.position()]
+    }
+
+    /// The scenario's own in the order written, and then the rest as they first appear.
+    pub fn parties(&self) -> &[Party] {
+        &self.parties.all
+    }
+
+    /// Its place among the parties.
+    pub fn party_of(&self, id: ActorId) -> usize {
+        self.parties.places[id.position()]
+    }
+
+    pub fn is_in_crowd(&self, id: ActorId) -> bool {
+        self.parties()[self.party_of(id)].is_crowd()
+    }
+
+    pub fn is_summon(&self, id: ActorId) -> bool {
+        matches!(self.member(id).origin, MemberOrigin::Summoned { .. })
+    }
+
+    /// Whether one of the server's events is part of setting its actor up, at the start or when it is spawned.
+    pub fn is_setup(&self, id: EventId) -> bool {
+        let event = self.trace.event(id);
+        if id.position() < self.trace.setup_length {
+            return true;
+        } else if event.time != self.member(event.actor).spawned || !self.is_summon(event.actor) {
+            return false;
+        }
+        let causes = std::iter::once(event).chain(self.trace.causes(event));
+        let mut own = causes.take_while(|cause| cause.actor == event.actor);
+        own.any(|cause| matches!(cause.happening, Happening::Summoned { .. }))
+    }
+
+    /// Where an actor is written, and then each of its ancestors: the asset, the path within that, and the fields.
+    fn lineage(&self, id: ActorId) -> Vec<(AssetId, FieldPath, &Actor)> {
+        let mut lineage = Vec::new();
+        let mut next: Option<&Name> = None;
+        match &self.member(id).origin {
+            MemberOrigin::Scenario { first } => {
+                let name = self.actor(*first);
+                if let Some(own) = self.simulation.scenario().actors.find(name) {
+                    lineage.push((self.simulation.id(), FieldPath::of("actors").join(name), own));
+                    next = own.parent.as_deref();
+                }
+            }
+            MemberOrigin::Summoned { asset, .. } => next = Some(asset),
+        }
+        while let Some(name) = next
+            && lineage.len() <= MAX_CHAIN
+            && let Some(actor) = self.bundle.get::<Actor>(name)
+        {
+            lineage.push((AssetId::new(Kind::Actor, name.clone()), FieldPath::default(), actor));
+            next = actor.parent.as_deref();
+        }
+        lineage
+    }
+
+    /// The nearest of an actor and its ancestors in which `find` finds a field.
+    pub fn actor_field(
+        &self,
+        actor: ActorId,
+        find: impl Fn(&Actor) -> Option<FieldPath>,
+    ) -> Option<(AssetId, FieldPath)> {
+        let mut lineage = self.lineage(actor).into_iter();
+        lineage.find_map(|(asset, within, actor)| Some((asset, FieldPath([within.0, find(actor)?.0].concat()))))
+    }
+
+    /// The nearest of an actor and its ancestors that writes this field.
+    pub fn writer_of(&self, actor: ActorId, field: ActorField) -> Option<&Actor> {
+        self.lineage(actor).into_iter().map(|(.., actor)| actor).find(|actor| actor.writes(field))
+    }
+
+    pub fn rotation(&self, actor: ActorId) -> &[RotationRule] {
+        self.writer_of(actor, ActorField::Rotation).map_or(&[], |actor| &actor.rotation)
+    }
+}
