@@ -1,4 +1,5 @@
 fn main() {
-    // The starter project is built in, and a new file in it must be noticed too.
+    // The starter and the example games are built in, and a new file in one must be noticed too.
     println!("cargo::rerun-if-changed=starter");
+    println!("cargo::rerun-if-changed=games");
 }

@@ -5,6 +5,7 @@ pub mod crash;
 mod differences;
 pub mod disk;
 pub mod edit;
+mod examples;
 mod item;
 pub mod refactor;
 mod starter;
@@ -31,6 +32,7 @@ pub use edit::document::Document;
 pub use edit::history::Part;
 pub use edit::scenario_templates::ScenarioTemplate;
 pub use edit::templates::{Demonstration, Picks, Recipe, Slot, Template};
+pub use examples::{Example, StartWith};
 pub use item::{Folder, Item};
 pub use starter::starter;
 
@@ -108,9 +110,9 @@ impl Project {
         Self::from(Bundle { name: name.to_owned(), ..Bundle::default() })
     }
 
-    /// A copy of the starter, or a bare project, named after the folder that it is for.
-    pub fn new_in(folder: &Path, is_empty: bool) -> Self {
-        let mut project = if is_empty { Self::default() } else { starter() };
+    /// A new project, named after the folder that it is for.
+    pub fn new_in(folder: &Path, start: StartWith) -> Self {
+        let mut project = start.project();
         let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
         project.bundle.name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         project

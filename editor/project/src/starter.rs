@@ -8,9 +8,13 @@ use crate::{PROJECT_FILE, Project};
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
 pub fn starter() -> Project {
-    const TESTED: &str = "the tests check that the starter project loads";
+    built_in(&FILES)
+}
+
+pub(crate) fn built_in(files: &Dir) -> Project {
+    const TESTED: &str = "the tests check that every built-in project loads";
     let mut project = Project::default();
-    let mut folders = vec![&FILES];
+    let mut folders = vec![files];
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         for file in folder.files() {

@@ -44,7 +44,7 @@ impl From<eframe::Error> for WindowError {
     }
 }
 
-/// Opens `document`, or else the last project, or else the starter.
+/// Opens `document`, or else the last project, or else the starter and the welcome screen.
 pub fn run(document: Option<Document>) -> Result<(), WindowError> {
     let has_terminal = io::stderr().is_terminal();
     if cfg!(windows) && has_terminal && start_again_without_console().is_ok() {
@@ -96,7 +96,7 @@ fn open(document: Option<Document>) -> eframe::Result {
             HAS_OPENED.store(true, Ordering::Relaxed);
             let recovery =
                 eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID)).join("recovery");
-            let app = App::new(&creation.egui_ctx, creation.storage, document).recovering_in(&recovery);
+            let app = App::new(&creation.egui_ctx, creation.storage, document).welcoming().recovering_in(&recovery);
             Ok(Box::new(app.with_system_fonts(&creation.egui_ctx)))
         }),
     )

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::disk::conflicts::Contents;
 use crate::disk::files::{asset_in, parse_item};
 use crate::refactor::rename::NewNames;
-use crate::{Conflict, Document, Item, Part, Project, Settings, write_atomically};
+use crate::{Conflict, Document, Example, Item, Part, Project, Settings, write_atomically};
 
 const WORK: &str = "work.json";
 /// Locked for as long as the program that owns the folder runs.
@@ -20,8 +20,10 @@ const LOCK: &str = "lock";
 /// All that differs from the disk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Work {
-    /// `None` for the starter, before its first save.
+    /// `None` for the starter or an example, before its first save.
     pub place: Option<PathBuf>,
+    #[serde(default)]
+    pub example: Option<Example>,
     settings: Option<KeptSettings>,
     /// What the disk held before they were changed.
     #[serde(default)]
@@ -65,6 +67,7 @@ struct Change {
 #[derive(Clone)]
 pub struct Unsaved {
     place: Option<PathBuf>,
+    example: Option<Example>,
     project: std::sync::Arc<Project>,
     saved: Project,
     conflicts: IndexMap<Part, Conflict>,
@@ -73,7 +76,7 @@ pub struct Unsaved {
 
 impl Unsaved {
     fn work(&self) -> Work {
-        let Self { place, project, saved, conflicts, new_names } = self;
+        let Self { place, example, project, saved, conflicts, new_names } = self;
         let base = |part: Part, on_disk| conflicts.get(&part).map_or(on_disk, |conflict| conflict.base.clone());
         let change = |id: AssetId| {
             let seen = match base(Part::from(&id), saved.item(&id).map(Contents::Asset)) {
@@ -97,6 +100,7 @@ impl Unsaved {
         });
         Work {
             place: place.clone(),
+            example: *example,
             settings: (project.settings() != saved.settings()).then(|| project.settings().into()),
             seen_settings: match base(Part::Settings, Some(Contents::Settings(saved.settings()))) {
                 Some(Contents::Settings(settings)) => Some(settings.into()),
@@ -111,6 +115,11 @@ impl Unsaved {
 }
 
 impl Work {
+    /// Whether it was done on this very project, so that it can be restored there.
+    pub fn is_on(&self, document: &Document) -> bool {
+        self.place.as_ref() == document.disk().map(|disk| &disk.path) && self.example == document.example()
+    }
+
     pub fn names(&self) -> Vec<String> {
         let drafts = self
             .drafts
@@ -130,6 +139,7 @@ impl Document {
     pub fn unsaved(&self) -> Option<Unsaved> {
         self.has_unsaved_work().then(|| Unsaved {
             place: self.disk().map(|disk| disk.path.clone()),
+            example: self.example(),
             project: self.project.clone(),
             saved: self.saved().clone(),
             conflicts: self.conflicts.clone(),

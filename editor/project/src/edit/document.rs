@@ -9,7 +9,7 @@ use gasworks_core::authoring::AssetId;
 use crate::disk::files::asset_in;
 use crate::edit::history::{History, Part, Step};
 use crate::refactor::rename::{NewNames, Renaming};
-use crate::{Conflict, Disk, Item, OpenError, Overwrite, Project, SaveError};
+use crate::{Conflict, Disk, Example, Item, OpenError, Overwrite, Project, SaveError};
 
 pub struct Document {
     pub(crate) project: Arc<Project>,
@@ -23,6 +23,8 @@ pub struct Document {
     pub(crate) obstacle: Option<PathBuf>,
     /// What "unsaved" compares with while there is no disk.
     pristine: Arc<Project>,
+    /// The example game that it was opened as.
+    opened_as: Option<Example>,
     unsaved: HashSet<AssetId>,
     pub(crate) history: History,
     /// The label of the gesture in progress, which becomes a step when it ends.
@@ -37,6 +39,7 @@ impl Document {
         let (unsaved, history, conflicts) = Default::default();
         Self {
             pristine: project.clone(),
+            opened_as: None,
             project,
             disk: None,
             conflicts,
@@ -48,6 +51,15 @@ impl Document {
             gesture: None,
             before: None,
         }
+    }
+
+    pub fn of_example(example: Example) -> Self {
+        Self { opened_as: Some(example), ..Self::unplaced(example.project()) }
+    }
+
+    /// The example game that this is, until it is saved as a project of its own.
+    pub fn example(&self) -> Option<Example> {
+        self.opened_as.filter(|_| self.disk.is_none())
     }
 
     pub fn open(path: &Path) -> Result<Self, OpenError> {

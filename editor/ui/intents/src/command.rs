@@ -96,7 +96,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
         (
             "File",
             &[
-                &[NewProject, OpenProject, OpenStarter, Reload],
+                &[NewProject, OpenProject, OpenStarter, Open(Tool::Welcome), Reload],
                 &[Save, SaveAs],
                 &[Import, Export, RunExports],
                 &[ProjectSettings],
@@ -200,6 +200,7 @@ impl Command {
             Self::NextTab => "Next tab",
             Self::CloseTab => "Close tab",
             Self::Show(panel) => panel.title(),
+            Self::Open(Tool::Welcome) => "Example games",
             Self::Open(tool) => tool.title(),
             Self::Turn(Face::Form) => "Show as a form",
             Self::Turn(Face::Graph) => "Show as a graph",

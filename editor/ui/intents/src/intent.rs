@@ -87,7 +87,8 @@ pub enum Departure {
     Quit,
     Open(PathBuf),
     Starter,
-    New { folder: PathBuf, is_empty: bool },
+    Example(gasworks_project::Example),
+    New { folder: PathBuf, start: gasworks_project::StartWith },
 }
 
 /// A change to the tags that a dialog has to complete.

@@ -45,6 +45,7 @@ pub enum Tool {
     TagGraph,
     Interactions,
     Usages,
+    Welcome,
 }
 
 impl Tool {
@@ -54,6 +55,7 @@ impl Tool {
             Self::TagGraph => "Tag graph",
             Self::Interactions => "Interactions",
             Self::Usages => "Usages",
+            Self::Welcome => "Welcome",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::Context;
 use gasworks_analysis::report::{capitalised, counted};
 use gasworks_project::{Document, Overwrite, Project, SaveError, starter};
-use intents::{Departure, Face};
+use intents::{Departure, Face, Tool};
 use widgets::prose;
 
 use super::App;
@@ -84,25 +84,30 @@ impl App {
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
             Departure::Starter => Document::unplaced(starter()),
+            Departure::Example(example) => Document::of_example(example),
             Departure::Open(path) => match Document::open(&path) {
                 Ok(document) => document,
                 Err(error) => return self.fail("It did not open", &error),
             },
-            Departure::New { folder, is_empty } => {
-                let mut document = Document::unplaced(Project::new_in(&folder, is_empty));
+            Departure::New { folder, start } => {
+                let mut document = Document::unplaced(Project::new_in(&folder, start));
                 if let Err(error) = document.save_as(&folder) {
                     return self.fail("The project was not made", &error);
                 }
                 document
             }
         };
-        if document.disk().map(|disk| disk.path.clone()) != self.place() {
+        if document.disk().map(|disk| disk.path.clone()) != self.place()
+            || document.example() != self.document.example()
+        {
             self.dock.close_unless(|_| false);
+            self.dock.forget_project();
         }
         (self.document, self.dialog, self.reveal) = (document, None, None);
         self.simulating.reset();
         self.lab = Default::default();
         self.settle_in();
+        self.dock.close_tool(Tool::Welcome);
         self.watching.note_save();
         self.offer_recovery(false);
     }

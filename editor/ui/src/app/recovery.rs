@@ -59,17 +59,18 @@ impl App {
     /// At the start, work on `any_project` is offered, and later only that on the one just opened.
     pub(super) fn offer_recovery(&mut self, any_project: bool) {
         let orphans = self.recovery.shelter.as_ref().map(|(folder, _)| Orphan::all(folder)).unwrap_or_default();
-        let own = orphans.iter().find(|orphan| orphan.work.place == self.place());
+        let own = orphans.iter().find(|orphan| orphan.work.is_on(&self.document));
         if let Some(orphan) = own.or(orphans.first().filter(|_| any_project)) {
             self.dialog = Some(Dialog::Recover(orphan.clone()));
         }
     }
 
     pub(super) fn recover(&mut self, ctx: &Context, orphan: &Orphan) {
-        if orphan.work.place != self.place() {
-            self.leave(ctx, orphan.work.place.clone().map_or(Departure::Starter, Departure::Open));
+        if !orphan.work.is_on(&self.document) {
+            let built_in = orphan.work.example.map_or(Departure::Starter, Departure::Example);
+            self.leave(ctx, orphan.work.place.clone().map_or(built_in, Departure::Open));
         }
-        if orphan.work.place == self.place() {
+        if orphan.work.is_on(&self.document) {
             self.document.recover(&orphan.work);
             self.dialog = self.document.conflicts().next().map(|_| Dialog::Conflicts(Stopped::Edit));
             let project = self.document.project().clone();

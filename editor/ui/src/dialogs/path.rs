@@ -9,8 +9,8 @@ use egui_phosphor::regular as icon;
 use forms::problem_text;
 use gasworks_core::authoring::Severity;
 use gasworks_exchange::Replace;
-use gasworks_project::ExportFormat;
 use gasworks_project::crash::{self, Crash};
+use gasworks_project::{Example, ExportFormat, StartWith};
 use intents::{Departure, ExportOptions, Intent, View};
 use widgets::theme::palette;
 
@@ -19,7 +19,7 @@ use super::export;
 
 #[derive(Clone)]
 pub enum Purpose {
-    New { is_empty: bool },
+    New { start: StartWith },
     Open,
     SaveAs { then: Option<Departure> },
     Import,
@@ -132,7 +132,7 @@ impl PathDialog {
         };
         let path = self.path();
         view.ask(match self.purpose.clone() {
-            Purpose::New { is_empty } => Intent::Leave(Departure::New { folder: path, is_empty }),
+            Purpose::New { start } => Intent::Leave(Departure::New { folder: path, start }),
             Purpose::Import => Intent::Import(path),
             Purpose::Report => Intent::SaveReport(path, replace),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
@@ -209,12 +209,13 @@ impl PathDialog {
         let path = self.path();
         match &mut self.purpose {
             Purpose::Open | Purpose::SaveAs { .. } | Purpose::Import | Purpose::Report => {}
-            Purpose::New { is_empty } => {
-                let options = [
-                    (false, "The starter's assets", "Vitals, armour and effects to learn from"),
-                    (true, "Nothing", "An empty project"),
+            Purpose::New { start } => {
+                let mut options = vec![
+                    (StartWith::Starter, "The starter's assets", "Vitals, armour and effects to learn from"),
+                    (StartWith::Nothing, "Nothing", "An empty project"),
                 ];
-                labelled(ui, "With", |ui| widgets::named(widgets::choice(ui, is_empty, &options), "Start with"));
+                options.extend(Example::ALL.map(|game| (StartWith::Example(game), game.title(), game.summary())));
+                labelled(ui, "With", |ui| widgets::named(widgets::choice(ui, start, &options), "Start with"));
             }
             Purpose::Export(options) => {
                 if let Some(renamed) = export::show_options(ui, view, options, &path) {

@@ -56,7 +56,11 @@ pub(super) fn recover(ui: &mut Ui, view: &View, orphan: &Orphan) -> Answer {
     let names = orphan.work.names();
     let more = names.len().checked_sub(6).filter(|more| *more > 0).map(|more| format!("{more} more"));
     ui.heading("Restore your unsaved work?");
-    let place = orphan.work.place.as_ref().map_or("the starter".to_owned(), |place| place.display().to_string());
+    let place = match (&orphan.work.place, orphan.work.example) {
+        (Some(place), _) => place.display().to_string(),
+        (None, Some(example)) => format!("the {} example", example.title()),
+        (None, None) => "the starter".to_owned(),
+    };
     ui.label(format!(
         "Gasworks stopped without saving {}, in {place}.",
         listed(names.into_iter().take(6).chain(more), "and")

@@ -218,6 +218,11 @@ impl Dock {
         self.open_tab(Tab::Tool(tool));
     }
 
+    /// Only while another tab holds the assets' place.
+    pub fn close_tool(&mut self, tool: Tool) {
+        self.remove(&Tab::Tool(tool));
+    }
+
     pub fn open_file(&mut self, file: std::path::PathBuf) {
         self.open_tab(Tab::File(file));
     }

@@ -20,6 +20,7 @@ pub fn show_tool(ui: &mut Ui, view: &View, tool: Tool) {
         Tool::TagGraph => views::tag_graph::show(ui, view),
         Tool::Interactions => views::interactions::show(ui, view),
         Tool::Usages => views::usages::show(ui, view),
+        Tool::Welcome => views::start::welcome(ui, view),
     }
 }
 
