@@ -81,7 +81,23 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
     dragging_a_number(criterion, large);
     for enemies in [500, 5000] {
         playing_a_horde(criterion, enemies);
+        an_unfolded_horde(criterion, enemies);
     }
+}
+
+fn an_unfolded_horde(criterion: &mut Criterion, enemies: usize) {
+    let mut window = LazyCell::new(|| {
+        let bundle = Bundle::from_ron(&HORDE.replace("ENEMIES", &enemies.to_string())).expect("it reads");
+        let mut window = Window::new(&Project::from(bundle));
+        window.open("Horde");
+        window.click("Members of rats");
+        window.place_of("Lane of rats#2");
+        window
+    });
+    criterion.bench_function(&format!("frame/timeline, {enemies} enemies unfolded"), |bencher| {
+        let window = &mut *window;
+        bencher.iter(|| window.frame([]));
+    });
 }
 
 /// The stage over the timeline, while a fight plays. It starts over whenever it ends.

@@ -24,18 +24,18 @@ pub const HORDE: &str = r#"Bundle(
     })},
     actors: {
         "Fighter": (abilities: [(ability: "Strike")], rotation: [(ability: "Strike")]),
-        "Rat": (parent: "Fighter", attributes: {"Health": 10}),
+        "Rat": (parent: "Fighter", retarget: (), attributes: {"Health": 10}),
         "Wolf": (parent: "Fighter", attributes: {"Power": 3}),
     },
     scenarios: {
         "Horde": (duration: 3.5, parameters: {"pack": 40}, metrics: {"left": "standing(Vermin)"}, actors: {
-            "hero": (parent: "Fighter", attributes: {"Power": 6}, retarget: ()),
+            "hero": (parent: "Fighter", attributes: {"Health": 5000, "Power": 6}, retarget: ()),
             "rats": (parent: "Rat", team: "Vermin", count: "pack", spread: 300, target: "hero"),
         }),
         "Hunt": (duration: 4.5, actors: {"hunter": (parent: "Fighter", target: "boar"), "boar": ()},
             script: [(at: 1, do: [Spawn(actor: "Wolf", count: 2, seconds: 2)])]),
         "Waves": (duration: 4.5, metrics: {"health": "hero.Health"}, actors: {"hero": ()},
-            script: [(every: 2, target: "hero", do: [Spawn(actor: "Rat", count: "roll(1, 4)", team: "Vermin")])]),
+            script: [(every: 2, do: [Spawn(actor: "Rat", count: "roll(1, 4)", team: "Vermin")])]),
     },
 )"#;
 
@@ -79,6 +79,8 @@ fn what_one_side_spawns_from_one_asset_is_a_crowd_that_comes_and_goes() {
         [0.5, 1.0, 3.0].map(|time| wolves.words(time)),
         ["none yet", "2 of 2 stand, Health 1000", "0 of 2 stand"]
     );
+
+    assert!(Timeline::whole(&recording).curves_of(&recording, &"Wolf#2".into()).is_empty(), "arriving changes nothing");
 
     let rivals =
         HORDE.replace("seconds: 2)])", r#"seconds: 2)]), (source: "boar", do: [Spawn(actor: "Wolf", count: 3)])"#);
@@ -178,6 +180,15 @@ fn explain_asks_about_a_member_a_summon_and_a_target() {
     assert_has(&ask("Hunt --at 0.5 Wolf#1.Health", 0).out, "Wolf#1 is not there yet");
     assert_has(&ask("Hunt --at 2 Wolf#3.Health", 2).err, "there are `Wolf#1` to `Wolf#2`");
     assert_has(&ask("Hunt --at 2 Health", 2).err, "ACTOR.NAME");
+}
+
+#[test]
+fn a_crowd_that_spawns_without_end_is_a_runaway() {
+    let text = r#"Bundle(format: 2, effects: {"Split": (on_application: [Spawn(actor: "Slime")])},
+        actors: {"Slime": (effects: ["Split"])}, scenarios: {"S": (actors: {"slime": (parent: "Slime")})})"#;
+    let bundle = Bundle::from_ron(text).unwrap();
+    let recording = Recording::new(&bundle, compile(&bundle, &"S".into()).unwrap(), RunOptions::default());
+    assert_has(&recording.runaway().unwrap().0, "Split → spawning Slime");
 }
 
 #[test]

@@ -108,8 +108,9 @@ fn crossing_an_area_says_how_and_leads_to_its_fields() {
     assert_eq!(about(&aura, 3.0, "b", banner()).title, "b entered a's Banner at 2.05 s: it walked in");
     assert_eq!(about(&aura, 6.0, "b", banner()).title, "b left a's Banner at 6 s: the area closed");
     assert_eq!(stretches(&aura, "b", banner()), [(2.05, Some(6.0))]);
+    // At 2.5 s it still touches the edge.
     assert_eq!(
-        because(&zone, "2.5 left a's Storm: it was pushed out"),
+        because(&zone, "2.500001 left a's Storm: it was pushed out"),
         [
             "It no longer touches a's Storm <Storm area.radius>",
             "it is 250 from the centre; the area's radius is 210, and its own 40 <Storm area.radius>",
@@ -117,7 +118,7 @@ fn crossing_an_area_says_how_and_leads_to_its_fields() {
         ]
     );
     assert_eq!(
-        because(&zone, "2.5 Sleet is removed: it came with a's Storm"),
+        because(&zone, "2.500001 Sleet is removed: it came with a's Storm"),
         ["It came with a's Storm, and runner left a's Storm: it was pushed out <Storm area>"]
     );
     let blink = record_own(
@@ -185,19 +186,35 @@ fn a_push_has_its_words_and_its_lane() {
 
 #[test]
 fn an_actor_that_a_shape_passes_over_is_told_why() {
-    let miss = |ability: &str, other: &str| {
-        let recording = record_own(&format!(
-            r#"actors: {{"a": (team: "Blue", abilities: [(ability: "{ability}")], target: "b"), "b": ({other})}},
-            script: [(do: [Activate(ability: "{ability}")])]"#
-        ));
-        lines(&about(&recording, 0.0, "a", Topic::Ability(ability.into())), "Latest miss").remove(0)
+    let miss = |node: &str, others: &str| {
+        let text = format!(
+            r#"Bundle(format: 2, vitals: (defeated: "Dead"), attribute_sets: {{"Stats": (attributes: {{"Health": (default: 95)}})}},
+            abilities: {{"Arc": (start: ["find"], nodes: {{"find": Targets({node})}})}},
+            scenarios: {{"S": (actors: {{"a": (abilities: [(ability: "Arc")], target: "b"), {others}}},
+                script: [(do: [Activate(ability: "Arc")])])}})"#
+        );
+        let recording = record_in(&Bundle::from_ron(&text).unwrap(), &"S".into(), None);
+        lines(&about(&recording, 0.0, "a", Topic::Ability("Arc".into())), "Latest miss").remove(0)
     };
-    assert_eq!(miss("Mend", r#"team: "Blue""#), "Passed over: its “where” is false of b <Mend nodes[\"find\"].where>");
     assert_eq!(
-        miss("Breath", r#"tags: ["State.Dead"]"#),
-        "Defeated: it passes over b, unless its tags ask for that <Breath nodes[\"find\"].tags>"
+        miss(r#"shape: Circle(radius: 99), where: "target.Health < 90""#, r#""b": ()"#),
+        "Passed over: its “where” is false of b <Arc nodes[\"find\"].where>"
     );
-    assert_eq!(miss("Arc", ""), "Not fresh: b is or has been this flow's target <Arc nodes[\"next\"].fresh>");
+    assert_eq!(
+        miss("shape: Circle(radius: 99)", r#""b": (tags: ["Dead"])"#),
+        "Defeated: it passes over b, unless its tags ask for that <Arc nodes[\"find\"].tags>"
+    );
+    assert_eq!(
+        miss(r#"shape: Circle(radius: 99), fresh: true, each: ["find"]"#, r#""b": (), "c": ()"#),
+        "Not fresh: b is or has been this flow's target <Arc nodes[\"find\"].fresh>"
+    );
+    assert_eq!(
+        miss(
+            "shape: Cone(radius: 300, degrees: 60), fresh: true",
+            r#""b": (position: (900, 0)), "c": (position: (0, 100))"#
+        ),
+        "Outside the cone: c stood 60° too far to the side <Arc nodes[\"find\"].shape>"
+    );
 }
 
 #[test]

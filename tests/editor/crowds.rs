@@ -33,7 +33,7 @@ fn a_crowd_is_one_row_and_unfolds_to_the_members_in_sight() {
 #[test]
 fn state_folds_a_crowd_and_says_why_an_actor_has_its_target() {
     let mut window = fight("Horde", 40);
-    window.click("State");
+    window.command("State");
     assert!(!window.shows("rats#2's Target"));
     window.click("rats: 38 of 40 stand, Health 10");
     window.click("rats#2");
@@ -44,7 +44,7 @@ fn state_folds_a_crowd_and_says_why_an_actor_has_its_target() {
 #[test]
 fn state_has_a_summon_and_its_owner_only_while_it_is_there() {
     let mut window = fight("Hunt", 40);
-    window.click("State");
+    window.command("State");
     assert_eq!(count(&window, "Wolf: "), 0);
     window.click_at(window.place_of("Script step 1"));
     window.click("Wolf: 2 of 2 stand, Health 1000");

@@ -122,9 +122,10 @@ impl Recording {
         } else if event.time != self.member(event.actor).spawned || !self.is_summon(event.actor) {
             return false;
         }
-        let causes = std::iter::once(event).chain(self.trace.causes(event));
-        let mut own = causes.take_while(|cause| cause.actor == event.actor);
-        own.any(|cause| matches!(cause.happening, Happening::Summoned { .. }))
+        // Those that are spawned together settle in one step, whose cause is the first of them.
+        let is_spawn = |cause: &Event| matches!(cause.happening, Happening::Summoned { .. });
+        let mut causes = std::iter::once(event).chain(self.trace.causes(event));
+        causes.find(|cause| is_spawn(cause) || cause.actor != event.actor).is_some_and(is_spawn)
     }
 
     /// Where an actor is written, and then each of its ancestors: the asset, the path within that, and the fields.

@@ -298,12 +298,16 @@ impl Recording {
         if cut.is_none() && self.is_only_large() {
             return None;
         }
+        let party = |event: &Event| &self.parties()[self.party_of(event.actor)].name;
         let link = |event: &Event| match event.happening {
             Happening::Applied { effect, .. } | Happening::Executed { effect, .. } => {
                 Some(self.names().effect(effect).to_string())
             }
             Happening::Activated { ability, .. } => Some(self.names().ability(ability).to_string()),
             Happening::Event { tag, .. } => Some(self.names().tag(tag).to_string()),
+            Happening::Retargeted { .. } => Some(format!("{} changing its target", party(event))),
+            Happening::Entered { effect, .. } => Some(format!("entering {}", self.names().effect(effect))),
+            Happening::Summoned { template, .. } => Some(format!("spawning {}", self.names().template(template))),
             Happening::Wrote { attribute, .. } => Some(self.names().attribute(attribute).to_string()),
             Happening::NodeRan { site, .. } => Some(format!(
                 "{}'s {}",

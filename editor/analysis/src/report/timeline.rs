@@ -177,17 +177,18 @@ fn curves(
     for (index, event) in trace.events.iter().enumerate().skip(skipped) {
         let Some((actor, place, point)) = change(event) else { continue };
         let (AttributeCurve { points, .. }, is_shown) = &mut all[actor][place];
-        // A client is told no causes, so it is by their being the same that it knows a summon's first values.
-        let is_first = match viewpoint {
-            Viewpoint::Server => is_spawning(EventId::from_position(index), event),
-            Viewpoint::Client => {
-                recording.is_summon(event.actor) && points[..] == [Point { time: points[0].time, ..point }]
-            }
-        };
-        if is_first {
+        if viewpoint == Viewpoint::Server && is_spawning(EventId::from_position(index), event) {
             continue;
         } else if points.len() > 1 {
             points.pop_if(|last| last.time == point.time);
+        }
+        // A client is told no causes, so it is by their being the same that it knows a summon's first values.
+        if viewpoint == Viewpoint::Client
+            && recording.is_summon(event.actor)
+            && points[..] == [Point { time: points[0].time, ..point }]
+        {
+            *is_shown = false;
+            continue;
         }
         points.push(point);
         *is_shown |= matters(index);

@@ -111,7 +111,9 @@ pub fn write(output: &mut dyn Write, recording: &Recording, detail: &Detail) -> 
         }
     }
     for crowd in &timeline.crowds {
-        writeln!(output, "  {}: {}", crowd.name, crowd.words(timeline.end))?;
+        if recording.parties()[crowd.party].members.iter().any(|member| detail.shows(*member)) {
+            writeln!(output, "  {}: {}", crowd.name, crowd.words(timeline.end))?;
+        }
     }
     for (index, metric) in simulation.scenario().metrics.names().enumerate() {
         writeln!(output, "  {metric} = {}", metric_words(simulation, run, index, number))?;

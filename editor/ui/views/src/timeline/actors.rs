@@ -82,6 +82,8 @@ pub struct Group<'a> {
     is_member: bool,
     curves: Vec<&'a AttributeCurve>,
     steps: Vec<usize>,
+    /// Its steps are on its own row, as they are while it is unfolded, unless milestones would cover their words.
+    has_steps_inline: bool,
     is_open: bool,
     /// Of its lanes when they are unfolded.
     lanes_height: f32,
@@ -110,7 +112,9 @@ impl<'a> Group<'a> {
         };
         let steps = if is_member { Vec::new() } else { script::steps_on(&outcome.scenario, name) };
         let (lanes_height, curves) = (network::height(outcome, &lanes), shown.own_curves(outcome, id));
-        Self { id, name, lanes, is_member, curves, steps, is_open, lanes_height, on_client }
+        let mut growths = outcome.milestones.iter().filter(|one| one.kind == MilestoneKind::Growth && one.actor == id);
+        let has_steps_inline = is_open && (steps.is_empty() || growths.nth(1).is_none());
+        Self { id, name, lanes, is_member, curves, steps, has_steps_inline, is_open, lanes_height, on_client }
     }
 
     fn has_legend(&self) -> bool {
@@ -118,11 +122,12 @@ impl<'a> Group<'a> {
     }
 
     pub fn height(&self) -> f32 {
+        let script = if self.has_steps_inline || self.steps.is_empty() { 0.0 } else { ROW };
         if self.is_open {
-            return ROW + self.lanes_height + self.curves.len() as f32 * SHORTEST_PLOT;
+            return ROW + script + self.lanes_height + self.curves.len() as f32 * SHORTEST_PLOT;
         }
-        let strips = usize::from(!self.steps.is_empty()) + usize::from(!self.on_client.is_empty());
-        ROW + strips as f32 * ROW + if self.has_legend() { LEGEND } else { 0.0 }
+        let client = if self.on_client.is_empty() { 0.0 } else { ROW };
+        ROW + script + client + if self.has_legend() { LEGEND } else { 0.0 }
     }
 
     /// What its heading says of it at a time: its fate, a member's health, or a target that changes.
@@ -146,6 +151,9 @@ impl<'a> Group<'a> {
     pub fn show(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, ghost: Option<Ghost>) -> bool {
         let is_toggled = self.own_row(ui, view, axis, outcome);
         if self.is_open {
+            if !self.has_steps_inline {
+                script_row(ui, view, axis, outcome, self.name, &self.steps);
+            }
             let indent = if self.is_member { 2.0 * INDENT } else { INDENT } + 8.0;
             for &curve in &self.curves {
                 let axis = &Axis { gutter_left: axis.gutter_left + indent, ..*axis };
@@ -176,9 +184,9 @@ impl<'a> Group<'a> {
         let note = &self.note(outcome, axis.hovered.unwrap_or(view.playback.time(axis.known)));
         let is_toggled =
             Heading { name, role: "Lanes", note, is_open, is_member }.show(ui, view, axis, row, response.id);
-        if is_open {
+        if self.has_steps_inline {
             script::markers(ui, view, axis, outcome, row, &self.steps);
-        } else {
+        } else if !is_open {
             self.paint_presence(ui, view, axis, outcome, row);
             paint_strip(ui, view, axis, outcome, &self.lanes, row);
         }
@@ -254,7 +262,8 @@ impl<'a> Group<'a> {
                 MilestoneKind::Growth => (icon::ARROW_FAT_LINES_UP, "grows"),
             };
             // Beside the marker of the script step that it may come of, which has to stay within reach.
-            let has_step = self.is_open && self.steps.iter().any(|step| outcome.steps[*step].first() == Some(&time));
+            let has_step =
+                self.has_steps_inline && self.steps.iter().any(|step| outcome.steps[*step].first() == Some(&time));
             let centre = pos2(axis.x(time) - if has_step { script::MILESTONE_ASIDE } else { 0.0 }, row.center().y);
             painter.circle_filled(centre, 10.0, view.palette.panel);
             painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(18.0), view.palette.text);
