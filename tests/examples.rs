@@ -1,5 +1,8 @@
 //! The example games are made by the command, check clean, pass, and are fit to learn from.
 
+use std::sync::Arc;
+
+use gasworks_analysis::preview::{Request, preview};
 use gasworks_core::authoring::*;
 use gasworks_project::{Disk, Example};
 
@@ -66,4 +69,20 @@ fn a_wrong_request_says_what_there_is_and_makes_nothing() {
     assert_has(&sandbox.run("new game --example raid --empty", 2).err, "cannot be used with");
     assert!(!sandbox.path("game").exists());
     sandbox.run("new game --example MOBA", 0);
+}
+
+#[test]
+fn every_ability_and_effect_previews_without_a_fault_and_each_ability_activates() {
+    let mut broken = Vec::new();
+    for example in Example::ALL {
+        let project = Arc::new(example.project());
+        for id in project.ids().filter(|id| matches!(id.kind, Kind::Ability | Kind::Effect)) {
+            let outcome = preview(&Request::new(project.clone(), id.clone())).outcome.unwrap();
+            let has_run = id.kind == Kind::Effect || outcome.totals.iter().any(|total| total.contains("activation"));
+            if !outcome.faults.is_empty() || !has_run {
+                broken.push(format!("{example:?} {id}: {:?}", outcome.totals));
+            }
+        }
+    }
+    assert_eq!(broken, Vec::<String>::new());
 }
