@@ -1,7 +1,7 @@
 //! What the stage has to draw, as plain data.
 
 use gasworks_analysis::report::Recording;
-use gasworks_analysis::report::stage::{FloatKind, Health, Scene, scene};
+use gasworks_analysis::report::stage::{FloatKind, Health, Scene, Surveyor, scene};
 use gasworks_core::authoring::*;
 
 const ARENA: &str = r#"Bundle(
@@ -26,11 +26,15 @@ const ARENA: &str = r#"Bundle(
             "wait": Delay(seconds: 2, then: ["call"]),
             "call": Do(actions: [ApplyEffect(effect: "Storm", to: Source)]),
         }),
+        "Shot": (range: "by_level(300, 400, 500)"),
         "Nova": (start: ["find"], nodes: {
             "find": Targets(shape: Circle(radius: 900), each: ["hit"]), "hit": Do(actions: [ApplyEffect(effect: "Hit")]),
         }),
     },
-    actors: {"Wolf": (movement: (speed: 100))},
+    actors: {
+        "Wolf": (movement: (speed: 100)),
+        "Archer": (movement: (speed: 0, approach: "90% * self.Most"), abilities: [(ability: "Shot", level: "level - 1")]),
+    },
     scenarios: {
         "Bounce": (actors: {"a": (abilities: [(ability: "Ricochet")], target: "b"), "b": (position: (450, 0)), "c": (position: (400, 400))},
             script: [(do: [Activate(ability: "Ricochet")])]),
@@ -38,6 +42,9 @@ const ARENA: &str = r#"Bundle(
             script: [(every: 6, do: [Activate(ability: "Call")]), (at: 7, do: [Cancel(tags: ["Spell"])])]),
         "Pet": (actors: {"a": (team: "Blue", target: "b"), "b": (position: (900, 0))},
             script: [(at: 1, do: [Spawn(actor: "Wolf", seconds: 4), Push(distance: 100, seconds: 1)])]),
+        "Archers": (parameters: {"rank": 3}, actors: {"a": (parent: "Archer", level: "rank", target: "b"), "b": (parent: "Archer", attributes: {"Most": 500}, target: "a")},
+            script: [(at: 1, do: [Modify(attribute: "Most", magnitude: 100, to: Source), SetLevel(level: 3, ability: "Shot", to: Source)])]),
+        "Far": (duration: 60, actors: {"a": (movement: (speed: 100), target: "b"), "b": (position: (4000, 0))}),
         "Horde": (actors: {"a": (abilities: [(ability: "Nova")]), "rats": (team: "Vermin", count: 200, spread: 300, attributes: {"Health": 20})},
             script: [(at: 1, every: 2, times: 2, do: [Activate(ability: "Nova")])]),
     },
@@ -112,4 +119,27 @@ fn a_crowds_numbers_are_summed_and_none_is_lost() {
     assert_eq!([2.0, 3.0].map(|seconds| standing(at(&recording, seconds))), [(200, 0), (0, 200)]);
     // A summary has them as they start, and counts them as they end.
     assert_eq!(standing(scene(&recording, recording.end(), true)), (0, 0));
+}
+
+#[test]
+fn a_formula_that_two_share_reaches_as_far_as_it_does_for_each() {
+    let (bundle, recording, values) = (Bundle::from_ron(ARENA).unwrap(), record("Archers"), Default::default());
+    let lengths = |name: &str, seconds| {
+        let (scene, subject) = (at(&recording, seconds), recording.simulation.id());
+        let surveyor = Surveyor::new(&bundle, &scene, (&subject, recording.simulation.scenario()), &values);
+        Vec::from_iter(surveyor.of_actor(scene.named(&name.into()).unwrap()).iter().map(|reach| reach.length))
+    };
+    assert_eq!([lengths("a", 0.0), lengths("b", 0.0)], [[180.0, 0.0, 400.0], [450.0, 0.0, 300.0]]);
+    assert_eq!(lengths("a", 1.0), [270.0, 0.0, 500.0]);
+}
+
+#[test]
+fn the_frame_closes_in_with_the_fight_and_loses_nobody() {
+    let recording = record("Far");
+    for scene in (0..=240).map(|quarter| at(&recording, f64::from(quarter) / 4.0)) {
+        let (low, high) = scene.extent();
+        assert!(scene.bodies.iter().all(|body| (low.0..high.0).contains(&body.position.0)), "{:?}", scene.time);
+    }
+    assert_eq!(whole(at(&recording, 60.0).extent().0), (3880.0, -40.0));
+    assert_eq!(whole(scene(&recording, recording.end(), true).extent().0), (-40.0, -40.0));
 }

@@ -188,11 +188,11 @@ fn an_area_that_is_a_formula_is_scaled_in_the_effect_that_writes_it() {
 fn an_approach_that_is_unset_starts_where_the_two_touch() {
     let mut window = on_stage("Camp");
     window.click("scout at 0, -400");
-    window.see("DireWolf's approach 80");
+    window.see("scout's approach 80");
     window.click("Ranges");
-    window.fill("approach of DireWolf", "250");
-    window.fill("retreat of DireWolf", "120");
-    window.see("DireWolf's retreat 120");
+    window.fill("approach of scout", "250");
+    window.fill("retreat of scout", "120");
+    window.see("scout's retreat 120");
     let movement = window.asset::<Actor>("DireWolf").movement.clone().unwrap();
     assert_eq!((movement.approach, movement.retreat), (Some(250.0.into()), 120.0.into()));
 }
@@ -235,6 +235,21 @@ fn several_move_as_one_and_a_deletion_takes_what_named_them() {
 }
 
 #[test]
+fn a_taken_name_is_refused_and_an_emptied_stage_still_takes_a_drop() {
+    let mut window = on_stage("Camp");
+    window.click("drake at 0, 0");
+    window.fill("Name of the actor", "foe");
+    assert_eq!(window.document().undo_label(), None);
+    window.click("drake at 0, 0");
+    window.ctrl(Key::A);
+    window.press(Key::Delete);
+    window.see("Drag an actor here from the asset list.");
+    window.drag_between(window.place_of("actor Drake"), window.place_of("The stage"));
+    window.see("drake at 0, 0");
+    assert_eq!(window.undo_all(), ["add drake to Camp", "delete 4 actors from Camp"]);
+}
+
+#[test]
 fn the_camera_follows_a_walker_and_looking_edits_nothing() {
     let mut window = on_stage("Camp");
     window.click("scout at 0, -400");
@@ -243,6 +258,8 @@ fn the_camera_follows_a_walker_and_looking_edits_nothing() {
     window.press(Key::Home);
     window.press(Key::Period);
     assert!(window.place_of("scout at 0, -300").distance(window.place_of("The stage")) < 1.0);
+    window.press(Key::End);
+    window.see("scout at 0, -400");
     window.press(Key::F);
     assert!(!window.shows("Following scout"));
     assert_eq!(window.document().undo_label(), None);

@@ -58,6 +58,8 @@ impl Default for Playback {
 
 pub enum Control {
     Seek(f64),
+    /// Puts the playhead away, so that the stage shows the whole run at once.
+    Summarise,
     /// Also moves the playhead, if it has a time.
     Ask(Question, Option<f64>),
     AskAgain,
@@ -97,6 +99,7 @@ impl Playback {
         match control {
             // What has been played cannot be played over.
             Control::Seek(_) | Control::Ask(..) if self.live.is_some() && self.is_playing => {}
+            Control::Summarise => (self.time, self.is_playing) = (None, false),
             Control::Seek(time) => (self.time, self.is_playing) = (Some(time.max(0.0)), false),
             Control::Ask(question, time) => {
                 (self.time, self.is_playing) = (time.or(self.time), false);

@@ -34,6 +34,7 @@ const OTHERS: [(&str, &[(&str, &str)]); 4] = [
             ("Set its target, its team", "T, G"),
             ("Duplicate, delete it", "Ctrl+D, Delete"),
             ("Follow it", "C"),
+            ("The whole run, or its start", "End"),
             ("Fit, zoom", "F, +, −"),
         ],
     ),

@@ -89,11 +89,14 @@ fn short(value: f64) -> String {
 
 impl Scene<'_> {
     /// What matters most comes first. Over a crowd, those in one `square` of the floor share a spot.
-    /// A summary has only the latest misses, however old.
+    /// A summary has only the misses, however old, and only if they are few.
     pub fn floats(&self, square: f64) -> Vec<Float> {
         let (recording, index) = (self.recording, self.recording.stage());
         let all = if self.is_summary { &index.misses } else { &index.floats };
         let past = &all[..all.partition_point(|&event| recording.trace.event(event).time <= self.time)];
+        if self.is_tangle(2 * past.len()) {
+            return Vec::new();
+        }
         let mut spots: IndexMap<(FloatKind, Spot), Vec<Float>, FxBuildHasher> = IndexMap::default();
         for &id in past.iter().rev().take(MOST_READ) {
             let event = recording.trace.event(id);

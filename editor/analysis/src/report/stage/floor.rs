@@ -10,7 +10,10 @@ pub const SHAPE_SECONDS: f64 = 0.5;
 pub const STRIKE_SECONDS: f64 = 0.25;
 /// Of each kind of thing, so that a runaway stays quick to draw.
 const MOST: usize = 600;
-const MOST_IN_SUMMARY: usize = 120;
+/// A summary shows all of a kind, or none if they and the actors come to more than this, which would be a tangle.
+const MOST_IN_SUMMARY: usize = 16;
+/// Of a swing's tests, which count as one shape.
+const TESTS_IN_SWING: usize = 100;
 /// Of a projectile's latest stretches, and of the points on an actor's way.
 const MOST_LEGS: usize = 48;
 const MOST_WAYPOINTS: usize = 200;
@@ -50,9 +53,19 @@ impl<'r> Scene<'r> {
     /// What ended after this is still in sight, and so much of it.
     fn lingering(&self) -> (Time, usize) {
         match self.is_summary {
-            true => (Time::from_seconds(-1.0), MOST_IN_SUMMARY),
+            true => (Time::from_seconds(-1.0), MOST_IN_SUMMARY + 1),
             false => (self.time - Time::from_seconds(SHAPE_SECONDS), MOST),
         }
+    }
+
+    fn untangled<T>(&self, things: Vec<T>) -> Vec<T> {
+        if self.is_tangle(things.len()) { Vec::new() } else { things }
+    }
+
+    pub(super) fn is_tangle(&self, things: usize) -> bool {
+        self.is_summary
+            && things + self.bodies.iter().filter(|body| !body.is_in_crowd).count() + 2 * self.crowds.len()
+                > MOST_IN_SUMMARY
     }
 
     /// In a summary, all is long over.
@@ -64,7 +77,7 @@ impl<'r> Scene<'r> {
         let (zones, all) = (&self.recording.stage().zones, &self.recording.trace.spatial.zones);
         let open = zones.at(if self.is_summary { Time::ZERO } else { self.time }, MOST);
         let (after, most) = self.lingering();
-        let later = zones.between(after, self.time, if self.is_summary { most } else { 0 });
+        let later = self.untangled(zones.between(after, self.time, if self.is_summary { most } else { 0 }));
         let (mut grounds, mut seen) = (Vec::new(), FxHashSet::default());
         for (place, span) in open.iter().chain(&later).enumerate() {
             let (zone, is_open) = (&all[span.value], place < open.len());
@@ -78,7 +91,7 @@ impl<'r> Scene<'r> {
 
     /// With how many seconds ago they were tested. The same test again is left out.
     pub fn shapes(&self) -> Vec<(&'r Probe, f64)> {
-        let (probes, (after, most)) = (&self.recording.trace.spatial.probes, self.lingering());
+        let (probes, (after, _)) = (&self.recording.trace.spatial.probes, self.lingering());
         let past = probes[..probes.partition_point(|probe| probe.time <= self.time)].iter().rev();
         let (mut shapes, mut seen) = (Vec::new(), FxHashSet::default());
         for probe in past.take_while(|probe| probe.time >= after).take(10 * MOST) {
@@ -87,17 +100,19 @@ impl<'r> Scene<'r> {
             if seen.insert((probe.site, [from.0, from.1, to.0, to.1, radius, facing].map(f64::to_bits))) {
                 shapes.push((probe, self.age(probe.time)));
             }
-            if shapes.len() == most {
+            if shapes.len() == MOST {
                 break;
             }
         }
-        shapes
+        let swung = shapes.iter().filter(|(probe, _)| probe.is_swung).count();
+        let count = if shapes.len() == MOST { MOST } else { shapes.len() - swung + swung / TESTS_IN_SWING };
+        if self.is_tangle(2 * count) { Vec::new() } else { shapes }
     }
 
     pub fn shots(&self) -> Vec<Shot> {
         let (flights, (after, most)) = (&self.recording.trace.spatial.flights, self.lingering());
         let mut shots = Vec::new();
-        for span in self.recording.stage().shots.between(after, self.time, most) {
+        for span in self.untangled(self.recording.stage().shots.between(after, self.time, most)) {
             let begun = &span.value[..span.value.partition_point(|&leg| flights[leg].since <= self.time)];
             let legs = begun[begun.len().saturating_sub(MOST_LEGS)..].iter().map(|&leg| &flights[leg]);
             let Some(last) = legs.clone().next_back() else { continue };
@@ -117,7 +132,7 @@ impl<'r> Scene<'r> {
     pub fn tracks(&self) -> Vec<Track> {
         let (after, most) = self.lingering();
         let mut tracks = Vec::new();
-        for span in self.recording.stage().tracks.between(after, self.time, most) {
+        for span in self.untangled(self.recording.stage().tracks.between(after, self.time, most)) {
             let Placing { actor, motion, gait, .. } = self.recording.trace.spatial.placings[span.value];
             let end = span.until.map_or(self.time, |until| until.min(self.time));
             tracks.push(Track { actor, gait, from: motion.from, to: motion.at(end), age: self.age(end) });

@@ -1,9 +1,13 @@
 //! A trace sorted by actor and by time, once for each run, so that a frame only looks things up.
 
+use std::sync::OnceLock;
+
 use gasworks_core::authoring::*;
 use rustc_hash::FxHashMap;
 
+use super::framing::Framing;
 use super::histories::{History, histories};
+use super::readings::Readings;
 use super::spans::Spans;
 use super::{Recording, floats};
 
@@ -24,13 +28,8 @@ pub struct StageIndex {
     pub(super) misses: Vec<EventId>,
     /// The effects that a node gave straight to another actor: when, from whom and to whom.
     pub(super) strikes: Vec<(Time, ActorId, ActorId)>,
-    /// Two corners of all that the actors cover and test.
-    pub extent: (Vector, Vector),
-}
-
-/// Two corners, moved apart as far as it takes to hold a circle.
-pub fn widened((low, high): (Vector, Vector), Vector(x, y): Vector, radius: f64) -> (Vector, Vector) {
-    (Vector(low.0.min(x - radius), low.1.min(y - radius)), Vector(high.0.max(x + radius), high.1.max(y + radius)))
+    pub(super) framing: Framing,
+    pub(super) readings: OnceLock<Readings>,
 }
 
 impl Recording {
@@ -51,7 +50,7 @@ impl StageIndex {
             index.zones.push(zone.since, zone.until, place);
         }
         index.zones.seal();
-        index.extent = extent(recording);
+        index.framing = Framing::new(recording, &index.present);
         index
     }
 
@@ -117,6 +116,8 @@ impl StageIndex {
                         self.strikes.push((event.time, source, event.actor));
                     }
                 }
+                // Whoever falls to one blow is passed over by those that were on their way.
+                Happening::Missed { target, .. } if !recording.member(target).is_standing(event.time) => {}
                 Happening::Missed { .. } => {
                     self.misses.push(id);
                     self.floats.push(id);
@@ -126,31 +127,4 @@ impl StageIndex {
             }
         }
     }
-}
-
-fn extent(recording: &Recording) -> (Vector, Vector) {
-    let SpatialTrace { placings, probes, zones, .. } = &recording.trace.spatial;
-    let Some(first) = placings.first() else { return Default::default() };
-    let mut corners = (first.motion.from, first.motion.from);
-    for placing in placings {
-        corners = widened(corners, placing.motion.at(placing.time), recording.member(placing.actor).radius);
-    }
-    for actor in recording.actors() {
-        let member = recording.member(actor);
-        if let Some(last) = recording.position(actor, member.despawned.unwrap_or(recording.end())) {
-            corners = widened(corners, last, member.radius);
-        }
-    }
-    // A shape that covers the whole world would leave the actors as specks.
-    let largest = (corners.1 - corners.0).length().max(1000.0);
-    let around =
-        |zone: &Zone| Some((zone.centre.or_else(|| recording.position(zone.holder, zone.since))?, zone.radius));
-    let tested = probes.iter().filter(|probe| probe.shape.radius <= largest).map(|probe| match probe.sector {
-        Some(sector) => (probe.shape.from + Vector::toward(sector.facing) * probe.shape.radius, 0.0),
-        None => (probe.shape.to, probe.shape.radius),
-    });
-    for (centre, radius) in tested.chain(zones.iter().filter(|zone| zone.radius <= largest).filter_map(around)) {
-        corners = widened(corners, centre, radius);
-    }
-    corners
 }

@@ -2,10 +2,12 @@
 
 mod floats;
 mod floor;
+mod framing;
 mod histories;
 mod index;
 mod reach;
 mod reaches;
+mod readings;
 mod spans;
 
 use gasworks_core::authoring::*;
@@ -15,13 +17,14 @@ use rustc_hash::FxBuildHasher;
 use super::{Recording, number};
 pub use floats::{FLOAT_SECONDS, Float, FloatKind};
 pub use floor::{Ground, SHAPE_SECONDS, STRIKE_SECONDS, Shot, Track};
+pub use framing::{Corners, widened};
 pub use histories::Status;
-pub use index::{StageIndex, widened};
+pub use index::StageIndex;
 pub use reach::{Dimension, Figure, Measure, Reach};
 pub use reaches::Surveyor;
 
-/// More than so many of one kind are a crowd, whose members go unnamed.
-const FEW: usize = 5;
+/// Up to so many actors all have names. Among more, two or more of a kind are a crowd, whose members go unnamed.
+const FEW: usize = 8;
 /// However many kinds there are.
 const MOST_NAMED: usize = 40;
 const MOST_STATUSES: usize = 5;
@@ -70,7 +73,9 @@ pub struct Crowd<'r> {
     pub standing: usize,
     pub present: usize,
     /// Two corners of those that stand.
-    pub corners: (Vector, Vector),
+    pub corners: Corners,
+    /// Of all that are present, together.
+    pub health: Option<Health>,
     /// If they all have the same.
     pub target: Option<ActorId>,
 }
@@ -110,14 +115,14 @@ pub fn scene(recording: &Recording, time: Time, is_summary: bool) -> Scene<'_> {
     }
     let (mut crowds, mut named) = (Vec::new(), 0);
     for (party, members) in parties {
-        if members.len() <= FEW && named < MOST_NAMED {
-            named += members.len();
+        if bodies.len() <= FEW || (members.len() == 1 && named < MOST_NAMED) {
+            named += 1;
             continue;
         }
         for &member in &members {
             bodies[member].is_in_crowd = true;
         }
-        if members.len() > FEW {
+        if members.len() > 1 {
             crowds.push(crowd(
                 recording,
                 time,
@@ -139,6 +144,8 @@ fn crowd<'r, 'b>(
     let mut members: Vec<&Body> = members.collect();
     let (first, present) = (members[0].id, members.len());
     let standing = members.iter().filter(|body| recording.member(body.id).is_standing(time)).count();
+    let sum = |all: Health, own: Health| Health { current: all.current + own.current, full: all.full + own.full };
+    let health = members.iter().filter_map(|body| body.health).reduce(sum);
     if members.iter().any(|body| !body.is_defeated) {
         members.retain(|body| !body.is_defeated);
     }
@@ -147,7 +154,7 @@ fn crowd<'r, 'b>(
         corners = widened(corners, body.position, body.radius);
         target.take_if(|target| Some(*target) != body.target);
     }
-    Crowd { name, first, standing, present, corners, target }
+    Crowd { name, first, standing, present, corners, health, target }
 }
 
 impl<'r> Scene<'r> {
@@ -162,6 +169,12 @@ impl<'r> Scene<'r> {
     /// Whether the actors are where they start.
     pub fn is_at_start(&self) -> bool {
         self.is_summary || self.time == Time::ZERO
+    }
+
+    /// The part of the floor that is worth showing.
+    pub fn extent(&self) -> Corners {
+        let framing = &self.recording.stage().framing;
+        if self.is_summary { framing.whole } else { framing.at(self.time) }
     }
 
     fn history(&self, actor: ActorId) -> &'r histories::History {

@@ -6,7 +6,7 @@ use gasworks_core::authoring::*;
 use gasworks_project::Project;
 use gasworks_project::edit::stage::{resized, set_count, set_formula};
 
-use super::widened;
+use super::{Corners, widened};
 use crate::report::rounded;
 
 #[derive(Clone, Debug)]
@@ -146,7 +146,7 @@ impl Reach {
     }
 
     /// Two corners, moved apart to hold it.
-    pub fn widen(&self, corners: (Vector, Vector)) -> (Vector, Vector) {
+    pub fn widen(&self, corners: Corners) -> Corners {
         match self.figure {
             Figure::Circle => widened(corners, self.origin, self.length),
             Figure::Capsule => {

@@ -7,19 +7,22 @@ use gasworks_project::edit::action_sites::actions;
 use gasworks_project::edit::stage::position;
 use rustc_hash::FxHashMap;
 
+use super::readings::Reader;
 use super::{Body, Dimension, Figure, Ground, Measure, Reach, Scene};
 
 /// Of one actor.
 const MOST_REACHES: usize = 24;
 
 /// It reads the project and not the recording, so that an edit shows before the run has caught up.
+#[derive(Clone, Copy)]
 pub struct Surveyor<'a> {
     pub bundle: &'a Bundle,
-    pub scene: &'a Scene<'a>,
-    pub id: &'a AssetId,
+    scene: &'a Scene<'a>,
+    id: &'a AssetId,
     pub scenario: &'a Scenario,
-    /// What the run's formulas came to.
-    pub values: &'a FxHashMap<(AssetId, FieldPath), Samples>,
+    /// What the run's formulas came to, for those that cannot be evaluated for `reader`.
+    values: &'a FxHashMap<(AssetId, FieldPath), Samples>,
+    reader: Option<Reader>,
 }
 
 /// Where an ability is used from, and where it is aimed.
@@ -44,11 +47,26 @@ fn circle(title: &Name, centre: Vector, radius: Measure) -> Reach {
     shaped(title, Figure::Circle, centre, 0.0, vec![radius])
 }
 
-impl Surveyor<'_> {
+impl<'a> Surveyor<'a> {
+    /// `id` is what is previewed, and `scenario` what it is run in.
+    pub fn new(
+        bundle: &'a Bundle,
+        scene: &'a Scene<'a>,
+        (id, scenario): (&'a AssetId, &'a Scenario),
+        values: &'a FxHashMap<(AssetId, FieldPath), Samples>,
+    ) -> Self {
+        Self { bundle, scene, id, scenario, values, reader: None }
+    }
+
+    fn reading_for(self, actor: ActorId, whole: &Actor, ability: Option<&ActorAbility>) -> Self {
+        Self { reader: self.scene.reader(self.bundle, actor, whole, ability), ..self }
+    }
+
     /// Of the field called `word` under `path`.
     fn measure(&self, asset: &AssetId, path: &FieldPath, word: &'static str, formula: &Formula) -> Measure {
         let key = (asset.clone(), path.join(word));
-        let value = formula.constant().or_else(|| Some(self.values.get(&key)?.most));
+        let own = || self.scene.evaluate(self.bundle, formula, self.reader?);
+        let value = formula.constant().or_else(own).or_else(|| Some(self.values.get(&key)?.most));
         Measure { word, dimension: Dimension::Length, asset: key.0, path: key.1, formula: formula.clone(), value }
     }
 
@@ -75,22 +93,25 @@ impl Surveyor<'_> {
     /// Its walk, its auras, and the ranges and shapes of its abilities.
     pub fn of_actor(&self, body: &Body) -> Vec<Reach> {
         let Some((actor, ..)) = self.written(body.id) else { return Vec::new() };
-        let (whole, stance, mut reaches) = (self.bundle.whole_actor(actor), self.stance(body), self.of_walk(body));
-        reaches.extend(whole.effects.iter().filter_map(|effect| self.of_area(effect, stance.from, stance.there)));
+        let (whole, stance) = (self.bundle.whole_actor(actor), self.stance(body));
+        let own = self.reading_for(body.id, &whole, None);
+        let mut reaches = own.of_walk(body);
+        reaches.extend(whole.effects.iter().filter_map(|effect| own.of_area(effect, stance.from, stance.there)));
         for held in &whole.abilities {
+            let own = self.reading_for(body.id, &whole, Some(held));
             let id = AssetId::new(Kind::Ability, held.ability.0.clone());
             let Some((id, asset @ Asset::Ability(ability))) = self.bundle.assets.get_key_value(&id) else { continue };
             if let Some(range) = &ability.range {
-                reaches.push(circle(&id.name, stance.from, self.measure(id, &FieldPath::default(), "range", range)));
+                reaches.push(circle(&id.name, stance.from, own.measure(id, &FieldPath::default(), "range", range)));
             }
             let wired = ability.reachable();
             for (_, (name, node)) in ability.nodes.iter().enumerate().filter(|(index, _)| wired.contains(index)) {
-                reaches.extend(self.of_node(id, name, node, stance));
+                reaches.extend(own.of_node(id, name, node, stance));
             }
             for (_, action) in actions(asset) {
                 if let Action::ApplyEffect { effect, to, .. } = action {
                     let holder = if *to == Role::Source { stance.from } else { stance.there };
-                    let area = self.of_area(effect, holder, stance.there);
+                    let area = own.of_area(effect, holder, stance.there);
                     reaches.extend(area.filter(|area| reaches.iter().all(|known| known.title != area.title)));
                 }
             }
@@ -110,7 +131,7 @@ impl Surveyor<'_> {
             }
         }
         let Some(Movement { approach, retreat, .. }) = &actor.movement else { return Vec::new() };
-        let title = if let [_, Segment::Key(name)] = &path.0[..] { name } else { &asset.name };
+        let title = self.scene.recording.actor(body.id);
         let aim = body.target.and_then(|target| self.scene.body(target)).unwrap_or(body);
         let (touching, path) = (Formula::from(body.radius + aim.radius), path.join("movement"));
         let fields = [("approach", approach.as_ref().unwrap_or(&touching)), ("retreat", retreat)];
@@ -143,16 +164,31 @@ impl Surveyor<'_> {
         let Capsule { from, to, radius } = probe.shape;
         let facing = probe.sector.map_or((to - from).angle(), |sector| sector.facing);
         let node = self.bundle.get::<Ability>(&asset.name)?.nodes.find(name)?;
-        self.of_node(asset, name, node, Stance { from, there: from, facing, radius })
+        let mut reach = self.of_node(asset, name, node, Stance { from, there: from, facing, radius })?;
+        let sizes = match probe.sector {
+            Some(sector) => [radius, sector.width.to_degrees()],
+            None if reach.figure == Figure::Circle => [radius, 0.0],
+            None => [(to - from).length(), radius],
+        };
+        // A formula may have come to something else in other tests.
+        for (index, size) in sizes.into_iter().enumerate() {
+            if let Some(measure) = reach.measures.get_mut(index).filter(|measure| measure.is_formula()) {
+                let dimension = measure.dimension;
+                measure.value = Some(size);
+                reach.resize(dimension, size);
+            }
+        }
+        Some(reach)
     }
 
     /// For the first actor that has the ability.
     pub fn of_named_node(&self, id: &AssetId, name: &Name) -> Option<Reach> {
         let node = Ability::of(self.bundle.assets.get(id)?)?.nodes.find(name)?;
-        let has_it =
-            |actor: &Actor| self.bundle.whole_actor(actor).abilities.iter().any(|held| held.ability.matches(&id.name));
-        let (owner, _) = self.scenario.actors.iter().find(|(_, actor)| has_it(actor))?;
-        self.of_node(id, name, node, self.stance(self.scene.named(owner)?))
+        self.scenario.actors.iter().find_map(|(owner, actor)| {
+            let (whole, body) = (self.bundle.whole_actor(actor), self.scene.named(owner)?);
+            let held = whole.abilities.iter().find(|held| held.ability.matches(&id.name))?;
+            self.reading_for(body.id, &whole, Some(held)).of_node(id, name, node, self.stance(body))
+        })
     }
 
     fn of_node(&self, id: &AssetId, name: &Name, node: &Node, stance: Stance) -> Option<Reach> {

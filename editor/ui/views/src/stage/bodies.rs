@@ -1,6 +1,6 @@
 //! The actors themselves: the defeated at the bottom, then crowds, then those that have names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use egui::{Align2, Color32, Id, Mesh, Painter, Pos2, Rect, Ui, Vec2, vec2};
@@ -10,7 +10,7 @@ use gasworks_analysis::report::stage::Body;
 use gasworks_core::authoring::{ActorId, Name};
 use widgets::theme::{self, Palette};
 
-use super::{Selection, Stage, looks, outlines, plates};
+use super::{Selection, Stage, looks, outlines, plates, shapes};
 
 /// A walker's streak is the ground that it covers in so many seconds.
 const STREAK_SECONDS: f64 = 0.35;
@@ -18,6 +18,11 @@ const STREAK_SECONDS: f64 = 0.35;
 const ARRIVAL_SECONDS: f64 = 0.4;
 /// The radius in points from which a crowd's member shows its facing and its health.
 const DETAILED: f32 = 5.0;
+/// And from which it has its emblem, if no more than so many are in sight.
+const LARGE: f32 = 13.0;
+const MOST_TOKENS: usize = 60;
+/// Within about four bodies of one that has a health bar.
+const MOST_NEIGHBOURS: usize = 10;
 
 pub fn paint(ui: &Ui, stage: &Stage, selection: &Selection, pointed: Option<ActorId>) {
     let (painter, palette) = (ui.painter(), stage.view.palette);
@@ -42,12 +47,14 @@ pub fn paint(ui: &Ui, stage: &Stage, selection: &Selection, pointed: Option<Acto
     let mut streaks = Mesh::default();
     for body in crowd.iter().chain(&named).filter(|body| body.velocity != Default::default()) {
         let (head, radius) = (stage.camera.point(body.position), stage.radius(body));
-        let behind = stage.camera.point(body.position - body.velocity * STREAK_SECONDS) - head;
+        let seconds = (stage.scene.time - stage.recording.member(body.id).spawned).seconds().min(STREAK_SECONDS);
+        let behind = stage.camera.point(body.position - body.velocity * seconds) - head;
         let tail = head + behind + behind.normalized() * radius;
         outlines::streak(&mut streaks, head, tail, 1.9 * radius, stage.color(body.id).gamma_multiply(0.4));
     }
     painter.add(streaks);
     paint_crowd(painter, stage, &crowd);
+    shapes::paint_shots(ui, stage);
     for body in &named {
         let (centre, name) = (stage.camera.point(body.position), stage.recording.actor(body.id));
         token(painter, palette, centre, stage.radius(body), body.facing, stage.color(body.id), name);
@@ -104,9 +111,23 @@ fn paint_defeated(painter: &Painter, stage: &Stage, body: &Body) {
     }
 }
 
-/// With filled discs and one mesh, which cost a fraction of strokes. Only the hurt have a health bar.
+/// With filled discs and one mesh, which cost a fraction of strokes. They grow dim as they are hurt, and have a
+/// health bar as well where they stand clear enough for it to be read.
 fn paint_crowd(painter: &Painter, stage: &Stage, crowd: &[&Body]) {
     let (palette, mut bars) = (stage.view.palette, Mesh::default());
+    let square = |body: &Body| {
+        let Vec2 { x, y } = stage.camera.point(body.position).to_vec2() / (6.0 * stage.radius(body));
+        (x as i32, y as i32, stage.radius(body) as u32)
+    };
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for body in crowd.iter().filter(|body| stage.radius(body) >= DETAILED) {
+        *counts.entry(square(body)).or_default() += 1;
+    }
+    let has_room = |body: &Body| {
+        let (x, y, size) = square(body);
+        let around = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)].into_iter();
+        around.filter_map(|(right, down)| counts.get(&(x + right, y + down, size))).sum::<usize>() <= MOST_NEIGHBOURS
+    };
     for body in crowd {
         let (centre, radius, color) = (stage.camera.point(body.position), stage.radius(body), stage.color(body.id));
         let share = body.health.filter(|_| !stage.scene.is_summary).map_or(1.0, |health| health.share());
@@ -115,11 +136,19 @@ fn paint_crowd(painter: &Painter, stage: &Stage, crowd: &[&Body]) {
             painter.circle_filled(centre, radius, palette.chrome.lerp_to_gamma(color, 0.45 + 0.45 * share as f32));
             continue;
         }
-        painter.circle_filled(centre, radius, palette.chrome.lerp_to_gamma(color, 0.8));
-        painter.circle_filled(centre, radius - 1.2, palette.chrome.lerp_to_gamma(color, 0.26));
-        let eye = centre + Vec2::angled(-body.facing as f32) * radius * 0.52;
-        painter.circle_filled(eye, (radius * 0.2).clamp(1.3, 4.0), color);
-        if share < 1.0 {
+        if radius >= LARGE && crowd.len() <= MOST_TOKENS {
+            token(painter, palette, centre, radius, body.facing, color, stage.recording.actor(body.id));
+        } else {
+            painter.circle_filled(centre, radius, palette.chrome.lerp_to_gamma(color, 0.5 + 0.35 * share as f32));
+            painter.circle_filled(
+                centre,
+                radius - 1.2,
+                palette.chrome.lerp_to_gamma(color, 0.08 + 0.24 * share as f32),
+            );
+            let eye = centre + Vec2::angled(-body.facing as f32) * radius * 0.52;
+            painter.circle_filled(eye, (radius * 0.2).clamp(1.3, 4.0), color);
+        }
+        if share < 1.0 && has_room(body) {
             let bar = Rect::from_center_size(centre - vec2(0.0, radius + 3.0), vec2((2.0 * radius).min(32.0), 2.5));
             bars.add_colored_rect(bar.expand(0.5), palette.hover);
             let filled = bar.with_max_x(bar.left() + bar.width() * share as f32);

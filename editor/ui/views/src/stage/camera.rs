@@ -1,11 +1,12 @@
 //! From the plane to the screen. It fits the run until it is zoomed or panned by hand, or follows an actor.
 
 use egui::{Pos2, Rect, Response, Ui, Vec2, vec2};
+use gasworks_analysis::report::stage::Corners;
 use gasworks_core::authoring::Vector;
 use widgets::theme::Palette;
 
 /// Points around what is fitted, for names, bars and numbers.
-const MARGIN: Vec2 = vec2(80.0, 68.0);
+const MARGIN: Vec2 = vec2(80.0, 64.0);
 /// Points for a unit: at the most when fitting, and at the least when following.
 const CLOSEST_FIT: f64 = 0.8;
 const WIDEST_FOLLOWING: f64 = 0.4;
@@ -71,8 +72,8 @@ impl Camera {
         Vector(self.snap(x), self.snap(y))
     }
 
-    pub fn fit(&mut self, (low, high): (Vector, Vector)) {
-        let room = (self.area.size() - 2.0 * MARGIN).max(self.area.size() * 0.4).max(Vec2::splat(1.0));
+    pub fn fit(&mut self, (low, high): Corners) {
+        let room = (self.area.size() - 2.0 * MARGIN).max(self.area.size() * 0.6).max(Vec2::splat(1.0));
         let scale = (f64::from(room.x) / (high.0 - low.0)).min(f64::from(room.y) / (high.1 - low.1));
         let centre = low * 0.5 + high * 0.5;
         if centre.length().is_finite() {
@@ -92,7 +93,7 @@ impl Camera {
     }
 
     /// At the start of a frame.
-    pub fn frame(&mut self, ui: &Ui, floor: &Response, extent: (Vector, Vector), followed: Option<Vector>) {
+    pub fn frame(&mut self, ui: &Ui, floor: &Response, extent: Corners, followed: Option<Vector>) {
         self.area = floor.rect;
         let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| zoom != 1.0 && floor.contains_pointer()) {

@@ -6,6 +6,7 @@ use gasworks_analysis::report::stage::{Measure, widened};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::stage as edits;
 use intents::Intent;
+use intents::playback::Control;
 
 use super::gestures::{self, Pointed};
 use super::pickers::{Open, Pick};
@@ -27,6 +28,7 @@ pub enum Order {
     Delete,
     Open,
     Follow,
+    Summary,
     Fit,
     ZoomIn,
     ZoomOut,
@@ -49,7 +51,7 @@ const ON_ACTORS: [&[Order]; 3] = [
 ];
 const ON_FLOOR: [&[Order]; 2] = [
     &[Order::Pick(Pick::Newcomer), Order::Pick(Pick::Selected), Order::SelectAll],
-    &[Order::Fit, Order::ZoomIn, Order::ZoomOut],
+    &[Order::Summary, Order::Fit, Order::ZoomIn, Order::ZoomOut],
 ];
 
 impl Order {
@@ -66,6 +68,7 @@ impl Order {
             Self::Delete => "Delete the actor",
             Self::Open => "Go to its fields",
             Self::Follow => "Follow the actor",
+            Self::Summary => "Show the whole run, or its start",
             Self::Fit => "Fit the stage",
             Self::ZoomIn => "Zoom in on the stage",
             Self::ZoomOut => "Zoom out of the stage",
@@ -85,6 +88,7 @@ impl Order {
             Self::Delete => Key::Delete,
             Self::Open => Key::Enter,
             Self::Follow => Key::C,
+            Self::Summary => Key::End,
             Self::Fit => Key::F,
             Self::ZoomIn => Key::Plus,
             Self::ZoomOut => Key::Minus,
@@ -106,7 +110,9 @@ impl Order {
             Self::Open => selection.only().is_some(),
             Self::Follow => selection.only().is_some() || memory.followed.is_some(),
             Self::Deselect => !selection.actors.is_empty(),
-            Self::Pick(Pick::Selected) | Self::SelectAll | Self::Fit | Self::ZoomIn | Self::ZoomOut => true,
+            Self::Pick(Pick::Selected) | Self::SelectAll | Self::Summary | Self::Fit | Self::ZoomIn | Self::ZoomOut => {
+                true
+            }
         }
     }
 }
@@ -228,12 +234,14 @@ pub fn carry_out(ui: &Ui, stage: &Stage, selection: &Selection, memory: &mut Mem
             let wanted = only.map(|actor| recording.actor(actor).clone());
             memory.followed = wanted.filter(|wanted| memory.followed.as_ref() != Some(wanted));
         }
+        Order::Summary if stage.scene.is_summary => stage.view.control(Control::Seek(0.0)),
+        Order::Summary => stage.view.control(Control::Summarise),
         Order::Fit => {
             (memory.followed, memory.camera.is_by_hand) = (None, !selection.drawn.is_empty());
             let around = selection
                 .actors
                 .values()
-                .fold(recording.stage().extent, |corners, body| widened(corners, body.position, body.radius));
+                .fold(stage.scene.extent(), |corners, body| widened(corners, body.position, body.radius));
             memory.camera.fit(selection.drawn.iter().fold(around, |corners, reach| reach.widen(corners)));
         }
         Order::ZoomIn => memory.camera.zoom(ZOOM_STEP, stage.floor.rect.center()),

@@ -11,7 +11,8 @@ use widgets::theme;
 
 use super::gestures::{Grip, Pointed};
 use super::outlines::{self, described};
-use super::{Crowding, Selection, Stage};
+use super::{Crowding, Selection, Stage, looks};
+use crate::timeline::ability_color;
 
 const KNOB: f32 = 4.0;
 const COUNTER: Vec2 = vec2(52.0, 18.0);
@@ -37,10 +38,20 @@ fn knob(stage: &Stage, reach: &Reach, measure: &Measure) -> Rect {
     Rect::from_center_size(stage.camera.point(reach.handle(measure.dimension)), Vec2::splat(2.0 * KNOB + 4.0))
 }
 
+/// An ability's has the colour that it has on the timeline.
+fn color_of(stage: &Stage, reach: &Reach) -> Color32 {
+    match reach.measures[0].asset.kind {
+        Kind::Ability => ability_color(stage.view.palette, &reach.title, stage.outcome),
+        Kind::Effect => looks::of_effect(stage.view.palette, &reach.title).1,
+        _ => stage.view.palette.text,
+    }
+}
+
 /// Before the plates find their places.
 pub fn reserve(stage: &Stage, selection: &Selection, crowding: &mut Crowding) {
     let nose = nose(stage, selection).map(|nose| Rect::from_center_size(nose, Vec2::splat(16.0)));
-    for spot in nose.into_iter().chain(counter(stage, selection)) {
+    let knobs = selection.drawn.iter().flat_map(|reach| reach.measures.iter().map(|own| knob(stage, reach, own)));
+    for spot in nose.into_iter().chain(counter(stage, selection)).chain(knobs) {
         crowding.reserve(spot);
     }
 }
@@ -68,7 +79,8 @@ pub fn paint_outlines(ui: &Ui, stage: &Stage, selection: &Selection, pointed: &P
     let held = in_hand(pointed, grip).map(|(reach, _)| reach);
     for (reach, is_held) in shown(selection, held) {
         let (outline, origin) = (outlines::of_reach(camera, reach), camera.point(reach.origin));
-        let color = accent.gamma_multiply(if is_held {
+        let hue = color_of(stage, reach);
+        let color = hue.gamma_multiply(if is_held {
             1.0
         } else if held.is_some() {
             0.3
@@ -89,7 +101,7 @@ pub fn paint_outlines(ui: &Ui, stage: &Stage, selection: &Selection, pointed: &P
                 );
             }
         }
-        outlines::wash(painter, origin, &outline, accent.gamma_multiply(if is_held { 0.14 } else { 0.025 }));
+        outlines::wash(painter, origin, &outline, hue.gamma_multiply(if is_held { 0.14 } else { 0.025 }));
         if is_held {
             painter.add(Shape::closed_line(outline, (2.0, color)));
         } else {
@@ -118,6 +130,7 @@ pub fn show(
     let (painter, palette, held) = (ui.painter(), stage.view.palette, in_hand(pointed, grip));
     let pointer = ui.ctx().pointer_interact_pos();
     for (reach, is_held) in shown(selection, held.map(|(reach, _)| reach)) {
+        let color = color_of(stage, reach);
         for measure in &reach.measures {
             let is_held = is_held && held.is_some_and(|(_, held)| held.dimension == measure.dimension);
             let (knob, size) = (knob(stage, reach, measure), measure.words(reach.size(measure.dimension)));
@@ -127,18 +140,13 @@ pub fn show(
                 let written = measure.written_for(reach.size(measure.dimension)).filter(|_| measure.is_formula());
                 tag(ui, stage, pointer, &written.map_or(text.clone(), |formula| format!("{text}  =  {formula}")));
             } else if ui.is_rect_visible(knob) {
-                let galley = painter.layout_no_wrap(text, theme::small(), palette.accent);
+                let galley = painter.layout_no_wrap(text, theme::small(), color);
                 if let Some(spot) = crowding.around(knob, galley.size() + vec2(6.0, 2.0), 4) {
                     painter.rect_filled(spot, theme::RADIUS, palette.chrome.gamma_multiply(0.85));
-                    painter.galley(spot.min + vec2(3.0, 1.0), galley, palette.accent);
+                    painter.galley(spot.min + vec2(3.0, 1.0), galley, color);
                 }
             }
-            painter.circle(
-                knob.center(),
-                KNOB,
-                if is_held { palette.accent } else { palette.chrome },
-                (1.5, palette.accent),
-            );
+            painter.circle(knob.center(), KNOB, if is_held { color } else { palette.chrome }, (1.5, color));
             let id = Id::new((&measure.asset, &measure.path));
             described(ui, knob, id, || format!("{}'s {} {size}", reach.title, measure.word));
         }

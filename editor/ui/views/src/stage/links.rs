@@ -7,7 +7,11 @@ use gasworks_core::authoring::ActorId;
 use super::{Selection, Stage, outlines};
 
 /// With more actors than this, a crowd's members get no lines. Their noses and their crowd's name say enough.
-const MOST_LINKED: usize = 60;
+const MOST_LINKED: usize = 30;
+
+pub fn are_all_drawn(stage: &Stage) -> bool {
+    stage.scene.bodies.len() <= MOST_LINKED
+}
 
 /// From the edge of one to the edge of the other, with the way there. `None` if there is no room between them.
 fn between(stage: &Stage, one: &Body, other: &Body, clearance: f32) -> Option<(Pos2, Pos2, Vec2)> {
@@ -20,7 +24,7 @@ pub fn paint(ui: &Ui, stage: &Stage, selection: &Selection, pointed: Option<Acto
     let (painter, scene) = (ui.painter(), stage.scene);
     for body in scene.bodies.iter().filter(|body| !body.is_defeated) {
         let is_singled_out = pointed == Some(body.id) || (!body.is_in_crowd && selection.holds(stage, body.id));
-        if body.is_in_crowd && scene.bodies.len() > MOST_LINKED && !is_singled_out {
+        if body.is_in_crowd && !are_all_drawn(stage) && !is_singled_out {
             continue;
         }
         let color = stage.color(body.id);
@@ -40,9 +44,9 @@ pub fn paint(ui: &Ui, stage: &Stage, selection: &Selection, pointed: Option<Acto
         } else {
             0.32
         };
-        let color = color.gamma_multiply(strength);
+        let (color, head) = (color.gamma_multiply(strength), color.gamma_multiply((1.6_f32 * strength).min(1.0)));
         painter.line_segment([from + aside, to + aside - way * 7.0], (if is_singled_out { 1.5 } else { 1.0 }, color));
-        outlines::arrowhead(painter, to + aside, way, 7.0, color.gamma_multiply(1.6));
+        outlines::arrowhead(painter, to + aside, way, 7.0, head);
     }
     let mut strikes = Mesh::default();
     for (source, target, age) in scene.strikes() {

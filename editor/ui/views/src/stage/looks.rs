@@ -22,7 +22,7 @@ const EFFECTS: [(&[&str], &str, usize); 12] = [
     (&["dead", "death"], icon::SKULL, 0),
     (&["stun", "daze"], icon::SPIRAL, 2),
     (&["shield", "barrier", "ward", "armor", "armour", "plat"], icon::SHIELD, 5),
-    (&["burn", "fire", "flame", "ignite", "bomb", "lava"], icon::FIRE, 1),
+    (&["burn", "fire", "flame", "ignite", "bomb", "lava", "slag", "scorch"], icon::FIRE, 1),
     (&["chill", "freez", "frost", "froz", "sleet"], icon::SNOWFLAKE, 4),
     (&["poison", "blight", "venom"], icon::FLASK, 3),
     (&["bleed", "wound"], icon::DROP, 0),
@@ -65,7 +65,7 @@ pub fn suggested(palette: &Palette, effect: &Name) -> Option<(&'static str, Colo
 }
 
 pub fn of_effect(palette: &Palette, effect: &Name) -> (&'static str, Color32) {
-    suggested(palette, effect).unwrap_or(palette.kind(Kind::Effect))
+    suggested(palette, effect).unwrap_or((palette.kind(Kind::Effect).0, palette.attribute(effect)))
 }
 
 /// An icon, or else the first letter of its last word: `red_imp` is I.

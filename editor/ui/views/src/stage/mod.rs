@@ -153,7 +153,7 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
     }
     selection::catch_up(view, outcome, &memory.selected, &mut scene);
     let node = selection::of_selected_node(ui, view, outcome, &scene);
-    let extent = node.iter().fold(recording.stage().extent, |corners, reach| reach.widen(corners));
+    let extent = node.iter().fold(scene.extent(), |corners, reach| reach.widen(corners));
     let followed = played.and_then(|id| scene.body(id)).or_else(|| scene.named(memory.followed.as_ref()?));
     memory.camera.frame(ui, &floor, extent, followed.map(|body| body.position));
 
@@ -162,22 +162,24 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
     let selection = Selection::new(&stage, memory, node);
     let pointed = gestures::follow_pointer(ui, &stage, &selection, memory);
 
-    let named = scene.bodies.iter().filter(|body| !body.is_in_crowd && !body.is_defeated);
-    let taken = named.map(|body| stage.outline(body).expand(3.0)).chain(memory.covered.drain(..));
+    let avoided =
+        scene.bodies.iter().filter(|body| !body.is_defeated && (!body.is_in_crowd || links::are_all_drawn(&stage)));
+    let taken = avoided.map(|body| stage.outline(body).expand(3.0)).chain(memory.covered.drain(..));
     let mut crowding = Crowding::new(area, taken);
     camera.paint_floor(ui, view.palette);
     let grounds = shapes::paint(ui, &stage);
     handles::paint_outlines(ui, &stage, &selection, &pointed, memory.grip.as_ref());
     links::paint(ui, &stage, &selection, pointed.body());
     bodies::paint(ui, &stage, &selection, pointed.body());
-    shapes::paint_shots(ui, &stage);
     handles::reserve(&stage, &selection, &mut crowding);
-    plates::show(ui, &stage, pointed.body(), &mut crowding);
+    plates::show(ui, &stage, &selection, pointed.body(), &mut crowding);
     handles::show(ui, &stage, &selection, &pointed, memory.grip.as_ref(), &mut crowding);
     floats::show(ui, &stage, &mut crowding);
-    shapes::name_grounds(ui, &stage, &grounds, &mut crowding);
+    if !selection.is_in_focus(&stage) {
+        shapes::name_grounds(ui, &stage, &grounds, &mut crowding);
+    }
 
-    let mut asked = overlay::show(ui, &stage, memory);
+    let mut asked = overlay::show(ui, &stage, &selection, memory);
     if view.playback.live.is_none() {
         dropping::take_drop(ui, &stage, memory);
         asked = asked.or(bar::show(ui, &stage, &selection, memory));

@@ -7,7 +7,7 @@ use widgets::theme::{self, ROW};
 
 use super::commands::{Asked, Order};
 use super::outlines::described;
-use super::{Memory, Stage};
+use super::{Memory, Selection, Stage};
 
 /// Points from the stage's edge.
 pub const INSET: f32 = 6.0;
@@ -23,14 +23,15 @@ pub fn card(ui: &mut Ui, stage: &Stage, room: Rect, name: &str, contents: impl F
     ui.new_child(UiBuilder::new().id_salt(name)).scope_builder(builder, |ui| frame.show(ui, contents)).response.rect
 }
 
-pub fn show(ui: &mut Ui, stage: &Stage, memory: &mut Memory) -> Asked {
+pub fn show(ui: &mut Ui, stage: &Stage, selection: &Selection, memory: &mut Memory) -> Asked {
     memory.covered.push(footer(ui, stage));
     let (palette, area, mut asked) = (stage.view.palette, stage.floor.rect.shrink(INSET), None);
     let room = Rect::from_min_size(area.right_top() - vec2(ROW + 2.0 * PADDING + 2.0, 0.0), Vec2::splat(ROW));
     let mut buttons = vec![(Order::ZoomIn, icon::PLUS, false), (Order::ZoomOut, icon::MINUS, false)];
     if stage.view.playback.live.is_none() {
         buttons.push((Order::Fit, icon::CORNERS_OUT, false));
-        if memory.followed.is_some() || memory.selected.len() == 1 {
+        buttons.push((Order::Summary, icon::PATH, stage.scene.is_summary));
+        if Order::Follow.is_enabled(stage, selection, memory) {
             buttons.push((Order::Follow, icon::VIDEO_CAMERA, memory.followed.is_some()));
         }
     }

@@ -3,18 +3,19 @@
 use egui::{Align2, Color32, Id, Painter, Rect, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::rounded;
-use gasworks_analysis::report::stage::{Body, Crowd};
+use gasworks_analysis::report::stage::{Body, Crowd, Health};
 use gasworks_core::authoring::ActorId;
 use widgets::theme::{self, Palette};
 
 use super::outlines::described;
-use super::{Crowding, Stage, looks};
+use super::{Crowding, Selection, Stage, links, looks};
+use crate::timeline::ability_color;
 
-const NARROWEST: f32 = 52.0;
+const NARROWEST: f32 = 56.0;
 const INSET: f32 = 4.0;
 const BAR: f32 = 4.0;
 const LINE: f32 = 15.0;
-const CAST: Vec2 = vec2(76.0, 15.0);
+const CAST: Vec2 = vec2(72.0, 15.0);
 
 pub fn health_color(palette: &Palette, share: f64) -> Color32 {
     match share {
@@ -24,14 +25,16 @@ pub fn health_color(palette: &Palette, share: f64) -> Color32 {
     }
 }
 
-pub fn show(ui: &Ui, stage: &Stage, pointed: Option<ActorId>, crowding: &mut Crowding) {
-    let has_plate = |body: &&Body| !body.is_in_crowd && ui.is_rect_visible(stage.outline(body));
+pub fn show(ui: &Ui, stage: &Stage, selection: &Selection, pointed: Option<ActorId>, crowding: &mut Crowding) {
+    let focus = selection.only().filter(|_| selection.is_in_focus(stage));
+    let matters = |id| focus.is_none_or(|focus| [Some(focus.id), focus.target, pointed].contains(&Some(id)));
+    let has_plate = |body: &&Body| !body.is_in_crowd && matters(body.id) && ui.is_rect_visible(stage.outline(body));
     let mut bodies: Vec<&Body> = stage.scene.bodies.iter().filter(has_plate).collect();
     bodies.sort_by_key(|body| (stage.played != Some(body.id), body.is_defeated));
     for body in bodies {
         name_plate(ui, stage, body, crowding);
     }
-    for crowd in &stage.scene.crowds {
+    for crowd in stage.scene.crowds.iter().filter(|crowd| matters(crowd.first)) {
         crowd_plate(ui, stage, crowd, crowding);
     }
     if let Some(member) = pointed.and_then(|id| stage.scene.body(id)).filter(|body| body.is_in_crowd) {
@@ -54,6 +57,13 @@ fn meter(painter: &Painter, bar: Rect, share: f64, [empty, full]: [Color32; 2]) 
     painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share as f32), 2.0, full);
 }
 
+/// Along the top of a plate.
+fn health_bar(painter: &Painter, palette: &Palette, plate: Rect, health: Health) -> Rect {
+    let bar = Rect::from_min_size(plate.min + Vec2::splat(INSET), vec2(plate.width() - 2.0 * INSET, BAR));
+    meter(painter, bar, health.share(), [palette.hover, health_color(palette, health.share())]);
+    bar
+}
+
 fn name_plate(ui: &Ui, stage: &Stage, body: &Body, crowding: &mut Crowding) {
     let (painter, palette, scene) = (ui.painter(), stage.view.palette, stage.scene);
     let (name, is_standing) = (stage.recording.actor(body.id), stage.recording.member(body.id).is_standing(scene.time));
@@ -67,20 +77,26 @@ fn name_plate(ui: &Ui, stage: &Stage, body: &Body, crowding: &mut Crowding) {
             let text = if status.stacks > 1 { format!("{glyph}{}", status.stacks) } else { glyph.to_owned() };
             mark(text, color, format!("On {name}: {}", scene.status_words(&status)));
         }
+    } else if !stage.recording.member(body.id).is_present(scene.time) {
+        mark(icon::SIGN_OUT.to_owned(), palette.label, format!("{name} is gone by the end"));
     } else if !body.is_defeated {
-        mark(icon::SKULL.to_owned(), palette.error, format!("{name} does not stand at the end"));
+        mark(icon::SKULL.to_owned(), palette.error, format!("{name} is defeated by the end"));
     }
     if let Some((left, _)) = scene.time_left(body.id).filter(|_| is_standing) {
-        mark(format!("{} s", left.ceil()), palette.label, format!("{name} goes in {} s", rounded(left)));
+        mark(
+            format!(" {}{}", icon::HOURGLASS_MEDIUM, left.ceil()),
+            palette.label,
+            format!("{name} goes in {} s", rounded(left)),
+        );
     }
 
     let health = body.health.filter(|_| !body.is_defeated);
     let width = label.size().x + marks.iter().map(|(galley, _)| galley.size().x + 3.0).sum::<f32>();
     let height = LINE + 3.0 + if health.is_some() { BAR + INSET - 1.0 } else { 0.0 };
-    let size = vec2(width.max(NARROWEST) + 2.0 * INSET, height);
     // The cast bar's room is kept, so that the plate does not jump with each cast.
     let has_casts = scene.ever_casts(body.id) && !body.is_defeated;
-    let room = if has_casts { vec2(size.x.max(CAST.x), size.y + CAST.y + 1.0) } else { size };
+    let size = vec2((width + 2.0 * INSET).max(if has_casts { CAST.x } else { NARROWEST }), height);
+    let room = size + vec2(0.0, if has_casts { CAST.y } else { 0.0 });
     let (outline, steps) = (stage.outline(body).expand(3.0), if body.is_defeated { 2 } else { 12 });
     let Some(room) = crowding.around(outline, room, steps) else { return };
     let plate = Align2::CENTER_TOP.anchor_size(room.center_top(), size);
@@ -102,8 +118,7 @@ fn name_plate(ui: &Ui, stage: &Stage, body: &Body, crowding: &mut Crowding) {
         }
     }
     if let Some(health) = health {
-        let bar = Rect::from_min_size(plate.min + Vec2::splat(INSET), vec2(plate.width() - 2.0 * INSET, BAR));
-        meter(painter, bar, health.share(), [palette.hover, health_color(palette, health.share())]);
+        let bar = health_bar(painter, palette, plate, health);
         explain(
             bar.expand(3.0),
             0,
@@ -111,7 +126,8 @@ fn name_plate(ui: &Ui, stage: &Stage, body: &Body, crowding: &mut Crowding) {
         );
     }
     if let Some(casting) = scene.casting(body.id).filter(|_| has_casts) {
-        let (bar, color) = (room.with_min_y(room.bottom() - CAST.y), stage.color(body.id));
+        let (bar, color) =
+            (room.with_min_y(room.bottom() - CAST.y), ability_color(palette, casting.ability, stage.outcome));
         let colors = [palette.field, palette.field.lerp_to_gamma(color, 0.35)];
         meter(painter, bar, casting.progress.unwrap_or(0.0), colors);
         let (start, text) = (bar.left_center() + vec2(INSET, 0.0), casting.ability.as_str());
@@ -129,7 +145,8 @@ fn crowd_plate(ui: &Ui, stage: &Stage, crowd: &Crowd, crowding: &mut Crowding) {
         return;
     }
     let count = if standing == present { present.to_string() } else { format!("{standing} of {present}") };
-    let target = crowd.target.map(|target| stage.recording.actor(target).as_str());
+    let target =
+        crowd.target.filter(|_| !links::are_all_drawn(stage)).map(|target| stage.recording.actor(target).as_str());
     let aim = target.map(|target| format!("  {} {}", icon::ARROW_RIGHT, widgets::shortened(target, 18)));
     let mut job = widgets::spans([
         (icon::USERS_THREE, Some(stage.color(crowd.first))),
@@ -140,12 +157,18 @@ fn crowd_plate(ui: &Ui, stage: &Stage, crowd: &Crowd, crowding: &mut Crowding) {
     for section in &mut job.sections {
         section.format.font_id = theme::small();
     }
-    let galley = painter.layout_job(job);
-    let (size, seen) = (galley.size() + vec2(12.0, 6.0), bounds.intersect(stage.floor.rect.shrink(30.0)));
+    let (galley, top) = (painter.layout_job(job), if crowd.health.is_some() { INSET + BAR } else { 1.0 });
+    let (size, seen) = (galley.size() + vec2(12.0, 4.0 + top), bounds.intersect(stage.floor.rect.shrink(30.0)));
     let foot = Rect::from_center_size(seen.center_bottom(), Vec2::ZERO);
-    let Some(plate) = crowding.around(foot, size, 12) else { return };
+    // A small one is named beside itself, and a large one under its middle.
+    let Some(plate) = crowding.around(if seen.size().max_elem() < 120.0 { seen } else { foot }, size, 6) else {
+        return;
+    };
     backing(painter, palette, plate);
-    painter.galley(plate.min + vec2(6.0, 3.0), galley, palette.text);
+    painter.galley(plate.min + vec2(6.0, 1.0 + top), galley, palette.text);
+    if let Some(health) = crowd.health {
+        health_bar(painter, palette, plate, health);
+    }
     let words =
         format!("{name}: {standing} of {present} stand{}", if stage.scene.is_summary { " at the end" } else { "" });
     described(ui, plate, Id::new(("crowd", crowd.first)), || words.clone()).on_hover_text(words);

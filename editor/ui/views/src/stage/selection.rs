@@ -31,13 +31,7 @@ pub fn lead(recording: &Recording, actor: ActorId) -> ActorId {
 
 pub fn surveyor<'a>(view: &View<'a>, outcome: &'a Outcome, scene: &'a Scene<'a>) -> Option<Surveyor<'a>> {
     let scenario = view.previewed_scenario().map_or(&outcome.scenario, |(_, scenario)| scenario);
-    Some(Surveyor {
-        bundle: &view.project.bundle,
-        scene,
-        id: &view.preview?.subject,
-        scenario,
-        values: &outcome.values,
-    })
+    Some(Surveyor::new(&view.project.bundle, scene, (&view.preview?.subject, scenario), &outcome.values))
 }
 
 pub fn of_selected_node(ui: &Ui, view: &View, outcome: &Outcome, scene: &Scene) -> Option<Reach> {
@@ -94,6 +88,11 @@ impl<'s> Selection<'s> {
 
     pub fn only(&self) -> Option<&'s Body> {
         self.actors.values().next().filter(|_| self.actors.len() == 1).copied()
+    }
+
+    /// Whether a large fight's other names and numbers make way for the ranges that are drawn.
+    pub fn is_in_focus(&self, stage: &Stage) -> bool {
+        self.drawn.len() > 2 && stage.scene.bodies.len() > 4 && !stage.view.playback.is_playing
     }
 
     pub fn holds(&self, stage: &Stage, actor: ActorId) -> bool {

@@ -26,7 +26,9 @@ pub fn paint<'s>(ui: &Ui, stage: &Stage<'s>) -> Vec<Ground<'s>> {
     for ground in grounds.iter().rev() {
         let (outline, color) = (outlines::circle(stage.camera, ground.centre, ground.zone.radius), tint(stage, ground));
         let color = color.gamma_multiply(strength * if ground.is_open { 1.0 } else { 0.35 });
-        outlines::wash(ui.painter(), stage.camera.point(ground.centre), &outline, color.gamma_multiply(0.16));
+        // A wide one is washed more thinly, or it would colour the whole stage.
+        let wash = color.gamma_multiply((14.0 / stage.camera.points(ground.zone.radius)).clamp(0.06, 0.18));
+        outlines::wash(ui.painter(), stage.camera.point(ground.centre), &outline, wash);
         ui.painter().add(Shape::closed_line(outline, (1.5, color.gamma_multiply(0.7))));
     }
     if stage.scene.is_summary {
@@ -50,10 +52,12 @@ fn tint(stage: &Stage, ground: &Ground) -> Color32 {
 
 /// Where each named actor goes, with a ring where it ends.
 fn paint_ways(ui: &Ui, stage: &Stage) {
-    for body in stage.scene.bodies.iter().filter(|body| !body.is_in_crowd) {
+    let named = || stage.scene.bodies.iter().filter(|body| !body.is_in_crowd);
+    let strength = if named().count() > 4 { 0.28 } else { 0.45 };
+    for body in named() {
         let mut way: Vec<Pos2> = stage.scene.way(body.id).into_iter().map(|place| stage.camera.point(place)).collect();
         way.dedup_by(|next, last| next.distance(*last) < 2.0);
-        let (color, [_, .., end]) = (stage.color(body.id).gamma_multiply(0.45), &way[..]) else { continue };
+        let (color, [_, .., end]) = (stage.color(body.id).gamma_multiply(strength), &way[..]) else { continue };
         outlines::dashed_path(ui.painter(), &way, 2.5, (1.5, color));
         ui.painter().circle(*end, 4.0, stage.view.palette.chrome, (1.5, color));
     }
@@ -97,7 +101,7 @@ fn paint_probe(ui: &Ui, stage: &Stage, probe: &Probe, age: f64, strength: f32) {
     ui.painter().add(Shape::closed_line(outline, (1.5, color)));
 }
 
-/// Over the actors, so that a hit is seen to land.
+/// Over the crowds, which would hide them, and under the actors that have names.
 pub fn paint_shots(ui: &Ui, stage: &Stage) {
     let (painter, mut tails) = (ui.painter(), Mesh::default());
     for shot in stage.scene.shots() {
@@ -130,7 +134,11 @@ pub fn paint_shots(ui: &Ui, stage: &Stage) {
 }
 
 pub fn name_grounds(ui: &Ui, stage: &Stage, grounds: &[Ground], crowding: &mut Crowding) {
-    for (place, ground) in grounds.iter().enumerate().take(MOST_NAMED_GROUNDS) {
+    // Of those that come later in a summary, one of each is named.
+    let is_first =
+        |place: usize| grounds[..place].iter().all(|earlier| earlier.zone.effect != grounds[place].zone.effect);
+    let named = grounds.iter().enumerate().take(MOST_NAMED_GROUNDS);
+    for (place, ground) in named.filter(|(place, ground)| ground.is_open || is_first(*place)) {
         let (effect, color) = (stage.recording.names().effect(ground.zone.effect), tint(stage, ground));
         let text = format!("{} {effect}", looks::of_effect(stage.view.palette, effect).0);
         let galley = ui.painter().layout_no_wrap(text, theme::small(), color);

@@ -52,12 +52,14 @@ fn bar_rect(axis: &Axis, bar: &Bar, heights: Rangef) -> Rect {
     Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.5), heights)
 }
 
+/// An actor's abilities share one strip while it is folded, so each has a hue of its own.
+pub fn ability_color(palette: &Palette, ability: &gasworks_core::authoring::Name, outcome: &Outcome) -> Color32 {
+    palette.hues[[0, 5, 2, 4, 7, 3, 6, 1][outcome.timeline.abilities.get_index_of(ability).unwrap_or(0) % 8]]
+}
+
 pub fn color(palette: &Palette, lane: &Lane, outcome: &Outcome) -> Color32 {
     match &lane.topic {
-        // An actor's abilities share one strip while it is folded, so each has a hue of its own.
-        Topic::Ability(name) => {
-            palette.hues[[0, 5, 2, 4, 7, 3, 6, 1][outcome.timeline.abilities.get_index_of(name).unwrap_or(0) % 8]]
-        }
+        Topic::Ability(name) => ability_color(palette, name, outcome),
         Topic::Presence | Topic::Target | Topic::Pushes => palette.kind(Kind::Actor).1,
         Topic::Effect(_) | Topic::Area(_) => palette.kind(Kind::Effect).1,
         Topic::Tag(_) => palette.kind(Kind::Tags).1,

@@ -36,6 +36,8 @@ use shown::Shown;
 
 pub(super) use toolbar::transport;
 
+pub(crate) use lanes::ability_color;
+
 /// With more lanes than this, each actor starts folded to a summary.
 const MOST_LANES_UNFOLDED: usize = 12;
 /// With more single actors than this, only those in sight are laid out.
@@ -79,7 +81,7 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
         let stop = if outcome.was_cut_short && outcome.recording.is_only_large() {
             let actors = counted(outcome.recording.trace.roster.members().len(), "actor");
             let end = number(outcome.timeline.end);
-            format!("With {actors}, the preview has room for the first {end} s; Tests and Balance run all of it")
+            format!("With {actors}, the preview has room for the first {end} s; Tests and Odds run all of it")
         } else if outcome.was_cut_short {
             format!("So much happens that the preview stops at {} s", number(outcome.timeline.end))
         } else {
