@@ -11,7 +11,7 @@ use gasworks_project::edit::script::{rename_actor, rename_parameter};
 use gasworks_project::edit::table::{Column, Edit, Table, Value};
 use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::refactor::usages::{dependencies, usages};
-use gasworks_project::{Project, problems};
+use gasworks_project::{Example, Project, problems};
 
 pub const GAME: &str = r#"Bundle(
     format: 2,
@@ -103,6 +103,7 @@ fn an_aura_is_put_on_its_source_and_an_ally_walks_out_of_it() {
             [(15.0, 15.0), (15.0, 10.0)]
         );
         assert!(power("target").is_none() && outcome.totals.contains(&"2 in its area".to_owned()));
+        assert!(!outcome.totals.iter().any(|total| total.contains("removed")), "leaving an area is no removal");
     }
 }
 
@@ -118,7 +119,8 @@ fn what_summons_do_is_shown_until_they_go() {
     let outcome = previewed(Kind::Ability, "CallWolves");
     // Two wolves bite at 0, 1 and 2 s, with half of their owner's 10 Power.
     assert!(changes(&outcome).contains(&("target", -30.0)), "{:?}", changes(&outcome));
-    assert!(outcome.totals.contains(&"2 × Wolf".to_owned()) && (2.5..6.0).contains(&outcome.timeline.end));
+    assert!((2.5..6.0).contains(&outcome.timeline.end));
+    assert_eq!(outcome.totals, ["1 activation", "2 × Wolf", "Health −30"]);
 }
 
 #[test]
@@ -260,4 +262,34 @@ fn copying_for_unreal_says_that_it_has_no_owner() {
     let copied = modifiers::copy(&bundle, &bundle.get::<Effect>(&"Bond".into()).unwrap().modifiers);
     assert_eq!(copied.count, 0);
     assert!(copied.notes.iter().any(|(_, note)| note.contains("reads `owner`")));
+}
+
+#[test]
+fn a_summon_that_is_written_to_and_fails_is_previewed_like_any_other() {
+    let clumsy = GAME.replace(r#"effects: ["Bond"]"#, r#"effects: ["Bond", "Hit", "Fumble"]"#).replace(
+        r#""Rest": ("#,
+        r#""Fumble": (executions: [Activate(ability: "Shove"), Modify(attribute: "Health", magnitude: 0)]), "Rest": ("#,
+    );
+    let project = Arc::new(Project::from(Bundle::from_ron(&clumsy).unwrap()));
+    let shown = preview(&Request::new(project, AssetId::new(Kind::Ability, "CallWolves")));
+    assert_eq!(shown.setup.unwrap().source_abilities, []);
+    assert_eq!(shown.outcome.unwrap().totals, ["1 activation", "2 × Wolf", "Health −30"]);
+}
+
+#[test]
+fn every_ability_and_area_of_the_examples_has_something_to_show() {
+    for example in Example::ALL {
+        let project = Arc::new(example.project());
+        for (id, asset) in &project.bundle.assets {
+            if id.kind == Kind::Ability || Effect::of(asset).is_some_and(|effect| effect.area.is_some()) {
+                let outcome = preview(&Request::new(project.clone(), id.clone())).outcome.unwrap();
+                assert!(!outcome.was_cut_short && !outcome.timeline.lanes.is_empty(), "{id}");
+            } else if id.kind == Kind::Actor {
+                let (project, actor, setup) = (project.clone(), id.name.clone().into(), ActorSetup::default());
+                let table = preview_actor(&ActorRequest { project, actor, setup }).abilities.unwrap().text();
+                // An ability of rank 0 may have a condition that is false, but nothing is for the preview to mend.
+                assert!(!["it needs", "range", "Fault"].iter().any(|trouble| table.contains(trouble)), "{table}");
+            }
+        }
+    }
 }

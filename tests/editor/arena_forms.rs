@@ -161,7 +161,6 @@ fn an_actor_starts_to_walk_at_its_own_speed_and_to_the_range_of_its_rotation() {
 #[test]
 fn a_scenario_makes_a_crowd_steers_an_actor_and_renames_a_parameter_everywhere() {
     let mut window = opened("Hunt");
-    window.ctrl(egui::Key::M);
     window.see("pack × Plain actor, level 1, team Red");
     window.fill("parameter", "herd");
     assert_eq!(window.asset::<Scenario>("Hunt").actors[1].1.spread, "20 * herd".into());
@@ -175,6 +174,7 @@ fn a_scenario_makes_a_crowd_steers_an_actor_and_renames_a_parameter_everywhere()
     window.click("druid");
 
     window.click("Add step");
+    window.scroll_to("Walks");
     window.click("Walks");
     window.see("walks along (1, 0)");
     assert_eq!(window.asset::<Scenario>("Hunt").script[1].walk, Some((Number(1.0), Number(0.0))));
@@ -183,9 +183,11 @@ fn a_scenario_makes_a_crowd_steers_an_actor_and_renames_a_parameter_everywhere()
 #[test]
 fn the_setup_of_a_preview_takes_bystanders_and_a_distance() {
     let mut window = opened("Ricochet");
-    window.command("Setup");
-    window.ctrl(egui::Key::M);
+    window.click("Form");
+    window.field("Distance").scroll_to_me();
+    window.idle();
     window.fill("Distance", "200");
+    window.scroll_to("Add ally");
     window.click("Add ally");
     let actors = &window.outcome().scenario.actors;
     assert_eq!(Vec::from_iter(actors.names().map(Name::as_str)), ["target", "source", "enemy", "enemy 2", "ally"]);

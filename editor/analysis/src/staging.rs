@@ -49,3 +49,12 @@ pub fn health_of<'b>(bundle: &TrackedBundle<'b>) -> Option<&'b AttributeName> {
     let pool = || bundle.attributes().find(|(_, attribute)| attribute.starts_full).map(|(name, _)| name);
     bundle.vitals.health.as_ref().or_else(pool)
 }
+
+/// Whether it is a projectile that is made for more than one actor.
+pub fn hits_several(node: &Node) -> bool {
+    let Node::Projectile { count, pierce, bounces, from, .. } = node else { return false };
+    *count != Formula::ONE
+        || *pierce != Formula::default()
+        || *bounces != Formula::default()
+        || *from == LaunchFrom::Target
+}

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::usage::{Usage, read_usage};
 use super::*;
 use crate::report::{Recording, listed, number, tab_separated};
-use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, idle, join_allies};
+use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, hits_several, idle, join_allies};
 
 /// Seconds for which what an ability set off is followed.
 pub const HORIZON: f64 = 30.0;
@@ -236,6 +236,15 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
         notes.push(format!("from {} away", number(distance)));
         all = usages(&record(&scenario)?);
     }
+    // Such as rage, or a turn's actions, which nobody has before the fight.
+    let lacks = all[0].lacks.clone();
+    if !lacks.is_empty() {
+        for (attribute, needs) in lacks {
+            notes.push(format!("given {} {attribute}", number(needs)));
+            scenario.actors[0].1.attributes.set(attribute.into(), needs.into());
+        }
+        all = usages(&record(&scenario)?);
+    }
     let is_for_allies = |node: &Node| matches!(node, Node::Targets { side: Side::Allies, .. });
     let has_ally_area = |effect: &Name| {
         let area = bundle.get::<Effect>(effect).and_then(|effect| bundle.whole_effect(effect).area);
@@ -249,7 +258,7 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
         let healing = Figure::of(all.iter().map(|usage| usage.healing)).filter(|healing| healing.most > 0.0);
         notes.extend(healing.map(|healing| format!("heals a badly hurt ally for {healing}")));
     }
-    let flights = listed(wired(&ability).flat_map(flight_phrases), "and");
+    let flights = listed(wired(&ability).filter(|node| hits_several(node)).flat_map(flight_phrases), "and");
     if !flights.is_empty() {
         notes.push(format!("its projectile: {flights}; only what hits the opponent counts"));
     }

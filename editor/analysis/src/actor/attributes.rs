@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::report::{FaultReport, number, tab_separated};
+use crate::report::{number, tab_separated};
 use crate::staging::idle;
 
 /// A longer range is gone through in steps.
@@ -125,7 +125,7 @@ pub(super) fn by_level(
         }
         if let Some(run) = runs.iter().find(|run| !run.faults.is_empty()).filter(|_| faults.is_empty()) {
             let when = format!("at level {level}");
-            faults.extend(FaultReport::all(&simulation, run).iter().map(|fault| fault.sentence(&when)));
+            faults.extend(FaultReport::all(&simulation, run).iter().map(|fault| fault_words(fault, &when)));
         }
     }
     rows.sort_by_key(AttributeRow::is_constant);

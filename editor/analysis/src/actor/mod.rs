@@ -10,6 +10,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
 
+use crate::report::FaultReport;
 pub use abilities::{AbilityRow, AbilityTable, Cooldown, HORIZON};
 pub use attributes::{AttributeRow, AttributeTable};
 pub use figure::Figure;
@@ -71,4 +72,14 @@ pub fn preview_actor(ActorRequest { project, actor, setup }: &ActorRequest) -> A
 
 fn seeded(seed: u64) -> RunOptions {
     RunOptions { seed: Some(seed), max_work: MAX_WORK, ..RunOptions::default() }
+}
+
+/// Here an actor is nobody's summon, so what a pet reads of its owner it reads of itself (P12).
+fn fault_words(fault: &FaultReport, when: &str) -> String {
+    let formula = fault.site.text.as_deref().and_then(|text| parse(text).ok());
+    if formula.is_some_and(|formula| formula.names_actor("owner")) {
+        let reader = &fault.site.asset.name;
+        return format!("{reader} reads an owner, and here there is none: preview the ability that spawns this actor");
+    }
+    fault.sentence(when)
 }

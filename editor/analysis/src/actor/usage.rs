@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::{ALLY, HORIZON};
 use super::*;
-use crate::report::{FaultReport, listed, number, reason_text, rounded};
+use crate::report::{listed, number, reason_text, rounded};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -22,6 +22,8 @@ pub(super) struct Usage {
     pub healing: f64,
     /// The ability's range, if it failed for that.
     pub too_far_for: Option<f64>,
+    /// What its cost needs, if it failed for having none of that at all.
+    pub lacks: Vec<(Name, f64)>,
     /// The effects that it left on anyone.
     pub lasting: IndexSet<Name>,
     pub remarks: IndexSet<String>,
@@ -65,7 +67,12 @@ pub(super) fn read_usage(
             Evidence::TooFar { range, .. } => Some(range),
             _ => None,
         });
-        return Usage { obstacle: Some(why(simulation, trace, failure, reasons)), too_far_for, ..Usage::default() };
+        let lacks = trace.checks(failure).iter().filter_map(|check| match check.evidence {
+            Evidence::Short { attribute, needs, has: 0.0 } => Some((names.attribute(attribute).clone(), needs)),
+            _ => None,
+        });
+        let obstacle = Some(why(simulation, trace, failure, reasons));
+        return Usage { obstacle, too_far_for, lacks: lacks.collect(), ..Usage::default() };
     };
     let (mut follows, mut results) = (Vec::with_capacity(trace.events.len()), Vec::new());
     let mut summons = FxHashSet::default();
@@ -91,7 +98,7 @@ pub(super) fn read_usage(
         usage.remarks.insert("so much happens that it is cut short".to_owned());
     }
     if let Some(fault) = FaultReport::all(simulation, run).first() {
-        usage.remarks.insert(fault.sentence("on the way"));
+        usage.remarks.insert(fault_words(fault, "on the way"));
     }
     usage
 }
@@ -108,7 +115,7 @@ fn why(simulation: &Simulation, trace: &Trace, event: EventId, reasons: Reasons)
                     parts.insert(format!("it needs {} {attribute} but has {}", number(*needs), number(*has)));
                 }
                 Evidence::Tags { actor, has, lacks } => {
-                    let whose = simulation.actor_name(*actor);
+                    let whose = &trace.roster[*actor].name;
                     let held = has.iter().filter_map(|holder| holder.tag);
                     parts.extend(held.map(|tag| format!("the {whose} has {}", names.tag(tag))));
                     parts.extend(lacks.iter().map(|tag| format!("the {whose} lacks {}", names.tag(*tag))));
@@ -197,7 +204,7 @@ impl Reader<'_> {
         for (_, event) in &self.results {
             match event.happening {
                 Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
-                Happening::Pushed { distance, .. } if event.actor != self.owner => {
+                Happening::Pushed { distance, .. } if event.actor != self.owner && distance.abs() >= 0.5 => {
                     let verb = if distance < 0.0 { "pulls" } else { "pushes" };
                     usage.remarks.insert(format!("{verb} by {}", rounded(distance.abs())));
                 }

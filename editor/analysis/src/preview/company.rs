@@ -8,7 +8,7 @@ use super::search::{Search, telling_base};
 use super::suggest::satisfying;
 use super::{Bystander, Setup, Traced, WalkOff};
 use crate::report::starting_values;
-use crate::staging::{SOURCE, TARGET, health_of};
+use crate::staging::{SOURCE, TARGET, health_of, hits_several};
 
 /// Between the centres of two that should be seen apart.
 const APART: f64 = 130.0;
@@ -91,10 +91,7 @@ fn wants_company(node: &Node) -> bool {
             let is_placed = matches!(shape, Shape::Cone { .. } | Shape::Circle { around: Anchor::Point, .. });
             is_placed || *side == Side::Allies || r#where.is_some() || order_by.is_some() || *fresh
         }
-        Node::Projectile { count, pierce, bounces, from, side, .. } => {
-            let goes_on = *pierce != Formula::default() || *bounces != Formula::default();
-            goes_on || *count != Formula::ONE || *from == LaunchFrom::Target || *side == Side::Allies
-        }
+        Node::Projectile { side, .. } => hits_several(node) || *side == Side::Allies,
         _ => false,
     }
 }

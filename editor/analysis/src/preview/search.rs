@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::{Choices, Setup, Traced};
 use crate::report::{MilestoneKind, effect_of, milestones, starting_values};
-use crate::staging::{SOURCE, TARGET};
+use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
 
 /// Attributes with these in their names run from 0 to 1.
 const SHARES: [&str; 6] = ["chance", "steal", "leech", "tenacity", "percent", "reduction"];
@@ -163,9 +163,10 @@ impl Search<'_> {
     fn grant_missing_abilities(&mut self, run: &Traced) {
         for event in run.events_that_matter() {
             let Happening::Failed { ability, reasons } = event.happening else { continue };
-            let (granted, chosen) = match run.recording.simulation.actor_name(event.actor).key() {
+            let (granted, chosen) = match run.recording.actor(event.actor).key() {
                 TARGET => (&mut self.setup.target_abilities, &self.choices.target_abilities),
-                _ => (&mut self.setup.source_abilities, &self.choices.source_abilities),
+                SOURCE | SECOND_SOURCE => (&mut self.setup.source_abilities, &self.choices.source_abilities),
+                _ => continue,
             };
             let name = run.recording.names().ability(ability);
             if reasons.contains(Reason::NotGranted)
@@ -254,7 +255,7 @@ impl Search<'_> {
         }
         for (actor, attribute) in wanted {
             let name = names.attribute(attribute);
-            let (bases, chosen) = match run.recording.simulation.actor_name(actor).key() {
+            let (bases, chosen) = match run.recording.actor(actor).key() {
                 TARGET => (&mut self.setup.target_bases, &self.choices.target_bases),
                 SOURCE => (&mut self.setup.source_bases, &self.choices.source_bases),
                 _ => continue,

@@ -219,8 +219,12 @@ impl Setup {
             changes.extend(bases.iter().map(|(name, base)| format!("{actor}'s {name} set to {}", number(base.0))));
             changes.extend(tags.iter().map(|tag| format!("{actor} gains {tag}")));
         }
+        let mut walkers = self.bystander_names().into_iter().zip(&self.bystanders);
+        if changes.is_empty() {
+            return walkers.find_map(|(name, it)| Some(format!("{name} walks off at {} s", number(it.walk?.at))));
+        }
         let what = if let [only] = &changes[..] { only.clone() } else { counted(changes.len(), "change") };
-        (!changes.is_empty()).then(|| format!("{what} at {} s", number(self.later)))
+        Some(format!("{what} at {} s", number(self.later)))
     }
 
     /// When the effect is first applied: after a moment, if the target has effects to be seen first.

@@ -317,7 +317,7 @@ fn is_answered(run: &Traced, event: &Event, effect: &Effect) -> bool {
         Happening::Refused { reasons, .. } => reasons.contains(Reason::Immune),
         Happening::Event { tag, .. } => {
             let tag = Tag(run.recording.simulation.names().tag(tag).clone());
-            run.recording.simulation.actor_name(event.actor).key() == TARGET
+            run.recording.actor(event.actor).key() == TARGET
                 && effect.on_event.iter().any(|handler| tag.is_under(&handler.tag))
         }
         _ => false,

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Traced;
 use crate::balance::covered;
 use crate::report::{Recording, Timeline, counted, events_words, listed, number, reason_text, rounded, share_words};
-use crate::staging::TARGET;
+use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
     let (names, name) = (run.recording.simulation.names(), &subject.name);
@@ -16,8 +16,13 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     let (mut why, mut part_ticks) = (IndexSet::new(), Vec::new());
     let (mut summons, mut reached, mut pushes) = (IndexMap::<&Name, usize>::new(), IndexSet::new(), IndexSet::new());
     let mut written: IndexMap<(ActorId, AttributeId), f64> = IndexMap::new();
+    // What an area gives goes again by itself, which is no removal.
+    let mut gifts = IndexSet::new();
     for event in run.events_that_matter() {
         match event.happening {
+            Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
+            // A summon counts by what it does to the others.
+            _ if run.recording.is_summon(event.actor) => {}
             Happening::Executed { effect, entry: Some(_) } if is_subject(Kind::Effect, names.effect(effect)) => {
                 ticks += 1
             }
@@ -36,18 +41,20 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
                 why.extend(reasons.iter().map(reason_text));
             }
             Happening::Removed { effect, .. }
-                if subject.kind == Kind::Effect && !names.effect(effect).matches(name) =>
+                if subject.kind == Kind::Effect && !names.effect(effect).matches(name) && !gifts.contains(&effect) =>
             {
                 removals += 1
             }
-            Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
+            Happening::Applied { effect, .. } => {
+                let cause = run.recording.trace.causes(event).next();
+                if cause.is_some_and(|cause| matches!(cause.happening, Happening::Entered { .. })) {
+                    gifts.insert(effect);
+                }
+            }
             Happening::Entered { .. } => _ = reached.insert(event.actor),
-            Happening::Pushed { distance, .. } => {
-                pushes.insert(format!(
-                    "{} by {}",
-                    if distance < 0.0 { "pulls" } else { "pushes" },
-                    rounded(distance.abs())
-                ));
+            Happening::Pushed { distance, .. } if distance.abs() >= 0.5 => {
+                let verb = if distance < 0.0 { "pulls" } else { "pushes" };
+                pushes.insert(format!("{verb} by {}", rounded(distance.abs())));
             }
             // What the preview's own script sets is not the subject's doing.
             Happening::Wrote { site, .. } if names.site(site).asset.kind == Kind::Scenario => {}
@@ -57,16 +64,21 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
             _ => {}
         }
     }
+    // Of a bystander it is enough to say what became of it.
+    written.retain(|&(actor, attribute), _| {
+        !names.is_meta(attribute) || matches!(run.recording.actor(actor).key(), TARGET | SOURCE | SECOND_SOURCE)
+    });
+    let is_of_summon = |actor: &Name| run.recording.actor_called(actor).is_none_or(|id| run.recording.is_summon(id));
     let whose = |actor: &Name| if actor.key() == TARGET { String::new() } else { format!("{actor}'s ") };
     let writes = written.iter().filter(|(_, sum)| sum.abs() > 1e-9).map(|(&(actor, attribute), &sum)| {
-        let (whose, name) = (whose(run.recording.simulation.actor_name(actor)), names.attribute(attribute));
+        let (whose, name) = (whose(run.recording.actor(actor)), names.attribute(attribute));
         if names.is_meta(attribute) {
             format!("{} {whose}{name}", rounded(sum))
         } else {
             format!("{whose}{name} {}{}", if sum < 0.0 { '−' } else { '+' }, rounded(sum.abs()))
         }
     });
-    let peaks = timeline.curves.iter().filter_map(|curve| {
+    let peaks = timeline.curves.iter().filter(|curve| !is_of_summon(&curve.actor)).filter_map(|curve| {
         let bonus = |point: &crate::report::Point| {
             point.current - point.base - (curve.points[0].current - curve.points[0].base)
         };

@@ -52,7 +52,12 @@ fn curves(bundle: &Bundle, scenario: &Name, seed: u64) -> Option<(Curves, f64)> 
     });
     let Timeline { end, curves, .. } = Timeline::whole(&recording);
     let keyed = |curve: AttributeCurve| ((curve.actor.key().to_owned(), curve.attribute.key().to_owned()), curve);
-    Some((flat.chain(curves).map(keyed).collect(), end))
+    // The rest of a crowd would take every plot, and a summon's number may be another's in the other version.
+    let is_written = |curve: &AttributeCurve| {
+        let first = |id| matches!(recording.member(id).origin, MemberOrigin::Scenario { first } if first == id);
+        recording.actor_called(&curve.actor).is_some_and(first)
+    };
+    Some((flat.chain(curves).filter(is_written).map(keyed).collect(), end))
 }
 
 impl CurvePair {
