@@ -43,15 +43,17 @@ fn the_usual_orders_have_words_of_their_own_and_the_rest_are_quoted() {
         ("distance(target, source)", 2, 80.0, "the 3rd nearest, 80 away"),
         ("stacks_of(target, Burn)", 0, 0.0, "fewest stacks of Burn, 0"),
         ("random()", 0, 0.2, "at random"),
-        ("target.Health / target.Armor", 0, 4.0, "lowest (target.Health / target.Armor), 4"),
-        ("distance(owner, target)", 0, 4.0, "lowest (distance(owner, target)), 4"),
+        ("target.Health / target.Armor", 0, 4.0, "lowest “target.Health / target.Armor”, 4"),
+        ("distance(owner, target)", 0, 4.0, "lowest “distance(owner, target)”, 4"),
+        ("-stacks_of(self, Taunted, target)", 0, -1.0, "gave it the most stacks of Taunted, 1"),
+        ("target.Health + 2 * target.Armor + 3 * target.Mana + 1", 0, 9.0, "lowest “order by”, 9"),
     ] {
         let site = Site {
             asset: AssetId::new(Kind::Actor, Name::from("A")),
             path: FieldPath::default(),
             text: Some(formula.into()),
         };
-        assert_eq!(ranking_words(Some(&site), place, value), words);
+        assert_eq!(ranking_words(Some(&site), &[], place, value), words);
     }
 }
 
@@ -80,6 +82,22 @@ fn a_choice_of_target_says_what_it_went_by_and_why_it_was_made() {
     assert_eq!(taunt.title, "boss has targeted tank since 0.5 s: set by the script");
     let rats = about(&record("TheNextTargetAfterAKill"), 0.5, "a", Topic::Target);
     assert!(lines(&rats, "Chosen")[1].starts_with("Its target, rats, was defeated"), "{rats:#?}");
+}
+
+#[test]
+fn an_order_with_an_if_goes_by_the_branch_that_was_taken() {
+    let recording = record_own(
+        r#"actors: {
+            "boss": (retarget: (order_by: "if(has_tag(self, Enraged), target.Health, -target.Threat)", always: true)),
+            "tank": (attributes: {"Threat": 5}), "mage": (attributes: {"Health": 60}),
+        }, script: [(at: 1, do: [AddTag(tag: "Enraged", to: Source)])]"#,
+    );
+    assert_eq!(
+        [0.5, 2.0].map(|seconds| about(&recording, seconds, "boss", Topic::Target).title),
+        ["boss has targeted tank since 0 s: highest Threat, 5", "boss has targeted mage since 1 s: lowest Health, 60"]
+    );
+    let first = lines(&about(&recording, 0.0, "mage", Topic::Attribute("Health".into())), "Last change");
+    assert!(first[0].starts_with("mage: spawns"), "its first values come of its own arrival: {first:?}");
 }
 
 #[test]

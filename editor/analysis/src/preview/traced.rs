@@ -17,7 +17,8 @@ use crate::report::{
 /// Far more than a preview needs, and few enough to stay quick when something runs away.
 const QUICK_WORK: u64 = 200_000;
 const SCENARIO_WORK: u64 = 1_000_000;
-const MAX_EVENTS: usize = 300_000;
+/// A minute of 500 enemies that each attack once a second is about 400,000.
+const MAX_EVENTS: usize = 1_000_000;
 
 pub struct Traced {
     pub recording: Recording,

@@ -1,5 +1,7 @@
 //! Words for what happens to an actor as a whole: it comes and goes, chooses, is pushed, and crosses into areas.
 
+use std::ops::Range;
+
 use gasworks_core::authoring::*;
 
 use super::events::maker_of;
@@ -24,10 +26,18 @@ impl Deed {
     }
 }
 
-/// The `order_by` behind a choice. The site of a choice of the nearest is its `retarget`.
-pub(super) fn order_by(names: Names<'_>, site: SiteId) -> Option<&Site> {
-    let site = names.site(site);
-    matches!(site.path.0.last(), Some(Segment::Field("order_by"))).then_some(site)
+/// What a choice went by. The `site` of a choice of the nearest is its `retarget`, and not an `order_by`.
+pub(super) fn choice_words(
+    recording: &Recording,
+    (site, place, value): (SiteId, u32, f64),
+    inputs: &Range<u32>,
+) -> String {
+    let field = recording.names().site(site);
+    let order_by = matches!(field.path.0.last(), Some(Segment::Field("order_by"))).then_some(field);
+    let inputs = recording.trace.inputs.get(inputs.start as usize..inputs.end as usize).unwrap_or_default();
+    let reads: Vec<_> =
+        inputs.iter().filter(|input| input.site == site).filter_map(|input| input.span.clone()).collect();
+    ranking_words(order_by, &reads, place, value)
 }
 
 /// "hunter's CallWolf", or "the script".
@@ -87,12 +97,12 @@ fn exclusion_words(recording: &Recording, event: &Event, entry: EntryNumber, why
 pub(super) fn deed(recording: &Recording, trace: &Trace, event: &Event) -> Option<Deed> {
     let names = recording.names();
     let (what, why) = match event.happening {
-        Happening::Retargeted { target, value, site, .. } => {
-            (format!("chose {}", recording.actor(target)), Some(ranking_words(order_by(names, site), 0, value)))
+        Happening::Retargeted { target, value, site, ref inputs, .. } => {
+            (format!("chose {}", recording.actor(target)), Some(choice_words(recording, (site, 0, value), inputs)))
         }
-        Happening::Picked { target, place, value, site, .. } => (
+        Happening::Picked { target, place, value, site, ref inputs, .. } => (
             format!("chose {} for {}", recording.actor(target), names.site(site).asset.name),
-            Some(ranking_words(Some(names.site(site)), place, value)),
+            Some(choice_words(recording, (site, place, value), inputs)),
         ),
         Happening::TargetSet { target } => {
             let setter = event.action.map(|action| &names.site(action).asset);

@@ -1,8 +1,10 @@
 //! What an `order_by` goes by, in words: "lowest Health share, 31%".
 
+use std::ops::Range;
+
 use gasworks_core::authoring::*;
 
-use super::{amount, number, rounded};
+use super::{number, rounded};
 
 /// What a formula measures of a candidate.
 enum Measure {
@@ -12,21 +14,32 @@ enum Measure {
     Missing(Name),
     Distance,
     Stacks(Name),
+    /// That it gave to the one who chooses, as a taunt does.
+    StacksGiven(Name),
     TimeLeft(Name),
     Chance,
 }
 
-/// Why a candidate came in this place, from 0. `value` is what `order_by` gave for it; with none, it is the distance.
-pub fn ranking_words(order_by: Option<&Site>, place: u32, value: f64) -> String {
+/// A formula longer than this is not quoted.
+const LONGEST_QUOTE: usize = 48;
+
+/// Why a candidate came in this place, from 0. `value` is what `order_by` gave for it, and `reads` are the bytes of
+/// that formula that were read. With no `order_by`, `value` is the distance.
+pub fn ranking_words(order_by: Option<&Site>, reads: &[Range<usize>], place: u32, value: f64) -> String {
     let nth = if place == 0 { String::new() } else { format!("{} ", ordinal(place + 1)) };
-    let known = match order_by.map(|site| site.text.as_deref()) {
-        None => Some((Measure::Distance, false)),
+    let (measure, is_negated) = match order_by.map(|site| site.text.as_deref()) {
+        None => (Measure::Distance, false),
         Some(None) => return format!("the {nth}nearest, as all tie"),
-        Some(Some(text)) => parse(text).ok().as_ref().and_then(measure),
-    };
-    let Some((measure, is_negated)) = known else {
-        let formula = Formula::from(order_by.and_then(|site| site.text.as_deref()).unwrap_or_default());
-        return format!("{nth}lowest {}, {}", amount(&formula), rounded(value));
+        Some(Some(text)) => {
+            let whole = parse(text).ok();
+            let branch = whole.as_ref().map(|whole| branch_taken(whole, reads));
+            let Some(known) = branch.and_then(measure) else {
+                let quote = branch.and_then(|branch| text.get(branch.span.clone())).unwrap_or(text);
+                let quote = if quote.len() > LONGEST_QUOTE { "order by" } else { quote };
+                return format!("{nth}lowest “{quote}”, {}", rounded(value));
+            };
+            known
+        }
     };
     let value = if is_negated { -value } else { value };
     let end = |low: &'static str, high: &'static str| if is_negated { high } else { low };
@@ -38,6 +51,9 @@ pub fn ranking_words(order_by: Option<&Site>, place: u32, value: f64) -> String 
         Measure::Missing(name) => format!("{nth}{} {name} missing, {}", end("least", "most"), rounded(value)),
         Measure::Distance => format!("the {nth}{}, {} away", end("nearest", "farthest"), rounded(value)),
         Measure::Stacks(name) => format!("{nth}{} stacks of {name}, {}", end("fewest", "most"), rounded(value)),
+        Measure::StacksGiven(name) => {
+            format!("gave it the {nth}{} stacks of {name}, {}", end("fewest", "most"), rounded(value))
+        }
         Measure::TimeLeft(name) => format!("{nth}{} left of {name}, {}", end("least", "most"), rounded(value)),
         Measure::Chance => "at random".to_owned(),
     }
@@ -53,6 +69,13 @@ fn ordinal(count: u32) -> String {
         _ => "th",
     };
     format!("{count}{ending}")
+}
+
+/// The branch of an `if` that something was read in, and otherwise the whole.
+fn branch_taken<'a>(expression: &'a Expression, reads: &[Range<usize>]) -> &'a Expression {
+    let Form::Call(Function::If, arguments) = &expression.form else { return expression };
+    let was_read = |branch: &&Expression| reads.iter().any(|read| branch.span.contains(&read.start));
+    arguments.iter().skip(1).find(was_read).map_or(expression, |branch| branch_taken(branch, reads))
 }
 
 /// With whether the formula is its negative, so that the highest goes first.
@@ -86,12 +109,15 @@ fn measure(expression: &Expression) -> Option<(Measure, bool)> {
             Measure::Distance
         }
         Form::Call(function @ (Function::StacksOf | Function::Remaining), arguments) => {
-            let [who, effect, ..] = &arguments[..] else { return None };
-            if !is_word(who, "target") {
-                return None;
+            let [who, effect, from @ ..] = &arguments[..] else { return None };
+            let (effect, counts_stacks) = (effect.word()?.clone(), *function == Function::StacksOf);
+            let is_own = is_word(who, "self") || is_word(who, "source");
+            match from {
+                _ if is_word(who, "target") && counts_stacks => Measure::Stacks(effect),
+                _ if is_word(who, "target") => Measure::TimeLeft(effect),
+                [giver] if is_own && counts_stacks && is_word(giver, "target") => Measure::StacksGiven(effect),
+                _ => return None,
             }
-            let effect = effect.word()?.clone();
-            if *function == Function::StacksOf { Measure::Stacks(effect) } else { Measure::TimeLeft(effect) }
         }
         _ => return None,
     };

@@ -3,9 +3,9 @@
 use gasworks_core::authoring::*;
 
 use super::{Explainer, Line, seconds};
-use crate::report::arena::{area_words, despawning_action, doer_words, order_by};
+use crate::report::arena::{area_words, choice_words, despawning_action, doer_words};
 use crate::report::events::maker_of;
-use crate::report::{capitalised, counted, number, ranking_words, requirement_phrase, rounded, side_noun};
+use crate::report::{capitalised, counted, number, requirement_phrase, rounded, side_noun};
 
 fn detail(text: String) -> Line {
     Line { depth: 1, ..Line::new(text) }
@@ -40,7 +40,8 @@ impl Explainer<'_> {
         (site, place, value): (SiteId, u32, f64),
         inputs: &std::ops::Range<u32>,
     ) -> Vec<Line> {
-        let (whom, ranking) = (self.recording.actor(target), ranking_words(order_by(self.names, site), place, value));
+        let (whom, ranking) =
+            (self.recording.actor(target), choice_words(self.recording, (site, place, value), inputs));
         let text = match among {
             0 => format!("{whom}: {ranking}"),
             1 => format!("{whom}, the only candidate: {ranking}"),

@@ -18,7 +18,7 @@ impl Explainer<'_> {
         // An instant effect's execution is its application over again.
         let is_told = |id: &EventId| !matches!(trace.event(*id).happening, Happening::Executed { entry: None, .. });
         let mut causes: Vec<EventId> =
-            std::iter::successors(Some(id), |id| trace.event(*id).cause).filter(is_told).collect();
+            std::iter::successors(Some(id), |id| self.cause_of(*id)).filter(is_told).collect();
         causes.reverse();
         let left_out = causes.len().saturating_sub(FIRST + LAST);
         let (mut lines, mut time) = (Vec::new(), None);
@@ -41,6 +41,18 @@ impl Explainer<'_> {
             }
         }
         lines
+    }
+
+    /// Actors that are set up together settle in one step, whose cause in the trace is the arrival of the first.
+    fn cause_of(&self, id: EventId) -> Option<EventId> {
+        let (trace, event) = (&self.recording.trace, self.recording.trace.event(id));
+        let is_arrival = |event: &Event| matches!(event.happening, Happening::Spawned | Happening::Summoned { .. });
+        let cause = trace.event(event.cause?);
+        if !matches!(event.happening, Happening::Changed { .. }) || !is_arrival(cause) || cause.actor == event.actor {
+            return event.cause;
+        }
+        let own = self.recording.instant(event.time).find(|(_, other)| other.actor == event.actor && is_arrival(other));
+        own.map(|(own, _)| own).filter(|own| *own < id).or(event.cause)
     }
 
     /// It links to what did it, or else to what it is about.

@@ -117,7 +117,7 @@ pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, 
 
 /// An effect dropped on an actor's row is applied to it, and an ability is activated by it.
 pub fn take_drop(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: &Response, actor: &Name) {
-    // A script can name only the scenario's own actors.
+    // Only the scenario's own actors are sure to be there when a step is taken.
     if !egui::DragAndDrop::has_any_payload(ui.ctx()) || outcome.scenario.actors.find(actor).is_none() {
         return;
     }
