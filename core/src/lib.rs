@@ -52,7 +52,7 @@ pub mod authoring {
     pub use crate::formula::*;
     pub use crate::library::{
         AbilityId, ActorId, AttributeId, CalculationId, Curve, Diagnostic, DiagnosticCode, EffectId, EventId, Names,
-        Place, Redirects, Severity, Site, SiteId, TagId, TemplateId, errors, fnv, unreachable_errors,
+        Place, Redirects, Severity, Site, SiteId, TagId, TemplateId, errors, fnv, numbered, unreachable_errors,
     };
     pub use crate::library::{AccessLog, AssetMemos, BundleDiff, ErrorCache, Memo, TrackedBundle};
     pub use crate::scenario::*;

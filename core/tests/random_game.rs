@@ -251,8 +251,21 @@ const ARENA: &[(&str, &[&str])] = &[
             r#"ApplyEffect(effect: "Aura", to: $R)"#,
         ],
     ),
-    ("$Area", &[r#"(effect: "$E", radius: "150 + 5 * $W.Wit", side: All)"#, r#"(effect: "$E", radius: 140, at: Point, tags: ($Q))"#, r#"(effect: "$E", radius: 90, side: Allies)"#]),
-    ("$Gives", &[r#"area: (effect: "Gift", radius: 120),"#, r#"area: (effect: "Gift", radius: "4 * $W.Wit", at: Point, side: All),"#]),
+    (
+        "$Area",
+        &[
+            r#"(effect: "$E", radius: "150 + 5 * $W.Wit", side: All)"#,
+            r#"(effect: "$E", radius: 140, at: Point, tags: ($Q))"#,
+            r#"(effect: "$E", radius: 90, side: Allies)"#,
+        ],
+    ),
+    (
+        "$Gives",
+        &[
+            r#"area: (effect: "Gift", radius: 120),"#,
+            r#"area: (effect: "Gift", radius: "4 * $W.Wit", at: Point, side: All),"#,
+        ],
+    ),
     ("$Runs", &["range: 200,", r#"range: "8 * self.Wit","#]),
     (
         "$Node",
@@ -280,8 +293,14 @@ const ARENA: &[(&str, &[&str])] = &[
 /// What an arena game has in the place of each of these parts of [`GAME`].
 const ARENA_PARTS: [(&str, &str); 4] = [
     ("format: 2,", r#"format: 2, vitals: (health: "Health", defeated: "T.B.C"),"#),
-    (r#""Price": ("#, r#""Aura": (duration: Seconds(1.5), $Stacking $Tests area: $Area), "Gift": (duration: Infinite, $Stacking modifiers: [$Lasting]), "Price": ("#),
-    (r#"{"Fighter": ("#, r#"{"Pet": ($Mind effects: ["$E"], abilities: [(ability: "A2")], rotation: [$Rule]), "Fighter": ($Mind "#),
+    (
+        r#""Price": ("#,
+        r#""Aura": (duration: Seconds(1.5), $Stacking $Tests area: $Area), "Gift": (duration: Infinite, $Stacking modifiers: [$Lasting]), "Price": ("#,
+    ),
+    (
+        r#"{"Fighter": ("#,
+        r#"{"Pet": ($Mind effects: ["$E"], abilities: [(ability: "A2")], rotation: [$Rule]), "Fighter": ($Mind "#,
+    ),
     ("script: [", r#"script: [(at: 2, source: "f1", walk: ($X, $X), aim: ($X, $X), do: [Press(input: "Key")]), "#),
 ];
 

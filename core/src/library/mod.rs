@@ -50,6 +50,7 @@ pub use lookup::Details;
 pub(crate) use reads::{Dependency, Signal};
 pub(crate) use requirement::*;
 pub(crate) use rotation::*;
+pub use scenario::numbered;
 pub(crate) use scenario::*;
 pub use scope::Place;
 pub use tags::Redirects;

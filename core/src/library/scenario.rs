@@ -29,10 +29,23 @@ pub(crate) struct StepDef {
     pub every: Option<Code>,
     pub times: Option<Code>,
     pub source: Option<ActorId>,
-    pub target: Option<ActorId>,
+    pub target: Option<StepTarget>,
     pub walk: Option<(f64, f64)>,
     pub aim: Option<(f64, f64)>,
     pub actions: Vec<ActionDef>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum StepTarget {
+    Written(ActorId),
+    /// One of a crowd, or a summon, which may not be there.
+    Numbered(NameHash, u32),
+}
+
+/// `Wolf` and 3, of `Wolf#3`.
+pub fn numbered(name: &Name) -> Option<(Name, u32)> {
+    let (stem, number) = name.as_str().rsplit_once('#')?;
+    Some((stem.into(), number.parse().ok()?))
 }
 
 /// The events that one `count(…)` asks about.
@@ -54,6 +67,17 @@ pub(crate) enum Topic {
 impl Compiler<'_> {
     pub(super) fn scenario(&mut self, name: &Name, scenario: &Scenario) -> ScenarioDef {
         self.within(AssetId::new(Kind::Scenario, name.clone()), |this| this.scenario_def(scenario))
+    }
+
+    fn step_target(&mut self, name: &Name, scenario: &Scenario) -> Option<StepTarget> {
+        if let Some((stem, number)) = numbered(name)
+            && scenario.actors.find(name).is_none()
+            && (scenario.actors.find(&stem).is_some()
+                || self.bundle.id(&AssetId::new(Kind::Actor, stem.clone())).is_some())
+        {
+            return Some(StepTarget::Numbered(NameHash::of(&stem), number));
+        }
+        self.scenario_actor("target", Some(name)).map(StepTarget::Written)
     }
 
     /// It is evaluated before there is any actor.
@@ -112,7 +136,7 @@ impl Compiler<'_> {
                     every: this.optional("every", every),
                     times: this.optional("times", times),
                     source: this.scenario_actor("source", source.as_ref()),
-                    target: this.scenario_actor("target", target.as_ref()),
+                    target: target.as_ref().and_then(|target| this.step_target(target, scenario)),
                     walk: walk.map(|(x, y)| (x.0, y.0)),
                     aim: aim.map(|(x, y)| (x.0, y.0)),
                     actions: this.actions("do", r#do),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::library::{ActorId, Id, StepDef};
+use crate::library::{ActorId, Id, StepDef, StepTarget};
 use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::observe::Happening;
@@ -27,7 +27,13 @@ struct Step<'l> {
 /// A step's source and its target.
 fn cast(sim: &Sim, step: &StepDef) -> (ActorId, ActorId) {
     let source = step.source.unwrap_or(ActorId::at(0));
-    (source, step.target.or(sim.store.actors[source].target).unwrap_or(source))
+    let target = step.target.and_then(|target| match target {
+        StepTarget::Written(actor) => Some(actor),
+        StepTarget::Numbered(stem, number) => {
+            sim.tally.numbered.get(&(stem, number)).copied().filter(|&actor| !sim.store.actors[actor].is_gone)
+        }
+    });
+    (source, target.or(sim.store.actors[source].target).unwrap_or(source))
 }
 
 impl<'l> Script<'l> {

@@ -34,6 +34,12 @@ impl Vector {
         self.dot(self).sqrt()
     }
 
+    /// The sum of its two parts, which is no less than its length.
+    #[inline]
+    pub(crate) fn city_blocks(self) -> f64 {
+        self.0.abs() + self.1.abs()
+    }
+
     /// Of length 1, unless it has none.
     #[inline]
     pub(crate) fn direction(self) -> Option<Self> {

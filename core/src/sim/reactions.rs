@@ -54,7 +54,7 @@ impl Sim<'_> {
         self.scratch.reactions.reactions.truncate(first);
     }
 
-    /// Some changes to grants, runs and motion are no step. What waits for those may not be left for whichever step comes
+    /// Some changes to grants, runs and tags are no step. What waits for those may not be left for whichever step comes
     /// next, since a save would lose it.
     #[cold]
     #[inline(never)]
@@ -98,11 +98,6 @@ impl Sim<'_> {
             Recheck::Charges { actor, ability, .. } => self.queue_reaction(Reaction::Charges(actor, ability)),
             Recheck::Buffered { actor, .. } => self.wake_buffered(actor),
             Recheck::Presence { actor, .. } => self.review_presence(actor),
-            Recheck::Aim { projectile } => {
-                if let Some(projectile) = self.store.projectile_of_age(projectile) {
-                    self.aim(projectile);
-                }
-            }
             Recheck::Wait { age, wait, .. } => {
                 let is_open = self.store.waits.get(wait).is_some_and(|held| held.age == age && !held.is_queued);
                 if is_open && !self.retime_wait(wait) && self.wait_is_met(wait) {

@@ -1,5 +1,7 @@
 //! What a run keeps count of, whoever observes it. None of it is part of a save.
 
+use rustc_hash::FxHashMap;
+
 use super::observe::{FaultLog, Happening};
 use crate::library::code::Total;
 use crate::library::*;
@@ -15,6 +17,8 @@ pub(crate) struct Tally {
     /// Some draw so far could have come out otherwise with another seed.
     pub is_random: bool,
     pub faults: FaultLog,
+    /// A scenario's actors that have a number after their name, by those two.
+    pub numbered: FxHashMap<(NameHash, u32), ActorId>,
     /// It has asked for more actors than there may be.
     pub is_overcrowded: bool,
 }
@@ -24,6 +28,7 @@ impl Tally {
         self.parameters.clear();
         self.counts.clear();
         self.totals.clear();
+        self.numbered.clear();
         self.counts.resize(library.counters.len(), 0);
         (self.is_random, self.is_overcrowded, self.faults) = (false, false, FaultLog::default());
     }

@@ -24,12 +24,6 @@ pub(crate) struct Starter<'d> {
     pub is_in_crowd: bool,
 }
 
-/// `Wolf` and 3, of `Wolf#3`.
-fn numbered(name: &Name) -> Option<(NameHash, u32)> {
-    let (stem, number) = name.as_str().rsplit_once('#')?;
-    Some((NameHash::of(&stem.into()), number.parse().ok()?))
-}
-
 impl Sim<'_> {
     /// Into an empty world, and returns them in spawn order. The first of each crowd has the id that formulas know it by.
     pub fn spawn_scenario<'d>(&mut self, written: &'d [ScenarioActor]) -> Vec<Starter<'d>> {
@@ -47,7 +41,7 @@ impl Sim<'_> {
             crowds.push(Crowd { count, spread, serial: total + 1 + index as u32 - written.len() as u32 });
             total += count - 1;
             if let Some((stem, number)) = numbered(name) {
-                self.store.reserve_name_number(stem, number);
+                self.store.reserve_name_number(NameHash::of(&stem), number);
             }
         }
         let mut starters = Vec::with_capacity(total as usize);
@@ -57,8 +51,8 @@ impl Sim<'_> {
         for (index, (ScenarioActor { name, definition, .. }, &crowd)) in written.iter().zip(&crowds).enumerate() {
             for place in 1..crowd.count {
                 self.store.reserve_name_number(NameHash::of(name), 1);
-                let name = format!("{name}#{}", self.store.next_name_number(NameHash::of(name)));
-                starters.push(self.add_starter(&name.as_str().into(), definition, ActorId::at(index), crowd, place));
+                let name = self.next_name(name);
+                starters.push(self.add_starter(&name, definition, ActorId::at(index), crowd, place));
             }
         }
         if starters.len() > written.len() {

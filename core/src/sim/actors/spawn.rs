@@ -137,6 +137,12 @@ impl Sim<'_> {
 
     fn start(&mut self, actor: ActorId, definition: &ActorDef) {
         for &effect in &definition.effects {
+            // Or a condition on a pool would find it empty.
+            let EffectDef { r#while, until, .. } = &self.library.effects[effect];
+            if (r#while.is_some() || until.is_some()) && !self.store.actors[actor].is_gone {
+                self.fill_pools(actor, definition);
+                self.step();
+            }
             self.apply_as(&self.plain_spec(actor), effect, actor);
         }
         if self.store.actors[actor].is_gone {

@@ -31,8 +31,7 @@ impl Sim<'_> {
         self.nested(by, action, |this| {
             let mut newcomers = Vec::new();
             for place in 0..count {
-                let name: Name =
-                    format!("{asset}#{}", this.store.next_name_number(NameHash::of(asset))).as_str().into();
+                let name = this.next_name(asset);
                 let placement = Placement {
                     serial: this.store.next_serial(),
                     position: centre.on_ring(spread, place, count),
@@ -54,6 +53,15 @@ impl Sim<'_> {
             }
             this.set_up(&newcomers, Some(level), |this, cause, phase| this.with_cause(cause, phase));
         });
+    }
+
+    /// For the actor that is added next. No name is used twice.
+    pub(super) fn next_name(&mut self, stem: &Name) -> Name {
+        let number = self.store.next_name_number(NameHash::of(stem));
+        if self.library.is_for_one_scenario {
+            self.tally.numbered.insert((NameHash::of(stem), number), ActorId::at(self.store.actors.len()));
+        }
+        format!("{stem}#{number}").as_str().into()
     }
 
     /// Its time has run out.

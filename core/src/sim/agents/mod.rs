@@ -62,6 +62,8 @@ struct Agent<'l> {
     /// As of its latest choice of how to walk, and whether it has to choose again whatever its speed is.
     speed: f64,
     must_choose: bool,
+    /// How often it has set off between multiples of `think`, since that time.
+    starts: (u32, Time),
     /// The targets on which it watches what its speed reads.
     watched: Vec<ActorId>,
 }
@@ -141,6 +143,7 @@ impl<'l> Agents<'l> {
             used_at: Time::ZERO,
             speed: 0.0,
             must_choose: false,
+            starts: (0, Time::ZERO),
             watched: Vec::new(),
         });
         self.awake.grow(index + 1);

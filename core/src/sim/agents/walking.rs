@@ -9,12 +9,22 @@ use crate::sim::values::Context;
 /// Seconds. A walk that would take longer is planned only this far.
 const LONGEST_WALK: f64 = 1e9;
 
+/// A walker sets off at most so often in so long, but at multiples of `think`.
+const MOST_STARTS: u32 = 3;
+const STARTS_SPAN: Time = Time::from_microseconds(100_000);
+
 /// A straight walk.
 struct Stride {
     ahead: Vector,
     speed: f64,
-    /// Where it has to end, or else how far it goes at least.
-    end: Result<Vector, f64>,
+    end: End,
+}
+
+#[derive(Clone, Copy)]
+enum End {
+    At(Vector),
+    /// So far, and on until after its next choice.
+    Beyond(f64),
 }
 
 impl<'l> Agents<'l> {
@@ -32,7 +42,7 @@ impl<'l> Agents<'l> {
         self.agents[index].must_choose = true;
     }
 
-    /// It is one chain, so a projectile is aimed again only once for a whole crowd. Always true.
+    /// Always true.
     #[inline(never)]
     pub(super) fn walk(&mut self, sim: &mut Sim<'l>) -> bool {
         sim.chain(|sim| {
@@ -40,17 +50,17 @@ impl<'l> Agents<'l> {
                 self.walkers.retain(|&index| !sim.store.actors[self.agents[index].actor].is_gone);
                 for place in 0..self.walkers.len() {
                     self.agents[self.walkers[place]].must_choose = true;
-                    self.choose_walk(sim, self.walkers[place]);
+                    self.choose_walk(sim, self.walkers[place], true);
                 }
             }
             while let Some(index) = self.stirred.first_from(0) {
-                self.choose_walk(sim, index);
+                self.choose_walk(sim, index, false);
             }
         });
         true
     }
 
-    fn choose_walk(&mut self, sim: &mut Sim, index: usize) {
+    fn choose_walk(&mut self, sim: &mut Sim, index: usize, is_thinking: bool) {
         self.stirred.set(index, false);
         let agent @ &mut Agent { actor, first_sleeper, movement: Some(movement), .. } = &mut self.agents[index] else {
             return;
@@ -72,13 +82,28 @@ impl<'l> Agents<'l> {
         }
         agent.watch_target(sim, movement);
         agent.speed = sim.speed_of(actor, movement);
-        if matches!(sim.store.actors[actor].gait, Gait::Still | Gait::Walk) {
-            sim.walk(actor, movement, agent.speed, self.think.0);
+        let walker = &sim.store.actors[actor];
+        match walker.gait {
+            Gait::Dash | Gait::Push => {}
+            Gait::Still if !is_thinking && walker.steering.is_none() => agent.set_off(sim, movement, self.think.0),
+            Gait::Still | Gait::Walk => sim.walk(actor, movement, agent.speed, self.think.0),
         }
     }
 }
 
 impl Agent<'_> {
+    /// Between multiples of `think`. One that backs away from the nearer of two who close in would otherwise turn
+    /// from one to the other without end.
+    fn set_off(&mut self, sim: &mut Sim, movement: &MovementDef, think: f64) {
+        if sim.now() >= self.starts.1 + STARTS_SPAN {
+            self.starts = (0, sim.now());
+        }
+        if self.starts.0 < MOST_STARTS {
+            sim.walk(self.actor, movement, self.speed, think);
+            self.starts.0 += u32::from(sim.is_moving(self.actor));
+        }
+    }
+
     /// For what its speed reads of its target. An earlier target may still stir it, which changes nothing.
     fn watch_target(&mut self, sim: &mut Sim, movement: &MovementDef) {
         let target = sim.store.actors[self.actor].target.unwrap_or(self.actor);
@@ -111,7 +136,7 @@ impl Sim<'_> {
         if let Some(way) = self.store.actors[actor].steering {
             let Some(ahead) = way.direction().filter(|_| speed > 0.0) else { return self.stop_walking(actor) };
             self.turn_along(actor, ahead);
-            return self.stride(actor, Stride { ahead, speed, end: Err(speed) }, None, think);
+            return self.stride(actor, Stride { ahead, speed, end: End::Beyond(speed) }, None, think);
         }
         let target = self.store.actors[actor].target;
         let Some(target) = target.filter(|&target| target != actor && !self.store.actors[target].is_gone) else {
@@ -125,9 +150,9 @@ impl Sim<'_> {
         };
         let (retreat, distance) = (self.length(&movement.retreat, &context), offset.norm());
         let (goal, sign, end) = if speed > 0.0 && !Goal::Within(approach).is_met_at(distance) {
-            (Goal::Within(approach), 1.0, Ok(self.position(target)))
+            (Goal::Within(approach), 1.0, End::At(self.position(target)))
         } else if speed > 0.0 && !Goal::Beyond(retreat).is_met_at(distance) {
-            (Goal::Beyond(retreat), -1.0, Err(retreat - distance))
+            (Goal::Beyond(retreat), -1.0, End::Beyond(retreat - distance))
         } else {
             self.turn_along(actor, offset);
             return self.stop_walking(actor);
@@ -153,21 +178,21 @@ impl Sim<'_> {
         let (walker, now, velocity) = (&self.store.actors[actor], self.now(), ahead * speed);
         let (old, from) = (walker.motion, self.position(actor));
         let is_far_enough = match end {
-            Ok(end) => (old.to - end).norm() <= 2e-6 * speed,
-            Err(_) => old.until > now + Time::wait(think) + Time::SHORTEST,
+            End::At(end) => (old.to - end).norm() <= 2e-6 * speed,
+            End::Beyond(_) => old.until > now + Time::wait(think) + Time::SHORTEST,
         };
         let is_same = walker.gait == Gait::Walk && walker.pursued.zip(walker.goal) == goal && old.until > now;
         if is_same && is_far_enough && (old.velocity() - velocity).norm() <= 1e-9 * speed {
             return;
         }
         let seconds = match end {
-            Ok(end) => (end - from).norm() / speed,
-            Err(least) => least / speed + 2.0 * think,
+            End::At(end) => (end - from).norm() / speed,
+            End::Beyond(least) => least / speed + 2.0 * think,
         };
         // In whole microseconds, and rather a little short than at another speed. What is left takes one more.
         let length = Time::from_microseconds((seconds.min(LONGEST_WALK).min(LONGEST / speed) * 1e6 + 1e-3) as i64);
         let (to, length) = match end {
-            Ok(end) if length == Time::ZERO => (end, Time::SHORTEST),
+            End::At(end) if length == Time::ZERO => (end, Time::SHORTEST),
             _ => (from + velocity * length.seconds(), length),
         };
         self.store.set_goal(actor, goal);

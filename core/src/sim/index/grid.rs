@@ -16,6 +16,8 @@ const FEW: usize = 16;
 pub(crate) struct Grid<I> {
     /// All that each touches until its motion next changes. One that has gone has none.
     bodies: Ids<I, Option<(Area, SideKey)>>,
+    /// Those that have one, while there are no cells.
+    few: Vec<I>,
     /// Made when there are first more than a few. The size of a cell has no bearing on any result.
     cells: Option<Cells<I>>,
 }
@@ -83,7 +85,8 @@ impl<I: Id + Ord> Cells<I> {
     }
 
     #[inline(never)]
-    fn visit_near(&self, Area { low, high }: Area, sides: Sides, visit: &mut dyn FnMut(I)) {
+    fn near(&self, Area { low, high }: Area, sides: Sides) -> Vec<I> {
+        let mut found = Vec::new();
         for Layer { size, members } in &self.layers {
             // A body reaches at most half a cell beyond its own.
             let span = |low: f64, high: f64| along(low - 0.51 * size, *size)..=along(high + 0.51 * size, *size);
@@ -91,22 +94,23 @@ impl<I: Id + Ord> Cells<I> {
             let count = |span: &std::ops::RangeInclusive<i32>| f64::from(*span.end()) - f64::from(*span.start()) + 1.0;
             if count(&across) * count(&up) > members.len() as f64 {
                 for (_, members) in members.iter().filter(|((x, y), _)| across.contains(x) && up.contains(y)) {
-                    sides.visit(members, I::at(0), &mut *visit);
+                    sides.visit(members, I::at(0), |body| found.push(body));
                 }
                 continue;
             }
             for x in across {
                 for members in up.clone().filter_map(|y| members.get(&(x, y))) {
-                    sides.visit(members, I::at(0), &mut *visit);
+                    sides.visit(members, I::at(0), |body| found.push(body));
                 }
             }
         }
+        found
     }
 }
 
 impl<I> Default for Grid<I> {
     fn default() -> Self {
-        Self { bodies: Ids::default(), cells: None }
+        Self { bodies: Ids::default(), few: Vec::new(), cells: None }
     }
 }
 
@@ -121,6 +125,7 @@ impl<I: Id + Ord> Grid<I> {
 
     pub fn clear(&mut self) {
         self.bodies.clear();
+        self.few.clear();
         self.cells = None;
     }
 
@@ -141,8 +146,13 @@ impl<I: Id + Ord> Grid<I> {
             if let Some(new) = new {
                 cells.insert(body, new);
             }
-        } else if self.bodies.len() > FEW {
-            self.cells = Some(self.make_cells(typical_reach));
+        } else if new.is_none() {
+            self.few.retain(|held| *held != body);
+        } else if old.is_none() {
+            self.few.push(body);
+            if self.few.len() > FEW {
+                self.cells = Some(self.make_cells(typical_reach));
+            }
         }
     }
 
@@ -159,18 +169,12 @@ impl<I: Id + Ord> Grid<I> {
     /// Visits once each body on those sides that touches the area, and perhaps others. No result may depend on the order.
     #[inline]
     pub fn for_each_near(&self, area: Area, sides: Sides, mut visit: impl FnMut(I)) {
-        let mut test = |body: I| {
+        let filed = self.cells.as_ref().map(|cells| cells.near(area, sides));
+        for &body in filed.as_ref().unwrap_or(&self.few) {
             if self.bodies[body].is_some_and(|(own, side)| sides.contains(side) && own.overlaps(area)) {
                 visit(body);
             }
-        };
-        let Some(cells) = &self.cells else {
-            for body in self.bodies.ids() {
-                test(body);
-            }
-            return;
-        };
-        cells.visit_near(area, sides, &mut test);
+        }
     }
 
     /// Whether it finds each body wherever `rebuilt` has it. It may still have one along a path that it has ended.
@@ -187,7 +191,7 @@ impl<I: Id + Ord> Grid<I> {
     }
 
     fn is_in_its_cell(&self, body: I, filed: (Area, SideKey)) -> bool {
-        let Some(cells) = &self.cells else { return true };
+        let Some(cells) = &self.cells else { return self.few.contains(&body) };
         let cell = cells.cell_of(filed);
         let members = cells.layer_of(cell).and_then(|layer| cells.layers[layer].members.get(&cell.place));
         members.is_some_and(|members| members.get((cell.side, body)).is_some())

@@ -43,10 +43,6 @@ pub(crate) enum Recheck {
         spawned: u32,
         actor: ActorId,
     },
-    /// The actor that this projectile was to touch first has changed its course. A crowd may do so all at once.
-    Aim {
-        projectile: Age,
-    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

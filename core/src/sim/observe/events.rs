@@ -217,13 +217,13 @@ pub enum EventKind {
         /// As it was started with.
         task: TaskHandle,
     },
-    /// A `Spawn` action made this actor. It is set up by the events that follow.
+    /// The actor's `Spawn` action made another, which is set up by the events that follow.
     #[non_exhaustive]
     Spawned {
         /// The name of its `Actor` asset.
         template: Arc<str>,
-        /// Whose action it was.
-        by: ActorHandle,
+        /// The new actor.
+        summon: ActorHandle,
     },
     /// The actor was taken out of the world by `Despawn`, by its time, or with what it was linked to.
     Despawned,

@@ -70,7 +70,10 @@ impl Sim<'_> {
         // The one it was meant for, or else the nearest if it found nobody. A node that makes its own choice, or was
         // given a point, was not meant for the flow's target.
         let may_miss = |actor: ActorId| self.is_other_on_side(owner, node.side, actor);
-        let is_choosy = node.is_fresh || node.r#where.is_some() || node.order_by.is_some() || flow.payload.is_aimed;
+        let is_choosy = node.is_fresh
+            || (node.r#where.is_some() && node.limit.is_some())
+            || node.order_by.is_some()
+            || flow.payload.is_aimed;
         let mut meant = (!is_choosy && may_miss(flow.target)).then_some(flow.target);
         if meant.is_none() && found.is_empty() {
             let mut gaps = Vec::new();
@@ -80,6 +83,9 @@ impl Sim<'_> {
                     gaps.push((self.gap(&shape, actor), actor));
                 }
             });
+            if let Some(condition) = &node.r#where {
+                gaps.retain(|&(_, actor)| !is_zero(self.look_at(condition, &context.at_target(actor))));
+            }
             meant = self.nearest_of(&gaps).map(|(_, nearest)| nearest);
         }
         let Some(missed) = meant.filter(|meant| !found.contains(meant)) else { return };

@@ -117,7 +117,8 @@ impl Outbox {
             Is::Committed { ability } => Kind::Committed { ability: keys[ability] },
             Is::Ended { ability, cancelled } => Kind::Ended { ability: keys[ability], was_cancelled: cancelled },
             Is::Summoned { by, template } => {
-                Kind::Spawned { template: Names(library).template(template).as_str().into(), by: who(by) }
+                let template = Names(library).template(template).as_str().into();
+                return self.push_other(now, who(by), Kind::Spawned { template, summon: who(actor) });
             }
             Is::Despawned { .. } => Kind::Despawned,
             Is::TargetSet { target } | Is::Retargeted { target, .. } => Kind::TargetChanged { target: who(target) },

@@ -208,8 +208,7 @@ impl<'w> Writer<'w> {
             team: self.hashed(team),
             is_gone,
             level,
-            // Nothing reads it of one that has despawned.
-            target: if is_gone { None } else { target.map(|target| self.actor_ref(target)) },
+            target: target.map(|target| self.actor_ref(target)),
             radius,
             motion: saved::Motion {
                 from: pair(from),
@@ -329,7 +328,11 @@ impl<'w> Writer<'w> {
         let circle = area.as_ref().and_then(|area| area.circle).map(|Circle { centre, radius, source }| {
             saved::Circle { centre: centre.map(pair), radius, source: self.actor_ref(source) }
         });
-        let in_area = area.iter().flat_map(|area| area.members.values()).map(|actor| self.actor_ref(actor)).collect();
+        let in_area = area
+            .iter()
+            .flat_map(|area| area.members.values())
+            .map(|Inside { actor, since, is_held }| (self.actor_ref(actor), since.microseconds(), is_held))
+            .collect();
         saved::Extras {
             strength,
             live_duration,
@@ -530,6 +533,7 @@ impl<'w> Writer<'w> {
             launched,
             lifetime,
             contact,
+            is_in_doubt,
             due,
             ref passed,
             course: Course { hits, pierces_left, bounces_left, range, fan, next_turn },
@@ -547,6 +551,7 @@ impl<'w> Writer<'w> {
             launched: launched.microseconds(),
             lifetime,
             contact: contact.map(|(seconds, actor)| (seconds, self.actor_ref(actor))),
+            is_in_doubt,
             due: due.map(Time::microseconds),
             passed: passed.iter().map(|&actor| self.actor_ref(actor)).collect(),
             course: saved::Course {

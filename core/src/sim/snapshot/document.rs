@@ -180,7 +180,8 @@ saved! {
         pub cut_off: u32,
         /// Of its area, if that is open.
         pub circle: Option<Circle>,
-        pub in_area: Vec<ActorRef>,
+        /// Each with when it came in, and whether it is held there for a while.
+        pub in_area: Vec<(ActorRef, i64, bool)>,
     }
 
     #[derive(Copy, PartialEq)]
@@ -345,6 +346,7 @@ saved! {
         pub launched: i64,
         pub lifetime: f64,
         pub contact: Option<(f64, ActorRef)>,
+        pub is_in_doubt: bool,
         pub due: Option<i64>,
         pub passed: Vec<ActorRef>,
         pub course: Course,

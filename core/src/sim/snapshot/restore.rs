@@ -249,8 +249,9 @@ impl Reader<'_> {
         if let Some(saved::Circle { centre, radius, source }) = circle {
             area.circle = Some(Circle { centre: centre.map(Into::into), radius, source: actor_id(source) });
         }
-        for &member in in_area {
-            area.members.insert(self.serials[member as usize], actor_id(member));
+        for &(member, since, is_held) in in_area {
+            area.members
+                .insert(self.serials[member as usize], Inside { actor: actor_id(member), since: time(since), is_held });
         }
         let area = has_area.then(|| area.into());
         Extras {
@@ -511,6 +512,7 @@ impl Reader<'_> {
             launched: time(saved.launched),
             lifetime: saved.lifetime,
             contact: saved.contact.map(|(seconds, actor)| (seconds, actor_id(actor))),
+            is_in_doubt: saved.is_in_doubt,
             due: saved.due.map(time),
             passed: saved.passed.iter().copied().map(actor_id).collect(),
             course: Course { hits, pierces_left, bounces_left, range, fan, next_turn: next_turn.map(time) },

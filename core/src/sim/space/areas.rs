@@ -6,7 +6,19 @@ use crate::sim::effects::Stacks;
 use crate::sim::geometry::TOUCHING;
 use crate::sim::ids::{EntryId, Maker};
 use crate::sim::observe::{Cause, Exclusion, Happening};
-use crate::sim::store::{Circle, Entry};
+use crate::sim::store::{Circle, Entry, Inside};
+
+/// An actor that would drift out within the first of these after it came in stays for the second.
+const BRUSH: Time = Time::from_microseconds(1_000);
+const LEAST_STAY: Time = Time::from_microseconds(100_000);
+
+impl Inside {
+    /// Until when it is held, if that is after `now`.
+    fn held_past(self, now: Time) -> Option<Time> {
+        let until = self.since + LEAST_STAY;
+        (self.is_held && until > now).then_some(until)
+    }
+}
 
 impl<'l> Sim<'l> {
     fn area_of(&self, entry: EntryId) -> Option<&'l AreaDef> {
@@ -59,14 +71,31 @@ impl<'l> Sim<'l> {
 
     /// Has the actor's alarm go off no later than when it next enters or leaves this area.
     fn watch_crossing(&mut self, entry: EntryId, actor: ActorId) {
-        let (exclusion, is_in, now) = (self.exclusion(entry, actor), self.store.is_in_area(entry, actor), self.now());
-        if exclusion.is_none() != is_in {
-            self.review_place_by(actor, now);
-        } else if let (None | Some(Exclusion::Distance), Some(circle)) = (exclusion, self.store.entries[entry].circle())
-        {
-            let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
-            self.review_place_by(actor, motion.next_crossing(reach, &self.motion_of(entry, circle), now, is_in));
+        let (exclusion, inside, now) = (self.exclusion(entry, actor), self.store.inside(entry, actor), self.now());
+        let at = match (exclusion, self.store.entries[entry].circle()) {
+            (Some(Exclusion::Distance), _) if inside.is_some() => {
+                inside.and_then(|inside| inside.held_past(now)).unwrap_or(now)
+            }
+            _ if exclusion.is_none() != inside.is_some() => now,
+            (None | Some(Exclusion::Distance), Some(circle)) => {
+                let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
+                motion.next_crossing(reach, &self.motion_of(entry, circle), now, inside.is_some())
+            }
+            _ => return,
+        };
+        self.review_place_by(actor, at);
+    }
+
+    /// Whether an actor that is too far away stays in for now. A gift that slows a chaser to less than its holder's speed
+    /// would otherwise come and go every microsecond.
+    fn holds_on_to(&mut self, entry: EntryId, inside: Inside) -> bool {
+        let (holder, now) = (self.store.entries[entry].target, self.now());
+        let has_drifted = self.is_moving(inside.actor) || self.is_moving(holder);
+        let is_caught = has_drifted && inside.since < now && now < inside.since + BRUSH;
+        if is_caught {
+            self.store.put_in_area(entry, Inside { is_held: true, ..inside });
         }
+        is_caught || inside.held_past(now).is_some()
     }
 
     /// After a change to the actor.
@@ -90,7 +119,7 @@ impl<'l> Sim<'l> {
             (self.store.ground_of(entry), held.circle(), self.area_of(entry))
         {
             self.store.for_actors_near(ground, self.sides(circle.source, area.side), |actor| {
-                if !self.store.is_in_area(entry, actor) {
+                if self.store.inside(entry, actor).is_none() {
                     near.push(actor);
                 }
             });
@@ -108,10 +137,16 @@ impl<'l> Sim<'l> {
         for is_leaving in [true, false] {
             for &entry in &around {
                 let Entry { effect, age, is_gone: false, .. } = self.store.entries[entry] else { continue };
-                if self.store.is_in_area(entry, actor) != is_leaving {
+                let inside = self.store.inside(entry, actor);
+                if inside.is_some() != is_leaving {
                     continue;
                 }
                 let exclusion = self.exclusion(entry, actor);
+                if exclusion == Some(Exclusion::Distance)
+                    && inside.is_some_and(|inside| self.holds_on_to(entry, inside))
+                {
+                    continue;
+                }
                 if exclusion.is_some() == is_leaving && self.spend(actor, self.library.effects[effect].site) {
                     self.resume_cause(Cause::OfAge(age));
                     match exclusion {
@@ -125,7 +160,7 @@ impl<'l> Sim<'l> {
 
     fn enter_area(&mut self, entry: EntryId, actor: ActorId) {
         let Some(area) = self.area_of(entry) else { return };
-        self.store.set_in_area(entry, actor, true);
+        self.store.put_in_area(entry, Inside { actor, since: self.now(), is_held: false });
         let held @ &Entry { effect, target: holder, .. } = &self.store.entries[entry];
         let gift = self.make_spec(&held.spec, area.gift, held.spec.source, actor);
         self.because(actor, Happening::Entered { effect, entry: held.number(), holder }, |this| {
@@ -139,7 +174,7 @@ impl<'l> Sim<'l> {
     }
 
     fn leave_area(&mut self, entry: EntryId, actor: ActorId, why: Exclusion) {
-        self.store.set_in_area(entry, actor, false);
+        self.store.take_out_of_area(entry, actor);
         let maker = Maker::Area(entry);
         let is_gift = |&held: &EntryId| {
             self.store.entries[held].extras.as_ref().is_some_and(|extras| extras.links.get(maker).is_some())

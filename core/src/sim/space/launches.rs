@@ -66,6 +66,7 @@ impl Sim<'_> {
                 launched: self.now(),
                 lifetime: (range / speed).min(LONGEST),
                 contact: None,
+                is_in_doubt: false,
                 due: None,
                 passed: node.starts_at_target.then_some(target).into_iter().collect(),
                 course,

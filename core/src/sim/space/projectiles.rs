@@ -1,5 +1,5 @@
-//! Projectiles in flight (P5, P13). Each has one timer, for its first contact, its next turn or its end, which is worked
-//! out again when an actor's motion changes.
+//! Projectiles in flight (P5, P13). Each has one timer, for its first contact, its next turn or its end, which is brought
+//! forward when an actor's motion changes.
 
 use super::*;
 use crate::sim::clock::Time;
@@ -47,8 +47,24 @@ impl Sim<'_> {
     }
 
     /// Seconds after its launch. The defeated are left out here, so that a heap of them costs nothing to cross.
-    fn contact_with(&self, projectile: &Projectile, actor: ActorId) -> Option<(f64, ActorId)> {
-        let (node, now, body) = (projectile.definition(self.library).1, self.now(), &self.store.actors[actor]);
+    /// It may leave out one that comes after `rival`.
+    fn contact_with(
+        &self,
+        projectile: &Projectile,
+        actor: ActorId,
+        rival: Option<(f64, ActorId)>,
+    ) -> Option<(f64, ActorId)> {
+        let (now, body) = (self.now(), &self.store.actors[actor]);
+        let flown = (now - projectile.launched).seconds();
+        if let Some((seconds, _)) = rival {
+            let closing = projectile.velocity.city_blocks() + body.motion.velocity().city_blocks();
+            let reach = 1.001 * (projectile.radius + body.radius + closing * (seconds - flown).max(0.0)) + 1e-3;
+            let offset = body.motion.at(now) - (projectile.from + projectile.velocity * flown);
+            if offset.dot(offset) > reach * reach {
+                return None;
+            }
+        }
+        let node = projectile.definition(self.library).1;
         if !self.is_other_on_side(projectile.spec.source, node.side, actor)
             || self.is_passed_over(actor, &node.tags)
             || (node.is_homing && actor != projectile.flow.target)
@@ -56,7 +72,6 @@ impl Sim<'_> {
         {
             return None;
         }
-        let flown = (now - projectile.launched).seconds();
         body.motion.legs(now, (projectile.lifetime - flown).max(0.0)).find_map(|(start, length, centre, velocity)| {
             let offset = centre - (projectile.at(now) + projectile.velocity * start);
             let contact = first_contact(offset, velocity - projectile.velocity, projectile.radius + body.radius)?;
@@ -68,13 +83,13 @@ impl Sim<'_> {
         let projectile = &self.store.projectiles[id];
         let (node, mut first, mut looked_at) = (projectile.definition(self.library).1, None, 0);
         if node.is_homing {
-            first = self.contact_with(projectile, projectile.flow.target);
+            first = self.contact_with(projectile, projectile.flow.target, None);
         } else {
             let end = projectile.from + projectile.velocity * projectile.lifetime;
             let path = Area::along(projectile.at(self.now()), end, projectile.radius);
             self.store.for_actors_near(path, self.sides(projectile.spec.source, node.side), |actor| {
                 looked_at += 1;
-                if let contact @ Some(_) = self.contact_with(projectile, actor) {
+                if let contact @ Some(_) = self.contact_with(projectile, actor, first) {
                     first = self.sooner(projectile, first, contact);
                 }
             });
@@ -119,11 +134,16 @@ impl Sim<'_> {
         let around = self.store.projectiles_around(actor);
         self.limits.add_work(around.len() / BODIES_PER_UNIT);
         for id in around {
-            let projectile = &self.store.projectiles[id];
-            if projectile.contact.is_some_and(|(_, victim)| victim == actor) {
-                self.store.recheck_aim(id);
-            } else if let Some(contact) = self.contact_with(projectile, actor) {
-                self.expect_contact(id, self.sooner(projectile, projectile.contact, Some(contact)));
+            let projectile @ &Projectile { contact: old, is_in_doubt, .. } = &self.store.projectiles[id];
+            let (new, was_first) =
+                (self.contact_with(projectile, actor, old), old.is_some_and(|(_, first)| first == actor));
+            let is_sooner = new.is_some_and(|new| old.is_none_or(|old| new.0 < old.0));
+            if is_sooner {
+                self.expect_contact(id, new);
+            } else if was_first {
+                self.store.doubt_contact(id);
+            } else if new.is_some() && !is_in_doubt {
+                self.expect_contact(id, self.sooner(projectile, old, new));
             }
         }
     }
@@ -134,10 +154,12 @@ impl Sim<'_> {
         self.store.clear_due(id);
         let projectile @ &Projectile { age, flow, contact, .. } = &self.store.projectiles[id];
         let ((site, node), owner) = (projectile.definition(self.library), projectile.spec.source);
-        let has_landed = projectile.landing(contact) <= self.now();
+        let (has_landed, is_in_doubt) = (projectile.landing(contact) <= self.now(), projectile.is_in_doubt);
         self.resume_cause(Cause::OfAge(age));
         if !has_landed {
             return self.turn_homing(id);
+        } else if is_in_doubt {
+            return self.aim(id);
         }
         if let Some((_, ghost)) = contact
             && !self.passes(ghost, &node.tags)
@@ -196,7 +218,7 @@ impl Sim<'_> {
         for (_, other) in rest {
             self.store.pass_through(other, victim);
             if self.store.projectiles[other].contact.is_some_and(|(_, next)| next == victim) {
-                self.aim(other);
+                self.store.doubt_contact(other);
             }
         }
     }

@@ -192,7 +192,7 @@ impl Store {
         self.set_pursued(actor, None);
         self.clear_place_alarm(actor);
         for entry in self.listed_areas(actor, Signal::IN_AREAS) {
-            self.set_in_area(entry, actor, false);
+            self.take_out_of_area(entry, actor);
         }
         self.take_buffered(library, actor);
         self.file_on_grid(library, actor, now);
@@ -218,6 +218,7 @@ impl Store {
         for attribute in library.attributes.ids() {
             self.remove_attribute(library, actor, attribute);
         }
+        self.facts.actors[actor].target = None;
         self.facts.despawned.still_referenced.push(actor);
         self.ended.push(Ended::Actor);
     }

@@ -12,7 +12,15 @@ pub(crate) struct AreaState {
     /// `None` while it is closed.
     pub circle: Option<Circle>,
     /// By their places in the order of spawning. One that refused the gift is among them too.
-    pub members: SortedMap<u32, ActorId>,
+    pub members: SortedMap<u32, Inside>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Inside {
+    pub actor: ActorId,
+    pub since: Time,
+    /// It would have drifted out as soon as it came in, and so stays a while however far away it is.
+    pub is_held: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +46,7 @@ impl Entry {
 
     /// In spawn order.
     pub fn area_members(&self) -> Vec<ActorId> {
-        self.area().map_or(Vec::new(), |area| area.members.values().collect())
+        self.area().map_or(Vec::new(), |area| area.members.values().map(|inside| inside.actor).collect())
     }
 }
 
@@ -70,8 +78,10 @@ impl Store {
             let sides = Sides::Except(self.facts.actors[actor].side());
             self.index.areas.for_each_near(way, sides, |entry| found.push(entry));
         }
-        found.sort_unstable_by_key(|&entry| self.facts.entries[entry].age);
-        found.dedup();
+        if found.len() > 1 {
+            found.sort_unstable_by_key(|&entry| self.facts.entries[entry].age);
+            found.dedup();
+        }
         found
     }
 
@@ -81,14 +91,25 @@ impl Store {
     }
 
     #[inline]
-    pub fn is_in_area(&self, entry: EntryId, actor: ActorId) -> bool {
-        self.facts.entries[entry].area().is_some_and(|area| area.members.get(self.facts.actors[actor].serial).is_some())
+    pub fn inside(&self, entry: EntryId, actor: ActorId) -> Option<Inside> {
+        self.facts.entries[entry].area()?.members.get(self.facts.actors[actor].serial)
     }
 
-    pub fn set_in_area(&mut self, entry: EntryId, actor: ActorId, is_in: bool) {
-        let (age, serial) = (self.facts.entries[entry].age, self.facts.actors[actor].serial);
-        self.extras_mut(entry).area.get_or_insert_default().members.set(serial, actor, is_in);
-        self.index.actors[actor].watchers.set(Signal::IN_AREAS, Watcher::Entry(age, entry), is_in);
+    pub fn put_in_area(&mut self, entry: EntryId, inside: Inside) {
+        let serial = self.facts.actors[inside.actor].serial;
+        self.extras_mut(entry).area.get_or_insert_default().members.insert(serial, inside);
+        self.list_inside(entry, inside.actor, true);
+    }
+
+    pub fn take_out_of_area(&mut self, entry: EntryId, actor: ActorId) {
+        let serial = self.facts.actors[actor].serial;
+        self.extras_mut(entry).area.get_or_insert_default().members.remove(serial);
+        self.list_inside(entry, actor, false);
+    }
+
+    fn list_inside(&mut self, entry: EntryId, actor: ActorId, list: bool) {
+        let watcher = Watcher::Entry(self.facts.entries[entry].age, entry);
+        self.index.actors[actor].watchers.set(Signal::IN_AREAS, watcher, list);
     }
 
     pub fn set_circle(&mut self, library: &Library, entry: EntryId, circle: Option<Circle>, now: Time) {
@@ -108,7 +129,7 @@ impl Store {
         if self.facts.entries[entry].area().is_some() {
             self.list_circle(library, entry, now);
             for member in self.facts.entries[entry].area_members() {
-                self.set_in_area(entry, member, true);
+                self.list_inside(entry, member, true);
             }
         }
     }
@@ -118,7 +139,7 @@ impl Store {
         let members = self.facts.entries[entry].area_members();
         if self.facts.entries[entry].area().is_some() {
             for &member in &members {
-                self.set_in_area(entry, member, false);
+                self.take_out_of_area(entry, member);
             }
             self.set_circle(library, entry, None, now);
         }

@@ -37,6 +37,8 @@ pub(crate) struct Projectile {
     pub lifetime: f64,
     /// Whom it is to touch first, and how many seconds after the launch.
     pub contact: Option<(f64, ActorId)>,
+    /// That actor has changed its course since. It touches nobody sooner, so it is aimed again only then.
+    pub is_in_doubt: bool,
     /// Of that contact, or of its end.
     pub due: Option<Time>,
     /// Those that it has hit or let through, in the order of their ids.
@@ -170,21 +172,18 @@ impl Store {
         }
     }
 
-    /// The projectiles that are due to hit the actor, and those whose paths overlap its own. Oldest first.
-    pub fn projectiles_around(&self, actor: ActorId) -> Vec<ProjectileId> {
-        let mut found = Vec::new();
+    /// The projectiles that are due to hit the actor, and those whose paths overlap its own. In no order, and some twice.
+    pub fn projectiles_around(&self, actor: ActorId) -> SmallVec<[ProjectileId; 32]> {
+        let mut found = SmallVec::new();
         for watcher in self.watchers(actor, Signal::CONTACT) {
             if let Watcher::Projectile(_, projectile) = watcher {
                 found.push(projectile);
             }
         }
         if let Some(way) = self.index.grid.area_of(actor) {
-            self.index.paths.for_each_near(way, Sides::Except(self.facts.actors[actor].side()), |projectile| {
-                found.push(projectile)
-            });
+            let sides = Sides::Except(self.facts.actors[actor].side());
+            self.index.paths.for_each_near(way, sides, |projectile| found.push(projectile));
         }
-        found.sort_unstable_by_key(|&projectile| self.facts.projectiles[projectile].age);
-        found.dedup();
         found
     }
 
@@ -197,6 +196,7 @@ impl Store {
     ) -> Option<Subject> {
         self.list_contact(projectile, false);
         self.facts.projectiles[projectile].contact = contact;
+        self.facts.projectiles[projectile].is_in_doubt = false;
         self.list_contact(projectile, true);
         (self.facts.projectiles[projectile].due.replace(due) != Some(due)).then_some(Subject::Projectile(projectile))
     }
@@ -206,9 +206,9 @@ impl Store {
         self.facts.projectiles[projectile].pass(actor);
     }
 
-    /// Has it aimed again at the next step, or at the end of the chain.
-    pub fn recheck_aim(&mut self, projectile: ProjectileId) {
-        self.index.rechecks.push(Recheck::Aim { projectile: self.facts.projectiles[projectile].age });
+    /// The actor that it was to touch first may not be there then.
+    pub fn doubt_contact(&mut self, projectile: ProjectileId) {
+        self.facts.projectiles[projectile].is_in_doubt = true;
     }
 
     /// Its timer has gone off.

@@ -27,7 +27,7 @@ mod waits;
 use smallvec::SmallVec;
 
 pub(crate) use actors::{Actor, Despawned, Placement};
-pub(crate) use areas::{AreaState, Circle};
+pub(crate) use areas::{AreaState, Circle, Inside};
 pub(crate) use attributes::Values;
 pub(crate) use buffered::Buffered;
 pub use entries::EntryNumber;
