@@ -293,3 +293,25 @@ fn every_ability_and_area_of_the_examples_has_something_to_show() {
         }
     }
 }
+
+#[test]
+fn a_step_that_aims_at_one_of_a_crowd_or_at_a_summon_follows_its_name() {
+    let steps = r#"script: [(target: "prey#2", do: []), (at: 1, target: "Wolf#3", do: []), "#;
+    let project = Project::from(Bundle::from_ron(&GAME.replace("script: [", steps)).unwrap());
+    let renaming = Renaming::new(Referent::Asset(AssetId::new(Kind::Actor, "Wolf")), "Hound");
+    let renamed = renaming.apply(&project).unwrap();
+    assert!(problems(&renamed.project).is_empty() && renamed.changes.iter().any(|change| change.new == "Hound#3"));
+    let mut scenario = renamed.project.bundle.get::<Scenario>(&"Hunt".into()).unwrap().clone();
+    rename_actor(&mut scenario, &"prey".into(), &"deer".into());
+    assert_eq!([0, 1].map(|row| scenario.script[row].target.clone()), [Some("deer#2".into()), Some("Hound#3".into())]);
+}
+
+#[test]
+fn a_cost_in_what_only_a_fight_supplies_is_given_to_the_source() {
+    let costly = GAME
+        .replace(r#""Rest": ("#, r#""Toll": (modifiers: [(attribute: "Threat", magnitude: -3)]), "Rest": ("#)
+        .replace(r#""Bite": ("#, r#""Bite": (cost: "Toll", "#);
+    let project = Arc::new(Project::from(Bundle::from_ron(&costly).unwrap()));
+    let outcome = preview(&Request::new(project, AssetId::new(Kind::Ability, "Bite"))).outcome.unwrap();
+    assert_eq!(outcome.totals, ["1 activation", "source's Threat −3", "Health −10"]);
+}

@@ -101,6 +101,7 @@ impl Search<'_> {
             self.grant_missing_abilities(&run);
             self.send_missing_turns(&run);
             self.come_into_range(&run);
+            self.give_missing_resources(&run);
             if self.setup == before {
                 self.make_room_in_pools(&run);
             }
@@ -174,6 +175,37 @@ impl Search<'_> {
                 && !granted.iter().any(|held| held.matches(name))
             {
                 granted.push(name.clone().into());
+            }
+        }
+    }
+
+    /// What a cost needs and only a fight supplies, such as rage or each turn's action. Enough for every press.
+    fn give_missing_resources(&mut self, run: &Traced) {
+        let (recording, mut has_paid) = (&run.recording, false);
+        if self.choices.source_bases.is_some() || self.subject.kind != Kind::Ability {
+            return;
+        }
+        for (id, event) in recording.numbered(0..recording.trace.events.len()) {
+            let is_subject = |ability| {
+                recording.actor(event.actor).key() == SOURCE
+                    && recording.names().ability(ability).matches(&self.subject.name)
+            };
+            match event.happening {
+                Happening::Committed { ability } if is_subject(ability) => has_paid = true,
+                // Running out in real time is something to see.
+                Happening::Failed { ability, .. }
+                    if is_subject(ability) && !(has_paid && self.setup.turns.is_empty()) =>
+                {
+                    for check in recording.trace.checks(id) {
+                        if let Evidence::Short { attribute, needs, has: 0.0 } = check.evidence {
+                            let enough = needs * f64::from(self.setup.times(Kind::Ability));
+                            self.setup
+                                .source_bases
+                                .set(recording.names().attribute(attribute).clone().into(), Number(enough));
+                        }
+                    }
+                }
+                _ => {}
             }
         }
     }

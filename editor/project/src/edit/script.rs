@@ -64,6 +64,11 @@ pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
     for name in named.flatten().filter(|name| name.matches(old)) {
         name.clone_from(new);
     }
+    for target in scenario.script.iter_mut().filter_map(|step| step.target.as_mut()) {
+        if let Some(member) = renumbered(target, old, new) {
+            *target = member;
+        }
+    }
     for vary in scenario.sweeps.iter_mut().flat_map(|(_, sweep)| &mut sweep.vary) {
         if let Vary::Role { name, .. } = vary
             && name.matches(old)
@@ -81,6 +86,12 @@ pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
             rename_actor_in(formula, old, new);
         }
     });
+}
+
+/// `new#3`, if the name is `old#3`.
+pub(crate) fn renumbered(name: &Name, old: &Name, new: &Name) -> Option<Name> {
+    let (stem, number) = numbered(name)?;
+    stem.matches(old).then(|| format!("{new}#{number}").as_str().into())
 }
 
 fn rename_actor_in(formula: &mut Formula, old: &Name, new: &Name) {

@@ -1,6 +1,7 @@
 //! Renames a tag, an attribute, a curve or an asset, wherever it is used.
 
 mod new_names;
+mod summons;
 mod sweeps;
 mod tags;
 
@@ -164,6 +165,7 @@ impl Renaming {
         self.rewrite_uses(&survey, &detours, &mut renamed)?;
         self.rewrite_vitals(&detours, &mut renamed);
         sweeps::rename_in_fields(self, &mut renamed);
+        summons::rename_in_targets(self, &mut renamed);
         match &self.what {
             Referent::Tag(_) => tags::drop_spent_redirects(project, &mut renamed.project),
             Referent::Attribute(_) => {}
