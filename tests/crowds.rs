@@ -133,7 +133,11 @@ fn a_client_has_the_lanes_and_curves_of_crowds_and_summons() {
     assert!(client.curves_of(&recording, &"Wolf#2".into()).is_empty(), "arriving is no change of its values");
     server.make_room_for(&client, &recording);
     assert!(server.lanes.is_sorted_by_key(|lane| recording.actor_called(&lane.actor)));
-    assert_has(&sandbox().run("sim h.bundle.ron Horde --client hero", 0).out, "server  rats  39 of 40 stand");
+    let text = sandbox().run("sim h.bundle.ron Horde --client hero", 0).out;
+    assert_has(&text, "server  rats  39 of 40 stand");
+    let changes = text.lines().filter_map(|line| Some(line.split_once(" s  client  hero  Health is")?.0.trim()));
+    let later: Vec<&str> = changes.skip_while(|time| *time == "0.000").collect();
+    assert_eq!(later, ["1.000", "2.000", "3.000", "3.500"], "the bites that reach the client have one line a second");
 }
 
 #[test]

@@ -21,6 +21,9 @@ pub struct Folder<'a> {
     credits: Vec<Credit>,
     /// By the places of their parties. Only the crowds that something has happened to are here.
     pending: IndexMap<usize, Doings>,
+    /// The values of others that crowds have changed, each with the client's latest change that has had no line yet.
+    /// A client is told no causes, so all its changes of these are thinned out.
+    touched: IndexMap<(ActorId, AttributeId), Option<EventId>>,
     /// The end of the second that those are of.
     due: Time,
 }
@@ -32,8 +35,8 @@ pub fn is_large(party: &Party) -> bool {
 impl<'a> Folder<'a> {
     /// `None` if there is no large crowd.
     pub fn new(recording: &'a Recording, timeline: &'a Timeline) -> Option<Self> {
-        let new =
-            || Self { recording, timeline, credits: credits(recording), pending: IndexMap::new(), due: Time::ZERO };
+        let (pending, touched, due) = Default::default();
+        let new = || Self { recording, timeline, credits: credits(recording), pending, touched, due };
         recording.parties().iter().any(is_large).then(new)
     }
 
@@ -42,9 +45,20 @@ impl<'a> Folder<'a> {
         is_large(&self.recording.parties()[place]).then_some(place)
     }
 
+    fn end_of_second(&self, time: Time) -> Time {
+        Time::from_seconds(time.seconds().ceil()).min(self.recording.end())
+    }
+
     /// Says whether the event is summed up, and so has no line of its own.
     pub fn takes(&mut self, viewpoint: Viewpoint, id: EventId, event: &Event) -> bool {
         let (on, is_servers) = (self.large_party_of(event.actor), viewpoint == Viewpoint::Server);
+        if let (false, Happening::Changed { attribute, .. }) = (is_servers, &event.happening)
+            && let Some(latest) = self.touched.get_mut(&(event.actor, *attribute))
+        {
+            *latest = Some(id);
+            self.due = self.end_of_second(event.time);
+            return true;
+        }
         let (doer, whom) = match event.happening {
             Happening::Fault { .. } => return false,
             // Such as a defeat or a stun, which is the news of a fight.
@@ -59,7 +73,7 @@ impl<'a> Folder<'a> {
         let by = doer.or(whom).and_then(|actor| self.large_party_of(actor));
         let Some(party) = on.or(by) else { return false };
         if is_servers {
-            self.due = Time::from_seconds(event.time.seconds().ceil()).min(self.recording.end());
+            self.due = self.end_of_second(event.time);
             let doings = self.pending.entry(party).or_default();
             match event.happening {
                 Happening::Activated { ability, .. } => *doings.casts.entry(ability).or_default() += 1,
@@ -67,6 +81,7 @@ impl<'a> Folder<'a> {
                     if on.is_none() && !self.recording.names().is_meta(attribute) =>
                 {
                     *doings.changes.entry((event.actor, attribute)).or_default() += change;
+                    self.touched.entry((event.actor, attribute)).or_default();
                 }
                 _ => {}
             }
@@ -74,8 +89,8 @@ impl<'a> Folder<'a> {
         true
     }
 
-    /// The lines that are due before `next`, or else all that are left: when, which crowd, and what.
-    pub fn lines_before(&mut self, next: Option<Time>) -> Vec<(Time, &'a Name, String)> {
+    /// The lines that are due before `next`, or else all that are left: whose trace, when, who and what.
+    pub fn lines_before(&mut self, next: Option<Time>) -> Vec<(Viewpoint, (Time, &'a Name, String))> {
         if next.is_some_and(|next| next <= self.due) {
             return Vec::new();
         }
@@ -89,11 +104,14 @@ impl<'a> Folder<'a> {
                 doings.push(format!("{}.{} {}", recording.actor(actor), names.attribute(attribute), signed(change)));
             }
             let joint = if doings.is_empty() { "" } else { "; " };
-            lines.push((
-                self.due,
-                &crowd.name,
-                format!("{}{joint}{}", crowd.words(self.due.seconds()), doings.join(", ")),
-            ));
+            let words = format!("{}{joint}{}", crowd.words(self.due.seconds()), doings.join(", "));
+            lines.push((Viewpoint::Server, (self.due, &crowd.name, words)));
+        }
+        for ((actor, _), latest) in &mut self.touched {
+            if let Some(id) = latest.take() {
+                let words = describe_event(recording, Viewpoint::Client, id);
+                lines.push((Viewpoint::Client, (self.due, recording.actor(*actor), words)));
+            }
         }
         lines
     }

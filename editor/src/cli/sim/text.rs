@@ -67,8 +67,8 @@ fn write_events(
     };
     for (viewpoint, id, event) in in_order(recording) {
         if let Some(folder) = &mut folder {
-            for line in folder.lines_before(Some(event.time)) {
-                write(Viewpoint::Server, line)?;
+            for (viewpoint, line) in folder.lines_before(Some(event.time)) {
+                write(viewpoint, line)?;
             }
             if folder.takes(viewpoint, id, event) {
                 continue;
@@ -78,8 +78,8 @@ fn write_events(
             write(viewpoint, (event.time, recording.actor(event.actor), describe_event(recording, viewpoint, id)))?;
         }
     }
-    for line in folder.map(|mut folder| folder.lines_before(None)).unwrap_or_default() {
-        write(Viewpoint::Server, line)?;
+    for (viewpoint, line) in folder.map(|mut folder| folder.lines_before(None)).unwrap_or_default() {
+        write(viewpoint, line)?;
     }
     Ok(())
 }

@@ -42,13 +42,14 @@ impl<'a> Crowd<'a> {
         Self { timeline, ghost, members, first, steps, is_open }
     }
 
-    fn own_height(&self) -> f32 {
+    pub fn own_height(&self) -> f32 {
         ROW + if self.timeline.range.is_some() { BAND } else { 0.0 }
     }
 
-    /// While it is folded, so that unfolding it moves nothing above it.
+    /// With a row for each member that is on show, and nothing of what those unfold to.
     pub fn height(&self) -> f32 {
-        self.own_height() + if self.steps.is_empty() { 0.0 } else { ROW }
+        let rows = usize::from(!self.steps.is_empty()) + if self.is_open { self.members.len() } else { 0 };
+        self.own_height() + rows as f32 * ROW
     }
 
     pub fn show(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, shown: &Shown, folds: &mut Folds) {

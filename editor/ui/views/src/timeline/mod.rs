@@ -173,11 +173,11 @@ fn rows(
         let is_open = is_searched != folds.crowds.contains(&crowd.name);
         crowds.push((crowd.party, Crowd::new(outcome, crowd, &shown, ghost, is_open)));
     }
-    let crowds_height: f32 = crowds.iter().map(|(_, crowd)| crowd.height()).sum();
+    let folded_crowds: f32 = crowds.iter().map(|(_, crowd)| crowd.own_height()).sum();
     let starts_open = is_searched
         || filter.shows(Category::Tags)
         || filter.shows(Category::Cues)
-        || network::height(outcome, &lanes) + crowds_height <= (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75);
+        || network::height(outcome, &lanes) + folded_crowds <= (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75);
     let mut cast: Vec<(usize, Group)> = Vec::new();
     for actor in singles().filter(|_| has_cast) {
         let is_open = starts_open != folds.actors.contains(recording.actor(actor));
@@ -190,7 +190,7 @@ fn rows(
         && view.playback.live.is_none();
     let singles_height: f32 =
         if has_cast { cast.iter().map(|(_, group)| group.height()).sum() } else { network::height(outcome, &lanes) };
-    let lanes_height = singles_height + crowds_height;
+    let lanes_height = singles_height + crowds.iter().map(|(_, crowd)| crowd.height()).sum::<f32>();
     let room = height - (lanes_height + f32::from(has_verdicts) * ROW + 1.0).min(height * 0.72);
 
     // Curves that do not fit fold away, so that the lanes stay in sight.
