@@ -9,6 +9,7 @@ mod growth;
 mod lab;
 mod large;
 mod large_fights;
+mod playing;
 mod project;
 mod window;
 
@@ -35,6 +36,8 @@ fn main() {
     frames::all(&mut criterion, &large);
     lab::sweep(&mut criterion, &large);
     fights::duels(&mut criterion);
+    fights::hordes(&mut criterion);
     fights::growth(&mut criterion);
+    playing::key_to_run(&mut criterion);
     criterion.final_summary();
 }

@@ -54,6 +54,22 @@ pub fn growth(criterion: &mut Criterion) {
     }
 }
 
+/// One hero against enemies that walk and attack, for 60 s, under the default limits.
+pub fn hordes(criterion: &mut Criterion) {
+    let bundle = Bundle::from_ron(include_str!("horde.bundle.ron")).unwrap();
+    let mut group = criterion.benchmark_group("horde");
+    group.sampling_mode(SamplingMode::Flat).sample_size(10).warm_up_time(Duration::from_millis(500));
+    for scenario in ["Standing", "Kiting"] {
+        let simulation = compile(&bundle, scenario);
+        for enemies in [500.0, 5000.0] {
+            let options = RunOptions { parameters: vec![("enemies".into(), enemies)], ..RunOptions::default() };
+            group.bench_function(format!("{scenario}/{enemies}"), |bencher| {
+                bencher.iter(|| assert!(simulation.run(&options).passed(), "a fight that goes wrong measures nothing"));
+            });
+        }
+    }
+}
+
 /// Times nothing. A profiler counts the instructions of `hundred_duels`.
 pub fn for_a_profiler() {
     #[inline(never)]

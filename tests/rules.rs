@@ -30,8 +30,13 @@ fn check(file: &str) {
         assert_eq!(traced, run, "tracing changed {name}");
         assert_frames_change_nothing(&simulation, &trace);
         for event in &trace.events {
-            let is_from_outside =
-                matches!(event.happening, Happening::Spawned | Happening::Scripted { .. } | Happening::Rotated { .. } | Happening::Retargeted { .. });
+            let is_from_outside = matches!(
+                event.happening,
+                Happening::Spawned
+                    | Happening::Scripted { .. }
+                    | Happening::Rotated { .. }
+                    | Happening::Retargeted { .. }
+            );
             let may_be_early = matches!(event.happening, Happening::Fault { .. });
             assert!(may_be_early || event.cause.is_none() == is_from_outside, "{name}: {event:?}");
         }
@@ -106,6 +111,7 @@ bundles! {
     mechanics: "mechanics.bundle.ron",
     periods: "conformance/periods.bundle.ron",
     places: "conformance/places.bundle.ron",
+    corners_of_the_arena: "arena.bundle.ron",
     corners_of_places: "places.bundle.ron",
     stacking: "conformance/stacking.bundle.ron",
     tags: "conformance/tags.bundle.ron",

@@ -214,3 +214,28 @@ fn errors_block_only_the_scenarios_that_reach_them() {
     };
     assert_eq!(["Fine", "Broken", "Caller", "Twin"].map(runs), [true, false, false, false]);
 }
+
+#[test]
+fn crowds_and_summons_are_checked_where_they_are_written() {
+    check_error(
+        r#"actors: {"Rat": (count: 3)}"#,
+        "[misplaced] actor `Rat`, count: only a scenario's actor has a `count`",
+    );
+    check_error(
+        r#"scenarios: {"S": (actors: {"a": (), "rats": (count: "a.Score")})}"#,
+        r#"[misplaced] scenario `S`, actors["rats"].count: a crowd's `count` can read only the scenario's parameters"#,
+    );
+    check_error(
+        r#"actors: {"Wolf": ()}, effects: {"E": (executions: [Spawn(actor: "Wlof")])}"#,
+        "[missing-asset] effect `E`, executions[0].actor: there is no actor `Wlof`; did you mean `Wolf`?",
+    );
+    check_error(
+        r#"scenarios: {"S": (actors: {"rats": ()}, script: [(target: "bats#2", do: [])])}"#,
+        "[missing-actor] scenario `S`, script[0].target: there is no actor `bats#2`",
+    );
+    check_error(
+        r#"actors: {"A": (movement: (speed: "time"))}"#,
+        "[misplaced] actor `A`, movement.speed: `time` cannot",
+    );
+    check_error(r#"effects: {"E": (chance: "standing(Red)")}"#, "[misplaced] effect `E`, chance: `standing` has no");
+}

@@ -117,3 +117,29 @@ fn a_full_trace_is_cut_short_and_the_run_goes_on() {
     assert_eq!(run.ending, Ending::Elapsed);
     assert!(run.trace.unwrap().is_cut_short);
 }
+
+/// Each of a crowd walks and thinks, which takes about 20 units a second.
+fn crowd_with(effects: &str, script: &str) -> Simulation {
+    let fields = format!(
+        r#"effects: {{{effects}}}, actors: {{"Cell": (abilities: [(ability: "Split")], rotation: [(ability: "Split")])}},
+        abilities: {{"Split": (start: ["wait"], nodes: {{
+            "wait": Delay(seconds: 0.01, then: ["split"]), "split": Do(actions: [Spawn(actor: "Cell", count: 20)]),
+        }})}},
+        scenarios: {{"Fight": (
+            duration: 60, actors: {{"a": (), "crowd": (count: 50, movement: (speed: 1), retarget: ())}}, script: [{script}],
+        )}}"#
+    );
+    simulation(&bundle(&fields)).unwrap()
+}
+
+#[test]
+fn r9_a_crowd_goes_on_past_the_limit_of_work_and_a_runaway_in_it_does_not() {
+    let options = RunOptions { max_work: 10_000, ..RunOptions::default() };
+    assert_eq!(crowd_with("", "").run(&options).ending, Ending::Elapsed);
+
+    let ticking = r#""Tick": (duration: Infinite, period: (seconds: 0.001, execute_on_application: false), executions: [ApplyEffect(effect: "Tick")])"#;
+    for script in [r#"(at: 50, do: [ApplyEffect(effect: "Tick")])"#, r#"(at: 50, do: [Spawn(actor: "Cell")])"#] {
+        let run = crowd_with(ticking, script).run(&options);
+        assert!(run.ending == Ending::Limit && (50.0..50.1).contains(&run.end.seconds()), "{script}: {:?}", run.end);
+    }
+}

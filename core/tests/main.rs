@@ -1,6 +1,7 @@
 //! Core's tests, in one binary. The workspace's `tests/conformance` holds the common cases.
 
 mod api;
+mod arena_in_games;
 mod assets;
 mod carrying_on;
 mod corrections;

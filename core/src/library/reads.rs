@@ -37,10 +37,6 @@ impl Signal {
     pub const WALK: Self = Self::of(0, 11);
     /// How many of some team stand. It is signalled on a scenario's first actor.
     pub const STANDING: Self = Self::of(0, 12);
-    /// These three are never sent. They list the areas that it is in, those that are round it, and who walks by it.
-    pub const IN_AREAS: Self = Self::of(0, 13);
-    pub const OWN_AREAS: Self = Self::of(0, 14);
-    pub const PURSUERS: Self = Self::of(0, 15);
 
     const fn of(kind: u32, id: usize) -> Self {
         Self((id as u32) << 3 | kind)

@@ -85,7 +85,7 @@ pub(super) fn run(
         let mut player = Agents::new(&client.sim, scenario.think.0, compiled.think_site);
         if is_remote(link.actor) {
             let definition = &compiled.actors[link.actor.index()].definition;
-            player.add(&mut client.sim, link.actor, definition, Duties::Rotation, false);
+            player.add(&mut client.sim, link.actor, definition, Duties::AllButWalking, false);
         }
         Box::new((client, player))
     });

@@ -176,6 +176,12 @@ impl Motion {
         if seconds > 0.0 { (self.to - self.from) * (1.0 / seconds) } else { Vector::ZERO }
     }
 
+    /// Its place and its velocity.
+    #[inline(always)]
+    fn state_at(&self, time: Time) -> (Vector, Vector) {
+        if time >= self.until { (self.to, Vector::ZERO) } else { (self.at(time), self.velocity()) }
+    }
+
     #[inline]
     pub(crate) fn is_within(&self, reach: f64, other: &Self, time: Time) -> bool {
         (self.at(time) - other.at(time)).norm() <= reach
@@ -190,8 +196,8 @@ impl Motion {
             if end <= start {
                 continue;
             }
-            let velocity = |motion: &Self| if motion.until > start { motion.velocity() } else { Vector::ZERO };
-            let (offset, drift) = (self.at(start) - other.at(start), velocity(self) - velocity(other));
+            let ((own, own_velocity), (others, others_velocity)) = (self.state_at(start), other.state_at(start));
+            let (offset, drift) = (own - others, own_velocity - others_velocity);
             if let Some(seconds) = crossing(offset, drift, reach, is_within)
                 && let at = start + Time::from_microseconds((seconds * 1e6) as i64)
                 && at <= end

@@ -86,7 +86,10 @@ impl Sim<'_> {
             });
             if is_about && counter.reason.is_none_or(|reason| reasons.contains(reason)) {
                 self.tally.counts[index] += 1;
-                self.store.signal(ActorId::at(0), Signal::count(index));
+                // A crowd's `count` can fault before there is any actor.
+                if !self.store.actors.is_empty() {
+                    self.store.signal(ActorId::at(0), Signal::count(index));
+                }
             }
         }
     }

@@ -9,6 +9,10 @@ use super::replica::Replica;
 use super::view::{FIRST_PREDICTED, View};
 use super::*;
 
+/// With more actors than this, updates are at least so far apart.
+const MOST_WITHOUT_WAITING: usize = 50;
+const UPDATE_INTERVAL: Time = Time::from_microseconds(100_000);
+
 pub(crate) struct Client<'l> {
     link: Link,
     pub sim: Sim<'l>,
@@ -26,6 +30,9 @@ pub(crate) struct Client<'l> {
     sent_events: usize,
     sent_placings: usize,
     run_count: u64,
+    /// When the latest update was sent, and when one that has been put off is.
+    sent_at: Time,
+    held_back_until: Option<Time>,
 }
 
 struct Message {
@@ -107,6 +114,8 @@ impl<'l> Client<'l> {
             sent_events,
             sent_placings: placings_of(&server.observer),
             run_count: 0,
+            sent_at: Time::ZERO,
+            held_back_until: None,
         };
         let mut replications: Vec<_> = replications.collect();
         replications.sort_by_key(|&(actor, _)| actor);
@@ -128,6 +137,7 @@ impl<'l> Client<'l> {
         let own = [
             self.to_server.front().map(|message| message.sent + self.link.latency),
             self.to_client.front().map(|replica| replica.arrives),
+            self.held_back_until,
         ];
         own.into_iter().flatten().chain(self.next_due()).chain(self.sim.clock.next_time()).min()
     }
@@ -175,10 +185,15 @@ impl<'l> Client<'l> {
     /// After the server's part of an instant.
     pub fn catch_up(&mut self, server: &mut Sim) {
         let (link, now, count) = (self.link, server.now(), events_of(&server.observer).len());
-        let has_moved = std::mem::replace(&mut self.sent_placings, placings_of(&server.observer)) < self.sent_placings;
-        if count > self.sent_events || has_moved {
-            let events = std::mem::replace(&mut self.sent_events, count)..count;
-            self.to_client.push_back(Replica::of(server, link, events, |id| self.confirmations.contains(&id)));
+        let placings = placings_of(&server.observer);
+        if count > self.sent_events || placings > self.sent_placings {
+            let due = self.next_update(server);
+            self.held_back_until = (due > now).then_some(due);
+            if due <= now {
+                let events = std::mem::replace(&mut self.sent_events, count)..count;
+                (self.sent_placings, self.sent_at) = (placings, now);
+                self.to_client.push_back(Replica::of(server, link, events, |id| self.confirmations.contains(&id)));
+            }
         }
         self.sim.move_clock(now);
         while let Some(replica) = self.to_client.pop_front_if(|replica| replica.arrives <= now) {
@@ -194,6 +209,24 @@ impl<'l> Client<'l> {
             self.send(server, request, cause);
             self.run_timers(server);
         }
+    }
+
+    /// Each update is a copy of the whole world, so a crowd's wait. Answers to the player never do (N8).
+    fn next_update(&self, server: &Sim) -> Time {
+        if server.store.actors.len() <= MOST_WITHOUT_WAITING {
+            return server.now();
+        }
+        let is_answer = |event: &Event| {
+            use Happening::*;
+            event.actor == self.link.actor
+                && matches!(
+                    event.happening,
+                    Received { .. } | Activated { .. } | Failed { .. } | NodeRan { .. } | Ended { .. } | Expired { .. }
+                )
+        };
+        let unsent = &events_of(&server.observer)[self.sent_events..];
+        let has_answer = unsent.iter().rev().take_while(|event| event.time == server.now()).any(is_answer);
+        if has_answer { server.now() } else { self.sent_at + UPDATE_INTERVAL }
     }
 
     pub fn run_timers(&mut self, server: &mut Sim) {

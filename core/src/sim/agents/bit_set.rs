@@ -1,6 +1,6 @@
 //! A set of small numbers that is quick to search upwards.
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct BitSet {
     words: Vec<u64>,
     /// A bit for each word that is not zero, so that a search among thousands passes few words.

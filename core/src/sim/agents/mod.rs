@@ -9,6 +9,7 @@ mod rotations;
 mod walking;
 
 use bit_set::BitSet;
+use smallvec::SmallVec;
 
 use crate::library::code::Who;
 use crate::library::*;
@@ -23,6 +24,7 @@ const WALK: u64 = 1 << 62;
 const SPEED: u64 = 1 << 61;
 const DEFEAT: u64 = 1 << 60;
 
+#[derive(Clone)]
 pub(crate) struct Agents<'l> {
     /// In the order of spawning.
     agents: Vec<Agent<'l>>,
@@ -47,6 +49,7 @@ pub(crate) struct Agents<'l> {
     is_time_to_walk: bool,
 }
 
+#[derive(Clone)]
 struct Agent<'l> {
     actor: ActorId,
     rules: &'l [RuleDef],
@@ -54,8 +57,8 @@ struct Agent<'l> {
     movement: Option<&'l MovementDef>,
     /// It has a sleeper for each group of its rules, from this one on, and at least one.
     first_sleeper: SleeperId,
-    /// For each group, the checks that it cannot sleep on. It is empty if there are none.
-    restless: Vec<u64>,
+    /// For each group, the checks that it cannot sleep on. It is empty if it watches other actors.
+    restless: SmallVec<[u64; 1]>,
     /// What went in the instant `used_at`.
     used: Vec<AbilityId>,
     used_at: Time,
@@ -68,11 +71,12 @@ struct Agent<'l> {
     watched: Vec<ActorId>,
 }
 
-/// What of an actor is decided here. In the network view, a player's rotation runs on its client.
+/// What of an actor is decided here. In the network view, a player's rotation runs on its client, and its walking
+/// on the server.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Duties {
     All,
-    Rotation,
+    AllButWalking,
     AllButRotation,
 }
 
@@ -103,10 +107,8 @@ impl<'l> Agents<'l> {
         let RotationDef { rules, signals } = &definition.rotation;
         let (rules, signals) =
             if duties == Duties::AllButRotation { (&[][..], &[][..]) } else { (&rules[..], &signals[..]) };
-        let (retarget, movement) = match duties {
-            Duties::Rotation => (None, None),
-            Duties::All | Duties::AllButRotation => (definition.retarget.as_ref(), definition.movement.as_ref()),
-        };
+        let retarget = definition.retarget.as_ref();
+        let movement = if duties == Duties::AllButWalking { None } else { definition.movement.as_ref() };
         if rules.is_empty() && retarget.is_none() && movement.is_none() {
             return;
         }
@@ -115,16 +117,16 @@ impl<'l> Agents<'l> {
             (self.think.0, self.next_think) = (sim.interval(self.think.0, actor, self.think.1), Time::ZERO);
         }
         let watches_others = !is_in_crowd && definition.retarget.is_none() && !sim.library.uses.set_target;
-        let (first_sleeper, mut restless) = (self.add_sleeper(sim, index), Vec::new());
+        let (first_sleeper, mut restless) = (self.add_sleeper(sim, index), SmallVec::new());
         for (group, listed) in signals.iter().enumerate() {
             let sleeper = if group == 0 { first_sleeper } else { self.add_sleeper(sim, index) };
-            for &(who, signal, bits) in listed {
-                if watches_others || who == Who::SOURCE {
-                    sim.watch_as(actor, who, sleeper, signal, bits);
-                } else {
-                    restless.resize(signals.len(), 0);
-                    restless[group] |= bits;
-                }
+            let mut unwatched = 0;
+            if !watches_others {
+                unwatched = listed.iter().filter(|(who, ..)| *who != Who::SOURCE).fold(0, |all, (.., bits)| all | bits);
+                restless.push(unwatched);
+            }
+            for &(who, signal, bits) in listed.iter().filter(|(.., bits)| bits & !unwatched != 0) {
+                sim.watch_as(actor, who, sleeper, signal, bits);
             }
         }
         sim.store.subscribe(first_sleeper, actor, Signal::PROMPT, PROMPT);

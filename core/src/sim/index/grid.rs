@@ -1,7 +1,7 @@
 //! Which actors, projectiles or areas may be in a place, so that a query about places need not look at them all.
 //!
-//! Cells come in sizes that are powers of two. A body is in just one, by its middle, of the smallest size that is as
-//! large as it is. So a long path costs no more to file than a short one.
+//! Cells come in sizes that are powers of two. A body is in just one, which is about as large as it is.
+//! So a long path costs no more to file than a short one.
 
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,7 @@ struct Cells<I> {
     least_size: f64,
     /// Only those that have a body.
     layers: Vec<Layer<I>>,
+    cell_of_body: Ids<I, Option<Cell>>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +36,7 @@ struct Layer<I> {
     members: FxHashMap<(i32, i32), SortedSet<(SideKey, I)>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 struct Cell {
     size: f64,
     place: (i32, i32),
@@ -49,14 +50,47 @@ fn along(coordinate: f64, size: f64) -> i32 {
     towards_zero.saturating_sub(i32::from(f64::from(towards_zero) > exact))
 }
 
+impl Cell {
+    /// It may reach half a cell beyond its own.
+    fn holds(self, Area { low, high }: Area) -> bool {
+        let holds = |place: i32, low: f64, high: f64| {
+            let start = (f64::from(place) - 0.5) * self.size;
+            start <= low && high <= start + 2.0 * self.size
+        };
+        holds(self.place.0, low.0, high.0) && holds(self.place.1, low.1, high.1)
+    }
+}
+
 impl<I: Id + Ord> Cells<I> {
-    fn cell_of(&self, (Area { low, high }, side): (Area, SideKey)) -> Cell {
+    fn width_of(&self, Area { low, high }: Area) -> f64 {
+        self.least_size.max(high.0 - low.0).max(high.1 - low.1)
+    }
+
+    fn cell_of(&self, (area, side): (Area, SideKey)) -> Cell {
         const FRACTION: u64 = (1 << 52) - 1;
-        let width = self.least_size.max(high.0 - low.0).max(high.1 - low.1);
         // Rounds up to a power of two.
-        let size = f64::from_bits((width.to_bits() + FRACTION) & !FRACTION);
-        let middle = low * 0.5 + high * 0.5;
+        let size = f64::from_bits((self.width_of(area).to_bits() + FRACTION) & !FRACTION);
+        let middle = area.low * 0.5 + area.high * 0.5;
         Cell { size, place: (along(middle.0, size), along(middle.1, size)), side }
+    }
+
+    /// A body stays in its cell while that holds it and is not far too large, so a walker seldom changes.
+    fn file(&mut self, body: I, filed: Option<(Area, SideKey)>) {
+        while !self.cell_of_body.holds(body) {
+            self.cell_of_body.push(None);
+        }
+        if let Some(old) = self.cell_of_body[body] {
+            if filed.is_some_and(|(area, side)| {
+                side == old.side && old.holds(area) && old.size <= 4.0 * self.width_of(area)
+            }) {
+                return;
+            }
+            self.remove(body, old);
+        }
+        self.cell_of_body[body] = filed.map(|filed| self.cell_of(filed));
+        if let Some(new) = self.cell_of_body[body] {
+            self.insert(body, new);
+        }
     }
 
     fn layer_of(&self, cell: Cell) -> Option<usize> {
@@ -136,16 +170,7 @@ impl<I: Id + Ord> Grid<I> {
         }
         let old = std::mem::replace(&mut self.bodies[body], new);
         if let Some(cells) = &mut self.cells {
-            let (old, new) = (old.map(|old| cells.cell_of(old)), new.map(|new| cells.cell_of(new)));
-            if old == new {
-                return;
-            }
-            if let Some(old) = old {
-                cells.remove(body, old);
-            }
-            if let Some(new) = new {
-                cells.insert(body, new);
-            }
+            cells.file(body, new);
         } else if new.is_none() {
             self.few.retain(|held| *held != body);
         } else if old.is_none() {
@@ -157,11 +182,10 @@ impl<I: Id + Ord> Grid<I> {
     }
 
     fn make_cells(&self, typical_reach: f64) -> Cells<I> {
-        let mut cells = Cells { least_size: typical_reach.clamp(0.01, 1e12), layers: Vec::new() };
-        for body in self.bodies.ids() {
-            if let Some(filed) = self.bodies[body] {
-                cells.insert(body, cells.cell_of(filed));
-            }
+        let mut cells =
+            Cells { least_size: typical_reach.clamp(0.01, 1e12), layers: Vec::new(), cell_of_body: Ids::default() };
+        for &body in &self.few {
+            cells.file(body, self.bodies[body]);
         }
         cells
     }
@@ -192,7 +216,7 @@ impl<I: Id + Ord> Grid<I> {
 
     fn is_in_its_cell(&self, body: I, filed: (Area, SideKey)) -> bool {
         let Some(cells) = &self.cells else { return self.few.contains(&body) };
-        let cell = cells.cell_of(filed);
+        let Some(cell) = cells.cell_of_body[body].filter(|cell| cell.side == filed.1) else { return false };
         let members = cells.layer_of(cell).and_then(|layer| cells.layers[layer].members.get(&cell.place));
         members.is_some_and(|members| members.get((cell.side, body)).is_some())
     }

@@ -71,6 +71,11 @@ pub(super) struct ActorIndex {
     /// The delayed applications that are on their way to it, and its own projectiles.
     pub in_transit: u32,
     pub is_standing: bool,
+    /// The entries whose areas it is in, and those whose areas are open round it.
+    pub in_areas: SortedMap<Age, EntryId>,
+    pub own_areas: SortedMap<Age, EntryId>,
+    /// Those that last walked to it or from it.
+    pub pursuers: SortedSet<ActorId>,
 }
 
 /// An entry's effect, then its source if the effect stacks by source, then its age. One number is quick to compare.
@@ -125,14 +130,29 @@ impl Index {
         if !self.actors.holds(actor) {
             self.actors.push(ActorIndex::default());
         }
-        let ActorIndex { tags, watchers, entries, entries_by_effect, runs, waits, held, in_transit, is_standing } =
-            &mut self.actors[actor];
+        let ActorIndex {
+            tags,
+            watchers,
+            entries,
+            entries_by_effect,
+            runs,
+            waits,
+            held,
+            in_transit,
+            is_standing,
+            in_areas,
+            own_areas,
+            pursuers,
+        } = &mut self.actors[actor];
         tags.reset(&library.tags);
         watchers.clear();
         entries.clear();
         entries_by_effect.clear();
         runs.clear();
         waits.clear();
+        in_areas.clear();
+        own_areas.clear();
+        pursuers.clear();
         (*held, *in_transit, *is_standing) = (0, 0, false);
     }
 
@@ -173,8 +193,7 @@ fn tell_others(watchers: &SortedSet<Watcher>, live: &mut live::LiveValues, reche
             | Watcher::Run(..)
             | Watcher::Wait(..)
             | Watcher::Trigger(_)
-            | Watcher::Projectile(..)
-            | Watcher::Pursuer(_) => {}
+            | Watcher::Projectile(..) => {}
         }
     }
 }

@@ -50,7 +50,7 @@ pub(crate) enum Watcher {
     /// A live value, which goes stale.
     Value(Dependent),
     Recheck(Recheck),
-    /// These seven are not told: the rules ask for them by their signal, and get the oldest first.
+    /// These six are not told: the rules ask for them by their signal, and get the oldest first.
     Entry(Age, EntryId),
     /// An entry that ticks or counts down on the event.
     Counter(Age, EntryId),
@@ -58,7 +58,6 @@ pub(crate) enum Watcher {
     Wait(Age, WaitId),
     Trigger(AbilityId),
     Projectile(Age, ProjectileId),
-    Pursuer(ActorId),
 }
 
 /// Those of one signal.

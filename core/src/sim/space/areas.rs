@@ -71,15 +71,15 @@ impl<'l> Sim<'l> {
 
     /// Has the actor's alarm go off no later than when it next enters or leaves this area.
     fn watch_crossing(&mut self, entry: EntryId, actor: ActorId) {
-        let (exclusion, inside, now) = (self.exclusion(entry, actor), self.store.inside(entry, actor), self.now());
+        let (exclusion, is_in, now) = (self.exclusion(entry, actor), self.store.is_in_area(entry, actor), self.now());
         let at = match (exclusion, self.store.entries[entry].circle()) {
-            (Some(Exclusion::Distance), _) if inside.is_some() => {
-                inside.and_then(|inside| inside.held_past(now)).unwrap_or(now)
+            (Some(Exclusion::Distance), _) if is_in => {
+                self.store.inside(entry, actor).and_then(|inside| inside.held_past(now)).unwrap_or(now)
             }
-            _ if exclusion.is_none() != inside.is_some() => now,
+            _ if exclusion.is_none() != is_in => now,
             (None | Some(Exclusion::Distance), Some(circle)) => {
                 let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
-                motion.next_crossing(reach, &self.motion_of(entry, circle), now, inside.is_some())
+                motion.next_crossing(reach, &self.motion_of(entry, circle), now, is_in)
             }
             _ => return,
         };
@@ -88,9 +88,10 @@ impl<'l> Sim<'l> {
 
     /// Whether an actor that is too far away stays in for now. A gift that slows a chaser to less than its holder's speed
     /// would otherwise come and go every microsecond.
-    fn holds_on_to(&mut self, entry: EntryId, inside: Inside) -> bool {
+    fn holds_on_to(&mut self, entry: EntryId, actor: ActorId) -> bool {
+        let Some(inside) = self.store.inside(entry, actor) else { return false };
         let (holder, now) = (self.store.entries[entry].target, self.now());
-        let has_drifted = self.is_moving(inside.actor) || self.is_moving(holder);
+        let has_drifted = self.is_moving(actor) || self.is_moving(holder);
         let is_caught = has_drifted && inside.since < now && now < inside.since + BRUSH;
         if is_caught {
             self.store.put_in_area(entry, Inside { is_held: true, ..inside });
@@ -119,7 +120,7 @@ impl<'l> Sim<'l> {
             (self.store.ground_of(entry), held.circle(), self.area_of(entry))
         {
             self.store.for_actors_near(ground, self.sides(circle.source, area.side), |actor| {
-                if self.store.inside(entry, actor).is_none() {
+                if !self.store.is_in_area(entry, actor) {
                     near.push(actor);
                 }
             });
@@ -137,14 +138,11 @@ impl<'l> Sim<'l> {
         for is_leaving in [true, false] {
             for &entry in &around {
                 let Entry { effect, age, is_gone: false, .. } = self.store.entries[entry] else { continue };
-                let inside = self.store.inside(entry, actor);
-                if inside.is_some() != is_leaving {
+                if self.store.is_in_area(entry, actor) != is_leaving {
                     continue;
                 }
                 let exclusion = self.exclusion(entry, actor);
-                if exclusion == Some(Exclusion::Distance)
-                    && inside.is_some_and(|inside| self.holds_on_to(entry, inside))
-                {
+                if exclusion == Some(Exclusion::Distance) && is_leaving && self.holds_on_to(entry, actor) {
                     continue;
                 }
                 if exclusion.is_some() == is_leaving && self.spend(actor, self.library.effects[effect].site) {

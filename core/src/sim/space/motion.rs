@@ -6,7 +6,6 @@
 use super::*;
 use crate::sim::clock::Time;
 use crate::sim::geometry::TOUCHING;
-use crate::sim::index::Watcher;
 use crate::sim::store::{Actor, Goal};
 
 impl Goal {
@@ -33,12 +32,12 @@ impl Sim<'_> {
         self.note_place(actor);
         self.aim_again_at(actor);
         self.watch_stop(actor);
-        if self.store.is_watched(actor, Signal::PURSUERS) {
+        if !self.store.pursuers(actor).is_empty() {
             self.watch_pursuers(actor);
         }
         if self.library.uses.areas {
             self.watch_areas_around(actor);
-            for entry in self.store.listed_areas(actor, Signal::OWN_AREAS) {
+            for entry in self.store.areas_held_by(actor) {
                 self.watch_all_near(entry);
             }
         }
@@ -81,12 +80,10 @@ impl Sim<'_> {
 
     #[inline(never)]
     fn watch_pursuers(&mut self, actor: ActorId) {
-        let pursuers: Vec<Watcher> = self.store.watchers(actor, Signal::PURSUERS).collect();
+        let pursuers: Vec<ActorId> = self.store.pursuers(actor).iter().map(|(pursuer, ())| pursuer).collect();
         self.limits.add_work(pursuers.len() / BODIES_PER_UNIT);
         for pursuer in pursuers {
-            if let Watcher::Pursuer(pursuer) = pursuer {
-                self.watch_stop(pursuer);
-            }
+            self.watch_stop(pursuer);
         }
     }
 

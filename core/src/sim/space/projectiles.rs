@@ -10,7 +10,27 @@ use crate::sim::store::{Payload, Projectile, Spec};
 
 pub(super) const HOMING_INTERVAL: Time = Time::from_microseconds(50_000);
 
+/// Where an actor is, how large, and at most how fast.
+#[derive(Clone, Copy)]
+struct Bounds {
+    centre: Vector,
+    radius: f64,
+    speed: f64,
+}
+
 impl Projectile {
+    /// False only if it cannot touch that actor until after `rival`, or its end. Most of a crowd is ruled out so.
+    #[inline(always)]
+    fn may_touch(&self, actor: Bounds, rival: Option<(f64, ActorId)>, now: Time) -> bool {
+        let flown = (now - self.launched).microseconds() as f64 * 1e-6;
+        let left = (rival.map_or(self.lifetime, |(seconds, _)| seconds) - flown).max(0.0) + 2e-6;
+        let (offset, way) = (actor.centre - (self.from + self.velocity * flown), self.velocity * left);
+        let reach = 1.001 * (self.radius + actor.radius + actor.speed * left) + 1e-6 * way.city_blocks() + 1e-3;
+        let (ahead, aside, length) = (offset.dot(way), offset.0 * way.1 - offset.1 * way.0, way.dot(way));
+        let beyond = (ahead - length).max(-ahead).max(0.0);
+        beyond * beyond + aside * aside <= reach * reach * length
+    }
+
     /// Of its first contact, or of its end.
     fn landing(&self, contact: Option<(f64, ActorId)>) -> Time {
         self.launched + Time::from_seconds(contact.map_or(self.lifetime, |(seconds, _)| seconds))
@@ -46,25 +66,16 @@ impl Sim<'_> {
         self.send_off(projectile, leg);
     }
 
+    #[inline(always)]
+    fn bounds_of(&self, actor: ActorId) -> Bounds {
+        let body = &self.store.actors[actor];
+        let speed = if self.is_moving(actor) { body.motion.velocity().city_blocks() } else { 0.0 };
+        Bounds { centre: self.position(actor), radius: body.radius, speed }
+    }
+
     /// Seconds after its launch. The defeated are left out here, so that a heap of them costs nothing to cross.
-    /// It may leave out one that comes after `rival`.
-    fn contact_with(
-        &self,
-        projectile: &Projectile,
-        actor: ActorId,
-        rival: Option<(f64, ActorId)>,
-    ) -> Option<(f64, ActorId)> {
-        let (now, body) = (self.now(), &self.store.actors[actor]);
-        let flown = (now - projectile.launched).seconds();
-        if let Some((seconds, _)) = rival {
-            let closing = projectile.velocity.city_blocks() + body.motion.velocity().city_blocks();
-            let reach = 1.001 * (projectile.radius + body.radius + closing * (seconds - flown).max(0.0)) + 1e-3;
-            let offset = body.motion.at(now) - (projectile.from + projectile.velocity * flown);
-            if offset.dot(offset) > reach * reach {
-                return None;
-            }
-        }
-        let node = projectile.definition(self.library).1;
+    fn contact_with(&self, projectile: &Projectile, actor: ActorId) -> Option<(f64, ActorId)> {
+        let (node, now, body) = (projectile.definition(self.library).1, self.now(), &self.store.actors[actor]);
         if !self.is_other_on_side(projectile.spec.source, node.side, actor)
             || self.is_passed_over(actor, &node.tags)
             || (node.is_homing && actor != projectile.flow.target)
@@ -72,6 +83,7 @@ impl Sim<'_> {
         {
             return None;
         }
+        let flown = (now - projectile.launched).seconds();
         body.motion.legs(now, (projectile.lifetime - flown).max(0.0)).find_map(|(start, length, centre, velocity)| {
             let offset = centre - (projectile.at(now) + projectile.velocity * start);
             let contact = first_contact(offset, velocity - projectile.velocity, projectile.radius + body.radius)?;
@@ -83,14 +95,14 @@ impl Sim<'_> {
         let projectile = &self.store.projectiles[id];
         let (node, mut first, mut looked_at) = (projectile.definition(self.library).1, None, 0);
         if node.is_homing {
-            first = self.contact_with(projectile, projectile.flow.target, None);
+            first = self.contact_with(projectile, projectile.flow.target);
         } else {
             let end = projectile.from + projectile.velocity * projectile.lifetime;
             let path = Area::along(projectile.at(self.now()), end, projectile.radius);
             self.store.for_actors_near(path, self.sides(projectile.spec.source, node.side), |actor| {
                 looked_at += 1;
-                if let contact @ Some(_) = self.contact_with(projectile, actor, first) {
-                    first = self.sooner(projectile, first, contact);
+                if projectile.may_touch(self.bounds_of(actor), first, self.now()) {
+                    first = self.sooner(projectile, first, self.contact_with(projectile, actor));
                 }
             });
         }
@@ -131,12 +143,15 @@ impl Sim<'_> {
         if !self.store.has_projectiles() {
             return;
         }
-        let around = self.store.projectiles_around(actor);
+        let (around, bounds) = (self.store.projectiles_around(actor), self.bounds_of(actor));
         self.limits.add_work(around.len() / BODIES_PER_UNIT);
         for id in around {
             let projectile @ &Projectile { contact: old, is_in_doubt, .. } = &self.store.projectiles[id];
-            let (new, was_first) =
-                (self.contact_with(projectile, actor, old), old.is_some_and(|(_, first)| first == actor));
+            let may_touch = projectile.may_touch(bounds, old, self.now());
+            let (new, was_first) = (
+                may_touch.then(|| self.contact_with(projectile, actor)).flatten(),
+                old.is_some_and(|(_, first)| first == actor),
+            );
             let is_sooner = new.is_some_and(|new| old.is_none_or(|old| new.0 < old.0));
             if is_sooner {
                 self.expect_contact(id, new);

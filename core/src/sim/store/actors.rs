@@ -191,7 +191,7 @@ impl Store {
         self.end_tenure(actor);
         self.set_pursued(actor, None);
         self.clear_place_alarm(actor);
-        for entry in self.listed_areas(actor, Signal::IN_AREAS) {
+        for entry in self.index.actors[actor].in_areas.values().collect::<Vec<_>>() {
             self.take_out_of_area(entry, actor);
         }
         self.take_buffered(library, actor);

@@ -51,15 +51,11 @@ impl Entry {
 }
 
 impl Store {
-    /// Those under [`Signal::IN_AREAS`] or [`Signal::OWN_AREAS`], oldest first.
-    pub fn listed_areas(&self, actor: ActorId, list: Signal) -> Areas {
-        let mut found = Areas::new();
-        for watcher in self.watchers(actor, list) {
-            if let Watcher::Entry(_, entry) = watcher {
-                found.push(entry);
-            }
-        }
-        found
+    /// Those that are open round the actor, oldest first.
+    #[inline]
+    pub fn areas_held_by(&self, actor: ActorId) -> Areas {
+        let held = &self.index.actors[actor].own_areas;
+        if held.is_empty() { Areas::new() } else { held.values().collect() }
     }
 
     /// Those that are open, in no order. It looks through every entry.
@@ -73,14 +69,20 @@ impl Store {
 
     /// The areas that the actor is in, and the open ones that its path may cross. Oldest first.
     pub fn areas_around(&self, actor: ActorId) -> Areas {
-        let mut found = self.listed_areas(actor, Signal::IN_AREAS);
+        let mut found = Areas::new();
+        for entry in self.index.actors[actor].in_areas.values() {
+            found.push(entry);
+        }
         if let Some(way) = self.index.grid.area_of(actor) {
             let sides = Sides::Except(self.facts.actors[actor].side());
-            self.index.areas.for_each_near(way, sides, |entry| found.push(entry));
+            self.index.areas.for_each_near(way, sides, |entry| {
+                if !self.is_in_area(entry, actor) {
+                    found.push(entry);
+                }
+            });
         }
         if found.len() > 1 {
             found.sort_unstable_by_key(|&entry| self.facts.entries[entry].age);
-            found.dedup();
         }
         found
     }
@@ -91,6 +93,10 @@ impl Store {
     }
 
     #[inline]
+    pub fn is_in_area(&self, entry: EntryId, actor: ActorId) -> bool {
+        self.index.actors[actor].in_areas.get(self.facts.entries[entry].age).is_some()
+    }
+
     pub fn inside(&self, entry: EntryId, actor: ActorId) -> Option<Inside> {
         self.facts.entries[entry].area()?.members.get(self.facts.actors[actor].serial)
     }
@@ -108,8 +114,7 @@ impl Store {
     }
 
     fn list_inside(&mut self, entry: EntryId, actor: ActorId, list: bool) {
-        let watcher = Watcher::Entry(self.facts.entries[entry].age, entry);
-        self.index.actors[actor].watchers.set(Signal::IN_AREAS, watcher, list);
+        self.index.actors[actor].in_areas.set(self.facts.entries[entry].age, entry, list);
     }
 
     pub fn set_circle(&mut self, library: &Library, entry: EntryId, circle: Option<Circle>, now: Time) {
@@ -120,7 +125,7 @@ impl Store {
     fn list_circle(&mut self, library: &Library, entry: EntryId, now: Time) {
         let held @ &Entry { target, age, .. } = &self.facts.entries[entry];
         let is_round_holder = held.circle().is_some_and(|circle| circle.centre.is_none());
-        self.index.actors[target].watchers.set(Signal::OWN_AREAS, Watcher::Entry(age, entry), is_round_holder);
+        self.index.actors[target].own_areas.set(age, entry, is_round_holder);
         self.file_area(library, entry, now);
     }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
 use crate::sim::geometry::{Area, Motion, Vector};
-use crate::sim::index::{Headcount, SideKey, Sides};
+use crate::sim::index::{Headcount, SideKey, Sides, SortedSet};
 
 /// What moves an actor, while its motion lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +74,14 @@ impl Store {
 
     pub(super) fn list_pursuer(&mut self, actor: ActorId, list: bool) {
         if let Some(pursued) = self.facts.actors[actor].pursued {
-            self.index.actors[pursued].watchers.set(Signal::PURSUERS, Watcher::Pursuer(actor), list);
+            self.index.actors[pursued].pursuers.set(actor, (), list);
         }
+    }
+
+    /// Those that walk to it or from it, and some that have stopped.
+    #[inline]
+    pub fn pursuers(&self, actor: ActorId) -> &SortedSet<ActorId> {
+        &self.index.actors[actor].pursuers
     }
 
     pub fn set_steering(&mut self, actor: ActorId, way: Vector) {
@@ -102,10 +108,8 @@ impl Store {
         let body = &self.facts.actors[actor];
         let filed = (!body.is_gone).then(|| (body.path(body.radius, now), body.side()));
         self.index.grid.file(actor, filed, library.typical_reach);
-        if library.uses.areas {
-            for entry in self.listed_areas(actor, Signal::OWN_AREAS) {
-                self.file_area(library, entry, now);
-            }
+        for entry in self.areas_held_by(actor) {
+            self.file_area(library, entry, now);
         }
     }
 
