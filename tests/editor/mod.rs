@@ -19,6 +19,7 @@ mod keyboard;
 mod lengths;
 mod looking;
 mod mechanics;
+mod playing;
 mod pulls;
 mod ranks;
 mod refactoring;

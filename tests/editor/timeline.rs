@@ -91,7 +91,8 @@ fn a_combo_that_is_played_live_replays_the_same() {
     window.harness.run();
     assert!(!window.shows("You are hero"));
     assert_eq!(window.asset::<Scenario>("Fight").script.len(), 3 + 10);
-    assert_eq!(window.foes_health(), played);
+    // What was being played went only a little past the playhead.
+    assert_eq!(window.foes_health()[..played.len()], played);
     assert_eq!(window.undo_all(), ["keep what was played in Fight"]);
 }
 

@@ -154,7 +154,7 @@ impl Search<'_> {
             return Vec::new();
         }
         let (simulation, trace) = (&run.recording.simulation, &run.recording.trace);
-        let start = starting_values(simulation, trace, trace.setup_length);
+        let start = starting_values(&run.recording, trace, trace.setup_length);
         let mut changes = Vec::new();
         for read in reads {
             for (role, actor) in [(Role::Target, TARGET), (Role::Source, SOURCE)] {
@@ -162,7 +162,7 @@ impl Search<'_> {
                     Referent::Tag(tag) => changes.push(Change::Tag(role, tag.clone())),
                     Referent::Attribute(name) => {
                         let held = start.iter().find(|((holder, attribute), _)| {
-                            simulation.actor_name(*holder).key() == actor
+                            run.recording.actor(*holder).key() == actor
                                 && simulation.names().attribute(*attribute).matches(name)
                         });
                         let bases = held.map(|(_, point)| self.telling_bases(name, point.base)).unwrap_or_default();

@@ -5,6 +5,7 @@ mod companions;
 mod company;
 mod hints;
 mod inspect;
+mod limits;
 mod live;
 mod previewer;
 mod quick;
@@ -26,7 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::balance::Variation;
 use crate::report::{FaultReport, Milestone, Recording, Timeline, Turn};
 pub use inspect::{Inquiry, Inspection, inspect};
-pub use live::{Live, inputs_of};
+pub use live::{Aim, Binding, Cooldown, Finish, Live, Played, Readiness, Slot, can_be_played, first_player, tidy};
 pub use previewer::Previewer;
 pub use setup::{Bystander, Cast, Choices, Pressing, Setup, WalkOff};
 pub use suite::{Checked, Suite, SuiteRunner};
@@ -59,8 +60,13 @@ impl Request {
     /// Whether both ask the same of their projects.
     fn is_like(&self, other: &Self) -> bool {
         let Self { project: _, before: _, subject, cast, choices, plots, live, variation, client } = self;
-        (subject, cast, choices, plots, live, variation, client)
-            == (&other.subject, &other.cast, &other.choices, &other.plots, &other.live, &other.variation, &other.client)
+        let plays_alike = match (live, &other.live) {
+            (Some(one), Some(other)) => one.runs_like(other),
+            (one, other) => one.is_none() && other.is_none(),
+        };
+        plays_alike
+            && (subject, cast, choices, plots, variation, client)
+                == (&other.subject, &other.cast, &other.choices, &other.plots, &other.variation, &other.client)
     }
 }
 
@@ -113,6 +119,9 @@ pub struct Outcome {
     pub was_cut_short: bool,
     /// What kept it going, and an event that is part of that.
     pub runaway: Option<(String, EventId)>,
+    pub played: Option<Played>,
+    /// It is being played, and is so large that curves and lanes are left out, to answer each key sooner.
+    pub is_lean: bool,
 }
 
 /// From nothing. A [`Previewer`] keeps what it can from one request to the next.

@@ -1,6 +1,7 @@
 //! Runs a preview and its ghost, each only if something that it read has changed.
 
 use std::sync::Weak;
+use std::time::Instant;
 
 use super::*;
 
@@ -69,8 +70,12 @@ impl Previewer {
 
 fn without_ghost(bundle: &TrackedBundle, request: &Request) -> Preview {
     let Request { subject, cast, choices, plots, variation, .. } = request;
+    let start = Instant::now();
     let setup = (subject.kind != Kind::Scenario).then(|| suggest::setup(bundle, subject, cast, choices));
     let mut outcome = run(bundle, request, setup.as_ref(), plots).map(Traced::outcome);
+    if let Ok(Outcome { played: Some(played), .. }) = &mut outcome {
+        played.took = start.elapsed().as_secs_f64();
+    }
     // A form would show these beside numbers that they did not come from.
     if let (Ok(outcome), Some(variation)) = (&mut outcome, variation) {
         outcome.values.retain(|(asset, _), _| variation.assets().all(|turned| turned != asset));

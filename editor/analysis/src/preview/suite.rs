@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
 
+use super::limits::{self, SCENARIO_WORK};
 use super::traced::logged;
 use crate::report::{FaultReport, Recording, field_words, number, verdict_words};
 
@@ -65,8 +66,13 @@ fn failures(bundle: &Bundle, simulation: Simulation) -> Vec<(String, AssetId, Fi
         }
     }
     if run.ending == Ending::Limit {
-        let options = RunOptions { max_work: 100_000, max_events: 100_000, ..RunOptions::default() };
-        let start = Recording::new(bundle, simulation, options);
+        // The start of a runaway shows its cause. A crowd's ordinary work would fill so short a trace.
+        let start = if limits::has_crowd(simulation.scenario()) {
+            limits::record(bundle, simulation, RunOptions { max_work: SCENARIO_WORK, ..RunOptions::default() })
+        } else {
+            let options = RunOptions { max_work: 100_000, max_events: 100_000, ..RunOptions::default() };
+            Recording::new(bundle, simulation, options)
+        };
         let cause = start.runaway().map(|(cause, _)| format!(": {cause}")).unwrap_or_default();
         let words = format!("it reaches the limit at {} s{cause}", number(run.end.seconds()));
         failures.push((words, id, FieldPath::default()));

@@ -8,17 +8,15 @@ use gasworks_project::edit::operands::{OperandKind, operands};
 use gasworks_project::free_name;
 use rustc_hash::FxHashMap;
 
+use super::limits::{self, QUICK_WORK, SCENARIO_WORK};
 use super::quick::{self, APPLYING_STEP, Stage};
-use super::{Live, Outcome, Setup, hints, totals};
+use super::{Live, Outcome, Played, Setup, hints, totals};
 use crate::report::{
     AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, milestones, turns, value_range,
 };
 
-/// Far more than a preview needs, and few enough to stay quick when something runs away.
-const QUICK_WORK: u64 = 200_000;
-const SCENARIO_WORK: u64 = 1_000_000;
-/// A minute of 500 enemies that each attack once a second is about 400,000.
-const MAX_EVENTS: usize = 1_000_000;
+/// While a fight with more events than this is being played, it gets no curves or lanes.
+const MOST_EVENTS_IN_PLAY: usize = 30_000;
 
 pub struct Traced {
     pub recording: Recording,
@@ -32,6 +30,8 @@ pub struct Traced {
     probes: Vec<(Name, String)>,
     /// Each formula to plot, with what is wrong with it.
     plots: Vec<(String, Option<String>)>,
+    played: Option<Played>,
+    is_lean: bool,
 }
 
 fn step_of(site: &Site) -> Option<usize> {
@@ -51,9 +51,17 @@ pub fn logged(
 }
 
 /// A plot is a metric that is followed through the run. One with an error is left out.
-fn compile(stage: &Stage, name: &Name, plots: &mut [(String, Option<String>)]) -> Result<Simulation, Vec<Diagnostic>> {
+fn compile(
+    stage: &Stage,
+    name: &Name,
+    plots: &mut [(String, Option<String>)],
+    horizon: Option<f64>,
+) -> Result<Simulation, Vec<Diagnostic>> {
     let with = |plots: &[(String, Option<String>)]| {
         let mut scenario = stage.scenario.clone();
+        if let Some(horizon) = horizon.filter(|horizon| *horizon < scenario.duration.0) {
+            scenario.duration = Number(horizon);
+        }
         for (formula, _) in plots.iter().filter(|(_, error)| error.is_none()) {
             let name = free_name("plot", |name| scenario.metrics.find(name).is_some());
             scenario.metrics.push((name, formula.as_str().into()));
@@ -86,21 +94,21 @@ impl Traced {
         let mut plots: Vec<_> = plots.iter().map(|formula| (formula.clone(), None)).collect();
         let mut staged = |is_probed| -> Result<_, Vec<Diagnostic>> {
             let mut stage = quick::stage(bundle, subject, setup, is_probed);
-            live.inspect(|live| live.take_over(bundle, &mut stage.scenario, setup.is_some()));
-            Ok((compile(&stage, &name, &mut plots)?, stage))
+            let played = live.map(|live| live.take_over(bundle, &stage.scenario, setup.is_some()));
+            let written = played.map(|played| std::mem::replace(&mut stage.scenario, played));
+            Ok((compile(&stage, &name, &mut plots, live.map(Live::horizon))?, stage, written))
         };
         // Errors are reported from the calculation as it is written.
-        let (simulation, stage) = staged(true)
+        let (simulation, stage, written) = staged(true)
             .or_else(|errors| if subject.kind == Kind::Calculation { staged(false) } else { Err(errors) })?;
         let options = RunOptions {
             max_work: if setup.is_some() { QUICK_WORK } else { SCENARIO_WORK },
-            max_events: MAX_EVENTS,
             plotted: simulation.scenario().metrics.len() - stage.scenario.metrics.len(),
             client,
             ..RunOptions::default()
         };
         let (recording, is_whole) =
-            (Recording::new(bundle.unlogged(), simulation, options), setup.is_none() || live.is_some());
+            (limits::record(bundle.unlogged(), simulation, options), setup.is_none() || live.is_some());
         let mut steps: Vec<Option<usize>> = Vec::new();
         // What a summon does on its own is a result of the step that brought it.
         let mut summons: FxHashMap<ActorId, usize> = FxHashMap::default();
@@ -120,7 +128,12 @@ impl Traced {
             }
         }
         let Stage { scenario, runner, probes, .. } = stage;
-        Ok(Self { recording, subject: subject.clone(), is_whole, scenario, runner, steps, probes, plots })
+        let played = live.zip(written);
+        let played =
+            played.and_then(|(live, written)| Played::new(&recording, live.clone(), written, scenario.duration.0));
+        let is_lean = live.is_some_and(|live| live.is_running) && recording.trace.events.len() > MOST_EVENTS_IN_PLAY;
+        let subject = subject.clone();
+        Ok(Self { recording, subject, is_whole, scenario, runner, steps, probes, plots, played, is_lean })
     }
 
     /// Whether an event comes from the subject or from what follows it up.
@@ -133,7 +146,11 @@ impl Traced {
     }
 
     pub fn timeline(&self) -> Timeline {
-        if self.is_whole {
+        if self.played.is_some() {
+            // The axis stays as it is while the run grows.
+            let so_far = if self.is_lean { Timeline::default() } else { Timeline::whole(&self.recording) };
+            return Timeline { end: self.scenario.duration.0, ..so_far };
+        } else if self.is_whole {
             return Timeline::whole(&self.recording);
         }
         // It starts when the subject first acts, or time first passes.
@@ -175,12 +192,14 @@ impl Traced {
         let was_cut_short = run.ending == Ending::Limit || self.recording.is_cut_short();
         let totals = if run.ending == Ending::Limit || (was_cut_short && !self.is_whole) {
             vec!["cut short".into()]
+        } else if self.played.is_some() {
+            Vec::new()
         } else if self.is_whole {
             totals::of_scenario(&self.scenario, &self.recording)
         } else {
             totals::of_quick(&self, &self.subject, &timeline)
         };
-        let client = self.client_timeline(&timeline);
+        let client = if self.is_lean { None } else { self.client_timeline(&timeline) };
         client.iter().for_each(|client| timeline.make_room_for(client, &self.recording));
         let mut steps = vec![Vec::new(); self.scenario.script.len()];
         for event in &trace.events {
@@ -226,6 +245,8 @@ impl Traced {
             steps,
             scenario: self.scenario,
             runner: self.runner,
+            played: self.played,
+            is_lean: self.is_lean,
             recording: Arc::new(self.recording),
         }
     }

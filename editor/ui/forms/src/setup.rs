@@ -281,7 +281,8 @@ fn calculation_controls(
 fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     form.keep_problems_under(None);
     crate::scenario::parameter_rows(form, ui, &mut scenario.parameters, false);
-    let Some(outcome) = form.view.outcome() else { return };
+    // A run that is being played goes only a little past the playhead.
+    let Some(outcome) = form.view.outcome().filter(|outcome| outcome.played.is_none()) else { return };
     let (run, palette) = (&outcome.recording.run, form.view.palette);
     heading(ui, "The run");
     let ending = match run.ending {

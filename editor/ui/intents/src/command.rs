@@ -46,6 +46,7 @@ pub enum Command {
     ActualSize,
     ResetLayout,
     Play,
+    PlayIt,
     Rewind,
     PreviousEvent,
     NextEvent,
@@ -143,7 +144,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 &[Play, Rewind, PreviousEvent, NextEvent],
                 &[Closer, Wider, WholeRun, CountTurns],
                 &[Pin, SaveAsScenario],
-                &[Stage, Network],
+                &[Stage, PlayIt, Network],
                 &[NextSeed, Bands, ResetPreview],
                 &[
                     Balance(Page::Odds),
@@ -213,6 +214,7 @@ impl Command {
             Self::ActualSize => "Actual size",
             Self::ResetLayout => "Reset layout",
             Self::Play => "Play or pause",
+            Self::PlayIt => "Play it",
             Self::Rewind => "Back to the start",
             Self::PreviousEvent => "Previous event",
             Self::NextEvent => "Next event",
@@ -275,6 +277,7 @@ impl Command {
                     .get(panel as usize)?,
             ),
             Self::Play => (Modifiers::NONE, Key::Space),
+            Self::PlayIt => (Modifiers::NONE, Key::F5),
             Self::Rewind => (Modifiers::NONE, Key::Home),
             Self::PreviousEvent => (Modifiers::NONE, Key::Comma),
             Self::NextEvent => (Modifiers::NONE, Key::Period),
@@ -308,7 +311,9 @@ impl Command {
             .collect();
         // A key with no modifier belongs to whatever has the keyboard.
         let is_free = ctx.memory(|memory| memory.focused().is_none()) && !ctx.any_popup_open();
-        bound.retain(|(command, shortcut)| is_free || shortcut.modifiers.any() || *command == Self::UseFront);
+        bound.retain(|(command, shortcut)| {
+            is_free || shortcut.modifiers.any() || matches!(command, Self::UseFront | Self::PlayIt)
+        });
         // A shortcut without Shift also matches with it.
         bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         bound

@@ -1,12 +1,40 @@
 //! The playhead that all views share, and what is being asked and shown there.
 
+use egui::{Context, Id, Key};
 use gasworks_analysis::balance::Variation;
 use gasworks_analysis::preview::Live;
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{Category, Filter};
-use gasworks_core::authoring::{AssetId, Name, Tag};
+use gasworks_core::authoring::{AssetId, Name, Vector};
 
 pub const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+/// Those of the hotbar's first slots.
+pub const SLOT_KEYS: [Key; 10] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
+/// Seconds that each `PlayLonger` adds.
+const OVERTIME: f64 = 30.0;
+/// Seconds that the timeline shows at a time of a fight that is played.
+const SIGHT_IN_PLAY: f64 = 20.0;
+
+/// What the pointer does on the stage in one frame, while an actor is played.
+#[derive(Clone, Debug, Default)]
+pub struct Pointer {
+    /// `None` unless it is over the floor.
+    pub place: Option<Vector>,
+    /// The slots of the hotbar that it holds down.
+    pub slots: Vec<usize>,
+}
+
+/// The stage says in each frame which actor is selected there, so that the key for playing takes that one.
+pub fn note_chosen_player(ctx: &Context, actor: Option<Name>) {
+    let pass = ctx.cumulative_pass_nr();
+    ctx.data_mut(|data| data.insert_temp(Id::new("chosen player"), (pass, actor)));
+}
+
+pub fn chosen_player(ctx: &Context) -> Option<Name> {
+    let (pass, actor) = ctx.data(|data| data.get_temp::<(u64, Option<Name>)>(Id::new("chosen player")))?;
+    actor.filter(|_| pass == ctx.cumulative_pass_nr())
+}
 
 #[derive(Clone, Debug)]
 pub struct Playback {
@@ -22,6 +50,7 @@ pub struct Playback {
     pub log: Filter,
     pub plots: Vec<String>,
     pub live: Option<Live>,
+    pub pointer: Pointer,
     /// A scenario that stays in the preview, whatever is in front.
     pub pinned: Option<AssetId>,
     /// The fight that was picked from a batch or a sweep.
@@ -47,6 +76,7 @@ impl Default for Playback {
             log,
             plots,
             live,
+            pointer: Pointer::default(),
             pinned,
             variation,
             shows_bands,
@@ -69,7 +99,9 @@ pub enum Control {
     FilterLog(Filter),
     Plots(Vec<String>),
     PlayAs(Name),
-    Hold(Tag, bool),
+    Point(Pointer),
+    /// Goes on past the scenario's duration.
+    PlayLonger,
     StopPlaying,
     Client(Option<(Name, f64)>),
     /// Goes back to the scenario as it is written.
@@ -118,24 +150,32 @@ impl Playback {
             Control::FilterLog(filter) => self.log = filter,
             Control::Plots(plots) => self.plots = plots,
             Control::PlayAs(actor) => {
-                (self.live, self.time, self.window, self.is_playing) = (Some(Live::new(actor)), Some(0.0), None, true)
+                (self.live, self.time, self.is_playing) = (Some(Live::new(actor)), Some(0.0), true);
+                self.window = Some((0.0, SIGHT_IN_PLAY));
             }
-            Control::Hold(input, is_down) => {
-                self.live.iter_mut().for_each(|live| live.set(&input, is_down, self.time.unwrap_or(0.0)))
+            // Two stages may be in sight, and only one has the pointer.
+            Control::Point(Pointer { place, slots }) => {
+                self.pointer.place = self.pointer.place.or(place);
+                self.pointer.slots.extend(slots);
+            }
+            Control::PlayLonger => {
+                if let Some(live) = &mut self.live {
+                    (live.overtime, self.is_playing) = (live.overtime + OVERTIME, true);
+                }
             }
             Control::Client(client) => self.client = client,
             Control::Unvary => self.variation = None,
-            Control::StopPlaying => (self.live, self.is_playing) = (None, false),
+            Control::StopPlaying => (self.live, self.is_playing, self.window) = (None, false, None),
+        }
+        // What has not been played yet cannot be looked at.
+        if let Some(live) = &self.live {
+            self.time = Some(self.time(live.now));
         }
     }
 
     pub fn toggle(&mut self, end: f64) {
         self.is_playing ^= true;
-        let played =
-            self.live.as_ref().map(|live| live.steps.last().and_then(|step| step.at.constant()).unwrap_or(0.0));
-        if let Some(played) = played.filter(|_| self.is_playing) {
-            self.time = Some(self.time(end).max(played));
-        } else if self.is_playing && self.time(end) >= end {
+        if self.is_playing && self.live.is_none() && self.time(end) >= end {
             self.time = Some(0.0);
         }
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use gasworks_analysis::actor::{ActorPreview, ActorSetup};
-use gasworks_analysis::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup, Suite};
+use gasworks_analysis::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup, Suite, first_player};
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{Log, Recording, Topic};
 use gasworks_core::authoring::*;
@@ -140,6 +140,7 @@ impl<'a> View<'a> {
             Command::Play | Command::Rewind | Command::PreviousEvent | Command::NextEvent | Command::Closer => {
                 self.outcome().is_some()
             }
+            Command::PlayIt => self.outcome().is_some_and(|outcome| first_player(&outcome.scenario, false).is_some()),
             Command::SaveReport => self.lab.desk.comparison().is_some(),
             Command::Stage | Command::Network => self.outcome().is_some(),
             Command::CountTurns => self.outcome().is_some_and(|outcome| !outcome.turns.is_empty()),

@@ -66,7 +66,7 @@ impl App {
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::RenameNow(renaming) => self.rename(ctx, renaming),
             Intent::AskAboutTags(request) => self.dialog = Some(Dialog::Tags(TagDialog::new(request))),
-            Intent::Control(control) => self.control(control),
+            Intent::Control(control) => self.control(ctx, control),
             Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
                 self.document.edit(&label, change);
@@ -249,6 +249,7 @@ impl App {
             | Command::Closer
             | Command::Wider
             | Command::WholeRun => self.transport(command),
+            Command::PlayIt => self.play_it(ctx),
             Command::Pin if self.simulating.playback.pinned.is_some() => self.simulating.playback.pinned = None,
             Command::Pin => self.simulating.pin(),
             Command::SaveAsScenario => self.keep_run(ctx, None),

@@ -12,6 +12,7 @@ mod playing;
 mod recovery;
 mod renaming;
 mod simulating;
+mod steering;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -309,6 +310,7 @@ impl eframe::App for App {
         if let Some(shown) = self.dock.active_graph().filter(|_| self.dock.graph_in_use() != graph) {
             canvas::give_keyboard(&ctx, forms::canvas_id(shown), self.dock.graph_in_use().is_some());
         }
+        self.steer(&ctx);
         self.take_deliveries(&ctx);
         self.tell_of_obstacle();
         if boundary == Some(Boundary::AfterEdits) {

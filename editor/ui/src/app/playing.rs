@@ -1,6 +1,7 @@
 //! The playhead's commands, and turning what was previewed or played into a scenario.
 
 use egui::Context;
+use gasworks_analysis::preview::tidy;
 use gasworks_analysis::report::why::Question;
 use gasworks_core::authoring::*;
 use gasworks_project::{Folder, Item};
@@ -9,24 +10,29 @@ use intents::{Command, Panel};
 
 use super::App;
 
+/// A scenario that was played goes on for so long, so that what was in flight lands.
+const SECONDS_AFTER_PLAY: f64 = 3.0;
+
 impl App {
     fn end(&self) -> f64 {
         self.simulating.outcome().map_or(0.0, |outcome| outcome.timeline.end)
     }
 
     pub(super) fn play_on(&mut self, ctx: &Context) {
-        let end = self.end();
-        if self.simulating.playback.is_playing {
-            // After a stall, or a rest, it goes on from where it was.
-            self.simulating.playback.advance(ctx.input(|input| input.stable_dt).min(0.1).into(), end);
+        // After a stall, or a rest, it goes on from where it was.
+        let (end, seconds) = (self.end(), ctx.input(|input| input.stable_dt).min(0.1).into());
+        if self.simulating.playback.live.is_some() {
+            self.play_live(ctx, seconds);
+        } else if self.simulating.playback.is_playing {
+            self.simulating.playback.advance(seconds, end);
             ctx.request_repaint();
         }
     }
 
-    pub(super) fn control(&mut self, control: Control) {
+    pub(super) fn control(&mut self, ctx: &Context, control: Control) {
         match &control {
             Control::Ask(..) => self.dock.show_panel_beside(Panel::Why),
-            Control::PlayAs(_) => self.dock.show_panel_beside(Panel::State),
+            Control::PlayAs(actor) => return self.play_as(ctx, actor.clone()),
             _ => {}
         }
         let (end, moves) = (self.end(), matches!(control, Control::Ask(..) | Control::AskAgain));
@@ -77,32 +83,36 @@ impl App {
         else {
             return;
         };
-        let (mut scenario, runner, project) =
-            (outcome.scenario.clone(), outcome.runner.clone(), self.document.project().clone());
+        let (runner, project) = (outcome.runner.clone(), self.document.project().clone());
         let variation = self.simulating.playback.variation.clone();
         if let Some(turned) = variation.iter().flat_map(|varied| varied.assets()).next() {
             return self.notify(ctx, format!("A scenario cannot keep this fight, in which {} is varied", turned.name));
         }
+        let written = outcome.played.as_ref().map_or(&outcome.scenario, |played| &played.written).clone();
         let (is_quick, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
-        // Playing took an actor's rotation away, which the scenario itself should keep.
-        let is_new = is_quick
-            || variation.is_some()
-            || project.bundle.get::<Scenario>(&subject.name).is_some_and(|own| own.actors != scenario.actors);
+        let bundle = TrackedBundle::for_one_use(&project.bundle);
+        // The run on show may not have the latest steps yet.
+        let mut scenario = live.as_ref().map_or(written.clone(), |live| live.take_over(&bundle, &written, is_quick));
+        // Playing may have taken a rotation or steps away, which the scenario itself should keep.
+        let only_adds_steps = |own: &Scenario| {
+            scenario.script.starts_with(&own.script)
+                && (&scenario.actors, scenario.duration, &scenario.expect) == (&own.actors, own.duration, &own.expect)
+        };
+        let is_new = is_quick || variation.is_some() || !project.bundle.get(&subject.name).is_none_or(only_adds_steps);
         let name = format!("{}{}", subject.name, if live.is_some() && !is_quick { "Played" } else { "Trial" });
         let id = if is_new {
             AssetId::new(Kind::Scenario, project.free_name(Kind::Scenario, &name))
         } else {
             subject.clone()
         };
-        if is_quick {
-            tidy(&mut scenario, &project.bundle);
+        if is_quick && live.is_none() {
+            tidy(&mut scenario, &bundle);
         } else if is_new {
             scenario.expect.clear();
             scenario.sweeps.clear();
         }
-        if is_new && live.is_some() {
-            scenario.duration.0 =
-                scenario.duration.0.min((self.simulating.playback.time(scenario.duration.0) + 3.0).ceil());
+        if let Some(live) = live.as_ref().filter(|_| is_new) {
+            scenario.duration.0 = scenario.duration.0.min((live.now + SECONDS_AFTER_PLAY).ceil());
         }
         let label = match (&expected, &live) {
             (Some(_), _) => format!("add an expectation to {}", id.name),
@@ -127,23 +137,13 @@ impl App {
             project.put_with_tags(Item { source, ..Item::new(id.name.clone(), folder, scenario) });
         });
         self.simulating.playback.is_playing = false;
+        if live.is_some() {
+            self.simulating.playback.window = None;
+        }
         if is_new {
             self.simulating.playback.pinned = None;
             self.dock.open(&id, false);
             self.notify(ctx, format!("Kept as the scenario {}{}", id.name, runs_it.unwrap_or_default()));
         }
-    }
-}
-
-/// Takes out of a quick preview's scenario what a person would not have written.
-fn tidy(scenario: &mut Scenario, bundle: &Bundle) {
-    scenario.script.retain(|step| !step.r#do.is_empty());
-    for step in scenario.script.iter_mut().filter(|step| step.times == Some(Formula::ONE)) {
-        (step.every, step.times) = (None, None);
-    }
-    for (_, actor) in scenario.actors.iter_mut() {
-        let parent = bundle.whole_actor(&Actor { parent: actor.parent.clone(), ..Actor::default() });
-        let is_moot = [(ActorField::Rotation, parent.rotation.is_empty()), (ActorField::Team, parent.team.is_none())];
-        is_moot.into_iter().filter(|(_, is_moot)| *is_moot).for_each(|(field, _)| actor.revert(field));
     }
 }

@@ -12,7 +12,12 @@ use gasworks_project::crash::Crash;
 use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::{Checker, Document, Problem, Project};
 use intents::Job;
-use intents::playback::Playback;
+use intents::playback::{Control, Playback};
+
+use super::steering::Steering;
+
+/// A run that takes longer than so many milliseconds is not waited for.
+const PREVIEW_PATIENCE: u64 = 3;
 
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,
@@ -33,6 +38,9 @@ pub struct Simulating {
     /// The formulas that were plotted for each earlier subject.
     plots: HashMap<AssetId, Vec<String>>,
     pub playback: Playback,
+    pub steering: Steering,
+    /// Large runs that have been played through. Freeing one here would drop a frame.
+    played_runs: Vec<Arc<Recording>>,
     pub suite: Suite,
     /// Tests wait for every answer. The window waits a little for the preview, which usually saves drawing a stale one.
     pub is_patient: bool,
@@ -65,6 +73,8 @@ impl Simulating {
             choices,
             plots,
             playback,
+            steering: Steering::default(),
+            played_runs: Vec::new(),
             suite,
             is_patient,
         }
@@ -111,7 +121,8 @@ impl Simulating {
         let project = document.project();
         self.follow(project, active);
         self.start_preview(document);
-        self.previews.collect(self.patience(3));
+        self.previews.collect(self.patience(if self.playback.live.is_some() { 0 } else { PREVIEW_PATIENCE }));
+        self.free_played_runs();
         self.follow_actor(active);
         if let Some(working) = self.preview().filter(|preview| preview.outcome.is_ok()) {
             self.last_working = Some(working.clone());
@@ -119,9 +130,13 @@ impl Simulating {
         self.last_working.take_if(|preview| Some(&preview.subject) != self.subject.as_ref());
         if let Some(recording) = self.outcome().map(|outcome| outcome.recording.clone()) {
             let time = Time::from_seconds(self.playback.time(recording.end().seconds()));
-            self.logs.ask((recording.clone(), self.playback.log.clone()), |one, other| {
-                Arc::ptr_eq(&one.0, &other.0) && one.1 == other.1
-            });
+            if self.outcome().is_some_and(|outcome| outcome.is_lean) {
+                self.logs.forget();
+            } else {
+                self.logs.ask((recording.clone(), self.playback.log.clone()), |one, other| {
+                    Arc::ptr_eq(&one.0, &other.0) && one.1 == other.1
+                });
+            }
             self.inspections
                 .ask(Inquiry { recording, time, question: self.playback.questions.last().cloned() }, Inquiry::eq);
         } else {
@@ -144,6 +159,50 @@ impl Simulating {
                 results.iter().filter(|checked| checked.failures.is_empty()).map(|checked| checked.scenario.clone()),
             );
             self.suite.results = results.clone();
+        }
+    }
+
+    /// Lets `seconds` of a played fight pass. Its time waits for a run that is late, or that an edit has broken.
+    pub fn advance_live(&mut self, seconds: f64) {
+        let took = self.outcome().and_then(|outcome| outcome.played.as_ref()).map_or(0.0, |played| played.took);
+        self.previews.collect(self.patience(if took * 1000.0 < PREVIEW_PATIENCE as f64 {
+            PREVIEW_PATIENCE
+        } else {
+            0
+        }));
+        let (preview, playback) = (self.previews.answer(), &mut self.playback);
+        let (Some(live), Some(Ok(outcome))) = (&mut playback.live, preview.map(|preview| &preview.outcome)) else {
+            return;
+        };
+        if !outcome.scenario.actors.find(&live.actor).is_some_and(can_be_played) {
+            return playback.control(Control::StopPlaying);
+        }
+        let Some(played) = outcome.played.as_ref().filter(|played| played.is_for(live)) else { return };
+        if playback.is_playing {
+            // To a window that waits for every run, none takes any time.
+            live.advance(
+                seconds * playback.speed,
+                if self.is_patient { 0.0 } else { played.took },
+                playback.speed,
+                played,
+            );
+            (playback.time, playback.is_playing) = (Some(live.now), live.finish(played).is_none());
+        }
+        // After an edit, the fight may be over sooner.
+        playback.time = Some(playback.time(played.end));
+        if playback.is_playing {
+            playback.keep_in_sight(outcome.timeline.end);
+        }
+    }
+
+    fn free_played_runs(&mut self) {
+        let latest = self.outcome().filter(|outcome| outcome.is_lean).map(|outcome| outcome.recording.clone());
+        if let Some(latest) = latest.filter(|latest| !self.played_runs.iter().any(|run| Arc::ptr_eq(run, latest))) {
+            self.played_runs.push(latest);
+        }
+        let unused: Vec<_> = self.played_runs.extract_if(.., |run| Arc::strong_count(run) == 1).collect();
+        if !unused.is_empty() {
+            std::thread::spawn(move || drop(unused));
         }
     }
 
@@ -286,6 +345,9 @@ impl Simulating {
         [&mut self.subject, &mut self.playback.pinned].into_iter().flatten().for_each(|id| renaming.follow(id));
         [&mut self.cast.source, &mut self.cast.target].into_iter().for_each(|actor| actor.rewrite(rewriter));
         self.actor_setup.opponent.rewrite(rewriter);
+        if let Some(live) = &mut self.playback.live {
+            live.follow_renaming(rewriter);
+        }
         for (mut id, mut choices) in std::mem::take(&mut self.choices) {
             renaming.follow(&mut id);
             choices.rewrite(rewriter);

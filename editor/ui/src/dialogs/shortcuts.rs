@@ -7,7 +7,7 @@ use widgets::theme;
 use super::controls::{Answer, close_button};
 
 /// Those that belong to one view, and so to no menu.
-const OTHERS: [(&str, &[(&str, &str)]); 4] = [
+const OTHERS: [(&str, &[(&str, &str)]); 5] = [
     (
         "Forms",
         &[("Into the panel in use", "Tab"), ("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")],
@@ -38,7 +38,8 @@ const OTHERS: [(&str, &[(&str, &str)]); 4] = [
             ("Fit, zoom", "F, +, −"),
         ],
     ),
-    ("Timeline", &[("Zoom", "Ctrl+wheel"), ("Pan", "Shift+wheel"), ("Play an input", "1 to 9")]),
+    ("Timeline", &[("Zoom", "Ctrl+wheel"), ("Pan", "Shift+wheel")]),
+    ("Playing", &[("Walk", "W, A, S, D or arrows"), ("Cast", "1 to 9, 0"), ("Stop, then discard", "Escape")]),
 ];
 
 pub(super) fn show(ui: &mut Ui) -> Answer {

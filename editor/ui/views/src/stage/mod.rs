@@ -15,6 +15,7 @@ mod outlines;
 mod overlay;
 mod pickers;
 mod plates;
+mod play;
 mod selection;
 mod shapes;
 
@@ -34,6 +35,7 @@ use widgets::theme::PADDING;
 use camera::Camera;
 pub use commands::holds_a_selection;
 use crowding::Crowding;
+pub(crate) use play::choices;
 use selection::Selection;
 
 /// What all parts of the stage read in a frame.
@@ -188,5 +190,6 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
     if let Some(asked) = asked {
         commands::carry_out(ui, &stage, &selection, memory, asked);
     }
+    play::show(ui, &stage, &selection, &mut memory.covered);
     pickers::show(ui, &stage, &selection, memory);
 }

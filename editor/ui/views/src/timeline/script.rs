@@ -34,6 +34,8 @@ pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, 
     let (palette, painter, mut room_until) = (view.palette, axis.painter(ui, row), axis.screen.max);
     let start = |index: usize| scenario.script.get(index)?.at.constant().or(outcome.steps.get(index)?.first().copied());
     let mut placed: Vec<(usize, f64)> = steps.iter().filter_map(|&index| Some((index, start(index)?))).collect();
+    // While it is played, the timeline ends at the playhead.
+    placed.retain(|(_, time)| view.playback.live.is_none() || *time <= axis.known);
     placed.sort_by(|one, other| other.1.total_cmp(&one.1));
     for (index, time) in placed {
         let (step, x) = (&scenario.script[index], axis.x(time.clamp(0.0, axis.known)));

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, Rect, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::preview::{Pressing, Preview, inputs_of};
+use gasworks_analysis::preview::{Pressing, Preview};
 use gasworks_analysis::report::{Category, counted, number};
 use gasworks_core::authoring::*;
 use intents::playback::{Control, SPEEDS};
@@ -116,6 +116,7 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
             Category::Effects,
             Category::Tags,
             Category::Cues,
+            Category::Actors,
             Category::Refusals,
         ];
         let edited = ui.vertical(|ui| crate::log::filter(ui, &view.playback.lanes, "Search rows", &categories)).inner;
@@ -151,31 +152,7 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview) {
             .on_hover_text("Shade where each curve is in 9 runs of 10, from 5% to 95%");
         spread.clicked().then(|| view.run(Command::Bands));
     }
-    let players: Vec<&Name> = outcome
-        .scenario
-        .actors
-        .iter()
-        .take(32)
-        .filter(|(_, actor)| !inputs_of(&view.project.bundle, actor).is_empty())
-        .map(|(name, _)| name)
-        .collect();
-    let play =
-        ui.add_enabled_ui(!players.is_empty(), |ui| widgets::quiet_button(ui, icon::GAME_CONTROLLER, "Play it")).inner;
-    let play = play
-        .on_hover_text("Press an actor's inputs with the keys, as time runs")
-        .on_disabled_hover_text("No actor here has an ability on an input");
-    match players[..] {
-        [only] if play.clicked() => view.control(Control::PlayAs(only.clone())),
-        [_] => {}
-        _ => {
-            _ = widgets::menu(&play, |ui| {
-                players
-                    .iter()
-                    .filter(|name| ui.button(format!("As {name}")).clicked())
-                    .for_each(|name| view.control(Control::PlayAs((*name).clone())))
-            })
-        }
-    }
+    super::live::button(ui, view, outcome);
     if view.is_enabled(Command::SaveAsScenario) {
         button(ui, view, Command::SaveAsScenario, icon::FILM_SLATE);
     }
