@@ -86,6 +86,28 @@ fn a_restored_actor_takes_a_new_entity_and_outlives_its_old_one() -> Result {
 }
 
 #[test]
+fn a_summon_takes_an_entity_which_hears_of_its_end() -> Result {
+    let mut game = Game::new();
+    let call = r#""Call": (executions: [Spawn(actor: "Dummy", seconds: 2)]), "Hit": ("#;
+    game.write(BUNDLE.replace(r#""Hit": ("#, call))?;
+    let hero = game.spawn("Hero");
+    game.tell(hero, |it| it.apply_effect("Call", hero));
+    let summon = game.heard::<ActorEvent>().into_iter().find_map(|event| match event.kind {
+        core::EventKind::Spawned { summon, .. } if event.entity == hero => Some(summon),
+        _ => None,
+    });
+    let pet = game.run(|commands| commands.spawn(Actor::existing(summon.unwrap())).id());
+    assert_eq!(game.health(pet), 100.0);
+    game.wait(2);
+    assert!(
+        game.heard::<ActorEvent>().iter().any(|event| event.entity == pet && event.kind == core::EventKind::Despawned)
+    );
+    game.run(|commands| commands.entity(pet).despawn());
+    assert_eq!(game.failures(), []);
+    Ok(())
+}
+
+#[test]
 fn an_actor_can_move_to_another_entity() -> Result {
     let mut game = Game::new();
     let old = game.spawn("Dummy");

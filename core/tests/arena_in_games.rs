@@ -92,6 +92,29 @@ fn a_swap_changes_an_areas_gift_and_its_radius_for_those_who_are_in_it() -> Resu
 }
 
 #[test]
+fn a_swap_that_deletes_an_areas_gift_gives_the_new_one() -> Result<(), Error> {
+    let (mut world, [_, right, _]) = lair()?;
+    world.set_place(right, [100.0, 0.0], 0.0)?;
+    world.swap_library(Arc::new(Library::from_ron(&GAME.replace("-9", "-8"))?));
+    world.swap_library(Arc::new(Library::from_ron(&GAME.replace("Weak", "Faint").replace("-5", "-2"))?));
+    assert_eq!(value(&world, right, "Power"), 8.0);
+    Ok(())
+}
+
+#[test]
+fn a_line_of_summons_does_not_keep_its_ancestors() -> Result<(), Error> {
+    let heir = r#"abilities: {"Bequeath": (triggers: [Granted], start: ["wait"], nodes: {
+        "wait": Delay(seconds: 1, then: ["go"]), "go": Do(actions: [Spawn(actor: "Heir"), Despawn()]),
+    })}, actors: {"Heir": (abilities: [(ability: "Bequeath")])}"#;
+    let mut world = World::new(Arc::new(Library::from_ron(&super::bundle_text(heir))?), 0);
+    world.spawn("Heir", "first")?;
+    world.advance(Duration::from_secs(1000));
+    assert_eq!(world.drain_events().filter(|event| event.kind == EventKind::Despawned).count(), 1000);
+    assert!(world.save().len() < 10_000, "{} bytes", world.save().len());
+    Ok(())
+}
+
+#[test]
 fn a_cone_turns_to_the_place_that_it_is_aimed_at() -> Result<(), Error> {
     let (mut world, [dragon, right, above]) = lair()?;
     world.set_place(right, [200.0, 0.0], 0.0)?;

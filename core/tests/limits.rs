@@ -133,6 +133,15 @@ fn crowd_with(effects: &str, script: &str) -> Simulation {
 }
 
 #[test]
+fn p6_the_defeated_cost_no_work() {
+    let fields = r#"vitals: (defeated: "Dead"), scenarios: {"Fight": (
+        duration: 2000, actors: {"a": (), "heap": (count: 100, tags: ["Dead"], movement: (speed: 1), retarget: ())},
+    )}"#;
+    let run = simulation(&bundle(fields)).unwrap().run(&RunOptions { max_work: 2000, ..RunOptions::default() });
+    assert_eq!(run.ending, Ending::Elapsed);
+}
+
+#[test]
 fn r9_a_crowd_goes_on_past_the_limit_of_work_and_a_runaway_in_it_does_not() {
     let options = RunOptions { max_work: 10_000, ..RunOptions::default() };
     assert_eq!(crowd_with("", "").run(&options).ending, Ending::Elapsed);

@@ -142,7 +142,7 @@ pub(crate) struct ProjectileDef {
     pub radius: Code,
     /// `None` for a single one.
     pub fan: Option<FanDef>,
-    /// Its `pierce` and its `bounces`, if it writes either. Only then does `index` count its hits (P13).
+    /// Its `pierce` and its `bounces`, unless it is a plain shot as format 1 has them. That keeps its flow's `index` (P13).
     pub further_hits: Option<(Code, Code)>,
     pub is_homing: bool,
     pub starts_at_target: bool,
@@ -415,6 +415,7 @@ impl Compiler<'_> {
                 actions,
                 then,
             } => {
+                let is_fan = *count != Formula::ONE || *spread != Formula::default();
                 let projectile = ProjectileDef {
                     speed: self.formula("speed", speed),
                     range: self.formula("range", range),
@@ -422,12 +423,16 @@ impl Compiler<'_> {
                     side: *side,
                     tags: self.requirement("tags", tags),
                     actions: self.actions("actions", actions),
-                    fan: (*count != Formula::ONE || *spread != Formula::default()).then(|| FanDef {
+                    fan: is_fan.then(|| FanDef {
                         count: self.formula("count", count),
                         spread: self.formula("spread", spread),
                         overlaps: *overlap,
                     }),
-                    further_hits: (*pierce != Formula::default() || *bounces != Formula::default())
+                    further_hits: (*pierce != Formula::default()
+                        || *bounces != Formula::default()
+                        || is_fan
+                        || *homing
+                        || *from == LaunchFrom::Target)
                         .then(|| (self.formula("pierce", pierce), self.formula("bounces", bounces))),
                     is_homing: *homing,
                     starts_at_target: *from == LaunchFrom::Target,

@@ -37,6 +37,8 @@ impl Signal {
     pub const WALK: Self = Self::of(0, 11);
     /// How many of some team stand. It is signalled on a scenario's first actor.
     pub const STANDING: Self = Self::of(0, 12);
+    /// It has another target.
+    pub const TARGET: Self = Self::of(0, 13);
 
     const fn of(kind: u32, id: usize) -> Self {
         Self((id as u32) << 3 | kind)

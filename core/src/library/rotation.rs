@@ -48,6 +48,9 @@ impl RuleCheck {
         1 << (self as usize * RULES_PER_GROUP + rule)
     }
 
+    /// Those of a whole group that may come out otherwise with another target.
+    pub const OF_TARGETS: u64 = ((1 << (2 * RULES_PER_GROUP)) - 1) << (Self::When as usize * RULES_PER_GROUP);
+
     /// A bit for each rule that has one of its checks' bits in `checks`.
     #[inline]
     pub fn rules_in(checks: u64) -> u64 {

@@ -17,6 +17,8 @@ pub(crate) struct Tally {
     /// Some draw so far could have come out otherwise with another seed.
     pub is_random: bool,
     pub faults: FaultLog,
+    /// For each of a scenario's summons that has an owner, the first in its line of owners.
+    pub first_owners: FxHashMap<ActorId, ActorId>,
     /// A scenario's actors that have a number after their name, by those two.
     pub numbered: FxHashMap<(NameHash, u32), ActorId>,
     /// It has asked for more actors than there may be.
@@ -29,6 +31,7 @@ impl Tally {
         self.counts.clear();
         self.totals.clear();
         self.numbered.clear();
+        self.first_owners.clear();
         self.counts.resize(library.counters.len(), 0);
         (self.is_random, self.is_overcrowded, self.faults) = (false, false, FaultLog::default());
     }
@@ -53,15 +56,12 @@ impl Sim<'_> {
         }
     }
 
-    /// What a spawned actor does counts for its owners too, but nobody deals damage to itself.
+    /// What a summon does counts for its owner and its first owner too, but nobody deals damage to itself.
     fn credit(&mut self, source: ActorId, victim: Option<ActorId>, total: Total, amount: f64) {
-        let mut next = Some(source);
-        while let Some(actor) = next
-            && next != victim
-        {
+        let owner = self.store.actors[source].owner;
+        let first_owner = owner.and_then(|owner| self.tally.first_owners.get(&owner).copied());
+        for actor in [Some(source), owner, first_owner].into_iter().take_while(|&actor| actor != victim).flatten() {
             self.add_to_total(actor, total, amount);
-            next = self.store.actors[actor].owner;
-            self.limits.add_work(next.is_some().into());
         }
     }
 

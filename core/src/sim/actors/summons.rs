@@ -40,6 +40,10 @@ impl Sim<'_> {
                     owner: team.is_none().then_some(by),
                 };
                 let actor = this.add_actor(&name, definition, placement);
+                if team.is_none() && this.library.is_for_one_scenario {
+                    let first_owners = &mut this.tally.first_owners;
+                    first_owners.insert(actor, first_owners.get(&by).copied().unwrap_or(by));
+                }
                 let origin = MemberOrigin::Summoned { by, action, asset: asset.clone() };
                 this.note_member(actor, definition, &name, origin, spawn.team.as_ref());
                 let cause = this.tell(actor, Happening::Summoned { by, template });

@@ -8,14 +8,6 @@ pub(super) struct BitSet {
     len: usize,
 }
 
-#[inline]
-fn set_bit(words: &mut [u64], number: usize, is_there: bool) -> bool {
-    let (word, bit) = (&mut words[number / 64], 1 << (number % 64));
-    let was_there = *word & bit != 0;
-    *word = if is_there { *word | bit } else { *word & !bit };
-    was_there
-}
-
 /// Within the word that holds `from`.
 #[inline]
 fn first_in_word(words: &[u64], from: usize) -> Option<usize> {
@@ -38,13 +30,17 @@ impl BitSet {
     /// Says whether it was there.
     #[inline]
     pub fn set(&mut self, number: usize, is_there: bool) -> bool {
-        let was_there = set_bit(&mut self.words, number, is_there);
-        self.len = self.len + usize::from(is_there) - usize::from(was_there);
-        // No search asks the summary for the first word.
-        if number >= 64 {
-            set_bit(&mut self.summary, number / 64, self.words[number / 64] != 0);
+        let (word, bit) = (&mut self.words[number / 64], 1 << (number % 64));
+        if (*word & bit != 0) == is_there {
+            return is_there;
         }
-        was_there
+        *word ^= bit;
+        self.len = if is_there { self.len + 1 } else { self.len - 1 };
+        // No search asks the summary for the first word.
+        if number >= 64 && *word & !bit == 0 {
+            self.summary[number / (64 * 64)] ^= 1 << (number / 64 % 64);
+        }
+        !is_there
     }
 
     #[inline]

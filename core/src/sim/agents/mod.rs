@@ -36,8 +36,8 @@ pub(crate) struct Agents<'l> {
     awake: BitSet,
     /// Those that are to be tried in this instant, whether it is a multiple of `think` or not.
     prompted: BitSet,
-    /// Those that walk, and those of them that may have to choose how in this instant.
-    walkers: Vec<usize>,
+    /// Those that can walk, and those that may have to choose how in this instant.
+    walkers: BitSet,
     stirred: BitSet,
     think: (f64, SiteId),
     /// The next multiple of `think` is this one.
@@ -65,7 +65,7 @@ struct Agent<'l> {
     /// As of its latest choice of how to walk, and whether it has to choose again whatever its speed is.
     speed: f64,
     must_choose: bool,
-    /// How often it has set off between multiples of `think`, since that time.
+    /// How often it has set off for a new target, since that time.
     starts: (u32, Time),
     /// The targets on which it watches what its speed reads.
     watched: Vec<ActorId>,
@@ -124,6 +124,7 @@ impl<'l> Agents<'l> {
             if !watches_others {
                 unwatched = listed.iter().filter(|(who, ..)| *who != Who::SOURCE).fold(0, |all, (.., bits)| all | bits);
                 restless.push(unwatched);
+                sim.store.subscribe(sleeper, actor, Signal::TARGET, RuleCheck::OF_TARGETS);
             }
             for &(who, signal, bits) in listed.iter().filter(|(.., bits)| bits & !unwatched != 0) {
                 sim.watch_as(actor, who, sleeper, signal, bits);

@@ -9,7 +9,7 @@ use crate::sim::values::Context;
 /// Seconds. A walk that would take longer is planned only this far.
 const LONGEST_WALK: f64 = 1e9;
 
-/// A walker sets off at most so often in so long, but at multiples of `think`.
+/// Between multiples of `think`, a walker sets off for a new target at most so often in so long.
 const MOST_STARTS: u32 = 3;
 const STARTS_SPAN: Time = Time::from_microseconds(100_000);
 
@@ -36,7 +36,8 @@ impl<'l> Agents<'l> {
                 sim.watch_as(actor, who, first_sleeper, signal, SPEED);
             }
         }
-        self.walkers.push(index);
+        self.walkers.grow(index + 1);
+        self.walkers.set(index, true);
         self.stirred.grow(index + 1);
         self.stirred.set(index, true);
         self.agents[index].must_choose = true;
@@ -47,10 +48,11 @@ impl<'l> Agents<'l> {
     pub(super) fn walk(&mut self, sim: &mut Sim<'l>) -> bool {
         sim.chain(|sim| {
             if std::mem::take(&mut self.is_time_to_walk) {
-                self.walkers.retain(|&index| !sim.store.actors[self.agents[index].actor].is_gone);
-                for place in 0..self.walkers.len() {
-                    self.agents[self.walkers[place]].must_choose = true;
-                    self.choose_walk(sim, self.walkers[place], true);
+                let mut next = 0;
+                while let Some(index) = self.walkers.first_from(next) {
+                    self.agents[index].must_choose = true;
+                    self.choose_walk(sim, index, true);
+                    next = index + 1;
                 }
             }
             while let Some(index) = self.stirred.first_from(0) {
@@ -67,6 +69,7 @@ impl<'l> Agents<'l> {
         };
         let must_choose = std::mem::take(&mut agent.must_choose);
         sim.limits.add_work(1);
+        self.walkers.set(index, sim.store.is_standing(actor));
         if !sim.store.is_standing(actor) {
             agent.speed = f64::NAN;
             return sim.stop_walking(actor);
@@ -85,7 +88,9 @@ impl<'l> Agents<'l> {
         let walker = &sim.store.actors[actor];
         match walker.gait {
             Gait::Dash | Gait::Push => {}
-            Gait::Still if !is_thinking && walker.steering.is_none() => agent.set_off(sim, movement, self.think.0),
+            Gait::Still if must_choose && !is_thinking && walker.steering.is_none() => {
+                agent.set_off(sim, movement, self.think.0)
+            }
             Gait::Still | Gait::Walk => sim.walk(actor, movement, agent.speed, self.think.0),
         }
     }

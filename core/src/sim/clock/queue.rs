@@ -185,7 +185,7 @@ impl Crowd {
         let mut emptied = std::mem::replace(&mut self.sorted, timers);
         (self.sorted_at, self.taken) = (at, 0);
         // So that one crowded instant does not leave its memory with every later one.
-        if self.spare.len() < 8 {
+        if self.spare.len() < 8 || emptied.capacity() <= 4 {
             emptied.clear();
             self.spare.push(emptied);
         }

@@ -57,7 +57,7 @@ impl Sleepers {
     pub fn wake_all(&mut self) {
         for index in 0..self.subscriptions.len() {
             let (sleeper, _, signal, bits) = self.subscriptions[index];
-            if signal != Signal::PROMPT && signal != Signal::WALK {
+            if !matches!(signal, Signal::PROMPT | Signal::WALK) {
                 self.wake(sleeper, bits);
             }
         }

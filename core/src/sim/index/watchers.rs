@@ -78,6 +78,8 @@ type ListPlace = NonZeroU32;
 /// empty, in which one look tells that.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watchers {
+    /// A bit for each list, by its signal's hash. In a crowd it spares most signals a look at the buckets.
+    heard: u64,
     /// The first list of each. There are none, or a power of two.
     buckets: Vec<Option<ListPlace>>,
     /// One that has become empty is kept for its memory.
@@ -107,12 +109,20 @@ impl Watchers {
     }
 
     #[inline(always)]
+    fn bit(signal: Signal) -> u64 {
+        1 << (signal.bucket_hash() % 64)
+    }
+
+    #[inline(always)]
     fn bucket(&self, signal: Signal) -> usize {
         signal.bucket_hash() as usize & self.buckets.len().wrapping_sub(1)
     }
 
     #[inline(always)]
     fn place_of(&self, signal: Signal) -> Option<usize> {
+        if self.heard & Self::bit(signal) == 0 {
+            return None;
+        }
         let mut next = *self.buckets.get(self.bucket(signal))?;
         loop {
             let place = next?.get() as usize - 1;
@@ -136,6 +146,7 @@ impl Watchers {
     fn add_list(&mut self, signal: Signal) -> usize {
         let place = self.lists.len();
         self.lists.push(WatcherList { signal, next: None, sleepers: Vec::new(), others: SortedSet::default() });
+        self.heard |= Self::bit(signal);
         let mut unfiled = place..=place;
         if self.buckets.len() < BUCKETS_PER_LIST * self.lists.len() {
             self.buckets = vec![None; (BUCKETS_PER_LIST * self.lists.len()).next_power_of_two()];

@@ -41,7 +41,17 @@ impl Document {
 pub(in crate::sim) fn named_actors(library: &Library, store: &Store, clock: &Clock) -> Vec<bool> {
     let mut writer = Writer::new(library, store, clock);
     writer.document();
-    writer.is_named
+    // An actor that is named only as an owner is never a source, so nothing asks for its own owner. Otherwise a line of
+    // summons would keep all its ancestors.
+    let mut is_named = writer.is_named.clone();
+    for (actor, &is_source) in store.actors.iter().zip(&writer.is_named) {
+        if let Some(owner) = actor.owner
+            && (is_source || !actor.is_gone)
+        {
+            is_named[owner.index()] = true;
+        }
+    }
+    is_named
 }
 
 fn saved_name(library: &Library, named: Named) -> SavedName {
@@ -231,7 +241,8 @@ impl<'w> Writer<'w> {
                 .collect(),
             runs,
             buffered: buffered.as_deref().map(|buffered| self.buffered(buffered)),
-            owner: owner.map(|owner| self.actor_ref(owner)),
+            // See `named_actors`.
+            owner: owner.map(|owner| owner.index() as ActorRef),
             founder,
             tenure: tenure.as_deref().map(|&Tenure { age, end, link }| saved::Tenure {
                 age,
@@ -304,11 +315,14 @@ impl<'w> Writer<'w> {
             }),
             is_on,
             counts_events,
-            extras: extras.as_ref().map(|extras| self.extras(extras)).filter(|extras| *extras != Default::default()),
+            extras: extras
+                .as_ref()
+                .map(|extras| self.extras(extras, effect))
+                .filter(|extras| *extras != Default::default()),
         }
     }
 
-    fn extras(&mut self, extras: &Extras) -> saved::Extras {
+    fn extras(&mut self, extras: &Extras, effect: EffectId) -> saved::Extras {
         let &Extras {
             strength,
             live_duration,
@@ -325,8 +339,12 @@ impl<'w> Writer<'w> {
             .collect();
         let mut links: Vec<_> = links.iter().map(|(maker, stacks)| (self.maker(maker), stacks)).collect();
         links.sort_unstable();
-        let circle = area.as_ref().and_then(|area| area.circle).map(|Circle { centre, radius, source }| {
-            saved::Circle { centre: centre.map(pair), radius, source: self.actor_ref(source) }
+        let circle = area.as_ref().and_then(|area| area.circle).zip(self.library.effects[effect].area.as_ref());
+        let circle = circle.map(|(Circle { centre, radius, source }, area)| saved::Circle {
+            centre: centre.map(pair),
+            radius,
+            source: self.actor_ref(source),
+            gift: self.name(Named::Effect(area.gift)),
         });
         let in_area = area
             .iter()

@@ -190,6 +190,7 @@ saved! {
         pub centre: Option<(f64, f64)>,
         pub radius: f64,
         pub source: ActorRef,
+        pub gift: NameRef,
     }
 
     /// An entry or its area by the entry's age, or a run by its number.

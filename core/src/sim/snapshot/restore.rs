@@ -246,7 +246,7 @@ impl Reader<'_> {
         let stack_ends =
             stack_ends.iter().map(|&(at, stacks, _)| StackEnd { at: time(at), stacks, link: None }).collect();
         let mut area = AreaState::default();
-        if let Some(saved::Circle { centre, radius, source }) = circle {
+        if let Some(saved::Circle { centre, radius, source, gift: _ }) = circle {
             area.circle = Some(Circle { centre: centre.map(Into::into), radius, source: actor_id(source) });
         }
         for &(member, since, is_held) in in_area {
@@ -285,6 +285,13 @@ impl Reader<'_> {
             if saved.is_none() {
                 self.carryover.new_variables.insert((entry.age, index));
             }
+        }
+        let circle = entry.extras.as_ref().and_then(|extras| extras.circle);
+        if circle
+            .zip(definition.area.as_ref())
+            .is_some_and(|(circle, area)| self.effect(circle.gift) != Some(area.gift))
+        {
+            self.carryover.other_gifts.push((target, entry.age));
         }
         let or_zero = |saved: &[f64], row: usize| saved.get(row).copied().unwrap_or(0.0);
         let restored = Entry {

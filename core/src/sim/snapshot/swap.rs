@@ -11,7 +11,7 @@ use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::{Age, EntryId, Maker};
-use crate::sim::index::{Linked, ValueNode};
+use crate::sim::index::ValueNode;
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::Entry;
 use crate::sim::values::Context;
@@ -27,6 +27,8 @@ pub(super) struct Carryover {
     pub unlinked: Vec<(ActorId, Age, u32)>,
     /// The same of these actors.
     pub dismissed: Vec<ActorId>,
+    /// Entries whose areas give another effect now.
+    pub other_gifts: Vec<(ActorId, Age)>,
     /// Entries whose cues were stopped, because they have others now.
     silenced: Vec<(ActorId, Age)>,
 }
@@ -122,30 +124,24 @@ impl<'l> Sim<'l> {
                 self.chain(|this| this.unlink(entry, stacks));
             }
         }
+        // They take back what they gave, and all in them come in again.
+        for &(actor, age) in &carryover.other_gifts {
+            if let Some(entry) = self.store.entry_of_age(actor, age) {
+                self.chain(|this| {
+                    this.close_area(entry);
+                    this.release_links(Maker::Area(entry));
+                });
+            }
+        }
         for &actor in &carryover.dismissed {
             self.chain(|this| this.dismiss(actor, false));
         }
         for actor in self.store.actors.ids() {
             self.chain(|this| {
-                for entry in this.store.entries_on(actor).collect::<Vec<_>>() {
-                    this.take_over_area(entry);
-                }
                 this.store.recheck_everything_of(actor);
                 this.step();
                 this.watch_areas_around(actor);
             });
-        }
-    }
-
-    /// An area that now gives another effect takes back what it gave, and all in it come in again.
-    fn take_over_area(&mut self, entry: EntryId) {
-        let Entry { effect, is_gone: false, .. } = self.store.entries[entry] else { return };
-        if let Some(area) = &self.library.effects[effect].area
-            && let Some(Linked::Entry(gift)) = self.store.first_linked(Maker::Area(entry))
-            && self.store.entries[gift].effect != area.gift
-        {
-            self.close_area(entry);
-            self.release_links(Maker::Area(entry));
         }
     }
 

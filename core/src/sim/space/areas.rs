@@ -8,9 +8,12 @@ use crate::sim::ids::{EntryId, Maker};
 use crate::sim::observe::{Cause, Exclusion, Happening};
 use crate::sim::store::{Circle, Entry, Inside};
 
-/// An actor that would drift out within the first of these after it came in stays for the second.
+/// An actor that walking would take out within the first of these after it came in stays for the second.
 const BRUSH: Time = Time::from_microseconds(1_000);
 const LEAST_STAY: Time = Time::from_microseconds(100_000);
+
+/// Looking at so many pairs of an actor and an area is one unit of work.
+const PAIRS_PER_UNIT: usize = 4;
 
 impl Inside {
     /// Until when it is held, if that is after `now`.
@@ -91,7 +94,8 @@ impl<'l> Sim<'l> {
     fn holds_on_to(&mut self, entry: EntryId, actor: ActorId) -> bool {
         let Some(inside) = self.store.inside(entry, actor) else { return false };
         let (holder, now) = (self.store.entries[entry].target, self.now());
-        let has_drifted = self.is_moving(actor) || self.is_moving(holder);
+        let gaits = [actor, holder].map(|actor| self.store.actors[actor].gait);
+        let has_drifted = gaits.contains(&Gait::Walk) && matches!(gaits[0], Gait::Walk | Gait::Still);
         let is_caught = has_drifted && inside.since < now && now < inside.since + BRUSH;
         if is_caught {
             self.store.put_in_area(entry, Inside { is_held: true, ..inside });
@@ -106,7 +110,7 @@ impl<'l> Sim<'l> {
             return;
         }
         let around = self.store.areas_around(actor);
-        self.limits.add_work(around.len() / BODIES_PER_UNIT);
+        self.limits.add_work(around.len() / PAIRS_PER_UNIT);
         for entry in around {
             self.watch_crossing(entry, actor);
         }
@@ -125,7 +129,7 @@ impl<'l> Sim<'l> {
                 }
             });
         }
-        self.limits.add_work(near.len() / BODIES_PER_UNIT);
+        self.limits.add_work(near.len() / PAIRS_PER_UNIT);
         for actor in near {
             self.watch_crossing(entry, actor);
         }
@@ -134,7 +138,7 @@ impl<'l> Sim<'l> {
     /// It leaves the areas that it no longer belongs in, and then enters those that it does, each oldest first.
     pub(super) fn cross_areas(&mut self, actor: ActorId) {
         let around = self.store.areas_around(actor);
-        self.limits.add_work(around.len() / BODIES_PER_UNIT);
+        self.limits.add_work(around.len() / PAIRS_PER_UNIT);
         for is_leaving in [true, false] {
             for &entry in &around {
                 let Entry { effect, age, is_gone: false, .. } = self.store.entries[entry] else { continue };

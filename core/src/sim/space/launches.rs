@@ -53,7 +53,7 @@ impl Sim<'_> {
             let variables = context.variables.map(|own| self.variables_in_flight(ability, own));
             let age = self.store.next_age();
             self.keep_cause(Cause::OfAge(age));
-            let projectile = Projectile {
+            let mut projectile = Projectile {
                 age,
                 spec,
                 ability,
@@ -71,6 +71,10 @@ impl Sim<'_> {
                 passed: node.starts_at_target.then_some(target).into_iter().collect(),
                 course,
             };
+            // It passes through the flow's target, and so needs another.
+            if node.is_homing && node.starts_at_target {
+                projectile.flow.target = self.next_victim(&projectile, from).unwrap_or(target);
+            }
             self.send_off(projectile, Some(Leg::Launch));
         }
     }

@@ -210,7 +210,9 @@ impl Sim<'_> {
 
         projectile.course.hits += 1;
         projectile.pass(victim);
-        if let Some(next) = self.bounce_target(&projectile, place) {
+        if projectile.course.bounces_left > 0
+            && let Some(next) = self.next_victim(&projectile, place)
+        {
             (projectile.flow.target, projectile.course.bounces_left) = (next, projectile.course.bounces_left - 1);
             projectile.course.next_turn = node.is_homing.then(|| self.now() + HOMING_INTERVAL);
             let lifetime = projectile.course.range / projectile.velocity.length();
@@ -238,11 +240,8 @@ impl Sim<'_> {
         }
     }
 
-    /// The nearest that it could hit within its range of that place, if it has a bounce left.
-    fn bounce_target(&mut self, projectile: &Projectile, place: Vector) -> Option<ActorId> {
-        if projectile.course.bounces_left == 0 {
-            return None;
-        }
+    /// The nearest that it could hit within its range of that place.
+    pub(super) fn next_victim(&self, projectile: &Projectile, place: Vector) -> Option<ActorId> {
         let (owner, node) = (projectile.spec.source, projectile.definition(self.library).1);
         let (reach, mut candidates) = (projectile.course.range + projectile.radius, Vec::new());
         self.store.for_actors_near(Area::along(place, place, reach), self.sides(owner, node.side), |actor| {

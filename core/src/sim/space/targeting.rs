@@ -9,6 +9,14 @@ use crate::sim::store::Flow;
 
 pub(crate) type Actors = SmallVec<[ActorId; 8]>;
 
+/// Those whose numbers are equal go by their keys (K1).
+fn sort_lowest_first<K: Copy + Ord>(keyed: &mut [(f64, K)]) {
+    keyed.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+    for tied in keyed.chunk_by_mut(|one, other| equal(one.0, other.0)) {
+        tied.sort_unstable_by_key(|&(_, key)| key);
+    }
+}
+
 impl Sim<'_> {
     pub(in crate::sim) fn gap(&self, shape: &Capsule, actor: ActorId) -> f64 {
         shape.gap(self.position(actor), self.store.actors[actor].radius)
@@ -18,9 +26,12 @@ impl Sim<'_> {
     #[inline(always)]
     pub(super) fn sort_nearest_first(&self, actors: &mut Actors, origin: Vector) {
         if actors.len() > 1 {
-            // The bits of numbers that are not negative are in the numbers' order.
-            let distance = |actor| (self.position(actor) - origin).length().to_bits();
-            actors.sort_by_cached_key(|&actor| (distance(actor), self.store.actors[actor].serial));
+            let mut keyed: SmallVec<[_; 8]> = SmallVec::with_capacity(actors.len());
+            for &actor in actors.iter() {
+                keyed.push(((self.position(actor) - origin).norm(), (self.store.actors[actor].serial, actor)));
+            }
+            sort_lowest_first(&mut keyed);
+            *actors = keyed.iter().map(|&(_, (_, actor))| actor).collect();
         }
     }
 
@@ -107,16 +118,13 @@ impl Sim<'_> {
         picks
     }
 
-    /// The lowest first. Those that are equal keep their order (K1).
+    /// The lowest first. Those that are equal keep their order.
     fn ranked(&mut self, candidates: &[ActorId], order: &Code, context: &Context) -> Vec<(f64, ActorId)> {
         let mut ranked = Vec::with_capacity(candidates.len());
         for (place, &candidate) in candidates.iter().enumerate() {
             ranked.push((self.evaluate(order, &context.at_target(candidate)), place));
         }
-        ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
-        for tied in ranked.chunk_by_mut(|one, other| equal(one.0, other.0)) {
-            tied.sort_by_key(|&(_, place)| place);
-        }
+        sort_lowest_first(&mut ranked);
         ranked.into_iter().map(|(value, place)| (value, candidates[place])).collect()
     }
 }

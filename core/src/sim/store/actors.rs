@@ -158,6 +158,7 @@ impl Store {
     pub fn set_target(&mut self, actor: ActorId, target: Option<ActorId>) -> bool {
         let is_new = std::mem::replace(&mut self.facts.actors[actor].target, target) != target;
         if is_new {
+            self.index.signal(actor, Signal::TARGET);
             self.index.signal(actor, Signal::WALK);
         }
         is_new
@@ -236,8 +237,12 @@ impl Store {
             for (_, kept) in actors[actor].kept_variables.drain(..) {
                 variables.remove(kept);
             }
-            actors[actor].owner = None;
             vacant.push(actor);
+        }
+        for actor in actors.ids() {
+            if actors[actor].owner.is_some_and(|owner| actors[owner].is_gone && !is_named[owner.index()]) {
+                actors[actor].owner = None;
+            }
         }
         *referenced_at_last_sweep = still_referenced.len();
     }
