@@ -28,22 +28,23 @@ fn horde(enemies: usize) -> Arc<Project> {
 }
 
 pub fn key_to_run(criterion: &mut Criterion) {
+    let ways = [Vector(1.0, 0.0), Vector(0.0, 1.0), Vector(-1.0, 0.0), Vector(0.0, -1.0)];
     for (enemies, seconds) in [(5, 55), (100, 55), (500, 10), (500, 55)] {
-        let request = LazyCell::new(|| {
+        let mut playing = LazyCell::new(|| {
             // The hero has walked a square, turning twice a second.
             let mut live = Live::new("hero".into());
             for turn in 0..2 * seconds {
                 live.now = f64::from(turn) / 2.0;
-                live.walk(
-                    [Vector(1.0, 0.0), Vector(0.0, 1.0), Vector(-1.0, 0.0), Vector(0.0, -1.0)][turn as usize % 4],
-                );
+                live.walk(ways[turn as usize % 4]);
             }
-            Request { live: Some(live), ..Request::new(horde(enemies), AssetId::new(Kind::Scenario, "Horde")) }
+            (Previewer::default(), Request::new(horde(enemies), AssetId::new(Kind::Scenario, "Horde")), live)
         });
         criterion.bench_function(&format!("key to run/{enemies} enemies at {seconds} s"), |bencher| {
-            let request = &*request;
+            let ((previewer, request, live), mut keys) = (&mut *playing, ways.into_iter().cycle());
             bencher.iter(|| {
-                let preview = Previewer::default().preview(request);
+                let mut live = live.clone();
+                live.walk(keys.next().unwrap() * 2.0);
+                let preview = previewer.preview(&Request { live: Some(live), ..request.clone() });
                 assert!(preview.outcome.as_ref().is_ok_and(|outcome| !outcome.was_cut_short));
                 preview
             });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
-use gasworks_analysis::preview::{Live, Outcome, Request, SuiteRunner, preview};
+use gasworks_analysis::preview::*;
 use gasworks_analysis::report::stage::scene;
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
@@ -418,4 +418,57 @@ fn a_runaway_in_a_horde_stops_at_once() {
     let outcome = run(&horde(r#"(at: 1, do: [ApplyEffect(effect: "Echo")])"#), "Horde", None);
     assert!(outcome.was_cut_short && outcome.timeline.end < 1.5, "{}", outcome.timeline.end);
     assert!(outcome.runaway.unwrap().0.contains("Echo"));
+}
+
+/// The steps that are added to a compiled script have sites of their own, which is all that may differ.
+fn without_sites(trace: &Trace) -> (Vec<String>, &[Placing]) {
+    let words = |event: &gasworks_core::authoring::Event| {
+        let text = format!("{event:?}");
+        let mut parts = text.split("SiteId(");
+        let first = parts.next().unwrap_or_default();
+        parts.fold(first.to_owned(), |words, part| words + part.trim_start_matches(|c: char| c.is_ascii_digit()))
+    };
+    (trace.events.iter().map(words).collect(), &trace.spatial.placings)
+}
+
+#[test]
+fn a_large_fight_goes_on_from_the_playhead_and_comes_out_the_same() {
+    let (mut project, mut previewer, mut inspector) = (horde(""), Previewer::default(), Inspector::default());
+    Arc::make_mut(&mut project).update("Horde".into(), |horde: &mut Scenario| {
+        (horde.actors[0].1.parent, horde.actors[1].1.count) = (Some("Hero".into()), 200.0.into());
+    });
+    let (mut live, mut resumed) = (Live::new("hero".into()), Vec::new());
+    for turn in 0..40_u8 {
+        if turn == 33 {
+            Arc::make_mut(&mut project)
+                .update("Hit".into(), |hit: &mut Effect| hit.modifiers[0].magnitude = (-60.0).into());
+        }
+        let request = Request::new(project.clone(), AssetId::new(Kind::Scenario, "Horde"));
+        let shown = previewer.preview(&Request { live: Some(live.clone()), ..request });
+        let Outcome { recording, played: Some(played), .. } = shown.outcome.as_ref().unwrap() else { panic!() };
+        // Some of these times are multiples of `think`, and some not.
+        live.advance(0.25, 0.0, 1.0, played);
+        let inquiry = Inquiry { recording: recording.clone(), time: Time::from_seconds(live.now), question: None };
+        let seen = inspector.inspect(&inquiry);
+        if !recording.options.added.is_empty() {
+            resumed.push(Arc::as_ptr(&recording.simulation));
+            if turn % 8 == 7 {
+                let mut whole = live.clone();
+                whole.is_running = false;
+                let whole = run(&project, "Horde", Some(&whole)).recording;
+                assert!(whole.options.added.is_empty() && whole.end() == recording.end());
+                assert!(without_sites(&whole.trace) == without_sites(&recording.trace), "at {} s", live.now);
+                assert!(seen.moment == inspect(&inquiry).moment, "at {} s", live.now);
+            }
+        }
+        let slot = &played.hotbar[usize::from(turn) % 4];
+        let point = slot.is_aimed.then_some(Vector(400.0, 9.0 * f64::from(turn)));
+        let aim = Aim { point, target: Some(format!("rats#{}", turn + 2).as_str().into()) };
+        live.walk(Vector(f64::from(turn % 3) - 1.0, 1.0 - f64::from(turn % 2) * 2.0));
+        live.press(slot, &aim);
+        live.release(slot, &aim);
+    }
+    assert!(resumed.len() > 16, "{}", resumed.len());
+    resumed.dedup();
+    assert_eq!(resumed.len(), 2, "it is compiled again only for the edit");
 }

@@ -26,7 +26,7 @@ const SMALL_FIGHT: u32 = 10;
 const WORK_PER_SECOND: u64 = 400;
 const LONG_FIGHT: Time = Time::from_microseconds(600_000_000);
 
-struct Director<'a> {
+pub(super) struct Director<'a> {
     simulation: &'a Simulation,
     sim: Sim<'a>,
     max_work: u64,
@@ -40,8 +40,8 @@ struct Director<'a> {
     stop_when: Option<(&'a Code, SleeperId)>,
     pause: Option<Pause>,
     plots: Vec<Vec<(Time, Option<f64>)>>,
-    /// With the end of the latest.
-    frames: Option<(Frames<'a>, Duration)>,
+    verdicts: Vec<Verdict>,
+    seed: u64,
 }
 
 pub(super) type Frames<'a> = &'a mut dyn FnMut() -> Frame;
@@ -54,86 +54,125 @@ pub(super) fn run(
     pause: Option<Pause>,
     frames: Option<Frames>,
 ) -> (Run, Option<Moment>) {
-    let Simulation { library, compiled, scenario, .. } = simulation;
-    let link = options.client.as_ref().and_then(|(name, latency)| {
-        let actor = simulation.actors().find(|&actor| simulation.actor_name(actor).matches(name))?;
-        Some(Link { actor, latency: Time::wait(*latency) })
-    });
-    let seed = options.seed.unwrap_or(scenario.seed);
-    let mut observer = Observer::Nothing;
-    if options.trace || link.is_some() {
-        let pause_after = if let Some(Pause::After(event)) = pause { Some(event) } else { None };
-        observer = Observer::Trace(Recorder::new(options.max_events, pause_after).into());
-    }
-    let mut sim = Sim::new(library, seed, observer, std::mem::take(memory));
-    for (name, default) in scenario.parameters.iter() {
-        let chosen = options.parameters.iter().rfind(|(set, _)| set.matches(name));
-        sim.tally.parameters.push(chosen.map_or(default.0, |(_, value)| *value));
-    }
+    let mut director = Director::new(simulation, std::mem::take(memory), options, pause);
+    let ending = director.play(if let Some(Pause::At(time)) = pause { time } else { Time::NEVER }, frames);
+    director.finish(ending, memory)
+}
 
-    let starters = sim.spawn_scenario(&compiled.actors);
-    sim.record(|recorder| recorder.trace.setup_length = recorder.trace.events.len());
-    let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
-    let mut agents = Agents::new(&sim, scenario.think.0, compiled.think_site);
-    for &Starter { actor, definition, is_in_crowd } in &starters {
-        let duties = if is_remote(actor) { Duties::AllButRotation } else { Duties::All };
-        agents.add(&mut sim, actor, definition, duties, is_in_crowd);
-    }
-    let client = link.map(|link| {
-        let replications = starters.iter().map(|starter| (starter.actor, starter.definition.replication));
-        let mut client = Client::new(&mut sim, link, replications);
-        let mut player = Agents::new(&client.sim, scenario.think.0, compiled.think_site);
-        if is_remote(link.actor) {
-            let definition = &compiled.actors[link.actor.index()].definition;
-            player.add(&mut client.sim, link.actor, definition, Duties::AllButWalking, false);
+impl<'a> Director<'a> {
+    /// With its actors set up.
+    pub fn new(simulation: &'a Simulation, memory: State, options: &RunOptions, pause: Option<Pause>) -> Self {
+        let Simulation { library, compiled, scenario, .. } = simulation;
+        let link = options.client.as_ref().and_then(|(name, latency)| {
+            let actor = simulation.actors().find(|&actor| simulation.actor_name(actor).matches(name))?;
+            Some(Link { actor, latency: Time::wait(*latency) })
+        });
+        let seed = options.seed.unwrap_or(scenario.seed);
+        let mut observer = Observer::Nothing;
+        if options.trace || link.is_some() {
+            let pause_after = if let Some(Pause::After(event)) = pause { Some(event) } else { None };
+            observer = Observer::Trace(Recorder::new(options.max_events, pause_after).into());
         }
-        Box::new((client, player))
-    });
-    let mut director = Director {
-        simulation,
-        max_work: options.max_work,
-        work_limit: options.max_work,
-        script: Script::new(&mut sim, &compiled.script),
-        agents,
-        client,
-        stop_when: compiled.stop_when.as_ref().map(|condition| (condition, watch(&mut sim, condition))),
-        pause,
-        plots: vec![Vec::new(); options.plotted.min(compiled.metrics.len())],
-        frames: frames.map(|frames| (frames as Frames, Duration::ZERO)),
-        sim,
-    };
-    let mut expectations = vec![Verdict::default(); scenario.expect.len()];
-    let ending = director.play(&mut expectations);
-    let metrics = match ending {
-        Ending::Limit => vec![None; compiled.metrics.len()],
-        Ending::Elapsed | Ending::Stopped => compiled.metrics.iter().map(|metric| director.measure(metric)).collect(),
-    };
+        let mut sim = Sim::new(library, seed, observer, memory);
+        for (name, default) in scenario.parameters.iter() {
+            let chosen = options.parameters.iter().rfind(|(set, _)| set.matches(name));
+            sim.tally.parameters.push(chosen.map_or(default.0, |(_, value)| *value));
+        }
 
-    let Director { mut sim, plots, client, .. } = director;
-    // A trace hears of the tests that a swing has skipped only when the skip ends.
-    sim.stop_skipping_tests();
-    if pause.is_some() {
-        sim.pause();
+        let starters = sim.spawn_scenario(&compiled.actors);
+        sim.record(|recorder| recorder.trace.setup_length = recorder.trace.events.len());
+        let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
+        let mut agents = Agents::new(&sim, scenario.think.0, compiled.think_site);
+        for &Starter { actor, definition, is_in_crowd } in &starters {
+            let duties = if is_remote(actor) { Duties::AllButRotation } else { Duties::All };
+            agents.add(&mut sim, actor, definition, duties, is_in_crowd);
+        }
+        let client = link.map(|link| {
+            let replications = starters.iter().map(|starter| (starter.actor, starter.definition.replication));
+            let mut client = Client::new(&mut sim, link, replications);
+            let mut player = Agents::new(&client.sim, scenario.think.0, compiled.think_site);
+            if is_remote(link.actor) {
+                let definition = &compiled.actors[link.actor.index()].definition;
+                player.add(&mut client.sim, link.actor, definition, Duties::AllButWalking, false);
+            }
+            Box::new((client, player))
+        });
+        let mut director = Self {
+            simulation,
+            max_work: options.max_work,
+            work_limit: options.max_work,
+            script: Script::new(&mut sim, &compiled.script),
+            agents,
+            client,
+            stop_when: compiled.stop_when.as_ref().map(|condition| (condition, watch(&mut sim, condition))),
+            pause,
+            plots: vec![Vec::new(); options.plotted.min(compiled.metrics.len())],
+            verdicts: vec![Verdict::default(); scenario.expect.len()],
+            seed,
+            sim,
+        };
+        director.add_steps(&options.added);
+        director
     }
-    let (moment, trace) = match sim.set_observer(Observer::Nothing) {
-        Observer::Trace(mut recorder) => (recorder.moment.take(), Some(recorder.finish())),
-        Observer::Nothing | Observer::Game(_) => (None, None),
-    };
-    let run = Run {
-        seed,
-        is_random: sim.tally.is_random,
-        end: sim.now(),
-        ending,
-        expectations,
-        metrics,
-        plots,
-        faults: sim.tally.faults.records(),
-        expects_faults: simulation.expects_faults(),
-        trace,
-        client: client.map(|client| client.0.into_trace()),
-    };
-    *memory = sim.with_library(());
-    (run, moment)
+
+    pub fn add_steps(&mut self, steps: &[AddedStep]) {
+        for step in steps {
+            self.script.add(self.simulation, step);
+        }
+    }
+
+    /// One that goes on from here by itself, with no client.
+    pub fn fork(&self) -> Self {
+        let (sim, script, agents) = (self.sim.clone(), self.script.clone(), self.agents.clone());
+        Self { sim, script, agents, client: None, plots: self.plots.clone(), verdicts: self.verdicts.clone(), ..*self }
+    }
+
+    /// The world as it stands, if there is a trace.
+    pub fn moment(&mut self) -> Option<Moment> {
+        self.sim.pause();
+        self.sim.record(|recorder| recorder.moment.take())
+    }
+
+    pub fn finish(mut self, ending: Ending, memory: &mut State) -> (Run, Option<Moment>) {
+        let simulation = self.simulation;
+        for (index, expected) in simulation.scenario.expect.iter().enumerate() {
+            if expected.at.is_none() && ending != Ending::Limit {
+                self.verdicts[index] = self.judge(index);
+            }
+        }
+        let metrics = match ending {
+            Ending::Limit => vec![None; simulation.compiled.metrics.len()],
+            Ending::Elapsed | Ending::Stopped => {
+                simulation.compiled.metrics.iter().map(|metric| self.measure(metric)).collect()
+            }
+        };
+
+        let Self { mut sim, plots, client, pause, verdicts: expectations, seed, .. } = self;
+        // A trace hears of the tests that a swing has skipped only when the skip ends.
+        sim.stop_skipping_tests();
+        if pause.is_some() {
+            sim.pause();
+        }
+        let (moment, trace) = match sim.set_observer(Observer::Nothing) {
+            Observer::Trace(mut recorder) => (recorder.moment.take(), Some(recorder.finish())),
+            Observer::Nothing | Observer::Game(_) => (None, None),
+        };
+        let run = Run {
+            seed,
+            is_random: sim.tally.is_random,
+            end: sim.now(),
+            ending,
+            expectations,
+            metrics,
+            plots,
+            faults: sim.tally.faults.records(),
+            expects_faults: simulation.expects_faults(),
+            trace,
+            client: client.map(|client| client.0.into_trace()),
+        };
+        *memory = sim.with_library(());
+        (run, moment)
+    }
 }
 
 /// A scenario's own formulas name their actors, so any will do as their source and target.
@@ -153,15 +192,16 @@ fn watch(sim: &mut Sim, condition: &Code) -> SleeperId {
 }
 
 impl Director<'_> {
-    fn play(&mut self, verdicts: &mut [Verdict]) -> Ending {
+    /// To the end of the instant `until`, or of the run. If that is `Elapsed`, it can be called again to go further.
+    pub fn play(&mut self, until: Time, frames: Option<Frames>) -> Ending {
         let scenario = &self.simulation.scenario;
-        let end = Time::wait(scenario.duration.0);
-        let end = if let Some(Pause::At(time)) = self.pause { end.min(time) } else { end };
+        let (end, mut frames) = (Time::wait(scenario.duration.0).min(until), frames.map(|it| (it, Duration::ZERO)));
         let mut timed = BinaryHeap::new();
         for (index, expected) in scenario.expect.iter().enumerate() {
-            timed.extend(expected.at.map(|at| Reverse((Time::wait(at.0), index))));
+            let at = expected.at.map(|at| Time::wait(at.0)).filter(|at| *at >= self.sim.now());
+            timed.extend(at.map(|at| Reverse((at, index))));
         }
-        let ending = loop {
+        loop {
             if !self.play_instant() {
                 return Ending::Limit;
             }
@@ -172,7 +212,7 @@ impl Director<'_> {
                     break;
                 }
                 timed.pop();
-                verdicts[index] = self.judge(index);
+                self.verdicts[index] = self.judge(index);
             }
             if !self.plots.is_empty() {
                 next = next.min(self.plot());
@@ -184,20 +224,14 @@ impl Director<'_> {
                 break Ending::Elapsed;
             }
             next = next.min(self.next_happening());
-            if self.frames.is_some() {
-                next = self.pass_frames(next);
+            if let Some((frames, elapsed)) = &mut frames {
+                next = self.pass_frames(*frames, elapsed, next);
             }
             if self.sim.store.actors.len() > SMALL_FIGHT as usize {
                 self.allow_for_crowd(now, next);
             }
             self.sim.move_clock(next);
-        };
-        for (index, expected) in scenario.expect.iter().enumerate() {
-            if expected.at.is_none() {
-                verdicts[index] = self.judge(index);
-            }
         }
-        ending
     }
 
     /// What is left never comes to more than `max_work`, so a runaway is stopped as soon in a crowd as in a duel (R9).
@@ -260,10 +294,9 @@ impl Director<'_> {
 
     /// Advances as a game does, through each frame that ends before the director next has to act, and returns when
     /// that is. A restore wakes what slept, so it may be sooner than it was.
-    fn pass_frames(&mut self, mut until: Time) -> Time {
-        while let Some((frames, elapsed)) = &mut self.frames
-            && Time::from_duration(*elapsed) < until
-        {
+    /// `elapsed` is the end of the latest frame.
+    fn pass_frames(&mut self, frames: Frames, elapsed: &mut Duration, mut until: Time) -> Time {
+        while Time::from_duration(*elapsed) < until {
             self.sim.advance_to(Time::from_duration(*elapsed).max(self.sim.now()));
             let Frame { length, follows_a_save } = frames();
             *elapsed += length;

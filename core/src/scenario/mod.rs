@@ -1,6 +1,7 @@
 //! Runs a scenario: its script, rotations, expectations and metrics (T2, R1 to R5).
 
 mod director;
+mod playthrough;
 mod script;
 
 use std::sync::{Mutex, PoisonError};
@@ -12,6 +13,7 @@ use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Nam
 use crate::sim::State;
 use crate::sim::clock::Time;
 use crate::sim::observe::{FaultRecord, Moment, Trace};
+pub use playthrough::{AddedStep, Playthrough};
 
 /// A scenario compiled with only what it reaches. Each [`Simulation::run`] is a pure function of
 /// it and the options.
@@ -40,6 +42,8 @@ pub struct RunOptions {
     pub plotted: usize,
     /// The actor whose client is simulated too, and its one-way latency in seconds.
     pub client: Option<(Name, f64)>,
+    /// In order of time.
+    pub added: Vec<AddedStep>,
 }
 
 impl Default for RunOptions {
@@ -52,6 +56,7 @@ impl Default for RunOptions {
             max_events: 4_000_000,
             plotted: 0,
             client: None,
+            added: Vec::new(),
         }
     }
 }

@@ -3,21 +3,28 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::library::{ActorId, Id, StepDef, StepTarget};
+use super::{AddedStep, Simulation};
+use crate::library::{ActorId, Id, NameHash, StepDef, StepTarget, numbered};
 use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::observe::Happening;
 use crate::sim::store::{Payload, Spec};
 use crate::sim::values::Context;
 
+#[derive(Clone)]
 pub(super) struct Script<'l> {
     steps: Vec<Step<'l>>,
     /// When each is next due, by its place in the file.
     upcoming: BinaryHeap<Reverse<(Time, usize)>>,
 }
 
+#[derive(Clone)]
 struct Step<'l> {
     definition: &'l StepDef,
+    /// These three are the definition's, unless the step was added.
+    target: Option<StepTarget>,
+    walk: Option<(f64, f64)>,
+    aim: Option<(f64, f64)>,
     start: Time,
     every: f64,
     done: u32,
@@ -25,9 +32,9 @@ struct Step<'l> {
 }
 
 /// A step's source and its target.
-fn cast(sim: &Sim, step: &StepDef) -> (ActorId, ActorId) {
+fn cast(sim: &Sim, step: &StepDef, target: Option<StepTarget>) -> (ActorId, ActorId) {
     let source = step.source.unwrap_or(ActorId::at(0));
-    let target = step.target.and_then(|target| match target {
+    let target = target.and_then(|target| match target {
         StepTarget::Written(actor) => Some(actor),
         StepTarget::Numbered(stem, number) => {
             sim.tally.numbered.get(&(stem, number)).copied().filter(|&actor| !sim.store.actors[actor].is_gone)
@@ -41,6 +48,17 @@ impl<'l> Script<'l> {
         let steps: Vec<Step> = steps.iter().map(|step| sim.chain(|sim| schedule(sim, step))).collect();
         let due = steps.iter().enumerate().filter(|(_, step)| step.times > 0);
         Self { upcoming: due.map(|(index, step)| Reverse((step.start, index))).collect(), steps }
+    }
+
+    pub fn add(&mut self, simulation: &'l Simulation, &AddedStep { at, like, ref target, walk, aim }: &AddedStep) {
+        let Some(definition) = simulation.compiled.script.get(like) else { return };
+        let target = target.as_ref().and_then(|name| {
+            let written = simulation.actors().find(|&actor| simulation.actor_name(actor).matches(name));
+            let one_of_many = || numbered(name).map(|(stem, number)| StepTarget::Numbered(NameHash::of(&stem), number));
+            written.map(StepTarget::Written).or_else(one_of_many)
+        });
+        self.upcoming.push(Reverse((at, self.steps.len())));
+        self.steps.push(Step { definition, target, walk, aim, start: at, every: 0.0, done: 0, times: 1 });
     }
 
     #[inline]
@@ -65,11 +83,12 @@ impl<'l> Script<'l> {
         if step.done < step.times && next != Time::NEVER {
             self.upcoming.push(Reverse((next, index)));
         }
-        let (definition, (source, target)) = (step.definition, cast(sim, step.definition));
+        let Step { definition, target, walk, aim, .. } = *step;
+        let (source, target) = cast(sim, definition, target);
         sim.chain(|sim| {
-            let spec = Spec { point: definition.aim.into(), ..sim.plain_spec(source) };
-            let payload = &Payload { is_aimed: definition.aim.is_some(), ..Payload::NOTHING };
-            if let Some(way) = definition.walk {
+            let spec = Spec { point: aim.into(), ..sim.plain_spec(source) };
+            let payload = &Payload { is_aimed: aim.is_some(), ..Payload::NOTHING };
+            if let Some(way) = walk {
                 sim.store.set_steering(source, way.into());
             }
             sim.because(source, Happening::Scripted { step: definition.site }, |sim| {
@@ -80,7 +99,7 @@ impl<'l> Script<'l> {
 }
 
 fn schedule<'l>(sim: &mut Sim, definition: &'l StepDef) -> Step<'l> {
-    let (source, target) = cast(sim, definition);
+    let (source, target) = cast(sim, definition, definition.target);
     let spec = sim.plain_spec(source);
     let context = Context::new(&spec, target);
     let start = Time::wait(sim.evaluate(&definition.at, &context));
@@ -91,6 +110,9 @@ fn schedule<'l>(sim: &mut Sim, definition: &'l StepDef) -> Step<'l> {
     let times = sim.count_or_all(&definition.times, &context);
     Step {
         definition,
+        target: definition.target,
+        walk: definition.walk,
+        aim: definition.aim,
         start,
         every: every.unwrap_or(0.0),
         done: 0,

@@ -27,11 +27,37 @@ pub struct Inspection {
     pub explanation: Option<Explanation>,
 }
 
-pub fn inspect(Inquiry { recording, time, question }: &Inquiry) -> Inspection {
+/// Follows a playhead that moves forward through a large run, without starting that over for each moment.
+#[derive(Default)]
+pub struct Inspector(Playthrough);
+
+impl Inspector {
+    pub fn inspect(&mut self, inquiry: &Inquiry) -> Inspection {
+        let Inquiry { recording, time, .. } = inquiry;
+        if !recording.is_large() {
+            *self = Self::default();
+            return inspect(inquiry);
+        }
+        inspect_with(inquiry, || self.0.moment(&recording.simulation, &recording.options, *time))
+    }
+}
+
+pub fn inspect(inquiry: &Inquiry) -> Inspection {
+    inspect_with(inquiry, || None)
+}
+
+fn inspect_with(
+    Inquiry { recording, time, question }: &Inquiry,
+    resume: impl FnOnce() -> Option<Moment>,
+) -> Inspection {
     let is_past_the_trace =
         recording.trace.is_cut_short && recording.count_until(*time) == recording.trace.events.len();
     let last_event = EventId::from_position(recording.trace.events.len().saturating_sub(1));
-    let moment = recording.moment(if is_past_the_trace { Pause::After(last_event) } else { Pause::At(*time) });
+    let moment = if is_past_the_trace {
+        recording.moment(Pause::After(last_event))
+    } else {
+        resume().unwrap_or_else(|| recording.moment(Pause::At(*time)))
+    };
     let explanation = question.as_ref().map(|question| {
         // A value may change again in the same instant.
         let event = if let Question::Event(key) = question { recording.find(key) } else { None };

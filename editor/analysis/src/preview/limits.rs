@@ -9,7 +9,7 @@ pub const QUICK_WORK: u64 = 200_000;
 pub const SCENARIO_WORK: u64 = 1_000_000;
 /// One unit of work can make any number of events, so they have a limit of their own.
 const EVENTS: usize = 300_000;
-const CROWD_EVENTS: usize = 4_000_000;
+pub const CROWD_EVENTS: usize = 4_000_000;
 /// More actors than this are a crowd.
 const FEW_ACTORS: usize = 10;
 

@@ -26,7 +26,8 @@ use rustc_hash::FxHashMap;
 
 use crate::balance::Variation;
 use crate::report::{FaultReport, Milestone, Recording, Timeline, Turn};
-pub use inspect::{Inquiry, Inspection, inspect};
+pub use inspect::{Inquiry, Inspection, Inspector, inspect};
+use live::Resumer;
 pub use live::{Aim, Binding, Cooldown, Finish, Live, Played, Readiness, Slot, can_be_played, first_player, tidy};
 pub use previewer::Previewer;
 pub use setup::{Bystander, Cast, Choices, Pressing, Setup, WalkOff};
@@ -120,7 +121,8 @@ pub struct Outcome {
     /// What kept it going, and an event that is part of that.
     pub runaway: Option<(String, EventId)>,
     pub played: Option<Played>,
-    /// It is being played, and is so large that curves and lanes are left out, to answer each key sooner.
+    /// It is being played, and is so large that curves and lanes are left out, to answer each key sooner. Its
+    /// simulation may then have the played steps among its options, and not in its script.
     pub is_lean: bool,
 }
 

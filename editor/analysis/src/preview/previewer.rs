@@ -10,6 +10,7 @@ pub struct Previewer {
     /// The preview is held weakly, so that a run is freed as soon as the window lets go of it.
     latest: Option<(Request, Weak<Preview>, AccessLog)>,
     ghost: Option<Ghost>,
+    resumer: Resumer,
 }
 
 /// The run before the latest edit, which stays the same while a number is dragged.
@@ -25,6 +26,11 @@ fn is_touched(accesses: &AccessLog, old: &Arc<Project>, new: &Arc<Project>) -> b
 
 impl Previewer {
     pub fn preview(&mut self, request: &Request) -> Arc<Preview> {
+        if request.live.is_some() {
+            self.resumer.follow(&request.project, &request.variation);
+        } else {
+            self.resumer = Resumer::default();
+        }
         let latest = self.latest.take().filter(|(asked, ..)| asked.is_like(request));
         let latest = latest.and_then(|(asked, preview, accesses)| Some((asked, preview.upgrade()?, accesses)));
         let (ghost, old_setup) = (self.ghost.take(), latest.as_ref().map(|(_, preview, _)| preview.setup.clone()));
@@ -34,7 +40,7 @@ impl Previewer {
             }
             _ => {
                 let bundle = TrackedBundle::new(&request.project.bundle);
-                bundle.track(|| Arc::new(without_ghost(&bundle, request)))
+                bundle.track(|| Arc::new(without_ghost(&bundle, request, &mut self.resumer)))
             }
         };
         if old_setup.as_ref() == Some(&preview.setup) {
@@ -61,18 +67,19 @@ impl Previewer {
         let kept = self.ghost.take().filter(|ghost| !is_touched(&ghost.accesses, &ghost.project, before));
         let ghost = self.ghost.insert(kept.unwrap_or_else(|| {
             let bundle = TrackedBundle::new(&before.bundle);
-            let (traced, accesses) = bundle.track(|| run(&bundle, request, preview.setup.as_ref(), &[]));
+            let (traced, accesses) =
+                bundle.track(|| run(&bundle, request, preview.setup.as_ref(), &[], &mut self.resumer));
             Ghost { project: before.clone(), timeline: traced.ok().map(|traced| traced.timeline()), accesses }
         }));
         ghost.timeline.as_ref().filter(|ghost| ghost.curves != outcome.timeline.curves).cloned()
     }
 }
 
-fn without_ghost(bundle: &TrackedBundle, request: &Request) -> Preview {
+fn without_ghost(bundle: &TrackedBundle, request: &Request, resumer: &mut Resumer) -> Preview {
     let Request { subject, cast, choices, plots, variation, .. } = request;
     let start = Instant::now();
     let setup = (subject.kind != Kind::Scenario).then(|| suggest::setup(bundle, subject, cast, choices));
-    let mut outcome = run(bundle, request, setup.as_ref(), plots).map(Traced::outcome);
+    let mut outcome = run(bundle, request, setup.as_ref(), plots, resumer).map(Traced::outcome);
     if let Ok(Outcome { played: Some(played), .. }) = &mut outcome {
         played.took = start.elapsed().as_secs_f64();
     }
@@ -88,9 +95,11 @@ fn run(
     request: &Request,
     setup: Option<&Setup>,
     plots: &[String],
+    resumer: &mut Resumer,
 ) -> Result<Traced, Vec<Diagnostic>> {
     let Request { subject, live, variation, client, .. } = request;
-    let run = |bundle: &TrackedBundle| Traced::new(bundle, subject, setup, live.as_ref(), plots, client.clone());
+    let playing = live.as_ref().map(|live| (live, resumer));
+    let run = |bundle: &TrackedBundle| Traced::new(bundle, subject, setup, playing, plots, client.clone());
     let Some(variation) = variation else { return run(bundle) };
     bundle.log_all();
     run(&TrackedBundle::for_one_use(&variation.of(bundle.unlogged())))

@@ -10,13 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::limits::{self, QUICK_WORK, SCENARIO_WORK};
 use super::quick::{self, APPLYING_STEP, Stage};
-use super::{Live, Outcome, Played, Setup, hints, totals};
+use super::{Live, Outcome, Played, Resumer, Setup, hints, totals};
 use crate::report::{
     AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, milestones, turns, value_range,
 };
-
-/// While a fight with more events than this is being played, it gets no curves or lanes.
-const MOST_EVENTS_IN_PLAY: usize = 30_000;
 
 pub struct Traced {
     pub recording: Recording,
@@ -86,29 +83,35 @@ impl Traced {
         bundle: &TrackedBundle,
         subject: &AssetId,
         setup: Option<&Setup>,
-        live: Option<&Live>,
+        playing: Option<(&Live, &mut Resumer)>,
         plots: &[String],
         client: Option<(Name, f64)>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let name = if setup.is_some() { quick::SCENARIO_NAME.into() } else { subject.name.clone() };
         let mut plots: Vec<_> = plots.iter().map(|formula| (formula.clone(), None)).collect();
+        let (live, mut resumer) = playing.unzip();
+        let max_work = if setup.is_some() { QUICK_WORK } else { SCENARIO_WORK };
+        let options = RunOptions { max_work, client, ..RunOptions::default() };
         let mut staged = |is_probed| -> Result<_, Vec<Diagnostic>> {
             let mut stage = quick::stage(bundle, subject, setup, is_probed);
             let played = live.map(|live| live.take_over(bundle, &stage.scenario, setup.is_some()));
             let written = played.map(|played| std::mem::replace(&mut stage.scenario, played));
-            Ok((compile(&stage, &name, &mut plots, live.map(Live::horizon))?, stage, written))
+            if let (Some(live), Some(resumer), None) = (live, &mut resumer, &stage.runner)
+                && let Some(recording) = resumer.record(bundle, &name, &stage.scenario, live, &options)
+            {
+                plots.clear();
+                return Ok((recording, stage, written, true));
+            }
+            let simulation = compile(&stage, &name, &mut plots, live.map(Live::horizon))?;
+            let plotted = simulation.scenario().metrics.len() - stage.scenario.metrics.len();
+            let recording = limits::record(bundle.unlogged(), simulation, RunOptions { plotted, ..options.clone() });
+            let is_lean = live.is_some_and(|live| live.is_running) && recording.is_large();
+            Ok((recording, stage, written, is_lean))
         };
         // Errors are reported from the calculation as it is written.
-        let (simulation, stage, written) = staged(true)
+        let (recording, stage, written, is_lean) = staged(true)
             .or_else(|errors| if subject.kind == Kind::Calculation { staged(false) } else { Err(errors) })?;
-        let options = RunOptions {
-            max_work: if setup.is_some() { QUICK_WORK } else { SCENARIO_WORK },
-            plotted: simulation.scenario().metrics.len() - stage.scenario.metrics.len(),
-            client,
-            ..RunOptions::default()
-        };
-        let (recording, is_whole) =
-            (limits::record(bundle.unlogged(), simulation, options), setup.is_none() || live.is_some());
+        let is_whole = setup.is_none() || live.is_some();
         let mut steps: Vec<Option<usize>> = Vec::new();
         // What a summon does on its own is a result of the step that brought it.
         let mut summons: FxHashMap<ActorId, usize> = FxHashMap::default();
@@ -131,7 +134,9 @@ impl Traced {
         let played = live.zip(written);
         let played =
             played.and_then(|(live, written)| Played::new(&recording, live.clone(), written, scenario.duration.0));
-        let is_lean = live.is_some_and(|live| live.is_running) && recording.trace.events.len() > MOST_EVENTS_IN_PLAY;
+        if let Some((resumer, played)) = resumer.zip(played.as_ref()) {
+            resumer.note(&recording, &played.hotbar);
+        }
         let subject = subject.clone();
         Ok(Self { recording, subject, is_whole, scenario, runner, steps, probes, plots, played, is_lean })
     }
@@ -202,7 +207,7 @@ impl Traced {
         let client = if self.is_lean { None } else { self.client_timeline(&timeline) };
         client.iter().for_each(|client| timeline.make_room_for(client, &self.recording));
         let mut steps = vec![Vec::new(); self.scenario.script.len()];
-        for event in &trace.events {
+        for event in trace.events.iter().take_while(|_| !self.is_lean) {
             if let Happening::Scripted { step } = event.happening
                 && let Some(step) = step_of(names.site(step))
             {

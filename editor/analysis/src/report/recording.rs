@@ -1,6 +1,6 @@
 //! A finished run with its trace, and all that it takes to run it again.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use gasworks_core::authoring::*;
 use indexmap::{IndexMap, IndexSet};
@@ -15,7 +15,7 @@ pub const LONGEST_LATENCY: f64 = 10.0;
 
 #[derive(Debug)]
 pub struct Recording {
-    pub simulation: Simulation,
+    pub simulation: Arc<Simulation>,
     pub options: RunOptions,
     pub run: Run,
     pub trace: Trace,
@@ -95,9 +95,14 @@ pub struct EventKey {
 }
 
 impl Recording {
-    pub fn new(bundle: &Bundle, simulation: Simulation, options: RunOptions) -> Self {
-        let options = RunOptions { trace: true, ..options };
-        let mut run = simulation.run(&options);
+    pub fn new(bundle: &Bundle, simulation: impl Into<Arc<Simulation>>, options: RunOptions) -> Self {
+        let (simulation, options) = (simulation.into(), RunOptions { trace: true, ..options });
+        let run = simulation.run(&options);
+        Self::of_run(bundle, simulation, options, run)
+    }
+
+    /// `run` is the simulation's with these options, or its start.
+    pub fn of_run(bundle: &Bundle, simulation: Arc<Simulation>, options: RunOptions, mut run: Run) -> Self {
         let (trace, names) = (run.trace.take().unwrap_or_default(), simulation.names());
         let (mut retimings, mut committed) = (Vec::new(), IndexSet::new());
         for (index, event) in trace.events.iter().enumerate() {
@@ -178,6 +183,11 @@ impl Recording {
     pub fn rollback(&self, on_client: EventId) -> Option<EventId> {
         let shown = self.trace_of(Viewpoint::Client).event(on_client);
         self.instant(shown.time).find(|(_, event)| event.happening == shown.happening).map(|(id, _)| id)
+    }
+
+    /// Running it again from its start takes longer than a frame.
+    pub fn is_large(&self) -> bool {
+        self.trace.events.len() + self.trace.spatial.placings.len() > 20_000
     }
 
     /// More happened than a trace has room for.

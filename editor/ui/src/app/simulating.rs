@@ -58,7 +58,7 @@ impl Simulating {
             previews: Worker::with_cache(Previewer::default(), Previewer::preview, repaint()),
             actors: Worker::new(preview_actor, repaint()),
             checks: Worker::with_cache(Checker::default(), Checker::check, repaint()),
-            inspections: Worker::new(inspect, repaint()),
+            inspections: Worker::with_cache(Inspector::default(), Inspector::inspect, repaint()),
             logs: Worker::new(
                 |(recording, filter)| Log { recording: recording.clone(), events: log(recording, filter) },
                 repaint(),

@@ -24,6 +24,19 @@ pub enum Binding {
     Ability(AbilityName),
 }
 
+impl Slot {
+    /// What its key does as it goes down, and as it comes up if that does anything.
+    pub(super) fn actions(&self) -> Vec<Action> {
+        let to = Role::Source;
+        match self.binding.clone() {
+            Binding::Input(input) => {
+                vec![Action::Press { input: input.clone(), to, when: None }, Action::Release { input, to, when: None }]
+            }
+            Binding::Ability(ability) => vec![Action::Activate { ability: Some(ability), tag: None, to, when: None }],
+        }
+    }
+}
+
 /// In the order that the actor is given them, so a slot keeps its key when more come.
 pub(super) fn slots(recording: &Recording, actor: ActorId) -> Vec<Slot> {
     let (bundle, names) = (&recording.bundle, recording.names());

@@ -5,6 +5,7 @@ mod aiming;
 mod hotbar;
 mod pacing;
 mod readiness;
+mod resuming;
 mod takeover;
 
 use std::sync::Arc;
@@ -15,7 +16,10 @@ pub use aiming::Aim;
 pub use hotbar::{Binding, Slot};
 pub use pacing::{Finish, Played};
 pub use readiness::{Cooldown, Readiness};
+pub(super) use resuming::Resumer;
 pub use takeover::{can_be_played, first_player, tidy};
+
+static NO_AIM: Aim = Aim { point: None, target: None };
 
 #[derive(Clone, Debug)]
 pub struct Live {
@@ -63,22 +67,14 @@ impl Live {
 
     pub fn press(&mut self, slot: &Slot, aim: &Aim) {
         self.held.push(slot.clone());
-        let (to, when) = (Role::Source, None);
-        self.act(
-            match slot.binding.clone() {
-                Binding::Input(input) => Action::Press { input, to, when },
-                Binding::Ability(ability) => Action::Activate { ability: Some(ability), tag: None, to, when },
-            },
-            aim,
-        );
+        self.act(slot.actions().remove(0), aim);
     }
 
     pub fn release(&mut self, slot: &Slot, aim: &Aim) {
         self.held.retain(|held| held.binding != slot.binding);
-        if let Binding::Input(input) = slot.binding.clone() {
+        if let Some(release) = slot.actions().into_iter().nth(1) {
             // Only an ability that waits for the release has any use for where that points.
-            let aim = if slot.waits_for_release { aim } else { &Aim::default() };
-            self.act(Action::Release { input, to: Role::Source, when: None }, aim);
+            self.act(release, if slot.waits_for_release { aim } else { &NO_AIM });
         }
     }
 

@@ -8,7 +8,7 @@ use super::{Live, Slot, hotbar, time_of};
 use crate::report::Recording;
 
 /// Seconds that a run goes past the playhead, at the least.
-pub(super) const LEAST_AHEAD: f64 = 3.0;
+pub(super) const LEAST_AHEAD: f64 = 2.0;
 /// A run that takes less than this is there by the next frame.
 const FRAME_SECONDS: f64 = 0.012;
 /// A step lands no later than this after its key, or else its aim would be stale. Time waits for a slower run.
@@ -106,10 +106,10 @@ impl Live {
         }
     }
 
-    /// Asks for more once less than `notice` is left. Late in a fight a longer stretch adds little to a run's cost.
+    /// Asks for more once less than `notice` is left.
     fn look_ahead(&mut self, notice: f64) {
         if self.horizon - self.now < notice {
-            self.horizon = (self.now + LEAST_AHEAD.max(self.now / 8.0).max(2.0 * notice)).ceil();
+            self.horizon = (self.now + LEAST_AHEAD.max(2.0 * notice)).ceil();
         }
     }
 
