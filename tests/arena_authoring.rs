@@ -8,6 +8,7 @@ use gasworks_core::authoring::*;
 use gasworks_exchange::modifiers;
 use gasworks_project::edit::ranks::RankTable;
 use gasworks_project::edit::script::{rename_actor, rename_parameter};
+use gasworks_project::edit::stage::without;
 use gasworks_project::edit::table::{Column, Edit, Table, Value};
 use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::refactor::usages::{dependencies, usages};
@@ -314,4 +315,42 @@ fn a_cost_in_what_only_a_fight_supplies_is_given_to_the_source() {
     let project = Arc::new(Project::from(Bundle::from_ron(&costly).unwrap()));
     let outcome = preview(&Request::new(project, AssetId::new(Kind::Ability, "Bite"))).outcome.unwrap();
     assert_eq!(outcome.totals, ["1 activation", "source's Threat −3", "Health −10"]);
+}
+
+#[test]
+fn a_step_that_aims_at_a_summon_uses_its_asset_and_goes_with_its_crowd() {
+    let steps = r#"script: [(target: "prey#2", do: []), (at: 1, target: "Peasant#1", do: []), "#;
+    let project = Project::from(Bundle::from_ron(&GAME.replace("script: [", steps)).unwrap());
+    let found = usages(&project, &Referent::Asset(AssetId::new(Kind::Actor, "Peasant")));
+    assert_eq!(found.iter().map(|usage| usage.path.to_string()).collect::<Vec<_>>(), ["script[1].target"]);
+    let (left, _) = without(&project.bundle, project.bundle.get(&"Hunt".into()).unwrap(), &["prey".into()]);
+    assert_eq!(
+        left.script.iter().map(|step| step.target.clone()).collect::<Vec<_>>(),
+        [Some("Peasant#1".into()), None]
+    );
+}
+
+#[test]
+fn a_sweep_of_an_actors_number_follows_its_name_and_goes_with_it() {
+    let (project, asset) = (game(), AssetId::new(Kind::Scenario, "Hunt"));
+    let vary = |field: &str| Vary::Field { asset: asset.clone(), field: field.into(), values: "1, 2".into() };
+    let mut scenario = project.bundle.get::<Scenario>(&"Hunt".into()).unwrap().clone();
+    scenario.sweeps[0].1.vary = vec![vary("actors[Prey].level"), vary(r#"actors["druid"].level"#)];
+    assert!(without(&project.bundle, &scenario, &["prey".into()]).0.sweeps.is_empty());
+    rename_actor(&mut scenario, &"prey".into(), &"deer".into());
+    assert_eq!(scenario.sweeps[0].1.vary, [vary(r#"actors["deer"].level"#), vary(r#"actors["druid"].level"#)]);
+}
+
+#[test]
+fn a_blast_that_asks_for_a_tag_hits_the_target_of_its_preview() {
+    let request = Request::new(Arc::new(Example::Tactics.project()), AssetId::new(Kind::Ability, "Wildfire"));
+    let Outcome { timeline, recording, .. } = preview(&request).outcome.unwrap();
+    assert!(timeline.curve(&"target".into(), &"Health".into()).is_some());
+    assert!(
+        !recording
+            .trace
+            .events
+            .iter()
+            .any(|event| matches!(event.happening, Happening::Missed { miss: Miss::Tags, .. }))
+    );
 }

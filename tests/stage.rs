@@ -50,9 +50,13 @@ const ARENA: &str = r#"Bundle(
     },
 )"#;
 
-fn record(name: &str) -> Recording {
-    let (bundle, name) = (Bundle::from_ron(ARENA).unwrap(), Name::from(name));
+fn record_of(bundle: &str, name: &str) -> Recording {
+    let (bundle, name) = (Bundle::from_ron(bundle).unwrap(), Name::from(name));
     Recording::new(&bundle, Simulation::new(&bundle, &name, bundle.get(&name).unwrap()).unwrap(), RunOptions::default())
+}
+
+fn record(name: &str) -> Recording {
+    record_of(ARENA, name)
 }
 
 fn at(recording: &Recording, seconds: f64) -> Scene<'_> {
@@ -142,4 +146,19 @@ fn the_frame_closes_in_with_the_fight_and_loses_nobody() {
     }
     assert_eq!(whole(at(&recording, 60.0).extent().0), (3880.0, -40.0));
     assert_eq!(whole(scene(&recording, recording.end(), true).extent().0), (-40.0, -40.0));
+}
+
+#[test]
+fn a_summon_that_outlasts_the_run_still_shows_its_time() {
+    for seconds in ["40", "\"40 * level\""] {
+        let recording = record_of(&ARENA.replace("seconds: 4)", &format!("seconds: {seconds})")), "Pet");
+        assert_eq!(at(&recording, 5.0).time_left(id(&recording, "Wolf#1")), Some((36.0, 0.9)), "{seconds}");
+    }
+}
+
+#[test]
+fn a_full_bar_is_each_actors_own_maximum_where_that_is_a_formula() {
+    let recording = record_of(&ARENA.replace(r#"max: "self.Most""#, r#"max: "2 * self.Most""#), "Archers");
+    let full = |name: &str, seconds| at(&recording, seconds).named(&name.into()).unwrap().health.unwrap().full;
+    assert_eq!([full("a", 0.0), full("b", 0.0), full("a", 1.0)], [400.0, 1000.0, 600.0]);
 }

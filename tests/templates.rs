@@ -6,7 +6,7 @@ use gasworks_analysis::gallery::{Request, Trial, TrialRun, try_template};
 use gasworks_analysis::preview::{self, preview};
 use gasworks_analysis::report::{Lane, MarkKind};
 use gasworks_core::authoring::*;
-use gasworks_project::{Folder, Picks, Project, Recipe, ScenarioTemplate, Slot, Template, problems, starter};
+use gasworks_project::{Example, Folder, Picks, Project, Recipe, ScenarioTemplate, Slot, Template, problems, starter};
 
 fn project(fields: &str) -> Project {
     Project::from(Bundle::from_ron(&format!("Bundle(format: 2, {fields})")).unwrap())
@@ -622,4 +622,54 @@ fn both_kinds_of_scenario_use_an_actor_that_has_no_rotation() {
     assert!(real_time.0.caption.starts_with("Hero against Hero: time_to_kill 12") && real_time.0.turns.is_empty());
     let second = &run(ScenarioTemplate::TakeTurns).0.turns[1];
     assert_eq!((second.from, second.until, second.title()), (2.0, 4.0, "Turn 2".to_owned()));
+}
+
+/// Who loses health, in the order of the actors, and how much in all.
+fn losses(shown: &Shown) -> Vec<(&str, f64)> {
+    let curves = shown.0.timeline.curves.iter().filter(|curve| curve.attribute.as_str() == "Health");
+    curves.map(|curve| (curve.actor.as_str(), curve.points[0].current - curve.last().current)).collect()
+}
+
+#[test]
+fn a_cone_a_fan_and_a_bouncing_shot_each_hit_several() {
+    for (project, _) in both() {
+        assert_eq!(losses(&shown(&project, Recipe::Cone)), [("target", 20.0), ("beside", 20.0)]);
+        assert_eq!(losses(&shown(&project, Recipe::Fan)), [("target", 10.0), ("left", 10.0), ("right", 10.0)]);
+        assert_eq!(
+            losses(&shown(&project, Recipe::BouncingShot)),
+            [("target", 15.0), ("second", 15.0), ("third", 15.0)]
+        );
+    }
+}
+
+#[test]
+fn an_area_works_until_the_target_has_walked_out_of_it() {
+    for (project, _) in both() {
+        // 190 to go at 300 a second from 3 s, and 220 at 150.
+        assert_eq!(shown(&project, Recipe::GroundFire).damage(), [(2.0, 8.0), (3.0, 8.0)]);
+        let healed = shown(&project, Recipe::Aura).changes("target", "Health");
+        assert_eq!(healed, [1.0, 2.0, 3.0, 4.0].map(|time| (time, 5.0)));
+    }
+}
+
+#[test]
+fn a_summon_brings_its_actor_which_walks_up_and_attacks_until_its_time_is_over() {
+    for (project, _) in both() {
+        // It comes at 1 s, 500 away, and has 400 to walk.
+        assert_eq!(shown(&project, Recipe::Summon).damage(), [2.0, 3.0, 4.0, 5.0, 6.0].map(|time| (time, 8.0)));
+        let adds = trial(&project, Template::Recipe(Recipe::Summon), Picks::default()).adds;
+        assert_eq!(adds[..2], ["the actor ItPet", "the ability ItAttack"]);
+    }
+}
+
+#[test]
+fn teams_and_a_horde_close_in_and_fight_to_the_end() {
+    for project in [starter(), Example::Survivors.project()] {
+        for start in [ScenarioTemplate::TwoTeams, ScenarioTemplate::Horde] {
+            let run = trial(&project, Template::Scenario(start), Picks::default()).run.unwrap().unwrap();
+            let teams: Vec<&str> = run.timeline.curves.iter().map(|curve| curve.actor.as_str()).collect();
+            assert_eq!(teams, ["Blue", "Red"]);
+            assert!(run.timeline.curves.iter().any(|team| team.last().current == 0.0), "{}", run.caption);
+        }
+    }
 }

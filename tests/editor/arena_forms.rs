@@ -161,6 +161,7 @@ fn an_actor_starts_to_walk_at_its_own_speed_and_to_the_range_of_its_rotation() {
 #[test]
 fn a_scenario_makes_a_crowd_steers_an_actor_and_renames_a_parameter_everywhere() {
     let mut window = opened("Hunt");
+    window.click("Form");
     window.see("pack × Plain actor, level 1, team Red");
     window.fill("parameter", "herd");
     assert_eq!(window.asset::<Scenario>("Hunt").actors[1].1.spread, "20 * herd".into());

@@ -14,6 +14,7 @@ fn every_template_previews_in_the_dialog_and_in_its_tab_and_is_one_step() {
         for template in Template::offered(kind).into_iter().skip(1) {
             let (title, name) = (template.title(), template.free_name(&empty));
             window.command(command);
+            window.scroll_to(title);
             window.click(title);
             assert!(window.shows(" on target: ") || window.shows(" on source: "), "{title} has a lane");
             assert!(!window.document().has_unsaved_work(), "{title}");

@@ -281,3 +281,73 @@ fn a_rollback_has_a_marker_that_why_explains() {
     window.see("Burn on foe is hidden from the client");
     assert!(!window.shows("Nova rolled back"));
 }
+
+#[test]
+fn a_fight_with_walkers_opens_on_its_stage_where_details_has_the_selected_actor() {
+    let mut window = Window::new(Some(unplaced(CAMP)));
+    window.open("Camp");
+    window.click_at(window.place_of("foe at 400, 0"));
+    window.see("foe, in Camp");
+    window.fill("Radius", "55");
+    assert_eq!(actor(&window, "foe").radius, Number(55.0));
+    window.click_at(point(&window, 200.0, -300.0));
+    window.idle();
+    assert!(!window.shows("foe, in Camp"));
+    window.see("The run");
+}
+
+#[test]
+fn escape_closes_the_menu_and_keeps_the_selection() {
+    let mut window = on_stage("Camp");
+    window.right_click(window.place_of("foe at 400, 0"));
+    window.see("Follow the actor");
+    window.press(Key::Escape);
+    window.see("Name of the actor");
+    window.press(Key::Escape);
+    assert!(!window.shows("Name of the actor"));
+}
+
+#[test]
+fn the_edge_of_a_swing_is_dragged_round_its_middle() {
+    let swing = CAMP.replace(
+        "Targets(shape: Cone(radius: 300, degrees: 60),",
+        "WeaponTrace(seconds: 0.2, reach: 300, from: 30, until: -30,",
+    );
+    let mut window = Window::new(Some(unplaced(&swing)));
+    window.open("Camp");
+    window.click_at(window.place_of("drake at 0, 0"));
+    window.drag_between(window.place_of("Breath's swing 60°"), point(&window, 0.0, 225.0));
+    let Node::WeaponTrace { from, until, .. } = window.asset::<Ability>("Breath").nodes[0].1 else { panic!() };
+    assert!((from.0 - 90.0).abs() <= 1.0 && until.0 == -from.0, "{from:?} {until:?}");
+}
+
+#[test]
+fn a_step_is_aimed_at_one_of_a_crowd_by_its_number() {
+    let mut window = on_stage("Camp");
+    window.click("Form");
+    window.choose("Target of the step", "rats#2");
+    window.fill("Number of the target", "7");
+    assert_eq!(window.asset::<Scenario>("Camp").script[0].target, Some("rats#7".into()));
+}
+
+#[test]
+fn a_fight_of_many_starts_with_the_health_of_each_team() {
+    let melee = CAMP.replace(r#""Empty": (),"#, r#""Melee": (duration: 2, actors: {
+        "drake": (parent: "Drake", team: "Blue", target: "a"), "a": (team: "Red", position: (100, 0)),
+        "b": (team: "Red", position: (150, 0)), "c": (team: "Red", position: (200, 0)), "d": (team: "Red", position: (250, 0)),
+        "far": (team: "Red", position: (900, 0)),
+    }, script: [(at: 1, do: [Activate(ability: "Breath")])]),"#);
+    let mut window = Window::new(Some(unplaced(&melee)));
+    window.open("Melee");
+    window.see("Curve of Red.Team health %: 100 → 92");
+    window.see("Curve of Blue.Team health %: 100 → 100");
+}
+
+#[test]
+fn filling_the_window_keeps_the_stage_and_its_transport() {
+    let mut window = on_stage("Camp");
+    window.ctrl(Key::M);
+    assert!(!window.shows("Search assets"));
+    window.see("drake at 0, 0");
+    window.see("Play or pause");
+}

@@ -79,15 +79,16 @@ fn named<T: ToString>(noun: &str, names: Vec<T>) -> Option<String> {
 }
 
 fn additions(old: &Project, new: &Project, subject: &AssetId) -> Vec<String> {
-    let is_new_effect = |id: &AssetId| id.kind == Kind::Effect && id != subject && !old.contains(id);
-    let effects = new.changed_since(old).into_iter().filter(is_new_effect).map(|id| id.name);
+    let assets = |kind: Kind| {
+        let is_new = |id: &AssetId| id.kind == kind && id != subject && !old.contains(id);
+        named(kind.noun(), new.changed_since(old).into_iter().filter(is_new).map(|id| id.name).collect())
+    };
     let known: rustc_hash::FxHashSet<&str> = old.bundle.attributes().map(|(name, _)| name.key()).collect();
     let attributes = new.bundle.attributes().map(|(name, _)| name).filter(|name| !known.contains(name.key()));
     let known: rustc_hash::FxHashSet<&str> = old.declared_tags().map(|(tag, ..)| tag.key()).collect();
     let tags = new.declared_tags().map(|(tag, ..)| tag).filter(|tag| !known.contains(tag.key()));
-    let parts =
-        [named("effect", effects.collect()), named("attribute", attributes.collect()), named("tag", tags.collect())];
-    parts.into_iter().flatten().collect()
+    let parts = [named("attribute", attributes.collect()), named("tag", tags.collect())];
+    [Kind::Actor, Kind::Ability, Kind::Effect].map(assets).into_iter().chain(parts).flatten().collect()
 }
 
 fn changes(old: &Project, new: &Project) -> Vec<String> {
@@ -124,10 +125,21 @@ fn demonstrate(
         let ability = subject.name.clone().into();
         source.abilities.push(ActorAbility { ability, level: Formula::ONE, input: Some(SPARE_INPUT.into()) });
     }
+    let places = std::mem::take(&mut scenario.actors);
     scenario.actors =
         [(SOURCE.into(), source), (TARGET.into(), idle(bundle, request.cast.as_ref(), None, Some(SOURCE), DISTANCE))]
             .into_iter()
             .collect();
+    for (name, placed) in places.iter() {
+        let bystander = || idle(bundle, request.cast.as_ref(), None, None, 0.0);
+        let mut actor = scenario.actors.find(name).cloned().unwrap_or_else(bystander);
+        for field in [ActorField::Position, ActorField::Team, ActorField::Movement] {
+            if !placed.is_default(field) {
+                actor.take(field, placed);
+            }
+        }
+        scenario.actors.set(name.clone(), actor);
+    }
     let record = |scenario: &Scenario| -> Result<_, Vec<Diagnostic>> {
         let simulation = Simulation::new(&project.bundle, &"Preview".into(), scenario)?;
         Ok(Recording::new(&project.bundle, simulation, RunOptions { max_work: MAX_WORK, ..RunOptions::default() }))
@@ -176,15 +188,21 @@ fn usual_preview(project: Project, id: AssetId) -> Result<TrialRun, Vec<Diagnost
     let (is_fight, health) = (id.kind == Kind::Scenario, project.bundle.vitals.health.clone());
     let outcome = preview::preview(&preview::Request::new(Arc::new(project), id)).outcome?;
     let mut timeline = outcome.timeline;
-    timeline.lanes.retain(|lane| matches!(lane.topic, Topic::Ability(_)));
-    if let Some(health) = health.filter(|_| is_fight) {
+    // The first of a crowd stands for it.
+    let is_written = |actor: &Name| outcome.scenario.actors.find(actor).is_some();
+    timeline.lanes.retain(|lane| matches!(lane.topic, Topic::Ability(_)) && is_written(&lane.actor));
+    if is_fight && !timeline.teams.is_empty() {
+        timeline.curves = std::mem::take(&mut timeline.teams);
+    } else if let Some(health) = health.filter(|_| is_fight) {
         timeline.curves.retain(|curve| curve.attribute.matches(&health));
     }
     timeline.curves.truncate(MOST_CURVES);
     let caption = if timeline.curves.is_empty() && timeline.lanes.is_empty() {
         "Nothing happens yet. Give the actors a parent or a rotation once it is made.".to_owned()
     } else if is_fight {
-        let sides = outcome.scenario.actors.iter().map(|(name, actor)| actor.parent.as_deref().unwrap_or(name));
+        let mut firsts: Vec<_> = outcome.scenario.actors.iter().collect();
+        firsts.dedup_by(|(_, next), (_, one)| one.team.is_some() && one.team == next.team);
+        let sides = firsts.into_iter().map(|(name, actor)| actor.parent.as_deref().unwrap_or(name));
         capitalised(&format!("{}: {}.", listed(sides, "against"), outcome.totals.join(", ")))
     } else {
         capitalised(&format!("{}.", outcome.totals.join(", ")))

@@ -172,6 +172,14 @@ impl Company<'_> {
 
     fn for_targets(&mut self, node: &Node) {
         let Node::Targets { shape, side, tags, r#where, order_by, .. } = node else { return };
+        if *side != Side::Allies {
+            // Or the ability would miss the one that it is aimed at.
+            for tag in satisfying([tags].into_iter()) {
+                if !self.setup.target_tags.contains(&tag) {
+                    self.setup.target_tags.push(tag);
+                }
+            }
+        }
         let (source, target) = (self.place(SOURCE), self.place(TARGET));
         let places = match shape {
             Shape::Cone { radius, degrees } => {

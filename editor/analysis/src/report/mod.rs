@@ -14,6 +14,7 @@ mod recording;
 mod sentence;
 pub mod stage;
 mod state;
+mod teams;
 mod timeline;
 mod turns;
 mod whereabouts;
@@ -33,6 +34,7 @@ pub use ranking::ranking_words;
 pub use recording::*;
 pub use sentence::*;
 pub use state::{ability_words, entry_words, events_words, inhibition_words};
+pub use teams::TEAM_HEALTH;
 pub use timeline::*;
 pub use turns::*;
 

@@ -3,6 +3,7 @@
 use gasworks_core::authoring::*;
 use indexmap::{IndexMap, IndexSet};
 
+use super::teams::team_health;
 use super::{CrowdTimeline, Lane, Recording, Topic, Viewpoint, lanes};
 
 /// Its curves and its lanes are in the order of their actors.
@@ -12,6 +13,8 @@ pub struct Timeline {
     pub curves: Vec<AttributeCurve>,
     pub lanes: Vec<Lane>,
     pub crowds: Vec<CrowdTimeline>,
+    /// The health of each team, which stands as the curve's actor.
+    pub teams: Vec<AttributeCurve>,
     /// Those that have a lane, in the order of their first.
     pub abilities: IndexSet<Name>,
 }
@@ -82,8 +85,10 @@ impl Timeline {
         for (place, _) in recording.parties().iter().enumerate().filter(|(_, party)| party.is_crowd()) {
             crowds.push(CrowdTimeline::new(recording, place, &curves));
         }
+        let teams = team_health(recording, &curves);
         let curves = curves.into_iter().flatten().filter(|(_, is_shown)| *is_shown).map(|(curve, _)| curve).collect();
-        let mut timeline = Self { end: recording.end().seconds(), curves, lanes, crowds, abilities: IndexSet::new() };
+        let mut timeline =
+            Self { end: recording.end().seconds(), curves, lanes, crowds, teams, abilities: IndexSet::new() };
         timeline.list_abilities();
         timeline
     }

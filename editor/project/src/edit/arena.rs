@@ -1,4 +1,4 @@
-//! Teams, areas and spawns: what a project has of them, and what a new one starts as.
+//! Teams, walks, areas and spawns: what a project has of them, and what a new one starts as.
 
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
@@ -7,6 +7,7 @@ use super::action_sites::actions;
 
 /// Two actors of the usual size touch at this distance.
 const BESIDE: f64 = 80.0;
+const FIRST_SPEED: f64 = 300.0;
 
 /// One that stands beside its owner, and not on it.
 pub fn first_spawn(actor: ActorName, linked: bool) -> Action {
@@ -16,6 +17,29 @@ pub fn first_spawn(actor: ActorName, linked: bool) -> Action {
 
 pub fn first_area(effect: EffectName) -> EffectArea {
     EffectArea { effect, radius: 300.0.into(), ..EffectArea::default() }
+}
+
+/// The shortest range of its rotation, from which it can use all of it.
+fn shortest_range(bundle: &Bundle, rotation: &[RotationRule]) -> Option<f64> {
+    let ranges = rotation.iter().filter_map(|rule| bundle.get::<Ability>(&rule.ability)?.range.as_ref()?.constant());
+    ranges.reduce(f64::min)
+}
+
+/// At its attribute for speed if it has one, so that slows work at once.
+pub fn first_movement(bundle: &Bundle, whole: &Actor) -> Movement {
+    let is_speed = |(name, attribute): &&(AttributeName, Attribute)| {
+        let word = name.key().replace([' ', '_'], "");
+        let base = whole.attributes.find(name).map_or(Some(attribute.default.0), Formula::constant);
+        // One that is about 1 is a multiplier.
+        matches!(word.as_str(), "speed" | "movespeed" | "movementspeed" | "walkspeed")
+            && base.is_none_or(|base| base > 10.0)
+    };
+    let attribute = bundle.sets_of(whole).into_iter().flat_map(|(_, set)| set.attributes.iter()).find(is_speed);
+    let speed = match attribute {
+        Some((name, _)) => format!("self.{}", quoted(name.as_str())).as_str().into(),
+        None => FIRST_SPEED.into(),
+    };
+    Movement { speed, approach: shortest_range(bundle, &whole.rotation).map(Formula::from), ..Movement::default() }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,4 +99,9 @@ pub fn teams_of_scenario(bundle: &Bundle, scenario: &AssetId) -> Vec<Team> {
         }
     }
     teams.0.into_values().collect()
+}
+
+/// Whether it is better seen on the stage than as a form: it has a crowd, or someone who walks.
+pub fn is_staged(bundle: &Bundle, scenario: &Scenario) -> bool {
+    scenario.actors.iter().any(|(_, actor)| actor.count != Formula::ONE || bundle.whole_actor(actor).movement.is_some())
 }

@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::*;
 
+use crate::edit::arena::first_movement;
 use crate::edit::turns::{counted_tags, opens_turn, turn_noun};
 use crate::{Folder, Item, Project};
 
@@ -14,21 +15,29 @@ const FEW_ROUNDS: f64 = 10.0;
 const MOST_ROUNDS: f64 = 100.0;
 /// Of the project's abilities, for plain actors to take turns with.
 const MOST_ABILITIES: usize = 3;
+const BLUE: &str = "Blue";
+const RED: &str = "Red";
+/// At most, of a fight between teams.
+const TEAM_SECONDS: f64 = 120.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ScenarioTemplate {
     #[default]
     RealTime,
     TakeTurns,
+    TwoTeams,
+    Horde,
 }
 
 impl ScenarioTemplate {
-    pub const ALL: [Self; 2] = [Self::RealTime, Self::TakeTurns];
+    pub const ALL: [Self; 4] = [Self::RealTime, Self::TakeTurns, Self::TwoTeams, Self::Horde];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::RealTime => "Real time",
             Self::TakeTurns => "Take turns",
+            Self::TwoTeams => "Two teams",
+            Self::Horde => "Horde",
         }
     }
 
@@ -36,6 +45,8 @@ impl ScenarioTemplate {
         match self {
             Self::RealTime => "A hero and a foe, who act whenever they can",
             Self::TakeTurns => "A hero and a foe, who act one after the other",
+            Self::TwoTeams => "Three against three, who each walk to the nearest enemy",
+            Self::Horde => "A hero in a ring of twenty foes, who close in",
         }
     }
 
@@ -44,6 +55,8 @@ impl ScenarioTemplate {
         let mut scenario = match self {
             Self::RealTime => in_real_time(&project.bundle),
             Self::TakeTurns => taking_turns(project),
+            Self::TwoTeams => return two_teams(&project.bundle),
+            Self::Horde => return horde(&project.bundle),
         };
         let vitals = &project.bundle.vitals;
         if let Some((hero, foe)) = is_defeated(vitals, HERO).zip(is_defeated(vitals, FOE)) {
@@ -123,6 +136,66 @@ fn in_real_time(bundle: &Bundle) -> Scenario {
     Scenario { actors, ..Scenario::default() }
 }
 
+/// One that picks its own targets and walks to them. What its parent says of that holds.
+fn team_member(bundle: &Bundle, parent: Option<&ActorName>, team: &str, x: f64) -> Actor {
+    let mut actor = Actor { parent: parent.cloned(), ..Actor::default() };
+    if parent.is_none() {
+        actor.abilities = plain_kit(bundle);
+    }
+    let inherited = bundle.whole_actor(&actor);
+    let armed = Actor { rotation: usual_rotation(bundle, &actor), ..inherited.clone() };
+    let own = Actor {
+        team: Some(team.into()),
+        position: (Number(x), Number(0.0)),
+        retarget: Some(Retarget::default()),
+        movement: Some(first_movement(bundle, &armed)),
+        ..armed
+    };
+    actor.take(ActorField::Team, &own);
+    actor.take(ActorField::Position, &own);
+    for field in [ActorField::Rotation, ActorField::Retarget, ActorField::Movement] {
+        if inherited.is_default(field) && !own.is_default(field) {
+            actor.take(field, &own);
+        }
+    }
+    actor
+}
+
+/// The hero stands apart from its allies, since one of a crowd cannot be played.
+fn two_teams(bundle: &Bundle) -> Scenario {
+    let fighters = fighters(bundle);
+    let (blue, red) = (fighters.first(), fighters.get(1).or(fighters.first()));
+    let crowd = |count: f64, actor| Actor { count: count.into(), spread: 150.0.into(), ..actor };
+    let hero = team_member(bundle, blue, BLUE, -300.0);
+    let allies = crowd(2.0, team_member(bundle, blue, BLUE, -600.0));
+    let foes = crowd(3.0, team_member(bundle, red, RED, 500.0));
+    between_teams(bundle, vec![(HERO, hero), ("allies", allies), ("foes", foes)])
+}
+
+/// The actor with the most abilities against many of the one with the fewest.
+fn horde(bundle: &Bundle) -> Scenario {
+    let fighters = fighters(bundle);
+    let kit = |name: &&ActorName| bundle.get::<Actor>(name).map(|actor| bundle.whole_actor(actor).abilities.len());
+    let hero = team_member(bundle, fighters.iter().rev().max_by_key(kit), BLUE, 0.0);
+    let foe = team_member(bundle, fighters.iter().min_by_key(kit), RED, 0.0);
+    let foes = Actor { count: "foe_count".into(), spread: 700.0.into(), ..foe };
+    let parameters = [("foe_count".into(), Number(20.0))].into_iter().collect();
+    Scenario { parameters, ..between_teams(bundle, vec![(HERO, hero), ("foes", foes)]) }
+}
+
+/// Only the `defeated` tag tells who still stands.
+fn between_teams(bundle: &Bundle, actors: Vec<(&str, Actor)>) -> Scenario {
+    let actors = actors.into_iter().map(|(name, actor)| (name.into(), actor)).collect();
+    let mut scenario = Scenario { actors, ..Scenario::default() };
+    if bundle.vitals.defeated.is_some() {
+        scenario.duration = Number(TEAM_SECONDS);
+        scenario.stop_when = Some(formula(format!("standing({BLUE}) == 0 || standing({RED}) == 0")));
+        scenario.metrics.push(("blue_wins".into(), formula(format!("standing({RED}) == 0 && standing({BLUE}) > 0"))));
+        scenario.metrics.push(("length".into(), "time".into()));
+    }
+    scenario
+}
+
 fn taking_turns(project: &Project) -> Scenario {
     let end = Some(project.turn_tag()).filter(|tag| !opens_turn(tag)).unwrap_or("Turn.End".into());
     let start = counted_start(&project.bundle);
@@ -162,7 +235,7 @@ fn counted_start(bundle: &Bundle) -> Option<Tag> {
     None
 }
 
-/// The first two actor assets that have a rotation, or else abilities.
+/// The actor assets that have a rotation, and then those that only have abilities.
 fn fighters(bundle: &Bundle) -> Vec<ActorName> {
     let mut found = Vec::new();
     for (name, actor) in bundle.all::<Actor>() {
@@ -172,7 +245,7 @@ fn fighters(bundle: &Bundle) -> Vec<ActorName> {
         }
     }
     found.sort_by_key(|(is_idle, _)| *is_idle);
-    found.into_iter().take(2).map(|(_, name)| name).collect()
+    found.into_iter().map(|(_, name)| name).collect()
 }
 
 fn plain_kit(bundle: &Bundle) -> Vec<ActorAbility> {

@@ -74,6 +74,11 @@ pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
             && name.matches(old)
         {
             name.clone_from(new);
+        } else if let Vary::Field { asset: AssetId { kind: Kind::Scenario, .. }, field, .. } = vary
+            && let Some((before, key, after)) = split_at_key(field, "actors[")
+            && old.matches(&key.into())
+        {
+            *field = format!("{before}\"{new}\"]{after}");
         }
     }
     // In a step or an actor, a word such as `target` is a role, whatever the scenario calls its actors.
@@ -86,6 +91,35 @@ pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
             rename_actor_in(formula, old, new);
         }
     });
+}
+
+/// A saved sweep's path in three: up to the bracket of `map`, such as `actors[`, the key there, and what follows.
+pub(crate) fn split_at_key<'a>(field: &'a str, map: &str) -> Option<(&'a str, &'a str, &'a str)> {
+    let (before, rest) = field.split_at(field.to_ascii_lowercase().find(map)? + map.len());
+    // The quotes round a key are optional.
+    let (key, after) = match rest.strip_prefix('"') {
+        Some(quoted) => quoted.split_once("\"]")?,
+        None => rest.split_once(']')?,
+    };
+    Some((before, key.trim_matches(['\'', ' ']), after))
+}
+
+/// The scenario's actor that a sweep recasts, or changes a number of.
+pub(crate) fn varied_actor(vary: &Vary) -> Option<Name> {
+    match vary {
+        Vary::Role { name, .. } => Some(name.clone()),
+        Vary::Field { asset: AssetId { kind: Kind::Scenario, .. }, field, .. } => {
+            Some(split_at_key(field, "actors[")?.1.into())
+        }
+        _ => None,
+    }
+}
+
+/// The actor asset that a step's target such as `Wolf#1` is a summon of. The walk does not enter these (P12).
+pub(crate) fn summon_aimed_at(scenario: &Scenario, step: &ScriptStep) -> Option<Name> {
+    let target = step.target.as_ref().filter(|target| scenario.actors.find(target).is_none())?;
+    // Otherwise the numbers are those of a crowd.
+    numbered(target).map(|(stem, _)| stem).filter(|stem| scenario.actors.find(stem).is_none())
 }
 
 /// `new#3`, if the name is `old#3`.

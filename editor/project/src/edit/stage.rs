@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use gasworks_core::authoring::*;
 
-use super::script::rename_actor;
+use super::script::{rename_actor, varied_actor};
 use super::table::scaled;
 use crate::words::counted;
 use crate::{Project, free_name};
@@ -204,6 +204,7 @@ pub fn copies(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> Vec<(Name
 pub fn without(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> (Scenario, Vec<String>) {
     let gone: HashSet<&str> = names.iter().map(Name::key).collect();
     let is_gone = |name: &Name| gone.contains(name.key());
+    let is_of_gone_crowd = |name: &Name| numbered(name).is_some_and(|(crowd, _)| is_gone(&crowd));
     let names_one = |formula: &Formula| {
         parse(&formula.to_string()).is_ok_and(|expression| gone.iter().any(|name| expression.names_actor(name)))
     };
@@ -211,7 +212,7 @@ pub fn without(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> (Scenari
     left.actors.retain(|(name, _)| !is_gone(name));
     left.script.retain_mut(|step| {
         let mut is_about_one = source_of(scenario, step).is_some_and(|source| gone.contains(source))
-            || step.target.as_ref().is_some_and(is_gone);
+            || step.target.as_ref().is_some_and(|target| is_gone(target) || is_of_gone_crowd(target));
         visit_numbers(step, &mut |_, number| {
             is_about_one |= matches!(number, Numeric::Formula(formula) if names_one(formula));
         });
@@ -223,7 +224,7 @@ pub fn without(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> (Scenari
     left.sweeps.retain(|(_, sweep)| {
         let is_lost = |metric: &Name| scenario.metrics.find(metric).is_some_and(names_one);
         !sweep.metric.as_ref().is_some_and(is_lost)
-            && !sweep.vary.iter().any(|vary| matches!(vary, Vary::Role { name, .. } if is_gone(name)))
+            && !sweep.vary.iter().filter_map(varied_actor).any(|actor| is_gone(&actor))
     });
     let wholes = whole_actors(bundle, &left);
     for ((name, actor), (_, whole)) in left.actors.iter_mut().zip(&wholes) {
@@ -275,6 +276,18 @@ pub fn resized(formula: &Formula, from: f64, to: f64) -> Option<Formula> {
     // Whole percents keep its numbers short.
     let factor = (to / from * 100.0).round().max(1.0) / 100.0;
     if from == 0.0 { None } else { scaled(formula, factor).ok() }
+}
+
+/// Makes a weapon trace swing through so many degrees, round the same middle and the same way.
+pub fn set_swing(project: &mut Project, ability: &Name, node: &Name, degrees: f64) {
+    project.update(ability.clone(), |ability: &mut Ability| {
+        for (_, node) in ability.nodes.iter_mut().filter(|(name, _)| name.matches(node)) {
+            if let Node::WeaponTrace { from: Number(first), until: Number(last), .. } = node {
+                let (middle, half) = (first.midpoint(*last), (degrees / 2.0).copysign(*last - *first));
+                (*first, *last) = (middle - half, middle + half);
+            }
+        }
+    });
 }
 
 /// Writes the number or the formula at a path of an asset.

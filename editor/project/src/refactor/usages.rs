@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::Project;
+use crate::edit::script::summon_aimed_at;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Usage {
@@ -67,10 +68,23 @@ fn counts_as<'a>(project: &'a Project, what: &'a Referent) -> Box<dyn Fn(&Refere
     }
 }
 
+/// Each name that an asset writes, with the summons that its script aims at.
+fn references(asset: &Asset) -> Vec<(FieldPath, Referent)> {
+    let mut found: Vec<_> = asset.references().into_iter().map(|Reference { path, to, .. }| (path, to)).collect();
+    let Some(scenario) = Scenario::of(asset) else { return found };
+    for (row, step) in scenario.script.iter().enumerate() {
+        if let Some(summon) = summon_aimed_at(scenario, step) {
+            let path = FieldPath::of("script").join(row).join("target");
+            found.push((path, Referent::Asset(AssetId::new(Kind::Actor, summon))));
+        }
+    }
+    found
+}
+
 fn matching(project: &Project, is_wanted: impl Fn(&Referent) -> bool + Sync) -> Vec<Usage> {
     let within = |(id, asset): (&AssetId, &Asset)| {
         let mut found: Vec<Usage> = Vec::new();
-        for Reference { path, to, .. } in asset.references().into_iter().filter(|reference| is_wanted(&reference.to)) {
+        for (path, to) in references(asset).into_iter().filter(|(_, to)| is_wanted(to)) {
             // A formula that has a name twice is one place.
             if !found.iter().rev().take_while(|usage| usage.path == path).any(|usage| usage.name.matches(&to)) {
                 found.push(Usage { asset: id.clone(), path, name: to });
@@ -84,7 +98,7 @@ fn matching(project: &Project, is_wanted: impl Fn(&Referent) -> bool + Sync) -> 
 /// The other assets that this one uses, each with the fields that do. Some may be missing.
 pub fn dependencies(project: &Project, id: &AssetId) -> IndexMap<AssetId, Vec<FieldPath>> {
     let (owners, mut used) = (Owners::new(&project.bundle), IndexMap::<_, Vec<_>>::new());
-    for Reference { path, to, .. } in project.bundle.assets.get(id).map(Walk::references).unwrap_or_default() {
+    for (path, to) in project.bundle.assets.get(id).map(references).unwrap_or_default() {
         let usage = Usage { asset: id.clone(), path, name: to };
         for owner in owners.of(&usage.name).into_iter().filter(|owner| owner != id && !usage.is_declaration()) {
             let fields = used.entry(owner).or_default();

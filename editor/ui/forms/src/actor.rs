@@ -4,7 +4,6 @@ use egui::{Rect, RichText, Ui};
 use gasworks_analysis::report::{amount, listed};
 use gasworks_core::authoring::*;
 
-use crate::inheritance::ROOM;
 use crate::reference::Refers;
 use crate::{Field, Form, Section, values};
 
@@ -33,6 +32,31 @@ const ORDER: [ActorField; 19] = {
         Position,
         Radius,
         Replication,
+    ]
+};
+
+/// Beside the stage, what it does in the fight comes first, and what the stage's own bar has comes last.
+const ORDER_BESIDE_STAGE: [ActorField; 18] = {
+    use ActorField::*;
+    [
+        Parent,
+        Level,
+        Movement,
+        Retarget,
+        Rotation,
+        Abilities,
+        Effects,
+        Tags,
+        Attributes,
+        Radius,
+        Position,
+        Grows,
+        AttributeSets,
+        Replication,
+        Team,
+        Target,
+        Count,
+        Spread,
     ]
 };
 
@@ -74,11 +98,21 @@ fn texts(field: ActorField) -> Field<'static> {
 }
 
 pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Actor) {
+    fields(form, ui, own, &ORDER);
+    form.extras(ui, &mut own.allow, &mut own.data);
+}
+
+pub fn beside_stage(form: &mut Form, ui: &mut Ui, own: &mut Actor) {
+    fields(form, ui, own, &ORDER_BESIDE_STAGE);
+}
+
+fn fields(form: &mut Form, ui: &mut Ui, own: &mut Actor, order: &[ActorField]) {
     let bundle = &form.view.project.bundle;
     let whole = bundle.whole_actor(own);
     let parent = bundle.whole_actor(&Actor { parent: own.parent.clone(), ..Actor::default() });
-    for field in ORDER {
-        let section = Section::new(texts(field)).reserving(if own.parent.is_some() { ROOM } else { 0.0 });
+    for &field in order {
+        let section =
+            Section::new(texts(field)).reserving(if own.parent.is_some() { form.override_room() } else { 0.0 });
         let mut shown = whole.clone();
         if let Some(room) = part(form, ui, section, field, own, &mut shown, &parent) {
             if shown != whole {
@@ -88,7 +122,6 @@ pub fn form(form: &mut Form, ui: &mut Ui, own: &mut Actor) {
             form.override_button(ui, room, field, texts(field).1, own, &shown);
         }
     }
-    form.extras(ui, &mut own.allow, &mut own.data);
 }
 
 /// A rule never fires without its ability, so that comes with it, unless it is one that effects grant.

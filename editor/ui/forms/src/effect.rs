@@ -10,7 +10,6 @@ use gasworks_project::edit::arena::first_area;
 use intents::{Intent, View};
 use widgets::theme::{ROW, palette};
 
-use crate::inheritance::ROOM;
 use crate::{Field, Form, Section, conditions, timing, values};
 
 /// The components in the order of the form, in the groups of "Add component".
@@ -159,7 +158,7 @@ fn component(
 ) {
     let (title, mut shown) = (texts(field).1, whole.clone());
     let is_replaceable = own.parent.is_some() && !GROUPS[0].1.contains(&field) && added_tags(own, field).is_none();
-    let section = Section::new(texts(field)).reserving(ROW + if is_replaceable { ROOM } else { 4.0 });
+    let section = Section::new(texts(field)).reserving(ROW + if is_replaceable { form.override_room() } else { 4.0 });
     let room = match added_tags(&mut shown, field) {
         Some(all) => form.plain(ui, section, own, |form, ui, own| tag_chips(form, ui, own, field, all)),
         None => form.effect_part(ui, section, field, &mut shown),

@@ -103,6 +103,17 @@ impl<'a> Form<'a> {
         self.page_dyn(ui, Box::new(fields));
     }
 
+    /// As it is in Details.
+    pub fn is_narrow(&self) -> bool {
+        self.label_width <= theme::NARROW_LABEL_COLUMN
+    }
+
+    /// Makes it the form of one part of its asset, without the problems of the rest.
+    pub fn narrow_to(&mut self, part: FieldPath) {
+        self.problems.retain(|problem| problem.path.0.starts_with(&part.0));
+        self.path = part;
+    }
+
     fn page_dyn(&mut self, ui: &mut Ui, fields: Contents<'_, 'a>) {
         egui::ScrollArea::vertical().auto_shrink(false).animated(false).min_scrolled_height(0.0).show(ui, |ui| {
             widgets::padded(ui, |ui| {

@@ -38,6 +38,7 @@ mod reference;
 mod requirement;
 pub mod scenario;
 mod section;
+mod selected_actor;
 pub mod setup;
 mod shape;
 mod shorthand;
@@ -61,6 +62,7 @@ use form::{Field, Form};
 pub use graphs::canvas_id;
 pub use problem::problem_text;
 use section::Section;
+pub use selected_actor::SelectedActor;
 pub use values::options;
 
 /// The asset's graph if that is the `face`, and else its form.
@@ -88,8 +90,11 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
     }
 }
 
-/// Beside a graph: the fields of its selected node, or else the asset's form.
+/// Beside a graph: the fields of its selected node, or else the asset's form. Beside a stage: the selected actor's.
 pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
+    if let Some(actor) = SelectedActor::current(ui.ctx()).filter(|_| graph.is_none()) {
+        return actor.show(ui, view);
+    }
     let form = |id: &AssetId| Form::new(view, id.clone(), theme::NARROW_LABEL_COLUMN);
     if graph.is_some_and(|id| view.project.draft_of(id).is_some()) {
         ui.disable();
@@ -101,8 +106,8 @@ pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
         _ => widgets::empty_state(
             ui,
             icon::TREE_STRUCTURE,
-            "No graph is open",
-            "Open an ability or a calculation, and its fields and those of its nodes appear here.",
+            "Nothing is selected",
+            "Select an actor on the stage, or open an ability or a calculation, and its fields appear here.",
             |_| {},
         ),
     }

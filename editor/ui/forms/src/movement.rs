@@ -2,35 +2,11 @@
 
 use egui::{Rect, Ui};
 use gasworks_core::authoring::*;
+use gasworks_project::edit::arena::first_movement;
 
 use crate::live::Liveness;
 use crate::node::TAGS;
 use crate::{Field, Form, Section};
-
-const FIRST_SPEED: f64 = 300.0;
-
-/// The shortest range of its rotation, from which it can use all of it.
-fn shortest_range(bundle: &Bundle, rotation: &[RotationRule]) -> Option<f64> {
-    let ranges = rotation.iter().filter_map(|rule| bundle.get::<Ability>(&rule.ability)?.range.as_ref()?.constant());
-    ranges.reduce(f64::min)
-}
-
-/// At its attribute for speed if it has one, so that slows work at once.
-pub fn first_movement(bundle: &Bundle, whole: &Actor) -> Movement {
-    let is_speed = |(name, attribute): &&(AttributeName, Attribute)| {
-        let word = name.key().replace([' ', '_'], "");
-        let base = whole.attributes.find(name).map_or(Some(attribute.default.0), Formula::constant);
-        // One that is about 1 is a multiplier.
-        matches!(word.as_str(), "speed" | "movespeed" | "movementspeed" | "walkspeed")
-            && base.is_none_or(|base| base > 10.0)
-    };
-    let attribute = bundle.sets_of(whole).into_iter().flat_map(|(_, set)| set.attributes.iter()).find(is_speed);
-    let speed = match attribute {
-        Some((name, _)) => format!("self.{}", quoted(name.as_str())).as_str().into(),
-        None => FIRST_SPEED.into(),
-    };
-    Movement { speed, approach: shortest_range(bundle, &whole.rotation).map(Formula::from), ..Movement::default() }
-}
 
 impl Form<'_> {
     pub fn retarget(&mut self, ui: &mut Ui, section: Section, retarget: &mut Option<Retarget>) -> Rect {

@@ -2,6 +2,7 @@
 
 use egui::{Key, Ui};
 use egui_phosphor::regular as icon;
+use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{AttributeCurve, action_phrase, amount, counted, listed, rounded};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::script;
@@ -239,7 +240,7 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
         let main = |form: &mut Form, ui: &mut Ui, step: &mut ScriptStep| {
             form.inline(ui, "source", "Source of the step", &mut step.source, Form::cast_member("First actor"));
             widgets::subdued(ui, "aiming at");
-            form.inline(ui, "target", "Target of the step", &mut step.target, Form::cast_member("Its target"));
+            form.inline(ui, "target", "Target of the step", &mut step.target, step_target);
             widgets::summary(ui, step_phrase(&form.view.project.bundle, step));
         };
         form.item(
@@ -275,6 +276,34 @@ fn steps(form: &mut Form, ui: &mut Ui, steps: &mut Vec<ScriptStep>) {
             },
         )
     });
+}
+
+/// One of the scenario's actors, or by its number one of a crowd or a summon that the preview has.
+fn step_target(form: &mut Form, ui: &mut Ui, target: &mut Option<Name>) {
+    const UNSET: &str = "Its target";
+    let button = form.named(widgets::drop_down(ui, target.as_ref().map_or(UNSET, Name::as_str), 0.0));
+    widgets::menu(&button, |ui| {
+        ui.selectable_value(target, None, UNSET);
+        let mut names = form.cast.clone();
+        let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
+        if let Some(Outcome { recording, .. }) = form.view.outcome().filter(|_| is_previewed) {
+            for party in recording.parties() {
+                let mut members = party.members.iter().map(|member| recording.actor(*member));
+                names.extend(members.find(|name| numbered(name).is_some() && !form.cast.contains(name)).cloned());
+            }
+        }
+        for name in names {
+            ui.selectable_value(target, Some(name.clone()), name.as_str());
+        }
+    });
+    if let Some((stem, old)) = target.as_ref().filter(|name| !form.cast.contains(name)).and_then(numbered) {
+        let mut number = f64::from(old);
+        widgets::named(widgets::number_field(ui, &mut number, true).response, "Number of the target");
+        if number != f64::from(old) {
+            form.did("change the target of a step");
+            *target = Some(format!("{stem}#{}", (number as u32).max(1)).as_str().into());
+        }
+    }
 }
 
 /// "walks along (1, 0) and presses Input.Fire at (300, 0), every 2 s".
@@ -382,7 +411,7 @@ fn expectations(form: &mut Form, ui: &mut Ui, expected: &mut Vec<Expectation>) {
 }
 
 impl Form<'_> {
-    fn enter_scenario(&mut self, scenario: &Scenario) {
+    pub(crate) fn enter_scenario(&mut self, scenario: &Scenario) {
         (self.cast, self.variables) =
             (scenario.actors.names().cloned().collect(), scenario.parameters.names().cloned().collect());
     }

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 
 use egui::Ui;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabPath};
-use gasworks_core::authoring::{AssetId, Kind};
+use gasworks_core::authoring::{AssetId, AssetType, Kind, Scenario};
+use gasworks_project::edit::arena::is_staged;
 use intents::{Face, Panel, Tab, Tool, View};
 use serde::{Deserialize, Serialize};
 use widgets::theme;
@@ -33,8 +34,9 @@ pub struct Dock {
     passing: Option<AssetId>,
     /// Of the tabs that have been turned.
     faces: HashMap<AssetId, Face>,
-    /// Whether a graph was in front in the last frame.
-    had_graph: bool,
+    /// Whether a graph was in front in the last frame, or an actor selected on the stage.
+    #[serde(alias = "had_graph")]
+    had_details: bool,
     /// What has the window to itself.
     #[serde(skip)]
     maximised: Option<Maximised>,
@@ -76,7 +78,7 @@ impl Default for Dock {
             active: None,
             passing: None,
             faces: HashMap::new(),
-            had_graph: false,
+            had_details: false,
             maximised: None,
             scrolling: 0,
             trail: Default::default(),
@@ -105,19 +107,30 @@ impl Dock {
         }
     }
 
-    /// Details come forward with a graph, and step back with it, unless a run is being looked into there.
-    fn follow_graph(&mut self) {
-        let has_graph = self.active_graph().is_some();
-        let (leaving, coming) = if has_graph { (Panel::Setup, Panel::Details) } else { (Panel::Details, Panel::Setup) };
+    /// A fight in which actors walk or come in crowds opens on its stage, unless it is opened for a field.
+    fn choose_face(&mut self, view: &View) {
+        let Some(id) = self.active.as_ref().filter(|id| !self.faces.contains_key(id)) else { return };
+        let Some(scenario) = view.project.bundle.assets.get(id).and_then(Scenario::of) else { return };
+        let is_for_field = view.reveal.is_some_and(|reveal| reveal.asset == *id && !reveal.path.is_empty());
+        let is_on_stage = !is_for_field && is_staged(&view.project.bundle, scenario);
+        self.faces.insert(id.clone(), if is_on_stage { Face::Stage } else { Face::Form });
+    }
 
-        if std::mem::replace(&mut self.had_graph, has_graph) != has_graph && self.is_in_front(leaving) {
+    /// Details come forward with a graph or a selected actor, and step back with it, unless a run is being looked
+    /// into there.
+    fn follow_details(&mut self, ctx: &egui::Context) {
+        let has_details = self.active_graph().is_some() || forms::SelectedActor::current(ctx).is_some();
+        let (leaving, coming) =
+            if has_details { (Panel::Setup, Panel::Details) } else { (Panel::Details, Panel::Setup) };
+
+        if std::mem::replace(&mut self.had_details, has_details) != has_details && self.is_in_front(leaving) {
             self.show_panel_beside(coming);
         }
     }
 
     pub fn put_why_away(&mut self) {
         if self.is_in_front(Panel::Why) {
-            self.show_panel_beside(if self.active_graph().is_some() { Panel::Details } else { Panel::Setup });
+            self.show_panel_beside(if self.had_details { Panel::Details } else { Panel::Setup });
         }
     }
 
@@ -155,7 +168,8 @@ impl Dock {
 
     pub fn toggle_maximised(&mut self) {
         let is_on_preview = matches!(self.state.find_active_focused(), Some((_, Tab::Panel(Panel::Preview))));
-        let is_about_a_run = is_on_preview || self.active().is_some_and(|id| id.kind == Kind::Scenario);
+        let is_script = |id: &AssetId| id.kind == Kind::Scenario && self.face(id) != Face::Stage;
+        let is_about_a_run = is_on_preview || self.active().is_some_and(is_script);
         let other = if is_about_a_run { Maximised::Timeline } else { Maximised::Asset };
         let tool = self.tool_in_front().filter(|_| !is_on_preview);
         let is_on_balance = matches!(self.state.find_active_focused(), Some((_, Tab::Panel(Panel::Balance))));
@@ -329,13 +343,18 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View) {
-        self.follow_graph();
+        self.choose_face(view);
+        self.follow_details(ui.ctx());
         self.leave_trail();
         self.memory.claim(ui.ctx(), None);
         if self.show_maximised(ui, view) {
             self.memory.claim(ui.ctx(), self.front());
         } else {
             self.show_docked(ui, view);
+        }
+        // Only the next frame can tell that the stage has let its actor go.
+        if forms::SelectedActor::is_lapsing(ui.ctx()) {
+            ui.ctx().request_repaint();
         }
     }
 
@@ -367,6 +386,9 @@ impl Dock {
                     .frame(panel)
                     .default_size(340.0)
                     .show(ui, |ui| forms::details(ui, view, graph));
+            } else if self.face(id) == Face::Stage {
+                let strip = egui::Panel::bottom("timeline").frame(panel).resizable(true).default_size(130.0);
+                strip.show(ui, |ui| views::timeline::show(ui, view));
             }
             egui::CentralPanel::no_frame()
                 .frame(panel)

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::action_sites::actions;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Recording;
@@ -17,7 +18,7 @@ pub struct History {
     pub target: Steps<ActorId>,
     pub statuses: Spans<Status>,
     pub casts: Spans<Cast>,
-    /// When a summon's time runs out, if the run sees that.
+    /// When a summon's time runs out, if that is known.
     pub expiry: Option<Time>,
 }
 
@@ -71,8 +72,13 @@ pub fn histories(recording: &Recording) -> Vec<History> {
     let (histories, entries, cooldowns, casting, is_passive, longest) = Default::default();
     let health = health_of(recording);
     let mut builder = Builder { recording, histories, health, entries, cooldowns, casting, is_passive, longest };
+    let mut lifetimes = FxHashMap::default();
     for member in recording.trace.roster.members() {
         let mut history = History::default();
+        if let MemberOrigin::Summoned { action, .. } = member.origin {
+            let lifetime = lifetimes.entry(action).or_insert_with(|| lifetime(recording, action));
+            history.expiry = lifetime.map(|seconds| Time::from_seconds(member.spawned.seconds() + seconds));
+        }
         if let Some(target) = member.target {
             history.target.set(member.spawned, target);
         }
@@ -98,6 +104,31 @@ pub fn histories(recording: &Recording) -> Vec<History> {
     builder.histories
 }
 
+/// The `seconds` of a `Spawn`, if they were the same each time.
+fn lifetime(recording: &Recording, spawn: SiteId) -> Option<f64> {
+    let site = recording.names().site(spawn);
+    let written = actions(recording.bundle.assets.get(&site.asset)?);
+    let (_, Action::Spawn { seconds, .. }) = written.into_iter().find(|(path, _)| *path == site.path)? else {
+        return None;
+    };
+    seconds.as_ref()?.constant().or_else(|| only_value(recording, &site.field("seconds")))
+}
+
+/// What a formula came to, if that was always the same.
+fn only_value(recording: &Recording, site: &Site) -> Option<f64> {
+    let is_it = |own: &Site| own.asset == site.asset && own.path == site.path;
+    let mut samples = recording.trace.samples();
+    let only = samples.find(|(own, samples)| samples.least == samples.most && is_it(recording.names().site(*own)));
+    only.map(|(_, samples)| samples.most)
+}
+
+/// The `max` of health, where it takes working out for each actor.
+pub fn maximum_formula(recording: &Recording) -> Option<Formula> {
+    let (_, Maximum::Peak) = health_of(recording)? else { return None };
+    let (_, health) = recording.bundle.attributes().find(|(name, _)| recording.is_health(name))?;
+    health.max.clone()
+}
+
 fn health_of(recording: &Recording) -> Option<(AttributeId, Maximum)> {
     let (names, wanted) = (recording.names(), recording.bundle.vitals.health.as_ref()?);
     let held: FxHashSet<AttributeId> =
@@ -110,11 +141,8 @@ fn health_of(recording: &Recording) -> Option<(AttributeId, Maximum)> {
         Some(Formula::Constant(full)) => Some(Maximum::Fixed(*full)),
         Some(Formula::Text(text)) => {
             let read = parse(text).ok().and_then(|expression| called(&expression.attribute_read()?.1));
-            let site = names.attribute_site(health).map(|site| site.field("max"));
-            let is_max = |own: &Site| site.as_ref().is_some_and(|max| max.asset == own.asset && max.path == own.path);
-            let mut samples = recording.trace.samples();
-            let only = samples.find(|(site, samples)| samples.least == samples.most && is_max(names.site(*site)));
-            read.map(Maximum::Attribute).or(only.map(|(_, samples)| Maximum::Fixed(samples.most)))
+            let only = || only_value(recording, &names.attribute_site(health)?.field("max"));
+            read.map(Maximum::Attribute).or_else(|| only().map(Maximum::Fixed))
         }
     };
     Some((health, maximum.unwrap_or(Maximum::Peak)))

@@ -6,7 +6,7 @@ use gasworks_core::authoring::*;
 use rustc_hash::FxHashMap;
 
 use super::framing::Framing;
-use super::histories::{History, histories};
+use super::histories::{History, histories, maximum_formula};
 use super::readings::Readings;
 use super::spans::Spans;
 use super::{Recording, floats};
@@ -15,6 +15,8 @@ use super::{Recording, floats};
 pub struct StageIndex {
     /// By actor.
     pub(super) histories: Vec<History>,
+    /// The `max` of health, if the histories do not have its values.
+    pub(super) maximum: Option<Formula>,
     pub(super) present: Spans<ActorId>,
     /// Each side's team. Actors that have none are a side with their crowd and their summons.
     pub sides: Vec<Option<Name>>,
@@ -41,7 +43,8 @@ impl Recording {
 
 impl StageIndex {
     fn new(recording: &Recording) -> Self {
-        let mut index = Self { histories: histories(recording), ..Self::default() };
+        let mut index =
+            Self { histories: histories(recording), maximum: maximum_formula(recording), ..Self::default() };
         index.take_in_roster(&recording.trace.roster);
         index.take_in_tracks(&recording.trace.spatial.placings);
         index.take_in_flights(&recording.trace.spatial.flights);

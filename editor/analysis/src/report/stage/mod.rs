@@ -131,7 +131,16 @@ pub fn scene(recording: &Recording, time: Time, is_summary: bool) -> Scene<'_> {
             ));
         }
     }
-    Scene { recording, time, is_summary, bodies, crowds }
+    let mut scene = Scene { recording, time, is_summary, bodies, crowds };
+    // It would cost too much for each of a crowd, whose bars go by the most that they have had.
+    for place in 0..scene.bodies.len() {
+        if let Body { id, is_in_crowd: false, health: Some(Health { current, .. }), .. } = scene.bodies[place]
+            && let Some(full) = scene.full_health(id).filter(|full| *full > 0.0)
+        {
+            scene.bodies[place].health = Some(Health { current, full: full.max(current) });
+        }
+    }
+    scene
 }
 
 /// There is at least one of `members`.

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
-use gasworks_project::edit::stage::{resized, set_count, set_formula};
+use gasworks_project::edit::stage::{resized, set_count, set_formula, set_swing};
 
 use super::{Corners, widened};
 use crate::report::rounded;
@@ -77,6 +77,8 @@ impl Measure {
             && !self.is_formula()
         {
             set_count(project, &self.asset.name, actor, value);
+        } else if let [Segment::Field("nodes"), Segment::Key(node), Segment::Field("until")] = &self.path.0[..] {
+            set_swing(project, &self.asset.name, node, value);
         } else if let Some(formula) = self.written_for(value) {
             set_formula(project, &self.asset, &self.path, &formula);
         }

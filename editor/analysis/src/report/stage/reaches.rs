@@ -226,11 +226,16 @@ impl<'a> Surveyor<'a> {
                 };
                 Reach { origin, ..reach }
             }
-            Node::WeaponTrace { reach, from: Number(first), until: Number(last), .. } => Reach {
-                facing: facing + first.midpoint(*last).to_radians(),
-                breadth: (last - first).abs(),
-                ..ahead(Figure::Sector, vec![long("reach", reach)])
-            },
+            Node::WeaponTrace { reach, from: Number(first), until: Number(last), .. } => {
+                let degrees = Formula::from((last - first).abs());
+                let swing = Measure {
+                    word: "swing",
+                    dimension: Dimension::Breadth,
+                    ..self.measure(id, &path, "until", &degrees)
+                };
+                let facing = facing + first.midpoint(*last).to_radians();
+                Reach { facing, ..ahead(Figure::Sector, vec![long("reach", reach), swing]) }
+            }
             _ => return None,
         })
     }

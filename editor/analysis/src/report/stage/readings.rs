@@ -46,7 +46,7 @@ pub(super) struct Reader {
 }
 
 impl<'r> Scene<'r> {
-    /// They are gathered when an actor is first selected.
+    /// They are gathered when they are first needed.
     fn readings(&self) -> &'r Readings {
         self.recording.stage().readings.get_or_init(|| Readings::new(self.recording))
     }
@@ -57,13 +57,25 @@ impl<'r> Scene<'r> {
 
     /// `None` if it reads more than the level, the scenario's parameters and the actor's own attributes.
     pub(super) fn evaluate(&self, bundle: &Bundle, formula: &Formula, reader: Reader) -> Option<f64> {
+        self.evaluate_at(bundle, formula, reader, self.shown_time())
+    }
+
+    /// What fills an actor's health bar, where that is a formula of its attributes.
+    pub(super) fn full_health(&self, actor: ActorId) -> Option<f64> {
+        let (bundle, maximum) = (&self.recording.bundle, self.recording.stage().maximum.as_ref()?);
+        let [one, other] =
+            [1.0, 2.0].map(|level| self.evaluate_at(bundle, maximum, Reader { actor, level }, self.time));
+        if one == other { one } else { None }
+    }
+
+    fn evaluate_at(&self, bundle: &Bundle, formula: &Formula, reader: Reader, time: Time) -> Option<f64> {
         let (recording, readings, mut formula) = (self.recording, self.readings(), formula.clone());
         let attribute = |read: &str| {
             let (_, name) = read.split_once('.').filter(|(who, _)| matches!(&*fold(who), "self" | "source"))?;
             let (mut held, name) = (recording.member(reader.actor).attributes.iter(), Name::from(name));
             let attribute = held.find(|&&attribute| recording.names().attribute(attribute).matches(&name))?;
             let values = readings.attributes.get(&(reader.actor, *attribute));
-            Some(values.and_then(|values| values.at(self.shown_time())).unwrap_or(0.0))
+            Some(values.and_then(|values| values.at(time)).unwrap_or(0.0))
         };
         substitute(&mut formula, |operand| match operand {
             OperandKind::Local(name) => Some(recording.simulation.scenario().parameters.find(name)?.0.to_string()),

@@ -18,7 +18,8 @@ const LONGEST_STEM: usize = 45;
 
 /// What a template's preview runs.
 pub struct Demonstration {
-    /// Its script is about a `source` and a `target`, which are still to be added.
+    /// Its script is about a `source` and a `target`, which are still to be added. Any actors that it has only say
+    /// who stands where, on which team, and who can walk.
     pub scenario: Scenario,
     /// The attributes to watch, and the pools among them with their maximums.
     pub attributes: Vec<AttributeName>,
@@ -78,14 +79,15 @@ impl Fitting {
 
     fn name_assets(&mut self, project: &Project) {
         let stem: String = self.name.as_str().chars().take(LONGEST_STEM).collect();
-        for name in self.recipe.bundle().names(Kind::Effect).filter(|name| name.as_str() != THIS) {
+        let is_companion = |id: &&AssetId| id.kind != Kind::Scenario && id.name.as_str() != THIS;
+        for companion in self.recipe.bundle().assets.keys().filter(is_companion) {
             let is_taken = |name: &Name| {
-                let id = AssetId::new(Kind::Effect, name.clone());
+                let id = AssetId::new(companion.kind, name.clone());
                 let is_given = |(old, new): &(AssetId, Name)| old.kind == id.kind && new.matches(name);
                 project.contains(&id) || project.unreadable_file(&id).is_some() || self.assets.iter().any(is_given)
             };
-            let free = free_name(&name.as_str().replacen(THIS, &stem, 1), is_taken);
-            self.assets.push((AssetId::new(Kind::Effect, name.clone()), free));
+            let free = free_name(&companion.name.as_str().replacen(THIS, &stem, 1), is_taken);
+            self.assets.push((companion.clone(), free));
         }
     }
 
@@ -143,6 +145,7 @@ impl Fitting {
             Asset::Ability(ability) => {
                 Ability { description: self.text(&ability.description), ..Ability::clone(ability) }.into()
             }
+            Asset::Actor(actor) => Actor { description: self.text(&actor.description), ..Actor::clone(actor) }.into(),
             Asset::Scenario(scenario) => {
                 Scenario { description: self.text(&scenario.description), ..Scenario::clone(scenario) }.into()
             }

@@ -3,6 +3,7 @@
 use gasworks_core::authoring::*;
 
 use super::{Change, Renamed, Renaming, table_and_row};
+use crate::edit::script::split_at_key;
 
 pub fn rename_in_fields(renaming: &Renaming, Renamed { project, changes, .. }: &mut Renamed) {
     for (name, scenario) in project.bundle.clone().all::<Scenario>() {
@@ -32,13 +33,7 @@ fn renamed_field(renaming: &Renaming, asset: &AssetId, field: &str) -> Option<St
         Referent::Curve(_) => "curves[",
         Referent::Asset(_) => return None,
     };
-    let (before, rest) = field.split_at(field.to_ascii_lowercase().find(map)? + map.len());
-    // The quotes round a key are optional.
-    let (key, after) = match rest.strip_prefix('"') {
-        Some(quoted) => quoted.split_once("\"]")?,
-        None => rest.split_once(']')?,
-    };
-    let key = key.trim_matches(['\'', ' ']);
+    let (before, key, after) = split_at_key(field, map)?;
     let new = match renaming.what {
         Referent::Curve(_) => {
             table_and_row(&renaming.new_name(&Referent::Curve(format!("{}.{key}", asset.name).as_str().into()))?).1

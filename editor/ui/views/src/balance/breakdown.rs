@@ -121,8 +121,7 @@ fn link(ui: &mut Ui, view: &View, line: Line, widths: &[f32], asset: Option<Asse
 fn shares(ui: &mut Ui, view: &View, title: &str, shares: &[Share], seconds: f64, color: Color32) {
     const WIDTHS: [f32; 3] = [44.0, 68.0, 52.0];
     let total: f64 = shares.iter().map(|share| share.amount).sum();
-    let rate =
-        if seconds > 0.0 && total > 0.0 { format!(", {} a second", rounded(total / seconds)) } else { String::new() };
+    let rate = if seconds > 0.0 && total > 0.0 { format!(", {}/s", rounded(total / seconds)) } else { String::new() };
     let columns = if shares.is_empty() { &[][..] } else { &["Hits", "Amount", "Share"] };
     Line::heading(&format!("{title} {}{rate}", rounded(total)), columns.iter().copied()).show(ui, &WIDTHS);
     for Share { summon, ability, effect, amount, hits } in shares {

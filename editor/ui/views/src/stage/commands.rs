@@ -140,6 +140,7 @@ pub fn ask(ui: &Ui, stage: &Stage, selection: &Selection, pointed: &Pointed, mem
         && !ctx.any_popup_open()
         && !widgets::was_typing(ctx)
         && memory.picker.is_none()
+        && memory.menu.is_none()
         && memory.grip.is_none();
     if has_keyboard && Order::Duplicate.is_enabled(stage, selection, memory) {
         let pass = ctx.cumulative_pass_nr();
@@ -211,6 +212,9 @@ fn menu(stage: &Stage, selection: &Selection, pointed: &Pointed, memory: &mut Me
             }
         }
     });
+    if !stage.floor.context_menu_opened() {
+        memory.menu = None;
+    }
     chosen
 }
 

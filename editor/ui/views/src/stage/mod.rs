@@ -35,6 +35,7 @@ use widgets::theme::PADDING;
 use camera::Camera;
 pub use commands::holds_a_selection;
 use crowding::Crowding;
+pub(crate) use looks::side_colors;
 pub(crate) use play::choices;
 use selection::Selection;
 

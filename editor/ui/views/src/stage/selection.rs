@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use egui::Ui;
+use egui::{Context, Ui};
+use forms::SelectedActor;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::Recording;
 use gasworks_analysis::report::stage::{Body, Figure, Reach, Scene, Surveyor};
@@ -88,6 +89,20 @@ impl<'s> Selection<'s> {
 
     pub fn only(&self) -> Option<&'s Body> {
         self.actors.values().next().filter(|_| self.actors.len() == 1).copied()
+    }
+
+    /// Has Details show the fields of the only one.
+    pub fn announce(&self, ctx: &Context, stage: &Stage) {
+        let Some(((scenario, _), body)) = stage.view.previewed_scenario().zip(self.only()) else {
+            return;
+        };
+        let selected = match &stage.recording.member(body.id).origin {
+            MemberOrigin::Summoned { asset, .. } => SelectedActor::Asset(asset.clone()),
+            MemberOrigin::Scenario { first } => {
+                SelectedActor::InScenario { scenario: scenario.clone(), actor: stage.recording.actor(*first).clone() }
+            }
+        };
+        selected.announce(ctx);
     }
 
     /// Whether a large fight's other names and numbers make way for the ranges that are drawn.

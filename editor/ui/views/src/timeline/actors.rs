@@ -345,7 +345,7 @@ pub fn script_row(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, acto
 fn paint_strip(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, lanes: &[&Lane], row: Rect) {
     for lane in lanes.iter().filter(is_ability) {
         let color = lanes::color(view.palette, lane, outcome);
-        lanes::paint_bars(&axis.painter(ui, row), view.palette, axis, lane, color, row, lane.topic.name());
+        lanes::paint_bars(&axis.painter(ui, row), view.palette, axis, lane, color, row, lanes);
         lanes::paint_marks(ui, view, axis, lane, color, row, |kind| kind == MarkKind::Hit);
     }
     for lane in lanes {

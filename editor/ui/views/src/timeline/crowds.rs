@@ -103,7 +103,9 @@ impl<'a> Crowd<'a> {
         let ghost = self.ghost.map(|(ghost, _)| outline(ghost)).filter(|ghost| ghost.samples != own.samples);
         let most = self.ghost.map_or(0, |(ghost, _)| ghost.most).max(crowd.most);
         let count = scale(top.y_range().shrink(3.0), (0.0, most.max(1).into()));
-        let (color, standing) = (palette.kind(Kind::Actor).1, |census: &Census| Some(count(census.standing.into())));
+        let (stage, first) = (outcome.recording.stage(), outcome.recording.parties()[crowd.party].members[0]);
+        let color = crate::stage::side_colors(palette, &stage.sides)[stage.side(first)];
+        let standing = |census: &Census| Some(count(census.standing.into()));
         own.fill(&painter, color.gamma_multiply(0.22), |census| Some(Rangef::new(standing(census)?, count(0.0))));
         if let Some(ghost) = &ghost {
             ghost.dashes(&painter, palette.label, standing);

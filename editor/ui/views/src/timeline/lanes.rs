@@ -168,7 +168,7 @@ pub fn paint(ui: &Ui, view: &View, axis: &Axis, recording: &Recording, lane: &La
             label_bar(&painter, palette, rect, labels, Some(palette.panel));
         }
     }
-    paint_bars(&painter, palette, axis, lane, color, row, "");
+    paint_bars(&painter, palette, axis, lane, color, row, &[]);
     for bar in spaced(&lane.bars, axis, extent).filter(|bar| !bar.is_inhibited) {
         if let Some((words, (_, left))) = countdown(recording, bar).zip(bar.events_left) {
             // Its stacks stand at its left.
@@ -277,6 +277,32 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
 }
 
 /// `name` is written on the bars, as much of it as fits.
+/// The stretch of a bar on the screen, from its start, that no other ability of its strip covers.
+fn uncovered(axis: &Axis, lane: &Lane, bar: &Bar, strip: &[&Lane]) -> Rangef {
+    /// Half the width of a mark.
+    const MARK: f32 = 6.0;
+    let mut room = Rangef::new(axis.x(bar.from), f32::INFINITY);
+    for other in strip.iter().filter(|other| matches!(other.topic, Topic::Ability(_)) && other.topic != lane.topic) {
+        let place = other.bars.partition_point(|own| own.from < bar.from);
+        if let Some(earlier) = other.bars[..place].last().filter(|earlier| extent(earlier).1 < extent(bar).1) {
+            room.min = room.min.max(axis.x(extent(earlier).1));
+        }
+        if let Some(later) = other.bars.get(place) {
+            room.max = room.max.min(axis.x(later.from));
+        }
+        let marks = &other.marks[other.marks.partition_point(|mark| mark.time < bar.from - axis.seconds(MARK))..];
+        for mark in marks.iter().take(8).filter(|mark| mark.kind == MarkKind::Hit) {
+            if mark.time <= bar.from {
+                room.min = room.min.max(axis.x(mark.time) + MARK);
+            } else {
+                room.max = room.max.min(axis.x(mark.time) - MARK);
+            }
+        }
+    }
+    room
+}
+
+/// On a `strip` that it shares with other lanes, its bars have its name.
 pub fn paint_bars(
     painter: &Painter,
     palette: &Palette,
@@ -284,8 +310,9 @@ pub fn paint_bars(
     lane: &Lane,
     color: Color32,
     row: Rect,
-    name: &str,
+    strip: &[&Lane],
 ) {
+    let name = if strip.is_empty() { "" } else { lane.topic.name() };
     let bars: Vec<&Bar> = spaced(&lane.bars, axis, extent).collect();
     let most = bars.iter().map(|bar| bar.stacks).max().unwrap_or(1);
     let heights = row.y_range().shrink(3.0);
@@ -310,8 +337,11 @@ pub fn paint_bars(
         } else {
             painter.rect_filled(rect, corner, fill);
         }
+        if rect.width() < 9.0 {
+            continue;
+        }
+        let rect = rect.intersect(Rect::from_x_y_ranges(uncovered(axis, lane, bar, strip), heights));
         let label = match name {
-            _ if rect.width() < 9.0 => continue,
             _ if bar.is_inhibited => {
                 bar.level.map_or("inhibited".to_owned(), |level| format!("level {}, inhibited", number(level)))
             }

@@ -174,10 +174,13 @@ fn rows(
         crowds.push((crowd.party, Crowd::new(outcome, crowd, &shown, ghost, is_open)));
     }
     let folded_crowds: f32 = crowds.iter().map(|(_, crowd)| crowd.own_height()).sum();
+    // Unfolded lanes must not push a crowd out of sight.
+    let most_unfolded =
+        if crowds.is_empty() { (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75) } else { height * 0.75 };
     let starts_open = is_searched
         || filter.shows(Category::Tags)
         || filter.shows(Category::Cues)
-        || network::height(outcome, &lanes) + folded_crowds <= (MOST_LANES_UNFOLDED as f32 * ROW).max(height * 0.75);
+        || network::height(outcome, &lanes) + folded_crowds <= most_unfolded;
     let mut cast: Vec<(usize, Group)> = Vec::new();
     for actor in singles().filter(|_| has_cast) {
         let is_open = starts_open != folds.actors.contains(recording.actor(actor));
@@ -195,11 +198,19 @@ fn rows(
 
     // Curves that do not fit fold away, so that the lanes stay in sight.
     let fitting = ((room - ROW) / (SHORTEST_PLOT * if has_cast { 2.0 } else { 1.0 })) as usize;
-    let fitting = fitting.saturating_sub(outcome.plots.len()).max(1);
+    // Where one plot cannot hold everyone's health, the teams' tells how the fight goes. It has no spread to show.
+    let has_teams = !outcome.timeline.teams.is_empty()
+        && !(is_searched || view.playback.shows_bands)
+        && curves.get(1).is_some_and(|second| recording.is_health(&second[0].attribute));
+    let others = outcome.plots.len() + usize::from(has_teams);
+    let fitting = fitting.saturating_sub(others).max(usize::from(!has_teams));
     let spare = if curves.len() > fitting + usize::from(!has_cast) { curves.len() - fitting } else { 0 };
-    let count = curves.len() - spare + outcome.plots.len();
+    let count = curves.len() - spare + others;
     let plot_height = ((room - if spare > 0 { ROW } else { 0.0 }) / count.max(1) as f32).max(SHORTEST_PLOT).floor();
     plots::formulas(ui, view, axis, outcome, plot_height);
+    if has_teams {
+        plots::teams(ui, view, axis, outcome, ghost, plot_height);
+    }
     for group in curves.iter().take(if folds.shows_all_curves { usize::MAX } else { curves.len() - spare }) {
         let height = plot_height.max(plots::LEGEND_LINE * (group.len() as f32 + 1.25));
         plots::attribute(ui, view, axis, outcome, group, ghost, height);

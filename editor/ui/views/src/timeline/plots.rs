@@ -6,7 +6,8 @@ use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
 use gasworks_analysis::balance::Findings;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    AttributeCurve, Point, Recording, Timeline, Topic, capitalised, number, on_scale, padded, rounded, thinned,
+    AttributeCurve, Point, Recording, TEAM_HEALTH, Timeline, Topic, capitalised, number, on_scale, padded, rounded,
+    thinned,
 };
 use gasworks_core::authoring::*;
 use intents::playback::Control;
@@ -99,7 +100,7 @@ pub fn attribute(
             presence: presence(&outcome.recording, &curve.actor),
         })
         .collect();
-    legend(ui, view, axis, row, &drawn);
+    legend(ui, view, axis, row, hue, &drawn);
     let Some((curve, time)) = plot(ui, view, axis, row, &response, &drawn) else { return };
     if response.clicked() {
         view.ask_about_topic(&curve.actor, Topic::Attribute(name.clone()), Some(time));
@@ -113,6 +114,27 @@ pub fn attribute(
             format!("{}.{}", quoted(curve.actor.as_str()), quoted(name.as_str())),
             (curve, time),
         );
+    }
+}
+
+/// In the colours that the teams have on the stage.
+pub fn teams(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, ghost: Option<Ghost>, height: f32) {
+    let curves = &outcome.timeline.teams;
+    let height = height.max(LEGEND_LINE * (curves.len() as f32 + 1.25));
+    let Some((row, response)) = axis.row(ui, view, height, || format!("Plot of {TEAM_HEALTH}")) else { return };
+    let sides = &outcome.recording.stage().sides;
+    let (colors, mut drawn) = (crate::stage::side_colors(view.palette, sides), Vec::new());
+    for curve in curves {
+        let side = sides.iter().position(|team| team.as_ref().is_some_and(|team| team.matches(&curve.actor)));
+        let ghost = ghost.and_then(|ghost| {
+            let other = ghost.timeline().teams.iter().find(|other| other.actor.matches(&curve.actor))?;
+            (other.points != curve.points).then_some((other, ghost))
+        });
+        drawn.push(Drawn { curve, ghost, band: &[], color: colors[side.unwrap_or(0)], presence: ALWAYS });
+    }
+    legend(ui, view, axis, row, view.palette.text, &drawn);
+    if let Some((_, time)) = plot(ui, view, axis, row, &response, &drawn).filter(|_| response.clicked()) {
+        view.control(Control::Seek(time));
     }
 }
 
@@ -143,7 +165,7 @@ pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height
             Ok(curve) => {
                 let color = view.palette.hues[(6 + index) % 8];
                 let drawn = [Drawn { curve, ghost: None, band: &[], color, presence: ALWAYS }];
-                legend(ui, view, axis, row, &drawn);
+                legend(ui, view, axis, row, color, &drawn);
                 if let Some(spot) = plot(ui, view, axis, row, &response, &drawn) {
                     response.clicked().then(|| view.control(Control::Seek(spot.1)));
                     expecting(view, &response, formula.clone(), spot);
@@ -194,7 +216,7 @@ fn expecting(view: &View, response: &Response, formula: String, (curve, time): S
     });
 }
 
-fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
+fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, title_color: Color32, drawn: &[Drawn]) {
     let (palette, left) = (view.palette, axis.gutter_left);
     let width = axis.screen.min - left - SCALE_WIDTH;
     let mut y = row.center().y - LEGEND_LINE / 2.0 * drawn.len() as f32;
@@ -204,7 +226,7 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, drawn: &[Drawn]) {
         width,
         drawn[0].curve.attribute.as_str(),
         theme::strong(theme::TEXT),
-        drawn[0].color,
+        title_color,
     );
     if let [only] = drawn {
         widgets::paint_line(
