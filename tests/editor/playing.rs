@@ -420,15 +420,17 @@ fn a_runaway_in_a_horde_stops_at_once() {
     assert!(outcome.runaway.unwrap().0.contains("Echo"));
 }
 
-/// The steps that are added to a compiled script have sites of their own, which is all that may differ.
-fn without_sites(trace: &Trace) -> (Vec<String>, &[Placing]) {
+/// The steps that are added to a compiled script have sites of their own, which is all that may differ. Walks that
+/// are long past are dropped.
+fn without_sites(trace: &Trace, now: f64) -> (Vec<String>, &[Placing]) {
     let words = |event: &gasworks_core::authoring::Event| {
         let text = format!("{event:?}");
         let mut parts = text.split("SiteId(");
         let first = parts.next().unwrap_or_default();
         parts.fold(first.to_owned(), |words, part| words + part.trim_start_matches(|c: char| c.is_ascii_digit()))
     };
-    (trace.events.iter().map(words).collect(), &trace.spatial.placings)
+    let past = trace.spatial.placings.partition_point(|placing| placing.time.seconds() < now - 2.0);
+    (trace.events.iter().map(words).collect(), &trace.spatial.placings[past..])
 }
 
 #[test]
@@ -457,7 +459,10 @@ fn a_large_fight_goes_on_from_the_playhead_and_comes_out_the_same() {
                 whole.is_running = false;
                 let whole = run(&project, "Horde", Some(&whole)).recording;
                 assert!(whole.options.added.is_empty() && whole.end() == recording.end());
-                assert!(without_sites(&whole.trace) == without_sites(&recording.trace), "at {} s", live.now);
+                let now = live.now;
+                assert!(without_sites(&whole.trace, now) == without_sites(&recording.trace, now), "at {now} s");
+                let time = inquiry.time;
+                assert!(whole.actors().all(|actor| whole.position(actor, time) == recording.position(actor, time)));
                 assert!(seen.moment == inspect(&inquiry).moment, "at {} s", live.now);
             }
         }

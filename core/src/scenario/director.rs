@@ -127,6 +127,10 @@ impl<'a> Director<'a> {
         Self { sim, script, agents, client: None, plots: self.plots.clone(), verdicts: self.verdicts.clone(), ..*self }
     }
 
+    pub fn trace_mut(&mut self) -> Option<&mut Trace> {
+        Some(&mut self.sim.observer.recorder_mut()?.trace)
+    }
+
     /// The world as it stands, if there is a trace.
     pub fn moment(&mut self) -> Option<Moment> {
         self.sim.pause();

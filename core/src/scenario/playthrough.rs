@@ -64,6 +64,25 @@ impl Playthrough {
         self.advance(simulation, &options, time)?.director.with_dependent_mut(|_, director| director.moment())
     }
 
+    /// Later runs lack the ways that actors took before `time`, which are half of a horde's trace. Each actor keeps
+    /// its first placing, and the one that holds then.
+    pub fn forget_ways_before(&mut self, time: Time) {
+        let Some(progress) = &mut self.0 else { return };
+        progress.director.with_dependent_mut(|_, director| {
+            let Some(Trace { roster, spatial, .. }) = director.trace_mut() else { return };
+            let old = spatial.placings.partition_point(|placing| placing.time < time);
+            let mut ends = vec![None; roster.members().len()];
+            for (place, placing) in spatial.placings[..old].iter().enumerate() {
+                ends[placing.actor.index()].get_or_insert([place; 2])[1] = place;
+            }
+            let mut places = 0..;
+            spatial.placings.retain(|placing| {
+                let place = places.next().unwrap_or(old);
+                place >= old || ends[placing.actor.index()].is_some_and(|ends| ends.contains(&place))
+            });
+        });
+    }
+
     fn advance(&mut self, simulation: &Arc<Simulation>, options: &RunOptions, time: Time) -> Option<&mut Progress> {
         if options.client.is_some() || options.plotted > 0 {
             return None;

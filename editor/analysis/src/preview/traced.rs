@@ -189,7 +189,7 @@ impl Traced {
             .map(|(site, samples)| ((names.site(site).asset.clone(), names.site(site).path.clone()), samples))
             .collect();
         let value = |path| values.get(&(self.subject.clone(), path)).copied();
-        let mut probed = self.reads();
+        let mut probed = if self.is_lean { FxHashMap::default() } else { self.reads() };
         probed.extend(self.probes.iter().filter_map(|(step, key)| {
             Some(((self.subject.clone(), key.clone()), value(FieldPath::of("steps").join(step))?))
         }));
@@ -236,13 +236,17 @@ impl Traced {
         Outcome {
             hint: if self.is_whole { None } else { hints::hint(&self, &self.subject, &timeline, ranks) },
             ranks,
-            turns: turns(&self.recording),
-            milestones: milestones(&self.recording),
+            turns: if self.is_lean { Vec::new() } else { turns(&self.recording) },
+            milestones: if self.is_lean { Vec::new() } else { milestones(&self.recording) },
             plots: self.plots.into_iter().map(plot).collect(),
             totals: result.into_iter().chain(totals).collect(),
             faults: self.recording.faults(),
             was_cut_short,
-            runaway: self.recording.runaway(),
+            runaway: if self.is_lean && run.faults.is_empty() && !was_cut_short {
+                None
+            } else {
+                self.recording.runaway()
+            },
             timeline,
             client,
             values,

@@ -185,9 +185,9 @@ impl Recording {
         self.instant(shown.time).find(|(_, event)| event.happening == shown.happening).map(|(id, _)| id)
     }
 
-    /// Running it again from its start takes longer than a frame.
+    /// Running it again from its start takes longer than a frame. Steps are added only to a run that does.
     pub fn is_large(&self) -> bool {
-        self.trace.events.len() + self.trace.spatial.placings.len() > 20_000
+        !self.options.added.is_empty() || self.trace.events.len() + self.trace.spatial.placings.len() > 20_000
     }
 
     /// More happened than a trace has room for.

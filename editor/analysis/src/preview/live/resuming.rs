@@ -13,6 +13,9 @@ use crate::balance::Variation;
 use crate::preview::limits::CROWD_EVENTS;
 use crate::report::Recording;
 
+/// The stage shows nothing older than this while time runs.
+const SECONDS_IN_SIGHT: f64 = 2.0;
+
 #[derive(Default)]
 pub struct Resumer {
     /// What the rest belongs to.
@@ -81,6 +84,7 @@ impl Resumer {
         let options = RunOptions { trace: true, max_events: CROWD_EVENTS, added, ..options.clone() };
         let [now, horizon] = [live.now, live.horizon].map(Time::from_seconds);
         let run = self.playthrough.run(&simulation, &options, now, horizon)?;
+        self.playthrough.forget_ways_before(Time::from_seconds(live.now - SECONDS_IN_SIGHT));
         Some(Recording::of_run(bundle.unlogged(), simulation, options, run))
     }
 }
