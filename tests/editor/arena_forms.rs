@@ -153,7 +153,7 @@ fn an_actor_starts_to_walk_at_its_own_speed_and_to_the_range_of_its_rotation() {
     let retarget = Retarget { order_by: Some("-target.Threat".into()), always: true, ..Retarget::default() };
     assert_eq!((&peasant.movement, &peasant.retarget), (&Some(movement), &Some(retarget)));
 
-    window.fill("Comes as near as", "400");
+    window.fill("Approach", "400");
     window.click("Stop at 100");
     assert_eq!(window.problems(), [""; 0]);
 }

@@ -47,9 +47,9 @@ impl Form<'_> {
             let Some(Movement { speed: _, approach, retreat }) = movement else { return };
             let help = "It walks to its target until their centres are this far apart.";
             let editor = Self::optional("Until they touch", first_approach, Self::amount);
-            form.field(ui, Field("approach", "Comes as near as", help), approach, editor);
+            form.field(ui, Field("approach", "Approach", help), approach, editor);
             let help = "It walks away while their centres are nearer than this. At 0 it never does.";
-            form.field(ui, Field("retreat", "Backs off within", help), retreat, Self::amount);
+            form.field(ui, Field("retreat", "Retreat", help), retreat, Self::amount);
         })
     }
 }
