@@ -12,8 +12,8 @@ use super::{bundle_text, simulation, traced};
 
 /// Those whose fight is no runaway, which is too slow to play many times.
 fn games(count: u64) -> impl Iterator<Item = (u64, String, Simulation)> {
-    // In the last, a change that is no step wakes a buffered attempt.
-    (0..count).chain([2447]).filter_map(|seed| {
+    // In 2447, a change that is no step wakes a buffered attempt. In 6529, an actor starves again after its defeat.
+    (0..count).chain([2447, 6529]).filter_map(|seed| {
         let text = random_game(seed);
         let fight = simulation(&Bundle::from_ron(&text).unwrap()).unwrap();
         let ending = fight.run(&RunOptions { max_work: 10_000, ..RunOptions::default() }).ending;

@@ -86,3 +86,21 @@ fn an_ability_ends_when_a_swap_takes_away_the_tag_that_kept_it_running() -> Resu
     assert!(!world.is_active(mage, guard)?);
     Ok(())
 }
+
+#[test]
+fn separate_stacks_keep_their_last_end_when_their_effect_becomes_infinite() -> Result<(), Error> {
+    let library = |duration: &str| {
+        let fields = format!(
+            r#"effects: {{"Mark": (duration: {duration}, stacking: (duration: Separate))}}, actors: {{"A": ()}}"#
+        );
+        Library::from_ron(&super::bundle_text(&fields)).map(Arc::new)
+    };
+    let mut world = World::new(library("Seconds(1)")?, 0);
+    let (actor, mark) = (world.spawn("A", "a")?, world.library().effect("Mark")?);
+    world.apply_effect(mark, actor, actor)?;
+    world.swap_library(library("Infinite")?);
+    world.apply_effect(mark, actor, actor)?;
+    world.advance(Duration::from_secs(1));
+    assert_eq!(world.entries(actor)?.count(), 0);
+    Ok(())
+}

@@ -48,8 +48,8 @@ impl RuleCheck {
         1 << (self as usize * RULES_PER_GROUP + rule)
     }
 
-    /// Those of a whole group that may come out otherwise with another target.
-    pub const OF_TARGETS: u64 = ((1 << (2 * RULES_PER_GROUP)) - 1) << (Self::When as usize * RULES_PER_GROUP);
+    /// `When` and `Any` of a whole group: those that evaluate formulas, and so may come out otherwise with another target.
+    pub const LATE: u64 = ((1 << (2 * RULES_PER_GROUP)) - 1) << (Self::When as usize * RULES_PER_GROUP);
 
     /// A bit for each rule that has one of its checks' bits in `checks`.
     #[inline]

@@ -90,7 +90,7 @@ impl Sim<'_> {
         &mut self,
         newcomers: &[Newcomer],
         level: Option<f64>,
-        run: fn(&mut Self, Option<EventId>, &dyn Fn(&mut Self)),
+        run: impl Fn(&mut Self, Option<EventId>, &dyn Fn(&mut Self)),
     ) {
         for phase in [Phase::LevelAndTags, Phase::Bases, Phase::Settling, Phase::EffectsAndAbilities] {
             for &Newcomer { actor, definition, cause } in newcomers {

@@ -120,11 +120,15 @@ impl<'l> Agents<'l> {
         let (first_sleeper, mut restless) = (self.add_sleeper(sim, index), SmallVec::new());
         for (group, listed) in signals.iter().enumerate() {
             let sleeper = if group == 0 { first_sleeper } else { self.add_sleeper(sim, index) };
+            // A rule that starved before its actor was defeated does so again when it stands.
+            if let Some(defeated) = sim.library.defeated {
+                sim.store.subscribe(sleeper, actor, Signal::tag(defeated), RuleCheck::LATE);
+            }
             let mut unwatched = 0;
             if !watches_others {
                 unwatched = listed.iter().filter(|(who, ..)| *who != Who::SOURCE).fold(0, |all, (.., bits)| all | bits);
                 restless.push(unwatched);
-                sim.store.subscribe(sleeper, actor, Signal::TARGET, RuleCheck::OF_TARGETS);
+                sim.store.subscribe(sleeper, actor, Signal::TARGET, RuleCheck::LATE);
             }
             for &(who, signal, bits) in listed.iter().filter(|(.., bits)| bits & !unwatched != 0) {
                 sim.watch_as(actor, who, sleeper, signal, bits);

@@ -253,7 +253,8 @@ impl<'l> Sim<'l> {
         let held @ &Entry { effect, target, counts_events, .. } = &self.store.entries[entry];
         let (definition, mut end) = (&self.library.effects[effect], held.last_end());
         let is_in_turn = held.is_in_turn() && definition.may_recharge_in_turn;
-        let has_separate_ends = definition.has_separate_ends() && !is_in_turn;
+        // Stacks that an infinite effect adds would have no ends beside the old ones.
+        let has_separate_ends = definition.has_separate_ends() && definition.duration.is_some() && !is_in_turn;
         let restarts = counts_events != definition.counted_event.is_some();
         if restarts {
             self.store.clear_duration(entry, !counts_events);

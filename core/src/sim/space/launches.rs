@@ -35,9 +35,9 @@ impl Sim<'_> {
         }
         if speed <= 0.0 {
             return self.fault(owner, Fault::RateNotPositive, node.speed.site);
-        } else if self.is_a_client() || count == 0 {
-            return;
-        } else if !self.has_room(self.store.in_transit(owner) + count as usize - 1, owner, visit.node.site) {
+        }
+        let held = self.store.in_transit(owner) + count as usize;
+        if self.is_a_client() || count == 0 || !self.has_room(held - 1, owner, visit.node.site) {
             return;
         }
         let (mut ahead, mut from) = (self.take_aim(context), self.position(owner));

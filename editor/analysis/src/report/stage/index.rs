@@ -112,12 +112,12 @@ impl StageIndex {
 
     fn take_in_events(&mut self, recording: &Recording) {
         let trace = &recording.trace;
+        let is_by_a_node =
+            |event| trace.causes(event).next().is_some_and(|by| matches!(by.happening, Happening::NodeRan { .. }));
         for (id, event) in recording.numbered(trace.setup_length.min(trace.events.len())..trace.events.len()) {
             match event.happening {
-                Happening::Applied { source, .. } if source != event.actor => {
-                    if trace.causes(event).next().is_some_and(|by| matches!(by.happening, Happening::NodeRan { .. })) {
-                        self.strikes.push((event.time, source, event.actor));
-                    }
+                Happening::Applied { source, .. } if source != event.actor && is_by_a_node(event) => {
+                    self.strikes.push((event.time, source, event.actor));
                 }
                 // Whoever falls to one blow is passed over by those that were on their way.
                 Happening::Missed { target, .. } if !recording.member(target).is_standing(event.time) => {}

@@ -101,7 +101,8 @@ impl Camera {
         }
         let was_following = std::mem::replace(&mut self.is_following, followed.is_some());
         // While it follows, the scale holds still, though a run that is being played grows.
-        if !self.is_by_hand && !(was_following && self.is_following) {
+        let still_follows = was_following && self.is_following;
+        if !self.is_by_hand && !still_follows {
             self.fit(extent);
             if self.is_following {
                 self.scale = self.scale.max(WIDEST_FOLLOWING);

@@ -153,7 +153,8 @@ fn select(stage: &Stage, memory: &mut Memory, pointed: &Pointed, is_shifted: boo
         Pointed::Body(actor) => {
             let name = stage.recording.actor(lead(stage.recording, actor));
             let is_held = memory.selected.contains(name);
-            if !is_shifted && !(is_held && stage.floor.secondary_clicked()) {
+            let opens_menu = is_held && stage.floor.secondary_clicked();
+            if !is_shifted && !opens_menu {
                 memory.selected = [name.clone()].into();
             } else if is_shifted && !memory.selected.shift_remove(name) {
                 memory.selected.insert(name.clone());

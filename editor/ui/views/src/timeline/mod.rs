@@ -200,7 +200,8 @@ fn rows(
     let fitting = ((room - ROW) / (SHORTEST_PLOT * if has_cast { 2.0 } else { 1.0 })) as usize;
     // Where one plot cannot hold everyone's health, the teams' tells how the fight goes. It has no spread to show.
     let has_teams = !outcome.timeline.teams.is_empty()
-        && !(is_searched || view.playback.shows_bands)
+        && !is_searched
+        && !view.playback.shows_bands
         && curves.get(1).is_some_and(|second| recording.is_health(&second[0].attribute));
     let others = outcome.plots.len() + usize::from(has_teams);
     let fitting = fitting.saturating_sub(others).max(usize::from(!has_teams));
