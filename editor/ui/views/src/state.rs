@@ -195,8 +195,11 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
         )
     };
     let curves = view.outcome().map_or(&[][..], |outcome| outcome.timeline.curves_of(&outcome.recording, name));
-    let changes =
-        |held: &&Breakdown| curves.iter().any(|curve| curve.attribute.matches(names.attribute(held.attribute)));
+    // A large fight that is being played has no curves to tell by.
+    let is_unknown = view.outcome().is_some_and(|outcome| outcome.is_lean);
+    let changes = |held: &&Breakdown| {
+        is_unknown || curves.iter().any(|curve| curve.attribute.matches(names.attribute(held.attribute)))
+    };
     let (changing, still): (Vec<_>, Vec<_>) =
         actor.attributes.iter().filter(|held| !names.is_meta(held.attribute)).partition(changes);
     entries.extend(changing.into_iter().map(attribute));

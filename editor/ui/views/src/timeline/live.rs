@@ -38,17 +38,13 @@ pub fn button(ui: &mut Ui, view: &View, outcome: &Outcome) {
     }
 }
 
-pub fn show(ui: &mut Ui, view: &View, outcome: &Outcome) {
+pub fn show(ui: &mut Ui, view: &View) {
     let Some(live) = &view.playback.live else { return };
     ui.horizontal_wrapped(|ui| {
         widgets::strong(ui, &format!("You are {}", live.actor));
         ui.add_space(6.0);
         crate::stage::choices(ui, view, live);
         ui.add_space(6.0);
-        let mut words = counted(live.steps.len(), "step");
-        if outcome.is_lean {
-            words += ". In a fight this large, the timeline and the log wait until you pause.";
-        }
-        widgets::summary(ui, words);
+        widgets::summary(ui, counted(live.steps.len(), "step"));
     });
 }

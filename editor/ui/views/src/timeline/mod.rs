@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, view: &View) {
         toolbar::show(ui, view, preview);
         match &preview.outcome {
             Ok(outcome) => {
-                live::show(ui, view, outcome);
+                live::show(ui, view);
                 cautions(ui, view, outcome);
                 chart(
                     ui,
@@ -253,7 +253,9 @@ fn rows(
     }
     if count == 0 && crowds.is_empty() {
         ui.add_space(PADDING);
-        let advice = if has_cast && outcome.timeline.curves.is_empty() && lanes.is_empty() {
+        let advice = if outcome.is_lean {
+            "In a fight this large, the timeline and the log wait until you pause."
+        } else if has_cast && outcome.timeline.curves.is_empty() && lanes.is_empty() {
             "Drag an effect or an ability from Assets onto an actor's row, or give an actor a rotation."
         } else if outcome.timeline.curves.is_empty() {
             "No attribute changes, so there is no curve."

@@ -29,13 +29,11 @@ fn edit(view: &View, what: &str, change: impl FnOnce(&mut Scenario) + 'static) {
 }
 
 pub fn markers(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, steps: &[usize]) {
-    // From the project and not the run, so that a marker keeps up with the pointer.
-    let Some((name, scenario)) = view.previewed_scenario() else { return };
+    // From the project and not the run, so that a marker keeps up with the pointer. What is played has another script.
+    let Some((name, scenario)) = view.previewed_scenario().filter(|_| view.playback.live.is_none()) else { return };
     let (palette, painter, mut room_until) = (view.palette, axis.painter(ui, row), axis.screen.max);
     let start = |index: usize| scenario.script.get(index)?.at.constant().or(outcome.steps.get(index)?.first().copied());
     let mut placed: Vec<(usize, f64)> = steps.iter().filter_map(|&index| Some((index, start(index)?))).collect();
-    // While it is played, the timeline ends at the playhead.
-    placed.retain(|(_, time)| view.playback.live.is_none() || *time <= axis.known);
     placed.sort_by(|one, other| other.1.total_cmp(&one.1));
     for (index, time) in placed {
         let (step, x) = (&scenario.script[index], axis.x(time.clamp(0.0, axis.known)));

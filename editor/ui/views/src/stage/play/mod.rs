@@ -65,6 +65,8 @@ fn advise(ui: &Ui, stage: &Stage, live: &Live, played: &Played) -> Option<Rect> 
         "The keys are typing. Click the stage to take them back.".to_owned()
     } else if is_down {
         format!("{} is out of the fight  ·  F5 starts again  ·  Esc stops", live.actor)
+    } else if played.hotbar.is_empty() {
+        format!("WASD walks  ·  give {} an ability to cast it here  ·  Esc stops", live.actor)
     } else {
         "WASD walks  ·  the pointer aims  ·  Space pauses  ·  Esc stops".to_owned()
     };
