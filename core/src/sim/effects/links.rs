@@ -43,7 +43,9 @@ impl Sim<'_> {
     }
 
     fn release_each(&mut self, maker: Maker) {
-        if let Maker::Entry(entry) = maker {
+        if let Maker::Entry(entry) = maker
+            && self.store.entries[entry].extras.is_some()
+        {
             self.release_each(Maker::Area(entry));
         }
         while let Some(linked) = self.store.first_linked(maker) {

@@ -57,25 +57,27 @@ pub(crate) enum Linked {
     Actor(ActorId),
 }
 
+/// What is read of each of a crowd at every `think` comes first, so that it is fetched together.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
 pub(super) struct ActorIndex {
-    pub tags: tags::TagCounts,
-    pub watchers: watchers::Watchers,
-    pub entries: SortedMap<Age, EntryId>,
-    pub entries_by_effect: SortedMap<StackKey, EntryId>,
-    /// By their numbers.
-    pub runs: SortedMap<u64, RunId>,
-    pub waits: SortedMap<Age, WaitId>,
+    pub is_standing: bool,
     /// The sum of its entries, runs and waits.
     pub held: u32,
     /// The delayed applications that are on their way to it, and its own projectiles.
     pub in_transit: u32,
-    pub is_standing: bool,
+    pub tags: tags::TagCounts,
+    pub watchers: watchers::Watchers,
     /// The entries whose areas it is in, and those whose areas are open round it.
     pub in_areas: SortedMap<Age, EntryId>,
     pub own_areas: SortedMap<Age, EntryId>,
     /// Those that last walked to it or from it.
     pub pursuers: SortedSet<ActorId>,
+    pub entries: SortedMap<Age, EntryId>,
+    pub entries_by_effect: SortedMap<StackKey, EntryId>,
+    /// By their numbers.
+    pub runs: SortedMap<u64, RunId>,
+    pub waits: SortedMap<Age, WaitId>,
 }
 
 /// An entry's effect, then its source if the effect stacks by source, then its age. One number is quick to compare.

@@ -7,35 +7,37 @@ use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::geometry::{Motion, Vector};
 
+/// What a search or a walker reads comes first, so that a pass over thousands fetches little memory.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Actor {
+    pub motion: Motion,
+    pub radius: f64,
     /// Its place in the order of spawning, which tells it from others that have had its id.
     pub serial: u32,
-    /// The `Actor` asset that a game or an action spawned it from.
-    pub template: Option<HashedName>,
     /// It has despawned, and stays as it was for as long as something can read it.
     pub is_gone: bool,
     /// Its first effects are being applied, and bounds move no base (R2).
     pub is_starting: bool,
-    pub level: f64,
-    pub target: Option<ActorId>,
+    pub gait: Gait,
     pub team: Option<HashedName>,
-    pub owner: Option<ActorId>,
+    pub target: Option<ActorId>,
     /// The serial of the first of its line of owners, or its own. Without a team, that tells its allies (P12).
     pub founder: u32,
-    pub tenure: Option<Box<Tenure>>,
-    pub radius: f64,
-    pub motion: Motion,
-    pub gait: Gait,
     /// Whom it last walked to or from, and while it still does, how far.
     pub pursued: Option<ActorId>,
-    pub goal: Option<Goal>,
-    /// The way that a script has it walk (R8).
-    pub steering: Option<Vector>,
-    /// Nothing about its place changes before then, but by a change of motion. It may be too early.
-    pub alarm: Time,
+    pub level: f64,
     /// Radians from +x.
     pub facing: f64,
+    pub goal: Option<Goal>,
+    /// Nothing about its place changes before then, but by a change of motion. It may be too early.
+    pub alarm: Time,
+    /// The way that a script has it walk (R8).
+    pub steering: Option<Vector>,
+    /// The `Actor` asset that a game or an action spawned it from.
+    pub template: Option<HashedName>,
+    pub owner: Option<ActorId>,
+    pub tenure: Option<Box<Tenure>>,
     pub dash: Option<WaitId>,
     pub montage: Option<WaitId>,
     pub rng: Pcg64,
