@@ -38,7 +38,7 @@ fn health_share(bundle: &Bundle) -> Option<String> {
 
 fn read_of_target(expression: &Expression) -> Option<AttributeName> {
     let (who, attribute) = expression.attribute_read()?;
-    (who.key() == "target").then(|| attribute.into())
+    (who.key() == "target" && !attribute.is_empty()).then(|| attribute.into())
 }
 
 impl Order {
