@@ -24,16 +24,23 @@ pub fn project(times: usize) -> Project {
     items.extend((0..GUILDS * times).flat_map(guild));
     // In this order, each is added at the end.
     items.sort_by_cached_key(|item| (item.asset.kind(), item.name.key().to_owned()));
-    let mut project = Project::empty("Large");
+    let mut project = without_assets();
     items.into_iter().for_each(|item| project.put(item));
     project.put(long_graph());
     project.put(long_fight(&project.bundle));
     project
 }
 
+/// With the starter's vitals, which its scenarios need.
+fn without_assets() -> Project {
+    let mut project = Project::empty("Large");
+    project.bundle.vitals = starter().bundle.vitals;
+    project
+}
+
 /// Unlike a save, this does not wait for each file to reach the disk.
 pub fn write(project: &Project, folder: &Path) -> io::Result<()> {
-    Disk::create(folder, &Project::empty(&project.bundle.name)).map_err(io::Error::other)?;
+    Disk::create(folder, &without_assets()).map_err(io::Error::other)?;
     for item in project.ids().filter_map(|id| project.item(id)) {
         let file = folder.join(item.file());
         fs::create_dir_all(file.parent().unwrap_or(folder))?;
