@@ -77,7 +77,8 @@ impl Window {
         self.settle();
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
+    /// Down and up, in one frame.
+    fn tap(&mut self, modifiers: Modifiers, key: Key) {
         self.frame([true, false].map(|pressed| Event::Key {
             key,
             physical_key: None,
@@ -85,21 +86,17 @@ impl Window {
             repeat: false,
             modifiers,
         }));
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.tap(modifiers, key);
         self.settle();
     }
 
     /// Two frames: Home, and then Space.
     pub fn play_from_the_start(&mut self) {
-        for key in [Key::Home, Key::Space] {
-            let modifiers = Modifiers::NONE;
-            self.frame([true, false].map(|pressed| Event::Key {
-                key,
-                physical_key: None,
-                pressed,
-                repeat: false,
-                modifiers,
-            }));
-        }
+        self.tap(Modifiers::NONE, Key::Home);
+        self.tap(Modifiers::NONE, Key::Space);
     }
 
     /// Types where the keyboard is.

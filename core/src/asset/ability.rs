@@ -50,6 +50,12 @@ impl Ability {
         }
         reached
     }
+
+    /// The [reachable](Self::reachable) nodes, as they are listed.
+    pub fn wired_nodes(&self) -> impl Iterator<Item = &(Name, Node)> {
+        let reachable = self.reachable();
+        self.nodes.iter().enumerate().filter(move |(index, _)| reachable.contains(index)).map(|(_, node)| node)
+    }
 }
 
 /// The nodes that an output pin runs, in order.

@@ -106,6 +106,12 @@ impl Expression {
         self.word()?.as_str().split_once('.').map(|(who, attribute)| (who.into(), attribute.into()))
     }
 
+    /// The attribute of `target.Health`.
+    pub fn target_read(&self) -> Option<Name> {
+        let (who, attribute) = self.attribute_read()?;
+        (who.key() == "target" && !attribute.is_empty()).then_some(attribute)
+    }
+
     /// The names without a dot that stand for a value: steps, inputs, variables and bare terms.
     pub fn plain_names<'a>(&'a self, names: &mut Vec<&'a Name>) {
         match &self.form {

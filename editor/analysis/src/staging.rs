@@ -40,6 +40,11 @@ pub fn idle(
     actor
 }
 
+/// A round distance that is plainly within `reach`.
+pub fn well_within(reach: f64) -> f64 {
+    (reach * 0.9).floor().max(0.0)
+}
+
 pub fn join_allies(actor: &mut Actor) {
     actor.take(ActorField::Team, &Actor { team: Some(OWN_TEAM.into()), ..Actor::default() });
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::usage::{Usage, read_usage};
 use super::*;
 use crate::report::{Recording, listed, number, tab_separated};
-use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, hits_several, idle, join_allies};
+use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, hits_several, idle, join_allies, well_within};
 
 /// Seconds for which what an ability set off is followed.
 pub const HORIZON: f64 = 30.0;
@@ -154,7 +154,7 @@ fn script_use(scenario: &mut Scenario, ability: &Ability, grant: &ActorAbility) 
     let (press, release) =
         (|input| Action::Press { input, to, when: None }, |input| Action::Release { input, to, when: None });
     let (mut is_held, mut answer) = (false, None);
-    for node in wired(ability) {
+    for (_, node) in ability.wired_nodes() {
         match node {
             Node::WaitInput { edge: Edge::Release, input: None, .. } => is_held = true,
             Node::WaitInput { edge: Edge::Press, input: Some(input), .. } => answer = answer.or(Some(input.clone())),
@@ -193,12 +193,6 @@ fn script_use(scenario: &mut Scenario, ability: &Ability, grant: &ActorAbility) 
     notes
 }
 
-/// The nodes that can run.
-fn wired(ability: &Ability) -> impl Iterator<Item = &Node> {
-    let reachable = ability.reachable();
-    ability.nodes.iter().enumerate().filter(move |(index, _)| reachable.contains(index)).map(|(_, (_, node))| node)
-}
-
 /// Between the two, and so within whatever is round either.
 fn add_ally(scenario: &mut Scenario, health: &AttributeName) {
     let position = (Number(scenario.actors[1].1.position.0.0 / 2.0), Number(0.0));
@@ -231,7 +225,7 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
     let mut all = usages(&record(&scenario)?);
 
     if let Some(range) = all.iter().find_map(|usage| usage.too_far_for) {
-        let distance = (range * 0.9).floor().max(0.0);
+        let distance = well_within(range);
         scenario.actors[1].1.position.0 = Number(distance);
         notes.push(format!("from {} away", number(distance)));
         all = usages(&record(&scenario)?);
@@ -245,20 +239,21 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
         }
         all = usages(&record(&scenario)?);
     }
-    let is_for_allies = |node: &Node| matches!(node, Node::Targets { side: Side::Allies, .. });
+    let is_for_allies = |(_, node): &(Name, Node)| matches!(node, Node::Targets { side: Side::Allies, .. });
     let has_ally_area = |effect: &Name| {
         let area = bundle.get::<Effect>(effect).and_then(|effect| bundle.whole_effect(effect).area);
         area.is_some_and(|area| area.side == Side::Allies)
     };
     if let Some(health) = health
-        && (wired(&ability).any(is_for_allies) || all[0].lasting.iter().any(has_ally_area))
+        && (ability.wired_nodes().any(is_for_allies) || all[0].lasting.iter().any(has_ally_area))
     {
         add_ally(&mut scenario, health);
         all = usages(&record(&scenario)?);
         let healing = Figure::of(all.iter().map(|usage| usage.healing)).filter(|healing| healing.most > 0.0);
         notes.extend(healing.map(|healing| format!("heals a badly hurt ally for {healing}")));
     }
-    let flights = listed(wired(&ability).filter(|node| hits_several(node)).flat_map(flight_phrases), "and");
+    let shots = ability.wired_nodes().map(|(_, node)| node).filter(|node| hits_several(node));
+    let flights = listed(shots.flat_map(flight_phrases), "and");
     if !flights.is_empty() {
         notes.push(format!("its projectile: {flights}; only what hits the opponent counts"));
     }

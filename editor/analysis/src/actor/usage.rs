@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::{ALLY, HORIZON};
 use super::*;
-use crate::report::{listed, number, reason_text, rounded};
+use crate::report::{listed, number, push_words, reason_text};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -204,9 +204,8 @@ impl Reader<'_> {
         for (_, event) in &self.results {
             match event.happening {
                 Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
-                Happening::Pushed { distance, .. } if event.actor != self.owner && distance.abs() >= 0.5 => {
-                    let verb = if distance < 0.0 { "pulls" } else { "pushes" };
-                    usage.remarks.insert(format!("{verb} by {}", rounded(distance.abs())));
+                Happening::Pushed { distance, .. } if event.actor != self.owner => {
+                    usage.remarks.extend(push_words(distance))
                 }
                 Happening::Applied { effect, entry, .. } => {
                     if entry.is_some() {

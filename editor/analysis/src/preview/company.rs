@@ -8,7 +8,7 @@ use super::search::{Search, telling_base};
 use super::suggest::satisfying;
 use super::{Bystander, Setup, Traced, WalkOff};
 use crate::report::starting_values;
-use crate::staging::{SOURCE, TARGET, health_of, hits_several};
+use crate::staging::{SOURCE, TARGET, health_of, hits_several, well_within};
 
 /// Between the centres of two that should be seen apart.
 const APART: f64 = 130.0;
@@ -65,7 +65,7 @@ impl Search<'_> {
         if self.choices.places.is_none()
             && let Some((_, range)) = too_far(run)
         {
-            self.setup.set_distance((range * 0.9).floor().max(0.0));
+            self.setup.set_distance(well_within(range));
         }
     }
 }
@@ -115,25 +115,15 @@ fn first_area(bundle: &TrackedBundle, run: &Traced) -> Option<Opened> {
         seen.push(effect);
         let own = bundle.get::<Effect>(run.recording.names().effect(effect));
         if let Some(area) = own.and_then(|own| bundle.whole_effect(own).area) {
-            let end = run.recording.trace.events.iter().find(|end| {
-                matches!(end.happening, Happening::Expired { entry: ended, .. } | Happening::Removed { entry: ended, .. }
-                    if ended == entry)
-            });
             let (holder, time) = (run.recording.actor(event.actor).clone(), event.time.seconds());
-            return Some(Opened {
-                area,
-                holder,
-                time,
-                seconds: end.map_or(f64::INFINITY, |end| end.time.seconds() - time),
-            });
+            return Some(Opened { area, holder, time, seconds: run.end_of(entry) - time });
         }
     }
     None
 }
 
 fn along(from: Vector, degrees: f64, distance: f64) -> Vector {
-    let way = Vector::toward(degrees.to_radians());
-    Vector(from.0 + way.0 * distance, from.1 + way.1 * distance)
+    from + Vector::toward(degrees.to_radians()) * distance
 }
 
 impl Company<'_> {
@@ -166,7 +156,7 @@ impl Company<'_> {
 
     fn bring_target_within(&mut self, reach: f64) {
         if self.setup.distance() > reach {
-            self.setup.set_distance((reach * 0.9).floor());
+            self.setup.set_distance(well_within(reach));
         }
     }
 
@@ -224,7 +214,7 @@ impl Company<'_> {
             // Far enough out for the outer ones to pass the middle.
             let out = (APART / outer.min(90.0).to_radians().sin()).max(2.0 * APART).min(range * 0.9);
             if *from == LaunchFrom::Source && (is_ring || count % 2.0 == 1.0) {
-                self.setup.set_distance(out.min(furthest * 0.9).floor().max(distance));
+                self.setup.set_distance(out.floor().min(well_within(furthest)).max(distance));
             }
             let origin = if *from == LaunchFrom::Target { target } else { source };
             places.extend([outer, -outer].map(|degrees| along(origin, degrees, out)));

@@ -25,10 +25,7 @@ fn first_entry(run: &Traced, name: &Name) -> Option<(f64, f64)> {
         }
         _ => None,
     })?;
-    let end = run.recording.trace.events.iter().find(|event| {
-        matches!(event.happening, Happening::Expired { entry, .. } | Happening::Removed { entry, .. } if entry == first)
-    });
-    Some((from, end.map_or(f64::INFINITY, |end| end.time.seconds())))
+    Some((from, run.end_of(first)))
 }
 
 fn first_length(run: &Traced, name: &Name) -> Option<f64> {

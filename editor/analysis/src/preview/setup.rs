@@ -202,7 +202,7 @@ impl Setup {
     /// From the source to the target.
     pub fn distance(&self) -> f64 {
         let [source, target] = [SOURCE, TARGET].map(|actor| self.place_of(&actor.into()));
-        Vector(target.0 - source.0, target.1 - source.1).length()
+        (target - source).length()
     }
 
     /// Puts the target this far to the right of the source.

@@ -5,7 +5,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Traced;
 use crate::balance::covered;
-use crate::report::{Recording, Timeline, counted, events_words, listed, number, reason_text, rounded, share_words};
+use crate::report::{
+    Recording, Timeline, counted, events_words, listed, number, push_words, reason_text, rounded, share_words,
+};
 use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
 
 pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<String> {
@@ -52,10 +54,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
                 }
             }
             Happening::Entered { .. } => _ = reached.insert(event.actor),
-            Happening::Pushed { distance, .. } if distance.abs() >= 0.5 => {
-                let verb = if distance < 0.0 { "pulls" } else { "pushes" };
-                pushes.insert(format!("{verb} by {}", rounded(distance.abs())));
-            }
+            Happening::Pushed { distance, .. } => pushes.extend(push_words(distance)),
             // What the preview's own script sets is not the subject's doing.
             Happening::Wrote { site, .. } if names.site(site).asset.kind == Kind::Scenario => {}
             Happening::Wrote { attribute, change, .. } | Happening::Grew { attribute, change, .. } => {

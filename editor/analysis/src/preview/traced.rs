@@ -150,6 +150,15 @@ impl Traced {
         self.recording.trace.events.iter().enumerate().filter(|(index, _)| self.matters(*index)).map(|(_, event)| event)
     }
 
+    /// When an entry went, in seconds. It is infinite for one that outlasts the run.
+    pub fn end_of(&self, wanted: EntryNumber) -> f64 {
+        let end = self.recording.trace.events.iter().find(|event| match event.happening {
+            Happening::Expired { entry, .. } | Happening::Removed { entry, .. } => entry == wanted,
+            _ => false,
+        });
+        end.map_or(f64::INFINITY, |end| end.time.seconds())
+    }
+
     pub fn timeline(&self) -> Timeline {
         if self.played.is_some() {
             // The axis stays as it is while the run grows.

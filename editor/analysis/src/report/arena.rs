@@ -158,3 +158,9 @@ pub(super) fn range_words(distance: f64, range: f64) -> String {
     let write: fn(f64) -> String = if rounded(distance) == rounded(range) { number } else { rounded };
     format!("{} away, and reaches {}", write(distance), write(range))
 }
+
+/// "pushes by 200", "pulls by 80". `None` for one too short to see.
+pub fn push_words(distance: f64) -> Option<String> {
+    let verb = if distance < 0.0 { "pulls" } else { "pushes" };
+    (distance.abs() >= 0.5).then(|| format!("{verb} by {}", rounded(distance.abs())))
+}

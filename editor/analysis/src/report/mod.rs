@@ -20,6 +20,7 @@ mod turns;
 mod whereabouts;
 pub mod why;
 
+pub use arena::push_words;
 pub use credit::{Credit, credits};
 pub use crowds::{Census, CrowdTimeline, PoolRange};
 pub use events::{

@@ -84,7 +84,7 @@ fn measure(expression: &Expression) -> Option<(Measure, bool)> {
     let is_word = |expression: &Expression, key: &str| expression.word().is_some_and(|word| word.key() == key);
     let plain = match &expression.form {
         Form::Negate(inner) => return measure(inner).map(negated),
-        Form::Word(_) => Measure::Attribute(of_candidate(expression)?),
+        Form::Word(_) => Measure::Attribute(expression.target_read()?),
         Form::Chain(first, rest) => {
             let [(operator, second)] = &rest[..] else { return None };
             // A minus binds tighter than a division.
@@ -92,7 +92,7 @@ fn measure(expression: &Expression) -> Option<(Measure, bool)> {
                 Form::Negate(inner) if *operator == Operator::Divide => (&**inner, true),
                 _ => (&**first, false),
             };
-            let (one, other) = (of_candidate(first)?, of_candidate(second)?);
+            let (one, other) = (first.target_read()?, second.target_read()?);
             return match operator {
                 Operator::Divide if is_maximum_of(&other, &one) => Some((Measure::Share(one), is_negated)),
                 Operator::Subtract if is_maximum_of(&other, &one) => Some((Measure::Missing(one), true)),
@@ -122,12 +122,6 @@ fn measure(expression: &Expression) -> Option<(Measure, bool)> {
         _ => return None,
     };
     Some((plain, false))
-}
-
-/// The attribute of `target.Health`.
-fn of_candidate(expression: &Expression) -> Option<Name> {
-    let (who, attribute) = expression.attribute_read()?;
-    (who.key() == "target").then_some(attribute)
 }
 
 /// Going by their names, such as `MaxHealth` and `Health`.

@@ -36,11 +36,6 @@ fn health_share(bundle: &Bundle) -> Option<String> {
     Some(format!("target.{} / {}", quoted(name.as_str()), full_health(attribute)?))
 }
 
-fn read_of_target(expression: &Expression) -> Option<AttributeName> {
-    let (who, attribute) = expression.attribute_read()?;
-    (who.key() == "target" && !attribute.is_empty()).then(|| attribute.into())
-}
-
 impl Order {
     /// With the attribute that it goes by, if it is `Lowest` or `Highest`.
     fn of(bundle: &Bundle, order_by: Option<&Formula>) -> (Self, Option<AttributeName>) {
@@ -53,10 +48,10 @@ impl Order {
         }
         let Ok(expression) = parse(&text) else { return (Self::Formula, None) };
         let (order, read) = match &expression.form {
-            gasworks_core::authoring::Form::Negate(inner) => (Self::Highest, read_of_target(inner)),
-            _ => (Self::Lowest, read_of_target(&expression)),
+            gasworks_core::authoring::Form::Negate(inner) => (Self::Highest, inner.target_read()),
+            _ => (Self::Lowest, expression.target_read()),
         };
-        (if read.is_some() { order } else { Self::Formula }, read)
+        (if read.is_some() { order } else { Self::Formula }, read.map(Into::into))
     }
 
     fn text(self, bundle: &Bundle, attribute: &AttributeName) -> Option<String> {

@@ -51,7 +51,7 @@ pub(super) fn slots(recording: &Recording, actor: ActorId) -> Vec<Slot> {
         let input = input_from_effect(recording, event, name)
             .or_else(|| own.iter().find(|held| held.ability.matches(name))?.input.clone());
         let is_aimed = is_aimed(bundle, ability, &mut Vec::new());
-        for node in wired_nodes(ability) {
+        for (_, node) in ability.wired_nodes() {
             if let Node::WaitInput { edge, input: awaited, .. } = node {
                 waits.extend(awaited.clone().or(input.clone()).map(|awaited| (awaited, *edge, is_aimed)));
             }
@@ -112,15 +112,10 @@ fn input_from_effect(recording: &Recording, granted: &Event, ability: &Name) -> 
     recording.effect(effect).granted_abilities.into_iter().find(|grant| grant.ability.matches(ability))?.input
 }
 
-fn wired_nodes(ability: &Ability) -> impl Iterator<Item = &Node> {
-    let reachable = ability.reachable();
-    ability.nodes.iter().enumerate().filter(move |(index, _)| reachable.contains(index)).map(|(_, (_, node))| node)
-}
-
 /// An ability hands its aim on to those that it activates (R8). `followed` are those that have been looked at.
 fn is_aimed<'b>(bundle: &'b Bundle, ability: &'b Ability, followed: &mut Vec<&'b AbilityName>) -> bool {
     let mut actions: Vec<&Action> = ability.on_end.iter().collect();
-    for node in wired_nodes(ability) {
+    for (_, node) in ability.wired_nodes() {
         match node {
             // Its actions have the place where it lands for their point (P7).
             Node::Projectile { homing: false, from: LaunchFrom::Source, .. }

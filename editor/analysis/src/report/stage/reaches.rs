@@ -104,8 +104,7 @@ impl<'a> Surveyor<'a> {
             if let Some(range) = &ability.range {
                 reaches.push(circle(&id.name, stance.from, own.measure(id, &FieldPath::default(), "range", range)));
             }
-            let wired = ability.reachable();
-            for (_, (name, node)) in ability.nodes.iter().enumerate().filter(|(index, _)| wired.contains(index)) {
+            for (name, node) in ability.wired_nodes() {
                 reaches.extend(own.of_node(id, name, node, stance));
             }
             for (_, action) in actions(asset) {
