@@ -260,6 +260,25 @@ fn what_is_kept_has_the_trace_that_was_played() {
 }
 
 #[test]
+fn a_copy_that_ends_early_leaves_out_the_steps_that_it_would_never_take() {
+    let mut window = Window::new(Some(unplaced(&PROJECT.replace("(at: 4, source", "(at: 15, source"))));
+    window.open("Arena");
+    window.tap(Modifiers::NONE, Key::F5);
+    window.pass(0.2);
+    window.cast(Key::Num1);
+    window.press(Key::Escape);
+    window.click("Keep as script steps");
+
+    let bundle = &window.document().project().bundle;
+    let stuns = |name: &str| {
+        let scenario: &Scenario = bundle.get(&Name::from(name)).unwrap();
+        scenario.script.iter().filter(|step| step.source == Some("east".into())).count()
+    };
+    assert_eq!([stuns("Arena"), stuns("ArenaPlayed")], [1, 0]);
+    assert_eq!(window.problems(), [""; 0]);
+}
+
+#[test]
 fn an_edit_takes_effect_and_typing_is_not_playing() {
     let mut window = playing("Arena");
     window.cast(Key::Num1);

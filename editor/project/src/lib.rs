@@ -18,7 +18,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 
 pub use check::checker::Checker;
-pub use check::lints::{Fix, Fixes, warnings};
+pub use check::lints::{Fix, Fixes, too_late, warnings};
 pub use check::problems::{Locator, Problem, SettingFlaw, Source, export_blockers, problems, span_of_error, spans_in};
 pub use disk::conflicts::Conflict;
 pub use disk::exports::ExportFormat;

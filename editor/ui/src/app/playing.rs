@@ -4,7 +4,7 @@ use egui::Context;
 use gasworks_analysis::preview::tidy;
 use gasworks_analysis::report::why::Question;
 use gasworks_core::authoring::*;
-use gasworks_project::{Folder, Item};
+use gasworks_project::{Folder, Item, too_late};
 use intents::playback::Control;
 use intents::{Command, Panel};
 
@@ -113,6 +113,8 @@ impl App {
         }
         if let Some(live) = live.as_ref().filter(|_| is_new) {
             scenario.duration.0 = scenario.duration.0.min((live.now + SECONDS_AFTER_PLAY).ceil());
+            let steps = std::mem::take(&mut scenario.script);
+            scenario.script = steps.into_iter().filter(|step| too_late(&bundle, &scenario, step).is_none()).collect();
         }
         let label = match (&expected, &live) {
             (Some(_), _) => format!("add an expectation to {}", id.name),

@@ -44,6 +44,7 @@ use crate::words::number;
 pub use cache::WarningCache;
 pub use fix::Fix;
 pub use fixes::Fixes;
+pub use step_after_end::too_late;
 use survey::*;
 
 /// One pass of a lint. Warnings are listed by lint, then by pass, then by asset.

@@ -18,7 +18,7 @@ fn check(survey: &Survey, subject: &Surveyed) -> Vec<Warning> {
 }
 
 /// The earliest time of a step, if that is after the end.
-fn too_late(bundle: &TrackedBundle, scenario: &Scenario, step: &ScriptStep) -> Option<f64> {
+pub fn too_late(bundle: &TrackedBundle, scenario: &Scenario, step: &ScriptStep) -> Option<f64> {
     let at = Estimate::of(bundle, &step.at)?.least;
     (Time::from_seconds(at) > Time::from_seconds(scenario.duration.0.max(0.0))).then_some(at)
 }
