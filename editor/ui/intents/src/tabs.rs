@@ -17,6 +17,9 @@ pub enum Panel {
     Tests,
     Balance,
     Stage,
+    Timing,
+    Formulas,
+    Varies,
 }
 
 impl Panel {
@@ -34,6 +37,9 @@ impl Panel {
             Self::Balance => "Balance",
             Self::Problems => "Problems",
             Self::Details => "Details",
+            Self::Timing => "Timing",
+            Self::Formulas => "Formulas",
+            Self::Varies => "What varies",
         }
     }
 }
@@ -42,9 +48,7 @@ impl Panel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tool {
     Table,
-    TagGraph,
-    Interactions,
-    Usages,
+    Relationships,
     Welcome,
 }
 
@@ -52,9 +56,7 @@ impl Tool {
     pub fn title(self) -> &'static str {
         match self {
             Self::Table => "Tables",
-            Self::TagGraph => "Tag graph",
-            Self::Interactions => "Interactions",
-            Self::Usages => "Usages",
+            Self::Relationships => "Relationships",
             Self::Welcome => "Welcome",
         }
     }

@@ -61,7 +61,7 @@ impl App {
             }
             Intent::Usages(referent) => {
                 self.usages = Some(referent);
-                self.dock.open_tool(Tool::Usages);
+                self.dock.open_tool(Tool::Relationships);
             }
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::RenameNow(renaming) => self.rename(ctx, renaming),

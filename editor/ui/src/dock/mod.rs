@@ -69,10 +69,22 @@ impl Default for Dock {
         let [top, _] = tree.split_below(
             NodeIndex::root(),
             0.6,
-            panels(&[Panel::Preview, Panel::Stage, Panel::Log, Panel::Balance, Panel::Tests, Panel::Problems]),
+            panels(&[
+                Panel::Preview,
+                Panel::Stage,
+                Panel::Log,
+                Panel::Balance,
+                Panel::Tests,
+                Panel::Problems,
+                Panel::Timing,
+            ]),
         );
         let [middle, _] = tree.split_left(top, 0.17, panels(&[Panel::Assets, Panel::Tags]));
-        tree.split_right(middle, 0.68, panels(&[Panel::Setup, Panel::Details, Panel::State, Panel::Why]));
+        tree.split_right(
+            middle,
+            0.68,
+            panels(&[Panel::Setup, Panel::Details, Panel::State, Panel::Why, Panel::Formulas, Panel::Varies]),
+        );
         Self {
             state,
             active: None,

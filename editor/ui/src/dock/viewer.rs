@@ -17,9 +17,7 @@ pub fn face(faces: &HashMap<AssetId, Face>, id: &AssetId) -> Face {
 pub fn show_tool(ui: &mut Ui, view: &View, tool: Tool) {
     match tool {
         Tool::Table => views::tables::show(ui, view),
-        Tool::TagGraph => views::tag_graph::show(ui, view),
-        Tool::Interactions => views::interactions::show(ui, view),
-        Tool::Usages => views::usages::show(ui, view),
+        Tool::Relationships => views::relationships::show(ui, view),
         Tool::Welcome => views::start::welcome(ui, view),
     }
 }
@@ -116,6 +114,14 @@ impl egui_dock::TabViewer for Viewer<'_> {
             Tab::File(file) => views::text::broken_file(ui, self.view, file),
             Tab::Tool(tool) => show_tool(ui, self.view, *tool),
             Tab::Asset(id) => views::asset::show(ui, self.view, id, face(self.faces, id)),
+            Tab::Panel(Panel::Details)
+                if let Some(id) = self.view.active.filter(|id| id.kind == gasworks_core::authoring::Kind::Scenario) =>
+            {
+                views::fight::details(ui, self.view, id)
+            }
+            Tab::Panel(Panel::Timing) => self.graph.iter().for_each(|id| forms::time_axis::show(ui, self.view, id)),
+            Tab::Panel(Panel::Formulas) => self.graph.iter().for_each(|id| forms::formulas::show(ui, self.view, id)),
+            Tab::Panel(Panel::Varies) => views::balance::settings(ui, self.view),
             Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
             Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
             Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),

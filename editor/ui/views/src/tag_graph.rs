@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, view: &View) {
         let mut nodes = Nodes { view, all: &all, branches: &branches, memory };
         let shown = canvas::show(ui, id, &graph, &mut nodes);
         let picked = canvas::selected(ui.ctx(), id).filter(|key| key != TOP).map(|key| Tag::from(key.as_str()));
-        selection::note(ui.ctx(), &Tab::Tool(Tool::TagGraph), picked.clone().map(Referent::Tag));
+        selection::note(ui.ctx(), &Tab::Tool(Tool::Relationships), picked.clone().map(Referent::Tag));
         if let Some(picked) = picked.filter(|picked| Some(picked) != selected.as_ref()) {
             tag_actions::select(ui.ctx(), &picked);
             nodes.memory.selected = Some(picked);

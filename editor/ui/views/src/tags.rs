@@ -69,7 +69,7 @@ fn search(ui: &mut Ui, view: &View, all: &AllTags, memory: &mut Memory) {
                 memory.closed.clear();
             }
             if ui.button("Show as a graph").clicked() {
-                view.run(Command::Open(Tool::TagGraph));
+                view.run(Command::Open(Tool::Relationships));
             }
         });
         field

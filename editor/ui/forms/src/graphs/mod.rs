@@ -5,6 +5,7 @@ pub mod calculation;
 mod calculation_edits;
 mod calculation_menu;
 pub mod effect;
+pub mod formulas;
 
 use canvas::Graph;
 use egui::{Color32, Id, Pos2, pos2};

@@ -63,6 +63,9 @@ pub fn show(ui: &mut Ui, view: &View) {
     }
 }
 
+/// What varies, beside the chart.
+pub fn settings(_: &mut Ui, _: &View) {}
+
 fn toolbar(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
         let fill = widgets::icon_button(

@@ -114,7 +114,7 @@ pub fn show(ui: &mut Ui, view: &View, subject: Subject, centre: &AssetId, usages
     let selected = selected.filter(|node| *node > 0).and_then(|node| around.assets[node].as_ref());
     if let Some(asset) = selected {
         let existing = view.project.contains(asset).then(|| Referent::Asset(asset.clone()));
-        selection::note(&ctx, &Tab::Tool(Tool::Usages), existing);
+        selection::note(&ctx, &Tab::Tool(Tool::Relationships), existing);
     }
     let toolbar =
         egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width() - 8.0, widgets::theme::ROW));

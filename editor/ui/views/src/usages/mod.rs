@@ -62,7 +62,7 @@ impl Found {
 
 pub fn show(ui: &mut Ui, view: &View) {
     let exists = |what: &&Referent| !matches!(what, Referent::Asset(id) if !view.project.contains(id));
-    selection::note(ui.ctx(), &Tab::Tool(Tool::Usages), view.usages.filter(exists).cloned());
+    selection::note(ui.ctx(), &Tab::Tool(Tool::Relationships), view.usages.filter(exists).cloned());
     let Some(what) = view.usages else {
         let advice = "Choose Find usages on an asset, or on any name in a form.";
         return widgets::empty_state(ui, icon::LIST_MAGNIFYING_GLASS, "Nothing is looked for yet", advice, |_| {});

@@ -1,0 +1,1 @@
+//! How often each wire of an ability's graph ran.

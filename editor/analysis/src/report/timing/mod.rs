@@ -1,0 +1,1 @@
+//! One activation of an ability, as clips on tracks.

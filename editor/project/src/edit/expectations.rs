@@ -1,0 +1,1 @@
+//! Accepting the values that failed expectations now have.

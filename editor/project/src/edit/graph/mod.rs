@@ -1,0 +1,1 @@
+//! What the canvas's gestures do to a graph.

@@ -1,0 +1,1 @@
+//! What the time axis's gestures do to an ability's nodes.

@@ -1,0 +1,1 @@
+//! An ability's own effects, edited inside its page.

@@ -1,0 +1,1 @@
+//! Each gesture of the node canvas.

@@ -1,0 +1,1 @@
+//! Rosters, script steps, waiting rules, expectations and Why.

@@ -1,0 +1,1 @@
+//! An ability with the effects that are its own.

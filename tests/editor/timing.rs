@@ -1,0 +1,1 @@
+//! An ability on its time axis.
