@@ -31,6 +31,7 @@ record! {
         on_end: Vec<Action> = unset(),
         ui: Ui = unset(),
         layout: Layout = unset(),
+        comment_boxes: Vec<CommentBox> = unset() => since 2,
     }
 }
 

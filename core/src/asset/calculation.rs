@@ -13,5 +13,6 @@ record! {
         /// An import's stand-in for code.
         placeholder: bool = false,
         layout: Layout = unset(),
+        comment_boxes: Vec<CommentBox> = unset() => since 2,
     }
 }

@@ -77,3 +77,13 @@ pub struct UiText(pub String);
 
 /// Where a graph's nodes stand on the canvas.
 pub type Layout = Map<Name, (Number, Number)>;
+
+record! {
+    /// A titled frame behind some of a graph's nodes. Like the layout, it changes nothing that runs.
+    pub struct CommentBox {
+        text: String = unset(),
+        /// Of its top left corner.
+        position: (Number, Number),
+        size: (Number, Number),
+    }
+}

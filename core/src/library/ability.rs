@@ -218,6 +218,7 @@ impl Compiler<'_> {
             data: _,
             net_policy,
             layout: _,
+            comment_boxes: _,
             tags,
             cancel_tags,
             block_tags,

@@ -81,6 +81,7 @@ impl<'a> Compiler<'a> {
             actions,
             placeholder: _,
             layout: _,
+            comment_boxes: _,
         } = calculation;
         let height = self.compile_callees(calculation);
         self.frame.scope.place = Place::Calculation;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 use gasworks_project::ExportFormat;
 
-/// What a game needs of a project: no layouts, and as a rule no scenarios.
+/// What a game needs of a project: no layouts or comment boxes, and as a rule no scenarios.
 pub(super) fn for_a_game(bundle: &Bundle, with_scenarios: bool) -> Bundle {
     let mut bundle = bundle.clone();
     let kept = bundle.assets.iter().filter(|(id, _)| with_scenarios || id.kind != Kind::Scenario);
@@ -16,8 +16,14 @@ pub(super) fn for_a_game(bundle: &Bundle, with_scenarios: bool) -> Bundle {
 pub(super) fn without_layout(asset: &Asset) -> Asset {
     let mut asset = asset.clone();
     match &mut asset {
-        Asset::Ability(ability) => Arc::make_mut(ability).layout.clear(),
-        Asset::Calculation(calculation) => Arc::make_mut(calculation).layout.clear(),
+        Asset::Ability(ability) => {
+            let ability = Arc::make_mut(ability);
+            (ability.layout, ability.comment_boxes) = Default::default();
+        }
+        Asset::Calculation(calculation) => {
+            let calculation = Arc::make_mut(calculation);
+            (calculation.layout, calculation.comment_boxes) = Default::default();
+        }
         _ => {}
     }
     asset

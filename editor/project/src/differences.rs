@@ -33,15 +33,17 @@ impl Project {
             && self.unreadable == other.unreadable
     }
 
-    /// Whether two assets differ at most in where their nodes stand.
+    /// Whether two assets differ at most in where their nodes stand, and in their comment boxes.
     pub fn assets_run_alike(pair: (&Asset, &Asset)) -> bool {
         match pair {
             _ if pair.0 == pair.1 => true,
             (Asset::Ability(one), Asset::Ability(other)) => {
-                Ability { layout: other.layout.clone(), ..Ability::clone(one) } == **other
+                let (layout, comment_boxes) = (other.layout.clone(), other.comment_boxes.clone());
+                Ability { layout, comment_boxes, ..Ability::clone(one) } == **other
             }
             (Asset::Calculation(one), Asset::Calculation(other)) => {
-                Calculation { layout: other.layout.clone(), ..Calculation::clone(one) } == **other
+                let (layout, comment_boxes) = (other.layout.clone(), other.comment_boxes.clone());
+                Calculation { layout, comment_boxes, ..Calculation::clone(one) } == **other
                     && calculation_parts::parts(one) == calculation_parts::parts(other)
             }
             _ => false,

@@ -46,7 +46,7 @@ pub fn knobs(bundle: &Bundle, id: &AssetId) -> Vec<(Knob, f64)> {
         visit_numbers(&mut asset, &mut |path, number| {
             let mut add = |part, value| found.push((Knob { asset: id.clone(), path: path.clone(), part }, value));
             match number {
-                _ if path.0.contains(&Segment::Field("layout")) => {}
+                _ if matches!(path.0[..], [Segment::Field("layout" | "comment_boxes"), ..]) => {}
                 Numeric::Plain(value) | Numeric::Formula(Formula::Constant(value)) => add(None, *value),
                 Numeric::Formula(Formula::Text(text)) => {
                     add(Some(0), 1.0);

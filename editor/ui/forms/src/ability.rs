@@ -43,6 +43,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
         start: _,
         nodes: _,
         layout: _,
+        comment_boxes: _,
     } = ability;
     form.plain(
         ui,

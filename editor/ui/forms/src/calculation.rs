@@ -22,7 +22,18 @@ pub fn form(form: &mut Form, ui: &mut Ui, calculation: &mut Calculation) {
 fn fields(form: &mut Form, ui: &mut Ui, calculation: &mut Calculation, has_formulas: bool) {
     let before = form.variables.clone();
     let flaw = |name: &Name| flaw(name).or(before.iter().any(|held| held.matches(name)).then_some("it is taken"));
-    let Calculation { description, allow, data, inputs, steps, result, actions, placeholder, layout: _ } = calculation;
+    let Calculation {
+        description,
+        allow,
+        data,
+        inputs,
+        steps,
+        result,
+        actions,
+        placeholder,
+        layout: _,
+        comment_boxes: _,
+    } = calculation;
     let section = Section::new(Field("inputs", "Inputs", "Numbers that its caller gives, each with its default."));
     let add = |form: &mut Form, ui: &mut Ui, inputs: &mut _| form.add_named(ui, inputs, "input");
     form.list_part(ui, section, &listed(inputs.names(), "and"), inputs, add, |form, ui, inputs| {
