@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use egui::text::{LayoutJob, TextFormat, TextWrapping};
-use egui::{Align, Id, Rect, ScrollArea, Ui, UiBuilder, Vec2, pos2, vec2};
+use egui::{Id, Rect, ScrollArea, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use crate::theme::ROW;
 
@@ -82,15 +81,4 @@ impl FrozenGrid {
         ui.scroll_with_delta(vec2(column.map_or(0.0, |_| by.x), by.y));
         ui.ctx().request_repaint();
     }
-}
-
-/// Says whether all of it fitted.
-pub fn paint_text(ui: &Ui, room: Rect, text: &str, format: TextFormat, align: Align) -> bool {
-    let (color, mut job) = (format.color, LayoutJob::single_section(text.to_owned(), format));
-    job.wrap = TextWrapping::truncate_at_width(room.width());
-    let galley = ui.painter().layout_job(job);
-    let (rect, fits) =
-        (egui::Align2([align, Align::Center]).align_size_within_rect(galley.size(), room), !galley.elided);
-    ui.painter().galley(rect.min, galley, color);
-    fits
 }

@@ -2,13 +2,17 @@
 
 mod buttons;
 mod code;
+mod copied;
+mod ellipsis;
 pub mod fonts;
 mod frozen;
 mod inputs;
 mod keyboard;
 mod menus;
+mod picture;
 mod row;
 mod search;
+pub mod table;
 mod text;
 pub mod theme;
 
@@ -19,10 +23,12 @@ use egui::{Context, Id, Response, Ui};
 use crate::theme::PADDING;
 pub use buttons::*;
 pub use code::*;
+pub use ellipsis::*;
 pub use frozen::*;
 pub use inputs::*;
 pub use keyboard::*;
 pub use menus::*;
+pub use picture::*;
 pub use row::*;
 pub use search::*;
 pub use text::*;
@@ -96,6 +102,21 @@ pub fn is_delete_pressed(ui: &Ui) -> bool {
 
 pub fn padded<R>(ui: &mut Ui, show: impl FnOnce(&mut Ui) -> R) -> R {
     egui::Frame::NONE.inner_margin(egui::Margin::symmetric(PADDING as i8, 8)).show(ui, show).inner
+}
+
+/// Fills the room that is left, and follows the keyboard.
+pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        contents(ui);
+        scroll_to_focus(ui);
+    });
+}
+
+/// The room that is left, as two panes side by side, the first of this width.
+pub fn split(ui: &mut Ui, width: f32) -> [Ui; 2] {
+    let (left, right) = ui.available_rect_before_wrap().split_left_right_at_x(ui.cursor().left() + width);
+    let pane = |(name, rect): (&str, egui::Rect)| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+    [("left", left), ("right", right.with_min_x(right.left() + 2.0 * PADDING))].map(pane)
 }
 
 pub fn toggle_in<T: Eq + std::hash::Hash>(set: &mut std::collections::HashSet<T>, item: T) {
