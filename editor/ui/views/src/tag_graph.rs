@@ -188,7 +188,7 @@ impl Nodes<'_> {
                 let Branch { children, hidden, .. } = self.branches[node];
                 self.show_children(node, if hidden == children { PAGE } else { 0 });
             }
-            Gesture::Cut(_) | Gesture::Paste { .. } | Gesture::Duplicate(_) => {
+            _ => {
                 return Err("To move a tag, wire its new parent to it.");
             }
         }
