@@ -61,7 +61,8 @@ pub mod authoring {
     pub use crate::sim::observe::{
         AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Evidence, Exclusion,
         Fate, Fault, FaultRecord, Flight, Happening, Holder, HolderKind, Input, Leg, Member, MemberOrigin, Miss,
-        ModifierState, Moment, Placing, Probe, Roster, Samples, SpatialTrace, Starvation, Trace, Zone,
+        ModifierState, Moment, Placing, Probe, Roster, RuleHistory, RuleState, RuleWait, Samples, SpatialTrace,
+        Starvation, Trace, WaitReason, Zone,
     };
     pub use crate::sim::store::{EntryNumber, Gait};
 

@@ -86,6 +86,9 @@ impl<'a> Director<'a> {
         for &Starter { actor, definition, is_in_crowd } in &starters {
             let duties = if is_remote(actor) { Duties::AllButRotation } else { Duties::All };
             agents.add(&mut sim, actor, definition, duties, is_in_crowd);
+            if options.follows_rules && !is_in_crowd && duties == Duties::All {
+                sim.follow_rules(actor, &definition.rotation.rules);
+            }
         }
         let client = link.map(|link| {
             let replications = starters.iter().map(|starter| (starter.actor, starter.definition.replication));
@@ -133,7 +136,7 @@ impl<'a> Director<'a> {
 
     /// The world as it stands, if there is a trace.
     pub fn moment(&mut self) -> Option<Moment> {
-        self.sim.pause();
+        self.sim.pause(&self.agents.rotations());
         self.sim.record(|recorder| recorder.moment.take())
     }
 
@@ -151,11 +154,11 @@ impl<'a> Director<'a> {
             }
         };
 
-        let Self { mut sim, plots, client, pause, verdicts: expectations, seed, .. } = self;
+        let Self { mut sim, agents, plots, client, pause, verdicts: expectations, seed, .. } = self;
         // A trace hears of the tests that a swing has skipped only when the skip ends.
         sim.stop_skipping_tests();
         if pause.is_some() {
-            sim.pause();
+            sim.pause(&agents.rotations());
         }
         let (moment, trace) = match sim.set_observer(Observer::Nothing) {
             Observer::Trace(mut recorder) => (recorder.moment.take(), Some(recorder.finish())),

@@ -34,6 +34,8 @@ pub struct RunOptions {
     /// Values for some of the scenario's parameters.
     pub parameters: Vec<(Name, f64)>,
     pub trace: bool,
+    /// The trace also keeps why each rule of a rotation waits.
+    pub follows_rules: bool,
     /// Units of work after which the run stops. A crowd gives some back as time passes (R9).
     pub max_work: u64,
     /// Events after which the trace stops, since one unit of work can make any number.
@@ -52,6 +54,7 @@ impl Default for RunOptions {
             seed: None,
             parameters: Vec::new(),
             trace: false,
+            follows_rules: false,
             max_work: 10_000_000,
             max_events: 4_000_000,
             plotted: 0,
@@ -161,7 +164,9 @@ impl Simulation {
 
     /// Runs again as far as `pause`. Its event ids are those of the whole run's trace.
     pub fn moment(&self, options: &RunOptions, pause: Pause) -> Moment {
-        self.direct(&RunOptions { trace: true, plotted: 0, ..options.clone() }, Some(pause), None).1.unwrap_or_default()
+        self.direct(&RunOptions { trace: true, follows_rules: false, plotted: 0, ..options.clone() }, Some(pause), None)
+            .1
+            .unwrap_or_default()
     }
 
     fn direct(

@@ -60,7 +60,7 @@ impl Playthrough {
 
     /// At the end of an instant. `None` with a client.
     pub fn moment(&mut self, simulation: &Arc<Simulation>, options: &RunOptions, time: Time) -> Option<Moment> {
-        let options = RunOptions { trace: true, plotted: 0, ..options.clone() };
+        let options = RunOptions { trace: true, follows_rules: false, plotted: 0, ..options.clone() };
         self.advance(simulation, &options, time)?.director.with_dependent_mut(|_, director| director.moment())
     }
 

@@ -189,6 +189,10 @@ impl<'l> Agents<'l> {
         }
     }
 
+    pub fn rotations(&self) -> Vec<(ActorId, &'l [RuleDef])> {
+        self.agents.iter().map(|agent| (agent.actor, agent.rules)).collect()
+    }
+
     /// `None` while every rule sleeps, and nobody walks.
     #[inline]
     pub fn next_try(&mut self, sim: &mut Sim) -> Option<Time> {
@@ -281,8 +285,11 @@ impl<'l> Agents<'l> {
         let Agent { actor, rules, retarget, first_sleeper, .. } = self.agents[index];
         if !sim.store.is_standing(actor) {
             sim.store.sleepers().wait_for(first_sleeper, DEFEAT);
-            for rule in 0..rules.len() {
-                sim.note_try(actor, rule, false, self.is_thinking, self.next_think);
+            for (place, rule) in rules.iter().enumerate() {
+                sim.note_try(actor, place, false, self.is_thinking, self.next_think);
+                if sim.is_traced() {
+                    sim.note_rule(actor, place, rule, None);
+                }
             }
             return false;
         }

@@ -17,24 +17,37 @@ enum Outcome {
     Passed,
 }
 
+impl Outcome {
+    fn failed_check(&self) -> Option<RuleCheck> {
+        match *self {
+            Self::Failed(check) => Some(check),
+            Self::Starved => Some(RuleCheck::Any),
+            Self::Activated | Self::Passed => None,
+        }
+    }
+}
+
 impl Agents<'_> {
     /// Says whether one activated.
     #[inline(always)]
     pub(super) fn try_rules(&mut self, sim: &mut Sim, index: usize) -> bool {
         let Agent { actor, rules, first_sleeper, ref restless, ref mut used, ref mut used_at, .. } = self.agents[index];
-        for (group, rules) in rules.chunks(RULES_PER_GROUP).enumerate() {
+        for (group, grouped) in rules.chunks(RULES_PER_GROUP).enumerate() {
             let sleeper = SleeperId::at(first_sleeper.index() + group);
             let mut awake = !RuleCheck::rules_in(sim.store.sleepers().waiting(sleeper));
-            while let Some(rule) = rules.get(awake.trailing_zeros() as usize) {
+            while let Some(rule) = grouped.get(awake.trailing_zeros() as usize) {
                 let in_group = awake.trailing_zeros() as usize;
                 awake &= awake - 1;
                 let place = group * RULES_PER_GROUP + in_group;
                 let (outcome, is_pure) = match sim.early_obstacle(actor, rule) {
                     Some(check) => (Outcome::Failed(check), true),
                     None if *used_at == sim.now() && used.contains(&rule.ability) => (Outcome::Passed, false),
-                    None => sim.try_rule(actor, place, rule),
+                    None => sim.try_rule(actor, place, rules),
                 };
                 sim.note_try(actor, place, matches!(outcome, Outcome::Starved), self.is_thinking, self.next_think);
+                if sim.is_traced() {
+                    sim.note_rule(actor, place, rule, outcome.failed_check());
+                }
                 let check = match outcome {
                     Outcome::Activated => {
                         if std::mem::replace(used_at, sim.now()) != sim.now() {
@@ -79,13 +92,14 @@ impl Sim<'_> {
 
     /// Also says whether its formulas would come out the same again.
     #[inline(never)]
-    fn try_rule(&mut self, actor: ActorId, place: usize, rule: &RuleDef) -> (Outcome, bool) {
-        self.chain(|this| this.with_purity_check(|this| this.attempt_rule(actor, place, rule)))
+    fn try_rule(&mut self, actor: ActorId, place: usize, rules: &[RuleDef]) -> (Outcome, bool) {
+        self.chain(|this| this.with_purity_check(|this| this.attempt_rule(actor, place, rules)))
     }
 
     /// It records no failure.
     #[inline(always)]
-    fn attempt_rule(&mut self, actor: ActorId, place: usize, rule: &RuleDef) -> Outcome {
+    fn attempt_rule(&mut self, actor: ActorId, place: usize, rules: &[RuleDef]) -> Outcome {
+        let rule = &rules[place];
         if let Some(when) = &rule.when {
             let (spec, target) = (self.plain_spec(actor), self.store.actors[actor].target.unwrap_or(actor));
             if !self.holds(Some(when), &Context::new(&spec, target)) {
@@ -102,6 +116,9 @@ impl Sim<'_> {
             Err(reasons) if reasons == Reasons::from(Reason::Cost) => return Outcome::Starved,
             Err(_) => return Outcome::Failed(RuleCheck::Any),
         };
+        if self.is_traced() {
+            self.note_chosen_rule(actor, place, rules);
+        }
         self.because(actor, Happening::Rotated { ability, rule: place }, |this| {
             if !starts_here || this.begin(attempt, &Payload::NOTHING).is_empty() {
                 Outcome::Activated

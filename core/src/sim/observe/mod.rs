@@ -15,6 +15,7 @@ mod obstacles;
 mod outbox;
 mod recorder;
 mod roster;
+mod rule_waits;
 mod spatial;
 mod trace;
 
@@ -28,6 +29,7 @@ pub use obstacles::{Obstacle, Obstacles};
 pub(crate) use outbox::Outbox;
 pub(crate) use recorder::{Cause, Recorder};
 pub use roster::{Member, MemberOrigin, Roster};
+pub use rule_waits::{RuleHistory, RuleWait, WaitReason};
 pub use spatial::*;
 pub use trace::*;
 

@@ -32,6 +32,15 @@ pub struct ActorMoment {
     pub abilities: Vec<AbilityState>,
     /// The nodes at which its flows wait.
     pub waiting: Vec<SiteId>,
+    /// Its rotation. Only the end of an instant has this.
+    pub rules: Vec<RuleState>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleState {
+    pub ability: AbilityId,
+    /// If its `when` is false now.
+    pub failed_when: Option<Check>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,17 +114,25 @@ impl Sim<'_> {
         if self.recorder().is_some_and(|recorder| {
             recorder.pause_after.is_some_and(|event| event.index() < recorder.trace.events.len())
         }) {
-            self.pause();
+            self.pause(&[]);
         }
     }
 
     /// Only the first pause counts. It looks at a copy, so that it cannot steer the run.
-    pub fn pause(&mut self) {
+    pub fn pause(&mut self, rotations: &[(ActorId, &[RuleDef])]) {
         let Some(recorder) = self.recorder().filter(|recorder| recorder.moment.is_none()) else { return };
         let (events, observer) = (recorder.trace.events.len(), Observer::Trace(recorder.fork().into()));
         let mut sim = Sim::new(self.library, 0, observer, State::default());
         (sim.store, sim.clock, sim.tally) = (self.store.clone(), self.clock.clone(), self.tally.clone());
-        let actors = sim.store.actors.ids().map(|actor| sim.dry_run(actor, |sim| sim.actor_moment(actor))).collect();
+        let mut actors: Vec<ActorMoment> =
+            sim.store.actors.ids().map(|actor| sim.dry_run(actor, |sim| sim.actor_moment(actor))).collect();
+        for &(actor, rules) in rotations {
+            for rule in rules {
+                sim.dry_run(actor, |sim| sim.check_when(actor, rule));
+                let failed_when = sim.record(|recorder| recorder.unclaimed.pop());
+                actors[actor.index()].rules.push(RuleState { ability: rule.ability, failed_when });
+            }
+        }
         let moment = Moment { time: self.now(), events, actors };
         self.record(|recorder| (recorder.moment, recorder.pause_after) = (Some(moment), None));
     }
@@ -144,6 +161,7 @@ impl Sim<'_> {
             entries: self.store.entries_on(id).map(|entry| self.entry_state(entry)).collect(),
             abilities: actor.grants.iter().map(|grant| self.ability_state(id, grant)).collect(),
             waiting: self.store.waits_on(id).map(|wait| self.store.waits[wait].definition(library).site).collect(),
+            rules: Vec::new(),
         }
     }
 

@@ -45,6 +45,9 @@ pub(crate) struct Recorder {
     short_of: Option<AttributeId>,
     /// For each rule that is starving, its place in the trace.
     starving: FxHashMap<(ActorId, usize), usize>,
+    pub(super) followed_rules: rule_waits::FollowedRules,
+    /// Formulas are being evaluated that the run itself did not need.
+    pub(super) skips_samples: bool,
     /// Each count of a tag that `RemoveTag` can take back, with the event that gave it.
     pub(super) loose_tags: FxHashMap<ActorId, Vec<(TagId, Option<EventId>)>>,
     /// For each swing and projectile, the nearest that it has come to its flow's target, up to a time.
@@ -272,7 +275,10 @@ impl Sim<'_> {
     }
 
     pub(in crate::sim) fn note_sample(&mut self, site: SiteId, value: f64) {
-        self.record(|Recorder { trace: Trace { samples, .. }, .. }| {
+        self.record(|Recorder { trace: Trace { samples, .. }, skips_samples, .. }| {
+            if *skips_samples {
+                return;
+            }
             if samples.len() <= site.index() {
                 samples.resize(site.index() + 1, None);
             }

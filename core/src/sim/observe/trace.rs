@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Check, Happening, Roster, SpatialTrace};
+use super::{Check, Happening, Roster, RuleHistory, SpatialTrace};
 use crate::library::*;
 use crate::sim::clock::Time;
 
@@ -20,6 +20,8 @@ pub struct Trace {
     pub inputs: Vec<Input>,
     /// In the order they began.
     pub starved: Vec<Starvation>,
+    /// Empty unless the run was asked to follow rules. A crowd's and a summon's are left out.
+    pub rules: Vec<RuleHistory>,
     pub spatial: SpatialTrace,
     /// The values that each formula gave, by site.
     pub(super) samples: Vec<Option<Samples>>,
