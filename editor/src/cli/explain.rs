@@ -46,7 +46,8 @@ pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
 
     let (time, moment) = (Time::from_seconds(*at), simulation.moment(&options, Pause::At(Time::from_seconds(*at))));
     let is_past_the_trace = moment.events >= options.max_events;
-    let recording = Recording::new(&disk.saved.bundle, simulation, RunOptions { max_events: moment.events, ..options });
+    let options = RunOptions { max_events: moment.events, follows_rules: true, ..options };
+    let recording = Recording::new(&disk.saved.bundle, simulation, options);
     let actor = match actor_called(&recording, &actor) {
         Err(_) if name.is_none() && !subject.contains('#') => {
             return Err(Failure::Usage(format!(
@@ -115,8 +116,8 @@ fn topics(project: &gasworks_project::Project, name: &Name) -> Result<Vec<(&'sta
     if found.is_empty() { Err(unknown("attribute, effect, ability or tag", name, known.iter())) } else { Ok(found) }
 }
 
-fn text(kind: &str, Explanation { title, parts }: &Explanation) -> String {
-    let mut text = format!("{title} ({kind})\n");
+fn text(kind: &str, Explanation { answer, title, parts }: &Explanation) -> String {
+    let mut text = format!("{title} ({kind})\n{}\n", answer.text);
     for part in parts {
         text += &format!("\n{}\n", part.title);
         let has_amounts = part.lines.iter().any(|line| line.amount.is_some());
@@ -135,7 +136,7 @@ fn text(kind: &str, Explanation { title, parts }: &Explanation) -> String {
     text
 }
 
-fn answer_json(kind: &str, Explanation { title, parts }: &Explanation) -> Value {
+fn answer_json(kind: &str, Explanation { answer, title, parts }: &Explanation) -> Value {
     let line = |Line { depth, text, amount, tone, reason, field, event: _ }: &Line| {
         let field = field
             .as_ref()
@@ -146,5 +147,5 @@ fn answer_json(kind: &str, Explanation { title, parts }: &Explanation) -> Value 
         .iter()
         .map(|part| json!({ "title": part.title, "lines": part.lines.iter().map(line).collect::<Vec<_>>() }))
         .collect();
-    json!({ "kind": kind, "title": title, "parts": parts })
+    json!({ "kind": kind, "title": title, "sentence": answer.text, "parts": parts })
 }

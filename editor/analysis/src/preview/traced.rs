@@ -91,7 +91,7 @@ impl Traced {
         let mut plots: Vec<_> = plots.iter().map(|formula| (formula.clone(), None)).collect();
         let (live, mut resumer) = playing.unzip();
         let max_work = if setup.is_some() { QUICK_WORK } else { SCENARIO_WORK };
-        let options = RunOptions { max_work, client, ..RunOptions::default() };
+        let options = RunOptions { max_work, client, follows_rules: setup.is_none(), ..RunOptions::default() };
         let mut staged = |is_probed| -> Result<_, Vec<Diagnostic>> {
             let mut stage = quick::stage(bundle, subject, setup, is_probed);
             let played = live.map(|live| live.take_over(bundle, &stage.scenario, setup.is_some()));

@@ -4,6 +4,7 @@ mod arena;
 mod credit;
 mod crowds;
 mod events;
+pub mod expecting;
 mod faults;
 pub mod flows;
 mod lanes;

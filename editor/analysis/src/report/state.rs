@@ -82,7 +82,10 @@ pub fn ability_words(recording: &Recording, actor: &ActorMoment, state: &Ability
         words.push(format!("cooling down for {}", hundredths(state.cooldown_left)));
     }
     if words.is_empty() {
-        let obstacle = state.obstacles.iter().next().map_or("ready", reason_text);
+        let mut rules = actor.rules.iter().filter(|rule| rule.ability == state.ability).peekable();
+        let is_unwanted = rules.peek().is_some() && rules.all(|rule| rule.failed_when.is_some());
+        let unhindered = if is_unwanted { "ready, but its “when” is false" } else { "ready" };
+        let obstacle = state.obstacles.iter().next().map_or(unhindered, reason_text);
         words.push(obstacle.trim_start_matches("it is ").trim_start_matches("it ").to_owned());
     }
     let is_recharge =

@@ -115,6 +115,28 @@ pub fn newcomer(bundle: &Bundle, scenario: &Scenario, parent: &Name, place: Vect
     (name, actor)
 }
 
+/// An actor that is added from a list, and so to no particular place. One with no `parent` is a plain actor.
+pub fn recruit(bundle: &Bundle, scenario: &Scenario, parent: Option<&Name>) -> (Name, Actor) {
+    let others = whole_actors(bundle, scenario);
+    let place = free_place(&others);
+    if let Some(parent) = parent {
+        return newcomer(bundle, scenario, parent, place);
+    }
+    let name = free_name("actor", |name| name_obstacle(scenario, name).is_some());
+    let mut actor = Actor { position: coordinates(place), ..Actor::default() };
+    actor.target = nearest_enemy(&others, &name, &actor);
+    (name, actor)
+}
+
+/// The first place to the right of the origin that has room for an actor of the usual size.
+fn free_place(others: &[(Name, Actor)]) -> Vector {
+    const STEP: f64 = 120.0;
+    let is_free = |place: &Vector| {
+        others.iter().all(|(_, other)| (position(other) - *place).length() >= other.radius.0 + STEP / 2.0)
+    };
+    (0..100).map(|step| Vector(f64::from(step) * STEP, 0.0)).find(is_free).unwrap_or_default()
+}
+
 /// Enemies that would fight, but have nobody to aim at, turn to it.
 pub fn add_actor(project: &mut Project, scenario: &Name, name: Name, actor: Actor) {
     let Some(written) = project.bundle.get::<Scenario>(scenario) else { return };

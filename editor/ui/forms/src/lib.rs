@@ -29,7 +29,7 @@ mod name_picker;
 mod names;
 mod node;
 mod order;
-mod own_effects;
+pub mod own_effects;
 mod price;
 pub mod problem;
 mod projectile;

@@ -1,6 +1,7 @@
 //! A trace as lanes: what each actor had and did, over time.
 
 mod arena;
+mod rule_waits;
 
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
@@ -8,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::state::competes_by_level;
 use super::{Recording, Topic, Viewpoint};
+pub use rule_waits::WaitSpan;
 
 /// Entries of one effect that overlap go on lanes of their own, up to this many.
 const MOST_SIDE_BY_SIDE: usize = 8;
@@ -27,6 +29,8 @@ pub struct Lane {
     pub has_charges: bool,
     /// While a press of an ability waits in its buffer (L5).
     pub waits: Vec<Bar>,
+    /// While its actor's rotation does not use the ability (R4).
+    pub rule_waits: Vec<WaitSpan>,
     pub marks: Vec<Mark>,
 }
 
@@ -93,8 +97,14 @@ impl MarkKind {
 
 impl Lane {
     pub fn empty(actor: Name, topic: Topic, viewpoint: Viewpoint) -> Self {
-        let (bars, cooldowns, windows, has_charges, waits, marks) = Default::default();
-        Self { actor, topic, viewpoint, bars, cooldowns, windows, has_charges, waits, marks }
+        let (bars, cooldowns, windows, has_charges, waits, rule_waits, marks) = Default::default();
+        Self { actor, topic, viewpoint, bars, cooldowns, windows, has_charges, waits, rule_waits, marks }
+    }
+
+    /// The bar that it has at the end of an instant.
+    pub fn bar_at(&self, time: f64) -> Option<&Bar> {
+        let bar = self.bars[..self.bars.partition_point(|bar| bar.from <= time)].last()?;
+        bar.until.is_none_or(|until| time < until).then_some(bar)
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -158,6 +168,9 @@ pub fn lanes(recording: &Recording, viewpoint: Viewpoint, matters: impl Fn(usize
         }
     }
     builder.end_bars_of_the_despawned();
+    if viewpoint == Viewpoint::Server {
+        builder.add_rule_waits();
+    }
     let Builder { mut lanes, shown, .. } = builder;
     lanes.retain(|key, _| shown.contains(key));
     lanes.sort_by_cached_key(|(actor, key), _| {

@@ -35,6 +35,8 @@ pub struct Scene<'r> {
     pub time: Time,
     /// The whole run at once: the actors stand where they start, with the health and effects that they have at `time`.
     pub is_summary: bool,
+    /// Some actors were given no places, and are drawn side by side.
+    pub has_unplaced: bool,
     /// Those that are present, by id.
     pub bodies: Vec<Body>,
     pub crowds: Vec<Crowd<'r>>,
@@ -131,7 +133,8 @@ pub fn scene(recording: &Recording, time: Time, is_summary: bool) -> Scene<'_> {
             ));
         }
     }
-    let mut scene = Scene { recording, time, is_summary, bodies, crowds };
+    let has_unplaced = line_up_unplaced(recording, &mut bodies);
+    let mut scene = Scene { recording, time, is_summary, has_unplaced, bodies, crowds };
     // It would cost too much for each of a crowd, whose bars go by the most that they have had.
     for place in 0..scene.bodies.len() {
         if let Body { id, is_in_crowd: false, health: Some(Health { current, .. }), .. } = scene.bodies[place]
@@ -141,6 +144,23 @@ pub fn scene(recording: &Recording, time: Time, is_summary: bool) -> Scene<'_> {
         }
     }
     scene
+}
+
+/// A fight that has nothing to do with places leaves all its actors at the origin, where each would hide the rest.
+/// Says whether this is one.
+fn line_up_unplaced(recording: &Recording, bodies: &mut [Body]) -> bool {
+    let is_at_origin = |placing: &Placing| [placing.motion.from, placing.motion.to] == [Vector::ZERO; 2];
+    if !(2..=FEW).contains(&bodies.len()) || !recording.trace.spatial.placings.iter().all(is_at_origin) {
+        return false;
+    }
+    let gap = 5.0 * bodies.iter().map(|body| body.radius).fold(20.0, f64::max);
+    let (middle, ids) = ((bodies.len() - 1) as f64 / 2.0, bodies.iter().map(|body| body.id).collect::<Vec<_>>());
+    for (place, body) in bodies.iter_mut().enumerate() {
+        body.position = Vector((place as f64 - middle) * gap, 0.0);
+        let aims_left = body.target.is_some_and(|target| ids[..place].contains(&target));
+        body.facing = if aims_left { std::f64::consts::PI } else { 0.0 };
+    }
+    true
 }
 
 /// There is at least one of `members`.
@@ -183,7 +203,11 @@ impl<'r> Scene<'r> {
     /// The part of the floor that is worth showing.
     pub fn extent(&self) -> Corners {
         let framing = &self.recording.stage().framing;
-        if self.is_summary { framing.whole } else { framing.at(self.time) }
+        let corners = if self.is_summary { framing.whole } else { framing.at(self.time) };
+        if !self.has_unplaced {
+            return corners;
+        }
+        self.bodies.iter().fold(corners, |corners, body| widened(corners, body.position, body.radius))
     }
 
     fn history(&self, actor: ActorId) -> &'r histories::History {

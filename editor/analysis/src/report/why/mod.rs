@@ -1,11 +1,14 @@
 //! Answers to "why?", as lines that link to the fields that decide them.
 
 mod actor;
+mod answer;
 mod arena;
 mod chain;
 mod checks;
+mod clauses;
 mod reasons;
 mod retiming;
+mod rotation;
 mod setbacks;
 mod value;
 
@@ -24,6 +27,9 @@ pub enum Question {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Explanation {
+    /// One sentence, with the field that decides it and the event behind it.
+    pub answer: Line,
+    /// Of the working, which is the parts.
     pub title: String,
     pub parts: Vec<Part>,
 }
@@ -84,15 +90,22 @@ fn seconds(time: Time) -> String {
 
 pub fn explain(recording: &Recording, moment: &Moment, question: &Question) -> Explanation {
     let mut explainer = Explainer { recording, names: recording.names(), moment, parts: Vec::new() };
-    let title = match question {
-        Question::Event(key) => {
-            recording.find(key).map_or("That does not happen in this run".into(), |event| explainer.event(event))
-        }
-        Question::About(actor, topic) => {
-            recording.actor_called(actor).map_or(format!("This run has no {actor}"), |id| explainer.about(id, topic))
-        }
+    let unanswered = |title: String| (Line::new(title.clone()), title);
+    let (mut answer, title) = match question {
+        Question::Event(key) => match recording.find(key) {
+            Some(event) => (explainer.answer_event(event), explainer.event(event)),
+            None => unanswered("That does not happen in this run".into()),
+        },
+        Question::About(actor, topic) => match recording.actor_called(actor) {
+            Some(id) => {
+                let title = explainer.about(id, topic);
+                (explainer.answer_about(id, topic, &title), title)
+            }
+            None => unanswered(format!("This run has no {actor}")),
+        },
     };
-    Explanation { title, parts: explainer.parts }
+    answer.text.push('.');
+    Explanation { answer, title, parts: explainer.parts }
 }
 
 impl<'a> Explainer<'a> {
@@ -165,12 +178,23 @@ impl<'a> Explainer<'a> {
         Some((id, event))
     }
 
+    /// In the instant in which an actor goes, it can still be asked what happened to it.
+    fn present(&self, id: ActorId) -> Option<&'a ActorMoment> {
+        let (moment, member) = (self.moment, self.recording.member(id));
+        let is_there = member.is_present(moment.time) || member.despawned == Some(moment.time);
+        if is_there { moment.actors.get(id.position()) } else { None }
+    }
+
+    /// All that gives an actor this tag, or one under it.
+    fn holders_of<'m>(&self, actor: &'m ActorMoment, name: &Name) -> Vec<&'m Holder> {
+        let is_under = |tag: TagId| Tag(self.names.tag(tag).clone()).is_under(&Tag(name.clone()));
+        actor.tags.iter().filter(|holder| holder.tag.is_some_and(is_under)).collect()
+    }
+
     /// Returns the title.
     fn about(&mut self, id: ActorId, topic: &Topic) -> String {
         let (moment, member) = (self.moment, self.recording.member(id));
-        // In the instant in which it goes, it can still be asked what happened to it.
-        let is_there = member.is_present(moment.time) || member.despawned == Some(moment.time);
-        let Some(actor) = moment.actors.get(id.position()).filter(|_| is_there) else { return self.presence(id) };
+        let Some(actor) = self.present(id) else { return self.presence(id) };
         let (who, name, now) = (&member.name, Name::from(topic.name()), seconds(moment.time));
         let state = match topic {
             Topic::Presence => return self.presence(id),
@@ -181,11 +205,8 @@ impl<'a> Explainer<'a> {
             Topic::Effect(_) => self.effect(actor, topic, &name),
             Topic::Ability(_) => self.ability(actor, topic, &name),
             Topic::Tag(_) => {
-                let is_under = |holder: &&Holder| {
-                    holder.tag.is_some_and(|tag| Tag(self.names.tag(tag).clone()).is_under(&Tag(name.clone())))
-                };
-                let holders: Vec<Line> =
-                    actor.tags.iter().filter(is_under).map(|holder| self.holder(holder, self.moment.time)).collect();
+                let holders = self.holders_of(actor, &name);
+                let holders: Vec<Line> = holders.into_iter().map(|holder| self.holder(holder, moment.time)).collect();
                 let count = holders.len();
                 self.add("Granted by", holders);
                 self.add_latest("Last change", actor.id, topic, |_| true);
@@ -304,6 +325,7 @@ impl<'a> Explainer<'a> {
                 state.checks.iter().flat_map(|check| self.check(check, self.moment.time)).collect(),
             );
         }
+        self.add("Its rotation", self.rotation_lines(actor, name));
         self.add_latest("Latest failure", actor.id, topic, |happening| {
             matches!(happening, Happening::Failed { .. } | Happening::CommitFailed { .. })
         });
