@@ -58,6 +58,7 @@ pub mod authoring {
     pub use crate::scenario::*;
     pub use crate::sim::clock::Time;
     pub use crate::sim::geometry::{Capsule, Motion, Sector, Vector};
+    pub use crate::sim::observe::WaitSpan;
     pub use crate::sim::observe::{
         AbilityState, ActorMoment, Breakdown, ChannelSum, Check, CueMoment, EntryState, Event, Evidence, Exclusion,
         Fate, Fault, FaultRecord, Flight, Happening, Holder, HolderKind, Input, Leg, Member, MemberOrigin, Miss,

@@ -18,6 +18,7 @@ mod roster;
 mod rule_waits;
 mod spatial;
 mod trace;
+mod wait_spans;
 
 pub use checks::*;
 pub(super) use faults::FaultLog;
@@ -32,6 +33,7 @@ pub use roster::{Member, MemberOrigin, Roster};
 pub use rule_waits::{RuleHistory, RuleWait, WaitReason};
 pub use spatial::*;
 pub use trace::*;
+pub use wait_spans::WaitSpan;
 
 use super::Sim;
 use super::ids::WaitId;
@@ -122,6 +124,8 @@ impl Sim<'_> {
     pub(super) fn tell_of_wait(&mut self, wait: WaitId) {
         if let Observer::Game(outbox) = &mut self.observer {
             outbox.tell_of_wait(self.library, &self.store, &self.store.waits[wait]);
+        } else if self.is_traced() {
+            self.note_wait(wait);
         }
     }
 
@@ -135,6 +139,9 @@ impl Sim<'_> {
     pub(super) fn tell_of_end_of_wait(&mut self, wait: WaitId) {
         if !self.is_observed {
             return;
+        }
+        if self.is_traced() {
+            self.note_end_of_wait(wait);
         }
         let held = &self.store.waits[wait];
         if let Observer::Game(outbox) = &mut self.observer {

@@ -23,6 +23,8 @@ pub struct Trace {
     /// Empty unless the run was asked to follow rules. A crowd's and a summon's are left out.
     pub rules: Vec<RuleHistory>,
     pub spatial: SpatialTrace,
+    /// In the order they began.
+    pub wait_spans: Vec<super::WaitSpan>,
     /// The values that each formula gave, by site.
     pub(super) samples: Vec<Option<Samples>>,
     /// The failed checks of each event that has some, in the order of the events.
