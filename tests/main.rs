@@ -1,3 +1,4 @@
+mod accepting;
 mod actor_preview;
 mod arena_authoring;
 mod balance;

@@ -36,11 +36,13 @@ const FOLDED: [&str; 19] = [
 
 /// Opens by the row and not by Enter, because assets of different kinds share names.
 fn open(window: &mut Window, id: &AssetId) {
-    window.select("Search assets");
+    window.ctrl(Key::F);
     window.paste(id.name.as_str());
     window.click(&format!("{} {}", id.kind.noun(), id.name));
-    let is_heading = |node: Node| node.accesskit_node().role() == Role::Label && name(&node) == id.name.as_str();
-    assert!(window.nodes().any(is_heading), "{id:?} did not open");
+    assert_eq!(window.front(), id.name.as_str());
+    if id.kind == Kind::Scenario {
+        window.click("Form");
+    }
 }
 
 /// A heading does not say whether it is open, so one that shows less after a click gets another.

@@ -97,6 +97,20 @@ impl Window {
         self.harness.state().preview().expect("something is previewed").outcome.as_ref().expect("it runs")
     }
 
+    /// The name on the tab in front.
+    pub fn front(&self) -> String {
+        let is_in_front = |node: &Node| node.accesskit_node().toggled() == Some(egui::accesskit::Toggled::True);
+        let titles =
+            self.nodes().filter(is_in_front).filter_map(|node| Some(name(&node).strip_prefix("Tab of ")?.to_owned()));
+        titles.last().unwrap_or_default()
+    }
+
+    /// Of whatever has this name.
+    #[track_caller]
+    pub fn rect_of(&self, name: &str) -> egui::Rect {
+        self.find(name, |_| true).rect()
+    }
+
     pub fn problems(&self) -> Vec<String> {
         problems(self.document().project()).iter().map(|problem| problem.message().to_owned()).collect()
     }
@@ -157,6 +171,14 @@ impl Window {
         self.button(pos, true);
         self.button(pos, false);
         self.frame([Event::PointerGone]);
+        self.harness.run();
+    }
+
+    pub fn double_click_at(&mut self, pos: Pos2) {
+        self.idle();
+        for pressed in [true, false, true, false] {
+            self.button(pos, pressed);
+        }
         self.harness.run();
     }
 

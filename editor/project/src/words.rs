@@ -31,15 +31,20 @@ pub fn tab_separated(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     rows.into_iter().map(|row| row.iter().map(inert).collect::<Vec<_>>().join("\t") + "\n").collect()
 }
 
-/// Short enough for a scale or a table's cell.
+/// The digits that matter: 0.333, 5.83, 33.3, 119.6 and 1400. A number that ends soon after, such as 12.25, is whole.
 pub fn rounded(value: f64) -> String {
-    match value.abs() {
-        size if size >= 1e6 => format!("{value:.2e}"),
-        size if size >= 100.0 => number((value * 10.0).round() / 10.0),
-        size if size >= 10.0 => number((value * 100.0).round() / 100.0),
-        size if size >= 0.01 => number((value * 1000.0).round() / 1000.0),
-        _ => number(value),
-    }
+    let (decimals, exact) = match value.abs() {
+        size if size >= 1e6 => return format!("{value:.2e}"),
+        size if size >= 1000.0 => (0, 1),
+        size if size >= 100.0 => (1, 1),
+        size if size >= 10.0 => (1, 2),
+        size if size >= 1.0 => (2, 3),
+        size if size >= 0.01 => (3, 3),
+        size if size >= 1e-6 => (1 - size.log10().floor() as i32, 0),
+        _ => return number(value),
+    };
+    let to = |decimals: i32| (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals);
+    number(if to(exact) == tidy(value) { to(exact) } else { to(decimals) })
 }
 
 /// For the marks of an axis, which have little room and should read alike: "950", "622k", "1M".

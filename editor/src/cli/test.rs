@@ -1,6 +1,9 @@
+use std::collections::HashMap;
+
 use gasworks_analysis::report::{FaultReport, describe_expectation};
 use gasworks_core::authoring::*;
-use gasworks_project::warnings;
+use gasworks_project::edit::expectations::{self, NewValue};
+use gasworks_project::{Overwrite, Project, warnings};
 use serde_json::{Value, json};
 
 use super::diagnostics::Reporter;
@@ -14,15 +17,18 @@ pub struct Arguments {
     /// How to print the results
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    /// Set failed `is` expectations to their new values, in the files. Bounds and conditions stay
+    #[arg(long)]
+    accept: bool,
     #[command(flatten)]
     limit: Limit,
 }
 
-pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
+pub fn run(Arguments { paths, format, accept, limit }: &Arguments) -> Outcome {
     let (mut passed, mut failed, mut scenarios) = (0, 0, Vec::new());
     let (mut unreadable, mut warned) = (Vec::new(), Vec::new());
     for path in paths {
-        let disk = match open(path) {
+        let mut disk = match open(path) {
             Ok(disk) => disk,
             Err(Refusal::Unreadable(report)) => {
                 unreadable.push(*report);
@@ -30,6 +36,7 @@ pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
             }
             Err(refusal) => return Err(refusal.print()),
         };
+        let accepted = if *accept { accept_new_values(&mut disk, limit)? } else { HashMap::new() };
         let mut reporter = Reporter::new(&disk);
         // An expectation may hold only because of what they point at, such as a misspelt tag.
         warned.extend(reporter.all(warnings(&disk.saved).into_iter().map(Problem::Field)));
@@ -47,13 +54,23 @@ pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
             loaded.map(|(name, scenario)| (name.clone(), failures(&disk, &mut reporter, name, scenario, limit)));
         for (name, failures) in results.chain(unloaded) {
             *if failures.is_empty() { &mut passed } else { &mut failed } += 1;
+            let values = accepted.get(&name).map_or(&[][..], Vec::as_slice);
             if *format == Format::Text {
                 let project = if paths.len() > 1 { format!("{}: ", path.display()) } else { String::new() };
+                for (that, NewValue { index, old, new }) in values {
+                    emit(&format!("accepted {project}{name}, expect[{index}]: {that} is {old} → {new}\n"))?;
+                }
                 emit(&format!("{} {project}{name}\n", if failures.is_empty() { "ok    " } else { "FAILED" }))?;
                 failures.iter().for_each(Report::print);
             }
             let reports: Vec<Value> = failures.iter().map(Report::json).collect();
-            scenarios.push(json!({ "path": path.display().to_string(), "name": name, "passed": reports.is_empty(), "failures": reports }));
+            let mut result = json!({ "path": path.display().to_string(), "name": name, "passed": reports.is_empty(), "failures": reports });
+            if *accept {
+                let field = |value: &NewValue| FieldPath::of("expect").join(value.index).to_string();
+                let change = |value| json!({ "field": field(value), "before": value.old, "after": value.new });
+                result["accepted"] = values.iter().map(|(_, value)| change(value)).collect();
+            }
+            scenarios.push(result);
         }
     }
     match format {
@@ -69,6 +86,31 @@ pub fn run(Arguments { paths, format, limit }: &Arguments) -> Outcome {
         }
     }
     succeed_if(failed == 0 && unreadable.is_empty())
+}
+
+/// Writes them, wholly or not at all, and gives each with the formula that it is the value of.
+fn accept_new_values(disk: &mut Disk, limit: &Limit) -> Result<HashMap<Name, Vec<(Formula, NewValue)>>, Failure> {
+    let (mut project, mut accepted) = (Project::clone(&disk.saved), HashMap::new());
+    // What such a file holds could have moved the values.
+    if project.unreadable.iter().any(|file| file.asset().is_none_or(|id| id.kind != Kind::Scenario)) {
+        Report::error("nothing is accepted while a file does not load".into()).print();
+        return Ok(accepted);
+    }
+    for (name, scenario) in disk.saved.bundle.all::<Scenario>() {
+        let Ok(simulation) = Simulation::new(&disk.saved.bundle, name, scenario) else { continue };
+        let run = simulation.run(&RunOptions { max_work: limit.max_events, ..RunOptions::default() });
+        let values = expectations::new_values(scenario, &run);
+        if !values.is_empty() {
+            expectations::accept(&mut project, name, &values);
+            let with_formula = |value: NewValue| (scenario.expect[value.index].that.clone(), value);
+            accepted.insert(name.clone(), values.into_iter().map(with_formula).collect());
+        }
+    }
+    let errors = if accepted.is_empty() { Vec::new() } else { disk.save(&project, Overwrite::Never) };
+    for error in &errors {
+        Report::error(error.to_string()).print();
+    }
+    if errors.is_empty() { Ok(accepted) } else { Err(Failure::Usage("nothing was accepted".into())) }
 }
 
 fn failures(disk: &Disk, reporter: &mut Reporter, name: &Name, scenario: &Scenario, limit: &Limit) -> Vec<Report> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
+use gasworks_project::edit::expectations::{NewValue, new_values};
 
 use super::limits::{self, SCENARIO_WORK};
 use super::traced::logged;
@@ -12,6 +13,8 @@ use crate::report::{FaultReport, Recording, field_words, number, verdict_words};
 
 #[derive(Default)]
 pub struct Suite {
+    /// What the results are of. The open project may be an edit ahead.
+    pub project: Arc<Project>,
     pub results: Arc<Vec<Checked>>,
     /// The scenarios that have passed since the project was opened. One of them that fails has been broken.
     pub have_passed: HashSet<AssetId>,
@@ -23,6 +26,8 @@ pub struct Checked {
     pub expectations: usize,
     /// What is wrong, and where.
     pub failures: Vec<(String, AssetId, FieldPath)>,
+    /// For the failures that can be accepted.
+    pub new_values: Vec<NewValue>,
 }
 
 /// Runs only the scenarios that the edits since its last run reach.
@@ -47,20 +52,25 @@ impl SuiteRunner {
 }
 
 fn check(bundle: &TrackedBundle, id: &AssetId, scenario: &Scenario) -> Checked {
+    let mut values = Vec::new();
     let failures = match logged(bundle, Simulation::new(bundle.unlogged(), &id.name, scenario)) {
-        Ok(simulation) => failures(bundle.unlogged(), simulation),
+        Ok(simulation) => {
+            let run = simulation.run(&RunOptions::default());
+            values = new_values(scenario, &run);
+            failures(bundle.unlogged(), simulation, &run)
+        }
         Err(errors) => errors
             .into_iter()
             .map(|error| (format!("{}: {}", error.asset.name, error.message), error.asset, error.path))
             .collect(),
     };
-    Checked { scenario: id.clone(), expectations: scenario.expect.len(), failures }
+    Checked { scenario: id.clone(), expectations: scenario.expect.len(), failures, new_values: values }
 }
 
-fn failures(bundle: &Bundle, simulation: Simulation) -> Vec<(String, AssetId, FieldPath)> {
-    let (id, run, mut failures) = (simulation.id(), simulation.run(&RunOptions::default()), Vec::new());
+fn failures(bundle: &Bundle, simulation: Simulation, run: &Run) -> Vec<(String, AssetId, FieldPath)> {
+    let (id, mut failures) = (simulation.id(), Vec::new());
     if run.has_unexpected_faults() {
-        for fault in FaultReport::all(&simulation, &run) {
+        for fault in FaultReport::all(&simulation, run) {
             let words = format!("{} ({})", fault.sentence(&fault.when()), field_words(&fault.site.path));
             failures.push((words, fault.site.asset, fault.site.path));
         }

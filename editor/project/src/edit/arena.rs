@@ -100,8 +100,3 @@ pub fn teams_of_scenario(bundle: &Bundle, scenario: &AssetId) -> Vec<Team> {
     }
     teams.0.into_values().collect()
 }
-
-/// Whether it is better seen on the stage than as a form: it has a crowd, or someone who walks.
-pub fn is_staged(bundle: &Bundle, scenario: &Scenario) -> bool {
-    scenario.actors.iter().any(|(_, actor)| actor.count != Formula::ONE || bundle.whole_actor(actor).movement.is_some())
-}

@@ -1,55 +1,36 @@
-//! The top of an asset's tab: its name, what it does, and the switch between its faces.
+//! The top of an asset's form or text: its name, and what it does.
 
-use egui::{Align, Button, Layout, Ui};
+use egui::Ui;
 use gasworks_analysis::report::ability_sentence;
 use gasworks_core::authoring::*;
-use intents::{Command, Face, Intent, View};
+use intents::{Face, View};
 use widgets::theme;
 
 use crate::effect;
 
-pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
-    let palette = view.palette;
-    let sentence = match asset {
-        Asset::Effect(effect) => effect::sentence(view, id, effect),
-        Asset::Ability(ability) => ability_sentence(&view.project.bundle, ability),
+/// Empty for a kind of asset that has none.
+pub fn sentence(view: &View, id: &AssetId) -> String {
+    match view.project.bundle.assets.get(id) {
+        Some(Asset::Effect(effect)) => effect::sentence(view, id, effect),
+        Some(Asset::Ability(ability)) => ability_sentence(&view.project.bundle, ability),
         _ => String::new(),
-    };
+    }
+}
+
+pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
+    let palette = view.palette;
     widgets::padded(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
+        let folder = view.project.folder(id).to_string();
+        let place = format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " });
         let line = egui::vec2(ui.available_width(), theme::ROW);
-        ui.allocate_ui_with_layout(line, Layout::right_to_left(Align::Center), |ui| {
-            if widgets::icon_button(
-                ui,
-                egui_phosphor::regular::ARROWS_OUT_SIMPLE,
-                &widgets::keys(ui.ctx(), "Fill the window, or go back (Ctrl+M)"),
-            )
-            .clicked()
-            {
-                view.run(Command::Maximise);
-            }
-            face_switch(ui, view, id, face);
-            let folder = view.project.folder(id).to_string();
-            let place = format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " });
-            // A graph needs all the height that it can get.
-            let aside = if face == Face::Graph && !sentence.is_empty() { &sentence } else { &place };
-            widgets::title(ui, palette.kind(id.kind), id.name.as_str(), aside);
-        });
+        ui.allocate_ui(line, |ui| widgets::title(ui, palette.kind(id.kind), id.name.as_str(), &place));
+        let sentence = sentence(view, id);
         if face == Face::Form && !sentence.is_empty() {
             show_sentence(ui, &sentence);
         }
     });
     ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top() - theme::GAP, (1.0, palette.line));
-}
-
-/// Laid out from the right.
-fn face_switch(ui: &mut Ui, view: &View, id: &AssetId, shown: Face) {
-    let faces = Face::of(id.kind);
-    for face in [Face::Text, Face::Stage, Face::Graph, Face::Form].into_iter().filter(|face| faces.contains(face)) {
-        if ui.add(Button::selectable(face == shown, format!("{face:?}"))).clicked() {
-            view.ask(Intent::CommandOn(Command::Turn(face), id.clone()));
-        }
-    }
 }
 
 fn show_sentence(ui: &mut Ui, sentence: &str) {

@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::{Cast, Pressing, Setup};
-use gasworks_analysis::report::{capitalised, metric_words, number, rounded, verdict_words};
+use gasworks_analysis::report::{capitalised, counted, metric_words, number, rounded, verdict_words};
 use gasworks_core::authoring::*;
 use intents::{Command, Intent, View};
 use widgets::theme;
@@ -25,6 +25,43 @@ pub fn show(ui: &mut Ui, view: &View) {
             |_| {},
         ),
     }
+}
+
+/// The setup folded into one line, over the preview. Says whether it was clicked.
+pub fn line(ui: &mut Ui, view: &View, is_unfolded: bool) -> bool {
+    let Some(setup) = view.setup() else { return false };
+    let words = setup_words(&setup);
+    let row = widgets::Row { detail: &words, is_open: Some(is_unfolded), ..widgets::Row::new("Setup") };
+    let margin = egui::Margin { left: 6, right: 6, top: 2, bottom: -6 };
+    egui::Frame::NONE.inner_margin(margin).show(ui, |ui| row.show(ui).response.clicked()).inner
+}
+
+/// Who takes part, and what they start with. The preview's toolbar has the level and the repeats.
+fn setup_words(setup: &Setup) -> String {
+    let actor = |actor: &Option<ActorName>| actor.as_ref().map_or("a plain actor".to_owned(), ToString::to_string);
+    let target = if setup.on_source { "itself".to_owned() } else { actor(&setup.cast.target) };
+    let mut parts = vec![format!("From {} to {target}", actor(&setup.cast.source))];
+    for (who, tags, effects, bases) in [
+        ("target", &setup.target_tags, &setup.target_effects, &setup.target_bases),
+        ("source", &setup.source_tags, &setup.source_effects, &setup.source_bases),
+    ] {
+        let mut had: Vec<String> = tags.iter().map(ToString::to_string).collect();
+        had.extend(effects.iter().map(ToString::to_string));
+        had.extend(bases.iter().map(|(name, base)| format!("{name} {}", rounded(base.0))));
+        had.dedup();
+        if !had.is_empty() {
+            parts.push(format!("the {who} has {}", had.join(", ")));
+        }
+    }
+    parts.extend(setup.set_by_caller.iter().map(|(tag, value)| format!("{tag} is {}", rounded(value.0))));
+    parts.extend(setup.follow_up.iter().map(|effect| format!("then {effect}")));
+    if setup.second_caster {
+        parts.push("a second caster".into());
+    }
+    if !setup.bystanders.is_empty() {
+        parts.push(counted(setup.bystanders.len(), "bystander"));
+    }
+    parts.join("; ")
 }
 
 fn edit(view: &View, fields: impl FnOnce(&mut Form, &mut Setup)) {
@@ -291,7 +328,7 @@ fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
         Ending::Stopped => "Stops",
         Ending::Limit => "Is cut short",
     };
-    ui.weak(format!("{ending} at {} s, with seed {}.", number(run.end.seconds()), run.seed));
+    ui.weak(format!("{ending} at {} s, with seed {}.", rounded(run.end.seconds()), run.seed));
     for fault in &outcome.faults {
         widgets::note(ui, palette.severity(fault.severity()), &format!("{}.", fault.sentence(&fault.when())));
     }

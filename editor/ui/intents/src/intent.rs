@@ -40,6 +40,8 @@ pub enum Intent {
     ToggleWork,
     Control(Control),
     Usages(Referent),
+    /// Takes Relationships back to the whole project.
+    AllRelationships,
     /// Asks first, showing what would change. `to` fills in the new name.
     Rename {
         what: Referent,
@@ -47,9 +49,13 @@ pub enum Intent {
     },
     /// Does not ask, unless it is refused.
     RenameNow(Renaming),
+    /// Asks first, and says what uses them.
+    Delete(Vec<AssetId>),
     AskAboutTags(TagRequest),
     /// Adds an expectation to what is previewed, which becomes a scenario if it is none.
     Expect(Expectation),
+    /// Sets a scenario's failed `is` expectations to the values that they have now.
+    Accept(AssetId),
     /// Joins the gesture in progress if that has the same label.
     Edit {
         label: String,

@@ -1,5 +1,6 @@
 //! What a tab can hold.
 
+use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{AssetId, Kind};
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,7 @@ impl Panel {
 pub enum Tool {
     Table,
     Relationships,
+    Balance,
     Welcome,
 }
 
@@ -57,7 +59,17 @@ impl Tool {
         match self {
             Self::Table => "Tables",
             Self::Relationships => "Relationships",
+            Self::Balance => "Balance",
             Self::Welcome => "Welcome",
+        }
+    }
+
+    pub fn icon(self) -> &'static str {
+        match self {
+            Self::Table => icon::TABLE,
+            Self::Relationships => icon::GRAPH,
+            Self::Balance => icon::SCALES,
+            Self::Welcome => icon::HOUSE,
         }
     }
 }
@@ -77,7 +89,7 @@ impl Face {
         match kind {
             Kind::Ability | Kind::Calculation => &[Self::Graph, Self::Form, Self::Text],
             Kind::Effect => &[Self::Form, Self::Graph, Self::Text],
-            Kind::Scenario => &[Self::Form, Self::Stage, Self::Text],
+            Kind::Scenario => &[Self::Stage, Self::Form, Self::Text],
             _ => &[Self::Form, Self::Text],
         }
     }
@@ -90,6 +102,10 @@ pub enum Tab {
     Tool(Tool),
     /// One that did not load.
     File(std::path::PathBuf),
-    /// Holds the assets' place while none is open.
-    Start,
+}
+
+impl Tab {
+    pub fn asset(&self) -> Option<&AssetId> {
+        if let Self::Asset(id) = self { Some(id) } else { None }
+    }
 }

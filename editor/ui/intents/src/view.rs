@@ -118,9 +118,8 @@ impl<'a> View<'a> {
         match command {
             Command::Undo => self.document.undo_label().is_some(),
             Command::Redo => self.document.redo_label().is_some(),
-            Command::NextTab => self.active.is_some(),
-            Command::Maximise => self.active.is_some() || self.front.is_some(),
-            Command::CloseTab => self.front.is_some(),
+            Command::NextTab | Command::PreviousTab | Command::CloseTab => self.front.is_some(),
+            Command::AcceptResults => self.suite.results.iter().any(|checked| !checked.new_values.is_empty()),
             Command::Turn(face) => matches!(&self.front, Some(Tab::Asset(id)) if Face::of(id.kind).contains(&face)),
             Command::Rename | Command::FindUsages => self.selected.is_some(),
             Command::Delete => matches!(self.selected, Some(Referent::Asset(_) | Referent::Tag(_))),

@@ -3,7 +3,7 @@
 use egui::Context;
 use gasworks_analysis::balance::{Knob, Method, Study};
 use gasworks_core::authoring::*;
-use intents::Panel;
+use intents::Tool;
 use intents::lab::best_scenario;
 use intents::plan::{Page, Plan};
 
@@ -52,6 +52,22 @@ impl App {
         } else {
             (lab.plan.sweep.vary, lab.plan.saved_as) = (vec![Plan::vary(bundle, &knob)], None);
         }
-        self.dock.show_panel(Panel::Balance);
+        self.show_balance();
+    }
+
+    /// In its workspace, unless it is in sight in a panel of this one.
+    pub(super) fn show_balance(&mut self) {
+        if !self.dock.shows_balance() {
+            self.dock.open_tool(Tool::Balance);
+        }
+    }
+
+    /// What the preview follows: the asset that was last in front, or under Balance the fight that is studied.
+    pub(super) fn followed(&self) -> Option<AssetId> {
+        let studied = AssetId::new(Kind::Scenario, self.lab.plan.scenario.clone());
+        if self.dock.tool_in_front() == Some(Tool::Balance) && self.document.project().contains(&studied) {
+            return Some(studied);
+        }
+        self.dock.active().cloned()
     }
 }

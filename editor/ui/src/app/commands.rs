@@ -7,7 +7,6 @@ use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Seg
 use gasworks_project::{Folder, StartWith};
 use intents::plan::Page;
 use intents::{Command, Departure, Face, Intent, Panel, Reveal, TagRequest, Tool};
-use views::browser;
 
 use super::App;
 use crate::dialogs::{AssetDialog, DeleteDialog, Dialog, PasteDialog, Purpose, RenameDialog, TagDialog, Task};
@@ -63,10 +62,16 @@ impl App {
                 self.usages = Some(referent);
                 self.dock.open_tool(Tool::Relationships);
             }
+            Intent::AllRelationships => self.usages = None,
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::RenameNow(renaming) => self.rename(ctx, renaming),
+            Intent::Delete(ids) => {
+                self.dialog =
+                    ids.into_iter().next().map(|id| Dialog::Delete(DeleteDialog::new(id, self.document.project())))
+            }
             Intent::AskAboutTags(request) => self.dialog = Some(Dialog::Tags(TagDialog::new(request))),
             Intent::Control(control) => self.control(ctx, control),
+            Intent::Accept(scenario) => self.accept_results(ctx, Some(&scenario)),
             Intent::Expect(expected) => self.keep_run(ctx, Some(expected)),
             Intent::Edit { label, change } => {
                 self.document.edit(&label, change);
@@ -96,11 +101,15 @@ impl App {
     }
 
     fn reveal(&mut self, ctx: &Context, asset: AssetId, path: FieldPath) {
+        let list = self.dock.list_in_use();
         self.open(&asset, false);
         if matches!(path.0.first(), Some(Segment::Field("nodes" | "start"))) && self.dock.face(&asset) != Face::Text {
             self.dock.turn(&asset, Face::Graph);
         } else if !path.is_empty() && self.dock.face(&asset) == Face::Stage {
             self.dock.turn(&asset, Face::Form);
+        }
+        if let Some(list) = list {
+            self.dock.show_panel_beside(list);
         }
         self.reveal = Some(Reveal { asset, path, frames: 4, until: ctx.time() + REVEAL_SECONDS });
     }
@@ -185,10 +194,7 @@ impl App {
             }
             Command::Delete => self.dialog = item.map(|item| Dialog::Delete(DeleteDialog::new(item.id(), &project))),
             Command::CloseTab => self.dock.close_front(),
-            Command::Find => {
-                self.dock.show_panel(Panel::Assets);
-                widgets::focus_text(ctx, browser::search_id(), 0..usize::MAX);
-            }
+            Command::Find => self.dock.search_assets(),
             Command::Turn(face) => {
                 if let Some(item) = item {
                     self.dock.turn(&item.id(), face);
@@ -196,7 +202,9 @@ impl App {
             }
             Command::Maximise => self.dock.toggle_maximised(),
             Command::UseFront => self.dock.use_front(),
-            Command::NextTab => self.dock.next_tab(),
+            Command::NextTab | Command::PreviousTab => self.dock.step_tab(command == Command::NextTab),
+            Command::DockSidebar => self.dock.toggle_sidebar(),
+            Command::AcceptResults => self.accept_results(ctx, None),
             Command::Open(tool) => self.dock.open_tool(tool),
             Command::Show(panel) => self.dock.show_panel(panel),
             Command::Theme(theme) => ctx.set_theme(theme),
@@ -220,7 +228,7 @@ impl App {
             Command::Bands => self.simulating.playback.shows_bands ^= true,
             Command::Balance(page) => {
                 self.lab.plan.page = page;
-                self.dock.show_panel(Panel::Balance);
+                self.show_balance();
             }
             Command::SaveReport => self.ask_for_path(Purpose::Report),
             Command::PinBaseline => {

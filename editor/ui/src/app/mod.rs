@@ -1,5 +1,6 @@
 //! The editor's state, and its frame: ask the workers, draw, then do what the views asked for.
 
+mod accepting;
 mod balancing;
 mod commands;
 mod debounce;
@@ -34,7 +35,7 @@ use crate::{crashes, menu};
 use simulating::Simulating;
 
 const NOTICE_SECONDS: f64 = 5.0;
-const DOCK_KEY: &str = "dock";
+const DOCK_KEY: &str = "workspaces";
 const PLACES_KEY: &str = "places";
 
 pub struct App {
@@ -81,10 +82,7 @@ impl App {
         };
         let mut app = Self {
             document,
-            dock: storage
-                .and_then(|storage| eframe::get_value(storage, DOCK_KEY))
-                .filter(Dock::has_every_panel)
-                .unwrap_or_default(),
+            dock: storage.and_then(|storage| eframe::get_value(storage, DOCK_KEY)).unwrap_or_default(),
             simulating: Simulating::new(ctx),
             lab: Lab::default(),
             watching: file_watcher::Watching::new(ctx),
@@ -152,7 +150,6 @@ impl App {
         let fight = Example::ALL.into_iter().map(Example::main_fight).find(|fight| project.contains(fight));
         if let Some(fight) = fight.filter(|_| self.dock.active().is_none()) {
             self.dock.open(&fight, false);
-            self.dock.turn(&fight, intents::Face::Stage);
         }
         let showpiece = AssetId::new(Kind::Effect, "Burn");
         let first =
@@ -283,7 +280,7 @@ impl eframe::App for App {
             self.simulating.release(&closed);
         }
         let was_asking = !self.simulating.playback.questions.is_empty();
-        self.simulating.catch_up(&self.document, self.dock.active(), ctx.dragged_id().is_some());
+        self.simulating.catch_up(&self.document, self.followed().as_ref(), ctx.dragged_id().is_some());
         self.dock.free_memory(&ctx, self.simulating.subject());
         self.balance(&ctx);
         if was_asking && self.simulating.playback.questions.is_empty() {

@@ -25,7 +25,7 @@ pub struct Simulating {
     checks: Worker<Arc<Project>, Vec<Problem>>,
     inspections: Worker<Inquiry, Inspection>,
     logs: Worker<(Arc<Recording>, Filter), Log>,
-    suites: Worker<Arc<Project>, Arc<Vec<Checked>>>,
+    suites: Worker<Arc<Project>, (Arc<Project>, Arc<Vec<Checked>>)>,
     /// The project as last seen, and as last simulated with its ghost. Moving nodes changes only the first.
     seen: Arc<Project>,
     simulated: (Arc<Project>, Option<Arc<Project>>),
@@ -63,7 +63,11 @@ impl Simulating {
                 |(recording, filter)| Log { recording: recording.clone(), events: log(recording, filter) },
                 repaint(),
             ),
-            suites: Worker::with_cache(SuiteRunner::default(), |runner, project| runner.run(project).into(), repaint()),
+            suites: Worker::with_cache(
+                SuiteRunner::default(),
+                |runner, project| (project.clone(), runner.run(project).into()),
+                repaint(),
+            ),
             seen,
             simulated,
             subject,
@@ -154,11 +158,13 @@ impl Simulating {
         if self.suites.crash().is_some() {
             self.suite.results = Arc::default();
         }
-        if let Some(results) = self.suites.answer().filter(|results| !Arc::ptr_eq(results, &self.suite.results)) {
+        if let Some((project, results)) = self.suites.answer()
+            && !Arc::ptr_eq(results, &self.suite.results)
+        {
             self.suite.have_passed.extend(
                 results.iter().filter(|checked| checked.failures.is_empty()).map(|checked| checked.scenario.clone()),
             );
-            self.suite.results = results.clone();
+            (self.suite.project, self.suite.results) = (project.clone(), results.clone());
         }
     }
 

@@ -1,164 +1,181 @@
-//! Each tab's title and contents.
+//! What each pane holds.
 
-use std::collections::HashMap;
-
-use egui::{Id, Ui, WidgetText};
+use egui::{Id, Rect, Ui, WidgetText};
 use egui_dock::tab_viewer::OnCloseResponse;
-use gasworks_core::authoring::{AssetId, Severity};
-use intents::{Face, Intent, Panel, Tab, Tool, View};
+use egui_phosphor::regular as icon;
+use gasworks_core::authoring::{AssetId, Kind};
+use intents::{Face, Panel, Tab, Tool, View};
 
-use super::TabMemory;
+use super::documents::Documents;
+use super::workspace::{Pane, Workspace};
+use super::{TabMemory, titles};
 use crate::crashes;
 
-pub fn face(faces: &HashMap<AssetId, Face>, id: &AssetId) -> Face {
-    faces.get(id).copied().unwrap_or(Face::of(id.kind)[0])
-}
-
-pub fn show_tool(ui: &mut Ui, view: &View, tool: Tool) {
-    match tool {
-        Tool::Table => views::tables::show(ui, view),
-        Tool::Relationships => views::relationships::show(ui, view),
-        Tool::Welcome => views::start::welcome(ui, view),
-    }
-}
-
 pub struct Viewer<'a> {
-    pub graph: Option<AssetId>,
-    pub faces: &'a HashMap<AssetId, Face>,
     pub view: &'a View<'a>,
+    pub documents: &'a Documents,
     pub memory: &'a mut TabMemory,
-    pub passing: Option<&'a AssetId>,
-    pub entering: Option<Tab>,
-    pub closed: Option<AssetId>,
-    pub front_tab: Option<egui::Rect>,
+    /// The one whose first control takes the keyboard in this frame.
+    pub entering: Option<Pane>,
+    pub is_setup_shown: bool,
+    /// Where each pane's tab was drawn.
+    pub buttons: Vec<(Pane, Rect)>,
+    pub clicked: Option<Pane>,
+    pub closed: Option<Panel>,
 }
 
 impl Viewer<'_> {
-    /// The tab with which all that this one remembers can go.
-    fn owner(&self, tab: &Tab) -> Option<Tab> {
-        match tab {
-            Tab::Asset(_) | Tab::Tool(_) | Tab::File(_) => Some(tab.clone()),
-            Tab::Panel(Panel::Details) => self.graph.clone().map(Tab::Asset),
-            Tab::Panel(Panel::Preview | Panel::Stage | Panel::Setup) => {
+    pub fn show(&mut self, ui: &mut Ui, pane: Pane) {
+        if self.entering == Some(pane) {
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
+        }
+        self.memory.claim(ui.ctx(), None);
+        match pane {
+            Pane::Middle => self.middle(ui),
+            Pane::Panel(panel) if crashes::in_place_of(ui, self.view, panel) => {}
+            Pane::Panel(panel) => self.panel(ui, panel),
+        }
+        let owner = self.owner(pane);
+        self.memory.claim(ui.ctx(), owner);
+    }
+
+    fn middle(&self, ui: &mut Ui) {
+        let view = self.view;
+        let region = ui.interact(ui.max_rect(), Id::new("middle"), egui::Sense::hover());
+        region.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Panel, true, "Middle"));
+        // Each tab has its own scrolling and folds, in whichever workspace.
+        ui.scope_builder(egui::UiBuilder::new().id(Id::new(self.documents.front())), |ui| {
+            match self.documents.front() {
+                Some(Tab::Asset(id)) => views::asset::show(ui, view, id, self.documents.face(id)),
+                Some(Tab::File(file)) => views::text::broken_file(ui, view, file),
+                Some(Tab::Tool(Tool::Table)) => views::tables::show(ui, view),
+                Some(Tab::Tool(Tool::Relationships)) => views::relationships::show(ui, view),
+                Some(Tab::Tool(Tool::Balance)) => views::balance::show(ui, view),
+                Some(Tab::Tool(Tool::Welcome)) => views::start::welcome(ui, view),
+                Some(Tab::Panel(_)) | None => views::start::show(ui, view),
+            }
+        });
+    }
+
+    fn panel(&mut self, ui: &mut Ui, panel: Panel) {
+        let view = self.view;
+        match panel {
+            Panel::Preview if let Some(actor) = view.actor_preview => views::actor::show(ui, view, actor),
+            Panel::Setup if let Some(actor) = view.actor_preview => views::actor::setup(ui, view, actor),
+            Panel::Preview => {
+                if Workspace::of(self.documents) == Workspace::Form && forms::setup::line(ui, view, self.is_setup_shown)
+                {
+                    if self.is_setup_shown {
+                        self.closed = Some(Panel::Setup);
+                    } else {
+                        view.run(intents::Command::Show(Panel::Setup));
+                    }
+                }
+                views::timeline::show(ui, view);
+            }
+            Panel::Details => self.details(ui),
+            Panel::Timing => self.reading(ui, Kind::Ability, forms::time_axis::show),
+            Panel::Formulas => self.reading(ui, Kind::Calculation, forms::formulas::show),
+            Panel::Assets => views::browser::show(ui, view),
+            Panel::Tags => views::tags::show(ui, view),
+            Panel::Stage => views::stage::panel(ui, view),
+            Panel::State => views::state::show(ui, view),
+            Panel::Why => views::why::show(ui, view),
+            Panel::Log => views::log::show(ui, view),
+            Panel::Tests => views::suite::show(ui, view),
+            Panel::Balance => views::balance::show(ui, view),
+            Panel::Varies => views::balance::settings(ui, view),
+            Panel::Setup => forms::setup::show(ui, view),
+            Panel::Problems => views::problems::show(ui, view),
+        }
+    }
+
+    fn details(&self, ui: &mut Ui) {
+        let (view, documents) = (self.view, self.documents);
+        match Workspace::of(documents) {
+            Workspace::Fight if let Some(id) = documents.front_with(Face::Stage) => views::fight::details(ui, view, id),
+            // The form has the roster itself.
+            Workspace::Fight => forms::setup::show(ui, view),
+            Workspace::Project => views::asset::selected(ui, view),
+            _ => forms::details(ui, view, documents.front_with(Face::Graph)),
+        }
+    }
+
+    /// Another view of the asset in front, if that is of this `kind`.
+    fn reading(&self, ui: &mut Ui, kind: Kind, show: fn(&mut Ui, &View, &AssetId)) {
+        match self.documents.front().and_then(Tab::asset) {
+            Some(id) if id.kind == kind => {
+                if self.view.project.draft_of(id).is_some() {
+                    ui.disable();
+                }
+                show(ui, self.view, id);
+            }
+            _ => {
+                let title = format!("No {} is in front", kind.noun());
+                widgets::empty_state(ui, icon::TREE_STRUCTURE, &title, "Open one under Assets.", |_| {});
+            }
+        }
+    }
+
+    /// The tab with which all that this pane remembers can go.
+    fn owner(&self, pane: Pane) -> Option<Tab> {
+        match pane {
+            Pane::Middle | Pane::Panel(Panel::Details | Panel::Timing | Panel::Formulas) => {
+                self.documents.front().cloned()
+            }
+            Pane::Panel(Panel::Preview | Panel::Stage | Panel::Setup) => {
                 self.view.preview.map(|preview| Tab::Asset(preview.subject.clone()))
             }
-            Tab::Panel(_) | Tab::Start => None,
+            Pane::Panel(_) => None,
         }
     }
 }
 
 impl egui_dock::TabViewer for Viewer<'_> {
-    type Tab = Tab;
+    type Tab = Pane;
 
-    fn id(&mut self, tab: &mut Tab) -> Id {
-        Id::new(&*tab)
+    fn id(&mut self, pane: &mut Pane) -> Id {
+        Id::new(*pane)
     }
 
-    fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        match tab {
-            Tab::Start => "Start".into(),
-            Tab::File(file) => {
-                let (icon, color) = self.view.palette.severity(Severity::Error);
-                let mark = if self.view.project.drafts.contains_key(file) { " ●" } else { "" };
-                widgets::spans([
-                    (icon, Some(color)),
-                    (&format!("  {}", file.file_name().unwrap_or_default().display()), None),
-                    (mark, Some(self.view.palette.accent)),
-                ])
-                .into()
-            }
-            Tab::Tool(tool) => tool.title().into(),
-            Tab::Panel(Panel::Problems) if !self.view.problems.is_empty() => {
-                let worst =
-                    self.view.problems.iter().map(|problem| problem.severity()).min().unwrap_or(Severity::Warning);
-                let (icon, color) = self.view.palette.severity(worst);
-                widgets::spans([("Problems  ", None), (&format!("{icon} {}", self.view.problems.len()), Some(color))])
-                    .into()
-            }
-            Tab::Panel(Panel::Tests) if !self.view.suite.results.is_empty() => {
-                let failed = self.view.suite.results.iter().filter(|checked| !checked.failures.is_empty()).count();
-                let (mark, color) = if failed == 0 {
-                    (egui_phosphor::regular::CHECK.to_owned(), self.view.palette.good)
-                } else {
-                    (format!("{} {failed}", egui_phosphor::regular::X_CIRCLE), self.view.palette.error)
-                };
-                widgets::spans([("Tests  ", None), (&mark, Some(color))]).into()
-            }
-            Tab::Panel(panel) => panel.title().into(),
-            Tab::Asset(id) => {
-                let (icon, color) = self.view.palette.kind(id.kind);
-                let mark = if self.view.document.unsaved_assets().contains(id) { " ●" } else { "" };
-                let name = format!("  {}", widgets::shortened(id.name.as_str(), 28));
-                let mut title =
-                    widgets::spans([(icon, Some(color)), (&name, None), (mark, Some(self.view.palette.accent))]);
-                title.sections[1].format.italics = self.passing == Some(id);
-                title.into()
-            }
+    fn title(&mut self, pane: &mut Pane) -> WidgetText {
+        match (*pane, self.documents.front()) {
+            (Pane::Panel(panel), _) => titles::of_panel(self.view, panel).into(),
+            (Pane::Middle, Some(front)) => titles::of_tab(self.view, front, false).into(),
+            (Pane::Middle, None) => "Start".into(),
         }
     }
 
-    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        if self.entering.as_ref() == Some(tab) {
-            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
-        }
-        self.memory.claim(ui.ctx(), None);
-        match &*tab {
-            Tab::Panel(panel) if crashes::in_place_of(ui, self.view, *panel) => {}
-            Tab::Panel(Panel::Preview) if let Some(actor) = self.view.actor_preview => {
-                views::actor::show(ui, self.view, actor)
-            }
-            Tab::Panel(Panel::Setup) if let Some(actor) = self.view.actor_preview => {
-                views::actor::setup(ui, self.view, actor)
-            }
-            Tab::Start => views::start::show(ui, self.view),
-            Tab::File(file) => views::text::broken_file(ui, self.view, file),
-            Tab::Tool(tool) => show_tool(ui, self.view, *tool),
-            Tab::Asset(id) => views::asset::show(ui, self.view, id, face(self.faces, id)),
-            Tab::Panel(Panel::Details)
-                if let Some(id) = self.view.active.filter(|id| id.kind == gasworks_core::authoring::Kind::Scenario) =>
-            {
-                views::fight::details(ui, self.view, id)
-            }
-            Tab::Panel(Panel::Timing) => self.graph.iter().for_each(|id| forms::time_axis::show(ui, self.view, id)),
-            Tab::Panel(Panel::Formulas) => self.graph.iter().for_each(|id| forms::formulas::show(ui, self.view, id)),
-            Tab::Panel(Panel::Varies) => views::balance::settings(ui, self.view),
-            Tab::Panel(Panel::Details) => forms::details(ui, self.view, self.graph.as_ref()),
-            Tab::Panel(Panel::Assets) => views::browser::show(ui, self.view),
-            Tab::Panel(Panel::Tags) => views::tags::show(ui, self.view),
-            Tab::Panel(Panel::Preview) => views::timeline::show(ui, self.view),
-            Tab::Panel(Panel::Stage) => views::stage::panel(ui, self.view),
-            Tab::Panel(Panel::State) => views::state::show(ui, self.view),
-            Tab::Panel(Panel::Why) => views::why::show(ui, self.view),
-            Tab::Panel(Panel::Log) => views::log::show(ui, self.view),
-            Tab::Panel(Panel::Tests) => views::suite::show(ui, self.view),
-            Tab::Panel(Panel::Balance) => views::balance::show(ui, self.view),
-            Tab::Panel(Panel::Setup) => forms::setup::show(ui, self.view),
-            Tab::Panel(Panel::Problems) => views::problems::show(ui, self.view),
-        }
-        let owner = self.owner(tab);
-        self.memory.claim(ui.ctx(), owner);
+    fn ui(&mut self, ui: &mut Ui, pane: &mut Pane) {
+        self.show(ui, *pane);
     }
 
-    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        if self.view.front.as_ref() == Some(tab) {
-            self.front_tab = Some(response.rect);
+    fn on_tab_button(&mut self, pane: &mut Pane, response: &egui::Response) {
+        self.buttons.push((*pane, response.rect));
+        if let Pane::Panel(panel) = pane {
+            widgets::named(response.clone(), &format!("Tab of {}", panel.title()));
         }
-        if let (Tab::Asset(id), true) = (tab, response.double_clicked()) {
-            self.view.ask(Intent::Open(id.clone()));
+        if response.clicked() {
+            self.clicked = Some(*pane);
         }
     }
 
-    fn is_closeable(&self, tab: &Tab) -> bool {
-        matches!(tab, Tab::Asset(_) | Tab::Tool(_) | Tab::File(_))
+    fn is_closeable(&self, pane: &Pane) -> bool {
+        matches!(pane, Pane::Panel(panel) if !Workspace::of(self.documents).always_has(*panel))
     }
 
-    fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {
-        let Tab::Asset(id) = tab else { return OnCloseResponse::Close };
-        self.closed = Some(id.clone());
+    fn on_close(&mut self, pane: &mut Pane) -> OnCloseResponse {
+        if let Pane::Panel(panel) = pane {
+            self.closed = Some(*panel);
+        }
         OnCloseResponse::Ignore
     }
 
-    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+    fn allowed_in_windows(&self, pane: &mut Pane) -> bool {
+        *pane != Pane::Middle
+    }
+
+    fn scroll_bars(&self, _: &Pane) -> [bool; 2] {
         [false, false]
     }
 }

@@ -1,14 +1,17 @@
 //! An asset's tab: its heading, over its form, graph, stage or text.
 
 use egui::Ui;
-use gasworks_core::authoring::AssetId;
-use intents::{Face, View};
+use gasworks_core::authoring::{AssetId, Referent};
+use intents::{Face, View, selection};
 
 use crate::{stage, text};
 
 pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
     let Some(asset) = view.project.bundle.assets.get(id) else { return };
-    forms::heading::show(ui, view, id, asset, face);
+    // A graph and a stage need all the height that they can get.
+    if matches!(face, Face::Form | Face::Text) {
+        forms::heading::show(ui, view, id, face);
+    }
     match face {
         Face::Text => text::asset(ui, view, id),
         Face::Stage => stage::of_scenario(ui, view, id),
@@ -17,6 +20,23 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
                 ui.disable();
             }
             forms::show(ui, view, id, asset, face);
+        }
+    }
+}
+
+/// Beside a view of the whole project: the form of the asset that is selected there.
+pub fn selected(ui: &mut Ui, view: &View) {
+    let selected = view.front.as_ref().and_then(|front| selection::of(ui.ctx(), front));
+    match selected {
+        Some(Referent::Asset(id)) if view.project.contains(&id) => {
+            ui.push_id(&id, |ui| {
+                forms::heading::show(ui, view, &id, Face::Form);
+                forms::details(ui, view, Some(&id));
+            });
+        }
+        _ => {
+            let advice = "Select a row or a node, and its fields appear here.";
+            widgets::empty_state(ui, egui_phosphor::regular::CURSOR_CLICK, "Nothing is selected", advice, |_| {});
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Every scenario's expectations, checked again after each edit.
 
-use egui::Ui;
+use egui::{Align, Layout, Response, Ui, UiBuilder};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Checked;
 use gasworks_analysis::report::{capitalised, counted};
@@ -29,7 +29,13 @@ pub fn show(ui: &mut Ui, view: &View) {
         .collect();
     let failed = results.iter().filter(|checked| !checked.failures.is_empty()).count();
     egui::Frame::NONE.inner_margin(6.0).show(ui, |ui| {
-        ui.horizontal(|ui| widgets::strong(ui, &format!("  {} passed, {failed} failed", results.len() - failed)));
+        ui.horizontal(|ui| {
+            widgets::strong(ui, &format!("  {} passed, {failed} failed", results.len() - failed));
+            let count = results.iter().map(|checked| checked.new_values.len()).sum();
+            if count > 0 && accept_button(ui, &format!("Accept {}", counted(count, "new value"))).clicked() {
+                view.run(Command::AcceptResults);
+            }
+        });
         widgets::rows(ui, rows.len(), None, |ui, index| match rows[index] {
             (checked, None) => {
                 let (icon, state) = match checked.failures.len() {
@@ -38,16 +44,22 @@ pub fn show(ui: &mut Ui, view: &View) {
                     _ => ((icon::X_CIRCLE, palette.error), "fails".into()),
                 };
                 let name = format!("{}: {state}", checked.scenario.name);
-                if (Row {
+                let row = Row {
                     icon: Some(icon),
                     detail: &state,
                     name: Some(&name),
                     ..Row::flat(checked.scenario.name.as_str())
-                })
-                .show(ui)
-                .is_chosen()
-                {
+                }
+                .show(ui);
+                if row.is_chosen() {
                     view.ask(Intent::Watch(checked.scenario.clone()));
+                }
+                if !checked.new_values.is_empty() {
+                    let end = UiBuilder::new().max_rect(row.response.rect).layout(Layout::right_to_left(Align::Center));
+                    let accept = accept_button(&mut ui.new_child(end), "Accept");
+                    if widgets::named(accept, &format!("Accept in {}", checked.scenario.name)).clicked() {
+                        view.ask(Intent::Accept(checked.scenario.clone()));
+                    }
                 }
             }
             (_, Some((words, asset, path))) => {
@@ -57,4 +69,9 @@ pub fn show(ui: &mut Ui, view: &View) {
             }
         });
     });
+}
+
+fn accept_button(ui: &mut Ui, text: &str) -> Response {
+    let help = "After a change that you meant: expect the values that there are now. Bounds and conditions stay.";
+    widgets::quiet_button(ui, icon::CHECK, text).on_hover_text(help)
 }

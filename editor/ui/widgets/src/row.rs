@@ -1,6 +1,5 @@
 //! A row of a list or a tree.
 
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use egui_phosphor::regular as icon;
 
@@ -43,9 +42,8 @@ pub fn paint_line(ui: &Ui, left_centre: Pos2, width: f32, text: &str, font: Font
     if width < 12.0 || text.is_empty() {
         return left_centre.x;
     }
-    let mut job = LayoutJob::simple_singleline(text.replace('\n', " "), font, color);
-    job.wrap = TextWrapping::truncate_at_width(width);
-    let galley = ui.painter().layout_job(job);
+    let shown = crate::elided(ui, &text.replace('\n', " "), &font, width).into_owned();
+    let galley = ui.painter().layout_no_wrap(shown, font, color);
     let size = galley.size();
     ui.painter().galley(left_centre - vec2(0.0, size.y / 2.0), galley, color);
     left_centre.x + size.x

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Color32, Label, Layout, Response, RichText, Ui};
+use egui::text::{LayoutJob, TextFormat, TextWrapping};
+use egui::{Align, Color32, FontId, Label, Layout, Response, RichText, Ui};
 
 use crate::theme::{self, palette};
 
@@ -16,11 +16,41 @@ pub fn spans<'a>(spans: impl IntoIterator<Item = (&'a str, Option<Color32>)>) ->
     job
 }
 
+/// At most so many `letters`, ending in "…" after a whole word.
 pub fn shortened(text: &str, letters: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(letters) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
+    /// Fewer than these say nothing of the word that they start.
+    const FEWEST_LETTERS: usize = 8;
+    let Some((limit, _)) = text.char_indices().nth(letters) else { return text.into() };
+    // A name's humps and a tag's parts are words too.
+    let ends_word = |(one, next): (char, char)| {
+        (one.is_alphanumeric() && !next.is_alphanumeric() && !(one.is_numeric() && next == '.'))
+            || (one.is_lowercase() && next.is_uppercase())
+            || matches!(one, ')' | '%' | '”')
+    };
+    let pairs = text.chars().zip(text.char_indices().skip(1)).take_while(|(_, (at, _))| *at <= limit);
+    let end = pairs.filter(|(one, (_, next))| ends_word((*one, *next))).map(|(_, (at, _))| at).last();
+    format!("{}…", &text[..end.unwrap_or(if letters < FEWEST_LETTERS { 0 } else { limit })]).into()
+}
+
+/// All of it if that fits in `width`, and else its first words.
+pub fn elided<'t>(ui: &Ui, text: &'t str, font: &FontId, width: f32) -> Cow<'t, str> {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font.clone(), Color32::PLACEHOLDER);
+    job.wrap = TextWrapping::truncate_at_width(width);
+    let galley = ui.painter().layout_job(job);
+    // The last glyph is egui's own ellipsis.
+    let letters = galley.rows.first().map_or(0, |row| row.glyphs.len().saturating_sub(1));
+    if galley.elided { shortened(text, letters) } else { text.into() }
+}
+
+/// A label on one line. One that does not fit has the whole in its tooltip, and for screen readers.
+pub fn one_line(ui: &mut Ui, text: &str, font: FontId, color: Color32) -> Response {
+    let shown = elided(ui, text, &font, ui.available_size_before_wrap().x);
+    let response = ui.add(Label::new(RichText::new(&*shown).font(font).color(color)).truncate());
+    if shown == text {
+        return response;
     }
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(text));
+    response.on_hover_text(text)
 }
 
 pub fn text_width(ui: &Ui, text: &str) -> f32 {
@@ -46,15 +76,15 @@ pub fn subdued(ui: &mut Ui, text: impl Into<String>) -> Response {
 /// Subdued words on one line, cut to fit.
 pub fn summary(ui: &mut Ui, text: impl Into<String>) -> Response {
     let room = egui::vec2(ui.available_size_before_wrap().x, theme::ROW);
-    let label = Label::new(RichText::new(text).color(palette(ui).label)).truncate();
-    ui.allocate_ui_with_layout(room, ui.layout().with_main_wrap(false), |ui| ui.add(label)).inner
+    let label = |ui: &mut Ui| one_line(ui, &text.into(), theme::body(), palette(ui).label);
+    ui.allocate_ui_with_layout(room, ui.layout().with_main_wrap(false), label).inner
 }
 
 /// What a tab is about. A long name takes the room of the `aside`.
 pub fn title(ui: &mut Ui, (icon, color): (&str, Color32), name: &str, aside: &str) {
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
         ui.label(RichText::new(icon).size(theme::TITLE_TEXT).color(color));
-        ui.add(Label::new(RichText::new(name).heading()).truncate());
+        one_line(ui, name, theme::strong(theme::TITLE_TEXT), palette(ui).text);
         if ui.available_width() > 2.0 * theme::ROW {
             summary(ui, aside);
         }
@@ -62,7 +92,7 @@ pub fn title(ui: &mut Ui, (icon, color): (&str, Color32), name: &str, aside: &st
 }
 
 pub fn strong(ui: &mut Ui, text: &str) -> Response {
-    ui.add(Label::new(RichText::new(text).font(theme::strong(theme::TEXT))).truncate())
+    one_line(ui, text, theme::strong(theme::TEXT), palette(ui).text)
 }
 
 /// An icon with a message that wraps beside it.

@@ -255,6 +255,8 @@ pub fn dock(ui: &Ui) -> egui_dock::Style {
     (tab.tab_body.bg_fill, tab.tab_body.corner_radius) = (palette.panel, CornerRadius::ZERO);
     (style.buttons.close_tab_color, style.buttons.close_tab_active_color) = (palette.label, palette.text);
     style.buttons.close_tab_bg_fill = palette.hover;
+    // The middle has no tab bar of its own, and nothing to bring one back with.
+    (style.buttons.show_tab_bar_size, style.buttons.show_tab_bar_hover_expand) = (0.0, 0.0);
     style.overlay.selection_color = palette.accent.gamma_multiply(0.3);
     style
 }
