@@ -275,7 +275,7 @@ impl Desk {
 
     fn rename(&mut self, what: Referent, to: &str) {
         let renaming = Renaming::new(what, to);
-        self.document.rename(&renaming, renaming.apply(self.document.project()).unwrap().project);
+        self.document.rename(renaming.apply(self.document.project()).unwrap());
     }
 
     fn write(&self, file: &str, text: &str) {

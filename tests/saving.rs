@@ -30,7 +30,7 @@ fn effect(name: &str) -> AssetId {
 
 fn rename(document: &mut Document, old: &str, new: &str) {
     let renaming = Renaming::new(Referent::Asset(effect(old)), new);
-    document.rename(&renaming, renaming.apply(document.project()).unwrap().project);
+    document.rename(renaming.apply(document.project()).unwrap());
 }
 
 fn move_to(document: &mut Document, name: &str, folder: &str) {

@@ -647,6 +647,7 @@ fn an_area_works_until_the_target_has_walked_out_of_it() {
     for (project, _) in both() {
         // 190 to go at 300 a second from 3 s, and 220 at 150.
         assert_eq!(shown(&project, Recipe::GroundFire).damage(), [(2.0, 8.0), (3.0, 8.0)]);
+        assert_eq!(shown(&project, Recipe::Burst).damage(), [(1.0, 20.0)]);
         let healed = shown(&project, Recipe::Aura).changes("target", "Health");
         assert_eq!(healed, [1.0, 2.0, 3.0, 4.0].map(|time| (time, 5.0)));
     }

@@ -20,7 +20,7 @@ fn effect(name: &str) -> AssetId {
 
 fn rename(document: &mut Document, old: &str, new: &str) {
     let renaming = Renaming::new(Referent::Asset(effect(old)), new);
-    document.rename(&renaming, renaming.apply(document.project()).unwrap().project);
+    document.rename(renaming.apply(document.project()).unwrap());
 }
 
 fn pull(document: &mut Document, folder: &TempDir, file: &str, text: Option<&str>) {

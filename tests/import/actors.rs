@@ -41,7 +41,7 @@ fn each_sheet_changes_only_its_own_columns_and_no_edit() {
     let mut project = both();
     project.update("Wolf".into(), |wolf: &mut Actor| wolf.attributes.set("Health".into(), 99.0.into()));
     let what = Referent::Asset(AssetId::new(Kind::Actor, "Bear"));
-    let project = Renaming { what, to: "Grizzly".into(), merges: false }.apply(&project).unwrap().project;
+    let project = Renaming::new(what, "Grizzly").apply(&project).unwrap().project;
 
     let sheets = [("Defence.csv", "Name,Health\nWolf,85\nBear,250"), ("Speed.csv", "Name,Speed\nBear,3")];
     let done = with(&project, &sheets);

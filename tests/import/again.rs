@@ -81,7 +81,7 @@ fn an_asset_of_the_projects_own_or_a_filled_in_placeholder_is_kept() {
 fn a_renamed_asset_is_still_known_by_its_origin() {
     let project = imported(&[("Hit.uasset", hit(-5.0))]).project;
     let what = Referent::Asset(AssetId::new(Kind::Effect, "Hit"));
-    let project = Renaming { what, to: "Strike".into(), merges: false }.apply(&project).unwrap().project;
+    let project = Renaming::new(what, "Strike").apply(&project).unwrap().project;
     let again = import_into(&project, &[("Hit.uasset", hit(-7.0))], false).project;
     assert_eq!(asset::<Effect>(&again, "Strike").modifiers[0].magnitude, Formula::Constant(-7.0));
     assert!(!again.contains(&AssetId::new(Kind::Effect, "Hit")));

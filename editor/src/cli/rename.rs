@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Let a tag become one with the tag NEW, if that exists
     #[arg(long)]
     merge: bool,
+    /// With an ability, also rename its own effects that are named after it, and its cooldown tag
+    #[arg(long)]
+    with_own: bool,
 }
 
 /// One nameless thing of each sort.
@@ -39,19 +42,24 @@ fn kinds() -> String {
     listed(sorts().map(|sort| word(&sort)), "or")
 }
 
-pub fn run(Arguments { path, kind, old, new, dry_run, merge }: &Arguments) -> Outcome {
+pub fn run(Arguments { path, kind, old, new, dry_run, merge, with_own }: &Arguments) -> Outcome {
     let sort = sorts().find(|sort| word(sort).eq_ignore_ascii_case(kind));
     let what = sort.ok_or_else(|| Failure::Usage(format!("there is no kind `{kind}`; use {}", kinds())))?;
     let what = what.called(old.as_str().into());
+    if *with_own && !matches!(what, Referent::Asset(AssetId { kind: Kind::Ability, .. })) {
+        return Err(Failure::Usage("only an ability has effects of its own, so --with-own is for abilities".into()));
+    }
     let mut disk = open(path).map_err(Refusal::print)?;
-    let renaming = Renaming { what, to: new.as_str().into(), merges: *merge };
+    let renaming = Renaming { what, to: new.as_str().into(), merges: *merge, with_own: *with_own };
     let renamed = renaming.apply(&disk.saved).map_err(|refusal| {
         let hint = if refusal.calls_for_a_merge() { "; --merge makes the two one" } else { "" };
         Failure::Usage(format!("{refusal}{hint}"))
     })?;
     if !dry_run {
         let mut new_names = NewNames::default();
-        new_names.note(&renaming);
+        for made in &renamed.renamings {
+            new_names.note(made);
+        }
         let errors = disk.save_renamed(&renamed.project, &new_names, Overwrite::Never);
         if !errors.is_empty() {
             for error in errors {
@@ -67,6 +75,9 @@ pub fn run(Arguments { path, kind, old, new, dry_run, merge }: &Arguments) -> Ou
         }
         for Rewritten { path, old, new } in &renamed.settings {
             writeln!(output, "the project, {path}: {old} → {new}")?;
+        }
+        for (what, refusal) in &renamed.left_behind {
+            writeln!(output, "{} `{}` keeps its name: {refusal}", what.noun(), what.name())?;
         }
         writeln!(output, "{}{}", renamed.summary(), if *dry_run { "; nothing was written" } else { "" })
     })

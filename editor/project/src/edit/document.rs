@@ -8,7 +8,7 @@ use gasworks_core::authoring::AssetId;
 
 use crate::disk::files::asset_in;
 use crate::edit::history::{History, Part, Step};
-use crate::refactor::rename::{NewNames, Renaming};
+use crate::refactor::rename::{NewNames, Renamed, Renaming};
 use crate::{Conflict, Disk, Example, Item, OpenError, Overwrite, Project, SaveError};
 
 pub struct Document {
@@ -136,12 +136,15 @@ impl Document {
         self.obstacle.take()
     }
 
-    /// One step, to the project that `renaming` has given.
-    pub fn rename(&mut self, renaming: &Renaming, renamed: Project) {
+    /// One step, however many names went along.
+    pub fn rename(&mut self, Renamed { project: renamed, renamings, .. }: Renamed) {
         self.end_gesture();
-        let Some(mut step) = Step::between(renaming.label(), &self.project, &renamed) else { return };
-        step.renaming = Some(renaming.clone());
-        self.new_names.note(renaming);
+        let label = renamings.first().map(Renaming::label).unwrap_or_default();
+        let Some(mut step) = Step::between(label, &self.project, &renamed) else { return };
+        for renaming in &renamings {
+            self.new_names.note(renaming);
+        }
+        step.renamings = renamings;
         self.history.push(step);
         self.before = Some(std::mem::replace(&mut self.project, Arc::new(renamed)));
         self.compare_with_disk();
@@ -175,10 +178,15 @@ impl Document {
     }
 
     /// What names become when the next step is undone or redone. A merge has no way back.
-    pub fn next_renaming(&self, is_back: bool) -> Option<Renaming> {
-        let step = if is_back { self.history.next_undo() } else { self.history.next_redo() };
-        let renaming = step.filter(|_| self.pending_step().is_none())?.renaming.as_ref()?;
-        if is_back { renaming.reversed() } else { Some(renaming.clone()) }
+    pub fn next_renaming(&self, is_back: bool) -> Option<Vec<Renaming>> {
+        let step = if is_back { self.history.next_undo() } else { self.history.next_redo() }?;
+        if self.pending_step().is_some() || step.renamings.is_empty() {
+            None
+        } else if is_back {
+            step.renamings.iter().rev().map(Renaming::reversed).collect()
+        } else {
+            Some(step.renamings.clone())
+        }
     }
 
     /// Passes over the next step, and returns its label, if a change on the disk has closed the way across it.
@@ -205,14 +213,19 @@ impl Document {
         let mut project = Project::clone(&self.project);
         let step = if is_back { self.history.undo(&mut project) } else { self.history.redo(&mut project) };
         let mut changed: Vec<AssetId> = step.into_iter().flat_map(Step::assets).cloned().collect();
-        if let Some(renaming) = step.and_then(|step| step.renaming.as_ref()) {
-            if is_back {
+        let renamings = step.map_or(&[][..], |step| &step.renamings);
+        if is_back {
+            for renaming in renamings.iter().rev() {
                 self.new_names.note_undone(renaming);
-            } else {
+            }
+        } else {
+            for renaming in renamings {
                 self.new_names.note(renaming);
             }
-            let late = Vec::from_iter(self.renamed_on_arrival.iter().filter(|id| !changed.contains(id)).cloned());
-            changed.extend(made.into_iter().flat_map(|made| made.carry_into(&mut project, &late)));
+        }
+        let late = Vec::from_iter(self.renamed_on_arrival.iter().filter(|id| !changed.contains(id)).cloned());
+        for made in made.into_iter().flatten() {
+            changed.extend(made.carry_into(&mut project, &late));
         }
         self.project = Arc::new(project);
         self.compare_with_disk();

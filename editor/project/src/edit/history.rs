@@ -46,8 +46,8 @@ pub struct Step {
     assets: Vec<(AssetId, Option<Item>)>,
     settings: Option<Settings>,
     drafts: Vec<(PathBuf, Option<Arc<str>>)>,
-    /// The rename that it made, if it is one.
-    pub renaming: Option<Renaming>,
+    /// The renames that it made, in order.
+    pub renamings: Vec<Renaming>,
 }
 
 impl Step {
@@ -58,7 +58,7 @@ impl Step {
         let added = after.drafts.keys().filter(|file| !before.drafts.contains_key(*file));
         let typed = before.drafts.keys().filter(|file| before.drafts.get(*file) != after.drafts.get(*file));
         let drafts = added.chain(typed).map(|file| (file.clone(), before.drafts.get(file).cloned())).collect();
-        Some(Self { label, assets, settings, drafts, renaming: None }).filter(|step| !step.is_lost())
+        Some(Self { label, assets, settings, drafts, renamings: Vec::new() }).filter(|step| !step.is_lost())
     }
 
     /// All that is left of it is its label. See [`History::forget`].
@@ -126,7 +126,7 @@ impl History {
             }
             for (_, held) in step.assets.iter_mut().filter(|(held, _)| held == id) {
                 match held.as_ref().and_then(&change) {
-                    Some(changed) if step.renaming.is_none() => versions.push((held, changed)),
+                    Some(changed) if step.renamings.is_empty() => versions.push((held, changed)),
                     _ => return false,
                 }
             }
@@ -140,7 +140,7 @@ impl History {
     /// Takes off the steps between which and the present no rename stands. [`History::join`] puts them back.
     pub fn split_at_renames(&mut self) -> Self {
         let split = |steps: &mut Vec<Step>| {
-            steps.split_off(steps.iter().rposition(|step| step.renaming.is_some()).map_or(0, |rename| rename + 1))
+            steps.split_off(steps.iter().rposition(|step| !step.renamings.is_empty()).map_or(0, |rename| rename + 1))
         };
         Self { done: split(&mut self.done), undone: split(&mut self.undone) }
     }

@@ -69,6 +69,63 @@ impl Template {
         project.free_name(self.kind(), wanted)
     }
 
+    /// What an ability makes most often, as effects of its own.
+    pub const USUAL_EFFECTS: [Self; 6] = [
+        Self::Recipe(Recipe::Hit),
+        Self::Recipe(Recipe::Burst),
+        Self::Recipe(Recipe::DamageOverTime),
+        Self::Recipe(Recipe::Slow),
+        Self::Recipe(Recipe::Stun),
+        Self::Recipe(Recipe::Heal),
+    ];
+
+    /// A short title, and what follows the ability's name in that of an effect of its own.
+    pub fn as_own_effect(self) -> (String, &'static str) {
+        let ending = match self {
+            Self::Recipe(Recipe::Slow) => return ("slow".into(), "Slow"),
+            Self::Recipe(Recipe::Stun) => return ("stun".into(), "Stun"),
+            Self::Recipe(Recipe::DamageOverTime) => "DoT",
+            Self::Recipe(Recipe::Heal) => "Heal",
+            Self::Recipe(Recipe::Shield) => "Shield",
+            Self::Recipe(Recipe::RankedBuff) => "Buff",
+            Self::Recipe(Recipe::Haste) => "Haste",
+            Self::Recipe(Recipe::StackingDebuff) => "Debuff",
+            Self::Recipe(Recipe::Cleanse) => "Cleanse",
+            Self::Recipe(Recipe::Thorns) => "Thorns",
+            Self::Recipe(Recipe::Proc) => "Proc",
+            Self::Recipe(recipe) => recipe.name(),
+            Self::Blank(_) | Self::DamagePipeline | Self::Scenario(_) => return ("blank effect".into(), "Effect"),
+        };
+        (self.title().to_lowercase(), ending)
+    }
+
+    /// Whether it can be added with the suggested attributes, and changes no other effect.
+    pub fn needs_no_questions(self, project: &Project) -> bool {
+        let picks = Picks::default();
+        picks.obstacle(project, self).is_none() && picks.direct_hits(project, self).is_empty()
+    }
+
+    /// Adds an effect that an ability, or one of its own effects, has just been made to apply.
+    pub fn add_as_own(self, project: &mut Project, ability: &AssetId, name: &Name) {
+        self.add_to(project, name, project.folder(ability).clone(), &Picks::default());
+        // The caster holds an area: a target that has just been defeated holds none (P6).
+        if project.bundle.get::<Effect>(name).is_none_or(|effect| effect.area.is_none()) {
+            return;
+        }
+        project.update(ability.name.clone(), |ability: &mut Ability| {
+            for (_, node) in ability.nodes.iter_mut() {
+                let (Node::Do { actions, .. } | Node::Projectile { actions, .. }) = node else { continue };
+                for action in actions {
+                    if let Action::ApplyEffect { effect, to, .. } = action
+                        && effect.matches(name)
+                    {
+                        *to = Role::Source;
+                    }
+                }
+            }
+        });
+    }
+
     /// The attributes that it asks for.
     pub fn slots(self) -> Vec<Slot> {
         if let Self::Recipe(recipe) = self { recipe.slots() } else { Vec::new() }

@@ -1,6 +1,6 @@
 //! Where a name is used, and which assets an asset depends on.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
 use gasworks_core::authoring::*;
@@ -32,10 +32,17 @@ impl Usage {
 /// In the project's order. Those of a tag take in its descendants and the tags redirected to them.
 /// Those of an asset take in its curves, attributes or tags, and leave out its own fields.
 pub fn usages(project: &Project, what: &Referent) -> Vec<Usage> {
-    let mut found = matching(project, counts_as(project, what));
-    if let Referent::Asset(id) = what {
-        found.retain(|usage| usage.asset != *id && !usage.is_declaration());
+    match what {
+        Referent::Asset(id) => usages_from_outside(project, std::slice::from_ref(id)),
+        _ => matching(project, counts_as(project, what)),
     }
+}
+
+/// The same for several assets, leaving out the uses that they make of each other.
+pub fn usages_from_outside(project: &Project, assets: &[AssetId]) -> Vec<Usage> {
+    let (owners, assets) = (Owners::new(&project.bundle), HashSet::<&AssetId>::from_iter(assets));
+    let mut found = matching(project, |name| owners.of(name).iter().any(|owner| assets.contains(owner)));
+    found.retain(|usage| !assets.contains(&usage.asset) && !usage.is_declaration());
     found
 }
 

@@ -67,6 +67,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, ability: &mut Ability) {
     form.plain(ui, titled("range", "Range", help), range, Form::optional("Any distance", 500.0.into(), Form::amount));
     let help = "A press that comes too early waits this long, and starts it as soon as it can.";
     form.plain(ui, titled("buffer", "Input buffer", help), buffer, Form::seconds);
+    form.own_effects(ui);
     form.rank_table(ui);
     form.plain(
         ui,
@@ -220,7 +221,8 @@ fn selected_node(form: &mut Form, ui: &mut Ui, ability: &mut Ability, index: usi
             form.block(ui, old, |form, ui| {
                 form.node_details(ui, node);
                 outlets(node).into_iter().for_each(|outlet| form.pin_order(ui, &outlet.label, outlet.pin));
-            })
+            });
+            form.applied_effects(ui, node);
         })
     });
     let new = name.clone();

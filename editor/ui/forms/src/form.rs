@@ -3,7 +3,7 @@
 use egui::{Align, Label, Layout, Rect, Response, RichText, Shape, Ui, UiBuilder, vec2};
 use gasworks_core::authoring::*;
 use gasworks_project::refactor::rename::Renaming;
-use intents::{Change, View};
+use intents::{Change, Intent, View};
 use widgets::theme::{self, INDENT, RADIUS, ROW, palette};
 
 use crate::live::Liveness;
@@ -12,6 +12,9 @@ use crate::problem::show_problem;
 /// A field's name in the file, its label and its tooltip. An empty name adds nothing to the path.
 #[derive(Clone, Copy)]
 pub struct Field<'a>(pub &'static str, pub &'a str, pub &'a str);
+
+/// With less room than this beside a long name, a row's values go under it.
+const LEAST_FOR_VALUES: f32 = 130.0;
 
 /// Boxed, so that the code around it is compiled once and not for each of hundreds of closures.
 type Contents<'c, 'a> = Box<dyn FnOnce(&mut Form<'a>, &mut Ui) + 'c>;
@@ -47,7 +50,12 @@ pub struct Form<'a> {
     problems: Vec<&'a Diagnostic>,
     /// The fields on the row being drawn, whose problems go right under it.
     on_row: Vec<FieldPath>,
+    /// The field of this asset that is being gone to, or is still lit.
+    revealed: Option<&'a [Segment]>,
     has_revealed: bool,
+    /// How far right the row being drawn goes, and how far a name in its label column has come.
+    row_right: f32,
+    label_right: f32,
     /// The length of the path of a row that has no field of its own, and so leaves what is under it to others.
     keyless_depth: Option<usize>,
 }
@@ -73,6 +81,7 @@ impl<'a> Form<'a> {
         };
         let (path, in_actions, change, creations, label, reserved, values_left, on_row, has_revealed) =
             Default::default();
+        let revealed = view.reveal.filter(|reveal| reveal.asset == asset).map(|reveal| &reveal.path.0[..]);
         Self {
             view,
             asset,
@@ -93,7 +102,10 @@ impl<'a> Form<'a> {
             values_left,
             problems,
             on_row,
+            revealed,
             has_revealed,
+            row_right: 0.0,
+            label_right: 0.0,
             keyless_depth: None,
         }
     }
@@ -126,6 +138,34 @@ impl<'a> Form<'a> {
             });
             widgets::scroll_to_focus(ui);
         });
+    }
+
+    /// The form of another asset, at the current path of this one. Going to its fields does not leave this page.
+    pub fn embed<T: AssetType>(
+        &mut self,
+        ui: &mut Ui,
+        id: &AssetId,
+        asset: &T,
+        fields: fn(&mut Form, &mut Ui, &mut T),
+    ) {
+        let (view, asked) = (self.view, self.view.intents.borrow().len());
+        let mut inner = Form::new(view, id.clone(), self.label_width);
+        inner.values_left = self.values_left;
+        inner.revealed = self.revealed.and_then(|path| path.strip_prefix(&self.path.0[..]));
+        inner.edit(asset, |form, asset| {
+            fields(form, ui, asset);
+            form.show_problems(ui);
+            self.has_revealed |= form.has_revealed;
+        });
+        for intent in &mut view.intents.borrow_mut()[asked..] {
+            if let Intent::Reveal(asset, path) = intent
+                && asset == id
+                && !path.is_empty()
+            {
+                *asset = self.asset.clone();
+                path.0.splice(..0, self.path.0.iter().cloned());
+            }
+        }
     }
 
     /// Fields on a node: they flow on without labels, and their problems follow.
@@ -259,20 +299,16 @@ impl<'a> Form<'a> {
 
     /// The field of this asset that is being gone to, for the moment that takes.
     pub fn revealing(&self) -> Option<&'a [Segment]> {
-        self.view
-            .reveal
-            .filter(|reveal| reveal.asset == self.asset && reveal.frames > 0)
-            .map(|reveal| &reveal.path.0[..])
+        if self.view.reveal?.frames > 0 { self.revealed } else { None }
     }
 
     /// Whether what is being drawn stands for that field.
-    fn claims(&self, path: &FieldPath) -> bool {
-        if self.keyless_depth == Some(self.path.0.len()) { *path == self.path } else { path.starts_with(&self.path) }
+    fn claims(&self, path: &[Segment]) -> bool {
+        if self.keyless_depth == Some(self.path.0.len()) { path == self.path.0 } else { path.starts_with(&self.path.0) }
     }
 
     fn holds_revealed(&self) -> bool {
-        !self.path.is_empty()
-            && self.view.reveal.is_some_and(|reveal| reveal.asset == self.asset && reveal.path.starts_with(&self.path))
+        !self.path.is_empty() && self.revealed.is_some_and(|path| path.starts_with(&self.path.0))
     }
 
     /// Draws something at the current path, then its problems, and lights it up if it is gone to.
@@ -292,10 +328,7 @@ impl<'a> Form<'a> {
             contents(self, ui);
             self.problem_row(ui);
         });
-        if !self.has_revealed
-            && self.holds_revealed()
-            && self.view.reveal.is_some_and(|reveal| self.claims(&reveal.path))
-        {
+        if !self.has_revealed && self.holds_revealed() && self.revealed.is_some_and(|path| self.claims(path)) {
             self.has_revealed = true;
             let rect = shown.response.rect.expand2(vec2(4.0, 2.0));
             ui.painter()
@@ -325,9 +358,14 @@ impl<'a> Form<'a> {
         let id = ui.next_auto_id();
         self.on_row.clear();
         let cell = |name: &str, rect: Rect, layout| UiBuilder::new().id(id.with(name)).max_rect(rect).layout(layout);
+        (self.row_right, self.label_right) = (values_right, line.left());
         label(self, &mut ui.new_child(cell("label", line.with_max_x(split - 6.0), across)));
-        let mut values =
-            ui.new_child(cell("value", line.with_min_x(split).with_max_x(values_right), across.with_main_wrap(true)));
+        let (mut room, pushed) = (line.with_min_x(split).with_max_x(values_right), self.label_right + 6.0);
+        if pushed > split + 0.5 {
+            let below = room.translate(vec2(0.0, ROW + theme::GAP));
+            room = if values_right - pushed >= LEAST_FOR_VALUES { room.with_min_x(pushed) } else { below };
+        }
+        let mut values = ui.new_child(cell("value", room, across.with_main_wrap(true)));
         value(self, &mut values);
         ui.advance_cursor_after_rect(line.with_max_y(values.min_rect().bottom().max(line.bottom())));
         for path in std::mem::take(&mut self.on_row) {
@@ -338,8 +376,16 @@ impl<'a> Form<'a> {
         line.with_min_x(values_right)
     }
 
+    /// The width for a name in the label column. A long one pushes the row's values to the right, or under it.
+    pub fn take_label_room(&mut self, ui: &Ui, wanted: f32) -> f32 {
+        let left = ui.cursor().left();
+        let width = wanted.min(self.row_right - left).max(ui.available_width());
+        self.label_right = left + width;
+        width
+    }
+
     pub fn problems_here(&self) -> impl Iterator<Item = &'a Diagnostic> {
-        self.problems.iter().copied().filter(|problem| self.claims(&problem.path))
+        self.problems.iter().copied().filter(|problem| self.claims(&problem.path.0))
     }
 
     fn problem_row(&mut self, ui: &mut Ui) {
@@ -354,7 +400,7 @@ impl<'a> Form<'a> {
 
     pub fn show_problems(&mut self, ui: &mut Ui) {
         let here: Vec<_>;
-        (here, self.problems) = self.problems.iter().partition(|problem| self.claims(&problem.path));
+        (here, self.problems) = self.problems.iter().partition(|problem| self.claims(&problem.path.0));
         here.into_iter().for_each(|problem| show_problem(ui, self.view, problem));
     }
 }

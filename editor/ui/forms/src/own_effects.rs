@@ -1,1 +1,201 @@
-//! An ability's own effects, edited inside its page.
+//! An ability's own effects inside its page, and the new ones that its pickers offer.
+
+use std::sync::Arc;
+
+use egui::{Context, Id, Ui};
+use egui_phosphor::regular as icon;
+use gasworks_analysis::report::{capitalised, counted};
+use gasworks_core::authoring::*;
+use gasworks_project::refactor::ownership::{Link, Ownership, ending};
+use gasworks_project::{Project, Template};
+use intents::Intent;
+use widgets::theme::{GAP, ROW};
+
+use crate::form::at_the_right;
+use crate::{Field, Form, Section, effect};
+
+/// A project, as far as what belongs to what goes. Dragging a number does not change that.
+#[derive(Clone)]
+struct Owning(Arc<Project>);
+
+impl PartialEq for Owning {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || Ownership::is_alike(&self.0, &other.0)
+    }
+}
+
+/// The very same value for as long as no edit changes it.
+pub fn ownership(ctx: &Context, project: &Arc<Project>) -> Arc<Ownership> {
+    widgets::memoised(ctx, Id::new("ownership"), Owning(project.clone()), || Ownership::of(project))
+}
+
+/// What an own effect is called under its ability: `Hit` for `FireballHit`.
+pub fn short_name<'n>(ability: &Name, effect: &'n Name) -> &'n str {
+    let rest = ending(ability, effect).unwrap_or_default().trim_start_matches([' ', '_', '-']);
+    if rest.starts_with(char::is_alphabetic) { rest } else { effect.as_str() }
+}
+
+/// An effect that a picker can make for an ability.
+#[derive(Clone)]
+pub struct NewEffect {
+    pub template: Template,
+    pub title: String,
+    pub name: Name,
+    pub ability: AssetId,
+}
+
+#[derive(Default)]
+pub struct NewEffects {
+    /// The usual ones, or those that the search finds.
+    pub likely: Vec<NewEffect>,
+    pub others: Vec<NewEffect>,
+}
+
+impl NewEffects {
+    /// A search that finds no template is taken for the end of a name: "burn" offers `FireballBurn`.
+    pub fn for_search(project: &Project, ability: &AssetId, search: &str) -> Self {
+        let (search, usual) = (search.trim(), Template::USUAL_EFFECTS);
+        let title = |template: Template| format!("New {}", template.as_own_effect().0);
+        let new = |template: Template, ending: &str| {
+            let name = project.companion_name(&ability.name, ending).0;
+            let can_be_made = name.asset_flaw().is_none() && template.needs_no_questions(project);
+            can_be_made.then(|| NewEffect { template, title: title(template), name, ability: ability.clone() })
+        };
+        let named = |template: Template| new(template, template.as_own_effect().1);
+        let rest = Template::offered(Kind::Effect).into_iter().filter(|template| !usual.contains(template));
+        if search.is_empty() {
+            return Self {
+                likely: usual.into_iter().filter_map(named).collect(),
+                others: rest.filter_map(named).collect(),
+            };
+        }
+        let is_found = |template: &Template| fold(&title(*template)).contains(&fold(search));
+        let likely: Vec<NewEffect> = usual.into_iter().chain(rest).filter(is_found).filter_map(named).collect();
+        if !likely.is_empty() {
+            return Self { likely, others: Vec::new() };
+        }
+        let typed = Name::from(search);
+        let typed = capitalised(ending(&ability.name, &typed).unwrap_or(search));
+        Self { likely, others: usual.into_iter().filter_map(|template| new(template, &typed)).collect() }
+    }
+}
+
+impl Form<'_> {
+    /// The ability that would own an effect made at this field, if the field applies one.
+    pub fn applying_ability(&self, ctx: &Context) -> Option<AssetId> {
+        match &self.path.0[..] {
+            [Segment::Field("immunity" | "removes"), ..] => None,
+            [.., Segment::Index(_) | Segment::Field("area"), Segment::Field("effect")]
+            | [.., Segment::Field("actions")] => match self.asset.kind {
+                Kind::Ability => Some(self.asset.clone()),
+                _ => ownership(ctx, self.view.document.project()).owner(&self.asset).cloned(),
+            },
+            _ => None,
+        }
+    }
+
+    /// All of the ability's own effects, each folded into what it does.
+    pub fn own_effects(&mut self, ui: &mut Ui) {
+        let ownership = ownership(ui.ctx(), self.view.document.project());
+        let own = ownership.effects(&self.asset);
+        let help = "The effects that nothing else applies. They are duplicated, renamed, moved and deleted with it.";
+        let section = Section::new(Field("own_effects", "Own effects", help));
+        if own.is_empty() {
+            self.plain(ui, section, &mut (), |_, ui, ()| {
+                _ = widgets::summary(ui, "None. An Apply effect node makes one.")
+            });
+            return;
+        }
+        self.folded(ui, section.open_if(true), &counted(own.len(), "effect"), &mut (), |form, ui, ()| {
+            for own in own {
+                let title = match own.link {
+                    Link::Cost => "Its cost",
+                    Link::Cooldown => "Its cooldown",
+                    Link::Applies | Link::Inherits => short_name(&form.asset.name, &own.id.name),
+                };
+                form.own_effect(ui, &own.id, title, false);
+            }
+        });
+    }
+
+    /// Under a node's own fields: those of the effects that it applies, and of the own effects that they lead to.
+    pub fn applied_effects(&mut self, ui: &mut Ui, node: &Node) {
+        let (Node::Do { actions, .. } | Node::Projectile { actions, .. }) = node else { return };
+        let (project, mut applied) = (self.view.document.project(), Vec::new());
+        for action in actions {
+            if let Action::ApplyEffect { effect, .. } = action
+                && let Some((id, _)) =
+                    project.bundle.assets.get_key_value(&AssetId::new(Kind::Effect, effect.0.clone()))
+                && !applied.contains(id)
+            {
+                applied.push(id.clone());
+            }
+        }
+        let (ownership, direct) = (ownership(ui.ctx(), project), applied.len());
+        for index in 0..direct {
+            for id in ownership.reached_from(project, &applied[index]) {
+                if !applied.contains(&id) {
+                    applied.push(id);
+                }
+            }
+        }
+        for (index, id) in applied.iter().enumerate() {
+            ui.separator();
+            if ownership.owner(id) == Some(&self.asset) {
+                self.own_effect(ui, id, short_name(&self.asset.name.clone(), &id.name), index < direct);
+            } else {
+                self.shared_effect(ui, id);
+            }
+        }
+    }
+
+    fn own_effect(&mut self, ui: &mut Ui, id: &AssetId, title: &str, starts_open: bool) {
+        let view = self.view;
+        let Some(effect) = view.project.bundle.get::<Effect>(&id.name) else { return };
+        let problems = view.problems.iter().filter_map(|problem| problem.diagnostic());
+        let worst = problems.filter(|problem| problem.asset == *id).map(|problem| problem.code.severity()).min();
+        let help = format!("The effect {}, which only this ability applies.", id.name);
+        let section = Section::new(Field("", title, &help)).open_if(starts_open).reserving(ROW + GAP);
+        let head = |_: &mut Self, ui: &mut Ui, (): &mut (), _| {
+            if let Some((glyph, color)) = worst.map(|severity| view.palette.severity(severity)) {
+                widgets::named(ui.colored_label(color, glyph), &format!("{} has problems", id.name));
+            }
+            if ui.is_rect_visible(ui.max_rect()) {
+                widgets::summary(ui, effect::sentence(view, id, effect));
+            }
+        };
+        let body = |form: &mut Self, ui: &mut Ui, (): &mut ()| {
+            if view.project.draft_of(id).is_some() {
+                widgets::note(
+                    ui,
+                    view.palette.severity(Severity::Error),
+                    "Its text has an error. Open it to mend that.",
+                );
+                ui.disable();
+            }
+            form.embed(ui, id, effect, effect::form);
+        };
+        // Two effects can have one short name.
+        ui.scope_builder(egui::UiBuilder::new().id(ui.id().with(id)), |ui| {
+            let room = self.at(&id.name, |form| form.section(ui, section, &mut (), head, body));
+            self.open_button(ui, room, id);
+        });
+    }
+
+    fn shared_effect(&mut self, ui: &mut Ui, id: &AssetId) {
+        let view = self.view;
+        let Some(effect) = view.project.bundle.get::<Effect>(&id.name) else { return };
+        let help = "It is not this ability's own, so it is edited in its own page.";
+        let section = Section::new(Field("", id.name.as_str(), help)).reserving(ROW + GAP);
+        let room = self.plain(ui, section, &mut (), |_, ui, ()| _ = widgets::summary(ui, "Shared"));
+        self.open_button(ui, room, id);
+        ui.weak(effect::sentence(view, id, effect));
+    }
+
+    fn open_button(&self, ui: &mut Ui, room: egui::Rect, id: &AssetId) {
+        let name = format!("Open {} by itself", id.name);
+        if at_the_right(ui, room, |ui| widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &name)).clicked() {
+            self.view.ask(Intent::Open(id.clone()));
+        }
+    }
+}

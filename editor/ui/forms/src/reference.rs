@@ -1,16 +1,24 @@
 //! Editors for names that refer to something: assets, attributes, curves and tags.
 
+use std::borrow::Cow;
+
 use egui::{Color32, Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
+use gasworks_project::refactor::ownership::{Link, OwnEffect};
 use gasworks_project::{Item, Project};
 use intents::{Intent, View};
 use widgets::theme::{Palette, palette};
 use widgets::{Pickable, Picking, Row};
 
 use crate::names::Refactoring;
+use crate::own_effects::{NewEffect, NewEffects, ownership};
 use crate::tag_tree::{self, TagRow, TagTree};
 use crate::{Field, Form};
+
+/// What a picker's button takes besides its text: its padding and its caret.
+const BUTTON_FRAME: f32 = 36.0;
+const ICON_WIDTH: f32 = 18.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
@@ -130,6 +138,7 @@ enum Pick {
     Known(Name, String),
     Tag(TagRow),
     Create(Name, String),
+    NewOwn(NewEffect),
     GoTo(AssetId, FieldPath, String),
     Refactor(Refactoring, Referent),
     Clear(String),
@@ -148,6 +157,7 @@ impl Pickable for Offer {
             Pick::Tag(tag) => return Row { is_selected: self.is_current, ..tag.row() },
             Pick::Known(name, detail) => Row { detail, ..Row::flat(name.as_str()) },
             Pick::Create(_, text) | Pick::GoTo(.., text) | Pick::Clear(text) => Row::flat(text),
+            Pick::NewOwn(new) => Row { detail: new.name.as_str(), ..Row::flat(&new.title) },
             Pick::Refactor(refactoring, _) => Row::flat(refactoring.label()),
         };
         Row { icon: Some(self.icon), is_selected: self.is_current, ..row }
@@ -203,6 +213,36 @@ fn offers(
     offers
 }
 
+/// The ability's own effects come before the others, and the new ones that it can make stand round them.
+fn offer_own_effects(offers: &mut Vec<Offer>, view: &View, own: &[OwnEffect], new: NewEffects, search: &str) {
+    let offer = |new| Offer { pick: Pick::NewOwn(new), icon: (icon::PLUS, view.palette.accent), is_current: false };
+    let is_command = |offer: &Offer| !matches!(offer.pick, Pick::Known(..) | Pick::Create(..));
+    let start = offers.iter().take_while(|offer| is_command(offer)).count();
+    let place = if search.trim().is_empty() {
+        let is_own = |name: &Name| own.iter().any(|own| own.link == Link::Applies && own.id.name.matches(name));
+        offers[start..].sort_by_key(|offer| !matches!(&offer.pick, Pick::Known(name, _) if is_own(name)));
+        start
+    } else {
+        offers.iter().take_while(|offer| matches!(offer.pick, Pick::Known(..))).count()
+    };
+    offers.splice(place..place, new.likely.into_iter().map(offer));
+    offers.extend(new.others.into_iter().map(offer));
+}
+
+/// The longest way of writing a name that fits: whole, or without its first parts, which say the least.
+fn within<'n>(ui: &Ui, name: &'n str, room: f32) -> Cow<'n, str> {
+    let fits = |text: &str| widgets::text_width(ui, text) <= room;
+    if fits(name) {
+        return name.into();
+    }
+    let letters = name.char_indices().skip(1).zip(name.chars());
+    let starts = letters.filter(|((_, letter), before)| {
+        matches!(before, '.' | ' ' | '_') || (letter.is_uppercase() && before.is_lowercase())
+    });
+    let mut tails = starts.map(|((at, _), _)| format!("…{}", &name[at..]));
+    tails.find(|tail| fits(tail)).map_or_else(|| widgets::fitted(ui, name), Cow::Owned)
+}
+
 impl Form<'_> {
     /// Opens the list under `button`. `Some(None)` is the choice of `unset`.
     fn pick(
@@ -224,6 +264,13 @@ impl Form<'_> {
                     offers
                         .retain(|offer| !matches!(&offer.pick, Pick::Known(name, _) if name.matches(&self.asset.name)));
                 }
+                if sort == Sort::Asset(Kind::Effect)
+                    && let Some(ability) = self.applying_ability(ctx)
+                {
+                    let ownership = ownership(ctx, self.view.document.project());
+                    let new = NewEffects::for_search(project, &ability, &picking.search);
+                    offer_own_effects(&mut offers, self.view, ownership.effects(&ability), new, &picking.search);
+                }
                 offers
             })
         };
@@ -238,6 +285,12 @@ impl Form<'_> {
             Pick::Refactor(refactoring, what) => {
                 self.view.ask(refactoring.of(what));
                 None
+            }
+            Pick::NewOwn(NewEffect { template, name, ability, .. }) => {
+                let created = name.clone();
+                self.did(format!("create {name}"));
+                self.creations.push(Box::new(move |project| template.add_as_own(project, &ability, &created)));
+                Some(Some(name))
             }
             Pick::Create(name, _) => {
                 let (created, folder) = (name.clone(), project.folder(&self.asset).clone());
@@ -256,15 +309,18 @@ impl Form<'_> {
     /// A width of 0 fits the name.
     fn name_button(&mut self, ui: &mut Ui, sort: Sort, name: Option<&Name>, unset: &str, width: f32) -> Response {
         let palette = palette(ui);
-        let text = match name.filter(|name| !name.is_empty()) {
-            Some(name) => {
-                let (icon, color) = sort.icon(palette, name);
-                let shown = if width > 0.0 { name.as_str().into() } else { widgets::fitted(ui, name.as_str()) };
-                widgets::spans([(icon, Some(color)), (" ", None), (&shown, None)])
-            }
-            None => widgets::spans([(unset, Some(palette.label))]),
+        let Some(name) = name.filter(|name| !name.is_empty()) else {
+            return self.named(widgets::drop_down(ui, widgets::spans([(unset, Some(palette.label))]), width));
         };
-        self.named(widgets::drop_down(ui, text, width))
+        let room = if width > 0.0 { width } else { ui.max_rect().width() } - BUTTON_FRAME;
+        let (icon, color) = sort.icon(palette, name);
+        // The icon gives way before the name does.
+        let has_icon = widgets::text_width(ui, name.as_str()) + ICON_WIDTH <= room;
+        let shown = if has_icon { name.as_str().into() } else { within(ui, name.as_str(), room) };
+        let spans = [(icon, Some(color)), (" ", None), (&*shown, None)];
+        let text = widgets::spans(spans.into_iter().skip(if has_icon { 0 } else { 2 }));
+        let button = self.named(widgets::drop_down(ui, text, width));
+        if shown == name.as_str() { button } else { button.on_hover_text(name.as_str()) }
     }
 
     pub fn name_of<T: Named>(&mut self, ui: &mut Ui, sort: Sort, value: &mut T, width: f32) {
@@ -284,9 +340,13 @@ impl Form<'_> {
         self.name_of(ui, T::SORT, value, 0.0);
     }
 
-    /// Fills the label column.
+    /// Fills the label column, and more of the row if the name needs it.
     pub fn leading_reference<T: Refers>(&mut self, ui: &mut Ui, value: &mut T) {
-        self.name_of(ui, T::SORT, value, ui.available_width());
+        let unset = format!("Choose {}", T::SORT.noun());
+        let text = if value.name().is_empty() { &unset } else { value.name().as_str() };
+        let wanted = widgets::text_width(ui, text) + BUTTON_FRAME;
+        let width = self.take_label_room(ui, wanted.ceil() + ICON_WIDTH);
+        self.name_of(ui, T::SORT, value, width);
     }
 
     /// The editor of a reference that shows as `unset` while there is none.

@@ -19,13 +19,19 @@ impl App {
         let Ok(renamed) = renaming.apply(self.document.project()) else {
             return self.carry_out(ctx, Intent::Rename { what: renaming.what, to: Some(renaming.to) });
         };
-        let notice = renamed.summary();
-        self.document.rename(&renaming, renamed.project);
-        self.follow_renaming(ctx, &renaming);
+        let (notice, renamings) = (renamed.summary(), renamed.renamings.clone());
+        self.document.rename(renamed);
+        self.follow_renaming(ctx, &renamings);
         self.notify(ctx, notice);
     }
 
-    pub(super) fn follow_renaming(&mut self, ctx: &Context, renaming: &Renaming) {
+    pub(super) fn follow_renaming(&mut self, ctx: &Context, renamings: &[Renaming]) {
+        for renaming in renamings {
+            self.follow_one(ctx, renaming);
+        }
+    }
+
+    fn follow_one(&mut self, ctx: &Context, renaming: &Renaming) {
         if let Some(name) = tag_actions::selected(ctx).and_then(|tag| renaming.new_name(&Referent::Tag(tag))) {
             tag_actions::select(ctx, &name.into());
         }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use egui::{Context, Id, Rect, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::{AssetId, Kind, Name};
+use gasworks_project::refactor::ownership::{Duplication, Ownership};
 use gasworks_project::{Folder, Item, Project, Template};
 use intents::{Intent, View};
 use widgets::theme::{PADDING, ROW};
 
-use super::controls::{Answer, buttons, error, labelled};
+use super::controls::{Answer, buttons, error, labelled, some_names};
 use super::gallery::Gallery;
 
 /// Of the dialog under its heading, where the window has the room.
@@ -29,6 +30,8 @@ pub struct AssetDialog {
     folder: String,
     gallery: Option<Box<Gallery>>,
     takes_focus: bool,
+    /// Whether a duplicate of an ability gets copies of its own effects.
+    with_own: bool,
 }
 
 fn name_id() -> Id {
@@ -44,7 +47,7 @@ impl AssetDialog {
             Task::Move(item) => item.name.clone(),
         };
         let gallery = if let Task::New(kind) = task { Gallery::new(ctx, kind, patience).map(Box::new) } else { None };
-        Self { task, name: name.to_string(), folder: folder.to_string(), gallery, takes_focus: true }
+        Self { task, name: name.to_string(), folder: folder.to_string(), gallery, takes_focus: true, with_own: true }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
@@ -62,6 +65,7 @@ impl AssetDialog {
             }
             None => {
                 let folder = self.name_and_folder(ui, view, kind);
+                self.what_goes_along(ui, view, folder.is_some());
                 let answer = buttons(ui, verb, folder.is_some(), None);
                 (folder, answer)
             }
@@ -139,6 +143,32 @@ impl AssetDialog {
         obstacle.map_or_else(|| Folder::parse(&self.folder), Err).inspect_err(|obstacle| error(ui, obstacle)).ok()
     }
 
+    fn what_goes_along(&mut self, ui: &mut Ui, view: &View, has_name: bool) {
+        let project = view.document.project();
+        let ownership = forms::own_effects::ownership(ui.ctx(), project);
+        match &self.task {
+            Task::Duplicate(item) if !ownership.effects(&item.id()).is_empty() => {
+                widgets::checkbox(ui, &mut self.with_own, "Copy its own effects too");
+                if !self.with_own {
+                    ui.weak("The two will share them, so a change to one is a change to both.");
+                } else if has_name {
+                    let (id, key) = (item.id(), (widgets::Same(project.clone()), item.id()));
+                    let plan = || Duplication::new(project, &id, ownership.effects(&id));
+                    let plan = widgets::memoised(ui.ctx(), Id::new("duplication"), key, plan);
+                    let copies = plan.copies(project, &self.name.trim().into());
+                    ui.label(format!("With it: {}.", some_names(copies.iter().map(|(_, name)| name))));
+                }
+            }
+            Task::Move(item) => {
+                let beside = ownership.beside(project, &item.id());
+                if !beside.is_empty() {
+                    ui.label(format!("With it: {}.", some_names(beside.iter().map(|id| &id.name))));
+                }
+            }
+            Task::New(_) | Task::Duplicate(_) => {}
+        }
+    }
+
     fn carry_out(&self, view: &View, name: Name, folder: Folder) {
         match &self.task {
             Task::New(kind) => {
@@ -147,12 +177,15 @@ impl AssetDialog {
                 view.edit(format!("create {name}"), move |project| template.add_to(project, &name, folder, &picks));
             }
             Task::Duplicate(item) => {
-                let copy = Item { name, folder, ..item.clone() };
-                view.edit(format!("duplicate {}", item.name), |project| project.put(copy));
+                let (id, with_own) = (item.id(), self.with_own);
+                view.edit(format!("duplicate {}", item.name), move |project| {
+                    let ownership = if with_own { Ownership::of(project) } else { Ownership::default() };
+                    Duplication::new(project, &id, ownership.effects(&id)).apply(project, &name, &folder);
+                });
             }
             Task::Move(item) => {
-                let moved = Item { folder, ..item.clone() };
-                view.edit(format!("move {name}"), |project| project.put(moved));
+                let id = item.id();
+                view.edit(format!("move {name}"), move |project| project.move_with_own(&id, &folder));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Key, Layout, Modifiers, Ui};
 use gasworks_analysis::report::listed;
-use gasworks_core::authoring::{AssetId, Severity};
+use gasworks_core::authoring::{AssetId, Name, Severity};
 use widgets::theme::{NARROW_LABEL_COLUMN, ROW, palette};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,10 +72,15 @@ pub fn close_button(ui: &mut Ui) -> Answer {
     })
 }
 
-/// "A, B, C and 4 more".
+/// "A, B, C and 4 more", sorted.
 pub fn some_of<'a>(assets: impl ExactSizeIterator<Item = &'a AssetId>) -> String {
-    let more = assets.len().checked_sub(6).filter(|more| *more > 0).map(|more| format!("{more} more"));
-    let mut names: Vec<String> = assets.map(|id| id.name.to_string()).collect();
-    names.sort();
-    listed(names.into_iter().take(6).chain(more), "and")
+    let mut names: Vec<&Name> = assets.map(|id| &id.name).collect();
+    names.sort_by_key(|name| name.as_str());
+    some_names(names.into_iter())
+}
+
+/// The same in the order given.
+pub fn some_names<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> String {
+    let more = names.len().checked_sub(6).filter(|more| *more > 0).map(|more| format!("{more} more"));
+    listed(names.take(6).map(Name::to_string).chain(more), "and")
 }

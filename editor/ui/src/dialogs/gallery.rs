@@ -237,6 +237,7 @@ fn glyph(template: Template) -> &'static str {
         Recipe::DamageInTurns => icon::DICE_FOUR,
         Recipe::Execute => icon::SKULL,
         Recipe::SavingThrow => icon::HEXAGON,
+        Recipe::Burst => icon::BOMB,
         Recipe::Proc => icon::SPARKLE,
         Recipe::Thorns => icon::CACTUS,
         Recipe::Heal | Recipe::OnOneself => icon::HEART,

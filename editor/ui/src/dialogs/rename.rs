@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Id, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
+use forms::own_effects::ownership;
 use forms::problem_text;
 use gasworks_analysis::report::field_words;
 use gasworks_core::authoring::{FieldPath, Name, Referent, Rewritten, Severity, is_name_character};
@@ -13,17 +14,19 @@ use gasworks_project::refactor::rename::{Change, Refusal, Renamed, Renaming};
 use intents::{Intent, View};
 use widgets::theme::{self, INDENT, RADIUS, ROW};
 
-use super::controls::{Answer, buttons, error, labelled};
+use super::controls::{Answer, buttons, error, labelled, some_names};
 
 const PREVIEW_HEIGHT: f32 = 13.0 * ROW;
 const CHANGE_HEIGHT: f32 = 40.0;
 /// Letters of a formula that are shown before the first that changes.
 const LEAD: usize = 16;
+const MOST_WARNINGS: usize = 3;
 
 pub struct RenameDialog {
     what: Referent,
     name: String,
     takes_focus: bool,
+    with_own: bool,
     preview: Option<Box<Preview>>,
 }
 
@@ -49,7 +52,13 @@ impl Preview {
 
 impl RenameDialog {
     pub fn new(what: Referent, to: Option<Name>) -> Self {
-        Self { name: to.as_ref().unwrap_or(what.name()).to_string(), what, takes_focus: true, preview: None }
+        Self {
+            name: to.as_ref().unwrap_or(what.name()).to_string(),
+            what,
+            takes_focus: true,
+            with_own: true,
+            preview: None,
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
@@ -61,9 +70,17 @@ impl RenameDialog {
         );
         self.name_field(ui);
         let (project, to) = (view.document.project(), Name::from(self.name.trim()));
-        self.preview.take_if(|preview| !Arc::ptr_eq(&preview.of, project) || preview.renaming.to != to);
-        let preview =
-            self.preview.get_or_insert_with(|| Preview::new(project, Renaming::new(self.what.clone(), to)).into());
+        let has_own = self.what.asset().is_some_and(|id| !ownership(ui.ctx(), project).effects(&id).is_empty());
+        if has_own {
+            widgets::checkbox(ui, &mut self.with_own, "Rename its own effects and cooldown tag to match");
+        }
+        let with_own = has_own && self.with_own;
+        self.preview.take_if(|preview| {
+            let Preview { of, renaming, .. } = &**preview;
+            !Arc::ptr_eq(of, project) || renaming.to != to || renaming.with_own != with_own
+        });
+        let renaming = Renaming { with_own, ..Renaming::new(self.what.clone(), to) };
+        let preview = self.preview.get_or_insert_with(|| Preview::new(project, renaming).into());
         // The height is fixed, so that the field does not move while it is typed in.
         let size = vec2(ui.available_width(), PREVIEW_HEIGHT.min(ui.ctx().content_rect().height() * 0.5));
         ui.allocate_ui(size, |ui| {
@@ -120,6 +137,14 @@ fn show_preview(ui: &mut Ui, view: &View, Preview { renaming, outcome, summary, 
                 "The tag “{new}” already exists. Merge makes “{old}” one with it, which can change how assets behave."
             ),
         );
+    }
+    if let [_, along @ ..] = &renamed.renamings[..]
+        && !along.is_empty()
+    {
+        ui.label(format!("With it: {}.", some_names(along.iter().map(|renaming| &renaming.to))));
+    }
+    for (what, refusal) in renamed.left_behind.iter().take(MOST_WARNINGS) {
+        warn(ui, &problem_text(&format!("`{}` keeps its name: {refusal}", what.name()), None));
     }
     ui.weak(summary);
     egui::Frame::NONE.fill(view.palette.chrome).corner_radius(RADIUS).inner_margin(6.0).show(ui, |ui| {

@@ -1,6 +1,7 @@
 //! Renames a tag, an attribute, a curve or an asset, wherever it is used.
 
 mod new_names;
+mod own_names;
 mod summons;
 mod sweeps;
 mod tags;
@@ -23,6 +24,8 @@ pub struct Renaming {
     pub to: Name,
     /// A tag may become one with another that exists.
     pub merges: bool,
+    /// An ability takes along its own effects that are named after it, and its cooldown tag.
+    pub with_own: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +35,10 @@ pub struct Renamed {
     pub changes: Vec<Change>,
     /// Those in the project's settings.
     pub settings: Vec<Rewritten>,
+    /// The one that was asked for, and then those that went along, in the order in which they were made.
+    pub renamings: Vec<Renaming>,
+    /// What would have gone along, and why it could not.
+    pub left_behind: Vec<(Referent, Refusal)>,
 }
 
 /// Names the asset and the field as they were. With no path, it is the asset's own name.
@@ -84,12 +91,13 @@ impl Refusal {
     }
 }
 
-/// What the walk finds in each asset.
-type Survey<'a> = [(&'a AssetId, &'a Asset, Walker)];
+/// An asset, with what the walk finds in it.
+type Surveyed = (AssetId, Asset, Walker);
+type Survey = [Surveyed];
 
 impl Renaming {
     pub fn new(what: Referent, to: impl Into<Name>) -> Self {
-        Self { what, to: to.into(), merges: false }
+        Self { what, to: to.into(), merges: false, with_own: false }
     }
 
     /// Names the undo step.
@@ -151,18 +159,29 @@ impl Renaming {
             return Err(Refusal::NoTag);
         }
         let assets = Vec::from_iter(&project.bundle.assets);
-        let survey: Vec<_> = assets.into_par_iter().map(|(id, asset)| (id, asset, asset.walked())).collect();
-        let mut renamed = Renamed { project: project.clone(), changes: Vec::new(), settings: Vec::new() };
+        let survey: Vec<_> =
+            assets.into_par_iter().map(|(id, asset)| (id.clone(), asset.clone(), asset.walked())).collect();
+        let mut renamed = self.apply_alone(project, &survey)?;
+        if self.with_own {
+            own_names::carry(self, project, survey, &mut renamed);
+        }
+        Ok(renamed)
+    }
+
+    fn apply_alone(&self, project: &Project, survey: &Survey) -> Result<Renamed, Refusal> {
+        let (changes, settings, left_behind) = Default::default();
+        let mut renamed =
+            Renamed { project: project.clone(), changes, settings, renamings: vec![self.clone()], left_behind };
         let mut detours = HashMap::new();
         match &self.what {
-            Referent::Tag(tag) => detours = tags::plan(self, tag, project, &survey)?,
+            Referent::Tag(tag) => detours = tags::plan(self, tag, project, survey)?,
             Referent::Attribute(_) => {
                 self.check_among(project.bundle.attributes().map(|(name, _)| name.0.clone()), self.to.flaw())?
             }
             Referent::Curve(curve) => self.check_curve(curve, project)?,
             Referent::Asset(id) => self.check_asset(id, project)?,
         }
-        self.rewrite_uses(&survey, &detours, &mut renamed)?;
+        self.rewrite_uses(survey, &detours, &mut renamed)?;
         self.rewrite_vitals(&detours, &mut renamed);
         sweeps::rename_in_fields(self, &mut renamed);
         summons::rename_in_targets(self, &mut renamed);
@@ -178,7 +197,7 @@ impl Renaming {
         if renamed.changes.is_empty() && renamed.settings.is_empty() {
             return Err(Refusal::Unchanged);
         }
-        self.check_no_use_is_hidden(project, &survey, &detours)?;
+        self.check_no_use_is_hidden(project, survey, &detours)?;
         Ok(renamed)
     }
 
@@ -215,7 +234,7 @@ impl Renaming {
     }
 
     fn rewrite_uses(&self, survey: &Survey, detours: &tags::Detours, renamed: &mut Renamed) -> Result<(), Refusal> {
-        for &(id, asset, ref walked) in survey {
+        for (id, asset, walked) in survey {
             let new_name = |name: &Referent| match name {
                 Referent::Tag(tag) if id.kind != Kind::Tags && detours.contains_key(tag.key()) => {
                     Some(detours[tag.key()].0.clone())
@@ -298,7 +317,7 @@ impl Renaming {
         let has_name = |text: &str| names.iter().any(|name| has_word(text, name));
         for (id, _, walked) in survey {
             if let Some((path, _)) = walked.unparsed.iter().find(|(_, text)| has_name(text)) {
-                return Err(Refusal::MayBeInFormula { asset: (*id).clone(), path: path.clone() });
+                return Err(Refusal::MayBeInFormula { asset: id.clone(), path: path.clone() });
             }
         }
         if let Some((file, _)) = project.drafts.iter().find(|(_, text)| has_name(text)) {
@@ -330,7 +349,7 @@ fn rewritten(asset: &Asset, new_name: impl Fn(&Referent) -> Option<Name>) -> Opt
 }
 
 /// Whether a folded name stands in `text`, however it is quoted there, and not as part of a longer word.
-fn has_word(text: &str, name: &str) -> bool {
+pub(crate) fn has_word(text: &str, name: &str) -> bool {
     let unquoted = |text: &str| text.replace(['\'', '\\'], "");
     let (text, name) = (unquoted(&fold(text)), unquoted(name));
     let is_part = |letter: char| letter.is_alphanumeric() || letter == '_';

@@ -43,7 +43,7 @@ impl OldName {
 }
 
 impl NewNames {
-    pub fn note(&mut self, Renaming { what, to, merges: _ }: &Renaming) {
+    pub fn note(&mut self, Renaming { what, to, merges: _, with_own: _ }: &Renaming) {
         let Referent::Asset(old) = what else {
             return self.others.extend(OldName::of(what).map(|old| (old, to.clone())));
         };
