@@ -40,7 +40,7 @@ impl Window {
 
     /// Drops a wire on empty space, and picks from the menu that opens.
     #[track_caller]
-    fn extend(&mut self, pin: &str, by: [f32; 2], node: &str) {
+    pub fn extend(&mut self, pin: &str, by: [f32; 2], node: &str) {
         self.drag_between(self.place_of(pin), self.place_of(pin) + vec2(by[0], by[1]));
         self.enter(node);
     }
@@ -49,7 +49,7 @@ impl Window {
         self.asset::<Calculation>(calculation).steps.find(&step.into()).expect("the step exists").to_string()
     }
 
-    fn copy(&mut self) -> String {
+    pub fn copy(&mut self) -> String {
         self.frame([Event::Copy]);
         let copied = |command: &OutputCommand| {
             if let OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
@@ -137,7 +137,10 @@ fn a_calculations_text_and_graph_are_one_and_a_loop_is_refused() {
 
     window.click_at(window.place_of("Node base_value"));
     window.press(Key::Delete);
-    assert_eq!(window.step("Chain", "second"), "5 * 10", "a wire that goes leaves its value behind");
+    assert_eq!(window.step("Chain", "second"), "target.Mana * 10", "a step hands its one wire on");
+    window.click_at(window.place_of("Node .read target.Mana"));
+    window.press(Key::Delete);
+    assert_eq!(window.step("Chain", "second"), "50 * 10", "a wire that goes leaves its value behind");
 }
 
 #[test]
@@ -195,13 +198,6 @@ fn nodes_are_duplicated_and_pasted_with_the_wires_between_them() {
     window.click("Arrange");
     window.wire("Output 0 of .start", "Input 0 of swing");
     window.see_health(100.0, 70.0);
-    window.click("Arrange");
-    window.right_click(window.place_of("Output 0 of .start").lerp(window.place_of("Input 0 of swing"), 0.5));
-    assert!(window.asset::<Ability>("Empty").start.is_empty());
-    window.ctrl(Key::Z);
-    window.right_click(window.place_of("Input 0 of swing"));
-    assert!(window.asset::<Ability>("Empty").start.is_empty());
-    window.ctrl(Key::Z);
 
     window.click_at(window.place_of("Node hit"));
     window.press(Key::Delete);

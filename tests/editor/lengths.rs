@@ -154,6 +154,7 @@ fn a_link_is_offered_where_there_is_something_to_end_with() {
     let linked = |action: &Action| matches!(action, Action::ApplyEffect { linked: true, .. });
     assert_eq!(window.effect("Hit").on_application.iter().filter(|action| linked(action)).count(), 2);
     window.right_click(pin);
+    window.click("Cut the wires");
     assert!(window.effect("Hit").on_application.is_empty());
 }
 

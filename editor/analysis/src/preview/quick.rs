@@ -276,5 +276,21 @@ impl Stage<'_> {
             self.probes.push((step, part.key()));
         }
         self.staged.to_mut().assets.replace(id, probed.into());
+        self.trace_the_result(&id.name);
+    }
+
+    /// The trace keeps nothing of what an effect's variable read, so a calculation asks for the result in its stead.
+    fn trace_the_result(&mut self, name: &Name) {
+        let Some((runner, mut effect)) = self.runner.clone() else { return };
+        let Some((_, call)) = effect.variables.pop() else { return };
+        let caller = free_name(&format!("{name}Result"), |name| self.bundle.get::<Calculation>(name).is_some());
+        let asking = Calculation { steps: [("answer".into(), call)].into_iter().collect(), ..Calculation::default() };
+        let (inputs, scoped_modifiers, when) = Default::default();
+        effect
+            .executions
+            .insert(0, Action::Calculate { calculation: caller.clone().into(), inputs, scoped_modifiers, when });
+        let assets = &mut self.staged.to_mut().assets;
+        assets.insert(AssetId::new(Kind::Calculation, caller), asking.into());
+        assets.replace(&AssetId::new(Kind::Effect, runner), effect.into());
     }
 }

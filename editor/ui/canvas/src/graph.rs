@@ -1,6 +1,6 @@
 //! What a canvas is handed, and what it reports.
 
-use egui::{Color32, Pos2, Ui};
+use egui::{Color32, Pos2, Rect, Ui, Vec2};
 use widgets::{Pickable, Row};
 
 use crate::metrics::LEGIBLE_SCALE;
@@ -14,8 +14,39 @@ pub struct Graph {
     pub is_ordered: bool,
     /// The wires that a flow has just taken.
     pub lit: Vec<Wire>,
-    /// It is only looked at, so nothing offers to add or arrange nodes.
+    /// How often each wire ran in the preview. Empty if that is not known.
+    pub runs: Vec<u32>,
+    pub comments: Vec<Comment>,
+    /// It is only looked at, so nothing offers to add, wire or delete nodes.
     pub is_read_only: bool,
+    /// Its owner saves its places and comment boxes. Otherwise the canvas keeps the [places](crate::places).
+    pub has_layout: bool,
+    /// Its owner carries out [`Gesture::Rewire`].
+    pub moves_wires: bool,
+}
+
+impl Graph {
+    pub(crate) fn wires_at(&self, pin: Loose) -> Vec<Wire> {
+        self.wires.iter().copied().filter(|wire| pin.holds(*wire)).collect()
+    }
+
+    /// Those that enter or leave any of these nodes.
+    pub(crate) fn wires_of(&self, nodes: &[usize]) -> Vec<Wire> {
+        self.wires.iter().copied().filter(|wire| nodes.contains(&wire.from.0) || nodes.contains(&wire.to.0)).collect()
+    }
+
+    /// The pin by which a flow or a value usually leaves a node.
+    pub(crate) fn main_output(&self, node: usize) -> Option<Pin> {
+        let own = &self.nodes[node];
+        (!own.outputs.is_empty()).then(|| (node, own.passage.map_or(0, |(_, output)| output)))
+    }
+}
+
+/// A titled frame behind some nodes, which it carries when it moves.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comment {
+    pub text: String,
+    pub rect: Rect,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +61,10 @@ pub struct Node {
     pub color: Color32,
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
+    /// Its first input, and its first output if that has no name, stand beside its title and take no row.
+    pub has_title_pins: bool,
+    /// The input and the output that a wire takes through it, if it can be put on one.
+    pub passage: Option<(usize, usize)>,
     pub width: f32,
     /// `None` to have it placed.
     pub position: Option<Pos2>,
@@ -38,7 +73,7 @@ pub struct Node {
     pub alarm: Option<(&'static str, Color32)>,
     /// It cannot be deleted or copied.
     pub is_fixed: bool,
-    /// A flow is waiting at it.
+    /// A flow is waiting at it, or has just run it.
     pub is_lit: bool,
 }
 
@@ -56,6 +91,21 @@ pub struct Wire {
 pub enum Loose {
     Output(Pin),
     Input(Pin),
+}
+
+impl Loose {
+    pub(crate) fn node(self) -> usize {
+        let (Self::Output((node, _)) | Self::Input((node, _))) = self;
+        node
+    }
+
+    pub(crate) fn is_output(self) -> bool {
+        matches!(self, Self::Output(_))
+    }
+
+    pub(crate) fn holds(self, wire: Wire) -> bool {
+        self == Self::Output(wire.from) || self == Self::Input(wire.to)
+    }
 }
 
 /// An entry of the node menu.
@@ -79,14 +129,26 @@ impl<T> Pickable for Offer<T> {
 pub enum Gesture<T> {
     Connect(Wire),
     Disconnect(Vec<Wire>),
-    /// The new places are in [`Shown::positions`].
+    /// Each wire whose end was moved, and what it becomes.
+    Rewire(Vec<(Wire, Wire)>),
     Move,
+    Align,
     Arrange,
     Add {
         value: T,
         at: Pos2,
+        /// The pin to wire it to.
         loose: Option<Loose>,
+        /// The wires that are to run through it, if it has a passage.
+        within: Vec<Wire>,
     },
+    /// A node was dropped on a wire, which is to take its [passage](Node::passage).
+    Insert {
+        node: usize,
+        wire: Wire,
+    },
+    Comment(CommentEdit),
+    /// There may be no nodes, if only comment boxes go.
     Delete(Vec<usize>),
     Duplicate(Vec<usize>),
     Copy(Vec<usize>),
@@ -99,10 +161,23 @@ pub enum Gesture<T> {
     Open(usize),
 }
 
+#[derive(Clone, Copy)]
+pub enum CommentEdit {
+    Add,
+    Retitle,
+    Resize,
+}
+
+/// A gesture, and where it has left everything.
 pub struct Shown<T> {
     pub gesture: Option<Gesture<T>>,
     /// Of every node, placed ones too.
     pub positions: Vec<Pos2>,
+    pub comments: Vec<Comment>,
+    /// Those that go with the nodes of a copy, a cut or a duplicate.
+    pub copied_comments: Vec<Comment>,
+    /// From the originals to the nearest room for their duplicates.
+    pub duplicate_offset: Vec2,
 }
 
 /// What stands on the nodes.
@@ -119,6 +194,9 @@ pub trait Contents {
 
     fn fields(&mut self, ui: &mut Ui, node: usize);
 
+    /// At the end of the toolbar. Keys are meant for the canvas while it `takes_keys`.
+    fn tools(&mut self, _: &mut Ui, _takes_keys: bool) {}
+
     /// Says whether it has filled the node's menu, which otherwise offers to copy and delete.
     fn menu(&mut self, _: &mut Ui, _node: usize) -> bool {
         false
@@ -126,15 +204,32 @@ pub trait Contents {
 
     fn offers(&self, loose: Option<Loose>) -> Vec<Offer<Self::Offered>>;
 
+    /// Too many to browse, and so listed only for a search, after the [offers](Self::offers).
+    fn offers_by_name(&self) -> Vec<Offer<Self::Offered>> {
+        Vec::new()
+    }
+
     /// What the node menu lists for a search: by title, and then by what is said of them.
     fn found(&self, loose: Option<Loose>, search: &str) -> Vec<Offer<Self::Offered>> {
-        let (mut found, words) =
-            (widgets::fuzzy(search, self.offers(loose), |offer| &offer.title), search.to_lowercase());
-        let mut explained = if search.trim().is_empty() { Vec::new() } else { self.offers(loose) };
-        explained.retain(|offer| {
-            offer.detail.to_lowercase().contains(words.trim()) && found.iter().all(|found| found.title != offer.title)
-        });
-        found.append(&mut explained);
+        let mut found = widgets::fuzzy(search, self.offers(loose), |offer| &offer.title);
+        let words = search.trim().to_lowercase();
+        if words.is_empty() {
+            return found;
+        }
+        let has_words = |text: &str| words.split_whitespace().all(|word| text.to_lowercase().contains(word));
+        let mut more = self.offers_by_name();
+        more.retain(|offer| has_words(&offer.title));
+        more.sort_by_key(|offer| offer.title.len());
+        // Letters that are merely scattered through a title count for less than a name.
+        if !more.is_empty() {
+            found.retain(|offer| has_words(&offer.title));
+        }
+        for offer in self.offers(loose) {
+            if offer.detail.to_lowercase().contains(&words) && found.iter().all(|found| found.title != offer.title) {
+                more.push(offer);
+            }
+        }
+        found.append(&mut more);
         found
     }
 }

@@ -4,7 +4,7 @@ use egui::{Vec2, vec2};
 use widgets::theme::GAP;
 
 use crate::Node;
-use crate::metrics::{INSET, row_depth};
+use crate::metrics::{HEADER_HEIGHT, INSET, OUTLINE, row_depth, rows};
 
 /// Between a pin's words and the side of its node, and between an input's and an output's.
 pub const SPACING: f32 = 6.0;
@@ -54,12 +54,16 @@ impl Measure {
     pub fn size(&self, node: &Node) -> Vec2 {
         let Extent { inputs, outputs, fields } = self.extent;
         let width = (SPACING + node.width).max(inputs + SPACING + outputs).max(fields.x);
-        let bottom = fields_depth(node) + if node.has_fields { fields.y } else { -GAP };
-        vec2(width + 2.0 * INSET.x, bottom + INSET.y)
+        let height = match (node.has_fields, rows(node)) {
+            (true, _) => fields_depth(node) + fields.y + INSET.y,
+            (false, 0) => HEADER_HEIGHT + 2.0 * OUTLINE,
+            (false, _) => fields_depth(node) - GAP + INSET.y,
+        };
+        vec2(width + 2.0 * INSET.x, height)
     }
 }
 
 /// How far below the top of its frame a node's fields start.
 pub fn fields_depth(node: &Node) -> f32 {
-    row_depth(node.inputs.len().max(node.outputs.len()))
+    row_depth(node, rows(node))
 }

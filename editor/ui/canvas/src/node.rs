@@ -1,13 +1,15 @@
 //! Draws one node: its frame, title and pins, and the widgets that its owner puts on it.
 
 use egui::{
-    Align, Align2, Color32, CornerRadius, Id, Layout, Pos2, Rect, Response, Sense, Shadow, Shape, StrokeKind, Ui,
-    UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+    Align, Align2, Color32, CornerRadius, Id, Layout, Rect, Response, Sense, Shadow, Shape, StrokeKind, Ui, UiBuilder,
+    Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
-use widgets::theme::{self, Palette, ROW};
+use widgets::theme::{self, GAP, Palette, ROW};
 
 use crate::measure::{Extent, SPACING, fields_depth};
-use crate::metrics::{HEADER_HEIGHT, INSET, OUTLINE, TITLE_HEIGHT, pin_depth, row_depth};
+use crate::metrics::{
+    DISTANT_TEXT, HEADER_HEIGHT, INSET, OUTLINE, TITLE_HEIGHT, pin_depth, pin_position, row_depth, row_height, row_of,
+};
 use crate::{Contents, Loose, Node, Pin};
 
 const CORNER: u8 = 6;
@@ -18,6 +20,7 @@ pub trait NodeWidgets {
     fn input(&mut self, ui: &mut Ui, pin: Pin, label: &str);
     fn fields(&mut self, ui: &mut Ui, node: usize);
     fn menu(&mut self, ui: &mut Ui, node: usize) -> bool;
+    fn tools(&mut self, ui: &mut Ui, takes_keys: bool);
 }
 
 impl<C: Contents> NodeWidgets for C {
@@ -32,12 +35,9 @@ impl<C: Contents> NodeWidgets for C {
     fn menu(&mut self, ui: &mut Ui, node: usize) -> bool {
         Contents::menu(self, ui, node)
     }
-}
 
-pub fn pin_position(pin: Loose, frame: Rect) -> Pos2 {
-    match pin {
-        Loose::Input((_, index)) => pos2(frame.left(), frame.top() + pin_depth(index)),
-        Loose::Output((_, index)) => pos2(frame.right(), frame.top() + pin_depth(index)),
+    fn tools(&mut self, ui: &mut Ui, takes_keys: bool) {
+        Contents::tools(self, ui, takes_keys);
     }
 }
 
@@ -53,31 +53,36 @@ pub struct Placed<'a> {
 impl Placed<'_> {
     pub fn backdrop(&self, is_selected: bool) -> Shape {
         let (node, palette) = (self.node, self.palette);
-        let outline = if node.is_lit {
-            palette.warning
-        } else if is_selected {
+        let outline = if is_selected {
             palette.accent
+        } else if node.is_lit {
+            palette.warning
         } else {
             node.alarm.map_or(palette.hover, |(_, color)| color)
         };
         let mut shapes = Vec::with_capacity(3);
         if node.is_lit {
-            let glow = Shadow { offset: [0, 0], blur: 14, spread: 3, color: outline.gamma_multiply(0.6) };
+            let glow = Shadow { offset: [0, 0], blur: 14, spread: 3, color: palette.warning.gamma_multiply(0.6) };
             shapes.push(glow.as_shape(self.frame, CORNER).into());
         }
         let body =
             egui::epaint::RectShape::new(self.frame, CORNER, palette.raised, (OUTLINE, outline), StrokeKind::Inside);
         let inside = self.frame.shrink(OUTLINE);
+        let lower = if inside.height() > HEADER_HEIGHT + 1.0 { 0 } else { CORNER - 1 };
         let header = Shape::rect_filled(
             inside.with_max_y(inside.top() + HEADER_HEIGHT),
-            CornerRadius { nw: CORNER - 1, ne: CORNER - 1, sw: 0, se: 0 },
+            CornerRadius { nw: CORNER - 1, ne: CORNER - 1, sw: lower, se: lower },
             palette.panel.lerp_to_gamma(node.color, 0.3),
         );
         shapes.extend([body.into(), header]);
+        if is_selected {
+            shapes.push(Shape::rect_stroke(self.frame, CORNER, (1.0, outline), StrokeKind::Outside));
+        }
         Shape::Vec(shapes)
     }
 
-    pub fn title(&self, ui: &Ui) {
+    /// One that `is_distant` is large, to be read from far out.
+    pub fn title(&self, ui: &Ui, is_distant: bool) {
         let (node, ink) = (self.node, self.palette.text);
         let line = Rect::from_min_size(self.frame.min + INSET + vec2(SPACING, 0.0), vec2(node.width, TITLE_HEIGHT));
         ui.interact(line, self.id.with("title"), Sense::hover())
@@ -86,6 +91,12 @@ impl Placed<'_> {
             return;
         }
         let (painter, middle) = (ui.painter(), line.center().y);
+        if is_distant {
+            let (start, width) = (pos2(self.frame.left() + INSET.x, middle), self.frame.width() - 2.0 * INSET.x);
+            let ink = node.alarm.map_or(ink, |(_, color)| color);
+            widgets::paint_line(ui, start, width, &node.title, theme::strong(DISTANT_TEXT), ink);
+            return;
+        }
         let (icon, color) = node.alarm.unwrap_or((node.icon, ink));
         let icon = painter.text(pos2(line.left() - SPACING, middle), Align2::LEFT_CENTER, icon, theme::body(), color);
         let (left, mut right) = (icon.right() + SPACING, line.right());
@@ -106,7 +117,8 @@ impl Placed<'_> {
             ui.new_child(UiBuilder::new().id(id).max_rect(rect).layout(layout))
         };
         for (index, label) in node.inputs.iter().enumerate() {
-            let corner = vec2(INSET.x + SPACING, row_depth(index));
+            let Some(row) = row_of(node, Loose::Input((self.index, index))) else { continue };
+            let corner = vec2(INSET.x + SPACING, row_depth(node, row));
             let mut row = child(self.id.with(index), corner, vec2(0.0, ROW), Layout::left_to_right(Align::Center));
             contents.input(&mut row, (self.index, index), label);
             extent.inputs = extent.inputs.max(SPACING + row.min_rect().width());
@@ -119,7 +131,10 @@ impl Placed<'_> {
         }
         for (index, label) in node.outputs.iter().enumerate() {
             let galley = ui.painter().layout_no_wrap(label.clone(), theme::body(), self.palette.label);
-            let end = pos2(frame.right() - INSET.x - SPACING, frame.top() + pin_depth(index));
+            let end = pos2(
+                frame.right() - INSET.x - SPACING,
+                frame.top() + pin_depth(node, Loose::Output((self.index, index))),
+            );
             let rect = Align2::RIGHT_CENTER.anchor_size(end, galley.size());
             extent.outputs = extent.outputs.max(SPACING + rect.width());
             ui.painter().galley(rect.min, galley, self.palette.label);
@@ -136,7 +151,10 @@ impl Placed<'_> {
             Loose::Output((_, index)) => ("Output", index),
         };
         // Larger than it is drawn, to be easy to catch.
-        let reach = Rect::from_center_size(pin_position(pin, self.frame), Vec2::splat(ROW));
+        let reach = Rect::from_center_size(
+            pin_position(self.node, pin, self.frame),
+            vec2(ROW, ROW.min(row_height(self.node) + GAP)),
+        );
         let response = ui.interact(reach, self.id.with((side, index)), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Other, true, format!("{side} {index} of {}", self.node.key))

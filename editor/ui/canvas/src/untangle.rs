@@ -2,15 +2,14 @@
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use crate::Wire;
-use crate::metrics::pin_depth;
+use crate::layout::Link;
+use crate::metrics::NODE_GAP as GAP;
 
-pub const GAP: Vec2 = vec2(56.0, 22.0);
 /// Wires tested against nodes and other wires, in all. A large graph keeps most of its first layout.
 const BUDGET: usize = 6_000_000;
 
 /// Each node's column and top.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Columns(pub Vec<(usize, f32)>);
 
 impl Columns {
@@ -46,14 +45,11 @@ impl Columns {
     }
 
     /// In points of wire that one would add to be rid of each flaw.
-    fn untidiness(&self, wires: &[Wire], sizes: &[Vec2]) -> f32 {
+    fn untidiness(&self, wires: &[Link], sizes: &[Vec2]) -> f32 {
         let rects: Vec<Rect> =
             self.positions(sizes).into_iter().zip(sizes).map(|(at, size)| Rect::from_min_size(at, *size)).collect();
-        let ends = |Wire { from, to }: &Wire| {
-            (
-                rects[from.0].right_top() + vec2(0.0, pin_depth(from.1)),
-                rects[to.0].left_top() + vec2(0.0, pin_depth(to.1)),
-            )
+        let ends = |Link { from, to }: &Link| {
+            (rects[from.0].right_top() + vec2(0.0, from.1), rects[to.0].left_top() + vec2(0.0, to.1))
         };
         let lines: Vec<(Pos2, Pos2)> = wires.iter().map(ends).collect();
         let height_at =
@@ -81,16 +77,16 @@ impl Columns {
         sum
     }
 
-    fn alternatives(&self, node: usize, wires: &[Wire], sizes: &[Vec2]) -> Vec<(usize, f32)> {
+    fn alternatives(&self, node: usize, wires: &[Link], sizes: &[Vec2]) -> Vec<(usize, f32)> {
         let (column, top) = self.0[node];
         let (mut tops, mut first, mut last) =
             ([0.0, -30.0, 30.0, -80.0, 80.0].map(|nudge| top + nudge).to_vec(), None, None);
-        for Wire { from, to } in wires {
+        for Link { from, to } in wires {
             if to.0 == node {
-                tops.push(self.0[from.0].1 + pin_depth(from.1) - pin_depth(to.1));
+                tops.push(self.0[from.0].1 + from.1 - to.1);
                 first = first.max(Some(self.0[from.0].0 + 1));
             } else if from.0 == node {
-                tops.push(self.0[to.0].1 + pin_depth(to.1) - pin_depth(from.1));
+                tops.push(self.0[to.0].1 + to.1 - from.1);
                 last = Some(last.unwrap_or(usize::MAX).min(self.0[to.0].0 - 1));
             }
         }
@@ -108,7 +104,7 @@ impl Columns {
     }
 
     /// All of `wires` run from left to right, and still do afterwards.
-    pub fn untangle(&mut self, wires: &[Wire], sizes: &[Vec2]) {
+    pub fn untangle(&mut self, wires: &[Link], sizes: &[Vec2]) {
         let mut tries = BUDGET / ((wires.len() + 8) * (sizes.len() + wires.len() / 2 + 1));
         let (mut least, mut unimproved) = (self.untidiness(wires, sizes), 0);
         for node in (0..sizes.len()).rev().cycle() {

@@ -8,10 +8,14 @@ use crate::{Graph, Wire};
 
 /// How far a wire keeps from a node that it goes round.
 const CLEARANCE: f32 = 14.0;
-const REACH: f32 = 6.0;
+pub const REACH: f32 = 6.0;
+
+/// Each dash is a shape, and a file may put two nodes a million points apart.
+const LONGEST_DASHED: f32 = 4000.0;
 
 pub struct Route {
-    pub wire: Wire,
+    /// Of its wire, in the graph.
+    pub index: usize,
     points: Vec<Pos2>,
     /// Where its number or its arrow goes.
     middle: Pos2,
@@ -31,7 +35,7 @@ fn bend(points: &mut Vec<Pos2>, from: Pos2, to: Pos2, ways: (f32, f32)) {
 pub fn loose_line(start: Pos2, end: Pos2, color: Color32) -> Shape {
     let mut points = Vec::new();
     bend(&mut points, start, end, (1.0, 1.0));
-    Shape::line(points, (2.0, color))
+    Shape::line(points, (2.5, color))
 }
 
 /// A wire's number among those that leave its pin, if there are several and their order matters.
@@ -43,8 +47,9 @@ pub fn place_in_fan(graph: &Graph, index: usize) -> Option<usize> {
 }
 
 impl Route {
-    /// `lane` keeps wires that go round the same nodes apart.
-    pub fn new(wire: Wire, start: Pos2, end: Pos2, nodes: &[Rect], lane: usize) -> Self {
+    pub fn new(graph: &Graph, index: usize, start: Pos2, end: Pos2, nodes: &[Rect]) -> Self {
+        // Wires that go round the same nodes keep apart.
+        let (wire, lane) = (graph.wires[index], index);
         let (is_backward, margin, mut points) =
             (end.x < start.x + 8.0, CLEARANCE + (lane % 3) as f32 * 6.0, Vec::new());
         let height_at = |x: f32| start.y + (end.y - start.y) * (x - start.x) / (end.x - start.x);
@@ -58,10 +63,16 @@ impl Route {
         let obstacle = nodes.iter().filter(is_in_the_way).copied().reduce(Rect::union);
         let middle = if is_backward {
             let (from, to) = (nodes[wire.from.0], nodes[wire.to.0]);
-            // Between the two if there is room, and else under them and all that is level with them.
-            let gap = (from.bottom().min(to.bottom()), from.top().max(to.top()));
-            let level = nodes.iter().filter(|rect| rect.intersects(from.union(to))).map(Rect::bottom);
-            let y = if gap.1 - gap.0 > 12.0 { gap.0.midpoint(gap.1) } else { level.fold(start.y, f32::max) + margin };
+            // Along the first clear lane under the higher of the two.
+            let mut passed: Vec<&Rect> =
+                nodes.iter().filter(|rect| rect.right() > end.x && rect.left() < start.x).collect();
+            passed.sort_by(|one, other| one.top().total_cmp(&other.top()));
+            let mut y = from.bottom().min(to.bottom()) + margin;
+            for rect in passed {
+                if rect.top() - REACH < y && y < rect.bottom() + REACH {
+                    y = rect.bottom() + margin;
+                }
+            }
             bend(&mut points, start, pos2(start.x, y), (1.0, -1.0));
             points.push(pos2(end.x, y));
             bend(&mut points, pos2(end.x, y), end, (-1.0, 1.0));
@@ -80,33 +91,65 @@ impl Route {
             bend(&mut points, start, end, (1.0, 1.0));
             start.lerp(end, 0.5)
         };
-        Self { wire, points, middle, is_backward }
+        Self { index, points, middle, is_backward }
     }
 
-    pub fn is_near(&self, pointer: Pos2) -> bool {
-        self.points.windows(2).any(|ends| {
+    /// The point of it that is nearest to `other`.
+    pub fn nearest(&self, other: Pos2) -> Pos2 {
+        let nearest = self.points.windows(2).map(|ends| {
             let along = ends[1] - ends[0];
-            let share = ((pointer - ends[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0);
-            ends[0].lerp(ends[1], share).distance(pointer) <= REACH
-        })
+            ends[0].lerp(ends[1], ((other - ends[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0))
+        });
+        nearest.min_by(|one, next| one.distance_sq(other).total_cmp(&next.distance_sq(other))).unwrap_or(self.middle)
+    }
+
+    pub fn distance(&self, to: Pos2) -> f32 {
+        self.nearest(to).distance(to)
     }
 
     pub fn is_within(&self, sight: Rect) -> bool {
         Rect::from_points(&self.points).expand(REACH).intersects(sight)
     }
 
+    pub fn line(&self, stroke: impl Into<Stroke>) -> Shape {
+        Shape::line(self.points.clone(), stroke.into())
+    }
+
+    /// One that never ran is dashed.
     pub fn add_line(self, shapes: &mut Vec<Shape>, graph: &Graph, palette: &Palette, is_hovered: bool) {
-        let color = if graph.is_ordered { palette.label } else { graph.nodes[self.wire.from.0].color };
-        let stroke = match (graph.lit.contains(&self.wire), is_hovered) {
+        let wire = graph.wires[self.index];
+        let color = if graph.is_ordered { palette.label } else { graph.nodes[wire.from.0].color };
+        let never_ran = graph.runs.get(self.index) == Some(&0);
+        let stroke = match (graph.lit.contains(&wire), is_hovered) {
             (true, _) => Stroke::new(4.5, palette.warning),
             (_, true) => Stroke::new(3.5, palette.text),
-            _ => Stroke::new(2.0, color),
+            _ => Stroke::new(if never_ran { 1.5 } else { 2.0 }, color),
         };
-        shapes.push(Shape::line(self.points, stroke));
+        if never_ran && Rect::from_points(&self.points).size().max_elem() < LONGEST_DASHED {
+            shapes.extend(Shape::dashed_line(&self.points, stroke, 5.0, 5.0));
+        } else {
+            shapes.push(Shape::line(self.points, stroke));
+        }
         if self.is_backward {
             let arrow = [vec2(18.0, 0.0), vec2(30.0, -6.0), vec2(30.0, 6.0)].map(|corner| self.middle + corner);
             shapes.push(Shape::convex_polygon(arrow.into(), stroke.color, Stroke::NONE));
         }
+    }
+
+    /// How often it ran: over a level wire, and to the right of a sloping one. Returns where that is written.
+    pub fn paint_runs(&self, painter: &egui::Painter, palette: &Palette, runs: u32, is_numbered: bool) -> Rect {
+        let rise = self.points[0].y - self.points[self.points.len() - 1].y;
+        let gap = if is_numbered { 7.0 } else { 2.0 };
+        let (offset, anchor) = if self.is_backward || rise.abs() < 8.0 {
+            (vec2(0.0, -gap - 1.0), Align2::CENTER_BOTTOM)
+        } else if rise > 0.0 {
+            (vec2(gap, gap), Align2::LEFT_TOP)
+        } else {
+            (vec2(gap + 1.0, -gap), Align2::LEFT_BOTTOM)
+        };
+        let text = if runs < 10_000 { format!("×{runs}") } else { format!("×{}k", runs / 1000) };
+        let ink = if runs == 0 { palette.label } else { palette.text };
+        painter.text(self.middle + offset, anchor, text, theme::small(), ink)
     }
 
     pub fn paint_number(&self, painter: &egui::Painter, palette: &Palette, place: usize) {
@@ -123,16 +166,10 @@ mod tests {
     fn a_wire_goes_round_the_nodes_between_its_ends_either_way() {
         let nodes = [0.0, 200.0, 400.0].map(|left| Rect::from_min_size(pos2(left, 0.0), vec2(140.0, 100.0)));
         for (from, to) in [(0, 2), (2, 0)] {
-            let route = Route::new(
-                Wire { from: (from, 0), to: (to, 0) },
-                nodes[from].right_center(),
-                nodes[to].left_center(),
-                &nodes,
-                0,
-            );
-            assert!(
-                !route.is_near(nodes[1].center()) && route.is_near(nodes[1].center_bottom() + vec2(0.0, CLEARANCE))
-            );
+            let graph = Graph { wires: vec![Wire { from: (from, 0), to: (to, 0) }], ..Graph::default() };
+            let route = Route::new(&graph, 0, nodes[from].right_center(), nodes[to].left_center(), &nodes);
+            assert!(route.distance(nodes[1].center()) > REACH);
+            assert!(route.distance(nodes[1].center_bottom() + vec2(0.0, CLEARANCE)) <= REACH);
         }
     }
 }

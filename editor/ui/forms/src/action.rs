@@ -2,12 +2,13 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::{action_phrase, capitalised, role_noun};
+use gasworks_analysis::report::role_noun;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::arena::first_spawn;
 use gasworks_project::edit::turns::duration_unit;
 use intents::Intent;
 
+use crate::node::next_line;
 use crate::{Field, Form, spawn};
 
 pub fn texts(action: &Action) -> (&'static str, &'static str) {
@@ -36,9 +37,9 @@ pub fn texts(action: &Action) -> (&'static str, &'static str) {
     }
 }
 
-/// Its title with what it is about, such as "Modify Health".
-pub fn headline(action: &Action) -> String {
-    let about = match action {
+/// A verb, and the name that it is about.
+fn subject(action: &Action) -> Option<(&'static str, &Name)> {
+    match action {
         Action::ApplyEffect { effect, .. } => Some(("Apply", effect.name())),
         Action::Modify { attribute, .. } => Some(("Modify", attribute.name())),
         Action::SendEvent { tag, .. } => Some(("Send", tag.name())),
@@ -48,10 +49,25 @@ pub fn headline(action: &Action) -> String {
         Action::Spawn { actor, .. } => Some(("Spawn", actor.name())),
         Action::Calculate { calculation, .. } => Some(("Calculate", calculation.name())),
         _ => None,
-    };
-    about
+    }
+}
+
+/// Its title with what it is about, such as "Modify Health".
+pub fn headline(action: &Action) -> String {
+    subject(action)
         .filter(|(_, name)| !name.is_empty())
         .map_or_else(|| texts(action).0.to_owned(), |(verb, name)| format!("{verb} {name}"))
+}
+
+/// The room that its fields need on a node.
+pub fn face_width(action: &Action) -> f32 {
+    let name = match action {
+        Action::RemoveEffects { matching, .. } => matching.effect.as_ref().map(|effect| effect.name()),
+        _ => subject(action).map(|(_, name)| name),
+    };
+    let letters = name.map_or(0, |name| name.as_str().chars().count());
+    let least = if matches!(action, Action::ApplyEffect { .. }) { 130.0 } else { 150.0 };
+    (50.0 + 7.5 * letters as f32).clamp(least, 250.0)
 }
 
 /// Whether any of the fields that fold away is in use, or the action says nothing without them.
@@ -80,13 +96,13 @@ fn unusual_role(action: &Action) -> Option<Role> {
 }
 
 /// To whom and when, where the fields that say so are out of sight.
-fn asides(ui: &mut Ui, action: &Action) {
-    let to = unusual_role(action).map(|to| format!("to the {}", role_noun(to)));
+fn asides(ui: &mut Ui, action: &Action, to: Option<Role>) {
+    let to = to.map(|to| format!("to the {}", role_noun(to)));
     let link = matches!(action, Action::ApplyEffect { linked: true, .. } | Action::Spawn { linked: true, .. })
         .then(|| "linked: ends with this".to_owned());
     let when = action.to_and_when().1.as_ref().map(|when| format!("if {when}"));
     for aside in [to, spawn::asides(action), link, when].into_iter().flatten() {
-        ui.end_row();
+        next_line(ui);
         widgets::summary(ui, aside);
     }
 }
@@ -105,7 +121,7 @@ impl Form<'_> {
                 |form, ui, action| {
                     form.action_main(ui, action);
                     if !is_open {
-                        asides(ui, action);
+                        asides(ui, action, unusual_role(action));
                     }
                 },
                 Self::action_details,
@@ -135,17 +151,51 @@ impl Form<'_> {
         actions
     }
 
-    /// On a node: the main fields of its one action, or a line for each of several.
-    pub fn action_lines(&mut self, ui: &mut Ui, actions: &mut [Action]) {
+    /// On a node that is this one action: its main fields, and whom it happens to.
+    pub fn action_face(&mut self, ui: &mut Ui, action: &mut Action) {
         self.in_actions = true;
-        if let [only] = actions {
-            self.at(0, |form| form.action_main(ui, only));
-            asides(ui, only);
-        } else {
-            for action in actions {
-                widgets::summary(ui, capitalised(&action_phrase(&self.view.project.bundle, action)));
-                ui.end_row();
+        self.action_main(ui, action);
+        let word = match action {
+            Action::ApplyEffect { .. } | Action::SendEvent { .. } | Action::AddTag { .. } => "to",
+            Action::RemoveEffects { .. } | Action::RemoveTag { .. } => "from",
+            _ => "on",
+        };
+        let has_main = !matches!(action, Action::Despawn { .. });
+        if let (Some(to), _) = action.to_and_when_mut() {
+            if has_main {
+                next_line(ui);
+                widgets::subdued(ui, word);
             }
+            self.inline(ui, "to", "To", to, Self::role);
+        }
+        asides(ui, action, None);
+        self.in_actions = false;
+    }
+
+    /// On a node that has a list of them: the main fields of each, and a cross that removes it.
+    pub fn action_lines(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        self.in_actions = true;
+        let mut removed = None;
+        for (index, action) in actions.iter_mut().enumerate() {
+            let is_effect = matches!(action, Action::ApplyEffect { .. });
+            if is_effect {
+                self.at(index, |form| form.action_main(ui, action));
+            } else {
+                widgets::subdued(ui, texts(action).0);
+            }
+            if widgets::icon_button(ui, icon::X, &format!("Remove “{}”", headline(action))).clicked() {
+                removed = Some(index);
+            }
+            if !is_effect {
+                next_line(ui);
+                self.at(index, |form| form.action_main(ui, action));
+            }
+            asides(ui, action, unusual_role(action));
+            next_line(ui);
+        }
+        if let Some(index) = removed {
+            self.did("remove action");
+            actions.remove(index);
         }
         self.in_actions = false;
     }
@@ -183,6 +233,13 @@ impl Form<'_> {
     fn action_main(&mut self, ui: &mut Ui, action: &mut Action) {
         match action {
             Action::ApplyEffect { effect, .. } => self.inline(ui, "effect", "Effect", effect, Self::reference),
+            Action::RemoveEffects { matching, .. }
+                if self.is_on_node && (Query { effect: None, ..matching.clone() }).is_empty() =>
+            {
+                self.at("matching", |form| {
+                    form.inline(ui, "effect", "Effect", &mut matching.effect, Self::optional_reference("Choose effect"))
+                })
+            }
             Action::RemoveEffects { matching, .. } => self.query_summary(ui, matching),
             Action::AdjustDuration { matching, seconds, .. } => {
                 let bundle = &self.view.project.bundle;
@@ -239,7 +296,7 @@ impl Form<'_> {
                 widgets::subdued(ui, "by").on_hover_text("Away from the other actor. Below 0 it pulls.");
                 self.inline(ui, "distance", "Distance", distance, Self::amount);
                 if self.is_on_node {
-                    ui.end_row();
+                    next_line(ui);
                 }
                 widgets::subdued(ui, "in");
                 self.inline(ui, "seconds", "Seconds", seconds, Self::seconds);
@@ -247,12 +304,14 @@ impl Form<'_> {
             Action::Spawn { actor, count, .. } => {
                 self.inline(ui, "actor", "Actor", actor, Self::reference);
                 if self.is_on_node {
-                    ui.end_row();
+                    next_line(ui);
                 }
                 widgets::subdued(ui, "×");
                 self.inline(ui, "count", "Count", count, Self::amount);
             }
-            Action::Despawn { to, .. } if *to == Role::Source => _ = widgets::summary(ui, "the source"),
+            Action::Despawn { to, .. } if *to == Role::Source && !self.is_on_node => {
+                _ = widgets::summary(ui, "the source")
+            }
             Action::SetTarget { .. } => _ = widgets::summary(ui, "the source aims at the target"),
             Action::Despawn { .. } | Action::RemoveSelf { .. } => {}
         }

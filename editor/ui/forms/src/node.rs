@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::{action_phrase, capitalised, counted, listed};
+use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::live::without_live;
 use gasworks_project::words::flight_phrases;
@@ -36,13 +36,13 @@ pub fn look(node: &Node) -> Look {
         }
         Node::Branch { .. } => ("Branch", "Goes one way or the other", icon::GIT_FORK, FLOW),
         Node::Repeat { .. } => ("Repeat", "Runs at once, and again every so often", icon::REPEAT, FLOW),
-        Node::Delay { .. } => ("Delay", "Waits for some seconds", icon::TIMER, TIME),
+        Node::Delay { .. } => ("Delay", "Waits, as for a cast time", icon::TIMER, TIME),
         Node::Montage { .. } => ("Montage", "An animation, with notifies and windows", icon::FILM_STRIP, TIME),
         Node::WaitEvent { .. } => ("Wait for event", "Goes on when its owner hears one", icon::EAR, WAIT),
         Node::WaitInput { .. } => ("Wait for input", "Goes on at a press or a release", icon::GAME_CONTROLLER, WAIT),
         Node::WaitUntil { .. } => ("Wait until", "Goes on once a formula is true", icon::HOURGLASS, WAIT),
         Node::WaitAttribute { .. } => ("Wait for change", "Goes on when an attribute changes", icon::PULSE, WAIT),
-        Node::Targets { .. } => ("Targets", "Runs for each actor in a shape", icon::CROSSHAIR, REACH),
+        Node::Targets { .. } => ("Targets", "Runs for each actor in an area", icon::CROSSHAIR, REACH),
         Node::Dash { .. } => ("Dash", "Moves its owner toward the target", icon::PERSON_SIMPLE_RUN, REACH),
         Node::WeaponTrace { .. } => ("Weapon trace", "Swings a blade, which hits each actor once", icon::SWORD, REACH),
         Node::Projectile { .. } => ("Projectile", "Flies, and acts on whom it hits", icon::ARROW_UP_RIGHT, REACH),
@@ -55,7 +55,13 @@ pub fn fresh_nodes(form: &Form) -> Vec<Node> {
     let mut doing = form.fresh_actions().into_iter().map(|action| Node::Do { actions: vec![action], then: Pin::new() });
     let mut others = Node::blanks();
     others.retain(|node| !matches!(node, Node::Do { .. }));
-    others.rotate_left(1);
+    others.sort_by_key(|node| match node {
+        Node::Commit { .. } | Node::Delay { .. } => 0,
+        Node::Projectile { .. } | Node::Targets { .. } | Node::Montage { .. } => 1,
+        Node::Branch { .. } | Node::Repeat { .. } => 2,
+        Node::End => 3,
+        _ => 4,
+    });
     for node in &mut others {
         match node {
             Node::Delay { seconds, .. } | Node::Montage { seconds, .. } => *seconds = Formula::ONE,
@@ -67,8 +73,35 @@ pub fn fresh_nodes(form: &Form) -> Vec<Node> {
             _ => {}
         }
     }
-    // The commonest comes first.
+    // The commonest come first, to be in sight without a search.
     doing.next().into_iter().chain(others).chain(doing).collect()
+}
+
+/// Of full height from the start, so that words at its left are level with the controls after them.
+pub fn next_line(ui: &mut Ui) {
+    ui.end_row();
+    ui.set_row_height(widgets::theme::ROW);
+}
+
+/// The room that its fields need on the canvas.
+pub fn face_width(node: &mut Node) -> f32 {
+    const FOR_TEXT: f32 = 190.0;
+    let mut has_text = false;
+    visit_numbers(node, &mut |path, number| {
+        // Those that are only in Details lie deeper, or have a line that is cut to fit.
+        has_text |= path.0.len() <= 3 && matches!(number, Numeric::Formula(Formula::Text(_)));
+    });
+    let of_actions = |actions: &[Action]| actions.iter().map(action::face_width).fold(0.0, f32::max);
+    let width: f32 = match node {
+        Node::End => return 0.0,
+        Node::Do { actions, .. } if actions.len() == 1 => of_actions(actions),
+        Node::Do { actions, .. } | Node::Projectile { actions, .. } => (of_actions(actions) + 30.0).max(150.0),
+        Node::Delay { .. } => 124.0,
+        Node::Commit { .. } | Node::Dash { .. } | Node::WeaponTrace { .. } => 146.0,
+        Node::Targets { r#where: None, order_by: None, .. } => 160.0,
+        _ => FOR_TEXT,
+    };
+    if has_text { width.max(FOR_TEXT) } else { width }
 }
 
 /// What Details calls the fields that are also on the node. Actions have rows of their own there.
@@ -98,7 +131,9 @@ impl Form<'_> {
     /// A labelled line on a node for each.
     pub fn sizes<const N: usize>(&mut self, ui: &mut Ui, sizes: [(&'static str, &'static str, &mut Formula); N]) {
         for (index, (key, label, size)) in sizes.into_iter().enumerate() {
-            (index > 0).then(|| ui.end_row());
+            if index > 0 {
+                next_line(ui);
+            }
             widgets::subdued(ui, label);
             self.inline(ui, key, label, size, Self::amount);
         }
@@ -113,25 +148,29 @@ impl Form<'_> {
     pub fn node_face(&mut self, ui: &mut Ui, node: &mut Node) {
         self.node_main(ui, node);
         for line in targets::lines(&self.view.project.bundle, node).into_iter().chain(flight_phrases(node)) {
-            ui.end_row();
+            next_line(ui);
             widgets::summary(ui, capitalised(&line));
         }
         match node {
             Node::Montage { seconds, notifies, windows, .. } => {
-                ui.end_row();
+                next_line(ui);
                 let length = self.montage_length(seconds);
                 self.montage_timeline(ui, length, notifies, windows);
             }
             Node::Projectile { actions, .. } => {
-                ui.end_row();
-                let bundle = &self.view.project.bundle;
-                let deeds = listed(actions.iter().map(|action| action_phrase(bundle, action)), "and");
-                widgets::summary(ui, format!("On a hit: {}", if deeds.is_empty() { "nothing yet" } else { &deeds }));
+                next_line(ui);
+                widgets::subdued(ui, "On a hit");
+                self.at("actions", |form| {
+                    let effect = form.add_reference(ui, "effect");
+                    next_line(ui);
+                    form.action_lines(ui, actions);
+                    actions.extend(effect.map(|effect| Action::apply(effect, None, Map::default())));
+                });
             }
             Node::WaitEvent { timeout: Some(timeout), .. }
             | Node::WaitInput { timeout: Some(timeout), .. }
             | Node::WaitUntil { timeout: Some(timeout), .. } => {
-                ui.end_row();
+                next_line(ui);
                 widgets::subdued(ui, "For up to");
                 self.inline(ui, "timeout", "Timeout", timeout, Self::seconds);
             }
@@ -152,7 +191,10 @@ impl Form<'_> {
                     _ = form.named(widgets::choice(ui, only, &options))
                 });
             }
-            Node::Do { actions, .. } => self.at("actions", |form| form.action_lines(ui, actions)),
+            Node::Do { actions, .. } => self.at("actions", |form| match &mut actions[..] {
+                [only] => form.at(0, |form| form.action_face(ui, only)),
+                _ => form.action_lines(ui, actions),
+            }),
             Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => {
                 self.inline(ui, "condition", "Condition", condition, |form, ui, condition| {
                     let mut edited = Some(condition.clone()).filter(|condition| *condition != "".into());
@@ -166,7 +208,7 @@ impl Form<'_> {
             Node::Repeat { times, every, .. } => {
                 widgets::subdued(ui, "Every");
                 self.inline(ui, "every", "Every", every, Self::live_seconds);
-                ui.end_row();
+                next_line(ui);
                 widgets::subdued(ui, "Times");
                 self.inline(ui, "times", "Times", times, Self::optional("For ever", 3.0.into(), Self::amount));
             }
@@ -180,7 +222,7 @@ impl Form<'_> {
             }
             Node::Targets { side, shape, .. } => {
                 self.inline(ui, "side", "Side", side, Self::choice);
-                ui.end_row();
+                next_line(ui);
                 self.at("shape", |form| form.shape(ui, shape));
             }
             Node::Dash { distance, seconds, .. } => {

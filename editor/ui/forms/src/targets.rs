@@ -4,7 +4,7 @@ use egui::Ui;
 use gasworks_analysis::report::{amount, capitalised};
 use gasworks_core::authoring::*;
 
-use crate::node::TAGS;
+use crate::node::{TAGS, next_line};
 use crate::order::order_phrase;
 use crate::{Field, Form};
 
@@ -51,13 +51,13 @@ impl Form<'_> {
             self.did("change the shape");
         }
         if *shape != Shape::Everyone {
-            ui.end_row();
+            next_line(ui);
         }
         match shape {
             Shape::Everyone => {}
             Shape::Circle { radius, around } => {
                 self.sizes(ui, [("radius", "Radius", radius)]);
-                ui.end_row();
+                next_line(ui);
                 widgets::subdued(ui, "Around");
                 self.inline(ui, "around", "Around", around, Self::anchor);
             }

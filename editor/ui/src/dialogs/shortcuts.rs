@@ -7,7 +7,7 @@ use widgets::theme;
 use super::controls::{Answer, close_button};
 
 /// Those that belong to one view, and so to no menu.
-const OTHERS: [(&str, &[(&str, &str)]); 5] = [
+const OTHERS: &[(&str, &[(&str, &str)])] = &[
     (
         "Forms",
         &[("Into the panel in use", "Tab"), ("Complete a formula", "Ctrl+Space"), ("Drag a number finely", "Shift")],
@@ -19,11 +19,28 @@ const OTHERS: [(&str, &[(&str, &str)]); 5] = [
             ("Select, move a node", "Arrows, Shift+arrows"),
             ("Wire the node", "W"),
             ("Go to its fields", "Enter"),
-            ("Frame all", "F"),
-            ("Arrange", "L"),
+            ("Cut a wire, or a pin's", "Alt+click"),
+            ("Cut the selection's wires", "Shift+X"),
+            ("Move a pin's wires", "Ctrl+drag"),
+            ("Insert on a wire", "Double-click, or A"),
+            ("Add to, toggle selection", "Shift, Ctrl"),
             ("Select all", "Ctrl+A"),
             ("Copy, cut, paste", "Ctrl+C, X, V"),
-            ("Delete nodes", "Delete"),
+            ("Duplicate, delete", "Ctrl+D, Delete"),
+            ("Frame selection, all", "F, Shift+F"),
+            ("Previous, next hit", "[, ]"),
+        ],
+    ),
+    (
+        "Tidying graphs",
+        &[
+            ("Arrange", "L"),
+            ("Straighten wires", "Q"),
+            ("Align sides", "Shift+W, A, S, D"),
+            ("Align middles, centres", "Alt+Shift+W, S"),
+            ("Distribute", "Shift+H, V"),
+            ("Comment box, the next", "C, Shift+C"),
+            ("Retitle, resize it", "F2, Ctrl+arrows"),
         ],
     ),
     (
@@ -49,7 +66,7 @@ pub(super) fn show(ui: &mut Ui) -> Answer {
         let commands = groups.iter().copied().flatten();
         (title, commands.filter_map(|command| Some((command.label(), command.keys(ui.ctx())?))).collect())
     });
-    let others = OTHERS.map(|(title, keys)| {
+    let others = OTHERS.iter().map(|&(title, keys)| {
         (title, keys.iter().map(|(what, keys)| ((*what).to_owned(), widgets::keys(ui.ctx(), keys))).collect())
     });
     let groups: Vec<(&str, Vec<(String, String)>)> = in_menus.into_iter().chain(others).collect();

@@ -3,6 +3,7 @@
 use canvas::{Loose, Offer};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
+use gasworks_project::edit::operands::{OperandKind, operands};
 use strum::VariantArray;
 
 use crate::reference::Sort;
@@ -76,6 +77,11 @@ pub fn offers(form: &Form, calculation: &Calculation, loose: Option<Loose>) -> V
             &name.as_str().to_lowercase(),
             &format!("calc({}{arguments})", quoted(name.as_str())),
         ));
+    }
+    if matches!(loose, Some(Loose::Output(_))) {
+        let has_number =
+            |text: &str| operands(text).iter().any(|operand| matches!(operand.kind, OperandKind::Literal { .. }));
+        offers.retain(|offer| matches!(&offer.value, Addition::Step(_, Formula::Text(text)) if has_number(text)));
     }
     if !matches!(loose, Some(Loose::Input(_))) {
         offers.extend(

@@ -1,9 +1,7 @@
 //! An effect's graph: what it applies, spawns, grants, removes and is immune to.
 
-use std::collections::HashMap;
-
 use canvas::{Contents, Gesture, Graph, Loose, Offer, Wire};
-use egui::{Pos2, Ui};
+use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, effect_sentence, query_phrase};
 use gasworks_core::authoring::*;
@@ -176,8 +174,7 @@ impl Link {
 
 #[derive(Clone, Default)]
 struct Memory {
-    /// An effect has no layout, so places that were chosen are also kept with the window's settings.
-    places: HashMap<String, Pos2>,
+    has_restored_places: bool,
     /// Nodes that have been added and not wired.
     loose: Vec<Other>,
 }
@@ -185,15 +182,18 @@ struct Memory {
 pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
     let id = canvas_id(&form.asset);
     let whole = form.view.project.bundle.whole_effect(own);
+    // An effect has no layout, so its places are kept with the window's settings.
     let kept = id.with(&form.view.project.bundle.name);
     widgets::remembering(ui, id.with("effect"), |ui, memory: &mut Memory| {
-        if memory.places.is_empty() {
-            memory.places = ui.data_mut(|data| data.get_persisted(kept)).unwrap_or_default();
+        if !std::mem::replace(&mut memory.has_restored_places, true)
+            && let Some(places) = ui.data_mut(|data| data.get_persisted(kept))
+        {
+            canvas::restore_places(ui.ctx(), id, places);
         }
         let (graph, others) = graph(form, &whole, memory);
         let shown = canvas::show(ui, id, &graph, &mut Others { form, others: &others, lines: own_lines(&whole) });
         let Some(gesture) = shown.gesture else { return };
-        memory.places = graph.nodes.iter().map(|node| node.key.clone()).zip(shown.positions).collect();
+        let mut places = canvas::places(ui.ctx(), id);
         let (mut edited, mut result) = (whole.clone(), Ok(()));
         let mut unwire =
             |link: Link, node: usize| link.retain(&mut edited, |other| other.key() != others[node - 1].key());
@@ -210,8 +210,18 @@ pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
                 Link::VARIANTS.iter().for_each(|link| unwire(*link, node));
                 memory.loose.retain(|other| other.key() != others[node - 1].key());
             }),
-            Gesture::Add { value, at, loose } => {
-                memory.places.entry(value.key()).or_insert(at);
+            Gesture::Rewire(wires) => {
+                for (old, _) in &wires {
+                    unwire(Link::VARIANTS[old.from.1], old.to.0);
+                    memory.loose.push(others[old.to.0 - 1].clone());
+                }
+                let mut added = wires.iter().filter(|(_, new)| !graph.wires.contains(new));
+                result = added
+                    .try_for_each(|(_, new)| Link::VARIANTS[new.from.1].connect(&mut edited, &others[new.to.0 - 1]));
+            }
+            Gesture::Add { value, at, loose, .. } => {
+                places.entry(value.key()).or_insert(at.into());
+                canvas::restore_places(ui.ctx(), id, places.clone());
                 match loose {
                     Some(Loose::Output((_, link))) => result = Link::VARIANTS[link].connect(&mut edited, &value),
                     _ => memory.loose.push(value),
@@ -225,8 +235,9 @@ pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
             Gesture::Duplicate(_) | Gesture::Copy(_) | Gesture::Paste { .. } => {
                 result = Err("Each node here stands for one asset or tag, so there is nothing to copy.")
             }
-            Gesture::Move | Gesture::Arrange => ui.data_mut(|data| data.insert_persisted(kept, memory.places.clone())),
+            Gesture::Move | Gesture::Align | Gesture::Arrange | Gesture::Insert { .. } | Gesture::Comment(_) => {}
         }
+        ui.data_mut(|data| data.insert_persisted(kept, places));
         match result {
             Ok(()) => write_back(form, own, &whole, &edited),
             Err(reason) => canvas::refuse(ui.ctx(), id, reason.into()),
@@ -272,7 +283,6 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
     memory.loose.iter().for_each(|other| _ = node_of(other.clone()));
 
     let node = |key: String, title: String, (icon, color), width| canvas::Node {
-        position: memory.places.get(&key).copied(),
         key,
         title,
         icon,
@@ -299,7 +309,7 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
             other.asset().filter(|asset| !form.view.project.contains(asset)).map(|_| palette.severity(Severity::Error));
         canvas::Node { inputs: vec![String::new()], alarm, ..node(other.key(), title, look, NODE_WIDTH + 66.0) }
     });
-    (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, ..Graph::default() }, others)
+    (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, moves_wires: true, ..Graph::default() }, others)
 }
 
 /// What the effect's own node says: how long it lasts, and when it is on.
