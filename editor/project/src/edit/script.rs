@@ -57,6 +57,11 @@ pub fn add_step(project: &mut Project, name: &Name, actor: &Name, asset: &AssetI
     });
 }
 
+pub fn add_empty_step(project: &mut Project, name: &Name, actor: &Name, time: f64) {
+    let step = ScriptStep { at: time.into(), source: Some(actor.clone()), ..ScriptStep::default() };
+    project.update(name.clone(), |scenario: &mut Scenario| scenario.script.push(step));
+}
+
 /// Carries an actor's new name into the script, the other actors' targets, the sweeps and the formulas that name it.
 pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
     let steps = scenario.script.iter_mut().flat_map(|step| [&mut step.source, &mut step.target]);

@@ -234,10 +234,17 @@ fn rotation(form: &mut Form, ui: &mut Ui, section: Section, rules: &mut Vec<Rota
                 let lead = |form: &mut Form, ui: &mut Ui| {
                     form.inline(ui, "ability", "Ability", ability, Form::leading_reference)
                 };
-                form.short_item(ui, lead, |form, ui| {
+                let mut condition = |form: &mut Form, ui: &mut Ui| {
                     widgets::subdued(ui, "when");
                     form.inline(ui, "when", "When", when, Form::condition);
-                })
+                };
+                if !form.is_narrow() {
+                    return form.short_item(ui, lead, condition);
+                }
+                // Side by side, neither the name nor the formula would have room.
+                let room = form.widened(ui, |form, ui| form.short_item(ui, lead, |_, _| {}));
+                ui.horizontal_wrapped(|ui| condition(form, ui));
+                room
             });
         },
     )

@@ -39,7 +39,6 @@ mod reference;
 mod requirement;
 pub mod scenario;
 mod section;
-mod selected_actor;
 pub mod setup;
 mod shape;
 mod shorthand;
@@ -64,7 +63,6 @@ use form::{Field, Form};
 pub use graphs::{canvas_id, formulas};
 pub use problem::problem_text;
 use section::Section;
-pub use selected_actor::SelectedActor;
 pub use values::options;
 
 /// The asset's graph if that is the `face`, and else its form.
@@ -92,11 +90,8 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
     }
 }
 
-/// Beside a graph: the fields of its selected node, or else the asset's form. Beside a stage: the selected actor's.
+/// Beside a graph: the fields of its selected node, or else the asset's form.
 pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
-    if let Some(actor) = SelectedActor::current(ui.ctx()).filter(|_| graph.is_none()) {
-        return actor.show(ui, view);
-    }
     let form = |id: &AssetId| Form::new(view, id.clone(), theme::NARROW_LABEL_COLUMN);
     if graph.is_some_and(|id| view.project.draft_of(id).is_some()) {
         ui.disable();
@@ -109,7 +104,7 @@ pub fn details(ui: &mut Ui, view: &View, graph: Option<&AssetId>) {
             ui,
             icon::TREE_STRUCTURE,
             "Nothing is selected",
-            "Select an actor on the stage, or open an ability or a calculation, and its fields appear here.",
+            "Open an ability or a calculation, and its fields appear here.",
             |_| {},
         ),
     }

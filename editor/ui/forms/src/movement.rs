@@ -34,17 +34,25 @@ impl Form<'_> {
         let section = if whole.movement.is_some() { section.open_if(true) } else { section };
         let first = first_movement(&self.view.project.bundle, whole);
         let first_approach = first.approach.clone().unwrap_or(100.0.into());
+        let speed = |form: &mut Self, ui: &mut Ui, speed: &mut Formula| {
+            form.with_liveness(Liveness::Live, |form| form.amount(ui, speed));
+        };
+        // In a narrow form, the speed has a row of its own.
+        let is_narrow = self.is_narrow();
         let head = |form: &mut Self, ui: &mut Ui, movement: &mut Option<Movement>, _| {
-            let speed = |form: &mut Self, ui: &mut Ui, movement: &mut Movement| {
-                widgets::subdued(ui, "at speed");
-                form.with_liveness(Liveness::Live, |form| {
-                    form.inline(ui, "speed", "Speed", &mut movement.speed, Self::amount)
-                });
+            let walks = |form: &mut Self, ui: &mut Ui, movement: &mut Movement| {
+                widgets::subdued(ui, if is_narrow { "to its target" } else { "at speed" });
+                if !is_narrow {
+                    form.inline(ui, "speed", "Speed", &mut movement.speed, speed);
+                }
             };
-            Self::optional("Stands still", first, speed)(form, ui, movement);
+            Self::optional("Stands still", first, walks)(form, ui, movement);
         };
         self.section(ui, section, &mut whole.movement, head, |form, ui, movement| {
-            let Some(Movement { speed: _, approach, retreat }) = movement else { return };
+            let Some(Movement { speed: own_speed, approach, retreat }) = movement else { return };
+            if is_narrow {
+                form.field(ui, Field("speed", "Speed", "How far it walks in a second."), own_speed, speed);
+            }
             let help = "It walks to its target until their centres are this far apart.";
             let editor = Self::optional("Until they touch", first_approach, Self::amount);
             form.field(ui, Field("approach", "Approach", help), approach, editor);

@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::{Cast, Pressing, Setup};
-use gasworks_analysis::report::{capitalised, counted, metric_words, number, rounded, verdict_words};
+use gasworks_analysis::report::{counted, rounded};
 use gasworks_core::authoring::*;
 use intents::{Command, Intent, View};
 use widgets::theme;
@@ -11,13 +11,9 @@ use widgets::theme;
 use crate::{Field, Form};
 
 pub fn show(ui: &mut Ui, view: &View) {
-    match (view.setup(), view.previewed_scenario()) {
-        (Some(_), _) => edit(view, |form, setup| form.page(ui, |form, ui| fields(form, ui, setup))),
-        (None, Some((name, scenario))) => {
-            Form::new(view, AssetId::new(Kind::Scenario, name.clone()), theme::NARROW_LABEL_COLUMN)
-                .edit_page(ui, scenario, results)
-        }
-        _ => widgets::empty_state(
+    match view.setup() {
+        Some(_) => edit(view, |form, setup| form.page(ui, |form, ui| fields(form, ui, setup))),
+        None => widgets::empty_state(
             ui,
             icon::FADERS,
             "Nothing to set up",
@@ -312,37 +308,4 @@ fn calculation_controls(
         effect_tags,
         Form::references,
     );
-}
-
-/// A scenario's parameters and what came of them, for while it is pinned and something else is in front.
-fn results(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
-    form.keep_problems_under(None);
-    crate::scenario::parameter_rows(form, ui, &mut scenario.parameters, false);
-    // A run that is being played goes only a little past the playhead.
-    let Some(outcome) = form.view.outcome().filter(|outcome| outcome.played.is_none()) else { return };
-    let (run, palette) = (&outcome.recording.run, form.view.palette);
-    heading(ui, "The run");
-    let ending = match run.ending {
-        Ending::Elapsed if outcome.scenario.stop_when.is_some() => "Has not finished",
-        Ending::Elapsed => "Ends",
-        Ending::Stopped => "Stops",
-        Ending::Limit => "Is cut short",
-    };
-    ui.weak(format!("{ending} at {} s, with seed {}.", rounded(run.end.seconds()), run.seed));
-    for fault in &outcome.faults {
-        widgets::note(ui, palette.severity(fault.severity()), &format!("{}.", fault.sentence(&fault.when())));
-    }
-    for (index, name) in outcome.scenario.metrics.names().enumerate() {
-        let value = metric_words(&outcome.recording.simulation, run, index, rounded);
-        let row = widgets::Row { marks: vec![(&value, palette.text)], ..widgets::Row::flat(name.as_str()) }.show(ui);
-        row.response
-            .on_hover_text(format!("{name}: {}", metric_words(&outcome.recording.simulation, run, index, number)));
-    }
-    if !run.expectations.is_empty() {
-        heading(ui, "Expectations");
-    }
-    for (expectation, verdict) in outcome.scenario.expect.iter().zip(&run.expectations) {
-        let look = if verdict.passed { (icon::CHECK, palette.label) } else { (icon::X_CIRCLE, palette.error) };
-        widgets::note(ui, look, &capitalised(&verdict_words(expectation, verdict)));
-    }
 }

@@ -1,5 +1,7 @@
 //! The playhead that all views share, and what is being asked and shown there.
 
+use std::collections::HashMap;
+
 use egui::{Context, Id, Key};
 use gasworks_analysis::balance::Variation;
 use gasworks_analysis::preview::Live;
@@ -36,6 +38,40 @@ pub fn chosen_player(ctx: &Context) -> Option<Name> {
     actor.filter(|_| pass == ctx.cumulative_pass_nr())
 }
 
+fn claim_id() -> Id {
+    Id::new("a part of a fight has the keyboard")
+}
+
+/// Says, in each frame in which it is so, that a shortcut such as Ctrl+D is meant for selected actors or a step.
+pub fn claim_shortcuts(ctx: &Context) {
+    let pass = ctx.cumulative_pass_nr();
+    ctx.data_mut(|data| data.insert_temp(claim_id(), pass));
+}
+
+pub fn are_shortcuts_claimed(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp::<u64>(claim_id())).is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
+}
+
+/// What is selected in a fight: in its roster, on its stage and on its timeline alike.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Selection {
+    Nothing,
+    /// A crowd goes by its first member. Some may have gone since, by a rename or an undo.
+    Actors(Vec<Name>),
+    /// Its place in the script.
+    Step(usize),
+}
+
+impl Selection {
+    pub fn of_actors(actors: Vec<Name>) -> Self {
+        if actors.is_empty() { Self::Nothing } else { Self::Actors(actors) }
+    }
+
+    pub fn actors(&self) -> &[Name] {
+        if let Self::Actors(actors) = self { actors } else { &[] }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Playback {
     /// `None` stays at the end of the run, however long that is.
@@ -60,6 +96,8 @@ pub struct Playback {
     pub counts_turns: bool,
     /// The actor whose client is drawn against the server, and its one-way latency in seconds.
     pub client: Option<(Name, f64)>,
+    /// For each scenario, or subject of a quick preview, that has something selected.
+    selections: HashMap<AssetId, Selection>,
 }
 
 impl Default for Playback {
@@ -82,6 +120,7 @@ impl Default for Playback {
             shows_bands,
             counts_turns: true,
             client: None,
+            selections: HashMap::new(),
         }
     }
 }
@@ -106,11 +145,16 @@ pub enum Control {
     Client(Option<(Name, f64)>),
     /// Goes back to the scenario as it is written.
     Unvary,
+    Select(AssetId, Selection),
 }
 
 impl Playback {
     pub fn time(&self, end: f64) -> f64 {
         self.time.map_or(end, |time| time.clamp(0.0, end))
+    }
+
+    pub fn selection(&self, subject: &AssetId) -> &Selection {
+        self.selections.get(subject).unwrap_or(&Selection::Nothing)
     }
 
     /// Forgets what belonged to another run.
@@ -123,6 +167,7 @@ impl Playback {
             variation: self.variation.take(),
             shows_bands: self.shows_bands,
             client: self.client.take(),
+            selections: std::mem::take(&mut self.selections),
             ..Self::default()
         };
     }
@@ -164,6 +209,8 @@ impl Playback {
                 }
             }
             Control::Client(client) => self.client = client,
+            Control::Select(subject, Selection::Nothing) => _ = self.selections.remove(&subject),
+            Control::Select(subject, selection) => _ = self.selections.insert(subject, selection),
             Control::Unvary => self.variation = None,
             Control::StopPlaying => (self.live, self.is_playing, self.window) = (None, false, None),
         }

@@ -2,10 +2,11 @@
 
 use egui::Context;
 use gasworks_analysis::preview::tidy;
+use gasworks_analysis::report::describe_expectation;
 use gasworks_analysis::report::why::Question;
 use gasworks_core::authoring::*;
 use gasworks_project::{Folder, Item, too_late};
-use intents::playback::Control;
+use intents::playback::{Control, Selection};
 use intents::{Command, Panel};
 
 use super::App;
@@ -32,6 +33,10 @@ impl App {
     pub(super) fn control(&mut self, ctx: &Context, control: Control) {
         match &control {
             Control::Ask(..) => self.dock.show_panel_beside(Panel::Why),
+            Control::Select(_, Selection::Step(_)) => self.dock.show_selection(true),
+            Control::Select(subject, Selection::Actors(_)) if subject.kind == Kind::Scenario => {
+                self.dock.show_selection(false)
+            }
             Control::PlayAs(actor) => return self.play_as(ctx, actor.clone()),
             _ => {}
         }
@@ -121,7 +126,10 @@ impl App {
             (_, Some(_)) => format!("keep what was played in {}", id.name),
             _ => format!("create {}", id.name),
         };
-        scenario.expect.extend(expected);
+        let news = expected
+            .as_ref()
+            .map(|expected| format!("{} now expects that {}", id.name, describe_expectation(expected)));
+        scenario.expect.extend(expected.filter(|expected| !scenario.expect.contains(expected)));
         let beside = if is_quick {
             project.ids().filter(|id| id.kind == Kind::Scenario).min_by_key(|id| project.folder(id).0.len())
         } else {
@@ -146,6 +154,8 @@ impl App {
             self.simulating.playback.pinned = None;
             self.dock.open(&id, false);
             self.notify(ctx, format!("Kept as the scenario {}{}", id.name, runs_it.unwrap_or_default()));
+        } else if let Some(news) = news {
+            self.notify(ctx, news);
         }
     }
 }

@@ -43,9 +43,6 @@ pub struct Dock {
     /// How far the strip of tabs is scrolled.
     #[serde(skip)]
     first_tab: usize,
-    /// Whether an actor was selected on the stage in the last frame.
-    #[serde(skip)]
-    had_actor: bool,
     #[serde(skip)]
     memory: TabMemory,
     /// What the views remember is of another project.
@@ -214,14 +211,10 @@ impl Dock {
         }
     }
 
-    /// Details come forward with an actor that is selected on the stage, unless a run is being looked into there.
-    fn follow_selected_actor(&mut self, ctx: &egui::Context) {
-        let has_actor = forms::SelectedActor::current(ctx).is_some();
+    /// Details come forward with what is selected in a fight, but only a step takes them over State or Why.
+    pub fn show_selection(&mut self, is_step: bool) {
         let is_looking_into = self.is_in_front(Panel::Why) || self.is_in_front(Panel::State);
-        if !std::mem::replace(&mut self.had_actor, has_actor)
-            && has_actor
-            && !is_looking_into
-            && self.maximised.is_none()
+        if self.documents.front_with(Face::Stage).is_some() && self.maximised.is_none() && (is_step || !is_looking_into)
         {
             self.layout().show(Panel::Details);
         }
@@ -269,7 +262,6 @@ impl Dock {
         if let Some(front) = self.front() {
             self.documents.history.visit(&front);
         }
-        self.follow_selected_actor(ui.ctx());
         self.follow_pointer(ui.ctx());
         self.memory.claim(ui.ctx(), None);
         // The strip comes last, since it changes what is in front, and the view says what was.
@@ -277,10 +269,6 @@ impl Dock {
         self.panes(&mut ui.new_child(egui::UiBuilder::new().id_salt("panes").max_rect(rest)), view);
         self.tab_strip(&mut ui.new_child(egui::UiBuilder::new().id_salt("strip").max_rect(strip)), view);
         if self.front() != view.front {
-            ui.ctx().request_repaint();
-        }
-        // Only the next frame can tell that the stage has let its actor go.
-        if forms::SelectedActor::is_lapsing(ui.ctx()) {
             ui.ctx().request_repaint();
         }
     }

@@ -62,6 +62,11 @@ impl Viewer<'_> {
         match panel {
             Panel::Preview if let Some(actor) = view.actor_preview => views::actor::show(ui, view, actor),
             Panel::Setup if let Some(actor) = view.actor_preview => views::actor::setup(ui, view, actor),
+            Panel::Setup
+                if let Some(preview) = view.preview.filter(|preview| preview.subject.kind == Kind::Scenario) =>
+            {
+                views::fight::results(ui, view, &preview.subject)
+            }
             Panel::Preview => {
                 if Workspace::of(self.documents) == Workspace::Form && forms::setup::line(ui, view, self.is_setup_shown)
                 {
@@ -95,7 +100,7 @@ impl Viewer<'_> {
         match Workspace::of(documents) {
             Workspace::Fight if let Some(id) = documents.front_with(Face::Stage) => views::fight::details(ui, view, id),
             // The form has the roster itself.
-            Workspace::Fight => forms::setup::show(ui, view),
+            Workspace::Fight if let Some(id) = view.active => views::fight::results(ui, view, id),
             Workspace::Project => views::asset::selected(ui, view),
             _ => forms::details(ui, view, documents.front_with(Face::Graph)),
         }

@@ -1,6 +1,6 @@
 //! The run's events as a table that follows the playhead.
 
-use egui::{Align2, Sense, Ui, pos2, vec2};
+use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{Category, Filter, Recording, capitalised, counted};
@@ -8,7 +8,10 @@ use gasworks_core::authoring::*;
 use intents::View;
 use intents::playback::Control;
 use strum::VariantArray;
-use widgets::theme::{self, RADIUS, ROW};
+use widgets::table::{Cell, Column, Table};
+
+/// In a narrower panel, only a copy has each event's cause.
+const ROOM_FOR_CAUSES: f32 = 820.0;
 
 /// Returns the filter if it was changed.
 pub fn filter(ui: &mut Ui, shown: &Filter, hint: &str, categories: &[Category]) -> Option<Filter> {
@@ -40,12 +43,12 @@ pub fn show(ui: &mut Ui, view: &View) {
     let count = if playback.live.is_some() { past } else { log.events.len() };
     let asked = if let Some(Question::Event(key)) = playback.questions.last() { recording.find(key) } else { None };
     egui::Frame::NONE.inner_margin(6.0).show(ui, |ui| {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
             if let Some(filter) = filter(ui, &playback.log, "Search the log", Category::VARIANTS) {
                 view.control(Control::FilterLog(filter));
             }
-            widgets::summary(ui, counted(count, "event"));
+            widgets::subdued(ui, counted(count, "event"));
         });
         if count == 0 {
             return widgets::empty_state(
@@ -56,41 +59,46 @@ pub fn show(ui: &mut Ui, view: &View) {
                 |_| {},
             );
         }
-        let has_moved =
-            widgets::remembering(ui, ui.id().with("followed"), |_, followed: &mut Option<(Option<f64>, usize)>| {
-                followed.replace((playback.time, log.events.len())) != Some((playback.time, log.events.len()))
-            });
         let is_at_asked = asked.is_some_and(|asked| recording.trace.event(asked).time == now);
-        let place = asked
-            .filter(|_| is_at_asked)
-            .and_then(|asked| log.events.binary_search(&asked).ok())
-            .unwrap_or(past.saturating_sub(1));
-        widgets::rows(ui, count, playback.time.filter(|_| has_moved).map(|_| place), |ui, index| {
-            let event = log.events[index];
-            let rect = row(ui, view, recording, event, asked == Some(event), index >= past);
-            if index + 1 == past && playback.time.is_some() {
-                ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, (1.5, view.palette.accent));
-            }
+        let marked = match asked {
+            Some(asked) if is_at_asked => log.events.binary_search(&asked).ok(),
+            _ => playback.time.and(past.checked_sub(1)),
+        };
+        let cause_width = if ui.available_width() > ROOM_FOR_CAUSES { ui.available_width() / 3.0 } else { 0.0 };
+        let columns = [
+            Column::number("Seconds").width(76.0),
+            Column::text("Actor").width(116.0),
+            Column::text("Event").filling(),
+            Column::text("After").width(cause_width),
+        ];
+        let table = Table::new("events", columns, count, |row, column| {
+            cell(view, recording, log.events[row], column, row >= past)
         });
+        if let Some(row) = table.fill().marked(marked).show(ui).chosen() {
+            view.ask_about(recording, log.events[row]);
+        }
     });
 }
 
-fn row(ui: &mut Ui, view: &View, recording: &Recording, id: EventId, is_asked: bool, is_to_come: bool) -> egui::Rect {
+fn cell(view: &View, recording: &Recording, id: EventId, column: usize, is_to_come: bool) -> Cell {
     let (palette, event) = (view.palette, recording.trace.event(id));
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-    let (actor, text) = (recording.actor(event.actor), capitalised(&recording.describe(id)));
-    response.widget_info(|| {
-        egui::WidgetInfo::selected(
-            egui::WidgetType::Button,
-            true,
-            is_asked,
-            format!("{:.3} s {actor}: {text}", event.time.seconds()),
-        )
-    });
-    if is_asked || response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, RADIUS, if is_asked { palette.selected } else { palette.field });
+    let (actor, seconds, text) =
+        (recording.actor(event.actor), event.time.seconds(), || capitalised(&recording.describe(id)));
+    let ink = if is_to_come { palette.label } else { palette.text };
+    match column {
+        0 => {
+            let cell = Cell::number(seconds, format!("{seconds:.3}")).color(palette.label);
+            cell.named(format!("{seconds:.3} s {actor}: {}", text()))
+        }
+        1 => Cell::text(actor.as_str()).color(ink),
+        2 => Cell::text(text()).color(ink).icon(look(view, recording, event)),
+        _ => Cell::text(event.cause.map(|cause| recording.describe(cause)).unwrap_or_default()).color(palette.label),
     }
-    let (glyph, color) = match Category::of(&event.happening, recording.names()) {
+}
+
+fn look(view: &View, recording: &Recording, event: &Event) -> (&'static str, egui::Color32) {
+    let palette = view.palette;
+    match Category::of(&event.happening, recording.names()) {
         Category::Values => (
             "●",
             recording.topic(&event.happening).map_or(palette.label, |topic| palette.attribute(&topic.name().into())),
@@ -102,33 +110,5 @@ fn row(ui: &mut Ui, view: &View, recording: &Recording, id: EventId, is_asked: b
         Category::Actors => palette.kind(Kind::Actor),
         Category::Refusals => (icon::PROHIBIT, palette.error),
         Category::Steps => (icon::ARROW_ELBOW_DOWN_RIGHT, palette.label),
-    };
-    let (at, ink) =
-        (|x: f32| pos2(rect.left() + x, rect.center().y), if is_to_come { palette.label } else { palette.text });
-    ui.painter().text(
-        at(76.0),
-        Align2::RIGHT_CENTER,
-        format!("{:.3} s", event.time.seconds()),
-        theme::code(),
-        palette.label,
-    );
-    widgets::paint_line(ui, at(92.0), 110.0, actor.as_str(), theme::body(), ink);
-    ui.painter().text(at(218.0), Align2::CENTER_CENTER, glyph, theme::body(), color);
-    let end = widgets::paint_line(ui, at(232.0), rect.width() - 240.0, &text, theme::body(), ink);
-    if let Some(cause) = event.cause {
-        let left = (end + 16.0).max(rect.left() + 600.0);
-        let words = format!("after: {}", recording.describe(cause));
-        widgets::paint_line(
-            ui,
-            pos2(left, rect.center().y),
-            rect.right() - left - 8.0,
-            &words,
-            theme::small(),
-            palette.label,
-        );
     }
-    if response.clicked() {
-        view.ask_about(recording, id);
-    }
-    rect
 }

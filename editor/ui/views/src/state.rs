@@ -1,18 +1,19 @@
-//! Each actor as it is at the playhead. A click on anything asks why.
+//! Each actor as it is at the playhead. A click on anything asks why, and its menu expects it.
 
 use std::collections::HashSet;
 
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Inspection;
-use gasworks_analysis::report::why::Question;
+use gasworks_analysis::report::expecting::of_state;
 use gasworks_analysis::report::{
     Party, Recording, Topic, Turn, ability_words, entry_words, events_words, inhibition_words, listed, number, rounded,
 };
 use gasworks_core::authoring::*;
 use intents::View;
-use intents::playback::Control;
-use widgets::Row;
+use widgets::table::{Action, Cell, Column, Table};
+
+use crate::expecting;
 
 /// With more actors and crowds than this, each starts folded.
 const MOST_UNFOLDED: usize = 24;
@@ -21,17 +22,17 @@ struct Item {
     icon: (&'static str, Color32),
     topic: Topic,
     detail: String,
-    value: String,
+    value: Cell,
     is_dim: bool,
 }
 
 enum Entry<'a> {
-    /// Each of these two with whether it is unfolded.
+    /// Each but an item with whether it is unfolded.
     Crowd(&'a Party, bool),
     Actor(&'a ActorMoment, bool),
     Item(&'a Name, Item),
     /// The attributes that never change in this run.
-    Still(&'a Name, usize),
+    Still(&'a Name, usize, bool),
 }
 
 /// What has been folded or unfolded by hand.
@@ -60,10 +61,35 @@ pub fn show(ui: &mut Ui, view: &View) {
         ui.horizontal(|ui| widgets::subdued(ui, format!("  {when} {time:.2} s{turn}")));
         widgets::remembering(ui, ui.id().with("folds"), |ui, folds: &mut Folds| {
             let entries = all_entries(view, seen, folds);
-            widgets::rows(ui, entries.len(), None, |ui, index| {
-                let (depth, entry) = &entries[index];
-                row(ui, view, seen, entry, *depth, folds);
+            let columns = [
+                Column::text("Name"),
+                Column::number("Value"),
+                Column::text("Note").filling(),
+                Column::text("Actor").hidden(),
+            ];
+            let table = Table::new("state", columns, entries.len(), |row, column| {
+                let (depth, entry) = &entries[row];
+                cell(view, seen, entry, *depth, column)
             });
+            let expected = |row: usize| {
+                let (_, Entry::Item(actor, Item { topic, .. })) = &entries[row] else { return None };
+                let actor = seen.moment.actors.get(seen.recording.actor_called(actor)?.position())?;
+                of_state(&seen.recording, actor, topic, expecting::at_playhead(view, seen.moment.time))
+            };
+            let shown = expecting::in_table(ui, view, table.fill(), expected);
+            let toggled = shown
+                .actions
+                .iter()
+                .find_map(|action| if let Action::Toggled(row) = action { Some(*row) } else { None });
+            match toggled.or(shown.chosen()).map(|row| &entries[row].1) {
+                Some(Entry::Crowd(party, _)) => widgets::toggle_in(&mut folds.crowds, party.name.clone()),
+                Some(Entry::Actor(actor, _)) => {
+                    widgets::toggle_in(&mut folds.actors, seen.recording.actor(actor.id).clone())
+                }
+                Some(Entry::Still(actor, ..)) => widgets::toggle_in(&mut folds.shows_still, (*actor).clone()),
+                Some(Entry::Item(actor, item)) => view.ask_about_topic(actor, item.topic.clone(), None),
+                None => {}
+            }
         });
     });
 }
@@ -111,76 +137,50 @@ fn actor_words(recording: &Recording, actor: &ActorMoment, now: Time, is_open: b
     words.join(", ")
 }
 
-fn row(ui: &mut Ui, view: &View, seen: &Inspection, entry: &Entry, depth: usize, folds: &mut Folds) {
-    let (recording, now) = (&seen.recording, seen.moment.time);
-    match entry {
-        &Entry::Crowd(Party { name, .. }, is_open) => {
+fn cell(view: &View, seen: &Inspection, entry: &Entry, depth: usize, column: usize) -> Cell {
+    const NOTE: usize = 2;
+    let (recording, now, subdued) = (&seen.recording, seen.moment.time, view.palette.label);
+    let folding = |text: &str, is_open, depth| Cell { depth, is_open: Some(is_open), ..Cell::text(text) }.named(text);
+    match (entry, column) {
+        (&Entry::Crowd(Party { name, .. }, is_open), 0 | NOTE) => {
             let crowd = view.outcome().and_then(|outcome| outcome.timeline.crowd(name));
-            let detail = &crowd.map(|crowd| crowd.words(now.seconds())).unwrap_or_default();
-            let (whole, icon) = (format!("{name}: {detail}"), (icon::USERS_THREE, view.palette.kind(Kind::Actor).1));
-            let row =
-                Row { name: Some(&whole), icon: Some(icon), detail, is_open: Some(is_open), ..Row::new(name.as_str()) };
-            if row.show(ui).response.on_hover_text(detail).clicked() {
-                widgets::toggle_in(&mut folds.crowds, name.clone());
+            let words = crowd.map(|crowd| crowd.words(now.seconds())).unwrap_or_default();
+            if column == NOTE {
+                return Cell::text(words).color(subdued);
             }
+            let cell = Cell { is_strong: true, ..folding(name.as_str(), is_open, depth) };
+            cell.icon((icon::USERS_THREE, view.palette.kind(Kind::Actor).1)).named(format!("{name}: {words}"))
         }
-        &Entry::Actor(actor, is_open) => {
-            let name = recording.actor(actor.id);
-            let row = Row {
-                icon: Some(view.palette.kind(Kind::Actor)),
-                detail: &actor_words(recording, actor, now, is_open),
-                depth,
-                is_open: Some(is_open),
-                is_dim: !recording.member(actor.id).is_standing(now),
-                ..Row::new(name.as_str())
-            };
-            if row.show(ui).response.clicked() {
-                widgets::toggle_in(&mut folds.actors, name.clone());
-            }
+        (&Entry::Actor(actor, is_open), 0) => {
+            let cell = folding(recording.actor(actor.id).as_str(), is_open, depth);
+            Cell { is_strong: recording.member(actor.id).is_standing(now), ..cell }.icon(view.palette.kind(Kind::Actor))
         }
-        Entry::Still(actor, count) => {
-            let text = format!("{count} that never change");
-            if (Row {
-                depth: depth + 1,
-                is_dim: true,
-                is_open: Some(folds.shows_still.contains(*actor)),
-                ..Row::new(&text)
-            })
-            .show(ui)
-            .response
-            .clicked()
-            {
-                widgets::toggle_in(&mut folds.shows_still, (*actor).clone());
-            }
+        (&Entry::Actor(actor, is_open), NOTE) => Cell::text(actor_words(recording, actor, now, is_open)).color(subdued),
+        (&Entry::Still(_, count, is_open), 0) => {
+            Cell { spans_row: true, ..folding(&format!("{count} that never change"), is_open, depth + 1) }
+                .color(subdued)
         }
-        Entry::Item(actor, Item { icon, topic, detail, value, is_dim }) => {
+        (Entry::Item(actor, Item { icon, topic, detail, value, is_dim }), _) => {
             let label = if *topic == Topic::Presence { "Owner" } else { topic.name() };
-            let (name, marks) =
-                (format!("{actor}'s {label}: {value} {detail}"), vec![(value.as_str(), view.palette.text)]);
-            let shown = Row {
-                name: Some(name.trim()),
-                icon: Some(*icon),
-                detail,
-                marks,
-                is_dim: *is_dim,
-                depth,
-                ..Row::new(label)
-            }
-            .show(ui);
-            if shown.is_chosen() {
-                view.control(Control::Ask(Question::About((*actor).clone(), topic.clone()), None));
-            }
-            if !detail.is_empty() {
-                shown.response.on_hover_text(detail);
+            match column {
+                0 => {
+                    let name = format!("{actor}'s {label}: {} {detail}", value.text);
+                    let cell = Cell { depth: depth + 1, color: is_dim.then_some(subdued), ..Cell::text(label) };
+                    cell.icon(*icon).named(name.trim())
+                }
+                1 => value.clone(),
+                NOTE => Cell::text(detail).color(subdued),
+                _ => Cell::text(actor.as_str()),
             }
         }
+        _ => Cell::default(),
     }
 }
 
 fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds: &Folds) -> Vec<Entry<'a>> {
     let (palette, names, name) = (view.palette, seen.recording.names(), seen.recording.actor(actor.id));
     let mut entries = Vec::new();
-    let item = |icon, topic, detail: String, value: String, is_dim| {
+    let item = |icon, topic, detail: String, value: Cell, is_dim| {
         Entry::Item(name, Item { icon, topic, detail, value, is_dim })
     };
     let attribute = |held: &Breakdown| {
@@ -190,7 +190,7 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
             ("●", palette.attribute(attribute)),
             Topic::Attribute(attribute.clone()),
             base,
-            rounded(held.current),
+            Cell::number(held.current, rounded(held.current)),
             false,
         )
     };
@@ -203,7 +203,7 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
     let (changing, still): (Vec<_>, Vec<_>) =
         actor.attributes.iter().filter(|held| !names.is_meta(held.attribute)).partition(changes);
     entries.extend(changing.into_iter().map(attribute));
-    entries.extend((!still.is_empty()).then_some(Entry::Still(name, still.len())));
+    entries.extend((!still.is_empty()).then_some(Entry::Still(name, still.len(), folds.shows_still.contains(name))));
     entries.extend(still.into_iter().filter(|_| folds.shows_still.contains(name)).map(attribute));
     let owner = seen.recording.member(actor.id).owner;
     for (glyph, topic, other) in
@@ -215,14 +215,20 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
             true => "defeated",
             false => "gone",
         };
-        entries.push(item((glyph, palette.kind(Kind::Actor).1), topic, fate.to_owned(), other.name.to_string(), false));
+        entries.push(item(
+            (glyph, palette.kind(Kind::Actor).1),
+            topic,
+            fate.to_owned(),
+            Cell::text(other.name.as_str()),
+            false,
+        ));
     }
     entries.extend(actor.abilities.iter().map(|held| {
         item(
             palette.kind(Kind::Ability),
             Topic::Ability(names.ability(held.ability).clone()),
             ability_words(&seen.recording, actor, held, seen.moment.time),
-            String::new(),
+            Cell::default(),
             held.runs == 0 && !held.obstacles.is_empty(),
         )
     }));
@@ -236,7 +242,13 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
             (None, Some(end)) => format!("{:.2} s", (end - seen.moment.time).seconds()),
             (None, None) => String::new(),
         };
-        item(palette.kind(Kind::Effect), Topic::Effect(names.effect(entry.effect).clone()), detail, left, !entry.is_on)
+        item(
+            palette.kind(Kind::Effect),
+            Topic::Effect(names.effect(entry.effect).clone()),
+            detail,
+            Cell::text(left),
+            !entry.is_on,
+        )
     }));
     let mut tags = indexmap::IndexMap::<TagId, Vec<&Holder>>::new();
     for (tag, holder) in actor.tags.iter().filter_map(|holder| Some((holder.tag?, holder))) {
@@ -257,7 +269,7 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
             palette.kind(Kind::Tags),
             Topic::Tag(names.tag(tag).clone()),
             listed(givers, "and"),
-            format!("×{}", holders.len()),
+            Cell::number(holders.len() as f64, format!("×{}", holders.len())),
             false,
         )
     }));

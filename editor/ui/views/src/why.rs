@@ -1,18 +1,20 @@
-//! The answer to the latest "why?". Each line goes to the field that decides it.
+//! The answer to the latest "why?" in one sentence, with the working folded under it. Each line goes to the field that decides it.
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Inspection;
-use gasworks_analysis::report::why::{Line, Tone};
-use gasworks_analysis::report::{capitalised, field_words, number, signed};
+use gasworks_analysis::report::why::{Explanation, Line, Tone};
+use gasworks_analysis::report::{capitalised, field_words, number, rounded};
+use gasworks_core::authoring::{AssetId, FieldPath};
 use intents::playback::Control;
 use intents::{Intent, View};
+use widgets::Row;
 use widgets::theme::{self, INDENT, RADIUS, ROW};
 
 pub fn show(ui: &mut Ui, view: &View) {
     let Some((seen, explanation)) = view.inspection.and_then(|seen| Some((seen, seen.explanation.as_ref()?))) else {
-        let advice = "Click a curve, a bar or a marker in the preview, a row of the log, or anything under State.";
+        let advice = "Click a curve or a lane on the timeline, a row of the log, or anything under State. To see why an ability did not start, click its lane at that time.";
         return widgets::empty_state(ui, icon::QUESTION, "Ask why", advice, |_| {});
     };
     egui::ScrollArea::vertical()
@@ -21,31 +23,71 @@ pub fn show(ui: &mut Ui, view: &View) {
         .min_scrolled_height(0.0)
         .show(ui, |ui| {
             widgets::padded(ui, |ui| {
-                ui.horizontal_top(|ui| {
-                    if view.playback.questions.len() > 1
-                        && widgets::icon_button(ui, icon::ARROW_LEFT, "Back to the question before").clicked()
-                    {
-                        view.control(Control::AskAgain);
-                    }
-                    ui.add(
-                        egui::Label::new(RichText::new(&explanation.title).font(theme::strong(theme::TEXT + 1.0)))
-                            .wrap(),
-                    );
-                });
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for part in &explanation.parts {
-                    ui.add_space(8.0);
-                    ui.label(
-                        RichText::new(capitalised(&part.title))
-                            .font(theme::strong(theme::SMALL_TEXT))
-                            .color(view.palette.label),
-                    );
-                    ui.add_space(2.0);
-                    part.lines.iter().enumerate().for_each(|(index, line)| show_line(ui, view, seen, line, index == 0));
+                answer(ui, view, seen, &explanation.answer);
+                if explanation.parts.is_empty() {
+                    return;
                 }
+                ui.add_space(theme::GAP);
+                widgets::remembering(ui, egui::Id::new("the working of Why"), |ui, is_open: &mut bool| {
+                    let text = if *is_open { "Hide the working" } else { "Show the working" };
+                    *is_open ^=
+                        Row { is_open: Some(*is_open), is_dim: true, ..Row::new(text) }.show(ui).response.clicked();
+                    if *is_open {
+                        working(ui, view, seen, explanation);
+                    }
+                });
                 widgets::scroll_to_focus(ui);
             });
         });
+}
+
+fn answer(ui: &mut Ui, view: &View, seen: &Inspection, answer: &Line) {
+    ui.add(egui::Label::new(RichText::new(&answer.text).size(theme::TEXT + 1.5).color(view.palette.text)).wrap());
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if view.playback.questions.len() > 1
+            && widgets::icon_button(ui, icon::ARROW_LEFT, "Back to the question before").clicked()
+        {
+            view.control(Control::AskAgain);
+        }
+        if let Some((asset, path)) = answer.field.as_ref().filter(|(asset, _)| view.project.contains(asset)) {
+            let place = place_words(asset, path);
+            let button = widgets::quiet_button(ui, icon::ARROW_SQUARE_OUT, &widgets::fitted(ui, &place));
+            if widgets::named(button, &place).on_hover_text(&place).clicked() {
+                view.ask(Intent::Trace(asset.clone(), path.clone()));
+            }
+        }
+        if let Some(event) = answer.event.filter(|event| event.position() < seen.recording.trace.events.len())
+            && widgets::quiet_button(ui, icon::QUESTION, "And why?")
+                .on_hover_text(seen.recording.describe(event))
+                .clicked()
+        {
+            view.ask_about(&seen.recording, event);
+        }
+    });
+}
+
+fn place_words(asset: &AssetId, path: &FieldPath) -> String {
+    if path.is_empty() {
+        format!("Open {}", asset.name)
+    } else {
+        format!("Go to {} › {}", asset.name, field_words(path))
+    }
+}
+
+fn working(ui: &mut Ui, view: &View, seen: &Inspection, explanation: &Explanation) {
+    widgets::strong(ui, &explanation.title);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for part in &explanation.parts {
+        ui.add_space(8.0);
+        ui.label(
+            RichText::new(capitalised(&part.title)).font(theme::strong(theme::SMALL_TEXT)).color(view.palette.label),
+        );
+        ui.add_space(2.0);
+        for (index, line) in part.lines.iter().enumerate() {
+            show_line(ui, view, seen, line, index == 0);
+        }
+    }
 }
 
 fn show_line(ui: &mut Ui, view: &View, seen: &Inspection, line: &Line, is_first: bool) {
@@ -56,8 +98,11 @@ fn show_line(ui: &mut Ui, view: &View, seen: &Inspection, line: &Line, is_first:
         Tone::Obstacle => (theme::body(), palette.error),
         Tone::Total => (theme::strong(theme::TEXT), palette.text),
     };
-    let amount =
-        line.amount.map(|amount| if is_first || line.tone == Tone::Total { number(amount) } else { signed(amount) });
+    let amount = line.amount.map(|amount| match amount < 0.0 {
+        _ if is_first || line.tone == Tone::Total => rounded(amount),
+        true => format!("−{}", rounded(-amount)),
+        false => format!("+{}", rounded(amount)),
+    });
     let amount = amount.map(|amount| ui.painter().layout_no_wrap(amount, font.clone(), color));
     let (indent, right) =
         (line.depth as f32 * INDENT, ROW - 4.0 + amount.as_ref().map_or(0.0, |amount| amount.size().x + 8.0));
@@ -106,14 +151,13 @@ fn show_line(ui: &mut Ui, view: &View, seen: &Inspection, line: &Line, is_first:
             view.ask_about(&seen.recording, event);
         }
     }
-    if let Some((asset, path)) = field {
-        let place = if path.is_empty() {
-            format!("Open {}", asset.name)
-        } else {
-            format!("Go to {} › {}", asset.name, field_words(path))
-        };
-        if response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(place).clicked() {
-            view.ask(Intent::Trace(asset.clone(), path.clone()));
-        }
+    let response = match line.amount {
+        Some(amount) if number(amount) != rounded(amount) => response.on_hover_text(number(amount)),
+        _ => response,
+    };
+    if let Some((asset, path)) = field
+        && response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(place_words(asset, path)).clicked()
+    {
+        view.ask(Intent::Trace(asset.clone(), path.clone()));
     }
 }

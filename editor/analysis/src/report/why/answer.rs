@@ -35,8 +35,9 @@ impl Explainer<'_> {
         let answer = if let Some(because) = self.obstacles(id) {
             sentence(statement, ", because ", Some(because))
         } else if let Some(reason) = self.reasons(id).first() {
-            // A choice of target has its reason in its own words.
-            let has_reason = deed(self.recording, trace, event).is_some_and(|deed| deed.why.is_some());
+            // A choice of target and a summoning have their reasons in their own words.
+            let has_reason = deed(self.recording, trace, event).is_some_and(|deed| deed.why.is_some())
+                || matches!(event.happening, Happening::Summoned { .. });
             let joint = if statement.contains(": ") || reason.text.contains(": ") { "; " } else { ": " };
             match has_reason {
                 true => Line { text: statement, ..reason.clone() },

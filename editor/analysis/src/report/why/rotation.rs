@@ -51,7 +51,8 @@ impl Explainer<'_> {
             return Line::new(format!("{opening} does not start {name}, because {who} is defeated"));
         }
         if let Some(because) = self.holdup(actor, state, &rules) {
-            let verb = if state.obstacles.is_empty() { "does not" } else { "cannot" };
+            let is_able = state.checks.iter().all(|check| is_of_being_busy(actor.id, check));
+            let verb = if is_able && !rules.is_empty() { "does not" } else { "cannot" };
             return sentence(format!("{opening} {verb} start {name}"), ", because ", Some(because));
         }
         let statement = format!("{opening} could start {name}");

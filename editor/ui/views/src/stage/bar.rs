@@ -19,7 +19,6 @@ pub fn name_id(stage: &Stage) -> Id {
 }
 
 pub fn show(ui: &mut Ui, stage: &Stage, selection: &Selection, memory: &mut Memory) -> Asked {
-    selection.announce(ui.ctx(), stage);
     let room = stage.floor.rect.shrink(overlay::INSET);
     let room = Rect::from_min_size(room.min, vec2((room.width() - ROW - 14.0).max(NAME_WIDTH), ROW));
     let mut asked = None;

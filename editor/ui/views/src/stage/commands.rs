@@ -1,16 +1,13 @@
 //! All that the stage's keys, menu and buttons can do.
 
-use egui::{Button, Context, Id, Key, KeyboardShortcut, Modifiers, Pos2, Ui, Vec2};
-use gasworks_analysis::report::listed;
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Pos2, Ui, Vec2};
+use forms::scenario::Roster;
 use gasworks_analysis::report::stage::{Measure, widened};
 use gasworks_core::authoring::*;
-use gasworks_project::edit::stage as edits;
-use intents::Intent;
 use intents::playback::Control;
 
 use super::gestures::{self, Pointed};
 use super::pickers::{Open, Pick};
-use super::selection::words;
 use super::{Memory, Selection, Stage, bar};
 
 const ZOOM_STEP: f32 = 1.4;
@@ -117,15 +114,6 @@ impl Order {
     }
 }
 
-fn selection_id() -> Id {
-    Id::new("the stage holds a selection")
-}
-
-/// Whether a shortcut such as Ctrl+D is meant for the actors that are selected on a stage.
-pub fn holds_a_selection(ctx: &Context) -> bool {
-    ctx.data(|data| data.get_temp::<u64>(selection_id())).is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
-}
-
 /// By a key, or from the context menu.
 pub fn ask(ui: &Ui, stage: &Stage, selection: &Selection, pointed: &Pointed, memory: &mut Memory) -> Asked {
     let (ctx, floor) = (ui.ctx(), stage.floor);
@@ -143,8 +131,7 @@ pub fn ask(ui: &Ui, stage: &Stage, selection: &Selection, pointed: &Pointed, mem
         && memory.menu.is_none()
         && memory.grip.is_none();
     if has_keyboard && Order::Duplicate.is_enabled(stage, selection, memory) {
-        let pass = ctx.cumulative_pass_nr();
-        ctx.data_mut(|data| data.insert_temp(selection_id(), pass));
+        intents::playback::claim_shortcuts(ctx);
     }
     let chosen = menu(stage, selection, pointed, memory);
     if chosen.is_some() || !is_free || !(has_keyboard || floor.contains_pointer()) {
@@ -227,8 +214,13 @@ pub fn carry_out(ui: &Ui, stage: &Stage, selection: &Selection, memory: &mut Mem
         Order::SelectAll => memory.selected = stage.outcome.scenario.actors.names().cloned().collect(),
         Order::Deselect => memory.selected.clear(),
         Order::Rename => widgets::focus_text(ui.ctx(), bar::name_id(stage), 0..usize::MAX),
-        Order::Duplicate => duplicate(stage, selection, memory),
-        Order::Delete => delete(stage, selection, memory),
+        Order::Duplicate | Order::Delete => {
+            let Some(roster) = stage.view.preview.and_then(|preview| Roster::of(stage.view, &preview.subject)) else {
+                return;
+            };
+            let names = selection.names(stage);
+            if order == Order::Delete { roster.delete(&names) } else { roster.duplicate(&names) }
+        }
         Order::Open => {
             if let Some(actor) = only {
                 gestures::reveal_actor(stage, actor);
@@ -250,28 +242,5 @@ pub fn carry_out(ui: &Ui, stage: &Stage, selection: &Selection, memory: &mut Mem
         }
         Order::ZoomIn => memory.camera.zoom(ZOOM_STEP, stage.floor.rect.center()),
         Order::ZoomOut => memory.camera.zoom(1.0 / ZOOM_STEP, stage.floor.rect.center()),
-    }
-}
-
-fn duplicate(stage: &Stage, selection: &Selection, memory: &mut Memory) {
-    let (view, names) = (stage.view, selection.names(stage));
-    let Some((name, scenario)) = view.previewed_scenario() else { return };
-    let (name, copies) = (name.clone(), edits::copies(&view.project.bundle, scenario, &names));
-    memory.selected = copies.iter().map(|(name, _)| name.clone()).collect();
-    view.edit(format!("duplicate {} in {name}", words(&names)), move |project| {
-        project.update(name, |scenario: &mut Scenario| scenario.actors.extend(copies))
-    });
-}
-
-fn delete(stage: &Stage, selection: &Selection, memory: &mut Memory) {
-    let (view, names) = (stage.view, selection.names(stage));
-    let Some((name, scenario)) = view.previewed_scenario() else { return };
-    let (name, (left, losses)) = (name.clone(), edits::without(&view.project.bundle, scenario, &names));
-    memory.selected.clear();
-    view.edit(format!("delete {} from {name}", words(&names)), move |project| {
-        project.update(name, |scenario: &mut Scenario| *scenario = left)
-    });
-    if !losses.is_empty() {
-        view.ask(Intent::Notice(format!("Deleted {}, with {}", words(&names), listed(losses, "and"))));
     }
 }

@@ -8,7 +8,7 @@ use intents::playback::Control;
 use intents::{Command, Panel, View};
 use widgets::theme;
 
-use super::{Memory, Stage, bodies, handles, looks, outlines, pickers};
+use super::{Memory, Stage, bodies, handles, outlines, pickers};
 
 /// The actor asset that is held over `area`, where, and whether it has been let go.
 fn held_over(area: &Response) -> Option<(Name, Pos2, bool)> {
@@ -51,7 +51,7 @@ pub fn take_drop(ui: &Ui, stage: &Stage, memory: &mut Memory) {
     let is_its_team = |side: &Option<Name>| side.as_ref().map(Name::key) == team.as_ref().map(Name::key);
     let side = sides.iter().position(is_its_team).unwrap_or(sides.len());
     sides.push(team.clone());
-    let (color, centre) = (looks::side_colors(view.palette, &sides)[side], camera.point(place));
+    let (color, centre) = (forms::scenario::side_colors(view.palette, &sides)[side], camera.point(place));
     let aim = target.as_ref().and_then(|target| stage.scene.named(target)).map(|body| body.position);
     if let Some(aim) = aim {
         outlines::dashed_path(ui.painter(), &[centre, camera.point(aim)], 5.0, (1.0, color));

@@ -7,7 +7,7 @@ use gasworks_project::edit::stage as edits;
 use intents::playback::Control;
 use intents::{Intent, View};
 
-use super::selection::{lead, surveyor, words};
+use super::selection::{lead, surveyor};
 use super::{Memory, Selection, Stage, handles};
 
 /// Points within which the pointer is on a handle, and on an edge.
@@ -37,6 +37,8 @@ pub enum Grip {
     Move {
         grabbed: Vector,
         offsets: Vec<(Name, Vector)>,
+        /// Actors that had no places, and are given those that they were drawn at.
+        others: Vec<(Name, Vector)>,
         press: Vector,
     },
     Turn,
@@ -205,16 +207,26 @@ fn take_hold(
                 memory.selected.clear();
             }
             memory.selected.insert(name.clone());
-            let starts = Selection::new(stage, memory, None).starts(stage);
+            let (mut starts, mut others) = (Selection::new(stage, memory, None).starts(stage), Vec::new());
+            if stage.scene.has_unplaced {
+                let drawn = stage
+                    .outcome
+                    .scenario
+                    .actors
+                    .names()
+                    .filter_map(|name| Some((name.clone(), stage.scene.named(name)?.position)));
+                (starts, others) = drawn.partition(|(name, _)| memory.selected.contains(name));
+            }
             let Some(&(_, start)) = starts.iter().find(|(own, _)| own == name) else { return Grip::Pan };
             // One that has walked off will start where it is put down.
             let places = stage.scene.body(actor).zip(stage.recording.position(actor, Time::ZERO));
-            let walked = places.filter(|_| !stage.scene.is_at_start()).map(|(body, first)| body.position - first);
+            let walked = places.map(|(body, first)| body.position - first);
+            let walked = if stage.scene.is_at_start() || stage.scene.has_unplaced { None } else { walked };
             if walked.is_some_and(|walked| walked != Vector::ZERO) {
                 stage.view.control(Control::Seek(0.0));
             }
             let offsets = starts.into_iter().map(|(name, own)| (name, own - start)).collect();
-            Grip::Move { grabbed: start + walked.unwrap_or_default(), offsets, press: place }
+            Grip::Move { grabbed: start + walked.unwrap_or_default(), offsets, others, press: place }
         }
         Pointed::Nose => Grip::Turn,
         Pointed::Count => match &selection.crowd {
@@ -255,11 +267,11 @@ fn drag(
             }
         }
         Grip::Band(_) => {}
-        Grip::Move { grabbed, offsets, press } => {
+        Grip::Move { grabbed, offsets, others, press } => {
             let start = camera.snap_place(*grabbed + place - *press);
             let places: Vec<_> = offsets.iter().map(|(name, offset)| (name.clone(), start + *offset)).collect();
             if places != Selection::new(stage, memory, None).starts(stage) {
-                move_to(view, places);
+                move_to(view, [places, others.clone()].concat());
             }
         }
         Grip::Turn => {
@@ -306,7 +318,7 @@ pub fn move_to(view: &View, places: Vec<(Name, Vector)>) {
         view.ask(Intent::Setup(setup.into()));
     } else if let Some((scenario, _)) = view.previewed_scenario() {
         let (scenario, names) = (scenario.clone(), Vec::from_iter(places.iter().map(|(name, _)| name.clone())));
-        view.edit(format!("move {} in {scenario}", words(&names)), move |project| {
+        view.edit(format!("move {} in {scenario}", forms::scenario::actors_words(&names)), move |project| {
             edits::move_actors(project, &scenario, &places)
         });
     }
@@ -314,9 +326,10 @@ pub fn move_to(view: &View, places: Vec<(Name, Vector)>) {
 
 pub fn aim(view: &View, names: Vec<Name>, target: Option<Name>) {
     let Some(scenario) = view.previewed_scenario().map(|(name, _)| name.clone()) else { return };
-    view.edit(format!("change the target of {} in {scenario}", words(&names)), move |project| {
-        edits::set_target(project, &scenario, &names, target.as_ref())
-    });
+    view.edit(
+        format!("change the target of {} in {scenario}", forms::scenario::actors_words(&names)),
+        move |project| edits::set_target(project, &scenario, &names, target.as_ref()),
+    );
 }
 
 pub fn resize(view: &View, measure: &Measure, value: f64) {

@@ -28,16 +28,15 @@ use gasworks_analysis::report::stage::{Body, Scene, scene};
 use gasworks_analysis::report::{Recording, number};
 use gasworks_core::authoring::*;
 use indexmap::IndexSet;
-use intents::playback::Control;
+use intents::playback::{self, Control};
 use intents::{Command, View};
 use widgets::theme::PADDING;
 
 use camera::Camera;
-pub use commands::holds_a_selection;
 use crowding::Crowding;
-pub(crate) use looks::side_colors;
 pub(crate) use play::choices;
 use selection::Selection;
+pub(crate) use selection::lead;
 
 /// What all parts of the stage read in a frame.
 struct Stage<'a> {
@@ -57,7 +56,7 @@ struct Stage<'a> {
 #[derive(Clone, Default)]
 struct Memory {
     camera: Camera,
-    /// A crowd goes by its first member.
+    /// The fight's selection, while a frame changes it. A crowd goes by its first member.
     selected: IndexSet<Name>,
     followed: Option<Name>,
     /// The titles of the ranges that are not drawn.
@@ -138,11 +137,19 @@ fn show(ui: &mut Ui, view: &View, is_in_tab: bool) {
     }
     widgets::remembering(ui, Id::new(("stage", &preview.subject, is_in_tab)), |ui, memory: &mut Memory| {
         memory.has_keyboard.get_or_insert(is_in_tab);
-        draw(ui, view, outcome, memory)
+        let before = view.playback.selection(&preview.subject);
+        memory.selected = before.actors().iter().cloned().collect();
+        let is_clicked = draw(ui, view, outcome, memory);
+        let after = playback::Selection::of_actors(memory.selected.drain(..).collect());
+        // A click on the floor also lets go of a script step.
+        if after.actors() != before.actors() || (is_clicked && after != *before) {
+            view.control(Control::Select(preview.subject.clone(), after));
+        }
     });
 }
 
-fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
+/// Says whether it was clicked.
+fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) -> bool {
     let (recording, time) = (&*outcome.recording, Time::from_seconds(view.playback.time(outcome.timeline.end)));
     let (area, floor) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     floor.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The stage"));
@@ -160,7 +167,8 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
     let followed = played.and_then(|id| scene.body(id)).or_else(|| scene.named(memory.followed.as_ref()?));
     memory.camera.frame(ui, &floor, extent, followed.map(|body| body.position));
 
-    let (camera, colors) = (memory.camera.clone(), looks::side_colors(view.palette, &recording.stage().sides));
+    let (camera, colors) =
+        (memory.camera.clone(), forms::scenario::side_colors(view.palette, &recording.stage().sides));
     let stage = Stage { view, outcome, recording, scene: &scene, camera: &camera, floor: &floor, played, colors };
     let selection = Selection::new(&stage, memory, node);
     let pointed = gestures::follow_pointer(ui, &stage, &selection, memory);
@@ -193,4 +201,5 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) {
     }
     play::show(ui, &stage, &selection, &mut memory.covered);
     pickers::show(ui, &stage, &selection, memory);
+    floor.clicked()
 }

@@ -92,6 +92,9 @@ fn footer(ui: &Ui, stage: &Stage) -> Rect {
             let error = errors.first().map(|error| widgets::prose(&error.message)).unwrap_or_default();
             (format!("{} This is the last run that worked: {error}", icon::X_CIRCLE), palette.error)
         }
+        _ if stage.scene.has_unplaced => {
+            ("These actors have no places, so they are drawn side by side. Drag one to place them.".to_owned(), ink)
+        }
         _ if stage.scene.is_summary => {
             ("Where each starts, and how it ends. Press Space to watch the fight.".to_owned(), ink)
         }

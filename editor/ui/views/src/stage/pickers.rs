@@ -7,7 +7,6 @@ use gasworks_core::authoring::*;
 use gasworks_project::edit::stage as edits;
 use intents::View;
 
-use super::selection::words;
 use super::{Memory, Selection, Stage, dropping, gestures};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,9 +110,10 @@ pub fn show(ui: &Ui, stage: &Stage, selection: &Selection, memory: &mut Memory) 
         (Pick::Target, target, _) => gestures::aim(view, names, target),
         (Pick::Team, team, Some((scenario, _))) => {
             let scenario = scenario.clone();
-            view.edit(format!("change the team of {} in {scenario}", words(&names)), move |project| {
-                edits::set_team(project, &scenario, &names, team.as_ref())
-            });
+            view.edit(
+                format!("change the team of {} in {scenario}", forms::scenario::actors_words(&names)),
+                move |project| edits::set_team(project, &scenario, &names, team.as_ref()),
+            );
         }
         _ => {}
     }

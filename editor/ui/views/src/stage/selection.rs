@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Context, Ui};
-use forms::SelectedActor;
+use egui::Ui;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::Recording;
 use gasworks_analysis::report::stage::{Body, Figure, Reach, Scene, Surveyor};
@@ -91,20 +90,6 @@ impl<'s> Selection<'s> {
         self.actors.values().next().filter(|_| self.actors.len() == 1).copied()
     }
 
-    /// Has Details show the fields of the only one.
-    pub fn announce(&self, ctx: &Context, stage: &Stage) {
-        let Some(((scenario, _), body)) = stage.view.previewed_scenario().zip(self.only()) else {
-            return;
-        };
-        let selected = match &stage.recording.member(body.id).origin {
-            MemberOrigin::Summoned { asset, .. } => SelectedActor::Asset(asset.clone()),
-            MemberOrigin::Scenario { first } => {
-                SelectedActor::InScenario { scenario: scenario.clone(), actor: stage.recording.actor(*first).clone() }
-            }
-        };
-        selected.announce(ctx);
-    }
-
     /// Whether a large fight's other names and numbers make way for the ranges that are drawn.
     pub fn is_in_focus(&self, stage: &Stage) -> bool {
         self.drawn.len() > 2 && stage.scene.bodies.len() > 4 && !stage.view.playback.is_playing
@@ -139,9 +124,4 @@ fn spread_handles(stage: &Stage, reaches: &mut [Reach]) {
         let handle = |bearing: f64| stage.camera.point(reach.origin + Vector::toward(bearing) * reach.length);
         reach.facing = bearings.find(|bearing| sight.contains(handle(*bearing))).unwrap_or(0.0);
     }
-}
-
-/// "knight", "3 actors".
-pub fn words(names: &[Name]) -> String {
-    if let [only] = names { only.to_string() } else { format!("{} actors", names.len()) }
 }

@@ -4,19 +4,21 @@ use egui::{Align2, Rangef, Rect, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    AttributeCurve, Bar, Lane, MarkKind, Milestone, MilestoneKind, Topic, capitalised, number, rounded,
+    AttributeCurve, Lane, MarkKind, Milestone, MilestoneKind, Topic, capitalised, counted, number, rounded,
 };
 use gasworks_core::authoring::*;
-use intents::playback::Control;
+use intents::playback::{Control, Selection};
 use intents::{Intent, View};
 use widgets::theme::{self, INDENT, ROW, SHORTEST_PLOT};
 
 use super::axis::{Axis, tooltip};
 use super::plots::Ghost;
 use super::shown::Shown;
-use super::{lanes, network, plots, script};
+use super::{lanes, markers, network, plots, row_menu, script};
 
 const LEGEND: f32 = 18.0;
+/// Of the effects that are on a folded actor.
+const MOST_LISTED: usize = 5;
 /// Rows this far beyond the edge are still laid out, so that the keyboard can reach them.
 const MARGIN: f32 = 6.0 * ROW;
 
@@ -28,6 +30,8 @@ pub fn near_sight(ui: &Ui) -> Rangef {
 /// The name in the gutter that folds and unfolds what is under it.
 pub struct Heading<'a> {
     pub name: &'a Name,
+    /// Whom it stands for in the roster and on the stage.
+    pub actor: &'a Name,
     /// What is under it, for a screen reader.
     pub role: &'a str,
     /// At its right end, if there is room.
@@ -37,7 +41,7 @@ pub struct Heading<'a> {
 }
 
 impl Heading<'_> {
-    /// Says whether it was clicked.
+    /// Says whether it was clicked, which also selects `actor`.
     pub fn show(self, ui: &Ui, view: &View, axis: &Axis, row: Rect, id: egui::Id) -> bool {
         let (palette, painter, indent) = (view.palette, ui.painter(), if self.is_member { INDENT } else { 0.0 });
         let gutter = row.with_min_x(row.left() + indent).with_max_x(axis.screen.min - 8.0);
@@ -50,9 +54,19 @@ impl Heading<'_> {
             )
         });
         let is_lit = heading.hovered() || heading.has_focus();
-        if is_lit || !self.is_member {
-            let fill = if is_lit { palette.hover } else { palette.raised };
-            painter.rect_filled(gutter.shrink2(vec2(0.0, 1.0)), theme::RADIUS, fill);
+        let subject = view.preview.map(|preview| &preview.subject);
+        let is_selected = subject.is_some_and(|subject| view.playback.selection(subject).actors().contains(self.actor));
+        let plate = gutter.shrink2(vec2(0.0, 1.0));
+        if is_selected && (!self.is_member || self.name == self.actor) {
+            painter.rect(plate, theme::RADIUS, palette.selected, (1.0, palette.accent), egui::StrokeKind::Inside);
+        } else if is_lit || !self.is_member {
+            painter.rect_filled(plate, theme::RADIUS, if is_lit { palette.hover } else { palette.raised });
+        }
+        if let Some(subject) = subject
+            && heading.clicked()
+            && view.playback.live.is_none()
+        {
+            view.control(Control::Select(subject.clone(), Selection::Actors(vec![self.actor.clone()])));
         }
         let (left, caret) = (gutter.left_center(), widgets::caret(self.is_open));
         painter.text(left + vec2(6.0, 0.0), Align2::LEFT_CENTER, caret, theme::small(), palette.label);
@@ -84,7 +98,7 @@ pub struct Group<'a> {
     steps: Vec<usize>,
     /// Its steps are on its own row, as they are while it is unfolded, unless milestones would cover their words.
     has_steps_inline: bool,
-    is_open: bool,
+    pub is_open: bool,
     /// Of its lanes when they are unfolded.
     lanes_height: f32,
     /// Its lanes on its own client, if that is the one on show.
@@ -93,12 +107,6 @@ pub struct Group<'a> {
 
 fn is_ability(lane: &&&Lane) -> bool {
     matches!(lane.topic, Topic::Ability(_))
-}
-
-/// The bar that a lane has at the end of an instant.
-fn bar_at(lane: &Lane, time: f64) -> Option<&Bar> {
-    let bar = lane.bars[..lane.bars.partition_point(|bar| bar.from <= time)].last()?;
-    bar.until.is_none_or(|until| time < until).then_some(bar)
 }
 
 impl<'a> Group<'a> {
@@ -143,7 +151,7 @@ impl<'a> Group<'a> {
             return format!("{} {}", curve.attribute, rounded(curve.at(time).current));
         }
         let target =
-            self.lanes.iter().find(|lane| lane.topic == Topic::Target).and_then(|lane| bar_at(lane, time)?.target);
+            self.lanes.iter().find(|lane| lane.topic == Topic::Target).and_then(|lane| lane.bar_at(time)?.target);
         target.map(|target| format!("{} {}", icon::CROSSHAIR_SIMPLE, recording.actor(target))).unwrap_or_default()
     }
 
@@ -182,16 +190,19 @@ impl<'a> Group<'a> {
         let Some((row, response)) = axis.row(ui, view, ROW, || format!("Lane of {}", self.name)) else { return false };
         let Self { name, is_open, is_member, .. } = *self;
         let note = &self.note(outcome, axis.hovered.unwrap_or(view.playback.time(axis.known)));
+        let actor = outcome.recording.actor(crate::stage::lead(&outcome.recording, self.id));
         let is_toggled =
-            Heading { name, role: "Lanes", note, is_open, is_member }.show(ui, view, axis, row, response.id);
+            Heading { name, actor, role: "Lanes", note, is_open, is_member }.show(ui, view, axis, row, response.id);
         if self.has_steps_inline {
-            script::markers(ui, view, axis, outcome, row, &self.steps);
+            markers::show(ui, view, axis, outcome, row, &self.steps);
+            script::offer_step(ui, view, axis, &response, name);
         } else if !is_open {
             self.paint_presence(ui, view, axis, outcome, row);
             paint_strip(ui, view, axis, outcome, &self.lanes, row);
         }
         self.mark_milestones(ui, view, axis, outcome, row);
         script::take_drop(ui, view, axis, outcome, &response, name);
+        row_menu::show(ui, view, axis, &response, Some(name), None);
         let pointed = self
             .strip_lanes(&self.lanes, axis, &response)
             .find(|lane| lanes::point_at(view, axis, &outcome.recording, lane, &response));
@@ -240,7 +251,7 @@ impl<'a> Group<'a> {
             });
             near.take(200).any(|mark| is_wanted(mark.kind))
         };
-        let runs = move |lane: &Lane| time.is_some_and(|time| bar_at(lane, time).is_some());
+        let runs = move |lane: &Lane| time.is_some_and(|time| lane.bar_at(time).is_some());
         let alarming = lanes.iter().filter(move |lane| has_mark(lane, MarkKind::is_alarming));
         alarming.chain(
             lanes
@@ -264,7 +275,7 @@ impl<'a> Group<'a> {
             // Beside the marker of the script step that it may come of, which has to stay within reach.
             let has_step =
                 self.has_steps_inline && self.steps.iter().any(|step| outcome.steps[*step].first() == Some(&time));
-            let centre = pos2(axis.x(time) - if has_step { script::MILESTONE_ASIDE } else { 0.0 }, row.center().y);
+            let centre = pos2(axis.x(time) - if has_step { markers::MILESTONE_ASIDE } else { 0.0 }, row.center().y);
             painter.circle_filled(centre, 10.0, view.palette.panel);
             painter.text(centre, Align2::CENTER_CENTER, glyph, egui::FontId::proportional(18.0), view.palette.text);
             let words = format!("{} {fate} at {} s", self.name, number(time));
@@ -280,7 +291,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// What it used and how often, and what was on it.
+    /// What it used and how often, and what was on it. A click on an ability asks about it at the playhead.
     fn legend(&self, ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome) {
         let (row, palette) = (ui.allocate_space(vec2(ui.available_width(), LEGEND)).1, view.palette);
         let (mut x, y) = (axis.screen.min, row.center().y - 2.0);
@@ -292,26 +303,39 @@ impl<'a> Group<'a> {
                     .take(10_000)
                     .filter(|mark| mark.kind == MarkKind::Hit && mark.time <= axis.known)
                     .count();
-            if uses > 0 && x + 60.0 < axis.screen.max {
-                ui.painter().rect_filled(
-                    Rect::from_center_size(pos2(x + 4.0, y), vec2(8.0, 8.0)),
-                    2.0,
-                    lanes::color(palette, lane, outcome),
-                );
-                x = widgets::paint_line(
-                    ui,
-                    pos2(x + 12.0, y),
-                    axis.screen.max - x,
-                    &format!("{} ×{uses}", lane.topic.name()),
-                    theme::small(),
-                    palette.text,
-                ) + 12.0;
+            if uses == 0 && lane.rule_waits.is_empty() {
+                continue;
             }
+            let (name, ink) = (lane.topic.name(), if uses == 0 { palette.label } else { palette.text });
+            let end = lanes::paint_fullest(
+                ui,
+                pos2(x + 12.0, y),
+                axis.screen.max - x - 12.0,
+                [format!("{name} ×{uses}")],
+                ink,
+            );
+            if end == x + 12.0 {
+                lanes::paint_fullest(ui, pos2(x, y), axis.screen.max - x, ["…".to_owned()], palette.label);
+                break;
+            }
+            let swatch = Rect::from_center_size(pos2(x + 4.0, y), vec2(8.0, 8.0));
+            ui.painter().rect_filled(swatch, 2.0, lanes::color(palette, lane, outcome));
+            let spot = Rect::from_x_y_ranges(x..=end, row.y_range());
+            let entry = ui.interact(spot, ui.id().with((self.name, name)), egui::Sense::CLICK);
+            let entry = widgets::named(entry, &format!("{}'s {name}, used {}", self.name, counted(uses, "time")));
+            if entry
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .on_hover_text("Ask why it does or does not start at the playhead")
+                .clicked()
+            {
+                view.ask_about_topic(self.name, lane.topic.clone(), None);
+            }
+            x = end + 12.0;
         }
         let now = axis.hovered.unwrap_or(view.playback.time(axis.known));
         let is_on = |lane: &&&Lane| {
             matches!(lane.topic, Topic::Effect(_))
-                && bar_at(lane, now).is_some_and(|bar| {
+                && lane.bar_at(now).is_some_and(|bar| {
                     !bar.is_inhibited
                         && (lane.bars[0].is_inhibited
                             || lane.bars[0].event.position() >= outcome.recording.trace.setup_length)
@@ -319,14 +343,17 @@ impl<'a> Group<'a> {
         };
         let effects: Vec<&str> = self.lanes.iter().filter(is_on).map(|lane| lane.topic.name()).collect();
         let left = axis.gutter_left + INDENT + 8.0;
-        widgets::paint_line(
-            ui,
-            pos2(left, y + 2.0),
-            axis.screen.min - left - 8.0,
-            &effects.join(", "),
-            theme::small(),
-            palette.kind(Kind::Effect).1,
-        );
+        let lists = (1..=effects.len().min(MOST_LISTED)).rev().map(|count| match effects.len() - count {
+            0 => effects.join(", "),
+            more => format!("{} +{more}", effects[..count].join(", ")),
+        });
+        if !effects.is_empty() {
+            let (lists, ink) = (lists.chain([counted(effects.len(), "effect")]), palette.kind(Kind::Effect).1);
+            let end = lanes::paint_fullest(ui, pos2(left, y + 2.0), axis.screen.min - left - 8.0, lists, ink);
+            let spot = Rect::from_x_y_ranges(left..=end, row.y_range());
+            ui.interact(spot, ui.id().with((self.name, "effects")), egui::Sense::hover())
+                .on_hover_text(effects.join(", "));
+        }
     }
 }
 
@@ -337,8 +364,10 @@ pub fn script_row(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, acto
     {
         let left = pos2(axis.gutter_left + INDENT + 8.0, row.center().y);
         widgets::paint_line(ui, left, 100.0, "Script", theme::body(), view.palette.label);
-        script::markers(ui, view, axis, outcome, row, steps);
+        markers::show(ui, view, axis, outcome, row, steps);
         script::take_drop(ui, view, axis, outcome, &response, actor);
+        script::offer_step(ui, view, axis, &response, actor);
+        row_menu::show(ui, view, axis, &response, Some(actor), None);
     }
 }
 

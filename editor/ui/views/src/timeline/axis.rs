@@ -45,15 +45,25 @@ impl<'a> Axis<'a> {
         egui::emath::smart_aim::best_in_range_f64(self.time(x - AIM), self.time(x + AIM)).max(0.0)
     }
 
-    /// Round times, far enough apart to be labelled.
-    pub fn ticks(&self) -> impl Iterator<Item = f64> + use<> {
-        let least = self.seconds(64.0);
+    /// The same, but within the run. In the gutter it is the playhead's.
+    pub fn pointed_time(&self, view: &View, x: f32) -> f64 {
+        if x < self.screen.min { view.playback.time(self.known) } else { self.round_time(x).min(self.known) }
+    }
+
+    /// The first round length of time that takes at least so many points.
+    pub fn round_step(&self, points: f32) -> f64 {
+        let least = self.seconds(points);
         let decade = 10_f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0]
+        [1.0, 2.0, 5.0]
             .into_iter()
             .map(|multiple| multiple * decade)
             .find(|step| *step >= least)
-            .unwrap_or(10.0 * decade);
+            .unwrap_or(10.0 * decade)
+    }
+
+    /// Round times, far enough apart to be labelled.
+    pub fn ticks(&self) -> impl Iterator<Item = f64> + use<> {
+        let step = self.round_step(64.0);
         ((self.start.max(0.0) / step).ceil() as u64..=(self.end / step + 1e-9) as u64)
             .take(200)
             .map(move |index| index as f64 * step)

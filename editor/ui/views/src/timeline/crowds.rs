@@ -12,7 +12,7 @@ use super::actors::{self, Group};
 use super::axis::{Axis, tooltip};
 use super::plots::Ghost;
 use super::shown::Shown;
-use super::{Folds, script};
+use super::{Folds, row_menu, script};
 
 /// Of the strip that has the band of its health.
 const BAND: f32 = 32.0;
@@ -86,6 +86,7 @@ impl<'a> Crowd<'a> {
         let ((top, bottom), census) = (row.split_top_bottom_at_y(row.top() + ROW), crowd.at(now));
         let heading = actors::Heading {
             name: &crowd.name,
+            actor: self.first,
             role: "Members",
             note: &census.standing_words(),
             is_open: self.is_open,
@@ -104,7 +105,7 @@ impl<'a> Crowd<'a> {
         let most = self.ghost.map_or(0, |(ghost, _)| ghost.most).max(crowd.most);
         let count = scale(top.y_range().shrink(3.0), (0.0, most.max(1).into()));
         let (stage, first) = (outcome.recording.stage(), outcome.recording.parties()[crowd.party].members[0]);
-        let color = crate::stage::side_colors(palette, &stage.sides)[stage.side(first)];
+        let color = forms::scenario::side_colors(palette, &stage.sides)[stage.side(first)];
         let standing = |census: &Census| Some(count(census.standing.into()));
         own.fill(&painter, color.gamma_multiply(0.22), |census| Some(Rangef::new(standing(census)?, count(0.0))));
         if let Some(ghost) = &ghost {
@@ -131,6 +132,7 @@ impl<'a> Crowd<'a> {
         ui.painter().hline(row.x_range(), row.bottom() - 0.5, (1.0, palette.line));
 
         script::take_drop(ui, view, axis, outcome, &response, self.first);
+        row_menu::show(ui, view, axis, &response, Some(self.first), None);
         if let Some(time) = axis.hovered.filter(|_| response.hovered()) {
             tooltip(&response, self.words(axis.round_time(axis.x(time)).min(axis.known)));
         }

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
     Bar, Category, Lane, Mark, MarkKind, Recording, Topic, Viewpoint, capitalised, counted, describe_event,
-    events_words, number,
+    events_words, expecting, number, rounded,
 };
 use gasworks_core::authoring::*;
 use intents::{Intent, View};
@@ -13,7 +13,7 @@ use widgets::theme::{self, Palette, ROW};
 
 use super::axis::{Axis, tooltip};
 use super::slivers::Slivers;
-use super::{marks, network, script};
+use super::{marks, network, row_menu, script, waits};
 
 /// How near the pointer has to be to a mark to ask about it.
 const REACH: f32 = 7.0;
@@ -21,7 +21,7 @@ const REACH: f32 = 7.0;
 const SLIVER: f32 = 8.0;
 
 /// Of those in sight, at most one for each point of the screen.
-fn spaced<'a, T>(items: &'a [T], axis: &Axis, span: impl Fn(&T) -> (f64, f64) + 'a) -> impl Iterator<Item = &'a T> {
+pub fn spaced<'a, T>(items: &'a [T], axis: &Axis, span: impl Fn(&T) -> (f64, f64) + 'a) -> impl Iterator<Item = &'a T> {
     let (step, last, mut from) = (axis.seconds(1.0), axis.end.min(axis.known), axis.start);
     let mut rest = items;
     std::iter::from_fn(move || {
@@ -105,18 +105,17 @@ fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
         palette.text,
     ) + 6.0;
     if indent.is_none() {
-        widgets::paint_line(
-            ui,
-            pos2(end, middle + 0.5),
-            axis.screen.min - end - 8.0,
-            &format!("on {}", lane.actor),
-            theme::small(),
-            palette.label,
-        );
+        let whose = [format!("on {}", lane.actor), lane.actor.to_string()];
+        paint_fullest(ui, pos2(end, middle + 0.5), axis.screen.min - end - 8.0, whose, palette.label);
     }
     network::mark_if_unseen(ui, view, axis, outcome, lane, row);
     paint(ui, view, axis, &outcome.recording, lane, color, row);
     script::take_drop(ui, view, axis, outcome, &response, &lane.actor);
+    let expected = |time| expecting::of_lane(&outcome.recording, lane, time);
+    row_menu::show(ui, view, axis, &response, Some(&lane.actor), Some(&expected));
+    if response.hover_pos().is_some_and(|pointer| pointer.x < axis.screen.min - REACH) {
+        tooltip(&response, format!("{} on {}. Click to ask about it at the playhead.", lane.topic.title(), lane.actor));
+    }
     if !point_at(view, axis, &outcome.recording, lane, &response) && response.clicked() {
         let time = response
             .interact_pointer_pos()
@@ -133,6 +132,21 @@ fn show_own(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, lane: &Lan
 fn countdown(recording: &Recording, bar: &Bar) -> Option<String> {
     let (effect, left) = bar.events_left?;
     Some(format!("{} left", events_words(recording, Some(effect), left)))
+}
+
+/// Writes the first of these that fits whole, if any does, and returns where it ends.
+pub fn paint_fullest(
+    ui: &Ui,
+    left: egui::Pos2,
+    width: f32,
+    texts: impl IntoIterator<Item = String>,
+    color: Color32,
+) -> f32 {
+    let mut galleys = texts.into_iter().map(|text| ui.painter().layout_no_wrap(text, theme::small(), color));
+    let Some(galley) = galleys.find(|galley| galley.size().x <= width) else { return left.x };
+    let size = galley.size();
+    ui.painter().galley(left - vec2(0.0, size.y / 2.0), galley, color);
+    left.x + size.x
 }
 
 /// Writes the fullest of the labels that fits in a bar, clear of the marks at its ends.
@@ -154,6 +168,7 @@ fn label_bar(
 
 pub fn paint(ui: &Ui, view: &View, axis: &Axis, recording: &Recording, lane: &Lane, color: Color32, row: Rect) {
     let (painter, palette, middle) = (axis.painter(ui, row), view.palette, row.center().y);
+    waits::paint(ui, view, axis, recording, lane, row);
     let is_stacked = spaced(&lane.bars, axis, extent).any(|bar| bar.stacks > 1);
     for bar in spaced(&lane.cooldowns, axis, extent) {
         let rect = bar_rect(axis, bar, Rangef::new(middle - 3.0, middle + 3.0));
@@ -219,8 +234,8 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
     let stretch = |bar: Bar, what: String| {
         format!(
             "From {} s {}: {what}",
-            number(bar.from),
-            bar.until.map_or("on".to_owned(), |until| format!("to {} s", number(until)))
+            rounded(bar.from),
+            bar.until.map_or("on".to_owned(), |until| format!("to {} s", rounded(until)))
         )
     };
     let bar = under(&lane.bars).map(|bar| match &lane.topic {
@@ -241,7 +256,7 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
         _ => stretch(bar, said(bar.event)),
     });
     let lines = [
-        mark.map(|mark| format!("At {} s: {}", number(mark.time), said(mark.event))),
+        mark.map(|mark| format!("At {} s: {}", rounded(mark.time), said(mark.event))),
         bar,
         under(&lane.windows).map(|bar| stretch(bar, said(bar.event))),
         under(&lane.bars).filter(|bar| bar.is_inhibited).and_then(|bar| {
@@ -249,6 +264,9 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
             matches!(happening, Happening::Inhibited { .. }).then(|| said(bar.event))
         }),
         under(&lane.waits).map(|bar| stretch(bar, "a press waits".into())),
+        waits::at(lane, time)
+            .filter(|span| time <= axis.known && !waits::has_cooldown_bar(lane, span))
+            .map(|span| waits::words(recording, span)),
         under(&lane.cooldowns).map(|bar| match countdown(recording, &bar) {
             Some(left) => stretch(bar, format!("cooldown, {left}")),
             None if lane.has_charges => {
@@ -276,7 +294,6 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
     true
 }
 
-/// `name` is written on the bars, as much of it as fits.
 /// The stretch of a bar on the screen, from its start, that no other ability of its strip covers.
 fn uncovered(axis: &Axis, lane: &Lane, bar: &Bar, strip: &[&Lane]) -> Rangef {
     /// Half the width of a mark.
@@ -350,16 +367,7 @@ pub fn paint_bars(
                 Some(level) => format!("level {}", number(level)),
                 None => continue,
             },
-            name => {
-                let fits = |label: &String| {
-                    painter.layout_no_wrap(label.clone(), theme::small(), palette.text).size().x + 3.0 < rect.width()
-                };
-                // Fewer than three letters would not tell which it is.
-                let cut = name.char_indices().skip(3).map(|(at, _)| format!("{}…", &name[..at]));
-                let label = if fits(&name.to_owned()) { Some(name.to_owned()) } else { cut.take_while(fits).last() };
-                let Some(label) = label else { continue };
-                label
-            }
+            name => name.to_owned(),
         };
         let galley = painter.layout_no_wrap(label, theme::small(), palette.text);
         let place = Align2::LEFT_CENTER

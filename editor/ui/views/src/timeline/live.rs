@@ -12,13 +12,14 @@ use intents::{Command, View};
 const MOST_PLAYERS: usize = 32;
 
 /// With several actors that have abilities, it asks which.
-pub fn button(ui: &mut Ui, view: &View, outcome: &Outcome) {
+pub fn button(ui: &mut Ui, view: &View, outcome: &Outcome, is_roomy: bool) {
     let has_abilities = |actor: &Actor| !view.project.bundle.whole_actor(actor).abilities.is_empty();
     let actors = outcome.scenario.actors.iter().take(MOST_PLAYERS);
     let players: Vec<&Name> =
         actors.filter(|(_, actor)| can_be_played(actor) && has_abilities(actor)).map(|(name, _)| name).collect();
     let is_enabled = view.is_enabled(Command::PlayIt);
-    let play = ui.add_enabled_ui(is_enabled, |ui| widgets::quiet_button(ui, icon::GAME_CONTROLLER, "Play it")).inner;
+    let play =
+        ui.add_enabled_ui(is_enabled, |ui| super::toolbar::tool(ui, icon::GAME_CONTROLLER, "Play it", is_roomy)).inner;
     let play = play
         .on_hover_text("Take over an actor on the stage, as time runs")
         .on_disabled_hover_text("Only an actor with a count of 1 can be played");

@@ -5,14 +5,18 @@ mod axis;
 mod crowds;
 mod lanes;
 mod live;
+mod markers;
 pub(crate) mod marks;
 mod network;
 mod plots;
+mod row_menu;
 mod ruler;
 mod script;
 mod shown;
 mod slivers;
+pub(crate) mod steps;
 mod toolbar;
+mod waits;
 
 use std::collections::HashSet;
 
@@ -20,7 +24,7 @@ use egui::{Rangef, Rect, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::Stopped;
 use gasworks_analysis::preview::Outcome;
-use gasworks_analysis::report::{Category, Lane, capitalised, counted, number};
+use gasworks_analysis::report::{AttributeCurve, Category, Lane, capitalised, counted, rounded};
 use gasworks_core::authoring::*;
 use gasworks_project::Problem;
 use intents::{Command, Panel, View};
@@ -42,6 +46,12 @@ pub(crate) use lanes::ability_color;
 const MOST_LANES_UNFOLDED: usize = 12;
 /// With more single actors than this, only those in sight are laid out.
 const MOST_LAID_OUT: usize = 16;
+/// The gutter takes this share of a narrow timeline, and no fewer points than these.
+const GUTTER_SHARE: f32 = 0.27;
+const NARROWEST_GUTTER: f32 = 160.0;
+/// Under this height, lanes go before the row that unfolds more curves.
+const LOW: f32 = 200.0;
+const PICTURE: widgets::Picture = widgets::Picture("timeline");
 
 pub fn show(ui: &mut Ui, view: &View) {
     let Some(preview) = view.preview else {
@@ -80,10 +90,10 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
     if is_runaway {
         let stop = if outcome.was_cut_short && outcome.recording.is_only_large() {
             let actors = counted(outcome.recording.trace.roster.members().len(), "actor");
-            let end = number(outcome.timeline.end);
+            let end = rounded(outcome.timeline.end);
             format!("With {actors}, the preview has room for the first {end} s; Tests and Odds run all of it")
         } else if outcome.was_cut_short {
-            format!("So much happens that the preview stops at {} s", number(outcome.timeline.end))
+            format!("So much happens that the preview stops at {} s", rounded(outcome.timeline.end))
         } else {
             "Something runs away".into()
         };
@@ -121,13 +131,48 @@ struct Folds {
     actors: HashSet<Name>,
     crowds: HashSet<Name>,
     shows_all_curves: bool,
+    /// The one actor that is selected. Selecting it elsewhere unfolds it, for as long as it is.
+    selected: Option<Name>,
+    is_selected_unfolded: bool,
+}
+
+impl Folds {
+    /// Returns an actor that has just been selected elsewhere, to be scrolled to.
+    fn follow_selection(&mut self, view: &View, outcome: &Outcome) -> Option<Name> {
+        let selected = view.playback.selection(&view.preview?.subject).actors().iter();
+        let mut selected = selected.filter(|name| outcome.recording.actor_called(name).is_some());
+        let (first, second) = (selected.next().cloned(), selected.next());
+        let only = if second.is_none() { first } else { None };
+        if only == self.selected {
+            return None;
+        }
+        (self.selected, self.is_selected_unfolded) = (only.clone(), true);
+        only
+    }
+
+    /// A click on a name also selects it, which must not unfold it again.
+    fn toggle(&mut self, actor: &Name, was_open: bool, starts_open: bool) {
+        if was_open == starts_open {
+            self.actors.insert(actor.clone());
+        } else {
+            self.actors.remove(actor);
+        }
+        // Whoever was unfolded by being selected stays so, or the rows would move under the pointer.
+        if let Some(earlier) = self.selected.replace(actor.clone())
+            && std::mem::take(&mut self.is_selected_unfolded)
+            && !starts_open
+            && earlier != *actor
+        {
+            self.actors.insert(earlier);
+        }
+    }
 }
 
 fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
     let (timeline, playback, area) = (&outcome.timeline, view.playback, ui.available_rect_before_wrap());
     let run_end = timeline.end.max(0.001);
-    let screen =
-        Rangef::new(area.left() + PLOT_GUTTER.min(area.width() / 2.5), (area.right() - 10.0).max(area.left() + 50.0));
+    let gutter = (area.width() * GUTTER_SHARE).clamp(NARROWEST_GUTTER, PLOT_GUTTER).min(area.width() / 2.5);
+    let screen = Rangef::new(area.left() + gutter, (area.right() - 10.0).max(area.left() + 50.0));
     let ((start, end), known) =
         (playback.sight(run_end), if playback.live.is_some() { playback.time(run_end) } else { run_end });
     let turns = if playback.counts_turns { &outcome.turns[..] } else { &[] };
@@ -151,6 +196,10 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
     });
     ruler::paint_playhead(ui, view, &axis, ruler, area.bottom(), run_end);
     axis.zoom_and_pan(ui, view, area, run_end);
+    PICTURE.area(ui, area.expand2(egui::vec2(6.0, 0.0)));
+    if let Some(script) = steps::Script::on_timeline(view) {
+        script.show_list(ui);
+    }
 }
 
 fn rows(
@@ -181,9 +230,12 @@ fn rows(
         || filter.shows(Category::Tags)
         || filter.shows(Category::Cues)
         || network::height(outcome, &lanes) + folded_crowds <= most_unfolded;
+    let newly_selected = folds.follow_selection(view, outcome);
     let mut cast: Vec<(usize, Group)> = Vec::new();
     for actor in singles().filter(|_| has_cast) {
-        let is_open = starts_open != folds.actors.contains(recording.actor(actor));
+        let name = recording.actor(actor);
+        let is_open = (starts_open != folds.actors.contains(name))
+            || (folds.is_selected_unfolded && folds.selected.as_ref() == Some(name));
         cast.push((recording.party_of(actor), Group::new(outcome, &shown, actor, is_open)));
     }
     // The toolbar already says that those at the end are met.
@@ -207,7 +259,9 @@ fn rows(
     let fitting = fitting.saturating_sub(others).max(usize::from(!has_teams));
     let spare = if curves.len() > fitting + usize::from(!has_cast) { curves.len() - fitting } else { 0 };
     let count = curves.len() - spare + others;
-    let plot_height = ((room - if spare > 0 { ROW } else { 0.0 }) / count.max(1) as f32).max(SHORTEST_PLOT).floor();
+    let is_fold_last = height < LOW && !folds.shows_all_curves;
+    let plot_height =
+        ((room - if spare > 0 && !is_fold_last { ROW } else { 0.0 }) / count.max(1) as f32).max(SHORTEST_PLOT).floor();
     plots::formulas(ui, view, axis, outcome, plot_height);
     if has_teams {
         plots::teams(ui, view, axis, outcome, ghost, plot_height);
@@ -216,17 +270,9 @@ fn rows(
         let height = plot_height.max(plots::LEGEND_LINE * (group.len() as f32 + 1.25));
         plots::attribute(ui, view, axis, outcome, group, ghost, height);
     }
-    if spare > 0 {
-        let mut names: Vec<&str> =
-            curves[curves.len() - spare..].iter().map(|group| group[0].attribute.as_str()).collect();
-        names.dedup();
-        let text = if folds.shows_all_curves { "Fewer curves".to_owned() } else { counted(spare, "more curve") };
-        let row =
-            Row { detail: &names.join(", "), is_open: Some(folds.shows_all_curves), is_dim: true, ..Row::new(&text) };
-        folds.shows_all_curves ^= row.show(ui).response.clicked();
-        if folds.shows_all_curves {
-            crate::vitals::offer(ui, view, "Health would come first, but the project does not say which that is.");
-        }
+    let spare = &curves[curves.len() - spare..];
+    if !is_fold_last {
+        more_curves(ui, view, spare, folds);
     }
     if has_verdicts {
         script::verdicts(ui, view, axis, outcome);
@@ -242,14 +288,21 @@ fn rows(
             crowd.show(ui, view, axis, outcome, &shown, folds);
         }
         let top = ui.cursor().top();
+        if newly_selected.as_ref() == Some(group.name) {
+            let rows = Rect::from_x_y_ranges(axis.screen, top..=top + group.height().min(height));
+            ui.scroll_to_rect_animation(rows, None, egui::style::ScrollAnimation::none());
+        }
         if cast.len() > MOST_LAID_OUT && !sight.intersects(Rangef::new(top, top + group.height())) {
             ui.add_space(group.height());
         } else if group.show(ui, view, axis, outcome, ghost) {
-            widgets::toggle_in(&mut folds.actors, group.name.clone());
+            folds.toggle(group.name, group.is_open, starts_open);
         }
     }
     for (_, crowd) in later_crowds {
         crowd.show(ui, view, axis, outcome, &shown, folds);
+    }
+    if is_fold_last {
+        more_curves(ui, view, spare, folds);
     }
     if count == 0 && crowds.is_empty() {
         ui.add_space(PADDING);
@@ -263,5 +316,20 @@ fn rows(
             "The filter hides every curve."
         };
         ui.vertical_centered(|ui| widgets::subdued(ui, advice));
+    }
+}
+
+/// The row that the curves which do not fit fold away under.
+fn more_curves(ui: &mut Ui, view: &View, spare: &[Vec<&AttributeCurve>], folds: &mut Folds) {
+    if spare.is_empty() {
+        return;
+    }
+    let mut names: Vec<&str> = spare.iter().map(|group| group[0].attribute.as_str()).collect();
+    names.dedup();
+    let text = if folds.shows_all_curves { "Fewer curves".to_owned() } else { counted(spare.len(), "more curve") };
+    let row = Row { detail: &names.join(", "), is_open: Some(folds.shows_all_curves), is_dim: true, ..Row::new(&text) };
+    folds.shows_all_curves ^= row.show(ui).response.clicked();
+    if folds.shows_all_curves {
+        crate::vitals::offer(ui, view, "Health would come first, but the project does not say which that is.");
     }
 }

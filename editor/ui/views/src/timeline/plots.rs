@@ -6,22 +6,22 @@ use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
 use gasworks_analysis::balance::Findings;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    AttributeCurve, Point, Recording, TEAM_HEALTH, Timeline, Topic, capitalised, number, on_scale, padded, rounded,
-    thinned,
+    AttributeCurve, Point, Recording, TEAM_HEALTH, Timeline, Topic, capitalised, expecting, number, on_scale, padded,
+    rounded, thinned,
 };
 use gasworks_core::authoring::*;
+use intents::View;
 use intents::playback::Control;
-use intents::{Intent, View};
 use widgets::theme::{self, ROW};
 
 use super::axis::{Axis, tooltip};
-use super::script;
+use super::{lanes, row_menu, script};
 
 /// Actors whose curves share a plot.
 pub const MOST_ON_ONE: usize = 3;
 pub const LEGEND_LINE: f32 = 16.0;
 /// Of the gutter, for the scale's numbers.
-const SCALE_WIDTH: f32 = 52.0;
+const SCALE_WIDTH: f32 = 46.0;
 /// How near a click has to be to a change to mean it.
 const REACH: f32 = 5.0;
 
@@ -106,15 +106,9 @@ pub fn attribute(
         view.ask_about_topic(&curve.actor, Topic::Attribute(name.clone()), Some(time));
     }
     script::take_drop(ui, view, axis, outcome, &response, &curve.actor);
-    // A formula can name only the scenario's own actors.
-    if outcome.scenario.actors.find(&curve.actor).is_some() {
-        expecting(
-            view,
-            &response,
-            format!("{}.{}", quoted(curve.actor.as_str()), quoted(name.as_str())),
-            (curve, time),
-        );
-    }
+    // A click near a change means that change.
+    let expected = |_| expecting::of_curve(&outcome.recording, curve, Some(Time::from_seconds(time.max(0.0))));
+    row_menu::show(ui, view, axis, &response, Some(&curve.actor), Some(&expected));
 }
 
 /// In the colours that the teams have on the stage.
@@ -123,7 +117,7 @@ pub fn teams(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, ghost: Op
     let height = height.max(LEGEND_LINE * (curves.len() as f32 + 1.25));
     let Some((row, response)) = axis.row(ui, view, height, || format!("Plot of {TEAM_HEALTH}")) else { return };
     let sides = &outcome.recording.stage().sides;
-    let (colors, mut drawn) = (crate::stage::side_colors(view.palette, sides), Vec::new());
+    let (colors, mut drawn) = (forms::scenario::side_colors(view.palette, sides), Vec::new());
     for curve in curves {
         let side = sides.iter().position(|team| team.as_ref().is_some_and(|team| team.matches(&curve.actor)));
         let ghost = ghost.and_then(|ghost| {
@@ -133,6 +127,7 @@ pub fn teams(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, ghost: Op
         drawn.push(Drawn { curve, ghost, band: &[], color: colors[side.unwrap_or(0)], presence: ALWAYS });
     }
     legend(ui, view, axis, row, view.palette.text, &drawn);
+    row_menu::show(ui, view, axis, &response, None, None);
     if let Some((_, time)) = plot(ui, view, axis, row, &response, &drawn).filter(|_| response.clicked()) {
         view.control(Control::Seek(time));
     }
@@ -168,7 +163,8 @@ pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height
                 legend(ui, view, axis, row, color, &drawn);
                 if let Some(spot) = plot(ui, view, axis, row, &response, &drawn) {
                     response.clicked().then(|| view.control(Control::Seek(spot.1)));
-                    expecting(view, &response, formula.clone(), spot);
+                    let expected = |time| expecting::of_plot(&outcome.recording, curve, time);
+                    row_menu::show(ui, view, axis, &response, None, Some(&expected));
                 }
             }
             Err(error) => {
@@ -180,40 +176,6 @@ pub fn formulas(ui: &mut Ui, view: &View, axis: &Axis, outcome: &Outcome, height
             }
         }
     }
-}
-
-/// The menu keeps the spot at which it opened.
-fn expecting(view: &View, response: &Response, formula: String, (curve, time): Spot) {
-    if response.secondary_clicked() {
-        let (at, value) = (time.max(0.0), curve.at(time.max(0.0)).current);
-        let is = number(value)
-            .parse()
-            .ok()
-            .filter(|short: &f64| (short - value).abs() <= 1e-9)
-            .unwrap_or((value * 1e6).round() / 1e6);
-        let expected = Expectation {
-            at: Some(Number(at)),
-            that: formula.as_str().into(),
-            is: Some(Number(is)),
-            ..Expectation::default()
-        };
-        response.ctx.data_mut(|data| data.insert_temp(response.id, is.is_finite().then_some(expected)));
-    }
-    widgets::context_menu(response, |ui| {
-        let Some(expected) = ui.data(|data| data.get_temp::<Option<Expectation>>(response.id)).flatten() else {
-            return ui.close();
-        };
-        if widgets::explained_item(
-            ui,
-            "Expect this value here",
-            &gasworks_analysis::report::describe_expectation(&expected),
-            false,
-        )
-        .clicked()
-        {
-            view.ask(Intent::Expect(expected));
-        }
-    });
 }
 
 fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, title_color: Color32, drawn: &[Drawn]) {
@@ -229,14 +191,8 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, title_color: Color32, dr
         title_color,
     );
     if let [only] = drawn {
-        widgets::paint_line(
-            ui,
-            pos2(end + 6.0, y + 0.5),
-            left + width - end - 6.0,
-            only.curve.actor.as_str(),
-            theme::small(),
-            palette.label,
-        );
+        let whose = [only.curve.actor.to_string()];
+        lanes::paint_fullest(ui, pos2(end + 6.0, y + 0.5), left + width - end - 6.0, whose, palette.label);
     }
     for Drawn { curve, color, presence, .. } in drawn {
         y += LEGEND_LINE;
@@ -273,7 +229,9 @@ fn legend(ui: &Ui, view: &View, axis: &Axis, row: Rect, title_color: Color32, dr
                 palette.text,
             ) + 6.0;
         }
-        widgets::paint_line(ui, pos2(x, y), left + width - x + 20.0, &text, theme::small(), ink);
+        // With little room, the value alone.
+        let value = rounded(curve.at(view.playback.time.or(axis.hovered).unwrap_or(f64::INFINITY)).current);
+        lanes::paint_fullest(ui, pos2(x, y), left + width - x + 12.0, [text, value], ink);
     }
 }
 
@@ -401,7 +359,7 @@ fn plot<'a>(
             response,
             format!(
                 "At {} s, {whose}{} is {}{before}{spread}",
-                number(time),
+                rounded(time),
                 curve.attribute,
                 value_text(curve.at(time), number)
             ),

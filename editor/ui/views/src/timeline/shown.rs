@@ -9,6 +9,11 @@ use intents::View;
 
 use super::plots;
 
+/// Between the sizes of two curves on one plot.
+const WIDEST_RATIO: f64 = 3.0;
+/// Of the latest plots, for a curve to join.
+const MOST_TRIED: usize = 8;
+
 /// All are places in the timeline's lists.
 pub struct Shown {
     /// For each actor.
@@ -36,14 +41,39 @@ fn passes(filter: &Filter, lane: &Lane) -> bool {
         && filter.finds(|| format!("{} {}", lane.actor, lane.topic.title()))
 }
 
+/// Deals one attribute's curves out to plots. In a fight, those of another size go apart, since on a boss's scale a
+/// hero's health reads flat. A quick preview has little room, and keeps its two actors together.
+fn share_plots(curves: &[AttributeCurve], places: &[usize], is_fight: bool) -> Vec<Vec<usize>> {
+    let mut plots: Vec<Vec<(usize, f64)>> = Vec::new();
+    for &place in places {
+        let (low, high) = curves[place].range();
+        let size = low.abs().max(high.abs());
+        let is_alike = |&(_, other): &(usize, f64)| !is_fight || size.max(other) <= WIDEST_RATIO * size.min(other);
+        let has_room = |plot: &&mut Vec<_>| plot.len() < plots::MOST_ON_ONE && plot.iter().all(is_alike);
+        match plots.iter_mut().rev().take(MOST_TRIED).find(has_room) {
+            Some(plot) => plot.push((place, size)),
+            None => plots.push(vec![(place, size)]),
+        }
+    }
+    plots.into_iter().map(|plot| plot.into_iter().map(|(place, _)| place).collect()).collect()
+}
+
 impl Shown {
     pub fn of(ui: &egui::Ui, view: &View, outcome: &Outcome) -> Arc<Self> {
         let (filter, health) = (&view.playback.lanes, &view.project.bundle.vitals.health);
+        let has_cast = view.previewed_scenario().is_some();
         let key = (widgets::Same(outcome.recording.clone()), filter.clone(), health.clone());
-        widgets::memoised(ui.ctx(), ui.id().with("shown"), key, || Self::new(outcome, filter, health.as_deref()))
+        widgets::memoised(ui.ctx(), ui.id().with("shown"), key, || {
+            Self::new(outcome, filter, health.as_deref(), has_cast)
+        })
     }
 
-    fn new(Outcome { recording, timeline, .. }: &Outcome, filter: &Filter, health: Option<&Name>) -> Self {
+    fn new(
+        Outcome { recording, timeline, .. }: &Outcome,
+        filter: &Filter,
+        health: Option<&Name>,
+        has_cast: bool,
+    ) -> Self {
         let mut lanes = vec![Vec::new(); recording.trace.roster.members().len()];
         let (mut own_curves, mut by_attribute) = (lanes.clone(), indexmap::IndexMap::<&str, Vec<usize>>::new());
         for (place, lane) in timeline.lanes.iter().enumerate().filter(|(_, lane)| passes(filter, lane)) {
@@ -61,7 +91,7 @@ impl Shown {
             }
         }
         by_attribute.sort_by_cached_key(|attribute, _| health.is_none_or(|health| health.key() != *attribute));
-        let plots = by_attribute.values().flat_map(|all| all.chunks(plots::MOST_ON_ONE).map(<[_]>::to_vec)).collect();
+        let plots = by_attribute.values().flat_map(|all| share_plots(&timeline.curves, all, has_cast)).collect();
         let is_found = |actor: &ActorId| {
             !lanes[actor.position()].is_empty()
                 || !own_curves[actor.position()].is_empty()
