@@ -185,6 +185,7 @@ fn a_scenario_makes_a_crowd_steers_an_actor_and_renames_a_parameter_everywhere()
 fn the_setup_of_a_preview_takes_bystanders_and_a_distance() {
     let mut window = opened("Ricochet");
     window.click("Form");
+    window.command("Setup");
     window.field("Distance").scroll_to_me();
     window.idle();
     window.fill("Distance", "200");

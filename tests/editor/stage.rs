@@ -287,12 +287,12 @@ fn a_fight_with_walkers_opens_on_its_stage_where_details_has_the_selected_actor(
     let mut window = Window::new(Some(unplaced(CAMP)));
     window.open("Camp");
     window.click_at(window.place_of("foe at 400, 0"));
-    window.see("foe, in Camp");
+    assert_eq!(window.value("Name"), "foe");
     window.fill("Radius", "55");
     assert_eq!(actor(&window, "foe").radius, Number(55.0));
     window.click_at(point(&window, 200.0, -300.0));
     window.idle();
-    assert!(!window.shows("foe, in Camp"));
+    assert!(!window.shows("Radius"));
     window.see("The run");
 }
 

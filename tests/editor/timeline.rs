@@ -55,9 +55,11 @@ impl Window {
 }
 
 #[test]
-fn two_clicks_lead_from_a_refused_stun_to_the_immunity_that_refused_it() {
+fn why_leads_from_a_refused_stun_to_the_immunity_that_refused_it() {
     let mut window = fight();
     window.click_at(window.place_of("Stun refused at 3 s"));
+    window.see("At 3 s, foe does not get Stun, because hero's Ward makes foe immune.");
+    window.click("Show the working");
     window.see("foe: Stun refused: Immune at 3 s");
     window.see("Ward from hero, 2 s left, applied at 1 s");
     window.click("Immune: the target is immune (Ward)");
@@ -132,7 +134,7 @@ fn the_playhead_ties_the_state_the_log_and_the_graph_together() {
     window.write("foe blast");
     window.see("2 events");
     window.click("7.000 s foe: Blast applied by hero");
-    window.see("hero: takes step 3 of the script");
+    window.see("At 7 s, foe gets Blast, by step 3 of the script.");
     window.choose("View", "State");
     window.see("foe's Health: 79");
 }
@@ -141,7 +143,7 @@ fn the_playhead_ties_the_state_the_log_and_the_graph_together() {
 fn an_expected_value_is_checked_after_every_edit() {
     let mut window = fight();
     window.right_click(window.at("Plot of Health", 6.5));
-    window.click("Expect this value here");
+    window.click("Expect this");
     window.see("At 6.5 s, foe.Health is 90");
 
     window.click("Pin or unpin the preview");
@@ -188,9 +190,10 @@ fn a_quick_preview_is_saved_as_a_scenario_that_runs_the_same() {
 #[test]
 fn a_scenario_is_cast_in_its_form() {
     let mut window = fight();
+    window.click("Form");
     window.fill("hits", "4");
     window.see("Curve of foe.Health: 100 → 60");
-    window.click("foe");
+    window.click("Actor foe");
     window.fill("Name", "ogre");
     window.see("Curve of ogre.Health: 100 → 60");
     assert_eq!(window.asset::<Scenario>("Fight").expect[0].that, "ogre.Health".into());

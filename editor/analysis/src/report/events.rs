@@ -297,7 +297,7 @@ pub fn verdict_words(expectation: &Expectation, verdict: &Verdict) -> String {
         (true, Actual::Value(actual))
             if expectation.is.is_none() && (expectation.at_least.is_some() || expectation.at_most.is_some()) =>
         {
-            format!("{expected}: it is {}", number(actual))
+            format!("{expected}: it is {}", rounded(actual))
         }
         (true, _) => expected,
         (false, Actual::Value(_)) if expected.ends_with(" is true") => {

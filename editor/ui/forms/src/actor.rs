@@ -41,9 +41,9 @@ const ORDER_BESIDE_STAGE: [ActorField; 18] = {
     [
         Parent,
         Level,
+        Rotation,
         Movement,
         Retarget,
-        Rotation,
         Abilities,
         Effects,
         Tags,

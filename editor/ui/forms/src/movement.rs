@@ -11,15 +11,26 @@ use crate::{Field, Form, Section};
 impl Form<'_> {
     pub fn retarget(&mut self, ui: &mut Ui, section: Section, retarget: &mut Option<Retarget>) -> Rect {
         let section = if retarget.is_some() { section.open_if(true) } else { section };
+        // In a narrow form, the side has a row of its own.
+        let is_narrow = self.is_narrow();
         let head = |form: &mut Self, ui: &mut Ui, retarget: &mut Option<Retarget>, _| {
             let among = |form: &mut Self, ui: &mut Ui, retarget: &mut Retarget| {
-                widgets::subdued(ui, "among");
-                form.inline(ui, "side", "Side to choose from", &mut retarget.side, Self::choice);
+                widgets::subdued(ui, if is_narrow { "by itself" } else { "among" });
+                if !is_narrow {
+                    form.inline(ui, "side", "Side to choose from", &mut retarget.side, Self::choice);
+                }
             };
-            Self::optional("Keeps the one it has", Retarget::default(), among)(form, ui, retarget);
+            Self::optional(
+                if is_narrow { "Keeps its own" } else { "Keeps the one it has" },
+                Retarget::default(),
+                among,
+            )(form, ui, retarget);
         };
         self.section(ui, section, retarget, head, |form, ui, retarget| {
-            let Some(Retarget { side: _, tags, order_by, always }) = retarget else { return };
+            let Some(Retarget { side, tags, order_by, always }) = retarget else { return };
+            if is_narrow {
+                form.field(ui, Field("side", "Among", "The side that it chooses from."), side, Self::choice);
+            }
             let help = "Whom it takes. A formula reads each candidate as “target”, and the lowest wins.";
             form.field(ui, Field("order_by", "Prefers", help), order_by, Self::order);
             let help =

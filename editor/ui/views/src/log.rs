@@ -16,7 +16,7 @@ const ROOM_FOR_CAUSES: f32 = 820.0;
 /// Returns the filter if it was changed.
 pub fn filter(ui: &mut Ui, shown: &Filter, hint: &str, categories: &[Category]) -> Option<Filter> {
     let mut filter = shown.clone();
-    widgets::search_field(ui, &mut filter.search, hint, 200.0, egui::Id::new(hint));
+    widgets::search_field(ui, &mut filter.search, hint, 170.0, egui::Id::new(hint));
     for &category in categories {
         let mut shows = filter.shows(category);
         if widgets::checkbox(ui, &mut shows, &format!("{category:?}")).changed() {
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, view: &View) {
     let asked = if let Some(Question::Event(key)) = playback.questions.last() { recording.find(key) } else { None };
     egui::Frame::NONE.inner_margin(6.0).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 12.0;
+            ui.spacing_mut().item_spacing.x = 8.0;
             if let Some(filter) = filter(ui, &playback.log, "Search the log", Category::VARIANTS) {
                 view.control(Control::FilterLog(filter));
             }
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, view: &View) {
         };
         let cause_width = if ui.available_width() > ROOM_FOR_CAUSES { ui.available_width() / 3.0 } else { 0.0 };
         let columns = [
-            Column::number("Seconds").width(76.0),
+            Column::number("Time").width(76.0),
             Column::text("Actor").width(116.0),
             Column::text("Event").filling(),
             Column::text("After").width(cause_width),

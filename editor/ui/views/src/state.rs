@@ -17,6 +17,7 @@ use crate::expecting;
 
 /// With more actors and crowds than this, each starts folded.
 const MOST_UNFOLDED: usize = 24;
+const WIDEST_NAME: f32 = 220.0;
 
 struct Item {
     icon: (&'static str, Color32),
@@ -62,9 +63,9 @@ pub fn show(ui: &mut Ui, view: &View) {
         widgets::remembering(ui, ui.id().with("folds"), |ui, folds: &mut Folds| {
             let entries = all_entries(view, seen, folds);
             let columns = [
-                Column::text("Name"),
-                Column::number("Value"),
-                Column::text("Note").filling(),
+                Column::text("Name").width((ui.available_width() / 2.0).min(WIDEST_NAME)),
+                Column::text("State").filling(),
+                Column::text("Note").hidden(),
                 Column::text("Actor").hidden(),
             ];
             let table = Table::new("state", columns, entries.len(), |row, column| {
@@ -138,14 +139,13 @@ fn actor_words(recording: &Recording, actor: &ActorMoment, now: Time, is_open: b
 }
 
 fn cell(view: &View, seen: &Inspection, entry: &Entry, depth: usize, column: usize) -> Cell {
-    const NOTE: usize = 2;
     let (recording, now, subdued) = (&seen.recording, seen.moment.time, view.palette.label);
     let folding = |text: &str, is_open, depth| Cell { depth, is_open: Some(is_open), ..Cell::text(text) }.named(text);
     match (entry, column) {
-        (&Entry::Crowd(Party { name, .. }, is_open), 0 | NOTE) => {
+        (&Entry::Crowd(Party { name, .. }, is_open), 0 | 1) => {
             let crowd = view.outcome().and_then(|outcome| outcome.timeline.crowd(name));
             let words = crowd.map(|crowd| crowd.words(now.seconds())).unwrap_or_default();
-            if column == NOTE {
+            if column == 1 {
                 return Cell::text(words).color(subdued);
             }
             let cell = Cell { is_strong: true, ..folding(name.as_str(), is_open, depth) };
@@ -155,7 +155,7 @@ fn cell(view: &View, seen: &Inspection, entry: &Entry, depth: usize, column: usi
             let cell = folding(recording.actor(actor.id).as_str(), is_open, depth);
             Cell { is_strong: recording.member(actor.id).is_standing(now), ..cell }.icon(view.palette.kind(Kind::Actor))
         }
-        (&Entry::Actor(actor, is_open), NOTE) => Cell::text(actor_words(recording, actor, now, is_open)).color(subdued),
+        (&Entry::Actor(actor, is_open), 1) => Cell::text(actor_words(recording, actor, now, is_open)).color(subdued),
         (&Entry::Still(_, count, is_open), 0) => {
             Cell { spans_row: true, ..folding(&format!("{count} that never change"), is_open, depth + 1) }
                 .color(subdued)
@@ -165,11 +165,16 @@ fn cell(view: &View, seen: &Inspection, entry: &Entry, depth: usize, column: usi
             match column {
                 0 => {
                     let name = format!("{actor}'s {label}: {} {detail}", value.text);
-                    let cell = Cell { depth: depth + 1, color: is_dim.then_some(subdued), ..Cell::text(label) };
+                    let cell = Cell { depth, color: is_dim.then_some(subdued), ..Cell::text(label) };
                     cell.icon(*icon).named(name.trim())
                 }
-                1 => value.clone(),
-                NOTE => Cell::text(detail).color(subdued),
+                1 if value.text.is_empty() => Cell { copied: Some(String::new()), ..Cell::text(detail) }.color(subdued),
+                1 if detail.is_empty() => value.clone(),
+                1 => {
+                    let copied = value.number.is_none().then(|| value.text.clone());
+                    Cell { text: format!("{}, {detail}", value.text), copied, ..value.clone() }
+                }
+                2 => Cell::text(detail),
                 _ => Cell::text(actor.as_str()),
             }
         }

@@ -9,7 +9,7 @@ use gasworks_project::edit::stage as edits;
 use intents::playback::{Control, Selection};
 use intents::{Intent, View};
 use widgets::Row;
-use widgets::theme::ROW;
+use widgets::theme::{ROW, SMALL_TEXT, TEXT};
 
 use super::side_colors;
 
@@ -79,8 +79,12 @@ impl<'a> Roster<'a> {
         let path = FieldPath::of("actors").join(name);
         let mut problems = view.problems.iter().filter_map(|problem| problem.diagnostic());
         let problem = problems.find(|problem| problem.asset == *self.id && problem.path.starts_with(&path));
-        let (detail, is_selected) =
+        let (parts, is_selected) =
             (summary(&view.project.bundle, own), view.playback.selection(self.id).actors().contains(name));
+        // As many of the parts as fit whole, in the row's smaller type.
+        let room = ui.available_width() - widgets::text_width(ui, name.as_str()) - 2.0 * ROW;
+        let fits = |text: &String| widgets::text_width(ui, text) * SMALL_TEXT / TEXT <= room;
+        let detail = (1..=parts.len()).rev().map(|count| parts[..count].join(", ")).find(fits).unwrap_or_default();
         let row = Row {
             name: Some(&format!("Actor {name}")),
             icon: Some((if own.count == Formula::ONE { icon::USER } else { icon::USERS_THREE }, color)),
@@ -89,7 +93,7 @@ impl<'a> Roster<'a> {
             is_selected,
             ..Row::flat(name.as_str())
         };
-        let response = row.show(ui).response.on_hover_text(&detail);
+        let response = row.show(ui).response.on_hover_text(parts.join(", "));
         // A command on a row that is selected is for all that are.
         let meant = || if is_selected { self.selected() } else { vec![name.clone()] };
         if response.clicked() {
@@ -181,8 +185,8 @@ impl<'a> Roster<'a> {
     }
 }
 
-/// "5 × Rat, level 2, team Red, aims at hero, walks, 2 rotation rules".
-fn summary(bundle: &Bundle, own: &Actor) -> String {
+/// "5 × Rat", "level 2", "team Red", "aims at hero", "walks", "2 rotation rules".
+fn summary(bundle: &Bundle, own: &Actor) -> Vec<String> {
     let whole = bundle.whole_actor(own);
     let count = if own.count == Formula::ONE { String::new() } else { format!("{} × ", amount(&own.count)) };
     let mut parts = vec![format!("{count}{}", own.parent.as_ref().map_or("Plain actor", |parent| parent.as_str()))];
@@ -197,5 +201,5 @@ fn summary(bundle: &Bundle, own: &Actor) -> String {
     if !whole.rotation.is_empty() {
         parts.push(counted(whole.rotation.len(), "rotation rule"));
     }
-    parts.join(", ")
+    parts
 }

@@ -134,32 +134,34 @@ struct Folds {
     /// The one actor that is selected. Selecting it elsewhere unfolds it, for as long as it is.
     selected: Option<Name>,
     is_selected_unfolded: bool,
+    /// One that has just been unfolded, whose lanes are to be scrolled into sight.
+    sought: Option<Name>,
 }
 
 impl Folds {
-    /// Returns an actor that has just been selected elsewhere, to be scrolled to.
-    fn follow_selection(&mut self, view: &View, outcome: &Outcome) -> Option<Name> {
-        let selected = view.playback.selection(&view.preview?.subject).actors().iter();
+    fn follow_selection(&mut self, view: &View, outcome: &Outcome) {
+        let Some(preview) = view.preview else { return };
+        let selected = view.playback.selection(&preview.subject).actors().iter();
         let mut selected = selected.filter(|name| outcome.recording.actor_called(name).is_some());
         let (first, second) = (selected.next().cloned(), selected.next());
         let only = if second.is_none() { first } else { None };
-        if only == self.selected {
-            return None;
+        if only != self.selected {
+            (self.selected, self.is_selected_unfolded, self.sought) = (only.clone(), true, only);
         }
-        (self.selected, self.is_selected_unfolded) = (only.clone(), true);
-        only
     }
 
     /// A click on a name also selects it, which must not unfold it again.
     fn toggle(&mut self, actor: &Name, was_open: bool, starts_open: bool) {
+        self.sought = (!was_open).then(|| actor.clone());
         if was_open == starts_open {
             self.actors.insert(actor.clone());
         } else {
             self.actors.remove(actor);
         }
+        let was_unfolded = std::mem::take(&mut self.is_selected_unfolded);
         // Whoever was unfolded by being selected stays so, or the rows would move under the pointer.
         if let Some(earlier) = self.selected.replace(actor.clone())
-            && std::mem::take(&mut self.is_selected_unfolded)
+            && was_unfolded
             && !starts_open
             && earlier != *actor
         {
@@ -189,7 +191,7 @@ fn chart(ui: &mut Ui, view: &View, outcome: &Outcome, ghost: Option<Ghost>) {
 
     let subject = view.preview.map(|preview| &preview.subject);
     widgets::remembering(ui, ui.id().with(("folds", subject)), |ui, folds: &mut Folds| {
-        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        egui::ScrollArea::vertical().id_salt(subject).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             rows(ui, view, &axis, outcome, ghost, folds, area.bottom() - ruler.bottom());
             widgets::scroll_to_focus(ui);
         });
@@ -230,7 +232,8 @@ fn rows(
         || filter.shows(Category::Tags)
         || filter.shows(Category::Cues)
         || network::height(outcome, &lanes) + folded_crowds <= most_unfolded;
-    let newly_selected = folds.follow_selection(view, outcome);
+    folds.follow_selection(view, outcome);
+    let sought = folds.sought.take();
     let mut cast: Vec<(usize, Group)> = Vec::new();
     for actor in singles().filter(|_| has_cast) {
         let name = recording.actor(actor);
@@ -288,7 +291,7 @@ fn rows(
             crowd.show(ui, view, axis, outcome, &shown, folds);
         }
         let top = ui.cursor().top();
-        if newly_selected.as_ref() == Some(group.name) {
+        if sought.as_ref() == Some(group.name) {
             let rows = Rect::from_x_y_ranges(axis.screen, top..=top + group.height().min(height));
             ui.scroll_to_rect_animation(rows, None, egui::style::ScrollAnimation::none());
         }

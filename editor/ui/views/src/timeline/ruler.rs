@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Align2, Galley, Rect, Sense, Ui, pos2, vec2};
-use gasworks_analysis::report::{Turn, number};
+use gasworks_analysis::report::{Turn, number, rounded};
 use intents::View;
 use widgets::theme;
 
@@ -25,6 +25,15 @@ fn flag(ui: &Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) -> Option<
     Some((Rect::from_center_size(pos2(x, ruler.center().y), size), galley))
 }
 
+/// The time that a click would go to, since the ruler's own labels are far apart in a long fight.
+fn pointer_flag(ui: &Ui, view: &View, axis: &Axis, ruler: Rect) -> Option<(Rect, Arc<Galley>)> {
+    let x = axis.x(axis.hovered?);
+    let words = format!("{} s", rounded(axis.round_time(x).min(axis.known)));
+    let galley = ui.painter().layout_no_wrap(words, theme::small(), view.palette.text);
+    let size = galley.size() + vec2(10.0, 2.0);
+    Some((Rect::from_center_size(pos2(x.min(axis.screen.max + 8.0 - size.x / 2.0), ruler.center().y), size), galley))
+}
+
 pub fn show(ui: &mut Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) {
     let response = ui
         .interact(ruler, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG)
@@ -33,10 +42,11 @@ pub fn show(ui: &mut Ui, view: &View, axis: &Axis, ruler: Rect, run_end: f64) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, name));
     axis.scrub(view, &response, response.clicked() || response.dragged_by(egui::PointerButton::Primary));
     let covered = flag(ui, view, axis, ruler, run_end).map_or(Rect::NOTHING, |(flag, _)| flag.expand(3.0));
+    let pointed = pointer_flag(ui, view, axis, ruler).map_or(Rect::NOTHING, |(flag, _)| flag);
     let layout = |text: String| ui.painter().layout_no_wrap(text, theme::small(), view.palette.label);
     let write = |x: f32, anchor: Align2, galley: Arc<Galley>| {
         let place = anchor.anchor_size(pos2(x, ruler.center().y), galley.size());
-        if !place.intersects(covered) {
+        if !place.intersects(covered) && !place.intersects(pointed) {
             ui.painter().galley(place.min, galley, view.palette.label);
         }
     };
@@ -79,6 +89,10 @@ pub fn paint_playhead(ui: &Ui, view: &View, axis: &Axis, ruler: Rect, bottom: f3
     let (palette, painter) = (view.palette, ui.painter());
     if let Some(time) = axis.hovered {
         painter.vline(axis.x(time), ruler.bottom()..=bottom, (1.0, palette.label.gamma_multiply(0.6)));
+        if let Some((place, galley)) = pointer_flag(ui, view, axis, ruler) {
+            painter.rect_filled(place, 4.0, palette.hover);
+            painter.galley(place.center() - galley.size() / 2.0, galley, palette.text);
+        }
     }
     if let Some((flag, galley)) = flag(ui, view, axis, ruler, run_end) {
         painter.vline(axis.x(view.playback.time(run_end)), ruler.bottom()..=bottom, (1.5, palette.accent));

@@ -12,10 +12,10 @@ use widgets::theme::{self, ROW};
 
 use crate::expecting;
 
-/// In a narrower toolbar, the tools are icons alone.
+/// In a narrower toolbar, the tools are icons alone, and the name of what is in front makes way for its totals.
 const ROOM_FOR_WORDS: f32 = 1000.0;
-/// In a narrower one still, the subject's name makes way for its totals, and zooming is left to the wheel.
-const ROOM_FOR_NAME: f32 = 700.0;
+/// In a narrower one still, zooming is left to the wheel.
+const ROOM_FOR_ZOOM: f32 = 700.0;
 
 /// A tool's button, with its name beside its icon if there is room.
 pub fn tool(ui: &mut Ui, glyph: &str, name: &str, is_roomy: bool) -> egui::Response {
@@ -37,13 +37,13 @@ fn button(ui: &mut Ui, view: &View, command: Command, icon: &str) {
 pub fn show(ui: &mut Ui, view: &View, preview: &Preview) {
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let is_tight = ui.available_width() < ROOM_FOR_NAME;
-        tools(ui, view, preview, is_tight);
+        let is_roomy = ui.available_width() >= ROOM_FOR_WORDS;
+        tools(ui, view, preview, is_roomy);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             transport(ui, view);
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.add_space(8.0);
-            subject(ui, view, preview, is_tight);
+            subject(ui, view, preview, is_roomy);
             totals(ui, view, preview);
         });
     });
@@ -66,16 +66,16 @@ pub fn transport(ui: &mut Ui, view: &View) {
     });
 }
 
-fn subject(ui: &mut Ui, view: &View, preview: &Preview, is_tight: bool) {
+fn subject(ui: &mut Ui, view: &View, preview: &Preview, is_roomy: bool) {
     let is_pinned = view.playback.pinned.is_some();
-    if !is_tight || view.active != Some(&preview.subject) {
+    if is_roomy || view.active != Some(&preview.subject) {
         let (icon, color) = view.palette.kind(preview.subject.kind);
         ui.label(RichText::new(icon).color(color));
         widgets::strong(ui, &widgets::shortened(preview.subject.name.as_str(), 32));
     }
     let pin = egui::Button::selectable(
         is_pinned,
-        if is_pinned && !is_tight { format!("{} Pinned", icon::PUSH_PIN) } else { icon::PUSH_PIN.to_owned() },
+        if is_pinned && is_roomy { format!("{} Pinned", icon::PUSH_PIN) } else { icon::PUSH_PIN.to_owned() },
     );
     if widgets::named(ui.add(pin), &Command::Pin.label())
         .on_hover_text("While it is pinned, it stays here and runs again whatever you edit")
@@ -169,8 +169,8 @@ fn expectable_totals(ui: &mut Ui, view: &View, preview: &Preview, outcome: &Outc
 }
 
 /// Laid out from the right.
-fn tools(ui: &mut Ui, view: &View, preview: &Preview, is_tight: bool) {
-    let is_roomy = ui.available_width() >= ROOM_FOR_WORDS;
+fn tools(ui: &mut Ui, view: &View, preview: &Preview, is_roomy: bool) {
+    let is_tight = ui.available_width() < ROOM_FOR_ZOOM;
     if !is_tight || view.is_enabled(Command::WholeRun) {
         button(ui, view, Command::WholeRun, icon::ARROWS_HORIZONTAL);
     }
