@@ -162,17 +162,17 @@ fn an_actor_starts_to_walk_at_its_own_speed_and_to_the_range_of_its_rotation() {
 fn a_scenario_makes_a_crowd_steers_an_actor_and_renames_a_parameter_everywhere() {
     let mut window = opened("Hunt");
     window.click("Form");
-    window.see("pack × Plain actor, level 1, team Red");
+    window.see("Actor prey");
     window.fill("parameter", "herd");
     assert_eq!(window.asset::<Scenario>("Hunt").actors[1].1.spread, "20 * herd".into());
     assert_eq!(window.problems(), [""; 0]);
 
-    window.click("druid");
+    window.click("Actor druid");
     assert!(!window.shows("Spread"), "one actor has no circle to stand on");
     window.fill("Count", "4");
     let druid = &window.asset::<Scenario>("Hunt").actors[0].1;
     assert_eq!((&druid.count, &druid.spread), (&4.0.into(), &200.0.into()));
-    window.click("druid");
+    window.click("Actor druid");
 
     window.click("Add step");
     window.scroll_to("Walks");

@@ -47,10 +47,11 @@ fn state_has_a_summon_and_its_owner_only_while_it_is_there() {
     window.command("State");
     assert_eq!(count(&window, "Wolf: "), 0);
     window.click_at(window.place_of("Script step 1"));
+    window.command("State");
     window.click("Wolf: 2 of 2 stand, Health 1000");
     window.click("Wolf#1");
     window.click("Wolf#1's Owner: hunter");
-    window.see("Wolf#1 was spawned by the script at 1 s");
+    window.see("At 1 s, Wolf#1 was spawned by the script.");
 }
 
 #[test]

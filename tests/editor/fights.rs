@@ -196,6 +196,7 @@ fn a_click_on_a_lane_says_why_the_spell_did_not_fire_then() {
     window.click("And why?");
     window.see("At 11.5 s, mage gets Stun, by step 2 of the script.");
     window.click("Back to the question before");
+    window.see("Since 12 s: blocked by State.Stun");
     window.click("Go to Nova › Activation");
     assert_eq!(window.harness.state().preview().unwrap().subject.name.as_str(), "Fight");
 }
@@ -240,22 +241,25 @@ fn the_form_has_one_actor_at_a_time() {
 fn a_step_is_selected_snapped_nudged_copied_and_added() {
     let mut window = opened("Fight");
     let (near_an_end, later) = (window.on_row("Script step 2", 6.04), window.on_row("Lane of foe", 15.0));
+    let near_the_playhead = window.on_row("Script step 2", 11.42);
     window.click("Script step 2");
     window.see("Step 2 of the script");
     window.fill("At", "10.03");
+    window.drag_between(window.place_of("Script step 2"), near_the_playhead);
+    assert_eq!(window.step_times(), [2.0, 11.5], "the click left the playhead there");
     window.drag_between(window.place_of("Script step 2"), near_an_end);
     assert_eq!(window.step_times(), [2.0, 6.0], "that is when Rest ends");
     window.press(Key::ArrowRight);
-    assert_eq!(window.step_times(), [2.0, 6.1]);
+    assert_eq!(window.step_times(), [2.0, 6.2]);
     window.ctrl(Key::D);
-    assert_eq!(window.step_times(), [2.0, 6.1, 7.1]);
+    assert_eq!(window.step_times(), [2.0, 6.2, 7.2]);
     window.press(Key::Delete);
-    assert_eq!(window.step_times(), [2.0, 6.1]);
+    assert_eq!(window.step_times(), [2.0, 6.2]);
 
     window.right_click(pos2(later.x, window.place_of("Lane of foe").y));
     window.click("Add a step…");
     window.enter("Blast");
-    assert_eq!(window.step_times(), [2.0, 6.1, 15.0]);
+    assert_eq!(window.step_times(), [2.0, 6.2, 15.0]);
     window.see("Step 3 of the script");
     assert_eq!(
         window.undo_all()[..4],
@@ -322,4 +326,30 @@ fn a_bosss_health_has_a_scale_of_its_own() {
         window.nodes().filter(|node| super::window::name(node) == "Plot of Health").count()
     };
     assert_eq!([plots("150"), plots("15000")], [1, 2]);
+}
+
+#[test]
+fn a_folded_actors_ability_is_asked_about_at_the_playhead_and_a_double_click_adds_a_step() {
+    let mut window = opened("Fight");
+    window.double_click_at(window.on_row("Lane of foe", 17.0));
+    window.enter("empty");
+    assert_eq!(window.step_times(), [2.0, 11.5, 17.0]);
+    window.click_at(window.on_row("Time ruler", 6.0));
+    window.click("Lanes of mage");
+    window.click("mage's Jab, used 0 times");
+    window.see("At 6 s, mage cannot start Jab, because foe is 200 away");
+}
+
+#[test]
+fn a_plotted_formula_that_moves_all_the_time_is_expected_where_it_was_sampled() {
+    let mut request =
+        Request::new(Project::from(Bundle::from_ron(PROJECT).unwrap()).into(), AssetId::new(Kind::Scenario, "Fight"));
+    request.plots.push("remaining(foe, Rest)".into());
+    let outcome = preview(&request).outcome.unwrap();
+    let (curve, mut scenario) = (outcome.plots[0].1.as_ref().unwrap(), outcome.scenario.clone());
+    for seconds in [1.0, 2.01, 3.14, 5.99, 8.0] {
+        scenario.expect.push(expecting::of_plot(&outcome.recording, curve, Time::from_seconds(seconds)).unwrap());
+    }
+    let simulation = Simulation::new(&request.project.bundle, &"Fight".into(), &scenario).unwrap();
+    assert!(simulation.run(&RunOptions::default()).passed(), "{:?}", scenario.expect);
 }

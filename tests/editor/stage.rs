@@ -34,7 +34,7 @@ fn a_miss_is_explained_and_dragging_the_target_nearer_mends_it() {
     window.click("Watch on the stage");
     window.see("Nova missed at 1 s");
     window.click("Nova misses foe by 35");
-    window.see("Out of reach: at the nearest, foe was 35 away from it");
+    window.see("misses foe; out of reach: at the nearest, foe was 35 away from it");
 
     let foe = window.place_of("foe at 275, 0");
     window.drag_between(foe, foe - vec2(60.0, 0.0));
@@ -273,7 +273,8 @@ fn a_rollback_has_a_marker_that_why_explains() {
     window.press(egui::Key::Escape);
     window.see("Client's lane of Nova on mage");
     window.click("Nova rolled back at 1.2 s");
-    window.see("The server refused Nova at 1.1 s");
+    window.see("rolls back Nova: the server refused Nova at 1.1 s");
+    window.click("Show the working");
     window.see("Stun from mage");
 
     window.click("Network view");

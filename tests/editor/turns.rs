@@ -57,6 +57,8 @@ fn a_click_on_a_mark_says_what_moved_a_tick_or_made_a_press_wait() {
 
     let mut window = window_on("Sting");
     window.click_at(window.place_of("Sting waits at 1.7 s"));
+    window.see("source waits to start Sting, because it is on cooldown for 0.3 s more");
+    window.click("Show the working");
     window.see("It could not start, so it waited, and started at 2 s");
 }
 

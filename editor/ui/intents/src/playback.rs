@@ -82,6 +82,8 @@ pub struct Playback {
     pub window: Option<(f64, f64)>,
     /// The latest is the one on show.
     pub questions: Vec<Question>,
+    /// For each of those, where the playhead was before it was asked.
+    earlier_times: Vec<Option<f64>>,
     pub lanes: Filter,
     pub log: Filter,
     pub plots: Vec<String>,
@@ -110,6 +112,7 @@ impl Default for Playback {
             speed: 1.0,
             window,
             questions,
+            earlier_times: Vec::new(),
             lanes,
             log,
             plots,
@@ -179,12 +182,15 @@ impl Playback {
             Control::Summarise => (self.time, self.is_playing) = (None, false),
             Control::Seek(time) => (self.time, self.is_playing) = (Some(time.max(0.0)), false),
             Control::Ask(question, time) => {
+                if self.questions.last() != Some(&question) {
+                    self.questions.push(question);
+                    self.earlier_times.push(self.time);
+                }
                 (self.time, self.is_playing) = (time.or(self.time), false);
-                self.questions.pop_if(|last| *last == question);
-                self.questions.push(question);
             }
             Control::AskAgain => {
                 self.questions.pop();
+                self.time = self.earlier_times.pop().unwrap_or(self.time);
                 if let Some(Question::Event(key)) = self.questions.last() {
                     self.time = Some(key.time.seconds());
                 }

@@ -1,5 +1,6 @@
 //! Details of a fight: its roster, and under it the selected actor or step, or else how the fight comes out.
 
+pub(crate) mod expecting;
 mod results;
 
 use egui::{Align, Layout, Ui};

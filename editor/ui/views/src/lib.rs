@@ -4,7 +4,6 @@ pub mod actor;
 pub mod asset;
 pub mod balance;
 pub mod browser;
-mod expecting;
 mod faults;
 pub mod fight;
 pub mod interactions;

@@ -13,7 +13,7 @@ use gasworks_core::authoring::*;
 use intents::View;
 use widgets::table::{Action, Cell, Column, Table};
 
-use crate::expecting;
+use crate::fight::expecting;
 
 /// With more actors and crowds than this, each starts folded.
 const MOST_UNFOLDED: usize = 24;

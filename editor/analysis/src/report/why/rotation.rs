@@ -29,6 +29,13 @@ impl Explainer<'_> {
         Line { field: self.recording.actor_field(actor, find), ..Line::new(text) }
     }
 
+    /// One wait goes on through a start that ends it and begins it again in one instant.
+    fn latest_start(&self, actor: ActorId, ability: AbilityId) -> Time {
+        let topic = Topic::Ability(self.names.ability(ability).clone());
+        let latest = self.latest(actor, &topic, |happening| matches!(happening, Happening::Activated { .. }));
+        latest.map_or(Time::ZERO, |(_, start)| start.time)
+    }
+
     pub(super) fn answer_ability(&self, actor: &ActorMoment, topic: &Topic, name: &Name) -> Line {
         let (who, now) = (self.recording.actor(actor.id), self.moment.time);
         let opening = format!("At {}, {who}", brief(now));
@@ -90,7 +97,7 @@ impl Explainer<'_> {
             && let Some(&(rule, _)) = rules.first()
             && first != state.ability
         {
-            let first = self.names.ability(first);
+            let (from, first) = (self.latest_start(actor.id, first).max(from), self.names.ability(first));
             let text = format!("{first} is above it in the rotation and went first at {}", brief(from));
             clauses.insert(0, self.at_rule(actor.id, rule, text));
         }
@@ -118,7 +125,8 @@ impl Explainer<'_> {
         if let Some(wait) = self.recording.rule_wait(actor.id, ability, self.moment.time)
             && wait.reason != WaitReason::Busy(ability)
         {
-            lines.push(Line::new(format!("Since {}: {}", seconds(wait.from), self.recording.wait_words(wait.reason))));
+            let since = self.latest_start(actor.id, ability).max(wait.from);
+            lines.push(Line::new(format!("Since {}: {}", seconds(since), self.recording.wait_words(wait.reason))));
         }
         let count = self.recording.trace.events.len();
         let next = self.recording.numbered(self.moment.events.min(count)..count).find(|(_, event)| {

@@ -10,7 +10,7 @@ use intents::{Intent, View};
 use widgets::table::{Cell, Column, Table};
 use widgets::theme::GAP;
 
-use crate::expecting;
+use crate::fight::expecting;
 
 pub fn show(ui: &mut Ui, view: &View, id: &AssetId) {
     forms::scenario::details::parameters(ui, view, id, |ui| {

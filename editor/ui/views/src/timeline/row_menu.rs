@@ -8,7 +8,7 @@ use intents::View;
 use super::PICTURE;
 use super::axis::Axis;
 use super::steps::Script;
-use crate::expecting;
+use crate::fight::expecting;
 
 /// What the row shows at a time, if it shows a value.
 pub type Expected<'a> = Option<&'a dyn Fn(Time) -> Option<Expectation>>;

@@ -10,7 +10,7 @@ use intents::playback::{Control, SPEEDS};
 use intents::{Command, View};
 use widgets::theme::{self, ROW};
 
-use crate::expecting;
+use crate::fight::expecting;
 
 /// In a narrower toolbar, the tools are icons alone, and the name of what is in front makes way for its totals.
 const ROOM_FOR_WORDS: f32 = 1000.0;
