@@ -147,7 +147,7 @@ fn turns_are_counted_down() {
     assert_eq!(gasworks_analysis::report::turns(&record("ALivePeriodKeepsItsShare")), []);
 
     let state = lines(&about(&record("ACooldownInTurns"), 0.0, Topic::Ability("Bash".into())), "State");
-    assert!(state[0].starts_with("Cooling down for 1 turn,"), "{state:?}");
+    assert!(state[0].starts_with("1 turn of cooldown,"), "{state:?}");
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn charges_are_seen_to_come_back() {
     assert_eq!(times(&lane(&recording, "Blink"), MarkKind::Charge), [9.0, 15.0, 21.0]);
     assert!(because(&recording, "9 Recharge drops to ×2: a charge of Blink is back")[0].ends_with("<Blink recharge>"));
     let state = |seconds| lines(&about(&recording, seconds, Topic::Ability("Blink".into())), "State").remove(0);
-    assert!(state(5.0).starts_with("Cooling down for 4 s, 3 charges to come back,"), "{}", state(5.0));
+    assert!(state(5.0).starts_with("4 s of cooldown, 3 charges to come back,"), "{}", state(5.0));
     assert!(state(16.0).starts_with("Ready, 1 charge to come back,"), "{}", state(16.0));
 }
 

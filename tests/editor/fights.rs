@@ -353,3 +353,27 @@ fn a_plotted_formula_that_moves_all_the_time_is_expected_where_it_was_sampled() 
     let simulation = Simulation::new(&request.project.bundle, &"Fight".into(), &scenario).unwrap();
     assert!(simulation.run(&RunOptions::default()).passed(), "{:?}", scenario.expect);
 }
+
+#[test]
+fn state_and_the_log_copy_as_text() {
+    let mut window = opened("Fight");
+    let mut copy = |panel: &str, button: &str| {
+        window.command(panel);
+        window.click_without_rest(button);
+        for _ in 0..3 {
+            let mut commands = window.harness.output().platform_output.commands.iter();
+            if let Some(egui::OutputCommand::CopyText(text)) =
+                commands.find(|it| matches!(it, egui::OutputCommand::CopyText(_)))
+            {
+                let text = text.clone();
+                window.idle();
+                return text;
+            }
+            window.harness.step();
+        }
+        panic!("nothing was copied from {panel}");
+    };
+    let (state, log) = (copy("State", "Copy the state"), copy("Log", "Copy the events"));
+    assert!(state.contains("Mana\t10\t\tmage\n"), "{state}");
+    assert!(log.contains("11.5\tmage\tStun applied by foe\ttakes step 2 of the script\n"), "{log}");
+}

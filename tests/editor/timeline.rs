@@ -60,7 +60,6 @@ fn why_leads_from_a_refused_stun_to_the_immunity_that_refused_it() {
     window.click_at(window.place_of("Stun refused at 3 s"));
     window.see("At 3 s, foe does not get Stun, because hero's Ward makes foe immune.");
     window.click("Show the working");
-    window.see("foe: Stun refused: Immune at 3 s");
     window.see("Ward from hero, 2 s left, applied at 1 s");
     window.click("Immune: the target is immune (Ward)");
     window.see("Effects with State.Stun");

@@ -69,7 +69,7 @@ pub fn inhibition_words(recording: &Recording, actor: &ActorMoment, entry: &Entr
 pub(super) const WHILE_IS_FALSE: &str = "its “while” is false";
 pub(super) const UNTIL_HOLDS: &str = "its “until” holds";
 
-/// "running", "ready", "cooling down for 3 s".
+/// "running", "ready", "3 s of cooldown".
 pub fn ability_words(recording: &Recording, actor: &ActorMoment, state: &AbilityState, now: Time) -> String {
     let cooldown = recording.names().price(state.ability)[1];
     let mut words = Vec::new();
@@ -77,14 +77,14 @@ pub fn ability_words(recording: &Recording, actor: &ActorMoment, state: &Ability
         words.push(if state.runs == 1 { "running".to_owned() } else { counted(state.runs, "run") });
     }
     if state.cooldown_left > 0.0 && state.cooldown_counts_events {
-        words.push(format!("cooling down for {}", events_words(recording, cooldown, state.cooldown_left as u32)));
+        words.push(format!("{} of cooldown", events_words(recording, cooldown, state.cooldown_left as u32)));
     } else if state.cooldown_left > 0.0 {
-        words.push(format!("cooling down for {}", hundredths(state.cooldown_left)));
+        words.push(format!("{} of cooldown", hundredths(state.cooldown_left)));
     }
     if words.is_empty() {
         let mut rules = actor.rules.iter().filter(|rule| rule.ability == state.ability).peekable();
         let is_unwanted = rules.peek().is_some() && rules.all(|rule| rule.failed_when.is_some());
-        let unhindered = if is_unwanted { "ready, but its “when” is false" } else { "ready" };
+        let unhindered = if is_unwanted { "its “when” is false" } else { "ready" };
         let obstacle = state.obstacles.iter().next().map_or(unhindered, reason_text);
         words.push(obstacle.trim_start_matches("it is ").trim_start_matches("it ").to_owned());
     }

@@ -76,7 +76,6 @@ fn place_words(asset: &AssetId, path: &FieldPath) -> String {
 }
 
 fn working(ui: &mut Ui, view: &View, seen: &Inspection, explanation: &Explanation) {
-    widgets::strong(ui, &explanation.title);
     ui.spacing_mut().item_spacing.y = 0.0;
     for part in &explanation.parts {
         ui.add_space(8.0);

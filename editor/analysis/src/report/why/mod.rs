@@ -29,7 +29,7 @@ pub enum Question {
 pub struct Explanation {
     /// One sentence, with the field that decides it and the event behind it.
     pub answer: Line,
-    /// Of the working, which is the parts.
+    /// What is so, without why. The parts are the working.
     pub title: String,
     pub parts: Vec<Part>,
 }

@@ -51,7 +51,8 @@ pub fn step(ui: &mut Ui, view: &View, id: &AssetId, index: usize) {
     let path = FieldPath::of("script").join(index);
     page(ui, view, id, path.clone(), |form, ui, scenario| {
         let Some(step) = scenario.script.get_mut(index) else { return };
-        (form.path, form.place) = (path, Place::Script);
+        form.narrow_to(path);
+        form.place = Place::Script;
         steps::alone(form, ui, step);
     });
 }

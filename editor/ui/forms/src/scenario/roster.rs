@@ -1,5 +1,7 @@
 //! A scenario's actors as a list, in which one is selected, and what adds, duplicates and removes them.
 
+use std::collections::HashSet;
+
 use canvas::Offer;
 use egui::{Color32, Key, Modifiers, Ui};
 use egui_phosphor::regular as icon;
@@ -31,8 +33,8 @@ impl<'a> Roster<'a> {
 
     /// Without summons, and names that have gone.
     pub fn selected(&self) -> Vec<Name> {
-        let selected = self.view.playback.selection(self.id).actors().iter();
-        selected.filter(|name| self.scenario.actors.find(name).is_some()).cloned().collect()
+        let selected: HashSet<&Name> = self.view.playback.selection(self.id).actors().iter().collect();
+        self.scenario.actors.names().filter(|name| selected.contains(name)).cloned().collect()
     }
 
     pub fn select(&self, actors: Vec<Name>) {

@@ -222,6 +222,9 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
     let near = lane.marks[lane.marks.partition_point(|mark| mark.time < time - reach)..]
         .iter()
         .take_while(|mark| mark.time <= (time + reach).min(axis.known));
+    // In a long fight a mark's reach is seconds, which it must not take from the wait that follows it.
+    let is_waiting = waits::at(lane, time).is_some();
+    let near = near.filter(|mark| !is_waiting || mark.kind.is_alarming() || (mark.time - time).abs() <= reach / 2.0);
     // A refusal is what one comes to ask about.
     let mark =
         near.take(200).min_by_key(|mark| (!mark.kind.is_alarming(), ((mark.time - time).abs() / reach * 100.0) as u32));

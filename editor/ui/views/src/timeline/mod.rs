@@ -260,7 +260,9 @@ fn rows(
         && curves.get(1).is_some_and(|second| recording.is_health(&second[0].attribute));
     let others = outcome.plots.len() + usize::from(has_teams);
     let fitting = fitting.saturating_sub(others).max(usize::from(!has_teams));
-    let spare = if curves.len() > fitting + usize::from(!has_cast) { curves.len() - fitting } else { 0 };
+    // One more curve takes little more room than the row that it would fold under.
+    let spare =
+        if curves.len() > fitting + usize::from(!has_cast && height >= LOW) { curves.len() - fitting } else { 0 };
     let count = curves.len() - spare + others;
     let is_fold_last = height < LOW && !folds.shows_all_curves;
     let plot_height =
