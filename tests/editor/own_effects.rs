@@ -140,7 +140,7 @@ fn every_ability_of_every_game_can_be_copied_renamed_and_deleted_again() {
 
 #[test]
 fn the_list_nests_own_effects_and_groups_a_project_with_no_folders_by_kind() {
-    let mut window = on_bolt(kit(&[]));
+    let mut window = Window::new(Some(Document::unplaced(kit(&[]))));
     let rows = |window: &Window| window.listed_assets().join(", ");
     let folded = "Group of abilities, ability Bolt, ability Torch, Group of effects, effect Burn";
     assert!(rows(&window).starts_with(folded), "{}", rows(&window));
@@ -150,7 +150,7 @@ fn the_list_nests_own_effects_and_groups_a_project_with_no_folders_by_kind() {
     assert!(
         rows(&window).contains("Bolt, effect BoltCost, effect BoltCooldown, effect BoltHit, effect Singe, ability")
     );
-    let bolt = window.nodes().find(|node| name(node) == "ability Bolt").unwrap().rect();
+    let bolt = window.rect_of("ability Bolt");
     window.click_at(bolt.left_center() + vec2(24.0, 0.0));
     assert!(rows(&window).starts_with(folded));
     assert_eq!(window.previewed_asset(), "Singe");
@@ -168,7 +168,7 @@ fn the_list_nests_own_effects_and_groups_a_project_with_no_folders_by_kind() {
 #[test]
 fn an_own_effect_is_edited_under_its_node_and_in_the_form_without_leaving_the_ability() {
     let mut window = on_bolt(kit(&[]));
-    let node = window.nodes().find(|node| name(node) == "Node hit").unwrap().rect();
+    let node = window.rect_of("Node hit");
     window.click_at(node.center_top() + vec2(0.0, 10.0));
     window.fill("Magnitude", "-45");
     assert_eq!(window.effect("BoltHit").modifiers[0].magnitude, Formula::from(-45.0));
@@ -192,7 +192,7 @@ fn an_own_effect_is_edited_under_its_node_and_in_the_form_without_leaving_the_ab
 fn a_picker_makes_an_own_effect_from_a_template_in_one_step() {
     let mut window = on_bolt(kit(&[]));
     window.open("Torch");
-    window.choose("Effect", "New hit");
+    window.pick("Effect", "new hit");
     assert_eq!(own(window.document().project(), "Torch"), ["TorchHit"]);
     assert_eq!(window.previewed_asset(), "Torch");
     window.click("Effect");
@@ -284,6 +284,7 @@ fn a_move_takes_what_is_beside_the_ability() {
     window.see("With it: BoltCooldown, BoltHit and Singe.");
     window.enter("mage");
     assert_eq!(folders(&window), ["costs", "mage", "mage", "mage"]);
+    window.open("Singe");
     window.drag_between(window.place_of("ability Bolt"), window.place_of("tools"));
     assert_eq!(folders(&window), ["costs", "tools", "tools", "tools"]);
     assert_eq!(window.undo_all(), ["move Bolt", "move Bolt"]);

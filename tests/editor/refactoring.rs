@@ -100,21 +100,6 @@ fn a_usage_leads_to_its_field() {
 }
 
 #[test]
-fn the_reference_graph_has_users_on_the_left_and_moves_its_centre() {
-    let mut window = window();
-    window.choose("Edit", "Find usages");
-    window.click("Graph");
-    let [user, centre, used] = ["effect Ember, user", "effect Burn", "curve table Fire, used"]
-        .map(|key| window.place_of(&format!("Node {key}")));
-    assert!(user.x < centre.x && centre.x < used.x);
-    assert!(!window.shows("Add node"));
-    window.click_at(used);
-    window.click("Centre on Fire");
-    window.see("Node effect Burn, user");
-    assert!(!window.document().has_unsaved_work());
-}
-
-#[test]
 fn deleting_lists_the_fields_that_would_break() {
     let mut window = window();
     window.open("Fire");

@@ -11,7 +11,7 @@ impl Window {
         self.harness.run();
     }
 
-    /// Ends in the Usages tab.
+    /// Ends in Relationships.
     #[track_caller]
     fn see_commands_act_on(&mut self, noun: &str, wanted: &str) {
         self.choose("Edit", "Delete…");
@@ -40,7 +40,7 @@ impl Window {
 }
 
 #[test]
-fn commands_act_on_a_tag_from_the_palette_the_tree_or_the_graph() {
+fn commands_act_on_a_tag_from_the_palette_the_tree_or_relationships() {
     let mut window = Window::small();
     window.ctrl(Key::K);
     window.enter("Data.Damage");
@@ -51,9 +51,8 @@ fn commands_act_on_a_tag_from_the_palette_the_tree_or_the_graph() {
     window.click("State.Burning");
     window.see_commands_act_on("tag", "State.Burning");
 
-    window.choose("View", "Tag graph");
-    window.click_at(window.place_of("Node Data"));
-    window.see_commands_act_on("tag", "Data");
+    window.click("Under tag State");
+    window.see_commands_act_on("tag", "State");
 }
 
 #[test]
@@ -62,7 +61,7 @@ fn a_click_on_an_assets_canvas_takes_the_commands_back_from_the_tag_tree() {
     window.click("Graph");
     window.choose("View", "Tags");
     window.click("State.Burning");
-    window.click_at(window.place_of("Frame all") + egui::vec2(0.0, 40.0));
+    window.click_at(window.rect_of("Middle").right_bottom() - egui::vec2(40.0, 40.0));
     window.see_commands_act_on("effect", "Burn");
 }
 
@@ -83,15 +82,15 @@ fn commands_act_on_the_one_selected_row_of_a_table() {
 #[test]
 fn a_tool_hides_the_asset_behind_it_from_commands_and_is_on_the_way_back() {
     let mut window = Window::small();
-    window.choose("View", "Interactions");
+    window.choose("View", "Relationships");
     window.see_commands_disabled();
     window.open("Hit");
     for (key, is_tool) in [(Key::ArrowLeft, true), (Key::ArrowLeft, false), (Key::ArrowRight, true)] {
         window.press_with(Modifiers::ALT, key);
-        assert_eq!(window.shows("On abilities"), is_tool);
+        assert_eq!(window.shows("The whole project"), is_tool);
     }
     window.ctrl(Key::W);
-    assert!(!window.shows("On abilities"));
+    assert!(!window.shows("The whole project"));
     window.press_with(Modifiers::ALT, Key::ArrowLeft);
-    window.see("On abilities");
+    window.see("The whole project");
 }

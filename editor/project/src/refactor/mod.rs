@@ -1,7 +1,7 @@
 //! What refers to what across a project, and renaming it.
 
-pub mod interactions;
 pub mod ownership;
+pub mod relationships;
 pub mod rename;
 pub mod tag_uses;
 pub mod usages;

@@ -50,7 +50,7 @@ pub struct TagUse {
 }
 
 /// A tag file declares and redirects, and uses nothing.
-fn uses_in(id: &AssetId, asset: &Asset) -> Vec<TagUse> {
+pub(super) fn uses_in(id: &AssetId, asset: &Asset) -> Vec<TagUse> {
     let references = if id.kind == Kind::Tags { Vec::new() } else { asset.references() };
     let actions = actions(asset);
     let found = references.into_iter().filter_map(|Reference { path, to, span, within: _ }| {

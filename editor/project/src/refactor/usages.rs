@@ -76,7 +76,7 @@ fn counts_as<'a>(project: &'a Project, what: &'a Referent) -> Box<dyn Fn(&Refere
 }
 
 /// Each name that an asset writes, with the summons that its script aims at.
-fn references(asset: &Asset) -> Vec<(FieldPath, Referent)> {
+pub(super) fn references(asset: &Asset) -> Vec<(FieldPath, Referent)> {
     let mut found: Vec<_> = asset.references().into_iter().map(|Reference { path, to, .. }| (path, to)).collect();
     let Some(scenario) = Scenario::of(asset) else { return found };
     for (row, step) in scenario.script.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The frame of every form: rows with one label column, and each field's own problems.
 
-use egui::{Align, Label, Layout, Rect, Response, RichText, Shape, Ui, UiBuilder, vec2};
+use egui::{Align, Layout, Rect, Response, Shape, Ui, UiBuilder, vec2};
 use gasworks_core::authoring::*;
 use gasworks_project::refactor::rename::Renaming;
 use intents::{Change, Intent, View};
@@ -420,7 +420,7 @@ pub fn indented(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 pub fn field_label(ui: &mut Ui, label: &str, help: &str) {
-    ui.add(Label::new(RichText::new(label).color(palette(ui).label)).truncate()).on_hover_text(help);
+    widgets::one_line(ui, label, theme::body(), palette(ui).label).on_hover_text(help);
 }
 
 fn is_unfolded(ui: &Ui, at_first: bool) -> bool {

@@ -8,7 +8,7 @@ use gasworks_core::authoring::*;
 use gasworks_project::refactor::ownership::{Link, OwnEffect};
 use gasworks_project::{Item, Project};
 use intents::{Intent, View};
-use widgets::theme::{Palette, palette};
+use widgets::theme::{self, Palette, palette};
 use widgets::{Pickable, Picking, Row};
 
 use crate::names::Refactoring;
@@ -240,7 +240,7 @@ fn within<'n>(ui: &Ui, name: &'n str, room: f32) -> Cow<'n, str> {
         matches!(before, '.' | ' ' | '_') || (letter.is_uppercase() && before.is_lowercase())
     });
     let mut tails = starts.map(|((at, _), _)| format!("…{}", &name[at..]));
-    tails.find(|tail| fits(tail)).map_or_else(|| widgets::fitted(ui, name), Cow::Owned)
+    tails.find(|tail| fits(tail)).map_or_else(|| widgets::elided(ui, name, &theme::body(), room), Cow::Owned)
 }
 
 impl Form<'_> {

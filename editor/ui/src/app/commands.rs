@@ -65,10 +65,7 @@ impl App {
             Intent::AllRelationships => self.usages = None,
             Intent::Rename { what, to } => self.dialog = Some(Dialog::Rename(RenameDialog::new(what, to))),
             Intent::RenameNow(renaming) => self.rename(ctx, renaming),
-            Intent::Delete(ids) => {
-                self.dialog =
-                    ids.into_iter().next().map(|id| Dialog::Delete(DeleteDialog::new(id, self.document.project())))
-            }
+            Intent::Delete(ids) => self.dialog = Some(Dialog::Delete(DeleteDialog::new(&ids, self.document.project()))),
             Intent::AskAboutTags(request) => self.dialog = Some(Dialog::Tags(TagDialog::new(request))),
             Intent::Control(control) => self.control(ctx, control),
             Intent::Accept(scenario) => self.accept_results(ctx, Some(&scenario)),
@@ -192,7 +189,7 @@ impl App {
                     self.carry_out(ctx, Intent::Usages(Referent::Asset(item.id())));
                 }
             }
-            Command::Delete => self.dialog = item.map(|item| Dialog::Delete(DeleteDialog::new(item.id(), &project))),
+            Command::Delete => self.dialog = item.map(|item| Dialog::Delete(DeleteDialog::new(&[item.id()], &project))),
             Command::CloseTab => self.dock.close_front(),
             Command::Find => self.dock.search_assets(),
             Command::Turn(face) => {
@@ -292,10 +289,12 @@ impl App {
         }
         let project = self.document.project().clone();
         // An ability's cost, say, is edited in the ability and kept in an effect.
+        let ownership = forms::own_effects::ownership(ctx, &project);
         let shows_it = |active: &AssetId| {
             let used = project.bundle.assets.get(active).map(Walk::references).unwrap_or_default();
             changed.contains(active)
                 || self.dock.face(active) == Face::Stage
+                || changed.iter().any(|id| ownership.owner(id) == Some(active))
                 || (active.kind == Kind::Ability
                     && used.iter().filter_map(|used| used.to.asset()).any(|used| changed.contains(&used)))
         };

@@ -22,11 +22,7 @@ pub struct DeleteDialog {
 }
 
 impl DeleteDialog {
-    pub fn new(asset: AssetId, project: &Project) -> Self {
-        Self::several(&[asset], project)
-    }
-
-    pub fn several(assets: &[AssetId], project: &Project) -> Self {
+    pub fn new(assets: &[AssetId], project: &Project) -> Self {
         Self::with(project, Deletion::new(project, assets, &Ownership::of(project)), true)
     }
 

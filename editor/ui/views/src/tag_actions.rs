@@ -1,4 +1,4 @@
-//! What can be done to a tag, the same in the tree and in the graph, and the selection that they share.
+//! What can be done to a tag, and the selection that the tree shares with Relationships.
 
 use egui::{Context, Id, Ui};
 use gasworks_core::authoring::*;

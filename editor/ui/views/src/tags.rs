@@ -8,7 +8,7 @@ use egui_phosphor::regular as icon;
 use forms::tag_tree::{AllTags, TagRow};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::tag_edits::moved_under;
-use intents::{Command, Intent, Panel, Tab, TagRequest, Tool, View, selection};
+use intents::{Intent, Panel, Tab, TagRequest, View, selection};
 use widgets::Row;
 use widgets::theme::{RADIUS, ROW};
 
@@ -67,9 +67,6 @@ fn search(ui: &mut Ui, view: &View, all: &AllTags, memory: &mut Memory) {
             }
             if ui.button("Unfold all").clicked() {
                 memory.closed.clear();
-            }
-            if ui.button("Show as a graph").clicked() {
-                view.run(Command::Open(Tool::Relationships));
             }
         });
         field

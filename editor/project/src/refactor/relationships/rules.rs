@@ -5,17 +5,9 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
-use crate::Project;
+use super::{Relation, Verb};
 use crate::edit::action_sites::actions;
 use crate::refactor::tag_uses::lineage;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
-    Blocks,
-    Cancels,
-    Removes,
-    IsImmuneTo,
-}
 
 /// In this order, "and" is the least of its parts, and "or" the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,46 +29,45 @@ impl Verdict {
 }
 
 /// How a rule picks what it acts on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Selector {
     Tag(Tag),
     Query(Box<Query>),
 }
 
-/// One entry of one field, such as a tag of `block_tags`.
-pub struct Rule {
-    pub verb: Verb,
-    pub path: FieldPath,
-    pub selector: Selector,
-    /// Those that the selector names, redirected.
-    pub tags: Vec<Tag>,
+/// What one entry of one field says, such as a tag of `block_tags`.
+#[derive(PartialEq)]
+pub struct Claim {
+    verb: Verb,
+    path: FieldPath,
+    selector: Selector,
     /// An action that may never be reached only ever depends.
     at_most: Verdict,
+}
+
+/// A claim, with what it matches.
+pub struct Rule {
+    pub agent: AssetId,
+    claim: Claim,
+    /// Those that the selector names, redirected.
+    pub tags: Vec<Tag>,
     spared: Option<usize>,
-    /// By ascending target. Shared by the rules with one selector, or the grid would be kept cell by cell.
+    /// By ascending target. Shared by the rules with one selector, or every pair would be kept.
     matches: Arc<[(usize, Verdict)]>,
 }
 
 impl Rule {
-    fn acts_on(&self, target: usize) -> Option<Verdict> {
-        let found = self.matches.binary_search_by_key(&target, |(target, _)| *target).ok()?;
-        (self.spared != Some(target)).then_some(self.matches[found].1.min(self.at_most))
+    /// Each target that it acts on, and whether that is sure.
+    pub fn hits(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.matches.iter().filter_map(|found| self.hit(*found))
     }
 
-    fn targets(&self) -> impl Iterator<Item = usize> {
-        self.matches.iter().map(|(target, _)| *target).filter(|target| self.spared != Some(*target))
+    fn hit(&self, (target, verdict): (usize, Verdict)) -> Option<(usize, bool)> {
+        (self.spared != Some(target)).then_some((target, verdict.min(self.claim.at_most) == Verdict::Always))
     }
-}
 
-/// An asset that acts on some target.
-pub struct Agent {
-    pub id: AssetId,
-    rules: Vec<Rule>,
-}
-
-impl Agent {
-    pub fn acts_on(&self, target: usize) -> impl Iterator<Item = (&Rule, Verdict)> {
-        self.rules.iter().filter_map(move |rule| Some((rule, rule.acts_on(target)?)))
+    pub fn relation(&self, target: &AssetId) -> Relation {
+        Relation::written(&self.agent, &self.claim.path, self.claim.verb, Referent::Asset(target.clone()))
     }
 }
 
@@ -84,74 +75,55 @@ impl Agent {
 pub struct Target {
     pub id: AssetId,
     /// An ability's tags, or an effect's asset tags and then its granted tags.
-    pub tags: Vec<Tag>,
+    tags: Vec<Tag>,
     asset_tag_count: usize,
     modifies: Vec<AttributeName>,
     is_lasting: bool,
 }
 
-pub struct Interactions {
-    pub agents: Vec<Agent>,
+pub struct Rules {
+    pub rules: Vec<Rule>,
     pub targets: Vec<Target>,
 }
 
-impl Interactions {
-    /// What acts on the assets of `kind`, which are abilities or effects.
-    pub fn on(project: &Project, kind: Kind) -> Self {
-        let bundle = &project.bundle;
-        let whole = |(id, asset): (&AssetId, &Asset)| match asset {
-            Asset::Effect(effect) if effect.parent.is_some() => Some((id.clone(), bundle.whole_effect(effect).into())),
-            Asset::Effect(_) | Asset::Ability(_) => Some((id.clone(), asset.clone())),
-            _ => None,
-        };
-        let mut assets: Vec<(AssetId, Asset)> = bundle.assets.iter().filter_map(whole).collect();
-        // Those of the targets' kind come first, so that an asset has one number as agent and as target.
-        assets.sort_by_key(|(id, _)| id.kind != kind);
-        let mut matcher = Matcher { redirects: Redirects::of(bundle), ..Matcher::default() };
-        assets.iter().filter(|(id, _)| id.kind == kind).for_each(|(id, asset)| matcher.add(id, asset));
-
-        let mut agents = Vec::new();
-        for (index, (id, asset)) in assets.iter().enumerate() {
-            let mut rules = Vec::new();
-            for (verb, path, selector) in claims(asset) {
-                if matches!(verb, Verb::Blocks | Verb::Cancels) != (kind == Kind::Ability) {
+impl Rules {
+    /// What acts on the assets of `kind`, which are abilities or effects. `assets` have all that they inherit.
+    pub fn on(kind: Kind, assets: &[(AssetId, Asset)], redirects: &Redirects) -> Self {
+        let (targets, by_name, by_tag, known) = Default::default();
+        let mut matcher = Matcher { redirects, targets, by_name, by_tag, known };
+        for (id, asset) in assets.iter().filter(|(id, _)| id.kind == kind) {
+            matcher.add(id, asset);
+        }
+        let mut rules = Vec::new();
+        for (id, asset) in assets.iter().filter(|(id, _)| matches!(id.kind, Kind::Ability | Kind::Effect)) {
+            for claim in claims(asset) {
+                if matches!(claim.verb, Verb::Blocks | Verb::Cancels) != (kind == Kind::Ability) {
                     continue;
                 }
-                let (tags, matches) = (matcher.tags_in(&selector), matcher.matches(&selector, verb));
-                let is_field = matches!(path.0[0], Segment::Field("cancel_tags" | "removes"));
-                let (spared, at_most) = (is_field.then_some(index), certainty(asset, &path));
-                rules.push(Rule { verb, path, selector, tags, at_most, spared, matches });
+                let (tags, matches) = (matcher.tags_in(&claim.selector), matcher.matches(&claim.selector, claim.verb));
+                let spares_itself = matches!(claim.path.0[0], Segment::Field("cancel_tags" | "removes"));
+                let spared = if spares_itself { matcher.by_name.get(id.name.key()).copied() } else { None };
+                rules.push(Rule { agent: id.clone(), claim, tags, spared, matches });
             }
-            rules.retain(|rule| rule.targets().next().is_some());
-            agents.extend((!rules.is_empty()).then(|| Agent { id: id.clone(), rules }));
         }
-        Self { agents, targets: matcher.targets }
+        Self { rules, targets: matcher.targets }
     }
 
-    /// The agents and the targets that have an interaction in which either name holds `search`.
-    pub fn find(&self, search: &str) -> (Vec<usize>, Vec<usize>) {
-        let search = fold(search.trim());
-        let is_named: Vec<bool> = self.targets.iter().map(|target| target.id.name.key().contains(&search)).collect();
-        let (mut rows, mut is_shown) = (Vec::new(), vec![false; self.targets.len()]);
-        for (row, agent) in self.agents.iter().enumerate() {
-            let (is_wanted, mut is_found) = (agent.id.name.key().contains(&search), false);
-            for target in agent.rules.iter().flat_map(Rule::targets).filter(|target| is_wanted || is_named[*target]) {
-                (is_shown[target], is_found) = (true, true);
-            }
-            rows.extend(is_found.then_some(row));
-        }
-        (rows, (0..is_shown.len()).filter(|target| is_shown[*target]).collect())
+    /// What a rule does to one target, through those of the target's tags that it names.
+    pub fn relation(&self, rule: &Rule, place: usize) -> Option<Relation> {
+        let found = rule.matches.binary_search_by_key(&place, |(target, _)| *target).ok()?;
+        let ((_, is_sure), target) = (rule.hit(rule.matches[found])?, &self.targets[place]);
+        let through = target.tags.iter().filter(|held| rule.tags.iter().any(|tag| held.is_under(tag)));
+        Some(Relation { is_sure, through: through.cloned().collect(), ..rule.relation(&target.id) })
     }
 }
 
-type Claim = (Verb, FieldPath, Selector);
-
 /// All that an asset says of others (A1, A3, E2, E3).
-fn claims(asset: &Asset) -> Vec<Claim> {
-    let tags = |verb, path: FieldPath, tags: &[Tag]| -> Vec<Claim> {
+pub fn claims(asset: &Asset) -> Vec<Claim> {
+    let tags = |verb, path: FieldPath, tags: &[Tag]| -> Vec<(Verb, FieldPath, Selector)> {
         tags.iter().enumerate().map(|(index, tag)| (verb, path.join(index), Selector::Tag(tag.clone()))).collect()
     };
-    let queries = |verb, field: &'static str, queries: &[Query]| -> Vec<Claim> {
+    let queries = |verb, field: &'static str, queries: &[Query]| -> Vec<(Verb, FieldPath, Selector)> {
         let claim = |(index, query): (usize, &Query)| {
             (verb, FieldPath::of(field).join(index), Selector::Query(query.clone().into()))
         };
@@ -178,7 +150,9 @@ fn claims(asset: &Asset) -> Vec<Claim> {
             _ => {}
         }
     }
-    found
+    let claim =
+        |(verb, path, selector): (_, FieldPath, _)| Claim { verb, at_most: certainty(asset, &path), path, selector };
+    found.into_iter().map(claim).collect()
 }
 
 /// A field always holds. Of actions, only those that every application runs in full do.
@@ -191,9 +165,8 @@ fn certainty(asset: &Asset, path: &FieldPath) -> Verdict {
     if is_certain { Verdict::Always } else { Verdict::Depends }
 }
 
-#[derive(Default)]
-struct Matcher {
-    redirects: Redirects,
+struct Matcher<'a> {
+    redirects: &'a Redirects,
     targets: Vec<Target>,
     by_name: HashMap<String, usize>,
     /// The targets with a tag at or under each tag.
@@ -201,7 +174,7 @@ struct Matcher {
     known: HashMap<String, Arc<[(usize, Verdict)]>>,
 }
 
-impl Matcher {
+impl Matcher<'_> {
     fn add(&mut self, id: &AssetId, asset: &Asset) {
         let meant = |tags: &[Tag]| tags.iter().filter_map(|tag| self.redirects.resolve(tag)).collect::<Vec<_>>();
         let (mut tags, granted, modifies, is_lasting) = match asset {
@@ -255,14 +228,14 @@ impl Matcher {
         self.known.entry(key).or_insert(found.into()).clone()
     }
 
-    fn having(&self, tag: &Tag) -> impl Iterator<Item = usize> + use<'_> {
-        self.by_tag.get(tag.key()).into_iter().flatten().copied()
+    fn having(&self, tag: &Tag) -> Vec<usize> {
+        self.by_tag.get(tag.key()).cloned().unwrap_or_default()
     }
 
     /// The effects that a query can match (G4).
     fn answering(&self, query: &Query) -> Vec<(usize, Verdict)> {
         let Query { effect, from, asset_tags, owning_tags, source_tags, modifies } = query;
-        let tests = [asset_tags, owning_tags, source_tags].map(|requirement| self.test(requirement));
+        let tests = [asset_tags, owning_tags, source_tags].map(|requirement| as_test(requirement, self.redirects));
         let [Some(asset_tags), Some(owning_tags), Some(source_tags)] = tests else { return Vec::new() };
         let candidates = match effect {
             Some(effect) => self.by_name.get(effect.key()).copied().into_iter().collect(),
@@ -290,7 +263,7 @@ impl Matcher {
     /// The only targets that can pass, where the test needs some tag.
     fn candidates(&self, test: &TagTest) -> Option<Vec<usize>> {
         match test {
-            TagTest::Has { tag, .. } => Some(self.having(tag).collect()),
+            TagTest::Has { tag, .. } => Some(self.having(tag)),
             TagTest::Not(_) => None,
             TagTest::All(parts) => parts.iter().find_map(|part| self.candidates(part)),
             TagTest::Any(parts) => {
@@ -298,32 +271,32 @@ impl Matcher {
             }
         }
     }
+}
 
-    /// A requirement as one test of redirected tags (G3), unless it has an error.
-    fn test(&self, requirement: &Requirement) -> Option<TagTest> {
-        let Requirement { require, any, ignore, query } = requirement;
-        let has = |tag: &Tag| TagTest::Has { tag: tag.clone(), exact: false, span: 0..0 };
-        let mut parts: Vec<TagTest> = require.iter().map(has).collect();
-        parts.extend((!any.is_empty()).then(|| TagTest::Any(any.iter().map(has).collect())));
-        parts.extend(ignore.iter().map(|tag| TagTest::Not(has(tag).into())));
-        if let Some(query) = query.as_ref().filter(|query| !query.is_blank()) {
-            parts.push(query.parse().ok()?);
-        }
-        let mut test = TagTest::All(parts);
-        self.redirect(&mut test).map(|()| test)
+/// A requirement as one test of redirected tags (G3), unless it has an error.
+pub fn as_test(requirement: &Requirement, redirects: &Redirects) -> Option<TagTest> {
+    let Requirement { require, any, ignore, query } = requirement;
+    let has = |tag: &Tag| TagTest::Has { tag: tag.clone(), exact: false, span: 0..0 };
+    let mut parts: Vec<TagTest> = require.iter().map(has).collect();
+    parts.extend((!any.is_empty()).then(|| TagTest::Any(any.iter().map(has).collect())));
+    parts.extend(ignore.iter().map(|tag| TagTest::Not(has(tag).into())));
+    if let Some(query) = query.as_ref().filter(|query| !query.is_blank()) {
+        parts.push(query.parse().ok()?);
     }
+    let mut test = TagTest::All(parts);
+    redirect(&mut test, redirects).map(|()| test)
+}
 
-    fn redirect(&self, test: &mut TagTest) -> Option<()> {
-        match test {
-            TagTest::Has { tag, .. } => self.redirects.resolve(tag).map(|meant| *tag = meant),
-            TagTest::Not(inner) => self.redirect(inner),
-            TagTest::All(parts) | TagTest::Any(parts) => parts.iter_mut().try_for_each(|part| self.redirect(part)),
-        }
+fn redirect(test: &mut TagTest, redirects: &Redirects) -> Option<()> {
+    match test {
+        TagTest::Has { tag, .. } => redirects.resolve(tag).map(|meant| *tag = meant),
+        TagTest::Not(inner) => redirect(inner, redirects),
+        TagTest::All(parts) | TagTest::Any(parts) => parts.iter_mut().try_for_each(|part| redirect(part, redirects)),
     }
 }
 
 /// `otherwise` is the verdict on a tag that is not among `tags`.
-fn judge(test: &TagTest, tags: &[Tag], otherwise: Verdict) -> Verdict {
+pub fn judge(test: &TagTest, tags: &[Tag], otherwise: Verdict) -> Verdict {
     let judge = |part: &TagTest| judge(part, tags, otherwise);
     match test {
         TagTest::Has { tag, exact, span: _ } => {
