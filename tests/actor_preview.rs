@@ -96,7 +96,9 @@ fn any_range_of_levels_has_both_its_ends_and_at_most_a_hundred() {
     let table =
         |levels| previewed(starter(), "Hero", ActorSetup { levels, ..ActorSetup::default() }).attributes.unwrap();
     assert_eq!(table((7, 7)).levels, [7]);
-    assert!(table((3, 2)).text().starts_with("Level\t2\t3\nMaxHealth\t350\t400\n"));
+    let reversed = table((3, 2));
+    assert_eq!(reversed.levels, [2, 3]);
+    assert_eq!(reversed.row("MaxHealth").unwrap().values, [350.0, 400.0].map(|value| Some(Figure::exact(value))));
     let long = table((0, u32::MAX)).levels;
     assert!(long.len() <= 100 && (long[0], long[long.len() - 1]) == (0, HIGHEST_LEVEL));
 }
@@ -163,7 +165,6 @@ fn damage_is_only_what_the_ability_led_to() {
     assert_eq!(words(&table, "Hex"), ["", "", "4", "It is still going after 30 s"]);
     assert_eq!(words(&table, "Riposte"), ["", "", "10", "Set off by Event.Parry with a value of 20"]);
     assert_eq!(table.row("Gamble").unwrap().damage.unwrap().range(), "1 to 4");
-    assert!(table.text().contains("\nSting\t1\t\t2 turns\t21\t21\t21\tWith Turn.End every second\n"));
 }
 
 #[test]
@@ -190,12 +191,4 @@ fn without_vitals_there_is_no_damage_and_a_broken_opponent_spares_the_attributes
     let preview = previewed(game(), "Rogue", ActorSetup { opponent: Some("Broken".into()), ..ActorSetup::default() });
     assert!(preview.attributes.is_ok());
     assert_eq!(preview.abilities.unwrap_err()[0].asset.name.as_str(), "Broken");
-}
-
-#[test]
-fn a_copied_cost_that_adds_stays_text_in_a_spreadsheet() {
-    let (cooldown, damage, obstacle, notes) = Default::default();
-    let cost = vec![("Heat".into(), Figure::exact(-10.0))];
-    let row = AbilityRow { ability: "Fire".into(), rank: 1.0, cost, cooldown, damage, obstacle, notes };
-    assert!(AbilityTable { level: 1.0, opponent: None, rows: vec![row] }.text().contains("\t'+10 Heat\t"));
 }

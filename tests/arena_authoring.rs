@@ -287,7 +287,8 @@ fn every_ability_and_area_of_the_examples_has_something_to_show() {
                 assert!(!outcome.was_cut_short && !outcome.timeline.lanes.is_empty(), "{id}");
             } else if id.kind == Kind::Actor {
                 let (project, actor, setup) = (project.clone(), id.name.clone().into(), ActorSetup::default());
-                let table = preview_actor(&ActorRequest { project, actor, setup }).abilities.unwrap().text();
+                let rows = preview_actor(&ActorRequest { project, actor, setup }).abilities.unwrap().rows;
+                let table: String = rows.iter().map(|row| row.remarks()).collect();
                 // An ability of rank 0 may have a condition that is false, but nothing is for the preview to mend.
                 assert!(!["it needs", "range", "Fault"].iter().any(|trouble| table.contains(trouble)), "{table}");
             }

@@ -21,6 +21,7 @@ fn levels_and_the_opponent_are_chosen_and_the_tables_copied() {
     window.press(Key::Enter);
     window.see("Blight at rank 1: 15 Mana, 12 s, 24");
     window.see("the mean of 100 seeds");
+    window.command("Setup");
     window.fill("Last level", "3");
     window.see("MaxMana: 200, 210, 220");
     window.fill("At level", "10");
@@ -67,4 +68,20 @@ fn what_was_previewed_before_can_be_watched_while_an_actor_is_edited() {
     window.command("Pin");
     window.press(Key::Escape);
     window.see("It has none.");
+}
+
+#[test]
+fn a_copied_cost_that_adds_stays_text_in_a_spreadsheet() {
+    let project = UNSURE
+        .replace(r#""Punch": ("#, r#""Punch": (cost: "Warm", "#)
+        .replace(r#"start: ["hit"], nodes: {"#, r#"start: ["pay"], nodes: {"pay": Commit(then: ["hit"]), "#)
+        .replace("effects: {", r#"effects: {"Warm": (modifiers: [(attribute: "Power", magnitude: 10)]), "#);
+    let mut window = Window::new(Some(unplaced(&project)));
+    window.open("Boxer");
+    window.click_without_rest("Copy the abilities");
+    let commands = &window.harness.output().platform_output.commands;
+    assert!(
+        matches!(&commands[..], [OutputCommand::CopyText(text)] if text.contains("\t'+10 Power\t")),
+        "{commands:?}"
+    );
 }

@@ -1,9 +1,11 @@
 //! Odds, sweeps, comparisons and the solver, from the window.
 
 use egui::Key;
+use egui::accesskit::Toggled;
+use egui_kittest::kittest::NodeT;
 use gasworks_core::authoring::*;
 
-use super::window::{Window, unplaced};
+use super::window::{Window, name, unplaced};
 use crate::balance::PROJECT;
 use crate::faults::{HIDDEN_FAULT, RARE_KILL};
 
@@ -13,6 +15,12 @@ fn lab(scenario: &str, page: &str) -> Window {
     window.ctrl(Key::B);
     window.click(page);
     window
+}
+
+fn set_hit(window: &mut Window, magnitude: &str) {
+    window.open("Hit");
+    window.fill("Magnitude", magnitude);
+    window.ctrl(Key::B);
 }
 
 fn from_a_number(window: &mut Window, effect: &str, item: &str) {
@@ -37,8 +45,7 @@ fn runs_that_did_not_finish_are_counted_and_can_be_watched() {
     let mut window = lab("Lucky", "Odds");
     window.see("time_to_kill: at least 0.8");
     window.see(", 0.5, 0.5, ≥1, ≥1, ≥1");
-    let caution =
-        window.nodes().map(|node| super::window::name(&node)).find(|name| name.contains("of 100 runs did not finish"));
+    let caution = window.nodes().map(|node| name(&node)).find(|name| name.contains("of 100 runs did not finish"));
     window.click(&caution.unwrap());
     assert_eq!(window.outcome().recording.run.ending, Ending::Elapsed);
     assert_eq!(window.outcome().totals, ["did not finish"]);
@@ -85,6 +92,7 @@ fn a_fault_shows_over_the_preview_and_over_each_page_of_figures() {
 fn a_saved_sweep_that_varies_nothing_holds_its_metric_to_the_target() {
     let mut window = Window::new(Some(unplaced(RARE_KILL)));
     window.open("Gamble");
+    window.click("Form");
     window.see("≥ 60");
     window.ctrl(Key::B);
     window.click("Sweep");
@@ -110,7 +118,7 @@ fn a_heat_map_follows_an_edit_and_a_cell_opens_its_fight() {
     window.pick("Down", "foe");
     window.pick("Add an actor", "Hard");
     window.see("gap 1, foe Hard. time_to_kill 10");
-    window.fill("Magnitude", "-25");
+    set_hit(&mut window, "-25");
     window.see("gap 1, foe Hard. time_to_kill 4");
     assert_eq!(window.outcome().recording.run.metrics, [Some(4.0), Some(0.0)], "the edit has ended the varied fight");
 }
@@ -141,12 +149,11 @@ fn a_sweep_is_saved_with_its_scenario_and_says_what_is_wrong_with_it() {
 fn an_edit_is_compared_with_the_saved_project_or_a_pinned_state() {
     let mut window = lab("Kill", "Compare");
     window.see("Nothing has moved in 5 scenarios");
-    window.open("Hit");
-    window.fill("Magnitude", "-20");
+    set_hit(&mut window, "-20");
     window.see("time_to_kill: 10, 5, -5, -50.0%, ▼ lower");
     window.click("Pin the present state");
     window.see("Nothing has moved");
-    window.fill("Magnitude", "-8");
+    set_hit(&mut window, "-8");
     window.see("time_to_kill: 5, 13, +8");
     window.see("no longer holds: it is 13");
 
@@ -180,7 +187,49 @@ fn the_breakdown_and_the_ranking_lead_to_their_assets() {
     window.click("Zap › Hit: 3, 30, 100%");
     window.field("Magnitude");
     window.open("Kill");
+    window.ctrl(Key::B);
     window.click("Sensitivity");
     window.click("Hit › Modifiers › 1 › Magnitude: -10");
     assert_eq!(window.value("Magnitude"), "-10");
+}
+
+#[test]
+fn a_row_of_a_sweep_opens_its_fight_and_marks_its_cell() {
+    let mut window = lab("Kill", "Sweep");
+    window.pick("Across", "gap");
+    window.fill("Values across", "1,2");
+    window.pick("Down", "foe");
+    window.pick("Add an actor", "Hard");
+    let marked = |window: &Window| -> Vec<String> {
+        let is_on = |node: &egui_kittest::Node| node.accesskit_node().toggled() == Some(Toggled::True);
+        window.nodes().filter(is_on).map(|node| name(&node)).filter(|name| name.starts_with("gap ")).collect()
+    };
+    assert_eq!(marked(&window), [""; 0]);
+    let row = window.nodes().map(|node| name(&node)).find(|name| name.starts_with("1: Hard")).unwrap();
+    window.click(&row);
+    assert_eq!(window.outcome().recording.run.metrics[0], Some(10.0));
+    assert_eq!(marked(&window), ["gap 1, foe Hard. time_to_kill 10"]);
+
+    window.tap(egui::Modifiers::NONE, Key::Space);
+    window.harness.step();
+    assert_eq!(window.harness.try_run().map_err(|_| "it plays"), Err("it plays"));
+}
+
+#[test]
+fn a_value_that_was_tried_and_a_nudged_number_open_their_fights() {
+    let mut window = lab("Blast", "Solve");
+    window.pick("Number to solve for", "mana");
+    window.fill("Goal", "27");
+    window.click("Median of 2.5");
+    assert_eq!(window.outcome().recording.run.metrics, [Some(5.0)]);
+
+    window.click("Sensitivity");
+    let less = window
+        .nodes()
+        .map(|node| name(&node))
+        .find(|name| name.starts_with("▼ 10% less of ") && name.ends_with("mana"))
+        .unwrap();
+    window.click(&less);
+    assert_eq!(window.outcome().recording.run.metrics, [Some(18.0)]);
+    assert!(!window.document().has_unsaved_work());
 }

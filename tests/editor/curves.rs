@@ -87,7 +87,7 @@ fn the_preview_follows_a_cell_as_it_is_typed_in() {
 #[test]
 fn a_cell_between_keys_becomes_a_key_only_when_it_is_typed_in() {
     let mut window = window_with(FIRE);
-    assert_eq!(node(&window, "Burn at level 10").value().as_deref(), Some("11"));
+    assert_eq!(node(&window, "Burn at level 10").value().as_deref(), Some("11 (no key)"));
     window.click("Burn at level 10");
     [Key::Enter, Key::Tab, Key::Enter, Key::Enter, Key::ArrowLeft].into_iter().for_each(|key| window.press(key));
     assert_eq!(window.document().undo_label(), None);

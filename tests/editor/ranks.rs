@@ -57,6 +57,7 @@ fn a_number_becomes_cells_that_the_keyboard_fills_and_goes_back_to_one_number() 
     alt(&mut window, Key::Delete);
     assert_eq!(magnitude(&window, "Hit"), "by_level(-20, -30, -5 * source.Power)");
     window.fill("Magnitude at level 3", "-6 * source.Power");
+    window.command("Setup");
     window.fill("Level", "7");
     window.see_health(500.0, 452.0);
 
@@ -121,14 +122,15 @@ fn an_abilitys_table_edits_its_effects_and_leads_to_their_fields() {
     window.fill("Mana of Cost at rank 2", "45");
     assert_eq!(window.value("Cost at level 2"), "45");
     window.fill("Cooldown", "8/7/6");
+    window.scroll_to("Duration of Cooldown at rank 4");
     window.fill("Duration of Cooldown at rank 4", "3");
     window.click("Add rank");
 
     window.harness.get_by_label("Copy the ranks").focus();
     window.harness.run();
     window.frame(super::window::keystroke(Modifiers::NONE, Key::Enter));
-    let copied = "Of\tRank\t1\t2\t3\t4\t5\nCost\tMana\t30\t45\t50\t60\t70\nCooldown\tDuration (s)\t8\t7\t6\t3\t3\n\
-        Blast\tHealth\t-80\t-125\t-160\t-200\t-240\nDaze\tDuration (s)\t2\t4\t6\t6\t6\n";
+    let copied = "Rank\tOf\t1\t2\t3\t4\t5\nMana\tCost\t30\t45\t50\t60\t70\nDuration (s)\tCooldown\t8\t7\t6\t3\t3\n\
+        Health\tBlast\t-80\t-125\t-160\t-200\t-240\nDuration (s)\tDaze\t2\t4\t6\t6\t6\n";
     assert_eq!(window.harness.output().platform_output.commands, [OutputCommand::CopyText(copied.into())]);
     window.frame([Event::PointerGone]);
 
@@ -151,4 +153,28 @@ fn a_row_of_the_rank_table_says_where_it_leads() {
     window.harness.get_all_by_label_contains("Go to Mana").next().unwrap().hover();
     window.harness.run_steps(120);
     window.see("Click to go to its field");
+}
+
+#[test]
+fn tab_scrolls_a_rank_out_from_under_the_names() {
+    let long = format!("by_level({})", (1..=40).map(|rank| (-rank).to_string()).collect::<Vec<_>>().join(", "));
+    let mut window = Window::new(Some(unplaced(&PROJECT.replace("by_level(-30, -40, -50, -60)", &long))));
+    window.open("Bolt");
+    window.click("Form");
+    window.field("Mana of Cost at rank 40").focus();
+    window.harness.run();
+    let table = window.rect_of("Table of ranks");
+    assert!(table.contains(window.field("Mana of Cost at rank 40").rect().center()));
+    window.press(Key::Tab);
+    let first = window.field("Health of Blast at rank 1");
+    assert!(first.is_focused() && first.rect().left() >= window.rect_of("Go to Health of Blast").right());
+}
+
+#[test]
+fn the_table_keeps_its_height_at_the_foot_of_a_low_window() {
+    let mut window = Window::sized([1280.0, 560.0], Some(unplaced(PROJECT)));
+    window.open("Bolt");
+    window.click("Form");
+    let table = window.rect_of("Table of ranks");
+    assert!(window.rect_of("Owns").top() >= table.bottom(), "{table:?}");
 }

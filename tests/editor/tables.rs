@@ -101,7 +101,7 @@ fn typing_overrides_and_a_bad_value_is_refused() {
     let mut window = Window::with_table("Effects");
     window.type_into("Duration of Ember", "3 * levle");
     window.see("Cannot change Ember");
-    assert_eq!(window.value("Cell"), "3 * levle");
+    assert_eq!(window.value("Duration of Ember"), "3 * levle");
     window.press(Key::Escape);
     window.type_into("Duration of Ember", "3 * level");
     assert_eq!(window.effect("Ember").duration, Duration::Seconds("3 * level".into()));

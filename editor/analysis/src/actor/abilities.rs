@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::usage::{Usage, read_usage};
 use super::*;
-use crate::report::{Recording, listed, number, tab_separated};
+use crate::report::{Recording, listed, number};
 use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, hits_several, idle, join_allies, well_within};
 
 /// Seconds for which what an ability set off is followed.
@@ -97,18 +97,6 @@ impl AbilityRow {
 impl AbilityTable {
     pub fn row(&self, ability: &str) -> Option<&AbilityRow> {
         self.rows.iter().find(|row| row.ability.matches(&ability.into()))
-    }
-
-    /// For the clipboard.
-    pub fn text(&self) -> String {
-        let heading = ["Ability", "Rank", "Cost", "Cooldown", "Damage", "Least", "Most", "Notes"].map(str::to_owned);
-        let rows = self.rows.iter().map(|row| {
-            let [mean, least, most] =
-                row.damage.map(|damage| [damage.mean, damage.least, damage.most].map(number)).unwrap_or_default();
-            let (name, rank) = (row.ability.to_string(), number(row.rank));
-            vec![name, rank, row.cost_words(), row.cooldown_words(), mean, least, most, row.remarks()]
-        });
-        tab_separated([heading.into()].into_iter().chain(rows))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::report::{number, tab_separated};
 use crate::staging::idle;
 
 /// A longer range is gone through in steps.
@@ -71,16 +70,6 @@ impl AttributeTable {
         };
         let fitting = [2, 3, 5, 10, 20, 25, 50].into_iter().map(with_every).find(|more| more.len() <= room);
         fitting.unwrap_or(places).into_iter().collect()
-    }
-
-    /// Every level, with plain numbers, for the clipboard.
-    pub fn text(&self) -> String {
-        let heading = ["Level".to_owned()].into_iter().chain(self.levels.iter().map(u32::to_string)).collect();
-        let rows = self.rows.iter().map(|row| {
-            let values = row.values.iter().map(|value| value.map(|value| number(value.mean)).unwrap_or_default());
-            [row.attribute.to_string()].into_iter().chain(values).collect()
-        });
-        tab_separated([heading].into_iter().chain(rows))
     }
 }
 

@@ -11,8 +11,8 @@ use std::collections::HashSet;
 use gasworks_core::authoring::{Map, Name, Number};
 
 use headers::{counts_levels, is_corner, is_level, is_over_levels, level_text};
-pub use numbers::exact;
-pub(super) use numbers::{Marks, is_number, unmistakable};
+pub(super) use numbers::{Marks, is_number};
+pub use numbers::{exact, unmistakable};
 pub(super) use rows::{Row, divided_rows, split_at, transposed};
 
 /// Each is a level and the value there.

@@ -85,11 +85,6 @@ pub fn is_taking_picture(ctx: &Context) -> bool {
     camera(ctx, |camera| camera.shot.is_some())
 }
 
-/// The window reports Ctrl+C as a copy whether or not Shift is held.
-pub(crate) fn is_picture_key(input: &egui::InputState) -> bool {
-    input.modifiers.shift && input.events.contains(&Event::Copy)
-}
-
 struct Shot {
     chart: Id,
     rect: Rect,
@@ -122,6 +117,8 @@ struct Camera {
     shot: Option<Shot>,
     /// The chart that the key is for in this frame: the one under the pointer, or else the largest.
     nearest: Option<(Id, f32)>,
+    is_shift_held: bool,
+    is_key_pressed: bool,
     returning_pointer: Option<Pos2>,
     returning_focus: Option<Id>,
 }
@@ -136,6 +133,15 @@ impl egui::Plugin for Camera {
     }
 
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
+        // The window reports Ctrl+C as a copy whether or not Shift is held, and may release it in the same frame.
+        input.events.retain(|event| {
+            if let Event::ModifiersChanged(modifiers) = event {
+                self.is_shift_held = modifiers.shift;
+            }
+            let is_key = self.is_shift_held && *event == Event::Copy;
+            self.is_key_pressed |= is_key;
+            !is_key
+        });
         input.events.splice(..0, self.returning_pointer.take().map(Event::PointerMoved));
         let Some(shot) = &mut self.shot else { return };
         shot.frames += 1;
@@ -152,7 +158,7 @@ impl egui::Plugin for Camera {
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
-        let (ctx, nearest) = (ui.ctx(), self.nearest.take());
+        let (ctx, nearest, is_key_pressed) = (ui.ctx(), self.nearest.take(), std::mem::take(&mut self.is_key_pressed));
         let Some(shot) = self.shot.take() else {
             // Only to what is drawn again: a menu's item is not, and a screen reader cannot go to it.
             if let Some(focus) = self.returning_focus.take()
@@ -161,8 +167,7 @@ impl egui::Plugin for Camera {
                 ctx.memory_mut(|memory| memory.request_focus(focus));
             }
             if let Some((chart, _)) = nearest
-                && ctx.input(is_picture_key)
-                && !ctx.text_edit_focused()
+                && is_key_pressed
                 && ctx.memory(|memory| memory.top_modal_layer().is_none())
             {
                 self.shot = Some(Shot::of(ctx, chart));

@@ -11,7 +11,7 @@ use crate::Project;
 use crate::edit::action_sites::actions;
 use crate::edit::live::without_live;
 use crate::edit::whole_asset;
-use crate::words::{number, rounded, tab_separated};
+use crate::words::{number, rounded};
 
 /// Without a list to say how many ranks there are, the keys of the curves do, within these.
 const RANKS_WITHOUT_LISTS: std::ops::RangeInclusive<f64> = 5.0..=20.0;
@@ -44,6 +44,8 @@ pub struct RankRow {
     pub part_of: Option<String>,
     /// For each rank, as it reads.
     pub cells: Vec<String>,
+    /// The same in full, where it is a number.
+    pub values: Vec<Option<f64>>,
     /// `None` for a row that is worked out.
     pub list: Option<RankList>,
 }
@@ -91,17 +93,6 @@ impl RankTable {
     pub fn longest_list(&self) -> Option<usize> {
         let lists = self.rows().filter_map(|(_, row)| row.list.as_ref());
         lists.filter(|list| list.follows_rank()).map(|list| list.ranks.0.len()).max()
-    }
-
-    /// Separated by tabs, for a spreadsheet or a document.
-    pub fn to_text(&self) -> String {
-        let heading =
-            ["Of", "Rank"].map(str::to_owned).into_iter().chain((1..=self.ranks).map(|rank| rank.to_string()));
-        let rows = self.rows().map(|(group, row)| {
-            let part = row.part_of.as_ref().map(|whole| format!(" in {whole}")).unwrap_or_default();
-            [group.title.clone(), row.title() + &part].into_iter().chain(row.cells.iter().cloned()).collect()
-        });
-        tab_separated([heading.collect()].into_iter().chain(rows))
     }
 
     /// Gives each list that reaches the last rank one more.
@@ -279,6 +270,7 @@ impl Use {
                 unit: if is_whole { unit.clone() } else { String::new() },
                 part_of: (!is_whole).then_some(part_of),
                 cells: Vec::new(),
+                values: Vec::new(),
                 list: None,
             }
         };
@@ -288,7 +280,8 @@ impl Use {
             let row = row(span);
             let sign = if is_spent && row.part_of.is_none() { -1.0 } else { 1.0 };
             if values.iter().any(|value| value.total_cmp(&values[0]).is_ne()) {
-                rows.push(RankRow { cells: values.into_iter().map(|value| rounded(sign * value)).collect(), ..row });
+                let cells = values.iter().map(|value| rounded(sign * value)).collect();
+                rows.push(RankRow { cells, values: values.iter().map(|value| Some(sign * value)).collect(), ..row });
             }
         }
         for (place, (span, ranks)) in lists.iter().cloned().enumerate() {
@@ -298,7 +291,8 @@ impl Use {
             let picks: Vec<usize> = self.levels.iter().map(|level| pick(*level)).collect();
             let read = |cell: &str| cell_number(cell).map_or_else(|| cell.to_owned(), number);
             let cells = picks.iter().map(|pick| read(ranks.at(*pick))).collect();
-            rows.push(RankRow { cells, list: Some(RankList { ranks, picks, place, is_cost }), ..row });
+            let values = picks.iter().map(|pick| cell_number(ranks.at(*pick))).collect();
+            rows.push(RankRow { cells, values, list: Some(RankList { ranks, picks, place, is_cost }), ..row });
         }
         rows
     }

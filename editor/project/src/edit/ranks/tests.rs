@@ -86,6 +86,17 @@ fn a_new_rank_goes_on_as_the_others_do() {
     }
 }
 
+impl RankTable {
+    fn to_text(&self) -> String {
+        let ranks: Vec<String> = (1..=self.ranks).map(|rank| rank.to_string()).collect();
+        let rows = self.rows().map(|(group, row)| {
+            let part = row.part_of.as_ref().map(|whole| format!(" in {whole}")).unwrap_or_default();
+            format!("{}\t{}{part}\t{}\n", group.title, row.title(), row.cells.join("\t"))
+        });
+        [format!("Of\tRank\t{}\n", ranks.join("\t"))].into_iter().chain(rows).collect()
+    }
+}
+
 #[test]
 fn the_table_has_all_that_changes_with_the_rank_and_nothing_else() {
     let expected = "\

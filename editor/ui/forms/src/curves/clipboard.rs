@@ -5,7 +5,6 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::counted;
 use gasworks_core::authoring::Severity;
 use gasworks_exchange::curve_sheet::{self, Curves, Sheet};
-use intents::Intent;
 use widgets::theme::{GAP, ROW, palette};
 
 use super::{Editor, keys};
@@ -42,10 +41,10 @@ impl Editor<'_, '_> {
     }
 
     pub fn copy_button(&mut self, ui: &mut Ui) {
-        let help = widgets::keys(ui.ctx(), "Copies the whole table, for a spreadsheet (Ctrl+C).");
+        let help = widgets::keys(ui.ctx(), "Copies the selection, or else all, for a spreadsheet (Ctrl+C).");
         if widgets::quiet_button(ui, icon::COPY, "Copy").on_hover_text(help).clicked() {
             self.stop_typing();
-            self.copy(ui);
+            self.memory.grid.copy();
         }
     }
 
@@ -69,22 +68,14 @@ impl Editor<'_, '_> {
         if !is_in_front || ui.ctx().text_edit_focused() {
             return;
         }
+        // Whatever has the keyboard copies for itself.
+        let is_free = ui.memory(|memory| memory.focused().is_none());
         for event in ui.input(|input| input.events.clone()) {
             match event {
-                Event::Copy if !self.curves.is_empty() => self.copy(ui),
+                Event::Copy if is_free && !self.curves.is_empty() => self.memory.grid.copy(),
                 Event::Paste(text) => self.paste(&text),
                 _ => {}
             }
-        }
-    }
-
-    fn copy(&mut self, ui: &Ui) {
-        match curve_sheet::write(self.curves) {
-            Ok(text) => {
-                ui.ctx().copy_text(text);
-                self.form.view.ask(Intent::Notice(format!("Copied {}", counted(self.curves.len(), "curve"))));
-            }
-            Err(error) => self.refuse(format!("nothing was copied: {error}")),
         }
     }
 
@@ -108,11 +99,11 @@ impl Editor<'_, '_> {
     }
 
     fn place(&mut self, block: &[Vec<Option<f64>>]) -> Result<String, String> {
-        let (Some(top), Some(cell)) = (self.selected_row(), self.memory.selected) else {
+        let Some(&top) = self.memory.grid.selected(&Vec::from_iter(0..self.curves.len())).first() else {
             return Err("these numbers have no names or levels, so select the cell where they start".into());
         };
-        let mut levels = self.levels();
-        levels.retain(|level| cell.level().is_none_or(|first| *level >= first));
+        let left = self.memory.grid.columns().map_or(0, |columns| columns.start().saturating_sub(1));
+        let levels = self.memory.levels.get(left..).unwrap_or_default();
         let (width, rows) = (block.iter().map(Vec::len).max().unwrap_or(0), &mut self.curves[top..]);
         if block.len() > rows.len() || width > levels.len() {
             let size = |rows, columns| format!("{} by {}", counted(rows, "curve"), counted(columns, "level"));

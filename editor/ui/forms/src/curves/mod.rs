@@ -12,12 +12,13 @@ use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 use gasworks_exchange::curve_sheet::{self, Curves};
 use gasworks_project::free_name;
+use widgets::table::{Place, State};
 use widgets::theme::{GAP, ROW, palette};
 
 use crate::form::field_label;
 use crate::values::{self, Choice};
 use crate::{Form, Section};
-use cells::{Cell, Typing};
+use cells::Cell;
 use clipboard::Refusal;
 use pointer::Grip;
 
@@ -46,12 +47,13 @@ impl Choice for Beyond {
 /// What is remembered of one table between frames. None of it is saved.
 #[derive(Clone, Default)]
 pub struct Memory {
-    pub selected: Option<Cell>,
-    /// The selected cell is yet to be scrolled to.
-    pub is_seeking: bool,
-    /// The grid takes the keyboard in the next frame.
-    pub wants_keyboard: bool,
-    pub typing: Option<Typing>,
+    pub grid: State,
+    /// Those of the columns that `grid` refers to.
+    pub levels: Vec<f64>,
+    /// The cell that is being typed in, and the key that it had. It goes back to that if the typing is given up.
+    pub before_typing: Option<(Cell, Option<f64>)>,
+    /// What is wrong with the name that is being typed.
+    pub objection: Option<String>,
     /// Columns that stay in the grid although they may have no key.
     pub spare_levels: Vec<f64>,
     pub grip: Option<Grip>,
@@ -74,7 +76,7 @@ pub fn form(form: &mut Form, ui: &mut Ui, table: &mut CurveTable) {
     widgets::remembering(ui, id, |ui, memory| {
         let shape = CurveTable { interpolation: *interpolation, beyond: *beyond, ..Default::default() };
         let mut editor = Editor { form, curves, memory, id, shape };
-        editor.forget_what_is_gone();
+        editor.follow_levels();
         editor.follow_clipboard(ui);
         ui.horizontal_wrapped(|ui| {
             field_label(ui, "Between keys", "How a curve runs from one key to the next.");
@@ -120,23 +122,51 @@ impl Editor<'_, '_> {
         levels
     }
 
+    /// The rows after the curves are their problems, and the corner is no cell either.
+    pub fn cell_at(&self, Place { row, column }: Place) -> Option<Cell> {
+        let level = column.checked_sub(1).and_then(|index| self.memory.levels.get(index));
+        match (row, level) {
+            (Some(row), _) if row >= self.curves.len() => None,
+            (Some(row), Some(level)) => Some(Cell::Value(row, *level)),
+            (Some(row), None) => Some(Cell::Name(row)),
+            (None, level) => level.copied().map(Cell::Level),
+        }
+    }
+
+    fn place_of(&mut self, cell: Cell) -> Place {
+        self.follow_levels();
+        let column = cell.level().map_or(0, |level| self.memory.levels.partition_point(|other| *other <= level));
+        Place { row: cell.row(), column }
+    }
+
+    pub fn selected(&self) -> Option<Cell> {
+        self.cell_at(self.memory.grid.cursor()?)
+    }
+
     pub fn selected_row(&self) -> Option<usize> {
-        self.memory.selected?.row().filter(|row| *row < self.curves.len())
+        self.selected()?.row()
     }
 
     pub fn select(&mut self, cell: Cell) {
-        (self.memory.selected, self.memory.is_seeking) = (Some(cell), true);
+        let place = self.place_of(cell);
+        self.memory.grid.select(place);
     }
 
-    /// Undo can take away the selected row or column.
-    fn forget_what_is_gone(&mut self) {
-        let Some(cell) = self.memory.selected else { return };
-        let has_level = |level| {
-            self.memory.spare_levels.contains(&level)
-                || self.curves.iter().any(|(_, keys)| curve_sheet::key_at(keys, level).is_some())
-        };
-        if cell.row() != self.selected_row() || !cell.level().is_none_or(has_level) {
-            (self.memory.selected, self.memory.typing) = (self.selected_row().map(Cell::Name), None);
+    fn start_typing(&mut self, cell: Cell) {
+        let place = self.place_of(cell);
+        self.memory.grid.type_in(place, None);
+    }
+
+    /// Keeps the selection on its levels when an edit or an undo adds, moves or removes a column.
+    pub fn follow_levels(&mut self) {
+        let new = self.levels();
+        if new != self.memory.levels {
+            let old = &self.memory.levels;
+            self.memory.grid.renumber(Some, |column| match column.checked_sub(1) {
+                Some(index) => Some(new.iter().position(|level| Some(level) == old.get(index))? + 1),
+                None => Some(0),
+            });
+            self.memory.levels = new;
         }
     }
 
@@ -147,7 +177,7 @@ impl Editor<'_, '_> {
             self.stop_typing();
             let level = keys::next_level(&self.levels());
             self.memory.spare_levels.push(level);
-            self.start_typing(ui, Cell::Level(level));
+            self.start_typing(Cell::Level(level));
         }
         self.copy_button(ui);
         self.paste_button(ui);
@@ -162,7 +192,7 @@ impl Editor<'_, '_> {
             }
             let name = free_name("Curve", |name| self.curves.find(name).is_some());
             self.curves.push((name, keys));
-            self.start_typing(ui, Cell::Name(self.curves.len() - 1));
+            self.start_typing(Cell::Name(self.curves.len() - 1));
         }
     }
 
@@ -178,7 +208,11 @@ impl Editor<'_, '_> {
 }
 
 /// Neighbouring rows get hues that are far apart.
-pub fn hue(ui: &Ui, row: usize) -> Color32 {
+pub fn hues(ui: &Ui) -> [Color32; 8] {
     let [red, orange, yellow, green, teal, blue, violet, pink] = palette(ui).hues;
-    [blue, orange, green, pink, teal, yellow, violet, red][row % 8]
+    [blue, orange, green, pink, teal, yellow, violet, red]
+}
+
+pub fn hue(ui: &Ui, row: usize) -> Color32 {
+    hues(ui)[row % 8]
 }

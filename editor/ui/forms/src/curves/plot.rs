@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Response, Sense, Shape, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2};
 use egui_phosphor::regular as icon;
 use egui_plot::{PlotBounds, PlotPoint, PlotTransform};
-use gasworks_analysis::report::{number, padded};
+use gasworks_analysis::report::{number, padded, rounded};
 use gasworks_core::authoring::*;
 use gasworks_exchange::curve_sheet::{exact, key_at};
 use widgets::theme::{self, RADIUS, ROW, palette};
@@ -40,12 +40,20 @@ impl Editor<'_, '_> {
         let ends =
             rows.into_iter().filter_map(|row| Some((row, self.paint_curve(ui, &to_screen, row, shows_all_keys)?)));
         self.paint_names(ui, frame, ends.collect(), spot.map(|spot| spot.row));
+        let picture = widgets::Picture("curves");
+        // A right click on a key removes it.
+        if !(response.secondary_clicked() && spot.is_some_and(|spot| spot.is_key)) {
+            picture.menu(&response);
+        }
         match spot {
             Some(spot) => self.paint_spot(ui, &response, &to_screen, spot),
             None => _ = response.on_hover_text_at_pointer("Double-click to add a key to the selected curve."),
         }
-        if self.curves.len() > 1 {
-            self.scale_button(ui, Rect::from_min_size(frame.min + vec2(2.0, 2.0), vec2(ROW, ROW)));
+        picture.area(ui, whole);
+        let corner = Rect::from_min_size(frame.min + vec2(2.0, 2.0), vec2(ROW, ROW));
+        picture.button(&mut ui.new_child(UiBuilder::new().id_salt("picture").max_rect(corner)));
+        if self.curves.len() > 1 && !widgets::is_taking_picture(ui.ctx()) {
+            self.scale_button(ui, corner.translate(vec2(ROW, 0.0)));
         }
     }
 
@@ -100,7 +108,7 @@ impl Editor<'_, '_> {
             let (centre, cell) = (place(level.0, value.0), Cell::Value(row, level.0));
             let radius = if is_selected && keys.len() < 50 { 4.5 } else { 3.0 };
             painter.circle(centre, radius, hue(ui, row), (1.0, palette(ui).raised));
-            if self.memory.selected == Some(cell) {
+            if self.selected() == Some(cell) {
                 painter.circle_stroke(centre, radius + 2.5, (1.5, palette(ui).text));
             }
             let id = self.id.with(("key", row, level.0.to_bits()));
@@ -153,7 +161,7 @@ impl Editor<'_, '_> {
             ui.painter().circle_stroke(centre, if is_key { 7.0 } else { 3.5 }, (1.5, hue(ui, row)));
         }
         let is_key_there = key_at(&self.curves[row].1, point.x).is_some();
-        let value = if is_key_there { exact(point.y) } else { number(point.y) };
+        let value = if is_key_there { exact(point.y) } else { rounded(point.y) };
         let hint = if is_key { "Drag to move, right-click to remove" } else { "Double-click to add a key" };
         let mut tooltip = egui::Tooltip::for_widget(plot).at_pointer().gap(14.0);
         tooltip.popup = tooltip.popup.open(true);

@@ -106,7 +106,9 @@ impl Editor<'_, '_> {
             _ => {}
         }
         if plot.clicked() {
-            self.memory.wants_keyboard = spot.is_some_and(|spot| spot.is_key);
+            if spot.is_some_and(|spot| spot.is_key) {
+                self.memory.grid.take_keyboard();
+            }
             ui.ctx().request_repaint();
         }
         if spot.is_some_and(|spot| spot.is_key) {

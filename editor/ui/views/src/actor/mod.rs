@@ -9,10 +9,9 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::actor::ActorPreview;
 use gasworks_core::authoring::{Diagnostic, Kind};
 use gasworks_project::Problem;
-use intents::{Command, Intent, Panel, View};
+use intents::{Command, Panel, View};
 use widgets::theme::{PADDING, ROW};
 
-use crate::balance::sheet;
 pub use setup::{actor_picker, show as setup};
 
 /// A narrower panel has one table under the other.
@@ -23,19 +22,16 @@ pub fn show(ui: &mut Ui, view: &View, preview: &ActorPreview) {
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         toolbar(ui, view, preview);
         if ui.available_width() < SIDE_BY_SIDE {
-            return sheet::lines(ui, |ui| {
-                attributes::show(ui, view, &preview.attributes);
+            return widgets::scrolling(ui, |ui| {
+                attributes::show(ui, view, &preview.attributes, f32::INFINITY);
                 ui.add_space(PADDING);
-                abilities::show(ui, view, &preview.abilities);
-                widgets::scroll_to_focus(ui);
+                abilities::show(ui, view, &preview.abilities, f32::INFINITY);
             });
         }
-        let [mut left, mut right] = sheet::split(ui, ui.available_width() * 0.46);
-        sheet::lines(&mut left, |ui| attributes::show(ui, view, &preview.attributes));
-        sheet::lines(&mut right, |ui| {
-            abilities::show(ui, view, &preview.abilities);
-            widgets::scroll_to_focus(ui);
-        });
+        let bottom = ui.max_rect().bottom();
+        let [mut left, mut right] = widgets::split(ui, ui.available_width() * 0.46);
+        attributes::show(&mut left, view, &preview.attributes, bottom);
+        abilities::show(&mut right, view, &preview.abilities, bottom);
     });
 }
 
@@ -69,19 +65,19 @@ fn row_with_buttons(ui: &mut Ui, rest: impl FnOnce(&mut Ui), buttons: impl FnOnc
     });
 }
 
-/// Over a table, with the button that copies it.
-fn heading(ui: &mut Ui, view: &View, title: &str, aside: &str, text: impl FnOnce() -> String) {
+/// Over a table.
+fn heading(ui: &mut Ui, title: &str, aside: &str, buttons: impl FnOnce(&mut Ui)) {
     let words = |ui: &mut Ui| {
-        ui.add_space(6.0);
+        ui.add_space(8.0);
         widgets::strong(ui, title);
         widgets::summary(ui, aside);
     };
-    row_with_buttons(ui, words, |ui| {
-        if widgets::icon_button(ui, icon::COPY, &format!("Copy the {}", title.to_lowercase())).clicked() {
-            ui.ctx().copy_text(text());
-            view.ask(Intent::Notice(format!("Copied the {}", title.to_lowercase())));
-        }
-    });
+    row_with_buttons(ui, words, buttons);
+}
+
+/// The height that a table has above `bottom`, with or without a footnote under it.
+fn room(ui: &Ui, bottom: f32, has_footnote: bool) -> f32 {
+    bottom - ui.cursor().top() - if has_footnote { ROW + 8.0 } else { 0.0 }
 }
 
 fn errors(ui: &mut Ui, view: &View, errors: &[Diagnostic]) {

@@ -37,6 +37,8 @@ pub struct Chart<'a> {
     pub target: Option<(f64, f64)>,
     /// A value to mark, and what it is.
     pub mark: Option<(f64, &'a str)>,
+    /// The point whose fight is on the timeline.
+    pub watched: Option<f64>,
 }
 
 impl Chart<'_> {
@@ -152,6 +154,10 @@ impl Chart<'_> {
                 theme::small(),
                 palette.label,
             );
+        }
+        if let Some((at, reading)) = self.points.iter().find(|(at, _)| Some(*at) == self.watched) {
+            let y = reading.map_or(frame.top() + 7.0, |summary| shown.transform.position_from_point_y(summary.mean));
+            ui.painter().circle_stroke(egui::pos2(x(*at), y), 7.5, (2.0, palette.text));
         }
         let nearest = shown.response.hover_pos().and_then(|pointer| {
             let distance = |index: &usize| (x(self.points[*index].0) - pointer.x).abs();

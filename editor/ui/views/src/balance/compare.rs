@@ -1,99 +1,143 @@
 //! The Compare page: every scenario's metrics, before and after the edits since a baseline.
 
-use egui::Ui;
+use egui::{Id, Ui, UiBuilder};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Change, Comparison, Findings, Judgement};
+use gasworks_analysis::balance::{BatchFault, Bound, Change, Comparison, Findings, Judgement};
 use gasworks_analysis::report::counted;
 use gasworks_core::authoring::*;
 use intents::plan::Plan;
 use intents::{Command, Intent, View};
+use widgets::Picture;
+use widgets::table::{Cell, Column, Table};
+use widgets::theme::Palette;
 
-use super::faults;
-use super::sheet::{self, Line};
+use super::layout;
+use super::results::mean_cell;
+use super::settings::row;
+use crate::faults;
 
-const COLUMNS: [f32; 5] = [170.0, 170.0, 180.0, 90.0, 90.0];
+/// What stands under a scenario's name, or that name.
+enum Line<'a> {
+    Scenario,
+    Metric(&'a Change),
+    /// The first of these, which also counts the others.
+    Faults(&'a [BatchFault]),
+    Remark(String),
+}
 
-pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan) {
-    let shows_all = widgets::remembering(ui, ui.id().with("shows all"), |ui, shows_all: &mut bool| {
-        ui.horizontal(|ui| {
-            widgets::subdued(ui, "Against");
-            if ui.selectable_label(plan.pinned.is_none(), "The saved project").clicked() {
-                plan.pinned = None;
-            }
-            let pin = ui.selectable_label(
-                plan.pinned.is_some(),
-                format!(
-                    "{} {}",
-                    icon::PUSH_PIN,
-                    if plan.pinned.is_some() { "A pinned state" } else { "Pin the present state" }
-                ),
-            );
-            widgets::named(pin, "Pin the present state")
-                .on_hover_text("Compare with the project as it is now, whatever is saved later")
-                .clicked()
-                .then(|| view.run(Command::PinBaseline));
-            ui.add_space(12.0);
-            widgets::checkbox(ui, shows_all, "Show what stayed the same");
-            let save = ui.add_enabled_ui(view.is_enabled(Command::SaveReport), |ui| {
-                widgets::quiet_button(ui, icon::EXPORT, "Save a report…")
-            });
-            save.inner.clicked().then(|| view.run(Command::SaveReport));
-        });
-        *shows_all
+/// The page and its settings share whether what stayed the same is shown.
+fn shows_all<R>(ui: &mut Ui, show: impl FnOnce(&mut Ui, &mut bool) -> R) -> R {
+    widgets::remembering(ui, Id::new("compares all"), show)
+}
+
+pub fn settings(ui: &mut Ui, view: &View, plan: &mut Plan) {
+    row(ui, "Against", |ui| {
+        if ui.selectable_label(plan.pinned.is_none(), "The saved project").clicked() {
+            plan.pinned = None;
+        }
+        let words = if plan.pinned.is_some() { "A pinned state" } else { "Pin the present state" };
+        let pin = ui.add(egui::Button::selectable(plan.pinned.is_some(), format!("{} {words}", icon::PUSH_PIN)));
+        let help = "Compare with the project as it is now, whatever is saved later";
+        if widgets::named(pin, "Pin the present state").on_hover_text(help).clicked() {
+            view.run(Command::PinBaseline);
+        }
     });
-    let Some(Findings::Compare(comparisons)) = super::results::findings(ui, view) else { return };
-    let mut shown = Comparison::worth_telling(comparisons);
-    shown.extend(
-        comparisons
-            .iter()
-            .filter(|comparison| shows_all && !comparison.metrics.is_empty() && comparison.is_uneventful()),
-    );
-    if shown.is_empty() && view.lab.desk.ending == Some(Ok(())) {
-        let title = format!("Nothing has moved in {}", counted(comparisons.len(), "scenario"));
-        return widgets::empty_state(
-            ui,
-            icon::EQUALS,
-            &title,
-            "Edit any asset, and what that does shows here.",
-            |_| {},
-        );
-    }
-    ui.set_max_width(ui.available_width().min(1100.0));
-    Line::heading("On the same seeds", ["Before", "After", "Change ± 95%"]).show(ui, &COLUMNS);
-    sheet::lines(ui, |ui| {
-        for comparison in shown {
-            let row = widgets::Row {
-                icon: Some(view.palette.kind(Kind::Scenario)),
-                ..widgets::Row::flat(comparison.scenario.as_str())
-            };
-            if row.show(ui).is_chosen() {
-                view.ask(Intent::Watch(AssetId::new(Kind::Scenario, comparison.scenario.clone())));
-            }
-            ui.indent(&comparison.scenario, |ui| {
-                for change in
-                    comparison.metrics.iter().filter(|change| shows_all || change.judgement != Judgement::Same)
-                {
-                    metric(ui, view, change);
-                }
-                faults::of_batch(ui, view, &comparison.scenario, comparison.faults()[1], faults::MOST_ROWS);
-                for remark in comparison.changes() {
-                    let text = widgets::prose(&remark);
-                    let icon = Some(view.palette.severity(Severity::Warning));
-                    widgets::Row { icon, ..widgets::Row::flat(&text) }.show(ui).response.on_hover_text(&text);
-                }
-            });
+    row(ui, "", |ui| _ = shows_all(ui, |ui, shows_all| widgets::checkbox(ui, shows_all, "Show what stayed the same")));
+    row(ui, "", |ui| {
+        let save = |ui: &mut Ui| widgets::quiet_button(ui, icon::EXPORT, "Save a report…");
+        if ui.add_enabled_ui(view.is_enabled(Command::SaveReport), save).inner.clicked() {
+            view.run(Command::SaveReport);
         }
     });
 }
 
-fn metric(ui: &mut Ui, view: &View, change: &Change) {
-    let (palette, figures) = (view.palette, change.figures());
+pub fn show(ui: &mut Ui, view: &View) {
+    let Some(Findings::Compare(comparisons)) = super::results::findings(ui, view) else { return };
+    let lines = lines(comparisons, shows_all(ui, |_, shows_all| *shows_all));
+    if lines.is_empty() && view.lab.desk.ending == Some(Ok(())) {
+        let title = format!("Nothing has moved in {}", counted(comparisons.len(), "scenario"));
+        let advice = "Edit any asset, and what that does shows here.";
+        return widgets::empty_state(ui, icon::EQUALS, &title, advice, |_| {});
+    }
+    let (picture, baseline) = (Picture("comparison"), if view.lab.plan.pinned.is_some() { "pinned" } else { "saved" });
+    layout::title(ui, picture, &format!("Since the project was {baseline}"), &["on the same seeds".into()], |_| {});
+    let mut columns = vec![Column::text("Metric"), Column::text("Scenario").hidden()];
+    columns.extend(["Before", "After", "Change ± 95%", "Share"].map(Column::number));
+    columns[4].heading.copied = Some("Change".into());
+    columns.push(Column::text("").filling());
+    let largest =
+        lines.iter().filter_map(|(_, line)| if let Line::Metric(change) = line { share(change) } else { None });
+    let largest = largest.fold(0.0, f64::max);
+    let cell = |row: usize, column: usize| match (&lines[row], column) {
+        ((comparison, Line::Scenario), 0) => Cell { is_link: true, ..Cell::title(comparison.scenario.as_str()) }
+            .icon(view.palette.kind(Kind::Scenario))
+            .help("Click to watch it"),
+        ((_, Line::Faults(_)), 0) => Cell { spans_row: true, ..Cell::field("") },
+        ((_, Line::Remark(text)), 0) => {
+            Cell { spans_row: true, depth: 1, ..Cell::text(text) }.icon(view.palette.severity(Severity::Warning))
+        }
+        ((comparison, Line::Metric(_)), 1) => Cell::text(comparison.scenario.as_str()),
+        ((_, Line::Metric(change)), _) => metric(view.palette, change, column, largest),
+        _ => Cell::default(),
+    };
+    let shown = Table::new("comparison", columns, lines.len(), cell)
+        .fill()
+        .menu(|ui, _| picture.item(ui))
+        .drawing(|ui, place, rect| {
+            if let Some((comparison, Line::Faults(faults))) = place.row.map(|row| &lines[row]) {
+                let room = UiBuilder::new().id_salt(place).max_rect(rect.with_min_x(rect.left() + 16.0));
+                faults::of_batch(&mut ui.new_child(room), view, &comparison.scenario, faults, 1);
+            }
+        })
+        .show(ui);
+    if let Some(row) = shown.chosen() {
+        view.ask(Intent::Watch(AssetId::new(Kind::Scenario, lines[row].0.scenario.clone())));
+    }
+}
+
+fn lines(comparisons: &[Comparison], shows_all: bool) -> Vec<(&Comparison, Line<'_>)> {
+    let mut shown = Comparison::worth_telling(comparisons);
+    if shows_all {
+        shown.extend(
+            comparisons.iter().filter(|comparison| !comparison.metrics.is_empty() && comparison.is_uneventful()),
+        );
+    }
+    let mut lines = Vec::new();
+    for comparison in shown {
+        let mut own = vec![Line::Scenario];
+        let metrics = comparison.metrics.iter().filter(|change| shows_all || change.judgement != Judgement::Same);
+        own.extend(metrics.map(Line::Metric));
+        let (first, others) = comparison.faults()[1].split_at(comparison.faults()[1].len().min(1));
+        own.extend([first, others].into_iter().filter(|faults| !faults.is_empty()).map(Line::Faults));
+        own.extend(comparison.changes().iter().map(|remark| Line::Remark(widgets::prose(remark))));
+        lines.extend(own.into_iter().map(|line| (comparison, line)));
+    }
+    lines
+}
+
+/// How far a metric moved, against what it was. It stops at the whole, so that one leap does not flatten the rest.
+fn share(change: &Change) -> Option<f64> {
+    let (Judgement::Moved, Some(by), [Some(before), _]) = (change.judgement, change.difference, change.summaries())
+    else {
+        return None;
+    };
+    Some((by.mean / before.mean).abs().min(1.0))
+}
+
+fn metric(palette: &Palette, change: &Change, column: usize, largest: f64) -> Cell {
     let (ink, way) = match (change.judgement, change.difference) {
         (Judgement::Moved, Some(by)) if by.mean < 0.0 => (palette.hues[5], "▼ lower"),
         (Judgement::Moved, Some(_)) => (palette.hues[1], "▲ higher"),
         _ => (palette.label, ""),
     };
-    let mut line = Line::new(change.metric.as_str(), [figures.before, figures.after]);
-    line.figures.extend([figures.change, figures.note, way.to_owned()].map(|text| (text, Some(ink))));
-    line.show(ui, &COLUMNS);
+    match column {
+        0 => Cell { depth: 1, ..Cell::text(change.metric.as_str()) },
+        2 | 3 => [change.before, change.after][column - 2].as_ref().map_or_else(|| Cell::text("none"), mean_cell),
+        4 => {
+            let exact = change.difference.filter(|by| by.bound == Bound::Exact);
+            Cell { number: exact.map(|by| by.mean), ..Cell::text(change.figures().change) }.color(ink)
+        }
+        5 => Cell::text(change.figures().note).color(ink),
+        _ => Cell { bar: share(change).map(|share| (share / largest, ink)), ..Cell::text(way) },
+    }
 }

@@ -11,7 +11,7 @@ use widgets::theme::{self, RADIUS, ROW};
 use super::chart::no_value_icon;
 use super::sweep::Results;
 
-const NARROWEST: f32 = 44.0;
+const NARROWEST: f32 = 34.0;
 const TALLEST: f32 = 64.0;
 
 /// As many as a cell has room for.
@@ -25,7 +25,12 @@ fn three_digits(value: f64) -> String {
     }
 }
 
-pub fn show(ui: &mut Ui, view: &View, results: &Results) {
+/// With its title and its headings.
+pub fn tallest(rows: usize) -> f32 {
+    rows as f32 * TALLEST + 3.0 * ROW
+}
+
+pub fn show(ui: &mut Ui, view: &View, results: &Results, picture: widgets::Picture) {
     let (palette, [across, down]) = (view.palette, [0, 1].map(|axis| &results.grid.axes[axis]));
     let means = (0..results.cells.len()).filter_map(|cell| results.summary(cell)).map(|summary| summary.mean);
     let (low, high) =
@@ -33,7 +38,7 @@ pub fn show(ui: &mut Ui, view: &View, results: &Results) {
     let margin =
         down.iter().take(100).map(|setting| widgets::text_width(ui, &setting.value())).fold(20.0, f32::max).min(130.0)
             + 16.0;
-    let room = ui.available_size() - vec2(margin, ROW) - vec2(10.0, 10.0);
+    let room = ui.available_size() - vec2(margin, ROW) - vec2(1.0, 1.0);
     let size = vec2(
         (room.x / across.len() as f32).clamp(NARROWEST, 160.0),
         (room.y / down.len() as f32).clamp(ROW - 6.0, TALLEST),
@@ -51,7 +56,7 @@ pub fn show(ui: &mut Ui, view: &View, results: &Results) {
         let columns = in_sight(sight.left() - margin, sight.right(), size.x, across.len());
         let label = TextFormat::simple(theme::small(), palette.label);
         for column in columns.clone() {
-            let room = Rect::from_x_y_ranges(place(column, 0).x_range().expand(6.0), corner.y..=corner.y + ROW);
+            let room = Rect::from_x_y_ranges(place(column, 0).x_range().expand(1.0), corner.y..=corner.y + ROW);
             widgets::paint_text(ui, room, &across[column].value(), label.clone(), Align::Center);
         }
         for row in in_sight(sight.top() - ROW, sight.bottom(), size.y, down.len()) {
@@ -78,7 +83,9 @@ pub fn show(ui: &mut Ui, view: &View, results: &Results) {
                 };
                 ui.painter().rect_filled(rect, RADIUS, palette.panel.lerp_to_gamma(hue, 0.08 + 0.42 * strength));
                 let response = ui.interact(rect, Id::new(("cell", index)), Sense::click());
-                if is_on_target || response.hovered() || response.has_focus() {
+                if results.watched == Some(index) {
+                    ui.painter().rect_stroke(rect, RADIUS, (2.5, palette.text), StrokeKind::Inside);
+                } else if is_on_target || response.hovered() || response.has_focus() {
                     let ink = if response.hovered() || response.has_focus() { palette.text } else { palette.good };
                     ui.painter().rect_stroke(rect, RADIUS, (1.5, ink), StrokeKind::Inside);
                 }
@@ -98,8 +105,10 @@ pub fn show(ui: &mut Ui, view: &View, results: &Results) {
                     ink,
                 );
                 response.widget_info(|| {
-                    WidgetInfo::labeled(WidgetType::Button, true, results.words(index).replace('\n', ". "))
+                    let name = results.words(index).replace('\n', ". ");
+                    WidgetInfo::selected(WidgetType::Button, true, results.watched == Some(index), name)
                 });
+                picture.menu(&response);
                 results.offer(view, &response, index);
             }
         }

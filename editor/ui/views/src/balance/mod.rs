@@ -1,28 +1,30 @@
-//! The Balance panel: one scenario, and a page for each question about it.
+//! The Balance workspace: one scenario, and a page for each question about it.
 
 mod breakdown;
 mod chart;
 mod compare;
 mod heat_map;
+mod layout;
 mod odds;
 mod parties;
 mod pickers;
 mod results;
 mod sensitivity;
-pub(crate) mod sheet;
+mod settings;
 mod solve;
 mod sweep;
+mod varying;
 
 use egui::{Align, Layout, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{MOST_RUNS, Stopped};
+use gasworks_analysis::balance::Stopped;
 use gasworks_core::authoring::*;
-use intents::plan::{Page, Plan};
+use intents::plan::Page;
 use intents::{Command, Intent, View};
 use strum::VariantArray;
 use widgets::theme::{PADDING, ROW};
 
-use crate::faults;
+pub use settings::settings;
 
 pub fn show(ui: &mut Ui, view: &View) {
     let mut plan = view.lab.plan.clone();
@@ -33,14 +35,14 @@ pub fn show(ui: &mut Ui, view: &View) {
             widgets::primary_button(ui, "New scenario", true).clicked().then(|| view.run(Command::New(Kind::Scenario)));
         });
     };
-    let margin = egui::Margin { left: PADDING as i8, right: PADDING as i8, top: 4, bottom: 4 };
+    let margin = egui::Margin { left: PADDING as i8, right: PADDING as i8, top: 6, bottom: 6 };
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         let page = plan.page;
-        toolbar(ui, view, &mut plan, scenario);
-        ui.add_space(4.0);
+        toolbar(ui, view, &mut plan.page);
+        ui.add_space(2.0);
         match page {
-            Page::Breakdown => breakdown::show(ui, view, &mut plan),
-            Page::Compare => compare::show(ui, view, &mut plan),
+            Page::Breakdown => breakdown::show(ui, view, &plan),
+            Page::Compare => compare::show(ui, view),
             _ if scenario.metrics.is_empty() => {
                 let advice = "A metric is a formula that is read at the end of each run, such as time.";
                 widgets::empty_state(ui, icon::RULER, &format!("{} has no metrics", plan.scenario), advice, |ui| {
@@ -53,9 +55,9 @@ pub fn show(ui: &mut Ui, view: &View) {
                 });
             }
             Page::Odds => odds::show(ui, view, &mut plan, scenario),
-            Page::Sweep => sweep::show(ui, view, &mut plan, scenario),
-            Page::Solve => solve::show(ui, view, &mut plan, scenario),
-            Page::Sensitivity => sensitivity::show(ui, view, &plan),
+            Page::Sweep => sweep::show(ui, view, &plan, scenario),
+            Page::Solve => solve::show(ui, view, &plan, scenario),
+            Page::Sensitivity => sensitivity::show(ui, view, &plan, scenario),
         }
     });
     if plan != view.lab.plan {
@@ -63,43 +65,19 @@ pub fn show(ui: &mut Ui, view: &View) {
     }
 }
 
-/// What varies, beside the chart.
-pub fn settings(_: &mut Ui, _: &View) {}
-
-fn toolbar(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
+fn toolbar(ui: &mut Ui, view: &View, shown: &mut Page) {
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
-        let fill = widgets::icon_button(
-            ui,
-            icon::ARROWS_OUT_SIMPLE,
-            &widgets::keys(ui.ctx(), "Fill the window, or stop filling it (Ctrl+M)"),
-        );
-        if fill.clicked() {
-            view.run(Command::Show(intents::Panel::Balance));
-            view.run(Command::Maximise);
-        }
         work(ui, view);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for page in Page::VARIANTS {
                 let (title, question) = page.texts();
-                ui.selectable_value(&mut plan.page, *page, title).on_hover_text(question);
+                ui.selectable_value(shown, *page, title).on_hover_text(question);
             }
-            ui.spacing_mut().item_spacing.x = 6.0;
-            ui.add_space(PADDING);
-            if plan.page != Page::Compare
-                && let Some(name) = pickers::asset(ui, view, Kind::Scenario, Some(&plan.scenario), "Scenario")
-            {
-                plan.scenario = name;
-            }
-            if matches!(plan.page, Page::Sweep | Page::Sensitivity) && !scenario.metrics.is_empty() {
-                pickers::metric(ui, view, plan, scenario);
-            }
-            if plan.page != Page::Breakdown {
-                let mut runs = f64::from(plan.sweep.runs);
-                let field = widgets::named(widgets::number_field(ui, &mut runs, true).response, "Runs");
-                field.on_hover_text("How many seeds to run. Four times the runs halve the interval.");
-                plan.sweep.runs = runs.clamp(1.0, MOST_RUNS as f64) as u32;
-                widgets::subdued(ui, "runs");
+            let (_, question) = shown.texts();
+            if widgets::text_width(ui, question) + 2.0 * PADDING < ui.available_width() {
+                ui.add_space(PADDING);
+                widgets::subdued(ui, question);
             }
         });
     });

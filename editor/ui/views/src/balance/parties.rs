@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::{Account, Share};
-use gasworks_analysis::report::{number, rounded, tab_separated};
+use gasworks_analysis::report::rounded;
 use gasworks_core::authoring::*;
-use intents::{Intent, View};
-use widgets::Row;
-
-use super::sheet::Line;
+use intents::View;
+use widgets::table::{Action, Cell, Column, Table};
 
 pub const WIDTH: f32 = 340.0;
 
@@ -34,71 +32,60 @@ fn sum(shares: &[Share]) -> f64 {
     shares.iter().map(|share| share.amount).sum()
 }
 
-/// A crowd's own line comes before its members'.
-fn table(accounts: &[Account]) -> String {
-    let mut rows = vec![["Actor", "Member of", "Owner", "Damage", "Healing", "At the end"].map(str::to_owned).to_vec()];
+pub fn show(ui: &mut Ui, view: &View, accounts: &[Account], chosen: &mut Chosen) {
+    let mut rows: Vec<(&Account, Option<&Account>)> = Vec::new();
     for party in accounts {
-        let members = party.members.iter().map(|member| (member, party.actor.as_str()));
-        for (Account { actor, owner, damage, healing, fate, .. }, crowd) in [(party, "")].into_iter().chain(members) {
-            let owner = owner.as_ref().map(Name::to_string).unwrap_or_default();
-            rows.push(vec![
-                actor.to_string(),
-                crowd.into(),
-                owner,
-                number(sum(damage)),
-                number(sum(healing)),
-                fate.clone(),
-            ]);
-        }
+        rows.push((party, None));
+        rows.extend(party.members.iter().map(|member| (party, Some(member))));
     }
-    tab_separated(rows)
+    let shown = chosen.among(accounts);
+    let marked =
+        rows.iter().position(|(party, member)| shown.is_some_and(|shown| std::ptr::eq(shown, member.unwrap_or(party))));
+    let has_fates = ui.available_width() >= WIDTH && accounts.iter().any(|account| !account.fate.is_empty());
+    let (actor, fate) = (Column::text("Actor"), Column::text("At the end"));
+    let (actor, fate) = if has_fates { (actor, fate.filling()) } else { (actor.filling(), fate.hidden()) };
+    let [crowd, owner] = ["Member of", "Owner"].map(|title| Column::text(title).hidden());
+    let columns = [actor, crowd, owner, Column::number("Damage"), Column::number("Healing").hidden(), fate];
+    widgets::remembering(ui, ui.id().with("unfolded"), |ui, unfolded: &mut HashSet<Name>| {
+        let is_shown = |row: &usize| rows[*row].1.is_none() || unfolded.contains(&rows[*row].0.actor);
+        let lines: Vec<usize> = (0..rows.len()).filter(is_shown).collect();
+        let cells = |row: usize, column| cell(view, rows[row], unfolded, column);
+        let shown = Table::new("actors", columns, rows.len(), cells).unfolded(&lines).marked(marked).fill().show(ui);
+        let toggled =
+            shown.actions.iter().find_map(|action| if let Action::Toggled(row) = action { Some(*row) } else { None });
+        let Some(row) = toggled.or(shown.chosen()) else { return };
+        let (party, member) = rows[row];
+        // A second click on a crowd unfolds it, as its caret does.
+        if member.is_none() && (toggled.is_some() || marked == Some(row)) {
+            widgets::toggle_in(unfolded, party.actor.clone());
+        }
+        if shown.chosen().is_some() {
+            *chosen = Chosen { party: party.actor.clone(), member: member.map(|member| member.actor.clone()) };
+        }
+        ui.ctx().request_repaint();
+    });
 }
 
-pub fn show(ui: &mut Ui, view: &View, accounts: &[Account], chosen: &mut Chosen) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.horizontal(|ui| {
-        if widgets::icon_button(ui, icon::COPY, "Copy each actor's damage and healing").clicked() {
-            ui.ctx().copy_text(table(accounts));
-            view.ask(Intent::Notice("Copied each actor's damage and healing".into()));
-        }
-        Line::heading("Who", ["Damage"]).show(ui, &[68.0]);
-    });
-    let shown = chosen.among(accounts);
-    widgets::remembering(ui, ui.id().with("unfolded"), |ui, unfolded: &mut HashSet<Name>| {
-        let mut rows: Vec<(&Account, Option<&Account>)> = Vec::new();
-        for party in accounts {
-            rows.push((party, None));
-            if unfolded.contains(&party.actor) {
-                rows.extend(party.members.iter().map(|member| (party, Some(member))));
-            }
-        }
-        widgets::rows(ui, rows.len(), None, |ui, index| {
-            let (party, member) = rows[index];
-            let account @ Account { actor, fate, members, damage, .. } = member.unwrap_or(party);
+fn cell(view: &View, (party, member): (&Account, Option<&Account>), unfolded: &HashSet<Name>, column: usize) -> Cell {
+    let Account { actor, owner, damage, healing, fate, members, .. } = member.unwrap_or(party);
+    let amount = |shares: &[Share]| Cell::number(sum(shares), rounded(sum(shares)));
+    match column {
+        0 => {
             let (glyph, color) = view.palette.kind(Kind::Actor);
-            let total = rounded(sum(damage));
-            let whole = format!("{} {actor}: {total} damage", if members.is_empty() { "Actor" } else { "Crowd" });
-            let row = Row {
-                name: Some(&whole),
-                icon: Some((if members.is_empty() { glyph } else { icon::USERS_THREE }, color)),
-                detail: fate,
-                depth: usize::from(party.owner.is_some()) + usize::from(member.is_some()),
+            let (noun, glyph) = if members.is_empty() { ("Actor", glyph) } else { ("Crowd", icon::USERS_THREE) };
+            Cell {
+                depth: usize::from(party.owner.is_some()) + 2 * usize::from(member.is_some()),
                 is_open: (!members.is_empty()).then(|| unfolded.contains(actor)),
-                is_selected: shown.is_some_and(|shown| std::ptr::eq(shown, account)),
-                marks: vec![(&total, view.palette.text)],
-                ..Row::new(actor.as_str())
-            };
-            // A second click on a crowd unfolds it, so that the keyboard can too.
-            let unfolds = row.is_selected && !members.is_empty();
-            let response = row.show(ui);
-            if response.is_toggled || (unfolds && response.is_chosen()) {
-                widgets::toggle_in(unfolded, actor.clone());
-            } else if response.is_chosen() {
-                *chosen = Chosen { party: party.actor.clone(), member: member.map(|member| member.actor.clone()) };
+                help: (!fate.is_empty()).then(|| fate.clone()),
+                ..Cell::text(actor.as_str())
             }
-            if !fate.is_empty() {
-                response.response.on_hover_text(fate);
-            }
-        });
-    });
+            .icon((glyph, color))
+            .named(format!("{noun} {actor}: {} damage", rounded(sum(damage))))
+        }
+        1 => Cell::text(if member.is_some() { party.actor.as_str() } else { "" }),
+        2 => Cell::text(owner.as_ref().map_or("", Name::as_str)),
+        3 => amount(damage),
+        4 => amount(healing),
+        _ => Cell::text(fate).color(view.palette.label),
+    }
 }

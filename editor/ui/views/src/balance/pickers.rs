@@ -3,11 +3,13 @@
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::{Knob, knobs, reached};
-use gasworks_analysis::report::number;
+use gasworks_analysis::report::rounded;
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::plan::Plan;
 use widgets::{Pickable, Row, Same};
+
+use super::settings::drop_down;
 
 #[derive(Clone)]
 struct Offer<T> {
@@ -48,11 +50,7 @@ fn pick<T: Clone + Send + Sync + 'static>(
 pub fn asset(ui: &mut Ui, view: &View, kind: Kind, chosen: Option<&Name>, label: &str) -> Option<Name> {
     let (glyph, color) = view.palette.kind(kind);
     let button = match chosen {
-        Some(name) => widgets::drop_down(
-            ui,
-            widgets::spans([(glyph, Some(color)), (&format!("  {}", widgets::shortened(name.as_str(), 24)), None)]),
-            0.0,
-        ),
+        Some(name) => drop_down(ui, label, name.as_str(), 0.0),
         None => widgets::icon_button(ui, icon::PLUS, label),
     };
     let offer = |name: &Name| Offer {
@@ -61,15 +59,12 @@ pub fn asset(ui: &mut Ui, view: &View, kind: Kind, chosen: Option<&Name>, label:
         icon: (glyph, color),
         value: name.clone(),
     };
-    pick(view, &widgets::named(button, label), &format!("Search {}s", kind.noun()), || {
-        view.project.bundle.names(kind).map(offer).collect()
-    })
+    pick(view, &button, &format!("Search {}s", kind.noun()), || view.project.bundle.names(kind).map(offer).collect())
 }
 
 pub fn metric(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
     let shown = plan.metric(&view.project.bundle);
-    let button = widgets::drop_down(ui, widgets::shortened(shown.map_or("", Name::as_str), 24).into_owned(), 0.0);
-    widgets::menu(&widgets::named(button, "Metric"), |ui| {
+    widgets::menu(&drop_down(ui, "Metric", shown.map_or("", Name::as_str), 0.0), |ui| {
         for (name, formula) in scenario.metrics.iter() {
             if widgets::explained_item(
                 ui,
@@ -109,7 +104,7 @@ pub fn varied(view: &View, button: &Response, offers_roles: bool) -> Option<Vari
                 }
                 _ => (knob.words(), view.palette.kind(knob.asset.kind)),
             };
-            Offer { text, detail: number(value), icon, value: Varied::Number(knob) }
+            Offer { text, detail: rounded(value), icon, value: Varied::Number(knob) }
         };
         let (parameters, mut numbers): (Vec<_>, Vec<_>) = reached(bundle, [id.clone()])
             .iter()

@@ -2,9 +2,9 @@
 
 mod changes;
 mod grid;
-mod keyboard;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use egui::{Id, Ui, ViewportCommand};
 use egui_phosphor::regular as icon;
@@ -14,26 +14,47 @@ use gasworks_exchange::asset_sheet;
 use gasworks_project::edit::table::{Column, Sorting, Table, Value};
 use intents::{Tab, Tool, View, selection};
 use widgets::Same;
+use widgets::table::State;
 use widgets::theme::{GAP, PADDING, ROW};
 
-/// Rows are kept by their assets and columns by what they are, so that sorting and undo move nothing.
 #[derive(Clone, Default)]
 struct Memory {
     filter: String,
-    sorting: Sorting,
-    selected: HashSet<AssetId>,
-    /// Where a range of rows starts.
-    anchor: Option<AssetId>,
-    /// The row and the column of the cell that keys go to. No column is the name.
-    row: Option<AssetId>,
+    grid: State,
+    /// The table whose rows and columns `grid` refers to.
+    table: Option<Arc<Table>>,
+    /// That of the last cell chosen, which a click on a name leaves as it is.
     column: Option<Column>,
-    /// What is being typed into that cell.
-    typing: Option<String>,
-    is_seeking: bool,
     /// What to set the selected rows to, or scale them by.
     operand: String,
     /// What was not done, and why.
     message: Option<(Severity, String)>,
+}
+
+impl Memory {
+    /// Keeps the selection on its assets and columns when an edit or an undo moves them.
+    fn follow(&mut self, table: &Arc<Table>) {
+        if let Some(old) = self.table.replace(table.clone())
+            && !Arc::ptr_eq(&old, table)
+        {
+            let rows: HashMap<&AssetId, usize> = table.rows.iter().map(|row| &row.id).zip(0..).collect();
+            let column = |index| column_at(&old, index).map_or(Some(0), |column| Some(table.position(column)? + 1));
+            self.grid.renumber(|row| rows.get(&old.rows[row].id).copied(), column);
+        }
+        if let Some(column) = self.grid.cursor().and_then(|cursor| column_at(table, cursor.column)) {
+            self.column = Some(column.clone());
+        }
+    }
+
+    fn sorting(&self, table: &Table) -> Sorting {
+        let Some(sorting) = self.grid.sorting else { return Sorting::default() };
+        Sorting { column: column_at(table, sorting.column).cloned(), is_descending: sorting.is_descending }
+    }
+}
+
+/// The grid's first column is the names.
+fn column_at(table: &Table, index: usize) -> Option<&Column> {
+    table.columns.get(index.checked_sub(1)?)
 }
 
 struct Editor<'a> {
@@ -52,11 +73,12 @@ pub fn show(ui: &mut Ui, view: &View) {
     let table =
         widgets::memoised(ui.ctx(), Id::new("table"), key, || Table::of(view.project, kind, view.has_folders()));
     widgets::remembering(ui, id.with("memory"), |ui, memory: &mut Memory| {
-        let key = (Same(table.clone()), memory.filter.clone(), memory.sorting.clone());
-        let lines =
-            widgets::memoised(ui.ctx(), Id::new("table lines"), key, || table.listed(&memory.filter, &memory.sorting));
-        let widths =
-            widgets::memoised(ui.ctx(), Id::new("table widths"), Same(table.clone()), || grid::widths(ui, &table));
+        memory.follow(&table);
+        let sorting = memory.sorting(&table);
+        let key = (Same(table.clone()), memory.filter.clone(), sorting.clone());
+        let lines = widgets::memoised(ui.ctx(), Id::new("table lines"), key, || table.listed(&memory.filter, &sorting));
+        let columns =
+            widgets::memoised(ui.ctx(), Id::new("table columns"), Same(table.clone()), || grid::columns(ui, &table));
         let mut editor = Editor { view, table: &table, lines: &lines, memory, id };
         egui::Frame::NONE.inner_margin(egui::Margin { left: 8, right: 8, top: 6, bottom: 0 }).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| editor.toolbar(ui, &mut kind));
@@ -70,48 +92,19 @@ pub fn show(ui: &mut Ui, view: &View) {
             };
             widgets::empty_state(ui, icon::TABLE, &title, advice, |_| {});
         } else {
-            editor.follow_keyboard(ui);
-            editor.grid(ui, &widths);
+            editor.grid(ui, &columns);
         }
     });
     ui.data_mut(|data| data.insert_temp(Id::new("table kind"), kind));
 }
 
 impl Editor<'_> {
-    fn asset(&self, line: usize) -> &AssetId {
-        &self.table.rows[self.lines[line]].id
-    }
-
-    fn line_of(&self, id: Option<&AssetId>) -> Option<usize> {
-        id.and_then(|id| (0..self.lines.len()).find(|line| self.asset(*line) == id))
-    }
-
     fn column(&self) -> Option<usize> {
         self.table.position(self.memory.column.as_ref()?)
     }
 
-    /// Rows that the filter hides are never edited.
     fn selected_rows(&self) -> Vec<usize> {
-        self.lines.iter().copied().filter(|row| self.memory.selected.contains(&self.table.rows[*row].id)).collect()
-    }
-
-    fn select_all(&mut self) {
-        self.memory.selected = (0..self.lines.len()).map(|line| self.asset(line).clone()).collect();
-    }
-
-    /// Goes to a cell. With Shift that selects a range, and with Ctrl it adds or drops a row.
-    fn go_to(&mut self, line: usize, column: Option<usize>, modifiers: egui::Modifiers) {
-        let (id, anchor) = (self.asset(line).clone(), self.line_of(self.memory.anchor.as_ref()));
-        if let Some(anchor) = anchor.filter(|_| modifiers.shift) {
-            self.memory.selected = (anchor.min(line)..=anchor.max(line)).map(|line| self.asset(line).clone()).collect();
-        } else {
-            self.memory.selected.retain(|_| modifiers.command);
-            widgets::toggle_in(&mut self.memory.selected, id.clone());
-            self.memory.anchor = Some(id.clone());
-        }
-        // A click on a name leaves the column that was chosen for the selected rows.
-        let column = column.map(|column| self.table.columns[column].clone()).or(self.memory.column.take());
-        (self.memory.row, self.memory.column) = (Some(id), column);
+        self.memory.grid.selected(self.lines)
     }
 
     fn toolbar(&mut self, ui: &mut Ui, kind: &mut Kind) {
@@ -119,26 +112,22 @@ impl Editor<'_> {
             ui.selectable_value(kind, offered, capitalised(offered.bundle_field()));
         }
         widgets::search_field(ui, &mut self.memory.filter, "Filter rows", 190.0, self.id.with("filter"));
-        let help = widgets::keys(ui.ctx(), "Copies the selected rows, or else all, for a spreadsheet (Ctrl+C).");
+        let help = widgets::keys(ui.ctx(), "Copies the selection, or else all, for a spreadsheet (Ctrl+C).");
         if widgets::quiet_button(ui, icon::COPY, "Copy").on_hover_text(help).clicked() {
-            self.copy(ui);
+            self.memory.grid.copy();
         }
         let help = widgets::keys(ui.ctx(), "Takes rows from a spreadsheet, matched by name and header (Ctrl+V).");
         if widgets::quiet_button(ui, icon::CLIPBOARD_TEXT, "Paste").on_hover_text(help).clicked() {
             ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
-            self.take_keyboard(ui);
+            self.memory.grid.take_keyboard();
         }
         if widgets::quiet_button(ui, icon::SELECTION_ALL, "Select all")
             .on_hover_text(widgets::keys(ui.ctx(), "Ctrl+A"))
             .clicked()
         {
-            self.select_all();
-            self.take_keyboard(ui);
+            self.memory.grid.select_rows(self.lines);
+            self.memory.grid.take_keyboard();
         }
-    }
-
-    fn take_keyboard(&self, ui: &Ui) {
-        ui.memory_mut(|memory| memory.request_focus(self.id));
     }
 
     fn selection_bar(&mut self, ui: &mut Ui) {
@@ -150,7 +139,7 @@ impl Editor<'_> {
             widgets::summary(
                 ui,
                 format!(
-                    "{} of {} shown. Select rows to set or scale a column.",
+                    "{} of {} shown. Select rows to set or scale a column, or to delete them.",
                     self.lines.len(),
                     self.table.rows.len()
                 ),
@@ -158,14 +147,18 @@ impl Editor<'_> {
             return;
         }
         ui.label(format!("{} of {} selected", rows.len(), self.lines.len()));
+        if widgets::quiet_button(ui, icon::TRASH, "Delete rows…").clicked() {
+            self.delete(&rows);
+        }
         let title = self.column().map_or("Choose a column".to_owned(), |column| self.table.columns[column].title());
         widgets::menu(&widgets::named(widgets::drop_down(ui, title, 140.0), "Column to change"), |ui| {
             egui::ScrollArea::vertical().max_height(14.0 * ROW).show(ui, |ui| {
-                for column in &self.table.columns {
+                for (index, column) in self.table.columns.iter().enumerate() {
                     if widgets::explained_item(ui, &column.title(), "", self.memory.column.as_ref() == Some(column))
                         .clicked()
                     {
                         self.memory.column = Some(column.clone());
+                        self.memory.grid.select_column(index + 1);
                     }
                 }
             });
@@ -180,11 +173,11 @@ impl Editor<'_> {
             .add_enabled(has_operand, egui::Button::new("Set"))
             .on_hover_text("Gives every selected row this value (Enter).");
         if set.clicked() || (has_operand && widgets::is_entered(&field)) {
-            self.change(&rows, column, asset_sheet::typed(&self.table.columns[column], &self.memory.operand));
+            self.change_column(column, asset_sheet::typed(&self.table.columns[column], &self.memory.operand));
         }
         let scale = ui.add_enabled(has_operand && is_numeric, egui::Button::new("Scale"));
         if scale.on_hover_text("Multiplies every selected row by this.").clicked() {
-            self.change(&rows, column, asset_sheet::number(&self.memory.operand).map(Value::Times));
+            self.change_column(column, asset_sheet::number(&self.memory.operand).map(Value::Times));
         }
     }
 

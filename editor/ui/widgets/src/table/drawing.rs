@@ -41,9 +41,6 @@ impl Pass<'_, '_> {
         }
         self.follow_drag(ui);
         self.field(ui);
-        if has_fields {
-            crate::scroll_to_focus(ui);
-        }
     }
 
     /// The lines that set off what is frozen, and the button in their corner.
@@ -88,6 +85,20 @@ impl Pass<'_, '_> {
         }
         if let Some(draw) = &mut self.table.drawing {
             draw(ui, place, rect);
+        }
+        if cell.is_field && self.table.has_fields {
+            self.follow_focus(ui, place, rect);
+        }
+    }
+
+    /// egui would scroll a field only as far as the table's edge, which is under the first column.
+    fn follow_focus(&mut self, ui: &Ui, place: Place, cell: Rect) {
+        let Some(focus) = ui.memory(|memory| memory.focused()) else { return };
+        let focused = ui.ctx().viewport(|viewport| viewport.this_pass.widgets.get(focus).map(|widget| widget.rect));
+        let is_here = focused.is_some_and(|rect| rect.height() <= 1.5 * ROW && cell.contains(rect.left_center()));
+        if is_here && place.column > 0 && self.state.field.replace(focus) != Some(focus) {
+            self.state.select(place);
+            ui.ctx().request_repaint();
         }
     }
 
@@ -183,7 +194,7 @@ impl Pass<'_, '_> {
         self.stop_typing(false);
         ui.memory_mut(|memory| memory.request_focus(self.id));
         ui.ctx().request_repaint();
-        let (modifiers, was_cursor) = (ui.input(|input| input.modifiers), self.state.cursor() == Some(place));
+        let (modifiers, was_cursor) = (super::keys::modifiers(ui), self.state.cursor() == Some(place));
         let caret_end = response.rect.left() + MARGIN + (cell.depth + 1) as f32 * INDENT;
         let is_on_caret = cell.is_open.is_some() && response.interact_pointer_pos().is_some_and(|at| at.x < caret_end);
         match place.row {

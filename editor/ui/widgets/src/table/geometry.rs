@@ -12,6 +12,8 @@ pub(super) const ICON: f32 = 20.0;
 /// Lets the last row scroll out from under the scroll bar.
 const SCROLL_BAR: f32 = 10.0;
 const WIDEST_FITTED: f32 = 340.0;
+/// What a fitted column is given beyond its need, where there is room to spare.
+const MOST_SLACK: f32 = 36.0;
 const NARROWEST_FILLING: f32 = 120.0;
 /// A column is fitted to so many rows, spread over the table.
 const ROWS_MEASURED: usize = 48;
@@ -103,7 +105,10 @@ impl Geometry {
         }
         if let Some(line) = line {
             let top = line as f32 * ROW;
-            offset.y = offset.y.max(top + 2.0 * ROW + SCROLL_BAR - self.frame.height()).min(top);
+            let bar = if self.size.x > self.frame.width() { SCROLL_BAR } else { 0.0 };
+            // By whole lines, so that none is left half under the heading.
+            let least = ((top + 2.0 * ROW + bar - self.frame.height()) / ROW).ceil() * ROW;
+            offset.y = offset.y.max(least).min(top);
         }
         offset.min(self.size - self.frame.size()).max(Vec2::ZERO)
     }
@@ -127,7 +132,9 @@ fn widths(ui: &Ui, table: &Table, lines: &[usize], room: f32) -> Vec<f32> {
         cells.sort_by_key(|cell| std::cmp::Reverse(cell.text.len() * 7 + lead(cell) as usize));
         let cells = cells.iter().take(3).map(|cell| needed(cell, theme::body())).fold(0.0, f32::max) + 4.0;
         let buttons = if index == 0 { ROW } else { 0.0 } + if table.is_sortable { 10.0 } else { 0.0 };
-        cells.min(WIDEST_FITTED).max(needed(&table.columns[index].heading, super::drawing::heading_font()) + buttons)
+        cells
+            .min(WIDEST_FITTED.max(room * 0.4))
+            .max(needed(&table.columns[index].heading, super::drawing::heading_font()) + buttons)
     };
     let columns = table.columns.iter().enumerate();
     let mut widths: Vec<f32> =
@@ -135,6 +142,13 @@ fn widths(ui: &Ui, table: &Table, lines: &[usize], room: f32) -> Vec<f32> {
     let spare = |widths: &[f32]| room.floor() - widths.iter().sum::<f32>();
     if let Some(filling) = table.columns.iter().position(|column| column.is_filling) {
         widths[filling] = (widths[filling] + spare(&widths)).max(widths[filling].min(NARROWEST_FILLING));
+    } else {
+        let slack = (spare(&widths) / widths.len() as f32).floor().clamp(0.0, MOST_SLACK);
+        for (width, column) in widths.iter_mut().zip(&table.columns) {
+            if column.width.is_none() {
+                *width += slack;
+            }
+        }
     }
     // The first column never scrolls, so it has to leave room for those that do.
     if widths.len() > 1 && spare(&widths) < 0.0 {

@@ -5,6 +5,16 @@ use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 use super::{Action, Pass, Place};
 use crate::theme::ROW;
 
+/// Those of this frame's click or key. In a slow frame they may have been released since.
+pub(super) fn modifiers(ui: &Ui) -> Modifiers {
+    ui.input(|input| {
+        input.events.iter().fold(input.modifiers, |all, event| match event {
+            Event::PointerButton { modifiers, .. } | Event::Key { modifiers, pressed: true, .. } => all | *modifiers,
+            _ => all,
+        })
+    })
+}
+
 impl Pass<'_, '_> {
     /// Takes the events that it acts on out of the input. Says whether the clipboard's keys are for it.
     pub(super) fn follow_keyboard(&mut self, ui: &Ui) -> bool {
@@ -17,12 +27,11 @@ impl Pass<'_, '_> {
         if !(has_keyboard || is_pointed_at) || is_modal || ui.ctx().any_popup_open() || self.state.typing.is_some() {
             return false;
         }
-        let is_for_picture = ui.input(crate::picture::is_picture_key);
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
         events.retain(|event| {
             let is_taken = match *event {
                 _ if self.state.typing.is_some() => false,
-                Event::Copy if !is_for_picture => {
+                Event::Copy => {
                     self.state.copy();
                     true
                 }

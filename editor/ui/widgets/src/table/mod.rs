@@ -240,7 +240,7 @@ impl Pass<'_, '_> {
         if let Some((line, column)) = sought.or(marked.map(|line| (Some(line), 0))) {
             area = area.scroll_offset(self.geometry.offset_showing(self.state.offset, line, column));
         }
-        area.min_scrolled_height(0.0).max_height(rect.height()).show_viewport(ui, |ui, sight| {
+        area.min_scrolled_height(rect.height()).max_height(rect.height()).show_viewport(ui, |ui, sight| {
             (self.geometry.offset, self.state.offset) = (sight.min.to_vec2(), sight.min.to_vec2());
             ui.set_min_size(self.geometry.size);
             self.draw(ui);

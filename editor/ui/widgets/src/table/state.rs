@@ -37,6 +37,8 @@ pub struct State {
     rows: BTreeSet<usize>,
     is_whole_rows: bool,
     pub(super) typing: Option<Typing>,
+    /// The caller's own field that last had the keyboard.
+    pub(super) field: Option<egui::Id>,
     pub(super) offset: Vec2,
     pub(super) marked: Option<usize>,
     pub(super) is_dragging: bool,

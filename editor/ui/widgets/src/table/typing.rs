@@ -56,7 +56,7 @@ impl Pass<'_, '_> {
         if is_escaped || (onwards.is_some() && had_keyboard) {
             if let Some(key) = onwards {
                 self.stop_typing(true);
-                self.step(key, ui.input(|input| input.modifiers));
+                self.step(key, super::keys::modifiers(ui));
             } else if self.state.stop_typing().is_some() {
                 self.actions.push(Action::Abandoned(place));
             }
