@@ -73,6 +73,7 @@ fn an_effects_graph_wires_an_area_and_a_linked_summon() {
         matches!(&rest.on_application[..], [Action::Spawn { actor, linked: true, .. }] if actor.as_str() == "Wolf")
     );
     window.right_click(window.place_of("Output 5 of .effect"));
+    window.click("Cut the wire");
     assert_eq!(window.effect("Rest").area, None);
 }
 

@@ -322,7 +322,10 @@ impl<'a> Group<'a> {
             ui.painter().rect_filled(swatch, 2.0, lanes::color(palette, lane, outcome));
             let spot = Rect::from_x_y_ranges(x..=end, row.y_range());
             let entry = ui.interact(spot, ui.id().with((self.name, name)), egui::Sense::CLICK);
-            let entry = widgets::named(entry, &format!("{}'s {name}, used {}", self.name, counted(uses, "time")));
+            entry.widget_info(|| {
+                let words = format!("{}'s {name}, used {}", self.name, counted(uses, "time"));
+                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, words)
+            });
             if entry
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                 .on_hover_text("Ask why it does or does not start at the playhead")

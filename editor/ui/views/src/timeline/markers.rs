@@ -53,6 +53,11 @@ pub fn show(ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect, ste
     }
 }
 
+/// Holds the index of a copy that is to take the keyboard, which it can only once it is drawn.
+fn copy_id() -> Id {
+    Id::new("copied script step")
+}
+
 fn start(script: &Script, outcome: &Outcome, index: usize) -> Option<f64> {
     script.scenario.script.get(index)?.at.constant().or_else(|| outcome.steps.get(index)?.first().copied())
 }
@@ -81,6 +86,10 @@ impl Marker<'_> {
         let mut response = ui.interact(flag, id, Sense::click_and_drag());
         let name = format!("Script step {}", self.index + 1);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, &name));
+        if ui.data(|data| data.get_temp(copy_id())) == Some(self.index) {
+            ui.data_mut(|data| data.remove::<usize>(copy_id()));
+            response.request_focus();
+        }
         // The words are a handle too, and keep their id while a drag takes their room away.
         response |= ui.interact(whole.with_min_x(flag.right()), id.with("words"), Sense::CLICK | Sense::DRAG);
 
@@ -164,9 +173,7 @@ impl Marker<'_> {
             self.script.delete(self.index);
         } else if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::D)) {
             self.script.duplicate(self.index);
-            // The copy is drawn from the next frame on, and takes the keyboard with the selection.
-            response.surrender_focus();
-            ui.memory_mut(|memory| memory.request_focus(Id::new(("script step", self.script.scenario.script.len()))));
+            ui.data_mut(|data| data.insert_temp(copy_id(), self.script.scenario.script.len()));
         }
     }
 
