@@ -200,10 +200,14 @@ fn for_ability(ability: &Ability, plain: Setup) -> Setup {
     });
     let waits_for_own = |wanted| waits.clone().any(|(edge, input)| edge == wanted && input.is_none());
     let lasts_with_a_tag = matches!(ability.triggers.first(), Some(Trigger::TagPresent(_)));
-    let is_toggle = waits_for_own(Edge::Press) && ability.variables.is_empty();
+    // A press that has to come within some time, or during a swing, carries a combo on.
+    let is_brief = |node: &Node| matches!(node, Node::Montage { .. } | Node::WaitInput { timeout: Some(_), .. });
+    let is_toggle = waits_for_own(Edge::Press)
+        && ability.variables.is_empty()
+        && !ability.nodes.iter().any(|(_, node)| is_brief(node));
     let pressing = if waits_for_own(Edge::Release) || lasts_with_a_tag {
         Pressing::Held
-    } else if is_toggle || !ability.variables.is_empty() || ability.charges != Formula::ONE {
+    } else if waits_for_own(Edge::Press) || !ability.variables.is_empty() || ability.charges != Formula::ONE {
         Pressing::Spammed
     } else {
         Pressing::Once

@@ -1,10 +1,13 @@
 //! A montage's notifies and windows: a small timeline to drag them on, and their fields.
 
-use egui::{CursorIcon, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use egui::{CursorIcon, Rect, Sense, Ui, pos2, vec2};
 use gasworks_analysis::report::number;
+use gasworks_analysis::report::timing::ClipKind;
 use gasworks_core::authoring::{Notify, Number, Window};
 use widgets::theme::{self, RADIUS};
 
+use crate::time_axis::scale::Scale;
+use crate::time_axis::shapes;
 use crate::{Field, Form};
 
 const TRACK: f32 = 16.0;
@@ -12,14 +15,11 @@ const TRACK: f32 = 16.0;
 const INSET: f32 = 6.0;
 
 /// Turns drags into times, in steps of a hundredth of a second.
-struct Ruler {
-    line: Rect,
-    length: f64,
-}
+struct Ruler(Scale);
 
 impl Ruler {
     fn x(&self, time: f64) -> f32 {
-        self.line.left() + (time / self.length).clamp(0.0, 1.0) as f32 * self.line.width()
+        self.0.screen.clamp(self.0.x(time))
     }
 
     /// While the handle is dragged, the time to which it has taken `time`.
@@ -31,10 +31,9 @@ impl Ruler {
             .on_hover_text(tooltip);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Slider, true, name));
         let exact = ui.data(|data| data.get_temp::<f64>(id)).filter(|_| !response.drag_started()).unwrap_or(time);
-        let exact =
-            response.dragged().then(|| exact + f64::from(response.drag_delta().x / self.line.width()) * self.length)?;
+        let exact = response.dragged().then(|| exact + self.0.seconds(response.drag_delta().x))?;
         ui.data_mut(|data| data.insert_temp(id, exact));
-        (response.drag_delta().x != 0.0).then(|| hundredths(exact.clamp(0.0, self.length)))
+        (response.drag_delta().x != 0.0).then(|| hundredths(exact.clamp(0.0, self.0.until)))
     }
 }
 
@@ -61,22 +60,17 @@ impl Form<'_> {
         let length = length.filter(|length| *length > 0.0).unwrap_or_else(last);
         let (area, _) = ui
             .allocate_exact_size(vec2(ui.max_rect().width(), TRACK * (1 + windows.len()) as f32 + 4.0), Sense::hover());
-        let ruler = Ruler { line: area.shrink2(vec2(INSET, 2.0)), length };
-        let track = |row: usize| ruler.line.top() + TRACK * (row as f32 + 0.5);
+        let line = area.shrink2(vec2(INSET, 2.0));
+        let ruler = Ruler(Scale { from: 0.0, until: length, screen: line.x_range() });
+        let track = |row: usize| line.top() + TRACK * (row as f32 + 0.5);
         ui.painter().rect_filled(area, RADIUS, palette.chrome);
-        ui.painter().hline(ruler.line.x_range(), track(0), (1.0, palette.label));
+        ui.painter().hline(line.x_range(), track(0), (1.0, palette.label));
         for (index, Window { from, until, tag }) in windows.iter_mut().enumerate() {
             let bar = Rect::from_x_y_ranges(
                 ruler.x(from.0)..=ruler.x(until.0).max(ruler.x(from.0) + 2.0),
                 track(index + 1) - 7.0..=track(index + 1) + 7.0,
             );
-            ui.painter().rect(
-                bar,
-                3.0,
-                palette.tint(palette.hues[4]),
-                (1.0, palette.hues[4]),
-                egui::StrokeKind::Inside,
-            );
+            shapes::bar(ui.painter(), palette, bar, shapes::look(palette, ClipKind::Window).1);
             widgets::paint_line(
                 ui,
                 bar.left_center() + vec2(4.0, 0.0),
@@ -104,9 +98,7 @@ impl Form<'_> {
         }
         for (index, Notify { at, tag, then: _ }) in notifies.iter_mut().enumerate() {
             let centre = pos2(ruler.x(at.0), track(0));
-            let corners =
-                [vec2(0.0, -6.0), vec2(6.0, 0.0), vec2(0.0, 6.0), vec2(-6.0, 0.0)].map(|corner| centre + corner);
-            ui.painter().add(Shape::convex_polygon(corners.into(), palette.hues[2], Stroke::NONE));
+            shapes::diamond(ui.painter(), palette, centre, at.0 <= length);
             let about = format!("{} at {} s", tag.as_ref().map_or("A notify", |tag| tag.as_str()), number(at.0));
             if let Some(time) = ruler.dragged(
                 ui,
