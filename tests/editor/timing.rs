@@ -237,8 +237,7 @@ impl Window {
 
     /// Points for a second, by the two ends of a clip of this length.
     fn points_a_second(&self, clip: &str, seconds: f32) -> f32 {
-        use egui_kittest::kittest::Queryable;
-        self.harness.get_by_label(clip).rect().width() / seconds
+        self.rect_of(clip).width() / seconds
     }
 
     fn drag_clip(&mut self, handle: &str, points: f32) {
@@ -271,6 +270,40 @@ fn the_second_hit_of_a_montage_is_dragged_with_the_preview_following_in_one_undo
     window.harness.run();
     assert!(window.node_text("Flurry", "swing").contains(r#"(at: 0.3, then: ["hit"]), (at: 1.1, then: ["hit"])"#));
     assert_eq!(window.undo_all(), ["move Cut in Flurry"]);
+}
+
+#[test]
+fn a_mark_is_grabbed_even_if_the_pointer_has_left_it_by_the_next_frame() {
+    let mut window = opened("Flurry");
+    let from = window.place_of("Hit Cut 2");
+    let to = from + vec2(0.4 * window.points_a_second("Montage Swing", 1.5), 0.0);
+    let press =
+        Event::PointerButton { pos: from, button: PointerButton::Primary, pressed: true, modifiers: Modifiers::NONE };
+    window.frame([Event::PointerMoved(from), press, Event::PointerMoved(to)]);
+    window.frame([Event::PointerMoved(to)]);
+    window.frame([]);
+    window.hold_button(to, false);
+    window.harness.run();
+    assert_eq!(window.hit_times("Flurry"), [[0.3, 1.2]]);
+}
+
+#[test]
+fn a_double_click_adds_a_hit_or_types_a_time_and_the_playhead_picks_the_use() {
+    let mut window = opened("Flurry");
+    let second = window.points_a_second("Montage Swing", 1.5);
+    window.double_click_at(window.place_of("Hit Cut 2") + vec2(0.5 * second, 0.0));
+    window.enter("Stab");
+    assert_eq!(window.hit_times("Flurry"), [[0.3, 0.8, 1.3]]);
+    window.double_click_at(window.place_of("Hit Stab"));
+    window.write("1.1");
+    window.press(Key::Enter);
+    assert_eq!(window.hit_times("Flurry"), [[0.3, 0.8, 1.1]]);
+
+    let mut window = opened_in(Document::unplaced(starter()), "Slash");
+    window.click("Use 3");
+    window.see("Retime use 3 alone");
+    window.press(Key::Home);
+    window.see("Retime use 1 alone");
 }
 
 #[test]
@@ -493,7 +526,7 @@ fn a_clip_and_its_node_are_selected_together() {
 
 #[test]
 fn the_axis_zooms_and_fits_again() {
-    let mut window = opened_in(Document::unplaced(starter()), "Fireball");
+    let mut window = opened_in(Document::unplaced(starter()), "Blight");
     let width = |window: &Window| window.points_a_second("Montage Cast", 0.5);
     let fitted = width(&window);
     window.click("Fit the clips");

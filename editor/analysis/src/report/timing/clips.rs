@@ -6,7 +6,7 @@ use gasworks_project::edit::retiming::{PinId, Removal, TimeField};
 use super::shifts::{Lead, trimming};
 use super::uses::Visit;
 use super::{Clip, ClipKey, ClipKind, MarkKind, SAME_TIME, Timing, Track, Use, Uses};
-use crate::report::{Recording, counted, is_held};
+use crate::report::{Recording, counted, is_held, number};
 
 pub(super) struct Builder<'a> {
     pub recording: &'a Recording,
@@ -263,7 +263,7 @@ impl<'a> Builder<'a> {
                 self.add_lasting(visit, Clip { removal: Some(Removal::Node(self.visits[visit].wire.clone())), ..clip });
             }
             Node::Dash { .. } => self.add_lasting(visit, self.lasting(visit, ClipKind::Dash, name.as_str())),
-            Node::Repeat { times, .. } => self.add_repeat(visit, times.is_none()),
+            Node::Repeat { times, then, .. } => self.add_repeat(visit, times.as_ref(), then),
             Node::Montage { name: animation, notifies, windows, .. } => {
                 self.add_montage(
                     visit,
@@ -293,16 +293,23 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_repeat(&mut self, visit: usize, is_endless: bool) {
+    fn add_repeat(&mut self, visit: usize, times: Option<&Formula>, then: &Pin) {
         let (name, laps) = (self.name(visit), self.laps(visit));
-        let count = if is_endless { "for ever".to_owned() } else { counted(laps.len(), "lap") };
+        let planned = times.and_then(Formula::constant).map(|times| times as usize);
+        let count = match planned {
+            _ if times.is_none() => "for ever".to_owned(),
+            Some(planned) if planned > laps.len() => format!("{} of {}", laps.len(), counted(planned, "lap")),
+            _ => counted(laps.len(), "lap"),
+        };
         let mut clip = self.waiting(visit, ClipKind::Repeat, format!("{name}, {count}"));
-        let ends_with_a_lap = laps.len() > 1 && laps.last().is_some_and(|last| clip.end() - last < 10.0 * SAME_TIME);
-        clip.end = Some(if ends_with_a_lap && !is_endless {
+        let is_complete = self.took(visit, "then") || (then.is_empty() && planned == Some(laps.len()));
+        clip.end = Some(if is_complete && laps.len() > 1 {
             self.changing(visit, TimeField::Interval(name.clone()), (laps.len() - 1) as f64)
         } else {
-            Err("It did not end by itself here. To change its interval, drag what a later lap does.".into())
+            Err("It has no last lap here. To change its interval, drag what a later lap does.".into())
         });
+        let every = self.visits[visit].span.and_then(|span| span.seconds);
+        clip.notes.extend(every.map(|every| format!("A lap every {} s.", number(every))));
         clip.marks = laps.into_iter().map(|lap| (lap, MarkKind::Lap)).collect();
         self.push(visit, clip);
     }

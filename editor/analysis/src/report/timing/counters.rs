@@ -86,7 +86,7 @@ fn variable_set_at(ability: &Ability, path: &FieldPath) -> Option<Name> {
 }
 
 impl Uses {
-    /// `None` unless another use by the same actor runs the node too.
+    /// `None` unless another use by the same actor runs the node too, and the ability may be a combo.
     pub(super) fn sharing(&self, recording: &Recording, index: usize, node: &Name) -> Option<Sharing> {
         let actor = self.uses[index].actor;
         let arrival = |index: usize| {
@@ -108,6 +108,8 @@ impl Uses {
             };
             Some(format!("{read} == {}", cell_text(value)).as_str().into())
         });
-        (all.len() > 1).then_some(Sharing { uses: all.len(), condition })
+        let has_branch = self.ability.nodes.iter().any(|(_, node)| matches!(node, Node::Branch { .. }));
+        (all.len() > 1 && (has_branch || !self.counters.all.is_empty()))
+            .then_some(Sharing { uses: all.len(), condition })
     }
 }

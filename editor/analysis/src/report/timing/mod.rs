@@ -221,7 +221,7 @@ impl Timing {
         self.clips.iter().filter(|clip| clip.kind().track() == track).map(|clip| clip.row + 1).max().unwrap_or(0)
     }
 
-    /// When each of its hits landed.
+    /// When its hits landed. Those within a millisecond of each other are one.
     pub fn hits(&self) -> Vec<f64> {
         let mut hits = Vec::new();
         for clip in &self.clips {
@@ -229,7 +229,7 @@ impl Timing {
             hits.extend(clip.marks.iter().filter(|(_, kind)| *kind == MarkKind::Hit).map(|(time, _)| *time));
         }
         hits.sort_by(f64::total_cmp);
-        hits.dedup();
+        hits.dedup_by(|later, earlier| *later - *earlier < 1e-3);
         hits
     }
 

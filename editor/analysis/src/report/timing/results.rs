@@ -2,11 +2,12 @@
 
 use gasworks_core::authoring::*;
 use gasworks_project::edit::retiming::{PinId, Shift, TimeField};
+use gasworks_project::edit::turns::turn_unit;
 
 use super::clips::Builder;
 use super::shifts::SHORTEST;
 use super::{Clip, ClipKind, MarkKind, SAME_TIME};
-use crate::report::{action_phrase, capitalised, listed, rounded};
+use crate::report::{action_phrase, capitalised, formula_words, listed, rounded};
 
 /// Of one clip. A fan among a horde may hit hundreds.
 const MOST_NOTES: usize = 4;
@@ -178,6 +179,7 @@ impl Builder<'_> {
         (clip.until, clip.removal) = (Some(self.since(until)), self.removal(visit));
         clip.end = Some(Err("Its flight follows from its speed and how far away the target is.".into()));
         name_hit(&mut clip, actions);
+        clip.label += " in flight";
         self.tell_of_outcome(visit, &mut clip);
         self.push(visit, clip);
     }
@@ -207,10 +209,7 @@ impl Builder<'_> {
                     self.push(visit, clip);
                 }
                 Happening::Applied { effect, entry: Some(_), .. } if Some(effect) == price[1] => {
-                    self.push(
-                        visit,
-                        Clip { label: "Cooldown".into(), ..self.lasting_effect(visit, ClipKind::Cooldown, id) },
-                    );
+                    self.push(visit, self.lasting_effect(visit, ClipKind::Cooldown, id));
                 }
                 _ => {}
             }
@@ -239,7 +238,8 @@ impl Builder<'_> {
         let (name, from) = (names.effect(effect), self.since(trace.event(applied).time));
         let ending = self.uses.effect_ends.get(&applied).map(|ending| trace.event(*ending));
         let until = ending.map_or(self.horizon(), |ending| self.since(ending.time));
-        let mut clip = Clip { until: Some(until), ..self.clip(visit, kind, name.as_str()) };
+        let label = if kind == ClipKind::Cooldown { kind.noun() } else { name.as_str() };
+        let mut clip = Clip { until: Some(until), ..self.clip(visit, kind, label) };
         let has_run_out = matches!(ending, Some(Event { happening: Happening::Expired { .. }, .. }));
         clip.notes.push(match ending.map(|ending| &ending.happening) {
             Some(Happening::Applied { .. }) => {
@@ -260,7 +260,8 @@ impl Builder<'_> {
                     None => Err(format!("The duration of {name} is the formula {formula}. Change it in that effect.")),
                 }
             }
-            Duration::Events { tag, .. } => {
+            Duration::Events { tag, count } => {
+                clip.label += &format!(", {} {}", formula_words(&count), turn_unit(&tag, &count));
                 Err(format!("{name} counts {tag}, not seconds. Change the count in its form."))
             }
             Duration::Instant | Duration::Infinite => {

@@ -13,6 +13,8 @@ use super::scale::Scale;
 const EDGE_REACH: f32 = 5.0;
 const FINEST_AIM: f32 = 2.5;
 
+pub const STALE: &str = "The preview does not show the ability as it is now, so nothing was changed.";
+
 /// It goes by what was there at the press, since the clips follow the preview, which may be a frame behind.
 #[derive(Clone)]
 pub struct Drag {
@@ -66,7 +68,7 @@ impl Panel<'_> {
     pub fn begin_drag(&mut self, clip: &Clip, handle: Handle, grabbed: f64) {
         let retiming = match self.retiming(clip, handle) {
             Ok(Some(retiming)) => Arc::new(retiming),
-            Ok(None) => return,
+            Ok(None) => return self.memory.refusal = Some(STALE.into()),
             Err(reason) => return self.memory.refusal = Some(reason),
         };
         let mut origins = vec![clip.time_of(handle)];
@@ -115,6 +117,10 @@ impl Panel<'_> {
         let Some(mut drag) = self.memory.drag.take() else { return };
         let (pointer, is_down, is_escaped) = ctx
             .input(|input| (input.pointer.latest_pos(), input.pointer.primary_down(), input.key_pressed(Key::Escape)));
+        // The button was let go while the tracks were not drawn.
+        if !is_down && !ctx.input(|input| input.pointer.primary_released()) {
+            return;
+        }
         let (earliest, latest) = drag.retiming.limits();
         let moved = match pointer {
             _ if is_escaped => 0.0,

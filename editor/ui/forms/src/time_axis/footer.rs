@@ -144,7 +144,7 @@ impl<'a> Panel<'a> {
         let now = if handle == Handle::End { clip.end() - clip.from } else { clip.from };
         let plan = |typed: &str| {
             let seconds = unit.read(typed)? - now;
-            let retiming = self.retiming(clip, handle)?.ok_or("The preview has not caught up yet.")?;
+            let retiming = self.retiming(clip, handle)?.ok_or(super::dragging::STALE)?;
             match retiming.limits() {
                 (least, _) if seconds < least - SAME_TIME => {
                     Err(format!("It has to be {} or more.", unit.words(now + least)))

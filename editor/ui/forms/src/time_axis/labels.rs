@@ -5,13 +5,14 @@ use gasworks_analysis::report::timing::{Clip, ClipKind, Grip, Handle};
 use gasworks_project::edit::retiming::TimeField;
 use widgets::theme::{self, Palette};
 
+use super::shapes;
 use super::units::Unit;
 
 /// Between a label and what is beside it.
 const AIR: f32 = 4.0;
 
 /// From the fullest to the shortest. None ends within a word.
-fn wordings(clip: &Clip, unit: Unit) -> Vec<String> {
+fn wordings(clip: &Clip, icon: &str, unit: Unit) -> Vec<String> {
     let mut wordings = Vec::new();
     // A wait's or a flight's length is the preview's doing, and would read as a setting.
     if clip.until.is_some() && !clip.is_open && matches!(clip.grip(Handle::End), Some(Ok(_))) {
@@ -19,6 +20,10 @@ fn wordings(clip: &Clip, unit: Unit) -> Vec<String> {
         wordings.push(format!("{}{joint}{}", clip.label, unit.words(clip.end() - clip.from)));
     }
     wordings.push(clip.label.clone());
+    // A mark is its own icon.
+    if clip.until.is_some() {
+        wordings.insert(0, format!("{icon} {}", wordings[0]));
+    }
     if clip.kind() == ClipKind::Window {
         wordings.extend(clip.label.rsplit('.').next().map(str::to_owned));
     }
@@ -33,7 +38,7 @@ pub fn paint(painter: &Painter, palette: &Palette, clip: &Clip, unit: Unit, gaps
         return None;
     }
     let color = if clip.is_reached { palette.text } else { palette.label };
-    for wording in wordings(clip, unit) {
+    for wording in wordings(clip, shapes::look(palette, clip.kind()).0, unit) {
         let galley = painter.layout_no_wrap(wording, theme::small(), color);
         let size = galley.size();
         if let Some(gap) = gaps.iter().find(|gap| gap.span() >= size.x + 2.0 * AIR) {

@@ -40,6 +40,8 @@ struct Memory {
     sight: Sight,
     row_height: f32,
     drag: Option<Drag>,
+    /// A drag began on the background. In a slow frame, egui finds it there if the pointer has already left the clip.
+    is_grabbed_blindly: bool,
     /// Presses of the arrows that wait for the preview to catch up with the last.
     nudge: Option<Nudge>,
     /// The picker to open in the next frame.
@@ -160,7 +162,7 @@ impl<'a> Panel<'a> {
             UiBuilder::new().max_rect(rect.shrink2(vec2(GAP, 1.0))).layout(Layout::left_to_right(Align::Center))
         };
         if ui.input(|input| input.pointer.any_pressed()) {
-            self.memory.refusal = None;
+            (self.memory.refusal, self.memory.nudge) = (None, None);
         }
         self.follow_canvas(ui);
         self.toolbar(&mut ui.new_child(line(toolbar).id_salt("toolbar")));

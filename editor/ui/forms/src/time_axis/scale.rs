@@ -29,6 +29,8 @@ const NARROWEST: f64 = 0.02;
 const WIDEST: f64 = 1e6;
 /// What is in sight for each second of the clips, which leaves room to drag the last and for its label.
 const MARGIN: f64 = 1.2;
+/// The fewest seconds that fitting shows, since a bullet's flight alone would leave nowhere to drag it.
+const SHORTEST_FIT: f64 = 0.5;
 
 #[derive(Clone, Copy, Default)]
 pub struct Sight {
@@ -41,11 +43,7 @@ pub struct Sight {
 
 impl Sight {
     pub fn fitting(length: f64) -> Self {
-        Self {
-            from: 0.0,
-            length: if length > 0.0 { (length * MARGIN).clamp(NARROWEST, WIDEST) } else { 1.0 },
-            is_chosen: false,
-        }
+        Self { from: 0.0, length: (length * MARGIN).clamp(SHORTEST_FIT, WIDEST), is_chosen: false }
     }
 
     /// Stays as it is for as long as the clips are neither out of it nor lost in it.

@@ -20,7 +20,7 @@ const LOWEST_ROW: f32 = 18.0;
 /// The width of the handle at a clip's end.
 const HANDLE: f32 = 8.0;
 /// Points between the ruler's numbers, at the least.
-const TICK_ROOM: f32 = 52.0;
+const TICK_ROOM: f32 = 60.0;
 const POINTS: Sense = Sense::CLICK.union(Sense::DRAG);
 
 /// Where a clip is on the screen. It is never too thin to see.
@@ -61,7 +61,8 @@ impl Panel<'_> {
         let scroll = egui::ScrollArea::vertical().auto_shrink(false).animated(false).min_scrolled_height(0.0);
         scroll.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(body)), |ui| {
             let height = (count as f32 * self.memory.row_height).max(body.height());
-            let (rect, background) = ui.allocate_exact_size(vec2(body.width(), height), Sense::CLICK);
+            let (rect, background) = ui.allocate_exact_size(vec2(body.width(), height), POINTS);
+            self.memory.is_grabbed_blindly = background.drag_started_by(PointerButton::Primary);
             let (mut top, mut pointed) = (rect.top(), None);
             for (track, rows) in tracks.into_iter().filter(|(_, rows)| *rows > 0) {
                 let band = Rect::from_x_y_ranges(rect.x_range(), top..=top + rows as f32 * self.memory.row_height);
@@ -110,7 +111,8 @@ impl Panel<'_> {
         let palette = self.view.palette;
         if let Some(end) = self.timing.end.filter(|end| *end > 0.0) {
             let after = Rect::from_x_y_ranges(scale.x(end)..=body.right(), body.y_range());
-            painter.rect_filled(after, 0.0, palette.chrome.gamma_multiply(0.5));
+            painter.rect_filled(after, 0.0, palette.chrome.gamma_multiply(0.6));
+            painter.vline(after.left(), body.y_range(), (1.0, palette.label.gamma_multiply(0.4)));
         }
         for time in self.ticks(scale) {
             painter.vline(scale.x(time), body.y_range(), (1.0, palette.line));
@@ -186,7 +188,10 @@ impl Panel<'_> {
             if clip.due.is_some() || !clip.is_reached {
                 shapes::dashed_bar(painter, bar_of(scale, clip.from, clip.end(), row), color);
             }
-            if clip.is_reached {
+            if clip.due.is_some() {
+                marks.push(Rangef::point(scale.x(until)).expand(0.5));
+            }
+            if clip.is_reached && (until > clip.from || clip.due.is_none()) {
                 let mut bar = bar_of(scale, clip.from, until, row);
                 if clip.is_open {
                     bar.max.x = bar.max.x.max(row.right() + MARK);
@@ -256,8 +261,10 @@ impl Panel<'_> {
             let is_struck_at = |x: f32| {
                 clip.marks.iter().any(|(time, kind)| *kind != MarkKind::Lap && (scale.x(*time) - x).abs() <= MARK)
             };
-            // Where a bar is too thin to share, or a hit stands on its end, the handle is beside it.
-            let beside = |x: f32| bar.width() < 3.0 * HANDLE || is_struck_at(x);
+            // Where a bar is too thin to share, or a mark stands on its end, the handle is beside it.
+            let is_marked_at =
+                |x: f32| instants.iter().any(|instant| (scale.x(instant.from) - x).abs() <= MARK + HANDLE / 2.0);
+            let beside = |x: f32| bar.width() < 3.0 * HANDLE || is_struck_at(x) || is_marked_at(x);
             let start = if beside(bar.left()) { bar.left() - MARK - HANDLE } else { bar.left() };
             let end = if beside(bar.right()) { bar.right() + MARK } else { bar.right() - HANDLE + 1.0 };
             for (handle, left) in [(Handle::Start, start), (Handle::End, end)] {
@@ -283,12 +290,14 @@ impl Panel<'_> {
             let is_selected = handle == Handle::Body && self.selected().is_some_and(|it| it.key == clip.key);
             egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_selected, name)
         });
-        let is_grabbed = response.drag_started_by(PointerButton::Primary);
+        let origin = ui.input(|input| input.pointer.press_origin());
+        let was_pressed = self.memory.is_grabbed_blindly && origin.is_some_and(|origin| rect.contains(origin));
+        let is_grabbed = was_pressed || response.drag_started_by(PointerButton::Primary);
         if response.clicked() || response.secondary_clicked() || is_grabbed {
             self.select(ui.ctx(), Some(clip));
             ui.memory_mut(|memory| memory.request_focus(self.focus_id()));
         }
-        if let Some(origin) = ui.input(|input| input.pointer.press_origin())
+        if let Some(origin) = origin
             && is_grabbed
         {
             self.begin_drag(clip, handle, scale.time(origin.x));
