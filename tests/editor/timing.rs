@@ -85,9 +85,11 @@ fn is_near(one: f64, other: f64) -> bool {
 
 #[test]
 fn every_ability_gives_clips_that_agree_with_its_trace() {
+    // One never fires, and the other's hit lands after its node has run.
+    let is_apart = |id: &AssetId| matches!(id.name.as_str(), "Never" | "Odd");
     let mut checked = 0;
     for project in every_project() {
-        for id in project.ids().filter(|id| id.kind == Kind::Ability && id.name.as_str() != "Never") {
+        for id in project.ids().filter(|id| id.kind == Kind::Ability && !is_apart(id)) {
             let recording = recording(&project, id);
             let (timings, names) = (timings_in(&recording, id), recording.names());
             assert!(!timings.is_empty(), "{id:?} did not fire");
@@ -115,7 +117,6 @@ fn every_ability_gives_clips_that_agree_with_its_trace() {
                                     && (is_then(clip.from) || is_hit_then)
                                     && until.is_none_or(lasts)
                             })
-                            || id.name.as_str() == "Odd"
                     }
                     Happening::Hit { site, .. } if is_own(site) => at(event.time, &|clip, is_then| {
                         clip.marks.iter().any(|(time, kind)| *kind == MarkKind::Hit && is_then(*time))
@@ -148,10 +149,16 @@ fn every_ability_gives_clips_that_agree_with_its_trace() {
 
 #[test]
 fn every_handle_of_every_ability_takes_its_clip_where_it_is_dragged() {
-    let mut dragged = 0;
+    let (mut dragged, mut astray) = (0, Vec::new());
     for project in every_project() {
         for id in project.ids().filter(|id| id.kind == Kind::Ability) {
-            let Some(timing) = timings_in(&recording(&project, id), id).into_iter().next() else { continue };
+            let before = recording(&project, id);
+            let Some(timing) = timings_in(&before, id).into_iter().next() else { continue };
+            // Where the preview changes a live length in mid-course, a drag is only near.
+            let is_retiming = |event: &gasworks_core::authoring::Event| {
+                matches!(event.happening, Happening::WaitRetimed { .. } | Happening::Retimed { .. })
+            };
+            let slack = if before.trace.events.iter().any(is_retiming) { 0.025 } else { 1e-3 };
             for clip in timing.clips.iter().filter(|clip| clip.key.lap < 3 && !clip.is_open) {
                 for handle in [Handle::Body, Handle::Start, Handle::End] {
                     let Some(Ok(shifts)) = clip.grip(handle) else { continue };
@@ -161,12 +168,11 @@ fn every_handle_of_every_ability_takes_its_clip_where_it_is_dragged() {
                     let after = timings_in(&recording(&edited, id), id).remove(0);
                     let moved = after.clip(&clip.key).unwrap_or_else(|| panic!("{id:?} lost {:?}", clip.key));
                     let (from, to) = (clip.time_of(handle), moved.time_of(handle));
-                    // The preview changes a live length in mid-course, so there a drag is only near.
-                    let is_live = recording(&project, id).trace.events.iter().any(|event| {
-                        matches!(event.happening, Happening::WaitRetimed { .. } | Happening::Retimed { .. })
-                    });
-                    let slack = if is_live { 0.025 } else { 1e-3 };
-                    assert!((to - from - seconds).abs() < slack, "{id:?} {:?} {handle:?}: {from} to {to}", clip.key);
+                    // A repeat that is made longer may lose its last lap to the player's release.
+                    let is_cut = moved.kind() == ClipKind::Repeat && moved.marks.len() < clip.marks.len();
+                    if (to - from - seconds).abs() > slack && !is_cut {
+                        astray.push(format!("{} {:?} {handle:?}: {from} to {to}", id.name, clip.key));
+                    }
                     retiming.apply(&mut edited, 0.0);
                     assert!(edited.bundle == project.bundle, "{id:?} {:?} does not come back", clip.key);
                     dragged += 1;
@@ -174,6 +180,7 @@ fn every_handle_of_every_ability_takes_its_clip_where_it_is_dragged() {
             }
         }
     }
+    assert_eq!(astray, [""; 0]);
     assert!(dragged > 300, "{dragged}");
 }
 

@@ -4,6 +4,8 @@ mod dragging;
 mod footer;
 mod keys;
 mod labels;
+mod pointer;
+mod rows;
 pub(crate) mod scale;
 pub(crate) mod shapes;
 mod toolbar;
@@ -50,6 +52,8 @@ struct Memory {
     pointed_time: Option<f64>,
     /// The clip whose time is being typed. What is entered goes to it, even by a click on another.
     typed_clip: Option<ClipKey>,
+    /// After a double click. A field that took the keyboard in the same frame would lose it to that click.
+    is_about_to_type: bool,
     must_scroll: bool,
     /// Why the last gesture was not carried out.
     refusal: Option<String>,
@@ -165,6 +169,11 @@ impl<'a> Panel<'a> {
             (self.memory.refusal, self.memory.nudge) = (None, None);
         }
         self.follow_canvas(ui);
+        if std::mem::take(&mut self.memory.is_about_to_type)
+            && let Some(clip) = self.selected()
+        {
+            self.start_typing(ui.ctx(), clip);
+        }
         self.toolbar(&mut ui.new_child(line(toolbar).id_salt("toolbar")));
         self.tracks(&mut ui.new_child(UiBuilder::new().max_rect(tracks).id_salt("tracks")));
         ui.painter().hline(footer.x_range(), footer.top(), (1.0, self.view.palette.line));

@@ -1,14 +1,14 @@
-//! The ruler, and the tracks with their clips.
+//! The ruler, and the tracks under it.
 
-use egui::{Align2, CursorIcon, Painter, PointerButton, Rangef, Rect, Response, Sense, StrokeKind, Ui, pos2, vec2};
-use gasworks_analysis::report::timing::{Clip, ClipKind, Handle, MarkKind, Track};
+use egui::{Align2, CursorIcon, Painter, PointerButton, Rangef, Rect, Ui, pos2, vec2};
+use gasworks_analysis::report::timing::{Clip, Handle, Track};
 use strum::VariantArray;
 use widgets::theme::{self, PADDING, ROW};
 
+use super::Panel;
+use super::pointer::POINTS;
+use super::rows::extent;
 use super::scale::{Scale, Sight};
-use super::shapes::{self, MARK};
-use super::toolbar::Addition;
-use super::{Panel, labels};
 
 const RULER: f32 = 18.0;
 /// For the tracks' names.
@@ -17,25 +17,8 @@ const GUTTER: f32 = 70.0;
 const INSET: f32 = 10.0;
 /// Rows shrink to this before they scroll.
 const LOWEST_ROW: f32 = 18.0;
-/// The width of the handle at a clip's end.
-const HANDLE: f32 = 8.0;
 /// Points between the ruler's numbers, at the least.
 const TICK_ROOM: f32 = 60.0;
-const POINTS: Sense = Sense::CLICK.union(Sense::DRAG);
-
-/// Where a clip is on the screen. It is never too thin to see.
-fn bar_of(scale: &Scale, from: f64, until: f64, row: Rect) -> Rect {
-    Rect::from_x_y_ranges(scale.x(from)..=scale.x(until).max(scale.x(from) + 3.0), row.y_range().shrink(1.5))
-}
-
-fn extent(scale: &Scale, clip: &Clip, row: Rect) -> Rect {
-    let bar = bar_of(scale, clip.from, clip.end(), row);
-    if clip.until.is_some() {
-        bar
-    } else {
-        Rect::from_center_size(bar.left_center(), vec2(2.0 * MARK + 4.0, bar.height()))
-    }
-}
 
 impl Panel<'_> {
     pub fn tracks(&mut self, ui: &mut Ui) {
@@ -174,193 +157,19 @@ impl Panel<'_> {
                 ui.scroll_to_rect(row, None);
             }
             if ui.is_rect_visible(row) {
-                self.paint_row(&ui.painter_at(row), scale, &clips, row);
+                let marks = self.paint_row(&ui.painter_at(row), scale, &clips, row);
+                for (clip, label) in self.paint_labels(&ui.painter_at(row), scale, &clips, row, marks) {
+                    let rect = Rect::from_x_y_ranges(label, row.y_range());
+                    self.respond(
+                        ui,
+                        scale,
+                        clip,
+                        Handle::Body,
+                        ui.interact(rect, self.focus_id().with(&clip.key), POINTS),
+                    );
+                }
                 self.sense_row(ui, scale, &clips, row);
             }
         }
-    }
-
-    fn paint_row(&self, painter: &Painter, scale: &Scale, clips: &[&Clip], row: Rect) {
-        let (palette, mut marks) = (self.view.palette, Vec::new());
-        let around = |x: f32| Rangef::point(x).expand(MARK);
-        for clip in clips {
-            let (Some(until), color) = (clip.until, shapes::look(palette, clip.kind()).1) else { continue };
-            if clip.due.is_some() || !clip.is_reached {
-                shapes::dashed_bar(painter, bar_of(scale, clip.from, clip.end(), row), color);
-            }
-            if clip.due.is_some() {
-                marks.push(Rangef::point(scale.x(until)).expand(0.5));
-            }
-            if clip.is_reached && (until > clip.from || clip.due.is_none()) {
-                let mut bar = bar_of(scale, clip.from, until, row);
-                if clip.is_open {
-                    bar.max.x = bar.max.x.max(row.right() + MARK);
-                }
-                shapes::bar(painter, palette, bar, color);
-            }
-            let mut last = f32::NEG_INFINITY;
-            for &(time, kind) in &clip.marks {
-                if (scale.x(time) - last).abs() >= 2.0 {
-                    last = scale.x(time);
-                    shapes::mark(painter, palette, kind, last, row.shrink(2.0));
-                    marks.extend((kind != MarkKind::Lap).then(|| around(last)));
-                }
-            }
-        }
-        for clip in clips.iter().filter(|clip| clip.until.is_none()) {
-            let x = scale.x(clip.from);
-            match clip.kind() {
-                ClipKind::Notify => shapes::diamond(painter, palette, pos2(x, row.center().y), clip.is_reached),
-                kind => shapes::instant(painter, palette, kind, x, row),
-            }
-            marks.push(around(x));
-        }
-        if let Some(clip) = self.selected().and_then(|selected| clips.iter().find(|clip| clip.key == selected.key)) {
-            painter.rect_stroke(extent(scale, clip, row).expand(1.0), 4.0, (2.0, palette.accent), StrokeKind::Inside);
-        }
-        self.paint_labels(painter, scale, clips, row, marks);
-    }
-
-    /// A bar's label goes inside it or else after it, and a mark's after it, where nothing else is.
-    fn paint_labels(&self, painter: &Painter, scale: &Scale, clips: &[&Clip], row: Rect, mut taken: Vec<Rangef>) {
-        let bars = clips.iter().filter(|clip| clip.until.is_some());
-        let bars: Vec<Rangef> = bars.map(|clip| extent(scale, clip, row).x_range()).collect();
-        // A cost's label comes before that of the cooldown on which it stands.
-        let mut clips: Vec<&Clip> = clips.iter().copied().filter(|clip| clip.kind() != ClipKind::Notify).collect();
-        clips.sort_by_key(|clip| clip.until.is_some());
-        for clip in clips {
-            let own = extent(scale, clip, row).x_range();
-            let after = if clip.until.is_some() { own.max } else { scale.x(clip.from) + MARK };
-            let next = bars.iter().map(|bar| bar.min).filter(|start| *start >= after - 1.0).fold(row.right(), f32::min);
-            let mut gaps = Vec::new();
-            if clip.until.is_some() {
-                gaps = labels::gaps(own.intersection(row.x_range()), &taken);
-            }
-            let beside = labels::gaps(Rangef::new(after, next), &taken);
-            gaps.extend(beside.first().filter(|gap| gap.min <= after + MARK + 1.0));
-            taken.extend(labels::paint(painter, self.view.palette, clip, self.settings.unit, &gaps, row.center().y));
-        }
-    }
-
-    /// Ends lie over bodies, and marks over both.
-    fn sense_row(&mut self, ui: &Ui, scale: &Scale, clips: &[&Clip], row: Rect) {
-        let (bars, instants): (Vec<&Clip>, Vec<&Clip>) = clips.iter().copied().partition(|clip| clip.until.is_some());
-        for clip in &bars {
-            // A hit at its very start is part of it.
-            let reach = if clip.marks.iter().any(|(_, kind)| *kind != MarkKind::Lap) { MARK } else { 0.0 };
-            self.sense(
-                ui,
-                scale,
-                clip,
-                Handle::Body,
-                extent(scale, clip, row).expand2(vec2(reach, 0.0)).intersect(row),
-            );
-        }
-        for clip in &bars {
-            let bar = extent(scale, clip, row);
-            let is_struck_at = |x: f32| {
-                clip.marks.iter().any(|(time, kind)| *kind != MarkKind::Lap && (scale.x(*time) - x).abs() <= MARK)
-            };
-            // Where a bar is too thin to share, or a mark stands on its end, the handle is beside it.
-            let is_marked_at =
-                |x: f32| instants.iter().any(|instant| (scale.x(instant.from) - x).abs() <= MARK + HANDLE / 2.0);
-            let beside = |x: f32| bar.width() < 3.0 * HANDLE || is_struck_at(x) || is_marked_at(x);
-            let start = if beside(bar.left()) { bar.left() - MARK - HANDLE } else { bar.left() };
-            let end = if beside(bar.right()) { bar.right() + MARK } else { bar.right() - HANDLE + 1.0 };
-            for (handle, left) in [(Handle::Start, start), (Handle::End, end)] {
-                let rect = Rect::from_x_y_ranges(left..=left + HANDLE, bar.y_range());
-                if clip.grip(handle).is_some() && row.intersects(rect) {
-                    self.sense(ui, scale, clip, handle, rect.intersect(row));
-                }
-            }
-        }
-        for clip in instants {
-            self.sense(ui, scale, clip, Handle::Body, extent(scale, clip, row).intersect(row));
-        }
-    }
-
-    fn sense(&mut self, ui: &Ui, scale: &Scale, clip: &Clip, handle: Handle, rect: Rect) {
-        let response = ui.interact(rect, self.focus_id().with((&clip.key, handle)), POINTS);
-        response.widget_info(|| {
-            let name = match handle {
-                Handle::Body => labels::name(clip),
-                Handle::Start => format!("Start of {}", labels::name(clip)),
-                Handle::End => format!("End of {}", labels::name(clip)),
-            };
-            let is_selected = handle == Handle::Body && self.selected().is_some_and(|it| it.key == clip.key);
-            egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_selected, name)
-        });
-        let origin = ui.input(|input| input.pointer.press_origin());
-        let was_pressed = self.memory.is_grabbed_blindly && origin.is_some_and(|origin| rect.contains(origin));
-        let is_grabbed = was_pressed || response.drag_started_by(PointerButton::Primary);
-        if response.clicked() || response.secondary_clicked() || is_grabbed {
-            self.select(ui.ctx(), Some(clip));
-            ui.memory_mut(|memory| memory.request_focus(self.focus_id()));
-        }
-        if let Some(origin) = origin
-            && is_grabbed
-        {
-            self.begin_drag(clip, handle, scale.time(origin.x));
-            self.follow_drag(ui.ctx(), scale);
-        }
-        if response.double_clicked() {
-            self.start_typing(ui.ctx(), clip);
-        }
-        self.menu(ui, scale, &response, Some(clip));
-        if !response.hovered() && !response.dragged() {
-            return;
-        }
-        ui.ctx().set_cursor_icon(match (clip.grip(handle), handle) {
-            (Some(Ok(_)), Handle::Body) if response.dragged() => CursorIcon::Grabbing,
-            (Some(Ok(_)), Handle::Body) => CursorIcon::Grab,
-            (Some(Ok(_)), _) => CursorIcon::ResizeHorizontal,
-            _ => CursorIcon::NotAllowed,
-        });
-        if ui.ctx().dragged_id().is_none() && !response.context_menu_opened() {
-            response
-                .on_hover_ui_at_pointer(|ui| labels::tooltip(ui, self.view.palette, clip, handle, self.settings.unit));
-        }
-    }
-
-    fn pointed_time(&self, ui: &Ui, scale: &Scale, response: &Response) -> Option<f64> {
-        Some(self.snapped(ui.ctx(), scale, scale.time(scale.screen.clamp(response.interact_pointer_pos()?.x))))
-    }
-
-    fn background(&mut self, ui: &Ui, scale: &Scale, response: &Response, track: Option<Track>) {
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Tracks"));
-        if response.double_clicked() {
-            let addition = if track == Some(Track::Windows) { Addition::Window } else { Addition::Hit };
-            self.ask_to_add(ui.ctx(), addition, self.pointed_time(ui, scale, response));
-        } else if response.clicked() {
-            self.select(ui.ctx(), None);
-            ui.memory_mut(|memory| memory.request_focus(self.focus_id()));
-        }
-        self.menu(ui, scale, response, None);
-    }
-
-    fn menu(&mut self, ui: &Ui, scale: &Scale, response: &Response, clip: Option<&Clip>) {
-        if response.secondary_clicked() {
-            self.memory.pointed_time = self.pointed_time(ui, scale, response);
-        }
-        widgets::context_menu(response, |ui| {
-            let time = self.memory.pointed_time.unwrap_or(0.0);
-            let hits = self.timing.clips.iter().filter(|clip| clip.kind().track() == Track::Hits);
-            if let Some(effect) = hits.filter_map(|clip| clip.effect.as_ref()).next_back()
-                && ui.button(format!("Add another {effect} here")).clicked()
-            {
-                self.add_hit(ui.ctx(), effect.clone(), time);
-            }
-            for (addition, text) in [(Addition::Hit, "Add a hit here…"), (Addition::Window, "Add a window here…")] {
-                if ui.button(text).clicked() {
-                    self.ask_to_add(ui.ctx(), addition, Some(time));
-                }
-            }
-            if let Some(clip) = clip.filter(|clip| clip.removal.is_some()) {
-                ui.separator();
-                if ui.button(format!("Remove {}", labels::name(clip))).clicked() {
-                    self.remove(ui.ctx(), clip);
-                }
-            }
-        });
     }
 }
