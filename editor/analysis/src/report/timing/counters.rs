@@ -11,7 +11,7 @@ use crate::report::Recording;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sharing {
     pub uses: usize,
-    /// Holds when this use reaches the node, and not when some other does.
+    /// Holds when this use reaches the node, and not when the one before or after it does.
     pub condition: Option<Formula>,
 }
 
@@ -94,10 +94,13 @@ impl Uses {
             (self.uses[index].actor == actor).then_some((actor, visit.event))
         };
         let (own, all) = (arrival(index)?, (0..self.uses.len()).filter_map(arrival).collect::<Vec<_>>());
+        // A combo comes round again, so only the uses next to this one have to differ from it.
+        let neighbours: Vec<_> =
+            all.windows(2).filter(|pair| pair.contains(&own)).flatten().copied().filter(|it| *it != own).collect();
         let condition = self.counters.all.iter().enumerate().find_map(|(place, (counter, _))| {
             let value = self.counters.value(place, own);
             // A variable that holds a time or an amount is no count, and may never be the same again.
-            if value.fract() != 0.0 || all.iter().all(|other| self.counters.value(place, *other) == value) {
+            if value.fract() != 0.0 || neighbours.iter().any(|other| self.counters.value(place, *other) == value) {
                 return None;
             }
             let read = match counter {
