@@ -179,6 +179,8 @@ const ADDITIONS: &[&str] = &[
     r#"effects: {"E": (ui: (text: "{-Elapsed}"))}"#,
     r#"abilities: {"A": (recharge: InTurn)}"#,
     r#"abilities: {"A": (buffer: 1)}"#,
+    r#"abilities: {"A": (comment_boxes: [(text: "T", position: (0, 0), size: (1, 1))])}"#,
+    r#"calculations: {"C": (comment_boxes: [(position: (0, 0), size: (1, 1))])}"#,
     r#"actors: {"A": (grows: true)}"#,
     r#"scenarios: {"S": (actors: {"a": (grows: true)})}"#,
     r#"scenarios: {"S": (metrics: {"m": "dealt(a)"})}"#,

@@ -205,7 +205,18 @@ fn a_chain_is_typed_with_each_node_after_the_selected_one() {
 #[test]
 fn a_node_is_dropped_or_added_on_a_wire() {
     let mut window = opened("Bolt");
-    window.drag_between(node(&window, "extra"), on_wire(&window, "wait", "hit", 0.5));
+    let has_lit_wire = |window: &Window| {
+        let is_lit = |shape: &egui::Shape| matches!(shape, egui::Shape::Path(path) if path.stroke.width == 5.0);
+        window.harness.output().shapes.iter().any(|clipped| is_lit(&clipped.shape))
+    };
+    let (start, end) = (node(&window, "extra"), on_wire(&window, "wait", "hit", 0.5));
+    window.frame(button(start, true));
+    for (pointer, is_lit) in [(start.lerp(end, 0.2), false), (start.lerp(end, 0.3), false), (end, true)] {
+        window.frame([Event::PointerMoved(pointer)]);
+        assert_eq!(has_lit_wire(&window), is_lit);
+    }
+    window.frame(button(end, false));
+    window.harness.run();
     assert_eq!(wires(&window, "Bolt"), "start>pay pay>wait wait>extra extra>hit");
     assert_apart(&window, "wait", "extra");
     assert_apart(&window, "extra", "hit");
@@ -215,7 +226,6 @@ fn a_node_is_dropped_or_added_on_a_wire() {
     assert_eq!(window.undo_all(), ["move nodes in Bolt"], "a node that has wires keeps them");
 
     let wire = on_wire(&window, "pay", "wait", 0.5);
-    window.idle();
     window.double_click_at(wire);
     window.enter("Montage");
     assert_eq!(wires(&window, "Bolt"), "start>pay pay>montage wait>hit montage.Finished>wait");
@@ -331,7 +341,6 @@ fn a_comment_box_is_titled_resized_and_carries_its_nodes_and_runs_nothing_again(
     assert_eq!((after.position, after.size.0.0 - before.size.0.0), (before.position, 30.0));
 
     let title = window.place_of("Comment box Wind up");
-    window.idle();
     window.double_click_at(title);
     window.write("Lost");
     window.press(Key::Escape);
@@ -386,6 +395,37 @@ fn a_comment_box_is_saved_and_needs_format_2() {
     let bundle = &saved.project().bundle;
     assert_eq!(bundle.get::<Ability>(&"Empty".into()).unwrap().comment_boxes[0].text, "Says \"hello\"");
     assert!(bundle.to_ron().contains("format: 2"));
+}
+
+#[test]
+fn comment_boxes_are_selected_and_resized_by_keyboard_whatever_size_a_file_gave_them() {
+    let boxes = r#"comment_boxes: [(text: "Odd", position: (0, 300), size: (-4, 1e30))], allow:"#;
+    let mut window = Window::new(Some(unplaced(&PROJECT.replace("allow:", boxes))));
+    window.open("Bolt");
+    select(&mut window, &["pay"]);
+    key(&mut window, Modifiers::SHIFT, Key::C);
+    window.ctrl(Key::ArrowRight);
+    assert_eq!(window.asset::<Ability>("Bolt").comment_boxes[0].size.0.0, 120.0);
+
+    window.open("Chain");
+    select(&mut window, &["first", "second"]);
+    window.press(Key::C);
+    window.enter("Base");
+    window.ctrl(Key::D);
+    let chain = window.asset::<Calculation>("Chain");
+    assert_eq!((chain.comment_boxes.len(), chain.steps.len()), (2, 5));
+}
+
+#[test]
+fn an_effects_nodes_stay_where_they_are_put_without_an_edit() {
+    let mut window = opened("Fuse");
+    window.click("Graph");
+    let apart = |window: &Window| (node(window, "effect blast") - node(window, ".effect")).round();
+    let (before, start) = (apart(&window), node(&window, "effect blast"));
+    window.drag_between(start, start + vec2(40.0, 120.0));
+    assert_eq!((apart(&window), window.document().undo_label()), (before + vec2(40.0, 120.0), None));
+    window.click("Arrange");
+    assert_eq!(apart(&window), before);
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl Canvas<'_> {
         };
         let (at, mut is_open) = (self.on_screen(menu.place), true);
         let picked =
-            widgets::picker_at(self.ui, self.id.with("menu"), at, menu.is_new, &mut is_open, C::SEARCH_HINT, list);
+            widgets::picker_at(self.ui, self.id.with("menu"), at, menu.is_new, &mut is_open, "Search nodes", list);
         let Some(picked) = picked else {
             if std::mem::take(&mut menu.is_new) || is_open {
                 self.memory.menu = Some(menu);

@@ -78,20 +78,17 @@ impl Command {
 
     pub fn is_possible(self, graph: &Graph, memory: &Memory) -> bool {
         let has_output = || memory.only_selected(graph).is_some_and(|node| graph.main_output(node).is_some());
-        let can_edit = !graph.is_read_only;
         match self {
-            Self::FrameAll | Self::Frame | Self::SelectAll => true,
-            Self::Add => can_edit,
-            Self::Wire => can_edit && has_output(),
-            Self::Unwire => can_edit && !graph.wires_of(&memory.selected_nodes(graph)).is_empty(),
-            Self::Arrange => can_edit || !memory.places.is_empty(),
+            Self::Add | Self::FrameAll | Self::Frame | Self::Arrange | Self::SelectAll => true,
+            Self::Wire => has_output(),
+            Self::Unwire => !graph.wires_of(&memory.selected_nodes(graph)).is_empty(),
             Self::Align(_) => memory.selected.len() > 1,
             Self::Comment => graph.has_layout,
             Self::Retitle => memory.selected_comments.len() == 1,
             Self::NextComment => !graph.comments.is_empty(),
             Self::Duplicate | Self::Copy | Self::Cut | Self::Delete => {
                 let has_free_node = memory.selected_nodes(graph).iter().any(|node| !graph.nodes[*node].is_fixed);
-                can_edit && (has_free_node || !memory.selected_comments.is_empty())
+                has_free_node || !memory.selected_comments.is_empty()
             }
         }
     }
@@ -133,6 +130,7 @@ pub fn pressed(ui: &Ui, graph: &Graph, memory: &Memory) -> Option<Command> {
 pub fn menu(ui: &mut Ui, graph: &Graph, memory: &Memory) -> Option<Command> {
     let is_offered = |command: &Command| match command {
         Command::Add => graph.has_layout && Command::Wire.is_possible(graph, memory),
+        Command::Duplicate | Command::Copy | Command::Cut if !graph.has_layout => false,
         Command::Arrange => memory.selected.len() > 1,
         _ => command.is_possible(graph, memory),
     };

@@ -63,7 +63,7 @@ impl Canvas<'_> {
         }
         if let Some(wire) = self.pointed.opened {
             self.offer_on(wire);
-        } else if background.secondary_clicked() && self.pointed.wire.is_none() && !self.graph.is_read_only {
+        } else if background.secondary_clicked() && self.pointed.wire.is_none() {
             self.offer_at(self.pointer());
         }
         let is_double = self.ui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
@@ -146,7 +146,7 @@ impl Canvas<'_> {
     }
 
     fn paste<T>(&mut self) -> Option<Gesture<T>> {
-        if !takes_keys(self.ui, self.memory) || self.graph.is_read_only {
+        if !takes_keys(self.ui, self.memory) {
             return None;
         }
         let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
@@ -190,17 +190,15 @@ impl Canvas<'_> {
         self.memory.selected_comments.clear();
     }
 
-    /// In a graph with no layout, notes where nodes were moved, and where they stand if an edit would rearrange them.
-    pub fn keep_places<T>(&mut self, gesture: &Gesture<T>, standing: &[Rect]) {
+    /// In a graph with no layout, notes where every node stands, so that an edit moves none of the others.
+    pub fn keep_places<T>(&mut self, gesture: &Gesture<T>) {
         if self.graph.has_layout || matches!(gesture, Gesture::Open(_) | Gesture::Copy(_)) {
             return;
         } else if matches!(gesture, Gesture::Arrange) {
             return self.memory.places.clear();
         }
-        for ((node, frame), before) in self.graph.nodes.iter().zip(&self.board.frames).zip(standing) {
-            if node.position.is_none() || frame.min != before.min {
-                self.memory.places.insert(node.key.clone(), (frame.min + INSET).into());
-            }
+        for (node, frame) in self.graph.nodes.iter().zip(&self.board.frames) {
+            self.memory.places.insert(node.key.clone(), (frame.min + INSET).into());
         }
     }
 }

@@ -3,8 +3,6 @@
 use egui::{Color32, Pos2, Rect, Ui, Vec2};
 use widgets::{Pickable, Row};
 
-use crate::metrics::LEGIBLE_SCALE;
-
 #[derive(Clone, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
@@ -17,12 +15,8 @@ pub struct Graph {
     /// How often each wire ran in the preview. Empty if that is not known.
     pub runs: Vec<u32>,
     pub comments: Vec<Comment>,
-    /// It is only looked at, so nothing offers to add, wire or delete nodes.
-    pub is_read_only: bool,
     /// Its owner saves its places and comment boxes. Otherwise the canvas keeps the [places](crate::places).
     pub has_layout: bool,
-    /// Its owner carries out [`Gesture::Rewire`].
-    pub moves_wires: bool,
 }
 
 impl Graph {
@@ -183,8 +177,6 @@ pub struct Shown<T> {
 /// What stands on the nodes.
 pub trait Contents {
     type Offered;
-    const SMALLEST_AT_FIRST: f32 = LEGIBLE_SCALE;
-    const SEARCH_HINT: &'static str = "Search nodes";
 
     fn input(&mut self, ui: &mut Ui, _: Pin, label: &str) {
         if !label.is_empty() {
@@ -196,11 +188,6 @@ pub trait Contents {
 
     /// At the end of the toolbar. Keys are meant for the canvas while it `takes_keys`.
     fn tools(&mut self, _: &mut Ui, _takes_keys: bool) {}
-
-    /// Says whether it has filled the node's menu, which otherwise offers to copy and delete.
-    fn menu(&mut self, _: &mut Ui, _node: usize) -> bool {
-        false
-    }
 
     fn offers(&self, loose: Option<Loose>) -> Vec<Offer<Self::Offered>>;
 

@@ -49,8 +49,7 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
         memory.view.take_if(|view| memory.framed.is_some_and(|(framed, size)| framed == *view && size != area.size()));
 
         let mut board = board(ui, graph, memory, area);
-        let standing = board.frames.clone();
-        let view = viewport::current(ui, graph, memory, &board, area, C::SMALLEST_AT_FIRST);
+        let view = viewport::current(ui, graph, memory, &board, area);
         let corner = TSTransform::from_translation(area.min.to_vec2());
         let to_screen = corner * view;
         if let Some(drag) = &mut memory.drag {
@@ -81,7 +80,7 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
         };
         if let Some(gesture) = &gesture {
             canvas.remove_comments(gesture);
-            canvas.keep_places(gesture, &standing);
+            canvas.keep_places(gesture);
         }
         let Board { frames, comments } = canvas.board;
         let positions = frames.iter().map(|frame| frame.min + INSET).collect();

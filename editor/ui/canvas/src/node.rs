@@ -19,7 +19,6 @@ const PIN_SIZE: f32 = 11.0;
 pub trait NodeWidgets {
     fn input(&mut self, ui: &mut Ui, pin: Pin, label: &str);
     fn fields(&mut self, ui: &mut Ui, node: usize);
-    fn menu(&mut self, ui: &mut Ui, node: usize) -> bool;
     fn tools(&mut self, ui: &mut Ui, takes_keys: bool);
 }
 
@@ -30,10 +29,6 @@ impl<C: Contents> NodeWidgets for C {
 
     fn fields(&mut self, ui: &mut Ui, node: usize) {
         Contents::fields(self, ui, node);
-    }
-
-    fn menu(&mut self, ui: &mut Ui, node: usize) -> bool {
-        Contents::menu(self, ui, node)
     }
 
     fn tools(&mut self, ui: &mut Ui, takes_keys: bool) {
@@ -58,7 +53,7 @@ impl Placed<'_> {
         } else if node.is_lit {
             palette.warning
         } else {
-            node.alarm.map_or(palette.hover, |(_, color)| color)
+            node.alarm.map_or(palette.hover.lerp_to_gamma(palette.label, 0.15), |(_, color)| color)
         };
         let mut shapes = Vec::with_capacity(3);
         if node.is_lit {

@@ -103,7 +103,7 @@ impl Scene<'_> {
         let distance = |pin| self.position_of(pin).map_or(f32::INFINITY, |at| at.distance(pointer));
         let (from, to) = (Loose::Output(wire.from), Loose::Input(wire.to));
         let pin = if distance(from) < distance(to) { from } else { to };
-        (self.graph.moves_wires && distance(pin) <= END).then(|| Pull { pin, carried: vec![wire] })
+        (distance(pin) <= END).then(|| Pull { pin, carried: vec![wire] })
     }
 
     /// The pin under the pointer, or else the one that fits on the node there.

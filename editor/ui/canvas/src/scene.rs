@@ -162,11 +162,7 @@ impl Scene<'_> {
         if body.clicked() {
             self.pointed.clicked = Some(index);
         }
-        widgets::context_menu(&body, |ui| {
-            if !contents.menu(ui, index) {
-                self.pointed.command = commands::menu(ui, self.graph, self.memory);
-            }
-        });
+        widgets::context_menu(&body, |ui| self.pointed.command = commands::menu(ui, self.graph, self.memory));
 
         let backdrop = self.ui.painter().add(Shape::Noop);
         if is_unsure || (!self.is_distant() && self.ui.is_rect_visible(frame)) {
@@ -186,16 +182,14 @@ impl Scene<'_> {
             if response.contains_pointer() {
                 self.pointed.pin = Some(pin);
             }
-            if !self.graph.is_read_only {
-                self.use_pin(pin, &response, wired.contains(&pin));
-            }
+            self.use_pin(pin, &response, wired.contains(&pin));
         }
     }
 
     fn use_pin(&mut self, pin: Loose, response: &Response, is_wired: bool) {
         let graph = self.graph;
         if response.drag_started_by(PointerButton::Primary) {
-            let carries = graph.moves_wires && self.ui.input(|input| input.modifiers.command);
+            let carries = self.ui.input(|input| input.modifiers.command);
             self.memory.pull = Some(Pull { pin, carried: if carries { graph.wires_at(pin) } else { Vec::new() } });
         }
         if response.clicked() && self.ui.input(|input| input.modifiers.alt) {
@@ -314,9 +308,6 @@ impl Scene<'_> {
 
     /// Clicks on a wire, and its menu.
     fn wire_under_pointer(&mut self, background: &Response) {
-        if self.graph.is_read_only {
-            return;
-        }
         if background.secondary_clicked() {
             self.memory.menu_wire = self.pointed.wire;
         }

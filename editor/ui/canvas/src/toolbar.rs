@@ -52,10 +52,10 @@ pub fn show(
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for (command, icon, name, help) in TOOLS {
-                // These come and go with the selection, and keep their room so that nothing moves.
+                // These keep their room while they are off, so that nothing moves with the selection.
                 let needs_selection = matches!(command, Command::Frame | Command::Wire);
                 let is_possible = command.is_possible(graph, memory) && (!needs_selection || memory.has_selection());
-                if !is_possible && (!needs_selection || graph.is_read_only) {
+                if !is_possible && !needs_selection {
                     continue;
                 }
                 let button = ui.add_enabled_ui(is_possible, |ui| {
@@ -75,7 +75,7 @@ pub fn show(
     memory.toolbar = Some(bar.response.rect);
     if let Some(reason) = &memory.refusal {
         card.inner_margin(6).show(ui, |ui| widgets::note(ui, (icon::PROHIBIT, palette.error), reason));
-    } else if graph.nodes.iter().all(|node| node.is_fixed) && !graph.is_read_only {
+    } else if graph.nodes.iter().all(|node| node.is_fixed) {
         let first = if graph.nodes.is_empty() { "Right-click" } else { "Drag from a pin into empty space" };
         widgets::summary(ui, format!("Nothing here yet. {first}, or press A."));
     }

@@ -109,10 +109,7 @@ fn graph(form: &Form, ui: &Ui, ability: &Ability) -> (Graph, Vec<WireName>) {
         });
     }
     let comments = comments(&ability.comment_boxes);
-    (
-        Graph { nodes, wires, comments, is_ordered: true, has_layout: true, moves_wires: true, ..Graph::default() },
-        wire_names,
-    )
+    (Graph { nodes, wires, comments, is_ordered: true, has_layout: true, ..Graph::default() }, wire_names)
 }
 
 struct Nodes<'f, 'a> {

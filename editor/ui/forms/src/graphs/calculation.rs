@@ -32,7 +32,7 @@ fn model(form: &Form, ui: &Ui, calculation: &Calculation, previewed: &Previewed)
     let width = |text: &str| widgets::text_width(ui, text);
     let (parts, palette, mut copy) = (parts(calculation), form.view.palette, calculation.clone());
     let comments = comments(&calculation.comment_boxes);
-    let graph = Graph { comments, has_layout: true, moves_wires: true, ..Graph::default() };
+    let graph = Graph { comments, has_layout: true, ..Graph::default() };
     let mut model = Model { sockets: Vec::new(), graph, parts };
     for (index, part) in model.parts.iter().enumerate() {
         let (labels, sockets): (Vec<String>, Vec<Socket>) = sockets(part, &mut copy).into_iter().unzip();

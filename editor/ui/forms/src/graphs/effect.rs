@@ -174,7 +174,6 @@ impl Link {
 
 #[derive(Clone, Default)]
 struct Memory {
-    has_restored_places: bool,
     /// Nodes that have been added and not wired.
     loose: Vec<Other>,
 }
@@ -182,18 +181,10 @@ struct Memory {
 pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
     let id = canvas_id(&form.asset);
     let whole = form.view.project.bundle.whole_effect(own);
-    // An effect has no layout, so its places are kept with the window's settings.
-    let kept = id.with(&form.view.project.bundle.name);
     widgets::remembering(ui, id.with("effect"), |ui, memory: &mut Memory| {
-        if !std::mem::replace(&mut memory.has_restored_places, true)
-            && let Some(places) = ui.data_mut(|data| data.get_persisted(kept))
-        {
-            canvas::restore_places(ui.ctx(), id, places);
-        }
         let (graph, others) = graph(form, &whole, memory);
         let shown = canvas::show(ui, id, &graph, &mut Others { form, others: &others, lines: own_lines(&whole) });
         let Some(gesture) = shown.gesture else { return };
-        let mut places = canvas::places(ui.ctx(), id);
         let (mut edited, mut result) = (whole.clone(), Ok(()));
         let mut unwire =
             |link: Link, node: usize| link.retain(&mut edited, |other| other.key() != others[node - 1].key());
@@ -220,8 +211,9 @@ pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
                     .try_for_each(|(_, new)| Link::VARIANTS[new.from.1].connect(&mut edited, &others[new.to.0 - 1]));
             }
             Gesture::Add { value, at, loose, .. } => {
+                let mut places = canvas::places(ui.ctx(), id);
                 places.entry(value.key()).or_insert(at.into());
-                canvas::restore_places(ui.ctx(), id, places.clone());
+                canvas::restore_places(ui.ctx(), id, places);
                 match loose {
                     Some(Loose::Output((_, link))) => result = Link::VARIANTS[link].connect(&mut edited, &value),
                     _ => memory.loose.push(value),
@@ -237,7 +229,6 @@ pub fn show(form: &mut Form, ui: &mut Ui, own: &mut Effect) {
             }
             Gesture::Move | Gesture::Align | Gesture::Arrange | Gesture::Insert { .. } | Gesture::Comment(_) => {}
         }
-        ui.data_mut(|data| data.insert_persisted(kept, places));
         match result {
             Ok(()) => write_back(form, own, &whole, &edited),
             Err(reason) => canvas::refuse(ui.ctx(), id, reason.into()),
@@ -309,7 +300,7 @@ fn graph(form: &Form, whole: &Effect, memory: &Memory) -> (Graph, Vec<Other>) {
             other.asset().filter(|asset| !form.view.project.contains(asset)).map(|_| palette.severity(Severity::Error));
         canvas::Node { inputs: vec![String::new()], alarm, ..node(other.key(), title, look, NODE_WIDTH + 66.0) }
     });
-    (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, moves_wires: true, ..Graph::default() }, others)
+    (Graph { nodes: [own].into_iter().chain(nodes).collect(), wires, ..Graph::default() }, others)
 }
 
 /// What the effect's own node says: how long it lasts, and when it is on.
