@@ -166,6 +166,48 @@ fn the_list_nests_own_effects_and_groups_a_project_with_no_folders_by_kind() {
 }
 
 #[test]
+fn a_folded_row_has_the_marks_of_what_it_hides() {
+    let mut window = Window::new(Some(Document::unplaced(kit(&[(Kind::Effect, "Singe", r#"(chance: "1 +")"#)]))));
+    let marks = |window: &Window, row: &str| {
+        window.nodes().find(|node| name(node) == row).unwrap().accesskit_node().description().unwrap_or_default()
+    };
+    assert_eq!([marks(&window, "ability Bolt"), marks(&window, "ability Torch")], ["Has errors", ""]);
+    window.open("BoltCost");
+    window.fill("Magnitude", "-5");
+    assert_eq!([marks(&window, "ability Bolt"), marks(&window, "effect BoltCost")], ["", "Has unsaved changes"]);
+    window.click("Group of abilities");
+    assert_eq!(marks(&window, "Group of abilities"), "Has errors and unsaved changes");
+    window.click("Group of effects");
+    assert_eq!(marks(&window, "Group of effects"), "");
+}
+
+#[test]
+fn a_long_name_in_a_narrow_panel_takes_more_of_its_row() {
+    let width_for = |attribute: &str| {
+        let hit = format!(r#"(modifiers: [(attribute: "{attribute}", magnitude: -30)])"#);
+        let mut window = on_bolt(kit(&[(Kind::Effect, "BoltHit", &hit)]));
+        window.click("Hit");
+        let (picker, next) = (window.rect_of("Attribute"), window.rect_of("Operation"));
+        assert!(!picker.intersects(next));
+        picker.width()
+    };
+    assert!(width_for("CriticalStrikeDamage") > width_for("Mana") + 50.0);
+}
+
+#[test]
+fn several_abilities_are_deleted_with_what_only_they_name() {
+    let reset = r#"(on_end: [RemoveEffects(matching: (effect: "BoltCooldown"))])"#;
+    let project = kit(&[(Kind::Ability, "Reset", reset)]);
+    let left_by = |names: &[&str]| {
+        let (mut after, ids) = (project.clone(), Vec::from_iter(names.iter().map(|name| id(Kind::Ability, name))));
+        Deletion::new(&project, &ids, &Ownership::of(&project)).apply(&mut after);
+        effects(&after).join(" ")
+    };
+    assert_eq!(left_by(&["Bolt"]), "BoltCooldown Burn");
+    assert_eq!(left_by(&["Bolt", "Reset"]), "Burn");
+}
+
+#[test]
 fn an_own_effect_is_edited_under_its_node_and_in_the_form_without_leaving_the_ability() {
     let mut window = on_bolt(kit(&[]));
     let node = window.rect_of("Node hit");

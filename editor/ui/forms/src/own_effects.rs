@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Context, Id, Ui};
+use egui::{Context, Id, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::*;
 use gasworks_project::refactor::ownership::{Link, Ownership, ending};
 use gasworks_project::{Project, Template};
-use intents::Intent;
-use widgets::theme::{GAP, ROW};
+use intents::{Intent, View};
+use widgets::Row;
+use widgets::theme::{RADIUS, ROW};
 
-use crate::form::at_the_right;
+use crate::form::{at_the_right, set_open};
 use crate::{Field, Form, Section, effect};
 
 /// A project, as far as what belongs to what goes. Dragging a number does not change that.
@@ -99,14 +100,15 @@ impl Form<'_> {
         let ownership = ownership(ui.ctx(), self.view.document.project());
         let own = ownership.effects(&self.asset);
         let help = "The effects that nothing else applies. They are duplicated, renamed, moved and deleted with it.";
-        let section = Section::new(Field("own_effects", "Own effects", help));
-        if own.is_empty() {
-            self.plain(ui, section, &mut (), |_, ui, ()| {
-                _ = widgets::summary(ui, "None. An Apply effect node makes one.")
-            });
-            return;
-        }
-        self.folded(ui, section.open_if(true), &counted(own.len(), "effect"), &mut (), |form, ui, ()| {
+        let summary = if own.is_empty() {
+            "None. An Apply effect node makes one.".to_owned()
+        } else {
+            counted(own.len(), "effect")
+        };
+        self.plain(ui, Section::new(Field("", "Own effects", help)), &mut (), |_, ui, ()| {
+            widgets::summary(ui, summary);
+        });
+        self.at("own_effects", |form| {
             for own in own {
                 let title = match own.link {
                     Link::Cost => "Its cost",
@@ -140,62 +142,62 @@ impl Form<'_> {
             }
         }
         for (index, id) in applied.iter().enumerate() {
-            ui.separator();
             if ownership.owner(id) == Some(&self.asset) {
-                self.own_effect(ui, id, short_name(&self.asset.name.clone(), &id.name), index < direct);
+                self.own_effect(ui, id, short_name(&self.asset.name, &id.name), index < direct);
             } else {
                 self.shared_effect(ui, id);
             }
         }
     }
 
+    /// Its fields are not indented, which would leave their labels no room in Details.
     fn own_effect(&mut self, ui: &mut Ui, id: &AssetId, title: &str, starts_open: bool) {
         let view = self.view;
         let Some(effect) = view.project.bundle.get::<Effect>(&id.name) else { return };
-        let problems = view.problems.iter().filter_map(|problem| problem.diagnostic());
-        let worst = problems.filter(|problem| problem.asset == *id).map(|problem| problem.code.severity()).min();
-        let help = format!("The effect {}, which only this ability applies.", id.name);
-        let section = Section::new(Field("", title, &help)).open_if(starts_open).reserving(ROW + GAP);
-        let head = |_: &mut Self, ui: &mut Ui, (): &mut (), _| {
-            if let Some((glyph, color)) = worst.map(|severity| view.palette.severity(severity)) {
-                widgets::named(ui.colored_label(color, glyph), &format!("{} has problems", id.name));
-            }
-            if ui.is_rect_visible(ui.max_rect()) {
-                widgets::summary(ui, effect::sentence(view, id, effect));
-            }
-        };
-        let body = |form: &mut Self, ui: &mut Ui, (): &mut ()| {
-            if view.project.draft_of(id).is_some() {
-                widgets::note(
-                    ui,
-                    view.palette.severity(Severity::Error),
-                    "Its text has an error. Open it to mend that.",
-                );
-                ui.disable();
-            }
-            form.embed(ui, id, effect, effect::form);
-        };
-        // Two effects can have one short name.
-        ui.scope_builder(egui::UiBuilder::new().id(ui.id().with(id)), |ui| {
-            let room = self.at(&id.name, |form| form.section(ui, section, &mut (), head, body));
-            self.open_button(ui, room, id);
+        self.at(&id.name, |form| {
+            form.block(ui, id, |form, ui| {
+                let (is_open, block) = (form.is_open(ui, starts_open), ui.id());
+                if heading(ui, view, id, effect, Row { is_open: Some(is_open), ..Row::new(title) }) {
+                    set_open(ui, block, !is_open);
+                }
+                if !is_open {
+                    return;
+                }
+                let top = ui.cursor().top();
+                if view.project.draft_of(id).is_some() {
+                    let error = view.palette.severity(Severity::Error);
+                    widgets::note(ui, error, "Its text has an error. Open it to mend that.");
+                    ui.disable();
+                }
+                form.embed(ui, id, effect, effect::form);
+                let (left, (_, color)) = (ui.max_rect().left() - 7.0, view.palette.kind(Kind::Effect));
+                ui.painter().vline(left, top..=ui.min_rect().bottom(), (2.0, color));
+            })
         });
     }
 
-    fn shared_effect(&mut self, ui: &mut Ui, id: &AssetId) {
-        let view = self.view;
-        let Some(effect) = view.project.bundle.get::<Effect>(&id.name) else { return };
-        let help = "It is not this ability's own, so it is edited in its own page.";
-        let section = Section::new(Field("", id.name.as_str(), help)).reserving(ROW + GAP);
-        let room = self.plain(ui, section, &mut (), |_, ui, ()| _ = widgets::summary(ui, "Shared"));
-        self.open_button(ui, room, id);
-        ui.weak(effect::sentence(view, id, effect));
-    }
-
-    fn open_button(&self, ui: &mut Ui, room: egui::Rect, id: &AssetId) {
-        let name = format!("Open {} by itself", id.name);
-        if at_the_right(ui, room, |ui| widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &name)).clicked() {
+    fn shared_effect(&self, ui: &mut Ui, id: &AssetId) {
+        let Some(effect) = self.view.project.bundle.get::<Effect>(&id.name) else { return };
+        if heading(ui, self.view, id, effect, Row::flat(&format!("{} (shared)", id.name))) {
             self.view.ask(Intent::Open(id.clone()));
         }
     }
+}
+
+/// An effect's row, with what it does and its worst problem. Says whether it was clicked.
+fn heading(ui: &mut Ui, view: &View, id: &AssetId, effect: &Effect, row: Row) -> bool {
+    let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
+    let sentence = if ui.is_rect_visible(line) { effect::sentence(view, id, effect) } else { String::new() };
+    let problems = view.problems.iter().filter_map(|problem| problem.diagnostic());
+    let worst = problems.filter(|problem| problem.asset == *id).map(|problem| problem.code.severity()).min();
+    let marks = Vec::from_iter(worst.map(|severity| view.palette.severity(severity)));
+    ui.painter().rect_filled(line, RADIUS, view.palette.raised);
+    let (left, right) = line.split_left_right_at_x(line.right() - ROW);
+    let row = Row { detail: &sentence, icon: Some(view.palette.kind(Kind::Effect)), marks, ..row };
+    let response = row.show(&mut ui.new_child(UiBuilder::new().max_rect(left))).response;
+    let name = format!("Open {} by itself", id.name);
+    if at_the_right(ui, right, |ui| widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &name)).clicked() {
+        view.ask(Intent::Open(id.clone()));
+    }
+    response.on_hover_text(format!("{}: {sentence}", id.name)).clicked()
 }

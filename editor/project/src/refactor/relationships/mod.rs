@@ -70,10 +70,14 @@ impl Relation {
         listed(self.objects.iter().map(|object| object.name().to_string()).chain(more), "and")
     }
 
-    /// "State.Busy on its owner".
+    /// "owner's State.Busy". Whose it is comes first, since a narrow column shows only the start.
     pub fn through_words(&self) -> String {
-        let whose = self.whose.map_or("", |whose| if whose == Whose::Owner { "on its owner" } else { "on its target" });
-        format!("{} {whose}", listed(&self.through, "and")).trim().to_owned()
+        let tags = listed(&self.through, "and");
+        match self.whose.map(|whose| if whose == Whose::Owner { "owner" } else { "target" }) {
+            None => tags,
+            Some(whose) if tags.is_empty() => format!("on its {whose}"),
+            Some(whose) => format!("{whose}'s {tags}"),
+        }
     }
 
     pub fn sentence(&self) -> String {

@@ -10,7 +10,7 @@ use egui_phosphor::regular as icon;
 use forms::own_effects::{ownership, short_name};
 use gasworks_core::authoring::*;
 use gasworks_project::refactor::ownership::Ownership;
-use gasworks_project::words::{capitalised, counted};
+use gasworks_project::words::{capitalised, counted, listed};
 use gasworks_project::{Folder, Project};
 use intents::{CREATABLE, Command, Intent, Panel, View};
 use widgets::theme::{RADIUS, ROW};
@@ -98,6 +98,15 @@ impl Marks {
     fn add(&mut self, other: Self) {
         self.worst = self.worst.into_iter().chain(other.worst).min();
         self.is_unsaved |= other.is_unsaved;
+    }
+
+    /// Says them to a screen reader, which cannot see the icons.
+    fn describe(self, row: &Response) {
+        let problem = self.worst.map(|worst| if worst == Severity::Error { "errors" } else { "warnings" });
+        let words = listed(problem.into_iter().chain(self.is_unsaved.then_some("unsaved changes")), "and");
+        if !words.is_empty() {
+            row.ctx.accesskit_node_builder(row.id, |node| node.set_description(format!("Has {words}")));
+        }
     }
 }
 
@@ -232,6 +241,7 @@ impl<'a> Browser<'a> {
             }
         }
         let response = Row { is_open: Some(is_open), marks: self.icons(hidden), is_dim: true, ..row }.show(ui).response;
+        hidden.describe(&response);
         folds.set(branch, is_left_open(ui, &response, is_open, response.clicked()));
         response
     }
@@ -259,6 +269,7 @@ impl<'a> Browser<'a> {
         let is_selected = Some(id) == self.view.selected_asset();
         let row = Row { depth, is_open, is_selected, marks: self.icons(marks), ..Row::new(text) };
         let shown = self.asset(ui, id, row);
+        marks.describe(&shown.response);
         if let Some(is_open) = is_open {
             folds.set(branch, is_left_open(ui, &shown.response, is_open, shown.is_toggled));
         }

@@ -14,6 +14,7 @@ const VERB: usize = 1;
 const OBJECT: usize = 2;
 const THROUGH: usize = 3;
 const FIELD: usize = 4;
+const WIDEST_COLUMN: f32 = 250.0;
 
 fn cell(view: &View, relation: &Relation, column: usize) -> Cell {
     match column {
@@ -26,7 +27,12 @@ fn cell(view: &View, relation: &Relation, column: usize) -> Cell {
                 "Only in some runs: it depends on other tags, on the source, or on whether an action is reached.";
             if relation.is_sure { cell } else { cell.help(help) }
         }
-        OBJECT => Cell::text(relation.object_words()).icon(looks::of_name(view, relation.objects.first())),
+        OBJECT => {
+            // The count comes first, since the end of a long list is cut off.
+            let (count, names) = (relation.objects.len() + relation.more, relation.object_words());
+            let text = if count > 2 { format!("{count}: {names}") } else { names.clone() };
+            Cell { copied: Some(names), ..Cell::text(text) }.icon(looks::of_name(view, relation.objects.first()))
+        }
         THROUGH => Cell::text(relation.through_words()).color(view.palette.label),
         _ => match &relation.origin {
             Some(Origin::Field(asset, path)) => {
@@ -62,13 +68,14 @@ pub fn show(
     };
     let room = ui.available_width();
     let has_tags = relations.iter().any(|relation| !relation.through.is_empty() || relation.whose.is_some());
-    let columns = [
-        Column::text("Who"),
-        Column::text("Does"),
-        Column::text("What").filling(),
-        if has_tags { Column::text("Through").width(room * 0.23) } else { Column::text("Through").hidden() },
-        Column::text("Field").width(room * if has_tags { 0.2 } else { 0.4 }),
-    ];
+    let through = Column::text("Through").width(if has_tags { (room * 0.26).min(WIDEST_COLUMN) } else { 0.0 });
+    // The overview's lists need the room that is left. Elsewhere it goes to the paths of fields, if there is much.
+    let [object, field] = if around.is_some() && (room > 4.0 * WIDEST_COLUMN || !has_tags) {
+        [Column::text("What"), Column::text("Field").filling()]
+    } else {
+        [Column::text("What").filling(), Column::text("Field").width((room * 0.2).min(WIDEST_COLUMN))]
+    };
+    let columns = [Column::text("Who"), Column::text("Does"), object, through, field];
     let cursor = memory.table.cursor();
     let shown =
         Table::new("relationships", columns, relations.len(), |row, column| cell(view, &relations[row], column))
