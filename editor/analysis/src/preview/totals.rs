@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Traced;
 use crate::balance::covered;
 use crate::report::{
-    Recording, Timeline, counted, events_words, listed, number, push_words, reason_text, rounded, share_words,
+    Recording, Timeline, counted, events_words, listed, push_words, reason_text, rounded, share_words,
 };
 use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
 
@@ -82,7 +82,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
             point.current - point.base - (curve.points[0].current - curve.points[0].base)
         };
         let peak = curve.points.iter().max_by(|one, other| bonus(one).abs().total_cmp(&bonus(other).abs()))?;
-        let (from, to) = (number(curve.points[0].current), number(peak.current));
+        let (from, to) = (rounded(curve.points[0].current), rounded(peak.current));
         (bonus(peak).abs() > 1e-9).then(|| format!("{}{} {from} → {to}", whose(&curve.actor), curve.attribute))
     });
     // When nothing at all lands, the reason is all there is to show.
@@ -96,7 +96,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     let uptime = spans
         .map(covered)
         .filter(|seconds| *seconds > 0.0 && timeline.curves.is_empty())
-        .map(|seconds| format!("On for {} s", number(seconds)));
+        .map(|seconds| format!("On for {} s", rounded(seconds)));
     let counted_down = timeline.lanes.iter().filter(|lane| lane.topic.asset().as_ref() == Some(subject));
     let in_events = counted_down.flat_map(|lane| &lane.bars).find_map(|bar| bar.events_left);
     let uptime = match in_events {
@@ -141,8 +141,7 @@ pub fn of_scenario(scenario: &Scenario, Recording { simulation, run, .. }: &Reco
     }
     for (name, value) in scenario.metrics.names().zip(&run.metrics).take(2) {
         totals.push(match *value {
-            Some(value) if value.abs() < 1.0 => format!("{name} {}", rounded(value)),
-            Some(value) => format!("{name} {}", number((value * 100.0).round() / 100.0)),
+            Some(value) => format!("{name} {}", rounded(value)),
             None => format!("{name} has no value"),
         });
     }
