@@ -49,6 +49,10 @@ const PROJECT: &str = r#"Bundle(
         }),
         "Never": (condition: "0 > 1", start: ["hit"], nodes: {"hit": Do(actions: [ApplyEffect(effect: "Cut")])}),
         "Bare": (cooldown: "Rest"),
+        "Drone": (start: ["pulse"], nodes: {
+            "pulse": Repeat(every: 0.25, each: ["hit"]),
+            "hit": Do(actions: [ApplyEffect(effect: "Cut")]),
+        }),
     },
 )"#;
 
@@ -211,6 +215,14 @@ fn a_node_that_an_event_of_its_own_montage_wakes_moves_with_that_notify() {
     let bullet = timing.clip_of(&"bullet".into()).unwrap();
     let Some(Ok(shifts)) = bullet.grip(Handle::Body) else { panic!("it can be dragged") };
     assert_eq!((bullet.from, &shifts[0].field), (0.1, &TimeField::Notify("shoot".into(), 0)));
+}
+
+#[test]
+fn an_endless_repeat_is_fitted_by_its_first_laps() {
+    let (project, id) = (Project::from(Bundle::from_ron(PROJECT).unwrap()), ability_id("Drone"));
+    let timing = timings_in(&recording(&project, &id), &id).remove(0);
+    assert_eq!((timing.end, timing.telling_length()), (None, 1.75));
+    assert!(timing.whole_length() > 5.0);
 }
 
 fn opened_in(document: Document, ability: &str) -> Window {

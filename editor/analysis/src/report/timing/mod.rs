@@ -238,12 +238,19 @@ impl Timing {
         self.clips.iter().map(Clip::end).fold(0.0, f64::max)
     }
 
-    /// The same without a long cooldown or effect, beside which a swing would be a sliver.
+    /// The same without a long cooldown or effect, or all of an endless loop, beside which a swing would be a sliver.
     pub fn telling_length(&self) -> f64 {
-        let outlasts = |clip: &&Clip| matches!(clip.kind(), ClipKind::Cooldown | ClipKind::Effect);
+        const TELLING_LAPS: usize = 8;
+        let outlasts = |clip: &&Clip| {
+            let is_endless = clip.is_open || (self.end.is_none() && clip.key.lap >= TELLING_LAPS);
+            is_endless || matches!(clip.kind(), ClipKind::Cooldown | ClipKind::Effect)
+        };
         let action = self.clips.iter().filter(|clip| !outlasts(clip)).map(Clip::end).fold(0.0, f64::max);
-        let near = self.clips.iter().map(Clip::end).filter(|end| action == 0.0 || *end <= 3.0 * action + SAME_TIME);
-        near.fold(action, f64::max)
+        if action == 0.0 {
+            return self.whole_length();
+        }
+        let lasting = self.clips.iter().filter(|clip| matches!(clip.kind(), ClipKind::Cooldown | ClipKind::Effect));
+        lasting.map(Clip::end).filter(|end| *end <= 3.0 * action + SAME_TIME).fold(action, f64::max)
     }
 
     /// Where in the graph something has to go to happen at this time.

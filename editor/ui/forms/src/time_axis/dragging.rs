@@ -11,7 +11,7 @@ use super::scale::Scale;
 
 /// In points: how near an edge has to be to draw a drag to it, and the least step of the grid.
 const EDGE_REACH: f32 = 5.0;
-const FINEST_AIM: f32 = 2.5;
+const FINEST_AIM: f32 = 3.5;
 
 pub const STALE: &str = "The preview does not show the ability as it is now, so nothing was changed.";
 

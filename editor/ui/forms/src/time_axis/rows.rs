@@ -50,8 +50,14 @@ impl Panel<'_> {
                 }
             }
         }
+        let mut last = f32::NEG_INFINITY;
         for clip in clips.iter().filter(|clip| clip.until.is_none()) {
             let x = scale.x(clip.from);
+            // Laps that are closer than this would only rub each other out.
+            if clip.key.lap > 0 && x - last < 2.0 * MARK {
+                continue;
+            }
+            last = x;
             match clip.kind() {
                 ClipKind::Notify => shapes::diamond(painter, palette, pos2(x, row.center().y), clip.is_reached),
                 kind => shapes::instant(painter, palette, kind, x, row),

@@ -53,7 +53,7 @@ pub fn diamond(painter: &Painter, palette: &Palette, centre: Pos2, is_reached: b
 pub fn mark(painter: &Painter, palette: &Palette, kind: MarkKind, x: f32, row: Rect) {
     let centre = pos2(x, row.center().y);
     match kind {
-        MarkKind::Hit => _ = painter.circle(centre, MARK - 1.0, look(palette, ClipKind::Hit).1, (1.0, palette.panel)),
+        MarkKind::Hit => _ = painter.circle_filled(centre, MARK - 1.0, look(palette, ClipKind::Hit).1),
         MarkKind::Miss => {
             for arm in [vec2(3.5, 3.5), vec2(3.5, -3.5)] {
                 painter.line_segment([centre - arm, centre + arm], (1.5, palette.text));
