@@ -63,6 +63,9 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
         window.open_beside(LONG_FIGHT, LONG_GRAPH);
         window.click("Frame all");
     });
+    frame_after("long graph and its time axis", |window| window.open(LONG_GRAPH));
+    frame_after("tables", |window| window.command("Tables"));
+    frame_after("relationships", |window| window.command("Relationships"));
     frame_after("asset search", |window| window.search("ar"));
     frame_after("tags panel", |window| {
         window.click("View");
@@ -74,6 +77,7 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
         window.place_of("Search, or name a new one");
     });
     frame_after("effect picker, searching", |window| {
+        window.click("Setup");
         window.click("Add to Has effects");
         window.write("ar");
         window.place_of("Search, or name a new one");
@@ -106,7 +110,6 @@ fn playing_a_horde(criterion: &mut Criterion, enemies: usize) {
         let bundle = Bundle::from_ron(&HORDE.replace("ENEMIES", &enemies.to_string())).expect("it reads");
         let mut window = Window::new(&Project::from(bundle));
         window.open("Horde");
-        window.click("Watch on the stage");
         window.place_of(&format!("rats: {enemies} of {enemies} stand at the end"));
         window
     });

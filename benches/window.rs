@@ -110,6 +110,13 @@ impl Window {
         self.write(text);
     }
 
+    /// Runs it from the palette.
+    pub fn command(&mut self, name: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.write(name);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
     /// Opens an asset with a scenario pinned in the preview.
     pub fn open_beside(&mut self, scenario: &str, asset: &str) {
         self.open(scenario);

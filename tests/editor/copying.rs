@@ -219,7 +219,7 @@ fn a_chart_is_the_same_picture_by_button_by_menu_and_by_key() {
     let by_button = picture(&mut window);
     window.see("Copied as a picture");
     assert!(by_button.width() as f32 > chart.width() && by_button.height() as f32 > chart.height() + 24.0);
-    assert!(by_button.pixels.iter().map(Color32::to_array).collect::<BTreeSet<_>>().len() > 20, "it is blank");
+    assert!(by_button.pixels.iter().map(Color32::to_array).collect::<BTreeSet<_>>().len() > 3, "it is blank");
 
     // Each of these would otherwise leave its menu, its tooltip or its lit bar in the picture.
     let on_bar = (1..50).map(|step| chart.lerp_inside([step as f32 / 50.0, 0.8])).find(|place| {

@@ -35,6 +35,7 @@ fn no_edit_gets_behind_a_draft_where_mending_would_revert_it() {
     window.see("Cannot change Burn: the text of “Burn” has an error");
     window.press(Key::Escape);
 
+    window.click("Tab of Problems");
     window.choose("View", "Tags");
     window.click("State.Burning");
     window.press(Key::F2);

@@ -12,9 +12,8 @@ use super::window::{Window, is_field, name};
 
 const SIZE: [f32; 2] = [1440.0, 900.0];
 
-fn follow(picture: fn(&mut Window, &str)) {
+fn follow(mut window: Window, picture: fn(&mut Window, &str)) {
     let root = TempDir::new().unwrap();
-    let mut window = Window::sized(SIZE, None);
     window.choose("File", "New project…");
     window.paste(root.path().join("rogue").to_str().unwrap());
     window.choose("Start with", "Nothing");
@@ -39,43 +38,54 @@ fn follow(picture: fn(&mut Window, &str)) {
     window.drag_between(pin, pin + vec2(-20.0, 110.0));
     window.enter("Apply effect");
     window.pick("Effect", "Bleed");
-    window.see_health(100.0, 100.0 - 25.0 - 6.0);
     window.click("Arrange");
     picture(&mut window, "tutorial/ability.png");
+    window.click("Tab of Preview");
+    window.see_health(100.0, 100.0 - 25.0 - 6.0);
 
     window.choose("Edit", "New calculation…");
     window.click("Damage pipeline");
     window.press(Key::Enter);
-    window.choose("View", "Setup");
+    window.click("Tab of Setup");
+    window.click("Tab of Preview");
     for (field, value) in [("amount", "200"), ("Armor", "100"), ("Shield", "30")] {
+        window.scroll_to(field);
         window.fill(field, value);
     }
-    let targets_health = window.nodes().find(|node| is_field(node) && name(node) == "Health").unwrap().rect();
+    let is_health = |node: &egui_kittest::Node| is_field(node) && name(node) == "Health";
+    window.nodes().find(is_health).unwrap().scroll_to_me();
+    window.harness.run();
+    let targets_health = window.nodes().find(is_health).unwrap().rect();
     window.click_at(targets_health.center());
     window.enter("100");
     window.see("Shield −30,  Health −70");
+    window.click("Tab of Formulas");
     window.click("Frame all");
     picture(&mut window, "tutorial/calculation.png");
 
     window.choose("Edit", "New scenario…");
     window.enter("Fight");
+    window.click("Form");
     window.fill("Lasts", "30");
     assert_eq!(window.value("Stops when"), "hero.Health <= 0 || foe.Health <= 0");
+    window.click("Stage");
     window.click("hero");
     window.scroll_to("Add rule");
     window.pick("Add rule", "Slash");
     assert_eq!(window.asset::<Scenario>("Fight").actors[0].1.abilities.len(), 1, "the rule brings its ability");
-    window.scroll_to("hero");
-    window.click("hero");
+    window.scroll_to("foe");
     window.click("foe");
     window.scroll_to("Armor");
     window.fill("Armor", "100");
     // Half of seven hits of 25 and of 41 points of bleeding is the first total over 100.
     assert_eq!(window.outcome().recording.run.metrics[0], Some(12.0));
     window.click_at(window.place_of("Curve of foe.Health: 100 → 0"));
+    window.click("Show the working");
     window.see("past_armor");
     picture(&mut window, "tutorial/why.png");
 
+    window.click("Tab of Details");
+    window.scroll_to("Armor");
     window.right_click(window.field("Armor").rect().center());
     window.click("Sweep this");
     window.fill("Values across", "0..200:25");
@@ -92,7 +102,7 @@ fn follow(picture: fn(&mut Window, &str)) {
 
 #[test]
 fn every_step_gives_what_the_page_says() {
-    follow(|_, _| {});
+    follow(Window::sized(SIZE, None), |_, _| {});
 }
 
 fn photograph(window: &mut Window, file: &str) {
@@ -104,8 +114,8 @@ fn photograph(window: &mut Window, file: &str) {
 #[test]
 #[ignore = "needs a GPU or a software Vulkan driver, and rewrites the pictures in docs/"]
 fn screenshots() {
-    follow(photograph);
-    let mut window = Window::sized(SIZE, None);
+    follow(Window::on_gpu(SIZE), photograph);
+    let mut window = Window::on_gpu(SIZE);
     window.open("Burn");
     window.drag("Magnitude", 40);
     photograph(&mut window, "editor.png");

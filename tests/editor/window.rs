@@ -5,11 +5,13 @@ use std::path::Path;
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportEvent, ViewportId, vec2};
 use egui_kittest::kittest::NodeT;
-use egui_kittest::{Harness, Node};
+use egui_kittest::{Harness, HarnessBuilder, Node};
 use gasworks_core::authoring::{AssetType, Bundle, Effect};
 use gasworks_project::{Document, Project, problems};
 use gasworks_ui::App;
 use tempfile::TempDir;
+
+use super::renderer::DotRenderer;
 
 const SMALL_PROJECT: &str = r#"Bundle(
     format: 1,
@@ -65,8 +67,22 @@ impl Window {
     }
 
     pub fn sized(size: [f32; 2], document: Option<Document>) -> Self {
-        let builder = Harness::builder().with_size(size).with_step_dt(0.05).with_max_steps(40);
-        Self { harness: builder.build_eframe(|cc| App::new(&cc.egui_ctx, None, document).patient()) }
+        Self::with_settings(size, None, document)
+    }
+
+    /// With what an earlier run has stored.
+    pub fn with_settings(size: [f32; 2], storage: Option<&dyn eframe::Storage>, document: Option<Document>) -> Self {
+        Self::built(Harness::builder().renderer(DotRenderer).with_size(size), storage, document)
+    }
+
+    /// A first run that can be photographed, which needs a GPU or a software driver.
+    pub fn on_gpu(size: [f32; 2]) -> Self {
+        Self::built(Harness::builder().with_size(size), None, None)
+    }
+
+    fn built(builder: HarnessBuilder<App>, storage: Option<&dyn eframe::Storage>, document: Option<Document>) -> Self {
+        let builder = builder.with_step_dt(0.05).with_max_steps(40);
+        Self { harness: builder.build_eframe(|cc| App::new(&cc.egui_ctx, storage, document).patient()) }
     }
 
     /// [`SMALL_PROJECT`], with Burn in front.

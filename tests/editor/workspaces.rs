@@ -187,3 +187,62 @@ fn new_results_are_accepted_as_one_step_and_bounds_stay() {
     assert!(!window.shows("Accept 1"));
     assert_eq!(window.undo_all(), ["accept 1 new value", "change Magnitude in Hit", "accept 1 new value"]);
 }
+
+#[derive(Default)]
+struct Settings(std::collections::HashMap<String, String>);
+
+impl eframe::Storage for Settings {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
+#[test]
+fn plots_places_and_docking_outlast_a_tab_another_project_and_the_window() {
+    let folder = tempfile::TempDir::new().unwrap();
+    gasworks_project::Document::unplaced(gasworks_project::starter()).save_as(folder.path()).unwrap();
+    let mut window = Window::on(&folder);
+    window.click("Plot");
+    window.write("target.Power * 2");
+    window.press(Key::Enter);
+    window.click("Graph");
+    // From one node to another, at whatever zoom.
+    let places = |window: &Window| {
+        let nodes: Vec<_> =
+            window.nodes().filter(|node| name(node).starts_with("Node ")).map(|node| node.rect()).collect();
+        ((nodes[1].min - nodes[0].min) / nodes[0].width() * 10.0).round()
+    };
+    let arranged = places(&window);
+    let node = window.nodes().map(|node| name(&node)).find(|name| name.starts_with("Node ")).unwrap();
+    let grip = window.rect_of(&node).center_top() + vec2(0.0, 8.0);
+    window.drag_between(grip, grip + vec2(0.0, 150.0));
+    window.click("Dock the sidebar");
+    let moved = places(&window);
+    assert!(moved != arranged && !window.document().has_unsaved_work());
+    let is_as_left = |window: &mut Window| {
+        window.open("Burn");
+        window.click("Graph");
+        assert_eq!((places(window), window.outcome().plots.len()), (moved, 1));
+        assert!(has(window, "Fold the sidebar away"));
+    };
+
+    window.ctrl(Key::W);
+    is_as_left(&mut window);
+
+    window.command("Open the starter");
+    assert!(window.outcome().plots.is_empty(), "the starter has a Burn of its own");
+    let mut settings = Settings::default();
+    eframe::App::save(window.harness.state_mut(), &mut settings);
+    let document = gasworks_project::Document::open(folder.path()).unwrap();
+    is_as_left(&mut Window::with_settings([1600.0, 1400.0], Some(&settings), Some(document)));
+}

@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::{FieldPath, Formula, LaunchFrom, Node, Samples, Segment};
 
-use crate::edit::ranks::{Ranks, cell_number};
+use crate::edit::ranks::Ranks;
 
 /// For reading: at most four decimals, and more only where that would show 0.
 pub fn number(value: f64) -> String {
@@ -19,16 +19,6 @@ pub fn number(value: f64) -> String {
 /// Without the noise that binary fractions leave, so that 0.1 + 0.2 is 0.3.
 pub fn tidy(value: f64) -> f64 {
     if value.abs() < 1e-13 { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
-}
-
-/// As a spreadsheet takes it from the clipboard.
-pub fn tab_separated(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    // A spreadsheet would run what starts like a formula.
-    let inert = |cell: &String| {
-        let is_active = cell.starts_with(['=', '+', '-', '@']) && cell_number(cell).is_none();
-        format!("{}{}", if is_active { "'" } else { "" }, cell.replace(['\t', '\n', '\r'], " "))
-    };
-    rows.into_iter().map(|row| row.iter().map(inert).collect::<Vec<_>>().join("\t") + "\n").collect()
 }
 
 /// The digits that matter: 0.333, 5.83, 33.3, 119.6 and 1400. A number that ends soon after, such as 12.25, is whole.

@@ -119,6 +119,6 @@ fn status(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
     if let Some(Notice { text, is_warning }) = notice {
         let color = if *is_warning { palette.warning } else { palette.good };
         ui.add_space(16.0);
-        ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());
+        widgets::one_line(ui, text, widgets::theme::body(), color);
     }
 }

@@ -117,7 +117,10 @@ impl Form<'_> {
                 ui,
                 action,
                 has_details(action),
-                |_, ui, _| _ = ui.add(egui::Label::new(title).truncate()).on_hover_text(help),
+                |_, ui, _| {
+                    _ = widgets::one_line(ui, title, widgets::theme::body(), widgets::theme::palette(ui).text)
+                        .on_hover_text(help)
+                },
                 |form, ui, action| {
                     form.action_main(ui, action);
                     if !is_open {

@@ -67,7 +67,15 @@ pub use values::options;
 
 /// The asset's graph if that is the `face`, and else its form.
 pub fn show(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset, face: Face) {
-    let form = Form::new(view, id.clone(), theme::LABEL_COLUMN);
+    show_in(Form::new(view, id.clone(), theme::LABEL_COLUMN), ui, asset, face);
+}
+
+/// The asset's whole form, in a side panel.
+pub fn show_narrow(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
+    show_in(Form::new(view, id.clone(), theme::NARROW_LABEL_COLUMN), ui, asset, Face::Form);
+}
+
+fn show_in(form: Form, ui: &mut Ui, asset: &Asset, face: Face) {
     match (asset, face) {
         (Asset::Effect(effect), Face::Graph) => {
             form.edit(&**effect, |form, effect| graphs::effect::show(form, ui, effect))

@@ -103,6 +103,7 @@ impl App {
             self.dock.close_unless(|_| false);
             self.dock.forget_project();
         }
+        self.shelve_kept();
         (self.document, self.dialog, self.reveal) = (document, None, None);
         self.simulating.reset();
         self.lab = Default::default();

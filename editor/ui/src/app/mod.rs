@@ -9,6 +9,7 @@ mod file_watcher;
 mod files;
 mod gesture;
 mod importing;
+mod kept;
 mod playing;
 mod recovery;
 mod renaming;
@@ -36,6 +37,7 @@ use simulating::Simulating;
 
 const NOTICE_SECONDS: f64 = 5.0;
 const DOCK_KEY: &str = "workspaces";
+const KEPT_KEY: &str = "kept";
 const PLACES_KEY: &str = "places";
 
 pub struct App {
@@ -52,6 +54,7 @@ pub struct App {
     /// What has just been done, and until when that is shown.
     notice: Option<(menu::Notice, f64)>,
     places: Places,
+    kept: kept::Kept,
     gesture: gesture::Gesture,
     title: String,
     may_close: bool,
@@ -93,6 +96,7 @@ impl App {
             usages: None,
             notice: None,
             places,
+            kept: storage.and_then(|storage| eframe::get_value(storage, KEPT_KEY)).unwrap_or_default(),
             gesture: Default::default(),
             title: String::new(),
             may_close: false,
@@ -144,6 +148,7 @@ impl App {
             self.usages = None;
         }
         self.remember_place();
+        self.unshelve_kept();
         let project = self.document.project();
         self.dock.close_unless(|id| project.contains(id));
         self.dock.follow_files(project, None);
@@ -282,6 +287,7 @@ impl eframe::App for App {
         let was_asking = !self.simulating.playback.questions.is_empty();
         self.simulating.catch_up(&self.document, self.followed().as_ref(), ctx.dragged_id().is_some());
         self.dock.free_memory(&ctx, self.simulating.subject());
+        self.keep_places(&ctx);
         self.balance(&ctx);
         if was_asking && self.simulating.playback.questions.is_empty() {
             self.dock.put_why_away();
@@ -324,6 +330,8 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.shelve_kept();
+        eframe::set_value(storage, KEPT_KEY, &self.kept);
         eframe::set_value(storage, DOCK_KEY, &self.dock);
         eframe::set_value(storage, PLACES_KEY, &self.places);
     }

@@ -45,5 +45,6 @@ impl App {
         }
         self.simulating.follow_renaming(renaming);
         self.lab.follow_renaming(renaming);
+        self.kept.follow_renaming(renaming);
     }
 }

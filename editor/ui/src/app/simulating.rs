@@ -36,7 +36,7 @@ pub struct Simulating {
     pub actor_setup: ActorSetup,
     choices: HashMap<AssetId, Choices>,
     /// The formulas that were plotted for each earlier subject.
-    plots: HashMap<AssetId, Vec<String>>,
+    pub plots: HashMap<AssetId, Vec<String>>,
     pub playback: Playback,
     pub steering: Steering,
     /// Large runs that have been played through. Freeing one here would drop a frame.
@@ -288,6 +288,17 @@ impl Simulating {
         self.playback.start_over();
         self.playback.plots = subject.as_ref().and_then(|subject| self.plots.remove(subject)).unwrap_or_default();
         self.subject = subject;
+    }
+
+    /// Those of the subject too.
+    pub fn chosen_plots(&self) -> HashMap<AssetId, Vec<String>> {
+        let mut plots = self.plots.clone();
+        if let Some(subject) = &self.subject
+            && !self.playback.plots.is_empty()
+        {
+            plots.insert(subject.clone(), self.playback.plots.clone());
+        }
+        plots
     }
 
     /// The project as it was when something that a run depends on last changed.

@@ -24,8 +24,8 @@ pub struct Steering {
     struck: Vec<Key>,
     /// Some control had the keyboard when the last frame ended, and so has the first claim to Escape.
     had_focus: bool,
-    /// The scenario's own tab was showing the stage.
-    was_in_tab: bool,
+    /// What was in front in the last frame, and with which face.
+    front: Option<(Tab, Option<Face>)>,
 }
 
 impl Steering {
@@ -126,8 +126,14 @@ impl App {
             self.carry_out(ctx, intents::Intent::Command(Command::Stage));
         }
         free_keyboard(ctx);
-        self.simulating.steering.was_in_tab = self.is_stage_in_tab();
+        self.simulating.steering.front = self.front_and_face();
         self.simulating.playback.control(Control::PlayAs(actor));
+    }
+
+    fn front_and_face(&self) -> Option<(Tab, Option<Face>)> {
+        let front = self.dock.front()?;
+        let face = front.asset().map(|id| self.dock.face(id));
+        Some((front, face))
     }
 
     fn is_stage_in_tab(&self) -> bool {
@@ -142,9 +148,9 @@ impl App {
             ctx.request_repaint();
         }
         // The fight stays in sight while another asset is edited where its stage was.
-        let is_in_tab = self.is_stage_in_tab();
-        if std::mem::replace(&mut self.simulating.steering.was_in_tab, is_in_tab) != is_in_tab {
-            self.dock.show_panel_beside(if is_in_tab { Panel::Preview } else { Panel::Stage });
+        let front = self.front_and_face();
+        if std::mem::replace(&mut self.simulating.steering.front, front.clone()) != front {
+            self.dock.show_panel_beside(if self.is_stage_in_tab() { Panel::Preview } else { Panel::Stage });
         }
 
         let is_busy = ctx.text_edit_focused() || widgets::was_typing(ctx) || ctx.any_popup_open();

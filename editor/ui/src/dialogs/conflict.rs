@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, stopped: &Stopped) -> Answer {
         Part::Asset(id) => format!("{} has changed on disk too", id.name),
         Part::Settings => "The project's settings have changed on disk too".to_owned(),
     };
-    ui.add(egui::Label::new(RichText::new(title).heading()).truncate());
+    super::controls::title(ui, &title);
     let id = Id::new(("conflict", part, clashes));
     let chosen = widgets::remembering(ui, id, |ui, chosen: &mut Vec<Option<Side>>| {
         chosen.resize(clashes.len(), None);

@@ -84,3 +84,8 @@ pub fn some_names<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> String 
     let more = names.len().checked_sub(6).filter(|more| *more > 0).map(|more| format!("{more} more"));
     listed(names.take(6).map(Name::to_string).chain(more), "and")
 }
+
+/// A heading with a name in it, which may be too long for the dialog.
+pub(super) fn title(ui: &mut Ui, text: &str) {
+    widgets::one_line(ui, text, widgets::theme::strong(widgets::theme::TITLE_TEXT), widgets::theme::palette(ui).text);
+}

@@ -168,13 +168,13 @@ fn file_lines(
     let path = |ui: &mut Ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.add_space(INDENT);
-            ui.add(egui::Label::new(RichText::new(&file.file).small().weak()).truncate());
+            widgets::one_line(ui, &file.file, widgets::theme::small(), widgets::theme::palette(ui).label);
         });
     };
     if file.arrivals.is_empty() {
         ui.horizontal(|ui| {
             ui.weak(icon::FILE);
-            ui.add(egui::Label::new(&file.file).truncate());
+            widgets::one_line(ui, &file.file, widgets::theme::body(), widgets::theme::palette(ui).text);
         });
     }
     for (index, (id, arrival)) in file.arrivals.iter().enumerate().take(*room) {

@@ -62,12 +62,7 @@ impl RenameDialog {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
-        ui.add(
-            egui::Label::new(
-                egui::RichText::new(format!("Rename {} {}", self.what.noun(), self.what.name())).heading(),
-            )
-            .truncate(),
-        );
+        super::controls::title(ui, &format!("Rename {} {}", self.what.noun(), self.what.name()));
         self.name_field(ui);
         let (project, to) = (view.document.project(), Name::from(self.name.trim()));
         let has_own = self.what.asset().is_some_and(|id| !ownership(ui.ctx(), project).effects(&id).is_empty());

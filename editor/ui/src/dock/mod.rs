@@ -76,6 +76,7 @@ impl Dock {
 
     pub fn turn(&mut self, id: &AssetId, face: Face) {
         self.documents.turn(id, face);
+        self.sidebar.shut();
     }
 
     pub fn open(&mut self, id: &AssetId, is_passing: bool) {

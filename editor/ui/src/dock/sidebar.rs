@@ -81,7 +81,7 @@ impl Sidebar {
             ui.painter().add(ui.visuals().popup_shadow.as_shape(rect, 0.0));
             ui.painter().rect_filled(rect, 0.0, view.palette.panel);
             ui.painter().vline(rect.right(), rect.y_range(), (1.0, view.palette.line));
-            self.fill(ui, rect, contents);
+            self.fill(ui, rect.with_max_x(rect.right() - 1.0), contents);
         });
     }
 

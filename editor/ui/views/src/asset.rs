@@ -24,18 +24,25 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
     }
 }
 
-/// Beside a view of the whole project: the form of the asset that is selected there.
+/// Beside a view of the whole project: the asset or tag that is selected there.
 pub fn selected(ui: &mut Ui, view: &View) {
     let selected = view.front.as_ref().and_then(|front| selection::of(ui.ctx(), front));
     match selected {
-        Some(Referent::Asset(id)) if view.project.contains(&id) => {
+        Some(Referent::Asset(id)) if let Some(asset) = view.project.bundle.assets.get(&id) => {
             ui.push_id(&id, |ui| {
                 forms::heading::show(ui, view, &id, Face::Form);
-                forms::details(ui, view, Some(&id));
+                if text::draft_notice(ui, view, &id) {
+                    ui.disable();
+                }
+                forms::show_narrow(ui, view, &id, asset);
             });
         }
+        Some(Referent::Tag(tag)) => {
+            let all = forms::tag_tree::AllTags::of(ui.ctx(), view);
+            widgets::padded(ui, |ui| crate::tag_details::show(ui, view, &all, &tag, false));
+        }
         _ => {
-            let advice = "Select a row or a node, and its fields appear here.";
+            let advice = "Select a row or a name, and its fields appear here.";
             widgets::empty_state(ui, egui_phosphor::regular::CURSOR_CLICK, "Nothing is selected", advice, |_| {});
         }
     }
