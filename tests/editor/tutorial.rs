@@ -69,12 +69,12 @@ fn follow(mut window: Window, picture: fn(&mut Window, &str)) {
     window.fill("Lasts", "30");
     assert_eq!(window.value("Stops when"), "hero.Health <= 0 || foe.Health <= 0");
     window.click("Stage");
-    window.click("hero");
+    window.click("Actor hero");
     window.scroll_to("Add rule");
     window.pick("Add rule", "Slash");
     assert_eq!(window.asset::<Scenario>("Fight").actors[0].1.abilities.len(), 1, "the rule brings its ability");
-    window.scroll_to("foe");
-    window.click("foe");
+    window.scroll_to("Actor foe");
+    window.click("Actor foe");
     window.scroll_to("Armor");
     window.fill("Armor", "100");
     // Half of seven hits of 25 and of 41 points of bleeding is the first total over 100.

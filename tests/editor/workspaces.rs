@@ -218,9 +218,9 @@ fn plots_places_and_docking_outlast_a_tab_another_project_and_the_window() {
     window.click("Graph");
     // From one node to another, at whatever zoom.
     let places = |window: &Window| {
-        let nodes: Vec<_> =
-            window.nodes().filter(|node| name(node).starts_with("Node ")).map(|node| node.rect()).collect();
-        ((nodes[1].min - nodes[0].min) / nodes[0].width() * 10.0).round()
+        let mut nodes: Vec<_> = window.nodes().filter(|node| name(node).starts_with("Node ")).collect();
+        nodes.sort_by_key(name);
+        ((nodes[1].rect().min - nodes[0].rect().min) / nodes[0].rect().width() * 10.0).round()
     };
     let arranged = places(&window);
     let node = window.nodes().map(|node| name(&node)).find(|name| name.starts_with("Node ")).unwrap();

@@ -213,7 +213,7 @@ impl App {
         };
         let has_nodes =
             self.dock.active_graph().is_some_and(|id| canvas::holds_a_selection(&ctx, forms::canvas_id(id)));
-        let has_parts = has_nodes || views::stage::holds_a_selection(&ctx);
+        let has_parts = has_nodes || intents::playback::are_shortcuts_claimed(&ctx);
         // A view that has a name selected takes F2 for that, so the command gets it last.
         let is_for_views = |command| command == Command::Rename || (has_parts && command == Command::Duplicate);
         let shortcut = Command::pressed(&ctx, |command| self.dialog.is_none() && !is_for_views(command));

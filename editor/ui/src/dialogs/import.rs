@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use egui::{Context, RichText, Ui};
+use egui::{Context, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::{AssetId, Severity};

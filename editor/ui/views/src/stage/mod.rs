@@ -35,7 +35,6 @@ use widgets::theme::PADDING;
 use camera::Camera;
 use crowding::Crowding;
 pub(crate) use play::choices;
-pub use playback::are_shortcuts_claimed as holds_a_selection;
 use selection::Selection;
 pub(crate) use selection::lead;
 
