@@ -85,20 +85,23 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
     dragging_a_number(criterion, large);
     for enemies in [500, 5000] {
         playing_a_horde(criterion, enemies);
-        an_unfolded_horde(criterion, enemies);
+        horde_after(criterion, &format!("timeline, {enemies} enemies unfolded"), enemies, |window| {
+            window.click("Members of rats");
+            window.place_of("Lane of rats#2");
+        });
+        horde_after(criterion, &format!("log, {enemies} enemies"), enemies, |window| window.click("Tab of Log"));
     }
 }
 
-fn an_unfolded_horde(criterion: &mut Criterion, enemies: usize) {
+fn horde_after(criterion: &mut Criterion, name: &str, enemies: usize, prepare: fn(&mut Window)) {
     let mut window = LazyCell::new(|| {
         let bundle = Bundle::from_ron(&HORDE.replace("ENEMIES", &enemies.to_string())).expect("it reads");
         let mut window = Window::new(&Project::from(bundle));
         window.open("Horde");
-        window.click("Members of rats");
-        window.place_of("Lane of rats#2");
+        prepare(&mut window);
         window
     });
-    criterion.bench_function(&format!("frame/timeline, {enemies} enemies unfolded"), |bencher| {
+    criterion.bench_function(&format!("frame/{name}"), |bencher| {
         let window = &mut *window;
         bencher.iter(|| window.frame([]));
     });

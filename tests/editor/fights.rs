@@ -347,7 +347,7 @@ fn a_plotted_formula_that_moves_all_the_time_is_expected_where_it_was_sampled() 
     request.plots.push("remaining(foe, Rest)".into());
     let outcome = preview(&request).outcome.unwrap();
     let (curve, mut scenario) = (outcome.plots[0].1.as_ref().unwrap(), outcome.scenario.clone());
-    for seconds in [1.0, 2.01, 3.14, 5.99, 8.0] {
+    for seconds in [1.0, 2.01, 3.17, 5.99, 8.0] {
         scenario.expect.push(expecting::of_plot(&outcome.recording, curve, Time::from_seconds(seconds)).unwrap());
     }
     let simulation = Simulation::new(&request.project.bundle, &"Fight".into(), &scenario).unwrap();

@@ -27,7 +27,11 @@ fn has_noise(text: &str) -> bool {
 
 fn gather(shape: &Shape, blemishes: &mut Vec<String>) {
     match shape {
-        Shape::Vec(shapes) => shapes.iter().for_each(|shape| gather(shape, blemishes)),
+        Shape::Vec(shapes) => {
+            for shape in shapes {
+                gather(shape, blemishes);
+            }
+        }
         Shape::Text(text) if is_cut_in_a_word(&text.galley) => blemishes.push(format!("cut: {}", text.galley.text())),
         Shape::Text(text) if has_noise(text.galley.text()) => blemishes.push(format!("digits: {}", text.galley.text())),
         _ => {}

@@ -97,7 +97,8 @@ fn every_ability_gives_clips_that_agree_with_its_trace() {
             let recording = recording(&project, id);
             let (timings, names) = (timings_in(&recording, id), recording.names());
             assert!(!timings.is_empty(), "{id:?} did not fire");
-            let at = |time: Time, fits: &dyn Fn(&Clip, &dyn Fn(f64) -> bool) -> bool| {
+            type IsThen<'a> = &'a dyn Fn(f64) -> bool;
+            let at = |time: Time, fits: &dyn Fn(&Clip, IsThen) -> bool| {
                 timings.iter().any(|timing| {
                     let is_then = |own: f64| is_near(timing.start + own, time.seconds());
                     timing.clips.iter().any(|clip| fits(clip, &is_then))

@@ -287,9 +287,7 @@ impl<'l> Agents<'l> {
             sim.store.sleepers().wait_for(first_sleeper, DEFEAT);
             for (place, rule) in rules.iter().enumerate() {
                 sim.note_try(actor, place, false, self.is_thinking, self.next_think);
-                if sim.is_traced() {
-                    sim.note_rule(actor, place, rule, None);
-                }
+                sim.note_rule(actor, place, rule, None);
             }
             return false;
         }

@@ -45,9 +45,7 @@ impl Agents<'_> {
                     None => sim.try_rule(actor, place, rules),
                 };
                 sim.note_try(actor, place, matches!(outcome, Outcome::Starved), self.is_thinking, self.next_think);
-                if sim.is_traced() {
-                    sim.note_rule(actor, place, rule, outcome.failed_check());
-                }
+                sim.note_rule(actor, place, rule, outcome.failed_check());
                 let check = match outcome {
                     Outcome::Activated => {
                         if std::mem::replace(used_at, sim.now()) != sim.now() {
@@ -116,9 +114,7 @@ impl Sim<'_> {
             Err(reasons) if reasons == Reasons::from(Reason::Cost) => return Outcome::Starved,
             Err(_) => return Outcome::Failed(RuleCheck::Any),
         };
-        if self.is_traced() {
-            self.note_chosen_rule(actor, place, rules);
-        }
+        self.note_chosen_rule(actor, place, rules);
         self.because(actor, Happening::Rotated { ability, rule: place }, |this| {
             if !starts_here || this.begin(attempt, &Payload::NOTHING).is_empty() {
                 Outcome::Activated

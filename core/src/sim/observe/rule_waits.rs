@@ -114,7 +114,7 @@ impl Sim<'_> {
     }
 
     /// The rule has been tried, and has activated unless it `failed` on a check.
-    #[inline(never)]
+    #[inline]
     pub(in crate::sim) fn note_rule(
         &mut self,
         actor: ActorId,
@@ -122,6 +122,13 @@ impl Sim<'_> {
         rule: &RuleDef,
         failed: Option<RuleCheck>,
     ) {
+        if self.is_traced() {
+            self.record_rule(actor, place, rule, failed);
+        }
+    }
+
+    #[inline(never)]
+    fn record_rule(&mut self, actor: ActorId, place: usize, rule: &RuleDef, failed: Option<RuleCheck>) {
         let Some(first) = self.first_followed_rule(actor) else { return };
         let reason = match failed {
             None => None,
@@ -136,8 +143,15 @@ impl Sim<'_> {
     }
 
     /// The rule at `place` is about to activate, so those under it are not tried as things stand.
-    #[inline(never)]
+    #[inline]
     pub(in crate::sim) fn note_chosen_rule(&mut self, actor: ActorId, place: usize, rules: &[RuleDef]) {
+        if self.is_traced() {
+            self.record_chosen_rule(actor, place, rules);
+        }
+    }
+
+    #[inline(never)]
+    fn record_chosen_rule(&mut self, actor: ActorId, place: usize, rules: &[RuleDef]) {
         let Some(first) = self.first_followed_rule(actor) else { return };
         let (now, preempted) = (self.now(), WaitReason::Preempted(rules[place].ability));
         for (later, rule) in rules.iter().enumerate().skip(place + 1) {

@@ -19,13 +19,16 @@ use super::steering::Steering;
 /// A run that takes longer than so many milliseconds is not waited for.
 const PREVIEW_PATIENCE: u64 = 3;
 
+/// A project, with its scenarios' results.
+type Tested = (Arc<Project>, Arc<Vec<Checked>>);
+
 pub struct Simulating {
     previews: Worker<Request, Arc<Preview>>,
     actors: Worker<ActorRequest, ActorPreview>,
     checks: Worker<Arc<Project>, Vec<Problem>>,
     inspections: Worker<Inquiry, Inspection>,
     logs: Worker<(Arc<Recording>, Filter), Log>,
-    suites: Worker<Arc<Project>, (Arc<Project>, Arc<Vec<Checked>>)>,
+    suites: Worker<Arc<Project>, Tested>,
     /// The project as last seen, and as last simulated with its ghost. Moving nodes changes only the first.
     seen: Arc<Project>,
     simulated: (Arc<Project>, Option<Arc<Project>>),

@@ -20,6 +20,8 @@ const LIST_BUTTON: f32 = 74.0;
 impl Dock {
     pub(super) fn tab_strip(&mut self, ui: &mut Ui, view: &View) {
         let (strip, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+        // A canvas and a stage have the strip's own colour.
+        ui.painter().hline(strip.x_range(), strip.bottom() - 0.5, (1.0, view.palette.line));
         let (left, right) = strip.split_left_right_at_x(strip.left() + self.sidebar.width);
         self.sidebar_tabs(ui, view, left);
         let ends = UiBuilder::new().id_salt("faces").layout(Layout::right_to_left(Align::Center));

@@ -51,7 +51,7 @@ impl Workspace {
 
     /// Where the middle needs the width, the sidebar is a drawer.
     pub fn docks_sidebar(self) -> bool {
-        matches!(self, Self::Form | Self::Fight | Self::Project)
+        matches!(self, Self::Form | Self::Fight)
     }
 
     fn beside(self) -> &'static [Panel] {

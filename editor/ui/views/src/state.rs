@@ -31,7 +31,7 @@ enum Entry<'a> {
     /// Each but an item with whether it is unfolded.
     Crowd(&'a Party, bool),
     Actor(&'a ActorMoment, bool),
-    Item(&'a Name, Item),
+    Item(&'a Name, Box<Item>),
     /// The attributes that never change in this run.
     Still(&'a Name, usize, bool),
 }
@@ -73,7 +73,8 @@ pub fn show(ui: &mut Ui, view: &View) {
                 cell(view, seen, entry, *depth, column)
             });
             let expected = |row: usize| {
-                let (_, Entry::Item(actor, Item { topic, .. })) = &entries[row] else { return None };
+                let (_, Entry::Item(actor, item)) = &entries[row] else { return None };
+                let topic = &item.topic;
                 let actor = seen.moment.actors.get(seen.recording.actor_called(actor)?.position())?;
                 of_state(&seen.recording, actor, topic, expecting::at_playhead(view, seen.moment.time))
             };
@@ -160,7 +161,8 @@ fn cell(view: &View, seen: &Inspection, entry: &Entry, depth: usize, column: usi
             Cell { spans_row: true, ..folding(&format!("{count} that never change"), is_open, depth + 1) }
                 .color(subdued)
         }
-        (Entry::Item(actor, Item { icon, topic, detail, value, is_dim }), _) => {
+        (Entry::Item(actor, item), _) => {
+            let Item { icon, topic, detail, value, is_dim } = &**item;
             let label = if *topic == Topic::Presence { "Owner" } else { topic.name() };
             match column {
                 0 => {
@@ -186,7 +188,7 @@ fn entries<'a>(view: &View, seen: &'a Inspection, actor: &'a ActorMoment, folds:
     let (palette, names, name) = (view.palette, seen.recording.names(), seen.recording.actor(actor.id));
     let mut entries = Vec::new();
     let item = |icon, topic, detail: String, value: Cell, is_dim| {
-        Entry::Item(name, Item { icon, topic, detail, value, is_dim })
+        Entry::Item(name, Box::new(Item { icon, topic, detail, value, is_dim }))
     };
     let attribute = |held: &Breakdown| {
         let attribute = names.attribute(held.attribute);

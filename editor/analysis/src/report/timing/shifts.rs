@@ -36,11 +36,12 @@ impl Builder<'_> {
                 Some(Node::Montage { .. }) if let Some(notify) = pin.notify() => {
                     passed(holder, TimeField::Notify(name, notify), 1.0);
                 }
-                Some(Node::Montage { .. } | Node::Delay { .. } | Node::Dash { .. } | Node::WeaponTrace { .. }) => {
-                    if pin.is("then") {
-                        passed(holder, TimeField::Length(name), 1.0);
-                    }
+                Some(Node::Montage { .. } | Node::Delay { .. } | Node::Dash { .. } | Node::WeaponTrace { .. })
+                    if pin.is("then") =>
+                {
+                    passed(holder, TimeField::Length(name), 1.0);
                 }
+                Some(Node::Montage { .. } | Node::Delay { .. } | Node::Dash { .. } | Node::WeaponTrace { .. }) => {}
                 Some(Node::Repeat { .. }) => {
                     let laps = self.laps(holder).iter().filter(|lap| **lap < self.time(index) - SAME_TIME).count();
                     if laps > 0 {
