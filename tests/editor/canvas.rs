@@ -646,3 +646,29 @@ fn a_fireball_with_a_cast_time_a_projectile_a_burst_and_a_burn_takes_at_most_25_
     assert!(blasts[0] > 0.8, "it lands after the cast and the flight: {blasts:?}");
     assert!(ticks.len() > 1 && ticks[0] >= blasts[0], "{ticks:?}");
 }
+
+#[test]
+fn a_projectile_put_before_a_hit_carries_it_and_stays_in_sight_as_it_grows() {
+    let starter = gasworks_project::Document::unplaced(gasworks_project::starter());
+    let mut user = Newcomer { window: Window::sized([1280.0, 720.0], Some(starter)), gestures: 0 };
+    for control in ["New asset", "New ability…", "Cast time"] {
+        user.click(control);
+    }
+    user.enter("Pyre");
+    let id = AssetId::new(Kind::Ability, "Pyre");
+    assert_eq!(user.window.document().project().folder(&id).to_string(), "abilities");
+    user.window.see("The preview has source's Haste set to");
+
+    let pin = output(&user.window, "pay");
+    user.window.drag_between(pin, pin + vec2(60.0, 90.0));
+    user.click("Projectile");
+    assert_eq!(wires(&user.window, "Pyre"), "start>cast cast.Finished>pay pay>projectile");
+    for effect in ["New burst", "New damage over time"] {
+        user.click("Add effect");
+        user.click(effect);
+    }
+    let window = user.window;
+    let Node::Projectile { actions, .. } = &window.asset::<Ability>("Pyre").nodes[2].1 else { panic!() };
+    assert!(matches!(&actions[..], [Action::ApplyEffect { effect, .. }, _, _] if effect.as_str() == "PyreHit"));
+    assert!(window.rect_of("Middle").contains(window.place_of("Remove “Apply PyreDoT”")));
+}

@@ -359,3 +359,21 @@ fn a_name_that_may_be_hidden_in_broken_text_is_never_deleted() {
     assert_eq!(effects(&project), ["BoltCost", "Burn", "Odd", "Singe"]);
     assert!(project.declared_tags().any(|(tag, ..)| tag.as_str() == "Cooldown.Bolt"));
 }
+
+#[test]
+fn tags_named_after_an_ability_are_copied_unless_something_else_uses_them() {
+    let mut project = kit(&[(Kind::Ability, "Parry", r#"(cancel_tags: ["Kind.Bolt"])"#)]);
+    project.update("Bolt".into(), |bolt: &mut Ability| bolt.tags = vec!["Ability.Bolt".into(), "Kind.Bolt".into()]);
+    project.update("Singe".into(), |singe: &mut Effect| singe.granted_tags = vec!["State.BoltSinge".into()]);
+    let mut window = on_bolt(project);
+    window.command("Duplicate");
+    window.enter("Frost");
+    assert_eq!(window.asset::<Ability>("Frost").tags, ["Ability.Frost".into(), "Kind.Bolt".into()]);
+    assert_eq!(window.effect("FrostSinge").granted_tags, ["State.FrostSinge".into()]);
+
+    window.right_click(window.place_of("Tab of Frost"));
+    window.click("Rename…");
+    window.enter("Ice");
+    assert_eq!(window.asset::<Ability>("Ice").tags, ["Ability.Ice".into(), "Kind.Bolt".into()]);
+    assert_eq!(window.effect("IceSinge").granted_tags, ["State.IceSinge".into()]);
+}

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Let a tag become one with the tag NEW, if that exists
     #[arg(long)]
     merge: bool,
-    /// With an ability, also rename its own effects that are named after it, and its cooldown tag
+    /// With an ability, also rename its own effects and tags that are named after it
     #[arg(long)]
     with_own: bool,
 }

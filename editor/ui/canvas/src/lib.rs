@@ -55,7 +55,14 @@ pub fn show<C: Contents>(ui: &mut Ui, id: Id, graph: &Graph, contents: &mut C) -
         if let Some(drag) = &mut memory.drag {
             drag.follow(ui.ctx().pointer_interact_pos().map(|pointer| to_screen.inverse() * pointer), &mut board);
         }
+        let height = memory.selected_height(graph);
         let drawn = scene::draw(ui, id, graph, &mut board, (area, to_screen), memory, contents);
+
+        // A field that is added to a node must not appear out of sight.
+        if height.zip(memory.selected_height(graph)).is_some_and(|(before, now)| now > before + 1.0) {
+            memory.must_show_selected = true;
+            ui.ctx().request_repaint();
+        }
 
         let is_measured = memory.measures.iter().zip(&graph.nodes).all(|(measure, node)| measure.holds_for(node));
         // The first framing waits until the nodes know their sizes.

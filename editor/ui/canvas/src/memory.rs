@@ -103,6 +103,12 @@ impl Memory {
         self.selected_comments.clear();
     }
 
+    /// If just one node is selected.
+    pub fn selected_height(&self, graph: &Graph) -> Option<f32> {
+        let [node] = self.selected_nodes(graph)[..] else { return None };
+        self.measures[node].is_known().then(|| self.measures[node].size(&graph.nodes[node]).y)
+    }
+
     pub fn sizes(&self, graph: &Graph) -> Vec<Vec2> {
         self.measures.iter().zip(&graph.nodes).map(|(measure, node)| measure.size(node)).collect()
     }

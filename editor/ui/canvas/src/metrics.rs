@@ -3,14 +3,22 @@
 use egui::{Pos2, Rect, Vec2, vec2};
 use widgets::theme::{GAP, ROW};
 
-use crate::{Loose, Node};
+use crate::{Graph, Loose, Node};
 
 pub const SMALLEST_SCALE: f32 = 0.25;
-/// Below this, words on a node are specks, and it shows only its pins and a larger title.
-pub const FIELDS_SCALE: f32 = 0.42;
 pub const DISTANT_TEXT: f32 = 22.0;
-/// Below this, text cannot be read, so a graph that is opened shows its start instead of all of it.
-pub const LEGIBLE_SCALE: f32 = 0.6;
+/// A graph with more nodes than this fills the canvas, and the fields of all in sight would make a slow frame.
+const MANY_NODES: usize = 60;
+
+/// Below this scale, a node shows only a larger title, and a pin only under the pointer.
+pub fn fields_scale(graph: &Graph) -> f32 {
+    if graph.nodes.len() > MANY_NODES { 0.8 } else { 0.42 }
+}
+
+/// A graph that would have to be smaller than this opens on its start, instead of on all of it.
+pub fn legible_scale(graph: &Graph) -> f32 {
+    if graph.nodes.len() > MANY_NODES { 0.85 } else { 0.6 }
+}
 
 pub const OUTLINE: f32 = 1.5;
 /// From a node's frame to its contents, whose top left corner is the node's position.

@@ -139,8 +139,7 @@ impl Placed<'_> {
         extent
     }
 
-    /// An arrowhead for a flow and a circle for a value, filled once it is wired.
-    pub fn pin(&self, ui: &Ui, pin: Loose, color: Color32, is_flow: bool, is_wired: bool) -> Response {
+    pub fn pin(&self, ui: &Ui, pin: Loose) -> Response {
         let (side, index) = match pin {
             Loose::Input((_, index)) => ("Input", index),
             Loose::Output((_, index)) => ("Output", index),
@@ -154,11 +153,16 @@ impl Placed<'_> {
         response.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Other, true, format!("{side} {index} of {}", self.node.key))
         });
-        if !ui.is_rect_visible(reach) {
-            return response;
+        response
+    }
+
+    /// An arrowhead for a flow and a circle for a value, filled once it is wired.
+    pub fn paint_pin(&self, ui: &Ui, response: &Response, color: Color32, is_flow: bool, is_wired: bool) {
+        if !ui.is_rect_visible(response.rect) {
+            return;
         }
         let size = if response.contains_pointer() { PIN_SIZE * 1.2 } else { PIN_SIZE };
-        let rect = Rect::from_center_size(reach.center(), Vec2::splat(size));
+        let rect = Rect::from_center_size(response.rect.center(), Vec2::splat(size));
         let fill = if is_wired { color } else { self.palette.chrome };
         if is_flow {
             let corners =
@@ -167,6 +171,5 @@ impl Placed<'_> {
         } else {
             ui.painter().circle(rect.center(), size / 2.0, fill, (OUTLINE, color));
         }
-        response
     }
 }

@@ -14,7 +14,7 @@ use crate::commands::{self, Command};
 use crate::culling::Culling;
 use crate::dragging::{Drag, Handle};
 use crate::memory::Memory;
-use crate::metrics::{FIELDS_SCALE, pin_position};
+use crate::metrics::{fields_scale, pin_position};
 use crate::node::{NodeWidgets, Placed};
 use crate::pulling::{Pull, Release};
 use crate::wires::{self, Route};
@@ -134,7 +134,7 @@ fn paint_grid(ui: &Ui, palette: &Palette) {
 
 impl Scene<'_> {
     pub fn is_distant(&self) -> bool {
-        self.to_screen.scaling < FIELDS_SCALE
+        self.to_screen.scaling < fields_scale(self.graph)
     }
 
     /// Lets a node, or a part of a comment box, be pointed at and dragged.
@@ -178,7 +178,10 @@ impl Scene<'_> {
 
         let inputs = (0..node.inputs.len()).map(|pin| Loose::Input((index, pin)));
         for pin in inputs.chain((0..node.outputs.len()).map(|pin| Loose::Output((index, pin)))) {
-            let response = placed.pin(&self.ui, pin, self.color_of(pin), self.graph.is_ordered, wired.contains(&pin));
+            let response = placed.pin(&self.ui, pin);
+            if response.contains_pointer() || !self.is_distant() {
+                placed.paint_pin(&self.ui, &response, self.color_of(pin), self.graph.is_ordered, wired.contains(&pin));
+            }
             if response.contains_pointer() {
                 self.pointed.pin = Some(pin);
             }
@@ -274,7 +277,7 @@ impl Scene<'_> {
         for route in routes {
             let wire = graph.wires[route.index];
             let is_hovered = self.pointed.wire == Some(wire) || self.pointed.pin.is_some_and(|pin| pin.holds(wire));
-            route.add_line(&mut lines, graph, self.palette, is_hovered);
+            route.add_line(&mut lines, graph, self.palette, is_hovered, self.is_distant());
         }
         lines
     }

@@ -6,7 +6,7 @@ use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Ui, Vec2,
 use crate::Graph;
 use crate::board::Board;
 use crate::memory::Memory;
-use crate::metrics::{LEGIBLE_SCALE, SMALLEST_SCALE};
+use crate::metrics::{SMALLEST_SCALE, legible_scale};
 
 /// Round a framed graph. At the sides, it holds the pins and the wires that turn back.
 const MARGIN: Vec2 = vec2(34.0, 10.0);
@@ -39,7 +39,7 @@ pub fn centring(bounds: Rect, canvas: Vec2) -> TSTransform {
 
 /// The view for this frame, before the pointer pans or zooms it.
 pub fn current(ui: &Ui, graph: &Graph, memory: &mut Memory, board: &Board, area: Rect) -> TSTransform {
-    let mut view = memory.view.unwrap_or_else(|| framing(board.bounds(), area.size(), LEGIBLE_SCALE));
+    let mut view = memory.view.unwrap_or_else(|| framing(board.bounds(), area.size(), legible_scale(graph)));
     if memory.must_show_selected {
         let selected = memory.selected_nodes(graph);
         if !selected.is_empty() && selected.iter().all(|&node| memory.measures[node].is_known()) {

@@ -115,8 +115,15 @@ impl Route {
         Shape::line(self.points.clone(), stroke.into())
     }
 
-    /// One that never ran is dashed.
-    pub fn add_line(self, shapes: &mut Vec<Shape>, graph: &Graph, palette: &Palette, is_hovered: bool) {
+    /// One that never ran is thinner, and dashed unless it `is_distant`.
+    pub fn add_line(
+        self,
+        shapes: &mut Vec<Shape>,
+        graph: &Graph,
+        palette: &Palette,
+        is_hovered: bool,
+        is_distant: bool,
+    ) {
         let wire = graph.wires[self.index];
         let color = if graph.is_ordered { palette.label } else { graph.nodes[wire.from.0].color };
         let never_ran = graph.runs.get(self.index) == Some(&0);
@@ -125,7 +132,7 @@ impl Route {
             (_, true) => Stroke::new(3.5, palette.text),
             _ => Stroke::new(if never_ran { 1.5 } else { 2.0 }, color),
         };
-        if never_ran && Rect::from_points(&self.points).size().max_elem() < LONGEST_DASHED {
+        if never_ran && !is_distant && Rect::from_points(&self.points).size().max_elem() < LONGEST_DASHED {
             shapes.extend(Shape::dashed_line(&self.points, stroke, 5.0, 5.0));
         } else {
             shapes.push(Shape::line(self.points, stroke));

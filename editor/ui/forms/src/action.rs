@@ -103,6 +103,7 @@ fn asides(ui: &mut Ui, action: &Action, to: Option<Role>) {
     let when = action.to_and_when().1.as_ref().map(|when| format!("if {when}"));
     for aside in [to, spawn::asides(action), link, when].into_iter().flatten() {
         next_line(ui);
+        ui.label(egui::RichText::new(icon::ARROW_ELBOW_DOWN_RIGHT).weak());
         widgets::summary(ui, aside);
     }
 }

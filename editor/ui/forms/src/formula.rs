@@ -112,7 +112,7 @@ impl Form<'_> {
                 show_value(
                     ui,
                     if least != most && (least == 0.0 || most == 0.0) {
-                        "at times"
+                        "true at times"
                     } else if least == 0.0 {
                         "= false"
                     } else {

@@ -164,10 +164,14 @@ impl App {
             Command::ProjectSettings => self.dialog = Some(Dialog::Settings(project.settings())),
             Command::Undo | Command::Redo => self.travel(ctx, command == Command::Undo),
             Command::New(kind) => {
-                // Beside the asset in front if that is of its kind, and else beside any that is.
-                let beside =
-                    item.map(|item| item.id()).into_iter().chain(project.ids().cloned()).find(|id| id.kind == kind);
-                self.ask_about_asset(ctx, Task::New(kind), beside.map_or(&Folder::default(), |id| project.folder(&id)));
+                // Beside the asset in front if that is of its kind, and else in the outermost folder that has one.
+                let outermost = || {
+                    let ownership = forms::own_effects::ownership(ctx, &project);
+                    let kin = project.ids().filter(|id| id.kind == kind && ownership.owner(id).is_none());
+                    kin.map(|id| project.folder(id)).min_by_key(|folder| folder.0.len()).cloned().unwrap_or_default()
+                };
+                let is_beside = item.is_some_and(|item| item.id().kind == kind);
+                self.ask_about_asset(ctx, Task::New(kind), &if is_beside { folder } else { outermost() });
             }
             Command::Duplicate => {
                 if let Some(item) = item {

@@ -67,7 +67,7 @@ impl RenameDialog {
         let (project, to) = (view.document.project(), Name::from(self.name.trim()));
         let has_own = self.what.asset().is_some_and(|id| !ownership(ui.ctx(), project).effects(&id).is_empty());
         if has_own {
-            widgets::checkbox(ui, &mut self.with_own, "Rename its own effects and cooldown tag to match");
+            widgets::checkbox(ui, &mut self.with_own, "Rename its own effects and tags to match");
         }
         let with_own = has_own && self.with_own;
         self.preview.take_if(|preview| {

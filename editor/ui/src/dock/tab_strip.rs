@@ -133,6 +133,14 @@ impl Dock {
             self.open_tab(tab.clone(), !response.double_clicked());
         }
         widgets::context_menu(&response, |ui| {
+            if let Some(id) = tab.asset() {
+                for command in [Command::Rename, Command::Duplicate, Command::FindUsages, Command::Delete] {
+                    if ui.button(command.label()).clicked() {
+                        view.ask(Intent::CommandOn(command, id.clone()));
+                    }
+                }
+                ui.separator();
+            }
             if ui.button("Close").clicked() {
                 self.documents.close(tab);
             }

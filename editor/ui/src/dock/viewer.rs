@@ -78,7 +78,12 @@ impl Viewer<'_> {
                 }
                 views::timeline::show(ui, view);
             }
-            Panel::Details => self.details(ui),
+            Panel::Details => {
+                // Each asset and each node has its own scrolling and folds.
+                let graph = self.documents.front_with(Face::Graph);
+                let node = graph.and_then(|id| canvas::selected(ui.ctx(), forms::canvas_id(id)));
+                ui.push_id((self.documents.front(), node), |ui| self.details(ui));
+            }
             Panel::Timing => self.reading(ui, Kind::Ability, forms::time_axis::show),
             Panel::Formulas => self.reading(ui, Kind::Calculation, forms::formulas::show),
             Panel::Assets => views::browser::show(ui, view),

@@ -179,6 +179,10 @@ impl Builder<'_> {
         (clip.until, clip.removal) = (Some(self.since(until)), self.removal(visit));
         clip.end = Some(Err("Its flight follows from its speed and how far away the target is.".into()));
         name_hit(&mut clip, actions);
+        // A burst is applied to its caster, so the first effect that strikes may be only a part of what it carries.
+        if actions.len() > 1 {
+            clip.label = self.name(visit).to_string();
+        }
         clip.label += " in flight";
         self.tell_of_outcome(visit, &mut clip);
         self.push(visit, clip);

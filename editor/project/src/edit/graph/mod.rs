@@ -77,6 +77,27 @@ pub fn splice(ability: &mut Ability, link: &Link, name: &Name) {
     let Some(outlet) = (if is_end { then(node) } else { passage(node) }) else { return connect(ability, &entry) };
     move_wire(ability, link, &entry);
     connect(ability, &Link { from: Output::Of(name.clone(), outlet), to: link.to.clone() });
+    load_projectile(ability, name, &link.to);
+}
+
+/// An empty projectile that is put before a hit takes over that hit, which would otherwise land at the launch.
+fn load_projectile(ability: &mut Ability, projectile: &Name, next: &Name) {
+    let Some(Node::Do { actions: hit, .. }) = ability.nodes.find(next).cloned() else { return };
+    let is_on_target = |action: &Action| matches!(action, Action::ApplyEffect { to: Role::Target, linked: false, .. });
+    let mut entries = ability.start.iter().filter(|to| to.matches(next)).count();
+    for (_, node) in ability.nodes.iter_mut() {
+        entries += outlets(node).iter().filter(|outlet| outlet.pin.iter().any(|to| to.matches(next))).count();
+    }
+    if entries == 1
+        && !hit.is_empty()
+        && hit.iter().all(is_on_target)
+        && let Some(index) = ability.nodes.position(projectile)
+        && let Node::Projectile { actions, .. } = &mut ability.nodes[index].1
+        && actions.is_empty()
+    {
+        *actions = hit;
+        delete(ability, std::slice::from_ref(next));
+    }
 }
 
 /// Where a node leads when all goes well.

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
+use super::names::named_tags;
 use super::{Ownership, cooldown_tags};
 use crate::Project;
 use crate::refactor::rename::has_word;
@@ -101,7 +102,12 @@ impl Deletion {
             }
         }
         deletion.effects = own.into_iter().filter(|id| going.contains(id)).cloned().collect();
-        for tag in assets.iter().flat_map(|id| cooldown_tags(project, ownership.effects(id))) {
+        let mut tags = Vec::new();
+        for id in assets {
+            tags.extend_from_slice(cooldown_tags(project, ownership.effects(id)));
+            tags.extend(named_tags(project, &id.name, ownership.effects(id)));
+        }
+        for tag in &tags {
             if users.remaining(project, &Referent::Tag(tag.clone()), &going).is_none()
                 && is_spare_declaration(project, tag)
                 && !deletion.tags.contains(tag)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
 
-use super::names::{is_named_after, sibling_for};
+use super::names::{is_named_after, named_tags, sibling_for};
 use super::{Link, OwnEffect, cooldown_tags, ending};
 use crate::refactor::tag_uses::{TagRole, TagUses, lineage};
 use crate::{Folder, Item, Project, free_name};
@@ -15,7 +15,8 @@ const LONGEST_STEM: usize = 40;
 pub struct Duplication {
     original: AssetId,
     effects: Vec<OwnEffect>,
-    /// Those of its cooldown that the copy cannot share, or each would keep the other waiting.
+    /// Those of its cooldown that the copy cannot share, or each would keep the other waiting, and those that
+    /// are named after it and used by nothing else.
     tags: Vec<Tag>,
     /// The keys of all tags that are declared or used.
     known_tags: HashSet<String>,
@@ -26,11 +27,20 @@ impl Duplication {
     pub fn new(project: &Project, original: &AssetId, effects: &[OwnEffect]) -> Self {
         let (granted, mut known_tags) = (cooldown_tags(project, effects), HashSet::new());
         let mut tags: Vec<Tag> = granted.iter().filter(|tag| is_named_after(tag, &original.name)).cloned().collect();
-        if !granted.is_empty() {
+        if !effects.is_empty() {
             let uses = TagUses::of(project);
             let granters = |tag: &Tag| uses.of_tag(tag).iter().filter(|found| found.role == TagRole::Granted).count();
             if tags.is_empty() {
                 tags.extend(granted.iter().filter(|tag| granters(tag) == 1).cloned());
+            }
+            let is_own = |id: &AssetId| id == original || effects.iter().any(|own| own.id == *id);
+            for tag in named_tags(project, &original.name, effects) {
+                let found = uses.of_tag(&tag);
+                let is_private =
+                    found.len() == uses.count_under(&tag) && found.iter().all(|found| is_own(&found.asset));
+                if is_private && !tags.iter().any(|held| held.matches(&tag)) {
+                    tags.push(tag);
+                }
             }
             let declared = project.declared_tags().map(|(tag, ..)| tag);
             for tag in declared.chain(project.redirects().map(|(old, ..)| old)).chain(&uses.undeclared(project)) {
@@ -63,7 +73,7 @@ impl Duplication {
         }
         let effects = copies.len();
         for tag in &self.tags {
-            let mut wanted = sibling_for(tag, name);
+            let mut wanted = sibling_for(tag, &self.original.name, name);
             if wanted.flaw().is_some() {
                 wanted = tag.clone();
             }

@@ -1,4 +1,6 @@
-//! The names that are made from an ability's: those of its own effects, and its cooldown tag.
+//! The names that are made from an ability's: those of its own effects and of its tags.
+
+use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
 
@@ -16,16 +18,34 @@ pub fn ending<'n>(ability: &Name, effect: &'n Name) -> Option<&'n str> {
     (fold(start) == ability.key() && !rest.starts_with(char::is_lowercase)).then_some(rest)
 }
 
-pub(super) fn is_named_after(tag: &Tag, ability: &Name) -> bool {
-    fold(tag.leaf()) == fold(tag_for("Cooldown", ability).leaf())
+/// What follows an ability's name in a tag's last part.
+fn tag_ending(tag: &Tag, ability: &Name) -> Option<String> {
+    ending(&tag_for("Cooldown", ability).leaf().into(), &tag.leaf().into()).map(str::to_owned)
 }
 
-/// The tag beside `tag` that is named after `ability`.
-pub(super) fn sibling_for(tag: &Tag, ability: &Name) -> Tag {
-    match tag.parent() {
-        Some(parent) => tag_for(parent.as_str(), ability),
-        None => tag_for("Cooldown", ability).leaf().into(),
+pub(super) fn is_named_after(tag: &Tag, ability: &Name) -> bool {
+    tag_ending(tag, ability).is_some()
+}
+
+/// The tag beside `tag` that is named after `new` as that is after `old`.
+pub(super) fn sibling_for(tag: &Tag, old: &Name, new: &Name) -> Tag {
+    let leaf = format!("{}{}", tag_for("Cooldown", new).leaf(), tag_ending(tag, old).unwrap_or_default());
+    tag.parent().map_or(leaf.clone(), |parent| format!("{parent}.{leaf}")).as_str().into()
+}
+
+/// The tags that an ability and its own effects have or grant, and that are named after it.
+pub(super) fn named_tags(project: &Project, ability: &Name, effects: &[OwnEffect]) -> Vec<Tag> {
+    let mut tags: Vec<&Tag> = Vec::new();
+    for effect in effects.iter().filter_map(|own| project.bundle.get::<Effect>(&own.id.name)) {
+        tags.extend(effect.granted_tags.iter().chain(&effect.asset_tags));
     }
+    if !effects.is_empty()
+        && let Some(own) = project.bundle.get::<Ability>(ability)
+    {
+        tags.extend(own.tags.iter().chain(&own.owned_tags));
+    }
+    let mut seen = HashSet::new();
+    tags.into_iter().filter(|tag| is_named_after(tag, ability) && seen.insert(tag.key())).cloned().collect()
 }
 
 /// What an ability's own cooldown effect grants, leaving out what that inherits.
@@ -47,8 +67,8 @@ pub(crate) fn carried_names(project: &Project, old: &Name, effects: &[OwnEffect]
     let frees_a_name = |what: &Referent| carried.iter().any(|(_, new)| new.matches(what.name()));
     let (mut ordered, rest): (Vec<_>, Vec<_>) = carried.iter().cloned().partition(|(what, _)| frees_a_name(what));
     ordered.extend(rest);
-    for tag in cooldown_tags(project, effects).iter().filter(|tag| is_named_after(tag, old)) {
-        ordered.push((Referent::Tag(tag.clone()), sibling_for(tag, to).0));
+    for tag in named_tags(project, old, effects) {
+        ordered.push((Referent::Tag(tag.clone()), sibling_for(&tag, old, to).0));
     }
     ordered
 }

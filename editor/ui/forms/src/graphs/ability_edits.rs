@@ -92,9 +92,12 @@ fn add(ability: &mut Ability, mut node: Node, loose: Option<Loose>, within: &[Wi
     let name = free_name(&title.replace(' ', "_"), |name| ability.nodes.find(name).is_some());
     let passage = graph::passage(&mut node);
     ability.nodes.push((name.clone(), node));
-    for wire in within {
-        let link = link(ability, *wire);
-        graph::splice(ability, &link, &name);
+    // By name, since a splice may delete a node.
+    let links: Vec<Link> = within.iter().map(|wire| link(ability, *wire)).collect();
+    for link in &links {
+        if ability.nodes.find(&link.to).is_some() {
+            graph::splice(ability, link, &name);
+        }
     }
     let link = match (loose, passage) {
         _ if !within.is_empty() => return name,

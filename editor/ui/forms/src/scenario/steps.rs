@@ -37,7 +37,7 @@ pub(super) fn alone(form: &mut Form, ui: &mut Ui, step: &mut ScriptStep) {
         &mut step.source,
         Form::cast_member("First actor"),
     );
-    form.field(ui, Field("target", "Aiming at", "Whom its actions take as the target."), &mut step.target, step_target);
+    form.field(ui, Field("target", "Target", "Whom its actions take as the target."), &mut step.target, step_target);
     rest(form, ui, step);
 }
 

@@ -95,6 +95,9 @@ impl<'a> Panel<'a> {
             Some(end) => format!("ends at {}", unit.words(end)),
         });
         let advice = if timing.is_cut_short { "Only its first nodes are shown." } else { "Drag a clip to retime it." };
+        // The preview may hasten it to try a live length, and its clips then differ from its nodes' numbers.
+        let later = self.view.setup().and_then(|setup| setup.later_words());
+        let advice = later.map_or(advice.to_owned(), |words| format!("The preview has {words}; see Setup."));
         format!("{}. {advice}", capitalised(&parts.join(", and ")))
     }
 

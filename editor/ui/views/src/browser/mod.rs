@@ -72,17 +72,17 @@ fn toolbar(ui: &mut Ui, view: &View, memory: &mut Memory) -> Response {
             ui.available_width() - ROW - 8.0,
             search_id(),
         );
-        let folder = view.active.map(|id| view.project.folder(id).clone()).unwrap_or_default();
-        widgets::menu(&widgets::icon_button(ui, icon::PLUS, "New asset"), |ui| new_items(ui, view, &folder));
+        widgets::menu(&widgets::icon_button(ui, icon::PLUS, "New asset"), |ui| new_items(ui, view, None));
         field
     });
     line.inner
 }
 
-fn new_items(ui: &mut Ui, view: &View, folder: &Folder) {
+/// With no `folder`, each goes beside others of its kind.
+fn new_items(ui: &mut Ui, view: &View, folder: Option<&Folder>) {
     for kind in CREATABLE {
         if ui.button(Command::New(kind).label()).clicked() {
-            view.ask(Intent::NewIn(kind, folder.clone()));
+            view.ask(folder.map_or(Intent::Command(Command::New(kind)), |folder| Intent::NewIn(kind, folder.clone())));
         }
     }
 }
@@ -213,7 +213,7 @@ impl<'a> Browser<'a> {
         let row = Row { depth: folder.0.len() - 1, ..Row::new(folder.0.last().map_or("", String::as_str)) };
         let holds = |inner: &Folder, _| inner.0.starts_with(&folder.0);
         let response = self.heading(ui, row, Branch::Folder(folder.clone()), holds, folds);
-        widgets::context_menu(&response, |ui| new_items(ui, self.view, folder));
+        widgets::context_menu(&response, |ui| new_items(ui, self.view, Some(folder)));
         self.take_drop(ui, &response, folder);
     }
 
@@ -222,7 +222,7 @@ impl<'a> Browser<'a> {
         let (text, name) = (capitalised(&plural), format!("Group of {plural}"));
         let row = Row { name: Some(&name), ..Row::new(&text) };
         let response = self.heading(ui, row, Branch::Kind(kind), |_, inner| inner == kind, folds);
-        widgets::context_menu(&response, |ui| new_items(ui, self.view, &Folder::default()));
+        widgets::context_menu(&response, |ui| new_items(ui, self.view, None));
     }
 
     /// A row that only holds others. While it is folded, it has their marks.
