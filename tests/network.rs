@@ -48,7 +48,8 @@ fn fight(policy: &str, mode: &str, more: &str) -> Recording {
 fn told(recording: &Recording, viewpoint: Viewpoint, words: &str) -> Vec<String> {
     let trace = recording.trace_of(viewpoint);
     let line = |(index, event): (usize, &Event)| {
-        let words = describe_event(recording, viewpoint, EventId::from_position(index));
+        let words =
+            describe_event(recording, viewpoint, EventId::from_position(index), gasworks_analysis::report::number);
         format!("{} {} {words}", event.time.seconds(), recording.actor(event.actor))
     };
     trace.events.iter().enumerate().skip(trace.setup_length).map(line).filter(|line| line.contains(words)).collect()

@@ -75,7 +75,8 @@ fn blemishes(document: Option<Document>, assets: &[&str]) -> BTreeSet<String> {
 
 #[test]
 fn the_starter_reads_whole() {
-    let found = blemishes(None, &["Poison", "Slash", "Meteor", "WeaponHit", "Mage", "Duel"]);
+    let found =
+        blemishes(None, &["Poison", "Slash", "Meteor", "WeaponHit", "Mitigation", "Ogre", "SwordCombo", "Duel"]);
     assert!(found.is_empty(), "{found:#?}");
 }
 

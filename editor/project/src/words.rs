@@ -50,7 +50,7 @@ pub fn on_scale(value: f64) -> String {
 }
 
 /// "5", "5 to 20".
-pub fn value_range(samples: Samples) -> String {
+pub fn value_range(samples: Samples, number: fn(f64) -> String) -> String {
     let (least, most) = (number(samples.least), number(samples.most));
     if least == most { least } else { format!("{least} to {most}") }
 }

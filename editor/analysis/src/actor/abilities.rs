@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::usage::{Usage, read_usage};
 use super::*;
-use crate::report::{Recording, listed, number};
+use crate::report::{Recording, listed, number, rounded};
 use crate::staging::{ANSWER_DELAY, DISTANCE, EVENT_VALUE, SPARE_INPUT, hits_several, idle, join_allies, well_within};
 
 /// Seconds for which what an ability set off is followed.
@@ -215,7 +215,7 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
     if let Some(range) = all.iter().find_map(|usage| usage.too_far_for) {
         let distance = well_within(range);
         scenario.actors[1].1.position.0 = Number(distance);
-        notes.push(format!("from {} away", number(distance)));
+        notes.push(format!("from {} away", rounded(distance)));
         all = usages(&record(&scenario)?);
     }
     // Such as rage, or a turn's actions, which nobody has before the fight.

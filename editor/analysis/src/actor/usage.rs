@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abilities::{ALLY, HORIZON};
 use super::*;
-use crate::report::{listed, number, push_words, reason_text};
+use crate::report::{listed, number, push_words, reason_text, rounded};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -269,7 +269,7 @@ impl Reader<'_> {
                     setbacks.insert(format!("{} is refused ({why})", names.effect(effect)));
                 }
                 Happening::Missed { target, .. } if target == opponent => {
-                    setbacks.insert(format!("it misses an opponent {} away", number(distance)));
+                    setbacks.insert(format!("it misses an opponent {} away", rounded(distance)));
                 }
                 _ => {}
             }

@@ -12,7 +12,7 @@ use super::limits::{self, QUICK_WORK, SCENARIO_WORK};
 use super::quick::{self, APPLYING_STEP, Stage};
 use super::{Live, Outcome, Played, Resumer, Setup, hints, totals};
 use crate::report::{
-    AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, milestones, turns, value_range,
+    AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, milestones, rounded, turns, value_range,
 };
 
 pub struct Traced {
@@ -202,7 +202,7 @@ impl Traced {
         probed.extend(self.probes.iter().filter_map(|(step, key)| {
             Some(((self.subject.clone(), key.clone()), value(FieldPath::of("steps").join(step))?))
         }));
-        let result = value(FieldPath::of("result")).map(|result| format!("Result {}", value_range(result)));
+        let result = value(FieldPath::of("result")).map(|result| format!("Result {}", value_range(result, rounded)));
         let was_cut_short = run.ending == Ending::Limit || self.recording.is_cut_short();
         let totals = if run.ending == Ending::Limit || (was_cut_short && !self.is_whole) {
             vec!["cut short".into()]

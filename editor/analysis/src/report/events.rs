@@ -48,7 +48,7 @@ pub fn is_held(end: Time) -> bool {
 }
 
 pub(super) fn moved_words(from: Time, to: Time) -> String {
-    format!("from {} s to {} s", number(from.seconds()), number(to.seconds()))
+    format!("from {} s to {} s", rounded(from.seconds()), rounded(to.seconds()))
 }
 
 /// The effect or ability whose end an `Unlinked` or a `Despawned` comes of, or whose area was left.
@@ -84,9 +84,10 @@ pub(super) fn waited(trace: &Trace, end: &Event) -> Option<(Time, bool)> {
 }
 
 /// What happened, without when or to whom.
-pub fn describe_event(recording: &Recording, viewpoint: Viewpoint, id: EventId) -> String {
+/// `number` writes its figures: all their digits on the command line, and those that matter in the window.
+pub fn describe_event(recording: &Recording, viewpoint: Viewpoint, id: EventId, number: fn(f64) -> String) -> String {
     let trace = recording.trace_of(viewpoint);
-    let mut words = describe_happening(recording, trace, trace.event(id));
+    let mut words = describe_happening(recording, trace, trace.event(id), number);
     words.extend(shortfall(trace, id));
     words.extend(circumstance(recording, trace, id));
     words
@@ -128,7 +129,7 @@ fn circumstance(recording: &Recording, trace: &Trace, id: EventId) -> Option<Str
     }
 }
 
-fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> String {
+fn describe_happening(recording: &Recording, trace: &Trace, event: &Event, number: fn(f64) -> String) -> String {
     let names = recording.names();
     let why = |reasons: Reasons| listed(reasons.iter().map(<&str>::from), "and");
     match event.happening {
@@ -200,7 +201,9 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event) -> St
         Happening::Expired { effect, .. } => format!("{} expires", names.effect(effect)),
         Happening::Removed { effect, .. } => format!("{} is removed", names.effect(effect)),
         Happening::Calculated { calculation, .. } => format!("calculates {}", names.calculation(calculation)),
-        Happening::Wrote { attribute, change, .. } => format!("{} {}", names.attribute(attribute), signed(change)),
+        Happening::Wrote { attribute, change, .. } => {
+            format!("{} {}{}", names.attribute(attribute), if change < 0.0 { '−' } else { '+' }, number(change.abs()))
+        }
         Happening::Changed { attribute, base, current } => {
             let base = if base == current { String::new() } else { format!(" (base {})", number(base)) };
             format!("{} is {}{base}", names.attribute(attribute), number(current))

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::parties::Parties;
 use super::whereabouts::Whereabouts;
-use super::{FaultReport, describe_event, effect_of, listed};
+use super::{FaultReport, describe_event, effect_of, listed, rounded};
 
 /// In seconds, one way.
 pub const USUAL_LATENCY: f64 = 0.1;
@@ -137,7 +137,7 @@ impl Recording {
 
     /// One of the server's events in words, without when or to whom.
     pub fn describe(&self, id: EventId) -> String {
-        describe_event(self, Viewpoint::Server, id)
+        describe_event(self, Viewpoint::Server, id, rounded)
     }
 
     /// Whether the project's vitals name this attribute.

@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::*;
 
-use super::{Recording, counted, event_noun, number, reason_text};
+use super::{Recording, counted, event_noun, number, reason_text, rounded};
 
 fn hundredths(seconds: f64) -> String {
     format!("{} s", number((seconds * 100.0).round() / 100.0))
@@ -33,7 +33,7 @@ pub fn entry_words(recording: &Recording, entry: &EntryState, now: Time) -> Stri
     let stacks = if entry.stacks > 1 { format!(" ×{}", entry.stacks) } else { String::new() };
     let left = match (entry.events_left, entry.end) {
         (Some(left), _) => format!(", {} left", events_words(recording, Some(entry.effect), left)),
-        (None, Some(end)) if end >= now => format!(", {} s left", number((end - now).seconds())),
+        (None, Some(end)) if end >= now => format!(", {} s left", rounded((end - now).seconds())),
         _ => String::new(),
     };
     let rank = rank_words(recording, entry);

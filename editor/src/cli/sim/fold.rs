@@ -109,7 +109,7 @@ impl<'a> Folder<'a> {
         }
         for ((actor, _), latest) in &mut self.touched {
             if let Some(id) = latest.take() {
-                let words = describe_event(recording, Viewpoint::Client, id);
+                let words = describe_event(recording, Viewpoint::Client, id, number);
                 lines.push((Viewpoint::Client, (self.due, recording.actor(*actor), words)));
             }
         }

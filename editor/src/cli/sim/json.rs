@@ -194,7 +194,7 @@ fn event_json(recording: &Recording, viewpoint: Viewpoint, id: EventId) -> Event
         time: event.time.seconds(),
         actor: recording.actor(event.actor),
         kind: (&event.happening).into(),
-        text: describe_event(recording, viewpoint, id),
+        text: describe_event(recording, viewpoint, id, number),
         cause: event.cause.map(EventId::position),
         effect: effect_of(&event.happening).map(|(effect, _)| names.effect(effect)),
         change: match event.happening {

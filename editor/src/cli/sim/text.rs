@@ -75,7 +75,10 @@ fn write_events(
             }
         }
         if detail.shows(event.actor) && is_told(recording, viewpoint, id, event) {
-            write(viewpoint, (event.time, recording.actor(event.actor), describe_event(recording, viewpoint, id)))?;
+            write(
+                viewpoint,
+                (event.time, recording.actor(event.actor), describe_event(recording, viewpoint, id, number)),
+            )?;
         }
     }
     for (viewpoint, line) in folder.map(|mut folder| folder.lines_before(None)).unwrap_or_default() {

@@ -371,7 +371,9 @@ fn value_text(sign: &str, samples: Samples, unit: &str) -> String {
 }
 
 fn show_value(ui: &mut Ui, value: &str, exactly: Option<Samples>) {
-    let exactly = exactly.map(|samples| format!(": {}", value_range(samples))).unwrap_or_default();
+    let exactly = exactly
+        .map(|samples| format!(": {}", value_range(samples, gasworks_analysis::report::number)))
+        .unwrap_or_default();
     ui.add(egui::Label::new(RichText::new(value).color(palette(ui).accent)).extend())
         .on_hover_text(format!("Its value in the preview{exactly}"));
 }

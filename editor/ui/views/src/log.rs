@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::why::Question;
-use gasworks_analysis::report::{Category, Filter, Recording, capitalised, counted};
+use gasworks_analysis::report::{Category, Filter, Recording, Viewpoint, capitalised, counted, describe_event, number};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::playback::Control;
@@ -91,7 +91,13 @@ fn cell(view: &View, recording: &Recording, id: EventId, column: usize, is_to_co
             cell.named(format!("{seconds:.3} s {actor}: {}", text()))
         }
         1 => Cell::text(actor.as_str()).color(ink),
-        2 => Cell::text(text()).color(ink).icon(look(view, recording, event)),
+        2 => {
+            let (text, exact) = (text(), capitalised(&describe_event(recording, Viewpoint::Server, id, number)));
+            let exact = (exact != text).then_some(exact);
+            Cell { copied: exact.clone(), help: exact, ..Cell::text(text) }
+                .color(ink)
+                .icon(look(view, recording, event))
+        }
         _ => Cell::text(event.cause.map(|cause| recording.describe(cause)).unwrap_or_default()).color(palette.label),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Id, Key, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::flows::hits::{ActionOutcome, Hit, HitValues, hit_at, hits};
-use gasworks_analysis::report::{rounded, value_range};
+use gasworks_analysis::report::{number, rounded, value_range};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::calculation_parts::Part;
 use intents::View;
@@ -69,7 +69,7 @@ impl<'a> Previewed<'a> {
     /// With all its digits.
     pub fn in_full(&self, part: &Part) -> Option<String> {
         let value = self.value(part)?;
-        Some(if value.least == value.most { value.least.to_string() } else { value_range(value) })
+        Some(if value.least == value.most { value.least.to_string() } else { value_range(value, number) })
     }
 
     /// Says which hit is on show, between buttons that go to its neighbours and take the playhead along.

@@ -233,7 +233,7 @@ pub fn point_at(view: &View, axis: &Axis, recording: &Recording, lane: &Lane, re
             .filter(|bar| bar.from <= time && time <= axis.known)
             .copied()
     };
-    let said = |event: EventId| capitalised(&describe_event(recording, lane.viewpoint, event));
+    let said = |event: EventId| capitalised(&describe_event(recording, lane.viewpoint, event, number));
     let stretch = |bar: Bar, what: String| {
         format!(
             "From {} s {}: {what}",
