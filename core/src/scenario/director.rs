@@ -19,7 +19,7 @@ use crate::sim::prediction::Link;
 use crate::sim::values::Context;
 
 /// How often a plotted formula is looked at besides, since it may follow the time itself.
-const PLOT_SAMPLES: f64 = 600.0;
+pub const PLOT_SAMPLES: f64 = 600.0;
 
 /// Each actor beyond so many gives back this much work in each second, for this long.
 const SMALL_FIGHT: u32 = 10;

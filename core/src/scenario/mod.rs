@@ -13,6 +13,7 @@ use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Nam
 use crate::sim::State;
 use crate::sim::clock::Time;
 use crate::sim::observe::{FaultRecord, Moment, Trace};
+pub use director::PLOT_SAMPLES;
 pub use playthrough::{AddedStep, Playthrough};
 
 /// A scenario compiled with only what it reaches. Each [`Simulation::run`] is a pure function of

@@ -1,6 +1,6 @@
 //! Numbers and lists in running text.
 
-use gasworks_core::authoring::{FieldPath, Formula, LaunchFrom, Node, Samples, Segment};
+use gasworks_core::authoring::{FieldPath, Formula, Kind, LaunchFrom, Node, Samples, Segment};
 
 use crate::edit::ranks::Ranks;
 
@@ -56,7 +56,16 @@ pub fn value_range(samples: Samples, number: fn(f64) -> String) -> String {
 }
 
 pub fn signed(value: f64) -> String {
+    signed_with(value, number)
+}
+
+/// The same, with the digits that `number` gives it.
+pub fn signed_with(value: f64, number: fn(f64) -> String) -> String {
     format!("{}{}", if value < 0.0 { '−' } else { '+' }, number(value.abs()))
+}
+
+pub fn plural(kind: Kind) -> String {
+    if kind == Kind::Ability { "abilities".to_owned() } else { format!("{}s", kind.noun()) }
 }
 
 /// "1 tick", "6 ticks".

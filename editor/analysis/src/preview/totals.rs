@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Traced;
 use crate::balance::covered;
 use crate::report::{
-    Recording, Timeline, counted, events_words, listed, push_words, reason_text, rounded, share_words,
+    Recording, Timeline, counted, events_words, listed, push_words, reason_text, rounded, share_words, signed_with,
 };
 use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
 
@@ -74,7 +74,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
         if names.is_meta(attribute) {
             format!("{} {whose}{name}", rounded(sum))
         } else {
-            format!("{whose}{name} {}{}", if sum < 0.0 { '−' } else { '+' }, rounded(sum.abs()))
+            format!("{whose}{name} {}", signed_with(sum, rounded))
         }
     });
     let peaks = timeline.curves.iter().filter(|curve| !is_of_summon(&curve.actor)).filter_map(|curve| {

@@ -4,7 +4,7 @@ use gasworks_core::authoring::*;
 
 use super::arena::{area_words, deed, range_words};
 use super::state::switch_words;
-use super::{Recording, Viewpoint, counted, events_words, last_key, listed, number, rounded, signed};
+use super::{Recording, Viewpoint, counted, events_words, last_key, listed, number, rounded, signed, signed_with};
 
 pub fn reason_text(reason: Reason) -> &'static str {
     match reason {
@@ -202,7 +202,7 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event, numbe
         Happening::Removed { effect, .. } => format!("{} is removed", names.effect(effect)),
         Happening::Calculated { calculation, .. } => format!("calculates {}", names.calculation(calculation)),
         Happening::Wrote { attribute, change, .. } => {
-            format!("{} {}{}", names.attribute(attribute), if change < 0.0 { '−' } else { '+' }, number(change.abs()))
+            format!("{} {}", names.attribute(attribute), signed_with(change, number))
         }
         Happening::Changed { attribute, base, current } => {
             let base = if base == current { String::new() } else { format!(" (base {})", number(base)) };

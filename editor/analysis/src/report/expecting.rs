@@ -7,8 +7,6 @@ use super::{AttributeCurve, Lane, Recording, Timeline, Topic};
 
 /// The decimals that an expectation keeps of a value, at the least and at the most.
 const DECIMALS: (f64, f64) = (2.0, 6.0);
-/// A plotted formula is looked at so often in a run, besides at each instant.
-const PLOT_SAMPLES: f64 = 600.0;
 
 /// That a formula has this value, at a time or else at the end. A long fraction is rounded, and given that much room.
 pub fn expectation(at: Option<Time>, that: Formula, value: f64) -> Option<Expectation> {

@@ -1,6 +1,20 @@
-//! The output pins of an ability's nodes, and where their wires lead.
+//! An ability's nodes, their output pins, and where their wires lead.
 
 use gasworks_core::authoring::*;
+
+use crate::free_name;
+
+pub fn node_mut<'a>(ability: &'a mut Ability, name: &Name) -> Option<&'a mut Node> {
+    let index = ability.nodes.position(name)?;
+    Some(&mut ability.nodes[index].1)
+}
+
+/// Under the `wanted` name, or the next that is free.
+pub fn add_node(ability: &mut Ability, wanted: &str, node: Node) -> Name {
+    let name = free_name(wanted, |name| ability.nodes.find(name).is_some());
+    ability.nodes.push((name.clone(), node));
+    name
+}
 
 pub struct Outlet<'a> {
     pub label: String,

@@ -195,7 +195,7 @@ impl Retiming {
                     project.set_cooldown(effect, &folder, &self.id.name, Duration::Seconds(formula));
                 }
                 _ => {
-                    let node = field.node().and_then(|name| structure::node_mut(&mut ability, name));
+                    let node = field.node().and_then(|name| super::ability_pins::node_mut(&mut ability, name));
                     match (node.and_then(|node| field.within(node)), formula) {
                         (Some(Slot::Formula(slot)), formula) => *slot = formula,
                         (Some(Slot::Number(slot)), Formula::Constant(value)) => slot.0 = value,

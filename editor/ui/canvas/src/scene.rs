@@ -256,7 +256,10 @@ impl Scene<'_> {
             }
         }
 
-        let nearest = |to: Pos2| routes.iter().min_by(|one, other| one.distance(to).total_cmp(&other.distance(to)));
+        let nearest = |to: Pos2| {
+            let distances = routes.iter().map(|route| (route, route.distance(to)));
+            distances.min_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(route, _)| route)
+        };
         let is_free = self.pointed.pin.is_none() && self.pointed.handle.is_none() && self.memory.boxing.is_none();
         if let (Some(pointer), Some(node)) = (self.pointer(), inserted) {
             let frame = self.board.frames[node];

@@ -98,6 +98,11 @@ impl<'a> View<'a> {
         self.preview?.outcome.as_ref().ok()
     }
 
+    /// `None` while something else is previewed.
+    pub fn outcome_of(&self, id: &AssetId) -> Option<&'a Outcome> {
+        self.preview.filter(|preview| preview.subject == *id)?.outcome.as_ref().ok()
+    }
+
     /// With the latest choices, which the preview itself may not have caught up with.
     pub fn setup(&self) -> Option<Setup> {
         let mut setup = Setup { cast: self.cast.clone(), ..self.preview?.setup.clone()? };

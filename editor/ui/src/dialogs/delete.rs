@@ -45,10 +45,9 @@ impl DeleteDialog {
     fn subject(&self) -> String {
         match &self.deletion.assets[..] {
             [only] => only.name.to_string(),
-            all @ [first, ..] if all.iter().all(|id| id.kind == first.kind) => match first.kind {
-                Kind::Ability => format!("{} abilities", all.len()),
-                kind => format!("{} {}s", all.len(), kind.noun()),
-            },
+            all @ [first, ..] if all.iter().all(|id| id.kind == first.kind) => {
+                format!("{} {}", all.len(), gasworks_project::words::plural(first.kind))
+            }
             all => format!("{} assets", all.len()),
         }
     }

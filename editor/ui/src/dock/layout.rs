@@ -91,9 +91,9 @@ impl Layout {
     /// Behind the panels of its shape, or else in a new place.
     fn add(&mut self, panel: Panel) {
         use Panel::*;
-        let is_tall = matches!(panel, Details | Setup | State | Why | Varies);
-        let kin: &[Panel] =
-            if is_tall { &[Details, Setup, State, Why, Varies] } else { &[Preview, Stage, Log, Balance] };
+        const TALL: &[Panel] = &[Details, Setup, State, Why, Varies];
+        let is_tall = TALL.contains(&panel);
+        let kin = if is_tall { TALL } else { &[Preview, Stage, Log, Balance] };
         let pane = Pane::Panel(panel);
         if let Some(path) = kin.iter().find_map(|kin| self.find(*kin))
             && let Ok(leaf) = self.state.leaf_mut(path.node_path())
@@ -104,9 +104,7 @@ impl Layout {
         let width = self.fitted_to.map(|[room, _]| room.x).or(width.map(|rect| rect.width())).unwrap_or(1000.0);
         let tree = self.state.main_surface_mut();
         let middle = tree.find_tab(&Pane::Middle).map_or(NodeIndex::root(), |(node, _)| node);
-        if tree.is_empty() {
-            tree.push_to_first_leaf(pane);
-        } else if is_tall {
+        if is_tall {
             tree.split_right(middle, left_of_side(width), vec![pane]);
         } else {
             tree.split_below(middle, 0.6, vec![pane]);

@@ -5,7 +5,7 @@ use egui::{Align2, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::preview::Inspection;
 use gasworks_analysis::report::why::{Explanation, Line, Tone};
-use gasworks_analysis::report::{capitalised, field_words, number, rounded};
+use gasworks_analysis::report::{capitalised, field_words, number, rounded, signed_with};
 use gasworks_core::authoring::{AssetId, FieldPath};
 use intents::playback::Control;
 use intents::{Intent, View};
@@ -97,11 +97,8 @@ fn show_line(ui: &mut Ui, view: &View, seen: &Inspection, line: &Line, is_first:
         Tone::Obstacle => (theme::body(), palette.error),
         Tone::Total => (theme::strong(theme::TEXT), palette.text),
     };
-    let amount = line.amount.map(|amount| match amount < 0.0 {
-        _ if is_first || line.tone == Tone::Total => rounded(amount),
-        true => format!("−{}", rounded(-amount)),
-        false => format!("+{}", rounded(amount)),
-    });
+    let is_plain = is_first || line.tone == Tone::Total;
+    let amount = line.amount.map(|amount| if is_plain { rounded(amount) } else { signed_with(amount, rounded) });
     let amount = amount.map(|amount| ui.painter().layout_no_wrap(amount, font.clone(), color));
     let (indent, right) =
         (line.depth as f32 * INDENT, ROW - 4.0 + amount.as_ref().map_or(0.0, |amount| amount.size().x + 8.0));

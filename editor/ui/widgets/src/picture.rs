@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{ColorImage, Context, Event, Id, Pos2, RawInput, Rect, Response, Ui, UiBuilder, UserData, ViewportCommand};
+use egui::{ColorImage, Context, Event, Id, Pos2, RawInput, Rect, Response, Ui, UserData, ViewportCommand};
 use egui_phosphor::regular as icon;
 
 use crate::copied;
@@ -41,13 +41,6 @@ impl Picture<'_> {
             }
         });
         copied::show(ui, id, rect);
-    }
-
-    /// The same, with the button in its top right corner.
-    pub fn area_with_button(self, ui: &mut Ui, rect: Rect) {
-        self.area(ui, rect);
-        let corner = rect.with_min_x(rect.right() - ROW).with_max_y(rect.top() + ROW);
-        self.button(&mut ui.new_child(UiBuilder::new().id(self.id().with("corner")).max_rect(corner)));
     }
 
     pub fn button(self, ui: &mut Ui) {

@@ -42,8 +42,11 @@ pub fn paint_line(ui: &Ui, left_centre: Pos2, width: f32, text: &str, font: Font
     if width < 12.0 || text.is_empty() {
         return left_centre.x;
     }
-    let shown = crate::elided(ui, &text.replace('\n', " "), &font, width).into_owned();
-    let galley = ui.painter().layout_no_wrap(shown, font, color);
+    let lay_out = |text: String| ui.painter().layout_no_wrap(text, font.clone(), color);
+    let mut galley = lay_out(text.replace('\n', " "));
+    if galley.size().x > width {
+        galley = lay_out(crate::elided(ui, galley.text(), &font, width).into_owned());
+    }
     let size = galley.size();
     ui.painter().galley(left_centre - vec2(0.0, size.y / 2.0), galley, color);
     left_centre.x + size.x

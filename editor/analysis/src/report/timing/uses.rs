@@ -34,8 +34,6 @@ pub(super) struct Visit {
 #[derive(Clone, Debug)]
 pub struct Use {
     pub actor: ActorId,
-    /// Its `Activated`.
-    pub event: EventId,
     pub time: Time,
     /// Its `Ended`.
     pub ended: Option<EventId>,
@@ -102,7 +100,7 @@ impl Sorter<'_> {
             let wire = Wire { from: PinId::default(), to: Name::default() };
             let (parent, waker, span, results, last_woken_by) = Default::default();
             let visits = vec![Visit { event: id, time, wire, parent, waker, span, results, last_woken_by }];
-            self.sorted.uses.push(Use { actor, event: id, time, ended: None, visits, is_cut_short: false });
+            self.sorted.uses.push(Use { actor, time, ended: None, visits, is_cut_short: false });
             self.homes.insert(id, (index, 0));
             self.running.push(index);
         }

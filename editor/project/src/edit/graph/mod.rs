@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
 
-use crate::edit::ability_pins::{Outlet, keep_only, outlets, rewire};
+use crate::edit::ability_pins::{Outlet, keep_only, node_mut, outlets, rewire};
 use crate::free_name;
 
 /// An output pin: the start's, or one of a node's [outlets].
@@ -22,8 +22,7 @@ pub struct Link {
 
 fn pin<'a>(ability: &'a mut Ability, output: &Output) -> Option<&'a mut Pin> {
     let Output::Of(name, outlet) = output else { return Some(&mut ability.start) };
-    let node = ability.nodes.position(name)?;
-    Some(outlets(&mut ability.nodes[node].1).into_iter().nth(*outlet)?.pin)
+    Some(outlets(node_mut(ability, name)?).into_iter().nth(*outlet)?.pin)
 }
 
 fn remove_repeats(pin: &mut Pin) {
@@ -69,10 +68,9 @@ pub fn passage(node: &mut Node) -> Option<usize> {
 
 /// Makes a wire run through a node. One with no output is only added to the wire's pin.
 pub fn splice(ability: &mut Ability, link: &Link, name: &Name) {
-    let Some(index) = ability.nodes.position(name) else { return };
     // In a loop's body, an End would stop it after its first lap.
     let is_end = ability.nodes.find(&link.to) == Some(&Node::End);
-    let node = &mut ability.nodes[index].1;
+    let Some(node) = node_mut(ability, name) else { return };
     let entry = Link { from: link.from.clone(), to: name.clone() };
     let Some(outlet) = (if is_end { then(node) } else { passage(node) }) else { return connect(ability, &entry) };
     move_wire(ability, link, &entry);
@@ -91,8 +89,7 @@ fn load_projectile(ability: &mut Ability, projectile: &Name, next: &Name) {
     if entries == 1
         && !hit.is_empty()
         && hit.iter().all(is_on_target)
-        && let Some(index) = ability.nodes.position(projectile)
-        && let Node::Projectile { actions, .. } = &mut ability.nodes[index].1
+        && let Some(Node::Projectile { actions, .. }) = node_mut(ability, projectile)
         && actions.is_empty()
     {
         *actions = hit;

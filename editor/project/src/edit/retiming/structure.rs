@@ -6,7 +6,7 @@ use gasworks_core::authoring::*;
 
 use super::written::as_written;
 use super::{PinId, Wire};
-use crate::edit::ability_pins::{keep_only, outlets, rewire};
+use crate::edit::ability_pins::{add_node, keep_only, node_mut, outlets, rewire};
 use crate::free_name;
 
 /// The seconds of a new window, where there is room.
@@ -35,20 +35,9 @@ pub enum Removal {
     Node(Wire),
 }
 
-pub(super) fn node_mut<'a>(ability: &'a mut Ability, name: &Name) -> Option<&'a mut Node> {
-    let index = ability.nodes.position(name)?;
-    Some(&mut ability.nodes[index].1)
-}
-
 fn pin_mut<'a>(ability: &'a mut Ability, pin: &PinId) -> Option<&'a mut Pin> {
     let Some(node) = &pin.node else { return Some(&mut ability.start) };
     Some(outlets(node_mut(ability, node)?).into_iter().find(|outlet| outlet.path == pin.path)?.pin)
-}
-
-fn add_node(ability: &mut Ability, wanted: &str, node: Node) -> Name {
-    let name = free_name(wanted, |name| ability.nodes.find(name).is_some());
-    ability.nodes.push((name.clone(), node));
-    name
 }
 
 fn replace_wire(ability: &mut Ability, wire: &Wire, with: Pin) {

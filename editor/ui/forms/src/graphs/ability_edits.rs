@@ -3,8 +3,8 @@
 use canvas::{Gesture, Graph, Loose, Shown, Wire};
 use egui::{Ui, Vec2};
 use gasworks_core::authoring::*;
+use gasworks_project::edit::ability_pins::add_node;
 use gasworks_project::edit::graph::{self, Link, Output};
-use gasworks_project::free_name;
 
 use super::{canvas_id, comment_boxes, offset_to, paste_comments, pin_down, place, position, step_name};
 use crate::{Form, node};
@@ -89,9 +89,8 @@ pub fn carry_out(form: &mut Form, ui: &Ui, ability: &mut Ability, drawn: &Graph,
 
 fn add(ability: &mut Ability, mut node: Node, loose: Option<Loose>, within: &[Wire]) -> Name {
     let title = node::look(&node).title.to_lowercase();
-    let name = free_name(&title.replace(' ', "_"), |name| ability.nodes.find(name).is_some());
     let passage = graph::passage(&mut node);
-    ability.nodes.push((name.clone(), node));
+    let name = add_node(ability, &title.replace(' ', "_"), node);
     // By name, since a splice may delete a node.
     let links: Vec<Link> = within.iter().map(|wire| link(ability, *wire)).collect();
     for link in &links {

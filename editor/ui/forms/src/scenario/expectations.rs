@@ -10,9 +10,8 @@ use crate::{Field, Form};
 
 /// That the health which moves most ends as it does now.
 pub(super) fn first_guess(form: &Form) -> Expectation {
-    let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
     let fallback = || Expectation { that: "time".into(), ..Expectation::default() };
-    let (true, Some(Outcome { recording, timeline, .. })) = (is_previewed, form.view.outcome()) else {
+    let Some(Outcome { recording, timeline, .. }) = form.view.outcome_of(&form.asset) else {
         return fallback();
     };
     let named = timeline.curves.iter().filter_map(|curve| Some((curve, expecting::of_curve(recording, curve, None)?)));
@@ -21,13 +20,8 @@ pub(super) fn first_guess(form: &Form) -> Expectation {
 }
 
 pub(super) fn cards(form: &mut Form, ui: &mut Ui, expected: &mut Vec<Expectation>) {
-    let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
-    let verdicts = form
-        .view
-        .outcome()
-        .filter(|_| is_previewed)
-        .map(|outcome| &outcome.recording.run.expectations[..])
-        .unwrap_or_default();
+    let verdicts =
+        form.view.outcome_of(&form.asset).map(|outcome| &outcome.recording.run.expectations[..]).unwrap_or_default();
     let (mut verdicts, palette) = (verdicts.iter(), form.view.palette);
     form.cards(ui, expected, "expectation", |form, ui, expectation| {
         let verdict = verdicts.next();

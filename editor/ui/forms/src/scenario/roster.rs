@@ -65,10 +65,8 @@ impl<'a> Roster<'a> {
 
     /// Of each side in the preview, if that is of this scenario.
     fn colors(&self) -> Vec<Color32> {
-        match self.view.outcome() {
-            Some(outcome) if outcome.recording.simulation.id() == *self.id => {
-                side_colors(self.view.palette, &outcome.recording.stage().sides)
-            }
+        match self.view.outcome_of(self.id) {
+            Some(outcome) => side_colors(self.view.palette, &outcome.recording.stage().sides),
             _ => Vec::new(),
         }
     }

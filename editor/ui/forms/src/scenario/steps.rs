@@ -76,8 +76,7 @@ fn step_target(form: &mut Form, ui: &mut Ui, target: &mut Option<Name>) {
     widgets::menu(&button, |ui| {
         ui.selectable_value(target, None, UNSET);
         let mut names = form.cast.clone();
-        let is_previewed = form.view.previewed_scenario().is_some_and(|(name, _)| name.matches(&form.asset.name));
-        if let Some(Outcome { recording, .. }) = form.view.outcome().filter(|_| is_previewed) {
+        if let Some(Outcome { recording, .. }) = form.view.outcome_of(&form.asset) {
             for party in recording.parties() {
                 let mut members = party.members.iter().map(|member| recording.actor(*member));
                 names.extend(members.find(|name| numbered(name).is_some() && !form.cast.contains(name)).cloned());

@@ -1,6 +1,7 @@
 //! Seconds or frames: how times are written and read, and the grid that they snap to.
 
 use egui::{Context, Id};
+use gasworks_analysis::balance::round_step;
 use gasworks_analysis::report::number;
 
 pub const FRAME_RATES: [u32; 8] = [12, 20, 24, 25, 30, 50, 60, 120];
@@ -33,12 +34,6 @@ impl Settings {
         let rate = if let Unit::Frames(rate) = self.unit { rate } else { 0 };
         ctx.data_mut(|data| data.insert_persisted(Self::id(), (rate, self.snaps)));
     }
-}
-
-/// The first of these multiples of a power of ten that is no less than `least`.
-fn round_step(least: f64, multiples: &[f64]) -> f64 {
-    let decade = 10_f64.powf(least.log10().floor());
-    multiples.iter().map(|multiple| multiple * decade).find(|step| *step >= least).unwrap_or(10.0 * decade)
 }
 
 impl Unit {
@@ -75,15 +70,19 @@ impl Unit {
     /// Seconds between the ruler's numbers, which are to be at least `least` apart.
     pub fn tick(self, least: f64) -> f64 {
         match self {
-            Self::Seconds => round_step(least, &[1.0, 2.0, 5.0]),
-            Self::Frames(rate) => round_step((least * f64::from(rate)).max(1.0), &[1.0, 2.0, 5.0]) / f64::from(rate),
+            Self::Seconds => round_step(least),
+            Self::Frames(rate) => round_step((least * f64::from(rate)).max(1.0)) / f64::from(rate),
         }
     }
 
     /// Seconds between the times that a drag snaps to, when `least` is as fine as a hand can aim.
     pub fn grid(self, least: f64) -> f64 {
         match self {
-            Self::Seconds => round_step(least.max(0.001), &[1.0, 5.0]),
+            Self::Seconds => {
+                let least = least.max(0.001);
+                let decade = 10_f64.powf(least.log10().floor());
+                [decade, 5.0 * decade].into_iter().find(|step| *step >= least).unwrap_or(10.0 * decade)
+            }
             Self::Frames(rate) => 1.0 / f64::from(rate),
         }
     }

@@ -53,7 +53,7 @@ pub fn watched<'a>(view: &View<'a>) -> Option<&'a Variation> {
 }
 
 /// One that is only a bound says so in a copy too, or a spreadsheet would take it for the value.
-fn bounded(Figure { value, bound }: Figure, text: String) -> Cell {
+pub fn bounded(Figure { value, bound }: Figure, text: String) -> Cell {
     let copied = (bound != Bound::Exact).then(|| format!("{}{}", bound.sign(), tidy(value)));
     Cell { copied, ..Cell::number(value, text) }
 }

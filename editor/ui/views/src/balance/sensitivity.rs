@@ -2,7 +2,7 @@
 
 use egui::{Align2, Pos2, Rect, Ui, pos2};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Bound, Findings, Influence, Judgement, NUDGE, Ranking, Setting, Summary};
+use gasworks_analysis::balance::{Figure, Findings, Influence, Judgement, NUDGE, Ranking, Setting, Summary};
 use gasworks_analysis::report::{counted, number, rounded, tidy};
 use gasworks_core::authoring::{Scenario, Severity};
 use intents::plan::{Page, Plan};
@@ -12,7 +12,7 @@ use widgets::table::{Action, Cell, Column, Place, Table};
 use widgets::theme::{self, Palette};
 
 use super::layout;
-use super::results::{play_on_space, watch, watched};
+use super::results::{bounded, play_on_space, watch, watched};
 
 /// Of each side: the number lowered, and raised.
 const MARKS: [&str; 2] = ["▼", "▲"];
@@ -122,8 +122,7 @@ fn cell(palette: &Palette, influence: &Influence, column: usize) -> Cell {
             .help("Click to go to it, or right-click to sweep it"),
         LESS | MORE => changes[column - LESS].map_or_else(Cell::none, |change @ Summary { mean, bound, .. }| {
             let text = format!("{}{}{}", bound.sign(), if mean > 0.0 { "+" } else { "" }, rounded(mean));
-            let copied = (bound != Bound::Exact).then(|| format!("{}{}", bound.sign(), tidy(mean)));
-            Cell { copied, ..Cell::number(mean, text) }.help(format!("{}\nClick to watch that fight", change.signed()))
+            bounded(Figure { value: mean, bound }, text).help(format!("{}\nClick to watch that fight", change.signed()))
         }),
         BARS => Cell::text(doubt(influence)).color(palette.label).named(format!("Bars of {}", knob.words())),
         _ => Cell::number(*value, rounded(*value)),

@@ -218,7 +218,7 @@ impl<'a> Browser<'a> {
     }
 
     fn kind(&self, ui: &mut Ui, kind: Kind, folds: &mut Folds) {
-        let plural = if kind == Kind::Ability { "abilities".to_owned() } else { format!("{}s", kind.noun()) };
+        let plural = gasworks_project::words::plural(kind);
         let (text, name) = (capitalised(&plural), format!("Group of {plural}"));
         let row = Row { name: Some(&name), ..Row::new(&text) };
         let response = self.heading(ui, row, Branch::Kind(kind), |_, inner| inner == kind, folds);

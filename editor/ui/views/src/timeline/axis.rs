@@ -1,6 +1,7 @@
 //! The time axis that every row shares.
 
 use egui::{Rangef, Rect, Response, Sense, Ui, vec2};
+use gasworks_analysis::balance::round_step;
 use gasworks_analysis::report::Turn;
 use intents::View;
 use intents::playback::{Control, Playback};
@@ -52,13 +53,7 @@ impl<'a> Axis<'a> {
 
     /// The first round length of time that takes at least so many points.
     pub fn round_step(&self, points: f32) -> f64 {
-        let least = self.seconds(points);
-        let decade = 10_f64.powf(least.log10().floor());
-        [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|multiple| multiple * decade)
-            .find(|step| *step >= least)
-            .unwrap_or(10.0 * decade)
+        round_step(self.seconds(points))
     }
 
     /// Round times, far enough apart to be labelled.

@@ -48,7 +48,7 @@ impl Pass<'_, '_> {
         self.copy_rows(ui, &self.without_titles(rows));
     }
 
-    fn without_titles(&self, mut rows: Vec<usize>) -> Vec<usize> {
+    pub(super) fn without_titles(&self, mut rows: Vec<usize>) -> Vec<usize> {
         rows.retain(|row| !(self.table.cell)(*row, 0).spans_row);
         rows
     }

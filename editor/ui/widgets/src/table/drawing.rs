@@ -23,15 +23,16 @@ impl Pass<'_, '_> {
         let (geometry, has_fields) = (&self.geometry, self.table.has_fields);
         let sight = geometry.frame.with_min_y(geometry.frame.top() + ROW).intersect(ui.clip_rect());
         let lines = geometry.lines_within(sight.expand(if has_fields { NEARLY_IN_SIGHT } else { 0.0 }));
-        let mut columns: Vec<usize> = geometry.columns().collect();
-        let in_sight: Vec<bool> = columns.iter().map(|column| geometry.is_in_sight(*column)).collect();
-        // Tab goes on to the next column, and from one end of a line to the other.
-        let is_reached = |at: usize| {
-            let is_next = |other: usize| other > 0 && in_sight.get(other) == Some(&true);
-            at == 1 || at + 1 == in_sight.len() || is_next(at.saturating_sub(1)) || is_next(at + 1)
-        };
-        let mut places = 0..;
-        columns.retain(|_| places.next().is_some_and(|at| in_sight[at] || (has_fields && is_reached(at))));
+        let (all, mut columns) = (Vec::from_iter(geometry.columns()), Vec::new());
+        let scrolls_in_sight = |at: usize| at > 0 && all.get(at).is_some_and(|column| geometry.is_in_sight(*column));
+        for (at, &column) in all.iter().enumerate() {
+            // Tab goes on to the next column, and from one end of a line to the other.
+            let is_end = at == 1 || at + 1 == all.len();
+            let is_reached = || is_end || scrolls_in_sight(at.saturating_sub(1)) || scrolls_in_sight(at + 1);
+            if geometry.is_in_sight(column) || (has_fields && is_reached()) {
+                columns.push(column);
+            }
+        }
         let mut panes = [false, true].map(|has_line| [false, true].map(|frozen| geometry.pane(ui, has_line, frozen)));
         for line in [None].into_iter().chain(lines.map(Some)) {
             for &column in &columns {
@@ -269,8 +270,7 @@ impl Pass<'_, '_> {
         {
             self.actions.extend(deletion.clone());
         }
-        let mut rows = self.state.selected(self.lines);
-        rows.retain(|row| !(self.table.cell)(*row, 0).spans_row);
+        let rows = self.without_titles(self.state.selected(self.lines));
         if let Some(noun) = self.table.deletable
             && !rows.is_empty()
         {

@@ -110,8 +110,7 @@ impl Pass<'_, '_> {
 
     /// What Delete would do.
     pub(super) fn deletion(&self) -> Option<Action> {
-        let mut rows = self.state.selected(self.lines);
-        rows.retain(|row| !(self.table.cell)(*row, 0).spans_row);
+        let rows = self.without_titles(self.state.selected(self.lines));
         let mut places: Vec<Place> = match (self.state.cursor(), self.state.columns()) {
             (Some(heading @ Place { row: None, column: 1.. }), _) if rows.is_empty() => vec![heading],
             (_, None) => return (self.table.deletable.is_some() && !rows.is_empty()).then_some(Action::Deleted(rows)),
