@@ -246,3 +246,15 @@ fn plots_places_and_docking_outlast_a_tab_another_project_and_the_window() {
     let document = gasworks_project::Document::open(folder.path()).unwrap();
     is_as_left(&mut Window::with_settings([1600.0, 1400.0], Some(&settings), Some(document)));
 }
+
+#[test]
+fn no_result_is_accepted_while_a_file_does_not_load() {
+    let folder = tempfile::TempDir::new().unwrap();
+    super::window::unplaced(SPARRING).save_as(folder.path()).unwrap();
+    std::fs::write(folder.path().join("Armor.attributes.ron"), "AttributeSet(").unwrap();
+    let mut window = Window::on(&folder);
+    window.command("Tests");
+    window.click("Accept in Sparring");
+    window.see("Nothing is accepted while a file does not load");
+    assert_eq!(window.document().undo_label(), None);
+}

@@ -91,9 +91,8 @@ pub fn run(Arguments { paths, format, accept, limit }: &Arguments) -> Outcome {
 /// Writes them, wholly or not at all, and gives each with the formula that it is the value of.
 fn accept_new_values(disk: &mut Disk, limit: &Limit) -> Result<HashMap<Name, Vec<(Formula, NewValue)>>, Failure> {
     let (mut project, mut accepted) = (Project::clone(&disk.saved), HashMap::new());
-    // What such a file holds could have moved the values.
-    if project.unreadable.iter().any(|file| file.asset().is_none_or(|id| id.kind != Kind::Scenario)) {
-        Report::error("nothing is accepted while a file does not load".into()).print();
+    if let Some(refusal) = expectations::refusal(&project) {
+        Report::error(refusal.into()).print();
         return Ok(accepted);
     }
     for (name, scenario) in disk.saved.bundle.all::<Scenario>() {

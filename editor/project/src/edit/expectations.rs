@@ -36,6 +36,12 @@ fn shortest(value: f64, margin: f64) -> f64 {
     candidates.find(|rounded| (rounded - value).abs() <= margin).unwrap_or(value) + 0.0
 }
 
+/// Why no value of this project can be trusted: a file that does not load could have moved them all.
+pub fn refusal(project: &Project) -> Option<&'static str> {
+    let may_matter = project.unreadable.iter().any(|file| file.asset().is_none_or(|id| id.kind != Kind::Scenario));
+    may_matter.then_some("nothing is accepted while a file does not load")
+}
+
 pub fn accept(project: &mut Project, scenario: &Name, values: &[NewValue]) {
     project.update(scenario.clone(), |scenario: &mut Scenario| {
         for value in values {

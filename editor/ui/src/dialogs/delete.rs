@@ -35,7 +35,9 @@ impl DeleteDialog {
         let warning = match &deletion.assets[..] {
             [AssetId { kind: Kind::Cue, .. }] => format!("Its tag is used by {users}."),
             [AssetId { kind: Kind::Tags, .. }] => format!("Its tags are used by {users}."),
-            [AssetId { kind: Kind::Tags | Kind::Cue, .. }, ..] => format!("Their tags are used by {users}."),
+            all if all.iter().all(|id| matches!(id.kind, Kind::Tags | Kind::Cue)) => {
+                format!("Their tags are used by {users}.")
+            }
             _ => format!("This will break {users}."),
         };
         Self { usages, warning, deletion, with_own }

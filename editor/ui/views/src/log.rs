@@ -60,10 +60,8 @@ pub fn show(ui: &mut Ui, view: &View) {
             );
         }
         let is_at_asked = asked.is_some_and(|asked| recording.trace.event(asked).time == now);
-        let marked = match asked {
-            Some(asked) if is_at_asked => log.events.binary_search(&asked).ok(),
-            _ => playback.time.and(past.checked_sub(1)),
-        };
+        let asked_row = if is_at_asked { asked.and_then(|asked| log.events.binary_search(&asked).ok()) } else { None };
+        let marked = asked_row.or(playback.time.and(past.checked_sub(1)));
         let cause_width = if ui.available_width() > ROOM_FOR_CAUSES { ui.available_width() / 3.0 } else { 0.0 };
         let columns = [
             Column::number("Time").width(76.0),
