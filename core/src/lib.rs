@@ -66,6 +66,7 @@ pub mod authoring {
         Starvation, Trace, WaitReason, Zone,
     };
     pub use crate::sim::store::{EntryNumber, Gait};
+    pub use crate::sim::values::aggregate::written;
 
     /// Panics unless each of the world's indexes equals one that is rebuilt from its facts.
     pub fn verify_indexes(world: &crate::World) {

@@ -17,6 +17,15 @@ record! {
         expect: Vec<Expectation> = unset(),
         metrics: Map<Name, Formula> = unset(),
         sweeps: Map<Name, Sweep> = unset(),
+        searches: Map<Name, Search> = unset() => since 2,
+        matchups: Map<Name, Matchup> = unset() => since 2,
+    }
+}
+
+impl Scenario {
+    /// Leaves only what a run depends on.
+    pub fn drop_questions(&mut self) {
+        (self.sweeps, self.searches, self.matchups) = Default::default();
     }
 }
 
@@ -37,6 +46,41 @@ variants! {
         [Parameter] { name: Name, values: String, },
         [Field] { asset: AssetId, field: String, values: String, },
         [Role] { name: Name, actors: Vec<ActorName>, },
+    }
+}
+
+record! {
+    /// Which effects serve one of the scenario's actors best (B1, B2).
+    pub struct Search {
+        role: Name,
+        slots: Map<Name, BuildSlot> = unset(),
+        prices: Map<EffectName, Number> = unset(),
+        budget: Option<Number> = None,
+        /// Unset is the scenario's first.
+        metric: Option<Name> = None,
+        best: Best = unset(),
+        runs: u32 = 1000,
+    }
+}
+
+record! {
+    pub struct BuildSlot {
+        effects: Vec<EffectName>,
+        /// The most that a build takes.
+        pick: u32 = 1,
+    }
+}
+
+choices! {
+    pub enum Best { Highest, Lowest }
+}
+
+record! {
+    /// Who beats whom (B3).
+    pub struct Matchup {
+        roles: (Name, Name),
+        actors: Vec<ActorName>,
+        runs: u32 = 100,
     }
 }
 

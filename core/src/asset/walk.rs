@@ -156,7 +156,7 @@ macro_rules! holds_no_reference {
     )*};
 }
 
-holds_no_reference!(bool, u32, u64, i32, Name);
+holds_no_reference!(bool, u32, u64, i32, Name, (Name, Name));
 
 impl Walk for Number {
     fn walk(&self, _: &mut Walker) {}

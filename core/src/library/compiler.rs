@@ -260,7 +260,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Unlike [`Self::find`], this depends only on the asset's being there.
-    fn id(&mut self, kind: Kind, name: &Name) -> Option<&'a AssetId> {
+    pub fn id(&mut self, kind: Kind, name: &Name) -> Option<&'a AssetId> {
         let found = self.bundle.id(&AssetId::new(kind, name.clone()));
         if found.is_none() {
             self.missing_among(DiagnosticCode::MissingAsset, kind.noun(), name, self.bundle.names(kind));

@@ -86,7 +86,10 @@ impl<'a> Compiler<'a> {
         match asset {
             Asset::Effect(effect) => _ = self.within(id.clone(), |this| this.effect_def(effect)),
             Asset::Ability(ability) => _ = self.within(id.clone(), |this| this.ability_def(ability)),
-            Asset::Scenario(scenario) => _ = self.scenario(&id.name, scenario),
+            Asset::Scenario(scenario) => {
+                self.scenario(&id.name, scenario);
+                self.check_questions(&id.name, scenario);
+            }
             // The first pass compiles these whole.
             Asset::Tags(_) | Asset::CurveTable(_) | Asset::Calculation(_) | Asset::Cue(_) | Asset::Actor(_) => {}
             // See `all_sets`.

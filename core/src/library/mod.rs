@@ -19,6 +19,7 @@ mod ids;
 mod link;
 #[warn(missing_docs)]
 mod lookup;
+mod questions;
 mod reads;
 mod requirement;
 mod rotation;
@@ -212,6 +213,11 @@ impl<'a> Names<'a> {
         &self.0.template_ids[id.index()].name
     }
 
+    /// Whether an actor that has this tag is defeated.
+    pub fn means_defeat(self, tag: TagId) -> bool {
+        self.0.defeated.is_some_and(|defeated| self.0.tags.any_under([&tag], defeated))
+    }
+
     /// The tags of the events that count an effect's duration down, and that make it tick (L3).
     pub fn counted_events(self, id: EffectId) -> [Option<TagId>; 2] {
         [self.0.effects[id].counted_event, self.0.effects[id].period.as_ref().and_then(|period| period.on)]
@@ -260,6 +266,7 @@ fn errors_of(bundle: &TrackedBundle) -> Vec<Diagnostic> {
     compiler.all_but_scenarios();
     for (name, scenario) in bundle.all() {
         compiler.scenario(name, scenario);
+        compiler.check_questions(name, scenario);
     }
     compiler.finish().err().unwrap_or_default()
 }

@@ -100,6 +100,8 @@ impl Compiler<'_> {
             seed: _,
             think: _,
             sweeps: _,
+            searches: _,
+            matchups: _,
             stop_when,
             parameters,
             actors,

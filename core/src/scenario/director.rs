@@ -41,6 +41,7 @@ pub(super) struct Director<'a> {
     pause: Option<Pause>,
     plots: Vec<Vec<(Time, Option<f64>)>>,
     verdicts: Vec<Verdict>,
+    starters: Vec<Starter<'a>>,
     seed: u64,
 }
 
@@ -83,7 +84,7 @@ impl<'a> Director<'a> {
         sim.record(|recorder| recorder.trace.setup_length = recorder.trace.events.len());
         let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
         let mut agents = Agents::new(&sim, scenario.think.0, compiled.think_site);
-        for &Starter { actor, definition, is_in_crowd } in &starters {
+        for &Starter { actor, definition, is_in_crowd, .. } in &starters {
             let duties = if is_remote(actor) { Duties::AllButRotation } else { Duties::All };
             agents.add(&mut sim, actor, definition, duties, is_in_crowd);
             if options.follows_rules && !is_in_crowd && duties == Duties::All {
@@ -111,6 +112,7 @@ impl<'a> Director<'a> {
             pause,
             plots: vec![Vec::new(); options.plotted.min(compiled.metrics.len())],
             verdicts: vec![Verdict::default(); scenario.expect.len()],
+            starters,
             seed,
             sim,
         };
@@ -127,7 +129,8 @@ impl<'a> Director<'a> {
     /// One that goes on from here by itself, with no client.
     pub fn fork(&self) -> Self {
         let (sim, script, agents) = (self.sim.clone(), self.script.clone(), self.agents.clone());
-        Self { sim, script, agents, client: None, plots: self.plots.clone(), verdicts: self.verdicts.clone(), ..*self }
+        let (plots, verdicts, starters) = (self.plots.clone(), self.verdicts.clone(), self.starters.clone());
+        Self { sim, script, agents, client: None, plots, verdicts, starters, ..*self }
     }
 
     pub fn trace_mut(&mut self) -> Option<&mut Trace> {
@@ -153,6 +156,10 @@ impl<'a> Director<'a> {
                 simulation.compiled.metrics.iter().map(|metric| self.measure(metric)).collect()
             }
         };
+        let mut standing = vec![false; simulation.compiled.actors.len()];
+        for starter in &self.starters {
+            standing[starter.first.index()] |= !self.sim.is_defeated(starter.actor);
+        }
 
         let Self { mut sim, agents, plots, client, pause, verdicts: expectations, seed, .. } = self;
         // A trace hears of the tests that a swing has skipped only when the skip ends.
@@ -172,6 +179,7 @@ impl<'a> Director<'a> {
             expectations,
             metrics,
             plots,
+            standing,
             faults: sim.tally.faults.records(),
             expects_faults: simulation.expects_faults(),
             trace,

@@ -89,6 +89,8 @@ pub struct Run {
     pub metrics: Vec<Option<f64>>,
     /// For each plotted metric, its value at each instant where that changed.
     pub plots: Vec<Vec<(Time, Option<f64>)>>,
+    /// For each of the scenario's actors, whether it or one of its crowd is undefeated at the end (B3).
+    pub standing: Vec<bool>,
     /// The earliest first.
     pub faults: Vec<FaultRecord>,
     /// One of its expectations reads `count(Fault)`, so a fault does not fail it (K6).

@@ -1,9 +1,8 @@
 //! Knows a report of `diff` again, in each of its formats, as any release wrote it.
 
-const PAGE_START: &str = concat!(
-    r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#,
-    r#"<meta name="viewport" content="width=device-width, initial-scale=1"><title>Balance changes"#
-);
+use super::page::is_page;
+
+pub(super) const TITLE: &str = "Balance changes";
 const MARKDOWN_START: &str = "## Balance changes\n\n";
 const JSON_KEYS: [&str; 4] = ["project", "assets", "scenarios", "unchanged"];
 
@@ -14,7 +13,7 @@ pub(super) fn is_report(text: &str) -> bool {
     if let Ok(json) = serde_json::from_str::<serde_json::Value>(text) {
         return JSON_KEYS.iter().all(|key| json[key].is_array());
     }
-    text.starts_with(PAGE_START) || text.lines().last().is_some_and(is_headline)
+    is_page(text, TITLE) || text.lines().last().is_some_and(is_headline)
 }
 
 /// Such as "2 assets changed and 1 added. 3 of 44 scenarios moved."

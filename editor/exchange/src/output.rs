@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use gasworks_project::{Disk, read_text, write_atomically};
 
-use super::{earlier_report, plot};
+use super::page::is_page;
+use super::{balance_report, earlier_report, plot};
 
 /// What may be lost of a file that is already there. The project's own files are never replaced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +45,19 @@ impl Destination<'_> {
         self.write(text, |old| unless(earlier_report::is_report(old), "it is not an earlier report"))
     }
 
+    pub fn write_balance_report(&self, text: &str) -> Result<Written, OutputError> {
+        self.write(text, unless_balance_report)
+    }
+
+    /// Whether that could be written, for before the long work of making it.
+    pub fn check_for_balance_report(&self) -> Result<(), OutputError> {
+        self.is_there(None, unless_balance_report)?;
+        match self.file.parent().filter(|folder| !folder.as_os_str().is_empty()).map(fs::metadata) {
+            Some(Err(error)) => self.outcome(Err(error)).map(drop),
+            _ => Ok(()),
+        }
+    }
+
     pub fn write_plot(&self, text: &str) -> Result<Written, OutputError> {
         self.write(text, |old| unless(plot::is_plot(old), "it is not an earlier plot"))
     }
@@ -54,11 +68,23 @@ impl Destination<'_> {
         text: &str,
         objection: impl FnOnce(&str) -> Option<String>,
     ) -> Result<Written, OutputError> {
+        // Left alone if so, so that a game is not rebuilt or reloaded for nothing.
+        if self.is_there(Some(text), objection)? {
+            return Ok(Written::AlreadyThere);
+        }
+        self.outcome(write_atomically(self.file, text))
+    }
+
+    /// Whether the file has this text. It is an error if it has another that has to stay.
+    fn is_there(
+        &self,
+        text: Option<&str>,
+        objection: impl FnOnce(&str) -> Option<String>,
+    ) -> Result<bool, OutputError> {
         self.check_not_own()?;
         if fs::metadata(self.file).is_ok_and(|old| old.is_file() && old.len() > 0) {
             let reason = match read_text(self.file).map(|old| old.replace("\r\n", "\n")) {
-                // Left alone, so that a game is not rebuilt or reloaded for nothing.
-                Ok(old) if old == text => return Ok(Written::AlreadyThere),
+                Ok(old) if Some(old.as_str()) == text => return Ok(true),
                 _ if self.replace == Replace::Anything => None,
                 Ok(old) => objection(&old),
                 Err(error) => Some(format!("what it holds cannot be told ({})", error.message)),
@@ -67,7 +93,7 @@ impl Destination<'_> {
                 return Err(OutputError::InTheWay { file: self.file.to_owned(), reason });
             }
         }
-        self.outcome(write_atomically(self.file, text))
+        Ok(false)
     }
 
     pub(super) fn check_not_own(&self) -> Result<(), OutputError> {
@@ -80,6 +106,10 @@ impl Destination<'_> {
     pub(super) fn outcome(&self, written: io::Result<()>) -> Result<Written, OutputError> {
         written.map(|()| Written::Anew).map_err(|error| OutputError::Failed { file: self.file.to_owned(), error })
     }
+}
+
+fn unless_balance_report(old: &str) -> Option<String> {
+    unless(is_page(old, balance_report::TITLE), "it is not an earlier balance report")
 }
 
 fn unless(is_earlier: bool, reason: &str) -> Option<String> {

@@ -1,14 +1,16 @@
 //! A sweep's results as text, CSV and JSON.
 
-use gasworks_analysis::balance::{Aim, BatchFault, Bound, Cell, Grid, Reading, Setting, Summary, Tally, reading_words};
+use gasworks_analysis::balance::{
+    Aim, BatchFault, Bound, Cell, Grid, ORDER_ADVICE, OrderEffect, Reading, Setting, Summary, Tally, reading_words,
+};
 use gasworks_analysis::report::{counted, number};
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::columns::aligned;
-use super::table::text_cell;
+use super::columns::{aligned, printable};
+use super::table::{csv_text, text_cell};
 
 const FIGURES: [&str; 7] = ["mean", "ci95", "min", "p5", "p50", "p95", "max"];
 
@@ -48,13 +50,17 @@ pub(super) struct RunsJson {
     faults: Vec<Value>,
 }
 
-pub(super) fn runs_json(tally: Tally, faults: &[BatchFault]) -> RunsJson {
+pub(super) fn faults_json(faults: &[BatchFault]) -> Vec<Value> {
     let fault = |fault: &BatchFault| {
         let mut json = fault.report.json();
         (json["seed"], json["runs"]) = (fault.seed.into(), fault.runs.into());
         json
     };
-    RunsJson { tally, faults: faults.iter().map(fault).collect() }
+    faults.iter().map(fault).collect()
+}
+
+pub(super) fn runs_json(tally: Tally, faults: &[BatchFault]) -> RunsJson {
+    RunsJson { tally, faults: faults_json(faults) }
 }
 
 pub struct SweepResults<'a> {
@@ -80,6 +86,8 @@ struct CellJson<'a> {
     #[serde(flatten)]
     runs: RunsJson,
     metrics: IndexMap<&'a Name, Option<SummaryJson>>,
+    /// The metrics that the order of the actors decides.
+    decided_by_order: Vec<&'a Name>,
 }
 
 fn summaries(cell: &Cell) -> impl Iterator<Item = Option<Summary>> {
@@ -96,13 +104,12 @@ impl SweepResults<'_> {
     }
 
     pub fn csv(&self) -> Result<String, csv::Error> {
-        let mut table = csv::Writer::from_writer(Vec::new());
         let columns = self.grid.metrics.iter().flat_map(|metric| FIGURES.map(|figure| format!("{metric}_{figure}")));
         let header = self.varied().chain(["runs", "finished"].map(String::from)).chain(columns);
         let bounds = self.grid.metrics.iter().map(|metric| format!("{metric}_at_least"));
         let header = header.chain(["cut_short", "faulted"].map(String::from)).chain(bounds);
-        table.write_record(header.map(|name| text_cell(&name).into_owned()))?;
-        for (settings, cell) in self.rows() {
+        let header = header.map(|name| text_cell(&name).into_owned()).collect();
+        let rows = self.rows().map(|(settings, cell)| {
             let values = settings.iter().map(|setting| match setting.number() {
                 Some(value) => (value + 0.0).to_string(),
                 None => text_cell(&setting.value()).into_owned(),
@@ -114,10 +121,9 @@ impl SweepResults<'_> {
                 .map(|summary| summary.map(|summary| bounded(summary, Bound::AtLeast).join(" ")).unwrap_or_default());
             let Tally { runs, finished, cut_short, faulted } = cell.tally;
             let row = values.chain([runs, finished].map(|count| count.to_string())).chain(metrics);
-            table.write_record(row.chain([cut_short, faulted].map(|count| count.to_string())).chain(bounds))?;
-        }
-        table.flush()?;
-        Ok(String::from_utf8_lossy(table.get_ref()).into_owned())
+            row.chain([cut_short, faulted].map(|count| count.to_string())).chain(bounds).collect()
+        });
+        csv_text([header].into_iter().chain(rows))
     }
 
     pub fn json(&self) -> impl Serialize {
@@ -126,6 +132,7 @@ impl SweepResults<'_> {
             values: settings.iter().map(|setting| (setting.name(), value(setting))).collect(),
             runs: runs_json(cell.tally, &cell.faults),
             metrics: self.grid.metrics.iter().zip(summaries(cell).map(summary_json)).collect(),
+            decided_by_order: cell.order_effects.iter().map(|effect| &effect.metric).collect(),
         });
         SweepJson { scenario: self.scenario, seed: self.seed, cells: cells.collect() }
     }
@@ -153,7 +160,21 @@ impl SweepResults<'_> {
             }
             text += "\n";
         }
+        for remark in self.order_remarks() {
+            text += &format!("{}\n", printable(&remark));
+        }
         text
+    }
+
+    /// A sentence for each metric that the order of the actors decides, and what to do about it.
+    pub fn order_remarks(&self) -> Vec<String> {
+        let effects = || self.cells.iter().flat_map(|cell| &cell.order_effects);
+        let mut remarks: Vec<String> =
+            self.grid.metrics.iter().filter_map(|it| OrderEffect::sentence(effects(), it)).collect();
+        if !remarks.is_empty() {
+            remarks.push(ORDER_ADVICE.into());
+        }
+        remarks
     }
 
     /// Of a sweep that varies nothing.

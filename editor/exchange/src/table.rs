@@ -32,6 +32,15 @@ pub fn changes_csv(recording: &Recording) -> Result<String, csv::Error> {
     Ok(String::from_utf8_lossy(table.get_ref()).into_owned())
 }
 
+pub(super) fn csv_text(rows: impl Iterator<Item = Vec<String>>) -> Result<String, csv::Error> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        table.write_record(row)?;
+    }
+    table.flush()?;
+    Ok(String::from_utf8_lossy(table.get_ref()).into_owned())
+}
+
 /// A spreadsheet would run a cell that starts like a formula.
 pub(super) fn text_cell(name: &str) -> Cow<'_, str> {
     if name.starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.into() }

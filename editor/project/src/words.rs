@@ -37,6 +37,13 @@ pub fn rounded(value: f64) -> String {
     number(if to(exact) == tidy(value) { to(exact) } else { to(decimals) })
 }
 
+/// Of a share from 0 to 1: "25%", with decimals only where it would read as none or as all.
+pub fn percent(share: f64) -> String {
+    let (value, whole) = (tidy(100.0 * share), (100.0 * share).round());
+    let is_misleading = value != whole && (whole == 0.0 || whole == 100.0);
+    format!("{}%", if is_misleading { format!("{:.1}", value.clamp(0.1, 99.9)) } else { number(whole) })
+}
+
 /// For the marks of an axis, which have little room and should read alike: "950", "622k", "1M".
 pub fn on_scale(value: f64) -> String {
     // Each starts where the one below would round up to a thousand.
@@ -70,7 +77,12 @@ pub fn plural(kind: Kind) -> String {
 
 /// "1 tick", "6 ticks".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
 }
 
 /// "a", "a and b", "a, b and c".

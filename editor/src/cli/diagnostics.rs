@@ -27,6 +27,10 @@ impl Report {
         Self { severity: Severity::Error, code: None, message, help: None, source: None, field: None }
     }
 
+    pub fn warning(message: String) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
     pub fn of(problem: &Problem, source: Option<Source>) -> Self {
         let field = problem.diagnostic().map(|diagnostic| (diagnostic.asset.clone(), diagnostic.path.clone()));
         let message = problem.message().to_owned();

@@ -1,4 +1,4 @@
-use gasworks_analysis::balance::{Comparison, Seeds, Stopped, compare};
+use gasworks_analysis::balance::{Answers, Comparison, Seeds, Stopped, compare};
 use gasworks_core::authoring::*;
 use gasworks_exchange::diff::Diff;
 
@@ -46,8 +46,9 @@ pub fn run(Arguments { old, new, runs, seed, format, output, force, limit }: &Ar
     }
     let [before, after] = disks.each_ref().map(|disk| &disk.saved.bundle);
     let seeds = Seeds { first: *seed, runs: *runs, max_work: limit.max_events };
-    let mut comparisons = with_progress_bar(|progress| compare(before, after, seeds, progress, |_| {}))
-        .map_err(|stopped| failure(&disks[1], stopped))?;
+    let mut comparisons =
+        with_progress_bar(|progress| compare(before, after, seeds, &Answers::default(), progress, |_| {}))
+            .map_err(|stopped| failure(&disks[1], stopped))?;
 
     // An asset whose file does not load has not been added or removed.
     let loads = |id: &AssetId| disks.iter().all(|disk| disk.saved.unreadable_file(id).is_none());

@@ -1,14 +1,17 @@
 //! The command line: thin commands over `project`, `report` and `exchange`.
 
 mod batches;
+mod builds;
 mod check;
 mod diagnostics;
 mod diff;
 mod explain;
 mod export;
 mod import;
+mod matchups;
 mod new;
 mod rename;
+mod report;
 mod sim;
 mod staging;
 mod sweep;
@@ -48,6 +51,12 @@ enum Command {
     Explain(explain::Arguments),
     /// Run a scenario over many seeds, for each value of what is varied
     Sweep(sweep::Arguments),
+    /// Find the best effects for an actor, by one of a scenario's searches
+    Builds(builds::Arguments),
+    /// Say who beats whom, by one of a scenario's matchups
+    Matchups(matchups::Arguments),
+    /// Write a project's numbers, fights and saved questions as one web page
+    Report(report::Arguments),
     /// Say what changed between two versions of a project, and what that did to its scenarios
     Diff(diff::Arguments),
     /// Rename a tag, an attribute, a curve or an asset, wherever it is used
@@ -148,6 +157,9 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
         Some(Command::Sim(arguments)) => sim::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Sweep(arguments)) => sweep::run(&arguments),
+        Some(Command::Builds(arguments)) => builds::run(&arguments),
+        Some(Command::Matchups(arguments)) => matchups::run(&arguments),
+        Some(Command::Report(arguments)) => report::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Rename(arguments)) => rename::run(&arguments),
         Some(Command::Import(arguments)) => import::run(&arguments),
@@ -226,6 +238,10 @@ fn emit_json(value: &impl serde::Serialize) -> Outcome {
         serde_json::to_writer_pretty(&mut *output, value)?;
         writeln!(output)
     })
+}
+
+fn emit_csv(table: Result<String, impl std::error::Error>) -> Outcome {
+    emit(&table.map_err(|error| Failure::Usage(error.to_string()))?)
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

@@ -1,4 +1,4 @@
-use gasworks_analysis::balance::{BatchFault, Grid, Knob, Seeds, Setting};
+use gasworks_analysis::balance::{BatchFault, Grid, Knob};
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
 use gasworks_exchange::SweepResults;
@@ -11,7 +11,7 @@ use super::*;
 pub struct Arguments {
     #[command(flatten)]
     staging: Staging,
-    /// Vary a parameter or a number in an asset over a..b, a..b:step or a,b,c, or a role over actors; at most twice
+    /// Vary a parameter or a number in an asset over a..b, a..b:step or a,b,c, or a role over actors; up to three times
     #[arg(long, value_name = "NAME=VALUES", value_parser = axis)]
     vary: Vec<Axis>,
     /// Run a sweep that is saved with the scenario
@@ -39,20 +39,12 @@ fn axis(text: &str) -> Result<Axis, String> {
 }
 
 pub fn run(Arguments { staging, vary, saved, runs, format }: &Arguments) -> Outcome {
-    let disk = staging.open()?;
-    let (simulation, options) = staging.compile(&disk)?;
-    let (name, scenario, mut bundle) = (&simulation.id().name, simulation.scenario(), disk.saved.bundle.clone());
-    for (parameter, value) in &options.parameters {
-        Setting::Parameter(parameter.clone(), *value).apply(&mut bundle, name);
-    }
-    let sweep = match saved.as_deref().map(Name::from) {
-        Some(saved) => scenario
-            .sweeps
-            .find(&saved)
-            .cloned()
-            .ok_or_else(|| unknown("saved sweep", &saved, scenario.sweeps.names()))?,
+    let staged = Staged::new(staging)?;
+    let Staged { disk, bundle, name, scenario, options, .. } = &staged;
+    let sweep = match saved {
+        Some(saved) => staged.question("saved sweep", Some(saved), &scenario.sweeps)?.1.clone(),
         None => {
-            let vary = vary.iter().map(|axis| axis.resolve(&bundle, scenario)).collect::<Result<_, _>>()?;
+            let vary = vary.iter().map(|axis| axis.resolve(bundle, scenario)).collect::<Result<_, _>>()?;
             Sweep { vary, runs: DEFAULT_RUNS, ..Sweep::default() }
         }
     };
@@ -62,11 +54,10 @@ pub fn run(Arguments { staging, vary, saved, runs, format }: &Arguments) -> Outc
         return Err(Failure::Usage(format!("`{parameter}` is both set and varied")));
     }
 
-    let seed = options.seed.unwrap_or(scenario.seed);
-    let seeds = Seeds { first: Some(seed), runs: runs.unwrap_or(sweep.runs.max(1)), max_work: options.max_work };
-    let grid = Grid::new(&bundle, name, &sweep.vary, seeds).map_err(|stopped| failure(&disk, stopped))?;
-    let cells = with_progress_bar(|progress| grid.run(&bundle, name, seeds, progress, |_, _| {}))
-        .map_err(|stopped| failure(&disk, stopped))?;
+    let (seed, seeds) = (staged.first_seed(), staged.seeds(runs.unwrap_or(sweep.runs)));
+    let grid = Grid::new(bundle, name, &sweep.vary, seeds).map_err(|stopped| failure(disk, stopped))?;
+    let cells = with_progress_bar(|progress| grid.run(bundle, name, seeds, progress, |_, _| {}))
+        .map_err(|stopped| failure(disk, stopped))?;
 
     let aimed = grid.metrics.iter().position(|metric| sweep.metric.as_ref().is_none_or(|aimed| aimed.matches(metric)));
     let target = aimed.zip(sweep.target).map(|(metric, (low, high))| (metric, low.0, high.0));
@@ -74,15 +65,15 @@ pub fn run(Arguments { staging, vary, saved, runs, format }: &Arguments) -> Outc
     match format {
         Output::Text => emit(&results.text())?,
         Output::Json => emit_json(&results.json())?,
-        Output::Csv => emit(&results.csv().map_err(|error| Failure::Usage(error.to_string()))?)?,
+        Output::Csv => {
+            emit_csv(results.csv())?;
+            if let remarks @ [_, ..] = &results.order_remarks()[..] {
+                Report::warning(remarks.join(" ")).print();
+            }
+        }
     }
     let faults = BatchFault::merged(cells.iter().flat_map(|cell| &cell.faults));
-    report_faults(&disk, name.as_str(), &faults);
-    let cut_short = cells.iter().map(|cell| cell.tally.cut_short).sum();
-    if cut_short > 0 {
-        report_limit(name.as_str(), cut_short, &staging.limit);
-    }
-    succeed_if(cut_short == 0 && !BatchFault::any_fails(&faults) && disk.saved.unreadable.is_empty())
+    staged.conclude(&faults, cells.iter().map(|cell| cell.tally.cut_short).sum())
 }
 
 /// What stands before a colon to say which of several things a name means.

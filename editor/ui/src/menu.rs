@@ -116,6 +116,13 @@ fn status(ui: &mut Ui, view: &View, notice: Option<&Notice>) {
     let place =
         view.document.disk().map_or("Not saved to a folder yet".to_owned(), |disk| disk.path.display().to_string());
     widgets::summary(ui, &view.project.bundle.name).on_hover_text(place);
+    if let Some(report) = &view.lab.report {
+        ui.add_space(16.0);
+        if widgets::cancellable_progress(ui, report.desk.progress().unwrap_or(0.0), "Cancel the report") {
+            view.ask(Intent::CancelBalanceReport);
+        }
+        widgets::subdued(ui, "Making the report");
+    }
     if let Some(Notice { text, is_warning }) = notice {
         let color = if *is_warning { palette.warning } else { palette.good };
         ui.add_space(16.0);

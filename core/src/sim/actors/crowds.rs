@@ -18,8 +18,11 @@ struct Crowd {
 }
 
 /// One of the actors that a scenario starts with.
+#[derive(Clone, Copy)]
 pub(crate) struct Starter<'d> {
     pub actor: ActorId,
+    /// Of its crowd, or else itself.
+    pub first: ActorId,
     pub definition: &'d ActorDef,
     pub is_in_crowd: bool,
 }
@@ -84,6 +87,6 @@ impl Sim<'_> {
         if self.recorder().is_some() {
             self.note_member(actor, definition, name, MemberOrigin::Scenario { first }, definition.team.as_ref());
         }
-        Starter { actor, definition, is_in_crowd: crowd.count > 1 }
+        Starter { actor, first, definition, is_in_crowd: crowd.count > 1 }
     }
 }

@@ -27,7 +27,7 @@ impl Sim<'_> {
         actor != owner && self.is_on_side(owner, side, actor)
     }
 
-    pub(in crate::sim) fn is_defeated(&self, actor: ActorId) -> bool {
+    pub fn is_defeated(&self, actor: ActorId) -> bool {
         self.store.has_defeated_tag(self.library, actor)
     }
 

@@ -146,7 +146,7 @@ pub(crate) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
 
 /// A base after one write (V8).
 #[inline]
-pub(crate) fn written(op: Op, base: f64, magnitude: f64) -> f64 {
+pub fn written(op: Op, base: f64, magnitude: f64) -> f64 {
     match op {
         Op::Add | Op::AddFinal => base + magnitude,
         Op::MultiplyAdditive | Op::MultiplyCompound => base * magnitude,

@@ -109,7 +109,7 @@ fn fight(bundle: &Bundle, actor: &ActorName, opponent: Option<&ActorName>, level
     Scenario { duration: Number(HORIZON), actors: actors.into_iter().collect(), ..Scenario::default() }
 }
 
-pub(super) fn against_opponent(
+pub fn against_opponent(
     bundle: &Bundle,
     actor: &ActorName,
     setup: &ActorSetup,

@@ -73,17 +73,13 @@ impl AttributeTable {
     }
 }
 
-fn levels((one, other): (u32, u32)) -> Vec<u32> {
+pub(super) fn levels((one, other): (u32, u32)) -> Vec<u32> {
     let (first, last) = (one.min(other).min(HIGHEST_LEVEL), one.max(other).min(HIGHEST_LEVEL));
     let step = (last - first).div_ceil(MOST_LEVELS - 1).max(1);
     (first..last).step_by(step as usize).chain([last]).collect()
 }
 
-pub(super) fn by_level(
-    bundle: &Bundle,
-    actor: &ActorName,
-    range: (u32, u32),
-) -> Result<AttributeTable, Vec<Diagnostic>> {
+pub fn by_level(bundle: &Bundle, actor: &ActorName, levels: Vec<u32>) -> Result<AttributeTable, Vec<Diagnostic>> {
     let own = idle(&TrackedBundle::for_one_use(bundle), Some(actor), Some(LEVEL.into()), None, 0.0);
     let (mut rows, mut metrics) = (Vec::new(), Map::default());
     for (_, set) in bundle.sets_of(&bundle.whole_actor(&own)) {
@@ -102,7 +98,7 @@ pub(super) fn by_level(
     };
     let simulation = Simulation::new(bundle, &SCENARIO_NAME.into(), &scenario)?;
 
-    let (levels, mut faults) = (levels(range), Vec::new());
+    let mut faults = Vec::new();
     for &level in &levels {
         let run = |seed| simulation.run(&RunOptions { parameters: vec![(LEVEL.into(), level.into())], ..seeded(seed) });
         let mut runs = vec![run(0)];

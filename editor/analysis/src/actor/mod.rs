@@ -11,7 +11,9 @@ use gasworks_core::authoring::*;
 use gasworks_project::Project;
 
 use crate::report::FaultReport;
+pub(crate) use abilities::against_opponent;
 pub use abilities::{AbilityRow, AbilityTable, Cooldown, HORIZON};
+pub(crate) use attributes::by_level;
 pub use attributes::{AttributeRow, AttributeTable};
 pub use figure::Figure;
 
@@ -65,8 +67,8 @@ pub struct ActorPreview {
 pub fn preview_actor(ActorRequest { project, actor, setup }: &ActorRequest) -> ActorPreview {
     ActorPreview {
         actor: actor.clone(),
-        attributes: attributes::by_level(&project.bundle, actor, setup.levels),
-        abilities: abilities::against_opponent(&project.bundle, actor, setup),
+        attributes: by_level(&project.bundle, actor, attributes::levels(setup.levels)),
+        abilities: against_opponent(&project.bundle, actor, setup),
     }
 }
 

@@ -5,7 +5,7 @@ use gasworks_project::free_name;
 
 use super::batch::each_run;
 use super::{BatchFault, Progress, Seeds, Stopped, compile, percentile};
-use crate::report::{Recording, Timeline};
+use crate::report::{AttributeCurve, Recording, Timeline};
 
 /// Where nine runs in ten have an attribute.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,16 @@ pub struct Band {
     pub attribute: Name,
     /// A time, and the 5th and 95th percentiles then. A run that has ended stays at its last value.
     pub points: Vec<[f64; 3]>,
+}
+
+/// Of the scenario's own actors, since which others there are may differ from run to run. Health comes first.
+pub(super) fn leading_curves(recording: &Recording, timeline: Timeline, most: usize) -> Vec<AttributeCurve> {
+    let mut curves = timeline.curves;
+    curves.retain(|curve| recording.simulation.scenario().actors.find(&curve.actor).is_some());
+    let is_in_crowd = |name: &Name| recording.actor_called(name).is_some_and(|actor| recording.is_in_crowd(actor));
+    curves.sort_by_key(|curve| (is_in_crowd(&curve.actor), !recording.is_health(&curve.attribute)));
+    curves.truncate(most);
+    curves
 }
 
 /// For the attributes that change in the first run. A scenario with no randomness has none.
@@ -33,11 +43,8 @@ pub fn bands(
         ..RunOptions::default()
     };
     let first = Recording::new(bundle, compile(bundle, name)?, options);
-    let (mut curves, mut scenario) = (Timeline::whole(&first).curves, first.simulation.scenario().clone());
-    // Formulas can name only the scenario's own actors, and which others there are may differ from run to run.
-    curves.retain(|curve| scenario.actors.find(&curve.actor).is_some());
-    curves.sort_by_key(|curve| first.actor_called(&curve.actor).is_some_and(|actor| first.is_in_crowd(actor)));
-    curves.truncate(if first.run.is_random { MOST_CURVES } else { 0 });
+    let curves = leading_curves(&first, Timeline::whole(&first), if first.run.is_random { MOST_CURVES } else { 0 });
+    let mut scenario = first.simulation.scenario().clone();
     for curve in &curves {
         let read = format!("{}.{}", quoted(curve.actor.as_str()), quoted(curve.attribute.as_str()));
         let name = free_name("band", |name| scenario.metrics.find(name).is_some());
@@ -61,7 +68,7 @@ pub fn bands(
     let Some(runs) = runs.into_iter().collect::<Option<Vec<_>>>() else {
         return Err(Stopped::Refused("a run reaches the limit of work, so there is no spread".into()));
     };
-    let band = |(index, curve): (usize, crate::report::AttributeCurve)| {
+    let band = |(index, curve): (usize, AttributeCurve)| {
         let point = |(sample, time): (usize, &f64)| {
             let mut values: Vec<f64> = runs.iter().map(|run| run[index][sample]).collect();
             values.sort_by(f64::total_cmp);

@@ -3,7 +3,7 @@
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
-use super::{BatchFault, Bound, NoValue, Progress, Reading, Setting, Stopped, Summary};
+use super::{BatchFault, Progress, Reading, Series, Setting, Stopped, lookup, with_settings};
 use crate::report::FaultReport;
 
 pub const MOST_RUNS: u64 = 10_000_000;
@@ -56,8 +56,7 @@ pub struct Tally {
 }
 
 pub fn compile(bundle: &Bundle, scenario: &Name) -> Result<Simulation, Stopped> {
-    let asset = bundle.get(scenario).ok_or_else(|| Stopped::Refused(format!("there is no scenario `{scenario}`")))?;
-    Simulation::new(bundle, scenario, asset).map_err(Stopped::Errors)
+    Simulation::new(bundle, scenario, lookup::scenario(bundle, scenario)?).map_err(Stopped::Errors)
 }
 
 /// What `read` makes of each run, and the faults of all. It uses every core, and is the same however many there are.
@@ -77,7 +76,7 @@ pub(super) fn each_run<T: Send>(
             plotted,
             ..RunOptions::default()
         });
-        progress.advance(1);
+        progress.advance();
         Ok(run)
     };
     if u64::from(seeds.runs) > MOST_RUNS {
@@ -86,7 +85,7 @@ pub(super) fn each_run<T: Send>(
     let leader = run(0)?;
     // Until a draw matters every seed runs alike, so if none does, no other seed can differ.
     let runs = if leader.is_random { seeds.runs } else { 1 };
-    progress.advance(seeds.runs.saturating_sub(runs).into());
+    progress.skip(seeds.runs.saturating_sub(runs).into());
     let read = |run: Run| (run.seed, run.expects_faults, run.faults.clone(), read(run));
     let rest: Result<Vec<_>, Stopped> = (1..runs).into_par_iter().map(|index| run(index).map(&read)).collect();
     let (mut all, mut faults) = (Vec::new(), Vec::new());
@@ -124,15 +123,8 @@ impl Batch {
         seeds: Seeds,
         progress: &Progress,
     ) -> Result<Self, Stopped> {
-        let mut varied = bundle.clone();
-        for setting in settings {
-            setting.apply(&mut varied, scenario);
-        }
-        let mut batch = Self::run(&varied, scenario, seeds, progress)?;
-        for fault in &mut batch.faults {
-            fault.settings = settings.to_vec();
-        }
-        Ok(batch)
+        let batch = Self::run(&with_settings(bundle, scenario, settings), scenario, seeds, progress)?;
+        Ok(Self { faults: BatchFault::under(batch.faults, settings), ..batch })
     }
 
     pub fn tally(&self) -> Tally {
@@ -154,29 +146,17 @@ impl Batch {
         self.trials.iter().filter_map(|trial| trial.metrics[metric]).collect()
     }
 
-    /// Whether a run's metric is only known to be more than it was at the run's end (K7).
-    pub fn is_censored(&self, trial: &Trial, metric: usize) -> bool {
-        self.are_times[metric] && !trial.is_finished
+    pub fn series(&self, metric: usize) -> Series {
+        let is_censored = |place: &usize| self.are_times[metric] && !self.trials[*place].is_finished;
+        Series {
+            values: self.trials.iter().map(|trial| trial.metrics[metric].unwrap_or(f64::NAN)).collect(),
+            censored: (0..self.trials.len()).filter(is_censored).collect(),
+            cut_short: self.tally().cut_short,
+        }
     }
 
-    /// Every run counts, since figures of only some would be those of the lucky ones.
     pub fn reading(&self, metric: usize) -> Reading {
-        let (Tally { runs, finished, cut_short, .. }, values) = (self.tally(), self.values(metric));
-        if cut_short > 0 {
-            return Err(NoValue::CutShort(cut_short));
-        }
-        let summary = match Summary::of(&values) {
-            Some(summary) if values.len() == runs => summary,
-            _ => return Err(NoValue::NotFinite(runs - values.len())),
-        };
-        if !self.are_times[metric] || finished == runs {
-            Ok(summary)
-        } else if finished == 0 {
-            Err(NoValue::Unfinished(summary.mean))
-        } else {
-            // The runs that did not finish all lasted the whole duration, so theirs are the highest values.
-            Ok(Summary { bound: Bound::AtLeast, exact: finished, ..summary })
-        }
+        self.series(metric).reading()
     }
 
     /// `None` if the scenario has no such metric.
@@ -186,8 +166,6 @@ impl Batch {
 
     /// The seed of the run whose metric is nearest to `value`.
     pub fn nearest(&self, metric: usize, value: f64) -> Option<u64> {
-        let distances =
-            self.trials.iter().filter_map(|trial| Some(((trial.metrics[metric]? - value).abs(), trial.seed)));
-        distances.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, seed)| seed)
+        self.series(metric).nearest(value).map(|place| self.trials[place].seed)
     }
 }

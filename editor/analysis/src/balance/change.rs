@@ -27,7 +27,8 @@ pub struct Figures {
 impl Change {
     pub fn new(metric: &Name, batches: [Option<&Batch>; 2]) -> Self {
         let [before, after] = batches.map(|batch| batch?.reading_of(metric));
-        let difference = batches[0].zip(batches[1]).and_then(|(before, after)| paired(before, after, metric));
+        let [old, new] = batches.map(|batch| Some(batch?.series(batch?.metric(metric)?)));
+        let difference = old.zip(new).and_then(|(old, new)| new.minus(&old));
         let is_not_finite = |reading: Reading| matches!(reading, Err(NoValue::NotFinite(_)));
         let judgement = match (difference, before, after) {
             (Some(difference), ..) => Judgement::of(&difference),
@@ -66,26 +67,5 @@ impl Change {
             _ => String::new(),
         };
         Figures { before, after, change: self.difference.map(|by| by.signed()).unwrap_or_default(), note }
-    }
-}
-
-/// Seed by seed. A batch with no randomness has its one run for every seed.
-///
-/// `None` if a run has no value, or if there are unfinished times on both sides, which could
-/// make the difference anything (K7).
-fn paired(before: &Batch, after: &Batch, metric: &Name) -> Option<Summary> {
-    let (old, new, runs) = (before.metric(metric)?, after.metric(metric)?, before.trials.len().max(after.trials.len()));
-    let (mut differences, mut censored) = (Vec::new(), (false, false));
-    for (one, other) in before.trials.iter().cycle().zip(after.trials.iter().cycle()).take(runs) {
-        let (from, to) = (one.metrics[old]?, other.metrics[new]?);
-        differences.push(if tolerance::equal(from, to) { 0.0 } else { to - from });
-        censored = (censored.0 || before.is_censored(one, old), censored.1 || after.is_censored(other, new));
-    }
-    let summary = Summary::of(&differences)?;
-    match censored {
-        (false, false) => Some(summary),
-        (false, true) => Some(Summary { bound: Bound::AtLeast, exact: 0, ..summary }),
-        (true, false) => Some(Summary { bound: Bound::AtMost, exact: 0, ..summary }),
-        (true, true) => None,
     }
 }

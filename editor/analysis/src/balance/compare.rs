@@ -1,9 +1,8 @@
 //! Two versions of a project, run on the same seeds.
 
 use gasworks_core::authoring::*;
-use gasworks_project::Project;
 
-use super::{Batch, BatchFault, Change, Judgement, Progress, Seeds, Stopped, reached};
+use super::{Answers, Batch, BatchFault, Change, Judgement, Progress, Reach, Seeds, Stopped};
 use crate::report::{describe_expectation, number};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -145,32 +144,22 @@ pub fn compare(
     before: &Bundle,
     after: &Bundle,
     seeds: Seeds,
+    answers: &Answers,
     progress: &Progress,
     report: impl Fn(&Comparison),
 ) -> Result<Vec<Comparison>, Stopped> {
     let gone = before.names(Kind::Scenario).filter(|name| after.get::<Scenario>(name).is_none());
     let names: Vec<&Name> = after.names(Kind::Scenario).chain(gone).collect();
     progress.expect(2 * names.len() as u64 * u64::from(seeds.runs));
-    let redirects = |bundle: &'_ Bundle| {
-        bundle.all::<Tags>().flat_map(|(_, file)| file.redirects.iter().cloned()).collect::<Vec<_>>()
-    };
-    let has_same_rules = before.rules == after.rules
-        && before.vitals == after.vitals
-        && redirects(before) == redirects(after)
-        && before.names(Kind::AttributeSet).eq(after.names(Kind::AttributeSet));
     let one = |name: &Name| {
         let seeds = Seeds { first: seeds.first.or(after.get::<Scenario>(name).map(|scenario| scenario.seed)), ..seeds };
-        let new = Batch::run(after, name, seeds, progress);
-        let is_same =
-            |id: &AssetId| before.assets.get(id).zip(after.assets.get(id)).is_some_and(Project::assets_run_alike);
-        let is_untouched = has_same_rules
-            && new.is_ok()
-            && reached(after, [AssetId::new(Kind::Scenario, name.clone())]).iter().all(is_same);
+        let new = answers.batch(after, name, seeds, progress);
+        let is_untouched = new.is_ok() && Reach::new(after, name, []).is_same_in(before);
         let old = if is_untouched {
-            progress.advance(seeds.runs.into());
+            progress.skip(seeds.runs.into());
             new.clone()
         } else {
-            Batch::run(before, name, seeds, progress)
+            answers.batch(before, name, seeds, progress)
         };
         progress.check()?;
         let mut names: Vec<Name> = Vec::new();

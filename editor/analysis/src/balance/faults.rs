@@ -25,6 +25,11 @@ impl BatchFault {
         faults
     }
 
+    /// With the settings of the batch that they are of.
+    pub fn under(faults: Vec<Self>, settings: &[Setting]) -> Vec<Self> {
+        faults.into_iter().map(|fault| Self { settings: settings.to_vec(), ..fault }).collect()
+    }
+
     pub fn add_to(&self, all: &mut Vec<Self>) {
         match all.iter_mut().find(|held| held.report.is_like(&self.report)) {
             Some(held) => held.runs += self.runs,

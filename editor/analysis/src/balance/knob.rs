@@ -6,7 +6,6 @@ use gasworks_core::authoring::*;
 use gasworks_project::edit::live::{inside_live, made_live};
 use gasworks_project::edit::operands::{Operand, OperandKind, operands, replaced};
 use gasworks_project::edit::whole_asset;
-use indexmap::IndexSet;
 
 use crate::report::field_words;
 
@@ -46,7 +45,7 @@ pub fn knobs(bundle: &Bundle, id: &AssetId) -> Vec<(Knob, f64)> {
         visit_numbers(&mut asset, &mut |path, number| {
             let mut add = |part, value| found.push((Knob { asset: id.clone(), path: path.clone(), part }, value));
             match number {
-                _ if matches!(path.0[..], [Segment::Field("layout" | "comment_boxes"), ..]) => {}
+                _ if matches!(path.0[..], [Segment::Field("layout" | "comment_boxes" | "searches"), ..]) => {}
                 Numeric::Plain(value) | Numeric::Formula(Formula::Constant(value)) => add(None, *value),
                 Numeric::Formula(Formula::Text(text)) => {
                     add(Some(0), 1.0);
@@ -149,16 +148,4 @@ impl Knob {
             _ => turned,
         };
     }
-}
-
-/// These assets and every one that they can reach, with all the attribute sets.
-pub fn reached(bundle: &Bundle, roots: impl IntoIterator<Item = AssetId>) -> IndexSet<AssetId> {
-    let sets = bundle.names(Kind::AttributeSet).map(|name| AssetId::new(Kind::AttributeSet, name.clone()));
-    let (mut reached, mut next): (IndexSet<AssetId>, _) = (roots.into_iter().chain(sets).collect(), 0);
-    while let Some(id) = reached.get_index(next) {
-        let used = bundle.assets.get(id).map(Walk::references).unwrap_or_default();
-        reached.extend(used.into_iter().filter_map(|used| used.to.asset()).filter(|id| bundle.assets.contains_key(id)));
-        next += 1;
-    }
-    reached
 }

@@ -9,6 +9,10 @@ use gasworks_core::authoring::Diagnostic;
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
+    /// Of work that is several questions, each with its own count.
+    parts_done: AtomicU64,
+    parts: AtomicU64,
+    runs_made: AtomicU64,
     is_cancelled: AtomicBool,
 }
 
@@ -33,13 +37,37 @@ impl Progress {
         self.total.store(runs, Relaxed);
     }
 
-    pub fn advance(&self, runs: u64) {
+    pub fn expect_more(&self, runs: u64) {
+        self.total.fetch_add(runs, Relaxed);
+    }
+
+    pub fn expect_parts(&self, parts: u64) {
+        self.parts.store(parts, Relaxed);
+    }
+
+    pub fn finish_part(&self) {
+        self.expect(0);
+        self.parts_done.fetch_add(1, Relaxed);
+    }
+
+    pub fn advance(&self) {
+        self.runs_made.fetch_add(1, Relaxed);
+        self.skip(1);
+    }
+
+    /// Past runs that did not have to be made.
+    pub fn skip(&self, runs: u64) {
         self.done.fetch_add(runs, Relaxed);
     }
 
-    /// Runs done, and runs in all.
-    pub fn counts(&self) -> (u64, u64) {
-        (self.done.load(Relaxed), self.total.load(Relaxed))
+    pub fn runs_made(&self) -> u64 {
+        self.runs_made.load(Relaxed)
+    }
+
+    /// From 0 to 1.
+    pub fn share(&self) -> f64 {
+        let of_part = (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0);
+        ((self.parts_done.load(Relaxed) as f64 + of_part) / self.parts.load(Relaxed).max(1) as f64).min(1.0)
     }
 
     pub fn cancel(&self) {

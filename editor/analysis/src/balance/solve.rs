@@ -73,7 +73,7 @@ impl<'a> Gauge<'a> {
         if bundle.get::<Scenario>(scenario).is_none_or(|scenario| scenario.metrics.find(metric).is_none()) {
             return Err(Stopped::Refused(format!("`{scenario}` has no metric `{metric}`")));
         }
-        Ok(Self { bundle: pared(bundle, scenario, [].iter()), scenario, metric, seeds, progress })
+        Ok(Self { bundle: pared(bundle, scenario, []), scenario, metric, seeds, progress })
     }
 
     pub(super) fn batch(&self, knob: &Knob, value: f64) -> Result<Batch, Stopped> {

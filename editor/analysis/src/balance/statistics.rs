@@ -59,6 +59,19 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub const ZERO: Self = Self {
+        count: 1,
+        mean: 0.0,
+        ci95: 0.0,
+        min: 0.0,
+        p5: 0.0,
+        p50: 0.0,
+        p95: 0.0,
+        max: 0.0,
+        bound: Bound::Exact,
+        exact: 1,
+    };
+
     /// `None` for no values.
     pub fn of(values: &[f64]) -> Option<Self> {
         let mut sorted = values.to_vec();
@@ -72,12 +85,25 @@ impl Summary {
         Some(Self { count: sorted.len(), mean, ci95, min, p5, p50, p95, max, bound: Bound::Exact, exact: sorted.len() })
     }
 
+    /// By a number above 0.
+    #[must_use]
+    pub fn divided_by(self, divisor: f64) -> Self {
+        let Self { mean, ci95, min, p5, p50, p95, max, .. } = self;
+        let [mean, ci95, min, p5, p50, p95, max] = [mean, ci95, min, p5, p50, p95, max].map(|figure| figure / divisor);
+        Self { mean, ci95, min, p5, p50, p95, max, ..self }
+    }
+
     /// The lowest value, the 5th, 50th and 95th percentiles, and the highest.
     pub fn spread(&self) -> [Figure; 5] {
         [(self.min, 0.0), (self.p5, 0.05), (self.p50, 0.5), (self.p95, 0.95), (self.max, 1.0)].map(|(value, share)| {
             let is_exact = (rank(self.count, share).ceil() as usize) < self.exact;
             Figure { value, bound: if is_exact { Bound::Exact } else { self.bound } }
         })
+    }
+
+    /// As it is displayed, but with only the digits that matter even where it has no interval.
+    pub fn short(&self) -> String {
+        if self.ci95 < 1e-6 { Figure { value: self.mean, bound: self.bound }.to_string() } else { self.to_string() }
     }
 
     /// "+1.5 ± 0.2": of a list of differences.

@@ -85,7 +85,7 @@ fn without_ghost(bundle: &TrackedBundle, request: &Request, resumer: &mut Resume
     }
     // A form would show these beside numbers that they did not come from.
     if let (Ok(outcome), Some(variation)) = (&mut outcome, variation) {
-        outcome.values.retain(|(asset, _), _| variation.assets().all(|turned| turned != asset));
+        outcome.values.retain(|(asset, _), _| variation.turned_assets().all(|turned| turned != asset));
     }
     Preview { subject: subject.clone(), setup, outcome, ghost: None }
 }

@@ -11,6 +11,8 @@ use super::Recording;
 pub struct Party {
     /// "knight", "rats", "Wolf", or "Wolf (Blue)" where that is needed to tell it from another.
     pub name: Name,
+    /// One that it has in any run: that of summons always tells their side, and never their number.
+    pub steady_name: Name,
     /// In the order of their ids, and never empty.
     pub members: Vec<ActorId>,
 }
@@ -59,15 +61,17 @@ impl Parties {
         }
         let mut all = Vec::new();
         for ((leader, asset), members) in groups {
+            let (first, side) =
+                (&roster[members[0]].name, roster[leader].team.as_ref().unwrap_or(&roster[leader].name));
+            let steady_name = asset.map_or(first.clone(), |asset| format!("{asset} ({side})").as_str().into());
             let name = match asset {
                 Some(asset) if members.len() > 1 => {
-                    let side = roster[leader].team.as_ref().unwrap_or(&roster[leader].name);
                     let is_clear = sides[asset.key()] == 1 && !by_name.contains_key(asset.key());
-                    if is_clear { asset.clone() } else { Name::from(format!("{asset} ({side})").as_str()) }
+                    if is_clear { asset.clone() } else { steady_name.clone() }
                 }
-                _ => roster[members[0]].name.clone(),
+                _ => first.clone(),
             };
-            all.push(Party { name, members });
+            all.push(Party { name, steady_name, members });
         }
         Self { all, places, leaders, by_name }
     }

@@ -1,11 +1,13 @@
-//! The report as one page that loads nothing and runs nothing. `maud` escapes all that is not `PreEscaped`.
+//! The report as one page that loads nothing and runs nothing.
 
 use gasworks_analysis::balance::Summary;
 use gasworks_analysis::report::{capitalised, padded};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::plots::{CurvePair, Fight};
 use super::*;
+use crate::earlier_report::TITLE;
+use crate::page::page;
 
 const MOST_CURVES: usize = 4;
 
@@ -13,46 +15,35 @@ impl Diff<'_> {
     /// This runs one traced fight of each version for each scenario that moved.
     pub fn html(&self) -> String {
         let (name, scenarios) = (&self.bundles[1].name, self.scenarios());
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "Balance changes" @if !name.is_empty() { ": " (name) } }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    header {
-                        p.label { (name) }
-                        h1 { "Balance changes" }
-                        p.headline { (self.headline()) }
-                        nav {
-                            @for (index, comparison) in scenarios.iter().enumerate() {
-                                a href={ "#scenario-" (index) } { (comparison.scenario.as_str()) }
-                            }
-                        }
-                    }
-                    @if !self.project.is_empty() || !self.assets.is_empty() {
-                        h2 { "What changed" }
-                        section { (self.changes_table()) }
-                    }
-                    @if !scenarios.is_empty() {
-                        h2 {
-                            "What it did"
-                            span.legend { span.key.before { "Before" } span.key.after { "After" } }
-                        }
-                    }
+        let body = html! {
+            header {
+                p.label { (name) }
+                h1 { (TITLE) }
+                p.headline { (self.headline()) }
+                nav {
                     @for (index, comparison) in scenarios.iter().enumerate() {
-                        section id={ "scenario-" (index) } { (self.scenario_card(comparison)) }
-                    }
-                    @if let Some(method) = self.method() {
-                        footer.label { (method) " A bar spans nine runs in ten, and its dot is the mean." }
+                        a href={ "#scenario-" (index) } { (comparison.scenario.as_str()) }
                     }
                 }
             }
+            @if !self.project.is_empty() || !self.assets.is_empty() {
+                h2 { "What changed" }
+                section { (self.changes_table()) }
+            }
+            @if !scenarios.is_empty() {
+                h2 {
+                    "What it did"
+                    span.legend { span.key.before { "Before" } span.key.after { "After" } }
+                }
+            }
+            @for (index, comparison) in scenarios.iter().enumerate() {
+                section id={ "scenario-" (index) } { (self.scenario_card(comparison)) }
+            }
+            @if let Some(method) = self.method() {
+                footer.label { (method) " A bar spans nine runs in ten, and its dot is the mean." }
+            }
         };
-        page.into_string() + "\n"
+        page(TITLE, name, include_str!("diff.css"), body)
     }
 
     fn changes_table(&self) -> Markup {

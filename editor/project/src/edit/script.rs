@@ -62,7 +62,7 @@ pub fn add_empty_step(project: &mut Project, name: &Name, actor: &Name, time: f6
     project.update(name.clone(), |scenario: &mut Scenario| scenario.script.push(step));
 }
 
-/// Carries an actor's new name into the script, the other actors' targets, the sweeps and the formulas that name it.
+/// Carries an actor's new name into the script, the other actors' targets, the questions and the formulas that name it.
 pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
     let steps = scenario.script.iter_mut().flat_map(|step| [&mut step.source, &mut step.target]);
     let named = steps.chain(scenario.actors.iter_mut().map(|(_, actor)| &mut actor.target));
@@ -85,6 +85,11 @@ pub fn rename_actor(scenario: &mut Scenario, old: &Name, new: &Name) {
         {
             *field = format!("{before}\"{new}\"]{after}");
         }
+    }
+    let searched = scenario.searches.iter_mut().map(|(_, search)| &mut search.role);
+    let matched = scenario.matchups.iter_mut().flat_map(|(_, Matchup { roles, .. })| [&mut roles.0, &mut roles.1]);
+    for role in searched.chain(matched).filter(|role| role.matches(old)) {
+        role.clone_from(new);
     }
     // In a step or an actor, a word such as `target` is a role, whatever the scenario calls its actors.
     let is_role = matches!(old.key(), "source" | "target" | "self");
@@ -168,6 +173,15 @@ pub fn rename_parameter(scenario: &mut Scenario, old: &Name, new: &Name) {
             });
         }
     });
+}
+
+/// Carries a metric's new name into the sweeps and searches that are about it.
+pub fn rename_metric(scenario: &mut Scenario, old: &Name, new: &Name) {
+    let swept = scenario.sweeps.iter_mut().map(|(_, sweep)| &mut sweep.metric);
+    let searched = scenario.searches.iter_mut().map(|(_, search)| &mut search.metric);
+    for metric in swept.chain(searched).flatten().filter(|metric| metric.matches(old)) {
+        metric.clone_from(new);
+    }
 }
 
 /// Visits the words that start with an actor's name, in the order they are written.

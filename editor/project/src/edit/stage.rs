@@ -243,8 +243,10 @@ pub fn without(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> (Scenari
     left.expect.retain(|expected| !names_one(&expected.that));
     left.metrics.retain(|(_, metric)| !names_one(metric));
     left.stop_when.take_if(|condition| names_one(condition));
+    let is_lost = |metric: &Name| scenario.metrics.find(metric).is_some_and(names_one);
+    left.searches.retain(|(_, search)| !is_gone(&search.role) && !search.metric.as_ref().is_some_and(is_lost));
+    left.matchups.retain(|(_, Matchup { roles, .. })| !is_gone(&roles.0) && !is_gone(&roles.1));
     left.sweeps.retain(|(_, sweep)| {
-        let is_lost = |metric: &Name| scenario.metrics.find(metric).is_some_and(names_one);
         !sweep.metric.as_ref().is_some_and(is_lost)
             && !sweep.vary.iter().filter_map(varied_actor).any(|actor| is_gone(&actor))
     });
@@ -261,6 +263,8 @@ pub fn without(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> (Scenari
         (scenario.expect.len() - left.expect.len(), "expectation"),
         (scenario.metrics.len() - left.metrics.len(), "metric"),
         (scenario.sweeps.len() - left.sweeps.len(), "sweep"),
+        (scenario.searches.len() - left.searches.len(), "build search"),
+        (scenario.matchups.len() - left.matchups.len(), "matchup"),
     ] {
         if lost > 0 {
             losses.push(counted(lost, noun));

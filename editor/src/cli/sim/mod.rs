@@ -93,7 +93,7 @@ pub fn run(Arguments { staging, format, unfold, actor, plot, force, client, late
     match format {
         Output::Text => emit_with(|output| text::write(output, &recording, &detail))?,
         Output::Json => emit_json(&json::run_json(name, &recording))?,
-        Output::Csv => emit(&changes_csv(&recording).map_err(|error| Failure::Usage(error.to_string()))?)?,
+        Output::Csv => emit_csv(changes_csv(&recording))?,
     }
     if let Some(file) = plot {
         let mut timeline = Timeline::of_client(&recording).unwrap_or_else(|| Timeline::whole(&recording));

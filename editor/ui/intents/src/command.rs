@@ -67,6 +67,7 @@ pub enum Command {
     PinBaseline,
     AcceptResults,
     SaveReport,
+    SaveBalanceReport,
     Shortcuts,
     About,
 }
@@ -102,7 +103,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
             &[
                 &[NewProject, OpenProject, OpenStarter, Open(Tool::Welcome), Reload],
                 &[Save, SaveAs],
-                &[Import, Export, RunExports],
+                &[Import, Export, RunExports, SaveBalanceReport],
                 &[ProjectSettings],
                 &[Quit],
             ],
@@ -155,6 +156,9 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                 &[
                     Balance(Page::Odds),
                     Balance(Page::Sweep),
+                    Balance(Page::Builds),
+                    Balance(Page::Matchups),
+                    Balance(Page::Weights),
                     Balance(Page::Breakdown),
                     Balance(Page::Compare),
                     Balance(Page::Solve),
@@ -239,6 +243,7 @@ impl Command {
             Self::Bands => "Show or hide the spread",
             Self::Balance(page) => page.texts().0,
             Self::PinBaseline => "Pin a baseline to compare with",
+            Self::SaveBalanceReport => "Save a balance report…",
             Self::SaveReport => "Save a report of the comparison…",
             Self::Shortcuts => "Keyboard shortcuts",
             Self::About => "About Gasworks",

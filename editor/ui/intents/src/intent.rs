@@ -36,6 +36,12 @@ pub enum Intent {
     Plan(Box<Plan>),
     /// Sweeps a number, or solves for it.
     Study(Page, Knob),
+    /// Opens a scenario's saved sweep, search or matchup on that page.
+    OpenQuestion {
+        scenario: Name,
+        page: Page,
+        name: Name,
+    },
     /// Stops the lab's work, or starts it again.
     ToggleWork,
     Control(Control),
@@ -79,6 +85,8 @@ pub enum Intent {
     TakeImport(Box<Imported>),
     Export(PathBuf, ExportOptions),
     SaveReport(PathBuf, Replace),
+    SaveBalanceReport(PathBuf, Replace),
+    CancelBalanceReport,
     Notice(String),
     /// Opens a file that does not read, as text.
     Mend(PathBuf),

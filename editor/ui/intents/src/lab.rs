@@ -1,12 +1,14 @@
 //! What the Balance panel has been asked, and the answers so far.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::Context;
-use gasworks_analysis::balance::{Baseline, Comparison, Findings, Job, Method, Stopped, Study, Variation};
+use gasworks_analysis::balance::{Answers, Baseline, Comparison, Findings, Job, Method, Stopped, Study, Variation};
 use gasworks_core::authoring::*;
+use gasworks_exchange::Replace;
 use gasworks_project::Project;
 use gasworks_project::crash::Crash;
 use gasworks_project::refactor::rename::Renaming;
@@ -29,12 +31,20 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn catch_up(&mut self, ctx: &Context, project: &Arc<Project>, study: Option<Study>, is_patient: bool) {
+    pub fn catch_up(
+        &mut self,
+        ctx: &Context,
+        project: &Arc<Project>,
+        study: Option<Study>,
+        answers: &Arc<Answers>,
+        is_patient: bool,
+    ) {
         let Some(study) = study else { return *self = Self::default() };
         self.collect();
-        let goes_on = self.job.as_ref().filter(|(job, _)| job.study == study).map(|(job, started)| {
-            Arc::ptr_eq(&job.project, project) || (!job.board().is_sketched && started.elapsed() < GRACE)
-        });
+        let goes_on =
+            self.job.as_mut().filter(|(job, _)| job.study == study).map(|(job, started)| {
+                job.carry_over(project) || (!job.board().is_sketched && started.elapsed() < GRACE)
+            });
         if goes_on != Some(true) {
             let is_akin = self.study().is_some_and(|old| {
                 old.scenario == study.scenario
@@ -42,7 +52,10 @@ impl Desk {
             });
             self.findings.take_if(|_| !is_akin);
             let ctx = ctx.clone();
-            self.job = Some((Job::start(project.clone(), study, move || ctx.request_repaint()), Instant::now()));
+            self.job = Some((
+                Job::start(project.clone(), study, answers.clone(), move || ctx.request_repaint()),
+                Instant::now(),
+            ));
             (self.is_stale, self.ending) = (true, None);
         }
         if is_patient {
@@ -55,7 +68,7 @@ impl Desk {
     }
 
     fn collect(&mut self) {
-        let Some((job, _)) = self.job.as_ref().filter(|_| self.ending.is_none()) else { return };
+        let (Some((job, started)), None) = (&self.job, &self.ending) else { return };
         let mut board = job.board();
         self.ending.clone_from(&board.ending);
         let is_done = self.ending.is_some();
@@ -68,6 +81,7 @@ impl Desk {
             }
             // Half a list in place of a whole one would flicker with every edit.
             (Some(Findings::Compare(_) | Findings::Sensitivity(_)), Some(_)) if self.is_stale && !is_done => {}
+            (Some(_), Some(_)) if self.is_stale && !is_done && started.elapsed() < GRACE => {}
             (Some(findings), _) => (self.findings, self.is_stale) = (Some(findings), false),
             (None, _) => {}
         }
@@ -94,8 +108,7 @@ impl Desk {
     /// The share that is done, of work that has taken long enough to be noticed.
     pub fn progress(&self) -> Option<f32> {
         let (job, _) = self.job.as_ref().filter(|(_, started)| self.ending.is_none() && started.elapsed() > GRACE)?;
-        let (done, total) = job.progress.counts();
-        Some(done as f32 / total.max(1) as f32)
+        Some(job.progress.share() as f32)
     }
 
     /// Stops the work, or starts work that was stopped again.
@@ -105,11 +118,22 @@ impl Desk {
     }
 }
 
+/// A balance report that is being worked out, and where it goes.
+pub struct Reporting {
+    pub desk: Desk,
+    pub project: Arc<Project>,
+    pub study: Study,
+    pub file: PathBuf,
+    pub replace: Replace,
+}
+
 #[derive(Default)]
 pub struct Lab {
     pub plan: Plan,
     pub desk: Desk,
     pub bands: Desk,
+    pub report: Option<Reporting>,
+    pub answers: Arc<Answers>,
     /// Of the other scenarios that have been looked at.
     shelved: HashMap<Name, Plan>,
     /// The scenario that was last in the preview.
@@ -158,13 +182,17 @@ impl Lab {
             self.saved.take_if(|copy| !copy.0.runs_like(saved));
             self.saved.get_or_insert_with(|| Baseline(Arc::new(saved.clone()))).clone()
         };
-        self.plan.study(bundle, baseline, fight).filter(|study| bundle.get::<Scenario>(&study.scenario).is_some())
+        self.plan.study(bundle, baseline, fight)
     }
 
     pub fn follow_renaming(&mut self, renaming: &Renaming) {
         let new_name = |name: &Referent| renaming.new_name(name);
         let follow = |plan: &mut Plan| {
-            plan.sweep.rewrite(&mut Rewriter::new(&new_name));
+            let rewriter = &mut Rewriter::new(&new_name);
+            plan.sweep.rewrite(rewriter);
+            plan.weights.steps.rewrite(rewriter);
+            plan.weights.unit.rewrite(rewriter);
+            plan.weights.attribute.rewrite(rewriter);
             if let Some((knob, _)) = &mut plan.unknown {
                 renaming.follow(&mut knob.asset);
             }

@@ -1,6 +1,8 @@
 //! What the Balance panel is asked.
 
-use gasworks_analysis::balance::{Baseline, Knob, Method, Study, Variation, reached, round_step};
+use gasworks_analysis::balance::{
+    Baseline, Knob, MOST_BUILDS_LISTED, Method, Seeds, Study, Variation, Weighing, effects_of, reached, round_step,
+};
 use gasworks_analysis::report::{number, tidy};
 use gasworks_core::authoring::*;
 
@@ -9,6 +11,9 @@ pub enum Page {
     #[default]
     Odds,
     Sweep,
+    Builds,
+    Matchups,
+    Weights,
     Breakdown,
     Compare,
     Solve,
@@ -20,8 +25,11 @@ impl Page {
     pub fn texts(self) -> (&'static str, &'static str) {
         match self {
             Self::Odds => ("Odds", "What do the metrics come to over many seeds?"),
-            Self::Sweep => ("Sweep", "How does a metric follow one or two things?"),
-            Self::Breakdown => ("Breakdown", "Who did what in one fight?"),
+            Self::Sweep => ("Sweep", "How does a metric follow up to three things?"),
+            Self::Builds => ("Builds", "Which items or talents serve an actor best?"),
+            Self::Matchups => ("Matchups", "Who beats whom?"),
+            Self::Weights => ("Stat weights", "What is a point of each attribute worth?"),
+            Self::Breakdown => ("Breakdown", "Who does what, and what kills them?"),
             Self::Compare => ("Compare", "What did my edits do to every scenario?"),
             Self::Solve => ("Solve", "What must a number be for a metric to hit its goal?"),
             Self::Sensitivity => ("Sensitivity", "Which numbers move a metric most?"),
@@ -33,16 +41,47 @@ impl Page {
 pub struct Plan {
     pub page: Page,
     pub scenario: Name,
-    /// Its runs and its metric hold for every page.
+    /// Its runs and its metric hold for every page but those of searches and matchups, which have their own.
     pub sweep: Sweep,
     /// The name that the sweep was last saved or opened under.
     pub saved_as: Option<Name>,
+    /// Of the scenario's. `None` is the first.
+    pub search: Option<Name>,
+    pub matchup: Option<Name>,
+    pub weights: WeightsPlan,
     pub pool: Option<Name>,
+    /// The breakdown is of the fight on the timeline.
+    pub is_one_fight: bool,
     /// `None` is the saved project.
     pub pinned: Option<Baseline>,
     pub unknown: Option<(Knob, (f64, f64))>,
     /// Nothing is solved until there is one.
     pub goal: Option<f64>,
+}
+
+/// What is `None` has its usual choice.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WeightsPlan {
+    pub role: Option<Name>,
+    pub steps: Map<AttributeName, Number>,
+    /// What the weights are scaled to.
+    pub unit: Option<AttributeName>,
+    /// Whose curve is shown, and the points that are added to it.
+    pub attribute: Option<AttributeName>,
+    pub points: Option<String>,
+}
+
+impl WeightsPlan {
+    pub fn choose(&mut self, attribute: AttributeName) {
+        if self.attribute.as_ref() != Some(&attribute) {
+            (self.attribute, self.points) = (Some(attribute), None);
+        }
+    }
+}
+
+/// The entry of that name, or else the first.
+pub fn chosen_among<'m, V>(map: &'m Map<Name, V>, name: Option<&Name>) -> Option<&'m (Name, V)> {
+    map.get(name.and_then(|name| map.position(name)).unwrap_or(0))
 }
 
 /// From half of a value to half as much again.
@@ -76,8 +115,21 @@ impl Plan {
 
     pub fn metric<'b>(&self, bundle: &'b Bundle) -> Option<&'b Name> {
         let metrics = &bundle.get::<Scenario>(&self.scenario)?.metrics;
-        let chosen = self.sweep.metric.as_ref().and_then(|chosen| metrics.names().find(|name| name.matches(chosen)));
-        chosen.or(metrics.names().next())
+        chosen_among(metrics, self.sweep.metric.as_ref()).map(|(name, _)| name)
+    }
+
+    pub fn search<'s>(&self, scenario: &'s Scenario) -> Option<&'s (Name, Search)> {
+        chosen_among(&scenario.searches, self.search.as_ref())
+    }
+
+    pub fn matchup<'s>(&self, scenario: &'s Scenario) -> Option<&'s (Name, Matchup)> {
+        chosen_among(&scenario.matchups, self.matchup.as_ref())
+    }
+
+    /// Unless one is chosen, that of a search, or else the first.
+    pub fn weighed_role<'s>(&self, scenario: &'s Scenario) -> Option<&'s Name> {
+        let searched = self.search(scenario).map(|(_, search)| &search.role);
+        chosen_among(&scenario.actors, self.weights.role.as_ref().or(searched)).map(|(name, _)| name)
     }
 
     pub fn reaches(bundle: &Bundle, scenario: &Name, asset: &AssetId) -> bool {
@@ -116,15 +168,43 @@ impl Plan {
         saved: impl FnOnce() -> Baseline,
         variation: Option<&Variation>,
     ) -> Option<Study> {
-        let metric = self.metric(bundle).cloned();
+        let (scenario, metric) = (bundle.get::<Scenario>(&self.scenario)?, self.metric(bundle).cloned());
+        let mut seeds = Seeds::new(self.sweep.runs);
         let method = match self.page {
             Page::Odds => Method::Odds,
             Page::Sweep if metric.is_none() || !self.asks_for_a_sweep() => return None,
             Page::Sweep => Method::Sweep(self.sweep.vary.clone()),
-            Page::Breakdown => Method::Breakdown {
-                pool: self.pool.clone(),
-                variation: variation.filter(|variation| variation.scenario.matches(&self.scenario)).cloned(),
-            },
+            Page::Builds => {
+                let (_, search) = self.search(scenario).filter(|(_, search)| !effects_of(search).is_empty())?;
+                seeds.runs = search.runs;
+                Method::Builds(search.clone(), MOST_BUILDS_LISTED)
+            }
+            Page::Matchups => {
+                let (_, matchup) = self.matchup(scenario)?;
+                seeds.runs = matchup.runs;
+                Method::Matchups(matchup.clone())
+            }
+            Page::Weights => {
+                let WeightsPlan { steps, attribute, points, .. } = self.weights.clone();
+                let offered = scenario.searches.iter().flat_map(|(_, search)| effects_of(search));
+                let weighing = Weighing {
+                    role: self.weighed_role(scenario)?.clone(),
+                    metric: metric?,
+                    steps,
+                    items: offered.collect(),
+                };
+                Method::Worth { weighing, attribute, points }
+            }
+            Page::Breakdown => {
+                let fight = variation.filter(|variation| variation.scenario.matches(&self.scenario));
+                if self.is_one_fight {
+                    (seeds.first, seeds.runs) = (fight.map(|fight| fight.seed), 1);
+                }
+                Method::Breakdown {
+                    pool: self.pool.clone(),
+                    settings: fight.map(|it| it.settings.clone()).unwrap_or_default(),
+                }
+            }
             Page::Compare => Method::Compare(self.pinned.clone().unwrap_or_else(saved)),
             Page::Solve => {
                 let (knob, range) = self.unknown.clone()?;
@@ -132,6 +212,6 @@ impl Plan {
             }
             Page::Sensitivity => Method::Sensitivity { metric: metric? },
         };
-        Some(Study { scenario: self.scenario.clone(), runs: self.sweep.runs.max(1), method })
+        Some(Study { scenario: self.scenario.clone(), seeds: Seeds { runs: seeds.runs.max(1), ..seeds }, method })
     }
 }

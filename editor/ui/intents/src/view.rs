@@ -146,6 +146,7 @@ impl<'a> View<'a> {
             }
             Command::PlayIt => self.outcome().is_some_and(|outcome| first_player(&outcome.scenario, false).is_some()),
             Command::SaveReport => self.lab.desk.comparison().is_some(),
+            Command::SaveBalanceReport => self.lab.report.is_none(),
             Command::Stage | Command::Network => self.outcome().is_some(),
             Command::CountTurns => self.outcome().is_some_and(|outcome| !outcome.turns.is_empty()),
             Command::Bands => self.previewed_scenario().is_some(),

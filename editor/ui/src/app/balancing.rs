@@ -1,7 +1,7 @@
 //! Keeps the lab's answers, and the timeline's bands, up to date with the project.
 
 use egui::Context;
-use gasworks_analysis::balance::{Knob, Method, Study};
+use gasworks_analysis::balance::{Knob, Method, Seeds, Study};
 use gasworks_core::authoring::*;
 use intents::Tool;
 use intents::lab::best_scenario;
@@ -19,16 +19,16 @@ impl App {
         lab.follow(bundle, previewed);
         let bands = previewed.filter(|_| playback.shows_bands && playback.live.is_none()).map(|scenario| Study {
             scenario: scenario.clone(),
-            runs: BAND_RUNS,
-            method: Method::Bands(playback.variation.clone()),
+            seeds: Seeds::new(BAND_RUNS),
+            method: Method::Bands(playback.variation.as_ref().map(|fight| fight.settings.clone()).unwrap_or_default()),
         });
-        lab.bands.catch_up(ctx, project, bands, simulating.is_patient);
+        lab.bands.catch_up(ctx, project, bands, &lab.answers, simulating.is_patient);
         if self.dock.shows_balance() {
             if bundle.get::<Scenario>(&lab.plan.scenario).is_none() {
                 lab.turn_to(bundle, best_scenario(bundle, |_| true));
             }
             let study = lab.study(bundle, self.document.saved(), playback.variation.as_ref());
-            lab.desk.catch_up(ctx, project, study, simulating.is_patient);
+            lab.desk.catch_up(ctx, project, study, &lab.answers, simulating.is_patient);
         }
     }
 
@@ -52,6 +52,19 @@ impl App {
         } else {
             (lab.plan.sweep.vary, lab.plan.saved_as) = (vec![Plan::vary(bundle, &knob)], None);
         }
+        self.show_balance();
+    }
+
+    pub(super) fn open_question(&mut self, scenario: Name, page: Page, name: Name) {
+        let (lab, bundle) = (&mut self.lab, &self.document.project().bundle);
+        let sweep = bundle.get::<Scenario>(&scenario).and_then(|scenario| scenario.sweeps.find(&name)).cloned();
+        lab.turn_to(bundle, Some(scenario));
+        match page {
+            Page::Builds => lab.plan.search = Some(name),
+            Page::Matchups => lab.plan.matchup = Some(name),
+            _ => (lab.plan.sweep, lab.plan.saved_as) = (sweep.unwrap_or_default(), Some(name)),
+        }
+        lab.plan.page = page;
         self.show_balance();
     }
 

@@ -52,6 +52,9 @@ impl App {
             Intent::Plan(plan) => self.lab.adopt(&self.document.project().bundle, *plan),
             Intent::Study(page, knob) => self.study_number(page, knob),
             Intent::SaveReport(file, replace) => self.save_report(ctx, &file, replace),
+            Intent::SaveBalanceReport(file, replace) => self.start_balance_report(file, replace),
+            Intent::CancelBalanceReport => self.lab.report = None,
+            Intent::OpenQuestion { scenario, page, name } => self.open_question(scenario, page, name),
             Intent::ToggleWork => self.lab.desk.toggle(),
             Intent::Watch(scenario) => {
                 self.simulating.playback.variation = None;
@@ -231,6 +234,7 @@ impl App {
                 self.lab.plan.page = page;
                 self.show_balance();
             }
+            Command::SaveBalanceReport => self.ask_for_path(Purpose::BalanceReport),
             Command::SaveReport => self.ask_for_path(Purpose::Report),
             Command::PinBaseline => {
                 self.lab.plan.pinned = Some(Baseline(project));

@@ -61,7 +61,7 @@ impl App {
     }
 
     /// A file that is in the way is asked about.
-    fn fail_to_write(&mut self, title: &'static str, error: &OutputError) {
+    pub(super) fn fail_to_write(&mut self, title: &'static str, error: &OutputError) {
         match (&mut self.dialog, error) {
             (Some(Dialog::Path(dialog)), OutputError::InTheWay { reason, .. }) => dialog.ask_to_replace(reason),
             _ => self.fail(title, error),

@@ -65,6 +65,7 @@ impl App {
             Purpose::Open => beside.clone(),
             Purpose::Import => self.places.imported.clone().unwrap_or_default(),
             Purpose::Report => beside.join(format!("{name} changes.html")),
+            Purpose::BalanceReport => beside.join(format!("{name} balance.html")),
             Purpose::Export(options) => {
                 let last = self.places.exports.iter().find(|(project, ..)| *project == place);
                 options.format = last.map_or(options.format, |(.., format)| *format);

@@ -13,6 +13,7 @@ mod kept;
 mod playing;
 mod recovery;
 mod renaming;
+mod reporting;
 mod simulating;
 mod steering;
 
@@ -289,6 +290,7 @@ impl eframe::App for App {
         self.dock.free_memory(&ctx, self.simulating.subject());
         self.keep_places(&ctx);
         self.balance(&ctx);
+        self.follow_balance_report(&ctx);
         if was_asking && self.simulating.playback.questions.is_empty() {
             self.dock.put_why_away();
         }

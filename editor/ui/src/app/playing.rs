@@ -90,8 +90,8 @@ impl App {
         };
         let (runner, project) = (outcome.runner.clone(), self.document.project().clone());
         let variation = self.simulating.playback.variation.clone();
-        if let Some(turned) = variation.iter().flat_map(|varied| varied.assets()).next() {
-            return self.notify(ctx, format!("A scenario cannot keep this fight, in which {} is varied", turned.name));
+        if let Some(turned) = variation.as_ref().and_then(|varied| varied.beyond_a_scenario()) {
+            return self.notify(ctx, format!("A scenario cannot keep this fight, in which {turned} is varied"));
         }
         let written = outcome.played.as_ref().map_or(&outcome.scenario, |played| &played.written).clone();
         let (is_quick, live) = (subject.kind != Kind::Scenario, self.simulating.playback.live.take());
@@ -114,7 +114,7 @@ impl App {
             tidy(&mut scenario, &bundle);
         } else if is_new {
             scenario.expect.clear();
-            scenario.sweeps.clear();
+            scenario.drop_questions();
         }
         if let Some(live) = live.as_ref().filter(|_| is_new) {
             scenario.duration.0 = scenario.duration.0.min((live.now + SECONDS_AFTER_PLAY).ceil());

@@ -25,6 +25,7 @@ pub enum Purpose {
     Import,
     Export(ExportOptions),
     Report,
+    BalanceReport,
 }
 
 /// What the system's file dialog gave. `None` if it was cancelled or never opened.
@@ -102,6 +103,12 @@ impl PathDialog {
                 "File",
                 "Save report",
             ),
+            Purpose::BalanceReport => (
+                "Save a balance report",
+                "One web page to send round: every actor and ability by level, and each scenario with its saved questions.",
+                "File",
+                "Save report",
+            ),
             Purpose::Export(_) => (
                 "Export",
                 "A bundle is the whole project in the one file that a game loads. The other formats are for its code.",
@@ -135,6 +142,7 @@ impl PathDialog {
             Purpose::New { start } => Intent::Leave(Departure::New { folder: path, start }),
             Purpose::Import => Intent::Import(path),
             Purpose::Report => Intent::SaveReport(path, replace),
+            Purpose::BalanceReport => Intent::SaveBalanceReport(path, replace),
             Purpose::Open => Intent::Leave(Departure::Open(path)),
             Purpose::SaveAs { then } => Intent::SaveAs { folder: path, then },
             Purpose::Export(options) => {
@@ -195,7 +203,7 @@ impl PathDialog {
                     .set_title("Choose gasworks.ron, or a bundle")
                     .add_filter("Gasworks", &["ron", "json"])
                     .pick_file(),
-                Purpose::Export(_) | Purpose::Report => {
+                Purpose::Export(_) | Purpose::Report | Purpose::BalanceReport => {
                     dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
                 }
             }));
@@ -208,7 +216,7 @@ impl PathDialog {
     fn options(&mut self, ui: &mut Ui, view: &View) -> bool {
         let path = self.path();
         match &mut self.purpose {
-            Purpose::Open | Purpose::SaveAs { .. } | Purpose::Import | Purpose::Report => {}
+            Purpose::Open | Purpose::SaveAs { .. } | Purpose::Import | Purpose::Report | Purpose::BalanceReport => {}
             Purpose::New { start } => {
                 let mut options = vec![
                     (StartWith::Starter, "The starter's assets", "Vitals, armour and effects to learn from"),

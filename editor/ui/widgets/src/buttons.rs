@@ -46,6 +46,14 @@ pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
     named(glyph_button(ui, icon, palette(ui).label), name).on_hover_text(name)
 }
 
+/// Laid out from the right. Says whether its button, which has this name, was clicked.
+pub fn cancellable_progress(ui: &mut Ui, share: f32, name: &str) -> bool {
+    let is_cancelled = icon_button(ui, icon::STOP_CIRCLE, name).clicked();
+    ui.add(egui::ProgressBar::new(share).desired_width(90.0).desired_height(6.0).fill(palette(ui).accent));
+    ui.label(egui::RichText::new(format!("{:.0}%", share * 100.0)).small().weak());
+    is_cancelled
+}
+
 pub fn primary_button(ui: &mut Ui, text: &str, enabled: bool) -> Response {
     let palette = palette(ui);
     ui.add_enabled(enabled, Button::new(RichText::new(text).color(palette.on_accent)).fill(palette.accent))

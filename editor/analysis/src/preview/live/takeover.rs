@@ -99,7 +99,7 @@ impl Live {
         // What was expected of the fight as it is written does not hold for another.
         if scenario != *written {
             scenario.expect.clear();
-            scenario.sweeps.clear();
+            scenario.drop_questions();
         }
         if whole.movement.is_some() || has_walked {
             let (source, walk) = (Some(self.actor.clone()), Some(pair(Vector::ZERO)));

@@ -11,6 +11,7 @@ use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::*;
 use gasworks_project::edit::{script, stage};
 use intents::View;
+use intents::plan::Page;
 use intents::playback::{Control, Selection};
 use widgets::theme;
 
@@ -31,6 +32,7 @@ fn titled(key: &'static str, title: &'static str, help: &'static str) -> Section
 
 pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     form.enter_scenario(scenario);
+    let old_metrics: Vec<Name> = scenario.metrics.names().cloned().collect();
     let Scenario {
         description,
         allow,
@@ -45,6 +47,8 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
         expect,
         metrics,
         sweeps,
+        searches,
+        matchups,
     } = scenario;
     form.plain(ui, Section::new(values::DESCRIPTION), description, Form::paragraph);
     form.plain(
@@ -93,16 +97,9 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     form.list_part(ui, section, &listed(metrics.names(), "and"), metrics, add, |form, ui, metrics| {
         form.named_rows(ui, metrics, "metric", Name::flaw, Form::formula)
     });
-    if !sweeps.is_empty() {
-        form.plain(
-            ui,
-            titled("sweeps", "Sweeps", "Saved from the Balance panel, where they are opened and edited."),
-            sweeps,
-            |form, ui, sweeps| {
-                sweeps.retain(|(name, _)| !widgets::chip(ui, name.as_str(), form.view.palette.accent).is_removed);
-            },
-        );
-    }
+    saved_questions(form, ui, ("sweeps", "Sweeps"), Page::Sweep, sweeps);
+    saved_questions(form, ui, ("searches", "Searches"), Page::Builds, searches);
+    saved_questions(form, ui, ("matchups", "Matchups"), Page::Matchups, matchups);
     form.plain(ui, titled("seed", "Seed", "Another seed gives other rolls."), seed, |form, ui, seed| {
         let edited = form.whole(ui, *seed as f64, 0.0..=9e15);
         *seed = if edited == *seed as f64 { *seed } else { edited as u64 };
@@ -119,6 +116,31 @@ pub fn form(form: &mut Form, ui: &mut Ui, scenario: &mut Scenario) {
     );
     form.extras(ui, allow, data);
     follow_names(form, scenario);
+    for (old, new) in renamed(&old_metrics, &scenario.metrics) {
+        script::rename_metric(scenario, &old, &new);
+    }
+}
+
+fn saved_questions<Q: Clone + PartialEq>(
+    form: &mut Form,
+    ui: &mut Ui,
+    (key, title): (&'static str, &'static str),
+    page: Page,
+    all: &mut Map<Name, Q>,
+) {
+    if all.is_empty() {
+        return;
+    }
+    form.plain(ui, titled(key, title, "Click one to open it in Balance, where it is edited."), all, |form, ui, all| {
+        all.retain(|(name, _)| {
+            let chip = widgets::chip(ui, name.as_str(), form.view.palette.accent);
+            if chip.response.clicked() {
+                let (scenario, name) = (form.asset.name.clone(), name.clone());
+                form.view.ask(intents::Intent::OpenQuestion { scenario, page, name });
+            }
+            !chip.is_removed
+        });
+    });
 }
 
 /// Carries the names that were typed over into the rest of the scenario, and into the selection.
@@ -136,7 +158,8 @@ fn follow_names(form: &mut Form, scenario: &mut Scenario) {
 
 /// The keys that were typed over, each with what it is now.
 fn renamed<V>(before: &[Name], map: &Map<Name, V>) -> Vec<(Name, Name)> {
-    if before.len() != map.len() {
+    // Rows that have only moved are not renamed.
+    if before.len() != map.len() || before.iter().all(|old| map.names().any(|name| name == old)) {
         return Vec::new();
     }
     before.iter().cloned().zip(map.names().cloned()).filter(|(old, new)| old != new).collect()

@@ -26,8 +26,20 @@ fn round_marks(input: GridInput, sparseness: f64) -> Vec<GridMark> {
     marks.take(200).map(|mark| GridMark { value: tidy(mark as f64 * step_size), step_size }).collect()
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Shape {
+    #[default]
+    Line,
+    /// Each point holds until the next, and the band is the 95% interval of its mean.
+    Steps,
+    /// The same, on a scale that takes in 0.
+    Rates,
+}
+
+#[derive(Default)]
 pub struct Chart<'a> {
     pub metric: &'a str,
+    pub shape: Shape,
     pub points: Vec<(f64, Reading)>,
     /// Where a fault failed a run. Those points are marked, and the line passes them by.
     pub failed: Vec<f64>,
@@ -41,7 +53,25 @@ pub struct Chart<'a> {
     pub watched: Option<f64>,
 }
 
-impl Chart<'_> {
+impl<'a> Chart<'a> {
+    pub fn of(metric: &'a str) -> Self {
+        Self { metric, ..Self::default() }
+    }
+
+    fn band(&self, Summary { mean, ci95, p5, p95, .. }: Summary) -> [f64; 2] {
+        if self.shape == Shape::Line { [p5, p95] } else { [mean - ci95, mean + ci95] }
+    }
+
+    /// Of the line through some of its points.
+    fn corners(&self, known: Vec<(f64, Summary)>, margin: f64) -> Vec<(f64, Summary)> {
+        let next = |at: f64| self.points.iter().map(|point| point.0).find(|next| *next > at).unwrap_or(self.span.1);
+        match known[..] {
+            _ if self.shape != Shape::Line => known.iter().flat_map(|&(at, it)| [(at, it), (next(at), it)]).collect(),
+            [(at, summary)] => vec![(at - margin / 3.0, summary), (at + margin / 3.0, summary)],
+            _ => known,
+        }
+    }
+
     /// Returns the plot's response, and the point that the pointer is nearest to.
     pub fn show(&self, ui: &mut Ui) -> (egui::Response, Option<usize>) {
         let palette = palette(ui);
@@ -50,7 +80,8 @@ impl Chart<'_> {
             .points
             .iter()
             .filter_map(|(_, reading)| reading.ok())
-            .flat_map(|summary| [summary.p5, summary.p95, summary.mean]);
+            .flat_map(|summary| self.band(summary).into_iter().chain([summary.mean]))
+            .chain((self.shape == Shape::Rates).then_some(0.0));
         let values = known.chain(self.target.into_iter().flat_map(<[f64; 2]>::from)).map(|value| (value, value));
         let (bottom, top) =
             padded(values.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))).unwrap_or((0.0, 1.0)));
@@ -84,7 +115,7 @@ impl Chart<'_> {
                 for stretch in
                     self.points.chunk_by(|one, other| self.names.is_none() && is_sound(one) && is_sound(other))
                 {
-                    let mut known: Vec<(f64, Summary)> = stretch
+                    let known: Vec<(f64, Summary)> = stretch
                         .iter()
                         .filter(|point| is_sound(point))
                         .filter_map(|(at, reading)| Some((*at, reading.ok()?)))
@@ -93,16 +124,10 @@ impl Chart<'_> {
                     let is_least = |(_, summary): &&(f64, Summary)| summary.bound == Bound::AtLeast;
                     let least: Vec<[f64; 2]> =
                         known.iter().filter(is_least).map(|(at, summary)| [*at, summary.mean]).collect();
-                    if let [(at, summary)] = known[..] {
-                        known = vec![(at - margin / 3.0, summary), (at + margin / 3.0, summary)];
-                    }
+                    let known = self.corners(known, margin);
                     let part = |part: fn(&(f64, Summary)) -> f64| known.iter().map(part).collect::<Vec<_>>();
-                    let band = FilledArea::new(
-                        "",
-                        &part(|point| point.0),
-                        &part(|point| point.1.p5),
-                        &part(|point| point.1.p95),
-                    );
+                    let edge = |side: usize| known.iter().map(|point| self.band(point.1)[side]).collect::<Vec<_>>();
+                    let band = FilledArea::new("", &part(|point| point.0), &edge(0), &edge(1));
                     plot.add(band.fill_color(palette.accent.gamma_multiply(0.2)).allow_hover(false));
                     plot.line(
                         Line::new(

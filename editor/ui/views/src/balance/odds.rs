@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use egui_plot::{Bar, BarChart, LineStyle, PlotBounds, VLine};
-use gasworks_analysis::balance::{Batch, Bound, Findings, Histogram, Summary, Trial};
+use gasworks_analysis::balance::{Batch, Bound, Findings, Histogram, Odds, Summary, Trial};
 use gasworks_analysis::report::{counted, describe_expectation, number, on_scale, tidy};
 use gasworks_core::authoring::*;
 use intents::View;
@@ -16,9 +16,14 @@ use super::results::{reading_cell, reading_columns, watch, watched};
 use super::{chart, layout, pickers};
 
 pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
-    let Some(Findings::Odds(batch, metrics)) = super::results::findings(ui, view) else { return };
+    let Some(Findings::Odds(Odds { batch, metrics, order_effects })) = super::results::findings(ui, view) else {
+        return;
+    };
     let chosen = plan.metric(&view.project.bundle).and_then(|name| batch.metric(name)).unwrap_or(0);
     cautions(ui, view, batch, scenario);
+    if let Some(metric) = batch.metrics.get(chosen) {
+        super::results::note_order(ui, view, order_effects, metric);
+    }
     let [mut upper, mut lower] = layout::chart_and_table(ui, metrics.len(), f32::INFINITY);
     match metrics.get(chosen) {
         Some((Ok(summary), Some(bins))) => histogram(&mut upper, view, batch, chosen, summary, bins),

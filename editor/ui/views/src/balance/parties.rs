@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Account, Share};
+use gasworks_analysis::balance::Profile;
 use gasworks_analysis::report::rounded;
 use gasworks_core::authoring::*;
 use intents::View;
@@ -12,7 +12,7 @@ use widgets::table::{Action, Cell, Column, Table};
 
 pub const WIDTH: f32 = 340.0;
 
-/// The account on show. A crowd may share its name with its first member.
+/// The profile on show. A crowd may share its name with its first member.
 #[derive(Clone, Default, PartialEq)]
 pub struct Chosen {
     pub party: Name,
@@ -21,27 +21,23 @@ pub struct Chosen {
 
 impl Chosen {
     /// Or else the first.
-    pub fn among<'a>(&self, accounts: &'a [Account]) -> Option<&'a Account> {
-        let party = accounts.iter().find(|account| account.actor == self.party).or(accounts.first())?;
+    pub fn among<'a>(&self, profiles: &'a [Profile]) -> Option<&'a Profile> {
+        let party = profiles.iter().find(|profile| profile.actor == self.party).or(profiles.first())?;
         let member = self.member.as_ref().and_then(|name| party.members.iter().find(|member| member.actor == *name));
         member.or(Some(party))
     }
 }
 
-fn sum(shares: &[Share]) -> f64 {
-    shares.iter().map(|share| share.amount).sum()
-}
-
-pub fn show(ui: &mut Ui, view: &View, accounts: &[Account], chosen: &mut Chosen) {
-    let mut rows: Vec<(&Account, Option<&Account>)> = Vec::new();
-    for party in accounts {
+pub fn show(ui: &mut Ui, view: &View, profiles: &[Profile], chosen: &mut Chosen) {
+    let mut rows: Vec<(&Profile, Option<&Profile>)> = Vec::new();
+    for party in profiles {
         rows.push((party, None));
         rows.extend(party.members.iter().map(|member| (party, Some(member))));
     }
-    let shown = chosen.among(accounts);
+    let shown = chosen.among(profiles);
     let marked =
         rows.iter().position(|(party, member)| shown.is_some_and(|shown| std::ptr::eq(shown, member.unwrap_or(party))));
-    let has_fates = ui.available_width() >= WIDTH && accounts.iter().any(|account| !account.fate.is_empty());
+    let has_fates = ui.available_width() >= WIDTH && profiles.iter().any(|profile| !profile.fate.is_empty());
     let (actor, fate) = (Column::text("Actor"), Column::text("At the end"));
     let (actor, fate) = if has_fates { (actor, fate.filling()) } else { (actor.filling(), fate.hidden()) };
     let [crowd, owner] = ["Member of", "Owner"].map(|title| Column::text(title).hidden());
@@ -66,13 +62,13 @@ pub fn show(ui: &mut Ui, view: &View, accounts: &[Account], chosen: &mut Chosen)
     });
 }
 
-fn cell(view: &View, (party, member): (&Account, Option<&Account>), unfolded: &HashSet<Name>, column: usize) -> Cell {
-    let Account { actor, owner, damage, healing, fate, members, .. } = member.unwrap_or(party);
-    let amount = |shares: &[Share]| Cell::number(sum(shares), rounded(sum(shares)));
+fn cell(view: &View, (party, member): (&Profile, Option<&Profile>), unfolded: &HashSet<Name>, column: usize) -> Cell {
+    let Profile { actor, owner, damage, healing, fate, members, is_crowd, .. } = member.unwrap_or(party);
+    let amount = |mean: f64| Cell::number(mean, rounded(mean));
     match column {
         0 => {
             let (glyph, color) = view.palette.kind(Kind::Actor);
-            let (noun, glyph) = if members.is_empty() { ("Actor", glyph) } else { ("Crowd", icon::USERS_THREE) };
+            let (noun, glyph) = if *is_crowd { ("Crowd", icon::USERS_THREE) } else { ("Actor", glyph) };
             Cell {
                 depth: usize::from(party.owner.is_some()) + 2 * usize::from(member.is_some()),
                 is_open: (!members.is_empty()).then(|| unfolded.contains(actor)),
@@ -80,12 +76,12 @@ fn cell(view: &View, (party, member): (&Account, Option<&Account>), unfolded: &H
                 ..Cell::text(actor.as_str())
             }
             .icon((glyph, color))
-            .named(format!("{noun} {actor}: {} damage", rounded(sum(damage))))
+            .named(format!("{noun} {actor}: {} damage", rounded(damage.total.mean)))
         }
         1 => Cell::text(if member.is_some() { party.actor.as_str() } else { "" }),
         2 => Cell::text(owner.as_ref().map_or("", Name::as_str)),
-        3 => amount(damage),
-        4 => amount(healing),
+        3 => amount(damage.total.mean),
+        4 => amount(healing.total.mean),
         _ => Cell::text(fate).color(view.palette.label),
     }
 }

@@ -3,13 +3,13 @@
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::{Knob, knobs, reached};
-use gasworks_analysis::report::rounded;
+use gasworks_analysis::report::{counted, rounded};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::plan::Plan;
 use widgets::{Pickable, Row, Same};
 
-use super::settings::drop_down;
+use super::settings::{drop_down, row};
 
 #[derive(Clone)]
 struct Offer<T> {
@@ -62,22 +62,61 @@ pub fn asset(ui: &mut Ui, view: &View, kind: Kind, chosen: Option<&Name>, label:
     pick(view, &button, &format!("Search {}s", kind.noun()), || view.project.bundle.names(kind).map(offer).collect())
 }
 
-pub fn metric(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
-    let shown = plan.metric(&view.project.bundle);
+/// One effect, or all those of a folder.
+pub fn effects(view: &View, button: &Response) -> Vec<EffectName> {
+    let offers = || {
+        let (mut folders, mut singles) = (indexmap::IndexMap::<String, Vec<EffectName>>::new(), Vec::new());
+        for id in view.project.ids().filter(|id| id.kind == Kind::Effect) {
+            let (folder, value) = (view.project.folder(id).to_string(), vec![id.name.clone().into()]);
+            folders.entry(folder.clone()).or_default().extend_from_slice(&value);
+            singles.push(Offer {
+                text: id.name.to_string(),
+                detail: folder,
+                icon: view.palette.kind(Kind::Effect),
+                value,
+            });
+        }
+        folders.retain(|folder, effects| !folder.is_empty() && effects.len() > 1);
+        let whole = |(folder, value): (String, Vec<EffectName>)| {
+            let (text, detail) = (format!("All in {folder}"), counted(value.len(), "effect"));
+            Offer { text, detail, icon: (icon::FOLDER, view.palette.label), value }
+        };
+        folders.into_iter().map(whole).chain(singles).collect()
+    };
+    pick(view, button, "Search effects and folders", offers).unwrap_or_default()
+}
+
+pub fn actors_row(ui: &mut Ui, view: &View, actors: &mut Vec<ActorName>) {
+    row(ui, "Actors", |ui| {
+        actors.retain(|actor| !widgets::chip(ui, actor.as_str(), view.palette.kind(Kind::Actor).1).is_removed);
+        let added = asset(ui, view, Kind::Actor, None, "Add an actor").map(ActorName::from);
+        actors.extend(added.filter(|added| !actors.contains(added)));
+    });
+}
+
+/// A menu under `button`. Returns what was picked.
+pub fn one_of<'a>(button: &Response, names: impl Iterator<Item = &'a Name>, shown: &Name) -> Option<Name> {
+    widgets::menu(button, |ui| {
+        let is_clicked =
+            |ui: &mut Ui, name: &Name| widgets::explained_item(ui, name.as_str(), "", name == shown).clicked();
+        let clicked = |ui: &mut Ui| names.filter(|name| is_clicked(ui, name)).last().cloned();
+        egui::ScrollArea::vertical().max_height(400.0).show(ui, clicked).inner
+    })?
+}
+
+pub fn metric(ui: &mut Ui, shown: Option<&Name>, scenario: &Scenario) -> Option<Name> {
     widgets::menu(&drop_down(ui, "Metric", shown.map_or("", Name::as_str), 0.0), |ui| {
+        let mut picked = None;
         for (name, formula) in scenario.metrics.iter() {
-            if widgets::explained_item(
-                ui,
-                name.as_str(),
-                &widgets::shortened(&formula.to_string(), 40),
-                Some(name) == shown,
-            )
-            .clicked()
+            let formula = formula.to_string();
+            if widgets::explained_item(ui, name.as_str(), &widgets::shortened(&formula, 40), Some(name) == shown)
+                .clicked()
             {
-                choose_metric(plan, name);
+                picked = Some(name.clone());
             }
         }
-    });
+        picked
+    })?
 }
 
 /// A target and a goal belong to the metric that they were set for.

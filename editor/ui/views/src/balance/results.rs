@@ -1,15 +1,20 @@
 //! What every page does with its results: says what went wrong, puts them in cells, and opens one fight of them.
 
 use egui::Ui;
-use gasworks_analysis::balance::{Bound, Figure, Findings, Reading, Setting, Stopped, Variation, reading_words};
+use gasworks_analysis::balance::{
+    Bound, Figure, Findings, ORDER_ADVICE, OrderEffect, Reading, Setting, Stopped, Variation, reading_words,
+};
 use gasworks_analysis::report::{rounded, tidy};
-use gasworks_core::authoring::Severity;
+use gasworks_core::authoring::{Name, Severity};
 use gasworks_project::Problem;
 use intents::lab::Desk;
 use intents::{Command, Intent, View};
 use widgets::table::{Cell, Column, Shown};
 
 use crate::{faults, problems};
+
+/// More rows are too slow to sort in every frame.
+pub const MOST_SORTED: usize = 1000;
 
 /// What has been found, under its faults and whatever stopped the work, and faded while it is out of date.
 pub fn findings<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Findings> {
@@ -34,6 +39,13 @@ pub fn findings<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Findings> {
         faults::of_batch(ui, view, &view.lab.plan.scenario, &findings.faults(), faults::MOST_ROWS);
     }
     desk.findings.as_ref()
+}
+
+/// Says so if the order of the actors decides the metric.
+pub fn note_order<'a>(ui: &mut Ui, view: &View, effects: impl IntoIterator<Item = &'a OrderEffect>, metric: &Name) {
+    if let Some(sentence) = OrderEffect::sentence(effects, metric) {
+        widgets::note(ui, view.palette.severity(Severity::Warning), &format!("{sentence} {ORDER_ADVICE}"));
+    }
 }
 
 pub fn watch(view: &View, seed: u64, settings: Vec<Setting>) {

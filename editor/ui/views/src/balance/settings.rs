@@ -7,7 +7,7 @@ use intents::plan::{Page, Plan};
 use intents::{Intent, View};
 use widgets::theme::{self, GAP, ROW};
 
-use super::{breakdown, compare, pickers, sensitivity, solve, varying};
+use super::{breakdown, compare, matchups, pickers, search_form, sensitivity, solve, varying, weights};
 
 const LABEL_WIDTH: f32 = 64.0;
 
@@ -33,22 +33,25 @@ fn form(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
             }
         });
     }
-    if has_metrics && !matches!(page, Page::Compare | Page::Breakdown) {
-        row(ui, "Metric", |ui| pickers::metric(ui, view, plan, scenario));
-    }
-    if page != Page::Breakdown {
-        row(ui, "Runs", |ui| {
-            let mut runs = f64::from(plan.sweep.runs);
-            let field = widgets::named(widgets::number_field(ui, &mut runs, true).response, "Runs");
-            field.on_hover_text("How many seeds to run. Four times the runs halve the interval.");
-            plan.sweep.runs = runs.clamp(1.0, MOST_RUNS as f64) as u32;
+    let has_own_rows = matches!(page, Page::Builds | Page::Matchups | Page::Breakdown);
+    if has_metrics && !has_own_rows && page != Page::Compare {
+        row(ui, "Metric", |ui| {
+            if let Some(metric) = pickers::metric(ui, plan.metric(&view.project.bundle), scenario) {
+                pickers::choose_metric(plan, &metric);
+            }
         });
+    }
+    if !has_own_rows {
+        runs_row(ui, &mut plan.sweep.runs, "How many seeds to run. Four times the runs halve the interval.");
     }
     ui.separator();
     match page {
         Page::Breakdown => breakdown::settings(ui, view, plan),
         Page::Compare => compare::settings(ui, view, plan),
+        Page::Matchups => matchups::settings(ui, view, plan, scenario),
         _ if !has_metrics => {}
+        Page::Builds => search_form::settings(ui, view, plan, scenario),
+        Page::Weights => weights::settings(ui, view, plan, scenario),
         Page::Odds => remark(ui, "Only the seed varies. Click a bar to watch one of its fights."),
         Page::Sweep => varying::settings(ui, view, plan, scenario),
         Page::Solve => solve::settings(ui, view, plan),
@@ -61,6 +64,16 @@ pub(super) fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
         let (_, room) = ui.allocate_space(vec2(LABEL_WIDTH, ROW));
         widgets::paint_line(ui, room.left_center(), LABEL_WIDTH, label, theme::body(), theme::palette(ui).label);
         ui.horizontal_wrapped(contents);
+    });
+}
+
+pub(super) fn runs_row(ui: &mut Ui, runs: &mut u32, help: &str) {
+    row(ui, "Runs", |ui| {
+        let mut typed = f64::from(*runs);
+        widgets::named(widgets::number_field(ui, &mut typed, true).response, "Runs").on_hover_text(help);
+        if typed != f64::from(*runs) {
+            *runs = typed.clamp(1.0, MOST_RUNS as f64) as u32;
+        }
     });
 }
 

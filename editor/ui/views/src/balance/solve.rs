@@ -74,14 +74,13 @@ pub fn show(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) {
     let watched = watched(view).and_then(|fight| (0..scan.len()).find(|point| fight.settings == settings(*point)));
     let span = (range.0.min(range.1), range.0.max(range.1));
     let chart = Chart {
-        metric: metric.as_str(),
         points: scan.clone(),
         failed: failed.clone(),
-        names: None,
         span,
         target: Some((*goal, *goal)),
         mark: now.map(|now| (now, "now")),
         watched: watched.map(|point| scan[point].0),
+        ..Chart::of(metric.as_str())
     };
     let (response, nearest) = chart.show(&mut upper);
     picture.menu(&response);

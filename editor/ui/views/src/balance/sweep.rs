@@ -2,20 +2,19 @@
 
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Reading, Setting, Summary, Tally};
-use gasworks_analysis::report::{capitalised, counted, number};
+use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Reading, Setting, Summary, settings_words};
+use gasworks_analysis::report::{capitalised, number};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::plan::Plan;
 use widgets::Picture;
 use widgets::table::{self, Column, Table};
 
-use super::chart::{Chart, legend, reading};
-use super::results::{READING_COLUMNS, play_on_space, reading_cell, reading_columns, watch, watched};
-use super::{heat_map, layout};
-
-/// More are too slow to sort in every frame.
-const MOST_SORTED: usize = 1000;
+use super::chart::{Chart, Shape, legend, reading};
+use super::results::{
+    MOST_SORTED, READING_COLUMNS, note_order, play_on_space, reading_cell, reading_columns, watch, watched,
+};
+use super::{heat_map, layout, tiles};
 
 pub struct Results<'a> {
     pub grid: &'a Grid,
@@ -67,12 +66,10 @@ impl<'a> Results<'a> {
     }
 
     pub fn words(&self, index: usize) -> String {
-        let settings: Vec<String> =
-            self.grid.settings(index).iter().map(|setting| format!("{} {}", setting.name(), setting.value())).collect();
-        let mut lines = vec![settings.join(", ")];
+        let mut lines = vec![settings_words(&self.grid.settings(index), Setting::name)];
         if let Some((cell, _)) = &self.cells[index] {
             lines.push(reading(self.grid.metrics[self.metric].as_str(), &cell.readings[self.metric]));
-            lines.extend(cautions(cell));
+            lines.extend(cell.notes(self.metric, None).iter().map(|note| capitalised(note)));
         }
         lines.join("\n")
     }
@@ -94,17 +91,6 @@ impl<'a> Results<'a> {
     }
 }
 
-fn cautions(cell: &Cell) -> Vec<String> {
-    let (Tally { runs, finished, faulted, .. }, mut cautions) = (cell.tally, Vec::new());
-    if (1..runs).contains(&finished) {
-        cautions.push(format!("{} of {} did not finish", runs - finished, counted(runs, "run")));
-    }
-    if faulted > 0 {
-        cautions.push(format!("{faulted} of {} had a fault", counted(runs, "run")));
-    }
-    cautions
-}
-
 pub fn show(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) {
     if !plan.asks_for_a_sweep() {
         let advice = "Choose a parameter, a role or any number under What varies. \
@@ -115,6 +101,7 @@ pub fn show(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) {
         return;
     };
     let name = &results.grid.metrics[results.metric];
+    note_order(ui, view, results.cells.iter().flatten().flat_map(|(cell, _)| &cell.order_effects), name);
     let (title, picture) = match &results.grid.axes[..] {
         [] => return single(ui, view, &results),
         [axis] => (format!("{name} by {}", axis[0].words()), Picture("chart")),
@@ -122,7 +109,7 @@ pub fn show(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) {
             (format!("{name} by {} across and {} down", across[0].words(), down[0].words()), Picture("heat map"))
         }
     };
-    let tallest = results.grid.axes.get(1).map_or(f32::INFINITY, |down| heat_map::tallest(down.len()));
+    let tallest = if let [_, down] = &results.grid.axes[..] { tiles::tallest(down.len()) } else { f32::INFINITY };
     let [mut upper, mut lower] = layout::chart_and_table(ui, results.cells.len(), tallest);
     layout::title(&mut upper, picture, &title, &notes(&results), |_| {});
     if let [axis] = &results.grid.axes[..] {
@@ -135,7 +122,7 @@ pub fn show(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) {
 
 fn notes(results: &Results) -> Vec<String> {
     let known = || results.cells.iter().flatten().map(|(cell, _)| cell);
-    let is_map = results.grid.axes.len() == 2;
+    let is_map = results.grid.axes.len() >= 2;
     let mut notes = vec![match (known().any(|cell| cell.tally.runs > 1), is_map) {
         (false, _) => "no randomness".into(),
         (true, true) => "mean".into(),
@@ -146,6 +133,9 @@ fn notes(results: &Results) -> Vec<String> {
     }
     let readings = known().map(|cell| cell.readings[results.metric]);
     notes.extend(legend(readings, known().any(Cell::has_failed), if is_map { "≥" } else { "▲" }));
+    if is_map && known().any(|cell| cell.is_decided_by_order(results.metric)) {
+        notes.push("* decided by the order".into());
+    }
     notes
 }
 
@@ -165,9 +155,8 @@ fn cells(ui: &mut Ui, view: &View, results: &Results) {
         }
         (Some(_), None) => table::Cell::default(),
         (Some(READING_COLUMNS), Some((cell, is_whole))) => {
-            let aim = results.aim(row).map(|aim| format!("{} the target", <&str>::from(aim)));
-            let sketch = (!is_whole).then(|| "a first estimate".to_owned());
-            let notes: Vec<String> = aim.into_iter().chain(cautions(cell)).chain(sketch).collect();
+            let mut notes = cell.notes(results.metric, results.target);
+            notes.extend((!is_whole).then(|| "a first estimate".to_owned()));
             table::Cell::text(capitalised(&notes.join("; "))).color(view.palette.label)
         }
         (Some(column), Some((cell, _))) => reading_cell(&cell.readings[results.metric], column),
@@ -200,7 +189,7 @@ fn line(ui: &mut Ui, view: &View, results: &Results, axis: &[Setting], scenario:
     let now = match &axis[0] {
         Setting::Parameter(name, _) => scenario.parameters.find(name).map(|value| value.0),
         Setting::Number(knob, _) => knob.value(&view.project.bundle),
-        Setting::Role(..) => None,
+        _ => None,
     };
     let (response, nearest) = Chart {
         metric: results.grid.metrics[results.metric].as_str(),
@@ -217,6 +206,7 @@ fn line(ui: &mut Ui, view: &View, results: &Results, axis: &[Setting], scenario:
         target: results.target,
         mark: now.map(|now| (now, "now")),
         watched: results.watched.map(place),
+        shape: Shape::Line,
     }
     .show(ui);
     picture.menu(&response);

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::Knob;
+use gasworks_analysis::balance::{Knob, MOST_AXES};
 use gasworks_analysis::report::tidy;
 use gasworks_core::authoring::*;
 use gasworks_project::free_name;
@@ -15,7 +15,7 @@ use super::settings::{drop_down, row};
 use super::sweep::Results;
 
 pub fn settings(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
-    for axis in 0..(plan.sweep.vary.len() + 1).min(2) {
+    for axis in 0..(plan.sweep.vary.len() + 1).min(MOST_AXES) {
         ui.push_id(axis, |ui| varied(ui, view, &mut plan.sweep.vary, axis, scenario));
     }
     if plan.asks_for_a_sweep() {
@@ -26,9 +26,9 @@ pub fn settings(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) 
 }
 
 fn varied(ui: &mut Ui, view: &View, all: &mut Vec<Vary>, axis: usize, scenario: &Scenario) {
-    let (bundle, label) = (&view.project.bundle, ["Across", "Down"][axis]);
+    let (bundle, label) = (&view.project.bundle, ["Across", "Down", "Panels"][axis]);
     let name = match all.get(axis) {
-        None => ["Choose what to vary", "Nothing"][axis].to_owned(),
+        None => if axis == 0 { "Choose what to vary" } else { "Nothing" }.to_owned(),
         Some(Vary::Parameter { name, .. } | Vary::Role { name, .. }) => name.to_string(),
         Some(Vary::Field { asset, field, .. }) => {
             Knob::find(bundle, asset, field).map_or_else(|_| format!("{}.{field}", asset.name), |knob| knob.words())
@@ -56,11 +56,7 @@ fn varied(ui: &mut Ui, view: &View, all: &mut Vec<Vary>, axis: usize, scenario: 
             widgets::named(field, &format!("Values {}", label.to_lowercase()))
                 .on_hover_text("A range, 1..18; one with a step, 0..1:0.25; or a list, 10,20,50");
         }),
-        Some(Vary::Role { actors, .. }) => row(ui, "Actors", |ui| {
-            actors.retain(|actor| !widgets::chip(ui, actor.as_str(), view.palette.kind(Kind::Actor).1).is_removed);
-            let added = pickers::asset(ui, view, Kind::Actor, None, "Add an actor").map(ActorName::from);
-            actors.extend(added.filter(|added| !actors.contains(added)));
-        }),
+        Some(Vary::Role { actors, .. }) => pickers::actors_row(ui, view, actors),
     }
     if let Some(Vary::Field { asset, .. }) =
         all.get(axis).filter(|_| !all.iter().any(|vary| matches!(vary, Vary::Role { .. })))
