@@ -149,7 +149,7 @@ fn work_can_be_cancelled_and_is_refused_over_the_limit() {
     assert!(Grid::new(&bundle, &name, &wide, Seeds::new(10_001)).unwrap_err().to_string().contains("10 million runs"));
     let grid = Grid::new(&bundle, &name, &wide, Seeds::new(1)).unwrap();
     assert_eq!(grid.run(&bundle, &name, Seeds::new(1), &progress, |_, _| progress.cancel()), Err(Stopped::Cancelled));
-    assert!(progress.counts().0 < 1000);
+    assert!(progress.runs_made() < 1000);
 }
 
 #[test]
@@ -279,7 +279,8 @@ fn numbers_are_ranked_by_how_far_they_move_a_metric() {
 #[test]
 fn a_comparison_tells_a_change_from_noise() {
     let compared = |after: Bundle| {
-        let all = compare(&bundle(), &after, Seeds::new(100), &Progress::default(), |_| {}).unwrap();
+        let all =
+            compare(&bundle(), &after, Seeds::new(100), &Answers::default(), &Progress::default(), |_| {}).unwrap();
         all.into_iter().filter(|comparison| !comparison.is_uneventful()).collect::<Vec<_>>()
     };
     assert_eq!(compared(bundle()), []);
@@ -302,20 +303,19 @@ fn a_band_spans_nine_runs_in_ten() {
 fn accounts_of(bundle: &Bundle, scenario: &str) -> (Vec<Account>, Timeline) {
     let recording = Recording::new(bundle, compile(bundle, &scenario.into()).unwrap(), RunOptions::default());
     let timeline = Timeline::whole(&recording);
-    (accounts(&recording, &timeline, &"Health".into()), timeline)
+    (accounts(&recording, &timeline, &"Health".into(), Naming::Own), timeline)
 }
 
 #[test]
 fn a_breakdown_says_who_did_what() {
     let [hero, foe] = &accounts_of(&bundle(), "Spend").0[..] else { panic!("there are two actors") };
-    assert_eq!(
-        hero.damage,
-        [Share { summon: None, ability: Some("Zap".into()), effect: Some("Hit".into()), amount: 30.0, hits: 3 }]
-    );
-    assert_eq!(
-        foe.healing,
-        [Share { summon: None, ability: None, effect: Some("Mend".into()), amount: 30.0, hits: 2 }]
-    );
+    let cause = |ability: Option<&str>, effect: &str| Cause {
+        actor: None,
+        ability: ability.map(Into::into),
+        effect: Some(effect.into()),
+    };
+    assert_eq!(hero.damage, [Share { cause: cause(Some("Zap"), "Hit"), amount: 30.0, hits: 3, excess: 0.0 }]);
+    assert_eq!(foe.healing, [Share { cause: cause(None, "Mend"), amount: 30.0, hits: 2, excess: 10.0 }]);
     assert_eq!((&hero.casts[..], &hero.starved[..]), (&[("Zap".into(), 3)][..], &[("Mana".into(), 7.0)][..]));
     assert_eq!((&hero.uptimes[..], &foe.uptimes[..]), (&[][..], &[("Mend".into(), 2.0)][..]));
     assert_eq!(hero.rules.iter().map(|(_, count)| *count).collect::<Vec<_>>(), [0, 3]);

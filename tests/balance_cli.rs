@@ -126,7 +126,7 @@ fn a_sweep_that_makes_no_sense_is_refused_with_the_reason() {
         ("--vary Brun.duration=1", "did you mean `Burn`?"),
         ("--vary Burn.duraton=1", "did you mean `duration`?"),
         ("--vary delay=1 --vary DELAY=2", "varied twice"),
-        ("--vary delay=1 --vary foe=Imp --vary Burn.duration=1", "one or two"),
+        ("--vary delay=1 --vary foe=Imp --vary Burn.duration=1 --vary Burn.period.seconds=1", "at most three"),
         ("--vary delay=1 --set delay=2", "both set and varied"),
         ("--saved Lat", "did you mean `Late`?"),
         ("--saved Late --vary delay=1", "cannot be used with"),

@@ -94,7 +94,7 @@ fn what_one_side_spawns_from_one_asset_is_a_crowd_that_comes_and_goes() {
 fn a_breakdown_sums_a_crowd_up_and_gives_a_summons_damage_to_its_owner() {
     let accounts_of = |scenario| {
         let recording = record(scenario, RunOptions::default());
-        accounts(&recording, &Timeline::whole(&recording), &"Health".into())
+        accounts(&recording, &Timeline::whole(&recording), &"Health".into(), Naming::Own)
     };
     let total = |account: &Account| account.damage.iter().map(|share| share.amount).sum::<f64>();
     let [hero, rats] = &accounts_of("Horde")[..] else { panic!("there are two parties") };
@@ -105,7 +105,7 @@ fn a_breakdown_sums_a_crowd_up_and_gives_a_summons_damage_to_its_owner() {
 
     let [hunter, wolves, _boar] = &accounts_of("Hunt")[..] else { panic!("there are three parties") };
     let shares: Vec<_> =
-        hunter.damage.iter().map(|share| (share.summon.as_ref().map(Name::as_str), share.amount)).collect();
+        hunter.damage.iter().map(|share| (share.cause.actor.as_ref().map(Name::as_str), share.amount)).collect();
     assert_eq!(shares, [(Some("Wolf"), 12.0), (None, 5.0)]);
     assert_eq!((wolves.owner.as_ref().map(Name::as_str), total(wolves)), (Some("hunter"), 12.0));
 }

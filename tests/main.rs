@@ -18,6 +18,7 @@ mod merging;
 mod network;
 mod preview;
 mod project;
+mod questions;
 mod released;
 mod rename;
 mod replacing;

@@ -26,6 +26,7 @@ mod mechanics;
 mod own_effects;
 mod playing;
 mod pulls;
+mod questions;
 mod ranks;
 mod refactoring;
 mod relationships;

@@ -126,7 +126,10 @@ impl BuildResults<'_> {
         let mut text = format!("{scenario}, {search}: {builds} of {}, {runs} from seed {seed}\n", standings.role);
         text += &format!("{}\n\n{}", printable(&standings.headline()), self.builds_text());
         if standings.builds.iter().any(|build| build.runs > 1) {
-            text += "Each mean has its 95% interval. A tied build cannot be told from the best, seed by seed.\n";
+            text += "Each mean has its 95% interval. A build that falls behind gets fewer runs.\n";
+        }
+        if standings.tied.is_some_and(|tied| tied > 0) {
+            text += "A tied build cannot be told from the best, seed by seed.\n";
         }
         let remarks: Vec<String> = standings.remarks().iter().map(|remark| printable(remark) + "\n").collect();
         if !remarks.is_empty() {
@@ -173,6 +176,11 @@ impl BuildResults<'_> {
                 build.standing().into(),
             ]);
             rows.push(row);
+        }
+        if !self.standings.has_prices() {
+            for row in &mut rows {
+                row.remove(1 + slots.len());
+            }
         }
         aligned("", &rows)
     }

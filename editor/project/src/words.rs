@@ -37,11 +37,14 @@ pub fn rounded(value: f64) -> String {
     number(if to(exact) == tidy(value) { to(exact) } else { to(decimals) })
 }
 
-/// Of a share from 0 to 1: "25%", with decimals only where it would read as none or as all.
+/// Of a share from 0 to 1: "25%", with a decimal only where it would read as none or as all.
 pub fn percent(share: f64) -> String {
-    let (value, whole) = (tidy(100.0 * share), (100.0 * share).round());
-    let is_misleading = value != whole && (whole == 0.0 || whole == 100.0);
-    format!("{}%", if is_misleading { format!("{:.1}", value.clamp(0.1, 99.9)) } else { number(whole) })
+    // Halves go to the even number, so that a share and the rest make 100.
+    let value = tidy(100.0 * share);
+    match value.round_ties_even() {
+        whole @ (0.0 | 100.0) if whole != value => format!("{:.1}%", value.clamp(0.1, 99.9)),
+        whole => format!("{}%", number(whole)),
+    }
 }
 
 /// For the marks of an axis, which have little room and should read alike: "950", "622k", "1M".

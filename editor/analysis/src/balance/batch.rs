@@ -30,6 +30,7 @@ pub struct Trial {
     /// `stop_when` held, if there is one, and it did not reach the limit.
     pub is_finished: bool,
     pub has_faults: bool,
+    pub is_random: bool,
     pub metrics: Box<[Option<f64>]>,
     pub expectations: Box<[Verdict]>,
 }
@@ -102,9 +103,10 @@ pub(super) fn each_run<T: Send>(
 impl Batch {
     pub fn run(bundle: &Bundle, scenario: &Name, seeds: Seeds, progress: &Progress) -> Result<Self, Stopped> {
         let simulation = compile(bundle, scenario)?;
-        let trial = |Run { seed, ending, metrics, expectations, faults, .. }| Trial {
+        let trial = |Run { seed, ending, is_random, metrics, expectations, faults, .. }| Trial {
             seed,
             ending,
+            is_random,
             is_finished: simulation.is_finish(ending),
             has_faults: !faults.is_empty(),
             metrics: metrics.into(),
@@ -152,6 +154,7 @@ impl Batch {
             values: self.trials.iter().map(|trial| trial.metrics[metric].unwrap_or(f64::NAN)).collect(),
             censored: (0..self.trials.len()).filter(is_censored).collect(),
             cut_short: self.tally().cut_short,
+            is_random: self.trials.iter().any(|trial| trial.is_random),
         }
     }
 

@@ -11,6 +11,8 @@ use crate::report::{listed, percent};
 
 /// Their grid has a million cells.
 const MOST_ACTORS: usize = 1000;
+/// On fewer, chance gives one of two equals every win more often than once in twenty, and the interval is then 0.
+const FEWEST_SEEDS: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FightResult {
@@ -40,6 +42,7 @@ pub struct Fight {
     pub result: FightResult,
     pub seconds: f64,
     pub is_finished: bool,
+    is_random: bool,
 }
 
 /// One actor in the first role against one in the second.
@@ -66,12 +69,14 @@ pub struct Record {
     pub win_rate: Option<Summary>,
     /// A fault failed one of its runs (K6).
     pub has_failed: bool,
+    /// Its dice were rolled on too few seeds for a verdict.
+    is_scant: bool,
 }
 
 impl Record {
     /// One that a verdict can rest on.
     fn sound_rate(&self) -> Option<Summary> {
-        if self.has_failed { None } else { self.win_rate }
+        if self.has_failed || self.is_scant { None } else { self.win_rate }
     }
 
     /// "63% ± 7".
@@ -194,7 +199,7 @@ impl Matchups {
                 _ => FightResult::Draw,
             };
             let is_finished = simulation.is_finish(run.ending);
-            Fight { seed: run.seed, side: 0, result, seconds: run.end.seconds(), is_finished }
+            Fight { seed: run.seed, side: 0, result, seconds: run.end.seconds(), is_finished, is_random: run.is_random }
         };
         let (fights, faults) = each_run(&simulation, seeds, 0, progress, judge)?;
         Ok(Seating { fights, faults: BatchFault::under(faults, &settings) })
@@ -236,6 +241,7 @@ impl Matchups {
             wins_as_first: fights.iter().filter(|fight| fight.side == 0 && fight.result == FightResult::Win).count(),
             win_rate: if cut_short > 0 { None } else { Summary::of(&scores).map(|rate| Summary { mean, ..rate }) },
             has_failed,
+            is_scant: self.seeds < FEWEST_SEEDS && fights.iter().any(|fight| fight.is_random),
         }
     }
 
@@ -285,9 +291,9 @@ impl Matchups {
         (0..self.actors.len()).find(|actor| beats_all(*actor)).map(|actor| &self.actors[actor])
     }
 
-    /// Those that are ahead of nobody, and clearly behind someone.
+    /// Those that are surely ahead of nobody, and behind someone.
     pub fn beat_none(&self) -> Vec<&ActorName> {
-        let is_not_ahead = |record: &&Record| record.sound_rate().is_some_and(|rate| rate.mean <= 0.5);
+        let is_not_ahead = |record: &&Record| record.sound_rate().is_some_and(|rate| rate.mean + rate.ci95 <= 0.5);
         let beats_none = |actor: &usize| {
             self.against_others(*actor)
                 .is_some_and(|all| all.iter().all(is_not_ahead) && all.iter().any(|it| it.is_clear_loss()))

@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::tolerance;
 
-use super::{Bound, NoValue, Reading, Summary};
+use super::{Bound, Judgement, NoValue, Reading, Summary};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Series {
@@ -12,6 +12,7 @@ pub struct Series {
     pub(super) censored: Vec<usize>,
     /// How many runs reached the limit of work.
     pub(super) cut_short: usize,
+    pub(super) is_random: bool,
 }
 
 /// How many seeds they all have.
@@ -25,6 +26,20 @@ impl Series {
         self.censored.extend(later.censored.iter().map(|place| place + self.values.len()));
         self.values.extend(later.values);
         self.cut_short += later.cut_short;
+        self.is_random |= later.is_random;
+    }
+
+    /// It is one roll of the dice, which has no interval to judge by.
+    pub(super) fn is_one_roll(&self) -> bool {
+        self.is_random && self.values.len() == 1
+    }
+
+    /// Whether it differs from another by more than chance.
+    pub(super) fn judged_against(&self, before: &Self) -> Judgement {
+        match self.minus(before).as_ref().map_or(Judgement::Unknown, Judgement::of) {
+            Judgement::Moved if self.is_one_roll() || before.is_one_roll() => Judgement::Noise,
+            judgement => judgement,
+        }
     }
 
     /// Of the run on the seed that is so many after the first.

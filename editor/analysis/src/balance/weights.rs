@@ -216,7 +216,8 @@ impl<'a> Scales<'a> {
             let raised = self.measure(Some((&weight.attribute, weight.step)))?;
             let points = weight.step / weight.point;
             weight.worth = worth(&usual, &raised, points);
-            weight.judgement = weight.worth.as_ref().map_or(Judgement::Unknown, Judgement::of);
+            weight.judgement =
+                if weight.worth.is_some() { raised.0.judged_against(&usual.0) } else { Judgement::Unknown };
             weight.by_seed = raised.0.differences(&usual.0).iter().map(|change| change / points).collect();
             report(&weight);
             Ok((weight, raised.2))

@@ -93,6 +93,13 @@ impl Field {
         could_be_ahead.then_some(self.sign * mean)
     }
 
+    /// Of two in the order of their means, the one with fewer runs, if their shared seeds do not bear that order out.
+    pub fn placed_by_luck(&self, pair @ [above, below]: [usize; 2]) -> Option<usize> {
+        let lead = self.sign * self.series(above).differences(self.series(below)).iter().sum::<f64>();
+        let [fewer, more] = if self.entrants[above].seeds < self.entrants[below].seeds { pair } else { [below, above] };
+        (lead <= 0.0 && self.entrants[fewer].seeds < self.entrants[more].seeds).then_some(fewer)
+    }
+
     /// For each offer, the first build in `order` that has it, and the first that lacks it.
     pub fn champions(&self, order: &[usize]) -> Vec<[Option<usize>; 2]> {
         let mut champions = vec![[None; 2]; self.catalogue.offers.len()];
@@ -149,7 +156,8 @@ impl Field {
     fn pair_trial(&self, builds: [usize; 4]) -> Option<PairTrial> {
         let all @ [bare, one, other, both] = builds.map(|build| self.series(build));
         let runs = shared_seeds(all);
-        if builds.iter().any(|it| self.entrants[*it].score.is_none() || self.series(*it).is_censored_within(runs)) {
+        let is_unsound = |it: &Series| it.is_one_roll() || it.is_censored_within(runs);
+        if builds.iter().any(|it| self.entrants[*it].score.is_none()) || all.into_iter().any(is_unsound) {
             return None;
         }
         let extra = |seed: usize| difference(both.at(seed) + bare.at(seed), one.at(seed) + other.at(seed));

@@ -63,11 +63,11 @@ pub fn search_builds(
             let more = Seeds { first: Some(asked.first_seed.wrapping_add(known.into())), runs: until - known, ..seeds };
             let settings = [Setting::Build(role.clone(), field.catalogue.by_slot(build).concat())];
             let batch = Batch::run_with(&bundle, scenario, &settings, more, progress)?;
-            let is_constant = batch.trials.len() < more.runs as usize;
-            Ok((batch.series(metric), batch.faults, if is_constant { runs } else { until }))
+            let series = batch.series(metric);
+            Ok((if series.is_random { until } else { runs }, series, batch.faults))
         };
         let results: Vec<_> = grants.par_iter().map(run).collect::<Result<_, Stopped>>()?;
-        for (&(build, _), (series, faults, seeds)) in grants.iter().zip(results) {
+        for (&(build, _), (seeds, series, faults)) in grants.iter().zip(results) {
             field.add(build, series, &faults, seeds);
         }
         if let Some(report) = report {

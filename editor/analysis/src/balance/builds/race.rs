@@ -11,6 +11,8 @@ const ALLOWED_SHARE: u64 = 5;
 const ALLOWED_BUILDS: u64 = 200;
 const FIRST_SEEDS: std::ops::RangeInclusive<u64> = 3..=16;
 const MOST_FINALISTS: usize = 10;
+/// So many places are read closely, and so get more runs than they would need to be ruled out.
+const CLOSELY_READ: usize = 20;
 /// So many pairs are looked into, and told of.
 pub(super) const MOST_PAIRS: usize = 12;
 
@@ -77,10 +79,16 @@ impl Race {
         let (side_seeds, steps) = (self.side_seeds.min(self.level), field.best_by_price(&order));
         let champions = field.champions(&order).into_iter().flatten().flatten();
         let pairs = field.promising_pairs().0.into_iter().take(MOST_PAIRS).flat_map(|pair| pair.builds);
-        let answering = champions.chain(steps.iter().copied()).chain(pairs);
+        let read = &order[..order.len().min(CLOSELY_READ)];
+        let answering = champions.chain(read.iter().chain(&steps).copied()).chain(pairs);
         round.grant(answering.map(|build| (build, side_seeds)), promised + share / 3);
 
         round.grant(self.hopefuls(field, &order, self.level, |_| last_leader), promised + share);
+        let misplaced = read.iter().enumerate().flat_map(|(place, above)| {
+            read[place + 1..].iter().filter_map(|below| field.placed_by_luck([*above, *below]))
+        });
+        round.grant(misplaced.map(|build| (build, self.raised(field.entrants[build].seeds))), promised + share);
+        round.grant(self.hopefuls(field, &order, side_seeds, |_| read[read.len() - 1]), promised + share);
         let price = |build: usize| field.catalogue.builds[build].price;
         if steps.len() > 1 {
             let best_for = |build| steps[steps.partition_point(|step| price(*step) <= price(build)) - 1];

@@ -197,7 +197,9 @@ impl Standings {
     pub fn pairs_remark(&self) -> Option<String> {
         if self.unknown_pairs > 0 {
             let pairs = counted(self.unknown_pairs, "pair");
-            return Some(format!("{pairs} cannot be judged, since runs with so few effects failed or did not finish."));
+            return Some(format!(
+                "{pairs} cannot be judged, since the runs with so few effects are too few, failed or did not finish."
+            ));
         }
         self.pairs.is_empty().then(|| "No two effects are clearly worth more together than apart.".into())
     }
@@ -220,7 +222,7 @@ impl Table<'_> {
     fn surely_lead(&self, leaders: &[usize]) -> bool {
         let censored = leaders.iter().filter(|build| self.is_censored(**build)).count();
         if self.field.sign < 0.0 {
-            censored == 0 || leaders.len() == self.order.len()
+            censored == 0 || self.order.len() == 1
         } else {
             censored == self.order.iter().filter(|build| self.is_censored(**build)).count()
         }
@@ -233,7 +235,7 @@ impl Table<'_> {
 
     fn is_tied(&self, build: usize) -> bool {
         let is_in = self.field.entrants[build].score.is_some();
-        is_in && self.gap(build).is_none_or(|gap| Judgement::of(&gap) != Judgement::Moved)
+        is_in && self.field.series(build).judged_against(self.field.series(self.order[0])) != Judgement::Moved
     }
 
     fn row(&self, build: usize) -> RankedBuild {
