@@ -3,7 +3,7 @@
 use egui::Key;
 use gasworks_core::authoring::*;
 
-use super::window::{Window, unplaced};
+use super::window::{Window, is_field, unplaced};
 use crate::questions::{ARMOURY, armoury_text};
 
 fn lab_on(text: &str, scenario: &str, page: &str) -> Window {
@@ -70,6 +70,20 @@ fn an_edit_to_an_item_changes_the_best_build() {
     window.fill("Magnitude", "20");
     window.ctrl(Key::B);
     window.see("Best: Dagger + Rage + Ring, with damage 46.");
+}
+
+#[test]
+fn a_watched_build_does_not_keep_the_lab_from_another_scenario() {
+    let mut window = lab("Swing", "Builds");
+    window.click("Build 2: Sword + Rage + Curse");
+    window.open("Duel");
+    window.ctrl(Key::B);
+    window.see("Duel has no search");
+    assert_eq!(metrics(&window), [1.0, 9.0]);
+    window.click("See that of Swing");
+    window.click("Build 2: Sword + Rage + Curse");
+    window.pick("Scenario", "Duel");
+    assert_eq!(metrics(&window), [1.0, 9.0]);
 }
 
 #[test]
@@ -153,8 +167,11 @@ fn renaming_a_role_or_a_metric_reaches_its_questions() {
     window.click("Actor hero");
     window.fill("Name", "knight");
     window.click("Form");
-    window.scroll_to("Name of the metric");
-    window.fill("Name of the metric", "harm");
+    window.scroll_to("Add metric");
+    let metric = window.nodes().find(|node| is_field(node) && node.value().as_deref() == Some("damage"));
+    window.click_at(metric.unwrap().rect().center());
+    window.ctrl(Key::A);
+    window.enter("harm");
     let search = &window.asset::<Scenario>("Swing").searches[0].1;
     assert_eq!((search.role.as_str(), &search.metric), ("knight", &Some("harm".into())));
 }

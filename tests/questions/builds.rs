@@ -241,8 +241,9 @@ fn no_build_is_called_best_on_times_that_are_only_bounds() {
     assert_eq!(quickest.builds[19].reading, Err(NoValue::Unfinished(2.5)));
     assert_eq!(quickest.by_price.iter().map(|build| build.price).collect::<Vec<_>>(), [3.0, 5.0]);
     assert!(quickest.pairs.is_empty() && quickest.unknown_pairs > 0);
-    for unknown in [timed("0.5", "budget: 5, best: Lowest"), timed("2.5", "budget: 5")] {
-        assert_eq!((unknown.tied, unknown.top, unknown.by_price.len()), (None, 0, 0));
+    // Where longer is better, the 14 that did not finish are surely the top builds, in no known order.
+    for (unknown, top) in [(timed("0.5", "budget: 5, best: Lowest"), 0), (timed("2.5", "budget: 5"), 14)] {
+        assert_eq!((unknown.tied, unknown.top, unknown.by_price.len()), (None, top, 0));
         assert!(unknown.headline().starts_with("The best build is not known"));
     }
 }

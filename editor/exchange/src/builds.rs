@@ -1,7 +1,7 @@
 //! A search's builds as text, CSV and JSON.
 
 use gasworks_analysis::balance::{RankedBuild, Standings, Summary, build_words, reading_words};
-use gasworks_analysis::report::{counted, number, rounded, signed_with};
+use gasworks_analysis::report::{counted, number};
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -146,7 +146,7 @@ impl BuildResults<'_> {
             let mut rows = vec![["pair", "each alone", "together", "extra"].map(String::from).to_vec()];
             for pair in &standings.pairs {
                 let [one, other, together] =
-                    [pair.alone[0], pair.alone[1], pair.together].map(|it| signed_with(it, rounded));
+                    [pair.alone[0], pair.alone[1], pair.together].map(|it| pair.extra.signed_alike(it));
                 rows.push(vec![
                     build_words(&pair.effects),
                     format!("{one} and {other}"),

@@ -37,6 +37,12 @@ pub fn rounded(value: f64) -> String {
     number(if to(exact) == tidy(value) { to(exact) } else { to(decimals) })
 }
 
+/// A mean of some hundred runs, which has no more than three digits that matter.
+pub fn mean_words(mean: f64) -> String {
+    let scale = 10_f64.powf((2.0 - mean.abs().max(0.01).log10().floor()).max(0.0));
+    rounded((mean * scale).round() / scale)
+}
+
 /// Of a share from 0 to 1: "25%", with a decimal only where it would read as none or as all.
 pub fn percent(share: f64) -> String {
     // Halves go to the even number, so that a share and the rest make 100.

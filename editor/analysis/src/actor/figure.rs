@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::report::rounded;
+use crate::report::{mean_words, rounded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {
@@ -41,9 +41,6 @@ impl fmt::Display for Figure {
         if !self.is_random() {
             return f.write_str(&rounded(self.mean));
         }
-        // A mean of a hundred runs has no more than three digits that matter.
-        let decimals = (2.0 - self.mean.abs().max(0.01).log10().floor()).max(0.0);
-        let scale = 10_f64.powf(decimals);
-        write!(f, "≈ {}", rounded((self.mean * scale).round() / scale))
+        write!(f, "≈ {}", mean_words(self.mean))
     }
 }

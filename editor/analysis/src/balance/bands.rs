@@ -1,5 +1,7 @@
 //! The spread of a scenario's curves over many seeds.
 
+use std::cmp::Reverse;
+
 use gasworks_core::authoring::*;
 use gasworks_project::free_name;
 
@@ -16,12 +18,16 @@ pub struct Band {
     pub points: Vec<[f64; 3]>,
 }
 
-/// Of the scenario's own actors, since which others there are may differ from run to run. Health comes first.
+/// Of the scenario's own actors, since which others there are may differ from run to run.
+/// Health comes first, and then what changes most often.
 pub(super) fn leading_curves(recording: &Recording, timeline: Timeline, most: usize) -> Vec<AttributeCurve> {
     let mut curves = timeline.curves;
-    curves.retain(|curve| recording.simulation.scenario().actors.find(&curve.actor).is_some());
+    let moves = |curve: &AttributeCurve| curve.points.iter().any(|point| point.current != curve.points[0].current);
+    curves.retain(|curve| moves(curve) && recording.simulation.scenario().actors.find(&curve.actor).is_some());
     let is_in_crowd = |name: &Name| recording.actor_called(name).is_some_and(|actor| recording.is_in_crowd(actor));
-    curves.sort_by_key(|curve| (is_in_crowd(&curve.actor), !recording.is_health(&curve.attribute)));
+    curves.sort_by_key(|curve| {
+        (is_in_crowd(&curve.actor), !recording.is_health(&curve.attribute), Reverse(curve.points.len()))
+    });
     curves.truncate(most);
     curves
 }

@@ -106,6 +106,19 @@ impl Summary {
         if self.ci95 < 1e-6 { Figure { value: self.mean, bound: self.bound }.to_string() } else { self.to_string() }
     }
 
+    /// Those that its interval leaves a meaning, if it has one.
+    fn decimals(&self) -> Option<usize> {
+        (self.ci95 >= 1e-6 && self.mean.abs() < 1e9).then(|| (1.0 - self.ci95.log10().floor()).max(0.0) as usize)
+    }
+
+    /// Another change of the same runs, with a sign and as many decimals as its own mean.
+    pub fn signed_alike(&self, change: f64) -> String {
+        match self.decimals() {
+            Some(decimals) => format!("{change:+.decimals$}"),
+            None => format!("{}{}", if change > 0.0 { "+" } else { "" }, number(change)),
+        }
+    }
+
     /// "+1.5 ± 0.2": of a list of differences.
     pub fn signed(&self) -> String {
         let sign = if self.mean > 0.0 { "+" } else { "" };
@@ -122,10 +135,7 @@ impl Summary {
 impl std::fmt::Display for Summary {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(self.bound.words())?;
-        if self.ci95 < 1e-6 || self.mean.abs() >= 1e9 {
-            return f.write_str(&number(self.mean));
-        }
-        let decimals = (1.0 - self.ci95.log10().floor()).max(0.0) as usize;
+        let Some(decimals) = self.decimals() else { return f.write_str(&number(self.mean)) };
         write!(f, "{:.decimals$} ± {:.decimals$}", self.mean, self.ci95)
     }
 }

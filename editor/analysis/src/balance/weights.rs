@@ -10,8 +10,8 @@ use crate::report::{Recording, number, starting_values, tidy};
 
 /// An attribute whose usual step is no more than this is a fraction, such as a chance, and its point is 0.01.
 const FRACTION_STEP: f64 = 0.2;
-/// About so many stretches make a curve.
-const STRETCHES: f64 = 30.0;
+/// At most about so many stretches make a curve.
+const STRETCHES: f64 = 48.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weighing {

@@ -31,15 +31,15 @@ pub fn section(breakdown: &Breakdown) -> Markup {
 }
 
 fn amount(value: f64) -> Cell {
-    if value == 0.0 { Cell::number(None, "") } else { Cell::rounded(value) }
+    if value == 0.0 { Cell::number(None, "") } else { Cell::average(value) }
 }
 
 fn profile(profile: &Profile) -> Markup {
     let total: f64 = profile.defeats.iter().map(|(_, count)| count).sum();
     let defeats = profile.defeats.iter().map(|(cause, count)| {
-        vec![Cell::text(cause.words()).with_bar(count / total), Cell::rounded(*count), Cell::share(count / total)]
+        vec![Cell::text(cause.words()).with_bar(count / total), Cell::average(*count), Cell::share(count / total)]
     });
-    let casts = profile.casts.iter().map(|(ability, casts)| vec![Cell::text(ability), Cell::rounded(casts.mean)]);
+    let casts = profile.casts.iter().map(|(ability, casts)| vec![Cell::text(ability), Cell::average(casts.mean)]);
     html! {
         (amounts("Damage", "Overkill", &profile.damage))
         (amounts("Healing", "Overhealing", &profile.healing))
@@ -55,8 +55,8 @@ fn amounts(title: &str, excess: &str, amounts: &Amounts) -> Markup {
     let rows = amounts.portions.iter().map(|portion| {
         vec![
             Cell::text(portion.cause.words()).with_bar(portion.share),
-            Cell::rounded(portion.hits),
-            Cell::rounded(portion.amount.mean),
+            Cell::average(portion.hits),
+            Cell::average(portion.amount.mean),
             Cell::share(portion.share),
             Cell::number(Some(portion.spread.1 - portion.spread.0), share_range(portion.spread)),
             amount(portion.excess),
@@ -68,7 +68,7 @@ fn amounts(title: &str, excess: &str, amounts: &Amounts) -> Markup {
 fn times(title: &str, times: &[Uptime]) -> Markup {
     let rows = times.iter().map(|Uptime { name, seconds, share }| {
         let spread = Cell::number(Some(share.p95 - share.p5), share_range((share.p5, share.p95)));
-        vec![Cell::text(name).with_bar(share.mean), Cell::rounded(*seconds), Cell::share(share.mean), spread]
+        vec![Cell::text(name).with_bar(share.mean), Cell::average(*seconds), Cell::share(share.mean), spread]
     });
     table(&[title, "Seconds", "Share", "In 9 runs of 10"], rows)
 }

@@ -7,21 +7,22 @@ mod questions;
 mod scenario;
 mod table;
 
-use gasworks_analysis::balance::{Findings, Overview, ScenarioOverview, Stopped};
+use gasworks_analysis::balance::{BatchFault, Findings, Overview, ScenarioOverview, Stopped};
 use gasworks_analysis::report::{capitalised, counted, listed};
+use gasworks_core::authoring::Scenario;
 use maud::{Markup, PreEscaped, html};
 
 use super::page::page;
 
 pub(super) const TITLE: &str = "Balance report";
 
+/// Of more, those that only pin a mechanic are folded away.
+const FEW_SCENARIOS: usize = 3;
+
 pub fn balance_report(overview: &Overview) -> String {
     let Overview { project, actors, abilities, scenarios } = overview;
-    // Those that only pin a mechanic are folded away.
-    let (main, minor): (Vec<_>, Vec<_>) = scenarios
-        .iter()
-        .enumerate()
-        .partition(|(_, it)| !it.scenario.metrics.is_empty() || !it.scenario.matchups.is_empty());
+    let (main, minor): (Vec<_>, Vec<_>) =
+        scenarios.iter().enumerate().partition(|(_, it)| scenarios.len() <= FEW_SCENARIOS || is_a_fight(&it.scenario));
     let abilities_words = format!("{} abilit{}", abilities.len(), if abilities.len() == 1 { "y" } else { "ies" });
     let counts = [counted(scenarios.len(), "scenario"), counted(actors.len(), "actor"), abilities_words];
     let findings: Vec<_> = scenarios
@@ -55,7 +56,7 @@ pub fn balance_report(overview: &Overview) -> String {
                 (scenario::contents(overview))
             }
         }
-        @if !minor.is_empty() { h2 #others { "Scenarios without metrics" } }
+        @if !minor.is_empty() { h2 #others { "Other scenarios" } }
         @for (place, overview) in &minor {
             (card(&format!("scenario-{place}"), overview.name.as_str(), &overview.scenario.description, scenario::contents(overview)))
         }
@@ -67,6 +68,10 @@ pub fn balance_report(overview: &Overview) -> String {
         script { (PreEscaped(include_str!("sort.js"))) }
     };
     page(TITLE, project, include_str!("report.css"), body)
+}
+
+fn is_a_fight(Scenario { sweeps, searches, matchups, metrics, stop_when, .. }: &Scenario) -> bool {
+    !(sweeps.is_empty() && searches.is_empty() && matchups.is_empty()) || (stop_when.is_some() && !metrics.is_empty())
 }
 
 /// The answers to a scenario's questions, and whatever went wrong, each to follow the scenario's name.
@@ -82,7 +87,7 @@ fn headlines(scenario: &ScenarioOverview) -> Vec<String> {
             Ok(_) => {}
             Err(stopped) => _ = headlines.insert(format!("{name}. {}", setback_words(stopped))),
         }
-        if findings.as_ref().is_ok_and(|it| gasworks_analysis::balance::BatchFault::any_fails(&it.faults())) {
+        if findings.as_ref().is_ok_and(|it| BatchFault::any_fails(&it.faults())) {
             headlines.insert(" has a fault.".to_owned());
         }
     }

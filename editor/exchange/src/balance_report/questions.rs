@@ -1,7 +1,7 @@
 //! The answers to a scenario's saved sweeps, searches and matchups.
 
 use gasworks_analysis::balance::{self, *};
-use gasworks_analysis::report::{capitalised, counted, listed, number, percent, rounded, signed_with};
+use gasworks_analysis::report::{capitalised, counted, listed, number, percent};
 use gasworks_core::authoring::{Name, Scenario, Sweep};
 use maud::{Markup, html};
 
@@ -75,7 +75,7 @@ fn builds(name: &Name, standings: &Standings, faults: Markup) -> Markup {
         .map(|it| vec![Cell::exact(it.price), Cell::text(it.words()), Cell::mean(&it.reading)]);
     let pairs = standings.pairs.iter().map(|pair| {
         let gains =
-            [pair.alone[0], pair.alone[1], pair.together].map(|it| Cell::number(Some(it), signed_with(it, rounded)));
+            [pair.alone[0], pair.alone[1], pair.together].map(|it| Cell::number(Some(it), pair.extra.signed_alike(it)));
         [&[Cell::text(build_words(&pair.effects))][..], &gains, &[Cell::change(Some(pair.extra))]].concat()
     });
     html! {

@@ -8,6 +8,8 @@ use super::chart::{COLUMNS, Chart};
 use super::table::{Cell, table};
 use super::{breakdown, heading, questions, setback};
 
+const CURVES_UNFOLDED: usize = 6;
+
 pub fn contents(overview: &ScenarioOverview) -> Markup {
     let (saved, plain): (Vec<_>, Vec<_>) = overview.studies.iter().partition(|(name, ..)| name.is_some());
     let found = || plain.iter().filter_map(|(.., findings)| findings.as_ref().ok());
@@ -79,11 +81,15 @@ fn curves(ScenarioOverview { curves, seconds, first_seed, .. }: &ScenarioOvervie
             target: None,
         }
     };
+    let (first, rest) = curves.split_at(curves.len().min(CURVES_UNFOLDED));
     let aside = if bands.is_empty() { "" } else { ", in the band of 9 runs in 10" };
     html! {
         @if !curves.is_empty() && end > 0.0 {
             (heading("Curves", &format!("of seed {first_seed}{aside}")))
-            div.plots { @for curve in curves { (chart(curve).figure()) } }
+            div.plots { @for curve in first { (chart(curve).figure()) } }
+            @if !rest.is_empty() {
+                details { summary { (counted(rest.len(), "more curve")) } div.plots { @for curve in rest { (chart(curve).figure()) } } }
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A table that sorts by a click on a heading.
 
 use gasworks_analysis::balance::{Figure, Reading, Summary, known_mean, reading_words};
-use gasworks_analysis::report::{number, percent, rounded, tidy};
+use gasworks_analysis::report::{mean_words, number, percent, rounded, tidy};
 use maud::{Markup, html};
 
 #[derive(Clone, Default)]
@@ -34,6 +34,10 @@ impl Cell {
 
     pub fn rounded(value: f64) -> Self {
         Self::number(Some(value), rounded(value))
+    }
+
+    pub fn average(mean: f64) -> Self {
+        Self::number(Some(mean), mean_words(mean))
     }
 
     pub fn share(share: f64) -> Self {

@@ -3,9 +3,9 @@
 use egui::Context;
 use gasworks_analysis::balance::{Knob, Method, Seeds, Study};
 use gasworks_core::authoring::*;
-use intents::Tool;
 use intents::lab::best_scenario;
 use intents::plan::{Page, Plan};
+use intents::{Tab, Tool};
 
 use super::App;
 
@@ -13,10 +13,10 @@ const BAND_RUNS: u32 = 100;
 
 impl App {
     pub(super) fn balance(&mut self, ctx: &Context) {
+        self.follow_scenario();
         let (lab, simulating) = (&mut self.lab, &self.simulating);
         let (project, playback) = (simulating.project(), &simulating.playback);
         let (bundle, previewed) = (&project.bundle, simulating.scenario());
-        lab.follow(bundle, previewed);
         let bands = previewed.filter(|_| playback.shows_bands && playback.live.is_none()).map(|scenario| Study {
             scenario: scenario.clone(),
             seeds: Seeds::new(BAND_RUNS),
@@ -29,6 +29,29 @@ impl App {
             }
             let study = lab.study(bundle, self.document.saved(), playback.variation.as_ref());
             lab.desk.catch_up(ctx, project, study, &lab.answers, simulating.is_patient);
+        }
+    }
+
+    /// A fight that was picked in the lab holds the preview only while the lab is on its scenario.
+    fn follow_scenario(&mut self) {
+        let in_front = match self.dock.front() {
+            Some(Tab::Asset(id)) if id.kind == Kind::Scenario && self.simulating.playback.variation.is_some() => {
+                Some(id.name)
+            }
+            _ => None,
+        };
+        let (lab, simulating) = (&mut self.lab, &mut self.simulating);
+        let studied = lab.plan.scenario.clone();
+        lab.follow(&simulating.project().bundle, in_front.as_ref().or(simulating.scenario()));
+        if lab.plan.scenario != studied {
+            self.release_other_fight();
+        }
+    }
+
+    pub(super) fn release_other_fight(&mut self) {
+        let playback = &mut self.simulating.playback;
+        if playback.variation.take_if(|fight| !fight.scenario.matches(&self.lab.plan.scenario)).is_some() {
+            playback.pinned = None;
         }
     }
 
@@ -65,6 +88,7 @@ impl App {
             _ => (lab.plan.sweep, lab.plan.saved_as) = (sweep.unwrap_or_default(), Some(name)),
         }
         lab.plan.page = page;
+        self.release_other_fight();
         self.show_balance();
     }
 

@@ -49,7 +49,10 @@ impl App {
                 playback.start_over();
                 (playback.variation, playback.shows_bands) = (Some(variation), true);
             }
-            Intent::Plan(plan) => self.lab.adopt(&self.document.project().bundle, *plan),
+            Intent::Plan(plan) => {
+                self.lab.adopt(&self.document.project().bundle, *plan);
+                self.release_other_fight();
+            }
             Intent::Study(page, knob) => self.study_number(page, knob),
             Intent::SaveReport(file, replace) => self.save_report(ctx, &file, replace),
             Intent::SaveBalanceReport(file, replace) => self.start_balance_report(file, replace),

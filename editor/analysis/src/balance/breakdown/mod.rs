@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::{BatchFault, Progress, Seeds, Setting, Stopped, Summary, compile, with_settings};
-use crate::report::{Recording, Timeline, counted, rounded};
+use crate::report::{Recording, Timeline, counted, mean_words, rounded};
 pub use account::*;
 pub use profile::*;
 
@@ -115,7 +115,7 @@ impl Breakdown {
 
     /// "a fight of 12 s", "100 fights of 12 s on average, of which 3 did not finish".
     pub fn words(&self) -> String {
-        let seconds = rounded(self.seconds.mean);
+        let seconds = if self.runs() > 1 { mean_words(self.seconds.mean) } else { rounded(self.seconds.mean) };
         match (self.runs(), self.unfinished) {
             (1, 0) => format!("a fight of {seconds} s"),
             (1, _) => format!("a fight of {seconds} s that did not finish"),

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Account, Cause, Share};
 use crate::balance::Summary;
-use crate::report::{percent, rounded};
+use crate::report::{mean_words, percent};
 
 /// Of one actor, or of a crowd: then its counts and amounts are sums, and its times are each member's on average.
 /// Each figure is that of a run, on average.
@@ -115,7 +115,7 @@ impl Profile {
         let fate = match per_run(|account| usize::from(!account.defeats.is_empty())) {
             _ if runs.len() == 1 => first.fate.clone(),
             _ if is_crowd => {
-                format!("{} of {} stand", rounded(per_run(|it| it.standing)), rounded(per_run(|it| it.size)))
+                format!("{} of {} stand", mean_words(per_run(|it| it.standing)), mean_words(per_run(|it| it.size)))
             }
             0.0 => String::new(),
             share => format!("defeated in {} of runs", percent(share)),
@@ -149,6 +149,7 @@ fn uptimes(runs: &Runs, times: fn(&Account) -> &[(Name, f64)]) -> Vec<Uptime> {
         let shares = seconds.iter().zip(runs).map(|(on, (_, length))| if *length > 0.0 { on / length } else { 0.0 });
         uptimes.push(Uptime { name: name.clone(), seconds: mean(&seconds), share: spread_of(shares) });
     }
+    uptimes.retain(|uptime| uptime.seconds > 0.0);
     uptimes.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
     uptimes
 }

@@ -4,7 +4,7 @@ use egui::{Color32, Id, Ui};
 use gasworks_analysis::balance::{
     Amounts, Findings, MOST_BREAKDOWN_RUNS, Profile, Setting, Summary, Uptime, settings_words, share_range,
 };
-use gasworks_analysis::report::{capitalised, percent, rounded};
+use gasworks_analysis::report::{capitalised, mean_words, percent, rounded};
 use gasworks_core::authoring::*;
 use intents::plan::Plan;
 use intents::playback::Control;
@@ -108,10 +108,6 @@ struct Bar {
     figures: Vec<Cell>,
 }
 
-fn figure(value: f64) -> Cell {
-    Cell::number(value, rounded(value))
-}
-
 fn share(share: f64) -> Cell {
     Cell::number(share, percent(share))
 }
@@ -176,6 +172,10 @@ impl Figures<'_> {
         ui.add_space(6.0);
     }
 
+    fn figure(&self, value: f64) -> Cell {
+        Cell::number(value, if self.seconds.count > 1 { mean_words(value) } else { rounded(value) })
+    }
+
     fn spread(&self, words: String) -> Cell {
         Cell::text(words).color(self.view.palette.label)
     }
@@ -186,15 +186,15 @@ impl Figures<'_> {
             if seconds > 0.0 && total > 0.0 { format!(", {}/s", rounded(total / seconds)) } else { String::new() };
         let mut rows = Vec::new();
         for (name, is_part, portion) in amounts.lines() {
-            let amount = figure(portion.amount.mean).help(portion.amount.to_string());
-            let wasted = if portion.excess > 0.0 { figure(portion.excess) } else { Cell::default() };
+            let amount = self.figure(portion.amount.mean).help(portion.amount.to_string());
+            let wasted = if portion.excess > 0.0 { self.figure(portion.excess) } else { Cell::default() };
             rows.push(Bar {
                 name: Cell { depth: is_part.into(), ..Cell::text(name) },
                 share: portion.share,
                 color: if is_part { color.gamma_multiply(0.5) } else { color },
                 asset: portion.cause.asset(),
                 figures: vec![
-                    figure(portion.hits),
+                    self.figure(portion.hits),
                     amount,
                     share(portion.share),
                     self.spread(share_range(portion.spread)),
@@ -211,7 +211,7 @@ impl Figures<'_> {
         let total: f64 = defeats.iter().map(|(_, count)| count).sum();
         for (cause, count) in defeats {
             let (name, color) = (Cell::text(cause.words()), self.view.palette.hues[1]);
-            let figures = vec![figure(*count), share(count / total)];
+            let figures = vec![self.figure(*count), share(count / total)];
             rows.push(Bar { name, share: count / total, color, asset: cause.asset(), figures });
         }
         if !rows.is_empty() {
@@ -223,8 +223,11 @@ impl Figures<'_> {
         let (palette, Profile { casts, rules, .. }) = (self.view.palette, self.profile);
         let most = casts.iter().map(|(_, count)| count.mean).fold(1.0, f64::max);
         let bar = |name: String, ability: &Name, count: &Summary| {
-            let mean =
-                if count.max == 0.0 { Cell::number(0.0, "never").color(palette.warning) } else { figure(count.mean) };
+            let mean = if count.max == 0.0 {
+                Cell::number(0.0, "never").color(palette.warning)
+            } else {
+                self.figure(count.mean)
+            };
             let range = if count.p5 == count.p95 {
                 String::new()
             } else {
@@ -263,7 +266,7 @@ impl Figures<'_> {
             share: of_run.mean,
             color: kind.map_or(palette.attribute(name), |kind| palette.kind(kind).1),
             asset: kind.map(|kind| AssetId::new(kind, name.clone())),
-            figures: vec![figure(*seconds), share(of_run.mean), self.spread(share_range((of_run.p5, of_run.p95)))],
+            figures: vec![self.figure(*seconds), share(of_run.mean), self.spread(share_range((of_run.p5, of_run.p95)))],
         };
         let name = if kind.is_some() { "uptimes" } else { "shortages" };
         self.bars(

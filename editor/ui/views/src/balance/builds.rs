@@ -2,8 +2,8 @@
 
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Findings, RankedBuild, Standings, build_words};
-use gasworks_analysis::report::{counted, number, rounded, signed_with};
+use gasworks_analysis::balance::{Findings, RankedBuild, Standings, Summary, Synergy, build_words};
+use gasworks_analysis::report::{counted, number};
 use gasworks_core::authoring::*;
 use intents::plan::Plan;
 use intents::{Intent, View};
@@ -105,10 +105,12 @@ impl Page<'_> {
 
     fn ranking(&self, ui: &mut Ui) {
         let (palette, Standings { builds, slots, metric, .. }) = (self.view.palette, self.standings);
+        let has_standings = builds.iter().any(|build| !build.standing().is_empty());
+        let tied = if has_standings { Column::text("Tied") } else { Column::text("Tied").hidden() };
         let mut columns = vec![Column::number("Rank")];
         columns.extend(slots.iter().map(|slot| Column::text(slot.as_str())));
         columns.extend([self.price_column(), Column::number("Runs"), Column::number(metric.as_str())]);
-        columns.extend([Column::number("± 95%").hidden(), Column::number("From the best"), Column::text("Tied")]);
+        columns.extend([Column::number("± 95%").hidden(), Column::number("From the best"), tied]);
         columns.push(intervals::column());
         let gap = |build: &RankedBuild| if build.rank > 1 { build.gap } else { None };
         let cell = |row: usize, column: usize| {
@@ -128,14 +130,17 @@ impl Page<'_> {
                 _ => Cell::default(),
             }
         };
-        let (range, bars) = (Intervals::of(builds.iter().filter_map(gap)), columns.len() - 1);
+        // How far behind it is, so that the bars grow away from their figures.
+        let sign = if self.standings.best == Best::Highest { -1.0 } else { 1.0 };
+        let behind = |build: &RankedBuild| gap(build).map(|gap| Summary { mean: sign * gap.mean, ..gap });
+        let (range, bars) = (Intervals::of(builds.iter().filter_map(behind)), columns.len() - 1);
         let shown = Table::new("builds", columns, builds.len(), cell)
             .marked(self.watched(builds.iter()))
             .sortable()
             .fill()
             .drawing(|ui, place, rect| {
                 if let Some(build) = place.row.map(|row| &builds[row])
-                    && let Some(gap) = gap(build)
+                    && let Some(gap) = behind(build)
                     && place.column == bars
                 {
                     range.paint(ui, rect, gap, if build.is_tied { palette.good } else { palette.accent });
@@ -258,15 +263,15 @@ impl Page<'_> {
         let mut columns = vec![Column::text("Pair")];
         columns.extend(["First alone", "Second alone", "Together", "Extra"].map(Column::number));
         columns.extend([Column::number("± 95%").hidden(), intervals::column()]);
-        let gain = |value: f64| Cell::number(value, signed_with(value, rounded));
+        let gain = |pair: &Synergy, value: f64| Cell::number(value, pair.extra.signed_alike(value));
         let cell = |row: usize, column: usize| match (column, &pairs[row]) {
             (0, pair) => Cell::text(build_words(&pair.effects)).named(format!(
                 "{}: {} extra",
                 build_words(&pair.effects),
                 pair.extra.signed()
             )),
-            (1 | 2, pair) => gain(pair.alone[column - 1]),
-            (3, pair) => gain(pair.together),
+            (1 | 2, pair) => gain(pair, pair.alone[column - 1]),
+            (3, pair) => gain(pair, pair.together),
             (4, pair) => change_cell(Some(pair.extra)),
             (5, pair) => interval_cell(Some(pair.extra)),
             _ => Cell::default(),

@@ -137,8 +137,8 @@ fn record_words(results: &Matchups, pair: [usize; 2], record: &Record) -> String
 /// Returns the pair that was clicked.
 fn grid(ui: &mut Ui, view: &View, results: &Matchups, chosen: Option<[usize; 2]>) -> Option<[usize; 2]> {
     let (palette, picture) = (view.palette, Picture("grid"));
-    let legend = format!("{}, from both sides", counted(results.seeds, "seed"));
-    layout::title(ui, picture, "How often each row beats each column", &[legend], |_| {});
+    let legend = [format!("{}, from both sides", counted(results.seeds, "seed")), "by its name, against all".into()];
+    layout::title(ui, picture, "How often each row beats each column", &legend, |_| {});
     let tile = |[opponent, actor, _]: Place| {
         let record = results.record([actor, opponent])?;
         let lead = record.win_rate.map_or(0.0, |rate| (2.0 * rate.mean - 1.0).abs());

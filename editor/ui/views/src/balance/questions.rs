@@ -9,7 +9,7 @@ use intents::View;
 use intents::plan::Plan;
 use widgets::theme::ROW;
 
-use super::settings::{drop_down, row};
+use super::settings::{drop_down, remark, row};
 
 pub trait Question: Clone + PartialEq + 'static {
     const NOUN: &str;
@@ -77,7 +77,9 @@ pub fn settings<Q: Question>(
     form: impl FnOnce(&mut Ui, &mut Q),
 ) {
     let all = Q::all(scenario);
-    let Some((name, written)) = intents::plan::chosen_among(all, Q::chosen(plan).as_ref()) else { return };
+    let Some((name, written)) = intents::plan::chosen_among(all, Q::chosen(plan).as_ref()) else {
+        return remark(ui, &format!("Once there is a {}, it is edited here.", Q::NOUN));
+    };
     let label = capitalised(Q::NOUN);
     row(ui, &label, |ui| {
         let is_taken = |typed: &str| all.names().any(|held| held != name && held.matches(&typed.into()));

@@ -110,7 +110,9 @@ pub fn show(ui: &mut Ui, view: &View, plan: &Plan, scenario: &Scenario) {
         }
     };
     let tallest = if let [_, down] = &results.grid.axes[..] { tiles::tallest(down.len()) } else { f32::INFINITY };
-    let [mut upper, mut lower] = layout::chart_and_table(ui, results.cells.len(), tallest);
+    // Panels need the room more.
+    let table_rows = if results.grid.axes.len() > 2 { 2 } else { results.cells.len() };
+    let [mut upper, mut lower] = layout::chart_and_table(ui, table_rows, tallest);
     layout::title(&mut upper, picture, &title, &notes(&results), |_| {});
     if let [axis] = &results.grid.axes[..] {
         line(&mut upper, view, &results, axis, scenario, picture);

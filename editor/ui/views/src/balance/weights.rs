@@ -86,8 +86,7 @@ pub fn show(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) {
         width if width >= WIDE => widgets::split(ui, width * 0.56),
         _ => layout::chart_and_table(ui, usize::MAX - 1, f32::INFINITY),
     };
-    if let Some(row) =
-        table(&mut first, view, weights, plan, chosen, &format!("What a point of {role}'s does to {metric}"))
+    if let Some(row) = table(&mut first, view, weights, plan, chosen, &format!("{role}: what a point does to {metric}"))
     {
         plan.weights.choose(weights.rows[row].attribute.clone());
     }
