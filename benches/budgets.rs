@@ -35,6 +35,7 @@ fn main() {
     growth::all(&mut criterion);
     frames::all(&mut criterion, &large);
     lab::sweep(&mut criterion, &large);
+    lab::questions(&mut criterion);
     fights::duels(&mut criterion);
     fights::hordes(&mut criterion);
     fights::growth(&mut criterion);

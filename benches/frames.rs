@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use criterion::Criterion;
 use egui::{Event, vec2};
-use gasworks_core::authoring::Bundle;
+use gasworks_core::authoring::{BuildSlot, Bundle, Kind, Scenario, Search};
 use gasworks_project::Project;
 
 use crate::large::{LONG_FIGHT, LONG_GRAPH};
@@ -83,6 +83,7 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
         window.place_of("Search, or name a new one");
     });
     dragging_a_number(criterion, large);
+    balance_pages(criterion, large);
     for enemies in [500, 5000] {
         playing_a_horde(criterion, enemies);
         horde_after(criterion, &format!("timeline, {enemies} enemies unfolded"), enemies, |window| {
@@ -90,6 +91,29 @@ pub fn all(criterion: &mut Criterion, large: &Project) {
             window.place_of("Lane of rats#2");
         });
         horde_after(criterion, &format!("log, {enemies} enemies"), enemies, |window| window.click("Tab of Log"));
+    }
+}
+
+/// Once their answers are in. The search has 176 builds.
+fn balance_pages(criterion: &mut Criterion, large: &Project) {
+    for (page, when_done) in [("Builds", "Ranking"), ("Matchups", "Table of records"), ("Breakdown", "Table of damage")]
+    {
+        let mut window = LazyCell::new(|| {
+            let effects = large.bundle.names(Kind::Effect).take(10).map(|name| name.clone().into()).collect();
+            let slots = [("items".into(), BuildSlot { effects, pick: 3 })].into_iter().collect();
+            let (mut project, search) =
+                (large.clone(), Search { role: "knight".into(), slots, runs: 20, ..Search::default() });
+            project.update("Duel", |duel: &mut Scenario| duel.searches.push(("items".into(), search)));
+            let mut window = Window::new(&project);
+            window.open("Duel");
+            window.command(page);
+            window.place_of(when_done);
+            window
+        });
+        criterion.bench_function(&format!("frame/{}", page.to_lowercase()), |bencher| {
+            let window = &mut *window;
+            bencher.iter(|| window.frame([]));
+        });
     }
 }
 

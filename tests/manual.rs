@@ -88,7 +88,7 @@ fn every_piece_of_ron_in_the_manual_reads() {
             let error = match block.split(['(', ':']).next().unwrap() {
                 "Project" => Project::from_ron(block).err(),
                 "Bundle" => Bundle::from_ron(block).inspect(|bundle| assert_eq!(errors(bundle), [])).err(),
-                "sweeps" => Asset::from_ron(Kind::Scenario, &format!("({block})")).err(),
+                "sweeps" | "searches" | "matchups" => Asset::from_ron(Kind::Scenario, &format!("({block})")).err(),
                 other => panic!("{}: what kind of file starts with {other}?", page.file.display()),
             };
             assert_eq!(error, None, "{}", page.file.display());

@@ -217,6 +217,10 @@ const ADDITIONS: &[&str] = &[
     r#"scenarios: {"S": (actors: {"a": (spread: 2)})}"#,
     r#"scenarios: {"S": (script: [(walk: (1, 0), do: [])])}"#,
     r#"scenarios: {"S": (script: [(aim: (1, 0), do: [])])}"#,
+    r#"scenarios: {"S": (matchups: {"M": (roles: ("a", "b"), actors: ["A"], runs: 1)})}"#,
+    r#"scenarios: {"S": (searches: {"B": (
+        role: "a", slots: {"s": (effects: ["E"], pick: 2)}, prices: {"E": 1}, budget: 1, metric: "m", best: Lowest, runs: 1,
+    )})}"#,
     r#"scenarios: {"S": (stop_when: "standing(Red)")}"#,
     r#"scenarios: {"S": (stop_when: "count(Spawned, a, A)")}"#,
     r#"scenarios: {"S": (stop_when: "count(Failed, a, A, Range)")}"#,

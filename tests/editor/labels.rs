@@ -62,7 +62,7 @@ fn blemishes(document: Option<Document>, assets: &[&str]) -> BTreeSet<String> {
         look(&window, asset);
     }
     window.ctrl(Key::B);
-    for page in ["Odds", "Breakdown"] {
+    for page in ["Odds", "Breakdown", "Matchups", "Builds"] {
         window.click(page);
         look(&window, page);
     }
@@ -82,6 +82,7 @@ fn the_starter_reads_whole() {
 
 #[test]
 fn an_example_game_reads_whole() {
-    let found = blemishes(Some(Document::of_example(Example::Moba)), &[Example::Moba.main_fight().name.as_str()]);
+    let found =
+        blemishes(Some(Document::of_example(Example::Moba)), &[Example::Moba.main_fight().name.as_str(), "Shopping"]);
     assert!(found.is_empty(), "{found:#?}");
 }

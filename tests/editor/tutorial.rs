@@ -114,9 +114,15 @@ fn photograph(window: &mut Window, file: &str) {
 #[test]
 #[ignore = "needs a GPU or a software Vulkan driver, and rewrites the pictures in docs/"]
 fn screenshots() {
-    follow(Window::on_gpu(SIZE), photograph);
-    let mut window = Window::on_gpu(SIZE);
+    follow(Window::on_gpu(SIZE, None), photograph);
+    let mut window = Window::on_gpu(SIZE, None);
     window.open("Burn");
     window.drag("Magnitude", 40);
     photograph(&mut window, "editor.png");
+
+    let mut window =
+        Window::on_gpu(SIZE, Some(gasworks_project::Document::of_example(gasworks_project::Example::Moba)));
+    window.open("Shopping");
+    window.command("Builds");
+    photograph(&mut window, "builds.png");
 }

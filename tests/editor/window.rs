@@ -75,9 +75,9 @@ impl Window {
         Self::built(Harness::builder().renderer(DotRenderer).with_size(size), storage, document)
     }
 
-    /// A first run that can be photographed, which needs a GPU or a software driver.
-    pub fn on_gpu(size: [f32; 2]) -> Self {
-        Self::built(Harness::builder().with_size(size), None, None)
+    /// One that can be photographed, which needs a GPU or a software driver.
+    pub fn on_gpu(size: [f32; 2], document: Option<Document>) -> Self {
+        Self::built(Harness::builder().with_size(size), None, document)
     }
 
     fn built(builder: HarnessBuilder<App>, storage: Option<&dyn eframe::Storage>, document: Option<Document>) -> Self {
