@@ -107,6 +107,7 @@ fn balance_pages(criterion: &mut Criterion, large: &Project) {
             let mut window = Window::new(&project);
             window.open("Duel");
             window.command(page);
+            window.await_the_lab();
             window.place_of(when_done);
             window
         });

@@ -31,8 +31,7 @@ pub fn questions(criterion: &mut Criterion) {
     let project = Arc::new(Example::Moba.project());
     let [shopping, duel] =
         ["Shopping", "Duel"].map(|name| project.bundle.get::<Scenario>(&name.into()).expect("it is there"));
-    let weighing =
-        Weighing { role: "tavi".into(), metric: "tavi_lead".into(), steps: Map::default(), items: Vec::new() };
+    let weighing = Weighing { role: "tavi".into(), metric: "tavi_lead".into(), ..Weighing::default() };
     for (name, scenario, method) in [
         ("builds", "Shopping", Method::Builds(shopping.searches[0].1.clone(), 200)),
         ("matchups", "Duel", Method::Matchups(duel.matchups[0].1.clone())),

@@ -63,6 +63,15 @@ impl Window {
         pos2(bounds.x0.midpoint(bounds.x1) as f32, bounds.y0.midpoint(bounds.y1) as f32)
     }
 
+    /// Until the lab's work is done, which it has to have started on.
+    pub fn await_the_lab(&mut self) {
+        self.settle();
+        while self.app.is_balancing() {
+            self.frame([]);
+        }
+        self.settle();
+    }
+
     pub fn button(&mut self, pos: Pos2, pressed: bool) {
         let button = Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
         self.frame([Event::PointerMoved(pos), button]);

@@ -29,7 +29,7 @@ fn a_search_shows_its_builds_choices_prices_and_pairs_and_each_opens_a_fight() {
     window.click("Build 2: Sword + Rage + Curse");
     assert_eq!(metrics(&window), [28.0]);
     window.click("Choices");
-    window.see("Rage: in all 4");
+    window.see("Rage: in 4 of 5");
     window.click("By price");
     window.click("For 3: Dagger + Rage");
     assert_eq!(metrics(&window), [21.0]);
@@ -70,6 +70,33 @@ fn an_edit_to_an_item_changes_the_best_build() {
     window.fill("Magnitude", "20");
     window.ctrl(Key::B);
     window.see("Best: Dagger + Rage + Ring, with damage 46.");
+}
+
+#[test]
+fn tab_goes_from_price_to_price_and_a_name_opens_its_effect() {
+    let mut window = lab("Swing", "Builds");
+    window.select("Price of Sword");
+    window.write("4");
+    window.press(Key::Tab);
+    window.enter("2");
+    let prices = &window.asset::<Scenario>("Swing").searches[0].1.prices;
+    assert_eq!((prices[0].1, prices[1].1), (Number(4.0), Number(2.0)));
+    window.click("Open Dagger");
+    assert_eq!(window.front(), "Dagger");
+}
+
+#[test]
+fn stat_weights_are_of_the_watched_build_until_one_of_its_effects_is_renamed() {
+    let mut window = lab("Swing", "Builds");
+    window.click("Build 1: Sword + Rage");
+    window.click("Stat weights");
+    window.see("Power: +1.5");
+    window.open("Rage");
+    window.press(Key::F2);
+    window.enter("Fury");
+    window.ctrl(Key::B);
+    assert_eq!((metrics(&window), window.shows("Power: +1.5")), (vec![10.0], false));
+    window.see("Power: +1");
 }
 
 #[test]

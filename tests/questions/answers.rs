@@ -10,7 +10,7 @@ use super::{CRITS, armoury};
 
 fn studies(bundle: &Bundle) -> Vec<Study> {
     let [swing, duel] = ["Swing", "Duel"].map(|name| bundle.get::<Scenario>(&name.into()).unwrap());
-    let weighing = Weighing { role: "hero".into(), metric: "damage".into(), steps: Map::default(), items: Vec::new() };
+    let weighing = Weighing { role: "hero".into(), metric: "damage".into(), ..Weighing::default() };
     let methods = [
         ("Swing", Method::Builds(swing.searches[0].1.clone(), 10)),
         ("Duel", Method::Matchups(duel.matchups[0].1.clone())),

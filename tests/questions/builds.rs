@@ -58,7 +58,18 @@ fn the_top_builds_say_what_is_always_and_never_taken() {
         [("Dagger", 2, 1.0), ("Rage", 2, 1.0), ("Ring", 2, 1.0), ("Sword", 2, -1.0), ("Curse", 0, -3.0)]
     );
     assert_eq!(found.remarks(), ["In none of the top 4 builds: Curse."]);
-    assert_eq!(search(&armoury(&[])).remarks(), ["In all of the top 4 builds: Rage."]);
+    assert_eq!(
+        search(&armoury(&[("magnitude: 1.5", "magnitude: 3")])).remarks(),
+        ["In all of the top 4 builds: Rage."]
+    );
+}
+
+#[test]
+fn no_effect_is_in_every_top_build_by_a_tie_break() {
+    // Of nine builds two are finalists, but the second is level with Dagger + Rage.
+    let slots = r#"{"hand": (effects: ["Sword", "Dagger"]), "charm": (effects: ["Rage", "Ring"])}"#;
+    let found = search(&armoury(&[(SLOTS, slots)]));
+    assert_eq!((found.top, found.always_and_never()[0].len()), (3, 0));
 }
 
 #[test]

@@ -16,18 +16,16 @@ fn builds_lists_the_best_first_in_each_format() {
         "rank,hand,charms,price,runs,mean,ci95,tied\n1,Sword,Rage,5,1,30,0,true\n2,Sword,Rage+Curse,5,1,28,0,false\n";
     assert_eq!(sandbox.run("builds a.ron swing GEAR --top 2 --format csv", 0).out, csv);
     let text = sandbox.run("builds a.ron Swing", 0).out;
-    for part in [
-        "20 builds of hero",
-        "Best: Sword + Rage, with damage 30.",
-        "In all of the top 4 builds: Rage.",
-        "+10 and +5  +20",
-    ] {
+    for part in ["20 builds of hero", "Best: Sword + Rage, with damage 30.", "+10 and +5  +20"] {
         assert_has(&text, part);
     }
     let found = sandbox.json("builds a.ron Swing --top 1", 0);
     assert_eq!(found["builds"][0]["slots"], json!({"hand": ["Sword"], "charms": ["Rage"]}));
-    assert_eq!((&found["always"], &found["pairs"][0]["extra"]["mean"]), (&json!(["Rage"]), &json!(5.0)));
+    assert_eq!((&found["top"], &found["pairs"][0]["extra"]["mean"]), (&json!(5), &json!(5.0)));
     assert_eq!(found["by_price"].as_array().unwrap().len(), 6);
+    let stronger = self::sandbox(&[("magnitude: 1.5", "magnitude: 3")]);
+    assert_has(&stronger.run("builds a.ron Swing", 0).out, "In all of the top 4 builds: Rage.");
+    assert_eq!(stronger.json("builds a.ron Swing", 0)["always"], json!(["Rage"]));
 }
 
 #[test]
@@ -59,6 +57,13 @@ fn matchups_has_a_row_for_each_ordered_pair() {
     assert_eq!(sandbox.run("matchups a.ron Duel --runs 5 --format csv", 0).out, csv);
     assert_has(&sandbox.run("matchups a.ron Duel all", 0).out, "Brute beats all others.\nFighter beats none.\n");
     assert_eq!(sandbox.json("matchups a.ron Duel", 0)["beats_all"], "Brute");
+}
+
+#[test]
+fn a_matchups_rows_say_which_had_a_fault() {
+    let broken = sandbox(&[(r#"{"Power": 60}"#, r#"{"Power": 60, "Charm": "1 / (level - 1)"}"#)]);
+    let csv = broken.run("matchups a.ron Duel --runs 1 --format csv", 1).out;
+    assert_has(&csv, "\nBrute,Brute,2,1,1,0,0.5,0,\nBrute,Giant,2,0,2,0,0,0,fault\n");
 }
 
 #[test]

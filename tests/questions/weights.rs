@@ -6,7 +6,7 @@ use gasworks_core::authoring::*;
 use super::{CRITS, armoury, assert_near, on_threads};
 
 fn weigh(bundle: &Bundle, runs: u32, curve: Option<(&str, Option<&str>)>) -> Weights {
-    let weighing = Weighing { role: "hero".into(), metric: "damage".into(), steps: Map::default(), items: Vec::new() };
+    let weighing = Weighing { role: "hero".into(), metric: "damage".into(), ..Weighing::default() };
     let method = match curve {
         None => Method::Weights(weighing),
         Some((attribute, points)) => {
@@ -65,6 +65,15 @@ fn a_point_is_added_after_an_effect_that_sets_the_base_and_under_its_multipliers
 }
 
 #[test]
+fn a_one_is_a_count_if_only_a_whole_point_does_anything() {
+    let charm = |hit: &str| {
+        let weights = weigh(&armoury(&[("default: 3", "default: 1"), ("-source.Power *", hit)]), 10, None);
+        (of(&weights, "Charm").point, gasworks_analysis::report::tidy(of(&weights, "Charm").worth.unwrap().mean))
+    };
+    assert_eq!([charm("-10 * floor(source.Charm) *"), charm("-10 * source.Charm *")], [(1.0, 10.0), (0.01, 0.1)]);
+}
+
+#[test]
 fn the_curve_shows_a_cap_and_a_breakpoint() {
     let worths = |weights: Weights| -> Vec<(f64, f64)> {
         weights.curve.unwrap().stretches.iter().map(|it| (it.from, it.worth.unwrap().mean)).collect()
@@ -74,7 +83,9 @@ fn the_curve_shows_a_cap_and_a_breakpoint() {
     assert_eq!(worths(weigh(&stepped, 10, Some(("Power", Some("0..10:2"))))), expected);
 
     // Unasked, it goes from none of it to past its maximum.
-    let crit = worths(weigh(&armoury(&[CRITS]), 1000, Some(("Crit", None))));
+    let capped = weigh(&armoury(&[CRITS]), 1000, Some(("Crit", None)));
+    assert_eq!(capped.curve.as_ref().unwrap().cap(), Some(0.75));
+    let crit = worths(capped);
     let (under, over): (Vec<_>, Vec<_>) = crit.iter().copied().partition(|(from, _)| *from < 0.75);
     assert_eq!(under[0].0, -0.25);
     assert_near(under.iter().map(|(_, worth)| worth).sum::<f64>() / under.len() as f64, 0.1, 1e-9);

@@ -54,15 +54,23 @@ impl<'a> MatchupResults<'a> {
         })
     }
 
+    /// A last column says what a row is worth, if one of them cannot be taken as it stands.
     pub fn csv(&self) -> Result<String, csv::Error> {
-        let header = ["actor", "opponent", "runs", "wins", "losses", "draws", "win_rate", "ci95"].map(String::from);
+        let note = |pair: &PairJson| match pair.win_rate {
+            _ if pair.failed => "fault",
+            None => "no value",
+            Some(_) => "",
+        };
+        let has_notes = self.pairs().any(|pair| !note(&pair).is_empty());
+        let header = ["actor", "opponent", "runs", "wins", "losses", "draws", "win_rate", "ci95"];
+        let header = header.into_iter().chain(has_notes.then_some("note")).map(String::from).collect();
         let row = |pair: PairJson| {
             let names = [pair.actor, pair.opponent].map(|name| text_cell(name.as_str()).into_owned());
             let counts = [pair.runs, pair.wins, pair.losses, pair.draws].map(|count| count.to_string());
             let rate = [pair.win_rate, pair.ci95].map(|figure| figure.map(|it| it.to_string()).unwrap_or_default());
-            [&names[..], &counts, &rate].concat()
+            [&names[..], &counts, &rate, has_notes.then(|| note(&pair).to_owned()).as_slice()].concat()
         };
-        csv_text([header.to_vec()].into_iter().chain(self.pairs().map(row)))
+        csv_text([header].into_iter().chain(self.pairs().map(row)))
     }
 
     pub fn json(&self) -> impl Serialize {

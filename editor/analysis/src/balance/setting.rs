@@ -55,7 +55,7 @@ impl Setting {
             Self::Parameter(..) | Self::Bonus(..) => Vec::new(),
             Self::Number(knob, _) => vec![knob.asset.clone()],
             Self::Role(_, actor) | Self::Rival(_, actor) => vec![AssetId::new(Kind::Actor, actor.0.clone())],
-            Self::Build(_, effects) => effects.iter().map(|name| AssetId::new(Kind::Effect, name.0.clone())).collect(),
+            Self::Build(_, effects) => effect_ids(effects),
         }
     }
 
@@ -90,6 +90,10 @@ impl Setting {
     }
 }
 
+pub(super) fn effect_ids(effects: &[EffectName]) -> Vec<AssetId> {
+    effects.iter().map(|name| AssetId::new(Kind::Effect, name.0.clone())).collect()
+}
+
 /// "Blade + Boots", or "nothing".
 pub fn build_words(effects: &[EffectName]) -> String {
     let names: Vec<&str> = effects.iter().map(|effect| effect.as_str()).collect();
@@ -109,6 +113,22 @@ impl Variation {
         let mut varied = with_settings(bundle, &self.scenario, &self.settings);
         restage(&mut varied, &self.scenario, |scenario| scenario.seed = self.seed);
         varied
+    }
+
+    /// Whether all that it names is still there.
+    pub fn fits(&self, bundle: &Bundle) -> bool {
+        let is_role =
+            |role: &Name| bundle.get::<Scenario>(&self.scenario).is_some_and(|it| it.actors.find(role).is_some());
+        self.settings.iter().all(|setting| {
+            let has_names = match setting {
+                Setting::Parameter(..) | Setting::Number(..) => true,
+                Setting::Role(role, _) | Setting::Rival(role, _) | Setting::Build(role, _) => is_role(role),
+                Setting::Bonus(role, attribute, _) => {
+                    is_role(role) && bundle.attributes().any(|(held, _)| held.matches(attribute))
+                }
+            };
+            has_names && setting.assets().iter().all(|id| bundle.assets.contains_key(id))
+        })
     }
 
     /// The assets in which it turns a number.

@@ -136,7 +136,9 @@ impl std::fmt::Display for Summary {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(self.bound.words())?;
         let Some(decimals) = self.decimals() else { return f.write_str(&number(self.mean)) };
-        write!(f, "{:.decimals$} ± {:.decimals$}", self.mean, self.ci95)
+        // Or a small fall would read as -0.
+        let mean = if self.mean.abs() < 0.5 / 10_f64.powi(decimals as i32) { 0.0 } else { self.mean };
+        write!(f, "{mean:.decimals$} ± {:.decimals$}", self.ci95)
     }
 }
 

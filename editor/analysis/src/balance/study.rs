@@ -157,7 +157,6 @@ pub struct Bench<'a> {
 
 impl Study {
     fn reach(&self, bundle: &Bundle) -> Option<Reach> {
-        let effects = |effects: Vec<EffectName>| Setting::Build(Name::default(), effects).assets();
         let brought = match &self.method {
             Method::Compare(_) | Method::Overview(_) => return None,
             Method::Odds | Method::Sensitivity { .. } => Vec::new(),
@@ -166,8 +165,8 @@ impl Study {
             }
             Method::Sweep(vary) => vary.references().iter().filter_map(|used| used.to.asset()).collect(),
             Method::Matchups(matchup) => matchup.references().iter().filter_map(|used| used.to.asset()).collect(),
-            Method::Builds(search, _) => effects(effects_of(search)),
-            Method::Weights(weighing) | Method::Worth { weighing, .. } => effects(weighing.items.clone()),
+            Method::Builds(search, _) => effect_ids(&effects_of(search)),
+            Method::Weights(weighing) | Method::Worth { weighing, .. } => weighing.assets(),
             Method::Solve { knob, .. } => vec![knob.asset.clone()],
         };
         Some(Reach::new(bundle, &self.scenario, brought))

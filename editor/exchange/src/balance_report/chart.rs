@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 const SIZE: (f64, f64) = (340.0, 150.0);
 /// Left, right, top and bottom.
-const FRAME: [f64; 4] = [44.0, SIZE.0 - 14.0, 6.0, SIZE.1 - 20.0];
+const FRAME: [f64; 4] = [44.0, SIZE.0 - 22.0, 6.0, SIZE.1 - 20.0];
 pub const COLUMNS: f64 = FRAME[1] - FRAME[0];
 
 #[derive(Default)]

@@ -42,14 +42,14 @@ fn builds(name: &Name, standings: &Standings, faults: Markup) -> Markup {
         "Price",
         "Runs",
         metric.as_str(),
-        "From the best",
+        "Gap on the same seeds",
         "Standing",
     ]));
     let price = |price: f64| if standings.has_prices() { Cell::exact(price) } else { Cell::default() };
     let builds = standings.builds.iter().take(BUILDS_SHOWN).map(|build| {
         let mut row = vec![Cell::exact(build.rank as f64)];
         row.extend(build.slots.iter().map(|it| Cell::text(if it.is_empty() { "—".into() } else { build_words(it) })));
-        let gap = Cell::change(if build.rank > 1 { build.gap } else { None });
+        let gap = if build.rank > 1 { Cell::change(build.gap) } else { Cell::number(Some(0.0), "") };
         row.extend([
             price(build.price),
             Cell::exact(build.runs as f64),

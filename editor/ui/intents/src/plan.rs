@@ -1,7 +1,8 @@
 //! What the Balance panel is asked.
 
 use gasworks_analysis::balance::{
-    Baseline, Knob, MOST_BUILDS_LISTED, Method, Seeds, Study, Variation, Weighing, effects_of, reached, round_step,
+    Baseline, Knob, MOST_BUILDS_LISTED, Method, Seeds, Setting, Study, Variation, Weighing, effects_of, reached,
+    round_step,
 };
 use gasworks_analysis::report::{number, tidy};
 use gasworks_core::authoring::*;
@@ -77,6 +78,12 @@ impl WeightsPlan {
             (self.attribute, self.points) = (Some(attribute), None);
         }
     }
+}
+
+/// Stat weights are of the fight that was picked, but for the points that a click on their own curve adds.
+pub fn weighed_settings(fight: Option<&Variation>) -> Vec<Setting> {
+    let settings = fight.into_iter().flat_map(|fight| &fight.settings);
+    settings.filter(|setting| !matches!(setting, Setting::Bonus(..))).cloned().collect()
 }
 
 /// The entry of that name, or else the first.
@@ -170,6 +177,7 @@ impl Plan {
     ) -> Option<Study> {
         let (scenario, metric) = (bundle.get::<Scenario>(&self.scenario)?, self.metric(bundle).cloned());
         let mut seeds = Seeds::new(self.sweep.runs);
+        let fight = variation.filter(|variation| variation.scenario.matches(&self.scenario));
         let method = match self.page {
             Page::Odds => Method::Odds,
             Page::Sweep if metric.is_none() || !self.asks_for_a_sweep() => return None,
@@ -190,13 +198,13 @@ impl Plan {
                 let weighing = Weighing {
                     role: self.weighed_role(scenario)?.clone(),
                     metric: metric?,
+                    settings: weighed_settings(fight),
                     steps,
                     items: offered.collect(),
                 };
                 Method::Worth { weighing, attribute, points }
             }
             Page::Breakdown => {
-                let fight = variation.filter(|variation| variation.scenario.matches(&self.scenario));
                 if self.is_one_fight {
                     (seeds.first, seeds.runs) = (fight.map(|fight| fight.seed), 1);
                 }

@@ -142,6 +142,10 @@ impl App {
         self.simulating.preview().map(Arc::as_ref)
     }
 
+    pub fn is_balancing(&self) -> bool {
+        self.lab.desk.study().is_some() && self.lab.desk.ending.is_none()
+    }
+
     /// Keeps the tabs that the project has, and if that leaves none opens an example game's main fight, or an effect.
     fn settle_in(&mut self) {
         if self.place().as_ref() != self.places.recent.first() {

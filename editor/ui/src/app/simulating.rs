@@ -223,7 +223,9 @@ impl Simulating {
         {
             // The variation would hide an edit to the number that it turns.
             let is_edited = |id: &AssetId| project.bundle.assets.get(id) != self.simulated.0.bundle.assets.get(id);
-            self.playback.variation.take_if(|variation| variation.turned_assets().any(is_edited));
+            self.playback
+                .variation
+                .take_if(|variation| variation.turned_assets().any(is_edited) || !variation.fits(&project.bundle));
             self.simulated = (project.clone(), document.before_last_edit().cloned());
             self.choices.retain(|id, _| project.contains(id));
             self.plots.retain(|id, _| project.contains(id));

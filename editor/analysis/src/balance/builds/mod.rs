@@ -8,7 +8,7 @@ mod standings;
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
-use super::{Batch, MOST_RUNS, Progress, Seeds, Setting, Stopped, lookup, pared};
+use super::{Batch, MOST_RUNS, Progress, Seeds, Setting, Stopped, effect_ids, lookup, pared};
 use catalogue::Catalogue;
 use field::Field;
 use race::{Grant, Race};
@@ -52,7 +52,7 @@ pub fn search_builds(
         ..Standings::default()
     };
     let mut field = Field::new(Catalogue::new(bundle, search)?, search.best);
-    let bundle = pared(bundle, scenario, Setting::Build(role.clone(), effects_of(search)).assets());
+    let bundle = pared(bundle, scenario, effect_ids(&effects_of(search)));
     let (count, runs) = (field.entrants.len(), seeds.runs.max(1));
     let mut race = Race::new(count, runs);
     progress.expect(race.allowance);

@@ -22,7 +22,7 @@ pub struct Standings {
     pub builds: Vec<RankedBuild>,
     /// How many others are tied with the best. `None` if which is best hangs on runs that did not finish (K7).
     pub tied: Option<usize>,
-    /// How many are the top builds: the finalists, and any with as many runs that are tied. 0 if that is not known.
+    /// How many are the top builds: the finalists, and any as well known that is level with one. 0 if that is not known.
     pub top: usize,
     /// Those in the most top builds first.
     pub choices: Vec<Choice>,
@@ -123,16 +123,20 @@ impl Standings {
         }
         let table = Table { field, first_seed: self.first_seed, order: &order, ranks };
 
-        let tied: Vec<usize> = order.iter().copied().filter(|build| table.is_tied(*build)).collect();
-        let is_full = |build: &&usize| field.entrants[**build].seeds >= race.level && !finalists.contains(build);
-        let top: Vec<usize> = finalists.iter().chain(tied.iter().filter(is_full)).copied().collect();
+        let tied = order.iter().filter(|build| table.is_tied(**build)).count();
+        // Which of two equals is a finalist is no verdict.
+        let is_level = |build: usize| finalists.last().is_some_and(|last| !table.can_tell_apart(build, *last));
+        let is_top = |build: &&usize| {
+            field.entrants[**build].seeds >= race.level && (table.is_tied(**build) || is_level(**build))
+        };
+        let top: Vec<usize> = finalists.iter().chain(order[finalists.len()..].iter().filter(is_top)).copied().collect();
         let top = if table.surely_lead(&top) { top } else { Vec::new() };
         let (pairs, unknown_pairs) = table.synergies();
         Self {
             count: field.entrants.len(),
             runs: field.entrants.iter().map(|entrant| entrant.series.values.len()).sum(),
             builds: order.iter().chain(&out).take(shown).map(|build| table.row(*build)).collect(),
-            tied: (!order.is_empty() && table.surely_lead(&order[..1])).then(|| tied.len() - 1),
+            tied: (!order.is_empty() && table.surely_lead(&order[..1])).then(|| tied - 1),
             top: top.len(),
             choices: table.choices(&top),
             by_price: table.by_price(),
@@ -168,7 +172,11 @@ impl Standings {
             (Some(build), Some(tied)) => {
                 let tied =
                     if tied == 0 { String::new() } else { format!(" It is tied with {}.", counted(tied, "other")) };
-                format!("{best}: {}, with {} {}.{tied}", build.words(), self.metric, reading_words(&build.reading))
+                let mean = match (build.reading, known_mean(&build.reading)) {
+                    (Err(_), Some(least)) => least.to_string(),
+                    (reading, _) => reading_words(&reading),
+                };
+                format!("{best}: {}, with {} {mean}.{tied}", build.words(), self.metric)
             }
             (Some(first), None) if known_mean(&first.reading).is_some() && !first.has_failed => {
                 "The best build is not known, since runs did not finish. Give the scenario a longer duration.".into()
@@ -234,8 +242,11 @@ impl Table<'_> {
     }
 
     fn is_tied(&self, build: usize) -> bool {
-        let is_in = self.field.entrants[build].score.is_some();
-        is_in && self.field.series(build).judged_against(self.field.series(self.order[0])) != Judgement::Moved
+        self.field.entrants[build].score.is_some() && !self.can_tell_apart(build, self.order[0])
+    }
+
+    fn can_tell_apart(&self, one: usize, other: usize) -> bool {
+        self.field.series(one).judged_against(self.field.series(other)) == Judgement::Moved
     }
 
     fn row(&self, build: usize) -> RankedBuild {

@@ -7,7 +7,6 @@ use gasworks_analysis::balance::{
 use gasworks_analysis::report::{capitalised, mean_words, percent, rounded};
 use gasworks_core::authoring::*;
 use intents::plan::Plan;
-use intents::playback::Control;
 use intents::{Intent, View};
 use widgets::Picture;
 use widgets::table::{Cell, Column, Table};
@@ -15,7 +14,7 @@ use widgets::theme::PADDING;
 
 use super::parties::{self, Chosen};
 use super::results::watched;
-use super::settings::{drop_down, remark, row, runs_row};
+use super::settings::{drop_down, picked_row, remark, row, runs_row};
 use super::{layout, pickers};
 
 const NARROWEST_COLUMN: f32 = 440.0;
@@ -40,13 +39,9 @@ pub fn settings(ui: &mut Ui, view: &View, plan: &mut Plan) {
         );
     }
     match watched(view) {
-        Some(fight) if plan.is_one_fight || !fight.settings.is_empty() => row(ui, "With", |ui| {
-            let words = if plan.is_one_fight { fight.words() } else { settings_words(&fight.settings, Setting::name) };
-            if widgets::chip(ui, &words, view.palette.accent).is_removed {
-                view.control(Control::Unvary);
-            }
-        }),
-        _ => {}
+        Some(fight) if plan.is_one_fight => picked_row(ui, view, &fight.words()),
+        Some(fight) => picked_row(ui, view, &settings_words(&fight.settings, Setting::name)),
+        None => {}
     }
     let Some(Findings::Breakdown(breakdown)) = &view.lab.desk.findings else { return };
     with_chosen(ui, |ui, chosen| {

@@ -110,7 +110,7 @@ impl Page<'_> {
         let mut columns = vec![Column::number("Rank")];
         columns.extend(slots.iter().map(|slot| Column::text(slot.as_str())));
         columns.extend([self.price_column(), Column::number("Runs"), Column::number(metric.as_str())]);
-        columns.extend([Column::number("± 95%").hidden(), Column::number("From the best"), tied]);
+        columns.extend([Column::number("± 95%").hidden(), Column::number("Gap, same seeds"), tied]);
         columns.push(intervals::column());
         let gap = |build: &RankedBuild| if build.rank > 1 { build.gap } else { None };
         let cell = |row: usize, column: usize| {
@@ -123,27 +123,29 @@ impl Page<'_> {
                 Some(2) => Cell::count(build.runs),
                 Some(3) => mean_cell(&build.reading),
                 Some(4) => interval_cell(build.reading.ok()),
-                Some(5) => change_cell(gap(build)).help("Seed by seed, which is surer than the two means"),
+                Some(5) => change_cell(gap(build))
+                    .help("From the best, on the seeds that both had. That is surer than their two means."),
                 Some(6) => {
                     Cell::text(build.standing()).color(if build.has_failed { palette.error } else { palette.good })
                 }
                 _ => Cell::default(),
             }
         };
-        // How far behind it is, so that the bars grow away from their figures.
-        let sign = if self.standings.best == Best::Highest { -1.0 } else { 1.0 };
-        let behind = |build: &RankedBuild| gap(build).map(|gap| Summary { mean: sign * gap.mean, ..gap });
-        let (range, bars) = (Intervals::of(builds.iter().filter_map(behind)), columns.len() - 1);
+        // From the worst that is listed, so that the best has the longest bar.
+        let sign = if self.standings.best == Best::Highest { 1.0 } else { -1.0 };
+        let worst = builds.iter().filter_map(|build| Some(sign * build.gap?.mean)).fold(0.0, f64::min);
+        let lead = |build: &RankedBuild| build.gap.map(|gap| Summary { mean: sign * gap.mean - worst, ..gap });
+        let (range, bars) = (Intervals::of(builds.iter().filter_map(lead)), columns.len() - 1);
         let shown = Table::new("builds", columns, builds.len(), cell)
             .marked(self.watched(builds.iter()))
             .sortable()
             .fill()
             .drawing(|ui, place, rect| {
                 if let Some(build) = place.row.map(|row| &builds[row])
-                    && let Some(gap) = behind(build)
+                    && let Some(lead) = lead(build)
                     && place.column == bars
                 {
-                    range.paint(ui, rect, gap, if build.is_tied { palette.good } else { palette.accent });
+                    range.paint(ui, rect, lead, if build.is_tied { palette.good } else { palette.accent });
                 }
             })
             .show(ui);

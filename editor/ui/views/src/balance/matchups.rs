@@ -54,7 +54,8 @@ pub fn settings(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) 
         pickers::actors_row(ui, view, actors);
         remark(
             ui,
-            "An actor wins if it stands at the end and the other is defeated. All else is a draw, and counts half.",
+            "Each actor becomes a role's parent, so what the role sets itself, such as its level, holds for all. \
+            An actor wins if it stands at the end and the other is defeated. All else is a draw, and counts half.",
         );
     });
 }
@@ -137,7 +138,10 @@ fn record_words(results: &Matchups, pair: [usize; 2], record: &Record) -> String
 /// Returns the pair that was clicked.
 fn grid(ui: &mut Ui, view: &View, results: &Matchups, chosen: Option<[usize; 2]>) -> Option<[usize; 2]> {
     let (palette, picture) = (view.palette, Picture("grid"));
-    let legend = [format!("{}, from both sides", counted(results.seeds, "seed")), "by its name, against all".into()];
+    let legend = [
+        format!("{}, from both sides", counted(results.seeds, "seed")),
+        "beside each name, its mean against the others".into(),
+    ];
     layout::title(ui, picture, "How often each row beats each column", &legend, |_| {});
     let tile = |[opponent, actor, _]: Place| {
         let record = results.record([actor, opponent])?;

@@ -1,16 +1,20 @@
 //! A search as a form: its role and metric, and its slots with their effects and prices.
 
-use egui::{Align, Layout, Ui, vec2};
+use egui::{Align, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
 use gasworks_project::free_name;
-use intents::View;
 use intents::plan::Plan;
+use intents::{Intent, View};
 use widgets::theme::{self, ROW};
 
 use super::pickers;
 use super::questions::{self, Question, name_field, role_row};
 use super::settings::{row, runs_row};
+
+/// The widths of the last two columns of a slot's effects.
+const PRICE: f32 = 84.0;
+const CROSS: f32 = ROW;
 
 impl Question for Search {
     const NOUN: &str = "search";
@@ -96,26 +100,23 @@ fn budget_field(ui: &mut Ui, budget: &mut Option<Number>, prices: &Map<EffectNam
     }
 }
 
-/// Laid out from the right.
-fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> bool) -> bool {
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), contents).inner
-}
-
 /// False if the slot is removed.
 fn slot_heading(ui: &mut Ui, name: &mut Name, pick: &mut u32, names: &[Name]) -> bool {
-    line(ui, |ui| {
-        let is_kept = !widgets::icon_button(ui, icon::TRASH, &format!("Remove the slot {name}")).clicked();
+    const PICK: &str = "Pick up to";
+    let line = ui.horizontal(|ui| {
+        let is_taken = |typed: &str| names.iter().any(|held| held != name && held.matches(&typed.into()));
+        let width = ui.available_width() - widgets::text_width(ui, PICK) - PRICE - CROSS + theme::GAP;
+        if let Some(new) = name_field(ui, name, "Name of the slot", width, is_taken) {
+            *name = new;
+        }
+        widgets::subdued(ui, PICK);
         let mut most = f64::from(*pick);
         widgets::named(widgets::number_field(ui, &mut most, true).response, &format!("Pick of {name}"))
             .on_hover_text("The most that a build takes from this slot");
         *pick = most as u32;
-        widgets::subdued(ui, "Pick up to");
-        let is_taken = |typed: &str| names.iter().any(|held| held != name && held.matches(&typed.into()));
-        if let Some(new) = name_field(ui, name, "Name of the slot", ui.available_width(), is_taken) {
-            *name = new;
-        }
-        is_kept
-    })
+        !widgets::icon_button(ui, icon::TRASH, &format!("Remove the slot {name}")).clicked()
+    });
+    line.inner
 }
 
 fn slot_effects(
@@ -125,27 +126,41 @@ fn slot_effects(
     effects: &mut Vec<EffectName>,
     prices: &mut Map<EffectName, Number>,
 ) {
+    // Column by column, so that Tab goes from one price to the next.
+    let lines: Vec<Rect> = effects.iter().map(|_| ui.allocate_space(vec2(ui.available_width(), ROW)).1).collect();
+    let mut part = |line: &Rect, from_right: std::ops::Range<f32>| {
+        let room = Rect::from_x_y_ranges(
+            (line.right() - from_right.end).max(line.left())..=line.right() - from_right.start,
+            line.y_range(),
+        );
+        let builder = UiBuilder::new().id_salt((line.top() as i32 - lines[0].top() as i32, from_right.start as i32));
+        ui.new_child(builder.max_rect(room).layout(Layout::left_to_right(Align::Center)))
+    };
+    for (effect, line) in effects.iter().zip(&lines) {
+        let (ui, id) = (&mut part(line, CROSS + PRICE..f32::INFINITY), AssetId::new(Kind::Effect, effect.0.clone()));
+        let exists = view.project.contains(&id);
+        let (glyph, color) =
+            if exists { view.palette.kind(Kind::Effect) } else { view.palette.severity(Severity::Error) };
+        ui.label(RichText::new(glyph).color(color));
+        let name = widgets::elided(ui, effect.as_str(), &theme::body(), ui.available_width()).into_owned();
+        if widgets::named(ui.add_enabled(exists, egui::Link::new(name)), &format!("Open {effect}")).clicked() {
+            view.ask(Intent::Open(id));
+        }
+    }
+    for (effect, line) in effects.iter().zip(&lines) {
+        let (ui, written) = (&mut part(line, CROSS..CROSS + PRICE), prices.find(effect).map_or(0.0, |price| price.0));
+        let mut price = written;
+        ui.label(RichText::new(icon::COINS).color(view.palette.label));
+        let field = widgets::number_cell(ui, &mut price, false, ui.available_width() - theme::GAP).response;
+        widgets::named(field, &format!("Price of {effect}")).on_hover_text("Its price");
+        if price != written {
+            prices.set(effect.clone(), Number(price));
+        }
+    }
+    let mut lines_left = lines.iter();
     effects.retain(|effect| {
-        line(ui, |ui| {
-            let is_kept = !widgets::icon_button(ui, icon::X, &format!("Remove {effect}")).clicked();
-            let written = prices.find(effect).map_or(0.0, |price| price.0);
-            let mut price = written;
-            widgets::named(widgets::number_field(ui, &mut price, false).response, &format!("Price of {effect}"))
-                .on_hover_text("Its price");
-            if price != written {
-                prices.set(effect.clone(), Number(price));
-            }
-            ui.label(egui::RichText::new(icon::COINS).color(view.palette.label));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let (glyph, color) = match view.project.bundle.get::<Effect>(effect) {
-                    Some(_) => view.palette.kind(Kind::Effect),
-                    None => view.palette.severity(Severity::Error),
-                };
-                ui.label(egui::RichText::new(glyph).color(color));
-                widgets::one_line(ui, effect.as_str(), theme::body(), view.palette.text);
-            });
-            is_kept
-        })
+        let cross = |line| widgets::icon_button(&mut part(line, 0.0..CROSS), icon::X, &format!("Remove {effect}"));
+        !lines_left.next().map(cross).is_some_and(|cross| cross.clicked())
     });
     let button =
         widgets::named(widgets::quiet_button(ui, icon::PLUS, "Add effects"), &format!("Add effects to {slot}"));

@@ -4,6 +4,7 @@ use egui::{RichText, Ui, vec2};
 use gasworks_analysis::balance::MOST_RUNS;
 use gasworks_core::authoring::*;
 use intents::plan::{Page, Plan};
+use intents::playback::Control;
 use intents::{Intent, View};
 use widgets::theme::{self, GAP, ROW};
 
@@ -75,6 +76,17 @@ pub(super) fn runs_row(ui: &mut Ui, runs: &mut u32, help: &str) {
             *runs = typed.clamp(1.0, MOST_RUNS as f64) as u32;
         }
     });
+}
+
+/// What was picked on another page, if anything, with a cross that goes back to the scenario as it is written.
+pub(super) fn picked_row(ui: &mut Ui, view: &View, words: &str) {
+    if !words.is_empty() {
+        row(ui, "With", |ui| {
+            if widgets::chip(ui, words, view.palette.accent).is_removed {
+                view.control(Control::Unvary);
+            }
+        });
+    }
 }
 
 /// A drop-down that takes the rest of its row, but for `reserved`. A value that is too long is whole in its tooltip.

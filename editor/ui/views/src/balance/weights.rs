@@ -3,12 +3,12 @@
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::{
-    Findings, Judgement, Setting, Stretch, Summary, Weight, Weights, WorthCurve, reading_words,
+    Findings, Judgement, NoValue, Setting, Stretch, Summary, Weight, Weights, WorthCurve, reading_words, settings_words,
 };
 use gasworks_analysis::report::{number, rounded, signed};
 use gasworks_core::authoring::*;
 use intents::View;
-use intents::plan::Plan;
+use intents::plan::{Plan, WeightsPlan, weighed_settings};
 use widgets::Picture;
 use widgets::table::{Cell, Column, Table};
 
@@ -16,7 +16,7 @@ use super::chart::{Chart, Shape};
 use super::intervals::{Intervals, change_cell, interval_cell};
 use super::questions::role_row;
 use super::results::{watch, watched};
-use super::settings::{drop_down, remark, row};
+use super::settings::{drop_down, picked_row, remark, row};
 use super::{layout, pickers};
 
 /// In less width, the curve is under the table.
@@ -27,8 +27,9 @@ pub fn settings(ui: &mut Ui, view: &View, plan: &mut Plan, scenario: &Scenario) 
     let mut role = shown.clone();
     role_row(ui, "Role", &mut role, scenario);
     if role != shown {
-        plan.weights = intents::plan::WeightsPlan { role: Some(role), ..Default::default() };
+        plan.weights = WeightsPlan { role: Some(role), ..Default::default() };
     }
+    picked_row(ui, view, &settings_words(&weighed_settings(watched(view)), Setting::name));
     let (Some(Findings::Weights(weights)), own) = (&view.lab.desk.findings, &mut plan.weights) else { return };
     if let Some(unit) = weights.unit(own.unit.as_ref()) {
         row(ui, "Scale to", |ui| {
@@ -165,12 +166,15 @@ fn table(ui: &mut Ui, view: &View, weights: &Weights, plan: &Plan, chosen: &Weig
 
 fn curve(ui: &mut Ui, view: &View, curve: &WorthCurve, weight: &Weight, (role, metric): (&Name, &Name), seed: u64) {
     let (picture, stretches) = (Picture("curve"), &curve.stretches);
-    let legend = format!("by what is added to its {}", rounded(weight.now));
+    let mut legend = vec![format!("by what is added to its {}", rounded(weight.now))];
+    legend.extend(
+        curve.cap().map(|cap| format!("nothing beyond {}, which makes {}", signed(cap), rounded(weight.now + cap))),
+    );
     layout::title(
         ui,
         picture,
         &format!("The worth of {} more {}", number(weight.point), weight.attribute),
-        &[legend],
+        &legend,
         |ui| {
             if widgets::icon_button(ui, icon::CLIPBOARD_TEXT, "Copy the curve's figures").clicked() {
                 ui.copy_text(figures(stretches));
@@ -183,10 +187,12 @@ fn curve(ui: &mut Ui, view: &View, curve: &WorthCurve, weight: &Weight, (role, m
         let advice = "Runs had a fault, or did not finish. A longer duration may settle it.";
         return widgets::empty_state(ui, icon::HOURGLASS, "Its worth is not known", advice, |_| {});
     };
-    let settings = |stretch: &Stretch| vec![Setting::Bonus(role.clone(), weight.attribute.clone(), stretch.from)];
+    let settings = |stretch: &Stretch| {
+        [weighed_settings(watched(view)), vec![Setting::Bonus(role.clone(), weight.attribute.clone(), stretch.from)]]
+            .concat()
+    };
     let on_timeline = watched(view).and_then(|fight| stretches.iter().find(|it| fight.settings == settings(it)));
-    let point =
-        |stretch: &Stretch| (stretch.from, stretch.worth.ok_or(gasworks_analysis::balance::NoValue::NotFinite(0)));
+    let point = |stretch: &Stretch| (stretch.from, stretch.worth.ok_or(NoValue::NotFinite(0)));
     let inner = stretches.iter().filter(|stretch| (first.from..=last.from).contains(&stretch.from));
     let inner: Vec<&Stretch> = inner.collect();
     let chart = Chart {
