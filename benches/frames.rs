@@ -103,7 +103,7 @@ fn balance_pages(criterion: &mut Criterion, large: &Project) {
             let slots = [("items".into(), BuildSlot { effects, pick: 3 })].into_iter().collect();
             let (mut project, search) =
                 (large.clone(), Search { role: "knight".into(), slots, runs: 20, ..Search::default() });
-            project.update("Duel", |duel: &mut Scenario| duel.searches.push(("items".into(), search)));
+            project.update("Duel".into(), |duel: &mut Scenario| duel.searches.push(("items".into(), search)));
             let mut window = Window::new(&project);
             window.open("Duel");
             window.command(page);

@@ -15,6 +15,8 @@ use super::settings::{row, runs_row};
 /// The widths of the last two columns of a slot's effects.
 const PRICE: f32 = 84.0;
 const CROSS: f32 = ROW;
+/// Of a pick's field, with the gaps round it.
+const PICK_WIDTH: f32 = 66.0;
 
 impl Question for Search {
     const NOUN: &str = "search";
@@ -105,7 +107,7 @@ fn slot_heading(ui: &mut Ui, name: &mut Name, pick: &mut u32, names: &[Name]) ->
     const PICK: &str = "Pick up to";
     let line = ui.horizontal(|ui| {
         let is_taken = |typed: &str| names.iter().any(|held| held != name && held.matches(&typed.into()));
-        let width = ui.available_width() - widgets::text_width(ui, PICK) - PRICE - CROSS + theme::GAP;
+        let width = ui.available_width() - widgets::text_width(ui, PICK) - PICK_WIDTH - CROSS;
         if let Some(new) = name_field(ui, name, "Name of the slot", width, is_taken) {
             *name = new;
         }
