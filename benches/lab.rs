@@ -33,7 +33,7 @@ pub fn questions(criterion: &mut Criterion) {
         ["Shopping", "Duel"].map(|name| project.bundle.get::<Scenario>(&name.into()).expect("it is there"));
     let weighing = Weighing { role: "tavi".into(), metric: "tavi_lead".into(), ..Weighing::default() };
     for (name, scenario, method) in [
-        ("builds", "Shopping", Method::Builds(shopping.searches[0].1.clone(), 200)),
+        ("builds", "Shopping", Method::Builds(shopping.searches[0].1.clone())),
         ("matchups", "Duel", Method::Matchups(duel.matchups[0].1.clone())),
         ("stat weights", "Shopping", Method::Worth { weighing, attribute: None, points: None }),
         ("breakdown", "TeamFight", Method::Breakdown { pool: None, settings: Vec::new() }),

@@ -12,7 +12,7 @@ fn studies(bundle: &Bundle) -> Vec<Study> {
     let [swing, duel] = ["Swing", "Duel"].map(|name| bundle.get::<Scenario>(&name.into()).unwrap());
     let weighing = Weighing { role: "hero".into(), metric: "damage".into(), ..Weighing::default() };
     let methods = [
-        ("Swing", Method::Builds(swing.searches[0].1.clone(), 10)),
+        ("Swing", Method::Builds(swing.searches[0].1.clone())),
         ("Duel", Method::Matchups(duel.matchups[0].1.clone())),
         ("Swing", Method::Worth { weighing, attribute: None, points: None }),
         ("Swing", Method::Breakdown { pool: None, settings: Vec::new() }),

@@ -113,6 +113,7 @@ pub fn against_opponent(
     bundle: &Bundle,
     actor: &ActorName,
     setup: &ActorSetup,
+    seeds: u64,
 ) -> Result<AbilityTable, Vec<Diagnostic>> {
     let start =
         Simulation::new(bundle, &SCENARIO_NAME.into(), &fight(bundle, actor, setup.opponent.as_ref(), setup.level))?;
@@ -126,7 +127,7 @@ pub fn against_opponent(
             level: state.level.into(),
             input: state.input.map(|input| start.names().tag(input).clone().into()),
         };
-        row(bundle, fight.clone(), grant)
+        row(bundle, fight.clone(), grant, seeds)
     });
     let rows = rows.collect::<Result<_, _>>()?;
     Ok(AbilityTable { level, opponent: setup.opponent.clone(), rows })
@@ -191,7 +192,12 @@ fn add_ally(scenario: &mut Scenario, health: &AttributeName) {
     scenario.actors.push((ALLY.into(), ally));
 }
 
-fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<AbilityRow, Vec<Diagnostic>> {
+fn row(
+    bundle: &Bundle,
+    mut scenario: Scenario,
+    grant: ActorAbility,
+    seeds: u64,
+) -> Result<AbilityRow, Vec<Diagnostic>> {
     let ability: Ability = bundle.get(&grant.ability).cloned().unwrap_or_default();
     let mut notes = script_use(&mut scenario, &ability, &grant);
     let record = |scenario: &Scenario| -> Result<_, Vec<Diagnostic>> {
@@ -202,7 +208,7 @@ fn row(bundle: &Bundle, mut scenario: Scenario, grant: ActorAbility) -> Result<A
         let (simulation, name) = (&recording.simulation, &grant.ability);
         let mut usages = vec![read_usage(simulation, &recording.run, &recording.trace, name, health)];
         if recording.run.is_random && recording.run.ending != Ending::Limit {
-            usages.par_extend((1..SEEDS).into_par_iter().map(|seed| {
+            usages.par_extend((1..seeds).into_par_iter().map(|seed| {
                 let mut run = simulation.run(&RunOptions { trace: true, ..seeded(seed) });
                 let trace = run.trace.take().unwrap_or_default();
                 read_usage(simulation, &run, &trace, name, health)

@@ -79,7 +79,12 @@ pub(super) fn levels((one, other): (u32, u32)) -> Vec<u32> {
     (first..last).step_by(step as usize).chain([last]).collect()
 }
 
-pub fn by_level(bundle: &Bundle, actor: &ActorName, levels: Vec<u32>) -> Result<AttributeTable, Vec<Diagnostic>> {
+pub fn by_level(
+    bundle: &Bundle,
+    actor: &ActorName,
+    levels: Vec<u32>,
+    seeds: u64,
+) -> Result<AttributeTable, Vec<Diagnostic>> {
     let own = idle(&TrackedBundle::for_one_use(bundle), Some(actor), Some(LEVEL.into()), None, 0.0);
     let (mut rows, mut metrics) = (Vec::new(), Map::default());
     for (_, set) in bundle.sets_of(&bundle.whole_actor(&own)) {
@@ -103,7 +108,7 @@ pub fn by_level(bundle: &Bundle, actor: &ActorName, levels: Vec<u32>) -> Result<
         let run = |seed| simulation.run(&RunOptions { parameters: vec![(LEVEL.into(), level.into())], ..seeded(seed) });
         let mut runs = vec![run(0)];
         if runs[0].is_random && runs[0].ending != Ending::Limit {
-            runs.extend((1..SEEDS).map(run));
+            runs.extend((1..seeds).map(run));
         }
         for (metric, row) in rows.iter_mut().enumerate() {
             row.values.push(Figure::of(runs.iter().filter_map(|run| *run.metrics.get(metric)?)));

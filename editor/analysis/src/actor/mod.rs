@@ -67,8 +67,8 @@ pub struct ActorPreview {
 pub fn preview_actor(ActorRequest { project, actor, setup }: &ActorRequest) -> ActorPreview {
     ActorPreview {
         actor: actor.clone(),
-        attributes: by_level(&project.bundle, actor, attributes::levels(setup.levels)),
-        abilities: against_opponent(&project.bundle, actor, setup),
+        attributes: by_level(&project.bundle, actor, attributes::levels(setup.levels), SEEDS),
+        abilities: against_opponent(&project.bundle, actor, setup, SEEDS),
     }
 }
 

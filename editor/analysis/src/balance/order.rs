@@ -7,7 +7,8 @@ use crate::report::rounded;
 
 /// A metric that moves by this share of its size or of its spread, whichever is more, is decided by the order.
 const DECISIVE: f64 = 0.2;
-const SCREENING_RUNS: u32 = 8;
+/// A first look takes a quarter of the runs, within these.
+const SCREENING_RUNS: (u32, u32) = (3, 8);
 const MOST_RUNS: u32 = 100;
 
 pub const ORDER_ADVICE: &str = "Whoever is listed first acts first; a matchup plays both sides.";
@@ -80,7 +81,7 @@ pub(super) fn order_effects(
         };
         Ok::<Vec<_>, Stopped>((0..batch.metrics.len()).filter_map(effect).collect())
     };
-    if moved(SCREENING_RUNS, DECISIVE / 2.0, false)?.is_empty() {
+    if moved((seeds.runs / 4).clamp(SCREENING_RUNS.0, SCREENING_RUNS.1), DECISIVE / 2.0, false)?.is_empty() {
         return Ok(Vec::new());
     }
     moved(MOST_RUNS, DECISIVE, true)

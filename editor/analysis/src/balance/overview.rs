@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::*;
-use crate::actor::{AbilityRow, ActorSetup, AttributeTable, against_opponent, by_level};
+use crate::actor::{AbilityRow, ActorSetup, AttributeTable, HIGHEST_LEVEL, SEEDS, against_opponent, by_level};
 use crate::report::{AttributeCurve, Recording, Timeline};
 
 /// The table of levels goes at least so far, and has at most so many rows.
@@ -17,6 +17,8 @@ const MOST_CURVES: usize = 12;
 #[derive(Debug)]
 pub struct Overview {
     pub project: String,
+    /// How many an actor's or an ability's random number is the mean of.
+    pub seeds: u64,
     pub actors: Vec<ActorOverview>,
     pub abilities: Vec<AbilityOverview>,
     pub scenarios: Vec<ScenarioOverview>,
@@ -65,13 +67,14 @@ impl Overview {
         let Bench { bundle, progress, .. } = bench;
         let studies: Vec<_> = bundle.all::<Scenario>().map(|(name, own)| studies(name, own, seeds, runs)).collect();
         progress.expect_parts(2 + studies.iter().map(Vec::len).sum::<usize>() as u64);
-        let (actors, mut abilities) = actors_and_abilities(bundle, progress)?;
+        let tries = SEEDS.min(seeds.runs.into());
+        let (actors, mut abilities) = actors_and_abilities(bundle, tries, progress)?;
         progress.finish_part();
         progress.expect(abilities.len() as u64);
         abilities.par_iter_mut().try_for_each(|ability| {
             progress.check()?;
             if ability.uses.is_empty() {
-                ability.try_alone(bundle);
+                ability.try_alone(bundle, tries);
             }
             progress.skip(1);
             Ok::<(), Stopped>(())
@@ -81,7 +84,7 @@ impl Overview {
         for ((name, scenario), studies) in bundle.all::<Scenario>().zip(studies) {
             scenarios.push(ScenarioOverview::gather(bench, name, scenario, seeds, studies)?);
         }
-        Ok(Self { project: bundle.name.clone(), actors, abilities, scenarios })
+        Ok(Self { project: bundle.name.clone(), seeds: tries, actors, abilities, scenarios })
     }
 
     /// What kept any part of it from being worked out.
@@ -97,10 +100,7 @@ fn studies(name: &Name, scenario: &Scenario, seeds: Seeds, runs: Option<u32>) ->
     let breakdown = Method::Breakdown { pool: None, settings: Vec::new() };
     let plain = [Method::Odds, Method::Bands(Vec::new()), breakdown].map(|method| (None, seeds.runs, method));
     let sweeps = scenario.sweeps.iter().map(|(name, it)| (Some(name), it.runs, Method::Sweep(it.vary.clone())));
-    let searches = scenario
-        .searches
-        .iter()
-        .map(|(name, it)| (Some(name), it.runs, Method::Builds(it.clone(), MOST_BUILDS_LISTED)));
+    let searches = scenario.searches.iter().map(|(name, it)| (Some(name), it.runs, Method::Builds(it.clone())));
     let matchups = scenario.matchups.iter().map(|(name, it)| (Some(name), it.runs, Method::Matchups(it.clone())));
     let study = |(saved, own, method): (Option<&Name>, u32, Method)| {
         let seeds = Seeds { runs: runs.unwrap_or(own).max(1), ..seeds };
@@ -155,7 +155,7 @@ fn levels(bundle: &Bundle) -> Vec<u32> {
             highest = highest.max(level.constant().or_else(parameter).unwrap_or(0.0));
         }
     }
-    let highest = (highest as u32).min(crate::actor::HIGHEST_LEVEL);
+    let highest = (highest as u32).min(HIGHEST_LEVEL);
     let step = round_step(f64::from(highest) / f64::from(USUAL_LEVELS)) as u32;
     let mut levels: Vec<u32> = [1].into_iter().chain((step..highest).step_by(step as usize)).chain([highest]).collect();
     levels.dedup();
@@ -163,11 +163,17 @@ fn levels(bundle: &Bundle) -> Vec<u32> {
 }
 
 /// Each of its abilities, used once at each level.
-fn uses(bundle: &Bundle, actor: &Name, levels: &[u32], progress: &Progress) -> Result<Vec<(u32, AbilityRow)>, Stopped> {
+fn uses(
+    bundle: &Bundle,
+    actor: &Name,
+    levels: &[u32],
+    seeds: u64,
+    progress: &Progress,
+) -> Result<Vec<(u32, AbilityRow)>, Stopped> {
     let at_level = |&level: &u32| {
         progress.check()?;
         let setup = ActorSetup { level: Some(level.into()), ..ActorSetup::default() };
-        let table = against_opponent(bundle, &actor.clone().into(), &setup).map_err(Stopped::Errors)?;
+        let table = against_opponent(bundle, &actor.clone().into(), &setup, seeds).map_err(Stopped::Errors)?;
         Ok(table.rows.into_iter().map(|row| (level, row)).collect::<Vec<_>>())
     };
     Ok(levels.par_iter().map(at_level).collect::<Result<Vec<_>, Stopped>>()?.concat())
@@ -175,13 +181,14 @@ fn uses(bundle: &Bundle, actor: &Name, levels: &[u32], progress: &Progress) -> R
 
 fn actors_and_abilities(
     bundle: &Bundle,
+    seeds: u64,
     progress: &Progress,
 ) -> Result<(Vec<ActorOverview>, Vec<AbilityOverview>), Stopped> {
     let (levels, all): (_, Vec<(&Name, &Actor)>) = (levels(bundle), bundle.all().collect());
     progress.expect(all.len() as u64);
     let try_out = |&(name, actor): &(&Name, &Actor)| {
-        let (attributes, uses) = match unless_cancelled(uses(bundle, name, &levels, progress))? {
-            Ok(uses) => (by_level(bundle, &name.clone().into(), levels.clone()).map_err(Stopped::Errors), uses),
+        let (attributes, uses) = match unless_cancelled(uses(bundle, name, &levels, seeds, progress))? {
+            Ok(uses) => (by_level(bundle, &name.clone().into(), levels.clone(), seeds).map_err(Stopped::Errors), uses),
             Err(stopped) => (Err(stopped), Vec::new()),
         };
         let abilities: indexmap::IndexSet<Name> = uses.iter().map(|(_, row)| row.ability.0.clone()).collect();
@@ -208,13 +215,13 @@ fn actors_and_abilities(
 
 impl AbilityOverview {
     /// On a plain actor, whose level is the rank.
-    fn try_alone(&mut self, bundle: &Bundle) {
+    fn try_alone(&mut self, bundle: &Bundle, seeds: u64) {
         let grant = ActorAbility { ability: self.name.clone().into(), level: "level".into(), input: None };
         let (name, mut bundle) = (free_name("Plain", |name| bundle.get::<Actor>(name).is_some()), bundle.clone());
         let plain = Actor { abilities: vec![grant], ..Actor::default() };
         bundle.assets.insert(AssetId::new(Kind::Actor, name.clone()), plain.into());
         let ranks: Vec<u32> = (1..=if self.ranks.groups.is_empty() { 1 } else { self.ranks.ranks as u32 }).collect();
-        match uses(&bundle, &name, &ranks, &Progress::default()) {
+        match uses(&bundle, &name, &ranks, seeds, &Progress::default()) {
             Ok(uses) => _ = self.uses.insert(None, uses),
             Err(stopped) => self.error = Some(stopped),
         }

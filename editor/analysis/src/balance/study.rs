@@ -7,6 +7,8 @@ use gasworks_project::Project;
 
 use super::{Breakdown, *};
 
+/// In the window and in a report.
+const MOST_BUILDS_LISTED: usize = 200;
 /// A sweep first runs this many seeds of every cell, so that the whole of it follows a dragged number.
 const SKETCH_RUNS: u32 = 6;
 
@@ -22,8 +24,7 @@ pub enum Method {
     Odds,
     Bands(Vec<Setting>),
     Sweep(Vec<Vary>),
-    /// With the most builds to list.
-    Builds(Search, usize),
+    Builds(Search),
     Matchups(Matchup),
     Weights(Weighing),
     /// The weights, and the curve of one attribute through these points. Each has a usual choice.
@@ -165,7 +166,7 @@ impl Study {
             }
             Method::Sweep(vary) => vary.references().iter().filter_map(|used| used.to.asset()).collect(),
             Method::Matchups(matchup) => matchup.references().iter().filter_map(|used| used.to.asset()).collect(),
-            Method::Builds(search, _) => effect_ids(&effects_of(search)),
+            Method::Builds(search) => effect_ids(&effects_of(search)),
             Method::Weights(weighing) | Method::Worth { weighing, .. } => weighing.assets(),
             Method::Solve { knob, .. } => vec![knob.asset.clone()],
         };
@@ -217,10 +218,12 @@ impl Bench<'_> {
                 Findings::Bands(bands, BatchFault::under(faults, settings))
             }
             Method::Sweep(vary) => self.sweep(scenario, vary, seeds)?,
-            Method::Builds(search, shown) => {
+            Method::Builds(search) => {
                 let post = |standings| self.post_anew(Findings::Builds(Arc::new(standings)));
                 let post = board.map(|_| &post as _);
-                Findings::Builds(search_builds(bundle, scenario, search, seeds, *shown, progress, post)?.into())
+                Findings::Builds(
+                    search_builds(bundle, scenario, search, seeds, MOST_BUILDS_LISTED, progress, post)?.into(),
+                )
             }
             Method::Matchups(matchup) => {
                 let unplayed = Matchups::new(bundle, scenario, matchup, seeds)?;

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use gasworks_analysis::actor::{AbilityRow, AttributeTable, Figure, SEEDS};
+use gasworks_analysis::actor::{AbilityRow, AttributeTable, Figure};
 use gasworks_analysis::balance::{AbilityOverview, ActorOverview, Overview};
-use gasworks_analysis::report::capitalised;
+use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::*;
 use maud::{Markup, html};
 
 use super::table::{Cell, table};
 use super::{card, heading, setback};
 
-pub fn sections(Overview { actors, abilities, .. }: &Overview) -> Markup {
+pub fn sections(Overview { actors, abilities, seeds, .. }: &Overview) -> Markup {
     let places: HashMap<&Name, usize> = abilities.iter().map(|ability| &ability.name).zip(0..).collect();
-    let random = format!("≈ marks a random number: the mean of {SEEDS} seeds.");
+    let random = format!("≈ marks a random number: the mean of {}.", counted(*seeds as usize, "seed"));
     html! {
         @if !actors.is_empty() { h2 #actors { "Actors" span.legend { "With their starting effects on. " (random) } } }
         @for (place, it) in actors.iter().enumerate() {

@@ -20,7 +20,7 @@ pub(super) const TITLE: &str = "Balance report";
 const FEW_SCENARIOS: usize = 3;
 
 pub fn balance_report(overview: &Overview) -> String {
-    let Overview { project, actors, abilities, scenarios } = overview;
+    let Overview { project, actors, abilities, scenarios, .. } = overview;
     let (main, minor): (Vec<_>, Vec<_>) =
         scenarios.iter().enumerate().partition(|(_, it)| scenarios.len() <= FEW_SCENARIOS || is_a_fight(&it.scenario));
     let abilities_words = format!("{} abilit{}", abilities.len(), if abilities.len() == 1 { "y" } else { "ies" });

@@ -1,8 +1,7 @@
 //! What the Balance panel is asked.
 
 use gasworks_analysis::balance::{
-    Baseline, Knob, MOST_BUILDS_LISTED, Method, Seeds, Setting, Study, Variation, Weighing, effects_of, reached,
-    round_step,
+    Baseline, Knob, Method, Seeds, Setting, Study, Variation, Weighing, effects_of, reached, round_step,
 };
 use gasworks_analysis::report::{number, tidy};
 use gasworks_core::authoring::*;
@@ -185,7 +184,7 @@ impl Plan {
             Page::Builds => {
                 let (_, search) = self.search(scenario).filter(|(_, search)| !effects_of(search).is_empty())?;
                 seeds.runs = search.runs;
-                Method::Builds(search.clone(), MOST_BUILDS_LISTED)
+                Method::Builds(search.clone())
             }
             Page::Matchups => {
                 let (_, matchup) = self.matchup(scenario)?;

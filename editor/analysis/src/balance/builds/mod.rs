@@ -14,8 +14,6 @@ use field::Field;
 use race::{Grant, Race};
 pub use standings::*;
 
-/// In the window and in a report.
-pub const MOST_BUILDS_LISTED: usize = 200;
 /// The first round is told of in about so many parts, of at least so many builds.
 const FIRST_ROUND_PARTS: usize = 20;
 const SMALLEST_PART: usize = 32;
