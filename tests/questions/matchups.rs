@@ -125,3 +125,21 @@ fn a_sweep_says_where_the_order_of_the_actors_decides_it() {
     assert_eq!(OrderEffect::sentence(effects(), &"a_wins".into()).as_deref(), Some(sentence));
     assert_eq!(effects().count(), 1);
 }
+
+#[test]
+fn the_order_is_said_to_decide_a_fight_with_dice_on_the_figures_of_its_own_runs() {
+    // The Gambler always wins if it acts first, and otherwise with a crit.
+    let bundle = armoury(&[
+        (r#""a": (parent: "Fighter""#, r#""a": (parent: "Gambler""#),
+        (r#""b": (parent: "Fighter""#, r#""b": (parent: "Giant""#),
+    ]);
+    let (name, seeds) = ("Duel".into(), Seeds::new(100));
+    let cells = Grid::new(&bundle, &name, &[], seeds)
+        .unwrap()
+        .run(&bundle, &name, seeds, &Progress::default(), |_, _| {})
+        .unwrap();
+    let [OrderEffect { listed, reversed, .. }] = cells[0].order_effects[..] else { panic!("only a_wins moves") };
+    let crits = 1.0 - cells[0].readings[1].unwrap().mean;
+    assert_near(listed, 1.0, 1e-9);
+    assert_near(reversed, crits, 1e-9);
+}

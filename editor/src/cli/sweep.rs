@@ -59,8 +59,7 @@ pub fn run(Arguments { staging, vary, saved, runs, format }: &Arguments) -> Outc
     let cells = with_progress_bar(|progress| grid.run(bundle, name, seeds, progress, |_, _| {}))
         .map_err(|stopped| failure(disk, stopped))?;
 
-    let aimed = grid.metrics.iter().position(|metric| sweep.metric.as_ref().is_none_or(|aimed| aimed.matches(metric)));
-    let target = aimed.zip(sweep.target).map(|(metric, (low, high))| (metric, low.0, high.0));
+    let target = grid.metric_of(&sweep).zip(sweep.target).map(|(metric, (low, high))| (metric, low.0, high.0));
     let results = SweepResults { scenario: name, seed, grid: &grid, cells: &cells, target };
     match format {
         Output::Text => emit(&results.text())?,

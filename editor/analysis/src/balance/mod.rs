@@ -3,6 +3,7 @@
 mod answers;
 mod bands;
 mod batch;
+mod bench;
 mod breakdown;
 mod builds;
 mod change;
@@ -30,6 +31,7 @@ mod weights;
 pub use answers::*;
 pub use bands::*;
 pub use batch::*;
+pub use bench::*;
 pub use breakdown::*;
 pub use builds::*;
 pub use change::*;

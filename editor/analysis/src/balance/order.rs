@@ -2,14 +2,13 @@
 
 use gasworks_core::authoring::*;
 
-use super::{Batch, Judgement, Progress, Seeds, Setting, Stopped, Summary, restage, settings_words};
+use super::{Batch, Judgement, Progress, Seeds, Series, Setting, Stopped, Summary, restage, settings_words};
 use crate::report::rounded;
 
 /// A metric that moves by this share of its size or of its spread, whichever is more, is decided by the order.
 const DECISIVE: f64 = 0.2;
-/// A first look takes a quarter of the runs, within these.
-const SCREENING_RUNS: (u32, u32) = (3, 8);
-const MOST_RUNS: u32 = 100;
+/// Each look goes on to so many seeds, or to the batch's own, and only if the one before it found something.
+const LOOKS: [u32; 3] = [6, 32, 100];
 
 pub const ORDER_ADVICE: &str = "Whoever is listed first acts first; a matchup plays both sides.";
 
@@ -60,29 +59,45 @@ pub(super) fn order_effects(
         }
         staged.actors.reverse();
     });
-    let moved = |runs: u32, least: f64, must_be_sure: bool| {
-        let seeds = Seeds { runs: seeds.runs.min(runs), ..seeds };
-        progress.expect_more(seeds.runs.into());
-        let other = Batch::run_with(&reversed, scenario, settings, seeds, progress)?;
-        let effect = |metric: usize| {
-            let (listed, other) = (batch.series(metric), other.series(metric));
-            let (change, Summary { p5, p95, .. }) = (other.minus(&listed)?, listed.reading().ok()?);
-            let reversed = other.reading().ok()?.mean;
-            let listed = reversed - change.mean;
-            let is_large = change.mean.abs() > least * listed.abs().max(reversed.abs()).max(p95 - p5);
-            let effect = OrderEffect {
-                metric: batch.metrics[metric].clone(),
-                place: metric,
+    let (first, mut done) = (batch.trials[0].seed, 0);
+    let listed: Vec<Series> = (0..batch.metrics.len()).map(|metric| batch.series(metric)).collect();
+    let (mut others, mut effects) = (vec![Series::default(); listed.len()], Vec::new());
+    for (look, until) in LOOKS.map(|runs| runs.min(seeds.runs)).into_iter().enumerate() {
+        if done == 0 || (done < until && others[0].is_random) {
+            let more = Seeds { first: Some(first.wrapping_add(done.into())), runs: until - done, ..seeds };
+            progress.expect_more(more.runs.into());
+            let found = Batch::run_with(&reversed, scenario, settings, more, progress)?;
+            for (metric, other) in others.iter_mut().enumerate() {
+                other.extend(found.series(metric));
+            }
+            done = until;
+        }
+        let effect = |(place, (listed, other)): (usize, (&Series, &Series))| {
+            let [listed, reversed] = shifted_means(listed, other, look == 0)?;
+            Some(OrderEffect {
+                metric: batch.metrics[place].clone(),
+                place,
                 settings: settings.to_vec(),
                 listed,
                 reversed,
-            };
-            (is_large && (!must_be_sure || Judgement::of(&change) == Judgement::Moved)).then_some(effect)
+            })
         };
-        Ok::<Vec<_>, Stopped>((0..batch.metrics.len()).filter_map(effect).collect())
-    };
-    if moved((seeds.runs / 4).clamp(SCREENING_RUNS.0, SCREENING_RUNS.1), DECISIVE / 2.0, false)?.is_empty() {
-        return Ok(Vec::new());
+        effects = listed.iter().zip(&others).enumerate().filter_map(effect).collect();
+        if effects.is_empty() {
+            break;
+        }
     }
-    moved(MOST_RUNS, DECISIVE, true)
+    Ok(effects)
+}
+
+/// Both means on their shared seeds, if they are far apart. At a first look, half as far will do, and need not be sure.
+fn shifted_means(listed: &Series, other: &Series, is_first_look: bool) -> Option<[f64; 2]> {
+    let (change, Summary { p5, p95, .. }) = (other.minus(listed)?.mean, listed.reading().ok()?);
+    let reversed = other.reading().ok()?.mean;
+    let least = DECISIVE * (reversed - change).abs().max(reversed.abs()).max(p95 - p5);
+    let is_shifted = match is_first_look {
+        true => change.abs() > least / 2.0,
+        false => change.abs() > least && other.judged_against(listed) == Judgement::Moved,
+    };
+    is_shifted.then_some([reversed - change, reversed])
 }

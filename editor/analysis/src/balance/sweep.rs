@@ -35,6 +35,11 @@ pub fn values(text: &str) -> Result<Vec<f64>, String> {
     Ok((0..=steps as u32).map(|index| tidy(from + f64::from(index) * step.copysign(until - from))).collect())
 }
 
+/// Its lower end first, whichever way it is written.
+pub fn target_of(sweep: &Sweep) -> Option<(f64, f64)> {
+    sweep.target.map(|(one, other)| (one.0.min(other.0), one.0.max(other.0)))
+}
+
 /// Each value that one thing takes.
 fn settings(bundle: &Bundle, scenario: &Scenario, vary: &Vary) -> Result<Vec<Setting>, Stopped> {
     let values = |text: &str| values(text).map_err(Stopped::Refused);
@@ -136,6 +141,11 @@ impl Grid {
             None => return Ok(grid),
         };
         Err(Stopped::Refused(refusal))
+    }
+
+    /// The place of the one that a saved sweep is about.
+    pub fn metric_of(&self, sweep: &Sweep) -> Option<usize> {
+        self.metrics.iter().position(|metric| sweep.metric.as_ref().is_none_or(|wanted| wanted.matches(metric)))
     }
 
     pub fn cells(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use gasworks_analysis::balance::{self, *};
 use gasworks_analysis::report::{capitalised, counted, listed, number, percent};
-use gasworks_core::authoring::{Name, Scenario, Sweep};
+use gasworks_core::authoring::{Name, Scenario};
 use maud::{Markup, html};
 
 use super::chart::Chart;
@@ -18,7 +18,7 @@ pub fn answer(name: &Name, scenario: &Scenario, findings: &Findings) -> Markup {
         (Findings::Matchups(results), _) => matchups(name, results, faults(findings)),
         (Findings::Sweep(grid, cells), Some(saved)) => {
             let cells: Vec<&balance::Cell> = cells.iter().flatten().map(|(cell, _)| cell).collect();
-            match grid.metrics.iter().position(|it| saved.metric.as_ref().is_none_or(|wanted| wanted.matches(it))) {
+            match grid.metric_of(saved) {
                 Some(metric) => {
                     SweepView { grid, cells, metric, target: target_of(saved) }.section(name, faults(findings))
                 }
@@ -29,10 +29,6 @@ pub fn answer(name: &Name, scenario: &Scenario, findings: &Findings) -> Markup {
         }
         _ => html! {},
     }
-}
-
-fn target_of(sweep: &Sweep) -> Option<(f64, f64)> {
-    sweep.target.map(|(one, other)| (one.0.min(other.0), one.0.max(other.0)))
 }
 
 fn builds(name: &Name, standings: &Standings, faults: Markup) -> Markup {

@@ -1,6 +1,7 @@
 //! What each actor does, over many runs or in one.
 
 mod account;
+mod ledger;
 mod profile;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use super::{BatchFault, Progress, Seeds, Setting, Stopped, Summary, compile, with_settings};
 use crate::report::{Recording, Timeline, counted, mean_words, rounded};
 pub use account::*;
+pub use ledger::*;
 pub use profile::*;
 
 /// Each run is traced, and its accounts are kept.

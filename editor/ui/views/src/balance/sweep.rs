@@ -2,7 +2,7 @@
 
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Reading, Setting, Summary, settings_words};
+use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Reading, Setting, Summary, settings_words, target_of};
 use gasworks_analysis::report::{capitalised, number};
 use gasworks_core::authoring::*;
 use intents::View;
@@ -40,7 +40,7 @@ impl<'a> Results<'a> {
         Some(Self {
             grid,
             cells,
-            target: plan.sweep.target.map(|(one, other)| (one.0.min(other.0), one.0.max(other.0))),
+            target: target_of(&plan.sweep),
             metric: grid.metrics.iter().position(|metric| metric == name)?,
             watched: watched.and_then(|fight| cell_of(&fight.settings)),
             first_seed: scenario.seed,

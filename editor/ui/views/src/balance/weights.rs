@@ -147,7 +147,7 @@ fn table(ui: &mut Ui, view: &View, weights: &Weights, plan: &Plan, chosen: &Weig
         if row.judgement == Judgement::Moved { cell } else { cell.color(palette.label) }
     };
     // Scaled, a weight that helps is to the right even where less of the metric is better.
-    let bar = |place: usize| scaled[place].or(rows[place].worth.filter(|_| unit.is_none()));
+    let bar = |place: usize| if unit.is_some() { scaled[place] } else { rows[place].worth };
     let range = Intervals::of((0..rows.len()).filter_map(bar));
     let shown = Table::new("weights", columns, rows.len(), cell)
         .marked(rows.iter().position(|row| row.attribute == chosen.attribute))
