@@ -26,7 +26,7 @@ pub fn sweep(criterion: &mut Criterion, large: &Project) {
     }
 }
 
-/// An example game's saved search and matchup, and its whole report.
+/// Of an example game.
 pub fn questions(criterion: &mut Criterion) {
     let project = Arc::new(Example::Moba.project());
     let [shopping, duel] =
@@ -37,7 +37,6 @@ pub fn questions(criterion: &mut Criterion) {
         ("matchups", "Duel", Method::Matchups(duel.matchups[0].1.clone())),
         ("stat weights", "Shopping", Method::Worth { weighing, attribute: None, points: None }),
         ("breakdown", "TeamFight", Method::Breakdown { pool: None, settings: Vec::new() }),
-        ("report", "", Method::Overview(None)),
     ] {
         let study = Study { scenario: scenario.into(), seeds: Seeds::new(100), method };
         criterion.bench_function(&format!("lab/{name}"), |bencher| bencher.iter(|| answer(&project, &study)));
