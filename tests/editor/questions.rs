@@ -166,6 +166,7 @@ fn a_breakdown_is_of_many_runs_or_of_the_fight_that_was_picked() {
     window.see("Overkill");
     window.choose("Actor", "b");
     window.see("a: Strike › Hit");
+    window.see("Defeated in 100% of runs.");
     window.click("Odds");
     window.choose("Metric", "length");
     window.click("Highest run");

@@ -115,6 +115,8 @@ impl Figures<'_> {
                 "{} at the end. Amounts and counts are of all; times are of each, on average.",
                 profile.fate
             ));
+        } else if !profile.fate.is_empty() {
+            remarks.push(format!("{}.", profile.fate));
         }
         remarks.extend(profile.owner.iter().map(|owner| format!("Its damage and healing also count for {owner}.")));
         widgets::scrolling(ui, |ui| {

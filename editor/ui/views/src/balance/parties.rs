@@ -10,7 +10,7 @@ use gasworks_core::authoring::*;
 use intents::View;
 use widgets::table::{Action, Cell, Column, Table};
 
-pub const WIDTH: f32 = 340.0;
+pub const WIDTH: f32 = 430.0;
 
 /// The profile on show. A crowd may share its name with its first member.
 #[derive(Clone, Default, PartialEq)]
