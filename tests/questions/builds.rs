@@ -121,6 +121,29 @@ fn effects_follow_the_roles_own_in_the_order_written() {
 }
 
 #[test]
+fn an_effect_of_a_build_may_grant_an_ability() {
+    let tome = r#""Tome": (duration: Infinite, granted_abilities: [(ability: "Strike")]), "Death":"#;
+    let unarmed = (CRITS.0, r#"(target: "foe", rotation: [(ability: "Strike")])"#);
+    let found = search(&armoury(&[
+        (r#""Death":"#, tome),
+        unarmed,
+        (SLOTS, r#"{"all": (effects: ["Tome", "Sword"], pick: 2)}"#),
+    ]));
+    assert_eq!(means(&found.builds), named([("Tome + Sword", 20.0), ("Tome", 10.0), ("nothing", 0.0), ("Sword", 0.0)]));
+}
+
+#[test]
+fn a_removed_actor_takes_the_questions_about_it_along() {
+    let bundle = armoury(&[]);
+    let losses = |scenario: &str, actor: &str| {
+        gasworks_project::edit::stage::without(&bundle, bundle.get(&scenario.into()).unwrap(), &[actor.into()]).1
+    };
+    assert_eq!(losses("Swing", "hero"), ["1 metric", "1 search"]);
+    assert_eq!(losses("Swing", "foe"), [""; 0]);
+    assert_eq!(losses("Duel", "a"), ["1 matchup", "the condition to stop"]);
+}
+
+#[test]
 fn a_build_is_tied_only_if_its_seed_by_seed_gap_could_be_zero() {
     // Their means overlap widely, but on each seed Ring is ahead by 1 or 2.
     let found =

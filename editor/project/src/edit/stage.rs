@@ -263,7 +263,7 @@ pub fn without(bundle: &Bundle, scenario: &Scenario, names: &[Name]) -> (Scenari
         (scenario.expect.len() - left.expect.len(), "expectation"),
         (scenario.metrics.len() - left.metrics.len(), "metric"),
         (scenario.sweeps.len() - left.sweeps.len(), "sweep"),
-        (scenario.searches.len() - left.searches.len(), "build search"),
+        (scenario.searches.len() - left.searches.len(), "search"),
         (scenario.matchups.len() - left.matchups.len(), "matchup"),
     ] {
         if lost > 0 {
