@@ -92,7 +92,7 @@ impl<'a> MatchupResults<'a> {
         for (actor, name) in results.actors.iter().enumerate() {
             let mut row = vec![name.to_string()];
             let records = (0..results.actors.len()).filter_map(|opponent| results.record([actor, opponent]));
-            row.extend(records.map(|record| record.rate_words() + if record.has_failed { " (fault)" } else { "" }));
+            row.extend(records.map(|record| record.rate_and_fault_words()));
             row.extend(results.overall(actor).map(percent));
             rows.push(row);
         }

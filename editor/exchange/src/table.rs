@@ -9,8 +9,7 @@ use gasworks_core::authoring::*;
 /// They are the client's, if the run has one.
 pub fn changes_csv(recording: &Recording) -> Result<String, csv::Error> {
     let (simulation, trace) = (&recording.simulation, recording.trace_of(Viewpoint::Client));
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(["time", "actor", "attribute", "base", "current"])?;
+    let headings = ["time", "actor", "attribute", "base", "current"].map(str::to_owned).to_vec();
     let at_start = starting_values(recording, trace, trace.setup_length)
         .into_iter()
         .filter(|((_, attribute), _)| recording.shows(Viewpoint::Client, *attribute))
@@ -21,15 +20,14 @@ pub fn changes_csv(recording: &Recording) -> Result<String, csv::Error> {
         }
         _ => None,
     });
-    for ((actor, attribute), time, base, current) in at_start.chain(changes) {
+    let rows = at_start.chain(changes).map(|((actor, attribute), time, base, current)| {
         let (actor, attribute) =
             (text_cell(recording.actor(actor).as_str()), text_cell(simulation.names().attribute(attribute).as_str()));
         // Adding zero turns -0 into 0.
         let (base, current) = (base + 0.0, current + 0.0);
-        table.write_record([&time.to_string(), &*actor, &*attribute, &base.to_string(), &current.to_string()])?;
-    }
-    table.flush()?;
-    Ok(String::from_utf8_lossy(table.get_ref()).into_owned())
+        vec![time.to_string(), actor.into_owned(), attribute.into_owned(), base.to_string(), current.to_string()]
+    });
+    csv_text(std::iter::once(headings).chain(rows))
 }
 
 pub(super) fn csv_text(rows: impl Iterator<Item = Vec<String>>) -> Result<String, csv::Error> {

@@ -116,3 +116,15 @@ pub fn report_limit(scenario: &str, runs: usize, limit: &Limit) {
     Report::error(format!("{runs} of `{scenario}` reached the limit of {most} units of work; --max-events raises it"))
         .print();
 }
+
+/// Prints each of their errors once, as many scenarios may reach one broken asset. True if there are none.
+pub fn report_errors<'a>(disk: &Disk, setbacks: impl Iterator<Item = &'a Stopped>) -> bool {
+    let mut errors = indexmap::IndexSet::new();
+    for stopped in setbacks {
+        if let Stopped::Errors(found) = stopped {
+            errors.extend(found.iter().cloned());
+        }
+    }
+    Report::all(disk, errors.iter().cloned().map(Problem::Field)).iter().for_each(Report::print);
+    errors.is_empty()
+}

@@ -1,4 +1,4 @@
-use gasworks_analysis::balance::{Answers, Comparison, Seeds, Stopped, compare};
+use gasworks_analysis::balance::{Answers, Comparison, Seeds, compare};
 use gasworks_core::authoring::*;
 use gasworks_exchange::diff::Diff;
 
@@ -75,27 +75,17 @@ pub fn run(Arguments { old, new, runs, seed, format, output, force, limit }: &Ar
 
 /// Only of the new version, so that a change which mends the old one passes. True if there are none.
 fn report_failures(new: &Disk, comparisons: &[Comparison], limit: &Limit) -> bool {
-    let (mut errors, mut is_cut_short) = (Vec::new(), false);
+    let mut is_cut_short = false;
     for comparison @ Comparison { scenario, batches: [_, batch], .. } in comparisons {
         if comparison.has_failed() {
             report_faults(new, scenario.as_str(), comparison.faults()[1]);
         }
-        match batch {
-            Ok(batch) => {
-                let runs = batch.tally().cut_short;
-                if runs > 0 {
-                    report_limit(scenario.as_str(), runs, limit);
-                    is_cut_short = true;
-                }
-            }
-            Err(Stopped::Errors(found)) => {
-                // Many scenarios may reach one broken asset.
-                let fresh: Vec<Diagnostic> = found.iter().filter(|error| !errors.contains(*error)).cloned().collect();
-                errors.extend(fresh);
-            }
-            Err(_) => {}
+        let runs = batch.as_ref().map_or(0, |batch| batch.tally().cut_short);
+        if runs > 0 {
+            report_limit(scenario.as_str(), runs, limit);
+            is_cut_short = true;
         }
     }
-    Report::all(new, errors.iter().cloned().map(Problem::Field)).iter().for_each(Report::print);
-    errors.is_empty() && !is_cut_short && !comparisons.iter().any(Comparison::has_failed)
+    let has_no_errors = report_errors(new, comparisons.iter().filter_map(|it| it.batches[1].as_ref().err()));
+    has_no_errors && !is_cut_short && !comparisons.iter().any(Comparison::has_failed)
 }

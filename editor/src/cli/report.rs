@@ -45,18 +45,11 @@ pub fn run(Arguments { path, output, runs, seed, force, limit }: &Arguments) -> 
 
 /// The page tells of them too. True if there are none.
 fn report_setbacks(disk: &Disk, overview: &Overview, limit: &Limit) -> bool {
-    // Many scenarios may reach one broken asset.
-    let mut errors = indexmap::IndexSet::new();
-    for stopped in overview.setbacks() {
-        if let Stopped::Errors(found) = stopped {
-            errors.extend(found.iter().cloned());
-        }
-    }
-    Report::all(disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
+    report_errors(disk, overview.setbacks());
     let mut is_fine = overview.setbacks().next().is_none();
     for scenario in &overview.scenarios {
         let (name, mut faults, mut cut_short) = (scenario.name.as_str(), Vec::new(), 0);
-        for (saved, _, findings) in &scenario.studies {
+        for (saved, findings) in &scenario.studies {
             match findings {
                 Ok(findings) => {
                     faults.extend(findings.faults());

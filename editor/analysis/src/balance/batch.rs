@@ -1,5 +1,7 @@
 //! One scenario over many seeds.
 
+use std::ops::Range;
+
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
@@ -20,6 +22,18 @@ pub struct Seeds {
 impl Seeds {
     pub fn new(runs: u32) -> Self {
         Self { first: None, runs, max_work: RunOptions::default().max_work }
+    }
+
+    /// Only these runs, where run 0 has the seed `first`.
+    pub(super) fn part(self, first: u64, runs: Range<u32>) -> Self {
+        Self { first: Some(first.wrapping_add(runs.start.into())), runs: runs.end - runs.start, ..self }
+    }
+
+    pub(super) fn check_limit(self) -> Result<(), Stopped> {
+        if u64::from(self.runs) > MOST_RUNS {
+            return Err(Stopped::Refused("that is over the limit of 10 million runs".into()));
+        }
+        Ok(())
     }
 }
 
@@ -80,9 +94,7 @@ pub(super) fn each_run<T: Send>(
         progress.advance();
         Ok(run)
     };
-    if u64::from(seeds.runs) > MOST_RUNS {
-        return Err(Stopped::Refused("that is over the limit of 10 million runs".into()));
-    }
+    seeds.check_limit()?;
     let leader = run(0)?;
     // Until a draw matters every seed runs alike, so if none does, no other seed can differ.
     let runs = if leader.is_random { seeds.runs } else { 1 };

@@ -2,7 +2,7 @@
 
 use gasworks_core::authoring::*;
 
-use super::{Batch, Bound, Judgement, NoValue, Reading, Summary, reading_words};
+use super::{Batch, Bound, Judgement, NoValue, Reading, Series, Summary, reading_words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
@@ -26,8 +26,8 @@ pub struct Figures {
 
 impl Change {
     pub fn new(metric: &Name, batches: [Option<&Batch>; 2]) -> Self {
-        let [before, after] = batches.map(|batch| batch?.reading_of(metric));
         let [old, new] = batches.map(|batch| Some(batch?.series(batch?.metric(metric)?)));
+        let [before, after] = [&old, &new].map(|series| series.as_ref().map(Series::reading));
         let difference = old.zip(new).and_then(|(old, new)| new.minus(&old));
         let is_not_finite = |reading: Reading| matches!(reading, Err(NoValue::NotFinite(_)));
         let judgement = match (difference, before, after) {

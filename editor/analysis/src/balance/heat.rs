@@ -1,6 +1,7 @@
 //! How a heat map colours the cells of a sweep.
 
 use super::{Aim, Cell};
+use crate::report::extent;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Heat {
@@ -22,8 +23,7 @@ pub struct HeatScale {
 impl HeatScale {
     pub fn new<'a>(cells: impl Iterator<Item = &'a Cell>, metric: usize, target: Option<(f64, f64)>) -> Self {
         let means = cells.filter_map(|cell| cell.readings[metric].ok()).map(|summary| summary.mean);
-        let range = means.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), mean| (low.min(mean), high.max(mean)));
-        Self { metric, target, range }
+        Self { metric, target, range: extent(means) }
     }
 
     /// With its strength, from 0 to 1.

@@ -89,6 +89,11 @@ impl Record {
         }
     }
 
+    /// The same, where only words can tell of a fault.
+    pub fn rate_and_fault_words(&self) -> String {
+        self.rate_words() + if self.has_failed { " (fault)" } else { "" }
+    }
+
     pub fn is_clear_win(&self) -> bool {
         self.sound_rate().is_some_and(|rate| tolerance::less(0.5, rate.mean - rate.ci95))
     }

@@ -64,7 +64,7 @@ pub(super) fn order_effects(
     let (mut others, mut effects) = (vec![Series::default(); listed.len()], Vec::new());
     for (look, until) in LOOKS.map(|runs| runs.min(seeds.runs)).into_iter().enumerate() {
         if done == 0 || (done < until && others[0].is_random) {
-            let more = Seeds { first: Some(first.wrapping_add(done.into())), runs: until - done, ..seeds };
+            let more = seeds.part(first, done..until);
             progress.expect_more(more.runs.into());
             let found = Batch::run_with(&reversed, scenario, settings, more, progress)?;
             for (metric, other) in others.iter_mut().enumerate() {

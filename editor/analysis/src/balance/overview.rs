@@ -53,7 +53,7 @@ pub struct ScenarioOverview {
     pub curves: Vec<AttributeCurve>,
     pub seconds: f64,
     /// Its odds, bands and breakdown, and then its saved questions with their names. If it does not run, only the odds.
-    pub studies: Vec<(Option<Name>, Study, Result<Findings, Stopped>)>,
+    pub studies: Vec<(Option<Name>, Result<Findings, Stopped>)>,
 }
 
 /// Only a cancellation stops the whole.
@@ -92,7 +92,7 @@ impl Overview {
         let of_actors = self.actors.iter().filter_map(|actor| actor.attributes.as_ref().err());
         let of_abilities = self.abilities.iter().filter_map(|ability| ability.error.as_ref());
         let studies = self.scenarios.iter().flat_map(|scenario| &scenario.studies);
-        of_actors.chain(of_abilities).chain(studies.filter_map(|(.., findings)| findings.as_ref().err()))
+        of_actors.chain(of_abilities).chain(studies.filter_map(|(_, findings)| findings.as_ref().err()))
     }
 }
 
@@ -129,7 +129,7 @@ impl ScenarioOverview {
         for (saved, study) in studies {
             if simulation.is_ok() || study.method == Method::Odds {
                 let findings = unless_cancelled(bench.answer(&study))?;
-                overview.studies.push((saved, study, findings));
+                overview.studies.push((saved, findings));
             }
             bench.progress.finish_part();
         }

@@ -1,6 +1,6 @@
 //! What a list of numbers comes to.
 
-use crate::report::{number, rounded};
+use crate::report::{number, rounded, tidy};
 
 /// How a figure stands to the true one. It is not exact if a run that did not finish went into it (K7).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,6 +157,11 @@ pub fn percentile(sorted: &[f64], share: f64) -> f64 {
 pub fn round_step(least: f64) -> f64 {
     let decade = 10_f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * decade).find(|step| *step >= least).unwrap_or(10.0 * decade)
+}
+
+/// Those of `step` within a range, as the marks of an axis.
+pub fn multiples(step: f64, (low, high): (f64, f64)) -> impl Iterator<Item = f64> {
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(move |mark| tidy(mark as f64 * step))
 }
 
 /// The 97.5th percentile of Student's t. From five degrees on, the series is right to three decimals.

@@ -85,9 +85,13 @@ pub struct Cell {
 
 impl Cell {
     fn of(batch: Batch, order_effects: Vec<OrderEffect>) -> Self {
-        let readings: Vec<Reading> = (0..batch.metrics.len()).map(|metric| batch.reading(metric)).collect();
-        let typical = |(metric, reading): (usize, &Reading)| batch.nearest(metric, reading.ok()?.p50);
-        let typical_seeds = readings.iter().enumerate().map(typical).collect();
+        let read = |metric: usize| {
+            let series = batch.series(metric);
+            let reading = series.reading();
+            let typical = reading.ok().and_then(|summary| series.nearest(summary.p50));
+            (reading, typical.map(|place| batch.trials[place].seed))
+        };
+        let (readings, typical_seeds) = (0..batch.metrics.len()).map(read).unzip();
         Self { tally: batch.tally(), faults: batch.faults, readings, typical_seeds, order_effects }
     }
 

@@ -225,8 +225,7 @@ impl AttributeCurve {
 
     /// The lowest and highest value, base or current.
     pub fn range(&self) -> (f64, f64) {
-        let values = self.points.iter().flat_map(|point| [point.base, point.current]);
-        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+        extent(self.points.iter().flat_map(|point| [point.base, point.current]))
     }
 
     pub fn padded_range(&self) -> (f64, f64) {
@@ -260,6 +259,11 @@ pub fn thinned(corners: &[[f64; 2]], seconds_per_column: f64) -> Vec<[f64; 2]> {
         }
     }
     kept
+}
+
+/// The lowest and the highest. Of no values, the first is above the second.
+pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
 }
 
 /// A range with room around it, and a size that a plot can divide by.

@@ -1,7 +1,7 @@
 //! A line in its band, as SVG that takes its colours from the page.
 
-use gasworks_analysis::balance::round_step;
-use gasworks_analysis::report::{on_scale, padded, tidy};
+use gasworks_analysis::balance::{multiples, round_step};
+use gasworks_analysis::report::{extent, on_scale, padded};
 use maud::{Markup, html};
 
 const SIZE: (f64, f64) = (340.0, 150.0);
@@ -9,7 +9,6 @@ const SIZE: (f64, f64) = (340.0, 150.0);
 const FRAME: [f64; 4] = [44.0, SIZE.0 - 22.0, 6.0, SIZE.1 - 20.0];
 pub const COLUMNS: f64 = FRAME[1] - FRAME[0];
 
-#[derive(Default)]
 pub struct Chart<'a> {
     pub title: String,
     /// In order along the bottom.
@@ -21,20 +20,15 @@ pub struct Chart<'a> {
     pub unit: &'a str,
 }
 
-fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
-}
-
 /// About `count` round values within a range.
 fn marks((low, high): (f64, f64), count: f64) -> impl Iterator<Item = f64> {
-    let step = round_step((high - low) / count);
-    ((low / step).ceil() as i64..=(high / step).floor() as i64).take(12).map(move |mark| tidy(mark as f64 * step))
+    multiples(round_step((high - low) / count), (low, high)).take(12)
 }
 
 impl Chart<'_> {
     /// Nothing, if it has no width.
     pub fn figure(&self) -> Markup {
-        let across = range(self.line.iter().map(|point| point[0]).chain(self.band.iter().map(|point| point[0])));
+        let across = extent(self.line.iter().map(|point| point[0]).chain(self.band.iter().map(|point| point[0])));
         if across.0 >= across.1 {
             return html! {};
         }
@@ -43,7 +37,7 @@ impl Chart<'_> {
             .iter()
             .flat_map(|point| [point[1], point[2]])
             .chain(self.target.into_iter().flat_map(<[f64; 2]>::from));
-        let up = padded(range(self.line.iter().map(|point| point[1]).chain(edges)));
+        let up = padded(extent(self.line.iter().map(|point| point[1]).chain(edges)));
         let [left, right, top, bottom] = FRAME;
         let tenths = |place: f64| (place * 10.0).round() / 10.0;
         let x = |value: f64| tenths(left + (right - left) * (value - across.0) / (across.1 - across.0));

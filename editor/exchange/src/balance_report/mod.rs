@@ -77,7 +77,7 @@ fn is_a_fight(Scenario { sweeps, searches, matchups, metrics, stop_when, .. }: &
 /// The answers to a scenario's questions, and whatever went wrong, each to follow the scenario's name.
 fn headlines(scenario: &ScenarioOverview) -> Vec<String> {
     let mut headlines = indexmap::IndexSet::new();
-    for (saved, _, findings) in &scenario.studies {
+    for (saved, findings) in &scenario.studies {
         let name = saved.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
         match findings {
             Ok(Findings::Builds(standings)) => _ = headlines.insert(format!("{name}. {}", standings.headline())),

@@ -94,7 +94,7 @@ fn matchups(name: &Name, results: &Matchups, faults: Markup) -> Markup {
     headings.extend(results.actors.iter().map(|actor| actor.as_str()).chain(["All others"]));
     let cell = |record: &Record| {
         let rate = record.win_rate.map(|rate| rate.mean);
-        let cell = Cell::number(rate, record.rate_words() + if record.has_failed { " (fault)" } else { "" });
+        let cell = Cell::number(rate, record.rate_and_fault_words());
         match rate.map_or(0.0, |rate| 2.0 * rate - 1.0) {
             lead if record.is_clear_win() => cell.with_heat("heat", lead),
             lead if record.is_clear_loss() => cell.with_heat("heat high", -lead),

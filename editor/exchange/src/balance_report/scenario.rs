@@ -11,15 +11,15 @@ use super::{breakdown, heading, questions, setback};
 const CURVES_UNFOLDED: usize = 6;
 
 pub fn contents(overview: &ScenarioOverview) -> Markup {
-    let (saved, plain): (Vec<_>, Vec<_>) = overview.studies.iter().partition(|(name, ..)| name.is_some());
-    let found = || plain.iter().filter_map(|(.., findings)| findings.as_ref().ok());
+    let (saved, plain): (Vec<_>, Vec<_>) = overview.studies.iter().partition(|(name, _)| name.is_some());
+    let found = || plain.iter().filter_map(|(_, findings)| findings.as_ref().ok());
     let bands = found().find_map(|it| if let Findings::Bands(bands, _) = it { Some(&bands[..]) } else { None });
-    let mut setbacks: Vec<&Stopped> = plain.iter().filter_map(|(.., findings)| findings.as_ref().err()).collect();
+    let mut setbacks: Vec<&Stopped> = plain.iter().filter_map(|(_, findings)| findings.as_ref().err()).collect();
     setbacks.dedup();
     html! {
         @for stopped in setbacks { (setback(stopped)) }
         @for findings in found() { @if let Findings::Odds(it) = findings { (faults(findings)) (odds(it)) } }
-        @for (name, _, findings) in saved {
+        @for (name, findings) in saved {
             @let name = name.clone().unwrap_or_default();
             @match findings {
                 Ok(findings) => (questions::answer(&name, &overview.scenario, findings)),

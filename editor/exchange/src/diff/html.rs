@@ -1,7 +1,7 @@
 //! The report as one page that loads nothing and runs nothing.
 
 use gasworks_analysis::balance::Summary;
-use gasworks_analysis::report::{capitalised, padded};
+use gasworks_analysis::report::{capitalised, extent, padded};
 use maud::{Markup, PreEscaped, html};
 
 use super::plots::{CurvePair, Fight};
@@ -128,8 +128,7 @@ fn metric_row(metric: &Change) -> Markup {
 /// Both versions' 5th to 95th percentiles and means, on one scale.
 fn spread(summaries: [Option<Summary>; 2]) -> Markup {
     let values = summaries.iter().flatten().flat_map(|summary| [summary.p5, summary.mean, summary.p95]);
-    let (low, high) =
-        padded(values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value))));
+    let (low, high) = padded(extent(values));
     let x = |value: f64| format!("{:.1}%", ((value - low) / (high - low)).clamp(0.0, 1.0) * 100.0);
     html! {
         svg.spread width="170" height="24" role="img" {

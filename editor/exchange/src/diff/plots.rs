@@ -1,7 +1,9 @@
 //! One fight of a scenario in both versions, as curves.
 
 use gasworks_analysis::balance::{Comparison, Trial, compile};
-use gasworks_analysis::report::{AttributeCurve, Recording, Timeline, padded, rounded, starting_values, thinned};
+use gasworks_analysis::report::{
+    AttributeCurve, Recording, Timeline, extent, padded, rounded, starting_values, thinned,
+};
 use gasworks_core::authoring::*;
 use indexmap::IndexMap;
 use plotters::prelude::*;
@@ -62,8 +64,7 @@ fn curves(bundle: &Bundle, scenario: &Name, seed: u64) -> Option<(Curves, f64)> 
 
 impl CurvePair {
     fn range(&self) -> (f64, f64) {
-        let values = self.0.iter().flat_map(|(curve, _)| &curve.points).map(|point| point.current);
-        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+        extent(self.0.iter().flat_map(|(curve, _)| &curve.points).map(|point| point.current))
     }
 
     /// The sum of the gaps between the two at each change while both run, as a share of their range.

@@ -12,7 +12,7 @@ use crate::report::{Credit, Party, Recording, Timeline, Topic, credits, rounded,
 pub enum Naming {
     /// As on the timeline.
     Own,
-    /// The same in every run, however many there are of them.
+    /// The same in every run, however many there are of them. A crowd's members are left out.
     Steady,
 }
 
@@ -236,7 +236,7 @@ pub fn accounts<'r>(recording: &'r Recording, timeline: &Timeline, pool: &Name, 
                 size: party.members.len(),
                 standing: party.members.iter().filter(|it| recording.member(**it).is_standing(recording.end())).count(),
                 fate: crowds.next().map(|crowd| crowd.words(timeline.end)).unwrap_or_default(),
-                members: party.members.iter().map(own).collect(),
+                members: if naming == Naming::Own { party.members.iter().map(own).collect() } else { Vec::new() },
                 ..sum.account(recording, &names, party.members[0])
             };
         }

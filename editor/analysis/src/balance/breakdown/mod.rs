@@ -64,22 +64,17 @@ impl Breakdown {
             let timeline = Timeline::whole(&recording);
             Ok((recording, timeline))
         };
-        progress.expect(seeds.runs.min(MOST_BREAKDOWN_RUNS).into());
+        let most = seeds.runs.min(MOST_BREAKDOWN_RUNS);
+        progress.expect(most.into());
         let leader @ (recording, timeline) = &record(0)?;
-        let runs = if recording.run.is_random { seeds.runs.min(MOST_BREAKDOWN_RUNS) } else { 1 };
+        let runs = if recording.run.is_random { most } else { 1 };
         let pools: IndexSet<Name> = timeline.curves.iter().map(|curve| curve.attribute.clone()).collect();
         // Health may change only in later runs.
         let health = if runs > 1 { bundle.vitals.health.as_deref() } else { None };
         let usual = health.or(usual_pool(recording, timeline));
         let pool = pool.filter(|pool| pools.contains(*pool)).or(usual).cloned().unwrap_or_default();
         let read = |(recording, timeline): &(Recording, Timeline)| {
-            let mut accounts =
-                accounts(recording, timeline, &pool, if runs > 1 { Naming::Steady } else { Naming::Own });
-            if runs > 1 {
-                for account in &mut accounts {
-                    account.members = Vec::new();
-                }
-            }
+            let accounts = accounts(recording, timeline, &pool, if runs > 1 { Naming::Steady } else { Naming::Own });
             progress.advance();
             FightAccounts {
                 accounts,

@@ -8,7 +8,7 @@ mod standings;
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
-use super::{Batch, MOST_RUNS, Progress, Seeds, Setting, Stopped, effect_ids, lookup, pared};
+use super::{Batch, Progress, Seeds, Setting, Stopped, effect_ids, lookup, pared};
 use catalogue::Catalogue;
 use field::Field;
 use race::{Grant, Race};
@@ -38,9 +38,7 @@ pub fn search_builds(
     let own = lookup::scenario(bundle, scenario)?;
     let (role, metric) =
         (lookup::key("role", &search.role, &own.actors)?, lookup::metric(own, search.metric.as_ref())?);
-    if u64::from(seeds.runs) > MOST_RUNS {
-        return Err(Stopped::Refused("that is over the limit of 10 million runs".into()));
-    }
+    seeds.check_limit()?;
     let asked = Standings {
         role: role.clone(),
         metric: own.metrics[metric].0.clone(),
@@ -57,8 +55,7 @@ pub fn search_builds(
 
     let run_round = |field: &mut Field, race: &Race, grants: &[Grant]| {
         let run = |&(build, until): &Grant| {
-            let known = field.entrants[build].seeds;
-            let more = Seeds { first: Some(asked.first_seed.wrapping_add(known.into())), runs: until - known, ..seeds };
+            let more = seeds.part(asked.first_seed, field.entrants[build].seeds..until);
             let settings = [Setting::Build(role.clone(), field.catalogue.by_slot(build).concat())];
             let batch = Batch::run_with(&bundle, scenario, &settings, more, progress)?;
             let series = batch.series(metric);

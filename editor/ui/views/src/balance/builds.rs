@@ -11,7 +11,7 @@ use widgets::Picture;
 use widgets::table::{Cell, Column, Shown, Table};
 
 use super::chart::{Chart, Shape};
-use super::intervals::{self, Intervals, change_cell, interval_cell};
+use super::intervals::{self, change_cell, interval_cell};
 use super::results::{mean_cell, play_on_space, watch, watched};
 use super::{layout, questions};
 
@@ -134,20 +134,14 @@ impl Page<'_> {
         // From the worst that is listed, so that the best has the longest bar.
         let sign = if self.standings.best == Best::Highest { 1.0 } else { -1.0 };
         let worst = builds.iter().filter_map(|build| Some(sign * build.gap?.mean)).fold(0.0, f64::min);
-        let lead = |build: &RankedBuild| build.gap.map(|gap| Summary { mean: sign * gap.mean - worst, ..gap });
-        let (range, bars) = (Intervals::of(builds.iter().filter_map(lead)), columns.len() - 1);
+        let lead = |row: usize| builds[row].gap.map(|gap| Summary { mean: sign * gap.mean - worst, ..gap });
+        let color = |row: usize| if builds[row].is_tied { palette.good } else { palette.accent };
+        let bars = columns.len() - 1;
         let shown = Table::new("builds", columns, builds.len(), cell)
             .marked(self.watched(builds.iter()))
             .sortable()
             .fill()
-            .drawing(|ui, place, rect| {
-                if let Some(build) = place.row.map(|row| &builds[row])
-                    && let Some(lead) = lead(build)
-                    && place.column == bars
-                {
-                    range.paint(ui, rect, lead, if build.is_tied { palette.good } else { palette.accent });
-                }
-            })
+            .drawing(intervals::bars(bars, builds.len(), lead, color))
             .show(ui);
         self.watch_chosen(ui, &shown, |row| Some(&builds[row]));
     }
@@ -191,15 +185,10 @@ impl Page<'_> {
                 _ => Cell::default(),
             }
         };
-        let range = Intervals::of(choices.iter().filter_map(|choice| choice.edge));
         let shown = Table::new("choices", columns, choices.len(), cell)
             .sortable()
             .fill()
-            .drawing(|ui, place, rect| {
-                if let (Some(edge), BARS) = (place.row.and_then(|row| choices[row].edge), place.column) {
-                    range.paint(ui, rect, edge, palette.accent);
-                }
-            })
+            .drawing(intervals::bars(BARS, choices.len(), |row| choices[row].edge, |_| palette.accent))
             .show(ui);
         match shown.followed() {
             Some(row) => self.view.ask(Intent::Look(AssetId::new(Kind::Effect, choices[row].effect.0.clone()))),
@@ -278,16 +267,11 @@ impl Page<'_> {
             (5, pair) => interval_cell(Some(pair.extra)),
             _ => Cell::default(),
         };
-        let range = Intervals::of(pairs.iter().map(|pair| pair.extra));
         let shown = Table::new("pairs", columns, pairs.len(), cell)
             .marked(self.watched(pairs.iter().map(|pair| &pair.build)))
             .sortable()
             .fill()
-            .drawing(|ui, place, rect| {
-                if let (Some(row), BARS) = (place.row, place.column) {
-                    range.paint(ui, rect, pairs[row].extra, self.view.palette.accent);
-                }
-            })
+            .drawing(intervals::bars(BARS, pairs.len(), |row| Some(pairs[row].extra), |_| self.view.palette.accent))
             .show(ui);
         self.watch_chosen(ui, &shown, |row| Some(&pairs[row].build));
     }

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Sense, Ui, vec2};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotBounds, Points, Span, VLine};
-use gasworks_analysis::balance::{Bound, NoValue, Reading, Summary, round_step};
-use gasworks_analysis::report::{capitalised, on_scale, padded, tidy};
+use gasworks_analysis::balance::{Bound, NoValue, Reading, Summary, multiples, round_step};
+use gasworks_analysis::report::{capitalised, on_scale, padded};
 use widgets::theme::{self, palette};
 
 /// It fills the room, and stays as it is set.
@@ -22,8 +22,7 @@ pub fn plot<'a>(ui: &Ui, name: &str) -> Plot<'a> {
 /// At multiples of 1, 2 or 5 times a power of ten, where `egui_plot`'s own would leave a chart with two.
 fn round_marks(input: GridInput, sparseness: f64) -> Vec<GridMark> {
     let step_size = round_step(input.base_step_size * sparseness);
-    let marks = (input.bounds.0 / step_size).ceil() as i64..=(input.bounds.1 / step_size).floor() as i64;
-    marks.take(200).map(|mark| GridMark { value: tidy(mark as f64 * step_size), step_size }).collect()
+    multiples(step_size, input.bounds).take(200).map(|value| GridMark { value, step_size }).collect()
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rect, Ui, pos2};
 use gasworks_analysis::balance::{Figure, Summary};
-use widgets::table::{Cell, Column};
+use widgets::table::{Cell, Column, Place};
 use widgets::theme::palette;
 
 use super::results::bounded;
@@ -21,16 +21,33 @@ pub fn interval_cell(summary: Option<Summary>) -> Cell {
     summary.map_or_else(Cell::none, |summary| Cell::number(summary.ci95, ""))
 }
 
+/// Draws a table's `column`. Each of its `rows` may have a `bar`, and all are on one scale.
+pub fn bars(
+    column: usize,
+    rows: usize,
+    bar: impl Fn(usize) -> Option<Summary>,
+    color: impl Fn(usize) -> Color32,
+) -> impl FnMut(&mut Ui, Place, Rect) {
+    let scale = Scale::of((0..rows).filter_map(&bar));
+    move |ui, place, rect| {
+        if let Some(row) = place.row.filter(|_| place.column == column)
+            && let Some(bar) = bar(row)
+        {
+            scale.paint(ui, rect, bar, color(row));
+        }
+    }
+}
+
 /// The range of the column.
 #[derive(Clone, Copy)]
-pub struct Intervals(f64, f64);
+struct Scale(f64, f64);
 
-impl Intervals {
-    pub fn of(all: impl Iterator<Item = Summary>) -> Self {
+impl Scale {
+    fn of(all: impl Iterator<Item = Summary>) -> Self {
         all.fold(Self(0.0, 0.0), |Self(low, high), it| Self(low.min(it.mean - it.ci95), high.max(it.mean + it.ci95)))
     }
 
-    pub fn paint(self, ui: &Ui, cell: Rect, Summary { mean, ci95, .. }: Summary, color: Color32) {
+    fn paint(self, ui: &Ui, cell: Rect, Summary { mean, ci95, .. }: Summary, color: Color32) {
         let (palette, room) = (palette(ui), cell.shrink2(egui::vec2(10.0, 6.0)));
         let width = room.width().min(420.0);
         let x = |value: f64| room.left() + width * ((value - self.0) / (self.1 - self.0).max(f64::MIN_POSITIVE)) as f32;

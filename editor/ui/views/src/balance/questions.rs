@@ -82,9 +82,9 @@ pub fn settings<Q: Question>(
     };
     let label = capitalised(Q::NOUN);
     row(ui, &label, |ui| {
-        let is_taken = |typed: &str| all.names().any(|held| held != name && held.matches(&typed.into()));
+        let names: Vec<Name> = all.names().cloned().collect();
         let width = ui.available_size_before_wrap().x - 2.0 * (ROW + 6.0);
-        if let Some(new) = name_field(ui, name, &format!("Name of the {}", Q::NOUN), width, is_taken) {
+        if let Some(new) = name_field(ui, name, &format!("Name of the {}", Q::NOUN), width, &names) {
             *Q::chosen(plan) = Some(new.clone());
             let old = name.clone();
             edit(view, plan, "rename", name, move |all: &mut Map<Name, Q>| {
@@ -121,8 +121,9 @@ pub fn settings<Q: Question>(
     }
 }
 
-/// Returns the name that was entered.
-pub fn name_field(ui: &mut Ui, name: &Name, label: &str, width: f32, is_taken: impl Fn(&str) -> bool) -> Option<Name> {
+/// Returns the name that was entered, which is none of the other `names`.
+pub fn name_field(ui: &mut Ui, name: &Name, label: &str, width: f32, names: &[Name]) -> Option<Name> {
+    let is_taken = |typed: &str| names.iter().any(|held| held != name && held.matches(&typed.into()));
     let obstacle = |typed: &str| match typed {
         "" => Some("It needs a name".to_owned()),
         _ => is_taken(typed).then(|| "That name is taken".to_owned()),

@@ -106,9 +106,8 @@ fn budget_field(ui: &mut Ui, budget: &mut Option<Number>, prices: &Map<EffectNam
 fn slot_heading(ui: &mut Ui, name: &mut Name, pick: &mut u32, names: &[Name]) -> bool {
     const PICK: &str = "Pick up to";
     let line = ui.horizontal(|ui| {
-        let is_taken = |typed: &str| names.iter().any(|held| held != name && held.matches(&typed.into()));
         let width = ui.available_width() - widgets::text_width(ui, PICK) - PICK_WIDTH - CROSS;
-        if let Some(new) = name_field(ui, name, "Name of the slot", width, is_taken) {
+        if let Some(new) = name_field(ui, name, "Name of the slot", width, names) {
             *name = new;
         }
         widgets::subdued(ui, PICK);

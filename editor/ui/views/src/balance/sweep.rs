@@ -3,7 +3,7 @@
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::balance::{Aim, Cell, Findings, Grid, Reading, Setting, Summary, settings_words, target_of};
-use gasworks_analysis::report::{capitalised, number};
+use gasworks_analysis::report::{capitalised, extent, number};
 use gasworks_core::authoring::*;
 use intents::View;
 use intents::plan::Plan;
@@ -202,9 +202,7 @@ fn line(ui: &mut Ui, view: &View, results: &Results, axis: &[Setting], scenario:
             .map(|cell| place(*cell))
             .collect(),
         names: axis[0].number().is_none().then(|| axis.iter().map(Setting::value).collect()),
-        span: (0..axis.len())
-            .map(place)
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at))),
+        span: extent((0..axis.len()).map(place)),
         target: results.target,
         mark: now.map(|now| (now, "now")),
         watched: results.watched.map(place),

@@ -13,7 +13,7 @@ use widgets::Picture;
 use widgets::table::{Cell, Column, Table};
 
 use super::chart::{Chart, Shape};
-use super::intervals::{Intervals, change_cell, interval_cell};
+use super::intervals::{self, change_cell, interval_cell};
 use super::questions::role_row;
 use super::results::{watch, watched};
 use super::settings::{drop_down, picked_row, remark, row};
@@ -148,18 +148,11 @@ fn table(ui: &mut Ui, view: &View, weights: &Weights, plan: &Plan, chosen: &Weig
     };
     // Scaled, a weight that helps is to the right even where less of the metric is better.
     let bar = |place: usize| if unit.is_some() { scaled[place] } else { rows[place].worth };
-    let range = Intervals::of((0..rows.len()).filter_map(bar));
     let shown = Table::new("weights", columns, rows.len(), cell)
         .marked(rows.iter().position(|row| row.attribute == chosen.attribute))
         .sortable()
         .fill()
-        .drawing(|ui, place, rect| {
-            if let (Some(row), BARS) = (place.row, place.column)
-                && let Some(bar) = bar(row)
-            {
-                range.paint(ui, rect, bar, palette.attribute(&rows[row].attribute));
-            }
-        })
+        .drawing(intervals::bars(BARS, rows.len(), bar, |row| palette.attribute(&rows[row].attribute)))
         .show(ui);
     shown.chosen()
 }
@@ -181,9 +174,8 @@ fn curve(ui: &mut Ui, view: &View, curve: &WorthCurve, weight: &Weight, (role, m
             }
         },
     );
-    let known: Vec<(&Stretch, Summary)> =
-        stretches.iter().filter_map(|stretch| Some((stretch, stretch.worth?))).collect();
-    let (Some((first, _)), Some((last, _))) = (known.first(), known.last()) else {
+    let mut known = stretches.iter().filter(|stretch| stretch.worth.is_some());
+    let (Some(first), Some(last)) = (known.clone().next(), known.next_back()) else {
         let advice = "Runs had a fault, or did not finish. A longer duration may settle it.";
         return widgets::empty_state(ui, icon::HOURGLASS, "Its worth is not known", advice, |_| {});
     };
@@ -193,8 +185,7 @@ fn curve(ui: &mut Ui, view: &View, curve: &WorthCurve, weight: &Weight, (role, m
     };
     let on_timeline = watched(view).and_then(|fight| stretches.iter().find(|it| fight.settings == settings(it)));
     let point = |stretch: &Stretch| (stretch.from, stretch.worth.ok_or(NoValue::NotFinite(0)));
-    let inner = stretches.iter().filter(|stretch| (first.from..=last.from).contains(&stretch.from));
-    let inner: Vec<&Stretch> = inner.collect();
+    let inner: Vec<_> = stretches.iter().filter(|stretch| (first.from..=last.from).contains(&stretch.from)).collect();
     let chart = Chart {
         points: inner.iter().map(|stretch| point(stretch)).collect(),
         span: (first.from, last.until),

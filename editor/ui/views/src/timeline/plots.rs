@@ -6,8 +6,8 @@ use egui_plot::{FilledArea, Line, LineStyle, Plot, PlotBounds};
 use gasworks_analysis::balance::Findings;
 use gasworks_analysis::preview::Outcome;
 use gasworks_analysis::report::{
-    AttributeCurve, Point, Recording, TEAM_HEALTH, Timeline, Topic, capitalised, expecting, number, on_scale, padded,
-    rounded, thinned,
+    AttributeCurve, Point, Recording, TEAM_HEALTH, Timeline, Topic, capitalised, expecting, extent, number, on_scale,
+    padded, rounded, thinned,
 };
 use gasworks_core::authoring::*;
 use intents::View;
@@ -278,8 +278,7 @@ fn plot<'a>(
     };
     let values =
         values.chain(drawn.iter().flat_map(|drawn| in_sight(drawn.band)).flat_map(|[_, low, high]| [*low, *high]));
-    let (low, high) =
-        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+    let (low, high) = extent(values);
     // A formula may have no value anywhere in sight.
     let (bottom, top) = padded(if low <= high { (low, high) } else { (0.0, 0.0) });
     ui.painter().hline(row.x_range(), row.bottom() - 0.5, (1.0, palette.line));
