@@ -11,7 +11,7 @@ use gasworks_analysis::report::{
 };
 use gasworks_core::authoring::*;
 use intents::View;
-use widgets::table::{Action, Cell, Column, Table};
+use widgets::table::{Cell, Column, Table};
 
 use crate::fight::expecting;
 
@@ -79,10 +79,7 @@ pub fn show(ui: &mut Ui, view: &View) {
                 of_state(&seen.recording, actor, topic, expecting::at_playhead(view, seen.moment.time))
             };
             let shown = expecting::in_table(ui, view, table.fill(), expected);
-            let toggled = shown
-                .actions
-                .iter()
-                .find_map(|action| if let Action::Toggled(row) = action { Some(*row) } else { None });
+            let toggled = shown.toggled();
             match toggled.or(shown.chosen()).map(|row| &entries[row].1) {
                 Some(Entry::Crowd(party, _)) => widgets::toggle_in(&mut folds.crowds, party.name.clone()),
                 Some(Entry::Actor(actor, _)) => {

@@ -8,7 +8,7 @@ use gasworks_analysis::balance::Profile;
 use gasworks_analysis::report::rounded;
 use gasworks_core::authoring::*;
 use intents::View;
-use widgets::table::{Action, Cell, Column, Table};
+use widgets::table::{Cell, Column, Table};
 
 pub const WIDTH: f32 = 430.0;
 
@@ -47,8 +47,7 @@ pub fn show(ui: &mut Ui, view: &View, profiles: &[Profile], chosen: &mut Chosen)
         let lines: Vec<usize> = (0..rows.len()).filter(is_shown).collect();
         let cells = |row: usize, column| cell(view, rows[row], unfolded, column);
         let shown = Table::new("actors", columns, rows.len(), cells).unfolded(&lines).marked(marked).fill().show(ui);
-        let toggled =
-            shown.actions.iter().find_map(|action| if let Action::Toggled(row) = action { Some(*row) } else { None });
+        let toggled = shown.toggled();
         let Some(row) = toggled.or(shown.chosen()) else { return };
         let (party, member) = rows[row];
         // A second click on a crowd unfolds it, as its caret does.

@@ -57,6 +57,11 @@ impl Shown {
         self.row_chosen_in(0)
     }
 
+    /// The row that was folded or unfolded.
+    pub fn toggled(&self) -> Option<usize> {
+        self.actions.iter().find_map(|action| if let Action::Toggled(row) = action { Some(*row) } else { None })
+    }
+
     fn row_chosen_in(&self, last_column: usize) -> Option<usize> {
         self.actions.iter().find_map(|action| match action {
             Action::Clicked(place) if place.column <= last_column => place.row,
