@@ -16,6 +16,7 @@ pub enum Property {
     Export(i32),
     Tags(&'static [&'static str]),
     Key(f32, f32),
+    RichKey { mode: u8, time: f32, value: f32, arrive: f32, leave: f32 },
     Struct(Fields),
     Array(Vec<Property>),
 }
@@ -59,6 +60,7 @@ impl Property {
             Self::Object(_) | Self::Export(_) => vec!["ObjectProperty"],
             Self::Tags(_) => vec!["StructProperty", "GameplayTagContainer"],
             Self::Key(..) => vec!["StructProperty", "SimpleCurveKey"],
+            Self::RichKey { .. } => vec!["StructProperty", "RichCurveKey"],
             Self::Struct(_) => vec!["StructProperty", "SomeStruct"],
             Self::Array(items) => {
                 [vec!["ArrayProperty"], items.first().map_or(vec!["IntProperty"], Self::types)].concat()
@@ -93,6 +95,9 @@ impl Package {
             Property::Object(path) => self.import(path).to_le_bytes().into(),
             Property::Tags(tags) => [int(tags.len()), tags.iter().flat_map(|tag| self.name(tag)).collect()].concat(),
             Property::Key(level, value) => [level.to_le_bytes(), value.to_le_bytes()].concat(),
+            &Property::RichKey { mode, time, value, arrive, leave } => {
+                [vec![mode, 0, 0], [time, value, arrive, 0.0, leave, 0.0].map(f32::to_le_bytes).concat()].concat()
+            }
             Property::Struct(fields) => self.fields(fields),
             Property::Array(items) => {
                 let data: Vec<u8> = items.iter().flat_map(|item| self.data(item)).collect();
@@ -205,10 +210,15 @@ pub fn effect(path: &str, fields: Fields) -> Vec<u8> {
 }
 
 pub fn curve_table(v5: i32, path: &str, rows: &[(&str, Fields)]) -> Vec<u8> {
+    curve_table_in_mode(v5, path, Some(1), rows)
+}
+
+/// The mode is 1 for simple curves and 2 for rich ones. An old table has none.
+pub fn curve_table_in_mode(v5: i32, path: &str, mode: Option<u8>, rows: &[(&str, Fields)]) -> Vec<u8> {
     let mut package = Package { v5, ..Package::default() };
     let class = package.import("/Script/Engine.CurveTable");
     let data = rows.iter().flat_map(|(name, fields)| [package.name(name), package.fields(fields)].concat()).collect();
-    let rest = [int(0), int(rows.len()), vec![1], data].concat();
+    let rest = [int(0), int(rows.len()), Vec::from_iter(mode), data].concat();
     package.export([class, 0, 0, 0], path.rsplit('/').next().unwrap(), &Vec::new(), rest);
     package.finish(path)
 }

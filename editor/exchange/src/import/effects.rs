@@ -7,7 +7,7 @@ use gasworks_project::edit::origin::Origin;
 
 use super::placing::{Incoming, Scope};
 use super::scan::{Contents, Scanned};
-use super::{Importer, UassetIds};
+use super::{Importer, UassetIds, UnrealFile};
 use crate::unreal::effect::Parent;
 use crate::unreal::linker::Linker;
 use crate::unreal::tree::{ObjectPath, Value};
@@ -15,7 +15,7 @@ use crate::unreal::uasset::Blueprint;
 
 fn blueprints(files: &[Scanned]) -> impl Iterator<Item = (usize, &Blueprint)> {
     files.iter().enumerate().filter_map(|(index, file)| match &file.contents {
-        Ok(Contents::Blueprint(blueprint)) => Some((index, blueprint)),
+        Ok(Contents::Unreal(UnrealFile::Blueprint(blueprint))) => Some((index, blueprint)),
         _ => None,
     })
 }

@@ -3,10 +3,14 @@
 
 mod actors;
 mod effects;
+mod finding;
 mod placing;
 mod report;
 mod scan;
 mod sheet;
+mod sheet_files;
+mod sheets;
+mod unreal_files;
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,15 +18,13 @@ use gasworks_core::authoring::*;
 use gasworks_project::Project;
 use gasworks_project::edit::origin::{self, Origin};
 
-use super::curve_sheet::Curves;
 use super::unreal::linker::{Linker, legal_folder, legal_name};
-use super::unreal::{curve_csv, row_name};
-use actors::ActorIndex;
+use super::unreal::row_name;
 use placing::{Incoming, Scope};
 pub use report::{Arrival, FileReport, Imported};
 use scan::{Contents, Scanned};
 pub use scan::{Progress, Scan};
-use sheet::{ActorRows, Base};
+use unreal_files::UnrealFile;
 
 /// `overwrites` says which assets may lose what was changed here.
 pub fn import(project: &Project, scan: &Scan, overwrites: &dyn Fn(&AssetId) -> bool) -> Imported {
@@ -43,7 +45,7 @@ pub fn import(project: &Project, scan: &Scan, overwrites: &dyn Fn(&AssetId) -> b
     }
     let mut passed_over = scan.passed_over;
     for (index, (report, file)) in reports.iter_mut().zip(&scan.files).enumerate() {
-        if matches!(file.contents, Ok(Contents::Blueprint(_))) && !ids.contains_key(&index) {
+        if matches!(file.contents, Ok(Contents::Unreal(UnrealFile::Blueprint(_)))) && !ids.contains_key(&index) {
             report.notes = Default::default();
             if file.is_named {
                 report.notes.left_out("this Blueprint, which is no GameplayEffect")
@@ -115,8 +117,10 @@ impl<'a> Importer<'a> {
             (effects::recognised(self.files, &self.linker), HashSet::new(), HashMap::new());
         for (index, file) in self.files.iter().enumerate() {
             let (kind, path) = match &file.contents {
-                Ok(Contents::Blueprint(blueprint)) if effects.contains(&index) => (Kind::Effect, &blueprint.path),
-                Ok(Contents::CurveTable(path, _)) => (Kind::CurveTable, path),
+                Ok(Contents::Unreal(UnrealFile::Blueprint(blueprint))) if effects.contains(&index) => {
+                    (Kind::Effect, &blueprint.path)
+                }
+                Ok(Contents::Unreal(UnrealFile::Curves(path, _))) => (Kind::CurveTable, path),
                 _ => continue,
             };
             // A file that was copied outside Unreal still has the path of the first.
@@ -130,7 +134,9 @@ impl<'a> Importer<'a> {
     fn tables_and_tags(&mut self, ids: &UassetIds) {
         let mut tables = HashMap::new();
         for (index, file) in self.files.iter().enumerate() {
-            if let (Ok(Contents::CurveTable(path, table)), Some((id, origin))) = (&file.contents, ids.get(&index)) {
+            if let (Ok(Contents::Unreal(UnrealFile::Curves(path, table))), Some((id, origin))) =
+                (&file.contents, ids.get(&index))
+            {
                 tables.insert(fold(path.name()), (id, table));
                 let mut table = table.clone();
                 if let Some(own) = self.linker.project.bundle.get(&id.name) {
@@ -139,63 +145,7 @@ impl<'a> Importer<'a> {
                 self.place(index, id, Incoming { asset: table.into(), origin, scope: Scope::Whole });
             }
         }
-        let (known_actors, mut actor_sheets) = (ActorIndex::of(&self.linker.project), Vec::new());
-        for (index, file) in self.files.iter().enumerate() {
-            match &file.contents {
-                Ok(Contents::Tags(tags)) => _ = self.bring(index, &file.stem, &file.origin, tags.clone().into()),
-                Ok(Contents::Actors(rows)) => actor_sheets.push((index, rows)),
-                Ok(Contents::ConstantsOrActors(_, rows)) if self.are_actors(file, rows, &known_actors) => {
-                    actor_sheets.push((index, rows))
-                }
-                Ok(Contents::Curves(curves) | Contents::ConstantsOrActors(curves, _)) => {
-                    self.curve_sheet(index, curves, tables.get(&fold(&file.stem)).copied())
-                }
-                Ok(Contents::MetaData(bases)) => self.meta_data(index, bases),
-                _ => {}
-            }
-        }
-        self.actors(&actor_sheets, known_actors);
-    }
-
-    /// Whether a sheet's one column is an attribute, going by the project and by the other sheets.
-    fn are_actors(&self, file: &Scanned, rows: &ActorRows, known_actors: &ActorIndex) -> bool {
-        let project = &self.linker.project;
-        if self.linker.known(Kind::CurveTable, &file.origin).is_some() {
-            return false;
-        }
-        let mut named = HashSet::new();
-        for other in self.files {
-            if let Ok(Contents::Actors(rows)) = &other.contents {
-                named.extend(rows.iter().map(|(name, _)| fold(name)));
-            }
-        }
-        let is_attribute = |base: &Base| {
-            project.bundle.attributes().any(|(name, held)| !held.meta && name.key() == fold(&base.attribute))
-        };
-        rows.iter().any(|(name, _)| named.contains(&fold(name)) || known_actors.knows(project, name))
-            || rows.first().is_some_and(|(_, bases)| bases.iter().any(is_attribute))
-    }
-
-    /// `uasset` is the table of the sheet's name in this import.
-    fn curve_sheet(&mut self, index: usize, curves: &Curves, uasset: Option<(&AssetId, &CurveTable)>) {
-        let file = &self.files[index];
-        let named_for_unreal = |curves: &Curves| -> Curves {
-            curves.iter().map(|(name, keys)| (row_name::in_unreal(name.as_str()), keys.clone())).collect()
-        };
-        // Unreal projects keep the sheet that a table was made from.
-        if let Some((id, _)) = uasset.filter(|(_, table)| named_for_unreal(&table.curves) == named_for_unreal(curves)) {
-            return self.reports[index].notes.left_out(format!("this sheet, since the {id} has the same curves"));
-        }
-        let id = self.claim(index, Kind::CurveTable, &file.stem, &file.origin);
-        let mut table = CurveTable { curves: curves.clone(), ..CurveTable::default() };
-        if let Some(own) = self.linker.project.bundle.get::<CurveTable>(&id.name) {
-            row_name::respell(&mut table.curves, own);
-            // An export has more keys than its table, which would change the shape of a cubic one.
-            if curve_csv::filled(&[(&id.name, own)]) == table.curves && !self.is_placeholder(&id) {
-                return self.reports[index].arrivals.push((id, Arrival::Unchanged));
-            }
-        }
-        self.place(index, &id, Incoming { asset: table.into(), origin: &file.origin, scope: Scope::Sheet });
+        self.sheets(&tables);
     }
 
     fn is_placeholder(&self, id: &AssetId) -> bool {
@@ -208,23 +158,6 @@ impl<'a> Importer<'a> {
         let before = self.linker.project.bundle.assets.get(&id).cloned();
         let arrival = self.place(file, &id, Incoming { asset, origin, scope: Scope::Sheet })?;
         arrival.is_taken_in().then_some(before)
-    }
-
-    fn actor(&mut self, bases: &[Base]) -> Actor {
-        let mut actor = Actor::default();
-        for base in bases {
-            actor.attributes.set(self.attribute(base), base.value.into());
-        }
-        actor
-    }
-
-    fn meta_data(&mut self, index: usize, bases: &[Base]) {
-        let (file, actor) = (&self.files[index], self.actor(bases));
-        let Some(before) = self.bring(index, &file.stem, &file.origin, actor.clone().into()) else { return };
-        for (name, base) in actor.attributes.iter() {
-            let old = before.as_ref().and_then(Actor::of).and_then(|old| old.attributes.find(name)?.constant());
-            self.defaults.push((name.clone(), old.unwrap_or(0.0), base.constant().unwrap_or(0.0)));
-        }
     }
 
     fn place(&mut self, index: usize, id: &AssetId, incoming: Incoming) -> Option<Arrival> {

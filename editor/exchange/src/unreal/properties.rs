@@ -119,13 +119,7 @@ impl Package {
         Ok(match name {
             "GameplayTagContainer" => Value::List(self.names(bytes)?),
             "SimpleCurveKey" => Value::of([("Time", float(bytes)?), ("Value", float(bytes)?)]),
-            "RichCurveKey" => {
-                let modes = ["RCIM_Linear", "RCIM_Constant", "RCIM_Cubic"];
-                let mode = Value::written(modes.get(usize::from(bytes.take(3)?[0])).unwrap_or(&modes[0]));
-                let key = Value::of([("InterpMode", mode), ("Time", float(bytes)?), ("Value", float(bytes)?)]);
-                let _tangents = bytes.take(16)?;
-                key
-            }
+            "RichCurveKey" => rich_curve_key(bytes)?,
             "GameplayEffectVersion" | "Guid" => Value::Opaque,
             _ => self.properties(bytes, depth)?,
         })
@@ -151,6 +145,16 @@ impl Package {
 fn skip_extensions(bytes: &mut Bytes, are_there: bool) -> Read<()> {
     let is_overridable = are_there && bytes.u8()? & 2 != 0;
     bytes.skip_if(is_overridable, 5)
+}
+
+fn rich_curve_key(bytes: &mut Bytes) -> Read<Value> {
+    let (interpolation, _tangent_mode, weight_mode) = (bytes.u8()?, bytes.u8()?, bytes.u8()?);
+    let mode = ["RCIM_Linear", "RCIM_Constant"].get(usize::from(interpolation)).unwrap_or(&"RCIM_Cubic");
+    let mut key = vec![("InterpMode", Value::written(mode)), ("TangentWeightMode", Value::written(weight_mode))];
+    for member in ["Time", "Value", "ArriveTangent", "ArriveTangentWeight", "LeaveTangent", "LeaveTangentWeight"] {
+        key.push((member, float(bytes)?));
+    }
+    Ok(Value::of(key))
 }
 
 /// In its shortest form: 0.05, and not 0.05000000074.

@@ -5,6 +5,9 @@ use gasworks_core::authoring::*;
 const IMPORTED_FROM: &str = "imported_from";
 const STANDS_IN_FOR: &str = "stands_in_for";
 const CHECKSUM: &str = "import_checksum";
+const CODE_CAPTURES: &str = "code_captures";
+const CODE_MODIFIES: &str = "code_modifies";
+const CODE_IS_GIVEN: &str = "code_set_by_caller";
 /// Starts the key of each row that an actor was imported from.
 const SHEET_ROW: &str = "imported_row ";
 
@@ -76,6 +79,44 @@ pub fn finish_placeholder(asset: &mut Asset) {
     asset.data_mut().retain(|(key, _)| key.key() != CHECKSUM);
     if let Asset::Calculation(calculation) = asset {
         std::sync::Arc::make_mut(calculation).placeholder = false;
+    }
+}
+
+/// What the C++ of a calculation's class shows without being run. It is kept in the placeholder's `data`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CodeFacts {
+    pub captured: Vec<(Role, AttributeName)>,
+    /// By its output modifiers.
+    pub modified: Vec<AttributeName>,
+    pub set_by_caller: Vec<Tag>,
+}
+
+impl CodeFacts {
+    pub fn of(asset: &Asset) -> Self {
+        let list = |key: &str| asset.data().find(&key.into()).into_iter().flat_map(|text| text.split(", "));
+        let capture = |text: &str| {
+            let (who, attribute) = text.split_once('.')?;
+            Some((if who == "target" { Role::Target } else { Role::Source }, attribute.into()))
+        };
+        Self {
+            captured: list(CODE_CAPTURES).filter_map(capture).collect(),
+            modified: list(CODE_MODIFIES).map(AttributeName::from).collect(),
+            set_by_caller: list(CODE_IS_GIVEN).map(Tag::from).collect(),
+        }
+    }
+
+    pub fn data(&self) -> Map<Name, String> {
+        let who = |role: Role| if role == Role::Target { "target" } else { "source" };
+        let lists: [(&str, Vec<String>); 3] = [
+            (CODE_CAPTURES, self.captured.iter().map(|(role, name)| format!("{}.{name}", who(*role))).collect()),
+            (CODE_MODIFIES, self.modified.iter().map(ToString::to_string).collect()),
+            (CODE_IS_GIVEN, self.set_by_caller.iter().map(ToString::to_string).collect()),
+        ];
+        lists
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(key, list)| (key.into(), list.join(", ")))
+            .collect()
     }
 }
 
