@@ -39,6 +39,7 @@ fn starter_and_conformance() -> Vec<Project> {
 fn satisfies(value: &Value, schema: &Value, root: &Value) -> bool {
     let fits = |value, schema| satisfies(value, schema, root);
     let (mut keywords, fields) = (schema.as_object().unwrap().iter(), || value.as_object().into_iter().flatten());
+    let items = || value.as_array().into_iter().flatten();
     keywords.all(|(keyword, rule)| match keyword.as_str() {
         "$schema" | "$defs" | "title" | "description" | "default" => true,
         "$ref" => fits(value, root.pointer(&rule.as_str().unwrap()[1..]).unwrap()),
@@ -57,7 +58,8 @@ fn satisfies(value: &Value, schema: &Value, root: &Value) -> bool {
         "maximum" => value.as_f64() <= rule.as_f64(),
         "minItems" => value.as_array().map(|items| items.len() as u64) >= rule.as_u64(),
         "maxItems" => value.as_array().map(|items| items.len() as u64) <= rule.as_u64(),
-        "items" => value.as_array().into_iter().flatten().all(|item| fits(item, rule)),
+        "prefixItems" => items().zip(rule.as_array().unwrap()).all(|(item, schema)| fits(item, schema)),
+        "items" => items().skip(schema["prefixItems"].as_array().map_or(0, Vec::len)).all(|item| fits(item, rule)),
         "required" => rule.as_array().unwrap().iter().all(|key| value.get(key.as_str().unwrap()).is_some()),
         "properties" => fields().all(|(key, field)| rule.get(key).is_none_or(|schema| fits(field, schema))),
         "additionalProperties" => fields()
@@ -93,6 +95,9 @@ fn the_schema_accepts_and_rejects_what_the_reader_does() {
         (true, node(json!("End"))),
         (true, node(json!({ "Delay": { "seconds": 1 } }))),
         (true, key(json!([1, 2.5]))),
+        (true, key(json!([1, 2.5, { "interpolation": "Cubic", "leave": 0 }]))),
+        (false, key(json!([1]))),
+        (false, key(json!([1, 2.5, { "slope": 0 }]))),
         (false, json!({})),
         (false, json!({ "format": FORMAT + 1 })),
         (false, json!({ "format": 1, "efects": {} })),
@@ -287,7 +292,7 @@ fn no_export_depends_on_folders_layouts_or_the_order_of_files() {
     for &format in ExportFormat::VARIANTS {
         let mut command = Sandbox::new().command(&format!("export --format {}", format.about().name));
         let output = command.current_dir(&folder).arg(".").output().unwrap();
-        assert!(output.stdout == export(&project, format).as_bytes(), "{format:?}");
+        assert!(output.stdout == Exporter::of(&project).unwrap().bytes(format, false, None).unwrap(), "{format:?}");
     }
 }
 

@@ -159,6 +159,15 @@ fn declared(here: &Value, at: &str) -> Vec<String> {
 const ADDITIONS: &[&str] = &[
     r#"vitals: (health: "Health")"#,
     r#"vitals: (defeated: "Dead")"#,
+    r#"curve_tables: {"T": (curves: {"R": [(1, 1, (interpolation: Cubic))]})}"#,
+    r#"curve_tables: {"T": (curves: {"R": [(1, 1, (arrive: 0))]})}"#,
+    r#"curve_tables: {"T": (curves: {"R": [(1, 1, (leave: 0))]})}"#,
+    r#"effects: {"E": (executions: [Calculate(calculation: "C", scoped_modifiers: [
+        (attribute: "A", magnitude: 1, source_tags: (require: ["T"])),
+    ])])}"#,
+    r#"effects: {"E": (executions: [Calculate(calculation: "C", scoped_modifiers: [
+        (attribute: "A", magnitude: 1, target_tags: (require: ["T"])),
+    ])])}"#,
     r#"effects: {"E": (duration: Events(tag: "Turn", count: 1))}"#,
     r#"effects: {"E": (period: (on: "Turn"))}"#,
     r#"effects: {"E": (period: (seconds: 1, partial: true))}"#,

@@ -113,8 +113,10 @@ bundles! {
     places: "conformance/places.bundle.ron",
     corners_of_the_arena: "arena.bundle.ron",
     corners_of_places: "places.bundle.ron",
+    scoped: "conformance/scoped.bundle.ron",
     stacking: "conformance/stacking.bundle.ron",
     tags: "conformance/tags.bundle.ron",
+    tangents: "conformance/tangents.bundle.ron",
     unreal: "conformance/unreal.bundle.ron",
     values: "conformance/values.bundle.ron",
 }

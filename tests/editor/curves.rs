@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, ViewportCommand, ViewportId, vec2};
 use egui_kittest::Node;
-use gasworks_core::authoring::CurveTable;
+use gasworks_core::authoring::{CurveTable, Interpolation, Number};
 
 use super::window::{Window, name, unplaced};
 
@@ -29,7 +29,7 @@ fn table(window: &Window) -> &CurveTable {
 
 #[track_caller]
 fn keys(window: &Window, curve: &str) -> Vec<(f64, f64)> {
-    table(window).curves.find(&curve.into()).unwrap().iter().map(|(level, value)| (level.0, value.0)).collect()
+    table(window).curves.find(&curve.into()).unwrap().iter().map(|key| (key.level, key.value)).collect()
 }
 
 #[track_caller]
@@ -223,4 +223,51 @@ fn extreme_numbers_are_drawn_and_left_alone() {
         window.click("Plot of the curves");
         assert_eq!(window.document().undo_label(), None, "{curves}");
     }
+}
+
+const SHAPED: &str = r#""Hit": [
+    (1, 10, (interpolation: Cubic, leave: 0)), (10, 40, (interpolation: Cubic, arrive: 2, leave: 2)), (20, 50),
+]"#;
+
+/// Of the second key of Hit.
+fn tangents(window: &Window) -> [Option<f64>; 2] {
+    let shape = &table(window).curves[0].1[1].shape;
+    [shape.arrive, shape.leave].map(|tangent| tangent.map(|Number(slope)| slope))
+}
+
+#[test]
+fn a_tangent_is_dragged_typed_and_made_automatic() {
+    let mut window = window_with(SHAPED);
+    window.click("Hit at level 10");
+    drag_key(&mut window, "Leave tangent of Hit at level 10", vec2(0.0, -20.0));
+    let [arrive, leave] = tangents(&window);
+    assert!(arrive == leave && leave > Some(2.0), "{arrive:?}, {leave:?}");
+    window.fill("Leave tangent", "-1");
+    assert_eq!(tangents(&window), [arrive, Some(-1.0)]);
+    window.click("Make automatic");
+    assert_eq!(tangents(&window), [None, None]);
+    assert_eq!(keys(&window, "Hit"), [(1.0, 10.0), (10.0, 40.0), (20.0, 50.0)]);
+    let steps = ["reset the tangents of Hit at level 10", "change Leave tangent", "turn a tangent of Hit"];
+    assert_eq!(window.undo_all(), steps.map(|step| format!("{step} in Fire")));
+}
+
+#[test]
+fn a_key_keeps_its_shape_through_edits_of_its_numbers() {
+    let mut window = window_with(SHAPED);
+    window.click("Hit at level 10");
+    window.write("4");
+    window.press(Key::Backspace);
+    window.write("45");
+    window.press(Key::Enter);
+    drag_key(&mut window, "Key of Hit at level 10", vec2(60.0, 0.0));
+    let (level, value) = keys(&window, "Hit")[1];
+    assert!(level > 10.0 && value == 45.0, "{level}, {value}");
+    assert_eq!(tangents(&window), [Some(2.0); 2]);
+    paste(&mut window, &format!("Curve\t1\t{level}\t15\t20\nHit\t20\t90\t\t100\n"));
+    assert_eq!(tangents(&window), [Some(4.0); 2]);
+    paste(&mut window, "Curve\t1\t5\t20\nHit\t20\t30\t100\n");
+    assert_eq!(
+        (tangents(&window), table(&window).curves[0].1[1].shape.interpolation),
+        ([None; 2], Some(Interpolation::Cubic))
+    );
 }

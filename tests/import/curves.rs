@@ -3,8 +3,8 @@
 use gasworks_exchange::{Exporter, modifiers};
 use gasworks_project::ExportFormat;
 
-use super::uasset::Property::{Array, Enum, Key, Object, Struct};
-use super::uasset::{Property, adding, curve_table, effect};
+use super::uasset::Property::{Array, Enum, Key, Object, RichKey, Struct};
+use super::uasset::{Property, adding, curve_table, curve_table_in_mode, effect};
 use super::*;
 use crate::cli::assert_has;
 
@@ -62,6 +62,57 @@ fn rows_of_different_shapes_each_keep_their_own() {
         assert_eq!([-3.0, 3.0, 4.75, 5.0, 9.0].map(|level| curve(&done.project, row).at(level)), values, "{row}");
     }
     assert!(done.files[0].notes.is_empty(), "{}", done.text());
+    assert_eq!(curve(&done.project, "Steps").at(4.9999), 10.0);
+}
+
+/// Cubic from 1 to 5, where it overshoots, then a step to 9.
+fn rich_table(mode: Option<u8>) -> Vec<u8> {
+    let key = |mode, time, value, arrive, leave| RichKey { mode, time, value, arrive, leave };
+    let keys = vec![key(2, 1.0, 10.0, 7.0, 30.0), key(1, 5.0, 30.0, 0.0, 7.0), key(2, 9.0, 50.0, 7.0, 7.0)];
+    let line = vec![key(0, 1.0, 1.0, 0.0, 0.0), key(0, 3.0, 5.0, 0.0, 0.0)];
+    let rows = [("Bolt", vec![("Keys", Array(keys))]), ("Line", vec![("Keys", Array(line))])];
+    curve_table_in_mode(0, "/Game/Fire", mode, &rows)
+}
+
+#[test]
+fn rich_curves_keep_their_tangents_with_or_without_a_mode_byte() {
+    for mode in [Some(2), None] {
+        let done = imported(&[("Fire.uasset", rich_table(mode))]);
+        let bolt =
+            "[(1, 10, (interpolation: Cubic, leave: 30)), (5, 30, (interpolation: Constant, arrive: 0)), (9, 50)]";
+        assert_is::<CurveTable>(
+            &done.project,
+            "Fire",
+            &format!(r#"(curves: {{"Bolt": {bolt}, "Line": [(1, 1), (3, 5)]}})"#),
+        );
+        assert_eq!([3.0, 8.9].map(|level| curve(&done.project, "Bolt").at(level)), [35.0, 30.0]);
+        assert!(done.files[0].notes.is_empty(), "{}", done.text());
+    }
+}
+
+#[test]
+fn an_export_follows_tangents_that_bulge_between_equal_keys() {
+    let project =
+        project_with(r#"(interpolation: Cubic, curves: {"Bolt": [(0, 10, (leave: 4)), (10, 10, (arrive: -4))]})"#);
+    let (own, theirs) =
+        (curve(&project, "Bolt"), curve(&imported(&[("Fire.csv", sheet_of(&project))]).project, "Bolt"));
+    for level in (0..1000).map(|hundredths| f64::from(hundredths) / 100.0) {
+        assert!((own.at(level) - theirs.at(level)).abs() <= 0.01, "at {level}");
+    }
+    for bundle in [Bundle::from_ron(&project.bundle.to_ron()), Bundle::from_json(&project.bundle.to_json())] {
+        assert_eq!(curve(&bundle.unwrap().into(), "Bolt").at(5.0), 20.0);
+    }
+}
+
+#[test]
+fn a_sheet_with_new_numbers_keeps_the_shape_of_a_curve() {
+    let project = imported(&[("Fire.uasset", rich_table(Some(2)))]).project;
+    let sheet = |bolt: &str| [("Fire.csv", format!("Name,1,3,5,9\nBolt,{bolt}\nLine,1,5,,").into())];
+    assert!(!import_into(&project, &sheet("10,,30,50"), true).changes);
+    for (bolt, values) in [("20,,60,100", [70.0, 60.0]), ("11,,31,51", [36.0, 31.0])] {
+        let renumbered = import_into(&project, &sheet(bolt), true).project;
+        assert_eq!([3.0, 8.9].map(|level| curve(&renumbered, "Bolt").at(level)), values);
+    }
 }
 
 #[test]

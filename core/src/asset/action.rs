@@ -92,6 +92,8 @@ record! {
         attribute: AttributeName,
         op: Op = unset(),
         magnitude: Formula,
+        source_tags: Requirement = unset() => since 2,
+        target_tags: Requirement = unset() => since 2,
     }
 }
 

@@ -134,7 +134,8 @@ fn slip(text: &str, error: &ron::error::SpannedError) -> Option<ReadError> {
         Error::InvalidEscape(_) => return None,
         _ => spot.wrong_case(&["None", "Some"]),
     };
-    let is_in_tuple = error.code == Error::ExpectedStructLikeEnd;
+    // A third number in a curve's key stands where its shape would.
+    let is_in_tuple = matches!(error.code, Error::ExpectedStructLikeEnd | Error::ExpectedNamedStructLike("KeyShape"));
     wrong_case.or_else(|| spot.decimal_comma(is_in_tuple)).or_else(|| spot.stray_character())
 }
 

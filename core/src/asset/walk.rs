@@ -169,7 +169,6 @@ impl Walk for Number {
 impl Walk for (Number, Number) {
     fn walk(&self, _: &mut Walker) {}
 
-    /// Of a curve's key, the value.
     fn rewrite(&mut self, rewriter: &mut Rewriter) {
         self.1.rewrite(rewriter);
     }

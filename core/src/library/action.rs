@@ -78,6 +78,8 @@ pub(crate) struct ScopedDef {
     pub attribute: AttributeId,
     pub op: Op,
     pub magnitude: Code,
+    pub source_tags: RequirementDef,
+    pub target_tags: RequirementDef,
 }
 
 impl Compiler<'_> {
@@ -230,11 +232,19 @@ impl Compiler<'_> {
             }
             (index.unwrap_or(0) as usize, this.formula_here(value))
         });
-        let scoped = self.list("scoped_modifiers", scoped, |this, ScopedModifier { of, attribute, op, magnitude }| {
+        let scoped = self.list("scoped_modifiers", scoped, |this, modifier| {
+            let ScopedModifier { of, attribute, op, magnitude, source_tags, target_tags } = modifier;
             let attribute = this.attribute_at("attribute", attribute);
             this.reaggregate(attribute);
             let of = this.placed(Place::Calculation, |this| this.role("of", *of));
-            ScopedDef { of, attribute, op: *op, magnitude: this.formula("magnitude", magnitude) }
+            ScopedDef {
+                of,
+                attribute,
+                op: *op,
+                magnitude: this.formula("magnitude", magnitude),
+                source_tags: this.source_requirement(source_tags),
+                target_tags: this.requirement("target_tags", target_tags),
+            }
         });
         Operation::Calculate(CallDef { calculation: calculation.unwrap_or(CalculationId::at(0)), inputs, scoped })
     }

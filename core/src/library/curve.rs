@@ -6,21 +6,41 @@ use crate::formula::tolerance;
 
 #[derive(Clone, Debug)]
 pub struct Curve {
-    interpolation: Interpolation,
     beyond: Beyond,
-    keys: Vec<(f64, f64)>,
+    keys: Vec<Key>,
+}
+
+/// A key with what it leaves to its table, and to its neighbours, filled in.
+#[derive(Clone, Copy, Debug)]
+struct Key {
+    x: f64,
+    y: f64,
+    interpolation: Interpolation,
+    arrive: f64,
+    leave: f64,
 }
 
 impl Curve {
     /// Fails with the reason if the keys make no curve.
-    pub fn new(table: &CurveTable, keys: &[(Number, Number)]) -> Result<Self, &'static str> {
+    pub fn new(table: &CurveTable, keys: &[CurveKey]) -> Result<Self, &'static str> {
         if keys.is_empty() {
             return Err("this curve has no keys");
-        } else if !keys.is_sorted_by(|left, right| left.0 < right.0) {
+        } else if !keys.is_sorted_by(|left, right| left.level < right.level) {
             return Err("this curve's keys do not ascend");
         }
-        let keys = keys.iter().map(|(x, y)| (x.0, y.0)).collect();
-        Ok(Self { interpolation: table.interpolation, beyond: table.beyond, keys })
+        let filled = keys.iter().enumerate().map(|(index, key)| {
+            let KeyShape { interpolation, arrive, leave } = key.shape;
+            let [arrive, leave] =
+                [arrive, leave].map(|own| own.map_or_else(|| automatic_tangent(keys, index), |own| own.0));
+            Key {
+                x: key.level,
+                y: key.value,
+                interpolation: interpolation.unwrap_or(table.interpolation),
+                arrive,
+                leave,
+            }
+        });
+        Ok(Self { beyond: table.beyond, keys: filled.collect() })
     }
 
     pub fn at(&self, x: f64) -> f64 {
@@ -28,45 +48,55 @@ impl Curve {
             return x;
         }
         let last = self.keys.len() - 1;
-        let after = self.keys.partition_point(|key| key.0 <= x);
+        let after = self.keys.partition_point(|key| key.x <= x);
         if after == 0 || after > last {
-            let end = after.min(last);
-            let (end_x, end_y) = self.keys[end];
-            let holds = self.beyond == Beyond::Hold || last == 0;
-            return if holds { end_y } else { end_y + self.slope(end.min(last - 1)) * (x - end_x) };
+            let end = self.keys[after.min(last)];
+            if self.beyond == Beyond::Hold || last == 0 {
+                return end.y;
+            }
+            let [from, to] = [0, 1].map(|step| self.keys[after.min(last - 1) + step]);
+            return end.y + (to.y - from.y) / (to.x - from.x) * (x - end.x);
         }
-        let ((x0, y0), (x1, y1)) = (self.keys[after - 1], self.keys[after]);
-        let (width, rise) = (x1 - x0, y1 - y0);
-        match self.interpolation {
-            Interpolation::Constant if tolerance::equal(x, x1) => y1,
-            Interpolation::Constant => y0,
-            Interpolation::Linear => y0 + rise * (x - x0) / width,
+        let (from, to) = (&self.keys[after - 1], &self.keys[after]);
+        let (width, rise) = (to.x - from.x, to.y - from.y);
+        match from.interpolation {
+            Interpolation::Constant if tolerance::equal(x, to.x) => to.y,
+            Interpolation::Constant => from.y,
+            Interpolation::Linear => from.y + rise * (x - from.x) / width,
+            // Unreal's Bézier curve, whose inner points lie a third of the way along each tangent, multiplied out.
             Interpolation::Cubic => {
-                let t = (x - x0) / width;
-                let (start, end) = (self.tangent(after - 1) * width, self.tangent(after) * width);
-                y0 + t * (start + t * (3.0 * rise - 2.0 * start - end + t * (start + end - 2.0 * rise)))
+                let t = (x - from.x) / width;
+                let (start, end) = (from.leave * width, to.arrive * width);
+                from.y + t * (start + t * (3.0 * rise - 2.0 * start - end + t * (start + end - 2.0 * rise)))
             }
         }
     }
 
+    /// From the key at this index to the next.
+    pub fn interpolation_after(&self, key: usize) -> Interpolation {
+        self.keys[key].interpolation
+    }
+
+    /// The slopes at which a cubic curve arrives at the key at this index, and leaves it.
+    pub fn tangents(&self, key: usize) -> [f64; 2] {
+        [self.keys[key].arrive, self.keys[key].leave]
+    }
+
     /// Whether it is sure to give a finite value wherever it is read.
     pub(super) fn is_bounded(&self) -> bool {
-        let is_moderate = |&(x, y): &(f64, f64)| x.abs() < 1e100 && y.abs() < 1e100;
-        self.beyond == Beyond::Hold && self.interpolation != Interpolation::Cubic && self.keys.iter().all(is_moderate)
+        let is_tame =
+            |key: &Key| key.x.abs() < 1e100 && key.y.abs() < 1e100 && key.interpolation != Interpolation::Cubic;
+        self.beyond == Beyond::Hold && self.keys.iter().all(is_tame)
     }
+}
 
-    /// Of the segment that starts at this key.
-    fn slope(&self, key: usize) -> f64 {
-        let ((x0, y0), (x1, y1)) = (self.keys[key], self.keys[key + 1]);
-        (y1 - y0) / (x1 - x0)
-    }
-
-    /// The harmonic mean of the slopes on both sides is at most twice either, which keeps the
-    /// cubic monotone.
-    fn tangent(&self, key: usize) -> f64 {
-        let (before, after) = (self.slope(key.saturating_sub(1)), self.slope(key.min(self.keys.len() - 2)));
-        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
-    }
+/// The harmonic mean of the slopes on both sides is at most twice either, which keeps the cubic monotone.
+fn automatic_tangent(keys: &[CurveKey], index: usize) -> f64 {
+    let Some(last_start) = keys.len().checked_sub(2) else { return 0.0 };
+    let slope =
+        |start: usize| (keys[start + 1].value - keys[start].value) / (keys[start + 1].level - keys[start].level);
+    let (before, after) = (slope(index.saturating_sub(1)), slope(index.min(last_start)));
+    if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
 }
 
 impl Compiler<'_> {
@@ -74,7 +104,7 @@ impl Compiler<'_> {
         self.map("curves", &table.curves, |this, row, keys| this.curve_row(table, row, keys));
     }
 
-    fn curve_row(&mut self, table: &CurveTable, row: &Name, keys: &[(Number, Number)]) -> Option<Curve> {
+    fn curve_row(&mut self, table: &CurveTable, row: &Name, keys: &[CurveKey]) -> Option<Curve> {
         if row.as_str().trim().is_empty() {
             self.error(DiagnosticCode::InvalidName, "this curve has no name".into());
         }

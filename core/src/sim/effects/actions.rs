@@ -200,8 +200,10 @@ impl Sim<'_> {
 
     fn evaluate_scoped(&mut self, scoped: &[ScopedDef], caller: &Context) -> Vec<Scoped> {
         let mut evaluated = Vec::new();
-        for &ScopedDef { of, attribute, op, ref magnitude } in scoped {
-            evaluated.push(Scoped { of, attribute, op, magnitude: self.evaluate(magnitude, caller) });
+        for &ScopedDef { of, attribute, op, ref magnitude, ref source_tags, ref target_tags } in scoped {
+            if self.reader_passes(source_tags, target_tags, caller) {
+                evaluated.push(Scoped { of, attribute, op, magnitude: self.evaluate(magnitude, caller) });
+            }
         }
         evaluated
     }

@@ -181,16 +181,28 @@ impl Sim<'_> {
 
     /// Whether a lasting modifier's tag conditions hold for whoever reads its attribute (V7, K3).
     fn counts_for_reader(&self, modifier: &ModifierDef, reader: &Context) -> bool {
+        !modifier.is_gated() || self.reader_passes(&modifier.source_tags, &modifier.target_tags, reader)
+    }
+
+    /// Tests the tag conditions of a lasting or a scoped modifier (V7, X4).
+    pub(in crate::sim) fn reader_passes(
+        &self,
+        source_tags: &RequirementDef,
+        target_tags: &RequirementDef,
+        reader: &Context,
+    ) -> bool {
         let (library, spec) = (self.library, reader.spec);
         let source_passes = match spec.origin {
-            _ if !modifier.is_gated() => return true,
-            Origin { effect: Some(_), .. } => modifier.source_tags.passes(&Listed(&library.tags, spec.source_tags())),
+            Origin { effect: Some(_), .. } => source_tags.passes(&Listed(&library.tags, spec.source_tags())),
             Origin { ability: Some(ability), .. } => {
                 let own = Listed(&library.tags, &library.abilities[ability].tags);
-                modifier.source_tags.passes(&(self.store.tags(library, spec.source), own))
+                source_tags.passes(&(self.store.tags(library, spec.source), own))
             }
-            Origin { effect: None, ability: None } => return modifier.counts_without_reader(&library.tags),
+            Origin { effect: None, ability: None } => {
+                let no_tags = Listed(&library.tags, &[]);
+                return source_tags.passes(&no_tags) && target_tags.passes(&no_tags);
+            }
         };
-        source_passes && self.passes(reader.target(), &modifier.target_tags)
+        source_passes && self.passes(reader.target(), target_tags)
     }
 }

@@ -39,12 +39,12 @@ fn rows<'t>(tables: &[(&Name, &'t CurveTable)]) -> Vec<(Name, &'t CurveTable, &'
 pub fn filled(tables: &[(&Name, &CurveTable)]) -> Curves {
     let (rows, mut levels) = (rows(tables), Vec::new());
     for (_, table, keys, curve) in &rows {
-        levels.extend(keys.iter().map(|(level, _)| level.0));
+        levels.extend(keys.iter().map(|key| key.level));
         for start in 0..keys.len() - 1 {
-            levels.extend(straight_lines::levels_between(curve, keys, start, table.interpolation));
+            levels.extend(straight_lines::levels_between(curve, keys, start));
         }
         if table.beyond == Beyond::Extend {
-            let (first, last) = (keys[0].0.0, keys[keys.len() - 1].0.0);
+            let (first, last) = (keys[0].level, keys[keys.len() - 1].level);
             let far = [first - REACH * (last - first), last + REACH * (last - first)];
             levels.extend(far.into_iter().filter(|level| curve.at(*level).is_finite()));
         }
@@ -53,7 +53,7 @@ pub fn filled(tables: &[(&Name, &CurveTable)]) -> Curves {
     levels.dedup();
     let mut filled = Curves::default();
     for (name, _, keys, curve) in rows {
-        let key = |(&level, own): (&f64, Option<f64>)| (Number(level), Number(own.unwrap_or_else(|| curve.at(level))));
+        let key = |(&level, own): (&f64, Option<f64>)| CurveKey::new(level, own.unwrap_or_else(|| curve.at(level)));
         filled.push((name, levels.iter().zip(curve_sheet::keys_at(keys, &levels)).map(key).collect()));
     }
     filled
@@ -109,11 +109,11 @@ pub fn objection(old: &Curves, bundle: &Bundle, file: &Path) -> Option<String> {
     let (_, first_keys) = old.first()?;
     let bits = |value: f64| (value + 0.0).to_bits();
     let values = LazyCell::new(|| -> HashSet<Vec<u64>> {
-        let values = |curve: &Curve| first_keys.iter().map(|(level, _)| bits(curve.at(level.0))).collect();
+        let values = |curve: &Curve| first_keys.iter().map(|key| bits(curve.at(key.level))).collect();
         rows(&Vec::from_iter(bundle.all())).iter().map(|(.., curve)| values(curve)).collect()
     });
     let is_known = |name: &Name, keys: &Keys| {
-        names.contains(name.key()) || values.contains(&Vec::from_iter(keys.iter().map(|(_, value)| bits(value.0))))
+        names.contains(name.key()) || values.contains(&Vec::from_iter(keys.iter().map(|key| bits(key.value))))
     };
     let (name, _) = old.iter().find(|(name, keys)| !is_known(name, keys))?;
     Some(format!("it holds the curve `{name}`, which the project does not"))

@@ -1,26 +1,26 @@
-//! Steps and cubic curves as straight lines between more keys, for a table that has one interpolation for all.
+//! Steps and cubic curves as straight lines between more keys, for a file that has no interpolation.
 
 use gasworks_core::authoring::*;
 
 use crate::curve_sheet::Keys;
 
-/// How far a line may be from a cubic curve, as a share of what that rises between two keys.
+/// How far a line may be from a cubic curve, as a share of how far that rises and falls between two keys.
 const TOLERANCE: f64 = 0.001;
 /// A cubic curve is exact at each whole level, unless its keys span more than this.
 const MOST_WHOLE_LEVELS: f64 = 200.0;
 const MOST_HALVINGS: u32 = 7;
 
 /// The levels at which lines need keys to follow `curve` from its key at `start` to the next, without those two.
-pub fn levels_between(curve: &Curve, keys: &Keys, start: usize, interpolation: Interpolation) -> Vec<f64> {
-    let (from, to) = (keys[start].0.0, keys[start + 1].0.0);
-    let rise = (keys[start + 1].1.0 - keys[start].1.0).abs();
+pub fn levels_between(curve: &Curve, keys: &Keys, start: usize) -> Vec<f64> {
+    let (from, to) = (keys[start].level, keys[start + 1].level);
+    let rise = height(curve, from, to);
     let mut levels = Vec::new();
-    match interpolation {
+    match curve.interpolation_after(start) {
         _ if rise == 0.0 => {}
         Interpolation::Linear => {}
         Interpolation::Constant => levels.push(just_before(to).max(from.midpoint(to))),
         Interpolation::Cubic => {
-            let is_short = keys[keys.len() - 1].0.0 - keys[0].0.0 <= MOST_WHOLE_LEVELS;
+            let is_short = keys[keys.len() - 1].level - keys[0].level <= MOST_WHOLE_LEVELS;
             let whole = (1..=MOST_WHOLE_LEVELS as u32).map(|step| from.floor() + f64::from(step));
             let mut last = from;
             for level in whole.take_while(|level| is_short && *level < to).chain([to]) {
@@ -32,6 +32,13 @@ pub fn levels_between(curve: &Curve, keys: &Keys, start: usize, interpolation: I
     }
     levels.retain(|level| from < *level && *level < to);
     levels
+}
+
+/// From its lowest to its highest between two levels. With tangents of its own, a curve can bulge between equal keys.
+fn height(curve: &Curve, from: f64, to: f64) -> f64 {
+    let inner = (1..16).map(|step| from + (to - from) * f64::from(step) / 16.0);
+    let values = inner.chain([from, to]).map(|level| curve.at(level));
+    values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
 }
 
 /// Unreal's levels are `f32`, and this is still another level there.

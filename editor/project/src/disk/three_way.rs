@@ -130,7 +130,7 @@ impl Merger<'_, '_> {
         let texts = versions.map(|item| item.map(Item::text));
         if let Some(side) = Side::that_changed(texts) {
             return side.of(texts[1], texts[2]).map(str::to_owned);
-        } else if let Some(text) = self.parts(versions, within) {
+        } else if let Some(text) = shaped_key(versions).or_else(|| self.parts(versions, within)) {
             return Some(text);
         }
         let is_renamed = matches!(versions, [_, Some(mine), Some(theirs)] if mine.name() != theirs.name());
@@ -308,6 +308,21 @@ fn level_of(item: &Item) -> Option<f64> {
     let pair =
         item.value.group.as_ref().filter(|group| item.key.is_none() && group.name.is_empty() && is_tuple(group))?;
     pair.items[0].text().parse().ok()
+}
+
+/// A curve's key whose numbers one side changed, and whose shape the other did.
+fn shaped_key(versions: Versions) -> Option<String> {
+    let parts = versions.map(|key| {
+        level_of(key?)?;
+        let [level, value, shape @ ..] = &key?.value.group.as_ref()?.items[..] else { return None };
+        Some((format!("{}, {}", level.text(), value.text()), shape.first().map(Item::text)))
+    });
+    let [Some(base), Some(mine), Some(theirs)] = &parts else { return None };
+    let numbers = Side::that_changed([&base.0, &mine.0, &theirs.0])?.of(&mine.0, &theirs.0);
+    Some(match Side::that_changed([base.1, mine.1, theirs.1])?.of(mine.1, theirs.1) {
+        Some(shape) => format!("({numbers}, {shape})"),
+        None => format!("({numbers})"),
+    })
 }
 
 /// With its colon.

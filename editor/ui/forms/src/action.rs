@@ -478,21 +478,31 @@ impl Form<'_> {
         let add =
             Self::adding("scoped modifier", |attribute| ScopedModifier { attribute, ..ScopedModifier::default() });
         self.listing(ui, field, modifiers, add, |form, ui, modifiers| {
-            form.cards(
-                ui,
-                modifiers,
-                "scoped modifier",
-                |form, ui, ScopedModifier { of, attribute, op, magnitude }| {
-                    let lead = |form: &mut Self, ui: &mut Ui| {
-                        form.inline(ui, "attribute", "Attribute", attribute, Self::leading_reference)
-                    };
-                    form.short_item(ui, lead, |form, ui| {
+            form.cards(ui, modifiers, "scoped modifier", |form, ui, modifier| {
+                let has_conditions = !(modifier.source_tags.is_empty() && modifier.target_tags.is_empty());
+                form.item(
+                    ui,
+                    modifier,
+                    has_conditions,
+                    |form, ui, row| {
+                        form.inline(ui, "attribute", "Attribute", &mut row.attribute, Self::leading_reference)
+                    },
+                    |form, ui, row| {
                         widgets::subdued(ui, "of");
-                        form.placed(Place::Calculation, |form| form.inline(ui, "of", "Of", of, Self::role));
-                        form.operation(ui, op, magnitude);
-                    })
-                },
-            );
+                        form.placed(Place::Calculation, |form| form.inline(ui, "of", "Of", &mut row.of, Self::role));
+                        form.operation(ui, &mut row.op, &mut row.magnitude);
+                    },
+                    Self::scoped_conditions,
+                )
+            });
         });
+    }
+
+    fn scoped_conditions(&mut self, ui: &mut Ui, modifier: &mut ScopedModifier) {
+        let ScopedModifier { of: _, attribute: _, op: _, magnitude: _, source_tags, target_tags } = modifier;
+        let help = "It counts only if the source had these tags when the effect was made.";
+        self.requirement(ui, Field("source_tags", "Source's tags", help), source_tags);
+        let help = "It counts only if the target has these tags.";
+        self.requirement(ui, Field("target_tags", "Target's tags", help), target_tags);
     }
 }

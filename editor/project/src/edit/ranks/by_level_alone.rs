@@ -30,7 +30,7 @@ impl Needs {
     /// The highest level at which one of its curves has a key.
     pub fn last_key(&self) -> Option<f64> {
         let curves = self.bundle.all::<CurveTable>().flat_map(|(_, table)| table.curves.iter());
-        curves.filter_map(|(_, keys)| Some(keys.last()?.0.0)).reduce(f64::max)
+        curves.filter_map(|(_, keys)| Some(keys.last()?.level)).reduce(f64::max)
     }
 
     fn add(&mut self, bundle: &Bundle, expression: &Expression, within: Option<&Calculation>) -> Option<()> {

@@ -95,31 +95,34 @@ impl Editor<'_, '_> {
             Cell::Name(_) => self.memory.objection = understood.err(),
             Cell::Level(_) => {}
             Cell::Value(row, level) => {
-                let key = match self.memory.before_typing {
+                let key = match self.memory.before_typing.take() {
                     Some((typed_in, key)) if typed_in == cell => key,
-                    _ => key_at(&self.curves[row].1, level),
+                    _ => self.curves[row].1.iter().find(|key| key.level == level).cloned(),
                 };
+                let value = key.as_ref().map(|key| key.value);
                 self.memory.before_typing = Some((cell, key));
                 self.keep_column(level);
-                self.enter(understood.unwrap_or(Entry::Value(row, level, key)));
+                self.enter(understood.unwrap_or(Entry::Value(row, level, value)));
             }
         }
     }
 
     pub fn abandon_typing(&mut self) {
         self.memory.objection = None;
-        if let Some((Cell::Value(row, level), key)) = self.memory.before_typing.take() {
-            self.enter(Entry::Value(row, level, key));
+        if let Some((Cell::Value(row, level), key)) = self.memory.before_typing.clone() {
+            self.enter(Entry::Value(row, level, key.map(|key| key.value)));
         }
+        self.memory.before_typing = None;
     }
 
     /// Enters what has been typed, or says why not.
     pub fn finish_typing(&mut self, cell: Cell, text: &str) {
-        (self.memory.before_typing, self.memory.objection, self.memory.refusal) = (None, None, None);
+        (self.memory.objection, self.memory.refusal) = (None, None);
         match self.understand(cell, text) {
             Ok(entry) => self.enter(entry),
             Err(reason) => self.refuse(format!("`{}` was not changed: {reason}", self.title(cell))),
         }
+        self.memory.before_typing = None;
     }
 
     /// For a button outside the grid.
@@ -172,6 +175,12 @@ impl Editor<'_, '_> {
             }
             Entry::Value(row, level, value) => {
                 self.form.did(format!("change {}", self.title(Cell::Value(row, level))));
+                // The key is gone while its cell is empty, and comes back with its shape.
+                if let Some((cell, Some(key))) = &self.memory.before_typing
+                    && *cell == Cell::Value(row, level)
+                {
+                    keys::put(&mut self.curves[row].1, key.clone());
+                }
                 keys::set(&mut self.curves[row].1, level, value);
             }
         }

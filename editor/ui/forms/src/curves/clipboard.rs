@@ -5,6 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::counted;
 use gasworks_core::authoring::Severity;
 use gasworks_exchange::curve_sheet::{self, Curves, Sheet};
+use gasworks_project::edit::curves::shaped_like;
 use widgets::theme::{GAP, ROW, palette};
 
 use super::{Editor, keys};
@@ -93,7 +94,10 @@ impl Editor<'_, '_> {
     }
 
     fn merge(&mut self, pasted: &Curves) -> String {
-        pasted.iter().for_each(|(name, keys)| self.curves.set(name.clone(), keys.clone()));
+        for (name, keys) in pasted.iter() {
+            let shaped = shaped_like(self.curves.find(name).map_or(&[], Vec::as_slice), keys);
+            self.curves.set(name.clone(), shaped);
+        }
         self.memory.spare_levels.clear();
         counted(pasted.len(), "curve")
     }
@@ -111,9 +115,11 @@ impl Editor<'_, '_> {
             return Err(format!("the block is {needed}, and from the selected cell there is room for {room}"));
         }
         for ((_, keys), values) in rows.iter_mut().zip(block) {
+            let old = keys.clone();
             for (level, value) in levels.iter().zip(values).filter(|(_, value)| value.is_some()) {
                 keys::set(keys, *level, *value);
             }
+            *keys = shaped_like(&old, keys);
         }
         Ok(counted(block.iter().flatten().flatten().count(), "value"))
     }

@@ -23,6 +23,7 @@ const WIDEST_CELL: f32 = 96.0;
 enum Request {
     Remove(Cell),
     Sort(usize),
+    ResetTangents(usize),
 }
 
 impl Editor<'_, '_> {
@@ -90,6 +91,7 @@ impl Editor<'_, '_> {
                 put_in_order(&mut self.curves[row].1);
                 self.form.did(format!("sort the keys of {}", self.curves[row].0));
             }
+            Some(Request::ResetTangents(row)) => self.reset_tangents(row),
             None => {}
         }
     }
@@ -187,8 +189,9 @@ impl Editor<'_, '_> {
             Cell::Name(row) => {
                 let is_unsorted = self.curve(row).is_none() && !self.curves[row].1.is_empty();
                 let sorts = is_unsorted && ui.button("Sort keys").clicked();
+                let resets = self.has_own_tangents(row) && ui.button("Make tangents automatic").clicked();
                 self.form.name_items(ui, &Referent::Curve(self.full_name(&self.curves[row].0)));
-                sorts.then_some(Request::Sort(row))
+                sorts.then_some(Request::Sort(row)).or(resets.then_some(Request::ResetTangents(row)))
             }
             Cell::Level(level) => {
                 let item = widgets::explained_item(ui, &format!("Remove level {}", exact(level)), "Delete", false);

@@ -1,22 +1,39 @@
 //! Edits to a curve table's keys. Each leaves the keys that it touches ascending.
 
-use gasworks_core::authoring::Number;
-use gasworks_exchange::curve_sheet::{Curves, Keys, key_at, put_in_order};
+use gasworks_core::authoring::{CurveKey, KeyShape};
+use gasworks_exchange::curve_sheet::{Curves, Keys, put_in_order};
 
-/// `None` clears the key.
-pub fn set(keys: &mut Keys, level: f64, value: Option<f64>) {
-    keys.retain(|key| key.0.0 != level);
-    keys.extend(value.map(|value| (Number(level), Number(value))));
+pub fn position(keys: &Keys, level: f64) -> Option<usize> {
+    keys.iter().position(|key| key.level == level)
+}
+
+/// Removes the key at that level.
+pub fn take(keys: &mut Keys, level: f64) -> Option<CurveKey> {
     put_in_order(keys);
+    Some(keys.remove(position(keys, level)?))
+}
+
+/// Replaces any key at its level.
+pub fn put(keys: &mut Keys, key: CurveKey) {
+    keys.insert(0, key);
+    put_in_order(keys);
+}
+
+/// A key that is there keeps its shape, and a new one runs on as the curve did there. `None` clears the key.
+pub fn set(keys: &mut Keys, level: f64, value: Option<f64>) {
+    let old = take(keys, level);
+    let Some(value) = value else { return };
+    let before = keys.iter().rfind(|key| key.level < level).or(keys.first());
+    let interpolation = before.and_then(|key| key.shape.interpolation);
+    let shape = old.map_or(KeyShape { interpolation, ..KeyShape::default() }, |old| old.shape);
+    put(keys, CurveKey { level, value, shape });
 }
 
 /// With nowhere to go, the level's keys are removed.
 pub fn move_level(curves: &mut Curves, from: f64, to: Option<f64>) {
-    for (_, keys) in curves.iter_mut() {
-        let Some(value) = key_at(keys, from) else { continue };
-        set(keys, from, None);
-        if let Some(to) = to {
-            set(keys, to, Some(value));
+    for (_, keys) in curves.iter_mut().filter(|(_, keys)| position(keys, from).is_some()) {
+        if let Some((key, level)) = take(keys, from).zip(to) {
+            put(keys, CurveKey { level, ..key });
         }
     }
 }

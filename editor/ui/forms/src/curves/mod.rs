@@ -6,6 +6,7 @@ mod grid;
 mod keys;
 mod plot;
 mod pointer;
+mod tangents;
 
 use egui::{Align, Color32, Id, Layout, Ui};
 use egui_phosphor::regular as icon;
@@ -30,7 +31,7 @@ impl Choice for Interpolation {
         match self {
             Self::Linear => ("Linear", "Straight lines"),
             Self::Constant => ("Constant", "Holds each key until the next"),
-            Self::Cubic => ("Cubic", "Smooth, and never overshoots"),
+            Self::Cubic => ("Cubic", "Smooth, along the keys' tangents"),
         }
     }
 }
@@ -51,12 +52,14 @@ pub struct Memory {
     /// Those of the columns that `grid` refers to.
     pub levels: Vec<f64>,
     /// The cell that is being typed in, and the key that it had. It goes back to that if the typing is given up.
-    pub before_typing: Option<(Cell, Option<f64>)>,
+    pub before_typing: Option<(Cell, Option<CurveKey>)>,
     /// What is wrong with the name that is being typed.
     pub objection: Option<String>,
     /// Columns that stay in the grid although they may have no key.
     pub spare_levels: Vec<f64>,
     pub grip: Option<Grip>,
+    /// The plot's scale while a tangent is dragged, which would otherwise change under the pointer.
+    pub bounds_under_handle: Option<egui_plot::PlotBounds>,
     pub fits_selected: bool,
     pub refusal: Option<Refusal>,
 }
@@ -79,7 +82,11 @@ pub fn form(form: &mut Form, ui: &mut Ui, table: &mut CurveTable) {
         editor.follow_levels();
         editor.follow_clipboard(ui);
         ui.horizontal_wrapped(|ui| {
-            field_label(ui, "Between keys", "How a curve runs from one key to the next.");
+            field_label(
+                ui,
+                "Between keys",
+                "How a curve runs from one key to the next, unless that key says otherwise.",
+            );
             editor.form.inline(ui, "interpolation", "Interpolation", interpolation, Form::choice);
             ui.add_space(GAP);
             field_label(ui, "Beyond", "What a curve does before its first key and after its last.");
@@ -94,7 +101,8 @@ pub fn form(form: &mut Form, ui: &mut Ui, table: &mut CurveTable) {
             return editor.invite(ui);
         }
         let room = |ui: &Ui| ui.clip_rect().height() - (ui.cursor().top() - top) - 3.0 * GAP;
-        editor.grid(ui, (room(ui) - SHORTEST_PLOT).min(room(ui) * 0.6));
+        editor.grid(ui, (room(ui) - SHORTEST_PLOT - ROW).min(room(ui) * 0.6));
+        editor.key_bar(ui);
         // Where there is room to spare, the last two rows stay in sight too.
         let below = if room(ui) > 2.0 * SHORTEST_PLOT { 2.0 * ROW + 4.0 * GAP } else { 0.0 };
         editor.plot(ui, (room(ui) - below).clamp(SHORTEST_PLOT - ROW, TALLEST_PLOT));
@@ -107,10 +115,6 @@ impl Editor<'_, '_> {
     /// The simulator's own curve, unless the row's keys make none.
     pub fn curve(&self, row: usize) -> Option<Curve> {
         Curve::new(&self.shape, &self.curves[row].1).ok()
-    }
-
-    pub fn interpolation(&self) -> Interpolation {
-        self.shape.interpolation
     }
 
     /// The grid's columns.

@@ -28,7 +28,8 @@ impl Editor<'_, '_> {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Plot of the curves"));
         self.memory.grip.take_if(|grip| !response.dragged() || grip.row >= self.curves.len());
         let levels = self.levels();
-        let bounds = self.memory.grip.map_or_else(|| self.bounds(&levels), |grip| grip.bounds);
+        let held = self.memory.grip.map(|grip| grip.bounds).or(self.memory.bounds_under_handle);
+        let bounds = held.unwrap_or_else(|| self.bounds(&levels));
         let to_screen = PlotTransform::new(frame, bounds, false);
         let level_step = Step::for_levels(&levels, to_screen.dvalue_dpos()[0]);
         let spot = self.follow_pointer(ui, &response, &to_screen, level_step);
@@ -40,12 +41,14 @@ impl Editor<'_, '_> {
         let ends =
             rows.into_iter().filter_map(|row| Some((row, self.paint_curve(ui, &to_screen, row, shows_all_keys)?)));
         self.paint_names(ui, frame, ends.collect(), spot.map(|spot| spot.row));
+        let is_on_handle = self.tangent_handles(ui, &to_screen);
         let picture = widgets::Picture("curves");
         // A right click on a key removes it.
         if !(response.secondary_clicked() && spot.is_some_and(|spot| spot.is_key)) {
             picture.menu(&response);
         }
         match spot {
+            _ if is_on_handle => {}
             Some(spot) => self.paint_spot(ui, &response, &to_screen, spot),
             None => _ = response.on_hover_text_at_pointer("Double-click to add a key to the selected curve."),
         }
@@ -78,8 +81,14 @@ impl Editor<'_, '_> {
         let [first, last] = [levels.first(), levels.last()].map(|end| end.map_or(1.0, |end| end.clamp(-1e100, 1e100)));
         let fitted = self.selected_row().filter(|_| self.memory.fits_selected);
         let values = (0..self.curves.len()).filter(|row| fitted.is_none_or(|fitted| fitted == *row)).flat_map(|row| {
-            let ends = self.curve(row).map(|curve| [curve.at(first), curve.at(last)]);
-            self.curves[row].1.iter().map(|key| key.1.0).chain(ends.into_iter().flatten())
+            let mut values: Vec<f64> = self.curves[row].1.iter().map(|key| key.value).collect();
+            if let Some(curve) = self.curve(row) {
+                // With tangents of its own, it may overshoot its keys.
+                let between =
+                    if self.has_own_tangents(row) { self.samples(row, &curve, first, last) } else { Vec::new() };
+                values.extend(between.into_iter().chain([first, last]).map(|level| curve.at(level)));
+            }
+            values
         });
         let range = values.filter(|value| value.is_finite()).map(|value| (value, value));
         let (bottom, top) = padded(range.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).unwrap_or((0.0, 1.0)));
@@ -98,20 +107,21 @@ impl Editor<'_, '_> {
             _ => 1.0,
         });
         let place = |x, y| frame.expand(1e5).clamp(to_screen.position_from_point(&PlotPoint::new(x, y)));
+        let [left, right] = [to_screen.bounds().min()[0], to_screen.bounds().max()[0]];
         let line = self.curve(row).map(|curve| {
-            let points = self.samples(row, to_screen.bounds()).into_iter().map(|x| place(x, curve.at(x)));
+            let points = self.samples(row, &curve, left, right).into_iter().map(|x| place(x, curve.at(x)));
             points.filter(|point| point.is_finite()).collect::<Vec<_>>()
         });
         let end = line.as_ref().and_then(|line| line.last()).map(|end| end.y);
         painter.extend(line.map(|line| Shape::line(line, (if is_selected { 2.5 } else { 1.5 }, color))));
-        for (level, value) in keys.iter().filter(|_| shows_all_keys || is_selected) {
-            let (centre, cell) = (place(level.0, value.0), Cell::Value(row, level.0));
+        for &CurveKey { level, value, .. } in keys.iter().filter(|_| shows_all_keys || is_selected) {
+            let (centre, cell) = (place(level, value), Cell::Value(row, level));
             let radius = if is_selected && keys.len() < 50 { 4.5 } else { 3.0 };
             painter.circle(centre, radius, hue(ui, row), (1.0, palette(ui).raised));
             if self.selected() == Some(cell) {
                 painter.circle_stroke(centre, radius + 2.5, (1.5, palette(ui).text));
             }
-            let id = self.id.with(("key", row, level.0.to_bits()));
+            let id = self.id.with(("key", row, level.to_bits()));
             ui.interact(Rect::from_center_size(centre, vec2(REACH, REACH)), id, Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Key of {}", self.title(cell))));
         }
@@ -119,12 +129,12 @@ impl Editor<'_, '_> {
     }
 
     /// The levels at which a curve has to be read for its line to be true.
-    fn samples(&self, row: usize, bounds: &PlotBounds) -> Vec<f64> {
-        let (keys, mut samples) = (&self.curves[row].1, vec![bounds.min()[0]]);
+    fn samples(&self, row: usize, curve: &Curve, left: f64, right: f64) -> Vec<f64> {
+        let (keys, mut samples) = (&self.curves[row].1, vec![left]);
         let pieces = (200 / keys.len().max(1)).clamp(1, 32);
-        for pair in keys.windows(2) {
-            let (from, to) = (pair[0].0.0, pair[1].0.0);
-            match self.interpolation() {
+        for (start, pair) in keys.windows(2).enumerate() {
+            let (from, to) = (pair[0].level, pair[1].level);
+            match curve.interpolation_after(start) {
                 Interpolation::Linear => samples.push(from),
                 Interpolation::Constant => samples.extend([from, to.next_down()]),
                 Interpolation::Cubic => {
@@ -132,9 +142,9 @@ impl Editor<'_, '_> {
                 }
             }
         }
-        samples.extend(keys.last().map(|key| key.0.0));
-        samples.retain(|level| *level < bounds.max()[0]);
-        samples.push(bounds.max()[0]);
+        samples.extend(keys.last().map(|key| key.level));
+        samples.retain(|level| *level < right);
+        samples.push(right);
         samples
     }
 
@@ -150,7 +160,13 @@ impl Editor<'_, '_> {
             let lowest = frame.bottom() - ((ends.len() - index) as f32 - 0.5) * LABEL_HEIGHT;
             above = end.min(lowest).max(above + LABEL_HEIGHT);
             let font = if stands_out(*row) { theme::strong(theme::SMALL_TEXT) } else { theme::small() };
-            let name = self.curves[*row].0.as_str();
+            // Rows from Unreal are named like tags, and differ at their ends.
+            let mut name = self.curves[*row].0.as_str();
+            while widgets::elided(ui, name, &font, NAMES_WIDTH - 6.0) != name
+                && let Some((_, rest)) = name.split_once('.')
+            {
+                name = rest;
+            }
             widgets::paint_line(ui, pos2(frame.right() + 6.0, above), NAMES_WIDTH - 6.0, name, font, hue(ui, *row));
         }
     }

@@ -2,6 +2,7 @@
 
 use egui::{CursorIcon, Pos2, Response, Ui};
 use egui_plot::{PlotBounds, PlotPoint, PlotTransform};
+use gasworks_core::authoring::CurveKey;
 use gasworks_exchange::curve_sheet::key_at;
 
 use super::Editor;
@@ -46,7 +47,7 @@ impl Editor<'_, '_> {
         let rows =
             self.curves.iter().enumerate().filter(|(row, _)| shows_all_keys || Some(*row) == self.selected_row());
         let mut keys = rows.flat_map(|(row, (_, keys))| {
-            let points = keys.iter().map(|(level, value)| PlotPoint::new(level.0 + 0.0, value.0));
+            let points = keys.iter().map(|key| PlotPoint::new(key.level + 0.0, key.value));
             points.map(move |point| (distance(row, point), Spot { row, point, is_key: true }))
         });
         let under = to_screen.value_from_position(pointer).x;
@@ -121,18 +122,18 @@ impl Editor<'_, '_> {
         let Grip { row, key, level: held, .. } = grip;
         let (moved, [across, down]) = (pointer - grip.pointer, to_screen.dvalue_dpos());
         let (name, keys) = &mut self.curves[row];
-        keys::set(keys, held, None);
-        let after = keys.partition_point(|other| other.0.0 < held);
+        let shape = keys::take(keys, held).unwrap_or_default().shape;
+        let after = keys.partition_point(|other| other.level < held);
         let neighbours = (
-            after.checked_sub(1).map_or(grip.bounds.min()[0], |before| keys[before].0.0),
-            keys.get(after).map_or(f64::INFINITY, |next| next.0.0),
+            after.checked_sub(1).map_or(grip.bounds.min()[0], |before| keys[before].level),
+            keys.get(after).map_or(f64::INFINITY, |next| next.level),
         );
         // A hand that means to move one way leaves the other number exactly as it was.
         let level = grip.level_step.between(key.x + f64::from(moved.x) * across, neighbours);
         let level = level.filter(|_| !keeps_level && moved.x.abs() > REACH).unwrap_or(key.x);
         let value = Step::for_scale(down).round(key.y + f64::from(moved.y) * down);
         let value = if moved.y.abs() < 3.0 && level != key.x || moved.y == 0.0 { key.y } else { value };
-        keys::set(keys, level, Some(value));
+        keys::put(keys, CurveKey { level, value, shape });
         self.form.did(format!("move a key of {name}"));
         self.memory.grip = Some(Grip { level, ..grip });
         self.select(Cell::Value(row, level));

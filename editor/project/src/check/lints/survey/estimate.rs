@@ -82,10 +82,17 @@ impl Estimator<'_> {
                 let (_, table, row) = self.bundle.curve(arguments.first()?.word()?)?;
                 let (_, keys) = &table.curves[row];
                 let curve = Curve::new(table, keys).ok()?;
-                // It is monotone between keys (V11). Only at the level is it known how far it may be extended.
+                // Only at the level is it known how far it may be extended.
                 let is_bounded = table.beyond == Beyond::Hold || arguments.len() == 1;
                 let ends = [curve.at(LEVELS.least), curve.at(LEVELS.most)];
-                Estimate::around(keys.iter().map(|(_, y)| y.0).chain(ends)).filter(|_| is_bounded)
+                let mut values: Vec<f64> = keys.iter().map(|key| key.value).chain(ends).collect();
+                // A cubic stretch stays between its Bézier points, which automatic tangents keep between its keys (V11).
+                for pair in keys.windows(2) {
+                    let third = (pair[1].level - pair[0].level) / 3.0;
+                    values.extend(pair[0].shape.leave.map(|slope| pair[0].value + slope.0 * third));
+                    values.extend(pair[1].shape.arrive.map(|slope| pair[1].value - slope.0 * third));
+                }
+                Estimate::around(values).filter(|_| is_bounded)
             }
             Form::Call(Function::Calc, arguments) => {
                 let (name, arguments) = arguments.split_first()?;

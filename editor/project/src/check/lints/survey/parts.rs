@@ -48,6 +48,14 @@ impl<'p> Surveyed<'p> {
                 }
             }
         }
+        for (path, action) in &self.actions {
+            if let Action::Calculate { scoped_modifiers, .. } = action {
+                for (path, modifier) in listed(&path.join("scoped_modifiers").0, scoped_modifiers) {
+                    found(&path.0, "source_tags", &modifier.source_tags, Tested::Source);
+                    found(&path.0, "target_tags", &modifier.target_tags, Tested::Actor);
+                }
+            }
+        }
         for (path, actor) in self.actors() {
             if let Some(retarget) = &actor.retarget {
                 found(&path.join("retarget").0, "tags", &retarget.tags, Tested::Actor);
