@@ -29,7 +29,7 @@ fn assert_needs_force(sandbox: &Sandbox, line: &str, file: &str, reason: &str) {
 
 #[test]
 fn each_export_replaces_an_earlier_one_however_it_was_checked_out() {
-    for format in ExportFormat::VARIANTS {
+    for format in ExportFormat::VARIANTS.iter().filter(|format| format.is_text()) {
         for line_end in ["\n", "\r\n"] {
             let (sandbox, file) = (project(), format!("out{}", format.about().suffix));
             sandbox.run(&format!("export p -o {file}"), 0);

@@ -3,6 +3,7 @@
 mod actors;
 mod arena_forms;
 mod assets;
+mod assumptions;
 mod balance;
 mod canvas;
 mod closing;
@@ -33,6 +34,7 @@ mod relationships;
 mod renderer;
 mod safety;
 mod selection;
+mod sheets;
 mod stage;
 mod tables;
 mod tags;

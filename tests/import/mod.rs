@@ -7,9 +7,13 @@ mod curves;
 mod effects;
 mod layouts;
 mod modifiers;
+pub mod previews;
+mod readings;
 mod samples;
 mod sheets;
 pub mod uasset;
+pub mod workbooks;
+mod written_workbooks;
 
 use std::path::Path;
 

@@ -26,7 +26,7 @@ pub fn write(table: &Table, rows: &[usize]) -> Result<String, csv::Error> {
     Ok(String::from_utf8_lossy(sheet.get_ref()).into_owned())
 }
 
-fn unquoted(text: &str) -> &str {
+pub(crate) fn unquoted(text: &str) -> &str {
     text.strip_prefix('\'').filter(|text| needs_quote(text)).unwrap_or(text).trim()
 }
 
@@ -45,7 +45,7 @@ pub fn pasted(column: &Column, text: &str) -> Result<Value, String> {
     plain(column, unquoted(text), Marks::default()).map(Value::Text)
 }
 
-fn plain(column: &Column, text: &str, marks: Marks) -> Result<String, String> {
+pub(crate) fn plain(column: &Column, text: &str, marks: Marks) -> Result<String, String> {
     if column.is_numeric() && is_number(text) {
         marks.read(text).map(|value| (value + 0.0).to_string()).map_err(|flaw| format!("`{text}` {flaw}"))
     } else {

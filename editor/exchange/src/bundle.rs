@@ -4,13 +4,31 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 use gasworks_project::ExportFormat;
+use gasworks_project::edit::origin::{self, Origin};
+use gasworks_project::edit::sheet_links;
 
-/// What a game needs of a project: no layouts or comment boxes, and as a rule no scenarios.
+/// What a game needs of a project: no layouts, comment boxes or paths of sheets, and as a rule no scenarios.
 pub(super) fn for_a_game(bundle: &Bundle, with_scenarios: bool) -> Bundle {
+    trimmed(bundle, with_scenarios, without_local_paths)
+}
+
+fn trimmed(bundle: &Bundle, with_scenarios: bool, trim: fn(Asset) -> Asset) -> Bundle {
     let mut bundle = bundle.clone();
     let kept = bundle.assets.iter().filter(|(id, _)| with_scenarios || id.kind != Kind::Scenario);
-    bundle.assets = kept.map(|(id, asset)| (id.clone(), without_layout(asset))).collect();
+    bundle.assets = kept.map(|(id, asset)| (id.clone(), trim(without_layout(asset)))).collect();
     bundle
+}
+
+/// A sheet's origin names a folder on the designer's machine. One in Unreal starts with a slash.
+fn without_local_paths(asset: Asset) -> Asset {
+    let is_from_file = Origin::of(&asset).is_some_and(|origin| !origin.stands_in && !origin.source.starts_with('/'));
+    if is_from_file && matches!(asset.kind(), Kind::CurveTable | Kind::Actor | Kind::Tags)
+        || !origin::sheet_rows(&asset).is_empty()
+    {
+        origin::unmarked(asset)
+    } else {
+        sheet_links::without_marks(asset)
+    }
 }
 
 pub(super) fn without_layout(asset: &Asset) -> Asset {
@@ -32,7 +50,9 @@ pub(super) fn without_layout(asset: &Asset) -> Asset {
 /// The bundle, if `text` is just what exporting it gives: with no comment, graph layout or spelling of a person's.
 pub(super) fn earlier_export(text: &str, format: ExportFormat) -> Option<Bundle> {
     let is_json = format == ExportFormat::Json;
-    let bundle = for_a_game(&if is_json { Bundle::from_json(text) } else { Bundle::from_ron(text) }.ok()?, true);
+    let bundle = if is_json { Bundle::from_json(text) } else { Bundle::from_ron(text) }.ok()?;
+    // Earlier releases exported the origins of sheets, but never a link.
+    let bundle = trimmed(&bundle, true, sheet_links::without_marks);
     let again = if is_json { bundle.to_json() } else { bundle.to_ron() };
     // An earlier release wrote another format's number.
     let is_same = |(old, new): (&str, &str)| {

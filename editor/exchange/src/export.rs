@@ -8,7 +8,7 @@ use gasworks_project::{Disk, ExportFormat, Problem, Project, SettingFlaw, export
 
 use super::output::{Destination, OutputError, Replace, Written};
 use super::unreal::{curve_csv, tag_ini_merge};
-use super::{bevy_tags, bundle, rust};
+use super::{bevy_tags, bundle, rust, workbook};
 
 /// A project that has been found free of errors.
 pub struct Exporter<'p>(&'p Project);
@@ -38,9 +38,14 @@ impl<'p> Exporter<'p> {
     }
 
     /// `file` is where it will go, whose name may pick a curve table.
-    pub fn text(&self, format: ExportFormat, with_scenarios: bool, file: Option<&Path>) -> String {
+    pub fn bytes(
+        &self,
+        format: ExportFormat,
+        with_scenarios: bool,
+        file: Option<&Path>,
+    ) -> Result<Vec<u8>, ExportError> {
         let bundle = bundle::for_a_game(&self.0.bundle, with_scenarios && format.is_bundle());
-        match format {
+        let text = match format {
             ExportFormat::Ron => bundle.to_ron(),
             ExportFormat::Json => bundle.to_json(),
             ExportFormat::Schema => Bundle::json_schema(),
@@ -50,11 +55,22 @@ impl<'p> Exporter<'p> {
             ExportFormat::UnrealCurves => {
                 curve_csv::write(&bundle, file).expect("rows of one length are written to memory")
             }
-        }
+            ExportFormat::Workbook => return workbook::writing::write(self.0).map_err(ExportError::Unfit),
+        };
+        Ok(text.into_bytes())
+    }
+
+    /// The same for a format that [is text](ExportFormat::is_text), none of which can fail.
+    pub fn text(&self, format: ExportFormat, with_scenarios: bool, file: Option<&Path>) -> String {
+        String::from_utf8_lossy(&self.bytes(format, with_scenarios, file).unwrap_or_default()).into_owned()
     }
 
     pub fn write(&self, format: ExportFormat, with_scenarios: bool, to: &Destination) -> Result<Written, ExportError> {
         self.check(format, Some(to.file))?;
+        if !format.is_text() {
+            let bytes = self.bytes(format, with_scenarios, Some(to.file))?;
+            return Ok(to.write_bytes(&bytes, || workbook::writing::objection(to.file))?);
+        }
         if format == ExportFormat::UnrealTags
             && let Ok(old) = read_text(to.file)
             && !old.contains('\0')
@@ -81,8 +97,8 @@ impl<'p> Exporter<'p> {
             ExportFormat::Schema => bundle::is_schema(old),
             ExportFormat::Rust => old.starts_with(rust::HEADER),
             ExportFormat::BevyTags => bevy_tags::is_earlier_export(old),
-            // Any ini that is text has been merged with.
-            ExportFormat::UnrealTags => false,
+            // Any ini that is text has been merged with, and no workbook is text.
+            ExportFormat::UnrealTags | ExportFormat::Workbook => false,
             ExportFormat::UnrealCurves => match curve_csv::earlier_export(old) {
                 Some(old) => return curve_csv::objection(&old, bundle, file),
                 None => false,

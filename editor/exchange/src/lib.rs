@@ -22,6 +22,7 @@ mod table;
 mod tag_collector;
 mod tag_list;
 mod unreal;
+mod workbook;
 
 pub use balance_report::balance_report;
 pub use builds::BuildResults;

@@ -75,6 +75,25 @@ impl Destination<'_> {
         self.outcome(write_atomically(self.file, text))
     }
 
+    /// The same for what is not text. `objection` looks at the file itself.
+    pub(super) fn write_bytes(
+        &self,
+        bytes: &[u8],
+        objection: impl FnOnce() -> Option<String>,
+    ) -> Result<Written, OutputError> {
+        self.check_not_own()?;
+        if let Some(old) = fs::metadata(self.file).ok().filter(|old| old.is_file() && old.len() > 0) {
+            if old.len() == bytes.len() as u64 && fs::read(self.file).is_ok_and(|old| old == bytes) {
+                return Ok(Written::AlreadyThere);
+            } else if self.replace != Replace::Anything
+                && let Some(reason) = objection()
+            {
+                return Err(OutputError::InTheWay { file: self.file.to_owned(), reason });
+            }
+        }
+        self.outcome(write_atomically(self.file, bytes))
+    }
+
     /// Whether the file has this text. It is an error if it has another that has to stay.
     fn is_there(
         &self,

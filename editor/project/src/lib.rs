@@ -17,15 +17,17 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
+pub use check::vitals::likely_health;
 pub use check::checker::Checker;
 pub use check::lints::{Fix, Fixes, too_late, warnings};
 pub use check::problems::{Locator, Problem, SettingFlaw, Source, export_blockers, problems, span_of_error, spans_in};
 pub use disk::conflicts::Conflict;
 pub use disk::exports::ExportFormat;
-pub use disk::files::{read_text, resolved, rewrite, write_atomically};
+pub use disk::files::{read_lossily, read_text, resolved, rewrite, write_atomically};
 pub use disk::opening::{Disk, OpenError};
 pub use disk::outside::TakenIn;
 pub use disk::saving::{Overwrite, SaveError};
+pub use disk::sheet_watcher::SheetWatcher;
 pub use disk::three_way::{Choices, Clash, Side};
 pub use disk::watcher::FileWatcher;
 pub use edit::document::Document;

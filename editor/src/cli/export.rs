@@ -1,3 +1,5 @@
+use std::io::IsTerminal;
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gasworks_analysis::report::counted;
 use gasworks_exchange::{ExportError, Exporter, Written, printable};
@@ -56,7 +58,11 @@ pub fn run(Arguments { path, format, output, force, with_scenarios, all }: &Argu
     };
     let Some(file) = output else {
         exporter.check(format, None).map_err(refusal)?;
-        return emit(&exporter.text(format, *with_scenarios, None));
+        if !format.is_text() && std::io::stdout().is_terminal() {
+            return Err(Failure::Usage("a workbook is not text; name its file with -o".into()));
+        }
+        let bytes = exporter.bytes(format, *with_scenarios, None).map_err(refusal)?;
+        return emit_with(|output| output.write_all(&bytes));
     };
     exporter.write(format, *with_scenarios, &force.destination(file, &disk)).map(drop).map_err(refusal)
 }

@@ -3,23 +3,29 @@
 pub(super) mod headers;
 mod numbers;
 mod rows;
+pub(super) mod sheet_names;
+pub(super) mod table_titles;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
-use gasworks_core::authoring::{Map, Name, Number};
+use gasworks_core::authoring::{CurveKey, Map, Name};
 
 use headers::{counts_levels, is_corner, is_level, is_over_levels, level_text};
 pub(super) use numbers::{Marks, is_number};
 pub use numbers::{exact, unmistakable};
-pub(super) use rows::{Row, divided_rows, split_at, transposed};
+pub use rows::column_name;
+pub(super) use rows::{Row, cell_name, divided_rows, split_at, transposed};
 
-/// Each is a level and the value there.
-pub type Keys = Vec<(Number, Number)>;
+/// Those that come from a sheet have no shape of their own.
+pub type Keys = Vec<CurveKey>;
 pub type Curves = Map<Name, Keys>;
 
+/// Of what is pasted, and of a sheet whose names go across.
 const MOST_ROWS: usize = 5_000;
+/// Of a sheet that is imported.
+pub(super) const MOST_SHEET_ROWS: usize = 100_000;
 pub(super) const MOST_COLUMNS: usize = 1_000;
 
 #[derive(Debug, PartialEq)]
@@ -49,6 +55,12 @@ pub enum Unreadable {
 pub enum Flaw {
     #[error("is not a number")]
     NoNumber,
+    #[error("is not a number: its formula has failed")]
+    FailedFormula,
+    #[error("is a formula whose value was never stored; open the workbook in a spreadsheet, and save it")]
+    Uncalculated,
+    #[error("is a date or a time; format the cell as a number or as text, and type it again")]
+    Date,
     #[error("could have decimals or thousands; write it as {} or as {with_thousands}", unmistakable(*.with_decimals))]
     Ambiguous { with_decimals: f64, with_thousands: f64 },
     #[error("may be the thousands of the cell before it, since its row is longer than the header")]
@@ -75,14 +87,14 @@ pub enum Flaw {
 
 /// Every level at which any curve has a key, ascending.
 pub fn levels(curves: &Curves) -> Vec<f64> {
-    let mut levels: Vec<f64> = curves.iter().flat_map(|(_, keys)| keys).map(|(level, _)| level.0 + 0.0).collect();
+    let mut levels: Vec<f64> = curves.iter().flat_map(|(_, keys)| keys).map(|key| key.level + 0.0).collect();
     levels.sort_by(f64::total_cmp);
     levels.dedup();
     levels
 }
 
 pub fn key_at(keys: &Keys, level: f64) -> Option<f64> {
-    keys.iter().find(|key| key.0.0 == level).map(|key| key.1.0)
+    keys.iter().find(|key| key.level == level).map(|key| key.value)
 }
 
 /// What [`key_at`] gives at each of some ascending levels, in one pass.
@@ -91,15 +103,15 @@ pub fn keys_at(keys: &Keys, levels: &[f64]) -> impl Iterator<Item = Option<f64>>
     put_in_order(&mut keys);
     let mut keys = keys.into_iter().peekable();
     levels.iter().map(move |&level| {
-        while keys.next_if(|key| key.0.0 < level).is_some() {}
-        keys.peek().filter(|key| key.0.0 == level).map(|key| key.1.0)
+        while keys.next_if(|key| key.level < level).is_some() {}
+        keys.peek().filter(|key| key.level == level).map(|key| key.value)
     })
 }
 
 /// Of keys at one level, the first stays, which is the one that [`key_at`] finds.
 pub fn put_in_order(keys: &mut Keys) {
-    keys.sort_by(|left, right| (left.0.0 + 0.0).total_cmp(&(right.0.0 + 0.0)));
-    keys.dedup_by_key(|key| key.0);
+    keys.sort_by(|left, right| (left.level + 0.0).total_cmp(&(right.level + 0.0)));
+    keys.dedup_by_key(|key| key.level);
 }
 
 /// Tab-separated, with an empty cell where a curve has no key.
@@ -145,7 +157,7 @@ pub fn read(text: &str, known: &Curves) -> Result<Sheet, Unreadable> {
     let skipped = if is_named && !has_levels_down { left + 1 } else { 0 };
     let cells = || rows.iter().flat_map(|row| row.cells.iter().skip(skipped).map(str::trim));
     let known_keys = known.iter().flat_map(|(_, keys)| keys);
-    let known_cells: HashSet<String> = known_keys.flat_map(|(level, value)| [exact(level.0), exact(value.0)]).collect();
+    let known_cells: HashSet<String> = known_keys.flat_map(|key| [exact(key.level), exact(key.value)]).collect();
     let marks = match delimiter {
         b',' => Marks::used_in(cells()).presuming_point(true),
         _ => Marks::used_in(cells()).with_known(cells().filter(|text| known_cells.contains(*text))),
@@ -220,7 +232,7 @@ pub(super) fn curves(header: &Row, rows: &[Row], left: usize, marks: Marks) -> R
                 return Err(row.refuse(column, Flaw::Nameless));
             }
             let level = levels.get(column).copied().flatten().ok_or_else(|| row.refuse(column, Flaw::UnderNoLevel))?;
-            keys.push((Number(level), Number(marks.read(text).map_err(|flaw| row.refuse(column, flaw))?)));
+            keys.push(CurveKey::new(level, marks.read(text).map_err(|flaw| row.refuse(column, flaw))?));
         }
         if !seen.insert(name.key().to_owned()) {
             return Err(row.refuse(left, Flaw::Repeated));

@@ -7,13 +7,15 @@ pub struct Row {
     /// From 1, as a spreadsheet counts.
     pub number: usize,
     pub cells: csv::StringRecord,
+    /// The columns whose cells are known to be neither numbers nor text, such as dates.
+    pub flaws: Vec<(usize, Flaw)>,
     /// It runs down the sheet, so its number is a column's.
     is_transposed: bool,
 }
 
 impl Row {
     pub fn new(number: usize, cells: csv::StringRecord) -> Self {
-        Self { number, cells, is_transposed: false }
+        Self { number, cells, flaws: Vec::new(), is_transposed: false }
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -24,10 +26,16 @@ impl Row {
         self.cells.iter().map(str::trim).enumerate().filter(|(_, text)| !text.is_empty())
     }
 
+    /// Whether the cell is a formula that has given no value.
+    pub fn has_failed(&self, column: usize) -> bool {
+        self.flaws.iter().any(|(held, flaw)| *held == column && *flaw != Flaw::Date)
+    }
+
     /// With the other cells emptied.
     pub fn keeping(&self, is_kept: impl Fn(usize) -> bool) -> Self {
         let cells = self.cells.iter().enumerate().map(|(column, text)| if is_kept(column) { text } else { "" });
-        Self { cells: cells.collect(), ..*self }
+        let flaws = self.flaws.iter().copied().filter(|(column, _)| is_kept(*column));
+        Self { cells: cells.collect(), flaws: flaws.collect(), ..*self }
     }
 
     pub fn refuse(&self, column: usize, flaw: Flaw) -> Unreadable {
@@ -35,6 +43,16 @@ impl Row {
         let (row, column) = if self.is_transposed { (column + 1, self.number) } else { (self.number, column + 1) };
         Unreadable::Cell { row, column, text, flaw }
     }
+}
+
+/// `A` for 0.
+pub fn column_name(column: usize) -> String {
+    rust_xlsxwriter::utility::column_number_to_name(column.min(usize::from(u16::MAX) - 1) as u16)
+}
+
+/// Such as `B7`. The row is from 1, and the column from 0.
+pub fn cell_name(row: usize, column: usize) -> String {
+    format!("{}{row}", column_name(column))
 }
 
 /// A sheet whose names go across, as one whose names go down.
@@ -54,14 +72,14 @@ pub fn transposed(header: &Row, rows: &[Row], first: usize) -> Result<Transposed
     let turned = |column: usize| {
         let mut cells = vec![""; height];
         for row in rows.iter().chain([header]) {
-            cells[row.number - 1] = row.cells.get(column).unwrap_or_default();
+            cells[row.number.saturating_sub(1)] = row.cells.get(column).unwrap_or_default();
         }
-        Row { number: column + 1, cells: cells.into(), is_transposed: true }
+        Row { number: column + 1, cells: cells.into(), flaws: Vec::new(), is_transposed: true }
     };
     let width = rows.iter().chain([header]).filter_map(|row| Some(row.filled().last()?.0 + 1)).max().unwrap_or(0);
     let others = (0..width).filter(|column| *column != first).map(turned);
     let rows = others.filter(|row| row.filled().next().is_some()).collect();
-    Ok(Transposed { header: turned(first), rows, names: header.number - 1 })
+    Ok(Transposed { header: turned(first), rows, names: header.number.saturating_sub(1) })
 }
 
 /// The rows that have anything in them. The text has Unix line ends.

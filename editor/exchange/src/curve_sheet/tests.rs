@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn table(rows: &[(&str, &[(f64, f64)])]) -> Curves {
-    let keys = |keys: &[(f64, f64)]| keys.iter().map(|(level, value)| (Number(*level), Number(*value))).collect();
+    let keys = |keys: &[(f64, f64)]| keys.iter().map(|(level, value)| CurveKey::new(*level, *value)).collect();
     rows.iter().map(|(name, row)| (Name::from(*name), keys(row))).collect()
 }
 
@@ -100,7 +100,7 @@ fn names_that_a_spreadsheet_would_run_are_written_as_text() {
 
 fn any_curves() -> impl Strategy<Value = Curves> {
     let number = || prop_oneof![(-9999..9999).prop_map(|n| f64::from(n) / 1000.0), prop::num::f64::NORMAL];
-    let keys = prop::collection::vec((number().prop_map(Number), number().prop_map(Number)), 1..5);
+    let keys = prop::collection::vec((number(), number()).prop_map(|(level, value)| CurveKey::new(level, value)), 1..5);
     prop::collection::vec(("[-=+@'\",;.% \t\n01aAlé火]{0,4}[-'1aé ]", keys), 1..5).prop_map(|rows| {
         let mut curves = Curves::default();
         for (name, mut keys) in rows {
@@ -120,7 +120,7 @@ proptest! {
     #[test]
     fn any_text_is_refused_or_gives_keys_that_ascend(text in "(Name)?[-0-3,.;%\"'eLé \t\t\r\n\n]{0,30}") {
         if let Ok(Sheet::Curves(curves)) = pasted(&text) {
-            prop_assert!(curves.iter().all(|(_, keys)| keys.is_sorted_by(|left, right| left.0 < right.0)));
+            prop_assert!(curves.iter().all(|(_, keys)| keys.is_sorted_by(|left, right| left.level < right.level)));
         }
     }
 }

@@ -154,15 +154,16 @@ impl Importer<'_> {
 
         let is_changed = actor != before || has_dropped_some;
         let place = rows.iter().position(|held| held.is_from(&record));
-        // An actor that is as the sheet has it gets no mark for nothing.
-        if is_changed || !rows.is_empty() && place.is_none_or(|place| rows[place] != record) {
+        // An actor that is as the sheet has it gets no mark for nothing, unless it is to follow the sheet.
+        let is_marked = !rows.is_empty() || self.files[file].is_linked();
+        if is_changed || is_marked && place.is_none_or(|place| rows[place] != record) {
             match place {
                 Some(place) => rows[place] = record,
                 None => rows.push(record),
             }
-            // Data of its own would hide from the game what it inherits.
+            // Data of its own would hide what it inherits. A link needs the marks, and an export takes them off.
             let inherited = origin::unmarked(project.bundle.whole_actor(&actor).into());
-            let inherits_data = actor.data.is_empty() && !inherited.data().is_empty();
+            let inherits_data = actor.data.is_empty() && !inherited.data().is_empty() && !self.files[file].is_linked();
             item.asset = if inherits_data { actor.into() } else { origin::with_sheet_rows(actor.into(), &rows) };
             project.put(item);
         }
@@ -180,7 +181,7 @@ impl Importer<'_> {
     }
 
     /// Makes those that the project lacks. An actor that lists its sets is made to list theirs too.
-    fn give_attributes(&mut self, id: AssetId, given: &[AttributeName]) {
+    pub(super) fn give_attributes(&mut self, id: AssetId, given: &[AttributeName]) {
         let Some(asset) = self.linker.project.bundle.assets.get(&id).cloned() else { return };
         let is_given = |name: &Name| given.iter().any(|given| given.matches(name));
         let mut references = asset.references();

@@ -2,8 +2,10 @@
 //! project that they make, with a report.
 
 mod actors;
+mod asset_tables;
 mod effects;
 mod finding;
+mod links;
 mod placing;
 mod report;
 mod scan;
@@ -20,10 +22,12 @@ use gasworks_project::edit::origin::{self, Origin};
 
 use super::unreal::linker::{Linker, legal_folder, legal_name};
 use super::unreal::row_name;
+pub use links::{LinkStates, LinkedSheets};
 use placing::{Incoming, Scope};
 pub use report::{Arrival, FileReport, Imported};
 use scan::{Contents, Scanned};
-pub use scan::{Progress, Scan};
+pub use scan::{Progress, Scan, ScannedSheet};
+pub use sheet::{CellRole, Choice, Holds, Outline, Sheet};
 use unreal_files::UnrealFile;
 
 /// `overwrites` says which assets may lose what was changed here.

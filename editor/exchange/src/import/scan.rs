@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::sheet_links::origin_in_workbook;
 use rayon::prelude::*;
 
-use super::sheet::{ActorRows, Base};
+use super::finding::{Found, find};
+use super::sheet::{ActorRows, AssetRows, Base, Choice, Sheet};
+use super::sheet_files::{self, Part};
 use super::unreal_files::{self, UnrealFile};
-use super::{
-    finding::{Found, find},
-    sheet_files,
-};
 use crate::Notes;
 use crate::curve_sheet::Curves;
 
@@ -22,6 +21,16 @@ pub struct Scan {
     pub(super) passed_over: usize,
 }
 
+#[derive(Clone, Copy)]
+pub struct ScannedSheet<'s> {
+    /// Its place in the scan.
+    pub index: usize,
+    /// As the report calls it.
+    pub shown: &'s str,
+    pub title: &'s str,
+    pub sheet: &'s Sheet,
+}
+
 #[derive(Default)]
 pub struct Progress {
     pub found: AtomicUsize,
@@ -29,6 +38,7 @@ pub struct Progress {
     pub is_cancelled: AtomicBool,
 }
 
+/// A file, or one sheet of a workbook.
 pub(super) struct Scanned {
     /// From the folder that was given.
     pub shown: String,
@@ -43,6 +53,13 @@ pub(super) struct Scanned {
     pub is_in_unreal_project: bool,
     pub contents: Result<Contents, String>,
     pub notes: Notes,
+    pub path: PathBuf,
+    /// To the file from the project, as a link keeps it. [`Scan::recall`] sets it.
+    pub way: String,
+    /// In a workbook.
+    pub sheet_name: Option<String>,
+    /// Its cells, so that it can be read again in another way.
+    pub sheet: Option<Sheet>,
 }
 
 pub(super) enum Contents {
@@ -53,6 +70,7 @@ pub(super) enum Contents {
     /// One column of numbers, read both ways. The project tells which is meant.
     ConstantsOrActors(Curves, ActorRows),
     MetaData(Vec<Base>),
+    Assets(AssetRows),
     Nothing,
 }
 
@@ -61,6 +79,10 @@ impl Scanned {
         self.folders
             .last()
             .map_or_else(|| self.origin.rsplit_once('/').map_or("", |(folder, _)| folder), String::as_str)
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.sheet.as_ref().is_some_and(Sheet::is_linked)
     }
 
     pub fn in_folder(&self) -> String {
@@ -76,11 +98,49 @@ impl Scan {
         let found: Vec<Found> = found.inspect(|_| _ = progress.found.fetch_add(1, Relaxed)).collect();
         let read = |found: &Found| {
             progress.read.fetch_add(1, Relaxed);
-            is_wanted().then(|| found.scan()).flatten()
+            if is_wanted() { found.scan() } else { Vec::new() }
         };
-        let mut files: Vec<Scanned> = found.par_iter().filter_map(read).collect();
+        let mut files: Vec<Scanned> = found.par_iter().flat_map_iter(read).collect();
         unreal_files::weed(&mut files);
-        Self { passed_over: found.len() - files.len(), files }
+        let used: HashSet<&Path> = files.iter().map(|file| &*file.path).collect();
+        Self { passed_over: found.len().saturating_sub(used.len()), files }
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = ScannedSheet<'_>> {
+        self.files.iter().enumerate().filter_map(|(index, file)| {
+            let title = file.sheet_name.as_deref().unwrap_or(&file.stem);
+            Some(ScannedSheet { index, shown: &file.shown, title, sheet: file.sheet.as_ref()? })
+        })
+    }
+
+    /// Reads one of the [sheets](Self::sheets) again, in another way.
+    pub fn choose(&mut self, index: usize, choice: Choice) {
+        let file = &mut self.files[index];
+        if let Some(sheet) = &mut file.sheet {
+            sheet.choose(choice);
+            (file.contents, file.notes) = sheet.read();
+        }
+    }
+
+    /// Has one of the [sheets](Self::sheets) stay linked or not, once the scan has been [recalled](Self::recall). One
+    /// that is skipped cannot be.
+    pub fn set_linked(&mut self, index: usize, is_linked: bool) {
+        let file = &mut self.files[index];
+        if let Some(sheet) = &mut file.sheet {
+            sheet.is_linked = is_linked && !matches!(file.contents, Ok(Contents::Nothing));
+        }
+    }
+
+    /// Keeps what was chosen in an earlier scan, for the sheets that both have.
+    pub fn take_choices(&mut self, earlier: &Self) {
+        for file in &mut self.files {
+            let same =
+                earlier.files.iter().find(|other| other.path == file.path && other.sheet_name == file.sheet_name);
+            if let (Some(sheet), Some(chosen)) = (&mut file.sheet, same.and_then(|other| other.sheet.as_ref())) {
+                (sheet.reading, sheet.is_linked) = (chosen.reading.clone(), chosen.is_linked);
+                (file.contents, file.notes) = sheet.read();
+            }
+        }
     }
 }
 
@@ -89,13 +149,20 @@ fn names(path: &Path) -> Vec<String> {
 }
 
 impl Found<'_> {
-    /// `None` for a file that is of no interest.
-    fn scan(&self) -> Option<Scanned> {
-        let (mut notes, is_named) = (Notes::default(), self.path == self.root);
-        let contents = self.failure.clone().map_or_else(|| self.read(is_named, &mut notes), Err);
-        if matches!(contents, Ok(Contents::Nothing)) && notes.is_empty() {
-            is_named.then(|| notes.left_out("this file, which holds nothing that Gasworks imports"))?;
+    /// One for each sheet of a workbook, and none for a file that is of no interest.
+    fn scan(&self) -> Vec<Scanned> {
+        let is_named = self.path == self.root;
+        let mut parts = self.read(is_named);
+        parts.retain(|part| !matches!(part.contents, Ok(Contents::Nothing)) || !part.notes.is_empty());
+        if parts.is_empty() && is_named {
+            let mut notes = Notes::default();
+            notes.left_out("this file, which holds nothing that Gasworks imports");
+            parts.push(Part::whole(Ok(Contents::Nothing), notes));
         }
+        parts.into_iter().map(|part| self.placed(part, is_named)).collect()
+    }
+
+    fn placed(&self, Part { sheet_name, title, sheet, contents, notes }: Part, is_named: bool) -> Scanned {
         let whole = names(&std::path::absolute(&self.path).unwrap_or_default());
         let within = names(self.path.strip_prefix(self.root).unwrap_or(&self.path));
         let (above, subfolders) = (&whole[..whole.len().saturating_sub(1)], &within[..within.len().saturating_sub(1)]);
@@ -103,23 +170,39 @@ impl Found<'_> {
             Ok(Contents::Tags(_)) => Vec::new(),
             contents => unreal_files::folders(contents.as_ref().ok(), above, subfolders),
         };
-        Some(Scanned {
-            shown: whole[whole.len().saturating_sub(within.len() + 1)..].join("/"),
-            stem: self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            origin: whole[whole.len().saturating_sub(2)..].join("/").trim_start_matches('/').to_owned(),
+        let mut shown = whole[whole.len().saturating_sub(within.len() + 1)..].join("/");
+        let mut origin = whole[whole.len().saturating_sub(2)..].join("/").trim_start_matches('/').to_owned();
+        if let Some(name) = &sheet_name {
+            (shown, origin) = (format!("{shown}, sheet {name}"), origin_in_workbook(&origin, name));
+        }
+        Scanned {
+            shown,
+            stem: title.unwrap_or_else(|| self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()),
+            origin,
             folders,
             is_named,
             is_in_unreal_project: self.is_in_unreal_project,
             contents,
             notes,
-        })
+            path: self.path.clone(),
+            way: String::new(),
+            sheet_name,
+            sheet,
+        }
     }
 
-    fn read(&self, is_named: bool, notes: &mut Notes) -> Result<Contents, String> {
+    fn read(&self, is_named: bool) -> Vec<Part> {
         let extension = self.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        match unreal_files::read(self, &extension, notes)? {
-            Some(contents) => Ok(contents),
-            None => sheet_files::read(&self.path, &extension, is_named, notes),
-        }
+        let mut notes = Notes::default();
+        let contents = match self.failure.clone().map_or_else(|| unreal_files::read(self, &extension, &mut notes), Err)
+        {
+            Ok(Some(contents)) => Ok(contents),
+            Ok(None) => match sheet_files::read(&self.path, &extension, is_named) {
+                Ok(parts) => return parts,
+                Err(failure) => Err(failure),
+            },
+            Err(failure) => Err(failure),
+        };
+        vec![Part::whole(contents, notes)]
     }
 }

@@ -21,6 +21,7 @@ pub enum ExportFormat {
     BevyTags,
     UnrealTags,
     UnrealCurves,
+    Workbook,
 }
 
 pub struct About {
@@ -44,6 +45,7 @@ impl ExportFormat {
             Self::UnrealCurves => {
                 ("unreal-curves", "Unreal curves", ".csv", "The table of the file's name, or all of them")
             }
+            Self::Workbook => ("xlsx", "Workbook", ".xlsx", "Curves, effects, abilities and actors, as sheets"),
         };
         About { name, title, suffix, purpose }
     }
@@ -55,6 +57,10 @@ impl ExportFormat {
     /// Only a bundle can hold scenarios.
     pub fn is_bundle(self) -> bool {
         matches!(self, Self::Ron | Self::Json)
+    }
+
+    pub fn is_text(self) -> bool {
+        self != Self::Workbook
     }
 
     pub fn extension(self) -> &'static str {

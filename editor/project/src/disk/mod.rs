@@ -8,6 +8,7 @@ pub(crate) mod opening;
 pub(crate) mod outside;
 pub mod recovery;
 pub(crate) mod saving;
+pub(crate) mod sheet_watcher;
 pub mod splice;
 pub(crate) mod syntax;
 pub mod text_diff;

@@ -8,8 +8,9 @@ use gasworks_core::authoring::AssetId;
 
 use crate::disk::files::asset_in;
 use crate::edit::history::{History, Part, Step};
+use crate::edit::sheet_links;
 use crate::refactor::rename::{NewNames, Renamed, Renaming};
-use crate::{Conflict, Disk, Example, Item, OpenError, Overwrite, Project, SaveError};
+use crate::{Conflict, Disk, Example, Item, OpenError, Overwrite, Project, SaveError, resolved};
 
 pub struct Document {
     pub(crate) project: Arc<Project>,
@@ -275,7 +276,12 @@ impl Document {
         self.end_gesture();
         // Windows drops a last dot or space from a path that is made absolute, so the name is checked as typed.
         let folder = std::env::current_dir().unwrap_or_default().join(folder).components().collect::<PathBuf>();
-        self.disk = Some(Disk::create_from(self.disk.as_ref(), &folder, &self.project)?);
+        let mut moved = Project::clone(&self.project);
+        sheet_links::rebase(&mut moved, self.disk.as_ref().map(sheet_links::folder_of).as_deref(), &resolved(&folder));
+        self.disk = Some(Disk::create_from(self.disk.as_ref(), &folder, &moved)?);
+        if moved.differs_from(&self.project) {
+            self.project = Arc::new(moved);
+        }
         self.conflicts.clear();
         self.note_save(&[]);
         Ok(())

@@ -36,7 +36,8 @@ pub fn checksum(unmarked: &Asset) -> String {
     format!("{:016x}", fnv(unmarked.to_ron().as_bytes()))
 }
 
-pub fn unmarked(mut asset: Asset) -> Asset {
+pub fn unmarked(asset: Asset) -> Asset {
+    let mut asset = super::to_do::without_marks(super::sheet_links::without_marks(asset));
     asset.data_mut().retain(|(key, _)| {
         ![IMPORTED_FROM, STANDS_IN_FOR, CHECKSUM].contains(&key.key()) && !key.key().starts_with(SHEET_ROW)
     });
@@ -75,7 +76,7 @@ pub fn is_placeholder(asset: &Asset) -> bool {
         .map_or_else(|| Origin::of(asset).is_some_and(is_untouched), |calculation| calculation.placeholder)
 }
 
-pub fn finish_placeholder(asset: &mut Asset) {
+pub(super) fn finish_placeholder(asset: &mut Asset) {
     asset.data_mut().retain(|(key, _)| key.key() != CHECKSUM);
     if let Asset::Calculation(calculation) = asset {
         std::sync::Arc::make_mut(calculation).placeholder = false;

@@ -25,6 +25,7 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
         let place = format!("{}{}{folder}", id.kind.noun(), if folder.is_empty() { "" } else { " in " });
         let line = egui::vec2(ui.available_width(), theme::ROW);
         ui.allocate_ui(line, |ui| widgets::title(ui, palette.kind(id.kind), id.name.as_str(), &place));
+        crate::sheet_link::show(ui, view, id);
         let sentence = sentence(view, id);
         if face == Face::Form && !sentence.is_empty() {
             show_sentence(ui, &sentence);

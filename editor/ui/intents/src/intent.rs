@@ -9,6 +9,7 @@ use gasworks_core::authoring::*;
 use gasworks_exchange::Replace;
 use gasworks_exchange::import::Imported;
 use gasworks_project::disk::recovery::Orphan;
+use gasworks_project::edit::sheet_links::Link;
 use gasworks_project::refactor::rename::Renaming;
 use gasworks_project::{ExportFormat, Folder, Part, Project, Side};
 
@@ -83,6 +84,12 @@ pub enum Intent {
     /// Reads it, and shows the report.
     Import(PathBuf),
     TakeImport(Box<Imported>),
+    /// Opens the import of a linked sheet's file, at that sheet.
+    ShowSheet(Link),
+    /// Takes in the linked sheets, even over what was edited here in this asset.
+    TakeSheet(AssetId),
+    /// Opens the Export dialog at this format.
+    ExportAs(ExportFormat),
     Export(PathBuf, ExportOptions),
     SaveReport(PathBuf, Replace),
     SaveBalanceReport(PathBuf, Replace),

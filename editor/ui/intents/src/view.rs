@@ -8,6 +8,7 @@ use gasworks_analysis::preview::{Cast, Choices, Inspection, Outcome, Preview, Se
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{Log, Recording, Topic};
 use gasworks_core::authoring::*;
+use gasworks_exchange::import::LinkStates;
 use gasworks_project::crash::Crash;
 use gasworks_project::{Document, Problem, Project};
 use widgets::theme::Palette;
@@ -53,6 +54,7 @@ pub struct View<'a> {
     pub log: Option<&'a Log>,
     pub suite: &'a Suite,
     pub lab: &'a Lab,
+    pub links: &'a LinkStates,
     pub reveal: Option<&'a Reveal>,
     /// What the Usages tab is about.
     pub usages: Option<&'a Referent>,
@@ -107,6 +109,7 @@ impl<'a> View<'a> {
     pub fn setup(&self) -> Option<Setup> {
         let mut setup = Setup { cast: self.cast.clone(), ..self.preview?.setup.clone()? };
         self.choices.apply_to(&mut setup);
+        setup.drop_needless_stand_ins(|name| self.project.bundle.get(name));
         Some(setup)
     }
 

@@ -92,6 +92,9 @@ impl App {
             Intent::SaveAs { folder, then } => self.save_as(ctx, &folder, then),
             Intent::Import(path) => self.import(ctx, vec![path]),
             Intent::TakeImport(imported) => self.take_import(ctx, *imported),
+            Intent::ShowSheet(link) => self.show_sheet(ctx, &link),
+            Intent::TakeSheet(id) => self.linking.catch_up(Some(id)),
+            Intent::ExportAs(format) => self.ask_to_export_as(format),
             Intent::Export(file, options) => self.export(ctx, file, options),
             Intent::Mend(file) => self.mend(file),
             Intent::Resolve(part, sides) => {

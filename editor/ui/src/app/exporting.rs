@@ -7,12 +7,13 @@ use gasworks_analysis::report::counted;
 use gasworks_core::authoring::Export;
 use gasworks_exchange::diff::Diff;
 use gasworks_exchange::{Destination, ExportError, Exporter, OutputError, Replace, Written};
+use gasworks_project::ExportFormat;
 use gasworks_project::disk::exports;
 use intents::{Command, Departure, ExportOptions, Intent};
 
 use super::App;
 use super::files::{MOST_RECENT, sentence};
-use crate::dialogs::Dialog;
+use crate::dialogs::{Dialog, Purpose};
 
 /// Why the project's exports are not all up to date.
 enum Setback {
@@ -24,6 +25,14 @@ impl App {
     fn exporter(&self) -> Result<Exporter<'_>, String> {
         Exporter::of(self.document.project())
             .map_err(|errors| format!("the project has {}", counted(errors.len(), "error")))
+    }
+
+    /// Suggests a file beside the project's last export, or else in its folder.
+    pub(super) fn ask_to_export_as(&mut self, format: ExportFormat) {
+        self.ask_for_path(Purpose::Export(ExportOptions::default()));
+        if let Some(Dialog::Path(dialog)) = &mut self.dialog {
+            dialog.choose_format(format);
+        }
     }
 
     pub(super) fn export(&mut self, ctx: &Context, file: PathBuf, options: ExportOptions) {

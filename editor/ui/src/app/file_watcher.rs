@@ -72,7 +72,7 @@ impl Watching {
     }
 }
 
-fn few_names<'n>(names: impl ExactSizeIterator<Item = &'n str>) -> String {
+pub(super) fn few_names<'n>(names: impl ExactSizeIterator<Item = &'n str>) -> String {
     if names.len() > 3 { counted(names.len(), "asset") } else { listed(names, "and") }
 }
 

@@ -8,6 +8,7 @@ use gasworks_core::authoring::{AssetId, Kind};
 use gasworks_exchange::import::Imported;
 use gasworks_exchange::modifiers;
 use gasworks_project::PROJECT_FILE;
+use gasworks_project::edit::sheet_links::{self, Link};
 use intents::{Departure, Face, Intent};
 
 use super::App;
@@ -55,12 +56,20 @@ impl App {
             return self.fail("Nothing was imported", &format!("there is no file or folder {}", missing.display()));
         }
         self.places.imported = paths.first().cloned();
-        let dialog = ImportDialog::new(ctx, paths);
+        let earlier = if let Some(Dialog::Import(open)) = self.dialog.take() { Some(open) } else { None };
+        let dialog = ImportDialog::new(ctx, paths, earlier);
         if self.simulating.is_patient {
             dialog.wait();
         }
-        self.dialog = Some(Dialog::Import(dialog));
+        self.dialog = Some(Dialog::Import(Box::new(dialog)));
         ctx.request_repaint();
+    }
+
+    pub(super) fn show_sheet(&mut self, ctx: &Context, link: &Link) {
+        self.import(ctx, vec![link.file(self.document.disk().map(sheet_links::folder_of).as_deref())]);
+        if let Some(Dialog::Import(dialog)) = &mut self.dialog {
+            dialog.start_at(link.sheet());
+        }
     }
 
     pub(super) fn take_import(&mut self, ctx: &Context, imported: Imported) {

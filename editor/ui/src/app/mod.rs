@@ -10,6 +10,7 @@ mod files;
 mod gesture;
 mod importing;
 mod kept;
+mod linking;
 mod playing;
 mod recovery;
 mod renaming;
@@ -47,6 +48,7 @@ pub struct App {
     simulating: Simulating,
     lab: Lab,
     watching: file_watcher::Watching,
+    linking: linking::Linking,
     recovery: recovery::Recovery,
     system_fonts: Option<Worker<Context, ()>>,
     dialog: Option<Dialog>,
@@ -90,6 +92,7 @@ impl App {
             simulating: Simulating::new(ctx),
             lab: Lab::default(),
             watching: file_watcher::Watching::new(ctx),
+            linking: linking::Linking::new(ctx),
             recovery: recovery::Recovery::new(),
             system_fonts: None,
             dialog: None,
@@ -154,6 +157,7 @@ impl App {
         }
         self.remember_place();
         self.unshelve_kept();
+        self.linking.catch_up(None);
         let project = self.document.project();
         self.dock.close_unless(|id| project.contains(id));
         self.dock.follow_files(project, None);
@@ -210,6 +214,7 @@ impl App {
             log: self.simulating.log(),
             suite: &self.simulating.suite,
             lab: &self.lab,
+            links: &self.linking.states,
             reveal: self.reveal.as_ref(),
             usages: self.usages.as_ref(),
             can_retrace: self.dock.can_retrace(),
@@ -274,6 +279,7 @@ impl eframe::App for App {
     /// Here and not in `ui`, which is not called while the window is minimised.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.watch_files(ctx);
+        self.follow_sheets(ctx);
         self.keep_recovery_copy(ctx);
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.document.has_unsaved_work()
         {

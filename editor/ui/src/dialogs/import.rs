@@ -1,78 +1,105 @@
 //! Reads files to import, and shows what they would do to the project before anything changes.
 
+mod grid;
+mod scanning;
+mod sheets;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use egui::{Context, Ui};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::{AssetId, Severity};
-use gasworks_exchange::import::{Arrival, FileReport, Imported, Progress, Scan, import};
+use gasworks_exchange::import::{Arrival, FileReport, Imported, Scan, import};
 use gasworks_exchange::{NoteKind, Notes};
-use gasworks_project::Project;
-use gasworks_project::crash::{self, Crash};
+use gasworks_project::edit::sheet_links;
+use gasworks_project::{Project, SheetWatcher};
 use intents::{Intent, View};
 use widgets::theme::{DIALOG_WIDTH, INDENT, RADIUS, ROW, palette};
 
 use super::controls::{Answer, buttons, close_button, error};
+use scanning::Scanning;
+use sheets::{Change, SheetsPanel};
 
 /// More would make each frame slow. Those that need attention come first.
 const MOST_LINES: usize = 600;
 
 pub struct ImportDialog {
     paths: Vec<PathBuf>,
-    progress: Arc<Progress>,
-    scan: Arc<OnceLock<Result<Scan, Crash>>>,
+    /// Until it has given its scan.
+    scanning: Option<Scanning>,
+    scan: Scan,
+    /// So that a cell can be mended in the spreadsheet while this is open.
+    watcher: SheetWatcher,
+    sheets: SheetsPanel,
+    /// The title of the sheet to show first.
+    first_sheet: Option<String>,
     overwritten: HashSet<AssetId>,
     /// With the project that it starts from.
     plan: Option<(Arc<Project>, Imported)>,
 }
 
-impl Drop for ImportDialog {
-    fn drop(&mut self) {
-        self.progress.is_cancelled.store(true, Relaxed);
-    }
-}
-
 impl ImportDialog {
-    pub fn new(ctx: &Context, paths: Vec<PathBuf>) -> Self {
-        let (progress, scan) = (Arc::<Progress>::default(), Arc::<OnceLock<_>>::default());
-        let shared = (ctx.clone(), paths.clone(), progress.clone(), scan.clone());
-        std::thread::spawn(move || {
-            let (ctx, paths, progress, scan) = shared;
-            scan.get_or_init(|| crash::catch(|| Scan::of(&paths, &progress)));
-            ctx.request_repaint();
-        });
-        Self { paths, progress, scan, overwritten: HashSet::new(), plan: None }
+    /// What was chosen in an `earlier` dialog stays chosen.
+    pub fn new(ctx: &Context, paths: Vec<PathBuf>, earlier: Option<Box<Self>>) -> Self {
+        let (scan, overwritten) = earlier.map(|earlier| (earlier.scan, earlier.overwritten)).unwrap_or_default();
+        let woken = ctx.clone();
+        Self {
+            watcher: SheetWatcher::new(paths.clone(), move || woken.request_repaint()),
+            scanning: Some(Scanning::start(ctx, paths.clone())),
+            paths,
+            scan,
+            sheets: SheetsPanel::default(),
+            first_sheet: None,
+            overwritten,
+            plan: None,
+        }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
     }
 
+    pub fn start_at(&mut self, sheet: Option<&str>) {
+        self.first_sheet = sheet.map(String::from);
+    }
+
     pub fn wait(&self) {
-        self.scan.wait();
+        if let Some(scanning) = &self.scanning {
+            scanning.wait();
+        }
+    }
+
+    fn take_scan(&mut self, mut scan: Scan, view: &View) {
+        scan.recall(view.project, view.document.disk().map(sheet_links::folder_of).as_deref());
+        scan.take_choices(&self.scan);
+        let wanted = self.first_sheet.take().or_else(|| self.sheets.title_in(&self.scan));
+        self.sheets = SheetsPanel::default();
+        if let Some(found) = scan.sheets().find(|found| Some(found.title) == wanted.as_deref()) {
+            self.sheets.select(&found);
+        }
+        (self.scan, self.scanning, self.plan) = (scan, None, None);
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Answer {
-        ui.set_width(DIALOG_WIDTH * 1.6);
+        if self.watcher.take_change() {
+            self.scanning = Some(Scanning::start(ui.ctx(), self.paths.clone()));
+        }
+        let scanned = self.scanning.as_ref().and_then(Scanning::take);
+        let crash = scanned.and_then(|scanned| scanned.map(|scan| self.take_scan(scan, view)).err());
+        let (scan, has_sheets) = (&self.scan, self.scan.sheets().next().is_some());
+        let widest = ui.ctx().content_rect().width() - 3.0 * ROW;
+        ui.set_width((DIALOG_WIDTH * if has_sheets { 1.9 } else { 1.6 }).min(widest));
         ui.heading("Import");
-        let Some(scan) = self.scan.get() else {
-            let (read, found) = (self.progress.read.load(Relaxed), self.progress.found.load(Relaxed));
-            ui.label(format!("Reading {read} of {}…", counted(found, "file")));
-            ui.add(egui::ProgressBar::new(read as f32 / found.max(1) as f32).desired_height(6.0));
-            ui.ctx().request_repaint_after_secs(0.1);
+        if let Some(crash) = crash {
+            error(ui, &format!("Nothing was imported: {crash}"));
+            return close_button(ui);
+        } else if let Some(scanning) = &self.scanning {
+            scanning.show(ui);
             return buttons(ui, "Import", false, None);
-        };
-        let scan = match scan {
-            Ok(scan) => scan,
-            Err(crash) => {
-                error(ui, &format!("Nothing was imported: {crash}"));
-                return close_button(ui);
-            }
-        };
+        }
         let project = view.document.project();
         self.plan.take_if(|(from, _)| !Arc::ptr_eq(from, project));
         let (_, imported) = self.plan.get_or_insert_with(|| {
@@ -88,11 +115,19 @@ impl ImportDialog {
         }
         if imported.files.is_empty() {
             ui.weak(
-                "Gasworks imports GameplayEffect and CurveTable assets, tag .ini files, and sheets as CSV or JSON.",
+                "Gasworks imports GameplayEffect and CurveTable assets, tag .ini files, workbooks, and CSV or JSON.",
             );
             return close_button(ui);
         }
-        files(ui, imported, &mut overwritten);
+        let mut height = (ui.ctx().content_rect().height() - 12.0 * ROW).clamp(4.0 * ROW, 22.0 * ROW);
+        let mut change = None;
+        let shows_sheets = has_sheets && is_unfolded(ui, scan, imported);
+        if shows_sheets {
+            let room = (ui.ctx().content_rect().height() - 10.5 * ROW).clamp(10.0 * ROW, 22.0 * ROW);
+            height = (room * 0.3).floor();
+            change = self.sheets.show(ui, scan, imported, room - height);
+        }
+        files(ui, imported, &mut overwritten, height, !shows_sheets);
         ui.horizontal(|ui| {
             if widgets::quiet_button(ui, icon::COPY, "Copy the report").clicked() {
                 ui.ctx().copy_text(imported.text());
@@ -105,23 +140,49 @@ impl ImportDialog {
             {
                 overwritten = if takes_all { conflicts } else { HashSet::new() };
             }
+            if shows_sheets {
+                change = change.take().or(sheets::link_all(ui, scan, imported));
+            }
             ui.weak(if imported.changes {
                 "Nothing has changed yet. Undo takes it all back."
             } else {
                 "This would change nothing."
             });
         });
-        let answer = buttons(ui, "Import", imported.changes && overwritten == self.overwritten, None);
+        let answer =
+            buttons(ui, "Import", imported.changes && overwritten == self.overwritten && change.is_none(), None);
         if answer == Answer::Accepted {
             if let Some((_, imported)) = self.plan.take() {
                 view.ask(Intent::TakeImport(imported.into()));
             }
-        } else if overwritten != self.overwritten {
+        } else if overwritten != self.overwritten || change.is_some() {
+            match change {
+                Some(Change::Read(index, choice)) => self.scan.choose(index, choice),
+                Some(Change::Link(indices, is_linked)) => {
+                    for index in indices {
+                        self.scan.set_linked(index, is_linked);
+                    }
+                }
+                None => {}
+            }
             (self.overwritten, self.plan) = (overwritten, None);
             ui.ctx().request_repaint();
         }
         answer
     }
+}
+
+/// Among the files of an Unreal project the sheets are a side issue, and are folded away at first.
+fn is_unfolded(ui: &mut Ui, scan: &Scan, imported: &Imported) -> bool {
+    let count = scan.sheets().count();
+    if 2 * count >= imported.files.len() {
+        return true;
+    }
+    widgets::remembering(ui, ui.id().with("sheets"), |ui, is_open: &mut bool| {
+        let text = format!("The reading of {}", counted(count, "sheet"));
+        *is_open ^= widgets::quiet_button(ui, widgets::caret(*is_open), &text).clicked();
+        *is_open
+    })
 }
 
 fn urgency(file: &FileReport) -> [bool; 4] {
@@ -134,11 +195,11 @@ fn urgency(file: &FileReport) -> [bool; 4] {
     ]
 }
 
-fn files(ui: &mut Ui, imported: &Imported, overwritten: &mut HashSet<AssetId>) {
-    let height = (ui.ctx().content_rect().height() - 12.0 * ROW).clamp(4.0 * ROW, 22.0 * ROW);
+/// Under a sheet's grid it does not shrink, or each change of the reading would move the dialog under the pointer.
+fn files(ui: &mut Ui, imported: &Imported, overwritten: &mut HashSet<AssetId>, height: f32, shrinks: bool) {
     egui::Frame::NONE.fill(palette(ui).panel).corner_radius(RADIUS).inner_margin(8.0).show(ui, |ui| {
         // A dialog offers only the height that it had in the last frame, so the list asks for more.
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, shrinks]).show(
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;

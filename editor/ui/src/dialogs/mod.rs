@@ -37,7 +37,7 @@ pub enum Dialog {
     Rename(RenameDialog),
     Delete(DeleteDialog),
     Tags(TagDialog),
-    Import(ImportDialog),
+    Import(Box<ImportDialog>),
     PasteModifiers(PasteDialog),
     CopiedModifiers(gasworks_exchange::modifiers::Copied),
     Unsaved(Departure),

@@ -59,6 +59,11 @@ impl PathDialog {
         self.objection = Some(problem_text(&format!("a file of this name is already there, and {reason}"), None));
     }
 
+    pub fn choose_format(&mut self, format: ExportFormat) {
+        self.text = format.rename(&self.path()).display().to_string();
+        self.purpose = Purpose::Export(ExportOptions { format, ..ExportOptions::default() });
+    }
+
     /// What an objection holds for.
     fn request(&self) -> (String, Option<ExportOptions>) {
         let options = if let Purpose::Export(options) = self.purpose { Some(options) } else { None };
@@ -93,7 +98,7 @@ impl PathDialog {
             ),
             Purpose::Import => (
                 "Import",
-                "An Unreal project or a folder of it, an asset, a tag .ini, or a sheet as CSV or JSON. Several can be dropped on the window together.",
+                "An Unreal project or a folder of it, an asset, a tag .ini, a workbook, or a sheet as CSV or JSON. Several can be dropped on the window together.",
                 "Path",
                 "Read",
             ),
@@ -111,7 +116,7 @@ impl PathDialog {
             ),
             Purpose::Export(_) => (
                 "Export",
-                "A bundle is the whole project in the one file that a game loads. The other formats are for its code.",
+                "A bundle is the whole project in the one file that a game loads. The other formats are for its code, and for spreadsheets.",
                 "File",
                 "Export file",
             ),

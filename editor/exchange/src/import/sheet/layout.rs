@@ -1,14 +1,15 @@
-//! Finds the header of a sheet of numbers, its column of names, and the rows and columns that hold its values.
+//! Finds the column of names in a sheet of numbers, and the rows and columns that hold its values.
 
 use std::collections::HashSet;
 
 use gasworks_core::authoring::fold;
 
+use super::header::first_column;
+use super::reader::Reader;
 use super::totals::{self, RowsAre};
-use super::{HEADER_ROWS, Source};
-use crate::Notes;
+use super::{Holds, Source};
 use crate::curve_sheet::headers::*;
-use crate::curve_sheet::{Flaw, Marks, Row, Unreadable, is_number};
+use crate::curve_sheet::{Flaw, MOST_COLUMNS, Marks, Row, Unreadable, is_number};
 
 /// All cells but the names and the values are emptied.
 pub(super) struct Layout {
@@ -17,6 +18,7 @@ pub(super) struct Layout {
     /// The column that says what each row is.
     pub names: usize,
     pub values: Vec<usize>,
+    pub has_levels_across: bool,
     /// The names are levels, and each column is a curve.
     pub has_levels_down: bool,
     /// It also has ids or remarks.
@@ -25,110 +27,161 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// `rows` start after the titles.
-    pub fn of(rows: &[Row], source: Source, notes: &mut Notes) -> Result<Self, Unreadable> {
-        let (above, rows) = rows.split_at(header_index(rows));
-        for row in above {
-            notes.left_out(format!("row {}, which is above the header", row.number));
+    pub fn of(header: &Row, rows: &[Row], reader: &mut Reader) -> Result<Self, Unreadable> {
+        let (source, reading) = (reader.grid.source, reader.reading);
+        if rows.is_empty() {
+            return Err(Unreadable::NoNumbers);
         }
-        let left = first_column(rows);
-        let (header, rows) = rows.split_first().ok_or(Unreadable::NoNumbers)?;
-        check_no_swallowed_rows(header, rows)?;
+        let left = first_column(rows).min(header.filled().next().map_or(usize::MAX, |(first, _)| first));
+        if source != Source::Workbook {
+            check_no_swallowed_rows(header, rows)?;
+        }
         if source == Source::Commas {
             check_no_split_number(header, rows)?;
         }
         // Without the totals and footnotes, whose words stand in any column.
         let body: Vec<&Row> =
             rows.iter().filter(|row| row.filled().count() > 1 && !totals::may_be_summary(row)).collect();
-        let names = name_column(header, &body, left);
-        let has_levels_across = header.filled().any(|(column, text)| column != names && is_level(text));
-        let has_levels_down = !has_levels_across && has_levels_down(header, &body, names)?;
+        let names = match reading.names_under(header) {
+            Some(chosen) => chosen,
+            None if reading.holds == Some(Holds::Curves) && reading.names_across == Some(true) => {
+                header.filled().find(|(_, title)| is_over_levels(title)).map_or(left, |(column, _)| column)
+            }
+            None => name_column(header, &body, left),
+        };
+        reader.outline.names = Some(names);
+        reader.outline.values = header.filled().map(|(column, _)| column).filter(|column| *column != names).collect();
 
-        let (mut values, mut has_other_columns) = (Vec::new(), false);
-        for (column, title) in header.filled().filter(|(column, _)| *column != names) {
-            let reason = if is_over_ids(title) || column == left && is_over_keys(title) {
-                "which holds ids"
-            } else if !is_level(title) && !rows.iter().any(|row| is_number(row.cell(column))) {
-                "which has no numbers"
-            } else if totals::is_summary_word(title) && !has_levels_down && values.len() > 1 {
-                "which sums up the others"
+        let may_hold_curves = reading.holds.is_none_or(|holds| holds == Holds::Curves);
+        let margin = if source == Source::Workbook { margin(header, rows, names) } else { usize::MAX };
+        let is_over_level = |(column, text): (usize, &str)| column != names && column < margin && is_level(text);
+        let has_levels_across =
+            may_hold_curves && reading.names_across != Some(true) && header.filled().any(is_over_level);
+        let has_levels_down = match reading.holds {
+            None => !has_levels_across && has_levels_down(header, &body, names)?,
+            Some(_) => may_hold_curves && source != Source::Json && reading.names_across.unwrap_or(!has_levels_across),
+        };
+        reader.outline.has_names_across = has_levels_down;
+        if has_levels_across || has_levels_down {
+            reader.outline.holds = Some(Holds::Curves);
+        }
+
+        let mut layout = Self {
+            header: header.clone(),
+            rows: Vec::new(),
+            names,
+            values: Vec::new(),
+            has_levels_across,
+            has_levels_down,
+            has_other_columns: reading.columns.iter().any(|(_, is_read)| !is_read),
+            marks: Marks::default(),
+        };
+        layout.find_values(rows, left, margin, reader)?;
+        let cells = rows.iter().chain([header]).flat_map(|row| layout.values.iter().map(|column| row.cell(*column)));
+        let levels = rows.iter().filter(|_| has_levels_down).map(|row| row.cell(names));
+        layout.marks = source.marks(cells.chain(levels));
+        layout.find_rows(rows, margin, reader)?;
+        layout.header = header.keeping(|column| reader.outline.reads_column(column));
+        Ok(layout)
+    }
+
+    fn find_values(&mut self, rows: &[Row], left: usize, margin: usize, reader: &mut Reader) -> Result<(), Unreadable> {
+        let chosen = reader.reading.columns_under(&self.header, true);
+        // The levels may go on after a gap. If something else does, all from there on is a scribble.
+        let after_margin = self.header.filled().find(|(column, _)| *column > margin);
+        let has_scribbles = self.has_levels_across && after_margin.is_some_and(|(_, title)| !is_level(title));
+        for (column, title) in self.header.filled().filter(|(column, _)| *column != self.names) {
+            let reason = if chosen.contains(&column) {
+                None
+            } else if has_scribbles && column > margin {
+                Some("which is beside the table")
+            } else if is_over_ids(title) || column == left && is_over_keys(title) {
+                Some("which holds ids")
+            } else if !is_level(title) && !has_numbers(rows, column) {
+                Some("which has no numbers")
+            } else if totals::is_summary_word(title) && !self.has_levels_down && self.values.len() > 1 {
+                Some("which sums up the others")
             } else {
-                values.push(column);
+                None
+            };
+            let Some(reason) = reason else {
+                self.values.push(column);
                 continue;
             };
-            has_other_columns = true;
+            self.has_other_columns = true;
             if rows.iter().any(|row| !row.cell(column).is_empty()) {
-                notes.left_out(format!("the column `{title}`, {reason}"));
+                reader.notes.left_out(format!("the column `{title}`, {reason}"));
             }
         }
-        if values.is_empty() {
-            return Err(Unreadable::NoNumbers);
-        }
+        reader.outline.values.clone_from(&self.values);
+        if self.values.is_empty() { Err(Unreadable::NoNumbers) } else { Ok(()) }
+    }
 
-        let cells = rows.iter().chain([header]).flat_map(|row| values.iter().map(|column| row.cell(*column)));
-        let levels = rows.iter().filter(|_| has_levels_down).map(|row| row.cell(names));
-        let marks = source.marks(cells.chain(levels));
-        let has_constants = matches!(values[..], [only] if is_over_values(header.cell(only)));
-        let kind = if has_levels_across || has_constants { RowsAre::Curves } else { RowsAre::ActorsOrLevels };
-        let is_summary = totals::find(rows, names, &values, marks, kind);
+    fn find_rows(&mut self, rows: &[Row], margin: usize, reader: &mut Reader) -> Result<(), Unreadable> {
+        let (names, values) = (self.names, &self.values);
+        let has_constants = reader.reading.holds == Some(Holds::Constants)
+            || matches!(values[..], [only] if is_over_values(self.header.cell(only)));
+        let kind = if self.has_levels_across || has_constants { RowsAre::Curves } else { RowsAre::ActorsOrLevels };
+        let is_summary = totals::find(rows, names, values, self.marks, kind);
+        let chosen = reader.reading.rows_among(&reader.grid.rows, true);
 
-        let is_read = |column: usize| column == names || values.binary_search(&column).is_ok();
-        let mut kept = Vec::new();
         for (row, is_summary) in rows.iter().zip(is_summary) {
             let place = match totals::label(row, names) {
                 "" => format!("row {}", row.number),
                 label => format!("row {}, `{label}`", row.number),
             };
-            if is_summary {
-                notes.left_out(format!("{place}, which sums up the others"));
+            let is_chosen = chosen.contains(&row.number);
+            if is_summary && !is_chosen {
+                reader.notes.left_out(format!("{place}, which sums up the others"));
                 continue;
             }
-            for (column, text) in row.filled().filter(|(column, _)| *column != names && header.cell(*column).is_empty())
-            {
-                // A cell beyond the header's last has been pushed there by a delimiter in another.
-                if column > names && (is_number(text) || column >= header.cells.len()) {
-                    return Err(
-                        row.refuse(column, if has_levels_across { Flaw::UnderNoLevel } else { Flaw::UnderNoName })
-                    );
-                }
-                notes.left_out(format!("column {}, which has no header", column + 1));
-            }
+            self.check_headless_cells(row, margin, reader)?;
             // With no name, a row of text is a remark, or the columns' units.
-            let is_nameless = row.cell(names).is_empty() || has_levels_down && !is_level(row.cell(names));
-            let is_no_value = |text: &str| text.is_empty() || is_nameless && !is_number(text);
-            if values.iter().all(|column| is_no_value(row.cell(*column))) {
-                notes.left_out(format!("{place}, which has no numbers"));
+            let is_nameless = row.cell(names).is_empty() || self.has_levels_down && !is_level(row.cell(names));
+            let is_no_value = |column: &usize| {
+                let text = row.cell(*column);
+                text.is_empty() || is_nameless && !is_number(text) && !row.has_failed(*column)
+            };
+            if values.iter().all(is_no_value) && !is_chosen {
+                reader.notes.left_out(format!("{place}, which has no numbers"));
             } else {
-                kept.push(row.keeping(is_read));
+                self.rows.push(row.keeping(|column| reader.outline.reads_column(column)));
             }
         }
-        let header = header.keeping(is_read);
-        Ok(Self { header, rows: kept, names, values, has_levels_down, has_other_columns, marks })
+        reader.outline.read_rows(&self.rows);
+        Ok(())
+    }
+
+    fn check_headless_cells(&self, row: &Row, margin: usize, reader: &mut Reader) -> Result<(), Unreadable> {
+        let source = reader.grid.source;
+        for (column, text) in row.filled() {
+            if column == self.names || !self.header.cell(column).is_empty() {
+                continue;
+            }
+            // In text, a cell beyond the header's last has been pushed there by a delimiter in another.
+            let is_pushed = source != Source::Workbook && column >= self.header.cells.len();
+            if (self.names..margin).contains(&column) && (is_number(text) || is_pushed) {
+                let flaw = if self.has_levels_across { Flaw::UnderNoLevel } else { Flaw::UnderNoName };
+                return Err(row.refuse(column, flaw));
+            }
+            reader.notes.left_out(format!("column {}, which has no header", source.column(column)));
+        }
+        Ok(())
     }
 }
 
-pub(super) fn first_column(rows: &[Row]) -> usize {
-    rows.iter().filter_map(|row| Some(row.filled().next()?.0)).min().unwrap_or(0)
+/// A column of formulas that have all failed was meant to have them.
+fn has_numbers(rows: &[Row], column: usize) -> bool {
+    let mut filled = rows.iter().filter(|row| !row.cell(column).is_empty()).peekable();
+    filled.clone().any(|row| is_number(row.cell(column)))
+        || filled.peek().is_some() && filled.all(|row| row.has_failed(column))
 }
 
-/// A header may have narrower rows above it, such as a date, or titles for groups of columns.
-fn header_index(rows: &[Row]) -> usize {
-    let (left, mut header, mut widest) = (first_column(rows), 0, 0);
-    for (index, row) in rows.iter().enumerate().take(HEADER_ROWS) {
-        let cells: Vec<&str> = row.filled().filter(|(column, _)| *column > left).map(|(_, text)| text).collect();
-        let is_labelled = is_corner(row.cell(left));
-        let could_be = is_labelled || !cells.iter().any(|text| is_number(text));
-        let is_over_names = |row: &Row| is_over_names(row.cell(left)) || is_over_stats(row.cell(left));
-        let is_likelier = cells.len() == widest && is_over_names(row) && !is_corner(rows[header].cell(left));
-        if could_be && (cells.len() > widest || is_likelier) {
-            header = index;
-        }
-        widest = widest.max(cells.len());
-        if is_labelled && !row.cell(left).is_empty() && cells.len() > 1 {
-            break;
-        }
-    }
-    header
+/// The first empty column after some values. People work things out beyond it.
+fn margin(header: &Row, rows: &[Row], names: usize) -> usize {
+    let filled: HashSet<usize> = rows.iter().chain([header]).flat_map(Row::filled).map(|(column, _)| column).collect();
+    let first = header.filled().map(|(column, _)| column).find(|column| *column > names && has_numbers(rows, *column));
+    (first.unwrap_or(names)..=MOST_COLUMNS).find(|column| !filled.contains(column)).unwrap_or(usize::MAX)
 }
 
 /// A spreadsheet that opens a file with an open quote saves it with the quote closed, after the rows that follow.

@@ -1,228 +1,179 @@
-//! Tells from its header what a sheet holds: tags, curves, constants, actors or `AttributeMetaData`.
+//! A sheet of any file, how it is to be read, and how it was.
 
 mod attribute_name;
+mod grid;
+mod header;
 mod layout;
+mod outline;
+mod reader;
+mod reading;
 mod totals;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use gasworks_core::authoring::*;
-use indexmap::{IndexMap, IndexSet};
+use gasworks_core::authoring::Kind;
 
 use super::scan::Contents;
 use crate::Notes;
-use crate::curve_sheet::headers::*;
-use crate::curve_sheet::{self, Flaw, MOST_COLUMNS, Marks, Row, Unreadable, is_number, transposed};
-use crate::tag_collector::TagCollector;
+use crate::curve_sheet::table_titles::TableTitles;
+use crate::curve_sheet::{Row, Unreadable, exact, unmistakable};
 
 pub(super) use attribute_name::Base;
-use gasworks_analysis::report::listed;
-use layout::{Layout, first_column};
-
-const MOST_ROWS: usize = 100_000;
-/// How far down a header is looked for, under titles and remarks.
-const HEADER_ROWS: usize = 20;
+pub(super) use grid::{Grid, Source};
+pub use outline::{CellRole, Outline};
+use reader::Reader;
+use reading::Landmark;
+pub(super) use reading::Reading;
+pub use reading::{Choice, Holds};
 
 /// The name of each row, and its values.
 pub(super) type ActorRows = Vec<(String, Vec<Base>)>;
 
+/// A table of effects, abilities or actors, as it is exported.
+pub(super) struct AssetRows {
+    pub kind: Kind,
+    pub header: Row,
+    pub rows: Vec<Row>,
+    /// The column that holds them.
+    pub names: usize,
+    pub source: Source,
+}
+
+/// What is made of a sheet when the user has not said what it holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Commas,
-    SemicolonsOrTabs,
-    Json,
+pub(super) enum Expectation {
+    /// It was given by itself, so having no tags or numbers is a failure.
+    Wanted,
+    /// It came along with others, and may be about something else.
+    Found,
+    /// It is skipped, for this reason.
+    Unwanted(&'static str),
 }
 
-impl Source {
-    /// Where decimals follow a comma, spreadsheets put something else between cells.
-    fn marks<'a>(self, cells: impl Iterator<Item = &'a str>) -> Marks {
-        Marks::used_in(cells).presuming_point(self != Self::SemicolonsOrTabs)
-    }
+pub struct Sheet {
+    grid: Grid,
+    expectation: Expectation,
+    pub(super) reading: Reading,
+    outline: Outline,
+    pub(super) is_linked: bool,
 }
 
-pub(super) fn of_text(text: &str, notes: &mut Notes) -> Result<Contents, Unreadable> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    // The later one wins a tie, since commas are also in numbers and remarks.
-    let delimiter = [b',', b';', b'\t'].into_iter().max_by_key(|mark| curve_sheet::divided_rows(&text, *mark));
-    let delimiter = delimiter.unwrap_or(b',');
-    let source = if delimiter == b',' { Source::Commas } else { Source::SemicolonsOrTabs };
-    of_rows(&curve_sheet::split_at(&text, delimiter, MOST_ROWS)?, source, notes)
-}
-
-pub(super) fn of_json(text: &str, notes: &mut Notes) -> Result<Contents, Unreadable> {
-    let records: Vec<IndexMap<String, serde_json::Value>> = serde_json::from_str(text)?;
-    let is_name = |key: &&str| ["name", "---"].contains(&&*plain(key));
-    let keys = || records.iter().flat_map(IndexMap::keys).map(String::as_str);
-    let columns: IndexSet<&str> = keys().filter(|key| !is_name(key)).collect();
-    if records.len() > MOST_ROWS || columns.len() >= MOST_COLUMNS {
-        return Err(Unreadable::TooLarge(MOST_ROWS));
-    }
-    let cell = |value: Option<&serde_json::Value>| match value.map(|value| value.get("TagName").unwrap_or(value)) {
-        None | Some(serde_json::Value::Null) => String::new(),
-        Some(serde_json::Value::Number(number)) => number.as_f64().map(curve_sheet::unmistakable).unwrap_or_default(),
-        Some(value) => value.as_str().map_or_else(|| value.to_string(), String::from),
-    };
-    let header = Row::new(1, ["Name"].into_iter().chain(columns.iter().copied()).collect());
-    let rows = records.iter().zip(1..).map(|(record, number)| {
-        let name = record.iter().find(|(key, _)| is_name(&key.as_str())).map(|(_, name)| name);
-        Row::new(number, [name].into_iter().chain(columns.iter().map(|key| record.get(*key))).map(cell).collect())
-    });
-    of_rows(
-        &[header].into_iter().chain(rows.filter(|row| row.filled().next().is_some())).collect::<Vec<_>>(),
-        Source::Json,
-        notes,
-    )
-}
-
-fn column_of(header: &Row, names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| header.filled().find(|(_, text)| plain(text) == *name)).map(|(column, _)| column)
-}
-
-fn of_rows(rows: &[Row], source: Source, notes: &mut Notes) -> Result<Contents, Unreadable> {
-    let left = first_column(rows);
-    let is_wide = rows.iter().any(|row| row.filled().any(|(column, _)| column > left + 1));
-    let is_title = |row: &&Row| {
-        let is_lone_header = |(column, text)| column > left && (is_level(text) || !is_wide);
-        row.filled().count() == 1 && !row.filled().any(is_lone_header)
-    };
-    let titles = rows.iter().take_while(is_title).count();
-    for (index, header) in rows.iter().enumerate().take(HEADER_ROWS) {
-        let (comment, under) = (column_of(header, &["devcomment"]), &rows[index + 1..]);
-        let is_small = (index == titles || titles == rows.len()) && header.filled().count() <= 3;
-        let has_no_values =
-            || !under.iter().any(|row| row.filled().any(|(column, text)| column > left && is_number(text)));
-        if let Some(tag) = column_of(header, &["tag"]).filter(|_| comment.is_some() || is_small && has_no_values()) {
-            return Ok(tags(under, tag, comment.or(column_of(header, &["comment", "description"])), notes));
-        } else if let Some(base) = column_of(header, &["basevalue"]).filter(|base| *base > left) {
-            return meta_data(header, under, first_column(&rows[index..]), base, source, notes);
-        }
+impl Sheet {
+    pub(super) fn new(grid: Grid, expectation: Expectation) -> Self {
+        Self { grid, expectation, reading: Reading::default(), outline: Outline::default(), is_linked: false }
     }
 
-    let layout = Layout::of(&rows[titles..], source, notes)?;
-    let Layout { header, rows, names, values, marks, .. } = &layout;
-    let corner = header.cell(*names);
-    let value_column = values.iter().find(|column| is_over_values(header.cell(**column)));
-    if layout.has_levels_down {
-        let turned = transposed(header, rows, *names)?;
-        curve_sheet::curves(&turned.header, &turned.rows, turned.names, *marks).map(Contents::Curves)
-    } else if values.iter().any(|column| is_level(header.cell(*column))) {
-        levels_across(&layout, source, notes)
-    } else if let Some(column) = value_column.filter(|_| values.len() == 1 || is_over_stats(corner)) {
-        for other in values.iter().filter(|other| *other != column) {
-            notes.left_out(format!("the column `{}`, since a constant has one value", header.cell(*other)));
-        }
-        constants(&layout, *column).map(Contents::Curves)
-    } else if is_over_stats(corner) && values.len() > 1 && source != Source::Json {
-        let turned = transposed(header, rows, *names)?;
-        actors(&turned.header, &turned.rows, turned.names, *marks).map(Contents::Actors)
-    } else if values.len() > 1 || is_over_actors(corner) || layout.has_other_columns && !is_over_stats(corner) {
-        actors(header, rows, *names, *marks).map(Contents::Actors)
-    } else if is_over_stats(corner) {
-        constants(&layout, values[0]).map(Contents::Curves)
-    } else {
-        Ok(Contents::ConstantsOrActors(constants(&layout, values[0])?, actors(header, rows, *names, *marks)?))
-    }
-}
-
-fn levels_across(layout: &Layout, source: Source, notes: &mut Notes) -> Result<Contents, Unreadable> {
-    let Layout { header, rows, names, values, marks, .. } = layout;
-    let corner = header.cell(*names);
-    if !is_corner(corner) {
-        if !counts_levels(header, *names) {
-            return Err(header.refuse(*names, Flaw::NoHeader));
-        }
-        notes.approximated(format!("row {}, `{corner}`, is taken for the levels, and not for a curve", header.number));
-    }
-    // A second table under the first has levels of its own.
-    if let Some(row) = rows.iter().find(|row| !corner.is_empty() && plain(row.cell(*names)) == plain(corner)) {
-        return Err(row.refuse(*names, Flaw::Repeated));
-    }
-    let is_short = |row: &&Row| source != Source::Json && values.last().is_some_and(|last| row.cell(*last).is_empty());
-    for row in rows.iter().filter(is_short) {
-        let (number, name) = (row.number, row.cell(*names));
-        notes.approximated(format!(
-            "row {number}, `{name}`, is short: Unreal's export moves such a row's values left, so check its levels"
-        ));
-    }
-    curve_sheet::curves(header, rows, *names, *marks).map(Contents::Curves)
-}
-
-/// Curves with one key, at level 1.
-fn constants(
-    Layout { header, rows, names, marks, .. }: &Layout,
-    column: usize,
-) -> Result<curve_sheet::Curves, Unreadable> {
-    let levels = Row::new(header.number, (0..=column).map(|place| if place == column { "1" } else { "" }).collect());
-    let rows = rows.iter().filter(|row| !row.cell(column).is_empty());
-    let rows: Vec<Row> = rows.map(|row| row.keeping(|place| place == column || place == *names)).collect();
-    curve_sheet::curves(&levels, &rows, *names, marks.among(rows.iter().map(|row| row.cell(column))))
-}
-
-fn tags(rows: &[Row], tag: usize, comment: Option<usize>, notes: &mut Notes) -> Contents {
-    let mut tags = TagCollector::default();
-    for row in rows {
-        let comment = comment.map_or("", |comment| row.cell(comment));
-        tags.declare(row.cell(tag), comment, &format!("row {}", row.number), notes);
-    }
-    Contents::Tags(tags.finish(notes))
-}
-
-fn meta_data(
-    header: &Row,
-    rows: &[Row],
-    left: usize,
-    base: usize,
-    source: Source,
-    notes: &mut Notes,
-) -> Result<Contents, Unreadable> {
-    let others = header.filled().filter(|(column, _)| ![left, base].contains(column));
-    let others = listed(others.map(|(_, name)| format!("`{name}`")), "and");
-    if !others.is_empty() {
-        notes.left_out(format!("{others}; Unreal itself uses only the base value"));
-    }
-    let marks = source.marks(rows.iter().flat_map(|row| row.cells.iter().skip(left + 1)));
-    let marks = marks.among(rows.iter().map(|row| row.cell(base)));
-    let (mut bases, mut seen) = (Vec::new(), HashSet::new());
-    for row in rows {
-        if row.cell(base).is_empty() {
-            notes.left_out(format!("row {}, `{}`, which has no base value", row.number, row.cell(left)));
-            continue;
-        }
-        let name = unique_name(row, left, &mut seen)?;
-        bases.push(Base::new(name, marks.read(row.cell(base)).map_err(|flaw| row.refuse(base, flaw))?));
-    }
-    if bases.is_empty() { Err(Unreadable::NoNumbers) } else { Ok(Contents::MetaData(bases)) }
-}
-
-fn unique_name<'r>(row: &'r Row, column: usize, seen: &mut HashSet<String>) -> Result<&'r str, Unreadable> {
-    match row.cell(column) {
-        "" => Err(row.refuse(row.filled().next().map_or(column, |(first, _)| first), Flaw::Nameless)),
-        name if seen.insert(fold(name)) => Ok(name),
-        _ => Err(row.refuse(column, Flaw::Repeated)),
-    }
-}
-
-fn actors(header: &Row, rows: &[Row], names: usize, marks: Marks) -> Result<ActorRows, Unreadable> {
-    let mut columns: IndexMap<usize, (Base, Marks)> = IndexMap::new();
-    for (column, title) in header.filled().filter(|(column, _)| *column != names) {
-        let base = Base::new(title, 0.0);
-        let is_same = |(held, _): &(Base, Marks)| {
-            let sets = held.set.as_deref().zip(base.set.as_deref());
-            plain(&held.attribute) == plain(&base.attribute) && sets.is_none_or(|(one, other)| fold(one) == fold(other))
+    pub(super) fn read(&mut self) -> (Result<Contents, String>, Notes) {
+        let (mut notes, mut outline) = (Notes::default(), Outline::default());
+        let reason = match (self.reading.holds, self.expectation) {
+            (Some(Holds::Nothing), _) => "as chosen",
+            (None, Expectation::Unwanted(reason)) if !self.is_linked => reason,
+            _ => {
+                let reader =
+                    Reader { grid: &self.grid, reading: &self.reading, notes: &mut notes, outline: &mut outline };
+                let contents = reader.read();
+                if let Err(Unreadable::Cell { row, column, .. }) = contents {
+                    outline.fault = Some((row, column - 1));
+                }
+                let is_optional = self.expectation == Expectation::Found && !self.is_chosen() && !self.is_linked;
+                if !(is_optional && matches!(contents, Err(Unreadable::NoNumbers))) {
+                    self.outline = outline;
+                    return (contents.map_err(|error| self.grid.source.describe(&error)), notes);
+                }
+                "which has no tags or numbers in it"
+            }
         };
-        if columns.values().any(is_same) {
-            return Err(header.refuse(column, Flaw::Repeated));
-        }
-        columns.insert(column, (base, marks.among(rows.iter().map(|row| row.cell(column)))));
+        (self.outline, notes) = (Outline { holds: Some(Holds::Nothing), ..Outline::default() }, Notes::default());
+        notes.left_out(format!("this sheet, {reason}"));
+        (Ok(Contents::Nothing), notes)
     }
-    let (mut actors, mut seen) = (Vec::new(), HashSet::new());
-    for row in rows {
-        let (name, mut bases) = (unique_name(row, names, &mut seen)?, Vec::new());
-        for (column, text) in row.filled().filter(|(column, _)| *column != names) {
-            let (base, marks) = columns.get(&column).ok_or_else(|| row.refuse(column, Flaw::UnderNoName))?;
-            bases.push(Base { value: marks.read(text).map_err(|flaw| row.refuse(column, flaw))?, ..base.clone() });
-        }
-        actors.push((name.to_owned(), bases));
+
+    pub(super) fn titles(&self) -> TableTitles {
+        TableTitles::read(&self.grid.rows)
     }
-    if actors.is_empty() { Err(Unreadable::NoNumbers) } else { Ok(actors) }
+
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// Whether the user has chosen anything about its reading.
+    pub fn is_chosen(&self) -> bool {
+        self.reading != Reading::default()
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.is_linked
+    }
+
+    /// The numbers of the rows that have anything in them.
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        self.grid.rows.iter().map(|row| row.number)
+    }
+
+    /// The same for the columns.
+    pub fn columns(&self) -> Vec<usize> {
+        let filled = self.grid.rows.iter().flat_map(Row::filled).map(|(column, _)| column);
+        Vec::from_iter(BTreeSet::from_iter(filled))
+    }
+
+    /// As a spreadsheet shows it.
+    pub fn cell(&self, row: usize, column: usize) -> String {
+        let text = self.grid.row(row).map_or("", |row| row.cell(column));
+        match text.parse() {
+            Ok(number) if unmistakable(number) == text && self.grid.source == Source::Workbook => exact(number),
+            _ => text.to_owned(),
+        }
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice) {
+        self.is_linked &= choice != Choice::Holds(Holds::Nothing);
+        let (grid, reading, names) = (&self.grid, &mut self.reading, self.outline.names);
+        let no_header = Row::new(0, csv::StringRecord::new());
+        let header = self.outline.header.and_then(|number| grid.row(number)).unwrap_or(&no_header);
+        match choice {
+            Choice::Holds(holds) => (reading.holds, reading.names_across) = (Some(holds), None),
+            Choice::NamesAcross(is_across) => {
+                // One column that could be constants has a direction only once it is taken for actors.
+                let has_curves = self.outline.holds == Some(Holds::Curves);
+                reading.holds = Some(if has_curves { Holds::Curves } else { Holds::Actors });
+                reading.names_across = Some(is_across);
+            }
+            Choice::Header(row) => {
+                reading.header = grid.row(row).map(|row| Landmark::of_row(row, None));
+                reading.rows.retain(|(held, _)| held.row_among(&grid.rows) != Some(row));
+            }
+            Choice::Names(column) => {
+                reading.names = Some(Landmark::at(header, column));
+                reading.columns.retain(|(held, _)| held.column_under(header) != Some(column));
+            }
+            Choice::Row { row, is_read } => {
+                let place = |landmark: &Landmark| landmark.row_among(&grid.rows);
+                if reading.end.take_if(|end| is_read && place(end).is_some_and(|end| end <= row)).is_none()
+                    && let Some(cells) = grid.row(row)
+                {
+                    toggle(&mut reading.rows, Landmark::of_row(cells, names), is_read, place);
+                }
+            }
+            Choice::Column { column, is_read } => {
+                toggle(&mut reading.columns, Landmark::at(header, column), is_read, |held| held.column_under(header));
+                reading.names.take_if(|names| names.column_under(header) == Some(column));
+            }
+            Choice::End(row) => reading.end = grid.row(row).map(|row| Landmark::of_row(row, names)),
+            Choice::Automatic => *reading = Reading::default(),
+        }
+    }
+}
+
+/// A choice that undoes an earlier one leaves neither.
+fn toggle(
+    chosen: &mut Vec<(Landmark, bool)>,
+    new: Landmark,
+    is_read: bool,
+    place: impl Fn(&Landmark) -> Option<usize>,
+) {
+    match chosen.iter().position(|(held, _)| place(held) == place(&new)) {
+        Some(earlier) if chosen[earlier].1 != is_read => _ = chosen.remove(earlier),
+        Some(_) => {}
+        None => chosen.push((new, is_read)),
+    }
 }

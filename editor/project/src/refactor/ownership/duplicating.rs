@@ -6,6 +6,7 @@ use gasworks_core::authoring::*;
 
 use super::names::{is_named_after, named_tags, sibling_for};
 use super::{Link, OwnEffect, cooldown_tags, ending};
+use crate::edit::sheet_links;
 use crate::refactor::tag_uses::{TagRole, TagUses, lineage};
 use crate::{Folder, Item, Project, free_name};
 
@@ -92,13 +93,15 @@ impl Duplication {
         if self.original.kind == Kind::Ability {
             copies.push((Referent::Asset(self.original.clone()), name.clone()));
         } else {
-            project.put(Item { name: name.clone(), folder: folder.clone(), ..original.clone() });
+            let asset = sheet_links::without_marks(original.asset.clone());
+            project.put(Item { name: name.clone(), folder: folder.clone(), asset, ..original.clone() });
         }
         let new_name = |used: &Referent| copies.iter().find(|(old, _)| old.matches(used)).map(|(_, new)| new.clone());
         for (old, new) in &copies {
             if let Referent::Tag(_) = old {
                 project.declare_tag(&Tag(new.clone()));
             } else if let Some(mut item) = old.asset().and_then(|id| project.item(&id)) {
+                item.asset = sheet_links::without_marks(item.asset);
                 item.asset.rewrite(&mut Rewriter::new(&new_name));
                 if item.folder == original.folder {
                     item.folder = folder.clone();

@@ -11,8 +11,9 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::*;
 use gasworks_exchange::asset_sheet;
+use gasworks_project::ExportFormat;
 use gasworks_project::edit::table::{Column, Sorting, Table, Value};
-use intents::{Tab, Tool, View, selection};
+use intents::{Intent, Tab, Tool, View, selection};
 use widgets::Same;
 use widgets::table::State;
 use widgets::theme::{GAP, PADDING, ROW};
@@ -120,6 +121,10 @@ impl Editor<'_> {
         if widgets::quiet_button(ui, icon::CLIPBOARD_TEXT, "Paste").on_hover_text(help).clicked() {
             ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
             self.memory.grid.take_keyboard();
+        }
+        let help = "Writes these tables and the curve tables as an .xlsx, which can be edited and imported again.";
+        if widgets::quiet_button(ui, icon::FILE_XLS, "Workbook…").on_hover_text(help).clicked() {
+            self.view.ask(Intent::ExportAs(ExportFormat::Workbook));
         }
         if widgets::quiet_button(ui, icon::SELECTION_ALL, "Select all")
             .on_hover_text(widgets::keys(ui.ctx(), "Ctrl+A"))
