@@ -69,7 +69,7 @@ fn a_refused_sheet_is_mended_in_the_dialog_and_its_link_keeps_that_reading() {
     window.see("A2, left out");
     window.see("This would change nothing.");
     window.click("Cancel");
-    assert_eq!(window.undo_all(), ["update from Fire in Balance.xlsx", "import 1 asset"]);
+    assert_eq!(window.undo_all(), ["update from Balance.xlsx", "import 1 asset"]);
 }
 
 #[test]
@@ -92,13 +92,13 @@ fn a_save_is_one_step_that_stays_undone_and_opening_catches_up() {
     window.wait_until(|window| window.bolt() == 30.0);
     assert_eq!(window.wolf(), [90.0, 5.0]);
     window.open("Fire");
-    assert_eq!(window.undo_all(), ["update from the linked sheets"]);
+    assert_eq!(window.undo_all(), ["update from Balance.xlsx"]);
     window.see("Behind Fire in Balance.xlsx");
     assert_eq!(window.bolt(), 20.0);
 
     let reopened = Window::on(sandbox.path("p"));
     assert_eq!(reopened.bolt(), 30.0);
-    reopened.see("Updated Fire and Wolf from the linked sheets");
+    reopened.see("Updated Fire and Wolf from Balance.xlsx");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn an_edit_here_stays_until_the_sheets_value_is_asked_for() {
     save(&sandbox, balance("20", "95,6"));
     window.wait_until(|window| window.shows("Changed both here and in Units in Balance.xlsx"));
     assert_eq!(window.wolf(), [70.0, 6.0]);
-    window.click("Use the sheet's");
+    window.click("Replace the numbers here by those of Units in Balance.xlsx");
     assert_eq!(window.wolf(), [95.0, 6.0]);
     window.see("Follows Units in Balance.xlsx");
 }

@@ -45,6 +45,9 @@ fn a_sheet_that_is_refused_or_misread_takes_the_reading_that_is_chosen() {
     }
     let turned = chosen("What,Wolf,Bear\nHealth,80,240", &[Choice::NamesAcross(true)]);
     assert_is::<Actor>(&turned, "Bear", r#"(attributes: {"Health": 240})"#);
+    let records = r#"[{"Name":"1","Gold":5},{"Name":"2","Gold":8}]"#;
+    let down = read(&Project::default(), "S.json", records, &[(0, Choice::Holds(Holds::Curves))]).project;
+    assert_is::<CurveTable>(&down, "S", r#"(curves: {"Gold": [(1, 5), (2, 8)]})"#);
     let list = chosen("State.Wet\nState.Dry", &[Choice::Holds(Holds::Tags)]);
     assert_is::<Tags>(&list, "S", r#"(tags: {"State.Wet": "", "State.Dry": ""})"#);
 }

@@ -5,6 +5,7 @@ use std::fs;
 use gasworks_exchange::Exporter;
 use gasworks_exchange::import::{Arrival, LinkedSheets};
 use gasworks_project::edit::sheet_links::Link;
+use gasworks_project::refactor::ownership::Duplication;
 use gasworks_project::{Disk, Document, Example, ExportFormat, resolved, starter};
 
 use super::workbooks::{FIRE, rewritten, xlsx};
@@ -132,6 +133,19 @@ fn an_export_that_is_linked_is_followed_cell_by_cell() {
     assert_is::<Effect>(&project, "Ember", r#"(parent: "Burn")"#);
     assert_is::<Actor>(&project, "Wolf", r#"(attributes: {"Health": 50})"#);
     assert_eq!(Vec::from_iter(states.differences.into_values()), [Arrival::Kept { is_source_new: true }]);
+}
+
+#[test]
+fn a_linked_table_is_followed_under_a_new_name_and_its_copy_is_not() {
+    let sandbox = Sandbox::new().with("Fire.csv", FIRE);
+    sandbox.run("import p Fire.csv --link", 0);
+    sandbox.run("rename p curve-table Fire Flame", 0);
+    let (mut project, flame) = (Disk::open(&sandbox.path("p")).unwrap().saved, AssetId::new(Kind::CurveTable, "Flame"));
+    Duplication::new(&project, &flame, &[]).apply(&mut project, &"Copy".into(), &Default::default());
+
+    let sandbox = sandbox.with("Fire.csv", FIRE.replace("20", "25"));
+    let (followed, _) = LinkedSheets::read(&Link::all(&project), Some(&sandbox.path("p"))).follow(&project, None);
+    assert_eq!(Vec::from_iter(followed.changed_since(&project)), [flame]);
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub fn run(Arguments { path, sources, overwrite, link, dry_run }: &Arguments) ->
         }
         return Err(Failure::Usage("nothing was imported".into()));
     }
-    emit(&imported.text())?;
+    emit(&imported.text_within(path))?;
     let has_arrived = |shown: &str| imported.files.iter().any(|file| file.file == shown && !file.arrivals.is_empty());
     match scan.sheets().filter(|found| found.sheet.is_linked() && has_arrived(found.shown)).count() {
         0 if *link => emit("there is no sheet to link\n")?,

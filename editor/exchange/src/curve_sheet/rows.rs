@@ -7,9 +7,9 @@ pub struct Row {
     /// From 1, as a spreadsheet counts.
     pub number: usize,
     pub cells: csv::StringRecord,
-    /// The columns whose cells are known to be neither numbers nor text, such as dates.
+    /// The columns whose cells are known to be neither numbers nor text, such as dates, ascending.
     pub flaws: Vec<(usize, Flaw)>,
-    /// It runs down the sheet, so its number is a column's.
+    /// It runs down the sheet, so its number is a column's, and each cell stands at the number of its row.
     is_transposed: bool,
 }
 
@@ -28,7 +28,8 @@ impl Row {
 
     /// Whether the cell is a formula that has given no value.
     pub fn has_failed(&self, column: usize) -> bool {
-        self.flaws.iter().any(|(held, flaw)| *held == column && *flaw != Flaw::Date)
+        let found = self.flaws.binary_search_by_key(&column, |(held, _)| *held);
+        found.is_ok_and(|at| self.flaws[at].1 != Flaw::Date)
     }
 
     /// With the other cells emptied.
@@ -40,7 +41,7 @@ impl Row {
 
     pub fn refuse(&self, column: usize, flaw: Flaw) -> Unreadable {
         let text = self.cell(column).chars().take_while(|letter| *letter != '\n').take(40).collect();
-        let (row, column) = if self.is_transposed { (column + 1, self.number) } else { (self.number, column + 1) };
+        let (row, column) = if self.is_transposed { (column, self.number) } else { (self.number, column + 1) };
         Unreadable::Cell { row, column, text, flaw }
     }
 }
@@ -70,16 +71,16 @@ pub fn transposed(header: &Row, rows: &[Row], first: usize) -> Result<Transposed
         return Err(Unreadable::TooLarge(MOST_ROWS));
     }
     let turned = |column: usize| {
-        let mut cells = vec![""; height];
+        let mut cells = vec![""; height + 1];
         for row in rows.iter().chain([header]) {
-            cells[row.number.saturating_sub(1)] = row.cells.get(column).unwrap_or_default();
+            cells[row.number] = row.cells.get(column).unwrap_or_default();
         }
         Row { number: column + 1, cells: cells.into(), flaws: Vec::new(), is_transposed: true }
     };
     let width = rows.iter().chain([header]).filter_map(|row| Some(row.filled().last()?.0 + 1)).max().unwrap_or(0);
     let others = (0..width).filter(|column| *column != first).map(turned);
     let rows = others.filter(|row| row.filled().next().is_some()).collect();
-    Ok(Transposed { header: turned(first), rows, names: header.number.saturating_sub(1) })
+    Ok(Transposed { header: turned(first), rows, names: header.number })
 }
 
 /// The rows that have anything in them. The text has Unix line ends.

@@ -1,8 +1,9 @@
 //! A workbook's zip archive, once it is known to be whole and to unpack to a size that is safe to read.
 
 use std::fs;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::Arc;
 
 use gasworks_core::authoring::fnv;
 use zip::ZipArchive;
@@ -15,10 +16,32 @@ const MEGABYTE: u64 = 1 << 20;
 const MOST_BYTES: u64 = 256 * MEGABYTE;
 /// `calamine` makes hundreds of bytes of each style, however short its text is.
 const MOST_STYLE_BYTES: u64 = 16 * MEGABYTE;
+/// A sheet is read twice: for its cells, and for those that are merged.
+const MOST_PASSES: usize = 10;
 /// An encrypted `.xlsx` is such a compound file, as every `.xls` is.
 const COMPOUND_FILE: [u8; 4] = [0xd0, 0xcf, 0x11, 0xe0];
 
-pub struct Archive(ZipArchive<Cursor<std::sync::Arc<[u8]>>>);
+pub struct Archive(ZipArchive<Cursor<Arc<[u8]>>>);
+
+/// Fails once it has been read many times over. A workbook may list one large part as hundreds of sheets.
+struct Metered {
+    bytes: Cursor<Arc<[u8]>>,
+    left: usize,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        self.left = self.left.checked_sub(count).ok_or_else(|| io::Error::other("its sheets share their parts"))?;
+        Ok(count)
+    }
+}
+
+impl Seek for Metered {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(to)
+    }
+}
 
 impl Archive {
     pub fn open(file: &Path) -> Result<Self, String> {
@@ -70,10 +93,10 @@ impl Archive {
         io::read_to_string(self.0.by_name(part).map_err(damaged)?).map_err(damaged)
     }
 
-    pub fn bytes(&self) -> Cursor<std::sync::Arc<[u8]>> {
+    pub fn bytes(&self) -> impl Read + Seek + use<> {
         let mut bytes = self.0.clone().into_inner();
         bytes.set_position(0);
-        bytes
+        Metered { left: MOST_PASSES * bytes.get_ref().len(), bytes }
     }
 
     /// Of the parts that hold an `.xlsx` file's cells and formats. Any program that saves the file changes it.

@@ -127,9 +127,13 @@ impl Link {
         resolved(&folder.unwrap_or(Path::new("")).join(&self.path))
     }
 
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
     /// Such as `Fire in Balance.xlsx`.
     pub fn title(&self) -> String {
-        let file = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = self.file_name();
         self.sheet().map_or(file.to_owned(), |sheet| format!("{sheet} in {file}"))
     }
 

@@ -98,10 +98,6 @@ impl Linking {
             self.catch_up(self.overwritten.clone());
         }
     }
-
-    fn titles(&self, is_meant: impl Fn(&str) -> bool) -> Vec<String> {
-        self.sources.links.iter().filter(|link| is_meant(&link.origin)).map(Link::title).collect()
-    }
 }
 
 impl App {
@@ -135,15 +131,16 @@ impl App {
     fn take_sheets(&mut self, ctx: &Context, followed: Project) {
         let LinkStates { troubles, differences } = &self.linking.states;
         let is_taken = |arrival: &Arrival| !matches!(arrival, Arrival::Kept { .. });
-        let sheets =
-            self.linking.titles(|origin| differences.iter().any(|(key, arrival)| key.0 == origin && is_taken(arrival)));
+        let links = || self.linking.sources.links.iter();
+        let gives = |link: &&Link| differences.iter().any(|(key, arrival)| key.0 == link.origin && is_taken(arrival));
+        let files: BTreeSet<&str> = links().filter(gives).map(Link::file_name).collect();
         let names = |is_meant: &dyn Fn(&Arrival) -> bool| -> BTreeSet<&str> {
             differences.iter().filter(|(_, arrival)| is_meant(arrival)).map(|((_, id), _)| id.name.as_str()).collect()
         };
         let (taken, kept) = (names(&is_taken), names(&|arrival| *arrival == Arrival::Kept { is_source_new: true }));
-        let source = if sheets.len() == 1 { listed(sheets, "and") } else { "the linked sheets".to_owned() };
+        let source = if files.len() == 1 { listed(files, "and") } else { "the linked sheets".to_owned() };
         let notice = (!taken.is_empty()).then(|| format!("Updated {} from {source}", few_names(taken.into_iter())));
-        let unread = self.linking.titles(|origin| troubles.contains_key(origin));
+        let unread = Vec::from_iter(links().filter(|link| troubles.contains_key(&link.origin)).map(Link::title));
         let mut warning = match &unread[..] {
             [] if kept.is_empty() => None,
             [] => Some(format!("Changed both here and in a sheet, and kept as here: {}", few_names(kept.into_iter()))),

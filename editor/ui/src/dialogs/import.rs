@@ -143,6 +143,7 @@ impl ImportDialog {
             if shows_sheets {
                 change = change.take().or(sheets::link_all(ui, scan, imported));
             }
+            ui.add_space(INDENT);
             ui.weak(if imported.changes {
                 "Nothing has changed yet. Undo takes it all back."
             } else {
@@ -283,6 +284,7 @@ pub(super) fn note_lines(ui: &mut Ui, notes: &Notes) {
     for (kind, note) in notes.iter().take(MOST_LINES) {
         let look = match kind {
             NoteKind::LeftOut => palette.severity(Severity::Warning),
+            NoteKind::Unknown => (icon::QUESTION, palette.warning),
             NoteKind::Approximated => (icon::APPROXIMATE_EQUALS, palette.warning),
             NoteKind::Renamed => (icon::PENCIL_SIMPLE, palette.label),
             NoteKind::Created => (icon::PLUS, palette.label),

@@ -59,7 +59,7 @@ impl Layout {
             may_hold_curves && reading.names_across != Some(true) && header.filled().any(is_over_level);
         let has_levels_down = match reading.holds {
             None => !has_levels_across && has_levels_down(header, &body, names)?,
-            Some(_) => may_hold_curves && source != Source::Json && reading.names_across.unwrap_or(!has_levels_across),
+            Some(_) => may_hold_curves && reading.names_across.unwrap_or(!has_levels_across),
         };
         reader.outline.has_names_across = has_levels_down;
         if has_levels_across || has_levels_down {
@@ -130,8 +130,7 @@ impl Layout {
                 "" => format!("row {}", row.number),
                 label => format!("row {}, `{label}`", row.number),
             };
-            let is_chosen = chosen.contains(&row.number);
-            if is_summary && !is_chosen {
+            if is_summary && !chosen.contains(&row.number) {
                 reader.notes.left_out(format!("{place}, which sums up the others"));
                 continue;
             }
@@ -142,7 +141,7 @@ impl Layout {
                 let text = row.cell(*column);
                 text.is_empty() || is_nameless && !is_number(text) && !row.has_failed(*column)
             };
-            if values.iter().all(is_no_value) && !is_chosen {
+            if values.iter().all(is_no_value) {
                 reader.notes.left_out(format!("{place}, which has no numbers"));
             } else {
                 self.rows.push(row.keeping(|column| reader.outline.reads_column(column)));

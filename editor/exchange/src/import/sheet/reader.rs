@@ -127,7 +127,8 @@ impl Reader<'_> {
             }
             Some(Holds::Curves) => self.levels_across(&layout),
             Some(Holds::Constants) => {
-                let column = value_column.unwrap_or(values[0]);
+                let chosen = self.reading.columns_under(header, true).pop().filter(|column| values.contains(column));
+                let column = chosen.or(value_column).unwrap_or(values[0]);
                 for other in values.iter().filter(|other| **other != column) {
                     self.notes
                         .left_out(format!("the column `{}`, since a constant has one value", header.cell(*other)));
@@ -135,7 +136,7 @@ impl Reader<'_> {
                 self.outline.values = vec![column];
                 constants(&layout, column).map(Contents::Curves)
             }
-            Some(_) if source != Source::Json && self.reading.names_across.unwrap_or(is_over_stats(corner)) => {
+            Some(_) if self.reading.names_across.unwrap_or(is_over_stats(corner) && source != Source::Json) => {
                 self.outline.has_names_across = true;
                 let turned = transposed(header, rows, *names)?;
                 actors(&turned.header, &turned.rows, turned.names, *marks).map(Contents::Actors)

@@ -30,8 +30,8 @@ struct Offer {
 }
 
 /// What can be changed about a row, a column, or the cell where the two meet.
-fn offers(outline: &Outline, row: Option<usize>, column: Option<usize>) -> Vec<Offer> {
-    let mut offers = Vec::new();
+fn offers(sheet: &Sheet, row: Option<usize>, column: Option<usize>) -> Vec<Offer> {
+    let (outline, mut offers) = (sheet.outline(), Vec::new());
     if outline.holds == Some(Holds::Nothing) {
         return offers;
     }
@@ -48,16 +48,23 @@ fn offers(outline: &Outline, row: Option<usize>, column: Option<usize>) -> Vec<O
         };
         offer(icon::COLUMNS, format!("{what} in {}", column_name(column)), Choice::Names(column));
     }
-    let toggle = |is_read| if is_read { (icon::MINUS_CIRCLE, "Skip") } else { (icon::PLUS_CIRCLE, "Read") };
     if let Some(column) = column.filter(|column| outline.names != Some(*column)) {
-        let (is_read, name) = (outline.reads_column(column), column_name(column));
-        let (icon, verb) = toggle(is_read);
-        offer(icon, format!("{verb} column {name}"), Choice::Column { column, is_read: !is_read });
+        let (name, has_header) =
+            (column_name(column), outline.header.is_some_and(|row| !sheet.cell(row, column).is_empty()));
+        if outline.reads_column(column) || outline.fault.is_some_and(|(_, faulty)| faulty == column) {
+            offer(icon::MINUS_CIRCLE, format!("Skip column {name}"), Choice::Column { column, is_read: false });
+        } else if outline.holds == Some(Holds::Tags) || has_header && outline.holds != Some(Holds::BaseValues) {
+            offer(icon::PLUS_CIRCLE, format!("Read column {name}"), Choice::Column { column, is_read: true });
+        }
     }
     if let Some(row) = row.filter(|row| outline.header.is_none_or(|header| *row > header)) {
-        let is_read = outline.reads_row(row);
-        let (icon, verb) = toggle(is_read);
-        offer(icon, format!("{verb} row {row}"), Choice::Row { row, is_read: !is_read });
+        let is_filled = |column: &usize| !sheet.cell(row, *column).is_empty();
+        let has_values = outline.holds == Some(Holds::Tags) || outline.values.iter().any(is_filled);
+        if outline.reads_row(row) {
+            offer(icon::MINUS_CIRCLE, format!("Skip row {row}"), Choice::Row { row, is_read: false });
+        } else if has_values && outline.names.iter().any(is_filled) {
+            offer(icon::PLUS_CIRCLE, format!("Read row {row}"), Choice::Row { row, is_read: true });
+        }
         if outline.rows.last().is_some_and(|last| *last > row) {
             offer(icon::ARROW_LINE_UP, format!("End above row {row}"), Choice::End(row));
         }
@@ -83,7 +90,7 @@ impl SheetGrid {
         self.go_to_fault(outline);
         let (rows, columns) = (&self.rows, &self.columns);
         let offered = |place: Place| {
-            offers(outline, place.row.map(|row| rows[row]), place.column.checked_sub(1).map(|column| columns[column]))
+            offers(sheet, place.row.map(|row| rows[row]), place.column.checked_sub(1).map(|column| columns[column]))
         };
         let cell = |row: usize, column: usize| {
             let row = rows[row];
