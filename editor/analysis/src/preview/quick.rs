@@ -6,7 +6,8 @@ use gasworks_core::authoring::*;
 use gasworks_project::edit::calculation_parts::{Part, parts};
 use gasworks_project::free_name;
 
-use super::{Cast, Setup, WalkOff};
+use super::assumed::{is_for_some_readers, is_set_by};
+use super::{Cast, Setup, StandIn, WalkOff};
 use crate::staging::{
     ANSWER_DELAY, EVENT_VALUE, SECOND_SOURCE, SOURCE, SPARE_INPUT, TARGET, health_of, idle, join_allies,
 };
@@ -41,21 +42,25 @@ pub fn stage<'a>(
         probes: Vec::new(),
     };
     let Some(setup) = setup else { return plain(bundle.get(&subject.name).cloned().unwrap_or_default()) };
+    let first_actions = [bases_again(bundle, setup), applying(setup, &setup.target_effects)].concat();
     let scenario = Scenario {
+        description: setup.assumptions_note(bundle),
         duration: Number(setup.seconds),
         seed: setup.seed.into(),
         actors: actors(bundle, setup),
-        script: vec![step(SOURCE, TARGET, 0.0, 1.0, 1, applying(setup, &setup.target_effects))],
+        script: vec![step(SOURCE, TARGET, 0.0, 1.0, 1, first_actions)],
         ..Scenario::default()
     };
     let mut stage = plain(scenario);
+    stage.assume(subject, setup);
     stage.send_turns(setup);
     match bundle.asset(subject) {
         Some(Asset::Ability(ability)) => stage.press(&subject.name, ability, setup),
         Some(Asset::Calculation(calculation)) => {
-            let effect = stage.add_runner(&subject.name, calculation, setup);
+            let calculation = stage.staged.get(&subject.name).unwrap_or(&**calculation).clone();
+            let effect = stage.add_runner(&subject.name, &calculation, setup);
             if is_probed {
-                stage.probe(subject, calculation);
+                stage.probe(subject, &calculation);
             }
             stage.apply(effect, setup);
         }
@@ -78,6 +83,21 @@ fn applying(setup: &Setup, effects: &[EffectName]) -> Vec<Action> {
     effects.iter().map(|effect| Action::apply(effect.clone(), None, constants(&setup.set_by_caller))).collect()
 }
 
+/// A plain actor's attribute effects are applied after it is given its bases, and would undo them (R2).
+fn bases_again(bundle: &TrackedBundle, setup: &Setup) -> Vec<Action> {
+    let mut actions = Vec::new();
+    let of_source = (Role::Source, &setup.cast.source, &setup.source_bases);
+    for (to, actor, bases) in [(Role::Target, &setup.cast.target, &setup.target_bases), of_source] {
+        let own = actor.as_ref().and_then(|name| bundle.get(name)).map(|actor| bundle.whole_actor(actor).effects);
+        let effects = own.as_ref().unwrap_or(&setup.attribute_effects);
+        for (attribute, base) in bases.iter().filter(|(attribute, _)| is_set_by(bundle, effects, attribute)) {
+            let (attribute, magnitude) = (attribute.clone(), base.0.into());
+            actions.push(Action::Modify { attribute, op: Op::Override, magnitude, to, when: None });
+        }
+    }
+    actions
+}
+
 fn step(source: &str, target: &str, at: f64, every: f64, times: u32, actions: Vec<Action>) -> ScriptStep {
     ScriptStep {
         at: at.into(),
@@ -97,6 +117,9 @@ fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
         // Only the subject is on show: nobody picks a fight of their own.
         let idle = idle(bundle, parent.as_ref(), None, Some(foe), 0.0);
         let mut actor = Actor { tags: tags.clone(), attributes: constants(bases), ..idle };
+        if parent.is_none() {
+            actor.effects.clone_from(&setup.attribute_effects);
+        }
         let own = bundle.whole_actor(&actor).abilities;
         for ability in abilities.iter().filter(|ability| !own.iter().any(|held| held.ability.matches(ability))) {
             actor.abilities.push(ActorAbility { ability: ability.clone(), level: "level".into(), input: None });
@@ -104,7 +127,7 @@ fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
         actor
     };
     let mut source = actor(source, &setup.source_tags, &setup.source_bases, &setup.source_abilities, TARGET);
-    source.effects.clone_from(&setup.source_effects);
+    source.effects.extend_from_slice(&setup.source_effects);
     source.take(ActorField::Level, &Actor { level: (*level).into(), ..Actor::default() });
     if setup.bystanders.iter().any(|bystander| bystander.is_ally) {
         join_allies(&mut source);
@@ -116,6 +139,9 @@ fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
     for (name, bystander) in setup.bystander_names().into_iter().zip(&setup.bystanders) {
         let mut actor = idle(bundle, setup.cast.target.as_ref(), None, None, 0.0);
         actor.tags.clone_from(&bystander.tags);
+        if setup.cast.target.is_none() {
+            actor.effects.clone_from(&setup.attribute_effects);
+        }
         if let Some((health, base)) = health_of(bundle).zip(bystander.health) {
             actor.attributes.push((health.clone(), base.into()));
         }
@@ -135,6 +161,27 @@ fn actors(bundle: &TrackedBundle, setup: &Setup) -> Map<Name, Actor> {
 }
 
 impl Stage<'_> {
+    /// Changes the staged copies of the assets that the setup makes assumptions about.
+    fn assume(&mut self, subject: &AssetId, setup: &Setup) {
+        for (name, stand_in) in setup.stand_ins.iter().filter(|(_, stand_in)| stand_in.is_complete()) {
+            if let Some((id, placeholder)) = self.bundle.find(name).filter(|(_, own)| StandIn::is_wanted_by(own)) {
+                let mut assumed = Calculation::clone(placeholder);
+                stand_in.fill_in(&mut assumed);
+                self.staged.to_mut().assets.replace(id, assumed.into());
+            }
+        }
+        if setup.meets_conditions
+            && let Some(effect) = self.bundle.asset(subject).and_then(Effect::of)
+        {
+            let (whole, mut assumed) = (self.bundle.whole_effect(effect), effect.clone());
+            assumed.take(EffectField::Modifiers, &whole);
+            for modifier in assumed.modifiers.iter_mut().filter(|modifier| is_for_some_readers(&whole, modifier)) {
+                (modifier.source_tags, modifier.target_tags) = Default::default();
+            }
+            self.staged.to_mut().assets.replace(subject, assumed.into());
+        }
+    }
+
     /// Before the subject's own steps, so that what is done on a whole second is done in the turn that starts there.
     fn send_turns(&mut self, setup: &Setup) {
         let sending =

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use gasworks_core::authoring::*;
 use indexmap::IndexSet;
 
+use super::assumed::{is_attribute_effect, is_imported, is_set_by};
 use super::{Choices, Setup, Traced};
 use crate::report::{MilestoneKind, effect_of, milestones, starting_values};
 use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
@@ -15,7 +16,7 @@ use crate::staging::{SECOND_SOURCE, SOURCE, TARGET};
 const SHARES: [&str; 6] = ["chance", "steal", "leech", "tenacity", "percent", "reduction"];
 pub const CALLER_VALUE: f64 = 20.0;
 /// The share of its maximum at which a pool starts, where a full one would show nothing.
-const LOW_POOL: f64 = 0.2;
+pub const LOW_POOL: f64 = 0.2;
 /// Other effects to try against a cleanse, an immunity or a shield.
 const MAX_PARTNERS: usize = 64;
 
@@ -101,7 +102,12 @@ impl Search<'_> {
             self.grant_missing_abilities(&run);
             self.send_missing_turns(&run);
             self.come_into_range(&run);
-            self.give_missing_resources(&run);
+            self.feed_idle_calculations(&run);
+            let unfilled = self.setup.clone();
+            self.fill_imported_pools(&run);
+            if self.setup == unfilled {
+                self.give_missing_resources(&run);
+            }
             if self.setup == before {
                 self.make_room_in_pools(&run);
             }
@@ -220,12 +226,15 @@ impl Search<'_> {
             Happening::Wrote { attribute, change, .. } => change != 0.0 && names.attribute(attribute).matches(name),
             _ => false,
         };
-        for Modifier { attribute, op, magnitude, .. } in self.bundle.whole_effect(effect).modifiers {
+        let effect = self.bundle.whole_effect(effect);
+        // An attribute effect may well set something to the 0 that it starts at.
+        let sets_up = is_attribute_effect(&self.subject.name, &effect) && is_imported(self.bundle);
+        for Modifier { attribute, op, magnitude, .. } in effect.modifiers {
             if run.events_that_matter().take(2_000).any(|event| moves(event, &attribute)) {
                 continue;
             }
-            let mut wanted =
-                Vec::from_iter((!matches!(op, Op::Add | Op::AddFinal)).then_some((Role::Target, attribute)));
+            let needs_base = !(matches!(op, Op::Add | Op::AddFinal) || sets_up && op == Op::Override);
+            let mut wanted = Vec::from_iter(needs_base.then_some((Role::Target, attribute)));
             let text = magnitude.to_string();
             for Reference { to, span, .. } in magnitude.references() {
                 if let (Referent::Attribute(read), Some(span)) = (to, span) {
@@ -234,6 +243,9 @@ impl Search<'_> {
                 }
             }
             for (role, name) in wanted {
+                if is_set_by(self.bundle, &self.setup.attribute_effects, &name) {
+                    continue;
+                }
                 let Setup { cast, source_bases, target_bases, .. } = &mut self.setup;
                 let (bases, chosen, actor) = match role {
                     Role::Source => (source_bases, &self.choices.source_bases, &cast.source),

@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::*;
 
+use super::StandIn;
 use crate::report::{counted, number};
 use crate::staging::{DISTANCE, SECOND_SOURCE, SOURCE, TARGET};
 
@@ -100,6 +101,12 @@ controls! {
     /// The level of every second application, to try one rank against another.
     other_level: Option<f64>,
     set_by_caller: Map<Tag, Number>,
+    /// A plain actor starts with these, as a character in Unreal does.
+    attribute_effects: Vec<EffectName>,
+    /// What placeholder calculations are taken to do.
+    stand_ins: Map<CalculationName, StandIn>,
+    /// An effect's lasting modifiers count as they do for a reader that meets their tag conditions.
+    meets_conditions: bool,
     source_tags: Vec<Tag>,
     source_bases: Map<AttributeName, Number>,
     /// It starts with these, as with its own.
@@ -136,6 +143,11 @@ impl Choices {
         self.answer.rewrite(rewriter);
         self.effect_tags.rewrite(rewriter);
         self.set_by_caller.rewrite(rewriter);
+        self.attribute_effects.rewrite(rewriter);
+        for (calculation, stand_in) in self.stand_ins.iter_mut().flat_map(|all| all.iter_mut()) {
+            calculation.rewrite(rewriter);
+            stand_in.rewrite(rewriter);
+        }
         self.source_tags.rewrite(rewriter);
         self.source_bases.rewrite(rewriter);
         self.source_effects.rewrite(rewriter);

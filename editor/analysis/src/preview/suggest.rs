@@ -33,6 +33,7 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
     };
     let mut search = Search { bundle, subject, choices, setup };
     choices.apply_to(&mut search.setup);
+    search.assume_start();
     let counted = counted_effects(bundle, subject);
     let built = search.built_up(&counted, HORIZON);
     if choices.target_effects.is_none() {
@@ -79,8 +80,10 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
             |run| run.events_that_matter().any(|event| is_resumed(run, event, name)),
         );
     }
+    search.assume_stand_ins();
     let bare = search.setup.clone();
     let mut run = search.complete(HORIZON);
+    run = search.assume_more(run.as_ref(), &bare, HORIZON).or(run);
     // From the bare setup, since what two actors lacked may no longer be lacking.
     if let Some(setup) = run.as_ref().and_then(|run| search.with_company(run, &bare)) {
         search.setup = setup;
@@ -99,6 +102,7 @@ pub fn setup(bundle: &TrackedBundle, subject: &AssetId, cast: &Cast, choices: &C
         search.setup.seconds = seconds_to_show(&run, search.setup.last_application(subject.kind));
     }
     choices.apply_to(&mut search.setup);
+    search.setup.drop_needless_stand_ins(|name| bundle.get(name));
     search.setup
 }
 

@@ -1,5 +1,6 @@
 //! One run for the preview, and what is read off its trace.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use gasworks_core::authoring::*;
@@ -96,7 +97,7 @@ impl Traced {
             let mut stage = quick::stage(bundle, subject, setup, is_probed);
             let played = live.map(|live| live.take_over(bundle, &stage.scenario, setup.is_some()));
             let written = played.map(|played| std::mem::replace(&mut stage.scenario, played));
-            if let (Some(live), Some(resumer), None) = (live, &mut resumer, &stage.runner)
+            if let (Some(live), Some(resumer), Cow::Borrowed(_)) = (live, &mut resumer, &stage.staged)
                 && let Some(recording) = resumer.record(bundle, &name, &stage.scenario, live, &options)
             {
                 plots.clear();
@@ -245,6 +246,7 @@ impl Traced {
         Outcome {
             hint: if self.is_whole { None } else { hints::hint(&self, &self.subject, &timeline, ranks) },
             ranks,
+            assumes_values: false,
             turns: if self.is_lean { Vec::new() } else { turns(&self.recording) },
             milestones: if self.is_lean { Vec::new() } else { milestones(&self.recording) },
             plots: self.plots.into_iter().map(plot).collect(),

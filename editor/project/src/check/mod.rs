@@ -4,4 +4,4 @@ pub(crate) mod checker;
 pub(crate) mod line_index;
 pub(crate) mod lints;
 pub(crate) mod problems;
-mod vitals;
+pub(crate) mod vitals;

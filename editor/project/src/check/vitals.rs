@@ -9,6 +9,15 @@ fn flaw(code: DiagnosticCode, field: &'static str, message: String, near: Option
     SettingFlaw { code, field, message, help }
 }
 
+/// A guess by name.
+pub fn likely_health<'a>(attributes: impl Iterator<Item = &'a AttributeName>) -> Option<AttributeName> {
+    let rank = |name: &AttributeName| {
+        let plain = name.key().replace([' ', '_'], "");
+        ["health", "currenthealth", "hp", "currenthp", "hitpoints", "life"].iter().position(|usual| *usual == plain)
+    };
+    attributes.filter_map(|name| Some((rank(name)?, name))).min_by_key(|(rank, _)| *rank).map(|(_, name)| name.clone())
+}
+
 impl Project {
     pub(crate) fn vitals_errors(&self) -> Vec<SettingFlaw> {
         let (Vitals { health, defeated }, mut errors) = (&self.bundle.vitals, Vec::new());
@@ -52,13 +61,8 @@ impl Project {
     pub fn suggested_vitals(&self) -> Vitals {
         let Vitals { health, defeated } = self.bundle.vitals.clone();
         let health = health.filter(|health| self.attribute(health).is_some());
-        Vitals { health: health.or_else(|| self.likely_health()), defeated: defeated.or_else(|| self.likely_defeat()) }
-    }
-
-    fn likely_health(&self) -> Option<AttributeName> {
-        let named = |wanted| self.bundle.attributes().find(|(name, _)| name.key().replace([' ', '_'], "") == wanted);
-        let likely = ["health", "currenthealth", "hp", "hitpoints", "life"].into_iter().find_map(named);
-        likely.map(|(name, _)| name.clone())
+        let health = health.or_else(|| likely_health(self.bundle.attributes().map(|(name, _)| name)));
+        Vitals { health, defeated: defeated.or_else(|| self.likely_defeat()) }
     }
 
     /// One that is declared, or that an effect grants.

@@ -60,7 +60,7 @@ fn setup_words(setup: &Setup) -> String {
     parts.join("; ")
 }
 
-fn edit(view: &View, fields: impl FnOnce(&mut Form, &mut Setup)) {
+pub(crate) fn edit(view: &View, fields: impl FnOnce(&mut Form, &mut Setup)) {
     let Some(shown) = view.setup() else { return };
     let mut setup = shown.clone();
     let mut form = Form::new(view, AssetId::new(Kind::Scenario, ""), theme::NARROW_LABEL_COLUMN);
@@ -89,6 +89,9 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
             .map(|(_, attribute)| attribute.default)
             .unwrap_or_default()
     };
+    if crate::assumptions::fields(form, ui, setup) {
+        heading(ui, "Who and how");
+    }
     let Cast { source, target, level } = &mut setup.cast;
     form.field(
         ui,
@@ -144,6 +147,9 @@ fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) {
         target_later_tags,
         seconds,
         seed,
+        attribute_effects: _,
+        stand_ins: _,
+        meets_conditions: _,
         bystanders: _,
         places: _,
     } = setup;

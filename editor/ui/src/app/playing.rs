@@ -89,6 +89,12 @@ impl App {
             return;
         };
         let (runner, project) = (outcome.runner.clone(), self.document.project().clone());
+        let setup = self.simulating.preview().and_then(|preview| preview.setup.as_ref());
+        let loses_assumptions = setup.is_some_and(|setup| setup.changes_assets());
+        if loses_assumptions && expected.is_some() {
+            return self
+                .notify(ctx, "This value rests on what the preview assumes, so a scenario cannot expect it".into());
+        }
         let variation = self.simulating.playback.variation.clone();
         if let Some(turned) = variation.as_ref().and_then(|varied| varied.beyond_a_scenario()) {
             return self.notify(ctx, format!("A scenario cannot keep this fight, in which {turned} is varied"));
@@ -153,7 +159,8 @@ impl App {
         if is_new {
             self.simulating.playback.pinned = None;
             self.dock.open(&id, false);
-            self.notify(ctx, format!("Kept as the scenario {}{}", id.name, runs_it.unwrap_or_default()));
+            let caution = if loses_assumptions { "; its description says which assumptions it lacks" } else { "" };
+            self.notify(ctx, format!("Kept as the scenario {}{}{caution}", id.name, runs_it.unwrap_or_default()));
         } else if let Some(news) = news {
             self.notify(ctx, news);
         }

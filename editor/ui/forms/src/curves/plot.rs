@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use egui_plot::{PlotBounds, PlotPoint, PlotTransform};
 use gasworks_analysis::report::{number, padded, rounded};
 use gasworks_core::authoring::*;
-use gasworks_exchange::curve_sheet::{exact, key_at};
+use gasworks_exchange::curve_sheet::{Curves, exact, key_at};
 use widgets::theme::{self, RADIUS, ROW, palette};
 
 use super::cells::Cell;
@@ -155,18 +155,13 @@ impl Editor<'_, '_> {
             ends.retain(|(row, _)| stands_out(*row));
         }
         ends.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let shared = shared_start(self.curves);
         let mut above = frame.top() - LABEL_HEIGHT / 2.0;
         for (index, (row, end)) in ends.iter().enumerate() {
             let lowest = frame.bottom() - ((ends.len() - index) as f32 - 0.5) * LABEL_HEIGHT;
             above = end.min(lowest).max(above + LABEL_HEIGHT);
             let font = if stands_out(*row) { theme::strong(theme::SMALL_TEXT) } else { theme::small() };
-            // Rows from Unreal are named like tags, and differ at their ends.
-            let mut name = self.curves[*row].0.as_str();
-            while widgets::elided(ui, name, &font, NAMES_WIDTH - 6.0) != name
-                && let Some((_, rest)) = name.split_once('.')
-            {
-                name = rest;
-            }
+            let name = &self.curves[*row].0.as_str()[shared..];
             widgets::paint_line(ui, pos2(frame.right() + 6.0, above), NAMES_WIDTH - 6.0, name, font, hue(ui, *row));
         }
     }
@@ -188,6 +183,15 @@ impl Editor<'_, '_> {
             }
         });
     }
+}
+
+/// Rows from Unreal are often named like tags, as `Abilities.Fire`. This is the length of what all have before a dot.
+fn shared_start(curves: &Curves) -> usize {
+    let first = curves.first().map_or("", |(name, _)| name.as_str());
+    let is_shared = |end: &usize| {
+        curves.names().all(|name| name.as_str().len() > *end && name.as_str().starts_with(&first[..*end]))
+    };
+    first.rmatch_indices('.').map(|(dot, _)| dot + 1).find(is_shared).unwrap_or(0)
 }
 
 fn paint_axes(ui: &Ui, to_screen: &PlotTransform, has_whole_levels: bool) {

@@ -7,10 +7,10 @@ use gasworks_analysis::report::rounded;
 use gasworks_core::authoring::*;
 use widgets::theme::{GAP, ROW, palette};
 
+use super::Editor;
 use super::cells::Cell;
 use super::keys::{self, Step};
 use super::pointer::REACH;
-use super::{Editor, hue};
 use crate::form::field_label;
 use crate::values::{self, Choice};
 
@@ -184,7 +184,7 @@ impl Editor<'_, '_> {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, &name));
         let is_active = response.hovered() || response.dragged();
         let is_own = tangent.own(&mut self.curves[row].1[key].shape).is_some();
-        paint_handle(ui, [centre, end], hue(ui, row), is_own, is_active || self.selected() == Some(cell));
+        paint_handle(ui, [centre, end], is_own, is_active || self.selected() == Some(cell));
 
         if response.dragged() {
             self.memory.bounds_under_handle = Some(*to_screen.bounds());
@@ -214,9 +214,9 @@ impl Editor<'_, '_> {
 }
 
 /// An automatic tangent's handle is hollow.
-fn paint_handle(ui: &Ui, [key, end]: [Pos2; 2], hue: egui::Color32, is_own: bool, stands_out: bool) {
+fn paint_handle(ui: &Ui, [key, end]: [Pos2; 2], is_own: bool, stands_out: bool) {
     let ink = if stands_out { palette(ui).text } else { palette(ui).label };
     ui.painter().line_segment([key + (end - key).normalized() * 5.0, end], (1.0, ink));
-    let fill = if is_own { hue } else { palette(ui).raised };
+    let fill = if is_own { ink } else { palette(ui).raised };
     ui.painter().rect(Rect::from_center_size(end, Vec2::splat(7.0)), 1.0, fill, (1.0, ink), egui::StrokeKind::Middle);
 }

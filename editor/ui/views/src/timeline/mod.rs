@@ -61,6 +61,7 @@ pub fn show(ui: &mut Ui, view: &View) {
     let margin = egui::Margin { left: PADDING as i8, right: PADDING as i8, top: 4, bottom: 2 };
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         toolbar::show(ui, view, preview);
+        ui.push_id("assumed", |ui| forms::assumptions::strip(ui, view));
         match &preview.outcome {
             Ok(outcome) => {
                 live::show(ui, view);
