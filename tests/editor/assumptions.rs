@@ -20,6 +20,9 @@ fn a_callers_value_and_a_placeholders_behaviour_are_changed_beside_the_curve() {
     window.see_health(150.0, 105.0);
     window.fill("Amount of DamageExec", "2 * caller(Data.Damage)");
     window.see_health(150.0, 60.0);
+    window.fill("Amount of DamageExec", "source.Nothing");
+    window.press(egui::Key::Escape);
+    window.see_health(150.0, 60.0);
     window.choose("What DamageExec does", "adds");
     window.see_health(30.0, 120.0);
     assert_eq!(window.undo_all(), [""; 0]);

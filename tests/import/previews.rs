@@ -32,6 +32,9 @@ pub const IMPORTED: &str = r#"Bundle(
         "EnemyStats": (modifiers: [(attribute: "Vigor", op: Override, magnitude: 3), (attribute: "Wit", op: Override, magnitude: 1)]),
         "HeroStats": (modifiers: [(attribute: "Vigor", op: Override, magnitude: 15), (attribute: "Wit", op: Override, magnitude: 4)]),
         "Burn": (executions: [Calculate(calculation: "DamageExec", scoped_modifiers: [(of: Target, attribute: "Damage", magnitude: 25)])]),
+        "Smite": (executions: [Calculate(calculation: "DamageExec", scoped_modifiers: [
+            (of: Target, attribute: "Damage", magnitude: 40, target_tags: (require: ["Undead"], ignore: ["Immune"])),
+        ])]),
         "BurnAgain": (parent: "Burn"),
         "Shot": (executions: [Calculate(calculation: "DamageExec")]),
         "Frost": (executions: [Calculate(calculation: "FrostExec", scoped_modifiers: [
@@ -71,6 +74,7 @@ fn what_code_would_do_is_assumed() {
     for (effect, expected) in [
         ("Burn", "target.Health 150 → 125"),
         ("BurnAgain", "target.Health 150 → 125"),
+        ("Smite", "target.Health 150 → 110"),
         ("Shot", "target.Health 150 → 130"),
         ("Frost", "target.Chill 0 → 3"),
         ("Mend", "target.Health 30 → 50"),
@@ -95,6 +99,8 @@ fn each_assumption_gives_way_to_a_choice() {
     let target_bases = Some([("Armor".into(), Number(1.0))].into_iter().collect());
     assert_eq!(with("Plate", Choices { target_bases, ..Choices::default() }), ["target.Armor 1 → 5"]);
     assert_eq!(with("Ward", Choices { meets_conditions: Some(false), ..Choices::default() }), [""; 0]);
+    let target_tags = Some(vec!["Undead".into(), "Immune".into()]);
+    assert_eq!(with("Smite", Choices { target_tags, ..Choices::default() }), [""; 0]);
     let mut stand_ins = preview(&Request::new(project.clone(), id)).setup.unwrap().stand_ins;
     stand_ins[0].1.behaviour = Behaviour::Nothing;
     assert_eq!(with("Burn", Choices { stand_ins: Some(stand_ins), ..Choices::default() }), [""; 0]);

@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 use crate::balance::Variation;
 use crate::report::{FaultReport, Milestone, Recording, Timeline, Turn};
-pub use assumed::{Behaviour, StandIn, is_for_some_readers};
+pub use assumed::{Behaviour, StandIn, is_for_some_readers, is_from_unreal};
 pub use inspect::{Inquiry, Inspection, Inspector, inspect};
 use live::Resumer;
 pub use live::{Aim, Binding, Cooldown, Finish, Live, Played, Readiness, Slot, can_be_played, first_player, tidy};
@@ -105,8 +105,6 @@ pub struct Outcome {
     pub ranks: Option<usize>,
     /// Why a quick preview shows nothing, and what to do about that.
     pub hint: Option<String>,
-    /// It is a quick preview in a project from Unreal, whose code would have given the actors their values.
-    pub assumes_values: bool,
     /// What a client shows of the same run.
     pub client: Option<Timeline>,
     /// Each plotted formula with its curve, or with what is wrong with it.

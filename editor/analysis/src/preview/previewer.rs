@@ -84,7 +84,6 @@ fn without_ghost(bundle: &TrackedBundle, request: &Request, resumer: &mut Resume
         played.took = start.elapsed().as_secs_f64();
     }
     if let (Ok(outcome), Some(setup)) = (&mut outcome, &setup) {
-        outcome.assumes_values = assumed::is_imported(bundle);
         // A placeholder's form shows the formulas that it has, and not those that were run in their place.
         let is_assumed = |id: &AssetId| id.kind == Kind::Calculation && setup.stand_ins.find(&id.name).is_some();
         outcome.values.retain(|(asset, _), _| !is_assumed(asset));

@@ -139,9 +139,14 @@ fn for_effect(effect: &Effect, cast: &Cast) -> Setup {
     };
     let seconds = if let Duration::Seconds(seconds) = &effect.duration { seconds.constant() } else { None };
     let executed = || effect.modifiers.iter().filter(|_| !is_lasting || effect.period.is_some());
-    let on_target =
-        [&effect.application, &effect.ongoing].into_iter().chain(executed().map(|modifier| &modifier.target_tags));
-    let (target_tags, source_tags) = (satisfying(on_target), satisfying(executed().map(|row| &row.source_tags)));
+    let mut conditions: Vec<_> = executed().map(|row| (&row.target_tags, &row.source_tags)).collect();
+    for execution in &effect.executions {
+        if let Action::Calculate { scoped_modifiers, .. } = execution {
+            conditions.extend(scoped_modifiers.iter().map(|row| (&row.target_tags, &row.source_tags)));
+        }
+    }
+    let on_target = [&effect.application, &effect.ongoing].into_iter().chain(conditions.iter().map(|tags| tags.0));
+    let (target_tags, source_tags) = (satisfying(on_target), satisfying(conditions.iter().map(|tags| tags.1)));
     let on_source = is_lasting && effect.area.as_ref().is_some_and(|area| area.at == AreaCentre::Holder);
     let (target_tags, source_tags) =
         if on_source { (Vec::new(), [target_tags, source_tags].concat()) } else { (target_tags, source_tags) };

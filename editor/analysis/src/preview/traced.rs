@@ -246,7 +246,6 @@ impl Traced {
         Outcome {
             hint: if self.is_whole { None } else { hints::hint(&self, &self.subject, &timeline, ranks) },
             ranks,
-            assumes_values: false,
             turns: if self.is_lean { Vec::new() } else { turns(&self.recording) },
             milestones: if self.is_lean { Vec::new() } else { milestones(&self.recording) },
             plots: self.plots.into_iter().map(plot).collect(),

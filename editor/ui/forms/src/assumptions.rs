@@ -2,35 +2,46 @@
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::preview::{Behaviour, Setup, StandIn, is_for_some_readers};
+use gasworks_analysis::preview::{Behaviour, Setup, StandIn, is_for_some_readers, is_from_unreal};
 use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::*;
 use intents::{Command, Panel, View};
 use widgets::theme::{GAP, ROW, palette};
 
 use crate::setup::edit;
-use crate::{Field, Form};
+use crate::{Field, Form, problem_text};
 
 const HELP: &str = "The project does not say these things. They hold for this preview only, and are never exported.";
 const CONDITIONS_HELP: &str = "A lasting modifier with tag conditions counts only when an effect that meets them reads \
                                the attribute. The curve shows the value that such an effect reads.";
 /// More than these are left to Setup, so that the curves keep their room.
 const MOST_ROWS: usize = 2;
+/// In a lower panel, placeholders are only told of in words.
+const LEAST_HEIGHT_FOR_ROWS: f32 = 7.0 * ROW;
 const MOST_CALLER_VALUES: usize = 5;
+
+fn is_imported(view: &View) -> bool {
+    view.project.bundle.all::<AttributeSet>().any(|(_, set)| is_from_unreal(set))
+}
 
 /// Draws nothing where nothing is assumed.
 pub fn strip(ui: &mut Ui, view: &View) {
     edit(view, |form, setup| {
-        let is_imported = view.outcome().is_some_and(|outcome| outcome.assumes_values);
-        let mut words = if is_imported { setup.assumed_start() } else { Vec::new() };
-        let mut rows = Vec::new();
+        let most_rows = if ui.available_height() < LEAST_HEIGHT_FOR_ROWS { 0 } else { MOST_ROWS };
+        let (mut rows, mut words, mut last_words) = (Vec::new(), Vec::new(), Vec::new());
         for (row, (name, stand_in)) in setup.stand_ins.iter().enumerate() {
-            if !stand_in.is_for_setup && rows.len() < MOST_ROWS {
+            if !stand_in.is_for_setup && rows.len() < most_rows {
                 rows.push(row);
-            } else if stand_in.is_complete() {
+            } else if !stand_in.is_for_setup {
                 words.push(stand_in.words(name));
+            } else if stand_in.is_complete() {
+                last_words.push(stand_in.words(name));
             }
         }
+        if is_imported(view) {
+            words.extend(setup.assumed_start());
+        }
+        words.extend(last_words);
         let shows_conditions = setup.meets_conditions || view.choices.meets_conditions.is_some();
         let has_values = !words.is_empty() || !setup.set_by_caller.is_empty() || shows_conditions;
         if !has_values && rows.is_empty() {
@@ -123,19 +134,24 @@ fn amount(form: &mut Form, ui: &mut Ui, name: &CalculationName, stand_in: &mut S
         let text = amount.to_string();
         let width =
             (widgets::text_width(ui, &text) + ROW).clamp(3.0 * ROW, ui.max_rect().width().clamp(3.0 * ROW, 320.0));
-        let flaw = |text: &str| parse(text).err().map(|error| error.message);
+        let formula = |text: &str| widgets::parse_number(text).map_or_else(|| text.into(), Formula::from);
+        let flaw = |text: &str| {
+            let error = StandIn::amount_error(&form.view.project.bundle, name, &formula(text))?;
+            Some(problem_text(&error, None))
+        };
         let (field, entered) = widgets::entered_field(ui, ui.id().with("amount"), &text, "A formula", width, flaw);
         form.named(field);
         if let Some(text) = entered {
-            *amount = widgets::parse_number(&text).map_or_else(|| text.as_str().into(), Formula::from);
+            *amount = formula(&text);
         }
     });
 }
 
 fn write_button(form: &mut Form, ui: &mut Ui, name: &CalculationName, stand_in: &StandIn) {
     let help = format!("Makes this what {name} does in the whole project, and in its exports. Undo takes it back.");
-    let can_be_written = stand_in.is_complete() && form.view.outcome().is_some();
-    if can_be_written && widgets::quiet_button(ui, icon::PENCIL_SIMPLE, "Write it in").on_hover_text(help).clicked() {
+    if stand_in.is_complete()
+        && widgets::quiet_button(ui, icon::PENCIL_SIMPLE, "Write it in").on_hover_text(help).clicked()
+    {
         let (name, stand_in) = (name.0.clone(), stand_in.clone());
         form.view.edit(format!("fill in {name}"), move |project| {
             project.update(name, |calculation| stand_in.write_into(calculation));
@@ -146,12 +162,11 @@ fn write_button(form: &mut Form, ui: &mut Ui, name: &CalculationName, stand_in: 
 /// All of them, at the top of Setup. Says whether there are any.
 pub fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) -> bool {
     let view = form.view;
-    let is_imported = view.outcome().is_some_and(|outcome| outcome.assumes_values);
     let subject = view.preview.and_then(|preview| view.project.bundle.assets.get(&preview.subject));
     let effect =
         subject.and_then(Effect::of).map(|effect| view.project.bundle.whole_effect(effect)).unwrap_or_default();
     let has_conditions = effect.modifiers.iter().any(|modifier| is_for_some_readers(&effect, modifier));
-    let has_attribute_effects = is_imported || !setup.attribute_effects.is_empty();
+    let has_attribute_effects = is_imported(view) || !setup.attribute_effects.is_empty();
     if !has_attribute_effects && !has_conditions && setup.stand_ins.is_empty() {
         return false;
     }
@@ -164,6 +179,7 @@ pub fn fields(form: &mut Form, ui: &mut Ui, setup: &mut Setup) -> bool {
         form.field(ui, Field("", "Conditions met", CONDITIONS_HELP), &mut setup.meets_conditions, Form::flag);
     }
     for (name, stand_in) in setup.stand_ins.iter_mut() {
+        ui.add_space(GAP / 2.0);
         ui.push_id(name.key(), |ui| ui.horizontal_wrapped(|ui| stand_in_line(form, ui, name, stand_in)));
     }
     true

@@ -16,10 +16,13 @@ use crate::report::{listed, rounded};
 pub(super) use attribute_effects::is_attribute_effect;
 pub use stand_in::{Behaviour, StandIn};
 
-/// Whether its attributes came from Unreal, where code gives them their first values and their bounds.
+/// Code gives the attributes of such a set their first values and their bounds.
+pub fn is_from_unreal(set: &AttributeSet) -> bool {
+    source_in(&set.data).is_some_and(|source| source.starts_with('/'))
+}
+
 pub(super) fn is_imported(bundle: &TrackedBundle) -> bool {
-    let is_from_unreal = |data: &Map<Name, String>| source_in(data).is_some_and(|source| source.starts_with('/'));
-    bundle.all::<AttributeSet>().any(|(_, set)| is_from_unreal(&set.data))
+    bundle.all::<AttributeSet>().any(|(_, set)| is_from_unreal(set))
 }
 
 /// These assets, and the effects and calculations that they use in turn. Effects come with all that they inherit.
@@ -121,6 +124,12 @@ impl Search<'_> {
         for id in idle {
             let Some(amount) = self.passed_amount(id) else { continue };
             let (text, reads) = (amount.to_string(), amount.references());
+            // So is one that scoped modifiers give, as against a target that their tag conditions spare.
+            let callers = reached(self.bundle, [self.subject.clone()]);
+            let mut scoped = callers.values().flat_map(|caller| stand_in::executions_of(caller, &id.name)).flatten();
+            if scoped.any(|row| reads.iter().any(|read| read.to.name().matches(&row.attribute))) {
+                continue;
+            }
             let given = reads.iter().find(|read| read.within.contains(&Function::Caller));
             if let Some(Reference { to: Referent::Tag(tag), .. }) = given
                 && self.subject.kind != Kind::Ability
@@ -173,7 +182,7 @@ impl Search<'_> {
 
 impl Setup {
     /// The attribute effects count only where no actor is chosen, since an actor has effects of its own.
-    pub fn starts_from_attribute_effects(&self) -> bool {
+    fn starts_from_attribute_effects(&self) -> bool {
         !self.attribute_effects.is_empty() && (self.cast.source.is_none() || self.cast.target.is_none())
     }
 

@@ -48,6 +48,15 @@ fn used_pools(run: &Traced) -> IndexMap<(ActorId, AttributeId), bool> {
 }
 
 impl Search<'_> {
+    /// Those of the source or the target, unless they have been set by hand.
+    fn suggested_bases(&mut self, actor: &Name) -> Option<&mut Map<AttributeName, Number>> {
+        match actor.key() {
+            TARGET if self.choices.target_bases.is_none() => Some(&mut self.setup.target_bases),
+            SOURCE if self.choices.source_bases.is_none() => Some(&mut self.setup.source_bases),
+            _ => None,
+        }
+    }
+
     /// What the subject takes from starts full, and what it restores starts low.
     pub(in crate::preview) fn fill_imported_pools(&mut self, run: &Traced) {
         let effect = self.bundle.asset(self.subject).and_then(Effect::of).map(|own| self.bundle.whole_effect(own));
@@ -57,15 +66,23 @@ impl Search<'_> {
         }
         let (names, trace) = (run.recording.names(), &run.recording.trace);
         let start = starting_values(&run.recording, trace, trace.setup_length);
+        // A share of a maximum that is still 1 would be too little to see.
+        let reads = effect.map(|own| own.modifiers.references()).unwrap_or_default();
+        for ((actor, attribute), _) in start.iter().filter(|(_, point)| point.current == UNSET) {
+            let name = names.attribute(*attribute);
+            let is_read = reads.iter().any(|read| read.span.is_some() && read.to.name().matches(name));
+            if is_read
+                && start.keys().any(|(_, pool)| is_maximum_of(name, names.attribute(*pool)))
+                && let Some(bases) = self.suggested_bases(run.recording.actor(*actor))
+            {
+                bases.set(name.clone().into(), Number(USUAL_MAXIMUM));
+            }
+        }
         for ((actor, attribute), is_raised) in used_pools(run) {
-            let (bases, chosen) = match run.recording.actor(actor).key() {
-                TARGET => (&mut self.setup.target_bases, &self.choices.target_bases),
-                SOURCE => (&mut self.setup.source_bases, &self.choices.source_bases),
-                _ => continue,
-            };
             let (name, Some(held)) = (names.attribute(attribute), start.get(&(actor, attribute))) else { continue };
             let is_ruled = self.bundle.attribute(name.key()).is_none_or(|own| own.starts_full || own.meta);
-            if is_ruled || chosen.is_some() || bases.find(name).is_some() {
+            let Some(bases) = self.suggested_bases(run.recording.actor(actor)) else { continue };
+            if is_ruled || bases.find(name).is_some() {
                 continue;
             }
             let maximum = start

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::super::search::CALLER_VALUE;
 use super::pools::USUAL_MAXIMUM;
+use crate::staging::TARGET;
 
 /// What a magnitude's calculation gives, unless it is of a maximum.
 const USUAL_RESULT: f64 = 10.0;
@@ -82,7 +83,23 @@ impl StandIn {
         }
     }
 
-    /// The same for good: it is then no placeholder, and says where its contents came from.
+    /// Why the placeholder `name` would not compile with this amount, if it would not.
+    pub fn amount_error(bundle: &Bundle, name: &CalculationName, amount: &Formula) -> Option<String> {
+        let (mut staged, id) = (bundle.clone(), AssetId::new(Kind::Calculation, name.0.clone()));
+        let assumed = Calculation { result: Some(amount.clone()), ..bundle.get::<Calculation>(name)?.clone() };
+        staged.assets.replace(&id, assumed.into());
+        let (inputs, scoped_modifiers, when) = Default::default();
+        let call = Action::Calculate { calculation: name.clone(), inputs, scoped_modifiers, when };
+        let scenario = Scenario {
+            actors: [(TARGET.into(), Actor::default())].into_iter().collect(),
+            script: vec![ScriptStep { r#do: vec![call], ..ScriptStep::default() }],
+            ..Scenario::default()
+        };
+        let errors = Simulation::new(&staged, name, &scenario).err()?;
+        errors.into_iter().find(|error| error.asset == id).map(|error| error.message)
+    }
+
+    /// As `fill_in`, for good: it is then no placeholder, and says where its contents came from.
     pub fn write_into(&self, calculation: &mut Calculation) {
         self.fill_in(calculation);
         calculation.placeholder = false;
@@ -120,7 +137,7 @@ pub(super) fn suggested(
 }
 
 /// The scoped modifiers of each of an effect's executions that runs this calculation.
-fn executions_of(caller: &Asset, name: &Name) -> Vec<Vec<ScopedModifier>> {
+pub(super) fn executions_of(caller: &Asset, name: &Name) -> Vec<Vec<ScopedModifier>> {
     let mut calls = Vec::new();
     for (path, action) in actions(caller) {
         if let Action::Calculate { calculation, scoped_modifiers, .. } = action
@@ -166,11 +183,17 @@ fn scoped_carrier(bundle: &TrackedBundle, scoped: &[ScopedModifier]) -> Option<(
 /// The tag under which code hands the calculation its amount.
 fn caller_tag(bundle: &TrackedBundle, name: &Name, facts: &CodeFacts) -> Option<Tag> {
     let is_of_its_kind = |tag: &&Tag| is_damage(tag) && is_damage(name) || is_healing(tag) && is_healing(name);
-    let likeliest = facts.set_by_caller.iter().min_by_key(|tag| (!is_amount(tag), !tag.key().starts_with("damage")));
+    let is_damage_type = |tag: &&Tag| tag.key().starts_with("damage.");
+    let read = || facts.set_by_caller.iter();
+    let only = if let [only] = &facts.set_by_caller[..] { Some(only) } else { None };
+    let likeliest = read().find(|tag| is_amount(tag)).or_else(|| read().find(is_damage_type)).or(only);
     let is_for_callers = |tag: &&Tag| tag.key().split('.').any(|part| ["data", "setbycaller"].contains(&part));
     let declared = || {
-        let tags = bundle.all::<Tags>().flat_map(|(_, file)| file.tags.iter().map(|(tag, _)| tag));
-        tags.filter(is_for_callers).filter(is_of_its_kind).find(|tag| is_amount(tag))
+        let tags =
+            || bundle.all::<Tags>().flat_map(|(_, file)| file.tags.iter().map(|(tag, _)| tag)).filter(is_of_its_kind);
+        // Code that loops over the types of damage names none of them.
+        let in_a_loop = || tags().take_while(|_| !facts.set_by_caller.is_empty()).find(is_damage_type);
+        tags().filter(is_for_callers).find(|tag| is_amount(tag)).or_else(in_a_loop)
     };
     likeliest.or_else(declared).cloned()
 }
