@@ -117,6 +117,10 @@ impl App {
         let request = Request { sources, project, overwritten: linking.overwritten.clone() };
         linking.follower.ask(request.clone(), Request::is_same);
         linking.follower.collect(Duration::from_secs(if self.simulating.is_patient { 60 } else { 0 }));
+        if let Some(crash) = linking.follower.crash() {
+            let troubles = linking.sources.links.iter().map(|link| (link.origin.clone(), crash.to_string()));
+            linking.states.troubles = troubles.collect();
+        }
         if let Some((answered, followed, states)) = linking.follower.take()
             && answered.is_same(&request)
         {
