@@ -76,7 +76,7 @@ fn every_version_gives_the_same_assets_whatever_the_files_are_called() {
         assert_is::<CurveTable>(&done.project, "Fire", table);
         assert_is::<AttributeSet>(&done.project, "Vitals", r#"(attributes: {"Health": ()})"#);
         assert_eq!(done.project.folder(&AssetId::new(Kind::Effect, "Burn")).to_string(), "Fire");
-        assert_eq!((placeholders(&done.project), done.passed_over), (vec!["Blast".to_owned()], 1));
+        assert_eq!((placeholders(&done.project), done.passed_over.files), (vec!["Blast".to_owned()], 1));
         assert_eq!(done.project.bundle.rules, Rules::Unreal);
         assert_has(&done.text(), "left out: the row `Empty`");
     }
@@ -214,7 +214,7 @@ fn a_child_changes_single_members_of_its_parent_whether_or_not_they_come_togethe
     for done in [import_into(&imported(&parents).project, &children, false), together] {
         assert_is::<Effect>(&done.project, "Daze", daze);
         assert_is::<Effect>(&done.project, "Plain", r#"(parent: "Daze")"#);
-        assert_eq!((done.project.bundle.names(Kind::Effect).count(), done.passed_over), (3, 1));
+        assert_eq!((done.project.bundle.names(Kind::Effect).count(), done.passed_over.files), (3, 1));
     }
 
     let alone = imported(&children[..1]);

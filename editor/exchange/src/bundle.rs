@@ -5,11 +5,11 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 use gasworks_project::ExportFormat;
 use gasworks_project::edit::origin::{self, Origin};
-use gasworks_project::edit::sheet_links;
+use gasworks_project::edit::{sheet_links, to_do};
 
-/// What a game needs of a project: no layouts, comment boxes or paths of sheets, and as a rule no scenarios.
+/// What a game needs of a project: no layouts, comment boxes, to-do notes or paths of sheets, and as a rule no scenarios.
 pub(super) fn for_a_game(bundle: &Bundle, with_scenarios: bool) -> Bundle {
-    trimmed(bundle, with_scenarios, without_local_paths)
+    trimmed(bundle, with_scenarios, |asset| to_do::without_marks(without_local_paths(asset)))
 }
 
 fn trimmed(bundle: &Bundle, with_scenarios: bool, trim: fn(Asset) -> Asset) -> Bundle {

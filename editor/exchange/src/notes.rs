@@ -5,15 +5,21 @@ use indexmap::IndexSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum NoteKind {
     LeftOut,
+    Unknown,
     Approximated,
     Renamed,
     Created,
 }
 
 impl NoteKind {
+    pub(super) fn with(self, note: &str) -> String {
+        format!("{}: {note}", self.words())
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::LeftOut => "left out",
+            Self::Unknown => "not known",
             Self::Approximated => "approximated",
             Self::Renamed => "renamed",
             Self::Created => "created",
@@ -37,6 +43,19 @@ impl Notes {
     /// Whether anything differs from its source.
     pub fn tell_of_loss(&self) -> bool {
         self.iter().any(|(kind, _)| kind <= NoteKind::Approximated)
+    }
+
+    /// Those that ask for work by hand, as sentences.
+    pub(super) fn tasks(&self) -> Vec<String> {
+        self.iter().filter(|(kind, _)| *kind <= NoteKind::Approximated).map(|(kind, text)| kind.with(text)).collect()
+    }
+
+    pub(super) fn withdraw(&mut self, note: &str) {
+        self.0.retain(|(_, held)| held != note);
+    }
+
+    pub(super) fn unknown(&mut self, what: String) {
+        self.0.insert((NoteKind::Unknown, what));
     }
 
     pub(super) fn take_from(&mut self, other: &mut Self) {

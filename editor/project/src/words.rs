@@ -84,6 +84,10 @@ pub fn plural(kind: Kind) -> String {
     if kind == Kind::Ability { "abilities".to_owned() } else { format!("{}s", kind.noun()) }
 }
 
+pub fn counted_assets(count: usize, kind: Kind) -> String {
+    format!("{count} {}", if count == 1 { kind.noun().to_owned() } else { plural(kind) })
+}
+
 /// "1 tick", "6 ticks".
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {

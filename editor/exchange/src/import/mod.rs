@@ -3,6 +3,8 @@
 
 mod actors;
 mod asset_tables;
+mod attribute_sets;
+mod classes;
 mod effects;
 mod finding;
 mod links;
@@ -14,30 +16,41 @@ mod sheet_files;
 mod sheets;
 mod unreal_files;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
-use gasworks_project::edit::origin::{self, Origin};
+use gasworks_project::edit::{origin, to_do};
 
+use super::Notes;
+use super::unreal::classes::Classes;
 use super::unreal::linker::{Linker, legal_folder, legal_name};
 use super::unreal::row_name;
+use super::unreal::uasset::Uasset;
 pub use links::{LinkStates, LinkedSheets};
 use placing::{Incoming, Scope};
-pub use report::{Arrival, FileReport, Imported};
-use scan::{Contents, Scanned};
+pub use report::{Arrival, FileReport, Imported, PassedOver};
+use scan::Scanned;
 pub use scan::{Progress, Scan, ScannedSheet};
 pub use sheet::{CellRole, Choice, Holds, Outline, Sheet};
 use unreal_files::UnrealFile;
 
 /// `overwrites` says which assets may lose what was changed here.
 pub fn import(project: &Project, scan: &Scan, overwrites: &dyn Fn(&AssetId) -> bool) -> Imported {
-    let mut importer = Importer::new(project, scan, overwrites);
-    // Effects look curves up, and each other.
-    let ids = importer.name_uassets();
-    importer.tables_and_tags(&ids);
-    importer.effects(&ids);
+    let classes = classes::of(&scan.files, &Linker::new(project.clone(), &Classes::default()));
+    let mut importer = Importer::new(project, scan, &classes, overwrites);
+    // Each step may look up what those before it have brought.
+    let named = importer.name_classes();
+    importer.attribute_sets();
+    importer.native_tags();
+    importer.tables();
+    importer.effects(&named);
+    importer.abilities(&named);
+    importer.cues_and_actors();
+    importer.native_abilities();
     importer.make_missing();
+    importer.take_defaults_of_tables();
+    let passed_over = importer.pass_over(scan.passed_over);
 
     let Importer { linker, mut reports, .. } = importer;
     let mut result = linker.project;
@@ -47,23 +60,14 @@ pub fn import(project: &Project, scan: &Scan, overwrites: &dyn Fn(&AssetId) -> b
     if sets_rules {
         result.bundle.rules = Rules::Unreal;
     }
-    let mut passed_over = scan.passed_over;
-    for (index, (report, file)) in reports.iter_mut().zip(&scan.files).enumerate() {
-        if matches!(file.contents, Ok(Contents::Unreal(UnrealFile::Blueprint(_)))) && !ids.contains_key(&index) {
-            report.notes = Default::default();
-            if file.is_named {
-                report.notes.left_out("this Blueprint, which is no GameplayEffect")
-            } else {
-                passed_over += 1
-            }
-        }
-    }
     reports.retain(|report| report.failure.is_some() || !report.arrivals.is_empty() || !report.notes.is_empty());
-    Imported { changes: result != *project, project: result, files: reports, passed_over, sets_rules }
+    let has_unreal_files = classes::unreal_files(&scan.files).next().is_some();
+    let to_do = if has_unreal_files { to_do::list(&result) } else { Vec::new() };
+    Imported { changes: result != *project, to_do, project: result, files: reports, passed_over, sets_rules }
 }
 
 struct Importer<'a> {
-    linker: Linker,
+    linker: Linker<'a>,
     files: &'a [Scanned],
     /// One for each of the files.
     reports: Vec<FileReport>,
@@ -74,11 +78,13 @@ struct Importer<'a> {
     defaults: Vec<(AttributeName, f64, f64)>,
 }
 
-/// The asset and the origin of each `.uasset` that is imported, by its place among the files.
-type UassetIds = HashMap<usize, (AssetId, String)>;
-
 impl<'a> Importer<'a> {
-    fn new(project: &Project, scan: &'a Scan, overwrites: &'a dyn Fn(&AssetId) -> bool) -> Self {
+    fn new(
+        project: &Project,
+        scan: &'a Scan,
+        classes: &'a Classes<'a>,
+        overwrites: &'a dyn Fn(&AssetId) -> bool,
+    ) -> Self {
         let report = |file: &Scanned| FileReport {
             file: file.shown.clone(),
             arrivals: Vec::new(),
@@ -86,7 +92,7 @@ impl<'a> Importer<'a> {
             failure: file.contents.as_ref().err().cloned(),
         };
         Self {
-            linker: Linker::new(project.clone()),
+            linker: Linker::new(project.clone(), classes),
             files: &scan.files,
             reports: scan.files.iter().map(report).collect(),
             overwrites,
@@ -116,40 +122,18 @@ impl<'a> Importer<'a> {
         id
     }
 
-    fn name_uassets(&mut self) -> UassetIds {
-        let (effects, mut seen, mut ids) =
-            (effects::recognised(self.files, &self.linker), HashSet::new(), HashMap::new());
-        for (index, file) in self.files.iter().enumerate() {
-            let (kind, path) = match &file.contents {
-                Ok(Contents::Unreal(UnrealFile::Blueprint(blueprint))) if effects.contains(&index) => {
-                    (Kind::Effect, &blueprint.path)
-                }
-                Ok(Contents::Unreal(UnrealFile::Curves(path, _))) => (Kind::CurveTable, path),
-                _ => continue,
-            };
-            // A file that was copied outside Unreal still has the path of the first.
-            let is_first = seen.insert(fold(&path.0));
-            let origin = if is_first { path.0.clone() } else { format!("{} in {}", path.0, file.in_folder()) };
-            ids.insert(index, (self.claim(index, kind, path.name(), &origin), origin));
-        }
-        ids
-    }
-
-    fn tables_and_tags(&mut self, ids: &UassetIds) {
-        let mut tables = HashMap::new();
-        for (index, file) in self.files.iter().enumerate() {
-            if let (Ok(Contents::Unreal(UnrealFile::Curves(path, table))), Some((id, origin))) =
-                (&file.contents, ids.get(&index))
-            {
-                tables.insert(fold(path.name()), (id, table));
-                let mut table = table.clone();
-                if let Some(own) = self.linker.project.bundle.get(&id.name) {
-                    row_name::restore(&mut table, own);
-                }
-                self.place(index, id, Incoming { asset: table.into(), origin, scope: Scope::Whole });
+    fn tables(&mut self) {
+        let mut tables = Vec::new();
+        for (index, file) in classes::unreal_files(self.files) {
+            let UnrealFile::Asset(Uasset::Curves(path, source)) = file else { continue };
+            let ((id, origin), mut table) = (self.name_object(index, Kind::CurveTable, path), source.clone());
+            if let Some(own) = self.linker.project.bundle.get(&id.name) {
+                row_name::restore(&mut table, own);
             }
+            self.place(index, &id, Incoming { asset: table.into(), origin: &origin, scope: Scope::Whole });
+            tables.push((fold(path.name()), id, source));
         }
-        self.sheets(&tables);
+        self.sheets(&tables.iter().map(|(name, id, table)| (name.clone(), (id, *table))).collect());
     }
 
     fn is_placeholder(&self, id: &AssetId) -> bool {
@@ -164,16 +148,39 @@ impl<'a> Importer<'a> {
         arrival.is_taken_in().then_some(before)
     }
 
-    fn place(&mut self, index: usize, id: &AssetId, incoming: Incoming) -> Option<Arrival> {
-        self.credit(index);
-        let folder = legal_folder(self.files[index].folders.iter().map(String::as_str));
-        let placed = placing::place(&mut self.linker.project, id, folder, incoming, (self.overwrites)(id));
-        let report = &mut self.reports[index];
-        match placed {
-            Some(arrival) => report.arrivals.push((id.clone(), arrival)),
-            None => report.failure = Some(format!("the project's own file for the {id} did not load; mend it first")),
+    /// Whether the project's own file for the asset did not load, which fails the one that would replace it.
+    fn is_broken(&mut self, file: usize, id: &AssetId) -> bool {
+        let is_broken = !self.linker.project.contains(id) && self.linker.project.unreadable_file(id).is_some();
+        if is_broken {
+            self.reports[file].failure =
+                Some(format!("the project's own file for the {id} did not load; mend it first"));
         }
-        placed
+        is_broken
+    }
+
+    fn place(&mut self, index: usize, id: &AssetId, incoming: Incoming) -> Option<Arrival> {
+        let is_whole = incoming.scope == Scope::Whole;
+        let tasks = [self.files[index].notes.tasks(), self.linker.notes.tasks()].concat();
+        self.credit(index);
+        if self.is_broken(index, id) {
+            return None;
+        }
+        let folder = legal_folder(self.files[index].folders.iter().map(String::as_str));
+        let project = &mut self.linker.project;
+        let arrival = placing::place(project, id, folder, incoming, (self.overwrites)(id));
+        if let Some(asset) =
+            project.bundle.assets.get(id).filter(|_| is_whole && !matches!(arrival, Arrival::Kept { .. }))
+        {
+            // What has been ticked off stays so, until the source changes.
+            let open = to_do::tasks(asset);
+            let tasks: Vec<String> =
+                tasks.into_iter().filter(|task| arrival.is_taken_in() || open.contains(&&**task)).collect();
+            if tasks != open {
+                project.set(id, to_do::with_tasks(asset.clone(), &tasks));
+            }
+        }
+        self.reports[index].arrivals.push((id.clone(), arrival));
+        Some(arrival)
     }
 
     fn make_missing(&mut self) {
@@ -184,18 +191,30 @@ impl<'a> Importer<'a> {
             self.linker.make_missing(references);
             self.credit(index);
         }
-        // A default that was set here, or that belongs to a set of the project's own, stays.
-        for (name, old, new) in std::mem::take(&mut self.defaults) {
-            let holds = |asset: &Asset| AttributeSet::of(asset)?.attributes.position(&name);
-            let assets = self.linker.project.bundle.assets.iter();
-            let found = assets
-                .filter(|(_, asset)| Origin::of(asset).is_some())
-                .find_map(|(id, asset)| Some((id.name.clone(), holds(asset)?)));
-            let Some((set, place)) = found else { continue };
-            self.linker.project.update(set, |set: &mut AttributeSet| {
-                let default = &mut set.attributes[place].1.default.0;
-                *default = if *default == old { new } else { *default };
-            });
+    }
+
+    /// Counts the files that gave nothing, and fails those that could not be read and were missed.
+    fn pass_over(&mut self, files: usize) -> PassedOver {
+        let mut passed_over = PassedOver { files, ..PassedOver::default() };
+        for (index, contents) in classes::unreal_files(self.files) {
+            let (file, report) = (&self.files[index], &mut self.reports[index]);
+            match contents {
+                _ if !report.arrivals.is_empty() || report.failure.is_some() => {}
+                UnrealFile::Folder => _ = passed_over.folders.insert(file.stem.clone()),
+                UnrealFile::OtherSheet => passed_over.sheets += 1,
+                UnrealFile::Unread(why) if self.linker.is_wanted(&file.stem) => report.failure = Some(why.clone()),
+                UnrealFile::Asset(Uasset::Montage(..)) if self.linker.is_wanted(&file.stem) => {}
+                UnrealFile::Source(_) | UnrealFile::CoreRedirects(_) if !file.is_named || !report.notes.is_empty() => {}
+                _ => {
+                    report.notes = Notes::default();
+                    if file.is_named {
+                        report.notes.left_out("this file, which holds nothing that Gasworks imports by itself");
+                    } else {
+                        passed_over.files += 1;
+                    }
+                }
+            }
         }
+        passed_over
     }
 }

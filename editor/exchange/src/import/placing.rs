@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::curves::with_new_numbers;
 use gasworks_project::edit::origin::{self, Origin};
 use gasworks_project::{Folder, Item, Project};
 
@@ -17,24 +18,22 @@ pub(super) struct Incoming<'o> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
     Whole,
-    /// It decides only what its file can hold, so an actor keeps its abilities and a table its interpolation.
+    /// It decides only what its file can hold, so an actor keeps its abilities and a table its shapes.
     Sheet,
 }
 
-/// `None` if a file that did not load is in the way.
 pub(super) fn place(
     project: &mut Project,
     id: &AssetId,
     folder: Folder,
     incoming: Incoming,
     may_overwrite: bool,
-) -> Option<Arrival> {
+) -> Arrival {
     let (Incoming { asset: new, origin: source, scope }, old) = (incoming, project.item(id));
     let checksum = origin::checksum(&new);
     let Some(old) = old else {
-        project.unreadable_file(id).is_none().then_some(())?;
         project.put(Item::new(id.name.clone(), folder, origin::stamped(new, source, checksum)));
-        return Some(Arrival::Added);
+        return Arrival::Added;
     };
     let (marks, own) = (Origin::of(&old.asset), origin::unmarked(old.asset.clone()));
     let recorded = marks.as_ref().and_then(|marks| marks.checksum);
@@ -48,26 +47,26 @@ pub(super) fn place(
 
     let (asset, arrival) = match Tags::of(&own).zip(Tags::of(&new)) {
         _ if origin::is_placeholder(&old.asset) => (new.clone(), Arrival::Added),
-        _ if imported_part == new => return Some(Arrival::Unchanged),
+        _ if imported_part == new => return Arrival::Unchanged,
         _ if !is_edited => (replaced(), Arrival::Updated),
         // Tags that were added here and there both belong in the file.
         Some((own_tags, new_tags)) => {
             let (gentle, forced) = (merged(own_tags, new_tags, false), merged(own_tags, new_tags, true));
             match (forced == *own_tags, may_overwrite, is_source_new) {
-                (true, ..) => return Some(Arrival::Unchanged),
+                (true, ..) => return Arrival::Unchanged,
                 (_, _, true) if gentle == forced => (gentle.into(), Arrival::Updated),
                 (_, true, _) => (forced.into(), Arrival::Overwritten),
                 (.., true) if gentle != *own_tags => (gentle.into(), Arrival::Kept { is_source_new }),
-                _ => return Some(Arrival::Kept { is_source_new }),
+                _ => return Arrival::Kept { is_source_new },
             }
         }
         None if may_overwrite => (replaced(), Arrival::Overwritten),
-        None => return Some(Arrival::Kept { is_source_new }),
+        None => return Arrival::Kept { is_source_new },
     };
     // A table from Unreal is still that table when a sheet gives it new numbers.
     let kept_source = marks.map(|marks| marks.source).filter(|held| held.starts_with('/') && !source.starts_with('/'));
     project.set(id, origin::stamped(asset, kept_source.unwrap_or(source), checksum));
-    Some(arrival)
+    arrival
 }
 
 fn loses_curves(own: &Asset, new: &Asset) -> bool {
@@ -78,9 +77,7 @@ fn loses_curves(own: &Asset, new: &Asset) -> bool {
 /// `target`, with what a sheet can hold taken from `rows`.
 fn with_rows_of(rows: &Asset, target: Asset) -> Asset {
     match (rows, &target) {
-        (Asset::CurveTable(rows), Asset::CurveTable(table)) => {
-            CurveTable { curves: rows.curves.clone(), ..CurveTable::clone(table) }.into()
-        }
+        (Asset::CurveTable(rows), Asset::CurveTable(table)) => with_new_numbers(table, &rows.curves).into(),
         (Asset::Actor(rows), Asset::Actor(actor)) => {
             Actor { attributes: rows.attributes.clone(), ..Actor::clone(actor) }.into()
         }

@@ -2,20 +2,53 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::path::Path;
 
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
+use gasworks_project::edit::to_do::ToDo;
+use gasworks_project::words::counted_assets;
+use indexmap::IndexSet;
 
 use crate::{Notes, printable};
+
+const MOST_FOLDERS: usize = 4;
 
 pub struct Imported {
     pub project: Project,
     pub changes: bool,
     /// Without those that were passed over.
     pub files: Vec<FileReport>,
-    pub passed_over: usize,
+    pub passed_over: PassedOver,
     pub sets_rules: bool,
+    /// All that the project then has left to do by hand, if anything of Unreal's was among the files.
+    pub to_do: Vec<ToDo>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct PassedOver {
+    pub files: usize,
+    /// In an Unreal project, besides those files: sheets about other things, and folders that were not looked in.
+    pub sheets: usize,
+    pub folders: IndexSet<String>,
+}
+
+impl PassedOver {
+    fn words(&self) -> Option<String> {
+        let mut folders: Vec<String> = self.folders.iter().take(MOST_FOLDERS).map(|name| format!("`{name}`")).collect();
+        folders
+            .extend((self.folders.len() > MOST_FOLDERS).then(|| counted(self.folders.len() - MOST_FOLDERS, "other")));
+        let noun = if self.folders.len() > 1 { "folders" } else { "folder" };
+        let parts = [
+            (self.files > 0).then(|| counted(self.files, "other file")),
+            (self.sheets > 0).then(|| format!("{} about other things", counted(self.sheets, "sheet"))),
+            (!folders.is_empty()).then(|| format!("the {noun} {}", listed(folders, "and"))),
+        ];
+        Some(listed(parts.into_iter().flatten(), "and"))
+            .filter(|parts| !parts.is_empty())
+            .map(|parts| parts + " passed over")
+    }
 }
 
 pub struct FileReport {
@@ -75,13 +108,14 @@ impl Imported {
         self.files.iter().filter(|file| file.failure.is_some()).count()
     }
 
-    /// How many tags or curves an asset holds.
+    /// How many tags, attributes or curves an asset holds.
     pub fn contents(&self, id: &AssetId) -> Option<String> {
         match self.project.bundle.assets.get(id)? {
             Asset::Tags(file) if file.redirects.is_empty() => Some(counted(file.tags.len(), "tag")),
             Asset::Tags(file) => {
                 Some(format!("{} and {}", counted(file.tags.len(), "tag"), counted(file.redirects.len(), "redirect")))
             }
+            Asset::AttributeSet(set) => Some(counted(set.attributes.len(), "attribute")),
             Asset::CurveTable(table) => Some(counted(table.curves.len(), "curve")),
             _ => None,
         }
@@ -95,22 +129,25 @@ impl Imported {
             let arrivals = self.arrivals().filter(|(id, arrival)| arrival.word() == word && counted_already.insert(id));
             let kinds: Vec<Kind> = arrivals.map(|(id, _)| id.kind).collect();
             let count = |kind| kinds.iter().filter(|held| **held == kind).count();
-            let counts = Kind::ALL.iter().rev().map(|&kind| (count(kind), kind.noun())).filter(|(count, _)| *count > 0);
-            let counts = listed(counts.map(|(count, noun)| counted(count, noun)), "and");
+            let counts = Kind::ALL.iter().rev().map(|&kind| (count(kind), kind)).filter(|(count, _)| *count > 0);
+            let counts = listed(counts.map(|(count, kind)| counted_assets(count, kind)), "and");
             (!counts.is_empty()).then(|| format!("{counts} {word}"))
         };
         let fates: Vec<String> =
             ["added", "updated", "overwritten", "kept", "unchanged"].into_iter().filter_map(of_one_fate).collect();
-        let nothing = fates.is_empty().then(|| "no effects, tags, curves or actors were found".to_owned());
-        let others = [(self.failures(), "file", "not read"), (self.passed_over, "other file", "passed over")];
-        let others = others
-            .into_iter()
-            .filter(|(count, ..)| *count > 0)
-            .map(|(count, noun, fate)| format!("{} {fate}", counted(count, noun)));
-        fates.into_iter().chain(nothing).chain(others).collect::<Vec<_>>().join("; ")
+        let nothing = fates.is_empty().then(|| "nothing to import was found".to_owned());
+        let failures = (self.failures() > 0).then(|| format!("{} not read", counted(self.failures(), "file")));
+        fates.into_iter().chain(nothing).chain(failures).chain(self.passed_over.words()).collect::<Vec<_>>().join("; ")
     }
 
     pub fn text(&self) -> String {
+        self.text_within(Path::new(""))
+    }
+
+    /// Each thing to do is under the path of its file, which a terminal makes a link. `project` is where that is.
+    pub fn text_within(&self, project: &Path) -> String {
+        let open: HashSet<(&AssetId, &str)> =
+            self.to_do.iter().flat_map(|item| item.tasks.iter().map(|task| (&item.id, task.as_str()))).collect();
         let mut text = String::new();
         let mut line = |indent: &str, line: String| _ = writeln!(text, "{indent}{}", printable(&line));
         for FileReport { file, arrivals, notes, failure } in &self.files {
@@ -122,7 +159,27 @@ impl Imported {
                     Some(arrival.reason()).filter(|reason| !reason.is_empty()).map(|reason| format!(": {reason}"));
                 line("  ", format!("{}: {id}{}", arrival.word(), reason.unwrap_or(contents)));
             }
-            notes.iter().for_each(|(kind, note)| line("  ", format!("{}: {note}", kind.words())));
+            for note in notes.iter().map(|(kind, note)| kind.with(note)) {
+                if !arrivals.iter().any(|(id, _)| open.contains(&(id, note.as_str()))) {
+                    line("  ", note);
+                }
+            }
+        }
+        if !self.to_do.is_empty() {
+            line("\n", "Left to do by hand, most used first:".into());
+        }
+        for item in &self.to_do {
+            let file = self.project.item(&item.id).filter(|_| !project.is_file()).map(|item| project.join(item.file()));
+            let place = file.map_or_else(|| item.id.to_string(), |file| file.display().to_string());
+            line("", format!("{place} ({})", item.use_words()));
+            item.unfinished
+                .iter()
+                .map(ToString::to_string)
+                .chain(item.tasks.iter().cloned())
+                .for_each(|task| line("  ", task));
+        }
+        if !self.to_do.is_empty() {
+            line("", String::new());
         }
         if self.sets_rules {
             line("", "the project had no effects, and now follows Unreal's rules".into());

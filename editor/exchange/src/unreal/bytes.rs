@@ -37,7 +37,7 @@ impl<'b> Bytes<'b> {
         self.take(if is_there { length } else { 0 }).map(drop)
     }
 
-    fn array<const N: usize>(&mut self) -> Read<[u8; N]> {
+    pub fn array<const N: usize>(&mut self) -> Read<[u8; N]> {
         self.take(N)?.try_into().map_err(|_| OVERRUN)
     }
 

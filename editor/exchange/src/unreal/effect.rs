@@ -3,6 +3,7 @@
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
 
+use super::classes::Class;
 use super::components::{CUSTOM, PLAYER_TEXT};
 use super::linker::Linker;
 use super::magnitude::{channel, role};
@@ -15,13 +16,13 @@ const BOOKKEEPING: [&str; 4] =
     ["DataVersion", "UberGraphFrame", "EditorStatusText", "bOnApplicationCopyDataFromOriginalSpec"];
 
 /// What an effect starts from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Parent {
     pub name: Option<EffectName>,
     /// With its own inheritance done.
     pub whole: Effect,
-    /// It or an ancestor is a placeholder, which says nothing of the class that it stands in for.
-    pub is_unknown: bool,
+    /// It or an ancestor, if that is a placeholder, which says nothing of the class that it stands in for.
+    pub missing: Option<Name>,
 }
 
 /// The properties, and which of them have been looked at.
@@ -50,11 +51,12 @@ impl<'v> Fields<'v> {
     }
 }
 
-impl Linker {
-    /// `properties` change `parent`. The effect writes only what differs from that.
-    pub fn effect_of(&mut self, properties: &Value, parent: &Parent) -> Effect {
+impl Linker<'_> {
+    /// The effect writes only what differs from `parent`.
+    pub fn effect_of(&mut self, class: &Class, parent: &Parent) -> Effect {
+        let properties = class.values();
         let (mut whole, mut fields) = (parent.whole.clone(), Fields { all: properties, asked: BOOKKEEPING.into() });
-        self.timing(&mut fields, parent, &mut whole);
+        self.timing(&mut fields, &mut whole);
         self.stacking(&mut fields, &mut whole.stacking);
         self.changes(&mut fields, &mut whole);
         self.conditions(&mut fields, &mut whole);
@@ -79,12 +81,31 @@ impl Linker {
             let names = listed(unknown.iter().map(|(key, _)| format!("`{key}`")), "and");
             self.notes.left_out(format!("{names}, which Gasworks has no field for"));
         }
+        self.note_unread(class, &[&fields.asked[..], &["GEComponents"]].concat());
+        if let Some(missing) = &parent.missing {
+            self.note_unknown(properties, missing);
+        }
         let mut child = difference(&whole, parent);
         // Its placeholder parent may yet be given a duration.
-        if parent.is_unknown && properties.get("DurationPolicy").variant() == Some("Instant") {
+        if parent.missing.is_some() && properties.get("DurationPolicy").variant() == Some("Instant") {
             child.take(EffectField::Duration, &whole);
         }
         child
+    }
+
+    /// What it sets that counts or not by what its missing ancestor sets.
+    fn note_unknown(&mut self, properties: &Value, missing: &Name) {
+        if !properties.get("DurationPolicy").is_present() {
+            let length = properties.given("DurationMagnitude").map(|length| self.magnitude(length));
+            let length = length.map(|length| format!("; if it is timed, it lasts `{length}`")).unwrap_or_default();
+            self.notes.unknown(format!("whether it is instant, timed or infinite, which `{missing}` decides{length}"));
+        }
+        let options = properties.fields().iter().filter(|(key, _)| key.starts_with("Stack"));
+        let options =
+            listed(options.map(|(key, value)| format!("`{key}` {}", value.variant().unwrap_or_default())), "and");
+        if !properties.get("StackingType").is_present() && !options.is_empty() {
+            self.notes.unknown(format!("whether it stacks, which `{missing}` decides; if it does, it has {options}"));
+        }
     }
 
     /// A child may change one member of its parent's magnitude.
@@ -94,19 +115,14 @@ impl Linker {
         written.over(member.map_or(&inherited, |member| inherited.get(member)))
     }
 
-    fn timing(&mut self, fields: &mut Fields, parent: &Parent, effect: &mut Effect) {
+    fn timing(&mut self, fields: &mut Fields, effect: &mut Effect) {
         let old = if let Duration::Seconds(seconds) = &effect.duration { Some(seconds.clone()) } else { None };
         let (policy, written) =
             (fields.get("DurationPolicy").and_then(Value::variant), fields.get("DurationMagnitude"));
-        let is_guessed =
-            policy.is_none() && parent.is_unknown && written.is_some() && effect.duration == Duration::Instant;
-        if is_guessed {
-            self.notes.approximated("it is taken to be timed, since it sets a duration and its parent is not known");
-        }
         match policy {
             Some("Instant") => effect.duration = Duration::Instant,
             Some("Infinite") => effect.duration = Duration::Infinite,
-            _ if policy.is_some() || is_guessed || old.is_some() => {
+            _ if policy.is_some() || old.is_some() => {
                 let written = written.map(|written| self.over_formula(written, old.as_ref(), None));
                 let seconds = written.map(|written| self.magnitude(&written)).or(old).unwrap_or_default();
                 // That is how Unreal writes "for ever" within itself.
@@ -205,14 +221,12 @@ impl Linker {
                 .left_out(format!("a modifier on `{name}`, which is a temporary of `{calculation}` and no attribute"));
             return None;
         };
-        let has_tags = ["SourceTags", "TargetTags"].iter().any(|key| !written.get(key).is_blank());
-        if has_tags || channel(written.get("EvaluationChannelSettings").get("Channel")) != 0 {
-            self.notes.approximated(format!(
-                "the modifier on `{attribute}` for `{calculation}` is in channel 0, whatever the tags"
-            ));
+        if channel(written.get("EvaluationChannelSettings").get("Channel")) != 0 {
+            self.notes.approximated(format!("the modifier on `{attribute}` for `{calculation}` is in channel 0"));
         }
         let (op, magnitude) = (self.operation(written)?, self.magnitude(written.get("ModifierMagnitude")));
-        Some(ScopedModifier { of: role(capture), attribute, op, magnitude })
+        let [source_tags, target_tags] = ["SourceTags", "TargetTags"].map(|key| self.requirement(written.get(key)));
+        Some(ScopedModifier { of: role(capture), attribute, op, magnitude, source_tags, target_tags })
     }
 
     /// From a list of effect classes, or of those with the tags that their source needs.
@@ -310,7 +324,7 @@ impl Linker {
     }
 
     fn granted_ability(&mut self, grant: &Value) -> Option<GrantedAbility> {
-        let ability = AbilityName::from(self.asset(&grant.get("Ability").object()?, Ability::default()));
+        let ability = self.ability(&grant.get("Ability").object()?);
         if grant.get("InputID").number().is_some_and(|input| input >= 0.0) {
             self.notes.left_out(format!("the input number of `{ability}`; inputs are tags here"));
         }
@@ -357,7 +371,7 @@ impl Linker {
     fn inherit_tags(&mut self, container: &Value, parent: &Parent, tags: &mut Vec<Tag>) {
         let removed = self.tags(container.get("Removed"));
         tags.retain(|tag| *container != CLEARED && !removed.iter().any(|removed| tag.is_under(removed)));
-        let combined = if parent.is_unknown { container.get("CombinedTags") } else { &CLEARED };
+        let combined = if parent.missing.is_some() { container.get("CombinedTags") } else { &CLEARED };
         for tag in [self.tags(combined), self.tags(container.get("Added"))].concat() {
             if !tags.iter().any(|held| held.matches(&tag)) {
                 tags.push(tag);

@@ -4,26 +4,33 @@ use std::collections::{HashMap, HashSet};
 
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
-use gasworks_project::edit::origin::{self, Origin};
+use gasworks_project::edit::origin::{self, CodeFacts, Origin};
 use gasworks_project::{Folder, Item, Project, free_name};
 
-use super::row_name;
+use super::attributes::Held;
+use super::classes::{Class, Classes, Family, engine_family};
 use super::tree::{ObjectPath, Value};
+use super::{cpp, row_name};
 use crate::Notes;
 
 const SPARE_SET: &str = "ImportedAttributes";
 const SPARE_TAGS: &str = "ImportedTags";
 
-pub struct Linker {
+pub struct Linker<'s> {
     pub project: Project,
+    pub classes: &'s Classes<'s>,
     /// About the file at hand.
     pub notes: Notes,
-    /// The names that origins have, by kind and folded origin.
+    /// The names that origins have, by kind and [`origin_key`].
     names: HashMap<(Kind, String), Name>,
     /// The origins of the assets that are named, whether or not they are made yet.
     origins: HashMap<AssetId, String>,
-    /// Every attribute by its key, with its name and the class of its set, if that is known.
-    attributes: HashMap<String, (AttributeName, Option<ObjectPath>)>,
+    /// Every attribute, by its key.
+    pub(super) attributes: HashMap<String, Held>,
+    /// The classes among the files that declare each.
+    pub(super) declaring_sets: HashMap<String, Vec<ObjectPath>>,
+    /// The folded names of all that has been referred to.
+    wanted: HashSet<String>,
     /// What to make for an asset that turns out to be missing.
     stand_ins: HashMap<AssetId, (ObjectPath, Asset)>,
     /// The redirects and the keys of the declared tags, once the tag files are in.
@@ -46,28 +53,46 @@ pub fn legal_folder<'n>(names: impl IntoIterator<Item = &'n str>) -> Folder {
     Folder(names.into_iter().map(legal).collect())
 }
 
-impl Linker {
-    pub fn new(project: Project) -> Self {
+/// A class in code is the same class in whichever module.
+fn origin_key(origin: &str) -> String {
+    fold(origin.strip_prefix("/Script/").and_then(|path| path.rsplit_once('.')).map_or(origin, |(_, class)| class))
+}
+
+impl<'s> Linker<'s> {
+    pub fn new(project: Project, classes: &'s Classes<'s>) -> Self {
         let (mut names, mut origins, mut attributes) = (HashMap::new(), HashMap::new(), HashMap::new());
         for (id, asset) in &project.bundle.assets {
             let Some(Origin { source, .. }) = Origin::of(asset) else { continue };
             // A copy of an imported asset has its origin too, but not its name.
-            if ObjectPath(source.to_owned()).name() == id.name.as_str() || !names.contains_key(&(id.kind, fold(source)))
+            if ObjectPath(source.to_owned()).name() == id.name.as_str()
+                || !names.contains_key(&(id.kind, origin_key(source)))
             {
-                names.insert((id.kind, fold(source)), id.name.clone());
+                names.insert((id.kind, origin_key(source)), id.name.clone());
             }
             origins.insert(id.clone(), source.to_owned());
         }
         for (name, set) in project.bundle.all::<AttributeSet>() {
             let class = origins.get(&AssetId::new(Kind::AttributeSet, name.clone())).cloned().map(ObjectPath);
-            attributes
-                .extend(set.attributes.iter().map(|(name, _)| (name.key().into(), (name.clone(), class.clone()))));
+            let held =
+                |name: &AttributeName| Held { name: name.clone(), set: class.clone(), is_hearsay: class.is_none() };
+            attributes.extend(set.attributes.iter().map(|(name, _)| (name.key().into(), held(name))));
         }
-        Self { project, notes: Notes::default(), names, origins, attributes, stand_ins: HashMap::new(), declared: None }
+        Self {
+            project,
+            classes,
+            notes: Notes::default(),
+            names,
+            origins,
+            attributes,
+            declaring_sets: classes.attribute_sets(),
+            wanted: HashSet::new(),
+            stand_ins: HashMap::new(),
+            declared: None,
+        }
     }
 
     pub fn known(&self, kind: Kind, origin: &str) -> Option<AssetId> {
-        self.names.get(&(kind, fold(origin))).map(|name| AssetId::new(kind, name.clone()))
+        self.names.get(&(kind, origin_key(origin))).map(|name| AssetId::new(kind, name.clone()))
     }
 
     pub fn origin_of(&self, id: &AssetId) -> Option<&str> {
@@ -95,7 +120,7 @@ impl Linker {
             self.notes.renamed(format!("{wanted} is `{name}` here, because another has its name"));
             AssetId::new(wanted.kind, name)
         });
-        self.names.insert((id.kind, fold(origin)), id.name.clone());
+        self.names.insert((id.kind, origin_key(origin)), id.name.clone());
         self.origins.insert(id.clone(), origin.to_owned());
         id
     }
@@ -107,6 +132,8 @@ impl Linker {
 
     /// The name of the asset at `path`. If the project is still without it in the end, it gets `stand_in`.
     pub fn asset(&mut self, path: &ObjectPath, stand_in: impl Into<Asset>) -> Name {
+        let path = &self.classes.resolved(path);
+        self.wanted.insert(fold(path.name()));
         let (stand_in, folder) = (stand_in.into(), path.folders().last().copied());
         let wanted = AssetId::new(stand_in.kind(), legal_name(path.name()));
         // Text from the details panel may give a name with no path.
@@ -119,12 +146,84 @@ impl Linker {
         self.asset(path, Effect::default()).into()
     }
 
+    pub fn ability(&mut self, path: &ObjectPath) -> AbilityName {
+        self.asset(path, Ability::default()).into()
+    }
+
+    /// The values of a montage, which is missed if it is not among the files.
+    pub(super) fn wanted_object(&mut self, path: &ObjectPath) -> Option<&'s Value> {
+        self.wanted.insert(fold(path.name()));
+        self.classes.object(path)
+    }
+
+    pub fn is_wanted(&self, name: &str) -> bool {
+        self.wanted.contains(&fold(name))
+    }
+
+    /// By the files, or else by what an earlier import made of it.
+    pub fn family_of(&self, path: &ObjectPath) -> Option<Family> {
+        if let Some(class) = self.classes.get(path) {
+            return class.family;
+        }
+        let kinds = [(Kind::Effect, Family::Effect), (Kind::Ability, Family::Ability), (Kind::Cue, Family::Cue)];
+        let earlier = kinds.into_iter().find(|(kind, _)| self.known(*kind, &path.0).is_some());
+        earlier.map(|(_, family)| family).or_else(|| engine_family(path.name()).filter(|_| path.is_code()))
+    }
+
+    /// Notes the lines of the class's constructors that set one of `members` in a way that only running them tells.
+    pub fn note_unread(&mut self, class: &Class, members: &[&str]) {
+        for unread in class.unread().iter().filter(|unread| members.contains(&&*unread.member)) {
+            let cpp::constructor::Unread { member, class, line } = unread;
+            self.notes.unknown(format!("what the constructor of `{class}` does to `{member}`, on line {line}"));
+        }
+    }
+
+    /// Makes the placeholder for a class in code, or renews one that has not been touched.
+    pub fn stand_in_for(&mut self, path: &ObjectPath, asset: Asset) {
+        let id = AssetId::new(asset.kind(), self.asset(path, asset.clone()));
+        self.stand_ins.insert(id.clone(), (path.clone(), asset.clone()));
+        if self.project.bundle.assets.get(&id).is_some_and(origin::is_placeholder) {
+            self.project.set(&id, origin::placeholder(asset, &path.0));
+        }
+        self.make_placeholder(&id);
+        self.make_missing(self.project.bundle.assets.get(&id).map(Walk::references).unwrap_or_default());
+    }
+
+    /// From the file of the class, or of its nearest ancestor that says anything.
+    fn code_facts(&mut self, path: &ObjectPath) -> CodeFacts {
+        let classes = self.classes;
+        let ancestry = classes.get(path).into_iter().flat_map(|class| classes.ancestry(class));
+        let sources =
+            ancestry.filter(|class| class.path.is_code()).filter_map(|class| classes.implementation(class.path.name()));
+        let facts = sources
+            .map(|source| cpp::facts(source, &classes.symbols))
+            .find(|facts| !facts.is_empty())
+            .unwrap_or_default();
+        let role = |is_targets| if is_targets { Role::Target } else { Role::Source };
+        CodeFacts {
+            captured: facts
+                .captured
+                .iter()
+                .map(|(name, is_targets)| (role(*is_targets), self.attribute_of(None, name)))
+                .collect(),
+            modified: facts.modified.iter().map(|name| self.attribute_of(None, name)).collect(),
+            set_by_caller: facts.set_by_caller.iter().filter_map(|name| self.tag(name)).collect(),
+        }
+    }
+
     /// `result` is what its placeholder gives, if it is asked for a number.
     pub fn calculation(&mut self, path: &ObjectPath, result: Option<f64>) -> CalculationName {
-        let description = format!("Stands in for {}, which is code in Unreal.", path.0);
+        let description = format!("Stands in for {}, which is code in Unreal.", self.classes.resolved(path).0);
+        let (data, result) = (self.code_facts(path).data(), result.map(Formula::from));
         let stand_in =
-            Calculation { description, placeholder: true, result: result.map(Formula::from), ..Calculation::default() };
-        self.asset(path, stand_in).into()
+            Calculation { description, data: data.clone(), placeholder: true, result, ..Calculation::default() };
+        let name = self.asset(path, stand_in);
+        if !data.is_empty() && self.project.bundle.get::<Calculation>(&name).is_some_and(|held| held.placeholder) {
+            self.project.update(name.clone(), |held: &mut Calculation| {
+                data.iter().cloned().for_each(|(key, list)| held.data.set(key, list))
+            });
+        }
+        name.into()
     }
 
     /// The `Table.Row` of a row handle, if it has one. Unreal does without a row that its table lacks.
@@ -140,40 +239,15 @@ impl Linker {
         Some(format!("{}.{found}", id.name))
     }
 
-    pub fn attribute_names(&self) -> impl Iterator<Item = &AttributeName> {
-        self.attributes.values().map(|(name, _)| name)
-    }
-
-    pub fn attribute(&mut self, attribute: &Value) -> Option<AttributeName> {
-        let field = attribute.get("Attribute");
-        let in_path = field.name().and_then(|path| path.trim_end_matches(['\'', '"']).rsplit(':').next());
-        let name = attribute.get("AttributeName").name().or(in_path)?;
-        let class = attribute.get("AttributeOwner").object().or(field.object().filter(|_| field.text().contains(':')));
-        Some(self.attribute_of(class, name))
-    }
-
-    /// Attributes of two classes may share a name there, and may not here.
-    pub fn attribute_of(&mut self, class: Option<ObjectPath>, name: &str) -> AttributeName {
-        let mut name = AttributeName::from(
-            Some(name.trim().into()).filter(|name: &Name| name.flaw().is_none()).unwrap_or_else(|| legal_name(name)),
-        );
-        let holder = self.attributes.get(name.key()).and_then(|(_, holder)| holder.as_ref());
-        if let Some((class, _)) =
-            class.as_ref().zip(holder).filter(|(class, holder)| fold(class.name()) != fold(holder.name()))
-        {
-            let longer = legal_name(&format!("{}_{name}", class.name()));
-            self.notes.renamed(format!(
-                "the attribute `{name}` of `{}` is `{longer}` here, because another set has one",
-                class.name()
-            ));
-            name = longer.into();
-        }
-        self.attributes.entry(name.key().to_owned()).or_insert((name, class)).0.clone()
-    }
-
     pub fn tag(&mut self, name: &str) -> Option<Tag> {
         let tag = Tag::from(name);
         tag.flaw().inspect(|flaw| self.notes.left_out(format!("the tag `{name}`: {flaw}"))).is_none().then_some(tag)
+    }
+
+    /// For what has a name in Unreal, and needs a tag here.
+    pub(super) fn made_up_tag(&mut self, parent: &str, name: &str) -> Option<Tag> {
+        let leaf: String = name.chars().filter(|letter| letter.is_alphanumeric() || *letter == '_').collect();
+        self.tag(&format!("{parent}.{leaf}"))
     }
 
     pub fn tags(&mut self, container: &Value) -> Vec<Tag> {
@@ -199,7 +273,7 @@ impl Linker {
     }
 
     fn make_attribute(&mut self, name: &AttributeName) -> bool {
-        let Some((_, class)) = self.attributes.get(name.key()).cloned() else { return false };
+        let Some(class) = self.attributes.get(name.key()).map(|held| held.set.clone()) else { return false };
         if self.project.attribute(name).is_some() {
             return false;
         }
@@ -229,7 +303,7 @@ impl Linker {
             return;
         };
         let why = match id.kind {
-            Kind::Calculation | Kind::Ability => "is code in Unreal",
+            Kind::Calculation => "is code in Unreal",
             _ if path.is_code() => "is code in Unreal",
             _ => "is not among these files",
         };
@@ -249,7 +323,7 @@ impl Linker {
         if let (Some(mut table), Some(origin)) = (CurveTable::of(asset).cloned(), Origin::of(asset))
             && table.curves.find(&row.into()).is_none()
         {
-            table.curves.push((row.into(), vec![(Number(1.0), Number(1.0))]));
+            table.curves.push((row.into(), vec![CurveKey::new(1.0, 1.0)]));
             self.project.set(&id, origin::placeholder(table.into(), origin.source));
         }
     }

@@ -14,7 +14,7 @@ pub fn role(capture: &Value) -> Role {
     if capture.get("AttributeSource").variant() == Some("Target") { Role::Target } else { Role::Source }
 }
 
-impl Linker {
+impl Linker<'_> {
     /// A scalable float. `unset` is its value where none is written.
     pub(super) fn scalable(&mut self, float: &Value, unset: f64) -> Formula {
         let written = float.get("Value");

@@ -1,18 +1,30 @@
 //! Unreal's formats. A `.uasset` and text from the details panel both become one tree, which is mapped once.
 
+mod ability;
+pub(super) mod actor;
+mod attributes;
+mod blueprint;
 mod bytes;
+pub(super) mod classes;
 mod components;
+pub(super) mod core_redirects;
+pub(super) mod cpp;
+mod cue;
 pub(super) mod curve_csv;
 mod curve_table;
+mod data_table;
 pub(super) mod effect;
+mod graph;
 pub(super) mod linker;
 mod magnitude;
 pub mod modifiers;
+mod montage;
 mod package;
 mod panel_text;
 mod properties;
 mod requirement;
 pub(super) mod row_name;
+mod sketch;
 mod straight_lines;
 pub(super) mod tag_ini;
 pub(super) mod tag_ini_merge;

@@ -3,6 +3,7 @@
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
 
+use super::classes::Classes;
 use super::linker::Linker;
 use super::magnitude::channel;
 use super::tree::Value;
@@ -21,7 +22,7 @@ const OPERATIONS: [(Op, &[&str]); 6] = [
 ];
 const LAST_CHANNEL: u32 = 9;
 
-impl Linker {
+impl Linker<'_> {
     pub(super) fn operation(&mut self, modifier: &Value) -> Option<Op> {
         let name = modifier.get("ModifierOp").variant().unwrap_or("Additive");
         let found = OPERATIONS.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name)));
@@ -69,7 +70,8 @@ pub fn paste(project: &Project, text: &str) -> Result<Pasted, String> {
     if !written.iter().any(|modifier| !modifier.get("Attribute").fields().is_empty()) {
         return Err("there are no modifiers in this text".into());
     }
-    let mut linker = Linker::new(project.clone());
+    let classes = Classes::default();
+    let mut linker = Linker::new(project.clone(), &classes);
     let modifiers = linker.modifiers(written);
     linker.make_missing(modifiers.references());
     Ok(Pasted { modifiers, project: linker.project, notes: linker.notes })

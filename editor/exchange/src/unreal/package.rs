@@ -1,5 +1,6 @@
 //! A `.uasset`'s header: its versions, and its tables of names, imports and exports.
 
+use std::cell::{Cell, RefCell};
 use std::io::{self, SeekFrom};
 use std::sync::Arc;
 
@@ -22,37 +23,53 @@ const COOKED_FLAGS: u32 = 0x200 | 0x2000 | 0x8000_0000;
 const SUMMARY_BYTES: usize = 16 << 10;
 /// Unreal's own limit.
 const LONGEST_NAME: usize = 1024;
+const LARGEST_DATA_ASSET: usize = 1 << 20;
+/// An asset that has none of these in its names is of no use here, unless another refers to it.
+pub const TELLING_NAMES: [&str; 6] =
+    ["GameplayAbilit", "GameplayEffect", "GameplayCue", "CurveTable", "GameplayTagTableRow", "AttributeMetaData"];
 const DEEPEST_OUTER: usize = 8;
 
 /// A file of which only the parts that matter are read, since most assets are large and of no interest.
 pub struct Source<R> {
-    reader: R,
+    reader: RefCell<R>,
     length: usize,
     /// Exports do not overlap, so an honest file never uses this up.
-    allowance: usize,
+    allowance: Cell<usize>,
 }
 
 impl<R: io::Read + io::Seek> Source<R> {
     pub fn new(mut reader: R) -> Read<Self> {
         let length = usize::try_from(reader.seek(SeekFrom::End(0))?).unwrap_or(usize::MAX);
-        Ok(Self { reader, length, allowance: length.saturating_mul(3).min(MAX_FILE_BYTES) })
+        Ok(Self { reader: reader.into(), length, allowance: length.saturating_mul(3).min(MAX_FILE_BYTES).into() })
     }
 
-    fn holds(&self, start: usize, length: usize) -> Read<()> {
+    pub fn holds(&self, start: usize, length: usize) -> Read<()> {
         start.checked_add(length).filter(|end| *end <= self.length).map(drop).ok_or(Unreadable::Truncated)
     }
 
-    pub fn slice(&mut self, start: usize, length: usize) -> Read<Vec<u8>> {
+    pub fn slice(&self, start: usize, length: usize) -> Read<Vec<u8>> {
         self.holds(start, length)?;
-        self.allowance = self.allowance.checked_sub(length).ok_or(Unreadable::Damaged("its parts are too large"))?;
-        let mut bytes = vec![0; length];
-        self.reader.seek(SeekFrom::Start(start as u64))?;
-        self.reader.read_exact(&mut bytes)?;
+        let left = self.allowance.get().checked_sub(length);
+        self.allowance.set(left.ok_or(Unreadable::Damaged("its parts are too large"))?);
+        let (mut bytes, mut reader) = (vec![0; length], self.reader.borrow_mut());
+        reader.seek(SeekFrom::Start(start as u64))?;
+        reader.read_exact(&mut bytes)?;
         Ok(bytes)
     }
 }
 
+/// Parts of Unreal that count their versions apart from the file's. Each is the start of its id.
 #[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Stream {
+    Editor = 0xE4B0_68ED,
+    Framework = 0xCFFC_743F,
+    Release = 0x9C54_D522,
+    Ue5Main = 0x697D_D581,
+    Ue5Release = 0xD89B_5E42,
+}
+
+#[derive(Clone, Copy, Default)]
 struct Table {
     count: usize,
     start: usize,
@@ -62,7 +79,9 @@ struct Summary {
     v4: i32,
     v5: i32,
     path: Arc<str>,
+    streams: Vec<(u32, i32)>,
     names: Table,
+    soft_paths: Table,
     exports: Table,
     imports: Table,
     /// Of the export table, which is the last of the three.
@@ -83,17 +102,22 @@ pub struct Export {
     pub parent: Reference,
     /// The object whose values it starts from.
     pub template: Reference,
-    outer: Reference,
+    pub outer: Reference,
     pub name: Arc<str>,
     pub size: usize,
     pub start: usize,
 }
 
+#[derive(Default)]
 pub struct Package {
+    pub v4: i32,
     /// The UE5 file version, which is 0 in UE4.
     pub v5: i32,
     pub path: ObjectPath,
+    streams: Vec<(u32, i32)>,
     names: Vec<Arc<str>>,
+    /// From Unreal 5.1, a soft reference is a place in this list.
+    pub soft_paths: Vec<Value>,
     imports: Vec<Import>,
     pub exports: Vec<Export>,
 }
@@ -125,8 +149,11 @@ impl Summary {
         }
         let _licensee = bytes.i32()?;
         bytes.skip_if(v5 >= 1016, 24)?;
-        let custom_versions = bytes.count()?;
-        bytes.take(20 * custom_versions)?;
+        let mut streams = Vec::new();
+        for _ in 0..bytes.count()? {
+            let (id, _rest_of_id) = (bytes.i32()?.cast_unsigned(), bytes.take(12)?);
+            streams.push((id, bytes.i32()?));
+        }
         bytes.skip_if(v5 < 1016, 4)?;
         let path = bytes.string()?;
         if bytes.i32()?.cast_unsigned() & COOKED_FLAGS != 0 {
@@ -134,32 +161,35 @@ impl Summary {
         }
         let table = |bytes: &mut Bytes| Read::Ok(Table { count: bytes.size()?, start: bytes.size()? });
         let names = table(bytes)?;
-        bytes.skip_if(v5 >= 1008, 8)?;
+        let soft_paths = if v5 >= 1008 { table(bytes)? } else { Table::default() };
         let _localisation = (v4 >= 516).then(|| bytes.string()).transpose()?;
         bytes.take(8)?;
         let (exports, imports) = (table(bytes)?, table(bytes)?);
         bytes.skip_if(v5 >= 1015, 16)?;
         bytes.skip_if(v5 >= 1014, 4)?;
-        Ok(Self { v4, v5, path, names, exports, imports, end: bytes.size()? })
+        Ok(Self { v4, v5, path, streams, names, soft_paths, exports, imports, end: bytes.size()? })
     }
 }
 
 impl Package {
-    pub fn read(source: &mut Source<impl io::Read + io::Seek>) -> Read<Self> {
+    pub fn read(source: &Source<impl io::Read + io::Seek>) -> Read<Self> {
         let summary = Summary::read(&source.slice(0, source.length.min(SUMMARY_BYTES))?)?;
-        let Summary { v4, v5, names, imports, exports, .. } = summary;
+        let Summary { v4, v5, streams, names, soft_paths, imports, exports, .. } = summary;
         let header = source.slice(0, summary.end)?;
         let at = |table: Table| {
             header.get(table.start..).map(Bytes).ok_or(Unreadable::Damaged("a table is outside its header"))
         };
-        let mut package =
-            Self { v5, path: ObjectPath::default(), names: Vec::new(), imports: Vec::new(), exports: Vec::new() };
+        let mut package = Self { v4, v5, streams, ..Self::default() };
 
         let mut bytes = at(names)?;
         for _ in 0..names.count {
             let name = Some(bytes.string()?).filter(|name| name.chars().count() <= LONGEST_NAME);
             package.names.push(name.ok_or(Unreadable::Damaged("a name is too long"))?);
             bytes.take(4)?;
+        }
+        let mut bytes = at(soft_paths)?;
+        for _ in 0..soft_paths.count {
+            package.soft_paths.push(package.soft_path(&mut bytes)?);
         }
         let mut bytes = at(imports)?;
         for _ in 0..imports.count {
@@ -171,9 +201,7 @@ impl Package {
         let mut table = at(exports)?;
         let stride = table.0.len().checked_div(exports.count).unwrap_or(0);
         for _ in 0..exports.count {
-            let export = package.export(&mut Bytes(table.take(stride)?))?;
-            source.holds(export.start, export.size)?;
-            package.exports.push(export);
+            package.exports.push(package.export(&mut Bytes(table.take(stride)?))?);
         }
         package.path = package.own_path(&summary.path);
         Ok(package)
@@ -191,7 +219,7 @@ impl Package {
         if written.starts_with('/') {
             return ObjectPath(written.to_owned());
         }
-        let main = self.export_of_class("BlueprintGeneratedClass").or_else(|| self.export_of_class("CurveTable"));
+        let main = self.export_of_class("BlueprintGeneratedClass").or_else(|| self.main_export());
         let ending = format!("/{}", main.map_or("", |export| export.name.strip_suffix("_C").unwrap_or(&export.name)));
         let imported: std::collections::HashSet<&str> = self.imports.iter().map(|import| &*import.name).collect();
         let is_own =
@@ -209,6 +237,42 @@ impl Package {
 
     pub fn mentions(&self, name: &str) -> bool {
         self.names.iter().any(|held| held.eq_ignore_ascii_case(name))
+    }
+
+    /// -1 if nothing in the file is of that stream.
+    pub fn version(&self, stream: Stream) -> i32 {
+        self.streams.iter().find(|(id, _)| *id == stream as u32).map_or(-1, |(_, version)| *version)
+    }
+
+    pub fn is_about_abilities(&self) -> bool {
+        self.names.iter().any(|name| TELLING_NAMES.iter().any(|telling| name.contains(telling)))
+    }
+
+    /// The object that the asset is, if it is no class.
+    pub fn main_export(&self) -> Option<&Export> {
+        let is_main = |export: &&Export| {
+            let is_of_a_class = export.name.starts_with("Default__") || export.name.ends_with("_C");
+            export.outer.0 == 0 && self.name_of(export.class) != "MetaData" && !is_of_a_class
+        };
+        self.exports.iter().find(is_main)
+    }
+
+    /// Whether it is small, and not one of the engine's meshes, sounds and the like.
+    pub fn may_be_data_asset(&self, main: &Export) -> bool {
+        let class = self.object(main.class).unwrap_or_default();
+        let is_the_engines = ["/Script/Engine.", "/Script/Niagara", "/Script/UMG", "/Script/AIModule."];
+        !is_the_engines.iter().any(|module| class.text().starts_with(module)) && main.size <= LARGEST_DATA_ASSET
+    }
+
+    pub fn soft_path(&self, bytes: &mut Bytes) -> Read<Value> {
+        let path = if self.v4 < 514 { bytes.string()? } else { self.name(bytes)? };
+        bytes.skip_if(self.v5 >= 1007, 8)?;
+        let _within_the_asset = (self.v4 >= 514).then(|| bytes.string()).transpose()?;
+        Ok(Value::Text(path))
+    }
+
+    pub fn reference(&self, bytes: &mut Bytes) -> Read<Value> {
+        self.object(Reference(bytes.i32()?))
     }
 
     fn outer_and_name(&self, Reference(index): Reference) -> Option<(Reference, &str)> {

@@ -5,16 +5,19 @@ use std::sync::Arc;
 use gasworks_core::authoring::MAX_CHAIN;
 
 use super::bytes::{Bytes, Read, Unreadable};
-use super::package::{Package, Reference};
+use super::package::{Package, Reference, Stream};
 use super::tree::Value;
 
 const TOO_DEEP: Unreadable = Unreadable::Damaged("it is nested too deep");
+/// Versions of Unreal's streams.
+const TEXT_MAY_BE_INVARIANT: i32 = 32;
+const ARGUMENTS_HAVE_64_BITS: i32 = 12;
 
 #[derive(Clone, Default)]
 struct Type {
     name: Arc<str>,
-    /// A struct's name, or the type of an array's items.
-    inner: Option<Box<Type>>,
+    /// A struct's name, the type of an array's items, or those of a map's keys and values.
+    inner: Vec<Type>,
 }
 
 struct Header {
@@ -26,8 +29,12 @@ struct Header {
 }
 
 impl Type {
-    fn inner_name(&self) -> &str {
-        self.inner.as_ref().map_or("", |inner| &inner.name)
+    fn named(name: Arc<str>) -> Self {
+        Self { name, inner: Vec::new() }
+    }
+
+    fn inner(&self, index: usize) -> Self {
+        self.inner.get(index).cloned().unwrap_or_default()
     }
 }
 
@@ -36,6 +43,13 @@ impl Package {
     pub fn export_properties(&self, bytes: &mut Bytes) -> Read<Value> {
         bytes.skip_if(self.v5 >= 1011, 1)?;
         self.properties(bytes, 0)
+    }
+
+    /// Leaves `bytes` at what the object's own class has written, such as a table's rows.
+    pub fn whole_object(&self, bytes: &mut Bytes) -> Read<Value> {
+        let (properties, has_guid) = (self.export_properties(bytes)?, bytes.i32()? != 0);
+        bytes.skip_if(has_guid, 16)?;
+        Ok(properties)
     }
 
     pub fn properties(&self, bytes: &mut Bytes, depth: usize) -> Read<Value> {
@@ -64,24 +78,25 @@ impl Package {
             skip_extensions(bytes, flags & 4 != 0)?;
             return Ok(Some(Header { name, of, size, flag: flags & 16 != 0 }));
         }
-        let (mut of, size, _index) = (Type { name: self.name(bytes)?, inner: None }, bytes.size()?, bytes.i32()?);
+        let (mut of, size, _index) = (Type::named(self.name(bytes)?), bytes.size()?, bytes.i32()?);
         let is = |names: &[&str]| names.iter().any(|name| of.name.strip_suffix("Property") == Some(name));
         let flag = is(&["Bool"]) && bytes.u8()? != 0;
-        let inner =
-            is(&["Struct", "Byte", "Enum", "Array", "Set", "Optional"]).then(|| self.name(bytes)).transpose()?;
-        bytes.skip_if(is(&["Struct", "Map"]), 16)?;
+        let has_inner = is(&["Struct", "Byte", "Enum", "Array", "Set", "Optional"]);
+        let inner = 0..if is(&["Map"]) { 2 } else { usize::from(has_inner) };
+        let inner = inner.map(|_| self.name(bytes).map(Type::named)).collect::<Read<_>>()?;
+        bytes.skip_if(is(&["Struct"]), 16)?;
         let has_guid = bytes.u8()? != 0;
         bytes.skip_if(has_guid, 16)?;
         skip_extensions(bytes, self.v5 >= 1011)?;
-        of.inner = inner.map(|name| Type { name, inner: None }.into());
+        of.inner = inner;
         Ok(Some(Header { name, of, size, flag }))
     }
 
     fn type_tree(&self, bytes: &mut Bytes, depth: usize) -> Read<Type> {
-        let mut of = Type { name: self.name(bytes)?, inner: None };
+        let mut of = Type::named(self.name(bytes)?);
         for _ in 0..bytes.count()? {
             let child = if depth < MAX_CHAIN { self.type_tree(bytes, depth + 1)? } else { return Err(TOO_DEEP) };
-            of.inner.get_or_insert(child.into());
+            of.inner.push(child);
         }
         Ok(of)
     }
@@ -90,14 +105,16 @@ impl Package {
         Ok(match of.name.strip_suffix("Property").unwrap_or_default() {
             _ if depth > MAX_CHAIN => return Err(TOO_DEEP),
             "Bool" => Value::written(bytes.u8()? != 0),
+            "Byte" if !of.inner.is_empty() && self.v5 >= 1012 => Value::Text(self.name(bytes)?),
             "Byte" => Value::written(bytes.u8()?),
             "Int" => Value::written(bytes.i32()?),
             "Float" => float(bytes)?,
             "Double" => Value::written(bytes.f64()?),
             "Str" => Value::Text(bytes.string()?),
             "Name" | "Enum" => Value::Text(self.name(bytes)?),
-            "Text" => display_text(bytes)?,
-            "Object" | "Class" => self.object(Reference(bytes.i32()?))?,
+            "Text" => self.display_text(bytes, 0).unwrap_or(Value::Opaque),
+            "Object" | "Class" => self.reference(bytes)?,
+            "SoftObject" | "SoftClass" | "AssetObject" | "AssetClass" => self.soft_reference(bytes)?,
             "FieldPath" => {
                 let names = self.names(bytes)?;
                 match (names.first().and_then(Value::name), self.object(Reference(bytes.i32().unwrap_or(0)))?.name()) {
@@ -105,10 +122,18 @@ impl Package {
                     _ => Value::written("None"),
                 }
             }
-            "Struct" => self.structure(of.inner_name(), bytes, depth)?,
+            "Struct" => self.structure(of.inner.first().map_or("", |inner| &inner.name), bytes, depth)?,
             "Array" => self.array(of, bytes, depth)?,
+            "Map" | "Set" => self.map(of, bytes, depth)?,
             _ => Value::Opaque,
         })
+    }
+
+    fn soft_reference(&self, bytes: &mut Bytes) -> Read<Value> {
+        if self.soft_paths.is_empty() {
+            return self.soft_path(bytes);
+        }
+        self.soft_paths.get(bytes.size()?).cloned().ok_or(Unreadable::Damaged("a path is not in its table"))
     }
 
     fn names(&self, bytes: &mut Bytes) -> Read<Vec<Value>> {
@@ -120,13 +145,14 @@ impl Package {
             "GameplayTagContainer" => Value::List(self.names(bytes)?),
             "SimpleCurveKey" => Value::of([("Time", float(bytes)?), ("Value", float(bytes)?)]),
             "RichCurveKey" => rich_curve_key(bytes)?,
+            "SoftObjectPath" | "SoftClassPath" => self.soft_reference(bytes)?,
             "GameplayEffectVersion" | "Guid" => Value::Opaque,
             _ => self.properties(bytes, depth)?,
         })
     }
 
     fn array(&self, of: &Type, bytes: &mut Bytes, depth: usize) -> Read<Value> {
-        let (count, mut item) = (bytes.count()?, of.inner.as_deref().cloned().unwrap_or_default());
+        let (count, mut item) = (bytes.count()?, of.inner(0));
         if self.v5 < 1012 && &*item.name == "StructProperty" {
             item = self.header(bytes)?.map(|header| header.of).unwrap_or_default();
         }
@@ -139,6 +165,63 @@ impl Package {
             }
         }
         Ok(Value::List(items))
+    }
+
+    /// A set is read as a map with no values. Either holds only how it differs from its parent's.
+    fn map(&self, of: &Type, bytes: &mut Bytes, depth: usize) -> Read<Value> {
+        let (key, value) = (of.inner(0), (&*of.name == "MapProperty").then(|| of.inner(1)));
+        let sized = |of: &Type, bytes: &mut Bytes| match self.value(of, bytes, depth + 1)? {
+            Value::Opaque => Err(Unreadable::Damaged("a map holds what cannot be read")),
+            value => Ok(value),
+        };
+        let mut removed = Vec::new();
+        for _ in 0..bytes.i32()? {
+            removed.push(sized(&key, bytes)?);
+        }
+        let mut entries = Vec::new();
+        for _ in 0..bytes.count()? {
+            entries.push((sized(&key, bytes)?, value.as_ref().map_or(Ok(Value::Absent), |of| sized(of, bytes))?));
+        }
+        Ok(Value::Map { removed, entries })
+    }
+
+    /// Text for players. One that is put together gives its pattern.
+    pub fn display_text(&self, bytes: &mut Bytes, depth: usize) -> Read<Value> {
+        let (_flags, history) = (bytes.i32()?, bytes.u8()?);
+        Ok(match history {
+            _ if depth > MAX_CHAIN => return Err(TOO_DEEP),
+            0 => {
+                let (_namespace, _key) = (bytes.string()?, bytes.string()?);
+                Value::Text(bytes.string()?)
+            }
+            1..=3 => {
+                let pattern = self.display_text(bytes, depth + 1)?;
+                for _ in 0..bytes.count()? {
+                    let _name = (history != 2).then(|| bytes.string()).transpose()?;
+                    match bytes.u8()? {
+                        4 => _ = self.display_text(bytes, depth + 1)?,
+                        5 => _ = bytes.take(1)?,
+                        2 => _ = bytes.take(4)?,
+                        0 if history == 3 && self.version(Stream::Ue5Release) < ARGUMENTS_HAVE_64_BITS => {
+                            _ = bytes.take(4)?
+                        }
+                        _ => _ = bytes.take(8)?,
+                    }
+                }
+                pattern
+            }
+            // With its letter case changed.
+            10 => (self.display_text(bytes, depth + 1)?, bytes.u8()?).0,
+            11 => {
+                let (_string_table, _key) = (self.name(bytes)?, bytes.string()?);
+                Value::Opaque
+            }
+            u8::MAX if self.version(Stream::Editor) >= TEXT_MAY_BE_INVARIANT && bytes.i32()? != 0 => {
+                Value::Text(bytes.string()?)
+            }
+            u8::MAX => Value::written(""),
+            _ => return Err(Unreadable::Damaged("a text is of an unknown kind")),
+        })
     }
 }
 
@@ -160,18 +243,4 @@ fn rich_curve_key(bytes: &mut Bytes) -> Read<Value> {
 /// In its shortest form: 0.05, and not 0.05000000074.
 fn float(bytes: &mut Bytes) -> Read<Value> {
     bytes.f32().map(Value::written)
-}
-
-/// Text for players, unless it is put together or looked up in a string table.
-fn display_text(bytes: &mut Bytes) -> Read<Value> {
-    let (_flags, history) = (bytes.i32()?, bytes.u8()?);
-    Ok(match history {
-        0 => {
-            let (_namespace, _key) = (bytes.string()?, bytes.string()?);
-            Value::Text(bytes.string()?)
-        }
-        u8::MAX if bytes.i32().unwrap_or(0) == 0 => Value::written(""),
-        u8::MAX => Value::Text(bytes.string()?),
-        _ => Value::Opaque,
-    })
 }

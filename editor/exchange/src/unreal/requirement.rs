@@ -56,7 +56,7 @@ fn decode(tokens: &mut impl Iterator<Item = u8>, dictionary: &[Tag], depth: usiz
     Some(Test::Text { text, is_compound })
 }
 
-impl Linker {
+impl Linker<'_> {
     fn tag_query(&mut self, query: &Value) -> Option<TagQuery> {
         let dictionary = self.tags(query.get("TagDictionary"));
         let mut tokens = query.get("QueryTokenStream").items().iter().map_while(|token| token.text().parse().ok());

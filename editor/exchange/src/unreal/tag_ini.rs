@@ -5,6 +5,7 @@ use std::fmt;
 use gasworks_core::authoring::*;
 
 use super::panel_text::{self, quoted};
+use super::tree::Value;
 use crate::tag_collector::TagCollector;
 use crate::{Notes, tag_list};
 
@@ -58,8 +59,10 @@ pub fn read(text: &str, notes: &mut Notes) -> Option<Tags> {
         let Some((key, value)) = line.split_once('=') else { continue };
         let place = format!("line {number}");
         let key = key.trim().trim_start_matches(['+', '.']).to_ascii_lowercase();
-        if key == "gameplaytagtablelist" {
-            notes.left_out(format!("{place}: the data table {}; export it as CSV, and import that", value.trim()));
+        if key == "gameplaytagtablelist"
+            && let Some(table) = Value::written(value.trim().trim_matches('"')).object()
+        {
+            notes.left_out(table_note(table.name()));
         }
         if !["gameplaytaglist", "restrictedgameplaytaglist", "gameplaytagredirects"].contains(&&*key) {
             continue;
@@ -81,4 +84,9 @@ pub(super) fn entries(bundle: &Bundle) -> Vec<Entry> {
     let tags = tag_list::tags(bundle).into_iter().filter(|listed| !listed.is_implied);
     let tags = tags.map(|listed| Entry::Tag { tag: listed.tag, comment: listed.comment });
     redirects.map(|(old, new)| Entry::Redirect { old, new }).chain(tags).collect()
+}
+
+/// What is said of a table of tags that the file lists, unless that is imported with it.
+pub fn table_note(table: &str) -> String {
+    format!("the tags of the data table `{table}`, which is not among these files")
 }

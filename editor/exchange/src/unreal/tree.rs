@@ -16,14 +16,23 @@ pub enum Value {
         /// Whether what it leaves out is cleared, instead of being the parent's.
         is_whole: bool,
     },
+    /// Or a set, whose values are absent.
+    Map {
+        /// The parent's keys that it does not have.
+        removed: Vec<Value>,
+        entries: Vec<(Value, Value)>,
+    },
     /// An export of the same package, by its place.
     Subobject(usize),
-    /// Of a type that effects do not use.
+    /// Of a type that is of no use here.
     Opaque,
     Damaged,
 }
 
-static ABSENT: Value = Value::Absent;
+/// No map that abilities use is so large, and one that is replaces its parent's.
+const MOST_COMPARISONS: usize = 1 << 20;
+
+pub static ABSENT: Value = Value::Absent;
 pub static CLEARED: Value = Value::List(Vec::new());
 
 impl Value {
@@ -59,14 +68,28 @@ impl Value {
     }
 
     pub fn set(&mut self, key: &str, value: Value) {
-        if let Self::Struct { fields, .. } = self {
-            fields.retain(|(held, _)| !held.eq_ignore_ascii_case(key));
-            fields.extend(value.is_present().then(|| (key.into(), value)));
+        let Self::Struct { fields, .. } = self else { return };
+        match fields.iter().position(|(held, _)| held.eq_ignore_ascii_case(key)) {
+            Some(place) if value.is_present() => fields[place].1 = value,
+            Some(place) => _ = fields.remove(place),
+            None if value.is_present() => fields.push((key.into(), value)),
+            None => {}
         }
+    }
+
+    pub fn entries(&self) -> &[(Value, Value)] {
+        if let Self::Map { entries, .. } = self { entries } else { &[] }
     }
 
     pub fn items(&self) -> &[Value] {
         if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Every text in it, however deep.
+    pub fn texts(&self) -> Vec<&str> {
+        let entries = self.entries().iter().flat_map(|(key, value)| [key, value]);
+        let parts = self.items().iter().chain(self.fields().iter().map(|(_, value)| value)).chain(entries);
+        self.name().into_iter().chain(parts.flat_map(Self::texts)).collect()
     }
 
     pub fn text(&self) -> &str {
@@ -94,10 +117,15 @@ impl Value {
         self.name().map(ObjectPath::parse)
     }
 
-    /// The names in a tag container, or in a list of tags.
+    /// The name of a single tag.
+    pub fn tag_name(&self) -> Option<&str> {
+        self.get("TagName").name()
+    }
+
+    /// The names in a tag container, a list of tags, or one tag.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> {
         let tags = if let Self::Struct { .. } = self { self.get("GameplayTags") } else { self };
-        tags.items().iter().filter_map(|tag| tag.name().or_else(|| tag.get("TagName").name()))
+        tags.items().iter().filter_map(|tag| tag.name().or_else(|| tag.tag_name())).chain(self.tag_name())
     }
 
     /// Whether it holds nothing but zeros, empty lists and `None`.
@@ -106,6 +134,7 @@ impl Value {
             Self::Absent => true,
             Self::Text(_) => self.name().is_none() || self.number() == Some(0.0) || self.flag() == Some(false),
             Self::List(items) => items.is_empty(),
+            Self::Map { entries, .. } => entries.is_empty(),
             Self::Struct { fields, .. } => fields.iter().all(|(_, value)| value.is_blank()),
             Self::Subobject(_) | Self::Opaque | Self::Damaged => false,
         }
@@ -127,6 +156,18 @@ impl Value {
                 fields.iter().for_each(|(key, value)| merged.set(key, value.over(parent.get(key))));
                 merged
             }
+            (Self::Map { removed, entries }, Self::Map { entries: inherited, .. })
+                if (removed.len() + entries.len()) * inherited.len() <= MOST_COMPARISONS =>
+            {
+                let mut merged: Vec<_> = inherited.iter().filter(|(key, _)| !removed.contains(key)).cloned().collect();
+                for (key, value) in entries {
+                    match merged.iter_mut().take(inherited.len()).find(|(held, _)| held == key) {
+                        Some((_, held)) => *held = value.over(held),
+                        None => merged.push((key.clone(), value.clone())),
+                    }
+                }
+                Self::Map { removed: Vec::new(), entries: merged }
+            }
             _ => self.clone(),
         }
     }
@@ -143,7 +184,7 @@ impl Value {
 }
 
 /// An asset, such as `/Game/Effects/GE_Burn`, or a class in code, such as `/Script/Game.DamageExecution`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ObjectPath(pub String);
 
 impl ObjectPath {

@@ -2,103 +2,89 @@
 
 use std::io;
 
-use gasworks_core::authoring::CurveTable;
+use gasworks_core::authoring::{CurveTable, Tags};
 
-use super::bytes::{Bytes, Read, Unreadable};
-use super::components::{self, Component};
-use super::curve_table;
+use super::blueprint::{self, Blueprint};
+pub use super::bytes::Unreadable;
+use super::bytes::{Bytes, Read};
 use super::package::{Export, Package, Source};
-pub use super::package::{LFS_POINTER, MAGIC};
+pub use super::package::{LFS_POINTER, MAGIC, TELLING_NAMES};
 use super::tree::{ObjectPath, Value};
+use super::{curve_table, data_table, montage};
 use crate::Notes;
-
-const ENGINE_EFFECT: &str = "/Script/GameplayAbilities.GameplayEffect";
-/// No other class has properties by these names.
-const TELLING_FIELDS: [&str; 8] = [
-    "DurationPolicy",
-    "DurationMagnitude",
-    "GEComponents",
-    "InheritableGameplayEffectTags",
-    "InheritableOwnedTagsContainer",
-    "OngoingTagRequirements",
-    "StackLimitCount",
-    "bExecutePeriodicEffectOnApplication",
-];
-const TELLING_TYPES: [&str; 4] =
-    ["GameplayEffectVersion", "GameplayModifierInfo", "GameplayEffectExecutionDefinition", "GameplayEffectCue"];
 
 pub enum Uasset {
     Blueprint(Blueprint),
+    /// An object that refers to classes, as an ability set does.
+    DataAsset(ObjectPath, Value),
     Curves(ObjectPath, CurveTable),
+    Tags(Tags),
+    /// The base value of each `Set.Attribute`.
+    AttributeMetaData(Vec<(String, f64)>),
+    Montage(ObjectPath, Value),
+    /// What Unreal leaves where an asset was before it was moved: the old path, and the new.
+    Redirector(ObjectPath, ObjectPath),
     Other,
 }
 
-#[derive(Clone)]
-pub struct Blueprint {
-    pub path: ObjectPath,
-    /// `None` for the engine's own class.
-    pub parent: Option<ObjectPath>,
-    /// With those of its components, under the names that they had before there were components.
-    pub properties: Value,
-    /// One that changes little of its parent is known for an effect only by its relatives.
-    pub is_surely_an_effect: bool,
-}
-
-pub fn read(reader: impl io::Read + io::Seek, notes: &mut Notes) -> Read<Uasset> {
-    let mut source = Source::new(reader)?;
-    let package = Package::read(&mut source)?;
-    if let Some(class) = package.export_of_class("BlueprintGeneratedClass") {
-        return blueprint(&package, class, &mut source, notes);
-    } else if let Some(table) = package.export_of_class("CurveTable") {
-        let curves = curve_table::read(&package, &mut Bytes(&source.slice(table.start, table.size)?), notes)?;
-        return Ok(Uasset::Curves(package.path, curves));
-    }
-    let holds_rows = |row| package.export_of_class("DataTable").is_some() && package.mentions(row);
-    if holds_rows("GameplayTagTableRow") || holds_rows("AttributeMetaData") {
-        notes.left_out("this data table; export it from Unreal as CSV, and import that");
-    } else if package.export_of_class("CompositeCurveTable").is_some() {
-        notes.left_out("this composite curve table; export it from Unreal as CSV, and import that");
-    }
-    Ok(Uasset::Other)
-}
-
-fn blueprint(
-    package: &Package,
-    class: &Export,
-    source: &mut Source<impl io::Read + io::Seek>,
-    notes: &mut Notes,
-) -> Read<Uasset> {
-    let mut properties_of =
-        |export: &Export| package.export_properties(&mut Bytes(&source.slice(export.start, export.size)?));
-    let parent = package.object(class.parent)?.object().filter(|parent| parent.0 != ENGINE_EFFECT);
-    let is_direct = parent.is_none() && class.parent.0 != 0;
-    let defaults = format!("Default__{}", class.name);
-    let defaults = package.exports.iter().find(|export| *export.name == defaults);
-    let may_be_effect = is_direct || TELLING_TYPES.iter().chain(&TELLING_FIELDS).any(|name| package.mentions(name));
-    let mut properties =
-        match defaults.ok_or(Unreadable::Damaged("its values are missing")).and_then(&mut properties_of) {
-            Err(_) if !may_be_effect => return Ok(Uasset::Other),
-            properties => properties?,
-        };
-    let has = |key: &str, member: &str| properties.get(key).items().iter().any(|item| item.get(member).is_present());
-    let is_surely_an_effect = is_direct
-        || TELLING_FIELDS.iter().any(|key| properties.get(key).is_present())
-        || properties.get("DataVersion").is_present() && package.mentions("GameplayEffectVersion")
-        || has("Modifiers", "ModifierMagnitude")
-        || has("Executions", "CalculationClass")
-        || has("GameplayCues", "GameplayCueTags");
-
-    let mut parts = Vec::new();
-    for part in properties.get("GEComponents").items().iter().chain([properties.get("UIData")]) {
-        if let Value::Subobject(index) = part {
-            let export = &package.exports[*index];
-            parts.push(Component {
-                class: package.object(export.class)?.object().unwrap_or_default(),
-                is_inherited: export.template.0 != 0 && !package.name_of(export.template).starts_with("Default__"),
-                properties: properties_of(export)?,
-            });
+impl Uasset {
+    pub fn path(&self) -> Option<&ObjectPath> {
+        match self {
+            Self::Blueprint(Blueprint { path, .. }) | Self::DataAsset(path, _) | Self::Curves(path, _) => Some(path),
+            _ => None,
         }
     }
-    components::fold_into(&mut properties, &parts, notes);
-    Ok(Uasset::Blueprint(Blueprint { path: package.path.clone(), parent, properties, is_surely_an_effect }))
+}
+
+/// An asset with its header read.
+pub struct OpenAsset<R> {
+    pub package: Package,
+    source: Source<R>,
+}
+
+impl<R: io::Read + io::Seek> OpenAsset<R> {
+    pub fn new(reader: R) -> Read<Self> {
+        let source = Source::new(reader)?;
+        Ok(Self { package: Package::read(&source)?, source })
+    }
+
+    pub fn is_whole(&self) -> Read<()> {
+        self.package.exports.iter().try_for_each(|export| self.source.holds(export.start, export.size))
+    }
+
+    pub fn read(&self, notes: &mut Notes) -> Read<Uasset> {
+        self.is_whole()?;
+        let (package, path) = (&self.package, self.package.path.clone());
+        if let Some(class) = package.export_of_class("BlueprintGeneratedClass") {
+            return Ok(blueprint::read(self, class, notes)?.map_or(Uasset::Other, Uasset::Blueprint));
+        }
+        let Some(main) = package.main_export() else { return Ok(Uasset::Other) };
+        Ok(match package.name_of(main.class) {
+            "CurveTable" => Uasset::Curves(path, curve_table::read(package, &mut Bytes(&self.data(main)?), notes)?),
+            "CompositeCurveTable" => {
+                notes.left_out("this composite curve table; export it from Unreal as CSV, and import that");
+                Uasset::Other
+            }
+            "DataTable" => data_table::read(self, main, notes)?,
+            "AnimMontage" => Uasset::Montage(path, montage::read(self, main)?),
+            "ObjectRedirector" => {
+                let data = self.data(main)?;
+                let bytes = &mut Bytes(&data);
+                package.whole_object(bytes)?;
+                package.reference(bytes)?.object().map_or(Uasset::Other, |new| Uasset::Redirector(path, new))
+            }
+            _ if package.may_be_data_asset(main) => {
+                self.properties(main).map_or(Uasset::Other, |properties| Uasset::DataAsset(path, properties))
+            }
+            _ => Uasset::Other,
+        })
+    }
+
+    pub(super) fn data(&self, export: &Export) -> Read<Vec<u8>> {
+        self.source.slice(export.start, export.size)
+    }
+
+    pub(super) fn properties(&self, export: &Export) -> Read<Value> {
+        self.package.export_properties(&mut Bytes(&self.data(export)?))
+    }
 }

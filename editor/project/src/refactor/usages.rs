@@ -104,7 +104,17 @@ fn matching(project: &Project, is_wanted: impl Fn(&Referent) -> bool + Sync) -> 
 
 /// The other assets that this one uses, each with the fields that do. Some may be missing.
 pub fn dependencies(project: &Project, id: &AssetId) -> IndexMap<AssetId, Vec<FieldPath>> {
-    let (owners, mut used) = (Owners::new(&project.bundle), IndexMap::<_, Vec<_>>::new());
+    dependencies_among(&Owners::new(&project.bundle), project, id)
+}
+
+/// Those of every asset.
+pub fn all_dependencies(project: &Project) -> impl Iterator<Item = (&AssetId, IndexMap<AssetId, Vec<FieldPath>>)> {
+    let owners = Owners::new(&project.bundle);
+    project.ids().map(move |id| (id, dependencies_among(&owners, project, id)))
+}
+
+fn dependencies_among(owners: &Owners, project: &Project, id: &AssetId) -> IndexMap<AssetId, Vec<FieldPath>> {
+    let mut used = IndexMap::<_, Vec<_>>::new();
     for (path, to) in project.bundle.assets.get(id).map(references).unwrap_or_default() {
         let usage = Usage { asset: id.clone(), path, name: to };
         for owner in owners.of(&usage.name).into_iter().filter(|owner| owner != id && !usage.is_declaration()) {

@@ -138,7 +138,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
                     Show(Panel::Formulas),
                     Show(Panel::Varies),
                 ],
-                &[Open(Tool::Table), Open(Tool::Relationships), Open(Tool::Balance)],
+                &[Open(Tool::Table), Open(Tool::Relationships), Open(Tool::Balance), Open(Tool::ToDo)],
                 &[Turn(Face::Form), Turn(Face::Graph), Turn(Face::Text), Maximise, DockSidebar],
                 &[Back, Forward, UseFront, NextTab, PreviousTab, CloseTab, ResetLayout],
                 &[Theme(ThemePreference::Dark), Theme(ThemePreference::Light), Theme(ThemePreference::System)],

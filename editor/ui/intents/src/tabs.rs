@@ -52,6 +52,7 @@ pub enum Tool {
     Relationships,
     Balance,
     Welcome,
+    ToDo,
 }
 
 impl Tool {
@@ -61,6 +62,7 @@ impl Tool {
             Self::Relationships => "Relationships",
             Self::Balance => "Balance",
             Self::Welcome => "Welcome",
+            Self::ToDo => "To do",
         }
     }
 
@@ -70,6 +72,7 @@ impl Tool {
             Self::Relationships => icon::GRAPH,
             Self::Balance => icon::SCALES,
             Self::Welcome => icon::HOUSE,
+            Self::ToDo => icon::LIST_CHECKS,
         }
     }
 }

@@ -9,7 +9,7 @@ use gasworks_exchange::import::Imported;
 use gasworks_exchange::modifiers;
 use gasworks_project::PROJECT_FILE;
 use gasworks_project::edit::sheet_links::{self, Link};
-use intents::{Departure, Face, Intent};
+use intents::{Departure, Face, Intent, Tool};
 
 use super::App;
 use crate::dialogs::{Dialog, ImportDialog, PasteDialog};
@@ -77,8 +77,11 @@ impl App {
         let new = || imported.arrivals().map(|(id, _)| id).filter(|id| changed.contains(id));
         let first = new().find(|id| id.kind == Kind::Effect).or_else(|| new().next()).cloned();
         let (label, notice) = (format!("import {}", counted(changed.len(), "asset")), capitalised(&imported.summary()));
+        let leaves_much_to_do = imported.to_do.len() > 1;
         self.document.step(&label, |project| *project = imported.project);
-        if let Some(id) = first {
+        if leaves_much_to_do {
+            self.dock.open_tool(Tool::ToDo);
+        } else if let Some(id) = first {
             self.carry_out(ctx, Intent::Look(id));
         }
         self.notify(ctx, notice);

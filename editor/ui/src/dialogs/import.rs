@@ -3,6 +3,7 @@
 mod grid;
 mod scanning;
 mod sheets;
+mod to_do;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -114,20 +115,24 @@ impl ImportDialog {
             ui.weak("The project has no effects yet, so it takes Unreal's rules. Project settings can change that.");
         }
         if imported.files.is_empty() {
-            ui.weak(
-                "Gasworks imports GameplayEffect and CurveTable assets, tag .ini files, workbooks, and CSV or JSON.",
-            );
+            ui.weak("Gasworks imports an Unreal project or its assets, tag .ini files, workbooks, and CSV or JSON.");
             return close_button(ui);
         }
         let mut height = (ui.ctx().content_rect().height() - 12.0 * ROW).clamp(4.0 * ROW, 22.0 * ROW);
         let mut change = None;
-        let shows_sheets = has_sheets && is_unfolded(ui, scan, imported);
+        let shows_to_do = to_do::is_chosen(ui, imported);
+        let shows_sheets = !shows_to_do && has_sheets && is_unfolded(ui, scan, imported);
         if shows_sheets {
             let room = (ui.ctx().content_rect().height() - 10.5 * ROW).clamp(10.0 * ROW, 22.0 * ROW);
             height = (room * 0.3).floor();
             change = self.sheets.show(ui, scan, imported, room - height);
         }
-        files(ui, imported, &mut overwritten, height, !shows_sheets);
+        let mut link = None;
+        if shows_to_do {
+            link = to_do::show(ui, imported, height);
+        } else {
+            files(ui, imported, &mut overwritten, height, !shows_sheets);
+        }
         ui.horizontal(|ui| {
             if widgets::quiet_button(ui, icon::COPY, "Copy the report").clicked() {
                 ui.ctx().copy_text(imported.text());
@@ -144,7 +149,9 @@ impl ImportDialog {
                 change = change.take().or(sheets::link_all(ui, scan, imported));
             }
             ui.add_space(INDENT);
-            ui.weak(if imported.changes {
+            ui.weak(if imported.changes && shows_to_do {
+                "Nothing has changed yet. A click on a line imports, and opens its asset."
+            } else if imported.changes {
                 "Nothing has changed yet. Undo takes it all back."
             } else {
                 "This would change nothing."
@@ -152,10 +159,12 @@ impl ImportDialog {
         });
         let answer =
             buttons(ui, "Import", imported.changes && overwritten == self.overwritten && change.is_none(), None);
+        let answer = if link.is_some() { Answer::Accepted } else { answer };
         if answer == Answer::Accepted {
-            if let Some((_, imported)) = self.plan.take() {
+            if let Some((_, imported)) = self.plan.take().filter(|(_, imported)| imported.changes) {
                 view.ask(Intent::TakeImport(imported.into()));
             }
+            link.into_iter().for_each(|id| view.ask(Intent::Open(id)));
         } else if overwritten != self.overwritten || change.is_some() {
             match change {
                 Some(Change::Read(index, choice)) => self.scan.choose(index, choice),

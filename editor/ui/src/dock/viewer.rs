@@ -51,6 +51,7 @@ impl Viewer<'_> {
                 Some(Tab::Tool(Tool::Table)) => views::tables::show(ui, view),
                 Some(Tab::Tool(Tool::Relationships)) => views::relationships::show(ui, view),
                 Some(Tab::Tool(Tool::Balance)) => views::balance::show(ui, view),
+                Some(Tab::Tool(Tool::ToDo)) => views::to_do::show(ui, view),
                 Some(Tab::Tool(Tool::Welcome)) => views::start::welcome(ui, view),
                 Some(Tab::Panel(_)) | None => views::start::show(ui, view),
             }

@@ -12,6 +12,7 @@ pub fn show(ui: &mut Ui, view: &View, id: &AssetId, face: Face) {
     if matches!(face, Face::Form | Face::Text) {
         forms::heading::show(ui, view, id, face);
     }
+    crate::to_do::notice(ui, view, id, asset);
     match face {
         Face::Text => text::asset(ui, view, id),
         Face::Stage => stage::of_scenario(ui, view, id),

@@ -20,5 +20,6 @@ mod tag_details;
 pub mod tags;
 pub mod text;
 pub mod timeline;
+pub mod to_do;
 pub mod vitals;
 pub mod why;

@@ -1,0 +1,146 @@
+//! What an import leaves to be done by hand. Like an origin, it is kept in each asset's `data`.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use gasworks_core::authoring::*;
+
+use super::origin::{self, Origin};
+use crate::Project;
+use crate::refactor::usages::all_dependencies;
+use crate::words::counted;
+
+const SKETCH: &str = "sketch";
+const NOT_ACCEPTED: &str = "not yet accepted";
+/// Starts the key of each task.
+const TASK: &str = "to_do ";
+
+/// One asset's share.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToDo {
+    pub id: AssetId,
+    /// How many assets depend on it, through others too.
+    pub dependents: usize,
+    pub unfinished: Option<Unfinished>,
+    pub tasks: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unfinished {
+    Placeholder { is_code: bool },
+    Sketch { comment_boxes: usize },
+}
+
+impl Unfinished {
+    pub fn of(asset: &Asset) -> Option<Self> {
+        match Ability::of(asset) {
+            Some(ability) if is_sketch(ability) => Some(Self::Sketch { comment_boxes: ability.comment_boxes.len() }),
+            _ if origin::is_placeholder(asset) => {
+                let is_in_code = Origin::of(asset).is_some_and(|origin| origin.source.starts_with("/Script/"));
+                Some(Self::Placeholder { is_code: is_in_code || asset.kind() == Kind::Calculation })
+            }
+            _ => None,
+        }
+    }
+
+    /// What a button that ends this says.
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::Placeholder { .. } => "Mark as finished",
+            Self::Sketch { .. } => "Accept the sketch",
+        }
+    }
+}
+
+impl fmt::Display for Unfinished {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Placeholder { is_code: true } => f.write_str("a placeholder: write what its code does"),
+            Self::Placeholder { is_code: false } => f.write_str("a placeholder: import the real asset, or fill it in"),
+            Self::Sketch { comment_boxes: 0 } => f.write_str("a sketch of its Blueprint: check it, and accept it"),
+            Self::Sketch { comment_boxes } => {
+                write!(f, "a sketch of its Blueprint: see to {}, and accept it", counted(*comment_boxes, "comment"))
+            }
+        }
+    }
+}
+
+impl ToDo {
+    pub fn use_words(&self) -> String {
+        if self.dependents == 0 { "not used".into() } else { format!("used by {}", self.dependents) }
+    }
+}
+
+fn is_sketch(ability: &Ability) -> bool {
+    ability.data.iter().any(|(key, text)| key.key() == SKETCH && text == NOT_ACCEPTED)
+}
+
+pub fn mark_as_sketch(ability: &mut Ability) {
+    ability.data.set(SKETCH.into(), NOT_ACCEPTED.into());
+}
+
+/// Accepts a sketch, or takes a placeholder as filled in.
+pub fn finish(asset: &mut Asset) {
+    if Ability::of(asset).is_some_and(is_sketch) {
+        asset.data_mut().retain(|(key, _)| key.key() != SKETCH);
+    } else {
+        origin::finish_placeholder(asset);
+    }
+}
+
+fn is_task(key: &Name) -> bool {
+    key.key().strip_prefix(TASK).is_some_and(|number| number.parse::<usize>().is_ok())
+}
+
+pub fn tasks(asset: &Asset) -> Vec<&str> {
+    asset.data().iter().filter(|(key, _)| is_task(key)).map(|(_, task)| task.as_str()).collect()
+}
+
+pub fn with_tasks(mut asset: Asset, tasks: &[String]) -> Asset {
+    asset.data_mut().retain(|(key, _)| !is_task(key));
+    let keyed = tasks.iter().zip(1..).map(|(task, number)| (format!("{TASK}{number}").as_str().into(), task.clone()));
+    asset.data_mut().extend(keyed);
+    asset
+}
+
+pub fn tick_off(asset: &mut Asset, task: &str) {
+    asset.data_mut().retain(|(key, held)| !is_task(key) || held != task);
+}
+
+pub fn without_marks(mut asset: Asset) -> Asset {
+    let is_mark = |(key, text): &(Name, String)| is_task(key) || key.key() == SKETCH && text == NOT_ACCEPTED;
+    if asset.data().iter().any(is_mark) {
+        asset.data_mut().retain(|entry| !is_mark(entry));
+    }
+    asset
+}
+
+/// Most used first.
+pub fn list(project: &Project) -> Vec<ToDo> {
+    let mut list = Vec::new();
+    for (id, asset) in &project.bundle.assets {
+        let (unfinished, tasks) = (Unfinished::of(asset), tasks(asset));
+        if unfinished.is_some() || !tasks.is_empty() {
+            let tasks = tasks.into_iter().map(String::from).collect();
+            list.push(ToDo { id: id.clone(), dependents: 0, unfinished, tasks });
+        }
+    }
+    if list.is_empty() {
+        return list;
+    }
+    let mut users = HashMap::<AssetId, Vec<&AssetId>>::new();
+    for (user, used) in all_dependencies(project) {
+        for used in used.into_keys() {
+            users.entry(used).or_default().push(user);
+        }
+    }
+    for item in &mut list {
+        let (mut seen, mut pending) = (HashSet::from([&item.id]), vec![&item.id]);
+        while let Some(next) = pending.pop() {
+            pending.extend(users.get(next).into_iter().flatten().copied().filter(|user| seen.insert(user)));
+        }
+        item.dependents = seen.len() - 1;
+    }
+    list.sort_by_key(|item| std::cmp::Reverse(item.dependents));
+    list
+}
