@@ -106,3 +106,24 @@ fn modifiers_are_pasted_into_the_form_and_copied_back() {
     window.click("Close");
     assert_eq!(window.undo_all(), ["paste 1 modifier in Ember"]);
 }
+
+#[test]
+fn a_whole_project_leaves_a_list_whose_lines_lead_to_their_assets() {
+    let files = crate::import::whole_project::game();
+    let sources =
+        files.iter().fold(Sandbox::new(), |sandbox, (name, bytes)| sandbox.with(&format!("Game/{name}"), bytes));
+    let mut window = Window::new(Some(unplaced("Bundle(format: 1)")));
+    drop_on(&mut window, sources.path("Game"));
+    window.see("5 things left to do by hand, in 4 assets");
+    window.click("Open ability `Bolt`");
+    window.see("Comment box Not mapped: ShakeCamera");
+    window.see("A sketch of its Blueprint: see to 1 comment, and accept it.");
+
+    window.click("Tab of To do");
+    window.click("Accept the sketch in Bolt");
+    window.click("Mark as done in Hero");
+    window.see("3 things left to do by hand, in 2 assets");
+    window.click("A placeholder: import the real asset, or fill it in");
+    window.see("A placeholder: import the real asset, or fill it in.");
+    assert_eq!(window.undo_all()[..2], ["mark as done in Hero", "accept the sketch in Bolt"]);
+}

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use super::abilities::bolt;
 use super::effects::{burn, fire_table};
 use super::uasset::VERSIONS;
 use super::*;
@@ -22,7 +23,7 @@ fn patched(place: usize, values: &[i32]) -> Vec<u8> {
 
 #[test]
 fn each_kind_of_unreadable_asset_is_named() {
-    let flags = 52 + 4 + "/Game/Fire/Burn\0".len();
+    let flags = 132 + 4 + "/Game/Fire/Burn\0".len();
     for (bytes, cause) in [
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n".to_vec(), "Git LFS pointer"),
         (patched(12, &[0, 0]), "cooked"),
@@ -70,8 +71,10 @@ pub fn survives_damage(files: &[(&str, Vec<u8>)], cases: u32) {
 
 #[test]
 fn damaged_files_never_panic_hang_or_leave_errors() {
-    let assets = VERSIONS.into_iter().flat_map(|v5| [burn(v5), fire_table(v5)]).map(|bytes| ("A.uasset", bytes));
-    let texts: [(&str, &[u8]); 4] = [
+    let assets =
+        VERSIONS.into_iter().flat_map(|v5| [burn(v5), fire_table(v5), bolt(v5)]).map(|bytes| ("A.uasset", bytes));
+    let texts: [(&str, &[u8]); 5] = [
+        ("Game.cpp", super::code::ALL_IN_ONE.as_bytes()),
         ("Tags.ini", include_bytes!("typed/Tags.ini")),
         ("Fire.csv", include_bytes!("typed/Fire.csv")),
         ("Units.csv", b"Name,Set.Health,Speed\nOgre,90,3\nImp,5,9\n"),

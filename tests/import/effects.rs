@@ -218,8 +218,8 @@ fn a_child_changes_single_members_of_its_parent_whether_or_not_they_come_togethe
     }
 
     let alone = imported(&children[..1]);
-    assert_eq!(asset::<Effect>(&alone.project, "Daze").duration, Duration::Seconds(3.0.into()));
-    assert_has(&alone.text(), "it is taken to be timed");
+    assert_eq!(asset::<Effect>(&alone.project, "Daze").duration, Duration::Instant);
+    assert_has(&alone.text(), "which `Stun` decides; if it is timed, it lasts `3`");
     assert_eq!(placeholders(&import_into(&alone.project, &parents, false).project), [""; 0]);
 }
 

@@ -15,7 +15,7 @@ fn read(sheet: &str) -> Result<String, String> {
         lines.push(format!("{name}: {}", values.join(" ")));
     }
     for (name, keys) in done.project.bundle.all::<CurveTable>().flat_map(|(_, table)| table.curves.iter()) {
-        let keys: Vec<_> = keys.iter().map(|(level, value)| format!("{}={}", level.0, value.0)).collect();
+        let keys: Vec<_> = keys.iter().map(|key| format!("{}={}", key.level, key.value)).collect();
         lines.push(format!("{name}: {}", keys.join(" ")));
     }
     Ok(lines.join("\n"))

@@ -1,17 +1,22 @@
 //! Importing Unreal's files and spreadsheets, and exporting back.
 
+pub mod abilities;
 mod actors;
 mod again;
 mod bad_input;
+mod code;
 mod curves;
 mod effects;
+mod graphs;
 mod layouts;
 mod modifiers;
 pub mod previews;
+mod public_projects;
 mod readings;
 mod samples;
 mod sheets;
 pub mod uasset;
+pub mod whole_project;
 pub mod workbooks;
 mod written_workbooks;
 

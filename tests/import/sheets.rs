@@ -143,7 +143,7 @@ fn any_tags_and_curves_survive_export_and_import() {
             file.tags = tags.iter().map(|(tag, comment)| (tag.as_str().into(), comment.replace('\0', ""))).collect();
             file.redirects.push(("Old.Name".into(), file.tags[0].0.clone()));
         });
-        let keys = |[first, last]: [f64; 2]| vec![(Number(0.5), Number(first)), (Number(18.0), Number(last))];
+        let keys = |[first, last]: [f64; 2]| vec![CurveKey::new(0.5, first), CurveKey::new(18.0, last)];
         project.update("Fire".into(), |table: &mut CurveTable| {
             table.curves = curves.iter().map(|(name, values)| (name.as_str().into(), keys(*values))).collect()
         });
@@ -162,7 +162,7 @@ fn any_tags_and_curves_survive_export_and_import() {
 #[test]
 fn a_curve_is_exported_with_a_value_at_every_level() {
     let mut project = Project::default();
-    let curve = |keys: &[(f64, f64)]| keys.iter().map(|(x, y)| (Number(*x), Number(*y))).collect();
+    let curve = |keys: &[(f64, f64)]| keys.iter().map(|(x, y)| CurveKey::new(*x, *y)).collect();
     project.update("Fire".into(), |table: &mut CurveTable| {
         table.curves.set("Wall".into(), curve(&[(1.0, 4.0), (10.0, 13.0)]))
     });

@@ -17,10 +17,10 @@ use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
-pub use check::vitals::likely_health;
 pub use check::checker::Checker;
 pub use check::lints::{Fix, Fixes, too_late, warnings};
 pub use check::problems::{Locator, Problem, SettingFlaw, Source, export_blockers, problems, span_of_error, spans_in};
+pub use check::vitals::likely_health;
 pub use disk::conflicts::Conflict;
 pub use disk::exports::ExportFormat;
 pub use disk::files::{read_lossily, read_text, resolved, rewrite, write_atomically};

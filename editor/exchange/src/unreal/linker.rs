@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::origin::{self, CodeFacts, Origin};
+use gasworks_project::edit::to_do;
 use gasworks_project::{Folder, Item, Project, free_name};
 
 use super::attributes::Held;
@@ -182,10 +183,13 @@ impl<'s> Linker<'s> {
     pub fn stand_in_for(&mut self, path: &ObjectPath, asset: Asset) {
         let id = AssetId::new(asset.kind(), self.asset(path, asset.clone()));
         self.stand_ins.insert(id.clone(), (path.clone(), asset.clone()));
-        if self.project.bundle.assets.get(&id).is_some_and(origin::is_placeholder) {
-            self.project.set(&id, origin::placeholder(asset, &path.0));
+        let (held, tasks) = (self.project.bundle.assets.get(&id), self.notes.tasks());
+        if held.is_none_or(|held| origin::is_placeholder(held) && origin::unmarked(held.clone()) != asset) {
+            self.make_placeholder(&id);
+            if self.project.contains(&id) {
+                self.project.set(&id, to_do::with_tasks(origin::placeholder(asset, &path.0), &tasks));
+            }
         }
-        self.make_placeholder(&id);
         self.make_missing(self.project.bundle.assets.get(&id).map(Walk::references).unwrap_or_default());
     }
 

@@ -77,9 +77,9 @@ fn span(montage: &Value, first: Option<&str>) -> (f64, f64, Option<String>) {
     (if start == 0 { 0.0 } else { time(start).unwrap_or(0.0) }, time(last + 1).unwrap_or(length), remark)
 }
 
-/// Unreal's times are `f32`, whose last digits mean nothing.
-fn in_microseconds(seconds: f64) -> f64 {
-    tidy((seconds * 1e6).round() / 1e6)
+/// Notifies are placed by hand on frames of some 30 ms, so further digits would only be noise.
+fn to_the_millisecond(seconds: f64) -> f64 {
+    tidy((seconds * 1e3).round() / 1e3)
 }
 
 impl Linker<'_> {
@@ -87,7 +87,7 @@ impl Linker<'_> {
         let (start, end, remark) = span(montage, section);
         let rate = montage.get("RateScale").number().filter(|rate| *rate > 0.0).unwrap_or(1.0);
         let (mut notifies, mut windows) = (Vec::new(), Vec::new());
-        let since_start = |time: f64| Number(in_microseconds(time.min(end) - start));
+        let since_start = |time: f64| Number(to_the_millisecond(time.min(end) - start));
         for notify in montage.get("Notifies").items() {
             let [at, duration] = ["At", "Duration"].map(|key| notify.get(key).number().unwrap_or(0.0));
             let class = notify.get(CLASS).object().unwrap_or_default();

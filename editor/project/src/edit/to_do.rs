@@ -71,7 +71,7 @@ impl ToDo {
     }
 }
 
-fn is_sketch(ability: &Ability) -> bool {
+pub fn is_sketch(ability: &Ability) -> bool {
     ability.data.iter().any(|(key, text)| key.key() == SKETCH && text == NOT_ACCEPTED)
 }
 

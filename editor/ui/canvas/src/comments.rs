@@ -1,6 +1,11 @@
 //! Comment boxes: drawing them, their handles, and typing their titles.
 
-use egui::{CornerRadius, CursorIcon, Key, Rect, StrokeKind, TextEdit, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{
+    CornerRadius, CursorIcon, Galley, Key, Rect, StrokeKind, TextEdit, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
+};
 use widgets::theme;
 
 use crate::dragging::Handle;
@@ -9,6 +14,7 @@ use crate::scene::Scene;
 use crate::{Comment, commands};
 
 pub const TITLE_BAR: f32 = 28.0;
+const TITLE_INSET: Vec2 = vec2(10.0, 4.0);
 const PADDING: f32 = 18.0;
 const EDGE: f32 = 10.0;
 const CORNER: u8 = 6;
@@ -73,7 +79,9 @@ impl Scene<'_> {
 
     fn comment(&mut self, index: usize, is_selected: bool) {
         let (comment, palette, id) = (self.board.comments[index].clone(), self.palette, self.id.with(("box", index)));
-        let (bar, painter) = (comment.title_bar(), self.ui.painter());
+        let wrapped = self.wrapped_title(&comment);
+        let more = wrapped.as_ref().map_or(0.0, |lines| lines.size().y * (1.0 - 1.0 / lines.rows.len() as f32));
+        let (bar, painter) = (comment.title_bar().with_max_y(comment.title_bar().bottom() + more), self.ui.painter());
         let outline = if is_selected { (2.0, palette.accent) } else { (1.0, palette.label.gamma_multiply(0.5)) };
         painter.rect_filled(comment.rect, CORNER, palette.label.gamma_multiply(0.08));
         painter.rect_filled(bar, CornerRadius { nw: CORNER, ne: CORNER, sw: 0, se: 0 }, palette.hover);
@@ -90,18 +98,39 @@ impl Scene<'_> {
             edge.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("{name} of {}", comment.text)));
         }
 
-        let line = bar.shrink2(vec2(10.0, 4.0));
+        let line = comment.title_bar().shrink2(TITLE_INSET);
         if self.memory.retitling.as_ref().is_some_and(|retitling| retitling.comment == index) {
             return self.retitle(index, line);
         }
         let font = theme::strong(if self.is_distant() { DISTANT_TEXT } else { theme::TEXT + 1.0 });
-        let end = widgets::paint_line(&self.ui, line.left_center(), line.width(), &comment.text, font, palette.text);
+        let end = match wrapped {
+            Some(lines) => {
+                let corner = egui::pos2(line.left(), bar.center().y - lines.size().y / 2.0);
+                self.ui.painter().galley(corner, lines, palette.text);
+                line.right()
+            }
+            None => widgets::paint_line(&self.ui, line.left_center(), line.width(), &comment.text, font, palette.text),
+        };
         if title.double_clicked() {
             self.memory.retitling = Some(Retitling { comment: index, text: None });
             self.ui.ctx().request_repaint();
         } else if end > line.center().x {
             title.on_hover_text(&comment.text);
         }
+    }
+
+    /// A long title takes as many lines as there is room for above the nodes in its box.
+    fn wrapped_title(&self, comment: &Comment) -> Option<Arc<Galley>> {
+        let (font, width) = (theme::strong(theme::TEXT + 1.0), comment.rect.width() - 2.0 * TITLE_INSET.x);
+        let line_height = self.ui.fonts_mut(|fonts| fonts.row_height(&font));
+        let mut job = LayoutJob::simple(comment.text.clone(), font, self.palette.text, width);
+        if self.is_distant() || self.ui.painter().layout_job(job.clone()).rows.len() < 2 {
+            return None;
+        }
+        let inside = self.board.frames.iter().filter(|frame| frame.intersects(comment.rect));
+        let room = inside.map(Rect::top).fold(comment.rect.bottom(), f32::min) - comment.title_bar().bottom();
+        job.wrap.max_rows = 1 + ((room - PADDING / 3.0) / line_height).max(0.0) as usize;
+        (job.wrap.max_rows > 1).then(|| self.ui.painter().layout_job(job))
     }
 
     /// The title changes when the field is left, unless by Escape.

@@ -30,6 +30,7 @@ pub fn look(node: &Node) -> Look {
         Node::Do { actions, .. } => {
             let (title, help) = match &actions[..] {
                 [only] => (action::texts(only).0.to_owned(), action::texts(only).1),
+                [] => ("Do nothing".to_owned(), "Has no actions yet, and goes straight on"),
                 several => (format!("Do {}", counted(several.len(), "action")), "Runs its actions in order"),
             };
             return Look { title, help, icon: icon::SPARKLE, hue: DEED };
@@ -193,6 +194,7 @@ impl Form<'_> {
             }
             Node::Do { actions, .. } => self.at("actions", |form| match &mut actions[..] {
                 [only] => form.at(0, |form| form.action_face(ui, only)),
+                [] => form.add_action(ui, actions),
                 _ => form.action_lines(ui, actions),
             }),
             Node::Branch { condition, .. } | Node::WaitUntil { condition, .. } => {

@@ -76,7 +76,8 @@ impl App {
         let changed = imported.project.changed_since(self.document.project());
         let new = || imported.arrivals().map(|(id, _)| id).filter(|id| changed.contains(id));
         let first = new().find(|id| id.kind == Kind::Effect).or_else(|| new().next()).cloned();
-        let (label, notice) = (format!("import {}", counted(changed.len(), "asset")), capitalised(&imported.summary()));
+        let (label, notice) =
+            (format!("import {}", counted(changed.len(), "asset")), capitalised(&widgets::prose(&imported.summary())));
         let leaves_much_to_do = imported.to_do.len() > 1;
         self.document.step(&label, |project| *project = imported.project);
         if leaves_much_to_do {

@@ -110,7 +110,7 @@ impl ImportDialog {
         });
 
         let mut overwritten = self.overwritten.clone();
-        ui.label(capitalised(&imported.summary()) + ".");
+        ui.label(capitalised(&widgets::prose(&imported.summary())) + ".");
         if imported.sets_rules {
             ui.weak("The project has no effects yet, so it takes Unreal's rules. Project settings can change that.");
         }

@@ -44,7 +44,7 @@ impl Workspace {
                 _ => Self::Form,
             },
             Some(Tab::Tool(Tool::Balance)) => Self::Balance,
-            Some(Tab::Tool(Tool::Table | Tool::Relationships)) => Self::Project,
+            Some(Tab::Tool(Tool::Table | Tool::Relationships | Tool::ToDo)) => Self::Project,
             _ => Self::Form,
         }
     }

@@ -3,9 +3,9 @@
 use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, counted};
-use gasworks_core::authoring::{Asset, AssetId};
+use gasworks_core::authoring::{Asset, AssetId, Referent};
 use gasworks_project::edit::to_do::{self, ToDo, Unfinished};
-use intents::{Command, Intent, Tool, View};
+use intents::{Command, Intent, Tab, Tool, View, selection};
 use widgets::theme::{ROW, palette};
 use widgets::{Row, Same};
 
@@ -108,11 +108,16 @@ pub fn list<'a>(ui: &mut Ui, items: &'a [ToDo], view: Option<&View>) -> Option<&
                 let words = job.words();
                 let row =
                     Row { icon: Some((job.glyph(), palette.warning)), is_dim: true, ..Row::new(&words) }.show(row_ui);
-                row.response.on_hover_text(&words).clicked()
+                let is_cut = widgets::text_width(ui, &words) > left.width() - 2.0 * ROW;
+                if is_cut { row.response.on_hover_text(&words) } else { row.response }.clicked()
             }
         };
         if is_chosen {
             chosen = Some(&item.id);
+        }
+        // Details shows the asset that was last pointed at.
+        if view.is_some() && ui.rect_contains_pointer(line) {
+            selection::note(ui.ctx(), &Tab::Tool(Tool::ToDo), Some(Referent::Asset(item.id.clone())));
         }
         if let Some((job, view)) = job.zip(view) {
             let end = UiBuilder::new().max_rect(right).layout(Layout::left_to_right(Align::Center));

@@ -92,8 +92,14 @@ impl Term {
 
 /// The product of two formulas, worked out if it can be.
 pub(super) fn times(one: &Formula, other: &Formula) -> Formula {
-    let operand =
-        |formula: &Formula| Term { text: formula.to_string(), has_operator: formula.to_string().contains([' ']) };
+    let operand = |formula: &Formula| {
+        let (text, mut depth) = (formula.to_string(), 0);
+        let has_operator = text.chars().any(|letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            depth == 0 && letter == ' '
+        });
+        Term { text, has_operator }
+    };
     match (one.constant(), other.constant()) {
         (Some(one), Some(other)) if (one * other).is_finite() => gasworks_project::words::tidy(one * other).into(),
         (Some(1.0), _) => other.clone(),

@@ -10,37 +10,47 @@ use indexmap::IndexSet;
 
 use super::steps::{Step, Steps};
 
-/// The canvas measures nodes only as it draws them, so these are the most that they come to.
-const NODE_WIDTH: f64 = 230.0;
-const NODE_HEIGHT: f64 = 60.0;
-const LINE_HEIGHT: f64 = 21.0;
-const GAP: f64 = 44.0;
-/// From a comment box's edge to its node, beside and above.
+/// The canvas measures nodes only as it draws them, so these are about the most that they come to.
+const LETTER_WIDTH: f64 = 7.5;
+const NODE_TITLE: f64 = 44.0;
+const NODE_LINE: f64 = 29.0;
+const GAP: f64 = 40.0;
+/// From a comment box's edge to its node's contents, beside and above.
 const MARGIN: (f64, f64) = (26.0, 46.0);
-const LETTER_WIDTH: f64 = 7.4;
-const WIDEST_BOX: f64 = 400.0;
+const BOX_WIDTH: f64 = 290.0;
+const TITLE_LINE: f64 = 18.0;
+/// Few enough to allow for long words.
+const LETTERS_TO_A_LINE: usize = 28;
 
-fn box_width(text: &str, most: f64) -> f64 {
-    (text.chars().count() as f64 * LETTER_WIDTH + 24.0).round().clamp(NODE_WIDTH + MARGIN.0, most)
+/// From the top of its box to the node, with room for the title to wrap.
+fn title_room(remark: Option<&String>) -> f64 {
+    let lines = remark.map_or(1, |remark| remark.chars().count().div_ceil(LETTERS_TO_A_LINE));
+    MARGIN.1 + (lines.clamp(1, 8) - 1) as f64 * TITLE_LINE
 }
 
 fn width(step: &Step) -> f64 {
-    match (&step.remark, step.as_node()) {
-        (Some(remark), _) => box_width(remark, WIDEST_BOX),
-        (None, Some(Node::End | Node::Commit { .. })) => NODE_WIDTH * 0.7,
-        (None, _) => NODE_WIDTH + MARGIN.0,
-    }
+    let needed = match step.as_node() {
+        Some(Node::End | Node::Commit { .. } | Node::Dash { .. }) => 190.0,
+        Some(Node::Do { actions, .. } | Node::Projectile { actions, .. }) => {
+            let longest = actions.references().iter().map(|used| used.to.name().as_str().chars().count()).max();
+            (130.0 + LETTER_WIDTH * longest.unwrap_or(0) as f64).clamp(230.0, 330.0).round()
+        }
+        _ => 245.0,
+    };
+    if step.remark.is_some() { BOX_WIDTH.max(needed) } else { needed }
 }
 
 fn height(step: &Step) -> f64 {
     let lines = match step.as_node() {
-        Some(Node::Do { actions, .. }) => actions.len(),
-        Some(Node::Projectile { actions, .. }) => actions.len() + 1,
-        Some(Node::Montage { notifies, windows, .. }) => notifies.len() + windows.len().min(1) + 3,
-        Some(Node::Commit { .. } | Node::Branch { .. } | Node::Repeat { .. }) => 2,
-        _ => 1,
+        Some(Node::End) => 0,
+        Some(Node::Do { actions, .. }) if actions.is_empty() => 1,
+        Some(Node::Do { actions, .. }) => (2 * actions.len()).max(3),
+        Some(Node::Projectile { actions, .. }) => 2 * actions.len() + 2,
+        Some(Node::Montage { notifies, .. }) => (2 * notifies.len()).div_ceil(3) + 4,
+        Some(Node::Branch { .. } | Node::Repeat { .. }) => 4,
+        _ => 2,
     };
-    MARGIN.1 + NODE_HEIGHT + lines as f64 * LINE_HEIGHT
+    NODE_TITLE + lines as f64 * NODE_LINE
 }
 
 /// Each step's column and row. A step stands right of all that lead to it, and the first after another in its row.
@@ -81,24 +91,33 @@ fn starts(sizes: impl Iterator<Item = (usize, f64)>, first: f64, gap: f64) -> Ve
     [first].into_iter().chain(ends).collect()
 }
 
-/// `loose` are steps that no wire leads to, and `remarks` are about none.
-pub fn place(mut steps: Steps, start: Vec<usize>, loose: Vec<usize>, remarks: Vec<String>, ability: &mut Ability) {
+/// `loose` are steps that no wire leads to, and `remark` is about none.
+pub fn place(mut steps: Steps, start: Vec<usize>, loose: Vec<usize>, remark: Option<String>, ability: &mut Ability) {
     let [start, loose] = steps.tidy([start, loose]);
     let roots = [&start[..], &loose].concat();
     let (order, cells) = (steps.reachable(&roots), cells(&steps, &roots));
     let lefts = starts(order.iter().map(|index| (cells[index].0, width(&steps.0[*index]))), 0.0, GAP);
-    let tops = starts(order.iter().map(|index| (cells[index].1, height(&steps.0[*index]))), 0.0, GAP / 3.0);
+    // The nodes of a row are level, under the tallest of its titles.
+    let mut titles = HashMap::<usize, f64>::new();
+    for index in &order {
+        let tallest = titles.entry(cells[index].1).or_default();
+        *tallest = tallest.max(title_room(steps.0[*index].remark.as_ref()));
+    }
+    let heights = order.iter().map(|index| (cells[index].1, titles[&cells[index].1] + height(&steps.0[*index])));
+    let tops = starts(heights, 0.0, GAP / 3.0);
 
     let mut names = HashMap::new();
     for &index in &order {
         let step = &steps.0[index];
         let Some(node) = step.as_node() else { continue };
         let name = add_node(ability, super::variable_name(&step.name).as_str(), node.clone());
-        let (left, top) = (lefts[cells[&index].0], tops[cells[&index].1]);
-        ability.layout.push((name.clone(), (Number((left + MARGIN.0).round()), Number((top + MARGIN.1).round()))));
+        let (column, row) = cells[&index];
+        let (left, top, title) =
+            (lefts[column].round(), (tops[row] + titles[&row]).round(), title_room(step.remark.as_ref()));
+        ability.layout.push((name.clone(), (Number(left + MARGIN.0), Number(top))));
         if let Some(text) = step.remark.clone() {
             let (position, size) =
-                ((Number(left.round()), Number(top.round())), (Number(width(step)), Number(height(step))));
+                ((Number(left), Number(top - title)), (Number(width(step)), Number(title + height(step))));
             ability.comment_boxes.push(CommentBox { text, position, size });
         }
         names.insert(index, name);
@@ -112,12 +131,10 @@ pub fn place(mut steps: Steps, start: Vec<usize>, loose: Vec<usize>, remarks: Ve
             *outlet.pin = pin(next);
         }
     }
-    let bottom = tops.last().copied().unwrap_or_default().round();
-    for (text, row) in remarks.into_iter().zip(0..) {
-        let (position, size) = (
-            (Number(0.0), Number(bottom + f64::from(row) * 2.0 * GAP)),
-            (Number(box_width(&text, 3.0 * WIDEST_BOX)), Number(56.0)),
-        );
+    if let Some(text) = remark {
+        let (top, height) =
+            (tops.last().copied().unwrap_or_default().round(), title_room(Some(&text)) / 2.0 + MARGIN.1);
+        let (position, size) = ((Number(0.0), Number(top)), (Number(2.0 * BOX_WIDTH), Number(height)));
         ability.comment_boxes.push(CommentBox { text, position, size });
     }
 }

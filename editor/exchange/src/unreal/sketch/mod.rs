@@ -88,15 +88,12 @@ pub fn draw<'s>(linker: &mut Linker<'s>, class: &'s Class<'s>, ability: &mut Abi
     }
 
     let (on_end, unmapped) = sketcher.steps.as_actions(ending.as_slice());
-    let mut remarks = Vec::new();
-    if !unmapped.is_empty() {
-        remarks.push(format!("Not mapped, when it ends: {}", listed(unmapped, "and")));
-    }
+    let remark = (!unmapped.is_empty()).then(|| format!("Not mapped, when it ends: {}", listed(unmapped, "and")));
     ability.on_end = on_end;
     for name in sketcher.variables.iter().filter(|(_, is_known)| **is_known).map(|(name, _)| *name) {
         ability.variables.set(variable_name(name), Number(default_of(class, name).unwrap_or(0.0)));
     }
-    layout::place(sketcher.steps, start, loose, remarks, ability);
+    layout::place(sketcher.steps, start, loose, remark, ability);
     let is_drawn = !ability.nodes.is_empty() || !ability.on_end.is_empty() || !ability.comment_boxes.is_empty();
     if is_drawn {
         keep_own_values(linker, class, ability);

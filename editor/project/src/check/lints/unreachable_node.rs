@@ -2,11 +2,13 @@
 
 use super::*;
 use crate::edit::ability_pins::keep_only;
+use crate::edit::to_do::is_sketch;
 
 pub const CHECKS: &[Check] = &[Check::Assets(check_wires), Check::Assets(check_contents)];
 
 fn check_wires(_: &Survey, subject: &Surveyed) -> Vec<Warning> {
-    let Some(ability) = subject.written::<Ability>() else { return Vec::new() };
+    // A sketch's comment boxes already say which nodes are still to be wired.
+    let Some(ability) = subject.written::<Ability>().filter(|ability| !is_sketch(ability)) else { return Vec::new() };
     let (reached, mut warnings) = (ability.reachable(), Vec::new());
     for (_, node) in ability.nodes.names().enumerate().filter(|(index, _)| !reached.contains(index)) {
         warnings.push(warning(subject.id, FieldPath::of("nodes").join(node), "no wire leads here from the start"));
