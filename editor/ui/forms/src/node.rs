@@ -96,7 +96,7 @@ pub fn face_width(node: &mut Node) -> f32 {
     let width: f32 = match node {
         Node::End => return 0.0,
         Node::Do { actions, .. } if actions.len() == 1 => of_actions(actions),
-        Node::Do { actions, .. } | Node::Projectile { actions, .. } => (of_actions(actions) + 30.0).max(164.0),
+        Node::Do { actions, .. } | Node::Projectile { actions, .. } => (of_actions(actions) + 42.0).max(164.0),
         Node::Delay { .. } => 124.0,
         Node::Commit { .. } | Node::Dash { .. } | Node::WeaponTrace { .. } => 146.0,
         Node::Targets { r#where: None, order_by: None, .. } => 160.0,

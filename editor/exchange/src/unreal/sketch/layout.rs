@@ -33,7 +33,7 @@ fn width(step: &Step) -> f64 {
         Some(Node::End | Node::Commit { .. } | Node::Dash { .. }) => 190.0,
         Some(Node::Do { actions, .. } | Node::Projectile { actions, .. }) => {
             let longest = actions.references().iter().map(|used| used.to.name().as_str().chars().count()).max();
-            (130.0 + LETTER_WIDTH * longest.unwrap_or(0) as f64).clamp(230.0, 330.0).round()
+            (140.0 + LETTER_WIDTH * longest.unwrap_or(0) as f64).clamp(230.0, 345.0).round()
         }
         _ => 245.0,
     };
@@ -80,6 +80,15 @@ fn cells(steps: &Steps, roots: &[usize]) -> HashMap<usize, (usize, usize)> {
     cells
 }
 
+/// Steps that have no wire at all stand side by side, under the others.
+fn put_in_a_row(cells: &mut HashMap<usize, (usize, usize)>, lone: &[usize]) {
+    const MOST_ACROSS: usize = 5;
+    let first_row = cells.values().map(|(_, row)| row + 1).max().unwrap_or(0);
+    for (place, index) in lone.iter().enumerate() {
+        cells.insert(*index, (place % MOST_ACROSS, first_row + place / MOST_ACROSS));
+    }
+}
+
 /// Where each column or row starts, from the sizes of what is in them.
 fn starts(sizes: impl Iterator<Item = (usize, f64)>, first: f64, gap: f64) -> Vec<f64> {
     let mut largest = Vec::<f64>::new();
@@ -94,8 +103,11 @@ fn starts(sizes: impl Iterator<Item = (usize, f64)>, first: f64, gap: f64) -> Ve
 /// `loose` are steps that no wire leads to, and `remark` is about none.
 pub fn place(mut steps: Steps, start: Vec<usize>, loose: Vec<usize>, remark: Option<String>, ability: &mut Ability) {
     let [start, loose] = steps.tidy([start, loose]);
-    let roots = [&start[..], &loose].concat();
-    let (order, cells) = (steps.reachable(&roots), cells(&steps, &roots));
+    let (lone, leading): (Vec<usize>, Vec<usize>) =
+        loose.iter().partition(|index| steps.0[**index].outcomes[0].is_empty());
+    let mut cells = cells(&steps, &[&start[..], &leading].concat());
+    put_in_a_row(&mut cells, &lone);
+    let order = steps.reachable(&[&start[..], &loose].concat());
     let lefts = starts(order.iter().map(|index| (cells[index].0, width(&steps.0[*index]))), 0.0, GAP);
     // The nodes of a row are level, under the tallest of its titles.
     let mut titles = HashMap::<usize, f64>::new();
