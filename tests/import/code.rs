@@ -59,6 +59,7 @@ namespace Tags { namespace Spell {
         "Hit.Fire");
 }}
 UE_DEFINE_GAMEPLAY_TAG_STATIC(TAG_Dead, TEXT("State.Dead"));
+FGameplayTag UStatics::GetAimTag() { return FGameplayTag::RequestGameplayTag("Aim"); }
 void FTags::Start()
 {
     Tags.Stun = UGameplayTagsManager::Get().AddNativeGameplayTag(
@@ -78,6 +79,7 @@ class GAME_API UBase : public UGameplayAbility
         InstancingPolicy = EGameplayAbilityInstancingPolicy::InstancedPerActor;
         ActivationBlockedTags.AddTag(TAG_Dead);
         ActivationBlockedTags.AddTag(FTags::Get().Stun);
+        CancelAbilitiesWithTag.AddTag(UStatics::GetAimTag());
         ActivationOwnedTags.AddTag(FGameplayTag::RequestGameplayTag(FName("State.Busy")));
     }
 };
@@ -186,7 +188,8 @@ fn constructors_set_what_a_blueprint_does_not() {
     let child =
         ability(1013, "/Game/Child", "/Script/Game.Base", vec![("ActivationOwnedTags", Tags(&["State.Own"]))], "");
     let done = imported(&[("Source/Game/All.cpp", ALL_IN_ONE.into()), ("Child.uasset", child)]);
-    let (project, blocked) = (&done.project, r#"activation: (ignore: ["State.Dead", "State.Stun"])"#);
+    let (project, blocked) =
+        (&done.project, r#"cancel_tags: ["Aim"], activation: (ignore: ["State.Dead", "State.Stun"])"#);
     assert_is::<Ability>(project, "Child", &format!(r#"(owned_tags: ["State.Own"], {blocked})"#));
     let flare = format!(
         r#"(tags: ["Spell.Fire"], {blocked}, cooldown: "Rest", triggers: [TagAdded("Hit.Fire")], variables: {{"Range": 900}})"#

@@ -185,3 +185,21 @@ fn what_is_left_to_do_is_most_used_first_and_stays_done() {
     let again = import_into(&project, &game(), false);
     assert!(!again.changes, "{}", again.text());
 }
+
+#[test]
+fn a_task_that_many_share_is_listed_once() {
+    let base = b"UCLASS() class UBase : public UGameplayAbility { bool CheckCost() const override; };".to_vec();
+    let child = |name: &'static str| {
+        (name, blueprint(1013, &format!("/Game/{}", &name[..1]), "/Script/Game.Base", Vec::new(), &[]))
+    };
+    let keyed = Pairs(vec![(Enum("EInputID::Fire"), Object("/Game/B.B_C"))]);
+    let hero = blueprint(1013, "/Game/Hero", "/Script/Engine.Character", vec![("ByInput", keyed)], &[]);
+    let files = ["A.uasset", "B.uasset", "C.uasset", "D.uasset"].map(child);
+    let done = imported(&[&files[..], &[("Base.h", base), ("Hero.uasset", hero)]].concat());
+    assert_has(
+        &done.text(),
+        "A.ability.ron and 3 others (used by 1)\n  left out: the C++ of `Base` for `CheckCost`\n\n",
+    );
+    assert_eq!(done.text().matches("CheckCost").count(), 1);
+    assert_is::<Actor>(&done.project, "Hero", r#"(abilities: [(ability: "B", input: "Input.Fire")])"#);
+}

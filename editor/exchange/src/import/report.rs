@@ -7,7 +7,7 @@ use std::path::Path;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::*;
 use gasworks_project::Project;
-use gasworks_project::edit::to_do::ToDo;
+use gasworks_project::edit::to_do::{self, ToDo};
 use gasworks_project::words::counted_assets;
 use indexmap::IndexSet;
 
@@ -146,8 +146,9 @@ impl Imported {
 
     /// Each thing to do is under the path of its file, which a terminal makes a link. `project` is where that is.
     pub fn text_within(&self, project: &Path) -> String {
-        let open: HashSet<(&AssetId, &str)> =
-            self.to_do.iter().flat_map(|item| item.tasks.iter().map(|task| (&item.id, task.as_str()))).collect();
+        let is_open = |id: &AssetId, note: &str| {
+            self.project.bundle.assets.get(id).is_some_and(|asset| to_do::tasks(asset).contains(&note))
+        };
         let mut text = String::new();
         let mut line = |indent: &str, line: String| _ = writeln!(text, "{indent}{}", printable(&line));
         for FileReport { file, arrivals, notes, failure } in &self.files {
@@ -160,7 +161,7 @@ impl Imported {
                 line("  ", format!("{}: {id}{}", arrival.word(), reason.unwrap_or(contents)));
             }
             for note in notes.iter().map(|(kind, note)| kind.with(note)) {
-                if !arrivals.iter().any(|(id, _)| open.contains(&(id, note.as_str()))) {
+                if self.to_do.is_empty() || !arrivals.iter().any(|(id, _)| is_open(id, &note)) {
                     line("  ", note);
                 }
             }
@@ -171,7 +172,7 @@ impl Imported {
         for item in &self.to_do {
             let file = self.project.item(&item.id).filter(|_| !project.is_file()).map(|item| project.join(item.file()));
             let place = file.map_or_else(|| item.id.to_string(), |file| file.display().to_string());
-            line("", format!("{place} ({})", item.use_words()));
+            line("", format!("{place}{} ({})", item.others_words(), item.use_words()));
             item.unfinished
                 .iter()
                 .map(ToString::to_string)

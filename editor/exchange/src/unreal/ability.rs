@@ -2,6 +2,7 @@
 
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
+use indexmap::IndexMap;
 
 use super::classes::{Class, Definition};
 use super::linker::Linker;
@@ -59,10 +60,14 @@ impl<'s> Linker<'s> {
             let missing = missing.name();
             self.notes.unknown(format!("what it inherits from `{missing}`, which is not among these files"));
         }
-        let in_code = CHECKS_IN_CODE.iter().filter(|function| self.classes.overriding(class, function).is_some());
-        let in_code = listed(in_code.map(|function| format!("`{function}`")), "and");
-        if !in_code.is_empty() {
-            self.notes.left_out(format!("its C++ for {in_code}"));
+        let mut in_code = IndexMap::<&str, Vec<String>>::new();
+        for function in CHECKS_IN_CODE {
+            if let Some(owner) = self.classes.overriding(class, function) {
+                in_code.entry(owner.path.name()).or_default().push(format!("`{function}`"));
+            }
+        }
+        for (owner, functions) in in_code {
+            self.notes.left_out(format!("the C++ of `{owner}` for {}", listed(functions, "and")));
         }
         let is_sketch = matches!(class.definition, Definition::Blueprint(_)) && sketch::draw(self, class, &mut ability);
         if !is_sketch {

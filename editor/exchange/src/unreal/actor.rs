@@ -5,10 +5,11 @@ use gasworks_core::authoring::*;
 use super::blueprint::CAPSULE;
 use super::classes::Family;
 use super::linker::Linker;
-use super::tree::{ObjectPath, Value};
+use super::tree::{ABSENT, ObjectPath, Value};
 
 /// In the name of a field whose effects are there from the start, and in that of one whose effects come later.
-const AT_START: [&str; 9] = ["start", "default", "init", "passive", "attribute", "stat", "base", "grant", "innate"];
+const AT_START: [&str; 10] =
+    ["start", "default", "init", "passive", "attribute", "stats", "stateffect", "base", "grant", "innate"];
 const LATER: [&str; 11] =
     ["death", "dead", "die", "kill", "knock", "reviv", "respawn", "damage", "onhit", "levelup", "cooldown"];
 
@@ -36,7 +37,7 @@ fn has_any(fields: &str, words: &[&str]) -> bool {
     words.iter().any(|word| fields.contains(word))
 }
 
-/// A value, the names of the fields that lead to it, and the struct that it is a member of.
+/// A value, the names of the fields that lead to it, and the struct that it is a member of or its key in a map.
 #[derive(Clone)]
 struct Found<'v> {
     value: &'v Value,
@@ -118,13 +119,16 @@ impl<'s> Linker<'s> {
         let (mut leaves, mut opened) = (Vec::new(), Vec::new());
         let mut pending = vec![(Found { value: values, fields: String::new(), holder: values, is_listed: false }, 0)];
         while let Some((found, depth)) = pending.pop() {
-            let (start, listed) = (pending.len(), |value| Found { value, is_listed: true, ..found.clone() });
+            let (start, listed) =
+                (pending.len(), |value, holder| Found { value, holder, is_listed: true, ..found.clone() });
             for (key, value) in found.value.fields() {
                 let fields = if found.fields.is_empty() { key.to_string() } else { format!("{}.{key}", found.fields) };
                 pending.push((Found { value, fields, holder: found.value, is_listed: found.is_listed }, depth));
             }
-            let entries = found.value.entries().iter().flat_map(|(key, value)| [key, value]);
-            pending.extend(found.value.items().iter().chain(entries).map(|value| (listed(value), depth)));
+            pending.extend(found.value.items().iter().map(|item| (listed(item, &ABSENT), depth)));
+            for (key, value) in found.value.entries() {
+                pending.extend([(listed(key, value), depth), (listed(value, key), depth)]);
+            }
             if let Some(path) = found.value.object().filter(|path| depth < holder.reach() && !opened.contains(path))
                 && let Some(set) = self.classes.object(&path).filter(|set| variants(set)[0].0.is_none())
             {
@@ -141,10 +145,11 @@ impl<'s> Linker<'s> {
 
     fn granted(&mut self, found: &Found) -> Option<ActorAbility> {
         let path = found.value.object()?;
-        // A grant's own struct may give a level and an input.
-        let beside = found.holder.fields().iter().any(|(_, value)| std::ptr::eq(value, found.value)) && found.is_listed;
-        let level = ["AbilityLevel", "Level"].iter().find_map(|key| found.holder.get(key).number()).filter(|_| beside);
-        let input = beside.then(|| self.input_in(found.holder)).flatten();
+        // A grant's own struct may give a level and an input, and its key in a map an input.
+        let beside = if found.is_listed { found.holder } else { &ABSENT };
+        let level = ["AbilityLevel", "Level"].iter().find_map(|key| beside.get(key).number());
+        let is_input = beside.tag_name().unwrap_or(beside.text()).contains("Input");
+        let input = self.input_in(&if is_input { Value::of([("InputID", beside.clone())]) } else { beside.clone() });
         let input = input.or_else(|| self.input_in(self.classes.defaults(&path)));
         Some(ActorAbility { ability: self.ability(&path), level: level.map_or(Formula::ONE, Formula::from), input })
     }

@@ -32,10 +32,6 @@ impl Type {
     fn named(name: Arc<str>) -> Self {
         Self { name, inner: Vec::new() }
     }
-
-    fn inner(&self, index: usize) -> Self {
-        self.inner.get(index).cloned().unwrap_or_default()
-    }
 }
 
 impl Package {
@@ -152,13 +148,12 @@ impl Package {
     }
 
     fn array(&self, of: &Type, bytes: &mut Bytes, depth: usize) -> Read<Value> {
-        let (count, mut item) = (bytes.count()?, of.inner(0));
-        if self.v5 < 1012 && &*item.name == "StructProperty" {
-            item = self.header(bytes)?.map(|header| header.of).unwrap_or_default();
-        }
+        let (count, Some(item)) = (bytes.count()?, of.inner.first()) else { return Ok(Value::Opaque) };
+        let header = if self.v5 < 1012 && &*item.name == "StructProperty" { self.header(bytes)? } else { None };
+        let item = header.as_ref().map_or(item, |header| &header.of);
         let mut items = Vec::new();
         for _ in 0..count {
-            match self.value(&item, bytes, depth + 1)? {
+            match self.value(item, bytes, depth + 1)? {
                 // Its size is not known, so neither is where the next one starts.
                 Value::Opaque => return Ok(Value::Opaque),
                 value => items.push(value),
@@ -169,18 +164,18 @@ impl Package {
 
     /// A set is read as a map with no values. Either holds only how it differs from its parent's.
     fn map(&self, of: &Type, bytes: &mut Bytes, depth: usize) -> Read<Value> {
-        let (key, value) = (of.inner(0), (&*of.name == "MapProperty").then(|| of.inner(1)));
+        let (Some(key), value) = (of.inner.first(), of.inner.get(1)) else { return Ok(Value::Opaque) };
         let sized = |of: &Type, bytes: &mut Bytes| match self.value(of, bytes, depth + 1)? {
             Value::Opaque => Err(Unreadable::Damaged("a map holds what cannot be read")),
             value => Ok(value),
         };
         let mut removed = Vec::new();
         for _ in 0..bytes.i32()? {
-            removed.push(sized(&key, bytes)?);
+            removed.push(sized(key, bytes)?);
         }
         let mut entries = Vec::new();
         for _ in 0..bytes.count()? {
-            entries.push((sized(&key, bytes)?, value.as_ref().map_or(Ok(Value::Absent), |of| sized(of, bytes))?));
+            entries.push((sized(key, bytes)?, value.map_or(Ok(Value::Absent), |of| sized(of, bytes))?));
         }
         Ok(Value::Map { removed, entries })
     }

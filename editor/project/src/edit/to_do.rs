@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use gasworks_core::authoring::*;
+use indexmap::IndexMap;
 
 use super::origin::{self, Origin};
 use crate::Project;
@@ -15,11 +16,16 @@ const NOT_ACCEPTED: &str = "not yet accepted";
 /// Starts the key of each task.
 const TASK: &str = "to_do ";
 
-/// One asset's share.
+/// From this many assets on, a task that they share is listed once.
+const FEWEST_SHARING: usize = 4;
+
+/// One asset's share, or one task that many have.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToDo {
     pub id: AssetId,
-    /// How many assets depend on it, through others too.
+    /// Those that have the same task.
+    pub others: Vec<AssetId>,
+    /// How many assets depend on it or on the others, at any remove.
     pub dependents: usize,
     pub unfinished: Option<Unfinished>,
     pub tasks: Vec<String>,
@@ -66,6 +72,15 @@ impl fmt::Display for Unfinished {
 }
 
 impl ToDo {
+    pub fn assets(&self) -> impl Iterator<Item = &AssetId> {
+        [&self.id].into_iter().chain(&self.others)
+    }
+
+    /// To follow its asset's name.
+    pub fn others_words(&self) -> String {
+        if self.others.is_empty() { String::new() } else { format!(" and {} others", self.others.len()) }
+    }
+
     pub fn use_words(&self) -> String {
         if self.dependents == 0 { "not used".into() } else { format!("used by {}", self.dependents) }
     }
@@ -117,12 +132,23 @@ pub fn without_marks(mut asset: Asset) -> Asset {
 
 /// Most used first.
 pub fn list(project: &Project) -> Vec<ToDo> {
-    let mut list = Vec::new();
+    let mut holders = IndexMap::<&str, Vec<AssetId>>::new();
     for (id, asset) in &project.bundle.assets {
-        let (unfinished, tasks) = (Unfinished::of(asset), tasks(asset));
+        for task in tasks(asset) {
+            holders.entry(task).or_default().push(id.clone());
+        }
+    }
+    holders.retain(|_, holders| holders.len() >= FEWEST_SHARING);
+    let mut list = Vec::new();
+    for (task, ids) in &holders {
+        let (id, others, tasks) = (ids[0].clone(), ids[1..].to_vec(), vec![(*task).to_owned()]);
+        list.push(ToDo { id, others, dependents: 0, unfinished: None, tasks });
+    }
+    for (id, asset) in &project.bundle.assets {
+        let own = tasks(asset).into_iter().filter(|task| !holders.contains_key(task));
+        let (unfinished, tasks): (_, Vec<String>) = (Unfinished::of(asset), own.map(String::from).collect());
         if unfinished.is_some() || !tasks.is_empty() {
-            let tasks = tasks.into_iter().map(String::from).collect();
-            list.push(ToDo { id: id.clone(), dependents: 0, unfinished, tasks });
+            list.push(ToDo { id: id.clone(), others: Vec::new(), dependents: 0, unfinished, tasks });
         }
     }
     if list.is_empty() {
@@ -135,12 +161,12 @@ pub fn list(project: &Project) -> Vec<ToDo> {
         }
     }
     for item in &mut list {
-        let (mut seen, mut pending) = (HashSet::from([&item.id]), vec![&item.id]);
+        let (mut seen, mut pending) = (HashSet::<_>::from_iter(item.assets()), Vec::from_iter(item.assets()));
         while let Some(next) = pending.pop() {
             pending.extend(users.get(next).into_iter().flatten().copied().filter(|user| seen.insert(user)));
         }
-        item.dependents = seen.len() - 1;
+        item.dependents = seen.len() - 1 - item.others.len();
     }
-    list.sort_by_key(|item| std::cmp::Reverse(item.dependents));
+    list.sort_by_key(|item| std::cmp::Reverse(item.dependents + item.others.len()));
     list
 }

@@ -1,8 +1,10 @@
 //! What an import has left to be done by hand: as a list, most used first, and as a line over each asset.
 
+use std::collections::HashSet;
+
 use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::{capitalised, counted};
+use gasworks_analysis::report::{capitalised, counted, listed};
 use gasworks_core::authoring::{Asset, AssetId, Referent};
 use gasworks_project::edit::to_do::{self, ToDo, Unfinished};
 use intents::{Command, Intent, Tab, Tool, View, selection};
@@ -44,20 +46,28 @@ impl<'a> Job<'a> {
         if let Self::Finish(unfinished) = self { unfinished.remedy() } else { "Mark as done" }
     }
 
-    fn do_it(self, view: &View, id: &AssetId) {
-        let (label, id) = (format!("{} in {}", self.remedy().to_lowercase(), id.name), id.clone());
+    fn do_it(self, view: &View, name: &str, assets: Vec<AssetId>) {
         let task = if let Self::Task(task) = self { Some(task.to_owned()) } else { None };
-        view.edit(label, move |project| match (project.bundle.assets.get_mut(&id), task) {
-            (Some(asset), Some(task)) => to_do::tick_off(asset, &task),
-            (Some(asset), None) => to_do::finish(asset),
-            (None, _) => {}
+        view.edit(format!("{} in {name}", self.remedy().to_lowercase()), move |project| {
+            for id in &assets {
+                match (project.bundle.assets.get_mut(id), &task) {
+                    (Some(asset), Some(task)) => to_do::tick_off(asset, task),
+                    (Some(asset), None) => to_do::finish(asset),
+                    (None, _) => {}
+                }
+            }
         });
     }
 }
 
+fn title(item: &ToDo) -> String {
+    format!("{}{}", item.id.name, item.others_words())
+}
+
 pub fn count_words(items: &[ToDo]) -> String {
-    let jobs = items.iter().flat_map(Job::of).count();
-    format!("{} left to do by hand, in {}", counted(jobs, "thing"), counted(items.len(), "asset"))
+    let (jobs, assets) =
+        (items.iter().flat_map(Job::of).count(), HashSet::<_>::from_iter(items.iter().flat_map(ToDo::assets)));
+    format!("{} left to do by hand, in {}", counted(jobs, "thing"), counted(assets.len(), "asset"))
 }
 
 pub fn show(ui: &mut Ui, view: &View) {
@@ -77,7 +87,7 @@ pub fn show(ui: &mut Ui, view: &View) {
             widgets::strong(ui, &format!("  {}", count_words(&items)));
             widgets::subdued(ui, "most used first");
             if widgets::quiet_button(ui, icon::COPY, "Copy the list").clicked() {
-                let line = |item: &ToDo, job: Job| format!("{}\t{}\t{}\n", item.id.name, item.dependents, job.words());
+                let line = |item: &ToDo, job: Job| format!("{}\t{}\t{}\n", title(item), item.dependents, job.words());
                 ui.ctx().copy_text(items.iter().flat_map(|item| Job::of(item).map(|job| line(item, job))).collect());
             }
         });
@@ -97,12 +107,14 @@ pub fn list<'a>(ui: &mut Ui, items: &'a [ToDo], view: Option<&View>) -> Option<&
         let (left, right) =
             line.split_left_right_at_x(line.right() - if view.is_some() { 1.6 * ROW } else { 0.5 * ROW });
         let row_ui = &mut ui.new_child(UiBuilder::new().max_rect(left));
-        let (palette, name) = (palette(ui), item.id.name.as_str());
+        let (palette, name) = (palette(ui), &title(item));
         let is_chosen = match job {
             None => {
-                let (uses, spoken) = (item.use_words(), format!("Open {}", item.id));
+                let (uses, spoken) = (item.use_words(), format!("Open {}{}", item.id, item.others_words()));
                 let (icon, marks) = (Some(palette.kind(item.id.kind)), vec![(uses.as_str(), palette.label)]);
-                Row { icon, marks, name: Some(&spoken), ..Row::flat(name) }.show(row_ui).is_chosen()
+                let row = Row { icon, marks, name: Some(&spoken), ..Row::flat(name) }.show(row_ui).response;
+                let all = |ui: &mut Ui| _ = ui.label(listed(item.assets().map(|id| &id.name), "and"));
+                if item.others.is_empty() { row } else { row.on_hover_ui(all) }.clicked()
             }
             Some(job) => {
                 let words = job.words();
@@ -116,14 +128,14 @@ pub fn list<'a>(ui: &mut Ui, items: &'a [ToDo], view: Option<&View>) -> Option<&
             chosen = Some(&item.id);
         }
         // Details shows the asset that was last pointed at.
-        if view.is_some() && ui.rect_contains_pointer(line) {
+        if view.is_some() && ui.rect_contains_pointer(line) && !ui.ctx().text_edit_focused() {
             selection::note(ui.ctx(), &Tab::Tool(Tool::ToDo), Some(Referent::Asset(item.id.clone())));
         }
         if let Some((job, view)) = job.zip(view) {
             let end = UiBuilder::new().max_rect(right).layout(Layout::left_to_right(Align::Center));
             let tick = widgets::icon_button(&mut ui.new_child(end), icon::CHECK, job.remedy());
             if widgets::named(tick, &format!("{} in {name}", job.remedy())).clicked() {
-                job.do_it(view, &item.id);
+                job.do_it(view, name, item.assets().cloned().collect());
             }
         }
     });
@@ -146,7 +158,7 @@ pub fn notice(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
                 }
             }
             if ui.button(job.remedy()).clicked() {
-                job.do_it(view, id);
+                job.do_it(view, id.name.as_str(), vec![id.clone()]);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.colored_label(view.palette.warning, job.glyph());

@@ -13,8 +13,8 @@ use crate::unreal::tree::{ABSENT, CLEARED, Value};
 const SCALABLE: [&str; 5] =
     ["Period", "Coefficient", "PreMultiplyAdditiveValue", "PostMultiplyAdditiveValue", "ChanceToApplyToTarget"];
 const MAGNITUDES: [&str; 2] = ["DurationMagnitude", "ModifierMagnitude"];
-/// Of what a constructor makes: one that makes more is not setting defaults.
-const MOST_VALUES: usize = 20_000;
+/// Of those that a constructor copies: one that copies more is not setting defaults.
+const MOST_VALUES: usize = 200_000;
 
 /// A member that a line of a constructor sets in a way that only running it could tell.
 #[derive(Clone, PartialEq)]
@@ -99,6 +99,7 @@ impl Constructor<'_> {
     /// Fails with the members that the statement leaves in doubt.
     fn carry_out(&mut self, statement: &Statement) -> Result<(), Vec<String>> {
         let (place, value) = match statement {
+            Statement::Return(_) => return Ok(()),
             Statement::Other(names) => return Err(names.clone()),
             Statement::Declare(name, value) => {
                 let value = value.as_ref().map_or(Some(Value::of([])), |value| self.value(value));
@@ -109,6 +110,8 @@ impl Constructor<'_> {
             Statement::Evaluate(call) => self.change(call).unwrap_or_default(),
         };
         let [root, within @ ..] = &place[..] else { return Ok(()) };
+        // A change copies the member that it is in.
+        let value = value.filter(|_| self.spend_on(&[root]));
         let value = value.map(|value| converted(within.last().unwrap_or(root), value));
         let value = value.filter(|value| depth(value) + place.len() < MAX_CHAIN);
         match (self.locals.get_mut(*root), value) {
@@ -155,12 +158,23 @@ impl Constructor<'_> {
         Some((place, changed.map(Value::List)))
     }
 
-    fn read(&mut self, place: &[&str]) -> Option<Value> {
-        let [root, within @ ..] = place else { return None };
+    fn held(&self, place: &[&str]) -> &Value {
+        let [root, within @ ..] = place else { return &ABSENT };
         let whole = self.locals.get(*root).unwrap_or(self.this.get(root));
-        let value = within.iter().fold(whole, |owner, member| owner.given(member).unwrap_or(&ABSENT));
-        self.allowance = self.allowance.checked_sub(size(value))?;
-        Some(value.clone()).filter(|value| !matches!(value, Value::Absent | Value::Opaque))
+        within.iter().fold(whole, |owner, member| owner.get(member))
+    }
+
+    /// Whether the allowance covers a copy of what is there.
+    fn spend_on(&mut self, place: &[&str]) -> bool {
+        if self.allowance > 0 {
+            self.allowance = self.allowance.saturating_sub(size(self.held(place)) + self.this.fields().len());
+        }
+        self.allowance > 0
+    }
+
+    fn read(&mut self, place: &[&str]) -> Option<Value> {
+        let value = self.spend_on(place).then(|| self.held(place).clone());
+        value.filter(|value| !matches!(value, Value::Absent | Value::Opaque))
     }
 
     fn value(&mut self, expression: &Expression) -> Option<Value> {

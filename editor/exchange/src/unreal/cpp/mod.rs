@@ -131,6 +131,12 @@ impl Source {
 
     fn function(&mut self, definition: Syntax) {
         let name = definition.field("declarator").map_or("", Syntax::declared_name);
+        if definition.field("type").is_some_and(|returned| returned.text() == "FGameplayTag")
+            && let [(_, Statement::Return(tag))] | [(_, Statement::Declare(_, Some(tag))), (_, Statement::Return(_))] =
+                &definition.field("body").map(Syntax::statements).unwrap_or_default()[..]
+        {
+            self.tags.extend(tags::assigned(name, tag));
+        }
         let Some((class, function)) = name.rsplit_once("::") else { return };
         if class == function {
             self.constructor(class, definition);

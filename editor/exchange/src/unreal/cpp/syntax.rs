@@ -23,6 +23,7 @@ pub enum Statement {
     Declare(String, Option<Expression>),
     Assign(Expression, Expression),
     Evaluate(Expression),
+    Return(Expression),
     /// A branch or a loop, with the names that are in it.
     Other(Vec<String>),
 }
@@ -197,6 +198,7 @@ impl<'t> Syntax<'t> {
                 "if_statement" if next.field("condition").is_some_and(|test| test.text() == ON_THE_DEFAULT_OBJECT) => {
                     pending.extend(next.field("consequence"))
                 }
+                "return_statement" if let [value] = next.children()[..] => add(Statement::Return(value.expression())),
                 "call_expression" => add(Statement::Evaluate(next.expression())),
                 _ => add(Statement::Other(next.identifiers())),
             }

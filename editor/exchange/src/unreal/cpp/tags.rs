@@ -51,16 +51,15 @@ impl Symbols {
 
     /// `None` too if several tags fit the name equally well.
     pub(super) fn tag<'a>(&'a self, expression: &'a Expression) -> Option<&'a str> {
-        match expression.as_call() {
-            Some((REQUEST, [name, ..])) => return name.text(),
-            Some(("GetTag", []))
-                if let Expression::Call(function, _) = expression
-                    && let Expression::Member(tag, _) = &**function =>
-            {
-                return self.tag(tag);
+        let expression = match (expression.as_call(), expression) {
+            (Some((REQUEST, [name, ..])), _) => return name.text(),
+            (Some(("GetTag", [])), Expression::Call(function, _)) if let Expression::Member(tag, _) = &**function => {
+                tag
             }
-            _ => {}
-        }
+            // A function that only gives a tag is known as a variable is.
+            (Some((_, [])), Expression::Call(function, _)) => function,
+            _ => expression,
+        };
         let written = if let Expression::Name(name) = expression { name } else { expression.last_name() };
         let shared = |symbol: &str| {
             symbol.rsplit("::").zip(written.rsplit("::")).take_while(|(one, other)| one == other).count()

@@ -26,9 +26,11 @@ const HARMLESS: [&str; 13] = [
     "EffectContext",
     "Conv_",
 ];
-/// The pins by which a node takes what another has made: a spec, a container of them, or a handle.
-const SPECS: [&str; 6] = ["SpecHandle", "EffectSpecHandle", "ContainerSpec", "EffectContainerSpec", "Handle", "Array"];
-const CLASSES: [&str; 3] = ["GameplayEffectClass", "GameplayEffect", "EffectClass"];
+/// In the names of the pins by which a node takes what another has made: a spec, a container of them, or a handle.
+const SPECS: [&str; 3] = ["Spec", "Handle", "Array"];
+/// These put nothing in a spec but its effect and its level.
+const PLAIN_MAKERS: [&str; 3] = ["MakeOutgoing", "MakeSpecHandle", "MakeEffectContainerSpec"];
+const CLASSES: [&str; 4] = ["GameplayEffectClass", "GameplayEffect", "EffectClass", "InEffectClass"];
 const LEVELS: [&str; 3] = ["GameplayEffectLevel", "Level", "OverrideGameplayLevel"];
 /// How far a projectile flies whose class does not say.
 const PROJECTILE_RANGE: f64 = 2000.0;
@@ -185,7 +187,8 @@ impl<'s> Sketcher<'_, 's> {
                 return Some(site);
             }
             let broken = node.arguments().next().filter(|_| node.class == "BreakStruct");
-            let pin = SPECS.iter().find_map(|name| node.input(name)).or(broken)?;
+            let named = |word: &&str| node.arguments().find(|pin| node.pins[*pin].name.contains(word));
+            let pin = SPECS.iter().find_map(named).or(broken)?;
             let Datum::Output(from, _) = self.trace(site, pin, 0) else { return None };
             site = from;
         }
@@ -209,6 +212,10 @@ impl<'s> Sketcher<'_, 's> {
             Err(_) if LEVELS.iter().all(|name| self.node(maker).input(name).is_none()) => {}
             Err(unknown) => spec.unknown.push(format!("the level, from {unknown}")),
         }
+        let title = self.node(maker).title();
+        if maker != site && !PLAIN_MAKERS.iter().any(|start| title.starts_with(start)) {
+            spec.unknown.push(format!("what {title} sets"));
+        }
         self.gather_set_by_caller(maker, site, &mut spec);
         Some(spec).filter(|spec| !spec.effects.is_empty())
     }
@@ -216,6 +223,8 @@ impl<'s> Sketcher<'_, 's> {
     /// A spec is shared, so a value counts whether or not the wire to `user` passes through its assignment.
     fn gather_set_by_caller(&mut self, maker: Site, user: Site, spec: &mut Spec) {
         let nodes = &self.graph(user).nodes;
+        let Some(left) = self.wires_left.checked_sub(nodes.len() / 10) else { return };
+        self.wires_left = left;
         let is_near = |node: &usize| {
             nodes[*node].page == self.node(user).page && nodes[*node].title().ends_with("SetByCallerMagnitude")
         };

@@ -128,7 +128,8 @@ impl<'s> Sketcher<'_, 's> {
                     Step::gap(&format!("{} (runs once here)", node.title())).then(once)
                 }
             }
-            _ if outcomes.len() > 1 => {
+            // A project's own way of applying an effect may say whether it worked.
+            _ if outcomes.len() > 1 && !(node.title().contains("Apply") && node.title().contains("Effect")) => {
                 let taken = node.flow_outputs().find(|pin| !pin.wires.is_empty()).map_or("", |pin| &pin.name);
                 Step::gap(&format!("{} (takes {taken} here)", node.title())).then(self.after(site, &[taken]))
             }

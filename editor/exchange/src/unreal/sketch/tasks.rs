@@ -102,7 +102,18 @@ impl<'s> Sketcher<'_, 's> {
                 let distance = by_speed.or_else(|_| self.formula(site, &["Distance"])).ok()?;
                 let step = Step::node("dash", Node::Dash { distance, seconds, then: Pin::new() });
                 let is_shaped = !self.objects(site, &["StrengthOverTime"]).is_empty();
-                if is_shaped { step.remark("Its speed follows a curve in Unreal".into()) } else { step }
+                let is_forwards = match self.argument(site, &["WorldDirection", "Rotation"]) {
+                    Datum::Output(from, _) => self.node(from).title().contains("Forward"),
+                    Datum::Literal(direction) => !direction.is_present(),
+                };
+                let remarks = [
+                    (is_shaped, "Its speed follows a curve in Unreal"),
+                    (!is_forwards, "It may not go forwards in Unreal"),
+                ];
+                remarks
+                    .iter()
+                    .filter(|(applies, _)| *applies)
+                    .fold(step, |step, (_, remark)| step.remark((*remark).into()))
             }
             _ if self.node(site).input("Duration").is_some() => {
                 self.delay(site, &["Duration"]).remark(format!("Not mapped: {title}, which takes this long"))
@@ -152,7 +163,11 @@ impl<'s> Sketcher<'_, 's> {
 
     /// Those that listen for its events come first, so that they hear a notify at its very start.
     fn playing(&mut self, site: Site, happy: &[&str], unhappy: &[&str]) -> Vec<Step> {
-        let path = self.objects(site, &["MontageToPlay", "Montage"]).pop();
+        let pins = ["MontageToPlay", "Montage"];
+        // A graph that works its montage out picks among the ability's own, if that has any.
+        let is_worked_out = matches!(self.argument(site, &pins), Datum::Output(..));
+        let first = self.montages().into_iter().next().filter(|_| is_worked_out);
+        let path = self.objects(site, &pins).pop().or(first.clone().map(|(_, path)| path));
         // An actor plays one montage at a time here, so that of a second mesh would interrupt the one that matters.
         if happy.is_empty() && unhappy.is_empty() && self.node(site).input("Mesh").is_some() {
             self.used.extend(path.clone());
@@ -166,7 +181,8 @@ impl<'s> Sketcher<'_, 's> {
         let ends: Vec<&str> = ends.into_iter().filter(|name| !name.contains("BlendedIn")).collect();
         let rate = self.formula(site, &["Rate", "PlayRate"]).ok();
         let section = self.literal(site, &["StartSection"]).name();
-        let montage = self.montage(path, rate, section);
+        let guess = first.map(|(key, _)| format!("A guess: the first of its {key}"));
+        let montage = guess.into_iter().fold(self.montage(path, rate, section), Step::remark);
         let mut steps = Vec::new();
         if !events.is_empty() {
             let mut tags = self.tags(site, &["EventTags"]).unwrap_or_default();
