@@ -159,9 +159,8 @@ impl Search<'_> {
             .filter(|_| self.choices.set_by_caller.is_none() && self.subject.kind != Kind::Ability)
         {
             if let Happening::Fault { fault: Fault::CallerNotSet(tag), .. } = event.happening {
-                self.setup
-                    .set_by_caller
-                    .set(run.recording.simulation.names().tag(tag).clone().into(), Number(CALLER_VALUE));
+                let tag = Tag::from(run.recording.simulation.names().tag(tag).clone());
+                self.setup.set_by_caller.set(tag.clone(), Number(self.usual_caller_value(&tag)));
             }
         }
     }

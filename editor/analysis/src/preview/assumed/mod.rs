@@ -8,6 +8,7 @@ mod stand_in;
 
 use gasworks_core::authoring::*;
 use gasworks_project::edit::origin::source_in;
+use gasworks_project::likely_health;
 use indexmap::{IndexMap, IndexSet};
 
 use super::search::{CALLER_VALUE, Search};
@@ -65,6 +66,20 @@ pub fn is_for_some_readers(effect: &Effect, modifier: &Modifier) -> bool {
 }
 
 impl Search<'_> {
+    /// For a value that no caller has set. Code hands a hit below zero to an effect that adds it straight to health.
+    pub(super) fn usual_caller_value(&self, tag: &Tag) -> f64 {
+        let Some(effect) = self.bundle.asset(self.subject).and_then(Effect::of) else { return CALLER_VALUE };
+        let (health, given) =
+            (self.bundle.attributes().map(|(name, _)| name), format!("caller({})", quoted(tag.as_str())));
+        let is_a_hit =
+            is_imported(self.bundle) && (stand_in::is_damage(&self.subject.name) || stand_in::is_damage(tag));
+        let adds_it = |health: AttributeName| {
+            let mut rows = self.bundle.whole_effect(effect).modifiers.into_iter();
+            rows.any(|row| row.op == Op::Add && row.attribute.matches(&health) && row.magnitude.to_string() == given)
+        };
+        if is_a_hit && likely_health(health).is_some_and(adds_it) { -CALLER_VALUE } else { CALLER_VALUE }
+    }
+
     /// All that can be told without a run.
     pub(super) fn assume_start(&mut self) {
         if self.choices.attribute_effects.is_none() && is_imported(self.bundle) {

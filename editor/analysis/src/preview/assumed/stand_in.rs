@@ -150,7 +150,7 @@ pub(super) fn executions_of(caller: &Asset, name: &Name) -> Vec<Vec<ScopedModifi
     calls
 }
 
-fn is_damage(name: &Name) -> bool {
+pub(super) fn is_damage(name: &Name) -> bool {
     name.key().contains("damage") || name.key().contains("dmg")
 }
 
@@ -160,7 +160,7 @@ fn is_healing(name: &Name) -> bool {
 
 /// Whether a name such as `IncomingDamage` or `Data.Healing` is of an amount, as `DamageMultiplier` is not.
 fn is_amount(name: &Name) -> bool {
-    let key = name.key().trim_end_matches("amount");
+    let key = ["amount", "taken", "received"].iter().fold(name.key(), |key, ending| key.trim_end_matches(ending));
     !key.contains("crit")
         && !key.contains("debuff")
         && ["damage", "dmg", "heal", "healing"].iter().any(|end| key.ends_with(end))
