@@ -127,3 +127,18 @@ fn a_whole_project_leaves_a_list_whose_lines_lead_to_their_assets() {
     window.see("A placeholder: import the real asset, or fill it in.");
     assert_eq!(window.undo_all()[..2], ["mark as done in Hero", "accept the sketch in Bolt"]);
 }
+
+#[test]
+fn an_imported_set_offers_to_bound_and_fill_its_pools() {
+    let files = crate::import::code::vitals(80);
+    let sources =
+        files.iter().fold(Sandbox::new(), |sandbox, (name, bytes)| sandbox.with(&format!("Game/{name}"), bytes));
+    let mut window = Window::new(Some(unplaced("Bundle(format: 1)")));
+    drop_on(&mut window, sources.path("Game"));
+    window.click("Open attribute set `Vitals`");
+    window.see("Not known: how code bounds and fills “Health”.");
+    window.click("Bound and fill them");
+    assert!(window.document().project().attribute(&"Health".into()).unwrap().starts_full);
+    window.see("Left out: its C++ for “PostGameplayEffectExecute”");
+    assert_eq!(window.undo_all()[0], "bound and fill the pools of Vitals");
+}

@@ -245,7 +245,7 @@ fn what_is_only_known_in_the_game_is_marked_and_cannot_hang_a_run() {
     let expected = r#"(start: ["branch"], nodes: {"branch": Branch(condition: 0, then: ["end"], otherwise: ["pay"]), "end": End,
         "pay": Commit(only: Cost, then: ["wait"]), "wait": WaitUntil(condition: 0, then: ["end"])})"#;
     let comments = [
-        "Depends on IsFalling; taken as false",
+        "Taken as false: it depends on IsFalling",
         "In Unreal it loops back from here",
         "Waits for OnLanded of WaitLanded, which never comes here",
     ];
@@ -276,7 +276,7 @@ fn an_event_chooses_among_effect_containers() {
             "on_Drink": WaitEvent(tag: "Event.Drink", once: false, then: ["apply2"]),
             "apply2": Do(actions: [ApplyEffect(effect: "Heal", to: Source)]), "montage": Montage(seconds: 1)})"#;
         let project = imported(&[("Axe.uasset", axe), ("Base.uasset", base)]).project;
-        assert_drawn(&project, "Axe", expected, &["A guess: the files name no montage"]);
+        assert_drawn(&project, "Axe", expected, &["A guess: the graph names no montage"]);
     }
 }
 

@@ -33,7 +33,7 @@ fn the_command_line_changes_only_what_changed_and_asks_before_it_loses_an_edit()
     let first = sandbox.run("import p in", 1);
     assert_has(&first.err, "in/Bad.uasset: it is not an Unreal asset");
     assert_has(&first.out, "2 effects added; 1 file not read");
-    assert_has(&sandbox.run("check p", 0).err, "this calculation is a stand-in for `/Script/Game.DamageExec`");
+    assert_has(&sandbox.run("check p", 0).err, "this calculation is a placeholder for `/Script/Game.DamageExec`");
 
     let annotated = format!("// Mine.\n{}", sandbox.read("p/Hit.effect.ron"));
     let sandbox = sandbox.with("p/Hit.effect.ron", &annotated);

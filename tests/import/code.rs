@@ -42,7 +42,7 @@ public:
 };
 "#;
 
-fn vitals(most_health: u32) -> Vec<(&'static str, Vec<u8>)> {
+pub fn vitals(most_health: u32) -> Vec<(&'static str, Vec<u8>)> {
     let body = format!(
         "static constexpr float Plenty = 2 * 20.f;\nUVitals::UVitals()\n  : MaxHealth({most_health}.f)\n{{\n  \
          InitHealth(GetMaxHealth());\n  Mana = Plenty;\n  Luck.SetBaseValue(FMath::Rand());\n}}"

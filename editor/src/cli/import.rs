@@ -1,5 +1,5 @@
 use gasworks_analysis::report::counted;
-use gasworks_exchange::import::{Arrival, Progress, Scan, import};
+use gasworks_exchange::import::{Progress, Scan, import};
 use gasworks_exchange::printable;
 use gasworks_project::Overwrite;
 use gasworks_project::edit::sheet_links;
@@ -52,7 +52,7 @@ pub fn run(Arguments { path, sources, overwrite, link, dry_run }: &Arguments) ->
         0 => {}
         count => emit(&format!("{} linked: the editor takes in each save\n", counted(count, "sheet")))?,
     }
-    let kept = imported.arrivals().filter(|(_, arrival)| matches!(arrival, Arrival::Kept { .. })).count();
+    let kept = imported.arrivals().filter(|(_, arrival)| arrival.is_kept()).count();
     if kept > 0 {
         emit(&format!(
             "--overwrite replaces the {} that the project has its own version of\n",

@@ -4,7 +4,7 @@
 use gasworks_analysis::report::listed;
 use gasworks_core::authoring::*;
 use gasworks_project::edit::origin::{self, Origin, SheetRow};
-use gasworks_project::edit::to_do;
+use gasworks_project::edit::{pools, to_do};
 use gasworks_project::{Item, Project};
 
 use super::{Arrival, Importer};
@@ -35,31 +35,35 @@ fn imported_place(project: &Project, name: &AttributeName) -> Option<(AssetId, u
 impl<'a> Importer<'a> {
     pub(super) fn attribute_sets(&mut self) {
         let classes = self.linker.classes;
-        for class in classes.all().iter().filter(|class| !classes.attributes_of(class).is_empty()) {
-            let (id, origin) = self.name_object(class.file, Kind::AttributeSet, &class.path);
-            if self.is_broken(class.file, &id) {
+        for (file, class) in classes.imported().filter(|(_, class)| !classes.attributes_of(class).is_empty()) {
+            let (id, origin) = self.name_object(file, Kind::AttributeSet, &class.path);
+            let ingredients = self.linker.take_ingredients(Some(class));
+            if self.is_broken(file, &id) || self.is_withheld(file, &id, &ingredients) {
                 continue;
             }
+            let is_poorer = self.is_poorer(&id, &ingredients);
             let before = self.linker.project.bundle.assets.get(&id).cloned();
             if before.is_none() {
-                let folder = legal_folder(self.files[class.file].folders.iter().map(String::as_str));
+                let folder = legal_folder(self.files[file].folders.iter().map(String::as_str));
                 self.linker.project.put(Item::new(id.name.clone(), folder, AttributeSet::default()));
             }
             let last = before.as_ref().map(defaults_from_code).unwrap_or_default();
             let (values, clash) = self.merge_attributes(class, &id, &last);
+            let Some(set) = self.linker.project.bundle.assets.get(&id).cloned() else { continue };
+            self.note_pools(&set);
             self.note_hooks(class);
 
-            let Some(set) = self.linker.project.bundle.assets.get(&id).cloned() else { continue };
-            let set =
-                origin::with_sheet_rows(origin::marked(set, &origin), &[SheetRow { source: DEFAULTS.into(), values }]);
+            let set = ingredients.noted_in(origin::marked(set, &origin));
+            let set = origin::with_sheet_rows(set, &[SheetRow { source: DEFAULTS.into(), values }]);
             let set = if last.is_empty() { to_do::with_tasks(set, &self.linker.notes.tasks()) } else { set };
             let arrival = match &before {
                 None => Arrival::Added,
+                Some(_) if is_poorer => Arrival::Overwritten,
                 Some(before) => clash.unwrap_or(if *before == set { Arrival::Unchanged } else { Arrival::Updated }),
             };
             self.linker.project.set(&id, set);
-            self.credit(class.file);
-            self.reports[class.file].arrivals.push((id, arrival));
+            self.credit(file);
+            self.reports[file].arrivals.push((id, arrival));
         }
     }
 
@@ -102,6 +106,14 @@ impl<'a> Importer<'a> {
             values.set(name, remembered);
         }
         (values, clash)
+    }
+
+    fn note_pools(&mut self, set: &Asset) {
+        let pools = AttributeSet::of(set).map(pools::unbounded).unwrap_or_default();
+        if !pools.is_empty() {
+            let names = listed(pools.iter().map(|(pool, _)| format!("`{pool}`")), "and");
+            self.linker.notes.unknown(format!("{} {names}", pools::NOT_KNOWN));
+        }
     }
 
     fn note_hooks(&mut self, class: &'a Class<'a>) {

@@ -7,7 +7,6 @@ use gasworks_project::edit::origin::Origin;
 
 use super::Importer;
 use super::classes::Named;
-use super::placing::{Incoming, Scope};
 use crate::unreal::classes::{Class, is_the_engines};
 use crate::unreal::effect::Parent;
 
@@ -15,7 +14,7 @@ impl<'a> Importer<'a> {
     pub(super) fn effects(&mut self, named: &[Named<'a>]) {
         // Each as Unreal has it, whatever has been edited here.
         let mut done: HashMap<String, Parent> = HashMap::new();
-        for Named { class, id, origin } in named.iter().filter(|named| named.id.kind == Kind::Effect) {
+        for Named { class, file, id, origin } in named.iter().filter(|named| named.id.kind == Kind::Effect) {
             let inside = class.parent.as_ref().and_then(|parent| done.get(&fold(&parent.0)));
             let parent = inside.cloned().unwrap_or_else(|| self.parent_outside(class));
             let effect = self.linker.effect_of(class, &parent);
@@ -23,7 +22,8 @@ impl<'a> Importer<'a> {
             if self.linker.classes.ancestry(class).count() < MAX_CHAIN - 1 {
                 done.insert(fold(origin), Parent { name: Some(id.name.clone().into()), whole, ..parent });
             }
-            self.place(class.file, id, Incoming { asset: effect.into(), origin, scope: Scope::Whole });
+            let ingredients = self.linker.take_ingredients(Some(class));
+            self.place_made(*file, id, origin, effect.into(), &ingredients);
         }
     }
 

@@ -32,6 +32,13 @@ fn is_unreal_root(folder: &Path) -> bool {
     entries.iter().any(is_descriptor) || has("Content") && (has("Config") || has("Source"))
 }
 
+/// The Unreal project that `path` is a part of. For a part of a plugin, that is the project which has the plugin.
+pub(super) fn project_around(path: &Path) -> Option<PathBuf> {
+    let whole = path.canonicalize().ok()?;
+    let holders = whole.ancestors().filter(|above| is_named(above, &LOOKED_IN)).filter_map(Path::parent);
+    holders.filter(|folder| is_unreal_root(folder)).last().map(Path::to_owned)
+}
+
 fn is_ignored(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     // Excel keeps a `~$` file beside each one that is open.

@@ -37,7 +37,7 @@ use unreal_files::UnrealFile;
 
 /// `overwrites` says which assets may lose what was changed here.
 pub fn import(project: &Project, scan: &Scan, overwrites: &dyn Fn(&AssetId) -> bool) -> Imported {
-    let classes = classes::of(&scan.files, &Linker::new(project.clone(), &Classes::default()));
+    let classes = classes::of(scan, &Linker::new(project.clone(), &Classes::default()));
     let mut importer = Importer::new(project, scan, &classes, overwrites);
     // Each step may look up what those before it have brought.
     let named = importer.name_classes();
@@ -87,6 +87,7 @@ impl<'a> Importer<'a> {
     ) -> Self {
         let report = |file: &Scanned| FileReport {
             file: file.shown.clone(),
+            is_sheet: file.sheet_name.is_some(),
             arrivals: Vec::new(),
             notes: file.notes.clone(),
             failure: file.contents.as_ref().err().cloned(),
@@ -159,7 +160,7 @@ impl<'a> Importer<'a> {
     }
 
     fn place(&mut self, index: usize, id: &AssetId, incoming: Incoming) -> Option<Arrival> {
-        let is_whole = incoming.scope == Scope::Whole;
+        let is_whole = incoming.scope != Scope::Sheet && id.kind != Kind::Tags;
         let tasks = [self.files[index].notes.tasks(), self.linker.notes.tasks()].concat();
         self.credit(index);
         if self.is_broken(index, id) {
@@ -168,9 +169,7 @@ impl<'a> Importer<'a> {
         let folder = legal_folder(self.files[index].folders.iter().map(String::as_str));
         let project = &mut self.linker.project;
         let arrival = placing::place(project, id, folder, incoming, (self.overwrites)(id));
-        if let Some(asset) =
-            project.bundle.assets.get(id).filter(|_| is_whole && !matches!(arrival, Arrival::Kept { .. }))
-        {
+        if let Some(asset) = project.bundle.assets.get(id).filter(|_| is_whole && !arrival.is_kept()) {
             // What has been ticked off stays so, until the source changes.
             let open = to_do::tasks(asset);
             let tasks: Vec<String> =

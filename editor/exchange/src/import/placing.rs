@@ -20,6 +20,8 @@ pub(super) enum Scope {
     Whole,
     /// It decides only what its file can hold, so an actor keeps its abilities and a table its shapes.
     Sheet,
+    /// It is made from less than the project's own was, so that one counts as edited.
+    Poorer,
 }
 
 pub(super) fn place(
@@ -41,7 +43,8 @@ pub(super) fn place(
     let (is_edited, is_source_new) = (recorded != Some(&origin::checksum(&imported_part)), recorded != Some(&checksum));
     // Another project's tag file may have the same name.
     let is_edited = is_edited || id.kind == Kind::Tags && marks.as_ref().is_some_and(|marks| marks.source != source);
-    // So may another table's sheet.
+    let is_edited = is_edited || scope == Scope::Poorer;
+    // Another table's sheet may have the same name too.
     let is_edited = is_edited || marks.as_ref().is_some_and(|marks| marks.source != source) && loses_curves(&own, &new);
     let replaced = || if scope == Scope::Sheet { with_rows_of(&new, own.clone()) } else { new.clone() };
 

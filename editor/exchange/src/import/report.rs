@@ -53,6 +53,8 @@ impl PassedOver {
 
 pub struct FileReport {
     pub file: String,
+    /// It is one sheet of a workbook.
+    pub is_sheet: bool,
     pub arrivals: Vec<(AssetId, Arrival)>,
     pub notes: Notes,
     pub failure: Option<String>,
@@ -67,6 +69,8 @@ pub enum Arrival {
     Kept {
         is_source_new: bool,
     },
+    /// The project's asset stays, since it was made from parents, montages or code that this import lacks.
+    Withheld,
     Overwritten,
 }
 
@@ -75,8 +79,12 @@ impl Arrival {
         matches!(self, Self::Added | Self::Updated | Self::Overwritten)
     }
 
+    pub fn is_kept(self) -> bool {
+        matches!(self, Self::Kept { .. } | Self::Withheld)
+    }
+
     pub fn is_conflict(self) -> bool {
-        matches!(self, Self::Kept { .. } | Self::Overwritten)
+        self.is_kept() || self == Self::Overwritten
     }
 
     pub fn word(self) -> &'static str {
@@ -84,7 +92,7 @@ impl Arrival {
             Self::Added => "added",
             Self::Updated => "updated",
             Self::Unchanged => "unchanged",
-            Self::Kept { .. } => "kept",
+            Self::Kept { .. } | Self::Withheld => "kept",
             Self::Overwritten => "overwritten",
         }
     }
@@ -93,6 +101,7 @@ impl Arrival {
         match self {
             Self::Kept { is_source_new: true } => "the project has its own version, and the source has another",
             Self::Kept { is_source_new: false } => "it was edited here, and the source has not changed",
+            Self::Withheld => "it was made from more than these files hold; import the whole Unreal project",
             Self::Overwritten => "the project's own version gives way",
             _ => "",
         }
@@ -106,6 +115,14 @@ impl Imported {
 
     pub fn failures(&self) -> usize {
         self.files.iter().filter(|file| file.failure.is_some()).count()
+    }
+
+    /// Such as "1 file and 2 sheets".
+    fn failures_words(&self) -> Option<String> {
+        let sheets = self.files.iter().filter(|file| file.is_sheet && file.failure.is_some()).count();
+        let counts =
+            [(self.failures() - sheets, "file"), (sheets, "sheet")].into_iter().filter(|(count, _)| *count > 0);
+        (self.failures() > 0).then(|| listed(counts.map(|(count, noun)| counted(count, noun)), "and"))
     }
 
     /// How many tags, attributes or curves an asset holds.
@@ -136,7 +153,7 @@ impl Imported {
         let fates: Vec<String> =
             ["added", "updated", "overwritten", "kept", "unchanged"].into_iter().filter_map(of_one_fate).collect();
         let nothing = fates.is_empty().then(|| "nothing to import was found".to_owned());
-        let failures = (self.failures() > 0).then(|| format!("{} not read", counted(self.failures(), "file")));
+        let failures = self.failures_words().map(|failures| failures + " not read");
         fates.into_iter().chain(nothing).chain(failures).chain(self.passed_over.words()).collect::<Vec<_>>().join("; ")
     }
 
@@ -151,7 +168,7 @@ impl Imported {
         };
         let mut text = String::new();
         let mut line = |indent: &str, line: String| _ = writeln!(text, "{indent}{}", printable(&line));
-        for FileReport { file, arrivals, notes, failure } in &self.files {
+        for FileReport { file, arrivals, notes, failure, .. } in &self.files {
             line("", file.clone());
             failure.iter().for_each(|failure| line("  ", format!("not read: {failure}")));
             for (id, arrival) in arrivals {

@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use gasworks_core::authoring::*;
 use gasworks_project::edit::sheet_links::origin_in_workbook;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::finding::{Found, find};
+use super::finding::{Found, find, project_around};
 use super::sheet::{ActorRows, AssetRows, Base, Choice, Sheet};
 use super::sheet_files::{self, Part};
 use super::unreal_files::{self, UnrealFile};
@@ -18,6 +19,8 @@ use crate::curve_sheet::Curves;
 #[derive(Default)]
 pub struct Scan {
     pub(super) files: Vec<Scanned>,
+    /// The rest of the Unreal projects that those are in, where their parents and montages are looked up.
+    pub(super) surroundings: Vec<UnrealFile>,
     pub(super) passed_over: usize,
 }
 
@@ -92,18 +95,22 @@ impl Scanned {
 
 impl Scan {
     pub fn of(paths: &[PathBuf], progress: &Progress) -> Self {
-        let (mut seen, is_wanted) = (HashSet::new(), || !progress.is_cancelled.load(Relaxed));
-        let found = paths.iter().flat_map(|root| find(root)).take_while(|_| is_wanted());
-        let found = found.filter(|found| seen.insert(found.path.canonicalize().unwrap_or_else(|_| found.path.clone())));
-        let found: Vec<Found> = found.inspect(|_| _ = progress.found.fetch_add(1, Relaxed)).collect();
-        let read = |found: &Found| {
-            progress.read.fetch_add(1, Relaxed);
-            if is_wanted() { found.scan() } else { Vec::new() }
-        };
-        let mut files: Vec<Scanned> = found.par_iter().flat_map_iter(read).collect();
+        let mut seen = HashSet::new();
+        let (found, mut files) = scan(paths.iter().flat_map(|root| find(root)), &mut seen, progress);
         unreal_files::weed(&mut files);
         let used: HashSet<&Path> = files.iter().map(|file| &*file.path).collect();
-        Self { passed_over: found.len().saturating_sub(used.len()), files }
+        let passed_over = found.saturating_sub(used.len());
+
+        let has_references =
+            files.iter().any(|file| matches!(&file.contents, Ok(Contents::Unreal(file)) if file.may_refer()));
+        let projects: IndexSet<PathBuf> =
+            paths.iter().filter(|_| has_references).filter_map(|path| project_around(path)).collect();
+        let rest = projects.iter().flat_map(|root| find(root)).filter(|found| unreal_files::may_define(&found.path));
+        let surroundings = scan(rest, &mut seen, progress).1.into_iter().filter_map(|file| match file.contents {
+            Ok(Contents::Unreal(file)) => Some(file),
+            _ => None,
+        });
+        Self { files, surroundings: surroundings.collect(), passed_over }
     }
 
     pub fn sheets(&self) -> impl Iterator<Item = ScannedSheet<'_>> {
@@ -144,6 +151,23 @@ impl Scan {
     }
 }
 
+/// Reads those of the files that are not among the `seen`, and says how many they were.
+fn scan<'r>(
+    found: impl Iterator<Item = Found<'r>>,
+    seen: &mut HashSet<PathBuf>,
+    progress: &Progress,
+) -> (usize, Vec<Scanned>) {
+    let is_wanted = || !progress.is_cancelled.load(Relaxed);
+    let found = found.take_while(|_| is_wanted());
+    let found = found.filter(|found| seen.insert(found.path.canonicalize().unwrap_or_else(|_| found.path.clone())));
+    let found: Vec<Found> = found.inspect(|_| _ = progress.found.fetch_add(1, Relaxed)).collect();
+    let read = |found: &Found| {
+        progress.read.fetch_add(1, Relaxed);
+        if is_wanted() { found.scan() } else { Vec::new() }
+    };
+    (found.len(), found.par_iter().flat_map_iter(read).collect())
+}
+
 fn names(path: &Path) -> Vec<String> {
     path.iter().map(|name| name.to_string_lossy().into_owned()).collect()
 }
@@ -172,6 +196,10 @@ impl Found<'_> {
         };
         let mut shown = whole[whole.len().saturating_sub(within.len() + 1)..].join("/");
         let mut origin = whole[whole.len().saturating_sub(2)..].join("/").trim_start_matches('/').to_owned();
+        // Each plugin may have a tag file of the same name.
+        if let Some(plugin) = unreal_files::plugin_of(above).filter(|_| origin.ends_with(".ini")) {
+            origin = format!("{plugin}/{origin}");
+        }
         if let Some(name) = &sheet_name {
             (shown, origin) = (format!("{shown}, sheet {name}"), origin_in_workbook(&origin, name));
         }

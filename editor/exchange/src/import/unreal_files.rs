@@ -32,6 +32,19 @@ pub(super) enum UnrealFile {
     Folder,
 }
 
+impl UnrealFile {
+    /// Whether what is made of it may depend on other files.
+    pub fn may_refer(&self) -> bool {
+        matches!(self, Self::Asset(Uasset::Blueprint(_) | Uasset::DataAsset(..)) | Self::Source(_))
+    }
+}
+
+/// Whether it is of a kind that other files refer to.
+pub(super) fn may_define(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|kind| ["uasset", "h", "hpp", "cpp", "ini"].iter().any(|own| kind.eq_ignore_ascii_case(own)))
+}
+
 /// `None` for a file that may be a sheet.
 pub(super) fn read(found: &Found, extension: &str, notes: &mut Notes) -> Result<Option<Contents>, String> {
     if found.is_passed_over {
@@ -65,7 +78,7 @@ fn asset(found: &Found, file: File, notes: &mut Notes) -> Result<Contents, Strin
                 return Ok(Contents::MetaData(rows.iter().map(|(name, value)| Base::new(name, *value)).collect()));
             }
             Ok(asset) => return Ok(Contents::Unreal(UnrealFile::Asset(asset))),
-            Err(error) => (error, asset.package.is_about_abilities()),
+            Err(error) => (error, asset.package.is_about_abilities() || asset.package.is_montage()),
         },
         Err(error @ Unreadable::LfsPointer) => (error, false),
         Err(error @ (Unreadable::TooOld | Unreadable::TooNew(_) | Unreadable::Cooked)) => {
@@ -157,13 +170,7 @@ pub(super) fn weed(files: &mut Vec<Scanned>) {
         let is_of_use = match &file.contents {
             _ if !file.is_in_unreal_project || is_asset(file) || is_source => return true,
             Ok(Contents::Unreal(_)) => return true,
-            Ok(Contents::Tags(_)) | Err(_) if is_ini => {
-                // Each plugin may have a file of the same name.
-                let plugin =
-                    plugin_of(&file.path.iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>());
-                file.origin = plugin.into_iter().chain([file.origin.clone()]).collect::<Vec<_>>().join("/");
-                return file.contents.is_ok() || file.shown.contains("Tag");
-            }
+            Ok(Contents::Tags(_)) | Err(_) if is_ini => return file.contents.is_ok() || file.shown.contains("Tag"),
             _ if is_ini || tables.contains(&fold(&file.stem)) => return false,
             Ok(Contents::Tags(_) | Contents::MetaData(_) | Contents::Assets(_)) => true,
             Ok(Contents::Curves(curves)) => curves.iter().any(|(_, keys)| keys.len() > 1),
@@ -179,7 +186,7 @@ pub(super) fn weed(files: &mut Vec<Scanned>) {
 }
 
 /// The plugin that a file is in, from the names of the folders above it.
-fn plugin_of(above: &[String]) -> Option<String> {
+pub(super) fn plugin_of(above: &[String]) -> Option<String> {
     let own = above.iter().rposition(|name| ["Content", "Config"].iter().any(|top| name.eq_ignore_ascii_case(top)))?;
     let (plugin, outer) = above[..own].split_last()?;
     outer.iter().rev().take(3).any(|name| name == "Plugins").then(|| plugin.clone())

@@ -56,6 +56,9 @@ impl<'s> Linker<'s> {
     pub fn ability_of(&mut self, class: &'s Class<'s>) -> (Ability, bool) {
         let mut ability = self.ability_fields(class);
         self.note_unread(class, &FIELDS);
+        for key in FIELDS.into_iter().filter(|key| class.values().get(key).is_damaged()) {
+            self.notes.left_out(format!("a part of `{key}`, which is damaged"));
+        }
         if let Some(missing) = self.classes.missing_ancestor(class) {
             let missing = missing.name();
             self.notes.unknown(format!("what it inherits from `{missing}`, which is not among these files"));

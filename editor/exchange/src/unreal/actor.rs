@@ -47,7 +47,7 @@ struct Found<'v> {
 }
 
 /// A data asset may hold a set for each value of an enum, such as a character class, beside what they share.
-pub fn variants(values: &Value) -> Vec<(Option<&str>, Value)> {
+pub fn variants(values: &Value) -> Vec<(Option<&Value>, Value)> {
     let is_by_enum = |map: &Value| {
         let is_variant = |(key, value): &(Value, Value)| key.text().contains("::") && !value.fields().is_empty();
         !map.entries().is_empty() && map.entries().iter().all(is_variant)
@@ -60,7 +60,7 @@ pub fn variants(values: &Value) -> Vec<(Option<&str>, Value)> {
         own.set(key, entry.clone());
         own
     };
-    map.entries().iter().take(MAX_CHAIN).map(|(name, entry)| (name.variant(), with(entry))).collect()
+    map.entries().iter().take(MAX_CHAIN).map(|(name, entry)| (Some(name), with(entry))).collect()
 }
 
 impl<'s> Linker<'s> {
@@ -112,7 +112,7 @@ impl<'s> Linker<'s> {
     }
 
     /// Every value in `values` but the structs and lists, and those of the data assets that it refers to.
-    fn leaves<'v>(&self, values: &'v Value, holder: Holder) -> Vec<Found<'v>>
+    fn leaves<'v>(&mut self, values: &'v Value, holder: Holder) -> Vec<Found<'v>>
     where
         's: 'v,
     {
@@ -130,7 +130,7 @@ impl<'s> Linker<'s> {
                 pending.extend([(listed(key, value), depth), (listed(value, key), depth)]);
             }
             if let Some(path) = found.value.object().filter(|path| depth < holder.reach() && !opened.contains(path))
-                && let Some(set) = self.classes.object(&path).filter(|set| variants(set)[0].0.is_none())
+                && let Some(set) = self.object(&path).filter(|set| variants(set)[0].0.is_none())
             {
                 opened.push(path);
                 pending.push((Found { value: set, fields: String::new(), holder: set, is_listed: false }, depth + 1));
@@ -150,7 +150,10 @@ impl<'s> Linker<'s> {
         let level = ["AbilityLevel", "Level"].iter().find_map(|key| beside.get(key).number());
         let is_input = beside.tag_name().unwrap_or(beside.text()).contains("Input");
         let input = self.input_in(&if is_input { Value::of([("InputID", beside.clone())]) } else { beside.clone() });
-        let input = input.or_else(|| self.input_in(self.classes.defaults(&path)));
+        let input = input.or_else(|| {
+            let own = self.defaults(&path);
+            self.input_in(own)
+        });
         Some(ActorAbility { ability: self.ability(&path), level: level.map_or(Formula::ONE, Formula::from), input })
     }
 

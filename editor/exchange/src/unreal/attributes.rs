@@ -117,6 +117,11 @@ impl Linker<'_> {
                 name = longer.into();
             }
         }
+        // A sheet's column may be of a new attribute that has taken the old name.
+        let is_superseded = set.is_some() || !self.attributes.contains_key(name.key());
+        if let Some(now) = self.renamed_attributes.get(name.key()).filter(|_| is_superseded) {
+            name = now.clone();
+        }
         let held = self.attributes.entry(name.key().to_owned()).or_insert(Held { name, set: None, is_hearsay: true });
         if held.is_hearsay && set.is_some() && (held.set.is_none() || !is_hearsay) {
             (held.set, held.is_hearsay) = (set, is_hearsay);

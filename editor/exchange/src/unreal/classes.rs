@@ -8,7 +8,7 @@ use super::blueprint::Blueprint;
 use super::cpp::constructor::{self, Defaults, Unread};
 use super::cpp::tags::Symbols;
 use super::cpp::{self, Source};
-use super::tree::{ABSENT, ObjectPath, Value};
+use super::tree::{ObjectPath, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Family {
@@ -48,8 +48,8 @@ pub struct Class<'s> {
     pub path: ObjectPath,
     pub parent: Option<ObjectPath>,
     pub definition: Definition<'s>,
-    /// Its place among the files of the import.
-    pub file: usize,
+    /// Its place among the files of the import. One that is not imported is only there to be looked up.
+    pub file: Option<usize>,
     /// With all that it inherits.
     defaults: Defaults,
     pub family: Option<Family>,
@@ -77,11 +77,11 @@ fn key(path: &ObjectPath) -> String {
 }
 
 impl<'s> Classes<'s> {
-    pub fn add_blueprint(&mut self, blueprint: &'s Blueprint, file: usize) {
+    pub fn add_blueprint(&mut self, blueprint: &'s Blueprint, file: Option<usize>) {
         self.add(blueprint.path.clone(), blueprint.parent.clone(), Definition::Blueprint(blueprint), file);
     }
 
-    pub fn add_source(&mut self, source: &'s Source, file: usize) {
+    pub fn add_source(&mut self, source: &'s Source, file: Option<usize>) {
         let path = |name: &str| ObjectPath(format!("/Script/{}.{name}", source.module));
         for class in &source.classes {
             self.add(path(&class.name), Some(path(&class.base)), Definition::Native(class), file);
@@ -93,7 +93,7 @@ impl<'s> Classes<'s> {
         source.tags.iter().for_each(|tag| self.symbols.add(tag));
     }
 
-    fn add(&mut self, path: ObjectPath, parent: Option<ObjectPath>, definition: Definition<'s>, file: usize) {
+    fn add(&mut self, path: ObjectPath, parent: Option<ObjectPath>, definition: Definition<'s>, file: Option<usize>) {
         self.places.entry(key(&path)).or_insert(self.classes.len());
         self.classes.push(Class { path, parent, definition, file, defaults: Defaults::default(), family: None });
     }
@@ -115,12 +115,15 @@ impl<'s> Classes<'s> {
         for index in 0..self.classes.len() {
             self.classes[index].parent = self.classes[index].parent.as_ref().map(|parent| self.resolved(parent));
         }
+        self.find_families(is_known);
         let depths: Vec<usize> = self.classes.iter().map(|class| self.ancestry(class).count()).collect();
         let mut sorted: Vec<_> = depths.into_iter().zip(std::mem::take(&mut self.classes)).enumerate().collect();
         sorted.sort_by_key(|(_, (depth, _))| *depth);
         let firsts: HashSet<usize> = self.places.drain().map(|(_, index)| index).collect();
         for (index, (depth, mut class)) in sorted {
             let parent = class.parent.as_ref().and_then(|parent| self.get(parent)).filter(|_| depth < MAX_CHAIN);
+            // An effect inherits from what the project has of a parent that is not imported with it.
+            let parent = parent.filter(|parent| class.family != Some(Family::Effect) || parent.file.is_some());
             let (none, inherited) = (Defaults::default(), parent.map(|parent| &parent.defaults));
             class.defaults = self.defaults_of(class.definition, inherited.unwrap_or(&none));
             if firsts.contains(&index) {
@@ -128,7 +131,6 @@ impl<'s> Classes<'s> {
             }
             self.classes.push(class);
         }
-        self.find_families(is_known);
     }
 
     fn defaults_of(&self, definition: Definition, inherited: &Defaults) -> Defaults {
@@ -191,6 +193,11 @@ impl<'s> Classes<'s> {
         &self.classes
     }
 
+    /// Each with its file.
+    pub fn imported(&self) -> impl Iterator<Item = (usize, &Class<'s>)> {
+        self.classes.iter().filter_map(|class| Some((class.file?, class)))
+    }
+
     pub fn get(&self, path: &ObjectPath) -> Option<&Class<'s>> {
         self.places.get(&key(&self.resolved(path))).map(|place| &self.classes[*place])
     }
@@ -201,10 +208,6 @@ impl<'s> Classes<'s> {
 
     pub fn implementation(&self, class: &str) -> Option<&'s Source> {
         self.implementations.get(class).copied()
-    }
-
-    pub fn defaults(&self, path: &ObjectPath) -> &Value {
-        self.get(path).map_or(&ABSENT, Class::values)
     }
 
     /// The class, and then its ancestors that are among the files.

@@ -10,6 +10,7 @@ use gasworks_project::{Folder, Item, Project, free_name};
 
 use super::attributes::Held;
 use super::classes::{Class, Classes, Family, engine_family};
+use super::ingredients::Ingredients;
 use super::tree::{ObjectPath, Value};
 use super::{cpp, row_name};
 use crate::Notes;
@@ -22,20 +23,24 @@ pub struct Linker<'s> {
     pub classes: &'s Classes<'s>,
     /// About the file at hand.
     pub notes: Notes,
+    pub(super) ingredients: Ingredients,
     /// The names that origins have, by kind and [`origin_key`].
     names: HashMap<(Kind, String), Name>,
     /// The origins of the assets that are named, whether or not they are made yet.
     origins: HashMap<AssetId, String>,
     /// Every attribute, by its key.
     pub(super) attributes: HashMap<String, Held>,
-    /// The classes among the files that declare each.
+    /// What those that have been renamed here are called now.
+    pub(super) renamed_attributes: HashMap<String, AttributeName>,
+    /// The classes among the files that declare each attribute.
     pub(super) declaring_sets: HashMap<String, Vec<ObjectPath>>,
     /// The folded names of all that has been referred to.
     wanted: HashSet<String>,
     /// What to make for an asset that turns out to be missing.
     stand_ins: HashMap<AssetId, (ObjectPath, Asset)>,
-    /// The redirects and the keys of the declared tags, once the tag files are in.
-    declared: Option<(Redirects, HashSet<String>)>,
+    /// The keys of the declared tags. Like the redirects, they are first needed once the tag files are in.
+    declared: Option<HashSet<String>>,
+    redirects: Option<Redirects>,
 }
 
 /// `text`, changed as little as need be to name an asset.
@@ -72,23 +77,28 @@ impl<'s> Linker<'s> {
             }
             origins.insert(id.clone(), source.to_owned());
         }
+        let mut renamed_attributes = HashMap::new();
         for (name, set) in project.bundle.all::<AttributeSet>() {
             let class = origins.get(&AssetId::new(Kind::AttributeSet, name.clone())).cloned().map(ObjectPath);
             let held =
                 |name: &AttributeName| Held { name: name.clone(), set: class.clone(), is_hearsay: class.is_none() };
             attributes.extend(set.attributes.iter().map(|(name, _)| (name.key().into(), held(name))));
+            renamed_attributes.extend(origin::renamed_attributes(set).map(|(old, now)| (old.key().into(), now)));
         }
         Self {
             project,
             classes,
             notes: Notes::default(),
+            ingredients: Ingredients::default(),
             names,
             origins,
             attributes,
+            renamed_attributes,
             declaring_sets: classes.attribute_sets(),
             wanted: HashSet::new(),
             stand_ins: HashMap::new(),
             declared: None,
+            redirects: None,
         }
     }
 
@@ -154,7 +164,7 @@ impl<'s> Linker<'s> {
     /// The values of a montage, which is missed if it is not among the files.
     pub(super) fn wanted_object(&mut self, path: &ObjectPath) -> Option<&'s Value> {
         self.wanted.insert(fold(path.name()));
-        self.classes.object(path)
+        self.object(path)
     }
 
     pub fn is_wanted(&self, name: &str) -> bool {
@@ -180,14 +190,17 @@ impl<'s> Linker<'s> {
     }
 
     /// Makes the placeholder for a class in code, or renews one that has not been touched.
-    pub fn stand_in_for(&mut self, path: &ObjectPath, asset: Asset) {
+    pub fn stand_in_for(&mut self, class: &'s Class<'s>, asset: Asset) {
+        let (path, ingredients) = (&class.path, self.take_ingredients(Some(class)));
         let id = AssetId::new(asset.kind(), self.asset(path, asset.clone()));
         self.stand_ins.insert(id.clone(), (path.clone(), asset.clone()));
         let (held, tasks) = (self.project.bundle.assets.get(&id), self.notes.tasks());
-        if held.is_none_or(|held| origin::is_placeholder(held) && origin::unmarked(held.clone()) != asset) {
+        let is_stale = |held: &Asset| origin::is_placeholder(held) && origin::unmarked(held.clone()) != asset;
+        if held.is_none_or(|held| is_stale(held) && !ingredients.lack_some_of(held)) {
             self.make_placeholder(&id);
             if self.project.contains(&id) {
-                self.project.set(&id, to_do::with_tasks(origin::placeholder(asset, &path.0), &tasks));
+                let asset = ingredients.noted_in(origin::placeholder(asset, &path.0));
+                self.project.set(&id, to_do::with_tasks(asset, &tasks));
             }
         }
         self.make_missing(self.project.bundle.assets.get(&id).map(Walk::references).unwrap_or_default());
@@ -243,9 +256,18 @@ impl<'s> Linker<'s> {
         Some(format!("{}.{found}", id.name))
     }
 
+    /// As it is called now, which is also how Unreal loads it.
     pub fn tag(&mut self, name: &str) -> Option<Tag> {
         let tag = Tag::from(name);
-        tag.flaw().inspect(|flaw| self.notes.left_out(format!("the tag `{name}`: {flaw}"))).is_none().then_some(tag)
+        if let Some(flaw) = tag.flaw() {
+            self.notes.left_out(format!("the tag `{name}`: {flaw}"));
+            return None;
+        }
+        Some(self.redirects().resolve(&tag).unwrap_or(tag))
+    }
+
+    fn redirects(&mut self) -> &Redirects {
+        self.redirects.get_or_insert_with(|| Redirects::of(&self.project.bundle))
     }
 
     /// For what has a name in Unreal, and needs a tag here.
@@ -336,14 +358,11 @@ impl<'s> Linker<'s> {
     fn declare(&mut self, tags: &[Tag]) {
         let with_ancestors =
             |tag: &Tag| std::iter::successors(Some(tag.clone()), Tag::parent).map(|tag| tag.key().to_owned());
-        let (redirects, declared) = self.declared.get_or_insert_with(|| {
-            (
-                Redirects::of(&self.project.bundle),
-                self.project.declared_tags().flat_map(|(tag, ..)| with_ancestors(tag)).collect(),
-            )
-        });
-        let resolved = tags.iter().filter_map(|tag| redirects.resolve(tag));
-        let missing: Vec<Tag> = resolved.filter(|tag| declared.insert(tag.key().to_owned())).collect();
+        let resolved: Vec<Tag> = tags.iter().filter_map(|tag| self.redirects().resolve(tag)).collect();
+        let declared = self
+            .declared
+            .get_or_insert_with(|| self.project.declared_tags().flat_map(|(tag, ..)| with_ancestors(tag)).collect());
+        let missing: Vec<Tag> = resolved.into_iter().filter(|tag| declared.insert(tag.key().to_owned())).collect();
         if missing.is_empty() {
             return;
         }

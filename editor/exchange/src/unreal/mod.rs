@@ -3,7 +3,7 @@
 mod ability;
 pub(super) mod actor;
 mod attributes;
-mod blueprint;
+pub(super) mod blueprint;
 mod bytes;
 pub(super) mod classes;
 mod components;
@@ -15,6 +15,7 @@ mod curve_table;
 mod data_table;
 pub(super) mod effect;
 mod graph;
+pub(super) mod ingredients;
 pub(super) mod linker;
 mod magnitude;
 pub mod modifiers;

@@ -111,7 +111,7 @@ impl Linker<'_> {
 
     /// The first tag among a notify's values, and whether its field is named as that of an event.
     fn notify_tag(&mut self, class: &ObjectPath, own: &Value) -> (Option<Tag>, bool) {
-        let values = own.over(self.classes.defaults(class));
+        let values = own.over(self.defaults(class));
         let tagged = values.fields().iter().find_map(|(key, value)| Some((key, value.tag_name()?)));
         tagged.map_or((None, false), |(key, tag)| (self.tag(tag), key.contains("Event")))
     }

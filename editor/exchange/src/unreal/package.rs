@@ -248,6 +248,10 @@ impl Package {
         self.names.iter().any(|name| TELLING_NAMES.iter().any(|telling| name.contains(telling)))
     }
 
+    pub fn is_montage(&self) -> bool {
+        self.main_export().is_some_and(|main| self.name_of(main.class) == "AnimMontage")
+    }
+
     /// The object that the asset is, if it is no class.
     pub fn main_export(&self) -> Option<&Export> {
         let is_main = |export: &&Export| {

@@ -15,6 +15,7 @@ pub(crate) mod history;
 pub mod live;
 pub mod operands;
 pub mod origin;
+pub mod pools;
 pub mod ranks;
 pub mod retiming;
 pub(crate) mod scenario_templates;

@@ -5,11 +5,14 @@ use gasworks_core::authoring::*;
 const IMPORTED_FROM: &str = "imported_from";
 const STANDS_IN_FOR: &str = "stands_in_for";
 const CHECKSUM: &str = "import_checksum";
+const MADE_FROM: &str = "made_from";
 const CODE_CAPTURES: &str = "code_captures";
 const CODE_MODIFIES: &str = "code_modifies";
 const CODE_IS_GIVEN: &str = "code_set_by_caller";
 /// Starts the key of each row that an actor was imported from.
 const SHEET_ROW: &str = "imported_row ";
+/// Starts the key of each attribute of a set that has been renamed here.
+const IMPORTED_AS: &str = "imported_as ";
 
 pub struct Origin<'a> {
     /// A path in Unreal, which starts with a slash, or a file with its folder.
@@ -36,11 +39,16 @@ pub fn checksum(unmarked: &Asset) -> String {
     format!("{:016x}", fnv(unmarked.to_ron().as_bytes()))
 }
 
+/// Whether an entry of `data` is what an import keeps there for itself.
+pub fn is_mark(entry @ (key, _): &(Name, String)) -> bool {
+    [IMPORTED_FROM, STANDS_IN_FOR, CHECKSUM, MADE_FROM].contains(&key.key())
+        || [SHEET_ROW, IMPORTED_AS].iter().any(|start| key.key().starts_with(start))
+        || super::to_do::is_mark(entry)
+}
+
 pub fn unmarked(asset: Asset) -> Asset {
-    let mut asset = super::to_do::without_marks(super::sheet_links::without_marks(asset));
-    asset.data_mut().retain(|(key, _)| {
-        ![IMPORTED_FROM, STANDS_IN_FOR, CHECKSUM].contains(&key.key()) && !key.key().starts_with(SHEET_ROW)
-    });
+    let mut asset = super::sheet_links::without_marks(asset);
+    asset.data_mut().retain(|entry| !is_mark(entry));
     // A child would otherwise go on overriding its parent's data, with nothing.
     match &mut asset {
         Asset::Effect(effect) => std::sync::Arc::make_mut(effect).overrides.retain(|field| *field != EffectField::Data),
@@ -59,6 +67,42 @@ pub fn stamped(asset: Asset, source: &str, checksum: String) -> Asset {
     let mut asset = marked(asset, source);
     asset.data_mut().set(CHECKSUM.into(), checksum);
     asset
+}
+
+/// The names of the other assets and files that an import took parts of it from.
+pub fn made_from(asset: &Asset) -> impl Iterator<Item = &str> {
+    asset.data().find(&MADE_FROM.into()).into_iter().flat_map(|names| names.split(", "))
+}
+
+pub fn with_made_from<'n>(mut asset: Asset, names: impl Iterator<Item = &'n str>) -> Asset {
+    match Vec::from_iter(names).join(", ") {
+        names if !names.is_empty() => asset.data_mut().set(MADE_FROM.into(), names),
+        _ if made_from(&asset).next().is_some() => asset.data_mut().retain(|(key, _)| key.key() != MADE_FROM),
+        _ => {}
+    }
+    asset
+}
+
+/// The attributes of an imported set that have been renamed: the name that each was given, and the one that it has.
+pub fn renamed_attributes(set: &AttributeSet) -> impl Iterator<Item = (AttributeName, AttributeName)> {
+    set.data.iter().filter_map(|(key, now)| Some((key.as_str().strip_prefix(IMPORTED_AS)?.into(), now.as_str().into())))
+}
+
+/// Lets the next import find an attribute under its new name.
+pub(crate) fn with_renamed_attribute(set: Asset, old: &AttributeName, new: &AttributeName) -> Asset {
+    let Some(own) = AttributeSet::of(&set).filter(|own| source_in(&own.data).is_some()) else { return set };
+    let first = renamed_attributes(own).find(|(_, now)| now.matches(old)).map_or(old.clone(), |(first, _)| first);
+    let mut rows = sheet_rows(&set);
+    for (name, _) in rows.iter_mut().flat_map(|row| row.values.iter_mut()).filter(|(name, _)| name.matches(old)) {
+        *name = new.clone();
+    }
+    let (mut set, key) = (with_sheet_rows(set, &rows), Name::from(format!("{IMPORTED_AS}{first}").as_str()));
+    if first.matches(new) {
+        set.data_mut().retain(|(held, _)| !held.matches(&key));
+    } else {
+        set.data_mut().set(key, new.to_string());
+    }
+    set
 }
 
 /// A calculation has a field to say that it is one. Any other asset is a placeholder until it is edited.

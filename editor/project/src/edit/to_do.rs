@@ -122,8 +122,11 @@ pub fn tick_off(asset: &mut Asset, task: &str) {
     asset.data_mut().retain(|(key, held)| !is_task(key) || held != task);
 }
 
+pub(super) fn is_mark((key, text): &(Name, String)) -> bool {
+    is_task(key) || key.key() == SKETCH && text == NOT_ACCEPTED
+}
+
 pub fn without_marks(mut asset: Asset) -> Asset {
-    let is_mark = |(key, text): &(Name, String)| is_task(key) || key.key() == SKETCH && text == NOT_ACCEPTED;
     if asset.data().iter().any(is_mark) {
         asset.data_mut().retain(|entry| !is_mark(entry));
     }

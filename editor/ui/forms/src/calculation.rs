@@ -58,7 +58,7 @@ fn fields(form: &mut Form, ui: &mut Ui, calculation: &mut Calculation, has_formu
         ui,
         Section::new(Field(
             "placeholder",
-            "Stand-in",
+            "Placeholder",
             "It stands in for code and is still to be filled in, so it carries a warning.",
         )),
         placeholder,

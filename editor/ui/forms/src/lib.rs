@@ -58,6 +58,7 @@ pub mod vitals;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use gasworks_core::authoring::*;
+use gasworks_project::edit::origin;
 use intents::{Face, Intent, View};
 use widgets::theme;
 
@@ -144,7 +145,7 @@ impl Form<'_> {
 
     /// The two fields that every asset has, and few use.
     fn extras(&mut self, ui: &mut Ui, allow: &mut Vec<Name>, data: &mut Map<Name, String>) {
-        let in_use = !(allow.is_empty() && data.is_empty());
+        let in_use = !allow.is_empty() || data.iter().any(|entry| !origin::is_mark(entry));
         let section =
             Section::new(Field("", "Extras", "Text for the game's own use, and warnings to silence.")).open_if(in_use);
         self.folded(ui, section, "Game data and silenced warnings", &mut (), |form, ui, ()| {

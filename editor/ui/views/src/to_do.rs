@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use gasworks_analysis::report::{capitalised, counted, listed};
-use gasworks_core::authoring::{Asset, AssetId, Referent};
+use gasworks_core::authoring::{Asset, AssetId, AssetType, AttributeSet, Referent};
+use gasworks_project::edit::pools;
 use gasworks_project::edit::to_do::{self, ToDo, Unfinished};
 use intents::{Command, Intent, Tab, Tool, View, selection};
 use widgets::theme::{ROW, palette};
@@ -142,6 +143,21 @@ pub fn list<'a>(ui: &mut Ui, items: &'a [ToDo], view: Option<&View>) -> Option<&
     chosen
 }
 
+/// What nearly every game's code does with health and mana is one click away.
+fn offer_bounds(ui: &mut Ui, view: &View, id: &AssetId, set: &AttributeSet, task: &str) {
+    if !task.contains(pools::NOT_KNOWN) || pools::unbounded(set).is_empty() {
+        return;
+    }
+    let hint = "Keep each between 0 and its maximum, and have every actor start with it full.";
+    if widgets::primary_button(ui, "Bound and fill them", true).on_hover_text(hint).clicked() {
+        let (id, task) = (id.clone(), task.to_owned());
+        view.edit(format!("bound and fill the pools of {}", id.name), move |project| {
+            pools::bound_and_fill(project, &id.name);
+            project.bundle.assets.get_mut(&id).into_iter().for_each(|set| to_do::tick_off(set, &task));
+        });
+    }
+}
+
 /// Over an asset: the first thing that is left to do in it.
 pub fn notice(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
     let (unfinished, tasks) = (Unfinished::of(asset), to_do::tasks(asset));
@@ -159,6 +175,9 @@ pub fn notice(ui: &mut Ui, view: &View, id: &AssetId, asset: &Asset) {
             }
             if ui.button(job.remedy()).clicked() {
                 job.do_it(view, id.name.as_str(), vec![id.clone()]);
+            }
+            if let (Job::Task(task), Some(set)) = (job, AttributeSet::of(asset)) {
+                offer_bounds(ui, view, id, set, task);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.colored_label(view.palette.warning, job.glyph());

@@ -1,6 +1,7 @@
 //! In Unreal it is code that fills health, mana and the like, so an imported one starts empty.
 
 use gasworks_core::authoring::*;
+use gasworks_project::edit::pools::is_maximum_of;
 use indexmap::IndexMap;
 
 use super::super::Traced;
@@ -14,15 +15,6 @@ use crate::staging::{SOURCE, TARGET};
 pub(super) const USUAL_MAXIMUM: f64 = 100.0;
 /// An attribute set's constructor often gives 1, to keep a ratio finite until the real value comes.
 const UNSET: f64 = 1.0;
-
-/// `MaxHealth`, `MaximumHealth` or `HealthMax`, for `Health` or `CurrentHealth`.
-fn is_maximum_of(maximum: &Name, pool: &Name) -> bool {
-    let [maximum, pool] = [maximum, pool].map(|name| name.key().replace([' ', '_'], ""));
-    let pool = pool.strip_prefix("current").unwrap_or(&pool);
-    ["max", "maximum"]
-        .into_iter()
-        .any(|word| [maximum.strip_prefix(word), maximum.strip_suffix(word)].contains(&Some(pool)))
-}
 
 /// Each attribute that the subject adds to or pays with, and whether it first raises it.
 fn used_pools(run: &Traced) -> IndexMap<(ActorId, AttributeId), bool> {

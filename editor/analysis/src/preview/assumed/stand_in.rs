@@ -12,6 +12,8 @@ use crate::staging::TARGET;
 
 /// What a magnitude's calculation gives, unless it is of a maximum.
 const USUAL_RESULT: f64 = 10.0;
+/// Of damage, which each get a field.
+const MOST_TYPES: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Behaviour {
@@ -180,29 +182,30 @@ fn scoped_carrier(bundle: &TrackedBundle, scoped: &[ScopedModifier]) -> Option<(
     Some((row.of, row.attribute.clone()))
 }
 
-/// The tag under which code hands the calculation its amount.
-fn caller_tag(bundle: &TrackedBundle, name: &Name, facts: &CodeFacts) -> Option<Tag> {
+/// The tags under which code hands the calculation its amount: one, or one for each type of damage.
+fn caller_tags(bundle: &TrackedBundle, name: &Name, facts: &CodeFacts) -> Vec<Tag> {
     let is_of_its_kind = |tag: &&Tag| is_damage(tag) && is_damage(name) || is_healing(tag) && is_healing(name);
-    let is_damage_type = |tag: &&Tag| tag.key().starts_with("damage.");
-    let read = || facts.set_by_caller.iter();
-    let only = if let [only] = &facts.set_by_caller[..] { Some(only) } else { None };
-    let likeliest = read().find(|tag| is_amount(tag)).or_else(|| read().find(is_damage_type)).or(only);
+    let is_damage_type = |tag: &&Tag| tag.parent().is_some_and(|parent| parent.key() == "damage");
     let is_for_callers = |tag: &&Tag| tag.key().split('.').any(|part| ["data", "setbycaller"].contains(&part));
-    let declared = || {
-        let tags =
-            || bundle.all::<Tags>().flat_map(|(_, file)| file.tags.iter().map(|(tag, _)| tag)).filter(is_of_its_kind);
+    let read = || facts.set_by_caller.iter();
+    let declared =
+        || bundle.all::<Tags>().flat_map(|(_, file)| file.tags.iter().map(|(tag, _)| tag)).filter(is_of_its_kind);
+    let likeliest_first: [Vec<&Tag>; 5] = [
+        read().filter(|tag| is_amount(tag)).take(1).collect(),
+        read().filter(is_damage_type).collect(),
+        read().filter(|_| facts.set_by_caller.len() == 1).collect(),
+        declared().filter(is_for_callers).filter(|tag| is_amount(tag)).take(1).collect(),
         // Code that loops over the types of damage names none of them.
-        let in_a_loop = || tags().take_while(|_| !facts.set_by_caller.is_empty()).find(is_damage_type);
-        tags().filter(is_for_callers).find(|tag| is_amount(tag)).or_else(in_a_loop)
-    };
-    likeliest.or_else(declared).cloned()
+        declared().take_while(|_| !facts.set_by_caller.is_empty()).filter(is_damage_type).collect(),
+    ];
+    likeliest_first.into_iter().find(|tags| !tags.is_empty()).into_iter().flatten().take(MOST_TYPES).cloned().collect()
 }
 
 /// `scoped` are the modifiers that the previewed effects give it.
 fn for_execution(bundle: &TrackedBundle, name: &Name, facts: &CodeFacts, scoped: &[ScopedModifier]) -> StandIn {
     let is_declared = |attribute: &AttributeName| bundle.attribute(attribute.key()).is_some();
     let own_carrier = scoped_carrier(bundle, scoped);
-    let tag = if own_carrier.is_some() { None } else { caller_tag(bundle, name, facts) };
+    let tags = if own_carrier.is_some() { Vec::new() } else { caller_tags(bundle, name, facts) };
     let of_other_effects = || {
         let calls: Vec<_> = bundle.assets().flat_map(|(_, asset)| executions_of(asset, name)).collect();
         scoped_carrier(bundle, &calls.concat())
@@ -213,14 +216,14 @@ fn for_execution(bundle: &TrackedBundle, name: &Name, facts: &CodeFacts, scoped:
     let read = carrier.as_ref().map(|(of, attribute)| {
         format!("{}.{}", if *of == Role::Target { "target" } else { "source" }, quoted(attribute.as_str()))
     });
-    let given = tag.as_ref().map(|tag| format!("caller({}, 0)", quoted(tag.as_str())));
+    let given = tags.iter().map(|tag| format!("caller({}, 0)", quoted(tag.as_str())));
     let terms: Vec<String> = read.into_iter().chain(given).collect();
     let amount = if terms.is_empty() { CALLER_VALUE.into() } else { terms.join(" + ").as_str().into() };
 
     let modified: Vec<_> = facts.modified.iter().filter(|attribute| is_declared(attribute)).collect();
     let output = modified.iter().find(|attribute| is_amount(attribute)).or(modified.first()).copied();
     let carrier = carrier.map(|(_, attribute)| attribute);
-    let (behaviour, attribute) = destination(bundle, name, carrier.as_ref(), tag.as_ref(), output);
+    let (behaviour, attribute) = destination(bundle, name, carrier.as_ref(), tags.first(), output);
     StandIn { behaviour, amount, attribute, is_for_setup: false }
 }
 

@@ -238,7 +238,8 @@ impl<'s> Sketcher<'_, 's> {
                 (Some(tag), Ok(value)) => spec.set_by_caller.set(tag, value),
                 (Some(tag), Err(unknown)) => {
                     spec.unknown.push(format!("{tag}, from {unknown}"));
-                    spec.set_by_caller.set(tag, Formula::default());
+                    let ready = self.values_by_tag().find(&tag).cloned();
+                    spec.set_by_caller.set(tag, ready.unwrap_or_default());
                 }
                 (None, _) => spec.unknown.push("the tag of a set-by-caller value".into()),
             }
@@ -304,7 +305,7 @@ impl<'s> Sketcher<'_, 's> {
         if actions.is_empty() || self.linker.family_of(&class) == Some(Family::Character) {
             return None;
         }
-        let (values, name) = (self.linker.classes.defaults(&class), class.name());
+        let (values, name) = (self.linker.defaults(&class), class.name());
         let positive = |value: &Value| value.number().filter(|number| *number > 0.0);
         let Some(speed) = positive(values.get(PROJECTILE_MOVEMENT).get("InitialSpeed")) else {
             return Some(Step::doing(actions).remark(format!("{name} applies these, when and to whom it will")));

@@ -168,9 +168,10 @@ impl<'s> Sketcher<'_, 's> {
         };
         let mut datum = self.trace(site, pin, 0);
         for _ in 0..LONGEST_WAY {
-            let Datum::Output(site, _) = datum else { break };
+            let Datum::Output(site, output) = datum else { break };
             let node = self.node(site);
             match node.arguments().find(|pin| is_wired(node, pin)) {
+                _ if node.pins[output].name.contains("ActorInfo") => return Role::Source,
                 _ if OF_THE_OWNER.iter().any(|word| node.title().contains(word)) => return Role::Source,
                 Some(pin) if !node.class.contains("Latent") => datum = self.trace(site, pin, 0),
                 _ => break,

@@ -19,12 +19,18 @@ const GAP: f64 = 40.0;
 const MARGIN: (f64, f64) = (26.0, 46.0);
 const BOX_WIDTH: f64 = 290.0;
 const TITLE_LINE: f64 = 18.0;
-/// Few enough to allow for long words.
-const LETTERS_TO_A_LINE: usize = 28;
+const LETTERS_TO_A_LINE: usize = 32;
 
 /// From the top of its box to the node, with room for the title to wrap.
 fn title_room(remark: Option<&String>) -> f64 {
-    let lines = remark.map_or(1, |remark| remark.chars().count().div_ceil(LETTERS_TO_A_LINE));
+    let (mut lines, mut used) = (1, 0);
+    for word in remark.into_iter().flat_map(|remark| remark.split(' ')).map(|word| word.chars().count()) {
+        if used > 0 && used + word > LETTERS_TO_A_LINE {
+            (lines, used) = (lines + 1, 0);
+        }
+        lines += word.saturating_sub(1) / LETTERS_TO_A_LINE;
+        used += word.saturating_sub(1) % LETTERS_TO_A_LINE + 2;
+    }
     MARGIN.1 + (lines.clamp(1, 8) - 1) as f64 * TITLE_LINE
 }
 

@@ -218,12 +218,15 @@ impl<'l, 's> Sketcher<'l, 's> {
         found
     }
 
-    fn montages(&self) -> Vec<(&'s str, ObjectPath)> {
-        let classes = self.linker.classes;
-        self.own_objects(|path| classes.object(path).is_some_and(|values| values.get("SequenceLength").is_present()))
+    fn montages(&mut self) -> Vec<(&'s str, ObjectPath)> {
+        let mut objects = self.own_objects(|_| true);
+        objects.retain(|(_, path)| {
+            self.linker.object(path).is_some_and(|values| values.get("SequenceLength").is_present())
+        });
+        objects
     }
 
-    fn only_montage(&self) -> Option<ObjectPath> {
+    fn only_montage(&mut self) -> Option<ObjectPath> {
         let mut montages = self.montages();
         montages.pop().filter(|_| montages.is_empty()).map(|(_, path)| path)
     }

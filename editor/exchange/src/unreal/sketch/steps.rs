@@ -217,7 +217,7 @@ impl Steps {
                 let branch =
                     Node::Branch { condition: f64::from(holds).into(), then: Pin::new(), otherwise: Pin::new() };
                 let settled = Step { kind: Kind::Node(branch.into()), ..step.clone() };
-                self.0[index] = settled.remark(format!("Depends on {what}; taken as {holds}"));
+                self.0[index] = settled.remark(format!("Taken as {holds}: it depends on {what}"));
             }
         }
     }

@@ -209,7 +209,7 @@ impl<'s> Sketcher<'_, 's> {
             let why = if path.is_some() {
                 format!("{name} is not among the files")
             } else {
-                "the files name no montage".into()
+                "the graph names no montage".into()
             };
             return node(GUESSED_SECONDS, rate, Vec::new(), Vec::new()).remark(format!("A guess: {why}"));
         };

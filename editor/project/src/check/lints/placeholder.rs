@@ -13,7 +13,7 @@ fn check(_: &Survey, &Surveyed { id, asset, .. }: &Surveyed) -> Vec<Warning> {
     let message = match unfinished {
         Unfinished::Sketch { .. } => format!("this ability is a sketch{}, still to be checked", source("of")),
         Unfinished::Placeholder { .. } => {
-            format!("this {} is a stand-in{}, still to be filled in", id.kind.noun(), source("for"))
+            format!("this {} is a placeholder{}, still to be filled in", id.kind.noun(), source("for"))
         }
     };
     let path = if id.kind == Kind::Calculation { FieldPath::of("placeholder") } else { FieldPath::default() };

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use gasworks_core::authoring::*;
 use rayon::prelude::*;
 
+use crate::edit::origin;
 use crate::refactor::usages::in_vitals;
 use crate::words::counted;
 use crate::{Item, PROJECT_FILE, Project, sort_key};
@@ -168,6 +169,14 @@ impl Renaming {
         Ok(renamed)
     }
 
+    fn note_in_set(&self, old: &AttributeName, project: &mut Project) {
+        let new = AttributeName::from(self.to.clone());
+        let has_it = |asset: &Asset| AttributeSet::of(asset).is_some_and(|set| set.attributes.find(&new).is_some());
+        if let Some((id, set)) = project.bundle.assets.iter().find(|(_, asset)| has_it(asset)) {
+            project.set(&id.clone(), origin::with_renamed_attribute(set.clone(), old, &new));
+        }
+    }
+
     fn apply_alone(&self, project: &Project, survey: &Survey) -> Result<Renamed, Refusal> {
         let (changes, settings, left_behind) = Default::default();
         let mut renamed =
@@ -187,7 +196,7 @@ impl Renaming {
         summons::rename_in_targets(self, &mut renamed);
         match &self.what {
             Referent::Tag(_) => tags::drop_spent_redirects(project, &mut renamed.project),
-            Referent::Attribute(_) => {}
+            Referent::Attribute(name) => self.note_in_set(name, &mut renamed.project),
             Referent::Curve(curve) => self.rename_row(curve, &mut renamed),
             Referent::Asset(id) => self.rename_asset(id, &mut renamed),
         }

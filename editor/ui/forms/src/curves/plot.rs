@@ -1,6 +1,6 @@
 //! A curve table's plot: its scales, lines, keys and names.
 
-use egui::{Align2, Rect, Response, Sense, Shape, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2};
+use egui::{Align2, Pos2, Rect, Response, Sense, Shape, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2};
 use egui_phosphor::regular as icon;
 use egui_plot::{PlotBounds, PlotPoint, PlotTransform};
 use gasworks_analysis::report::{number, padded, rounded};
@@ -42,6 +42,10 @@ impl Editor<'_, '_> {
             rows.into_iter().filter_map(|row| Some((row, self.paint_curve(ui, &to_screen, row, shows_all_keys)?)));
         self.paint_names(ui, frame, ends.collect(), spot.map(|spot| spot.row));
         let is_on_handle = self.tangent_handles(ui, &to_screen);
+        if held.is_some() && !ui.input(|input| input.pointer.any_down()) {
+            // The scales were held for a drag that has just ended.
+            ui.ctx().request_repaint();
+        }
         let picture = widgets::Picture("curves");
         // A right click on a key removes it.
         if !(response.secondary_clicked() && spot.is_some_and(|spot| spot.is_key)) {
@@ -53,11 +57,23 @@ impl Editor<'_, '_> {
             None => _ = response.on_hover_text_at_pointer("Double-click to add a key to the selected curve."),
         }
         picture.area(ui, whole);
-        let corner = Rect::from_min_size(frame.min + vec2(2.0, 2.0), vec2(ROW, ROW));
+        let corner = Rect::from_min_size(self.free_corner(&to_screen), vec2(ROW, ROW));
         picture.button(&mut ui.new_child(UiBuilder::new().id_salt("picture").max_rect(corner)));
         if self.curves.len() > 1 && !widgets::is_taking_picture(ui.ctx()) {
             self.scale_button(ui, corner.translate(vec2(ROW, 0.0)));
         }
+    }
+
+    /// Where the two buttons go: at the top left, unless they would cover a key there.
+    fn free_corner(&self, to_screen: &PlotTransform) -> Pos2 {
+        let (frame, size) = (to_screen.frame().shrink(2.0), vec2(2.0 * ROW, ROW));
+        let covers_a_key = |corner: &Pos2| {
+            let place = |key: &CurveKey| to_screen.position_from_point(&PlotPoint::new(key.level, key.value));
+            let mut keys = self.curves.iter().flat_map(|(_, keys)| keys).take(MOST_KEYS);
+            keys.any(|key| Rect::from_min_size(*corner, size).expand(REACH / 2.0).contains(place(key)))
+        };
+        let corners = [frame.min, frame.right_top() - vec2(size.x, 0.0), frame.left_bottom() - vec2(0.0, size.y)];
+        corners.into_iter().find(|corner| !covers_a_key(corner)).unwrap_or(frame.min)
     }
 
     fn scale_button(&mut self, ui: &mut Ui, rect: Rect) {

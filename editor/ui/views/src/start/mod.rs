@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, view: &View) {
     let advice = if view.project.ids().next().is_some() {
         "Pick one under Assets, or make an effect from a template."
     } else {
-        "Start with an effect from a template, or drop an Unreal project's Content and Config folders here."
+        "Start with an effect from a template, or drop an Unreal project's folder or a workbook here."
     };
     page(ui, view, "No asset is open", advice, |ui| {
         if widgets::primary_button(ui, "New effect", true).clicked() {
