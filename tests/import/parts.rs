@@ -12,7 +12,10 @@ use crate::cli::assert_has;
 
 fn game_with_code() -> Vec<(&'static str, Vec<u8>)> {
     let tag = |name: &str| format!("UE_DEFINE_GAMEPLAY_TAG({name}, \"Native.{name}\")").into_bytes();
-    [game(), vitals(80), vec![("Source/Game/One.cpp", tag("One")), ("Source/Game/Two.cpp", tag("Two"))]].concat()
+    let abilities = vec![("Abilities", Array(vec![Object("/Game/Bolt.Bolt_C")]))];
+    let imp = ("Content/Imp.uasset", blueprint(1013, "/Game/Imp", "/Script/Engine.Character", abilities, &[]));
+    [game(), vitals(80), vec![imp], vec![("Source/Game/One.cpp", tag("One")), ("Source/Game/Two.cpp", tag("Two"))]]
+        .concat()
 }
 
 fn on_disk(files: Files) -> Sandbox {
@@ -53,7 +56,7 @@ fn a_file_that_is_taken_out_of_its_project_replaces_nothing_with_less() {
             .extend(again.arrivals().filter(|(_, arrival)| *arrival == Arrival::Withheld).map(|(id, _)| id.clone()));
     }
     let names: Vec<&str> = withheld.iter().map(|id| id.name.as_str()).collect();
-    assert_eq!(names, ["Hero", "Bolt", "Vitals"]);
+    assert_eq!(names, ["Hero", "Bolt", "Vitals", "Imp"]);
 
     let bolt: Vec<_> = files.iter().filter(|(name, _)| name.ends_with("Bolt.uasset")).cloned().collect();
     assert_has(&import_into(&project, &bolt, false).text(), "kept: ability `Bolt`: it was made from more than these");

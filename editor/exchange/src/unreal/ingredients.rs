@@ -27,7 +27,8 @@ impl Ingredients {
     }
 
     pub fn lack_some_of(&self, earlier: &Asset) -> bool {
-        origin::made_from(earlier).any(|name| self.missed.contains(name))
+        // A class may first have been looked for as a data asset.
+        origin::made_from(earlier).any(|name| self.missed.contains(name) && !self.found.contains(name))
     }
 
     pub fn noted_in(&self, asset: Asset) -> Asset {
