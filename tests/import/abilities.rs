@@ -299,3 +299,31 @@ fn no_comment_box_or_node_lies_on_another() {
     let framed: Vec<_> = ability.layout.iter().filter(|(_, place)| inside(&ability.comment_boxes[0], place)).collect();
     assert_eq!((framed.len(), framed[0].0.as_str(), ability.layout.len()), (1, "to_do", ability.nodes.len()));
 }
+
+#[test]
+fn a_spec_goes_to_the_owner_that_an_event_names_with_the_value_that_is_ready_for_it() {
+    let graph = r#"
+        start  Event:K2_ActivateAbility >then:assign
+        given  Event:OnGiven
+        spec   CallFunction:MakeOutgoingGameplayEffectSpec GameplayEffectClass=/Game/Hit.Hit_C
+        amount CallFunction:GetDamageAtLevel
+        assign CallFunction:AssignTagSetByCallerMagnitude SpecHandle<spec.ReturnValue DataTag=(TagName="Damage.Ice") Magnitude#<amount.ReturnValue >then:apply
+        apply  CallFunction:BP_ApplyGameplayEffectSpecToSelf self<given.ActorInfo_AbilitySystemComponent SpecHandle<spec.ReturnValue"#;
+    let project = sketched(vec![("DamageType", tag("Damage.Ice")), ("Damage", Float(7.0))], graph);
+    let expected = r#"(start: ["apply"], nodes: {
+        "apply": Do(actions: [ApplyEffect(effect: "Hit", set_by_caller: {"Damage.Ice": 7}, to: Source)])})"#;
+    assert_drawn(&project, "A", expected, &["Not known: Damage.Ice, from GetDamageAtLevel"]);
+}
+
+#[test]
+fn a_damaged_graph_is_an_error_and_replaces_no_sketch() {
+    let mut files = bolt_files(1013);
+    let project = imported(&files).project;
+    // The length of the text that is typed into a pin.
+    let text = files[0].1.windows(8).position(|bytes| bytes == b"(TagName").unwrap();
+    files[0].1[text - 4..text].copy_from_slice(&1_000_000_i32.to_le_bytes());
+    let again = import_into(&project, &files, false);
+    assert!(!again.changes && again.text().contains("not read: its graph, since"), "{}", again.text());
+    let first = imported(&files);
+    assert_eq!((first.failures(), asset::<Ability>(&first.project, "Bolt").cost), (1, Some("Price".into())));
+}

@@ -107,6 +107,7 @@ fn every_sheet_is_read_as_a_csv_would_be_and_a_bad_one_stops_no_other() {
         assert_has(&done.text(), &format!("in/{file}, sheet Broken\n  not read: cell C2: `lots` is not a number"));
         assert_has(&done.text(), "sheet Changelog\n  left out: this sheet, whose name says that it holds notes");
         assert_has(&done.text(), "sheet Ideas\n  left out: this sheet, which has no tags or numbers in it");
+        assert_has(&done.summary(), "; 1 sheet not read");
         assert_eq!((done.files.len(), done.failures(), done.passed_over.files), (7, 1, 0));
     }
 }
