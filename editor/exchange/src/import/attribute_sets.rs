@@ -38,10 +38,10 @@ impl<'a> Importer<'a> {
         for (file, class) in classes.imported().filter(|(_, class)| !classes.attributes_of(class).is_empty()) {
             let (id, origin) = self.name_object(file, Kind::AttributeSet, &class.path);
             let ingredients = self.linker.take_ingredients(Some(class));
-            if self.is_broken(file, &id) || self.is_withheld(file, &id, &ingredients) {
+            let is_poorer = self.is_poorer(&id, &ingredients);
+            if self.is_broken(file, &id) || is_poorer && self.withholds(file, &id) {
                 continue;
             }
-            let is_poorer = self.is_poorer(&id, &ingredients);
             let before = self.linker.project.bundle.assets.get(&id).cloned();
             if before.is_none() {
                 let folder = legal_folder(self.files[file].folders.iter().map(String::as_str));

@@ -98,10 +98,11 @@ impl<'a> Importer<'a> {
         asset: Asset,
         ingredients: &Ingredients,
     ) -> Option<Arrival> {
-        if self.is_withheld(file, id, ingredients) {
+        let is_poorer = self.is_poorer(id, ingredients);
+        if is_poorer && self.withholds(file, id) {
             return Some(Arrival::Withheld);
         }
-        let scope = if self.is_poorer(id, ingredients) { Scope::Poorer } else { Scope::Whole };
+        let scope = if is_poorer { Scope::Poorer } else { Scope::Whole };
         let arrival = self.place(file, id, Incoming { asset, origin, scope })?;
         if let Some(asset) = self.linker.project.bundle.assets.get(id).filter(|_| arrival.is_taken_in()) {
             self.linker.project.set(id, ingredients.noted_in(asset.clone()));
@@ -113,13 +114,14 @@ impl<'a> Importer<'a> {
         self.linker.project.bundle.assets.get(id).is_some_and(|held| ingredients.lack_some_of(held))
     }
 
-    pub(super) fn is_withheld(&mut self, file: usize, id: &AssetId, ingredients: &Ingredients) -> bool {
-        let is_withheld = self.is_poorer(id, ingredients) && !(self.overwrites)(id);
-        if is_withheld {
+    /// Reports a poorer asset as kept out, unless it is to overwrite the project's own.
+    pub(super) fn withholds(&mut self, file: usize, id: &AssetId) -> bool {
+        let withholds = !(self.overwrites)(id);
+        if withholds {
             self.credit(file);
             self.reports[file].arrivals.push((id.clone(), Arrival::Withheld));
         }
-        is_withheld
+        withholds
     }
 
     /// In a file for each module.

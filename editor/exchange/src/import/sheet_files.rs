@@ -48,7 +48,7 @@ pub(super) fn read(path: &Path, extension: &str, is_named: bool) -> Result<Vec<P
 fn of_text(path: &Path, extension: &str, is_named: bool) -> Result<Option<Part>, String> {
     let text = read_text(path).map_err(|error| format!("line {}: {}", error.line, error.in_full()))?;
     if text.starts_with(uasset::LFS_POINTER) {
-        return Err("it is a Git LFS pointer, not the file itself; run `git lfs pull`".into());
+        return Err(workbook::UNFETCHED.into());
     } else if text.contains('\0') {
         return Err("it is not UTF-8 text; save it again as UTF-8".into());
     }

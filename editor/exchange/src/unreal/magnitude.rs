@@ -1,5 +1,6 @@
 //! Unreal's four kinds of magnitude, as formulas.
 
+use gasworks_analysis::report::role_noun;
 use gasworks_core::authoring::*;
 
 use super::linker::Linker;
@@ -49,8 +50,7 @@ impl Linker<'_> {
     fn attribute_based(&mut self, float: &Value) -> Result<String, &'static str> {
         let capture = float.get("BackingAttribute");
         let attribute = self.attribute(capture.get("AttributeToCapture")).ok_or("names no attribute")?;
-        let who = if role(capture) == Role::Target { "target" } else { "source" };
-        let read = format!("{who}.{}", quoted(attribute.as_str()));
+        let read = format!("{}.{}", role_noun(role(capture)), quoted(attribute.as_str()));
         let read = match float.get("AttributeCalculationType").variant().unwrap_or_default() {
             "AttributeBaseValue" => format!("base({read})"),
             "AttributeBonusMagnitude" => format!("bonus({read})"),

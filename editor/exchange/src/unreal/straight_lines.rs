@@ -1,5 +1,6 @@
 //! Steps and cubic curves as straight lines between more keys, for a file that has no interpolation.
 
+use gasworks_analysis::report::extent;
 use gasworks_core::authoring::*;
 
 use crate::curve_sheet::Keys;
@@ -37,8 +38,8 @@ pub fn levels_between(curve: &Curve, keys: &Keys, start: usize) -> Vec<f64> {
 /// From its lowest to its highest between two levels. With tangents of its own, a curve can bulge between equal keys.
 fn height(curve: &Curve, from: f64, to: f64) -> f64 {
     let inner = (1..16).map(|step| from + (to - from) * f64::from(step) / 16.0);
-    let values = inner.chain([from, to]).map(|level| curve.at(level));
-    values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+    let (lowest, highest) = extent(inner.chain([from, to]).map(|level| curve.at(level)));
+    highest - lowest
 }
 
 /// Unreal's levels are `f32`, and this is still another level there.

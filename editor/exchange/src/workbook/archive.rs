@@ -8,7 +8,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::fnv;
 use zip::ZipArchive;
 
-use super::damaged;
+use super::{UNFETCHED, damaged};
 use crate::unreal::uasset::LFS_POINTER;
 
 const MEGABYTE: u64 = 1 << 20;
@@ -58,7 +58,7 @@ impl Archive {
         } else if bytes.starts_with(&COMPOUND_FILE) {
             return Err("it has a password, or is in the old .xls format; save it as .xlsx, with no password".into());
         } else if bytes.starts_with(LFS_POINTER.as_bytes()) {
-            return Err("it is a Git LFS pointer, not the file itself; run `git lfs pull`".into());
+            return Err(UNFETCHED.into());
         } else if !bytes.starts_with(b"PK") {
             return Err("it is not a workbook; if it is text, end its name in .csv".into());
         }

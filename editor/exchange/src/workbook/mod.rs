@@ -15,6 +15,8 @@ use crate::curve_sheet::Row;
 use archive::Archive;
 
 pub const EXTENSIONS: [&str; 3] = ["xlsx", "xlsm", "ods"];
+/// Said of a workbook or a sheet in text.
+pub const UNFETCHED: &str = "it is a Git LFS pointer, not the file itself; run `git lfs pull`";
 const MOST_SHEETS: usize = 500;
 
 pub struct Worksheet {

@@ -77,6 +77,11 @@ impl Document {
         self.before.as_ref()
     }
 
+    /// Where the paths of linked sheets start from, once the project has a place.
+    pub fn link_folder(&self) -> Option<PathBuf> {
+        self.disk.as_ref().map(sheet_links::folder_of)
+    }
+
     pub fn disk(&self) -> Option<&Disk> {
         self.disk.as_ref()
     }
@@ -277,7 +282,7 @@ impl Document {
         // Windows drops a last dot or space from a path that is made absolute, so the name is checked as typed.
         let folder = std::env::current_dir().unwrap_or_default().join(folder).components().collect::<PathBuf>();
         let mut moved = Project::clone(&self.project);
-        sheet_links::rebase(&mut moved, self.disk.as_ref().map(sheet_links::folder_of).as_deref(), &resolved(&folder));
+        sheet_links::rebase(&mut moved, self.link_folder().as_deref(), &resolved(&folder));
         self.disk = Some(Disk::create_from(self.disk.as_ref(), &folder, &moved)?);
         if moved.differs_from(&self.project) {
             self.project = Arc::new(moved);

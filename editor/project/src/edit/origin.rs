@@ -1,5 +1,7 @@
 //! Where an imported asset came from. It is kept in the asset's `data`, so it follows renames, moves and merges.
 
+use std::sync::Arc;
+
 use gasworks_core::authoring::*;
 
 const IMPORTED_FROM: &str = "imported_from";
@@ -49,13 +51,17 @@ pub fn is_mark(entry @ (key, _): &(Name, String)) -> bool {
 pub fn unmarked(asset: Asset) -> Asset {
     let mut asset = super::sheet_links::without_marks(asset);
     asset.data_mut().retain(|entry| !is_mark(entry));
-    // A child would otherwise go on overriding its parent's data, with nothing.
-    match &mut asset {
-        Asset::Effect(effect) => std::sync::Arc::make_mut(effect).overrides.retain(|field| *field != EffectField::Data),
-        Asset::Actor(actor) => std::sync::Arc::make_mut(actor).overrides.retain(|field| *field != ActorField::Data),
+    stop_overriding_data(&mut asset);
+    asset
+}
+
+/// A child would otherwise go on overriding its parent's data, with nothing.
+pub(super) fn stop_overriding_data(asset: &mut Asset) {
+    match asset {
+        Asset::Effect(effect) => Arc::make_mut(effect).overrides.retain(|field| *field != EffectField::Data),
+        Asset::Actor(actor) => Arc::make_mut(actor).overrides.retain(|field| *field != ActorField::Data),
         _ => {}
     }
-    asset
 }
 
 pub fn marked(mut asset: Asset, source: &str) -> Asset {
@@ -71,7 +77,11 @@ pub fn stamped(asset: Asset, source: &str, checksum: String) -> Asset {
 
 /// The names of the other assets and files that an import took parts of it from.
 pub fn made_from(asset: &Asset) -> impl Iterator<Item = &str> {
-    asset.data().find(&MADE_FROM.into()).into_iter().flat_map(|names| names.split(", "))
+    list_in(asset, MADE_FROM)
+}
+
+fn list_in<'a>(asset: &'a Asset, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    asset.data().find(&key.into()).into_iter().flat_map(|text| text.split(", "))
 }
 
 pub fn with_made_from<'n>(mut asset: Asset, names: impl Iterator<Item = &'n str>) -> Asset {
@@ -123,7 +133,7 @@ pub fn is_placeholder(asset: &Asset) -> bool {
 pub(super) fn finish_placeholder(asset: &mut Asset) {
     asset.data_mut().retain(|(key, _)| key.key() != CHECKSUM);
     if let Asset::Calculation(calculation) = asset {
-        std::sync::Arc::make_mut(calculation).placeholder = false;
+        Arc::make_mut(calculation).placeholder = false;
     }
 }
 
@@ -138,7 +148,7 @@ pub struct CodeFacts {
 
 impl CodeFacts {
     pub fn of(asset: &Asset) -> Self {
-        let list = |key: &str| asset.data().find(&key.into()).into_iter().flat_map(|text| text.split(", "));
+        let list = |key| list_in(asset, key);
         let capture = |text: &str| {
             let (who, attribute) = text.split_once('.')?;
             Some((if who == "target" { Role::Target } else { Role::Source }, attribute.into()))

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use gasworks_core::authoring::*;
 
@@ -74,14 +73,8 @@ pub fn without_marks(mut asset: Asset) -> Asset {
 
 fn remove(asset: &mut Asset, is_unwanted: impl Fn(&Name) -> bool) {
     asset.data_mut().retain(|(key, _)| !is_unwanted(key));
-    if !asset.data().is_empty() {
-        return;
-    }
-    // A child would otherwise go on overriding its parent's data, with nothing.
-    match asset {
-        Asset::Effect(effect) => Arc::make_mut(effect).overrides.retain(|field| *field != EffectField::Data),
-        Asset::Actor(actor) => Arc::make_mut(actor).overrides.retain(|field| *field != ActorField::Data),
-        _ => {}
+    if asset.data().is_empty() {
+        super::origin::stop_overriding_data(asset);
     }
 }
 

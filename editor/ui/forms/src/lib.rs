@@ -10,6 +10,7 @@ pub mod assumptions;
 mod attributes;
 mod bystanders;
 mod calculation;
+mod calculation_call;
 mod completion;
 mod conditions;
 mod cue;

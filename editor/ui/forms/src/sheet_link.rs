@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::*;
 use gasworks_exchange::import::Arrival;
-use gasworks_project::edit::sheet_links::{self, Link};
+use gasworks_project::edit::sheet_links::Link;
 use intents::{Intent, View};
 use widgets::theme::{self, GAP, ROW};
 
@@ -51,7 +51,7 @@ fn line(ui: &mut Ui, view: &View, id: &AssetId, link: &Link) {
         let room = egui::vec2((ui.available_width() - buttons - GAP).max(ROW), ROW);
         let label = ui.allocate_ui(room, |ui| widgets::one_line(ui, &words, theme::body(), color)).inner;
         label.on_hover_ui(|ui| {
-            let file = link.file(view.document.disk().map(sheet_links::folder_of).as_deref());
+            let file = link.file(view.document.link_folder().as_deref());
             ui.label(format!(
                 "Each save of {} is taken in, except where that would undo an edit here.",
                 file.display()

@@ -8,7 +8,7 @@ use gasworks_core::authoring::{AssetId, Kind};
 use gasworks_exchange::import::Imported;
 use gasworks_exchange::modifiers;
 use gasworks_project::PROJECT_FILE;
-use gasworks_project::edit::sheet_links::{self, Link};
+use gasworks_project::edit::sheet_links::Link;
 use intents::{Departure, Face, Intent, Tool};
 
 use super::App;
@@ -66,7 +66,7 @@ impl App {
     }
 
     pub(super) fn show_sheet(&mut self, ctx: &Context, link: &Link) {
-        self.import(ctx, vec![link.file(self.document.disk().map(sheet_links::folder_of).as_deref())]);
+        self.import(ctx, vec![link.file(self.document.link_folder().as_deref())]);
         if let Some(Dialog::Import(dialog)) = &mut self.dialog {
             dialog.start_at(link.sheet());
         }

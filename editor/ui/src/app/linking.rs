@@ -10,7 +10,7 @@ use gasworks_analysis::preview::Worker;
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::AssetId;
 use gasworks_exchange::import::{Arrival, LinkStates, LinkedSheets};
-use gasworks_project::edit::sheet_links::{self, Link};
+use gasworks_project::edit::sheet_links::Link;
 use gasworks_project::{Document, Project, SheetWatcher};
 
 use super::App;
@@ -84,7 +84,7 @@ impl Linking {
     fn watch(&mut self, ctx: &Context, document: &Document) {
         let (project, place) = (document.project(), document.disk().map(|disk| disk.path.clone()));
         if !self.seen.as_ref().is_some_and(|seen| Arc::ptr_eq(&seen.0, project) && seen.1 == place) {
-            let (links, folder) = (Link::all(project), document.disk().map(sheet_links::folder_of));
+            let (links, folder) = (Link::all(project), document.link_folder());
             if (&links, &folder) != (&self.sources.links, &self.sources.folder) {
                 let files: BTreeSet<PathBuf> = links.iter().map(|link| link.file(folder.as_deref())).collect();
                 let ctx = ctx.clone();

@@ -15,7 +15,6 @@ use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::{AssetId, Severity};
 use gasworks_exchange::import::{Arrival, FileReport, Imported, Scan, import};
 use gasworks_exchange::{NoteKind, Notes};
-use gasworks_project::edit::sheet_links;
 use gasworks_project::{Project, SheetWatcher};
 use intents::{Intent, View};
 use widgets::theme::{DIALOG_WIDTH, INDENT, RADIUS, ROW, palette};
@@ -74,7 +73,7 @@ impl ImportDialog {
     }
 
     fn take_scan(&mut self, mut scan: Scan, view: &View) {
-        scan.recall(view.project, view.document.disk().map(sheet_links::folder_of).as_deref());
+        scan.recall(view.project, view.document.link_folder().as_deref());
         scan.take_choices(&self.scan);
         let wanted = self.first_sheet.take().or_else(|| self.sheets.title_in(&self.scan));
         self.sheets = SheetsPanel::default();

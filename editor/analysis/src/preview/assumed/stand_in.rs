@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::super::search::CALLER_VALUE;
 use super::pools::USUAL_MAXIMUM;
+use crate::report::role_noun;
 use crate::staging::TARGET;
 
 /// What a magnitude's calculation gives, unless it is of a maximum.
@@ -213,9 +214,7 @@ fn for_execution(bundle: &TrackedBundle, name: &Name, facts: &CodeFacts, scoped:
     let captured = || facts.captured.iter().find(|(_, read)| is_amount(read) && is_declared(read)).cloned();
     let carrier = own_carrier.or_else(captured).or_else(of_other_effects);
 
-    let read = carrier.as_ref().map(|(of, attribute)| {
-        format!("{}.{}", if *of == Role::Target { "target" } else { "source" }, quoted(attribute.as_str()))
-    });
+    let read = carrier.as_ref().map(|(of, attribute)| format!("{}.{}", role_noun(*of), quoted(attribute.as_str())));
     let given = tags.iter().map(|tag| format!("caller({}, 0)", quoted(tag.as_str())));
     let terms: Vec<String> = read.into_iter().chain(given).collect();
     let amount = if terms.is_empty() { CALLER_VALUE.into() } else { terms.join(" + ").as_str().into() };

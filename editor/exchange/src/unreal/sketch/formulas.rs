@@ -1,5 +1,6 @@
 //! A graph's arithmetic and tests, as formulas.
 
+use gasworks_analysis::report::role_noun;
 use gasworks_core::authoring::*;
 
 use super::data::{Datum, LONGEST_WAY};
@@ -158,7 +159,6 @@ impl<'s> Sketcher<'_, 's> {
         let all =
             |this: &mut Self| arguments.iter().map(|pin| this.term(site, *pin, depth)).collect::<Worked<Vec<_>>>();
         let stem = title.split('_').next().unwrap_or(title);
-        let who = |role| if role == Role::Source { "source" } else { "target" };
         Ok(match title {
             _ if node.class.starts_with("Variable") && self.is_on_self(site) => self.read(title).ok_or_else(unknown)?,
             _ if HANDED_OVER.iter().any(|name| pin.name.ends_with(name)) => Term::plain("value"),
@@ -179,7 +179,7 @@ impl<'s> Sketcher<'_, 's> {
             }
             "HasMatchingGameplayTag" => {
                 let tag = self.tag(site, &["TagToCheck"]).ok_or_else(unknown)?;
-                Term::plain(format!("has_tag({}, {})", who(self.whom(site, &["self"])), quoted(tag.as_str())))
+                Term::plain(format!("has_tag({}, {})", role_noun(self.whom(site, &["self"])), quoted(tag.as_str())))
             }
             _ if title.starts_with("GetFloatAttribute") && is_number(pin) && &*pin.category != "bool"
                 || title == "GetGameplayAttributeValue" =>
@@ -187,7 +187,7 @@ impl<'s> Sketcher<'_, 's> {
                 let attribute = self.literal(site, &["Attribute"]);
                 let attribute = self.linker.attribute(attribute).ok_or_else(unknown)?;
                 let role = self.whom(site, &["Actor", "AbilitySystem", "AbilitySystemComponent", "self"]);
-                let read = format!("{}.{}", who(role), quoted(attribute.as_str()));
+                let read = format!("{}.{}", role_noun(role), quoted(attribute.as_str()));
                 Term::plain(if title.contains("Base") { format!("base({read})") } else { read })
             }
             _ if let ([float, ..], Some(level)) = (&arguments[..], node.input("Level"))
