@@ -142,3 +142,13 @@ fn the_tables_are_saved_as_a_workbook() {
     window.enter("Tuning");
     assert!(sandbox.run("import p p/Tuning.xlsx --dry-run", 0).out.contains("1 actor and 1 curve table unchanged"));
 }
+
+#[test]
+fn a_table_of_abilities_says_how_many_it_gives() {
+    let bundle = r#"Bundle(format: 2, abilities: {"Bolt": (), "Dash": ()})"#;
+    let sandbox = Sandbox::new().with("p.bundle.ron", bundle);
+    sandbox.run("export p.bundle.ron -o Balance.xlsx", 0);
+    let mut window = Window::on(sandbox.path("p.bundle.ron"));
+    window.read_to_import(&sandbox);
+    window.see("Gives 2 abilities: Bolt and Dash");
+}

@@ -2,9 +2,10 @@
 
 use egui::{Align, Layout, Ui, vec2};
 use egui_phosphor::regular as icon;
-use gasworks_analysis::report::{capitalised, counted, listed};
+use gasworks_analysis::report::{capitalised, listed};
 use gasworks_core::authoring::{Kind, Severity};
 use gasworks_exchange::import::{Choice, FileReport, Holds, Imported, Scan, ScannedSheet};
+use gasworks_project::words::counted_assets;
 use widgets::theme::{self, GAP, ROW, palette};
 
 use super::grid::SheetGrid;
@@ -187,7 +188,7 @@ fn result(ui: &mut Ui, imported: &Imported, report: Option<&FileReport>) {
             let names = listed(several.iter().take(4).map(|(id, _)| id.name.to_string()).chain(more), "and");
             (
                 (icon::CHECK, palette.good),
-                format!("Gives {}: {names}", counted(several.len(), several[0].0.kind.noun())),
+                format!("Gives {}: {names}", counted_assets(several.len(), several[0].0.kind)),
             )
         }
     };
