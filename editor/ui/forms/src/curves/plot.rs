@@ -54,6 +54,8 @@ impl Editor<'_, '_> {
         match spot {
             _ if is_on_handle => {}
             Some(spot) => self.paint_spot(ui, &response, &to_screen, spot),
+            // egui keeps a tooltip open while the pointer is within its widget, even under a dialog.
+            None if !response.hovered() => {}
             None => _ = response.on_hover_text_at_pointer("Double-click to add a key to the selected curve."),
         }
         picture.area(ui, whole);
