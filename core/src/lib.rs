@@ -42,12 +42,15 @@ pub use api::*;
 pub use error::Error;
 pub use library::{AbilityKey, AttributeKey, Details, EffectKey, Library, TagKey};
 pub use sim::handles::{ActorHandle, EntryHandle, TaskHandle};
-pub use sim::observe::events::{Event, EventKind};
+pub use sim::observe::events::{Event, EventKind, Shape};
 pub use sim::observe::{CueMoment, Obstacle, Obstacles};
+pub use sim::snapshot::{Dropped, DroppedKind};
+pub use sim::store::Ai;
 
 /// What the editor needs and games do not. None of it is promised to stay as it is.
 #[doc(hidden)]
 pub mod authoring {
+    pub use crate::api::recording::{Playtest, PlaytestError};
     pub use crate::asset::*;
     pub use crate::formula::*;
     pub use crate::library::{

@@ -28,8 +28,10 @@ fn play(
     mut between: impl FnMut(&mut World, &[ActorHandle]),
 ) -> (Vec<gasworks_core::Event>, Vec<u8>) {
     let mut world = World::new(Arc::new(Library::from_ron(text).unwrap()), seed);
+    // Low enough that some games reach it.
+    world.limit_work(Some(20));
     let (mut actors, mut dice, mut events) = (Vec::new(), Dice(seed), Vec::new());
-    for _ in 0..80 {
+    for _ in 0..120 {
         _ = make_a_call(&mut world, &mut actors, &mut dice);
         events.extend(world.drain_events());
         between(&mut world, &actors);
@@ -61,15 +63,85 @@ fn a_world_that_is_questioned_and_restored_after_every_call_comes_to_the_same_ev
             let (library, save) = (world.library().clone(), world.save());
             for name in ["A0", "A1", "A2"] {
                 _ = world.obstacles(actors[0], library.ability(name).unwrap(), None);
+                _ = world.ability_status(actors[0], library.ability(name).unwrap(), None);
                 _ = world.ability_text(actors[0], library.ability(name).unwrap());
             }
             _ = world.effect_text(library.effect("E0").unwrap(), actors[0], actors[0]);
+            _ = world.buffs(actors[0]);
             assert!(world.save() == save, "questions changed game {seed}");
+            let (checksum, pending) = (world.checksum(), world.pending());
             *world = World::restore(library, &save).unwrap();
+            assert!(world.checksum() == checksum && world.drain_events().eq(pending), "game {seed}");
             assert!(world.save() == save, "restoring changed game {seed}");
         });
         assert!(disturbed == play(&text, seed, |_, _| {}), "game {seed}");
     }
+}
+
+#[test]
+fn a_recording_replays_to_the_same_writes_wherever_it_began() {
+    let mut count = 0;
+    for (seed, text, _) in games(120) {
+        let (mut calls, mut writes, mut last) = (0, Vec::new(), None);
+        let (events, _) = play(&text, seed, |world, _| {
+            calls += 1;
+            if calls == 1 + seed % 3 * 20 {
+                world.start_recording();
+                last = Some(world.clone());
+            } else if calls == 120 {
+                last = Some(world.clone());
+            }
+        });
+        let playtest = Arc::new(Playtest::from_bytes(&last.unwrap().recording().unwrap()).unwrap());
+        let simulation = Arc::new(Simulation::of_playtest(None, &"Test".into(), playtest.clone()).unwrap());
+        let run = simulation.run(&traced());
+        for event in run.trace.unwrap().events {
+            if let Happening::Wrote { change, .. } = event.happening {
+                writes.push((Duration::from_micros((event.time.seconds() * 1e6).round() as u64), change));
+            }
+        }
+        let change = |event: &gasworks_core::Event| match event.kind {
+            gasworks_core::EventKind::Wrote { change, .. } => Some((event.time, change)),
+            _ => None,
+        };
+        let played: Vec<_> = events.iter().filter_map(change).collect();
+        let missed = played[..played.len().saturating_sub(writes.len())].last();
+        assert!(played.ends_with(&writes) && run.departures == Departures::default(), "game {seed}");
+        assert!(missed.is_none_or(|(time, _)| time.as_secs_f64() <= playtest.start.seconds() + 1e-9), "game {seed}");
+        count += writes.len();
+
+        let mut playthrough = Playthrough::default();
+        for share in [0.3, 1.0] {
+            let time = Time::from_seconds(playtest.start.seconds() * (1.0 - share) + playtest.end.seconds() * share);
+            let moment = simulation.moment(&traced(), Pause::At(time));
+            assert!(playthrough.moment(&simulation, &traced(), time) == Some(moment), "game {seed}");
+        }
+        let edited = Bundle::from_ron(&random_game(seed + 4)).unwrap();
+        Simulation::of_playtest(Some(&edited), &"Test".into(), playtest)
+            .unwrap()
+            .run(&RunOptions { max_work: 20_000, ..traced() });
+    }
+    assert!(count > 1000, "{count}");
+}
+
+#[test]
+fn the_checksum_changes_with_nearly_every_call_that_changes_a_save_and_a_forecast_changes_neither() {
+    let (mut changes, mut noticed) = (0, 0);
+    for (seed, text, _) in games(30) {
+        let mut last = (Vec::new(), 0);
+        play(&text, seed, |world, actors| {
+            let now = (world.save(), world.checksum());
+            (changes, noticed) = (changes + usize::from(now.0 != last.0), noticed + usize::from(now.1 != last.1));
+            if changes % 16 == 0 {
+                let (ability, target) = (world.library().ability("A0").unwrap(), actors[actors.len() - 1]);
+                _ = world.forecast_ability(actors[0], ability, target, Duration::from_secs(1));
+            }
+            assert!(world.save() == now.0 && (now.0 != last.0 || now.1 == last.1));
+            last = now;
+        });
+    }
+    // The rest are settings, such as what is left to the game.
+    assert!(noticed * 10 > changes * 9, "{noticed} of {changes}");
 }
 
 /// A restore wakes every rule and swing that slept, so one before each short frame leaves nothing to sleep through.

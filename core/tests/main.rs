@@ -1,5 +1,6 @@
 //! Core's tests, in one binary. The workspace's `tests/conformance` holds the common cases.
 
+mod ai;
 mod api;
 mod arena_in_games;
 mod assets;
@@ -8,16 +9,21 @@ mod corrections;
 mod crowds;
 mod errors;
 mod generated;
+mod hud;
 mod lengths_in_games;
 mod limits;
 mod observers;
+mod physics;
 mod places;
 mod properties;
 mod random_calls;
 mod random_game;
 mod reading;
 mod recorded;
+mod renames;
+mod replays;
 mod rules;
+mod runaways;
 mod swaps;
 mod trace;
 

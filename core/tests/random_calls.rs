@@ -17,7 +17,7 @@ pub fn make_a_call(world: &mut World, actors: &mut Vec<ActorHandle>, dice: &mut 
     let (ability, tag) =
         (library.ability(dice.pick(&["A0", "A1", "A2"]))?, library.tag(dice.pick(&["T.A", "T.B.C", "U"]))?);
     let number = dice.pick(&[0.0, 50.0, -110.0, 140.0, 600.0]);
-    match dice.below(24) {
+    match dice.below(34) {
         0..=3 => _ = world.apply_effect(effect, actor, other)?,
         4 => _ = world.activate_at(actor, ability, [number, 30.0])?,
         5 => _ = world.retarget(actor)?,
@@ -32,6 +32,28 @@ pub fn make_a_call(world: &mut World, actors: &mut Vec<ActorHandle>, dice: &mut 
         20 => world.grant_ability(actor, ability, 2.0, None)?,
         21 => world.revoke_ability(actor, ability)?,
         22 => world.despawn(actor)?,
+        23..=25 => world.set_ai(actor, dice.pick(&[Ai::ALL, Ai::ALL, Ai::NONE, Ai { walking: false, ..Ai::ALL }]))?,
+        26 => world.steer(actor, dice.pick(&[None, Some([number, 20.0])]))?,
+        27 | 28 => {
+            let leave = dice.pick(&[
+                World::leave_targets_to_game,
+                World::leave_montages_to_game,
+                World::leave_traces_to_game,
+                World::leave_projectiles_to_game,
+                World::leave_dashes_to_game,
+                World::leave_areas_to_game,
+            ]);
+            leave(world, dice.below(4) > 0);
+        }
+        29..=31 => {
+            for request in world.pending() {
+                _ = answer(world, &request.kind, [actor, other], dice);
+            }
+        }
+        32 => {
+            let entry = world.entries(actor)?.last();
+            entry.map_or(Ok(()), |entry| world.remove_stacks(entry.handle, 1))?;
+        }
         _ => {
             for count in 0..dice.pick(&[1, 1, 1, 18]) {
                 let spawned = world.spawn("Fighter", &format!("later {count}"))?;
@@ -44,4 +66,21 @@ pub fn make_a_call(world: &mut World, actors: &mut Vec<ActorHandle>, dice: &mut 
         }
     }
     Ok(())
+}
+
+fn answer(world: &mut World, request: &EventKind, actors: [ActorHandle; 2], dice: &mut Dice) -> Result<(), Error> {
+    let is_over = dice.below(3) == 0;
+    match *request {
+        EventKind::TargetsWanted { task, .. } => world.answer_targets(task, actors),
+        EventKind::MontageStarted { task, seconds, .. } => {
+            world.play_montage_to(task, seconds * dice.pick(&[0.5, 1.0]))
+        }
+        EventKind::DashWanted { task, .. } => world.finish_task(task),
+        EventKind::TraceWanted { task, .. } | EventKind::ProjectileWanted { task, .. } if is_over => {
+            world.finish_task(task)
+        }
+        EventKind::TraceWanted { task, .. } | EventKind::AreaWanted { task, .. } => world.report_contacts(task, actors),
+        EventKind::ProjectileWanted { task, .. } => world.report_hit(task, actors[1], [10.0, 20.0]).map(drop),
+        _ => panic!("{request:?} asks for nothing"),
+    }
 }

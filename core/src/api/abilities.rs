@@ -1,16 +1,25 @@
-//! Abilities, inputs and events, and the parts of abilities that a game can take over.
+//! Abilities, inputs and events.
 
 use super::*;
 use crate::asset::Edge;
 use crate::sim::effects::{GameplayEvent, Left};
-use crate::sim::ids::WaitId;
-use crate::sim::space::Actors;
-use crate::sim::store::{Aim, Flow, Giver, Montage, Origin, Payload, Progress, Wait};
+use crate::sim::store::{Aim, Giver, Origin, Payload};
 
 /// # Abilities
 impl World {
-    fn find_ability(&self, actor: ActorHandle, ability: AbilityKey) -> Result<(ActorId, AbilityId), Error> {
+    pub(super) fn find_ability(&self, actor: ActorHandle, ability: AbilityKey) -> Result<(ActorId, AbilityId), Error> {
         Ok((self.store().find_actor(actor)?, self.library().catalogue.ability(ability)?))
+    }
+
+    /// The same for a call that has passed its other checks, and is to be recorded.
+    #[inline]
+    fn find_to_call(
+        &mut self,
+        actor: ActorHandle,
+        ability: AbilityKey,
+        call: impl FnOnce() -> ActorCall,
+    ) -> Result<(ActorId, AbilityId), Error> {
+        self.find_ability(actor, ability).inspect(|_| self.log_on(actor, call))
     }
 
     /// Gives an actor an ability, which `input` then activates. Granting it again can only raise its level.
@@ -21,12 +30,12 @@ impl World {
         level: f64,
         input: Option<TagKey>,
     ) -> Result<(), Error> {
-        let (actor, ability) = self.find_ability(actor, ability)?;
         let giver = Giver {
             entry: None,
             level: finite(level)?,
             input: input.map(|input| self.library().catalogue.tag(input)).transpose()?,
         };
+        let (actor, ability) = self.find_to_call(actor, ability, || ActorCall::Grant(ability, level, input))?;
         self.call(|sim| {
             sim.give(actor, ability, giver);
             sim.step();
@@ -36,7 +45,7 @@ impl World {
 
     /// Takes an ability away and cancels it, unless an entry also grants it.
     pub fn revoke_ability(&mut self, actor: ActorHandle, ability: AbilityKey) -> Result<(), Error> {
-        let (actor, ability) = self.find_ability(actor, ability)?;
+        let (actor, ability) = self.find_to_call(actor, ability, || ActorCall::Revoke(ability))?;
         self.call(|sim| {
             if sim.take_back(actor, ability, None) {
                 sim.cancel_where(actor, |running| running == ability);
@@ -48,7 +57,8 @@ impl World {
 
     /// Sets the level of an ability for its next activations. It does nothing if the actor lacks the ability.
     pub fn set_ability_level(&mut self, actor: ActorHandle, ability: AbilityKey, level: f64) -> Result<(), Error> {
-        let ((actor, ability), level) = (self.find_ability(actor, ability)?, finite(level)?);
+        let level = finite(level)?;
+        let (actor, ability) = self.find_to_call(actor, ability, || ActorCall::SetAbilityLevel(ability, level))?;
         self.call(|sim| sim.set_level(actor, Some(ability), level));
         Ok(())
     }
@@ -69,7 +79,8 @@ impl World {
         ability: AbilityKey,
         target: Option<ActorHandle>,
     ) -> Result<Obstacles, Error> {
-        let ((actor, ability), aim) = (self.find_ability(actor, ability)?, self.find_other(target)?);
+        let (aim, call) = (self.find_other(target)?, || ActorCall::Activate(ability, target.map(|other| other.serial)));
+        let (actor, ability) = self.find_to_call(actor, ability, call)?;
         Ok(Obstacles(self.call(|sim| sim.activate_or_wait(actor, ability, Aim::at(aim)))))
     }
 
@@ -81,9 +92,10 @@ impl World {
         &mut self,
         actor: ActorHandle,
         ability: AbilityKey,
-        [x, y]: [f64; 2],
+        place: [f64; 2],
     ) -> Result<Obstacles, Error> {
-        let ((actor, ability), point) = (self.find_ability(actor, ability)?, Some((finite(x)?, finite(y)?)).into());
+        let point = point(place)?.into();
+        let (actor, ability) = self.find_to_call(actor, ability, || ActorCall::ActivateAt(ability, place))?;
         Ok(Obstacles(self.call(|sim| sim.activate_or_wait(actor, ability, Aim { target: None, point }))))
     }
 
@@ -104,7 +116,7 @@ impl World {
 
     /// Cancels every run of an ability.
     pub fn cancel(&mut self, actor: ActorHandle, ability: AbilityKey) -> Result<(), Error> {
-        let (actor, ability) = self.find_ability(actor, ability)?;
+        let (actor, ability) = self.find_to_call(actor, ability, || ActorCall::Cancel(ability))?;
         self.call(|sim| sim.cancel_where(actor, |running| running == ability));
         Ok(())
     }
@@ -136,17 +148,35 @@ impl World {
 
     /// Presses an input. That wakes the abilities that wait for it, and activates those that are on it.
     pub fn press(&mut self, actor: ActorHandle, input: TagKey) -> Result<(), Error> {
-        self.input(actor, input, Edge::Press)
+        self.input(actor, input, true, None)
     }
 
     /// Lets go of an input.
     pub fn release(&mut self, actor: ActorHandle, input: TagKey) -> Result<(), Error> {
-        self.input(actor, input, Edge::Release)
+        self.input(actor, input, false, None)
     }
 
-    fn input(&mut self, actor: ActorHandle, input: TagKey, edge: Edge) -> Result<(), Error> {
-        let (actor, input) = (self.store().find_actor(actor)?, self.library().catalogue.tag(input)?);
-        self.call(|sim| sim.input(actor, input, edge, Aim::NONE));
+    /// The same as [`press`](Self::press), aimed at a place as [`activate_at`](Self::activate_at) is.
+    pub fn press_at(&mut self, actor: ActorHandle, input: TagKey, place: [f64; 2]) -> Result<(), Error> {
+        self.input(actor, input, true, Some(place))
+    }
+
+    /// The same as [`release`](Self::release). An ability that waits for it goes on with this place as its point.
+    pub fn release_at(&mut self, actor: ActorHandle, input: TagKey, place: [f64; 2]) -> Result<(), Error> {
+        self.input(actor, input, false, Some(place))
+    }
+
+    pub(crate) fn input(
+        &mut self,
+        actor: ActorHandle,
+        input: TagKey,
+        is_pressed: bool,
+        place: Option<[f64; 2]>,
+    ) -> Result<(), Error> {
+        let (id, tag) = (self.store().find_actor(actor)?, self.library().catalogue.tag(input)?);
+        let aim = place.map(point).transpose()?.map_or(Aim::NONE, |point| Aim { target: None, point: point.into() });
+        self.log_on(actor, || ActorCall::Input { input, is_pressed, point: place });
+        self.call(|sim| sim.input(id, tag, if is_pressed { Edge::Press } else { Edge::Release }, aim));
         Ok(())
     }
 
@@ -160,92 +190,12 @@ impl World {
         value: f64,
         other: Option<ActorHandle>,
     ) -> Result<f64, Error> {
+        let (handle, call) = (to, ActorCall::SendEvent(tag, value, other.map(|other| other.serial)));
         let (to, tag, value, other) =
             (self.store().find_actor(to)?, self.library().catalogue.tag(tag)?, finite(value)?, self.find_other(other)?);
+        self.log_on(handle, || call);
         let event =
             GameplayEvent { to, tag, value, other: other.filter(|other| *other != to), sender: Origin::default() };
         Ok(self.call(|sim| sim.deliver_event(event)))
-    }
-}
-
-/// # What a game knows better
-impl World {
-    /// From now on a `Targets` node sends [`EventKind::TargetsWanted`], and waits for
-    /// [`answer_targets`](Self::answer_targets), instead of looking among the actors itself.
-    pub fn leave_targets_to_game(&mut self, leave: bool) {
-        self.change(|sim| sim.store.leave_targets_to_game(leave));
-    }
-
-    /// Answers an [`EventKind::TargetsWanted`].
-    ///
-    /// The node runs `each` for those on its side that pass its `tags`, `where` and `fresh`, up to its limit. They go
-    /// by its `order_by`, and otherwise in this order.
-    /// Actors that have despawned are passed over.
-    pub fn answer_targets(
-        &mut self,
-        task: TaskHandle,
-        targets: impl IntoIterator<Item = ActorHandle>,
-    ) -> Result<(), Error> {
-        let wait = self.store().find_task(task)?;
-        if !matches!(self.store().waits[wait].definition(self.library()).task, Task::Targets { .. }) {
-            return Err(Error::Misuse("that task is no target query"));
-        }
-        let targets: indexmap::IndexSet<ActorId> =
-            targets.into_iter().filter_map(|target| self.store().find_actor(target).ok()).collect();
-        self.call(|sim| {
-            let held @ &Wait { owner, run, flow, .. } = &sim.store.waits[wait];
-            let node = held.definition(sim.library);
-            let Task::Targets(wanted) = &node.task else { return };
-            let spec = sim.store.runs[run].spec.clone();
-            let mut targets: Actors = targets.into_iter().collect();
-            targets.retain(|target| sim.may_target(owner, wanted.side, &wanted.tags, *target));
-            let context = sim.flow_context(run, &spec, &flow);
-            let limit = sim.count_or_all(&wanted.limit, &context);
-            sim.pick_targets(wanted, &mut targets, limit, &flow, &context);
-            sim.resume_flow(wait, false, |sim, run| {
-                let left = sim.store.leave_target(sim.library, flow);
-                for (lap, &target) in targets.iter().enumerate() {
-                    sim.run_pin(run, &node.other, Flow { target, ..left }.on_lap(lap));
-                }
-                sim.run_pin(run, &node.then, flow);
-            });
-        });
-        Ok(())
-    }
-
-    /// From now on a montage does not move with time, but by [`play_montage_to`](Self::play_montage_to)
-    /// and [`notify`](Self::notify), so that it follows the game's own animation.
-    pub fn leave_montages_to_game(&mut self, leave: bool) {
-        self.change(|sim| sim.store.leave_montages_to_game(leave));
-    }
-
-    /// Plays a montage that was left to the game up to so many seconds in, whatever its rate.
-    ///
-    /// It passes each notify and window on the way.
-    /// At its length, or at infinity, the montage completes.
-    pub fn play_montage_to(&mut self, task: TaskHandle, seconds: f64) -> Result<(), Error> {
-        let ((wait, rate), seconds) = (self.find_montage(task)?, finite(seconds.clamp(0.0, f64::MAX))?);
-        let until = self.store().waits[wait].started + Time::wait(seconds / rate);
-        self.call(|sim| sim.play_on(wait, until, None));
-        Ok(())
-    }
-
-    /// Plays the montage up to and including its next notify with this tag, and says whether it has one.
-    pub fn notify(&mut self, task: TaskHandle, tag: TagKey) -> Result<bool, Error> {
-        let ((wait, _), tag) = (self.find_montage(task)?, self.library().catalogue.tag(tag)?);
-        let is_ahead = self.sim().has_notify_ahead(wait, tag);
-        if is_ahead {
-            self.call(|sim| sim.play_on(wait, Time::NEVER, Some(tag)));
-        }
-        Ok(is_ahead)
-    }
-
-    /// With its rate.
-    fn find_montage(&self, task: TaskHandle) -> Result<(WaitId, f64), Error> {
-        let wait = self.store().find_task(task)?;
-        match self.store().waits[wait].progress {
-            Progress::Montage(Montage { rate, played_to: Some(_), .. }) => Ok((wait, rate)),
-            _ => Err(Error::Misuse("that task is no montage that was left to the game")),
-        }
     }
 }

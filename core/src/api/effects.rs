@@ -3,15 +3,16 @@
 use super::*;
 use crate::sim::effects::{ApplyResult, Stacks};
 use crate::sim::ids::EntryId;
+use crate::sim::store::Spec;
 
 /// An effect to apply, for when it needs more than its key.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Application {
-    effect: EffectKey,
-    level: Option<f64>,
-    stacks: u32,
-    set_by_caller: Vec<(TagKey, f64)>,
+    pub(crate) effect: EffectKey,
+    pub(crate) level: Option<f64>,
+    pub(crate) stacks: u32,
+    pub(crate) set_by_caller: Vec<(TagKey, f64)>,
 }
 
 impl From<EffectKey> for Application {
@@ -40,6 +41,22 @@ impl Application {
     pub fn set_by_caller(mut self, tag: TagKey, value: f64) -> Self {
         self.set_by_caller.push((tag, value));
         self
+    }
+}
+
+/// An application whose keys, handles and numbers are good.
+pub(super) struct CheckedApplication {
+    effect: EffectId,
+    pub caller: Spec,
+    pub target: ActorId,
+    stacks: u32,
+}
+
+impl CheckedApplication {
+    #[inline]
+    pub fn apply(&self, sim: &mut Sim) -> ApplyResult {
+        let &Self { effect, ref caller, target, stacks } = self;
+        sim.apply(sim.make_spec(caller, effect, caller.source, target), effect, target, Stacks::unlinked(stacks))
     }
 }
 
@@ -108,32 +125,40 @@ impl World {
         source: ActorHandle,
         target: ActorHandle,
     ) -> Result<Outcome, Error> {
-        let Application { effect, level, stacks, set_by_caller } = effect.into();
-        let (effect, source, to) = (
-            self.library().catalogue.effect(effect)?,
-            self.store().find_actor(source)?,
-            self.store().find_actor(target)?,
-        );
+        let application = effect.into();
+        let checked = self.check_application(&application, source, target)?;
+        let Application { effect, level, stacks, set_by_caller } = application;
+        self.log_on(target, || ActorCall::ApplyEffect { effect, source: source.serial, level, stacks, set_by_caller });
+        Ok(match self.call(|sim| checked.apply(sim)) {
+            ApplyResult::Executed => Outcome::Executed,
+            ApplyResult::Entry(age) => Outcome::Lasting(EntryHandle { actor: target, age }),
+            ApplyResult::Refused(reasons) => Outcome::Refused(Obstacles(reasons)),
+            ApplyResult::Dropped => Outcome::Refused(Obstacles::default()),
+        })
+    }
+
+    #[inline]
+    pub(super) fn check_application(
+        &self,
+        &Application { effect, level, stacks, ref set_by_caller }: &Application,
+        source: ActorHandle,
+        target: ActorHandle,
+    ) -> Result<CheckedApplication, Error> {
+        let (keys, store) = (&self.library().catalogue, self.store());
+        let (effect, source, target) = (keys.effect(effect)?, store.find_actor(source)?, store.find_actor(target)?);
         let mut caller = self.sim().plain_spec(source);
         caller.level = finite(level.unwrap_or(caller.level))?;
-        for (tag, value) in set_by_caller {
-            caller.set_caller_value(self.library().catalogue.tag(tag)?, finite(value)?);
+        for &(tag, value) in set_by_caller {
+            caller.set_caller_value(keys.tag(tag)?, finite(value)?);
         }
-        Ok(
-            match self
-                .call(|sim| sim.apply(sim.make_spec(&caller, effect, source, to), effect, to, Stacks::unlinked(stacks)))
-            {
-                ApplyResult::Executed => Outcome::Executed,
-                ApplyResult::Entry(age) => Outcome::Lasting(EntryHandle { actor: target, age }),
-                ApplyResult::Refused(reasons) => Outcome::Refused(Obstacles(reasons)),
-                ApplyResult::Dropped => Outcome::Refused(Obstacles::default()),
-            },
-        )
+        Ok(CheckedApplication { effect, caller, target, stacks })
     }
 
     /// Removes every entry of an effect from an actor, and says how many there were.
     pub fn remove_effect(&mut self, actor: ActorHandle, effect: EffectKey) -> Result<usize, Error> {
+        let (handle, key) = (actor, effect);
         let (actor, effect) = (self.store().find_actor(actor)?, self.library().catalogue.effect(effect)?);
+        self.log_on(handle, || ActorCall::RemoveEffect(key));
         Ok(self.call(|sim| {
             let mut found: Vec<EntryId> = sim.store.entries_of(actor, effect, None).collect();
             found.sort_by_key(|&entry| sim.store.entries[entry].age);
@@ -153,6 +178,7 @@ impl World {
     pub fn remove_stacks(&mut self, entry: EntryHandle, stacks: u32) -> Result<(), Error> {
         let entry = self.store().find_entry(entry)?;
         if stacks > 0 {
+            self.log_on_entry(entry, EntryCall::RemoveStacks(stacks));
             self.call(|sim| sim.remove_stacks(entry, stacks));
         }
         Ok(())
@@ -160,7 +186,9 @@ impl World {
 
     /// Changes what `caller(tag)` reads in an entry. Its lasting modifiers follow at once.
     pub fn set_by_caller(&mut self, entry: EntryHandle, tag: TagKey, value: f64) -> Result<(), Error> {
-        let (entry, tag, value) = (self.store().find_entry(entry)?, self.library().catalogue.tag(tag)?, finite(value)?);
+        let (entry, value) = (self.store().find_entry(entry)?, finite(value)?);
+        let (call, tag) = (EntryCall::SetByCaller(tag, value), self.library().catalogue.tag(tag)?);
+        self.log_on_entry(entry, call);
         self.call(|sim| {
             let (mut spec, stacks) = (sim.store.entries[entry].spec.clone(), sim.store.entries[entry].stacks);
             spec.set_caller_value(tag, value);
@@ -180,7 +208,19 @@ impl World {
         Ok(self.store().entries_on(self.store().find_actor(actor)?).map(|entry| self.describe(entry)))
     }
 
-    fn describe(&self, entry: EntryId) -> Entry {
+    fn log_on_entry(&mut self, entry: EntryId, call: EntryCall) {
+        if !self.is_recording() {
+            return;
+        }
+        let (store, held) = (self.store(), &self.store().entries[entry]);
+        let older =
+            store.entries_of(held.target, held.effect, None).filter(|&other| store.entries[other].age < held.age);
+        let (actor, effect) = (store.actors[held.target].serial, self.library().catalogue[held.effect]);
+        let place = older.count() as u32;
+        self.log(|| Call::Entry { actor, effect, place, call });
+    }
+
+    pub(super) fn describe(&self, entry: EntryId) -> Entry {
         let entry = &self.store().entries[entry];
         let timed = |time: Option<Time>| if entry.counts_events { None } else { time.map(Time::duration) };
         Entry {

@@ -2,25 +2,39 @@
 
 mod abilities;
 mod actors;
+mod ai;
+mod blockers;
 mod effects;
+mod forecast;
+mod hud;
 mod places;
+#[expect(missing_docs, reason = "a playtest is only for the editor")]
+pub(crate) mod recording;
 mod saving;
+mod tasks;
 mod text;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use blockers::Blocker;
 pub use effects::{Application, Entry, Outcome};
+pub use forecast::{Change, Forecast};
+pub use hud::{AbilityStatus, Buff, Cost, Countdown};
 pub use places::Projectile;
+pub(crate) use recording::{ActorCall, Call, EntryCall, Part, TaskCall};
+use tasks::point;
 
 #[cfg(doc)]
 use crate::EventKind;
 use crate::library::*;
 use crate::sim::clock::Time;
+use crate::sim::game::Game;
 use crate::sim::observe::{Observer, Outbox};
+use crate::sim::snapshot::Document;
 use crate::sim::store::Store;
 use crate::sim::{Sim, State};
-use crate::{ActorHandle, EntryHandle, Error, Event, Obstacles, TaskHandle};
+use crate::{ActorHandle, Ai, Dropped, EntryHandle, Error, Event, Obstacles, TaskHandle};
 
 /// Actors, and everything that is happening to them.
 ///
@@ -28,24 +42,26 @@ use crate::{ActorHandle, EntryHandle, Error, Event, Obstacles, TaskHandle};
 /// carries on exactly as the original would, which is all that rollback needs.
 #[derive(Clone, Debug)]
 pub struct World {
-    sim: OwnedSim,
+    game: OwnedGame,
     /// Finer than the simulator's microseconds, so that rounding never adds up over frames.
     elapsed: Duration,
+    tape: Option<Box<recording::Tape>>,
+    dropped: Arc<[Dropped]>,
 }
 
 self_cell::self_cell! {
     /// A simulator together with the library that it borrows.
-    struct OwnedSim {
+    struct OwnedGame {
         owner: Arc<Library>,
         #[covariant]
-        dependent: Sim,
+        dependent: Game,
     }
     impl {Debug}
 }
 
-impl Clone for OwnedSim {
+impl Clone for OwnedGame {
     fn clone(&self) -> Self {
-        Self::new(self.borrow_owner().clone(), |library| self.borrow_dependent().clone().with_library(library))
+        Self::new(self.borrow_owner().clone(), |library| self.borrow_dependent().copy_for(library))
     }
 }
 
@@ -60,13 +76,15 @@ fn observer(keeps_events: bool) -> Observer {
 impl World {
     /// An empty world at time 0.
     pub fn new(library: Arc<Library>, seed: u64) -> Self {
-        let sim = OwnedSim::new(library, |library| Sim::new(library, seed, observer(true), State::default()));
-        Self { sim, elapsed: Duration::ZERO }
+        let game = OwnedGame::new(library, |library| {
+            Game::new(Sim::new(library, seed, observer(true), State::default()), &[])
+        });
+        Self { game, elapsed: Duration::ZERO, tape: None, dropped: Arc::default() }
     }
 
     /// The library that it runs on now.
     pub fn library(&self) -> &Arc<Library> {
-        self.sim.borrow_owner()
+        self.game.borrow_owner()
     }
 
     /// Its clock: the sum of all that it has been advanced by.
@@ -75,10 +93,23 @@ impl World {
     }
 
     /// Moves time on. Results do not depend on how the time is sliced.
+    ///
+    /// An asset that runs away cannot hold it up: see [`limit_work`](Self::limit_work).
     pub fn advance(&mut self, by: Duration) {
+        self.log(|| Call::Advance(by));
         self.elapsed = self.elapsed.saturating_add(by);
         let end = Time::from_duration(self.elapsed);
-        self.change(|sim| sim.advance_to(end));
+        self.change_game(|game| game.advance_to(end));
+    }
+
+    /// Sets how many units of work [`advance`](Self::advance) may do for each second that it moves time on, besides 2,000
+    /// for each actor that the game has spawned. It is a million otherwise, and `None` lifts the limit.
+    ///
+    /// A unit is about one tick, action or node. When the world is a second's work behind, the asset that did most is
+    /// stopped for ten seconds, and [`EventKind::RanAway`] names it.
+    pub fn limit_work(&mut self, units_per_second: Option<u64>) {
+        self.log(|| Call::LimitWork(units_per_second));
+        self.change(|sim| sim.store.settings_mut().work_per_second = units_per_second);
     }
 
     /// Takes all that has happened since the last call, oldest first, cues included.
@@ -86,7 +117,7 @@ impl World {
     /// Events pile up until they are drained, so call this in every frame.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
-        let outbox = self.sim.with_dependent_mut(|_, sim| sim.observer.outbox_mut());
+        let outbox = self.game.with_dependent_mut(|_, game| game.sim.observer.outbox_mut());
         outbox.map(Outbox::drain).into_iter().flatten()
     }
 
@@ -103,26 +134,40 @@ impl World {
 
     /// Carries on with another library, such as the same bundle after an edit.
     ///
-    /// Things are matched by name, so keys and handles stay good. Actors keep their bases, loose
+    /// Things are matched by name, and through the bundle's `renamed`, so keys and handles stay good. Actors keep their bases, loose
     /// tags and abilities, and gain the attributes that their templates have gained. Entries keep
     /// their stacks, variables and ends, and take on their effects' new modifiers, tags and periods.
     /// An entry is removed if its effect is gone or is now instant. A running ability is cancelled
-    /// if its nodes or variables were added to, removed, renamed or reordered.
+    /// if its nodes or variables were added to, removed, renamed or reordered. [`dropped`](Self::dropped) lists what went.
     pub fn swap_library(&mut self, library: Arc<Library>) {
-        let old = self.library().clone();
-        let state =
-            self.change(|sim| std::mem::replace(sim, <State>::default().with_library(sim.library)).with_library(()));
-        if old.catalogue.fingerprint == library.catalogue.fingerprint {
-            self.sim = OwnedSim::new(library, |library| state.with_library(library));
-        } else {
-            self.sim = OwnedSim::new(library, |library| state.with_library(&*old).swap_library(library));
-            self.advance(Duration::ZERO);
+        if self.library().catalogue.fingerprint == library.catalogue.fingerprint {
+            self.game = OwnedGame::new(library, |library| self.game.borrow_dependent().copy_for(library));
+            self.dropped = Arc::default();
+            return;
         }
+        self.log(|| Call::Swapped);
+        let (carryover, document, memories, state) = self.game.with_dependent_mut(|old, Game { sim, agents }| {
+            self.dropped = Document::of(old, &sim.store, &sim.clock).dropped_by(&library).into();
+            let carryover = sim.wind_down(&library);
+            let (document, memories) = (Document::of(old, &sim.store, &sim.clock), agents.memories(sim));
+            (
+                carryover,
+                document,
+                memories,
+                std::mem::replace(sim, <State>::default().with_library(old)).with_library(()),
+            )
+        });
+        self.game = OwnedGame::new(library, |new| Game::load(state.with_library(new), &document, &memories, carryover));
+    }
+
+    /// What the [`restore`](Self::restore) that made it, or its latest swap, had to leave out.
+    pub fn dropped(&self) -> &[Dropped] {
+        &self.dropped
     }
 
     #[inline]
     pub(crate) fn sim(&self) -> &Sim<'_> {
-        self.sim.borrow_dependent()
+        &self.game.borrow_dependent().sim
     }
 
     #[inline]
@@ -131,27 +176,27 @@ impl World {
     }
 
     #[inline]
-    fn change<R>(&mut self, change: impl FnOnce(&mut Sim) -> R) -> R {
-        self.sim.with_dependent_mut(|_, sim| change(sim))
+    pub(crate) fn change_game<R>(&mut self, change: impl FnOnce(&mut Game) -> R) -> R {
+        self.game.with_dependent_mut(|_, game| change(game))
     }
 
     #[inline]
-    fn call<R>(&mut self, run: impl FnOnce(&mut Sim) -> R) -> R {
-        self.change(|sim| sim.call_from_game(run))
+    pub(crate) fn change<R>(&mut self, change: impl FnOnce(&mut Sim) -> R) -> R {
+        self.change_game(|game| change(&mut game.sim))
+    }
+
+    /// As one chain, with all that it sets off for this same instant.
+    #[inline]
+    pub(crate) fn call<R>(&mut self, run: impl FnOnce(&mut Sim) -> R) -> R {
+        self.change_game(|game| {
+            let result = game.sim.chain(run);
+            game.finish_call();
+            result
+        })
     }
 
     /// Draws no random number and records no fault (T3).
     fn dry_run<R>(&mut self, actor: ActorId, dry_run: impl FnOnce(&mut Sim) -> R) -> R {
         self.change(|sim| sim.chain(|sim| sim.dry_run(actor, dry_run)))
-    }
-}
-
-impl Sim<'_> {
-    /// What it sets off for this same instant runs too, as after a scenario's step (T2).
-    #[inline]
-    fn call_from_game<R>(&mut self, run: impl FnOnce(&mut Self) -> R) -> R {
-        let result = self.chain(run);
-        while self.fire_timer() {}
-        result
     }
 }

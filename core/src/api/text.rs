@@ -6,12 +6,16 @@ use crate::library::code::Code;
 use crate::sim::store::{Aim, Payload};
 use crate::sim::values::Context;
 
+/// To two decimals.
+pub(super) fn rounded(value: f64) -> f64 {
+    if value.abs() < 1e15 { tolerance::round(value * 100.0) / 100.0 + 0.0 } else { value }
+}
+
 impl Sim<'_> {
     fn fill(&mut self, text: &str, formulas: &[Code], context: &Context) -> String {
         let (mut filled, mut from, plain) = (String::new(), 0, |text: &str| text.replace("{{", "{").replace("}}", "}"));
         for (span, formula) in placeholders(text).into_iter().zip(formulas) {
-            let value = self.evaluate(formula, context);
-            let rounded = if value.abs() < 1e15 { tolerance::round(value * 100.0) / 100.0 + 0.0 } else { value };
+            let rounded = rounded(self.evaluate(formula, context));
             filled += &format!("{}{rounded}", plain(&text[from..span.start - 1]));
             from = span.end + 1;
         }

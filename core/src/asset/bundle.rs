@@ -17,6 +17,7 @@ record! {
         rules: Rules = unset(),
         vitals: Vitals = unset() => since 2,
         exports: Vec<Export> = unset(),
+        renamed: Vec<Rename> = unset() => since 2,
     }
 }
 
@@ -67,6 +68,8 @@ pub struct Bundle {
     pub name: String,
     pub rules: Rules,
     pub vitals: Vitals,
+    /// Oldest first.
+    pub renamed: Vec<Rename>,
     pub assets: Assets,
     /// Assets whose names differ from an earlier one's only in case: errors, kept for saving.
     pub repeats: Vec<(AssetId, Asset)>,
@@ -96,8 +99,8 @@ impl Bundle {
     }
 
     fn from_file(file: BundleFile) -> Self {
-        let mut bundle =
-            Self { name: file.name.clone(), rules: file.rules, vitals: file.vitals.clone(), ..Self::default() };
+        let (name, vitals, renamed) = (file.name.clone(), file.vitals.clone(), file.renamed.clone());
+        let mut bundle = Self { name, rules: file.rules, vitals, renamed, ..Self::default() };
         for (name, asset) in file.assets() {
             let id = AssetId::new(asset.kind(), name);
             if bundle.assets.contains_key(&id) {
@@ -112,7 +115,7 @@ impl Bundle {
     fn to_file(&self) -> BundleFile {
         let mut file = BundleFile::default();
         (file.format, file.name) = (self.format(), self.name.clone());
-        (file.rules, file.vitals) = (self.rules, self.vitals.clone());
+        (file.rules, file.vitals, file.renamed) = (self.rules, self.vitals.clone(), self.renamed.clone());
         for (id, asset) in self.assets.iter().chain(self.repeats.iter().map(|(id, asset)| (id, asset))) {
             file.add(id.name.clone(), asset.clone());
         }
@@ -121,7 +124,7 @@ impl Bundle {
 
     /// The oldest format that can say all of it.
     pub fn format(&self) -> u32 {
-        let mut format = self.vitals.format();
+        let mut format = if self.renamed.is_empty() { self.vitals.format() } else { 2 };
         for asset in self.assets.values().chain(self.repeats.iter().map(|(_, asset)| asset)) {
             if format == FORMAT {
                 break;

@@ -130,6 +130,8 @@ macro_rules! kinds {
             pub rules: Rules,
             #[serde(default, skip_serializing_if = "Vitals::is_empty")]
             pub vitals: Vitals,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            pub renamed: Vec<Rename>,
             $(#[serde(default, skip_serializing_if = "Vec::is_empty")] $map: Map<Name, Arc<$kind>>,)*
         }
 
@@ -137,13 +139,14 @@ macro_rules! kinds {
 
         impl Described for BundleFile {
             fn schema(definitions: &mut Definitions) -> serde_json::Value {
-                let Self { format: _, name, rules, vitals, $($map,)* } = Self::default();
+                let Self { format: _, name, rules, vitals, renamed, $($map,)* } = Self::default();
                 object_schema!(
                     definitions,
                     format: u32,
                     name: String = name,
                     rules: Rules = rules,
                     vitals: Vitals = vitals,
+                    renamed: Vec<Rename> = renamed,
                     $($map: Map<Name, Arc<$kind>> = $map,)*
                 )
             }

@@ -13,6 +13,8 @@ use crate::asset::*;
 pub(crate) struct ActorDef {
     /// Its asset, in a game. In a scenario, only one that grows has one, which is made up.
     pub template: Option<HashedName>,
+    /// That of its asset, if it is one.
+    pub site: Option<SiteId>,
     pub level: Option<Code>,
     pub team: Option<Name>,
     /// Those of its sets, in order.
@@ -82,6 +84,7 @@ impl Compiler<'_> {
         }
         let (mut definition, name) = (self.actor(actor), self.frame.asset.name.clone());
         self.name_template(&mut definition, name.clone());
+        definition.site = Some(self.site(None));
         self.library.actors.insert(NameHash::of(&name), definition);
     }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::*;
 use crate::Error;
-use crate::asset::Segment;
+use crate::asset::{Kind, RenameKind, Segment};
 
 /// FNV-1a. Fixed for good: random streams, keys, saves and the checksums of imports all depend on it.
 pub fn fnv(bytes: &[u8]) -> u64 {
@@ -49,11 +49,11 @@ impl PartialEq for HashedName {
 }
 
 macro_rules! keys {
-    ($($(#[$doc:meta])* $key:ident, $id:ident, $list:ident, $find:ident, $noun:literal;)*) => {
+    ($($(#[$doc:meta])* $key:ident, $id:ident, $list:ident, $former:ident, $find:ident, $noun:literal;)*) => {
         $(
             $(#[$doc])*
             ///
-            /// It stands for a name, so it stays good in any library that has that name.
+            /// It stands for a name, so it stays good in any library that has that name, or has renamed it.
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
             pub struct $key(pub(crate) NameHash);
 
@@ -73,6 +73,9 @@ macro_rules! keys {
             /// Of the bundle's text.
             pub fingerprint: u64,
             $($list: IndexSet<$key, FxBuildHasher>,)*
+            /// The names that things had before they were renamed (B4).
+            $($former: FxHashMap<NameHash, NameHash>,)*
+            former_templates: FxHashMap<NameHash, NameHash>,
             /// For each ability, a hash of all that a run of it depends on staying as it is.
             pub shapes: Ids<AbilityId, u64>,
         }
@@ -80,7 +83,8 @@ macro_rules! keys {
         impl Catalogue {$(
             #[inline]
             pub fn $find(&self, key: $key) -> Result<$id, Error> {
-                self.$list.get_index_of(&key).map($id::at).ok_or(Error::NotInLibrary { kind: $noun })
+                let renamed = || self.$list.get_index_of(&$key(*self.$former.get(&key.0)?));
+                self.$list.get_index_of(&key).or_else(renamed).map($id::at).ok_or(Error::NotInLibrary { kind: $noun })
             }
         )*}
 
@@ -98,13 +102,13 @@ macro_rules! keys {
 
 keys! {
     /// A tag, from [`Library::tag`].
-    TagKey, TagId, tags, tag, "tag";
+    TagKey, TagId, tags, former_tags, tag, "tag";
     /// An attribute, from [`Library::attribute`].
-    AttributeKey, AttributeId, attributes, attribute, "attribute";
+    AttributeKey, AttributeId, attributes, former_attributes, attribute, "attribute";
     /// An effect, from [`Library::effect`].
-    EffectKey, EffectId, effects, effect, "effect";
+    EffectKey, EffectId, effects, former_effects, effect, "effect";
     /// An ability, from [`Library::ability`].
-    AbilityKey, AbilityId, abilities, ability, "ability";
+    AbilityKey, AbilityId, abilities, former_abilities, ability, "ability";
 }
 
 impl Library {
@@ -132,9 +136,21 @@ impl Library {
 }
 
 impl Catalogue {
+    /// What an actor asset of this name is called now.
+    pub fn template(&self, name: NameHash) -> NameHash {
+        self.former_templates.get(&name).copied().unwrap_or(name)
+    }
+
     pub(super) fn new(library: &Library, bundle: &Bundle, text: &str) -> Result<Self, Error> {
         let abilities = library.abilities.iter().zip(&library.ability_ids);
+        let hashes = |(old, now): (&Name, &Name)| (NameHash::of(old), NameHash::of(now));
+        let former = |kind| bundle.former_names(kind).into_iter().map(hashes).collect();
         let mut catalogue = Self {
+            former_tags: library.tags.former_names().iter().map(|(old, now)| hashes((old, now))).collect(),
+            former_attributes: former(RenameKind::Attribute),
+            former_effects: former(RenameKind::Asset(Kind::Effect)),
+            former_abilities: former(RenameKind::Asset(Kind::Ability)),
+            former_templates: former(RenameKind::Asset(Kind::Actor)),
             fingerprint: fnv(text.as_bytes()),
             shapes: abilities.map(|(definition, id)| library.shape(definition, bundle.get(&id.name))).collect(),
             ..Self::default()

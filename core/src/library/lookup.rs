@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Error;
-use crate::asset::{Ability, Cue, Effect, Kind, Map, Ui, fold};
+use crate::asset::{Ability, Cue, Effect, Kind, Map, Ui};
 
 /// What an effect, an ability or a cue says of itself for the game's own use.
 #[derive(Clone, Debug)]
@@ -33,12 +33,16 @@ impl Details {
         self.data.find(&key.into()).map(String::as_str)
     }
 
+    pub(crate) fn has_ui(&self) -> bool {
+        self.ui != Ui::default()
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.ui.text.0
     }
 }
 
-/// Names are looked up in any letter case.
+/// Names are looked up in any letter case. An old name finds what has been renamed, and gives the key of its new one.
 impl Library {
     /// Loads the text of a bundle exported as RON.
     pub fn from_ron(text: &str) -> Result<Self, Error> {
@@ -47,17 +51,28 @@ impl Library {
 
     /// Loads the text of a bundle exported as JSON.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        Self::from_bundle(&Bundle::from_json(text).map_err(Error::unreadable)?, text)
+        let library = Self::from_bundle(&Bundle::from_json(text).map_err(Error::unreadable)?, text)?;
+        Ok(Self { is_json: true, ..library })
     }
 
     fn from_bundle(bundle: &Bundle, text: &str) -> Result<Self, Error> {
+        let invalid =
+            |errors: Vec<Diagnostic>| Error::Invalid { messages: errors.iter().map(ToString::to_string).collect() };
+        Self::compile(bundle).map_err(invalid)?.catalogued(bundle, text)
+    }
+
+    /// All but its scenarios. It runs once it is [`catalogued`](Self::catalogued).
+    pub(crate) fn compile(bundle: &Bundle) -> Result<Self, Vec<Diagnostic>> {
         let tracked = TrackedBundle::for_one_use(bundle);
         let mut compiler = Compiler::new(&tracked);
         compiler.all_but_scenarios();
-        let mut library = compiler
-            .finish()
-            .map_err(|errors| Error::Invalid { messages: errors.iter().map(ToString::to_string).collect() })?;
+        let mut library = compiler.finish()?;
         library.link();
+        Ok(library)
+    }
+
+    pub(crate) fn catalogued(self, bundle: &Bundle, text: &str) -> Result<Self, Error> {
+        let mut library = Self { text: text.into(), ..self };
         library.catalogue = Catalogue::new(&library, bundle, text)?;
         let mut add = |kind, name: &Name, ui, data| {
             library.details.insert(AssetId::new(kind, name.clone()), Details { name: name.clone(), ui, data });
@@ -75,20 +90,20 @@ impl Library {
 
     /// The attribute with this name.
     pub fn attribute(&self, name: &str) -> Result<AttributeKey, Error> {
-        let index = self.attribute_keys.get_index_of(fold(name).as_str());
-        index.map(|index| self.catalogue[AttributeId::at(index)]).ok_or_else(|| Error::unknown("attribute", name))
+        let found = self.catalogue.attribute(AttributeKey(NameHash::of(&name.into())));
+        found.map(|attribute| self.catalogue[attribute]).map_err(|_| Error::unknown("attribute", name))
     }
 
     /// The effect with this name.
     pub fn effect(&self, name: &str) -> Result<EffectKey, Error> {
-        let index = self.effect_ids.get_index_of(&AssetId::new(Kind::Effect, name));
-        index.map(|index| self.catalogue[EffectId::at(index)]).ok_or_else(|| Error::unknown("effect", name))
+        let found = self.catalogue.effect(EffectKey(NameHash::of(&name.into())));
+        found.map(|effect| self.catalogue[effect]).map_err(|_| Error::unknown("effect", name))
     }
 
     /// The ability with this name.
     pub fn ability(&self, name: &str) -> Result<AbilityKey, Error> {
-        let index = self.ability_ids.get_index_of(&AssetId::new(Kind::Ability, name));
-        index.map(|index| self.catalogue[AbilityId::at(index)]).ok_or_else(|| Error::unknown("ability", name))
+        let found = self.catalogue.ability(AbilityKey(NameHash::of(&name.into())));
+        found.map(|ability| self.catalogue[ability]).map_err(|_| Error::unknown("ability", name))
     }
 
     /// The tag with this name, which some asset declares or uses. Redirects are followed.

@@ -96,6 +96,9 @@ pub struct Library {
     pub(crate) catalogue: Catalogue,
     /// Empty in a scenario's library, since only games need them.
     details: std::collections::HashMap<AssetId, Details>,
+    /// The bundle as a game loaded it, for a recording to hold.
+    pub(crate) text: Box<str>,
+    pub(crate) is_json: bool,
     /// What a scenario's library was compiled from.
     accesses: AccessLog,
 }
@@ -165,12 +168,14 @@ impl Library {
             sites,
             catalogue,
             details,
+            text: Box::default(),
+            is_json: false,
             accesses: AccessLog::default(),
         }
     }
 
     pub(crate) fn template_of(&self, name: &Option<HashedName>) -> Option<&ActorDef> {
-        self.actors.get(&name.as_ref()?.hash)
+        self.actors.get(&self.catalogue.template(name.as_ref()?.hash))
     }
 
     pub(crate) fn template(&self, id: TemplateId) -> &ActorDef {

@@ -14,6 +14,14 @@ pub(crate) struct ScenarioDef {
     pub metrics: Vec<Code>,
 }
 
+impl ScenarioDef {
+    /// A replay's.
+    pub fn empty() -> Self {
+        let (actors, stop_when, script, expect, metrics) = Default::default();
+        Self { think_site: SiteId::at(0), actors, stop_when, script, expect, metrics }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct ScenarioActor {
     pub name: Name,

@@ -128,6 +128,37 @@ impl TagTable {
         self.names.values()
     }
 
+    /// Each name that is redirected to one of its tags, with that tag.
+    pub(super) fn former_names(&self) -> Vec<(Tag, &Tag)> {
+        /// Merges at several depths of one tag multiply its names.
+        const MOST_FOR_A_TAG: usize = 256;
+        let (mut sources, mut former) = (HashMap::<&str, Vec<&str>>::new(), Vec::new());
+        for (from, to) in &self.redirects.0 {
+            sources.entry(to.key()).or_default().push(from);
+        }
+        for list in sources.values_mut() {
+            list.sort_unstable();
+        }
+        for tag in self.names().take_while(|_| !sources.is_empty()) {
+            let (mut names, mut next) = (indexmap::IndexSet::from([tag.key().to_owned()]), 0);
+            while let Some(name) = names.get_index(next).cloned()
+                && names.len() < MOST_FOR_A_TAG
+            {
+                next += 1;
+                for end in name.match_indices('.').map(|(end, _)| end).chain([name.len()]) {
+                    for from in sources.get(&name[..end]).into_iter().flatten() {
+                        let old = format!("{from}{}", &name[end..]);
+                        if self.redirects.resolve(&old.as_str().into()).is_some_and(|now| now.key() == tag.key()) {
+                            names.insert(old);
+                        }
+                    }
+                }
+            }
+            former.extend(names.iter().skip(1).map(|old| (old.as_str().into(), tag)));
+        }
+        former
+    }
+
     pub fn name(&self, tag: TagId) -> &Tag {
         &self.names[tag.index()]
     }

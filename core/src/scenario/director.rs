@@ -11,11 +11,12 @@ use crate::library::code::Code;
 use crate::net::Client;
 use crate::sim::Sim;
 use crate::sim::actors::Starter;
-use crate::sim::agents::{Agents, Duties};
+use crate::sim::agents::Agents;
 use crate::sim::ids::SleeperId;
 use crate::sim::index::Sides;
 use crate::sim::observe::{Observer, Recorder};
 use crate::sim::prediction::Link;
+use crate::sim::store::Ai;
 use crate::sim::values::Context;
 
 /// How often a plotted formula is looked at besides, since it may follow the time itself.
@@ -83,21 +84,22 @@ impl<'a> Director<'a> {
         let starters = sim.spawn_scenario(&compiled.actors);
         sim.record(|recorder| recorder.trace.setup_length = recorder.trace.events.len());
         let is_remote = |actor| link.is_some_and(|link| link.actor == actor && link.latency > Time::ZERO);
-        let mut agents = Agents::new(&sim, scenario.think.0, compiled.think_site);
+        let mut agents = Agents::new(scenario.think.0, compiled.think_site);
         for &Starter { actor, definition, is_in_crowd, .. } in &starters {
-            let duties = if is_remote(actor) { Duties::AllButRotation } else { Duties::All };
+            // In the network view, a player's rotation runs on its client, and its walking on the server.
+            let duties = Ai { rotation: !is_remote(actor), ..Ai::ALL };
             agents.add(&mut sim, actor, definition, duties, is_in_crowd);
-            if options.follows_rules && !is_in_crowd && duties == Duties::All {
+            if options.follows_rules && !is_in_crowd && duties.rotation {
                 sim.follow_rules(actor, &definition.rotation.rules);
             }
         }
         let client = link.map(|link| {
             let replications = starters.iter().map(|starter| (starter.actor, starter.definition.replication));
             let mut client = Client::new(&mut sim, link, replications);
-            let mut player = Agents::new(&client.sim, scenario.think.0, compiled.think_site);
+            let mut player = Agents::new(scenario.think.0, compiled.think_site);
             if is_remote(link.actor) {
                 let definition = &compiled.actors[link.actor.index()].definition;
-                player.add(&mut client.sim, link.actor, definition, Duties::AllButWalking, false);
+                player.add(&mut client.sim, link.actor, definition, Ai { walking: false, ..Ai::ALL }, false);
             }
             Box::new((client, player))
         });
@@ -184,6 +186,7 @@ impl<'a> Director<'a> {
             expects_faults: simulation.expects_faults(),
             trace,
             client: client.map(|client| client.0.into_trace()),
+            departures: Departures::default(),
         };
         *memory = sim.with_library(());
         (run, moment)

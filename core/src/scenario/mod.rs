@@ -2,28 +2,36 @@
 
 mod director;
 mod playthrough;
+mod replay;
 mod script;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::asset::{AssetId, Bundle, Kind, Name, Scenario};
+use crate::api::recording::Playtest;
+use crate::asset::{AssetId, Bundle, FieldPath, Kind, Name, Number, Scenario};
 use crate::formula::{EventKind, Term};
 use crate::library::code::{Instruction, Read};
-use crate::library::{ActorId, AttributeId, Diagnostic, EventId, Id, Library, Names, ScenarioDef, compile_scenario};
+use crate::library::{
+    ActorId, AttributeId, Diagnostic, DiagnosticCode, EventId, Id, Library, Names, ScenarioDef, compile_scenario,
+};
 use crate::sim::State;
 use crate::sim::clock::Time;
 use crate::sim::observe::{FaultRecord, Moment, Trace};
 pub use director::PLOT_SAMPLES;
 pub use playthrough::{AddedStep, Playthrough};
+pub use replay::Departures;
+use replay::Replay;
 
 /// A scenario compiled with only what it reaches. Each [`Simulation::run`] is a pure function of
 /// it and the options.
 #[derive(Debug)]
 pub struct Simulation {
-    library: Library,
+    library: Arc<Library>,
     compiled: ScenarioDef,
     name: Name,
     scenario: Scenario,
+    /// What is replayed in the place of the scenario's own actors and script.
+    playtest: Option<Arc<Playtest>>,
     /// The worlds of earlier runs, kept for their memory. There is one for each thread that has run it at once.
     spare_worlds: Mutex<Vec<State>>,
 }
@@ -98,6 +106,8 @@ pub struct Run {
     pub trace: Option<Trace>,
     /// What the client showed, if there was one.
     pub client: Option<Trace>,
+    /// Only a replay has any.
+    pub departures: Departures,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -153,7 +163,29 @@ impl Simulation {
     /// `scenario` need not be one of the bundle's own.
     pub fn new(bundle: &Bundle, name: &Name, scenario: &Scenario) -> Result<Self, Vec<Diagnostic>> {
         let (library, compiled) = compile_scenario(bundle, name, scenario)?;
-        Ok(Self { library, compiled, name: name.clone(), scenario: scenario.clone(), spare_worlds: Mutex::default() })
+        let (library, name, scenario) = (library.into(), name.clone(), scenario.clone());
+        Ok(Self { library, compiled, name, scenario, playtest: None, spare_worlds: Mutex::default() })
+    }
+
+    /// A game's recording on these assets, which have to be fit to export. With none, it is on those that it was played on.
+    ///
+    /// Its scenario has only a duration and a seed, and its actors are in its trace's roster. It has no parameters, plots,
+    /// client or added steps, and no other seed. It depends on all of the bundle.
+    pub fn of_playtest(bundle: Option<&Bundle>, name: &Name, playtest: Arc<Playtest>) -> Result<Self, Vec<Diagnostic>> {
+        let (bundle, text) = bundle.map_or((&playtest.bundle, &playtest.head.bundle[..]), |bundle| (bundle, ""));
+        let library = Library::compile(bundle)?.catalogued(bundle, text).map_err(|clash| {
+            let (asset, message) = (AssetId::new(Kind::Scenario, name.clone()), clash.to_string());
+            let (code, path) = (DiagnosticCode::InvalidName, FieldPath::default());
+            vec![Diagnostic { code, asset, path, span: None, message, suggestion: None }]
+        })?;
+        let scenario =
+            Scenario { duration: Number(playtest.end.seconds()), seed: playtest.seed, ..Scenario::default() };
+        let (library, compiled, name) = (library.into(), ScenarioDef::empty(), name.clone());
+        Ok(Self { library, compiled, name, scenario, playtest: Some(playtest), spare_worlds: Mutex::default() })
+    }
+
+    pub fn playtest(&self) -> Option<&Arc<Playtest>> {
+        self.playtest.as_ref()
     }
 
     pub fn run(&self, options: &RunOptions) -> Run {
@@ -178,6 +210,12 @@ impl Simulation {
         pause: Option<Pause>,
         frames: Option<director::Frames>,
     ) -> (Run, Option<Moment>) {
+        if let Some(playtest) = &self.playtest {
+            let mut replay = Replay::new(&self.library, playtest, options, pause);
+            let ending = replay.play(if let Some(Pause::At(time)) = pause { time } else { Time::NEVER });
+            let moment = pause.and_then(|_| replay.moment());
+            return (replay.finish(ending), moment);
+        }
         let spare_worlds = || self.spare_worlds.lock().unwrap_or_else(PoisonError::into_inner);
         let mut state = spare_worlds().pop().unwrap_or_default();
         let result = director::run(self, &mut state, options, pause, frames);

@@ -27,7 +27,11 @@ self_cell::self_cell! {
 /// Gives what [`Simulation::run`] and [`Simulation::moment`] give, but goes on from where it last was if it can: when
 /// it is asked about a later time, with options that differ only in steps that were still to come.
 #[derive(Default)]
-pub struct Playthrough(Option<Progress>);
+pub struct Playthrough {
+    scenario: Option<Progress>,
+    /// With the time that it has reached.
+    replay: Option<(Arc<Simulation>, Replay, Time)>,
+}
 
 struct Progress {
     director: OwnedDirector,
@@ -40,7 +44,7 @@ struct Progress {
 
 impl Playthrough {
     /// The run as far as `until`. No step should be added later at or before `settled`, or it has to start over.
-    /// `None` with a client or plots, which only a whole run has.
+    /// `None` for a replay, and with a client or plots, which only a whole run has.
     pub fn run(
         &mut self,
         simulation: &Arc<Simulation>,
@@ -61,13 +65,20 @@ impl Playthrough {
     /// At the end of an instant. `None` with a client.
     pub fn moment(&mut self, simulation: &Arc<Simulation>, options: &RunOptions, time: Time) -> Option<Moment> {
         let options = RunOptions { trace: true, follows_rules: false, plotted: 0, ..options.clone() };
+        if let Some(playtest) = &simulation.playtest {
+            let kept = self.replay.take().filter(|(own, _, reached)| Arc::ptr_eq(own, simulation) && *reached <= time);
+            let mut replay =
+                kept.map_or_else(|| Replay::new(&simulation.library, playtest, &options, None), |kept| kept.1);
+            replay.play(time);
+            return self.replay.insert((simulation.clone(), replay, time)).1.moment();
+        }
         self.advance(simulation, &options, time)?.director.with_dependent_mut(|_, director| director.moment())
     }
 
     /// Later runs lack the ways that actors took before `time`, which are half of a horde's trace. Each actor keeps
     /// its first placing, and the one that holds then.
     pub fn forget_ways_before(&mut self, time: Time) {
-        let Some(progress) = &mut self.0 else { return };
+        let Some(progress) = &mut self.scenario else { return };
         progress.director.with_dependent_mut(|_, director| {
             let Some(Trace { roster, spatial, .. }) = director.trace_mut() else { return };
             let old = spatial.placings.partition_point(|placing| placing.time < time);
@@ -84,7 +95,7 @@ impl Playthrough {
     }
 
     fn advance(&mut self, simulation: &Arc<Simulation>, options: &RunOptions, time: Time) -> Option<&mut Progress> {
-        if options.client.is_some() || options.plotted > 0 {
+        if options.client.is_some() || options.plotted > 0 || simulation.playtest.is_some() {
             return None;
         }
         let until = |time| RunOptions {
@@ -92,7 +103,7 @@ impl Playthrough {
             ..options.clone()
         };
         // It is taken out meanwhile, so that after a panic it is not trusted.
-        let kept = self.0.take().filter(|kept| {
+        let kept = self.scenario.take().filter(|kept| {
             Arc::ptr_eq(kept.director.borrow_owner(), simulation)
                 && kept.time <= time
                 && kept.options == until(kept.time)
@@ -112,6 +123,6 @@ impl Playthrough {
             });
         }
         (progress.options, progress.time) = (options, time);
-        Some(self.0.insert(progress))
+        Some(self.scenario.insert(progress))
     }
 }

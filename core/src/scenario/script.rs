@@ -89,7 +89,7 @@ impl<'l> Script<'l> {
             let spec = Spec { point: aim.into(), ..sim.plain_spec(source) };
             let payload = &Payload { is_aimed: aim.is_some(), ..Payload::NOTHING };
             if let Some(way) = walk {
-                sim.store.set_steering(source, way.into());
+                sim.store.set_steering(source, Some(way.into()));
             }
             sim.because(source, Happening::Scripted { step: definition.site }, |sim| {
                 sim.run_actions(&definition.actions, &Context { payload, ..Context::new(&spec, target) });

@@ -28,7 +28,7 @@ impl Sim<'_> {
         self.limits.end_chain();
         self.set_cause(None);
         if self.store.free_ended() {
-            self.free_departed();
+            self.scratch.has_departures = true;
         }
         if cfg!(debug_assertions) {
             self.verify_now_and_then();

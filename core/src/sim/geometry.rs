@@ -69,6 +69,12 @@ impl From<(f64, f64)> for Vector {
     }
 }
 
+impl From<Vector> for [f64; 2] {
+    fn from(Vector(x, y): Vector) -> Self {
+        [x, y]
+    }
+}
+
 impl Add for Vector {
     type Output = Self;
 

@@ -10,8 +10,8 @@ use crate::library::{ActorId, Id};
 /// An actor of the world that spawned it, and of that world's clones and saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActorHandle {
-    serial: u32,
-    id: ActorId,
+    pub(crate) serial: u32,
+    pub(crate) id: ActorId,
 }
 
 /// A lasting effect on an actor.
@@ -21,7 +21,7 @@ pub struct EntryHandle {
     pub(crate) age: u64,
 }
 
-/// A node of a running ability that the game has a part in: a target query or a montage.
+/// Something that the game has a part in: a target query, a montage, a weapon trace, a dash, a projectile or an area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TaskHandle {
     pub(crate) actor: ActorHandle,

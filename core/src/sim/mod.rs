@@ -8,16 +8,21 @@ pub(crate) mod abilities;
 pub(crate) mod actors;
 pub(crate) mod agents;
 mod chains;
+mod checksum;
 pub(crate) mod clock;
 pub(crate) mod effects;
+pub(crate) mod forecast;
+pub(crate) mod game;
 pub(crate) mod geometry;
 #[warn(missing_docs)]
 pub(crate) mod handles;
 pub(crate) mod ids;
 pub(crate) mod index;
+pub(crate) mod journal;
 pub(crate) mod observe;
 pub(crate) mod prediction;
 mod reactions;
+mod runaways;
 pub(crate) mod snapshot;
 pub(crate) mod space;
 pub(crate) mod store;
@@ -26,12 +31,13 @@ mod timers;
 pub(crate) mod values;
 
 use clock::{Clock, Limits, Time};
+use journal::Journal;
 use observe::Observer;
 use prediction::NetRole;
 use store::Store;
 use tally::Tally;
 
-use crate::library::{AttributeId, Library};
+use crate::library::{ActorId, AttributeId, Library};
 
 /// A world with its library, on which the rules run.
 pub(crate) type Sim<'l> = State<&'l Library>;
@@ -49,12 +55,14 @@ pub(crate) struct State<L = ()> {
     /// Only in the network view.
     pub side: Option<Box<NetRole>>,
     pub observer: Observer,
+    /// Only while a game is recorded or replayed.
+    pub journal: Option<Box<Journal>>,
     /// There is an observer or a counter, so what happens has to be put into words.
     is_observed: bool,
     scratch: Scratch,
 }
 
-/// What only matters while a chain runs.
+/// What only matters until a chain, or an instant, is over.
 #[derive(Clone, Debug, Default)]
 struct Scratch {
     machine: values::Machine,
@@ -70,14 +78,20 @@ struct Scratch {
     tick_share: f64,
     /// Makers that ended too deep among links for their own to be released there.
     unreleased: Vec<ids::Maker>,
+    /// Actors whose agents have yet to be made, or made again.
+    newcomers: Vec<ActorId>,
+    /// An actor has despawned since ids were last freed.
+    has_departures: bool,
+    /// A forecast's ability goes ahead whatever its cost and its cooldown.
+    waives_price: bool,
     /// In debug builds, the indexes are compared with rebuilt ones when this runs out.
     chains_until_verifying: usize,
 }
 
 impl<L> State<L> {
     pub fn with_library<M>(self, library: M) -> State<M> {
-        let Self { library: _, store, clock, limits, tally, side, observer, is_observed, scratch } = self;
-        State { library, store, clock, limits, tally, side, observer, is_observed, scratch }
+        let Self { library: _, store, clock, limits, tally, side, observer, journal, is_observed, scratch } = self;
+        State { library, store, clock, limits, tally, side, observer, journal, is_observed, scratch }
     }
 }
 
@@ -90,6 +104,7 @@ impl<'l> Sim<'l> {
         sim.limits.reset();
         sim.tally.reset(library);
         sim.side = None;
+        sim.scratch.newcomers.clear();
         sim.set_observer(observer);
         sim
     }

@@ -124,16 +124,23 @@ impl Sim<'_> {
         if !applies(&self.store, &timer) {
             return;
         }
-        self.resume_chain(timer.chain, |this| match timer.subject {
-            Subject::Tick(entry) => this.tick(entry),
-            Subject::Expiry(entry) => this.run_out(entry),
-            Subject::Wait(wait) => this.fire_wait_timer(wait),
-            Subject::Application(delayed) => this.apply_delayed(delayed),
-            Subject::Projectile(projectile) => this.land_projectile(projectile),
-            Subject::Buffered(actor) => this.retry_buffered(actor),
-            Subject::Tenure(actor) => this.end_tenure(actor),
-            Subject::Place(actor) => this.review_place(actor),
+        self.resume_chain(timer.chain, |this| {
+            if this.limits.is_watching() { this.fire_watched(timer.subject) } else { this.fire(timer.subject) }
         });
+    }
+
+    #[inline(always)]
+    pub(super) fn fire(&mut self, subject: Subject) {
+        match subject {
+            Subject::Tick(entry) => self.tick(entry),
+            Subject::Expiry(entry) => self.run_out(entry),
+            Subject::Wait(wait) => self.fire_wait_timer(wait),
+            Subject::Application(delayed) => self.apply_delayed(delayed),
+            Subject::Projectile(projectile) => self.land_projectile(projectile),
+            Subject::Buffered(actor) => self.retry_buffered(actor),
+            Subject::Tenure(actor) => self.end_tenure(actor),
+            Subject::Place(actor) => self.review_place(actor),
+        }
     }
 
     pub fn advance_to(&mut self, end: Time) {

@@ -91,19 +91,20 @@ pub struct Settings {
     pub rules: Rules,
     pub vitals: Vitals,
     pub exports: Vec<Export>,
+    pub renamed: Vec<Rename>,
 }
 
 impl From<gasworks_core::authoring::Project> for Settings {
     fn from(file: gasworks_core::authoring::Project) -> Self {
-        let gasworks_core::authoring::Project { format: _, name, rules, vitals, exports } = file;
-        Self { name, rules, vitals, exports }
+        let gasworks_core::authoring::Project { format: _, name, rules, vitals, exports, renamed } = file;
+        Self { name, rules, vitals, exports, renamed }
     }
 }
 
 impl From<Settings> for gasworks_core::authoring::Project {
     /// With the format that they need by themselves.
-    fn from(Settings { name, rules, vitals, exports }: Settings) -> Self {
-        Self { format: vitals.format(), name, rules, vitals, exports }
+    fn from(Settings { name, rules, vitals, exports, renamed }: Settings) -> Self {
+        Self { format: if renamed.is_empty() { vitals.format() } else { 2 }, name, rules, vitals, exports, renamed }
     }
 }
 
@@ -196,8 +197,14 @@ impl Project {
     }
 
     pub fn settings(&self) -> Settings {
-        let Bundle { name, rules, vitals, .. } = &self.bundle;
-        Settings { name: name.clone(), rules: *rules, vitals: vitals.clone(), exports: self.exports.clone() }
+        let Bundle { name, rules, vitals, renamed, .. } = &self.bundle;
+        Settings {
+            name: name.clone(),
+            rules: *rules,
+            vitals: vitals.clone(),
+            exports: self.exports.clone(),
+            renamed: renamed.clone(),
+        }
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
@@ -206,6 +213,7 @@ impl Project {
             rules: self.bundle.rules,
             vitals: self.bundle.vitals,
             exports: self.exports,
+            renamed: self.bundle.renamed,
         } = settings;
     }
 

@@ -97,10 +97,19 @@ impl Sim<'_> {
     }
 
     pub fn end_run(&mut self, run: RunId, cancelled: bool) {
+        self.close_run(run, cancelled, &self.library.abilities[self.store.runs[run].ability].on_end);
+    }
+
+    /// Cancels it without its `on_end` (T8).
+    pub(in crate::sim) fn discard_run(&mut self, run: RunId) {
+        self.close_run(run, true, &[]);
+    }
+
+    fn close_run(&mut self, run: RunId, cancelled: bool, on_end: &[ActionDef]) {
         let Run { ability, ref spec, target, variables, flows, has_ended: false, .. } = self.store.runs[run] else {
             return;
         };
-        let (definition, actor) = (&self.library.abilities[ability], spec.source);
+        let actor = spec.source;
         self.because(actor, Happening::Ended { ability, cancelled }, |this| {
             if flows > 0 {
                 this.drop_waits_of(run);
@@ -108,10 +117,10 @@ impl Sim<'_> {
             this.changing_tags(actor, |store, library, listener| store.end_run(library, run, listener));
             this.step();
             this.release_links(Maker::Run(run));
-            if let Some(first) = definition.on_end.first() {
+            if let Some(first) = on_end.first() {
                 let (spec, payload) = (this.store.runs[run].spec.clone(), &Payload::of(cancelled.into()));
                 let context = Context { variables, payload, ..Context::new(&spec, target) };
-                this.nested(actor, first.site, |this| this.run_actions(&definition.on_end, &context));
+                this.nested(actor, first.site, |this| this.run_actions(on_end, &context));
             }
         });
     }

@@ -22,7 +22,7 @@ impl Sim<'_> {
     pub(super) fn commit(&mut self, ability: AbilityId, only: Option<CommitPart>, context: &Context) -> bool {
         let (definition, actor) = (&self.library.abilities[ability], context.spec.source);
         let reasons = self.commit_obstacles(ability, only, context);
-        if !reasons.is_empty() {
+        if !reasons.is_empty() && !self.scratch.waives_price {
             self.tell(actor, Happening::CommitFailed { ability, reasons });
             return false;
         }
@@ -79,7 +79,9 @@ impl Sim<'_> {
         reasons
     }
 
-    fn shortfall(&mut self, cost: EffectId, maker: &Spec) -> Option<Shortfall> {
+    /// What a cost adds to each attribute. It has to be a dry run.
+    #[inline(always)]
+    pub fn sums_of_cost(&mut self, cost: EffectId, maker: &Spec) -> SmallVec<[(AttributeId, f64); 2]> {
         let (definition, actor) = (&self.library.effects[cost], maker.source);
         let mut spec = self.make_spec(maker, cost, actor, actor);
         let context = self.prepare_alone(&mut spec, cost, actor);
@@ -97,7 +99,12 @@ impl Sim<'_> {
                 None => sums.push((modifier.attribute, magnitude)),
             }
         }
-        for &(attribute, sum) in &sums {
+        sums
+    }
+
+    fn shortfall(&mut self, cost: EffectId, maker: &Spec) -> Option<Shortfall> {
+        let actor = maker.source;
+        for &(attribute, sum) in &self.sums_of_cost(cost, maker) {
             let (values, needs) = (self.store.values_of(actor, attribute), -sum);
             let is_held_up = self.library.attributes[attribute].clamp_base && less(values.base - values.min, needs);
             if less(sum, 0.0) && (less(values.current, needs) || is_held_up) {

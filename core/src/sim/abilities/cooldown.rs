@@ -11,7 +11,7 @@ use crate::sim::store::{Entry, Store};
 
 impl Sim<'_> {
     #[inline(always)]
-    pub(in crate::sim) fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
+    pub fn is_on_cooldown(&self, actor: ActorId, cooldown: EffectId, charges: u32) -> bool {
         match self.library.effects[cooldown].cooldown_tags(charges) {
             Some(tags) => tags.iter().any(|&tag| self.has_tag(actor, tag)),
             None => self.stacks_of(actor, cooldown, None) >= f64::from(charges),
@@ -33,17 +33,37 @@ impl Store {
         let Some(cooldown) = library.abilities[ability].cooldown else { return Left::default() };
         let charges = self.grant_of(actor, ability).map_or(1, |grant| grant.charges);
         if let Some(tags) = library.effects[cooldown].cooldown_tags(charges) {
-            let grants_one = |&entry: &EntryId| {
-                let Entry { effect, is_on, .. } = self.entries[entry];
-                is_on && library.tags.any_under_any(&library.effects[effect].granted_tags, tags)
-            };
-            let mut holders = self.entries_on(actor).filter(grants_one).peekable();
+            let mut holders = self.entries_granting(library, actor, tags).peekable();
             // Charges that have yet to come back hold the tag too, and are counted below.
             if holders.peek().is_none_or(|&entry| !self.entries[entry].is_in_turn()) {
                 return self.longest_left(holders, now);
             }
         }
-        // It is free again when all but `charges - 1` stacks have gone.
+        self.left_until_fewer(library, actor, cooldown, charges, now)
+    }
+
+    /// Those that are on, and grant one of the tags.
+    pub(crate) fn entries_granting(
+        &self,
+        library: &Library,
+        actor: ActorId,
+        tags: &[TagId],
+    ) -> impl Iterator<Item = EntryId> {
+        self.entries_on(actor).filter(move |&entry| {
+            let Entry { effect, is_on, .. } = self.entries[entry];
+            is_on && library.tags.any_under_any(&library.effects[effect].granted_tags, tags)
+        })
+    }
+
+    /// How long until the actor has fewer than `charges` stacks of the cooldown.
+    pub(crate) fn left_until_fewer(
+        &self,
+        library: &Library,
+        actor: ActorId,
+        cooldown: EffectId,
+        charges: u32,
+        now: Time,
+    ) -> Left {
         let expiration = library.effects[cooldown].stacking.as_ref().map(|stacking| stacking.expiration);
         let (wanted, mut drops) = (charges.min(10_000) as usize, Vec::new());
         for entry in self.entries_of(actor, cooldown, None) {

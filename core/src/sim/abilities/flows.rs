@@ -143,10 +143,13 @@ impl<'l> Sim<'l> {
             Task::WaitAttribute { attribute, .. } => {
                 self.add_wait(visit, Progress::Seen(self.store.values_of(spec.source, *attribute).current), None);
             }
-            Task::Targets { .. } if self.store.game_finds_targets => _ = self.add_wait(visit, Progress::None, None),
             Task::Targets(wanted) => {
+                let shape = self.shape(&wanted.shape, context);
+                if self.store.settings.left_to_game.targets && self.ask_for_targets(visit, shape) {
+                    return;
+                }
                 go(&node.then, *flow);
-                let (targets, picks) = self.targets((node.site, wanted), flow, context);
+                let (targets, picks) = self.targets((node.site, wanted), shape, flow, context);
                 // Or a loop through this node could queue far more than its chain may ever run.
                 self.limits.add_work(targets.len());
                 let flow = self.store.leave_target(self.library, *flow);

@@ -6,7 +6,7 @@ use crate::sim::Sim;
 use crate::sim::clock::Time;
 use crate::sim::effects::GameplayEvent;
 use crate::sim::ids::WaitId;
-use crate::sim::observe::Happening;
+use crate::sim::observe::{Cause, Happening};
 use crate::sim::store::{Montage, Pace, Progress, Wait};
 
 impl Montage {
@@ -25,7 +25,8 @@ impl<'l> Sim<'l> {
     pub(super) fn play_montage(&mut self, visit: Visit, seconds: f64, rate: f64, is_live: bool) {
         let now = self.now();
         let pace = is_live.then(|| Pace { since: now, position: 0.0, length: seconds, speed: rate.max(0.0) });
-        let (rate, played_to) = (if rate > 0.0 { rate } else { 1.0 }, self.store.game_plays_montages.then_some(now));
+        let is_left = self.store.settings.left_to_game.montages && self.asks_game_at(visit, &[seconds, rate], None);
+        let (rate, played_to) = (if rate > 0.0 { rate } else { 1.0 }, is_left.then_some(now));
         let mut montage = Montage { rate, end: now, next_mark: 0, played_to, pace };
         montage.end = montage.time_of(now, seconds);
         let Some(wait) = self.add_wait(visit, Progress::Montage(montage), None) else { return };
@@ -138,6 +139,7 @@ impl<'l> Sim<'l> {
 impl Sim<'_> {
     /// Takes it through each mark up to `until`, or through the notify `last`.
     pub fn play_on(&mut self, wait: WaitId, until: Time, last: Option<TagId>) {
+        self.resume_cause(Cause::OfAge(self.store.waits[wait].age));
         while self.montage(wait).is_some()
             && let (at, mark) = self.next_mark(wait)
             && at <= until

@@ -7,7 +7,9 @@ use crate::formula::tolerance::equal;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::Time;
+use crate::sim::geometry::Area;
 use crate::sim::ids::{Age, RunId, WaitId};
+use crate::sim::journal::Question;
 use crate::sim::observe::Cause;
 use crate::sim::store::{Aim, Alarm, Flow, Payload, Progress, Wait};
 
@@ -26,6 +28,12 @@ impl Sim<'_> {
         }
         self.tell_of_wait(wait);
         Some(wait)
+    }
+
+    /// Of the wait that is about to be added for a node whose kind is left to the game.
+    pub(in crate::sim) fn asks_game_at(&mut self, visit: Visit, numbers: &[f64], ground: Option<Area>) -> bool {
+        let (actor, age) = (self.store.runs[visit.run].spec.source, self.store.latest_age + 1);
+        self.asks_game(Question { actor, age, numbers, ground })
     }
 
     #[inline]

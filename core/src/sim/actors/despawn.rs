@@ -3,6 +3,7 @@
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::ids::{EntryId, Maker};
+use crate::sim::journal::Note;
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::snapshot::named_actors;
 
@@ -13,6 +14,7 @@ impl Sim<'_> {
         self.halt(actor);
         self.store.begin_departure(self.library, actor, self.now());
         self.note_standing(actor);
+        self.write_note(Note::Gone { serial: self.store.actors[actor].serial });
         self.cancel_where(actor, |_| true);
         let entries: Vec<EntryId> = self.store.entries_on(actor).collect();
         for &entry in &entries {
@@ -34,18 +36,18 @@ impl Sim<'_> {
         }
     }
 
-    /// Between chains. It looks through the whole world, so only once enough have gone to pay for that. A
-    /// scenario keeps them all, since its trace and its totals go by ids.
+    /// Between instants, and says whether it did. It looks through the whole world, so only once enough have gone to pay
+    /// for that. A scenario and a replay keep them all, since a trace goes by ids.
     #[cold]
-    pub(in crate::sim) fn free_departed(&mut self) {
-        if self.library.is_for_one_scenario {
-            return;
-        }
+    pub(in crate::sim) fn free_departed(&mut self) -> bool {
+        self.scratch.has_departures = false;
         let despawned = &self.store.despawned;
-        if despawned.still_referenced.len() > 2 * despawned.referenced_at_last_sweep + 16 + self.store.actors.len() / 8
-        {
+        let enough = 2 * despawned.referenced_at_last_sweep + 16 + self.store.actors.len() / 8;
+        let is_due = despawned.still_referenced.len() > enough && self.following().is_none();
+        if is_due {
             let is_named = named_actors(self.library, &self.store, &self.clock);
             self.store.free_departed(&is_named);
         }
+        is_due
     }
 }

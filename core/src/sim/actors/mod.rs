@@ -7,6 +7,7 @@ mod spawn;
 mod summons;
 
 pub(crate) use crowds::Starter;
+pub(super) use spawn::rng;
 
 use super::Sim;
 use super::observe::Happening;

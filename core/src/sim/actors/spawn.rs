@@ -5,6 +5,7 @@ use rand_pcg::Pcg64;
 use crate::asset::{MAX_CHAIN, Name};
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::geometry::Vector;
 use crate::sim::index::{Sides, ValueNode};
 use crate::sim::observe::{Fault, Happening};
 use crate::sim::store::Placement;
@@ -15,7 +16,7 @@ const MOST_PRESENT: usize = 100_000;
 const MOST_IN_A_RUN: usize = 250_000;
 
 /// Fixed for good: the same seed and name must give the same run in every release (T3).
-fn rng(seed: u64, name: &Name) -> Pcg64 {
+pub(in crate::sim) fn rng(seed: u64, name_hash: u64) -> Pcg64 {
     fn split_mix(state: &mut u64) -> u128 {
         *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (*state ^ (*state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -23,7 +24,7 @@ fn rng(seed: u64, name: &Name) -> Pcg64 {
         (mixed ^ (mixed >> 31)).into()
     }
 
-    let mut state = split_mix(&mut { seed }) as u64 ^ fnv(name.key().as_bytes());
+    let mut state = split_mix(&mut { seed }) as u64 ^ name_hash;
     let mut wide = || split_mix(&mut state) << 64 | split_mix(&mut state);
     Pcg64::new(wide(), wide())
 }
@@ -47,20 +48,35 @@ pub(super) struct Newcomer<'d> {
 impl Placement {
     pub(super) fn as_written(definition: &ActorDef, serial: u32) -> Self {
         let (position, team) = (definition.position.into(), definition.team.clone().map(HashedName::of));
-        Self { serial, position, target: definition.target, team, owner: None }
+        Self { serial, position, target: definition.target, team, owner: None, is_summon: false }
     }
 }
 
 impl Sim<'_> {
-    /// For a game. `level` is instead of its own.
-    pub fn spawn(&mut self, name: &Name, definition: &ActorDef, level: Option<f64>) -> ActorId {
-        let actor = self.add_actor(name, definition, Placement::as_written(definition, self.store.next_serial()));
-        self.set_up_in_chains(&[Newcomer { actor, definition, cause: None }], level);
+    /// For a game. `level` and `position` are instead of its own.
+    pub fn spawn(
+        &mut self,
+        name: &Name,
+        definition: &ActorDef,
+        level: Option<f64>,
+        position: Option<Vector>,
+    ) -> ActorId {
+        let mut placement = Placement::as_written(definition, self.store.next_serial());
+        placement.position = position.unwrap_or(placement.position);
+        let actor = self.add_actor(name, definition, placement);
+        let cause = self.note_spawn(actor, definition, name);
+        self.set_up_in_chains(&[Newcomer { actor, definition, cause }], level);
         actor
     }
 
     pub(super) fn add_actor(&mut self, name: &Name, definition: &ActorDef, placement: Placement) -> ActorId {
-        self.store.add_actor(self.library, definition, placement, rng(self.store.seed, name), self.now())
+        self.store.add_actor(
+            self.library,
+            definition,
+            placement,
+            rng(self.store.seed, NameHash::of(name).0),
+            self.now(),
+        )
     }
 
     /// If there is none, that is a fault (P12).

@@ -38,8 +38,11 @@ impl Sim<'_> {
                     target,
                     team: team.clone(),
                     owner: team.is_none().then_some(by),
+                    is_summon: true,
                 };
                 let actor = this.add_actor(&name, definition, placement);
+                this.scratch.newcomers.push(actor);
+                this.journal_summon(actor, NameHash::of(asset));
                 if team.is_none() && this.library.is_for_one_scenario {
                     let first_owners = &mut this.tally.first_owners;
                     first_owners.insert(actor, first_owners.get(&by).copied().unwrap_or(by));

@@ -27,6 +27,10 @@ impl BitSet {
         self.len == 0
     }
 
+    pub fn has(&self, number: usize) -> bool {
+        self.words[number / 64] & 1 << (number % 64) != 0
+    }
+
     /// Says whether it was there.
     #[inline]
     pub fn set(&mut self, number: usize, is_there: bool) -> bool {

@@ -1,9 +1,10 @@
-//! What a scenario's actors decide for themselves, and when each has its turn (R4, P9, P10).
+//! What actors decide for themselves, and when each has its turn (R4, P9, P10).
 //!
 //! A rule that fails sleeps until something changes that its failed check reads. Trying it again before
 //! that could only fail again, so those tries are left out, and so are instants in which all sleep.
 
 mod bit_set;
+mod memory;
 mod retargeting;
 mod rotations;
 mod walking;
@@ -15,7 +16,9 @@ use crate::library::code::Who;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::clock::Time;
+use crate::sim::geometry::Vector;
 use crate::sim::ids::SleeperId;
+use crate::sim::store::Ai;
 
 /// The bits of an agent's first sleeper that no rule has. Each is cleared by the signal of its name.
 const PROMPT: u64 = 1 << 63;
@@ -24,14 +27,12 @@ const WALK: u64 = 1 << 62;
 const SPEED: u64 = 1 << 61;
 const DEFEAT: u64 = 1 << 60;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Agents<'l> {
     /// In the order of spawning.
     agents: Vec<Agent<'l>>,
     /// For each sleeper up to the last of theirs, its agent.
     owners: Ids<SleeperId, Option<usize>>,
-    /// How many of the world's actors it knows of. `usize::MAX` if it takes in no summons.
-    known_actors: usize,
     /// Those that may have a rule that is awake, or choose targets.
     awake: BitSet,
     /// Those that are to be tried in this instant, whether it is a multiple of `think` or not.
@@ -49,9 +50,10 @@ pub(crate) struct Agents<'l> {
     is_time_to_walk: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Agent<'l> {
     actor: ActorId,
+    serial: u32,
     rules: &'l [RuleDef],
     retarget: Option<&'l RetargetDef>,
     movement: Option<&'l MovementDef>,
@@ -60,7 +62,7 @@ struct Agent<'l> {
     /// For each group, the checks that it cannot sleep on. It is empty if it watches other actors.
     restless: SmallVec<[u64; 1]>,
     /// What went in the instant `used_at`.
-    used: Vec<AbilityId>,
+    used: SmallVec<[AbilityId; 4]>,
     used_at: Time,
     /// As of its latest choice of how to walk, and whether it has to choose again whatever its speed is.
     speed: f64,
@@ -71,23 +73,13 @@ struct Agent<'l> {
     watched: Vec<ActorId>,
 }
 
-/// What of an actor is decided here. In the network view, a player's rotation runs on its client, and its walking
-/// on the server.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Duties {
-    All,
-    AllButWalking,
-    AllButRotation,
-}
-
 impl<'l> Agents<'l> {
-    /// With no agent yet. It takes in what is spawned from now on, unless the world is a client's.
-    pub fn new(sim: &Sim, think: f64, think_site: SiteId) -> Self {
+    /// With no agent yet. It takes in the world's summons by itself.
+    pub fn new(think: f64, think_site: SiteId) -> Self {
         let (agents, owners, awake, prompted, walkers, stirred) = Default::default();
         Self {
             agents,
             owners,
-            known_actors: if sim.is_a_client() { usize::MAX } else { sim.store.actors.len() },
             awake,
             prompted,
             walkers,
@@ -103,17 +95,16 @@ impl<'l> Agents<'l> {
 
     /// Does nothing for an actor that decides nothing. One of a crowd does not watch other actors, since each change to
     /// their common target would then visit them all. Nor does one whose target may change.
-    pub fn add(&mut self, sim: &mut Sim, actor: ActorId, definition: &'l ActorDef, duties: Duties, is_in_crowd: bool) {
+    pub fn add(&mut self, sim: &mut Sim, actor: ActorId, definition: &'l ActorDef, duties: Ai, is_in_crowd: bool) {
         let RotationDef { rules, signals } = &definition.rotation;
-        let (rules, signals) =
-            if duties == Duties::AllButRotation { (&[][..], &[][..]) } else { (&rules[..], &signals[..]) };
-        let retarget = definition.retarget.as_ref();
-        let movement = if duties == Duties::AllButWalking { None } else { definition.movement.as_ref() };
+        let (rules, signals) = if duties.rotation { (&rules[..], &signals[..]) } else { (&[][..], &[][..]) };
+        let retarget = if duties.retarget { definition.retarget.as_ref() } else { None };
+        let movement = if duties.walking { definition.movement.as_ref() } else { None };
         if rules.is_empty() && retarget.is_none() && movement.is_none() {
             return;
         }
         let index = self.agents.len();
-        if index == 0 {
+        if self.next_think == Time::NEVER {
             (self.think.0, self.next_think) = (sim.interval(self.think.0, actor, self.think.1), Time::ZERO);
         }
         let watches_others = !is_in_crowd && definition.retarget.is_none() && !sim.library.uses.set_target;
@@ -141,12 +132,13 @@ impl<'l> Agents<'l> {
         sim.store.sleepers().wait_for(first_sleeper, PROMPT | WALK | SPEED);
         self.agents.push(Agent {
             actor,
+            serial: sim.store.actors[actor].serial,
             rules,
             retarget,
             movement,
             first_sleeper,
             restless,
-            used: Vec::new(),
+            used: SmallVec::new(),
             used_at: Time::ZERO,
             speed: 0.0,
             must_choose: false,
@@ -170,22 +162,36 @@ impl<'l> Agents<'l> {
         sleeper
     }
 
-    /// Each first tries its rotation, and walks, in the instant of its spawning (P12). A scenario uses no id twice.
     #[cold]
-    fn add_summons(&mut self, sim: &mut Sim<'l>) {
+    fn take_in_newcomers(&mut self, sim: &mut Sim<'l>) {
+        let serial = |&actor: &ActorId| sim.store.actors[actor].serial;
+        let oldest = sim.scratch.newcomers.iter().map(serial).min();
+        // Only a game changes the AI of an actor that is older than some agent, and only between two instants.
+        if oldest <= self.agents.last().map(|agent| agent.serial) {
+            return self.rebuild(sim);
+        }
+        let (mut newcomers, was_idle) = (std::mem::take(&mut sim.scratch.newcomers), self.next_think == Time::NEVER);
+        newcomers.sort_by_key(|&actor| sim.store.actors[actor].serial);
+        newcomers.dedup();
+        self.add_newcomers(sim, newcomers);
+        if was_idle {
+            self.start_instant(sim.now());
+        }
+    }
+
+    /// In spawn order. Each first tries its rotation, and walks, in this instant (P12).
+    fn add_newcomers(&mut self, sim: &mut Sim<'l>, actors: Vec<ActorId>) {
         let first = self.agents.len();
-        for actor in
-            (std::mem::replace(&mut self.known_actors, sim.store.actors.len())..self.known_actors).map(ActorId::at)
-        {
-            if let Some(definition) = sim.library.template_of(&sim.store.actors[actor].template) {
-                self.add(sim, actor, definition, Duties::All, true);
+        for actor in actors {
+            let held = &sim.store.actors[actor];
+            if let Some(definition) = sim.library.template_of(&held.template)
+                && !held.is_gone
+            {
+                self.add(sim, actor, definition, held.duties(), true);
             }
         }
         for index in first..self.agents.len() {
             self.prompted.set(index, true);
-        }
-        if first == 0 {
-            self.start_instant(sim.now());
         }
     }
 
@@ -247,8 +253,8 @@ impl<'l> Agents<'l> {
     /// Tries rules until one activates. When none is left, those walk that have to. Says whether anything was done.
     #[inline(always)]
     pub fn act(&mut self, sim: &mut Sim<'l>) -> bool {
-        if self.known_actors < sim.store.actors.len() {
-            self.add_summons(sim);
+        if !sim.scratch.newcomers.is_empty() {
+            self.take_in_newcomers(sim);
         }
         self.drain_woken(sim);
         let has_thinkers = self.turn < self.agents.len() && !self.awake.is_empty();
@@ -269,7 +275,7 @@ impl<'l> Agents<'l> {
             };
             self.turn = self.turn.max(index + 1);
             self.prompted.set(index, false);
-            if self.awake.set(index, false) && self.take_turn(sim, index) {
+            if self.awake.set(index, false) && self.take_watched_turn(sim, index) {
                 // It starts over.
                 self.awake.set(index, true);
                 self.prompted.set(index, true);
@@ -277,6 +283,21 @@ impl<'l> Agents<'l> {
             }
             self.drain_woken(sim);
         }
+    }
+
+    /// Within a game's limit of work (T8).
+    #[inline(always)]
+    fn take_watched_turn(&mut self, sim: &mut Sim, index: usize) -> bool {
+        let (actor, watched) = (self.agents[index].actor, sim.limits.is_watching().then(|| sim.limits.debt()));
+        if watched.is_some() && sim.is_banned(sim.own_doing(actor), actor) {
+            self.awake.set(index, true);
+            return false;
+        }
+        let has_activated = self.take_turn(sim, index);
+        if let Some(before) = watched {
+            sim.blame(sim.own_doing(actor), actor, before);
+        }
+        has_activated
     }
 
     /// Says whether it activated something.

@@ -61,7 +61,10 @@ impl Sim<'_> {
             Some(reach) => self.store.for_actors_near(Area::along(place, place, reach), sides, look_at),
             None => self.store.for_actors_on(sides, look_at),
         }
-        self.limits.add_work(looked_at / BODIES_PER_UNIT);
+        match reach {
+            Some(_) => self.limits.add_search(looked_at / BODIES_PER_UNIT),
+            None => self.limits.add_work(looked_at / BODIES_PER_UNIT),
+        }
         found
     }
 

@@ -91,7 +91,14 @@ impl Sim<'_> {
     /// Also says whether its formulas would come out the same again.
     #[inline(never)]
     fn try_rule(&mut self, actor: ActorId, place: usize, rules: &[RuleDef]) -> (Outcome, bool) {
-        self.chain(|this| this.with_purity_check(|this| this.attempt_rule(actor, place, rules)))
+        let debt = self.limits.debt();
+        let (outcome, is_pure) =
+            self.chain(|this| this.with_purity_check(|this| this.attempt_rule(actor, place, rules)));
+        // A world that was not restored might have slept through this try (T8).
+        if is_pure && outcome.failed_check().is_some() {
+            self.limits.set_debt(debt);
+        }
+        (outcome, is_pure)
     }
 
     /// It records no failure.

@@ -1,7 +1,7 @@
 //! Choosing how to walk (P10, R8).
 
 use super::*;
-use crate::sim::geometry::{Motion, Vector};
+use crate::sim::geometry::Motion;
 use crate::sim::space::LONGEST;
 use crate::sim::store::{Gait, Goal};
 use crate::sim::values::Context;
@@ -46,7 +46,10 @@ impl<'l> Agents<'l> {
     /// Always true.
     #[inline(never)]
     pub(super) fn walk(&mut self, sim: &mut Sim<'l>) -> bool {
+        let debt = sim.limits.debt();
         sim.chain(|sim| {
+            // A restore stirs every walker, so only their choices add to a game's debt (T8).
+            sim.limits.set_debt(debt);
             if std::mem::take(&mut self.is_time_to_walk) {
                 let mut next = 0;
                 while let Some(index) = self.walkers.first_from(next) {
@@ -68,13 +71,20 @@ impl<'l> Agents<'l> {
             return;
         };
         let must_choose = std::mem::take(&mut agent.must_choose);
+        let (debt, is_watched) = (sim.limits.debt(), sim.limits.is_watching());
         sim.limits.add_work(1);
         self.walkers.set(index, sim.store.is_standing(actor));
         if !sim.store.is_standing(actor) {
             agent.speed = f64::NAN;
+            sim.limits.set_debt(debt);
             return sim.stop_walking(actor);
         } else if !must_choose && sim.speed_of(actor, movement) == agent.speed {
-            return;
+            return sim.limits.set_debt(debt);
+        } else if is_watched && sim.is_banned(sim.own_doing(actor), actor) {
+            agent.watch_target(sim, movement);
+            agent.speed = sim.speed_of(actor, movement);
+            sim.stop_walking(actor);
+            return sim.limits.set_debt(debt);
         }
         if let Some(retarget) = agent.retarget
             && sim.wants_target(actor, retarget)
@@ -93,6 +103,9 @@ impl<'l> Agents<'l> {
             }
             Gait::Still | Gait::Walk => sim.walk(actor, movement, agent.speed, self.think.0),
         }
+        if is_watched {
+            sim.blame(sim.own_doing(actor), actor, debt);
+        }
     }
 }
 
@@ -110,7 +123,7 @@ impl Agent<'_> {
     }
 
     /// For what its speed reads of its target. An earlier target may still stir it, which changes nothing.
-    fn watch_target(&mut self, sim: &mut Sim, movement: &MovementDef) {
+    pub(super) fn watch_target(&mut self, sim: &mut Sim, movement: &MovementDef) {
         let target = sim.store.actors[self.actor].target.unwrap_or(self.actor);
         if movement.speed.constant().is_some() || self.watched.contains(&target) {
             return;
@@ -130,7 +143,7 @@ impl Sim<'_> {
         self.length(&movement.speed, &Context::new(&spec, self.store.actors[actor].target.unwrap_or(actor)))
     }
 
-    fn stop_walking(&mut self, actor: ActorId) {
+    pub(super) fn stop_walking(&mut self, actor: ActorId) {
         if self.store.actors[actor].gait == Gait::Walk {
             self.halt(actor);
         }

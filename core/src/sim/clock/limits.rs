@@ -18,10 +18,14 @@ pub(crate) enum Nesting {
     Links,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Limits {
     /// Over the whole run.
     work: u64,
+    /// A game's debt is `work` less this (T8).
+    paid: u64,
+    /// The debt from which each item of work is looked at.
+    watched_debt: u64,
     chain: Chain,
     running: Option<ChainId>,
     /// This instant's chains that timers will go on with.
@@ -42,10 +46,17 @@ impl Chain {
     const NEW: Self = Self { allowance: MAX_CHAIN_WORK as i64, has_faulted: false, is_dropped: false };
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        let (chain, suspended) = (Chain::default(), Vec::new());
+        Self { work: 0, paid: 0, watched_debt: u64::MAX, chain, running: None, suspended, depths: [0; 3] }
+    }
+}
+
 impl Limits {
     pub fn reset(&mut self) {
         self.start_instant();
-        (self.work, self.depths) = (0, [0; 3]);
+        (self.work, self.paid, self.depths) = (0, 0, [0; 3]);
     }
 
     #[inline]
@@ -60,12 +71,39 @@ impl Limits {
 
     /// Between chains.
     pub fn reset_work(&mut self) {
-        self.work = 0;
+        (self.work, self.paid) = (0, 0);
     }
 
     #[inline]
     pub fn add_work(&mut self, units: usize) {
         self.work += units as u64;
+    }
+
+    /// For looking through what an index has offered. A restored world's may offer fewer, so this adds to no debt.
+    #[inline]
+    pub fn add_search(&mut self, units: usize) {
+        self.work += units as u64;
+        self.paid = self.paid.wrapping_add(units as u64);
+    }
+
+    #[inline(always)]
+    pub fn debt(&self) -> u64 {
+        self.work.wrapping_sub(self.paid)
+    }
+
+    #[inline(always)]
+    pub fn set_debt(&mut self, debt: u64) {
+        self.paid = self.work.wrapping_sub(debt);
+    }
+
+    #[inline]
+    pub fn watch_from(&mut self, debt: u64) {
+        self.watched_debt = debt;
+    }
+
+    #[inline(always)]
+    pub fn is_watching(&self) -> bool {
+        self.debt() >= self.watched_debt
     }
 
     /// Counts as one unit for the run, and none for the chain.

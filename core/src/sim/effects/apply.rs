@@ -266,7 +266,7 @@ impl Sim<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn applied(&self, entry: EntryId) -> Happening {
+    pub(in crate::sim) fn applied(&self, entry: EntryId) -> Happening {
         let entry = &self.store.entries[entry];
         let Spec { source, level, .. } = entry.spec;
         Happening::Applied { effect: entry.effect, entry: Some(entry.number()), source, level, stacks: entry.stacks }

@@ -9,7 +9,7 @@ use crate::sim::store::Spec;
 use crate::sim::values::Context;
 
 impl Sim<'_> {
-    pub(in crate::sim) fn stacks_of(&self, actor: ActorId, effect: EffectId, from: Option<ActorId>) -> f64 {
+    pub fn stacks_of(&self, actor: ActorId, effect: EffectId, from: Option<ActorId>) -> f64 {
         let stacks = self.store.entries_of(actor, effect, from).map(|entry| self.store.entries[entry].stacks);
         stacks.map(f64::from).fold(0.0, |sum, stacks| sum + stacks)
     }

@@ -36,12 +36,22 @@ impl Sim<'_> {
     }
 
     pub(super) fn end_entry(&mut self, entry: EntryId, is_routine: bool) {
+        let definition = &self.library.effects[self.store.entries[entry].effect];
+        let actions = if is_routine { &definition.on_routine_expiry } else { &definition.on_premature_expiry };
+        self.close_entry(entry, is_routine, [actions, &definition.on_any_expiry]);
+    }
+
+    /// Removes it without its `on_expiry` (T8).
+    pub(in crate::sim) fn discard_entry(&mut self, entry: EntryId) {
+        self.close_entry(entry, false, [&[], &[]]);
+    }
+
+    fn close_entry(&mut self, entry: EntryId, is_routine: bool, hooks: [&[ActionDef]; 2]) {
         let held @ &Entry { effect, target, is_on, is_gone: false, .. } = &self.store.entries[entry] else { return };
-        let definition = &self.library.effects[effect];
-        let (happening, actions) = if is_routine {
-            (Happening::Expired { effect, entry: held.number() }, &definition.on_routine_expiry)
-        } else {
-            (Happening::Removed { effect, entry: held.number() }, &definition.on_premature_expiry)
+        let (definition, number) = (&self.library.effects[effect], held.number());
+        let happening = match is_routine {
+            true => Happening::Expired { effect, entry: number },
+            false => Happening::Removed { effect, entry: number },
         };
         self.because(target, happening, |this| {
             if is_on {
@@ -56,8 +66,8 @@ impl Sim<'_> {
                 this.take_away(entry);
             }
             this.release_links(Maker::Entry(entry));
-            this.run_entry_hook(entry, actions, 0.0);
-            this.run_entry_hook(entry, &definition.on_any_expiry, 0.0);
+            this.run_entry_hook(entry, hooks[0], 0.0);
+            this.run_entry_hook(entry, hooks[1], 0.0);
         });
     }
 

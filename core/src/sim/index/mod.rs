@@ -43,6 +43,10 @@ pub(super) struct Index {
     pub rivals: SortedMap<RivalKey, EntryId>,
     /// What each maker has linked, by its age.
     pub links: SortedMap<(Maker, Age), Linked>,
+    /// The areas that the game has reported each actor to touch, by their ages.
+    pub touched: SortedMap<(ActorId, Age), EntryId>,
+    /// How many are present that no `Spawn` made.
+    pub unsummoned: u32,
     /// The highest that any actor's `held` has been.
     pub most_held: u32,
     pub sleepers: Sleepers,
@@ -116,7 +120,8 @@ impl Index {
         self.skipping_swings.clear();
         self.sleepers.clear();
         self.rechecks.clear();
-        self.most_held = 0;
+        self.touched.clear();
+        (self.unsummoned, self.most_held) = (0, 0);
     }
 
     /// Of an entry, a run or a wait that has come or gone.
@@ -173,6 +178,13 @@ impl Index {
     pub fn subscribe(&mut self, sleeper: SleeperId, actor: ActorId, signal: Signal, bits: u64) {
         self.sleepers.subscribe(sleeper, actor, signal, bits);
         self.actors[actor].watchers.add_sleeper(signal, sleeper, bits);
+    }
+
+    pub fn forget_sleepers(&mut self) {
+        for &(_, actor, signal, _) in self.sleepers.subscriptions() {
+            self.actors[actor].watchers.clear_sleepers(signal);
+        }
+        self.sleepers.clear();
     }
 
     /// Takes over the sleepers of the index that this one was rebuilt to replace.

@@ -167,6 +167,10 @@ impl Watchers {
         self.list_mut(signal).sleepers.push((sleeper, bits));
     }
 
+    pub fn clear_sleepers(&mut self, signal: Signal) {
+        self.list_mut(signal).sleepers.clear();
+    }
+
     /// All but the sleepers.
     #[inline]
     pub fn of(&self, signal: Signal) -> impl Iterator<Item = Watcher> {

@@ -21,6 +21,22 @@ pub struct Event {
     pub kind: EventKind,
 }
 
+/// Where a `Targets` node looks. An actor is in it if the two touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant tells of its fields")]
+pub enum Shape {
+    /// All actors, wherever they are.
+    Everyone,
+    /// All that is within `radius` of `centre`.
+    Circle { centre: [f64; 2], radius: f64 },
+    /// A `Sweep`: all that is within `radius` of a line.
+    Capsule { from: [f64; 2], to: [f64; 2], radius: f64 },
+    /// A slice of a circle, in which an actor's centre has to lie. Its middle is `facing` radians from +x, and it is
+    /// `width` radians wide.
+    Cone { tip: [f64; 2], radius: f64, facing: f64, width: f64 },
+}
+
 /// What happened in an [`Event`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -188,6 +204,86 @@ pub enum EventKind {
         node: Arc<str>,
         /// Whom the ability aims at.
         target: ActorHandle,
+        /// Where to look.
+        shape: Shape,
+    },
+    /// A weapon trace waits for [`World::report_contacts`] as its blade turns, and then for [`World::finish_task`].
+    ///
+    /// The blade is a capsule from the actor's centre.
+    #[non_exhaustive]
+    TraceWanted {
+        /// What to report on.
+        task: TaskHandle,
+        /// Which ability.
+        ability: AbilityKey,
+        /// The node's name in its graph.
+        node: Arc<str>,
+        /// The blade's length.
+        reach: f64,
+        /// Half its width.
+        radius: f64,
+        /// Where it points at the event's time, in radians from +x.
+        angle: f64,
+        /// How far it turns, in radians counter-clockwise.
+        arc: f64,
+        /// How long that takes.
+        seconds: f64,
+    },
+    /// A projectile waits for [`World::report_hit`], and for [`World::finish_task`] at a wall or the end of its range.
+    ///
+    /// It is sent again, with the same task, when the projectile bounces or turns.
+    #[non_exhaustive]
+    ProjectileWanted {
+        /// What to report on.
+        task: TaskHandle,
+        /// Which ability.
+        ability: AbilityKey,
+        /// The node's name in its graph.
+        node: Arc<str>,
+        /// Where its centre is at the event's time.
+        from: [f64; 2],
+        /// In units a second.
+        velocity: [f64; 2],
+        /// Its size.
+        radius: f64,
+        /// How long it takes to cover its range.
+        seconds: f64,
+        /// The only actor that it can hit, if it is homing.
+        homes_on: Option<ActorHandle>,
+    },
+    /// A dash waits for the game to move the actor, and then for [`World::finish_task`].
+    #[non_exhaustive]
+    DashWanted {
+        /// What to finish.
+        task: TaskHandle,
+        /// Which ability.
+        ability: AbilityKey,
+        /// The node's name in its graph.
+        node: Arc<str>,
+        /// Where it ends, if nothing is in the way.
+        to: [f64; 2],
+        /// How long that takes from the event's time.
+        seconds: f64,
+    },
+    /// The area of one of the actor's entries goes by [`World::report_contacts`] until [`EventKind::TaskEnded`].
+    ///
+    /// It is sent again, with the same task, when its numbers change.
+    #[non_exhaustive]
+    AreaWanted {
+        /// What to report on.
+        task: TaskHandle,
+        /// The effect that has the area.
+        effect: EffectKey,
+        /// `None` if it is round the actor, wherever that goes.
+        centre: Option<[f64; 2]>,
+        /// Its size.
+        radius: f64,
+    },
+    /// A weapon trace, a projectile, a dash or an area that was left to the game is over, for whatever reason.
+    #[non_exhaustive]
+    TaskEnded {
+        /// As it was asked for with.
+        task: TaskHandle,
     },
     /// A montage began, for which the game can play an animation.
     #[non_exhaustive]
@@ -252,6 +348,14 @@ pub enum EventKind {
         entry: EntryHandle,
         /// False if it has left.
         is_inside: bool,
+    },
+    /// An asset did more work than [`World::limit_work`] allows, and is stopped for ten seconds. It is worth logging.
+    #[non_exhaustive]
+    RanAway {
+        /// Of the effect, the ability or the actor asset.
+        name: Arc<str>,
+        /// For people to read.
+        message: Arc<str>,
     },
     /// Something was wrong in an asset, and the world went on. It is worth logging.
     #[non_exhaustive]

@@ -30,6 +30,8 @@ pub enum Fault {
     TooManyDice,
     #[error("there would be more than 100,000 actors at once, or 250,000 in one run, so these were left out")]
     TooManyActors,
+    #[error("it did more work than a game's world may, so it is stopped for 10 s")]
+    RanAway,
 }
 
 /// One fault at one field, however often it happened.

@@ -51,6 +51,17 @@ impl Sim<'_> {
         self.tell(owner, Happening::Missed { site, target, miss });
     }
 
+    pub(in crate::sim) fn note_probe(
+        &mut self,
+        owner: ActorId,
+        site: SiteId,
+        shape: Option<(Capsule, Option<Sector>)>,
+    ) {
+        if let (time, Some((shape, sector)), Some(kept)) = (self.now(), shape, self.spatial()) {
+            kept.probes.push(Probe { time, owner, site, shape, is_swung: false, sector });
+        }
+    }
+
     /// Of a `Targets` node that has found these.
     pub(in crate::sim) fn note_targeting(
         &mut self,
@@ -63,10 +74,8 @@ impl Sim<'_> {
         if !self.is_traced() {
             return;
         }
-        let (time, owner) = (self.now(), context.spec.source);
-        if let Some(kept) = self.spatial() {
-            kept.probes.push(Probe { time, owner, site, shape, is_swung: false, sector });
-        }
+        let owner = context.spec.source;
+        self.note_probe(owner, site, Some((shape, sector)));
         // The one it was meant for, or else the nearest if it found nobody. A node that makes its own choice, or was
         // given a point, was not meant for the flow's target.
         let may_miss = |actor: ActorId| self.is_other_on_side(owner, node.side, actor);

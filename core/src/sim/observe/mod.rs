@@ -14,6 +14,8 @@ mod moment;
 mod obstacles;
 mod outbox;
 mod recorder;
+mod requests;
+mod restored;
 mod roster;
 mod rule_waits;
 mod spatial;

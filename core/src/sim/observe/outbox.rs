@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::events::{Event, EventKind};
-use super::{Happening, Obstacles};
+use super::{Fault, Happening, Obstacles};
 use crate::library::*;
 use crate::sim::clock::Time;
 use crate::sim::handles::{ActorHandle, EntryHandle, TaskHandle};
-use crate::sim::store::{EntryNumber, Facts, Progress, Wait};
+use crate::sim::store::{EntryNumber, Facts, Progress, Swing, Wait};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outbox {
@@ -128,6 +128,10 @@ impl Outbox {
                 entry: EntryHandle { actor: who(holder), age: entry.0 },
                 is_inside: matches!(happening, Is::Entered { .. }),
             },
+            Is::Fault { fault: fault @ Fault::RanAway, site } => {
+                let asset = &library.sites[site].asset;
+                Kind::RanAway { name: asset.name.as_str().into(), message: format!("{asset}: {fault}").into() }
+            }
             Is::Fault { fault, site } => Kind::Fault { message: format!("{}: {fault}", library.sites[site]).into() },
             Is::Executed { .. } | Is::Wrote { .. } | Is::Changed { .. } => unreachable!("`tell` takes these"),
             Is::Spawned
@@ -160,24 +164,11 @@ impl Outbox {
 
     /// Of a node that has begun to wait, if the game has a part in it.
     pub(super) fn tell_of_wait(&mut self, library: &Library, facts: &Facts, wait: &Wait) {
-        let (node, actor, ability) =
-            (wait.definition(library), facts.handle(wait.owner), library.catalogue[wait.ability]);
-        let task = TaskHandle { actor, age: wait.age };
-        let kind = match (&node.task, &wait.progress) {
-            (Task::Targets { .. }, _) => {
-                let (node, target) = (library.name_at(node.site).as_str().into(), facts.handle(wait.flow.target));
-                EventKind::TargetsWanted { task, ability, node, target }
-            }
-            (Task::Montage { name, .. }, Progress::Montage(montage)) => {
-                let (seconds, rate) = match montage.pace {
-                    Some(pace) => (pace.length.max(0.0), pace.speed),
-                    None => ((montage.end - wait.started).seconds() * montage.rate, montage.rate),
-                };
-                EventKind::MontageStarted { task, ability, name: name.clone(), seconds, rate }
-            }
-            _ => return,
-        };
-        self.push_other(wait.started, actor, kind);
+        if !matches!(wait.progress, Progress::None)
+            && let Some(kind) = wait.start(library, facts)
+        {
+            self.push_other(wait.started, facts.handle(wait.owner), kind);
+        }
     }
 
     pub(super) fn tell_of_rate(&mut self, facts: &Facts, now: Time, wait: &Wait, rate: f64) {
@@ -186,13 +177,17 @@ impl Outbox {
     }
 
     pub(super) fn tell_of_end_of_wait(&mut self, facts: &Facts, now: Time, wait: &Wait) {
-        if let Progress::Montage(_) = wait.progress {
-            let actor = facts.handle(wait.owner);
-            self.push_other(now, actor, EventKind::MontageEnded { task: TaskHandle { actor, age: wait.age } });
+        let task = TaskHandle { actor: facts.handle(wait.owner), age: wait.age };
+        match wait.progress {
+            Progress::Montage(_) => self.push_other(now, task.actor, EventKind::MontageEnded { task }),
+            Progress::Swing(Swing { is_left_to_game: true, .. }) | Progress::Dash { .. } => {
+                self.push_other(now, task.actor, EventKind::TaskEnded { task });
+            }
+            _ => {}
         }
     }
 
-    fn push_other(&mut self, time: Time, actor: ActorHandle, kind: EventKind) {
+    pub(super) fn push_other(&mut self, time: Time, actor: ActorHandle, kind: EventKind) {
         self.queued.push(Queued { time, actor, compact: CompactKind::Other });
         self.others.push(kind);
     }

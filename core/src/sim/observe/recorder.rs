@@ -69,6 +69,11 @@ impl Recorder {
         Self { kept_lineages: self.kept_lineages.clone(), loose_tags: self.loose_tags.clone(), ..Self::default() }
     }
 
+    /// Those that have failed since the latest event.
+    pub fn take_checks(&mut self) -> Vec<Check> {
+        std::mem::take(&mut self.unclaimed)
+    }
+
     pub fn finish(mut self) -> Trace {
         // The tests that a swing skipped were noted late.
         self.trace.spatial.probes.sort_by_key(|probe| {

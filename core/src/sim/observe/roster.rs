@@ -3,6 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::Happening;
 use crate::asset::Name;
 use crate::library::*;
 use crate::sim::Sim;
@@ -35,6 +36,8 @@ pub struct Member {
 pub enum MemberOrigin {
     /// One of the scenario's actors, or of its crowd. `first` is the one that formulas and scripts name.
     Scenario { first: ActorId },
+    /// In a replay: the game spawned it from this asset, or it was there when the recording began.
+    Game { asset: Name },
     /// `action` is the `Spawn`, and `asset` the actor that it names.
     Summoned { by: ActorId, action: SiteId, asset: Name },
 }
@@ -54,6 +57,10 @@ impl Member {
 impl Roster {
     pub fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {
         self.0.ids()
+    }
+
+    pub(super) fn add(&mut self, place: usize, member: Member) {
+        self.0.put(ActorId::at(place), member);
     }
 
     pub fn members(&self) -> &[Member] {
@@ -83,12 +90,29 @@ impl Sim<'_> {
         let (owner, target, radius) = (held.owner, held.target, held.radius);
         self.record(|recorder| {
             let Roster(members) = &mut recorder.trace.roster;
+            // A forecast's world has actors from before its trace, and needs no roster.
+            if actor.index() > members.len() || owner.is_some_and(|owner| !members.holds(owner)) {
+                return;
+            }
             let team = owner.map_or(team.cloned(), |owner| members[owner].team.clone());
             let (name, attributes, defeats) = (name.clone(), definition.attributes.clone(), Vec::new());
             let member =
                 Member { name, origin, owner, team, target, radius, attributes, spawned, despawned: None, defeats };
             members.put(actor, member);
         });
+    }
+
+    /// Of one that a game has spawned. Returns the event, if a trace keeps it.
+    pub(in crate::sim) fn note_spawn(&mut self, actor: ActorId, definition: &ActorDef, name: &Name) -> Option<EventId> {
+        self.recorder()?;
+        let asset = definition.site.map(|site| self.library.sites[site].asset.name.clone()).unwrap_or_default();
+        self.note_member(actor, definition, name, MemberOrigin::Game { asset }, definition.team.as_ref());
+        self.tell(actor, Happening::Spawned)
+    }
+
+    /// In a replay, whose actors are called otherwise than their dice are seeded, and may change teams.
+    pub fn amend_member(&mut self, actor: ActorId, amend: impl FnOnce(&mut Member)) {
+        self.record(|recorder| amend(&mut recorder.trace.roster.0[actor]));
     }
 
     /// After it may have been defeated, have stood up again, or have despawned.

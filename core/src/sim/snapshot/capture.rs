@@ -4,10 +4,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
+use super::settings;
 use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 use crate::sim::clock::{Clock, Time};
-use crate::sim::geometry::{Motion, Vector};
+use crate::sim::geometry::{Capsule, Motion, Sector, Vector};
 use crate::sim::ids::{EntryId, Maker, RunId, VariablesId, WaitId};
 use crate::sim::store::*;
 
@@ -119,8 +120,8 @@ impl<'w> Writer<'w> {
             spawned,
             runs_begun,
             latest_age,
-            game_finds_targets,
-            game_plays_montages,
+            settings: chosen,
+            ref workload,
             ref actors,
             despawned: Despawned { ref still_referenced, referenced_at_last_sweep, ref vacant },
             ref name_numbers,
@@ -139,6 +140,7 @@ impl<'w> Writer<'w> {
         delayed.sort_by_key(|delayed| delayed.age);
         let delayed = delayed.into_iter().map(|delayed| self.delayed(delayed)).collect();
         let projectiles = store.in_flight().map(|projectile| self.projectile(&projectiles[projectile])).collect();
+        let workload = self.workload(workload);
         let places = |actors: &[ActorId]| actors.iter().map(|actor| actor.index() as ActorRef).collect();
         Document {
             fingerprint: self.library.catalogue.fingerprint,
@@ -148,8 +150,8 @@ impl<'w> Writer<'w> {
             spawned,
             runs_begun,
             latest_age,
-            game_finds_targets,
-            game_plays_montages,
+            settings: settings::saved(chosen),
+            workload,
             actors,
             still_referenced: places(still_referenced),
             referenced_at_last_sweep: referenced_at_last_sweep as u64,
@@ -157,6 +159,19 @@ impl<'w> Writer<'w> {
             name_numbers: name_numbers.iter().map(|(name, number)| (name.0, number)).collect(),
             delayed,
             projectiles,
+        }
+    }
+
+    fn workload(&mut self, &Workload { debt, ref blame, blamed: _, ref bans }: &Workload) -> saved::Workload {
+        let mut culprit = |culprit| match culprit {
+            Culprit::Effect(effect) => saved::Culprit::Effect(self.name(Named::Effect(effect))),
+            Culprit::Ability(ability) => saved::Culprit::Ability(self.name(Named::Ability(ability))),
+            Culprit::Actor(template) => saved::Culprit::Actor(template.0),
+        };
+        saved::Workload {
+            debt,
+            blame: blame.iter().map(|((own, serial), work)| (culprit(own), serial, work)).collect(),
+            bans: bans.iter().map(|ban| (culprit(ban.culprit), ban.until.microseconds(), ban.actors.clone())).collect(),
         }
     }
 
@@ -184,6 +199,8 @@ impl<'w> Writer<'w> {
             ref held_inputs,
             ref buffered,
             owner,
+            is_summon,
+            ai,
             founder,
             ref tenure,
             gait,
@@ -243,6 +260,8 @@ impl<'w> Writer<'w> {
             buffered: buffered.as_deref().map(|buffered| self.buffered(buffered)),
             // See `named_actors`.
             owner: owner.map(|owner| owner.index() as ActorRef),
+            is_summon,
+            ai: ai.into(),
             founder,
             tenure: tenure.as_deref().map(|&Tenure { age, end, link }| saved::Tenure {
                 age,
@@ -351,6 +370,7 @@ impl<'w> Writer<'w> {
             .flat_map(|area| area.members.values())
             .map(|Inside { actor, since, is_held }| (self.actor_ref(actor), since.microseconds(), is_held))
             .collect();
+        let contacts = area.as_ref().and_then(|area| area.contacts.as_ref());
         saved::Extras {
             strength,
             live_duration,
@@ -361,6 +381,7 @@ impl<'w> Writer<'w> {
             cut_off,
             circle,
             in_area,
+            contacts: contacts.map(|contacts| contacts.values().map(|actor| self.actor_ref(actor)).collect()),
         }
     }
 
@@ -482,10 +503,12 @@ impl<'w> Writer<'w> {
                     speed,
                 }),
             },
-            Progress::Swing(ref swing @ Swing { reach, radius, start, arc, length, interval, tests: _, ref hit }) => {
+            Progress::Swing(
+                ref swing @ Swing { reach, radius, start, arc, length, interval, tests: _, ref hit, is_left_to_game },
+            ) => {
                 // How far ahead it has looked is no fact.
                 let tests = wait.next_test(id, self.clock);
-                alarm = Some(Alarm { at: started + swing.time_of(tests), age });
+                alarm = (!is_left_to_game).then(|| Alarm { at: started + swing.time_of(tests), age });
                 let hit = hit.iter().map(|&actor| self.actor_ref(actor)).collect();
                 saved::Progress::Swing {
                     reach,
@@ -496,9 +519,15 @@ impl<'w> Writer<'w> {
                     interval,
                     tests,
                     hit,
+                    is_left_to_game,
                 }
             }
             Progress::Seen(value) => saved::Progress::Seen(value),
+            Progress::Query(shape) => saved::Progress::Query(shape.map(|(Capsule { from, to, radius }, sector)| {
+                let sector = sector.map(|Sector { facing, width }| (facing, width));
+                saved::Shape { from: pair(from), to: pair(to), radius, sector }
+            })),
+            Progress::Dash { to, length } => saved::Progress::Dash { to: pair(to), length: length.microseconds() },
         };
         saved::Wait {
             age,
@@ -554,7 +583,7 @@ impl<'w> Writer<'w> {
             is_in_doubt,
             due,
             ref passed,
-            course: Course { hits, pierces_left, bounces_left, range, fan, next_turn },
+            course: Course { hits, pierces_left, bounces_left, range, fan, next_turn, is_left_to_game },
         } = projectile;
         saved::Projectile {
             age,
@@ -579,6 +608,7 @@ impl<'w> Writer<'w> {
                 range,
                 fan,
                 next_turn: next_turn.map(Time::microseconds),
+                is_left_to_game,
             },
         }
     }

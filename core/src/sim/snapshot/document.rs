@@ -24,6 +24,21 @@ saved! {
         pub elapsed: Duration,
         pub keeps_events: bool,
         pub world: Document,
+        pub agents: Vec<Memory>,
+    }
+
+    /// What the AI of an actor remembers. One that has yet to act has none.
+    #[derive(PartialEq)]
+    pub struct Memory {
+        pub serial: u32,
+        /// To try its rotation, and to choose how to walk, in this instant.
+        pub is_prompted: bool,
+        pub must_choose: bool,
+        /// The rules whose abilities have gone in this instant.
+        pub used: Vec<u32>,
+        pub speed: f64,
+        /// How often it has set off for a new target, and since when.
+        pub starts: (u32, i64),
     }
 
     pub struct Document {
@@ -35,8 +50,8 @@ saved! {
         pub spawned: u32,
         pub runs_begun: u64,
         pub latest_age: u64,
-        pub game_finds_targets: bool,
-        pub game_plays_montages: bool,
+        pub settings: Settings,
+        pub workload: Workload,
         pub actors: Vec<Actor>,
         /// Of those that have despawned. They decide which place the next actor takes.
         pub still_referenced: Vec<ActorRef>,
@@ -46,6 +61,39 @@ saved! {
         pub name_numbers: Vec<(u64, u32)>,
         pub delayed: Vec<Delayed>,
         pub projectiles: Vec<Projectile>,
+    }
+
+    pub struct Settings {
+        pub game_finds_targets: bool,
+        pub game_plays_montages: bool,
+        pub game_swings: bool,
+        pub game_flies_projectiles: bool,
+        pub game_dashes: bool,
+        pub game_tests_areas: bool,
+        pub summon_ai: Ai,
+        pub think: f64,
+        pub work_per_second: Option<u64>,
+    }
+
+    /// Its rotation, its choice of target and its walking.
+    #[derive(Copy)]
+    pub struct Ai(pub bool, pub bool, pub bool);
+
+    /// Actors are named by their serials.
+    #[derive(Default)]
+    pub struct Workload {
+        pub debt: u64,
+        pub blame: Vec<(Culprit, u32, u64)>,
+        /// Each with its end.
+        pub bans: Vec<(Culprit, i64, Vec<u32>)>,
+    }
+
+    #[derive(Copy)]
+    pub enum Culprit {
+        Effect(NameRef),
+        Ability(NameRef),
+        /// The hash of its template's name.
+        Actor(u64),
     }
 
     pub enum SavedName {
@@ -79,6 +127,8 @@ saved! {
         pub runs: Vec<Run>,
         pub buffered: Option<Buffered>,
         pub owner: Option<ActorRef>,
+        pub is_summon: bool,
+        pub ai: Ai,
         /// The serial of the first of its line of owners, or its own.
         pub founder: u32,
         pub tenure: Option<Tenure>,
@@ -182,6 +232,8 @@ saved! {
         pub circle: Option<Circle>,
         /// Each with when it came in, and whether it is held there for a while.
         pub in_area: Vec<(ActorRef, i64, bool)>,
+        /// If its area is left to the game, those that touch it.
+        pub contacts: Option<Vec<ActorRef>>,
     }
 
     #[derive(Copy, PartialEq)]
@@ -311,8 +363,30 @@ saved! {
         Live(f64),
         Laps { every: f64, next: u32, times: u32 },
         Montage { rate: f64, end: i64, next_mark: u32, played_to: Option<i64>, pace: Option<Pace> },
-        Swing { reach: f64, radius: f64, start: f64, arc: f64, length: i64, interval: f64, tests: u64, hit: Vec<ActorRef> },
+        Swing {
+            reach: f64,
+            radius: f64,
+            start: f64,
+            arc: f64,
+            length: i64,
+            interval: f64,
+            tests: u64,
+            hit: Vec<ActorRef>,
+            is_left_to_game: bool,
+        },
         Seen(f64),
+        /// `None` takes in everyone.
+        Query(Option<Shape>),
+        Dash { to: (f64, f64), length: i64 },
+    }
+
+    #[derive(Copy)]
+    pub struct Shape {
+        pub from: (f64, f64),
+        pub to: (f64, f64),
+        pub radius: f64,
+        /// The facing and the width of a cone.
+        pub sector: Option<(f64, f64)>,
     }
 
     #[derive(Copy)]
@@ -362,5 +436,6 @@ saved! {
         /// The age of the first of a fan that does not overlap, and how many it has.
         pub fan: Option<(u64, u32)>,
         pub next_turn: Option<i64>,
+        pub is_left_to_game: bool,
     }
 }

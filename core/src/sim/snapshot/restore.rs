@@ -4,11 +4,12 @@ use rand_pcg::Pcg64;
 use rustc_hash::FxHashMap;
 
 use super::document::{self as saved, ActorRef, Document, NameRef, SavedName};
+use super::settings;
 use super::swap::Carryover;
 use crate::library::code::{Capture, Captured, Who};
 use crate::library::*;
 use crate::sim::clock::Time;
-use crate::sim::geometry::Motion;
+use crate::sim::geometry::{Capsule, Motion, Sector};
 use crate::sim::ids::{EntryId, Maker, SlotId, VariablesId};
 use crate::sim::index::{Modifier, SortedMap};
 use crate::sim::store::*;
@@ -28,7 +29,7 @@ struct Reader<'r> {
 
 /// Also says whether the document is of this very library, so that its world can go on as it is.
 pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carryover) -> (Facts, bool) {
-    let &Document { seed, spawned, runs_begun, latest_age, game_finds_targets, game_plays_montages, .. } = document;
+    let &Document { seed, spawned, runs_begun, latest_age, .. } = document;
     let ids = |actors: &[ActorRef]| actors.iter().copied().map(actor_id).collect();
     let despawned = Despawned {
         still_referenced: ids(&document.still_referenced),
@@ -40,13 +41,13 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
         spawned,
         runs_begun,
         latest_age,
-        game_finds_targets,
-        game_plays_montages,
+        settings: settings::restored(&document.settings),
         despawned,
         ..Facts::default()
     };
     for &(name, number) in &document.name_numbers {
-        facts.name_numbers.insert(NameHash(name), number);
+        let name = library.catalogue.template(NameHash(name));
+        facts.name_numbers.insert(name, number.max(facts.name_numbers.get(name).unwrap_or(0)));
     }
     let (names, serials) =
         (document.names.iter().map(hashed).collect(), document.actors.iter().map(|actor| actor.serial).collect());
@@ -70,6 +71,7 @@ pub(super) fn facts(library: &Library, document: &Document, carryover: &mut Carr
     }
     // The same text is not enough, since a correction to the rules may give its actors more attributes.
     let is_same = document.fingerprint == library.catalogue.fingerprint && !reader.lacks_attributes();
+    reader.workload(&document.workload, is_same);
     (reader.facts, is_same)
 }
 
@@ -148,11 +150,40 @@ impl Reader<'_> {
         })
     }
 
+    /// Another library may have mended what ran away, so it starts with a clean sheet.
+    fn workload(&mut self, saved: &saved::Workload, is_of_this_library: bool) {
+        if !is_of_this_library {
+            return;
+        }
+        let culprit = |culprit| match culprit {
+            saved::Culprit::Effect(effect) => self.effect(effect).map(Culprit::Effect),
+            saved::Culprit::Ability(ability) => self.ability(ability).map(Culprit::Ability),
+            saved::Culprit::Actor(template) => Some(Culprit::Actor(NameHash(template))),
+        };
+        let mut workload = Workload { debt: saved.debt, ..Workload::default() };
+        for &(own, serial, work) in &saved.blame {
+            if let Some(own) = culprit(own) {
+                workload.blame.insert((own, serial), work);
+                workload.blamed += work;
+            }
+        }
+        for &(own, until, ref actors) in &saved.bans {
+            workload.bans.extend(culprit(own).map(|culprit| Ban {
+                culprit,
+                until: time(until),
+                actors: actors.clone(),
+            }));
+        }
+        self.facts.workload = workload;
+    }
+
     fn actor(&mut self, actor: &saved::Actor, now: Time) {
         let (mut loose_tags, mut detached_tags) = (SortedMap::default(), Vec::new());
         for &saved::Tag { name, count, loose } in &actor.tags {
             let Some(tag) = self.tag(name) else { continue };
-            loose_tags.set(tag, loose, loose > 0);
+            // Two tags may have been merged.
+            let all = loose + loose_tags.get(tag).unwrap_or(0);
+            loose_tags.set(tag, all, all > 0);
             if actor.is_gone {
                 detached_tags.extend((loose..count).map(|_| tag));
             }
@@ -185,6 +216,8 @@ impl Reader<'_> {
             held_inputs: self.tags(&actor.held_inputs),
             buffered: actor.buffered.as_ref().and_then(|buffered| self.buffered(buffered)).map(Box::new),
             owner: actor.owner.map(actor_id),
+            is_summon: actor.is_summon,
+            ai: actor.ai.into(),
             founder: actor.founder,
             tenure: None,
             gait: match actor.gait {
@@ -242,6 +275,7 @@ impl Reader<'_> {
             cut_off,
             circle,
             ref in_area,
+            ref contacts,
         } = saved;
         let stack_ends =
             stack_ends.iter().map(|&(at, stacks, _)| StackEnd { at: time(at), stacks, link: None }).collect();
@@ -252,6 +286,12 @@ impl Reader<'_> {
         for &(member, since, is_held) in in_area {
             area.members
                 .insert(self.serials[member as usize], Inside { actor: actor_id(member), since: time(since), is_held });
+        }
+        if let Some(saved) = contacts {
+            let contacts = area.contacts.insert(SortedMap::default());
+            for &actor in saved {
+                contacts.insert(self.serials[actor as usize], actor_id(actor));
+            }
         }
         let area = has_area.then(|| area.into());
         Extras {
@@ -505,7 +545,7 @@ impl Reader<'_> {
         let mut spec = self.spec(&saved.spec);
         // It had no tags at its launch, which is not the same as having frozen none.
         spec.frozen_mut();
-        let saved::Course { hits, pierces_left, bounces_left, range, fan, next_turn } = saved.course;
+        let saved::Course { hits, pierces_left, bounces_left, range, fan, next_turn, is_left_to_game } = saved.course;
         let mut projectile = Projectile {
             age: saved.age,
             variables: self.ability_variables(spec.source, ability, &saved.variables),
@@ -522,7 +562,15 @@ impl Reader<'_> {
             is_in_doubt: saved.is_in_doubt,
             due: saved.due.map(time),
             passed: saved.passed.iter().copied().map(actor_id).collect(),
-            course: Course { hits, pierces_left, bounces_left, range, fan, next_turn: next_turn.map(time) },
+            course: Course {
+                hits,
+                pierces_left,
+                bounces_left,
+                range,
+                fan,
+                next_turn: next_turn.map(time),
+                is_left_to_game,
+            },
         };
         // Version 1 has them in the order they were passed.
         projectile.passed.sort_unstable();
@@ -544,10 +592,27 @@ fn progress(saved: &saved::Progress) -> Progress {
             });
             Progress::Montage(Montage { rate, end: time(end), next_mark, played_to: played_to.map(time), pace })
         }
-        saved::Progress::Swing { reach, radius, start, arc, length, interval, tests, ref hit } => {
+        saved::Progress::Swing { reach, radius, start, arc, length, interval, tests, ref hit, is_left_to_game } => {
             let hit = hit.iter().copied().map(actor_id).collect();
-            Progress::Swing(Swing { reach, radius, start, arc, length: time(length), interval, tests, hit })
+            Progress::Swing(Swing {
+                reach,
+                radius,
+                start,
+                arc,
+                length: time(length),
+                interval,
+                tests,
+                hit,
+                is_left_to_game,
+            })
         }
         saved::Progress::Seen(value) => Progress::Seen(value),
+        saved::Progress::Query(shape) => Progress::Query(shape.map(|saved::Shape { from, to, radius, sector }| {
+            (
+                Capsule { from: from.into(), to: to.into(), radius },
+                sector.map(|(facing, width)| Sector { facing, width }),
+            )
+        })),
+        saved::Progress::Dash { to, length } => Progress::Dash { to: to.into(), length: time(length) },
     }
 }

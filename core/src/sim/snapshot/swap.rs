@@ -18,9 +18,9 @@ use crate::sim::values::Context;
 
 /// What the old library leaves for the new one to take up.
 #[derive(Default)]
-pub(super) struct Carryover {
+pub(crate) struct Carryover {
     /// Abilities that were stopped while they ran. A passive one starts again.
-    pub stopped: Vec<(ActorId, AbilityKey)>,
+    pub(super) stopped: Vec<(ActorId, AbilityKey)>,
     /// Of the entries of these ages, the variables that have no value yet.
     pub new_variables: FxHashSet<(Age, usize)>,
     /// So many stacks of the entries of these ages were linked to something that could not stay.
@@ -31,21 +31,19 @@ pub(super) struct Carryover {
     pub other_gifts: Vec<(ActorId, Age)>,
     /// Entries whose cues were stopped, because they have others now.
     silenced: Vec<(ActorId, Age)>,
+    /// The game knows nothing of what the world is waiting for.
+    pub(super) asks_again: bool,
 }
 
-impl Sim<'_> {
-    pub fn swap_library(mut self, new: &Library) -> Sim<'_> {
-        let carryover = self.wind_down(new);
-        let document = Document::of(self.library, &self.store, &self.clock);
-        let mut sim = self.with_library(new);
-        sim.load_after(&document, carryover);
-        sim
+impl Carryover {
+    pub fn of_restore() -> Self {
+        Self { asks_again: true, ..Self::default() }
     }
 }
 
 /// Under the old library.
 impl Sim<'_> {
-    fn wind_down(&mut self, new: &Library) -> Carryover {
+    pub fn wind_down(&mut self, new: &Library) -> Carryover {
         let (old, mut carryover) = (self.library, Carryover::default());
         let can_run_on = |ability: AbilityId| {
             let same = new.catalogue.ability(old.catalogue[ability]);
@@ -70,10 +68,19 @@ impl Sim<'_> {
                 }
             });
         }
+        for projectile in self.store.in_flight().collect::<Vec<_>>() {
+            if !can_run_on(self.store.projectiles[projectile].ability) {
+                self.chain(|this| this.end_flight(projectile));
+            }
+        }
         for entry in self.all_entries() {
             let Entry { effect, target, age, is_on, .. } = self.store.entries[entry];
-            let old_cues = old.effects[effect].cues.iter().map(|cue| old.catalogue[cue.tag]);
-            let new_cues = lasting(effect).into_iter().flat_map(|same| &same.cues).map(|cue| new.catalogue[cue.tag]);
+            let old_cues = old.effects[effect].cues.iter().map(|cue| new.catalogue.tag(old.catalogue[cue.tag]).ok());
+            let new_cues = lasting(effect).into_iter().flat_map(|same| &same.cues).map(|cue| Some(cue.tag));
+            if self.store.entries[entry].contacts().is_some() && lasting(effect).is_some_and(|same| same.area.is_none())
+            {
+                self.tell_of_end_of_task(target, age);
+            }
             if is_on && !old_cues.eq(new_cues) {
                 carryover.silenced.push((target, age));
                 self.entry_cues(entry, CueMoment::Removed);
@@ -171,7 +178,7 @@ impl<'l> Sim<'l> {
         let (library, mut last_heard) = (self.library, IndexMap::new());
         for tag in &saved.tags {
             if let Ok(id) = library.catalogue.tag(TagKey(restore::hashed(&document.names[tag.name as usize]).hash)) {
-                last_heard.insert(id, tag.count);
+                *last_heard.entry(id).or_insert(0) += tag.count;
             }
         }
         for (tag, _) in self.store.tags(library, actor).iter() {
@@ -189,7 +196,10 @@ impl<'l> Sim<'l> {
     fn take_over_triggers(&mut self, actor: ActorId, carryover: &Carryover) {
         for grant in 0..self.store.actors[actor].grants.len() {
             let ability = self.store.actors[actor].grants[grant].ability;
-            let restarts = carryover.stopped.contains(&(actor, self.library.catalogue[ability]));
+            let is_it = |&(owner, key): &(ActorId, AbilityKey)| {
+                (owner, self.library.catalogue.ability(key)) == (actor, Ok(ability))
+            };
+            let restarts = carryover.stopped.iter().any(is_it);
             for (row, &trigger) in self.library.abilities[ability].triggers.iter().enumerate() {
                 // If the swap has taken its tag away, the recheck that follows cancels it (A7).
                 let was_present =

@@ -5,6 +5,7 @@ use crate::sim::clock::Time;
 use crate::sim::effects::Stacks;
 use crate::sim::geometry::TOUCHING;
 use crate::sim::ids::{EntryId, Maker};
+use crate::sim::journal::Question;
 use crate::sim::observe::{Cause, Exclusion, Happening};
 use crate::sim::store::{Circle, Entry, Inside};
 
@@ -42,8 +43,43 @@ impl<'l> Sim<'l> {
         if circle != old {
             self.store.set_circle(self.library, entry, circle, self.now());
             self.note_zone(entry);
+            self.review_who_tests(entry);
             self.watch_all_near(entry);
         }
+    }
+
+    /// Of an area that has opened, changed or closed. Those who touch it go on doing so until the game reports again.
+    fn review_who_tests(&mut self, entry: EntryId) {
+        let held @ &Entry { target: actor, age, .. } = &self.store.entries[entry];
+        let (was_left, mut is_left) = (held.contacts().is_some(), false);
+        if let Some(Circle { centre, radius, .. }) = held.circle()
+            && self.store.settings.left_to_game.areas
+        {
+            let Vector(x, y) = centre.unwrap_or(Vector::ZERO);
+            is_left = self.asks_game(Question { actor, age, numbers: &[x, y, radius], ground: None });
+        }
+        if is_left != was_left {
+            let members = self.store.entries[entry].area_members();
+            self.store.set_contacts(entry, is_left.then_some(&members));
+        }
+        if is_left {
+            self.ask_for_area(entry);
+        } else if was_left {
+            self.tell_of_end_of_task(actor, age);
+        }
+    }
+
+    /// Whether the actor touches the area, if that is the game's to say.
+    #[inline]
+    fn reported_touch(&self, entry: EntryId, actor: ActorId) -> Option<bool> {
+        let contacts = self.store.entries[entry].contacts()?;
+        (!self.is_stranger(actor)).then(|| contacts.get(self.store.actors[actor].serial).is_some())
+    }
+
+    /// The oldest that the actor is about to enter or leave.
+    pub(in crate::sim) fn area_to_cross(&self, actor: ActorId) -> Option<EntryId> {
+        let is_due = |&entry: &EntryId| self.exclusion(entry, actor).is_some() == self.store.is_in_area(entry, actor);
+        self.store.areas_around(actor).into_iter().find(is_due)
     }
 
     fn motion_of(&self, entry: EntryId, circle: Circle) -> Motion {
@@ -66,6 +102,8 @@ impl<'l> Sim<'l> {
             Some(Exclusion::Defeated)
         } else if !self.passes(actor, &area.tags) {
             Some(Exclusion::Tags)
+        } else if let Some(touches) = self.reported_touch(entry, actor) {
+            (!touches).then_some(Exclusion::Distance)
         } else {
             let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
             (!motion.is_within(reach, &self.motion_of(entry, circle), self.now())).then_some(Exclusion::Distance)
@@ -73,14 +111,14 @@ impl<'l> Sim<'l> {
     }
 
     /// Has the actor's alarm go off no later than when it next enters or leaves this area.
-    fn watch_crossing(&mut self, entry: EntryId, actor: ActorId) {
+    pub(super) fn watch_crossing(&mut self, entry: EntryId, actor: ActorId) {
         let (exclusion, is_in, now) = (self.exclusion(entry, actor), self.store.is_in_area(entry, actor), self.now());
         let at = match (exclusion, self.store.entries[entry].circle()) {
             (Some(Exclusion::Distance), _) if is_in => {
                 self.store.inside(entry, actor).and_then(|inside| inside.held_past(now)).unwrap_or(now)
             }
             _ if exclusion.is_none() != is_in => now,
-            (None | Some(Exclusion::Distance), Some(circle)) => {
+            (None | Some(Exclusion::Distance), Some(circle)) if self.reported_touch(entry, actor).is_none() => {
                 let (motion, reach) = (&self.store.actors[actor].motion, self.reach_of(circle, actor));
                 motion.next_crossing(reach, &self.motion_of(entry, circle), now, is_in)
             }
@@ -96,7 +134,8 @@ impl<'l> Sim<'l> {
         let (holder, now) = (self.store.entries[entry].target, self.now());
         let gaits = [actor, holder].map(|actor| self.store.actors[actor].gait);
         let has_drifted = gaits.contains(&Gait::Walk) && matches!(gaits[0], Gait::Walk | Gait::Still);
-        let is_caught = has_drifted && inside.since < now && now < inside.since + BRUSH;
+        let is_brush = inside.since < now && now < inside.since + BRUSH;
+        let is_caught = has_drifted && is_brush && self.reported_touch(entry, actor).is_none();
         if is_caught {
             self.store.put_in_area(entry, Inside { is_held: true, ..inside });
         }
@@ -110,7 +149,7 @@ impl<'l> Sim<'l> {
             return;
         }
         let around = self.store.areas_around(actor);
-        self.limits.add_work(around.len() / PAIRS_PER_UNIT);
+        self.limits.add_search(around.len() / PAIRS_PER_UNIT);
         for entry in around {
             self.watch_crossing(entry, actor);
         }
@@ -120,6 +159,7 @@ impl<'l> Sim<'l> {
     pub(in crate::sim) fn watch_all_near(&mut self, entry: EntryId) {
         let held = &self.store.entries[entry];
         let mut near = held.area_members();
+        near.extend(held.contacts().into_iter().flat_map(|contacts| contacts.values()));
         if let (Some(ground), Some(circle), Some(area)) =
             (self.store.ground_of(entry), held.circle(), self.area_of(entry))
         {
@@ -129,7 +169,7 @@ impl<'l> Sim<'l> {
                 }
             });
         }
-        self.limits.add_work(near.len() / PAIRS_PER_UNIT);
+        self.limits.add_search(near.len() / PAIRS_PER_UNIT);
         for actor in near {
             self.watch_crossing(entry, actor);
         }
@@ -138,7 +178,7 @@ impl<'l> Sim<'l> {
     /// It leaves the areas that it no longer belongs in, and then enters those that it does, each oldest first.
     pub(super) fn cross_areas(&mut self, actor: ActorId) {
         let around = self.store.areas_around(actor);
-        self.limits.add_work(around.len() / PAIRS_PER_UNIT);
+        self.limits.add_search(around.len() / PAIRS_PER_UNIT);
         for is_leaving in [true, false] {
             for &entry in &around {
                 let Entry { effect, age, is_gone: false, .. } = self.store.entries[entry] else { continue };
@@ -197,5 +237,6 @@ impl<'l> Sim<'l> {
             self.tell(member, self.left(entry, Exclusion::Closed));
         }
         self.note_zone(entry);
+        self.review_who_tests(entry);
     }
 }

@@ -8,12 +8,19 @@ use crate::sim::store::{Progress, Wait};
 
 impl Sim<'_> {
     pub(in crate::sim) fn dash(&mut self, visit: Visit, distance: f64, seconds: f64, context: &Context) {
-        let (since, until) = (self.now(), self.now() + Time::wait(seconds));
-        let Some(wait) = self.add_wait(visit, Progress::None, Some(until)) else { return };
-        let owner = context.spec.source;
+        let (owner, since, length) = (context.spec.source, self.now(), Time::wait(seconds));
+        if !self.has_room(self.store.wait_count(owner), owner, visit.node.site) {
+            return;
+        }
         let (ahead, from) = (self.take_aim(context), self.position(owner));
         let to = from + ahead * distance.clamp(-LONGEST, LONGEST);
-        self.set_motion(owner, Motion { from, to, since, until }, Gait::Dash);
+        let is_left = self.store.settings.left_to_game.dashes && self.asks_game_at(visit, &[to.0, to.1, seconds], None);
+        let (progress, until, motion) = match is_left {
+            true => (Progress::Dash { to, length }, None, Motion::still(from, since)),
+            false => (Progress::None, Some(since + length), Motion { from, to, since, until: since + length }),
+        };
+        let Some(wait) = self.add_wait(visit, progress, until) else { return };
+        self.set_motion(owner, motion, Gait::Dash);
         if let Some(old) = self.store.set_dash(owner, wait) {
             self.cut_dash_short(old);
         }

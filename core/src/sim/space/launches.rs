@@ -46,6 +46,7 @@ impl Sim<'_> {
         }
         course.fan = node.fan.iter().find(|fan| !fan.overlaps).map(|_| (self.store.latest_age + 1, count));
         course.next_turn = node.is_homing.then(|| self.now() + HOMING_INTERVAL);
+        course.is_left_to_game = self.store.settings.left_to_game.projectiles;
         self.limits.add_work(count as usize - 1);
         let spec = self.spec_at_launch(context.spec, target, &node.actions);
         for (place, spec) in (0..).zip(std::iter::repeat_n(spec, count as usize)) {

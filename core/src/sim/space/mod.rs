@@ -6,6 +6,7 @@ mod launches;
 mod motion;
 mod projectiles;
 mod pushes;
+mod reports;
 mod sides;
 mod swings;
 mod targeting;
@@ -86,7 +87,7 @@ impl Sim<'_> {
     }
 
     #[inline]
-    pub(super) fn length(&mut self, code: &Code, context: &Context) -> f64 {
+    pub fn length(&mut self, code: &Code, context: &Context) -> f64 {
         self.evaluate(code, context).clamp(0.0, LONGEST)
     }
 }

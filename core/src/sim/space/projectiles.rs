@@ -5,6 +5,7 @@ use super::*;
 use crate::sim::clock::Time;
 use crate::sim::geometry::{Area, TOUCHING, first_contact};
 use crate::sim::ids::{ProjectileId, VariablesId};
+use crate::sim::journal::Question;
 use crate::sim::observe::{Cause, Happening, Leg, Miss};
 use crate::sim::store::{Payload, Projectile, Spec};
 
@@ -52,12 +53,46 @@ impl Sim<'_> {
     }
 
     /// Puts it in the air. With no `leg`, it flies on as it did.
-    pub(super) fn send_off(&mut self, projectile: Projectile, leg: Option<Leg>) {
+    pub(super) fn send_off(&mut self, mut projectile: Projectile, leg: Option<Leg>) {
+        if projectile.course.is_left_to_game && leg.is_some() {
+            projectile.course.is_left_to_game = self.asks_game_about(&projectile);
+        }
         let id = self.store.add_projectile(self.library, Projectile { contact: None, due: None, ..projectile });
         if let Some(leg) = leg {
             self.note_leg(id, leg);
+            if self.store.projectiles[id].course.is_left_to_game {
+                self.ask_for_projectile(id);
+            }
         }
         self.aim(id);
+    }
+
+    /// Of a straight stretch that it is about to fly.
+    fn asks_game_about(&mut self, projectile: &Projectile) -> bool {
+        let &Projectile { age, from, velocity, radius, lifetime, course, .. } = projectile;
+        let further_hits = f64::from(course.pierces_left) + f64::from(course.bounces_left);
+        let numbers = &[from.0, from.1, velocity.0, velocity.1, radius, lifetime, further_hits];
+        let ground = Some(Area::along(from, from + velocity * lifetime, radius));
+        self.asks_game(Question { actor: projectile.spec.source, age, numbers, ground })
+    }
+
+    /// From now on the stage finds what it hits.
+    pub fn take_from_game(&mut self, id: ProjectileId) {
+        self.store.take_projectile_from_game(id);
+        self.aim(id);
+    }
+
+    /// It hits nothing more.
+    pub fn end_flight(&mut self, id: ProjectileId) {
+        let projectile = self.store.take_projectile(self.library, id);
+        self.tell_of_landing(&projectile);
+    }
+
+    fn tell_of_landing(&mut self, projectile: &Projectile) {
+        self.note_end_of_leg(projectile.age);
+        if projectile.course.is_left_to_game {
+            self.tell_of_end_of_task(projectile.spec.source, projectile.age);
+        }
     }
 
     /// The same of one that was taken out of the air, and whose variables have ended with that.
@@ -73,14 +108,21 @@ impl Sim<'_> {
         Bounds { centre: self.position(actor), radius: body.radius, speed }
     }
 
-    /// Seconds after its launch. The defeated are left out here, so that a heap of them costs nothing to cross.
+    /// But for its `tags`, which count when it gets there. The defeated are left out, so that a heap of them costs nothing
+    /// to cross.
+    #[inline(always)]
+    pub(super) fn can_hit(&self, projectile: &Projectile, actor: ActorId) -> bool {
+        let node = projectile.definition(self.library).1;
+        self.is_other_on_side(projectile.spec.source, node.side, actor)
+            && !self.is_passed_over(actor, &node.tags)
+            && (!node.is_homing || actor == projectile.flow.target)
+            && !projectile.has_passed(actor)
+    }
+
+    /// Seconds after its launch.
     fn contact_with(&self, projectile: &Projectile, actor: ActorId) -> Option<(f64, ActorId)> {
-        let (node, now, body) = (projectile.definition(self.library).1, self.now(), &self.store.actors[actor]);
-        if !self.is_other_on_side(projectile.spec.source, node.side, actor)
-            || self.is_passed_over(actor, &node.tags)
-            || (node.is_homing && actor != projectile.flow.target)
-            || projectile.has_passed(actor)
-        {
+        let (now, body) = (self.now(), &self.store.actors[actor]);
+        if projectile.course.is_left_to_game || !self.can_hit(projectile, actor) {
             return None;
         }
         let flown = (now - projectile.launched).seconds();
@@ -94,7 +136,13 @@ impl Sim<'_> {
     pub(in crate::sim) fn aim(&mut self, id: ProjectileId) {
         let projectile = &self.store.projectiles[id];
         let (node, mut first, mut looked_at) = (projectile.definition(self.library).1, None, 0);
-        if node.is_homing {
+        if projectile.course.is_left_to_game {
+            let turn = projectile.course.next_turn.filter(|&turn| turn < projectile.landing(None));
+            if let Some(turn) = self.store.set_contact(id, None, turn.unwrap_or(Time::NEVER)) {
+                self.set_timer(turn);
+            }
+            return;
+        } else if node.is_homing {
             first = self.contact_with(projectile, projectile.flow.target);
         } else {
             let end = projectile.from + projectile.velocity * projectile.lifetime;
@@ -106,7 +154,7 @@ impl Sim<'_> {
                 }
             });
         }
-        self.limits.add_work(looked_at / BODIES_PER_UNIT);
+        self.limits.add_search(looked_at / BODIES_PER_UNIT);
         self.expect_contact(id, first);
     }
 
@@ -144,7 +192,7 @@ impl Sim<'_> {
             return;
         }
         let (around, bounds) = (self.store.projectiles_around(actor), self.bounds_of(actor));
-        self.limits.add_work(around.len() / BODIES_PER_UNIT);
+        self.limits.add_search(around.len() / BODIES_PER_UNIT);
         for id in around {
             let projectile @ &Projectile { contact: old, is_in_doubt, .. } = &self.store.projectiles[id];
             let may_touch = projectile.may_touch(bounds, old, self.now());
@@ -196,7 +244,7 @@ impl Sim<'_> {
         }
     }
 
-    fn hit(&mut self, mut projectile: Projectile, victim: ActorId, place: Vector) {
+    pub(super) fn hit(&mut self, mut projectile: Projectile, victim: ActorId, place: Vector) {
         let (site, node) = projectile.definition(self.library);
         self.spare_from_fan(&projectile, victim);
         let (mut payload, variables) = (Payload { is_aimed: false, ..projectile.flow.payload }, projectile.variables);
@@ -222,7 +270,7 @@ impl Sim<'_> {
             projectile.course.pierces_left -= 1;
             self.send_on(projectile, None);
         } else {
-            self.note_end_of_leg(projectile.age);
+            self.tell_of_landing(&projectile);
         }
     }
 
@@ -257,10 +305,7 @@ impl Sim<'_> {
     /// Once it can no longer hit its target, it flies straight on.
     fn turn_homing(&mut self, id: ProjectileId) {
         let (mut projectile, now) = (self.store.take_projectile(self.library, id), self.now());
-        let (target, node) = (projectile.flow.target, projectile.definition(self.library).1);
-        let can_hit = self.is_other_on_side(projectile.spec.source, node.side, target)
-            && !self.is_passed_over(target, &node.tags)
-            && !projectile.has_passed(target);
+        let (target, can_hit) = (projectile.flow.target, self.can_hit(&projectile, projectile.flow.target));
         projectile.course.next_turn = can_hit.then(|| now + HOMING_INTERVAL);
         if can_hit {
             let left = projectile.lifetime - (now - projectile.launched).seconds();

@@ -16,6 +16,7 @@ use crate::sim::store::{Flow, Progress, Swing, Wait};
 
 const FRAMES_A_SECOND: f64 = 60.0;
 const MOST_SUBSTEPS: u32 = 1000;
+const MOST_TESTS_PAID: u64 = 60_000;
 
 impl Swing {
     /// From the swing's start.
@@ -89,7 +90,7 @@ impl Sim<'_> {
         let (reach, radius) = (self.length(reach, context), self.length(radius, context));
         let (owner, length) = (context.spec.source, Time::wait(self.evaluate(seconds, context)));
         self.turn_to_aim(context);
-        let swing = Swing {
+        let mut swing = Swing {
             reach,
             radius,
             start: self.store.actors[owner].facing + geometry::radians(*from),
@@ -98,12 +99,24 @@ impl Sim<'_> {
             interval: 1.0 / (FRAMES_A_SECOND * f64::from((*substeps).clamp(1, MOST_SUBSTEPS))),
             tests: 0,
             hit: Default::default(),
+            is_left_to_game: false,
         };
-        self.add_wait(visit, Progress::Swing(swing), Some(self.now()));
+        if self.store.settings.left_to_game.traces {
+            let (hilt, numbers) = (self.position(owner), [reach, radius, swing.start, swing.arc, length.seconds()]);
+            swing.is_left_to_game = self.asks_game_at(visit, &numbers, Some(Area::along(hilt, hilt, reach + radius)));
+        }
+        let first_test = (!swing.is_left_to_game).then_some(self.now());
+        if first_test.is_some() {
+            // Which tests it skips is no fact, so a game's world pays for them all now (T8).
+            self.limits
+                .set_debt(self.limits.debt() + ((length.seconds() / swing.interval) as u64).min(MOST_TESTS_PAID));
+        }
+        self.add_wait(visit, Progress::Swing(swing), first_test);
     }
 
     #[inline(never)]
     pub(in crate::sim) fn test_swing(&mut self, wait: WaitId) {
+        self.limits.set_debt(self.limits.debt() - 1);
         // If it skipped to this test, someone is in reach or it is the last, so looking further ahead would not pay.
         let is_due = self.store.waits[wait].skips_to.is_some();
         if let Some(test) = self.store.waits[wait].skips_to {
@@ -184,7 +197,7 @@ impl Sim<'_> {
     }
 
     /// Ends a skip at this test.
-    fn pass_tests(&mut self, wait: WaitId, until: u64) {
+    pub(super) fn pass_tests(&mut self, wait: WaitId, until: u64) {
         self.note_skipped_tests(wait, until);
         self.store.set_skip(wait, None);
         if let Progress::Swing(swing) = self.store.progress_mut(wait) {

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::*;
 use crate::formula::tolerance::equal;
+use crate::sim::abilities::Visit;
 use crate::sim::geometry::{Area, Capsule, Sector, TOUCHING};
-use crate::sim::store::Flow;
+use crate::sim::store::{Flow, Progress};
 
 pub(crate) type Actors = SmallVec<[ActorId; 8]>;
 
@@ -36,7 +37,8 @@ impl Sim<'_> {
     }
 
     /// `None` takes in everyone. A cone is a sector of a circle.
-    fn shape(&mut self, shape: &ShapeDef, context: &Context) -> Option<(Capsule, Option<Sector>)> {
+    #[inline(never)]
+    pub(in crate::sim) fn shape(&mut self, shape: &ShapeDef, context: &Context) -> Option<(Capsule, Option<Sector>)> {
         let owner = context.spec.source;
         let circle = |centre, radius| Capsule { from: centre, to: centre, radius };
         Some(match shape {
@@ -57,16 +59,34 @@ impl Sim<'_> {
         })
     }
 
+    /// Says whether the flow now waits for the game's answer.
+    #[inline(never)]
+    pub(in crate::sim) fn ask_for_targets(&mut self, visit: Visit, shape: Option<(Capsule, Option<Sector>)>) -> bool {
+        let (mut numbers, mut ground) = (Vec::new(), Area::everywhere());
+        if let Some((Capsule { from, to, radius }, sector)) = shape {
+            numbers.extend([from.0, from.1, to.0, to.1, radius]);
+            numbers.extend(sector.into_iter().flat_map(|sector| [sector.facing, sector.width]));
+            ground = Area::along(from, to, radius);
+        }
+        let is_asked = self.asks_game_at(visit, &numbers, Some(ground));
+        if is_asked {
+            self.note_probe(self.store.runs[visit.run].spec.source, visit.node.site, shape);
+            self.add_wait(visit, Progress::Query(shape), None);
+        }
+        is_asked
+    }
+
     /// In the order in which `each` takes them. With `order_by`, a trace has an event for each, which is given too.
     #[inline(never)]
     pub(in crate::sim) fn targets(
         &mut self,
         (site, node): (SiteId, &TargetsDef),
+        shape: Option<(Capsule, Option<Sector>)>,
         flow: &Flow,
         context: &Context,
     ) -> (Actors, Vec<Option<EventId>>) {
         let owner = context.spec.source;
-        let (shape, limit) = (self.shape(&node.shape, context), self.count_or_all(&node.limit, context));
+        let limit = self.count_or_all(&node.limit, context);
         let (mut found, sides) = (Actors::new(), self.sides(owner, node.side));
         match &shape {
             None => self.store.for_actors_on(sides, |actor| found.push(actor)),
@@ -91,7 +111,7 @@ impl Sim<'_> {
 
     /// Applies `fresh`, `where`, `order_by` and the limit to candidates that are in their order for a tie.
     #[inline]
-    pub fn pick_targets(
+    pub(super) fn pick_targets(
         &mut self,
         node: &TargetsDef,
         found: &mut Actors,

@@ -32,11 +32,15 @@ pub(crate) struct Actor {
     pub goal: Option<Goal>,
     /// Nothing about its place changes before then, but by a change of motion. It may be too early.
     pub alarm: Time,
-    /// The way that a script has it walk (R8).
+    /// The way that a script or a game has it walk (R8).
     pub steering: Option<Vector>,
     /// The `Actor` asset that a game or an action spawned it from.
     pub template: Option<HashedName>,
     pub owner: Option<ActorId>,
+    /// A `Spawn` made it.
+    pub is_summon: bool,
+    /// A scenario's own actors have none here, since their director knows.
+    pub ai: Ai,
     pub tenure: Option<Box<Tenure>>,
     pub dash: Option<WaitId>,
     pub montage: Option<WaitId>,
@@ -62,6 +66,7 @@ pub(crate) struct Placement {
     /// An actor with an owner is on that one's side instead.
     pub team: Option<HashedName>,
     pub owner: Option<ActorId>,
+    pub is_summon: bool,
 }
 
 /// The ids of actors that have despawned.
@@ -88,7 +93,7 @@ impl Store {
         rng: Pcg64,
         now: Time,
     ) -> ActorId {
-        let Placement { serial, position, target, team, owner } = placement;
+        let Placement { serial, position, target, team, owner, is_summon } = placement;
         let above = owner.map(|owner| &self.facts.actors[owner]);
         let (team, founder) = above.map_or((team, serial), |owner| (owner.team.clone(), owner.founder));
         self.facts.spawned = self.facts.spawned.wrapping_add(1);
@@ -101,6 +106,8 @@ impl Store {
             target,
             team,
             owner,
+            is_summon,
+            ai: if is_summon { self.facts.settings.summon_ai } else { Ai::NONE },
             founder,
             tenure: None,
             radius: definition.radius,
@@ -197,6 +204,7 @@ impl Store {
         for entry in self.index.actors[actor].in_areas.values().collect::<Vec<_>>() {
             self.take_out_of_area(entry, actor);
         }
+        self.forget_contacts_of(actor);
         self.take_buffered(library, actor);
         self.file_on_grid(library, actor, now);
         while let Some(grant) = self.facts.actors[actor].grants.last() {

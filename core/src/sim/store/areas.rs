@@ -13,6 +13,8 @@ pub(crate) struct AreaState {
     pub circle: Option<Circle>,
     /// By their places in the order of spawning. One that refused the gift is among them too.
     pub members: SortedMap<u32, Inside>,
+    /// If it is left to the game: those that were last reported to touch it, in the same order.
+    pub contacts: Option<SortedMap<u32, ActorId>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +46,10 @@ impl Entry {
         self.area()?.circle
     }
 
+    pub fn contacts(&self) -> Option<&SortedMap<u32, ActorId>> {
+        self.area()?.contacts.as_ref()
+    }
+
     /// In spawn order.
     pub fn area_members(&self) -> Vec<ActorId> {
         self.area().map_or(Vec::new(), |area| area.members.values().map(|inside| inside.actor).collect())
@@ -67,7 +73,7 @@ impl Store {
         open.map(|(entry, _)| entry).collect()
     }
 
-    /// The areas that the actor is in, and the open ones that its path may cross. Oldest first.
+    /// The areas that the actor is in, and the open ones that it touches or its path may cross. Oldest first.
     pub fn areas_around(&self, actor: ActorId) -> Areas {
         let mut found = Areas::new();
         for entry in self.index.actors[actor].in_areas.values() {
@@ -81,10 +87,50 @@ impl Store {
                 }
             });
         }
+        if !self.index.touched.is_empty() {
+            found.extend(self.areas_touched_by(actor));
+        }
         if found.len() > 1 {
             found.sort_unstable_by_key(|&entry| self.facts.entries[entry].age);
+            found.dedup();
         }
         found
+    }
+
+    /// As the game has reported.
+    fn areas_touched_by(&self, actor: ActorId) -> impl Iterator<Item = EntryId> {
+        self.index
+            .touched
+            .iter_from((actor, 0))
+            .map_while(move |((toucher, _), entry)| (toucher == actor).then_some(entry))
+    }
+
+    /// With `None`, the area is not left to the game. Returns those that have come or gone.
+    pub fn set_contacts(&mut self, entry: EntryId, touching: Option<&[ActorId]>) -> Vec<ActorId> {
+        let mut new = SortedMap::default();
+        for &actor in touching.unwrap_or_default() {
+            new.insert(self.facts.actors[actor].serial, actor);
+        }
+        let age = self.facts.entries[entry].age;
+        let contacts =
+            &mut self.facts.entries[entry].extras.get_or_insert_default().area.get_or_insert_default().contacts;
+        let (old, mut changed) = (contacts.take().unwrap_or_default(), Vec::new());
+        for (one, other, is_new) in [(&old, &new, false), (&new, &old, true)] {
+            for (_, actor) in one.iter().filter(|&(serial, _)| other.get(serial).is_none()) {
+                self.index.touched.set((actor, age), entry, is_new);
+                changed.push(actor);
+            }
+        }
+        *contacts = touching.map(|_| new);
+        changed
+    }
+
+    pub(super) fn forget_contacts_of(&mut self, actor: ActorId) {
+        let serial = self.facts.actors[actor].serial;
+        for entry in self.areas_touched_by(actor).collect::<Areas>() {
+            self.index.touched.remove((actor, self.facts.entries[entry].age));
+            self.extras_mut(entry).area.get_or_insert_default().contacts.get_or_insert_default().remove(serial);
+        }
     }
 
     /// All that an open area covers until its holder's motion next changes.
@@ -135,6 +181,10 @@ impl Store {
             self.list_circle(library, entry, now);
             for member in self.facts.entries[entry].area_members() {
                 self.list_inside(entry, member, true);
+            }
+            let held = &self.facts.entries[entry];
+            for actor in held.contacts().into_iter().flat_map(SortedMap::values) {
+                self.index.touched.insert((actor, held.age), entry);
             }
         }
     }

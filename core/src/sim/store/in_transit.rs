@@ -58,6 +58,8 @@ pub(crate) struct Course {
     pub fan: Option<(Age, u32)>,
     /// When a homing one next turns.
     pub next_turn: Option<Time>,
+    /// Then it touches nobody, and does not end, until the game says.
+    pub is_left_to_game: bool,
 }
 
 impl Projectile {
@@ -209,6 +211,10 @@ impl Store {
     /// The actor that it was to touch first may not be there then.
     pub fn doubt_contact(&mut self, projectile: ProjectileId) {
         self.facts.projectiles[projectile].is_in_doubt = true;
+    }
+
+    pub fn take_projectile_from_game(&mut self, projectile: ProjectileId) {
+        self.facts.projectiles[projectile].course.is_left_to_game = false;
     }
 
     /// Its timer has gone off.

@@ -9,6 +9,8 @@ mod attributes;
 mod buffered;
 mod entries;
 mod extras;
+#[warn(missing_docs)]
+mod game;
 mod grants;
 mod in_transit;
 mod links;
@@ -33,6 +35,8 @@ pub(crate) use buffered::Buffered;
 pub use entries::EntryNumber;
 pub(crate) use entries::{Entry, Ticks};
 pub(crate) use extras::{Extras, StackEnd};
+pub use game::Ai;
+pub(crate) use game::{Ban, Culprit, LeftToGame, Settings, Workload};
 pub(crate) use grants::{Giver, Grant};
 pub(crate) use in_transit::{Course, Delayed, Projectile};
 pub use places::Gait;
@@ -59,8 +63,8 @@ pub(crate) struct Facts {
     pub spawned: u32,
     pub runs_begun: u64,
     pub latest_age: Age,
-    pub game_finds_targets: bool,
-    pub game_plays_montages: bool,
+    pub settings: Settings,
+    pub workload: Workload,
     pub actors: Ids<ActorId, Actor>,
     pub despawned: Despawned,
     /// For each name, the last number that an actor had after it, as in `Wolf#3`.
@@ -142,14 +146,6 @@ impl Store {
     pub fn next_age(&mut self) -> Age {
         self.facts.latest_age += 1;
         self.facts.latest_age
-    }
-
-    pub fn leave_targets_to_game(&mut self, leave: bool) {
-        self.facts.game_finds_targets = leave;
-    }
-
-    pub fn leave_montages_to_game(&mut self, leave: bool) {
-        self.facts.game_plays_montages = leave;
     }
 
     /// At the end of a chain. Says whether an actor has despawned in it.
@@ -251,6 +247,15 @@ impl Store {
     /// The signal is to clear those of the sleeper's bits.
     pub fn subscribe(&mut self, sleeper: SleeperId, actor: ActorId, signal: Signal, bits: u64) {
         self.index.subscribe(sleeper, actor, signal, bits);
+    }
+
+    /// Before all agents are made again.
+    pub fn forget_sleepers(&mut self) {
+        self.index.forget_sleepers();
+    }
+
+    pub fn waiting(&self, sleeper: SleeperId) -> u64 {
+        self.index.sleepers.waiting(sleeper)
     }
 
     #[inline]

@@ -28,6 +28,11 @@ impl Actor {
         self.team.as_ref().map_or(SideKey::of_serial(self.founder), |team| SideKey::of_team(team.hash))
     }
 
+    /// One that is steered walks, whatever its AI.
+    pub fn duties(&self) -> Ai {
+        Ai { walking: self.ai.walking || self.steering.is_some(), ..self.ai }
+    }
+
     /// All that it touches on what is left of its path, with another radius than its own.
     pub fn path(&self, radius: f64, now: Time) -> Area {
         let Motion { from, to, until, .. } = self.motion;
@@ -84,8 +89,8 @@ impl Store {
         &self.index.actors[actor].pursuers
     }
 
-    pub fn set_steering(&mut self, actor: ActorId, way: Vector) {
-        self.facts.actors[actor].steering = Some(way);
+    pub fn set_steering(&mut self, actor: ActorId, way: Option<Vector>) {
+        self.facts.actors[actor].steering = way;
         self.index.signal(actor, Signal::WALK);
     }
 
@@ -160,6 +165,9 @@ impl Store {
         let (side, serial) = (self.facts.actors[actor].side(), self.facts.actors[actor].serial);
         self.index.presence.actors.set((side, (serial, actor)), (), list);
         self.index.presence.change_count(side, if list { 1 } else { -1 }, 0);
+        if !self.facts.actors[actor].is_summon {
+            self.index.unsummoned = if list { self.index.unsummoned + 1 } else { self.index.unsummoned - 1 };
+        }
         self.set_standing(actor, list && !self.has_defeated_tag(library, actor));
     }
 

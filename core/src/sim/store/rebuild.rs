@@ -113,6 +113,8 @@ impl Store {
             skipping_swings,
             rivals,
             links,
+            touched,
+            unsummoned,
             most_held,
             sleepers: _,
             rechecks: _,
@@ -123,7 +125,7 @@ impl Store {
         assert_eq!(*live, rebuilt.live, "the index of live values");
         assert_eq!((in_flight, skipping_swings), (&rebuilt.in_flight, &rebuilt.skipping_swings));
         assert_eq!((rivals, links), (&rebuilt.rivals, &rebuilt.links));
-        assert_eq!(*presence, rebuilt.presence);
+        assert_eq!((presence, touched, unsummoned), (&rebuilt.presence, &rebuilt.touched, &rebuilt.unsummoned));
         assert!(areas.covers(&rebuilt.areas), "the grid of areas");
         assert!(*most_held >= rebuilt.most_held);
         assert!(grid.covers(&rebuilt.grid) && paths.covers(&rebuilt.paths), "the grids");

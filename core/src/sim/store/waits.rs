@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::*;
 use crate::library::*;
 use crate::sim::clock::{Subject, Time};
+use crate::sim::geometry::{Capsule, Sector, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Wait {
@@ -50,6 +51,13 @@ pub(crate) enum Progress {
     Swing(Swing),
     /// The value that a `WaitAttribute` last saw.
     Seen(f64),
+    /// The shape that the game has been asked about. `None` takes in everyone.
+    Query(Option<(Capsule, Option<Sector>)>),
+    /// One that the game carries out.
+    Dash {
+        to: Vector,
+        length: Time,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +93,8 @@ pub(crate) struct Swing {
     /// How many tests are behind it.
     pub tests: u64,
     pub hit: SmallVec<[ActorId; 4]>,
+    /// Then it makes no tests, and lasts until the game says.
+    pub is_left_to_game: bool,
 }
 
 impl Wait {

@@ -123,7 +123,7 @@ pub(super) fn deed(recording: &Recording, trace: &Trace, event: &Event) -> Optio
         Happening::Summoned { by, .. } => {
             let doer = match recording.member(event.actor).origin {
                 MemberOrigin::Summoned { action, .. } => doer_words(recording, by, action),
-                MemberOrigin::Scenario { .. } => recording.actor(by).to_string(),
+                MemberOrigin::Scenario { .. } | MemberOrigin::Game { .. } => recording.actor(by).to_string(),
             };
             (format!("was spawned by {doer}"), None)
         }

@@ -48,7 +48,7 @@ impl Parties {
             };
             let group = groups.entry(match &member.origin {
                 MemberOrigin::Scenario { first } => (*first, None),
-                MemberOrigin::Summoned { asset, .. } => (leader, Some(asset)),
+                MemberOrigin::Summoned { asset, .. } | MemberOrigin::Game { asset } => (leader, Some(asset)),
             });
             places.push(group.index());
             group.or_default().push(actor);
@@ -144,7 +144,7 @@ impl Recording {
                     next = own.parent.as_deref();
                 }
             }
-            MemberOrigin::Summoned { asset, .. } => next = Some(asset),
+            MemberOrigin::Summoned { asset, .. } | MemberOrigin::Game { asset } => next = Some(asset),
         }
         while let Some(name) = next
             && lineage.len() <= MAX_CHAIN

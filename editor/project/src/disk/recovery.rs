@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gasworks_core::authoring::{AssetId, Export, Rules, Vitals};
+use gasworks_core::authoring::{AssetId, Export, Rename, Rules, Vitals};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
@@ -38,17 +38,17 @@ pub struct Work {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct KeptSettings(String, Rules, Vec<Export>, #[serde(default)] Vitals);
+struct KeptSettings(String, Rules, Vec<Export>, #[serde(default)] Vitals, #[serde(default)] Vec<Rename>);
 
 impl From<Settings> for KeptSettings {
-    fn from(Settings { name, rules, vitals, exports }: Settings) -> Self {
-        Self(name, rules, exports, vitals)
+    fn from(Settings { name, rules, vitals, exports, renamed }: Settings) -> Self {
+        Self(name, rules, exports, vitals, renamed)
     }
 }
 
 impl From<KeptSettings> for Settings {
-    fn from(KeptSettings(name, rules, exports, vitals): KeptSettings) -> Self {
-        Self { name, rules, vitals, exports }
+    fn from(KeptSettings(name, rules, exports, vitals, renamed): KeptSettings) -> Self {
+        Self { name, rules, vitals, exports, renamed }
     }
 }
 

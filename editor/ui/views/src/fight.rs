@@ -66,7 +66,7 @@ fn selected_summon<'a>(view: &View<'a>, id: &AssetId) -> Option<&'a Name> {
     };
     let [only] = &selected[..] else { return None };
     match &recording.member(recording.actor_called(only)?).origin {
-        MemberOrigin::Summoned { asset, .. } => Some(asset),
+        MemberOrigin::Summoned { asset, .. } | MemberOrigin::Game { asset } => Some(asset),
         MemberOrigin::Scenario { .. } => None,
     }
 }

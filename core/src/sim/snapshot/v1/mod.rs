@@ -14,7 +14,7 @@ pub(super) fn migrate(bytes: &[u8]) -> Option<Save> {
     let timers = state.timers.iter().rev().map(|timer| (timer.alarm, (timer.at, timer.age))).collect();
     let mut migration =
         Migration { catalogue: &catalogue, state: &state, timers, names: Default::default(), runs_begun: 0 };
-    Some(Save { elapsed, keeps_events, world: migration.document()? })
+    Some(Save { elapsed, keeps_events, world: migration.document()?, agents: Vec::new() })
 }
 
 struct Migration<'m> {
@@ -85,8 +85,18 @@ impl Migration<'_> {
             spawned: state.spawned,
             runs_begun: self.runs_begun,
             latest_age: state.serial,
-            game_finds_targets: state.game_finds_targets,
-            game_plays_montages: state.game_plays_montages,
+            settings: Settings {
+                game_finds_targets: state.game_finds_targets,
+                game_plays_montages: state.game_plays_montages,
+                game_swings: false,
+                game_flies_projectiles: false,
+                game_dashes: false,
+                game_tests_areas: false,
+                summon_ai: Ai(true, true, true),
+                think: 0.1,
+                work_per_second: Some(1_000_000),
+            },
+            workload: Workload::default(),
             actors,
             still_referenced: state.still_referenced.clone(),
             referenced_at_last_sweep: state.referenced_at_last_sweep,
@@ -133,6 +143,8 @@ impl Migration<'_> {
             runs: all(&actor.instances, |&key| self.run(actor, key))?,
             buffered: None,
             owner: None,
+            is_summon: false,
+            ai: Ai(false, false, false),
             founder: actor.serial,
             tenure: None,
             gait: if actor.dash.is_some() { Gait::Dash } else { Gait::Still },
@@ -250,7 +262,8 @@ impl Migration<'_> {
                 Progress::Montage { rate, end, next_mark: next_mark as u32, played_to, pace: None }
             }
             Waiting::Swing { reach, radius, start, arc, length, interval, tests, ref hit, .. } => {
-                Progress::Swing { reach, radius, start, arc, length, interval, tests, hit: hit.clone() }
+                let (hit, is_left_to_game) = (hit.clone(), false);
+                Progress::Swing { reach, radius, start, arc, length, interval, tests, hit, is_left_to_game }
             }
             Waiting::Attribute { seen, .. } => Progress::Seen(seen),
         };

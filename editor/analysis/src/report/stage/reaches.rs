@@ -84,7 +84,7 @@ impl<'a> Surveyor<'a> {
                 let name = self.scene.recording.actor(*first);
                 Some((self.scenario.actors.find(name)?, self.id.clone(), FieldPath::of("actors").join(name)))
             }
-            MemberOrigin::Summoned { asset, .. } => {
+            MemberOrigin::Summoned { asset, .. } | MemberOrigin::Game { asset } => {
                 Some((self.bundle.get(asset)?, AssetId::new(Kind::Actor, asset.clone()), FieldPath::default()))
             }
         }

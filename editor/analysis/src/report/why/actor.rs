@@ -67,7 +67,7 @@ impl Explainer<'_> {
                 MemberOrigin::Summoned { action, .. } => {
                     Line::new(format!("It was spawned with {whom} as its target")).at(self.names.site(action))
                 }
-                MemberOrigin::Scenario { .. } => {
+                MemberOrigin::Scenario { .. } | MemberOrigin::Game { .. } => {
                     let field = written("target", |actor| actor.target.is_some());
                     Line { field, ..Line::new(format!("The scenario starts it with {whom} as its target")) }
                 }
