@@ -5,6 +5,7 @@
 
 mod fights;
 mod frames;
+mod games;
 mod growth;
 mod lab;
 mod large;
@@ -39,6 +40,7 @@ fn main() {
     fights::duels(&mut criterion);
     fights::hordes(&mut criterion);
     fights::growth(&mut criterion);
+    games::all(&mut criterion);
     playing::key_to_run(&mut criterion);
     criterion.final_summary();
 }

@@ -62,7 +62,7 @@ fn actors_with_ai_fight_just_as_they_do_in_a_scenario_through_frames_saves_and_r
         }
         let ([x, y], [far_x, far_y]) = (world.place(actors[0])?.0, world.place(actors[2])?.0);
         assert_eq!(actors.map(|actor| Some(health(&world, actor))), previewed[..3]);
-        assert!((((far_x - x).powi(2) + (far_y - y).powi(2)).sqrt() - previewed[3].unwrap()).abs() < 1e-9);
+        assert!((((far_x - x) * (far_x - x) + (far_y - y) * (far_y - y)).sqrt() - previewed[3].unwrap()).abs() < 1e-9);
     }
     Ok(())
 }

@@ -79,6 +79,25 @@ fn a_world_that_is_questioned_and_restored_after_every_call_comes_to_the_same_ev
 }
 
 #[test]
+fn a_world_that_goes_astray_and_is_rolled_back_after_every_call_comes_to_the_same_events_and_bytes() {
+    for (seed, text, _) in games(120) {
+        let (mut dice, other) = (Dice(!seed), Arc::new(Library::from_ron(&random_game(seed + 1)).unwrap()));
+        let disturbed = play(&text, seed, |world, actors| {
+            let (snapshot, mut actors) = (world.snapshot(), actors.to_vec());
+            for _ in 0..2 {
+                _ = make_a_call(world, &mut actors, &mut dice);
+            }
+            if dice.below(50) == 0 {
+                world.swap_library(other.clone());
+            }
+            world.roll_back(&snapshot);
+            verify_indexes(world);
+        });
+        assert!(disturbed == play(&text, seed, |_, _| {}), "game {seed}");
+    }
+}
+
+#[test]
 fn a_recording_replays_to_the_same_writes_wherever_it_began() {
     let mut count = 0;
     for (seed, text, _) in games(120) {

@@ -53,6 +53,11 @@ pub(super) struct CheckedApplication {
 }
 
 impl CheckedApplication {
+    /// The same from another source to another target.
+    pub fn between(&self, [source, target]: [ActorId; 2]) -> Self {
+        Self { caller: Spec { source, ..self.caller.clone() }, target, ..*self }
+    }
+
     #[inline]
     pub fn apply(&self, sim: &mut Sim) -> ApplyResult {
         let &Self { effect, ref caller, target, stacks } = self;

@@ -75,12 +75,12 @@ impl Forecast {
 
 /// # Forecasts
 ///
-/// Each is tried on a copy of the world, in which both actors stand still, nobody else acts, and the stage finds what is
-/// hit. It follows all that is set off `within` that time, such as a projectile and the burn that it leaves. The copy has
-/// dice of its own, so a forecast gives no roll away, and stays the same while the actors do.
+/// Each is tried in a small world of its own: the two actors, who stand still and start nothing else, and those that their
+/// effects come from or reach. The stage finds what is hit there. It follows all that is set off `within` that time, such as
+/// a projectile and the burn that it leaves.
 ///
-/// A try costs about as much as a clone, and what rolls dice is tried 100 times. So ask when a tooltip opens, and not in
-/// every frame.
+/// That world has its own dice, so a forecast gives no roll away. What rolls dice is tried 100 times, so ask when a tooltip
+/// opens, and not in every frame.
 impl World {
     /// What an ability would do to the target, were nothing in its way, not even its cost or its cooldown.
     pub fn forecast_ability(
@@ -91,7 +91,7 @@ impl World {
         within: Duration,
     ) -> Result<Forecast, Error> {
         let ((actor, ability), target) = (self.find_ability(actor, ability)?, self.store().find_actor(target)?);
-        Ok(self.forecast([actor, target], within, &|sim| sim.force_activation(actor, ability, target)))
+        Ok(self.forecast([actor, target], within, &|sim, [actor, target]| sim.force_activation(actor, ability, target)))
     }
 
     /// What an effect, given as an [`EffectKey`] or an [`Application`], would do to the target.
@@ -103,13 +103,16 @@ impl World {
         within: Duration,
     ) -> Result<Forecast, Error> {
         let checked = self.check_application(&effect.into(), source, target)?;
-        Ok(self.forecast([checked.caller.source, checked.target], within, &|sim| _ = checked.apply(sim)))
+        Ok(self.forecast([checked.caller.source, checked.target], within, &|sim, actors| {
+            _ = checked.between(actors).apply(sim)
+        }))
     }
 
-    fn forecast(&self, actors @ [_, target]: [ActorId; 2], within: Duration, start: &dyn Fn(&mut Sim)) -> Forecast {
+    fn forecast(&self, actors: [ActorId; 2], within: Duration, start: &dyn Fn(&mut Sim, [ActorId; 2])) -> Forecast {
+        let ((excerpt, actors), within) = (self.sim().excerpt(actors), Time::from_duration(within));
         let (mut trials, mut work) = (Vec::<Trial>::new(), 0);
         for number in 0..MOST_TRIES {
-            let trial = self.sim().stilled(actors).try_out(number, target, Time::from_duration(within), start);
+            let trial = excerpt.clone().try_out(number, actors[1], within, |sim| start(sim, actors));
             work += trial.work;
             trials.push(trial);
             if !trials[0].is_random || work > MOST_WORK {

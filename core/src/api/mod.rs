@@ -10,6 +10,7 @@ mod hud;
 mod places;
 #[expect(missing_docs, reason = "a playtest is only for the editor")]
 pub(crate) mod recording;
+mod rollback;
 mod saving;
 mod tasks;
 mod text;
@@ -23,6 +24,7 @@ pub use forecast::{Change, Forecast};
 pub use hud::{AbilityStatus, Buff, Cost, Countdown};
 pub use places::Projectile;
 pub(crate) use recording::{ActorCall, Call, EntryCall, Part, TaskCall};
+pub use rollback::Snapshot;
 use tasks::point;
 
 #[cfg(doc)]
@@ -39,7 +41,7 @@ use crate::{ActorHandle, Ai, Dropped, EntryHandle, Error, Event, Obstacles, Task
 /// Actors, and everything that is happening to them.
 ///
 /// The same library, seed and calls always give the same results, on every platform. A clone
-/// carries on exactly as the original would, which is all that rollback needs.
+/// carries on exactly as the original would.
 #[derive(Clone, Debug)]
 pub struct World {
     game: OwnedGame,

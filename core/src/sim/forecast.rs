@@ -2,8 +2,9 @@
 
 use super::Sim;
 use super::actors::rng;
-use super::clock::{Subject, Time};
+use super::clock::Time;
 use super::observe::{Happening, Observer};
+use super::snapshot::{Carryover, Document};
 use super::store::{Aim, LeftToGame, Payload};
 use crate::library::*;
 
@@ -23,25 +24,16 @@ pub(crate) struct Trial {
 }
 
 impl<'l> Sim<'l> {
-    /// A copy in which nobody decides anything, and only these two actors' time passes.
-    pub fn stilled(&self, actors: [ActorId; 2]) -> Self {
+    /// A small world with these two actors as they stand, and their ids in it. Nobody decides anything there.
+    pub fn excerpt(&self, [source, target]: [ActorId; 2]) -> (Self, [ActorId; 2]) {
         let mut copy = Sim::new(self.library, 0, Observer::Nothing, Default::default());
-        (copy.store, copy.clock) = (self.store.clone(), self.clock.clone());
+        copy.load(&Document::excerpt(self.library, &self.store, &self.clock, &[source, target]), Carryover::default());
         copy.store.settings_mut().left_to_game = LeftToGame::default();
-        let entries = &self.store.entries;
-        copy.clock.sweep(&|timer| match timer.subject {
-            Subject::Tick(entry) | Subject::Expiry(entry) => {
-                entries.get(entry).is_some_and(|entry| actors.contains(&entry.target))
-            }
-            _ => false,
-        });
-        // The facts now call for timers that the clock lacks.
-        copy.scratch.chains_until_verifying = usize::MAX;
         copy.scratch.waives_price = true;
-        for actor in actors {
+        for actor in copy.store.actors.ids() {
             copy.chain(|copy| copy.halt(actor));
         }
-        copy
+        (copy, [ActorId::at(0), ActorId::at(usize::from(target != source))])
     }
 
     /// Whatever stands in its way.

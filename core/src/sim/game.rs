@@ -4,6 +4,7 @@ use super::Sim;
 use super::agents::Agents;
 use super::clock::Time;
 use super::snapshot::{Carryover, Document, Memory};
+use super::store::Facts;
 use crate::library::Library;
 
 #[derive(Debug)]
@@ -32,6 +33,13 @@ impl<'l> Game<'l> {
             game.finish_call();
         }
         game
+    }
+
+    /// Puts facts of the same library in the place of its own.
+    pub fn roll_back(&mut self, facts: Facts, now: Time, memories: &[Memory]) {
+        self.sim.store.take_on(self.sim.library, facts, now);
+        self.sim.rebuild_timers(now);
+        self.agents = Agents::of_game(&mut self.sim, memories);
     }
 
     /// What a call has set off for this same instant runs too, as after a scenario's step (T2). Agents wait for the next

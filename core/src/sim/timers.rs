@@ -63,7 +63,7 @@ impl Sim<'_> {
     /// All that can have a timer. A client's entries and actors change only as the server says.
     fn subjects(&self) -> Vec<Subject> {
         let Facts { actors, entries, waits, delayed, projectiles, .. } = &*self.store;
-        let mut subjects = Vec::new();
+        let mut subjects = Vec::with_capacity(most_timers(&self.store));
         if !self.is_a_client() {
             subjects.extend(entries.iter().flat_map(|(entry, _)| [Subject::Tick(entry), Subject::Expiry(entry)]));
             subjects.extend(actors.ids().flat_map(|actor| [Subject::Tenure(actor), Subject::Place(actor)]));
@@ -77,7 +77,7 @@ impl Sim<'_> {
 
     /// After the facts were replaced.
     pub(super) fn rebuild_timers(&mut self, now: Time) {
-        self.clock.reset(now);
+        self.clock.recycle(now);
         for subject in self.subjects() {
             if let Some(timer) = timer_of(&self.store, subject) {
                 self.clock.set(timer);

@@ -82,6 +82,12 @@ impl Clock {
         (self.now, self.reached) = (now, Order::LAST);
     }
 
+    /// The same, for a world that is about as large as it was.
+    pub fn recycle(&mut self, now: Time) {
+        self.queue.recycle();
+        (self.now, self.reached) = (now, Order::LAST);
+    }
+
     #[inline(always)]
     pub fn now(&self) -> Time {
         self.now

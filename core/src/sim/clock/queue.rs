@@ -61,6 +61,23 @@ impl Queue {
         self.crowd = None;
     }
 
+    /// Empties it for about as many timers again, and keeps the memory of its short lists.
+    pub fn recycle(&mut self) {
+        self.few.clear();
+        let Some(Crowd { filed, instants, sorted, sorted_at: _, taken, late, spare, len }) = self.crowd.as_deref_mut()
+        else {
+            return;
+        };
+        for (_, mut timers) in filed.drain().filter(|(_, timers)| timers.capacity() <= FEW) {
+            timers.clear();
+            spare.push(timers);
+        }
+        instants.clear();
+        sorted.clear();
+        late.clear();
+        (*taken, *len) = (0, 0);
+    }
+
     #[inline(always)]
     pub fn push(&mut self, timer: Timer, now: Time) {
         match &mut self.crowd {

@@ -29,12 +29,19 @@ struct Writer<'w> {
     names: IndexSet<Named<'w>, FxBuildHasher>,
     /// For each actor, whether anything refers to it.
     is_named: Vec<bool>,
+    /// For an excerpt: those that it has to hold, in their places there.
+    excerpt: Option<IndexSet<ActorId, FxBuildHasher>>,
 }
 
 impl Document {
     /// Between chains.
     pub fn of(library: &Library, store: &Store, clock: &Clock) -> Self {
         Writer::new(library, store, clock).document()
+    }
+
+    /// With only these actors, in this order, and then those that their facts name. Nothing is in transit in it.
+    pub fn excerpt(library: &Library, store: &Store, clock: &Clock, actors: &[ActorId]) -> Self {
+        Writer { excerpt: Some(actors.iter().copied().collect()), ..Writer::new(library, store, clock) }.document()
     }
 }
 
@@ -92,7 +99,8 @@ fn role(who: Who) -> saved::Role {
 
 impl<'w> Writer<'w> {
     fn new(library: &'w Library, store: &'w Store, clock: &'w Clock) -> Self {
-        Self { library, store, clock, names: IndexSet::default(), is_named: vec![false; store.actors.len()] }
+        let is_named = vec![false; store.actors.len()];
+        Self { library, store, clock, names: IndexSet::default(), is_named, excerpt: None }
     }
 
     fn name(&mut self, named: Named<'w>) -> NameRef {
@@ -110,7 +118,19 @@ impl<'w> Writer<'w> {
 
     fn actor_ref(&mut self, actor: ActorId) -> ActorRef {
         self.is_named[actor.index()] = true;
-        actor.index() as ActorRef
+        self.place_of(actor)
+    }
+
+    fn place_of(&mut self, actor: ActorId) -> ActorRef {
+        self.excerpt.as_mut().map_or(actor.index(), |held| held.insert_full(actor).0) as ActorRef
+    }
+
+    /// An excerpt grows as it is written.
+    fn actor_at(&self, place: usize) -> Option<ActorId> {
+        match &self.excerpt {
+            Some(held) => held.get_index(place).copied(),
+            None => (place < self.store.actors.len()).then(|| ActorId::at(place)),
+        }
     }
 
     fn document(&mut self) -> Document {
@@ -122,12 +142,12 @@ impl<'w> Writer<'w> {
             latest_age,
             settings: chosen,
             ref workload,
-            ref actors,
             despawned: Despawned { ref still_referenced, referenced_at_last_sweep, ref vacant },
             ref name_numbers,
             ref delayed,
             ref projectiles,
             // Each of these is written with what it belongs to.
+            actors: _,
             values: _,
             entries: _,
             runs: _,
@@ -135,13 +155,19 @@ impl<'w> Writer<'w> {
             variables: _,
             trails: _,
         } = &**store;
-        let actors = actors.ids().map(|actor| self.actor(actor)).collect();
-        let mut delayed: Vec<&Delayed> = delayed.iter().map(|(_, delayed)| delayed).collect();
+        let (mut actors, is_whole) = (Vec::new(), self.excerpt.is_none());
+        while let Some(actor) = self.actor_at(actors.len()) {
+            actors.push(self.actor(actor));
+        }
+        let mut delayed: Vec<&Delayed> = delayed.iter().take_while(|_| is_whole).map(|(_, delayed)| delayed).collect();
         delayed.sort_by_key(|delayed| delayed.age);
         let delayed = delayed.into_iter().map(|delayed| self.delayed(delayed)).collect();
-        let projectiles = store.in_flight().map(|projectile| self.projectile(&projectiles[projectile])).collect();
+        let projectiles =
+            store.in_flight().take_while(|_| is_whole).map(|id| self.projectile(&projectiles[id])).collect();
         let workload = self.workload(workload);
-        let places = |actors: &[ActorId]| actors.iter().map(|actor| actor.index() as ActorRef).collect();
+        let places = |actors: &[ActorId]| {
+            actors.iter().take_while(|_| is_whole).map(|actor| actor.index() as ActorRef).collect()
+        };
         Document {
             fingerprint: self.library.catalogue.fingerprint,
             names: self.names.iter().map(|&named| saved_name(self.library, named)).collect(),
@@ -259,7 +285,7 @@ impl<'w> Writer<'w> {
             runs,
             buffered: buffered.as_deref().map(|buffered| self.buffered(buffered)),
             // See `named_actors`.
-            owner: owner.map(|owner| owner.index() as ActorRef),
+            owner: owner.map(|owner| self.place_of(owner)),
             is_summon,
             ai: ai.into(),
             founder,

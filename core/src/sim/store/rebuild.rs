@@ -8,39 +8,46 @@ use crate::sim::index::Freshness;
 impl Store {
     /// The facts have to be those of a moment between two chains.
     pub fn from_facts(library: &Library, facts: Facts, now: Time) -> Self {
-        let mut store = Self { facts, stride: library.attributes.len() as u32, ..Self::default() };
-        for actor in store.facts.actors.ids() {
-            store.index_actor(library, actor, now);
-        }
-        for actor in store.facts.actors.ids() {
-            store.index_own_facts(library, actor);
-        }
-        let runs: Vec<RunId> = store.facts.runs.iter().map(|(run, _)| run).collect();
-        for run in runs {
-            store.list_run(library, run, true, &mut |_, _, _| {});
-        }
-        let entries: Vec<EntryId> = store.facts.entries.iter().map(|(entry, _)| entry).collect();
-        for entry in entries {
-            store.index_entry(library, entry);
-            store.index_area(library, entry, now);
-        }
-        let waits: Vec<WaitId> = store.facts.waits.iter().map(|(wait, _)| wait).collect();
-        for wait in waits {
-            let Wait { owner, skips_to, ref open_windows, .. } = store.facts.waits[wait];
-            store.hold_tags(library, owner, &open_windows.clone(), true, &mut |_, _, _| {});
-            store.list_wait(library, wait, true);
-            store.set_skip(wait, skips_to);
-        }
-        let projectiles: Vec<ProjectileId> = store.facts.projectiles.iter().map(|(flying, _)| flying).collect();
-        for projectile in projectiles {
-            store.list_projectile(library, projectile, true);
-        }
-        let delayed: Vec<DelayedId> = store.facts.delayed.iter().map(|(delayed, _)| delayed).collect();
-        for delayed in delayed {
-            store.list_delayed(delayed, true);
-        }
-        store.forget_signals();
+        let mut store = Self::default();
+        store.take_on(library, facts, now);
         store
+    }
+
+    /// The same in the memory of its own indexes, if those were of this library. No sleeper stays.
+    pub fn take_on(&mut self, library: &Library, facts: Facts, now: Time) {
+        self.index.clear();
+        (self.facts, self.stride) = (facts, library.attributes.len() as u32);
+        for actor in self.facts.actors.ids() {
+            self.index_actor(library, actor, now);
+        }
+        for actor in self.facts.actors.ids() {
+            self.index_own_facts(library, actor);
+        }
+        let runs: Vec<RunId> = self.facts.runs.iter().map(|(run, _)| run).collect();
+        for run in runs {
+            self.list_run(library, run, true, &mut |_, _, _| {});
+        }
+        let entries: Vec<EntryId> = self.facts.entries.iter().map(|(entry, _)| entry).collect();
+        for entry in entries {
+            self.index_entry(library, entry);
+            self.index_area(library, entry, now);
+        }
+        let waits: Vec<WaitId> = self.facts.waits.iter().map(|(wait, _)| wait).collect();
+        for wait in waits {
+            let Wait { owner, skips_to, ref open_windows, .. } = self.facts.waits[wait];
+            self.hold_tags(library, owner, &open_windows.clone(), true, &mut |_, _, _| {});
+            self.list_wait(library, wait, true);
+            self.set_skip(wait, skips_to);
+        }
+        let projectiles: Vec<ProjectileId> = self.facts.projectiles.iter().map(|(flying, _)| flying).collect();
+        for projectile in projectiles {
+            self.list_projectile(library, projectile, true);
+        }
+        let delayed: Vec<DelayedId> = self.facts.delayed.iter().map(|(delayed, _)| delayed).collect();
+        for delayed in delayed {
+            self.list_delayed(delayed, true);
+        }
+        self.forget_signals();
     }
 
     fn index_own_facts(&mut self, library: &Library, actor: ActorId) {
