@@ -3,40 +3,50 @@
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use gasworks_core::ActorHandle;
+use bevy_math::Vec3;
+use bevy_reflect::Reflect;
+use bevy_transform::components::Transform;
+use gasworks_core::{ActorHandle, Ai};
 
+use crate::places::InStep;
 use crate::requests::Request;
-use crate::{ActorError, Simulation};
+use crate::{ActiveEffects, ActorError, ActorTags, Attributes, Simulation};
 
 /// Makes an entity an actor of the [`Simulation`], as soon as the bundle has loaded.
 ///
 /// Despawning the entity, or removing or replacing the component, despawns the actor.
 /// An actor that cannot spawn sends a [`CommandFailed`](crate::CommandFailed).
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
 #[component(immutable, on_insert = spawn, on_discard = despawn)]
+#[require(Attributes, ActorTags, ActiveEffects, InStep)]
+#[reflect(Component)]
 #[must_use]
 pub struct Actor {
-    origin: Origin,
+    /// With neither this nor `existing`, the plugin has tied the entity to its actor already.
+    template: Option<String>,
+    #[reflect(ignore)]
+    existing: Option<ActorHandle>,
     name: Option<String>,
     level: Option<f64>,
-}
-
-#[derive(Clone, Debug)]
-enum Origin {
-    Template(String),
-    Existing(ActorHandle),
+    #[reflect(ignore)]
+    ai: Option<Ai>,
 }
 
 impl Actor {
-    /// A new actor, made from the bundle's `Actor` asset of this name.
+    /// A new actor, made from the bundle's `Actor` asset of this name. If places are followed, it starts at its
+    /// entity's `Transform`.
     pub fn new(template: impl Into<String>) -> Self {
-        Self { origin: Origin::Template(template.into()), name: None, level: None }
+        Self { template: Some(template.into()), ..Self::tied() }
     }
 
     /// An actor that the simulation has already, such as one from a [restored](Simulation::restore) save.
     /// Any other entity that had it loses it.
     pub fn existing(actor: ActorHandle) -> Self {
-        Self { origin: Origin::Existing(actor), name: None, level: None }
+        Self { existing: Some(actor), ..Self::tied() }
+    }
+
+    pub(crate) fn tied() -> Self {
+        Self { template: None, existing: None, name: None, level: None, ai: None }
     }
 
     /// Sets the name that seeds a new actor's random numbers.
@@ -51,29 +61,38 @@ impl Actor {
         Self { level: Some(level), ..self }
     }
 
-    fn into_handle(self, simulation: &mut Simulation) -> Result<ActorHandle, ActorError> {
-        Ok(match self.origin {
-            // Any read refuses a stale handle.
-            Origin::Existing(actor) => simulation.level(actor).map(|_| actor)?,
-            Origin::Template(template) => {
+    /// Sets what it decides for itself. With [`Ai::ALL`] it is an enemy that fights as it does in the editor.
+    pub fn ai(self, ai: Ai) -> Self {
+        Self { ai: Some(ai), ..self }
+    }
+
+    fn tie(self, simulation: &mut Simulation, entity: Entity, translation: Option<Vec3>) -> Result<(), ActorError> {
+        let actor = match (self.template, self.existing) {
+            (Some(template), _) => {
                 let name = self.name.unwrap_or_else(|| simulation.new_name());
-                match self.level {
-                    Some(level) => simulation.spawn_at_level(&template, &name, level)?,
-                    None => simulation.spawn(&template, &name)?,
+                let position = simulation.followed_places().zip(translation).map(|(places, at)| places.to_plane(at));
+                match (position, self.level) {
+                    (Some(position), level) => simulation.spawn_at(&template, &name, position, level)?,
+                    (None, Some(level)) => simulation.spawn_at_level(&template, &name, level)?,
+                    (None, None) => simulation.spawn(&template, &name)?,
                 }
             }
-        })
+            // Any read refuses a stale handle.
+            (None, Some(actor)) => simulation.level(actor).map(|_| actor)?,
+            (None, None) => return Ok(()),
+        };
+        simulation.tie(entity, actor);
+        Ok(self.ai.map_or(Ok(()), |ai| simulation.set_ai(actor, ai))?)
     }
 }
 
 fn spawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let Some(actor) = world.get::<Actor>(entity).cloned() else { return };
-    let request = Request::new(entity, "spawn", move |simulation| {
-        let actor = actor.into_handle(simulation)?;
-        simulation.tie(entity, actor);
-        Ok(())
-    });
-    request.submit(&mut world);
+    if let Some(mut in_step) = world.get_mut::<InStep>(entity) {
+        *in_step = if actor.template.is_some() { InStep::Unread } else { InStep::Unwritten };
+    }
+    let translation = world.get::<Transform>(entity).map(|transform| transform.translation);
+    Request::new(entity, "spawn", move |simulation| actor.tie(simulation, entity, translation)).submit(&mut world);
 }
 
 fn despawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

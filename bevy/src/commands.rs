@@ -1,7 +1,8 @@
 //! What `Commands` can tell an actor to do.
 
 use bevy_ecs::prelude::*;
-use gasworks_core::ActorHandle;
+use bevy_math::Vec3;
+use gasworks_core::{ActorHandle, Ai};
 
 use crate::requests::Request;
 use crate::{ActorError, Simulation};
@@ -24,17 +25,29 @@ pub trait ActorCommands: Sealed {
     /// If something is in the way, the event [`Failed`](gasworks_core::EventKind::Failed) says what.
     fn activate(&mut self, ability: impl Into<String>, target: Option<Entity>) -> &mut Self;
 
+    /// The same, aimed at a point of the game's space.
+    fn activate_at(&mut self, ability: impl Into<String>, point: Vec3) -> &mut Self;
+
     /// Cancels every run of an ability.
     fn cancel(&mut self, ability: impl Into<String>) -> &mut Self;
 
     /// Presses an input. That wakes the abilities that wait for it, and activates those that are on it.
     fn press(&mut self, input: impl Into<String>) -> &mut Self;
 
+    /// The same, aimed at a point of the game's space.
+    fn press_at(&mut self, input: impl Into<String>, point: Vec3) -> &mut Self;
+
     /// Lets go of an input.
     fn release(&mut self, input: impl Into<String>) -> &mut Self;
 
     /// Sends this entity a gameplay event, in which formulas see `other` as the other actor.
     fn send_event(&mut self, tag: impl Into<String>, value: f64, other: Option<Entity>) -> &mut Self;
+
+    /// Sets what it decides for itself.
+    fn set_ai(&mut self, ai: Ai) -> &mut Self;
+
+    /// Has it walk this way at its `movement`'s speed, or stand for a zero. With `None`, that is up to its AI again.
+    fn steer(&mut self, way: Option<Vec3>) -> &mut Self;
 
     /// Makes any other calls on this entity's actor, in turn with the other commands.
     ///
@@ -82,6 +95,14 @@ impl ActorCommands for EntityCommands<'_> {
         })
     }
 
+    fn activate_at(&mut self, ability: impl Into<String>, point: Vec3) -> &mut Self {
+        let ability = ability.into();
+        queue(self, "activate_at", move |simulation, actor| {
+            let (ability, place) = (simulation.library().ability(&ability)?, simulation.places().to_plane(point));
+            Ok(simulation.activate_at(actor, ability, place).map(drop)?)
+        })
+    }
+
     fn cancel(&mut self, ability: impl Into<String>) -> &mut Self {
         let ability = ability.into();
         queue(self, "cancel", move |simulation, actor| {
@@ -95,6 +116,25 @@ impl ActorCommands for EntityCommands<'_> {
         queue(self, "press", move |simulation, actor| {
             let input = simulation.library().tag(&input)?;
             Ok(simulation.press(actor, input)?)
+        })
+    }
+
+    fn press_at(&mut self, input: impl Into<String>, point: Vec3) -> &mut Self {
+        let input = input.into();
+        queue(self, "press_at", move |simulation, actor| {
+            let (input, place) = (simulation.library().tag(&input)?, simulation.places().to_plane(point));
+            Ok(simulation.press_at(actor, input, place)?)
+        })
+    }
+
+    fn set_ai(&mut self, ai: Ai) -> &mut Self {
+        queue(self, "set_ai", move |simulation, actor| Ok(simulation.set_ai(actor, ai)?))
+    }
+
+    fn steer(&mut self, way: Option<Vec3>) -> &mut Self {
+        queue(self, "steer", move |simulation, actor| {
+            let way = way.map(|way| simulation.places().to_plane(way));
+            Ok(simulation.steer(actor, way)?)
         })
     }
 

@@ -1,7 +1,8 @@
 //! Runs the effects and abilities of a Gasworks bundle in a Bevy game.
 //!
 //! Add [`GasworksPlugin`], give entities an [`Actor`], tell them what to do with [`ActorCommands`],
-//! and read what happens from [`ActorEvent`] and [`ActorCue`]. [`Simulation`] has all the rest.
+//! query their [`Attributes`], [`ActorTags`] and [`ActiveEffects`], and read or observe [`ActorEvent`] and [`ActorCue`].
+//! [`Simulation`] has all the rest.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -23,19 +24,27 @@
 
 mod actor;
 mod commands;
+mod components;
 mod loader;
 mod messages;
+mod places;
 mod plugin;
+mod projectiles;
 mod requests;
 mod simulation;
+mod summons;
 
 pub use actor::Actor;
 pub use commands::ActorCommands;
+pub use components::{ActiveEffect, ActiveEffects, ActorTags, AttributeValue, Attributes};
 pub use gasworks_core;
 pub use loader::LibraryAsset;
 pub use messages::{ActorCue, ActorEvent, CommandFailed};
+pub use places::Places;
 pub use plugin::{GasworksPlugin, GasworksSystems};
+pub use projectiles::Projectile;
 pub use simulation::{ActorError, Simulation};
+pub use summons::Summon;
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -1,16 +1,18 @@
-//! The core's events as Bevy messages.
+//! The core's events as Bevy messages, and as events for observers.
 
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use gasworks_core::{CueMoment, Event, EventKind, TagKey};
 
-use crate::{ActorError, Simulation};
+use crate::{ActorError, Simulation, summons};
 
 /// Something happened to an entity's actor. Every event of the simulation is sent, in order, cues included.
 ///
+/// Read it as a message, or observe it on the entity. Observers run once the entity's components are up to date.
 /// The last events of an actor come after its entity has despawned. An actor without an entity sends none.
-#[derive(Message, Clone, Debug, PartialEq)]
+#[derive(Message, EntityEvent, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorEvent {
     /// Whom it happened to.
@@ -22,7 +24,9 @@ pub struct ActorEvent {
 }
 
 /// Something to show or play on an entity. [`cue_details`](gasworks_core::Library::cue_details) gives its `Cue` asset.
-#[derive(Message, Clone, Debug, PartialEq)]
+///
+/// Read it as a message, or observe it on the entity.
+#[derive(Message, EntityEvent, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorCue {
     /// Whom it plays on. If this cue stops because the entity despawned, the entity is gone already.
@@ -56,27 +60,38 @@ pub struct CommandFailed {
     pub error: ActorError,
 }
 
-/// Messages that are about to be sent.
-#[derive(Default)]
-pub(crate) struct Outbox {
-    pub events: Vec<ActorEvent>,
-    pub cues: Vec<ActorCue>,
+/// What has been sent as messages, and observers have yet to hear of.
+#[derive(Resource, Default)]
+pub(crate) struct Unobserved(Vec<(ActorEvent, Option<ActorCue>)>);
+
+/// Sends all that has happened as messages.
+pub(crate) fn deliver(world: &mut DeferredWorld) {
+    for Event { time, actor, kind, .. } in world.resource_mut::<Simulation>().bypass_change_detection().take_events() {
+        match &kind {
+            EventKind::Fault { message, .. } | EventKind::RanAway { message, .. } => log::warn!("{message}"),
+            EventKind::Spawned { summon, template, .. } if world.resource::<Simulation>().entity(*summon).is_none() => {
+                summons::spawn_entity(world, *summon, template);
+            }
+            _ => {}
+        }
+        let simulation = world.resource::<Simulation>();
+        let Some(entity) = simulation.entity(actor) else { continue };
+        let mut cue = None;
+        if let EventKind::Cue { tag, moment, source, level, magnitude, .. } = kind {
+            cue = Some(ActorCue { entity, time, tag, moment, source: simulation.entity(source), level, magnitude });
+            world.write_message_batch(cue.clone());
+        }
+        let event = ActorEvent { entity, time, kind };
+        world.write_message(event.clone());
+        world.resource_mut::<Unobserved>().0.push((event, cue));
+    }
 }
 
-impl Outbox {
-    pub fn drain(simulation: &mut Simulation) -> Self {
-        let mut outbox = Self::default();
-        for Event { time, actor, kind, .. } in simulation.drain_events().collect::<Vec<_>>() {
-            if let EventKind::Fault { message, .. } = &kind {
-                log::warn!("{message}");
-            }
-            let Some(entity) = simulation.entity(actor) else { continue };
-            if let EventKind::Cue { tag, moment, source, level, magnitude, .. } = kind {
-                let source = simulation.entity(source);
-                outbox.cues.push(ActorCue { entity, time, tag, moment, source, level, magnitude });
-            }
-            outbox.events.push(ActorEvent { entity, time, kind });
+pub(crate) fn trigger_observers(world: &mut World) {
+    for (event, cue) in std::mem::take(&mut world.resource_mut::<Unobserved>().0) {
+        world.trigger(event);
+        if let Some(cue) = cue {
+            world.trigger(cue);
         }
-        outbox
     }
 }

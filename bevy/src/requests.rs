@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
-use crate::messages::Outbox;
+use crate::messages::deliver;
 use crate::{ActorError, CommandFailed, Simulation};
 
 type Call = Box<dyn FnOnce(&mut Simulation) -> Result<(), ActorError> + Send + Sync>;
@@ -37,9 +37,7 @@ impl Request {
             return world.resource_mut::<Backlog>().0.push(self);
         }
         let result = (self.call)(&mut simulation);
-        let Outbox { events, cues } = Outbox::drain(&mut simulation);
-        world.write_message_batch(events);
-        world.write_message_batch(cues);
+        deliver(world);
         if let Err(error) = result {
             log::error!("`{command}` on entity {entity} failed: {error}");
             world.write_message(CommandFailed { entity, command, error });

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use bevy_ecs::resource::Resource;
-use gasworks_core::{ActorHandle, Error, Library, World};
+use gasworks_core::{ActorHandle, Error, Event, Library, World};
+
+use crate::Places;
 
 /// The [`gasworks_core::World`] that the plugin runs, which it dereferences to.
 ///
@@ -22,6 +24,10 @@ pub struct Simulation {
     actors: EntityHashMap<ActorHandle>,
     entities: HashMap<ActorHandle, Entity>,
     named_in_step: u64,
+    followed_places: Option<Places>,
+    /// The first events of a restored world wait for their actors to be given entities, and then to be sent.
+    unheard: HashMap<ActorHandle, Vec<Event>>,
+    overdue: Vec<Event>,
 }
 
 /// Why something could not be done to an entity's actor.
@@ -52,21 +58,35 @@ impl Simulation {
         self.entities.get(&actor).copied()
     }
 
+    /// How the plane lies in the game's space. It is [`Places::XY`] unless the plugin was given another.
+    pub fn places(&self) -> Places {
+        self.followed_places.unwrap_or(Places::XY)
+    }
+
     /// Replaces the world with one that [`save`](World::save) made. After an error nothing has changed.
     ///
     /// No entity has an actor afterwards, so the old entities can be despawned at any time.
-    /// Tie entities to the saved actors with [`Actor::existing`](crate::Actor::existing).
+    /// Tie entities to the saved actors with [`Actor::existing`](crate::Actor::existing). Each is then asked again
+    /// for what is pending, and summons get new entities by themselves. What was dropped is logged, and a recording starts
+    /// anew.
     pub fn restore(&mut self, save: &[u8]) -> Result<(), Error> {
         if !self.is_loaded {
             return Err(Error::Misuse("a save cannot be restored until the bundle has loaded"));
         }
+        let was_recording = self.is_recording();
         self.world = World::restore(self.library().clone(), save)?;
-        self.actors.clear();
-        self.entities.clear();
+        (self.actors, self.entities, self.unheard, self.overdue) = Default::default();
+        for event in self.world.drain_events() {
+            self.unheard.entry(event.actor).or_default().push(event);
+        }
+        self.log_dropped();
+        if was_recording {
+            self.start_recording();
+        }
         Ok(())
     }
 
-    pub(crate) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64, followed_places: Option<Places>) -> Self {
         let empty = Library::from_ron("Bundle(format: 1)").expect("an empty bundle has no errors");
         Self {
             world: World::new(Arc::new(empty), seed),
@@ -74,12 +94,34 @@ impl Simulation {
             actors: EntityHashMap::default(),
             entities: HashMap::new(),
             named_in_step: 0,
+            followed_places,
+            unheard: HashMap::new(),
+            overdue: Vec::new(),
+        }
+    }
+
+    pub(crate) fn followed_places(&self) -> Option<Places> {
+        self.followed_places
+    }
+
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
+        self.overdue.drain(..).chain(self.world.drain_events()).collect()
+    }
+
+    fn log_dropped(&self) {
+        let mut told = std::collections::HashSet::new();
+        for dropped in self.dropped().iter().filter(|dropped| told.insert((dropped.kind, &dropped.name))) {
+            log::warn!("{dropped}");
         }
     }
 
     pub(crate) fn load(&mut self, library: Arc<Library>) {
         self.world.swap_library(library);
-        self.is_loaded = true;
+        self.log_dropped();
+        // One that began before there were any assets has to hold these.
+        if !std::mem::replace(&mut self.is_loaded, true) && self.is_recording() {
+            self.start_recording();
+        }
     }
 
     pub(crate) fn step(&mut self, by: Duration) {
@@ -102,6 +144,7 @@ impl Simulation {
             self.actors.remove(&earlier);
         }
         self.actors.insert(entity, actor);
+        self.overdue.extend(self.unheard.remove(&actor).into_iter().flatten());
     }
 
     pub(crate) fn untie(&mut self, entity: Entity) {

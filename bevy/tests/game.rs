@@ -62,15 +62,23 @@ fn listen<M: Message + Clone>(app: &mut App) {
 impl Game {
     /// Its bundle is not there yet, and it has found that out.
     pub fn without_file(path: &'static str) -> Self {
+        Self::with_places(path, None)
+    }
+
+    pub fn with_places(path: &'static str, places: Option<Places>) -> Self {
         // All tests share the one logger, which the first of them sets.
         if log::set_logger(&LOG).is_ok() {
             log::set_max_level(log::LevelFilter::Warn);
         }
         let (mut app, files) = (App::new(), Dir::default());
-        let root = files.clone();
+        let (root, plugin) = (files.clone(), GasworksPlugin::new(path).seed(SEED));
         let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
         app.register_asset_source(AssetSourceId::Default, source)
-            .add_plugins((MinimalPlugins, AssetPlugin::default(), GasworksPlugin::new(path).seed(SEED)))
+            .add_plugins((
+                MinimalPlugins,
+                AssetPlugin::default(),
+                places.map_or(plugin.clone(), |places| plugin.places(places)),
+            ))
             .insert_resource(Time::<Fixed>::from_duration(STEP))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
         listen::<ActorEvent>(&mut app);

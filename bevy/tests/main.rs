@@ -2,8 +2,10 @@
 
 mod actors;
 mod commands;
+mod components;
 mod game;
 mod loading;
+mod places;
 mod time;
 
 #[test]
