@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gasworks_core::authoring::{Bundle, FORMAT};
+use gasworks_core::authoring::{Bundle, FORMAT, RenameKind};
 use gasworks_core::{ActorHandle, Library, World};
 use gasworks_exchange::Exporter;
 use gasworks_project::{Document, ExportFormat};
@@ -244,8 +244,9 @@ fn bundle_of(fields: &str) -> Bundle {
 fn every_field_and_variant_is_in_a_released_file_or_raises_the_format() {
     let (schema, mut used) = (parsed(&Bundle::json_schema()), BTreeSet::new());
     visit(&parsed(&read(folder(RELEASED).join("saved.bundle.json"))), "", &schema, &mut used);
-    for addition in ADDITIONS {
-        let saved = parsed(&bundle_of(addition).to_json());
+    let renames = RenameKind::all().map(|kind| format!(r#"renamed: [(kind: "{}", from: "A", to: "B")]"#, kind.word()));
+    for addition in ADDITIONS.iter().map(|addition| addition.to_string()).chain(renames) {
+        let saved = parsed(&bundle_of(&addition).to_json());
         assert_eq!(saved["format"], FORMAT, "{addition}");
         visit(&saved, "", &schema, &mut used);
     }

@@ -262,17 +262,28 @@ fn the_command_merges_in_a_bundle_only_when_asked() {
     assert!(run(&bundle, "tag A B", 2).contains("--merge"));
     assert!(run(&bundle, "effect E F --merge", 2).contains("only tags"));
     run(&bundle, "tag A B --merge", 0);
-    assert_eq!(Disk::open(&bundle).unwrap().saved, project(r#"effects: {"E": (asset_tags: ["B"])}"#));
+    let merged = r#"tags: {"Tags": (redirects: {"A": "B"})}, effects: {"E": (asset_tags: ["B"])}"#;
+    assert_eq!(Disk::open(&bundle).unwrap().saved, project(merged));
 }
 
 #[test]
-fn the_command_changes_nothing_in_a_bundles_text_but_the_names() {
+fn the_command_changes_nothing_in_a_bundles_text_but_the_names_and_their_record() {
     let folder = TempDir::new().unwrap();
     let (bundle, mut expected) = (folder.path().join("a.bundle.ron"), EVERY_FIELD.to_owned());
     fs::write(&bundle, EVERY_FIELD).unwrap();
     for (kind, old, new) in [("effect", "QBurn", "Scorch"), ("attribute", "QPower", "Might"), ("tag", "QState", "Is")] {
         run(&bundle, &format!("{kind} {old} {new}"), 0);
         expected = expected.replace(old, new);
-        assert_eq!(fs::read_to_string(&bundle).unwrap(), expected);
     }
+    let text = fs::read_to_string(&bundle).unwrap();
+    let recorded = expected.replace(r#""Is.QHot"},"#, r#""Is.QHot", "QState": "Is"},"#);
+    assert_eq!(without_record(&text), recorded);
+    assert_eq!(Bundle::from_ron(&text).unwrap().renamed.len(), 2);
+}
+
+/// A bundle's text, less its `renamed` and the format that this needs.
+#[track_caller]
+pub fn without_record(text: &str) -> String {
+    let (before, rest) = text.split_once("    format: 2,\n    renamed: [\n").unwrap();
+    format!("{before}    format: 1,\n{}", rest.split_once("\n    ],\n").unwrap().1)
 }

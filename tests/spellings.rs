@@ -238,7 +238,10 @@ fn a_rename_among_short_numbers_changes_one_word() {
     let before = include_str!("faults/short-numbers.bundle.ron");
     let sandbox = Sandbox::new().with("short.bundle.ron", before);
     sandbox.run("rename short.bundle.ron effect Chill Frostbite", 0);
-    assert_eq!(sandbox.read("short.bundle.ron"), before.replace("\"Chill\"", "\"Frostbite\""));
+    assert_eq!(
+        crate::rename::without_record(&sandbox.read("short.bundle.ron")),
+        before.replace("\"Chill\"", "\"Frostbite\"")
+    );
 }
 
 #[test]

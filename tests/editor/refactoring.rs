@@ -108,3 +108,29 @@ fn deleting_lists_the_fields_that_would_break() {
     window.see("Add to Granted tags");
     assert!(!window.shows("Delete Fire?") && !window.document().has_unsaved_work());
 }
+
+#[test]
+fn the_settings_list_a_rename_and_can_forget_it() {
+    let mut window = window();
+    window.press(Key::F2);
+    window.write("Blaze");
+    window.see("Saves and games will follow");
+    window.press(Key::Enter);
+    window.command("Project settings");
+    window.see("Burn → Blaze");
+    window.click("Forget the old name of effect Burn");
+    window.click("Apply");
+    assert_eq!(window.document().project().bundle.renamed, []);
+    assert_eq!(window.undo_all(), ["change the project's settings", "rename effect Burn to Blaze"]);
+}
+
+#[test]
+fn the_dialog_warns_of_taking_anothers_old_name() {
+    let mut window = window();
+    window.press(Key::F2);
+    window.enter("Blaze");
+    window.open("Ember");
+    window.press(Key::F2);
+    window.write("Burn");
+    window.see("“Burn” is the old name of “Blaze”.");
+}

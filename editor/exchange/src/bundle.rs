@@ -9,7 +9,9 @@ use gasworks_project::edit::{sheet_links, to_do};
 
 /// What a game needs of a project: no layouts, comment boxes, to-do notes or paths of sheets, and as a rule no scenarios.
 pub(super) fn for_a_game(bundle: &Bundle, with_scenarios: bool) -> Bundle {
-    trimmed(bundle, with_scenarios, |asset| to_do::without_marks(without_local_paths(asset)))
+    let mut bundle = trimmed(bundle, with_scenarios, |asset| to_do::without_marks(without_local_paths(asset)));
+    bundle.renamed.retain(|entry| with_scenarios || entry.kind != RenameKind::Asset(Kind::Scenario));
+    bundle
 }
 
 fn trimmed(bundle: &Bundle, with_scenarios: bool, trim: fn(Asset) -> Asset) -> Bundle {

@@ -1,7 +1,7 @@
 use gasworks_analysis::report::listed;
-use gasworks_core::authoring::{AssetId, Kind, Name, Referent, Rewritten};
+use gasworks_core::authoring::{AssetId, Kind, Name, Referent, RenameKind, Rewritten};
 use gasworks_project::Overwrite;
-use gasworks_project::refactor::rename::{Change, NewNames, Renaming};
+use gasworks_project::refactor::rename::{Change, NewNames, Published, Renaming};
 
 use super::*;
 
@@ -26,35 +26,33 @@ pub struct Arguments {
     with_own: bool,
 }
 
-/// One nameless thing of each sort.
-fn sorts() -> impl Iterator<Item = Referent> {
-    let assets = Kind::ALL.iter().map(|kind| Referent::Asset(AssetId::new(*kind, "")));
-    [Referent::Tag("".into()), Referent::Attribute("".into()), Referent::Curve(Name::default())]
-        .into_iter()
-        .chain(assets)
-}
-
-fn word(sort: &Referent) -> String {
-    sort.noun().replace(' ', "-")
-}
+const TAG: &str = "tag";
 
 fn kinds() -> String {
-    listed(sorts().map(|sort| word(&sort)), "or")
+    listed([TAG.to_owned()].into_iter().chain(RenameKind::all().map(RenameKind::word)), "or")
+}
+
+fn referent(kind: &str, name: Name) -> Option<Referent> {
+    if kind.eq_ignore_ascii_case(TAG) {
+        return Some(Referent::Tag(name.into()));
+    }
+    Some(RenameKind::try_from(kind.to_owned()).ok()?.called(name))
 }
 
 pub fn run(Arguments { path, kind, old, new, dry_run, merge, with_own }: &Arguments) -> Outcome {
-    let sort = sorts().find(|sort| word(sort).eq_ignore_ascii_case(kind));
-    let what = sort.ok_or_else(|| Failure::Usage(format!("there is no kind `{kind}`; use {}", kinds())))?;
-    let what = what.called(old.as_str().into());
+    let what = referent(kind, old.as_str().into());
+    let what = what.ok_or_else(|| Failure::Usage(format!("there is no kind `{kind}`; use {}", kinds())))?;
     if *with_own && !matches!(what, Referent::Asset(AssetId { kind: Kind::Ability, .. })) {
         return Err(Failure::Usage("only an ability has effects of its own, so --with-own is for abilities".into()));
     }
     let mut disk = open(path).map_err(Refusal::print)?;
     let renaming = Renaming { what, to: new.as_str().into(), merges: *merge, with_own: *with_own };
-    let renamed = renaming.apply(&disk.saved).map_err(|refusal| {
+    let mut renamed = renaming.apply(&disk.saved).map_err(|refusal| {
         let hint = if refusal.calls_for_a_merge() { "; --merge makes the two one" } else { "" };
         Failure::Usage(format!("{refusal}{hint}"))
     })?;
+    renamed.record(&disk.saved, &disk.saved.bundle, &Published::default());
+    let displaced = renaming.displaced(&disk.saved.bundle);
     if !dry_run {
         let mut new_names = NewNames::default();
         for made in &renamed.renamings {
@@ -78,6 +76,10 @@ pub fn run(Arguments { path, kind, old, new, dry_run, merge, with_own }: &Argume
         }
         for (what, refusal) in &renamed.left_behind {
             writeln!(output, "{} `{}` keeps its name: {refusal}", what.noun(), what.name())?;
+        }
+        if let Some(other) = &displaced {
+            let noun = renaming.what.noun();
+            writeln!(output, "`{new}` is the old name of `{other}`; saves that still have it will get this {noun}")?;
         }
         writeln!(output, "{}{}", renamed.summary(), if *dry_run { "; nothing was written" } else { "" })
     })

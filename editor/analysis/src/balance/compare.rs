@@ -1,6 +1,7 @@
 //! Two versions of a project, run on the same seeds.
 
 use gasworks_core::authoring::*;
+use gasworks_project::refactor::rename::with_names_of;
 
 use super::{Answers, Batch, BatchFault, Change, Judgement, Progress, Reach, Seeds, Stopped};
 use crate::report::{describe_expectation, number};
@@ -139,7 +140,7 @@ fn shifts(scenarios: [&Scenario; 2], batches: [&Batch; 2]) -> Vec<Shift> {
     after.iter().chain(before.iter().filter(|old| !after.contains(old))).filter_map(shift).collect()
 }
 
-/// Every scenario of either, told to `report` as it is done. Both sides use the seeds of the one after.
+/// Every scenario of either, told to `report` as it is done. Both sides use the seeds and the names of the one after.
 pub fn compare(
     before: &Bundle,
     after: &Bundle,
@@ -148,6 +149,7 @@ pub fn compare(
     progress: &Progress,
     report: impl Fn(&Comparison),
 ) -> Result<Vec<Comparison>, Stopped> {
+    let before = &with_names_of(before, after).bundle;
     let gone = before.names(Kind::Scenario).filter(|name| after.get::<Scenario>(name).is_none());
     let names: Vec<&Name> = after.names(Kind::Scenario).chain(gone).collect();
     progress.expect(2 * names.len() as u64 * u64::from(seeds.runs));

@@ -73,6 +73,19 @@ impl Reach {
         (self.rules, &self.vitals) == (bundle.rules, &bundle.vitals)
             && self.assets.iter().all(is_same)
             && self.attribute_sets.iter().eq(bundle.names(Kind::AttributeSet))
-            && self.redirects == redirects(bundle)
+            && (self.redirects == redirects(bundle) || self.has_same_tags_in(bundle))
+    }
+
+    /// Renaming a tag adds a redirect, which is nothing to a scenario that never names it.
+    fn has_same_tags_in(&self, bundle: &Bundle) -> bool {
+        let file =
+            |(index, file): (usize, &Tags)| (AssetId::new(Kind::Tags, index.to_string().as_str()), file.clone().into());
+        let earlier = Bundle { assets: self.redirects.iter().enumerate().map(file).collect(), ..Bundle::default() };
+        let (earlier, later) = (Redirects::of(&earlier), Redirects::of(bundle));
+        let used = self.assets.iter().flat_map(|(_, asset)| asset.references()).chain(self.vitals.references());
+        used.into_iter().all(|used| match &used.to {
+            Referent::Tag(tag) => earlier.resolve(tag) == later.resolve(tag),
+            _ => true,
+        })
     }
 }

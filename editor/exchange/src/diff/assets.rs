@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use gasworks_analysis::balance::knobs;
 use gasworks_core::authoring::*;
 use gasworks_project::disk::splice::{ValueChange, value_changes};
+use gasworks_project::refactor::rename::Renaming;
 
 use crate::bundle::without_layout;
 
@@ -12,7 +13,9 @@ use crate::bundle::without_layout;
 pub struct AssetChange {
     pub id: AssetId,
     pub status: Status,
-    /// Empty unless it is `Changed`.
+    /// What it was called, if it is `Renamed`.
+    pub old_name: Option<Name>,
+    /// Empty if it is `Added` or `Removed`.
     pub fields: Vec<FieldChange>,
 }
 
@@ -21,6 +24,7 @@ pub enum Status {
     Added,
     Removed,
     Changed,
+    Renamed,
 }
 
 impl Status {
@@ -29,6 +33,7 @@ impl Status {
             Self::Added => "added",
             Self::Removed => "removed",
             Self::Changed => "changed",
+            Self::Renamed => "renamed",
         }
     }
 }
@@ -57,16 +62,21 @@ pub fn project_changes(bundles: [&Bundle; 2]) -> Vec<FieldChange> {
 }
 
 /// By kind and then by name, since a folder and a bundle hold their assets in different orders.
-pub fn asset_changes(bundles @ [before, after]: [&Bundle; 2]) -> Vec<AssetChange> {
+/// The one before has been given the `renamings` already.
+pub fn asset_changes(bundles @ [before, after]: [&Bundle; 2], renamings: &[Renaming]) -> Vec<AssetChange> {
     let gone = before.assets.keys().filter(|id| !after.assets.contains_key(id));
-    let removed = gone.map(|id| AssetChange { id: id.clone(), status: Status::Removed, fields: Vec::new() });
+    let removed =
+        gone.map(|id| AssetChange { id: id.clone(), status: Status::Removed, old_name: None, fields: Vec::new() });
     let others = after.assets.iter().filter_map(|(id, new)| {
         let Some((old_id, old)) = before.assets.get_key_value(id) else {
-            return Some(AssetChange { id: id.clone(), status: Status::Added, fields: Vec::new() });
+            return Some(AssetChange { id: id.clone(), status: Status::Added, old_name: None, fields: Vec::new() });
         };
         let spelling = changed("name", [old_id, id].map(|id| format!("{:?}", id.name)));
         let fields: Vec<_> = spelling.into_iter().chain(field_changes(bundles, id, [old, new])).collect();
-        (!fields.is_empty()).then(|| AssetChange { id: id.clone(), status: Status::Changed, fields })
+        let is_own = |made: &&Renaming| made.what.called(made.to.clone()).matches(&Referent::Asset(id.clone()));
+        let old_name = renamings.iter().find(is_own).map(|made| made.what.name().clone());
+        let status = if old_name.is_some() { Status::Renamed } else { Status::Changed };
+        (old_name.is_some() || !fields.is_empty()).then(|| AssetChange { id: id.clone(), status, old_name, fields })
     });
     let mut changes: Vec<_> = others.chain(removed).collect();
     changes.sort_by(|one, other| (one.id.kind, one.id.name.key()).cmp(&(other.id.kind, other.id.name.key())));

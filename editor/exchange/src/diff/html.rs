@@ -14,7 +14,7 @@ const MOST_CURVES: usize = 4;
 impl Diff<'_> {
     /// This runs one traced fight of each version for each scenario that moved.
     pub fn html(&self) -> String {
-        let (name, scenarios) = (&self.bundles[1].name, self.scenarios());
+        let (name, scenarios) = (&self.after.name, self.scenarios());
         let body = html! {
             header {
                 p.label { (name) }
@@ -26,7 +26,7 @@ impl Diff<'_> {
                     }
                 }
             }
-            @if !self.project.is_empty() || !self.assets.is_empty() {
+            @if !self.project.is_empty() || !self.assets.is_empty() || !self.renamings.is_empty() {
                 h2 { "What changed" }
                 section { (self.changes_table()) }
             }
@@ -53,11 +53,17 @@ impl Diff<'_> {
                 @if !self.project.is_empty() {
                     tbody { tr { th colspan="3" { "The project" } } (field_rows(&self.project)) }
                 }
-                @for AssetChange { id, status, fields } in &self.assets {
+                @for Renaming { what, to, .. } in self.other_renamings() {
+                    tbody { tr { th colspan="3" {
+                        (to.as_str()) " " span.label { (capitalised(what.noun())) } " " (renamed_badge(what.name()))
+                    } } }
+                }
+                @for AssetChange { id, status, old_name, fields } in &self.assets {
                     tbody {
                         tr { th colspan="3" {
                             (id.name.as_str()) " " span.label { (capitalised(id.kind.noun())) }
-                            @if *status != Status::Changed { " " span.badge.(status.word()) { (status.word()) } }
+                            @if let Some(old) = old_name { " " (renamed_badge(old)) }
+                            @else if *status != Status::Changed { " " span.badge.(status.word()) { (status.word()) } }
                         } }
                         (field_rows(fields))
                     }
@@ -67,9 +73,9 @@ impl Diff<'_> {
     }
 
     fn scenario_card(&self, comparison: &Comparison) -> Markup {
-        let scenario = self.bundles.iter().rev().find_map(|bundle| bundle.get::<Scenario>(&comparison.scenario));
+        let scenario = self.bundles().into_iter().rev().find_map(|bundle| bundle.get::<Scenario>(&comparison.scenario));
         let is_noise = comparison.is_only_noise();
-        let fight = if is_noise { None } else { Fight::of(self.bundles, comparison) };
+        let fight = if is_noise { None } else { Fight::of(self.bundles(), comparison) };
         html! {
             h3 { (comparison.scenario.as_str()) @if is_noise { " " span.badge { "only noise" } } }
             @if let Some(scenario) = scenario.filter(|scenario| !scenario.description.is_empty()) {
@@ -97,6 +103,10 @@ impl Diff<'_> {
             }
         }
     }
+}
+
+fn renamed_badge(old: &Name) -> Markup {
+    html! { span.badge { "renamed from " (old.as_str()) } }
 }
 
 fn field_rows(changes: &[FieldChange]) -> Markup {

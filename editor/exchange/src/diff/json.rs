@@ -11,17 +11,29 @@ use crate::sweep::{runs_json, summary_json};
 struct DiffJson<'a> {
     project: &'a [FieldChange],
     assets: Vec<Value>,
+    renamed: Vec<Value>,
     scenarios: Vec<Value>,
     unchanged: Vec<&'a Name>,
 }
 
 impl Diff<'_> {
     pub fn json(&self) -> impl Serialize {
-        let asset = |AssetChange { id, status, fields }: &AssetChange| json!({ "kind": id.kind, "name": id.name, "status": status.word(), "fields": fields });
+        let asset = |AssetChange { id, status, old_name, fields }: &AssetChange| {
+            let mut asset = json!({ "kind": id.kind, "name": id.name, "status": status.word(), "fields": fields });
+            if let Some(old) = old_name {
+                asset["from"] = json!(old);
+            }
+            asset
+        };
+        let rename = |Renaming { what, to, .. }: &Renaming| {
+            let kind = RenameKind::of(what).map_or(what.noun().to_owned(), RenameKind::word);
+            json!({ "kind": kind, "from": what.name(), "to": to })
+        };
         let unchanged = self.comparisons.iter().filter(|comparison| comparison.is_uneventful());
         DiffJson {
             project: &self.project,
             assets: self.assets.iter().map(asset).collect(),
+            renamed: self.renamings.iter().map(rename).collect(),
             scenarios: self.scenarios().into_iter().map(scenario).collect(),
             unchanged: unchanged.map(|comparison| &comparison.scenario).collect(),
         }

@@ -7,10 +7,14 @@ impl Diff<'_> {
     pub fn markdown(&self) -> String {
         let mut blocks = vec!["## Balance changes\n".to_owned(), self.headline() + "\n"];
         let mut rows = Vec::from_iter(self.project.iter().map(|change| field_row("The project", change)));
-        for AssetChange { id, status, fields } in &self.assets {
+        for Renaming { what, to, .. } in self.other_renamings() {
+            rows.push(rename_row(what.noun(), what.name(), to));
+        }
+        for AssetChange { id, status, old_name, fields } in &self.assets {
             let asset = format!("{} {}", id.kind.noun(), cell(id.name.as_str()));
+            rows.extend(old_name.as_ref().map(|old| rename_row(id.kind.noun(), old, &id.name)));
             rows.extend(fields.iter().map(|change| field_row(&asset, change)));
-            if fields.is_empty() {
+            if fields.is_empty() && old_name.is_none() {
                 rows.push([asset, format!("*{}*", status.word()), String::new(), String::new()]);
             }
         }
@@ -31,6 +35,11 @@ impl Diff<'_> {
         blocks.extend(self.method().map(|method| method + "\n"));
         blocks.join("\n")
     }
+}
+
+fn rename_row(noun: &str, old: &Name, new: &Name) -> [String; 4] {
+    let [old, new] = [old, new].map(|name| cell(name.as_str()));
+    [format!("{noun} {new}"), "*renamed*".to_owned(), old, new]
 }
 
 fn field_row(asset: &str, FieldChange { field, before, after }: &FieldChange) -> [String; 4] {

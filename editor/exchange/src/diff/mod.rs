@@ -10,6 +10,7 @@ mod text;
 use gasworks_analysis::balance::{Change, Comparison, Figures, Judgement};
 use gasworks_analysis::report::{counted, listed};
 use gasworks_core::authoring::*;
+use gasworks_project::refactor::rename::{Aligned, Renaming, with_names_of};
 
 pub use assets::{AssetChange, FieldChange, Status};
 
@@ -17,7 +18,10 @@ const COLUMNS: [&str; 4] = ["Metric", "Before", "After", "Change"];
 
 /// A report, to be written by `text`, `json`, `markdown` or `html`.
 pub struct Diff<'a> {
-    bundles: [&'a Bundle; 2],
+    /// With the names of the one after.
+    before: Bundle,
+    after: &'a Bundle,
+    renamings: Vec<Renaming>,
     comparisons: &'a [Comparison],
     /// The project's name and rules.
     pub project: Vec<FieldChange>,
@@ -27,8 +31,19 @@ pub struct Diff<'a> {
 impl<'a> Diff<'a> {
     /// `comparisons` are those of `balance::compare` for the same two bundles.
     pub fn new(before: &'a Bundle, after: &'a Bundle, comparisons: &'a [Comparison]) -> Self {
-        let bundles = [before, after];
-        Self { bundles, comparisons, project: assets::project_changes(bundles), assets: assets::asset_changes(bundles) }
+        let Aligned { bundle: before, renamings } = with_names_of(before, after);
+        let bundles = [&before, after];
+        let (project, assets) = (assets::project_changes(bundles), assets::asset_changes(bundles, &renamings));
+        Self { before, after, renamings, comparisons, project, assets }
+    }
+
+    fn bundles(&self) -> [&Bundle; 2] {
+        [&self.before, self.after]
+    }
+
+    /// Those of attributes, curves and tags, which are not among the assets.
+    fn other_renamings(&self) -> impl Iterator<Item = &Renaming> {
+        self.renamings.iter().filter(|renaming| !matches!(renaming.what, Referent::Asset(_)))
     }
 
     fn scenarios(&self) -> Vec<&'a Comparison> {
@@ -38,11 +53,21 @@ impl<'a> Diff<'a> {
     /// "2 assets changed and 1 added. 3 of 44 scenarios moved."
     fn headline(&self) -> String {
         let count = |status| self.assets.iter().filter(|asset| asset.status == status).count();
-        let counts = [Status::Changed, Status::Added, Status::Removed].map(|status| (count(status), status.word()));
+        let counts = [Status::Changed, Status::Renamed, Status::Added, Status::Removed]
+            .map(|status| (count(status), status.word()));
         let parts = counts.into_iter().filter(|(count, _)| *count > 0).enumerate().map(|(place, (count, word))| {
             format!("{} {word}", if place == 0 { counted(count, "asset") } else { count.to_string() })
         });
-        let assets = if self.assets.is_empty() { "No asset changed".to_owned() } else { listed(parts, "and") };
+        let mut assets = if self.assets.is_empty() { "No asset changed".to_owned() } else { listed(parts, "and") };
+        let mut others = Vec::new();
+        for noun in ["attribute", "curve", "tag"] {
+            if let count @ 1.. = self.other_renamings().filter(|renaming| renaming.what.noun() == noun).count() {
+                others.push(counted(count, noun));
+            }
+        }
+        if !others.is_empty() {
+            assets += &format!(". {} renamed", listed(others, "and"));
+        }
         if self.comparisons.is_empty() {
             return format!("{assets}. There are no scenarios to run.");
         }

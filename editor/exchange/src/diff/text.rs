@@ -6,10 +6,14 @@ use crate::columns::{aligned, printable};
 impl Diff<'_> {
     pub fn text(&self) -> String {
         let project = (!self.project.is_empty()).then(|| format!("changed the project\n{}", fields(&self.project)));
-        let assets = self.assets.iter().map(|AssetChange { id, status, fields: changes }| {
-            format!("{} {} {}\n{}", status.word(), id.kind.noun(), printable(id.name.as_str()), fields(changes))
+        let assets = self.assets.iter().map(|AssetChange { id, status, old_name, fields: changes }| {
+            let name = old_name.as_ref().map_or(id.name.to_string(), |old| format!("{old} -> {}", id.name));
+            format!("{} {} {}\n{}", status.word(), id.kind.noun(), printable(&name), fields(changes))
         });
-        let changes: String = project.into_iter().chain(assets).collect();
+        let others = self.other_renamings().map(|Renaming { what, to, .. }| {
+            printable(&format!("renamed {} {} -> {to}", what.noun(), what.name())) + "\n"
+        });
+        let changes: String = project.into_iter().chain(others).chain(assets).collect();
         let ending = self.method().into_iter().chain([self.headline()]).map(|line| line + "\n").collect();
         let sections = [changes].into_iter().chain(self.scenarios().into_iter().map(scenario)).chain([ending]);
         sections.filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")

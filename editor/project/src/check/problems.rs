@@ -8,7 +8,7 @@ use std::sync::Arc;
 use gasworks_core::authoring::*;
 
 use crate::check::line_index::LineIndex;
-use crate::check::lints;
+use crate::check::{lints, old_names};
 use crate::disk::exports;
 use crate::disk::files::read_lossily;
 use crate::disk::opening::File;
@@ -51,7 +51,8 @@ pub fn export_blockers(project: &Project) -> Vec<Problem> {
     blockers(project, errors(&project.bundle))
 }
 
-fn blockers(project: &Project, errors: Vec<Diagnostic>) -> Vec<Problem> {
+fn blockers(project: &Project, mut errors: Vec<Diagnostic>) -> Vec<Problem> {
+    old_names::explain(project, &mut errors);
     let files = project.unreadable.iter().cloned().chain(project.draft_errors()).map(Problem::File);
     let vitals = project.vitals_errors().into_iter().map(Problem::Vitals);
     files.chain(vitals).chain(errors.into_iter().map(Problem::Field)).collect()

@@ -2,6 +2,7 @@
 
 use gasworks_core::authoring::*;
 
+use crate::refactor::rename::present_name;
 use crate::{Project, SettingFlaw};
 
 fn flaw(code: DiagnosticCode, field: &'static str, message: String, near: Option<&str>) -> SettingFlaw {
@@ -25,11 +26,14 @@ impl Project {
         if let Some(health) = health
             && !names().any(|name| name.matches(health))
         {
-            let near = nearest(health.as_str(), names().map(|name| name.as_str()));
+            let now = present_name(&self.bundle, &Referent::Attribute(health.clone()));
+            let reason = if now.is_some() { ", since it was renamed" } else { "" };
+            let near =
+                now.as_ref().map(Name::as_str).or_else(|| nearest(health.as_str(), names().map(|name| name.as_str())));
             errors.push(flaw(
                 DiagnosticCode::MissingAttribute,
                 "health",
-                format!("there is no attribute `{health}`"),
+                format!("there is no attribute `{health}`{reason}"),
                 near,
             ));
         }

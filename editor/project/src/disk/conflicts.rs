@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use gasworks_core::authoring::{AssetId, Referent};
+use gasworks_core::authoring::{AssetId, Referent, RenameKind};
 
 use crate::disk::merging::{merge_items, merge_settings};
 use crate::disk::three_way::{Choices, Clash, Side};
 use crate::edit::history::{History, Part};
-use crate::refactor::rename::Renaming;
+use crate::refactor::rename::{Renaming, record};
 use crate::{Document, Item, Project, Settings};
 
 /// Until it is decided, the project has mine, and a save leaves the file alone.
@@ -208,6 +208,7 @@ impl Document {
                     if let Some(new) = &new {
                         let all = Vec::from_iter(project.ids().cloned());
                         Renaming::new(Referent::Asset(new.clone()), id.name.clone()).carry_into(project, &all);
+                        record::retarget(&mut project.bundle.renamed, RenameKind::Asset(id.kind), &new.name, &id.name);
                     }
                 }
             }

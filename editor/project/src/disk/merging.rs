@@ -2,17 +2,45 @@
 
 use std::sync::Arc;
 
-use gasworks_core::authoring::{self, Asset};
+use gasworks_core::authoring::{self, Asset, Name, Rename};
 use similar::TextMerge;
 
 use crate::disk::splice;
 use crate::disk::three_way::{Choices, Side, merge};
+use crate::refactor::rename::record;
 use crate::{Folder, Item, Settings};
 
 /// `versions` are the base, mine and theirs. `None` if the two do not go together.
 pub fn merge_settings(versions: [&Settings; 3], choices: &mut Choices) -> Option<Settings> {
     let write = |settings: &Settings| authoring::Project::from(settings.clone()).to_ron();
-    merge(versions, write, |text| Some(authoring::Project::from_ron(text).ok()?.into()), choices)
+    let others = versions.map(|settings| Settings { renamed: Vec::new(), ..settings.clone() });
+    let read = |text: &str| Some(Settings::from(authoring::Project::from_ron(text).ok()?));
+    let merged = merge(others.each_ref(), write, read, choices)?;
+    Some(Settings { renamed: merge_renamed(versions.map(|settings| &settings.renamed[..]), choices), ..merged })
+}
+
+/// An entry is known by its old name, wherever it stands, so only two new names for one thing are a clash.
+fn merge_renamed(versions @ [base, mine, theirs]: [&[Rename]; 3], choices: &mut Choices) -> Vec<Rename> {
+    if let Some(side) = Side::that_changed(versions) {
+        return side.of(mine, theirs).to_vec();
+    }
+    let (mut merged, mut seen) = (theirs.to_vec(), std::collections::HashSet::new());
+    for Rename { kind, from, .. } in mine.iter().chain(base) {
+        if !seen.insert((*kind, from.key())) {
+            continue;
+        }
+        let targets @ [_, my_target, their_target] = versions.map(|list| record::target(list, *kind, from));
+        let side = Side::that_changed(targets.map(|to| to.map(Name::key))).unwrap_or_else(|| {
+            let shown = [my_target, their_target].map(|to| to.map_or("removed".to_owned(), Name::to_string));
+            choices.ask(format!("Renamed › {from}"), shown)
+        });
+        match side.of(my_target, their_target) {
+            chosen if chosen == their_target => {}
+            Some(to) => record::insert(&mut merged, Rename { kind: *kind, from: from.clone(), to: to.clone() }),
+            None => merged.retain(|entry| entry.kind != *kind || !entry.from.matches(from)),
+        }
+    }
+    merged
 }
 
 /// The same for an asset, with its folder and its comments.

@@ -8,7 +8,7 @@ use gasworks_core::authoring::{AssetId, Referent};
 use crate::disk::conflicts::Contents;
 use crate::disk::syntax::comments;
 use crate::edit::history::Part;
-use crate::refactor::rename::Renaming;
+use crate::refactor::rename::{Renaming, present_name};
 use crate::{Disk, Document, Item, Project};
 
 #[derive(Debug, Default)]
@@ -140,9 +140,13 @@ impl Document {
                 continue;
             }
             let renaming = |new: &AssetId| Renaming::new(Referent::Asset(id.clone()), new.name.clone());
+            let recorded = present_name(&theirs.bundle, &Referent::Asset(id.clone()));
             let is_heir = |new: &&AssetId| match theirs.bundle.assets.get(new) {
                 _ if new.kind != id.kind || saved.contains(new) => false,
                 Some(_) if own != *id => **new == own,
+                Some(_) if recorded.is_some() => {
+                    !project.contains(new) && recorded.as_ref().is_some_and(|name| name.matches(&new.name))
+                }
                 Some(asset) => !project.contains(new) && *asset == renaming(new).carry(&base.asset),
                 None => false,
             };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::conflicts::Contents;
 use crate::disk::files::{asset_in, parse_item};
-use crate::refactor::rename::NewNames;
+use crate::refactor::rename::{NewNames, Published};
 use crate::{Conflict, Document, Example, Item, Part, Project, Settings, write_atomically};
 
 const WORK: &str = "work.json";
@@ -35,6 +35,8 @@ pub struct Work {
     seen_broken: Vec<(PathBuf, Option<String>)>,
     #[serde(flatten)]
     new_names: NewNames,
+    #[serde(default)]
+    published: Published,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,11 +74,12 @@ pub struct Unsaved {
     saved: Project,
     conflicts: IndexMap<Part, Conflict>,
     new_names: NewNames,
+    published: Published,
 }
 
 impl Unsaved {
     fn work(&self) -> Work {
-        let Self { place, example, project, saved, conflicts, new_names } = self;
+        let Self { place, example, project, saved, conflicts, new_names, published } = self;
         let base = |part: Part, on_disk| conflicts.get(&part).map_or(on_disk, |conflict| conflict.base.clone());
         let change = |id: AssetId| {
             let seen = match base(Part::from(&id), saved.item(&id).map(Contents::Asset)) {
@@ -110,6 +113,7 @@ impl Unsaved {
             drafts: project.drafts.iter().map(|(file, text)| (file.clone(), text.to_string())).collect(),
             seen_broken: seen_broken.collect(),
             new_names: new_names.clone(),
+            published: published.clone(),
         }
     }
 }
@@ -144,6 +148,7 @@ impl Document {
             saved: self.saved().clone(),
             conflicts: self.conflicts.clone(),
             new_names: self.new_names.clone(),
+            published: self.published.clone(),
         })
     }
 
@@ -170,6 +175,7 @@ impl Document {
             }
         });
         self.new_names = work.new_names.clone();
+        self.published = work.published.clone();
         if self.disk.is_some() {
             self.add_conflicts_with(work);
         }

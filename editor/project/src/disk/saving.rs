@@ -273,7 +273,7 @@ impl<'d> Save<'d> {
         if as_read < on_disk && project.unreadable.is_empty() {
             return as_read.max(project.bundle.format());
         }
-        let mut format = on_disk.max(project.bundle.vitals.format());
+        let mut format = on_disk.max(authoring::Project::from(project.settings()).format);
         for asset in changed.iter().filter_map(|id| project.bundle.assets.get(id)) {
             if format < FORMAT {
                 format = format.max(project.bundle.format_of(asset));

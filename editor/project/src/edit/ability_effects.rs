@@ -4,7 +4,7 @@ use gasworks_core::authoring::*;
 
 use crate::edit::ranks::{is_plain, negated};
 use crate::edit::templates::{pool, tag_for};
-use crate::{Folder, Item, Project};
+use crate::{Folder, Item, Project, free_name};
 
 impl Project {
     /// What a cost effect takes, if that is a number, or one for each rank, of one attribute.
@@ -52,7 +52,10 @@ impl Project {
     /// Makes the effect if it does not exist, with a tag of its own.
     pub fn set_cooldown(&mut self, effect: &EffectName, beside: &Folder, ability: &Name, duration: Duration) {
         if self.bundle.get::<Effect>(effect).is_none() {
-            let cooldown = Effect { granted_tags: vec![tag_for("Cooldown", ability)], ..Effect::default() };
+            // An ability that had this name may have left a redirect to its own cooldown.
+            let is_redirected = |name: &Name| self.redirects().any(|(old, ..)| old.matches(name));
+            let tag = free_name(tag_for("Cooldown", ability).as_str(), is_redirected).into();
+            let cooldown = Effect { granted_tags: vec![tag], ..Effect::default() };
             self.put_with_tags(Item::new(effect.0.clone(), beside.clone(), cooldown));
         }
         self.change_companion(effect, beside, EffectField::Duration, |cooldown| cooldown.duration = duration);

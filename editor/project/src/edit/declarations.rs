@@ -39,10 +39,21 @@ impl Project {
         self.update(self.home_for_tag(tag), |tags: &mut Tags| tags.tags.set(tag.clone(), comment.to_owned()));
     }
 
-    /// Declares a tag, unless it or a descendant is declared.
+    /// What a tag stands for, after its redirects.
+    pub fn meant_tag(&self, tag: &Tag) -> Tag {
+        Redirects::of(&self.bundle).resolve(tag).unwrap_or_else(|| tag.clone())
+    }
+
+    /// Whether what the tag stands for is declared, or a descendant is.
+    pub fn declares_tag(&self, tag: &Tag) -> bool {
+        let meant = self.meant_tag(tag);
+        self.declared_tags().any(|(declared, ..)| declared.is_under(&meant))
+    }
+
+    /// Declares what a tag stands for, unless that or a descendant is declared.
     pub fn declare_tag(&mut self, tag: &Tag) {
-        if !self.declared_tags().any(|(declared, ..)| declared.is_under(tag)) {
-            self.describe_tag(tag, "");
+        if !self.declares_tag(tag) {
+            self.describe_tag(&self.meant_tag(tag), "");
         }
     }
 

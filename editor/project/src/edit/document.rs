@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gasworks_core::authoring::AssetId;
+use gasworks_core::authoring::{AssetId, Referent};
 
 use crate::disk::files::asset_in;
 use crate::edit::history::{History, Part, Step};
 use crate::edit::sheet_links;
-use crate::refactor::rename::{NewNames, Renamed, Renaming};
+use crate::refactor::rename::{NewNames, Published, Renamed, Renaming};
 use crate::{Conflict, Disk, Example, Item, OpenError, Overwrite, Project, SaveError, resolved};
 
 pub struct Document {
@@ -18,6 +18,7 @@ pub struct Document {
     pub(crate) disk: Option<Disk>,
     pub(crate) conflicts: indexmap::IndexMap<Part, Conflict>,
     pub(crate) new_names: NewNames,
+    pub(crate) published: Published,
     /// Assets that came from the disk with an old name in them, which no rename's step holds.
     pub(crate) renamed_on_arrival: HashSet<AssetId>,
     /// The file whose draft has just stopped an edit.
@@ -45,6 +46,7 @@ impl Document {
             disk: None,
             conflicts,
             new_names: NewNames::default(),
+            published: Published::default(),
             renamed_on_arrival: HashSet::new(),
             obstacle: None,
             unsaved,
@@ -142,9 +144,22 @@ impl Document {
         self.obstacle.take()
     }
 
-    /// One step, however many names went along.
-    pub fn rename(&mut self, Renamed { project: renamed, renamings, .. }: Renamed) {
+    /// The project as it is now has been exported or kept for comparing, so renames of its names need a record.
+    pub fn note_published(&mut self) {
+        let saved = self.disk.as_ref().map_or(&*self.pristine, |disk| &disk.saved);
+        self.published.note(&self.project.bundle, &saved.bundle);
+    }
+
+    /// Whether renaming it leaves a record or a redirect.
+    pub fn is_published(&self, what: &Referent) -> bool {
+        self.published.includes(what, &self.saved().bundle, &self.project.bundle)
+    }
+
+    /// One step with its records, however many names went along.
+    pub fn rename(&mut self, mut renamed: Renamed) {
         self.end_gesture();
+        renamed.record(&self.project, &self.saved().bundle, &self.published);
+        let Renamed { project: renamed, renamings, .. } = renamed;
         let label = renamings.first().map(Renaming::label).unwrap_or_default();
         let Some(mut step) = Step::between(label, &self.project, &renamed) else { return };
         for renaming in &renamings {
@@ -244,6 +259,7 @@ impl Document {
         self.end_gesture();
         // Edits since may have settled one.
         self.merge_conflicts();
+        let earlier = self.saved().bundle.clone();
         let Some(disk) = &mut self.disk else { return Vec::new() };
         let (mut project, mut errors) = (Project::clone(&self.project), Vec::new());
         for part in self.conflicts.keys() {
@@ -272,6 +288,7 @@ impl Document {
             return errors;
         }
         errors.extend(refused.into_iter().map(SaveError::Draft));
+        self.published.note(&project.bundle, &earlier);
         self.note_save(&taken);
         errors
     }
@@ -283,7 +300,9 @@ impl Document {
         let folder = std::env::current_dir().unwrap_or_default().join(folder).components().collect::<PathBuf>();
         let mut moved = Project::clone(&self.project);
         sheet_links::rebase(&mut moved, self.link_folder().as_deref(), &resolved(&folder));
-        self.disk = Some(Disk::create_from(self.disk.as_ref(), &folder, &moved)?);
+        let disk = Disk::create_from(self.disk.as_ref(), &folder, &moved)?;
+        self.note_published();
+        self.disk = Some(disk);
         if moved.differs_from(&self.project) {
             self.project = Arc::new(moved);
         }

@@ -44,6 +44,7 @@ impl App {
             Ok(Err(error)) => return self.fail("It was not exported", &error),
             Err(reason) => return self.fail("It was not exported", &reason),
         }
+        self.document.note_published();
         let place = self.place();
         if let Some(folder) = place.as_ref().filter(|_| joins_list && format.suits(&file)) {
             self.document.step("add an export", |project| exports::add(&mut project.exports, folder, &file, format));
@@ -104,7 +105,12 @@ impl App {
         if self.document.project().exports.is_empty() {
             return self.carry_out(ctx, Intent::Command(Command::ProjectSettings));
         }
-        match self.run_listed(|_| true) {
+        let outcome = self.run_listed(|_| true);
+        // Even where one export failed, the others were written.
+        if !matches!(outcome, Err(Setback::Errors(_))) {
+            self.document.note_published();
+        }
+        match outcome {
             Ok(done) => self.notify(ctx, done),
             Err(Setback::Errors(reason)) if self.place().is_none() => self.fail("Nothing was exported", &reason),
             Err(Setback::Errors(_)) => self.dialog = Some(Dialog::ExportsRefused),

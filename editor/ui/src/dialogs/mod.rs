@@ -10,6 +10,7 @@ mod import;
 mod palette;
 mod path;
 mod rename;
+mod renamed;
 mod safety;
 mod shortcuts;
 mod tags;
@@ -135,9 +136,10 @@ fn save_failed(ui: &mut Ui, view: &View, reasons: &[String], can_overwrite: bool
     answer
 }
 
-fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer {
-    ui.set_width(DIALOG_WIDTH * 1.25);
-    ui.heading("Project settings");
+/// The height of the dialog's heading, buttons and borders.
+const SETTINGS_MARGIN: f32 = 150.0;
+
+fn settings_fields(ui: &mut Ui, view: &View, settings: &mut Settings) {
     labelled(ui, "Name", |ui| {
         widgets::named(ui.add(widgets::text_field(&mut settings.name, "", ui.available_width())), "Project name")
     });
@@ -151,6 +153,17 @@ fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer
         ui.separator();
         export::list(ui, &mut settings.exports);
     }
+    ui.separator();
+    renamed::list(ui, view, &mut settings.renamed);
+}
+
+fn project_settings(ui: &mut Ui, view: &View, settings: &mut Settings) -> Answer {
+    ui.set_width(DIALOG_WIDTH * 1.25);
+    ui.heading("Project settings");
+    // Long lists must not push the buttons out of a small window.
+    let height = ui.ctx().content_rect().height() - SETTINGS_MARGIN;
+    let area = egui::ScrollArea::vertical().id_salt("settings").max_height(height).min_scrolled_height(height);
+    area.show(ui, |ui| settings_fields(ui, view, settings));
     let is_unreadable = view.project.unreadable.iter().any(|broken| broken.file.as_os_str() == PROJECT_FILE);
     if is_unreadable {
         error(ui, &format!("{PROJECT_FILE} did not load, and has to be mended first."));

@@ -27,6 +27,8 @@ pub struct RenameDialog {
     name: String,
     takes_focus: bool,
     with_own: bool,
+    /// Worked out once, since for a tag that reads the whole project.
+    is_published: Option<bool>,
     preview: Option<Box<Preview>>,
 }
 
@@ -57,6 +59,7 @@ impl RenameDialog {
             what,
             takes_focus: true,
             with_own: true,
+            is_published: None,
             preview: None,
         }
     }
@@ -81,6 +84,11 @@ impl RenameDialog {
         ui.allocate_ui(size, |ui| {
             ui.set_min_size(size);
             show_preview(ui, view, preview);
+        });
+        ui.weak(match (*self.is_published.get_or_insert_with(|| view.document.is_published(&self.what)), &self.what) {
+            (true, Referent::Tag(_)) => "Saves and games will follow: the old name is redirected.",
+            (true, _) => "Saves and games will follow: the project remembers the old name.",
+            (false, _) => "This name was never saved or exported, so no game has it.",
         });
         let (is_sound, merges) = (preview.outcome.is_ok(), preview.renaming.merges);
         // A merge has a button of its own, so that Enter after a slip does not make one.
@@ -130,6 +138,16 @@ fn show_preview(ui: &mut Ui, view: &View, Preview { renaming, outcome, summary, 
             ui,
             &format!(
                 "The tag “{new}” already exists. Merge makes “{old}” one with it, which can change how assets behave."
+            ),
+        );
+    }
+    let (what, new) = (&renaming.what, &renaming.to);
+    if let Some(other) = renaming.displaced(&view.project.bundle) {
+        warn(
+            ui,
+            &format!(
+                "“{new}” is the old name of “{other}”. Saves that still have it will get this {} instead.",
+                what.noun()
             ),
         );
     }

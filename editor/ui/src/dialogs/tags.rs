@@ -82,12 +82,16 @@ fn add(
         *file = labelled(ui, "File", |ui| tag_actions::file_choice(ui, view, home.as_str(), 0.0)).or(file.take());
     }
     let is_taken = all.tree.find(&tag).is_some() && !all.is_undeclared(&tag);
+    let meant = view.project.meant_tag(&tag);
+    let is_redirected = !meant.matches(&tag);
     if let Some(flaw) = tag.flaw().filter(|_| !tag.leaf().is_empty()) {
         error(ui, &format!("This cannot be a tag: {flaw}."));
+    } else if is_redirected {
+        error(ui, &format!("This name is redirected to “{meant}”. Remove the redirect to use it again."));
     } else if is_taken {
         error(ui, "There is such a tag already.");
     }
-    let answer = buttons(ui, "Add tag", tag.flaw().is_none() && !is_taken, None);
+    let answer = buttons(ui, "Add tag", tag.flaw().is_none() && !is_taken && !is_redirected, None);
     if answer == Answer::Accepted {
         tag_actions::select(ui.ctx(), &tag);
         let comment = comment.clone();

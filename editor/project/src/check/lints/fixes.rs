@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::*;
+use crate::check::old_names::missed_rename;
 
 pub struct Fixes<'p> {
     project: &'p Project,
@@ -30,7 +31,10 @@ impl<'p> Fixes<'p> {
 
     /// The quick fix, where one is safe.
     pub fn of(&self, problem: &Diagnostic) -> Option<Fix> {
-        if problem.code == DiagnosticCode::MissingAttribute {
+        if let Some(renaming) = missed_rename(self.project, self, problem) {
+            let (label, asset) = (format!("Change to {}", renaming.to), problem.asset.clone());
+            return Some(Fix::new(label, move |project| _ = renaming.carry_into(project, &[asset])));
+        } else if problem.code == DiagnosticCode::MissingAttribute {
             return self.creating_attribute(problem).or_else(|| self.setting_vitals(problem));
         }
         let (.., mend) = LINTS.iter().find(|(code, ..)| *code == problem.code)?;

@@ -41,8 +41,7 @@ pub(super) struct Fitting {
 }
 
 fn free_tag(project: &Project, wanted: &Tag) -> Tag {
-    let is_taken = |name: &Name| project.declared_tags().any(|(declared, ..)| declared.is_under(&Tag(name.clone())));
-    free_name(wanted.as_str(), is_taken).into()
+    free_name(wanted.as_str(), |name| project.declares_tag(&Tag(name.clone()))).into()
 }
 
 fn slow_group(project: &Project, speed: &Name) -> Option<Name> {
@@ -214,8 +213,8 @@ impl Fitting {
             let read = Asset::from_ron(Kind::Tags, include_str!("../../../templates/tags.ron")).ok();
             read.as_ref().and_then(Tags::of).cloned().expect("every template is tested")
         });
-        let tag = self.tag(stand_in.as_str());
-        if !project.declared_tags().any(|(declared, ..)| declared.is_under(&tag)) {
+        let tag = project.meant_tag(&self.tag(stand_in.as_str()));
+        if !project.declares_tag(&tag) {
             project.describe_tag(&tag, &self.text(COMMENTS.tags.find(stand_in).map_or("", String::as_str)));
         }
     }

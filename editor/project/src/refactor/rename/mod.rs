@@ -2,9 +2,13 @@
 
 mod new_names;
 mod own_names;
+mod published;
+pub(crate) mod record;
+mod redirects;
 mod summons;
 mod sweeps;
 mod tags;
+mod versions;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -17,6 +21,9 @@ use crate::refactor::usages::in_vitals;
 use crate::words::counted;
 use crate::{Item, PROJECT_FILE, Project, sort_key};
 pub use new_names::NewNames;
+pub use published::Published;
+pub use record::{exists, present_name};
+pub use versions::{Aligned, with_names_of};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Renaming {
@@ -75,7 +82,7 @@ pub enum Refusal {
     OtherTable(Name),
     #[error("only tags can be merged")]
     NoTag,
-    #[error("a redirect would turn `{0}` into another tag")]
+    #[error("a redirect would turn `{0}` into another tag; remove it from its tag file to use this name again")]
     Redirected(Tag),
     #[error("`{0}` is redirected to `{1}`, so rename that one")]
     Alias(Tag, Tag),
@@ -155,6 +162,7 @@ impl Renaming {
         changed
     }
 
+    /// Changes the names alone. [`Renamed::record`] then makes saves and games follow.
     pub fn apply(&self, project: &Project) -> Result<Renamed, Refusal> {
         if self.merges && !matches!(self.what, Referent::Tag(_)) {
             return Err(Refusal::NoTag);
@@ -354,6 +362,10 @@ fn rewritten(asset: &Asset, new_name: impl Fn(&Referent) -> Option<Name>) -> Opt
     }
     let mut asset = asset.clone();
     asset.rewrite(&mut Rewriter::new(&new_name));
+    // Someone else has made the same rename, and left its redirect.
+    if let Asset::Tags(file) = &mut asset {
+        std::sync::Arc::make_mut(file).redirects.retain(|(from, to)| !from.matches(to));
+    }
     Some(asset)
 }
 

@@ -31,11 +31,13 @@ pub fn plan(renaming: &Renaming, old: &Tag, project: &Project, survey: &Survey) 
     if let Some(flaw) = new.flaw().or_else(|| sound.copied().find_map(|tag| renamed(tag).flaw())) {
         return Err(Refusal::Invalid(flaw));
     }
-    if !renaming.merges && others.iter().any(|tag| tag.is_under(&new)) {
+    let (before, after) = (Redirects::of(&project.bundle), redirects_after(&project.bundle, renamed));
+    // An old name is no tag of its own, so a tag can have it back.
+    let is_there = |tag: &Tag| before.resolve(tag).is_none_or(|meant| meant.is_under(&new) && !meant.is_under(old));
+    if !renaming.merges && others.iter().any(|tag| tag.is_under(&new) && is_there(tag)) {
         return Err(Refusal::Taken(Referent::Tag(new)));
     }
 
-    let (before, after) = (Redirects::of(&project.bundle), redirects_after(&project.bundle, renamed));
     let mut detours = Detours::new();
     for (key, tag) in named {
         let Some(meant) = before.resolve(tag).map(|meant| renamed(&meant)) else { continue };
