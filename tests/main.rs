@@ -16,6 +16,8 @@ mod lints;
 mod manual;
 mod merging;
 mod network;
+mod old_names;
+mod playtests;
 mod preview;
 mod project;
 mod questions;

@@ -24,7 +24,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_on(window: &mut Window, path: PathBuf) {
+pub fn drop_on(window: &mut Window, path: PathBuf) {
     window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     window.harness.run();
 }

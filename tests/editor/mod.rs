@@ -26,6 +26,7 @@ mod looking;
 mod mechanics;
 mod own_effects;
 mod playing;
+mod playtests;
 mod pulls;
 mod questions;
 mod ranks;

@@ -3,6 +3,7 @@
 pub mod actor;
 pub mod balance;
 pub mod gallery;
+pub mod playtest;
 pub mod preview;
 pub mod report;
 mod staging;

@@ -26,7 +26,7 @@ mod workbook;
 
 pub use balance_report::balance_report;
 pub use builds::BuildResults;
-pub use columns::printable;
+pub use columns::{aligned, printable};
 pub use export::{ExportError, Exporter};
 pub use matchups::MatchupResults;
 pub use notes::{NoteKind, Notes};

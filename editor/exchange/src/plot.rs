@@ -12,7 +12,7 @@ const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
 
 /// One panel for each attribute that changes, so that no scale flattens another.
 pub fn plot_svg(title: &str, timeline: &Timeline) -> Result<String, Box<dyn std::error::Error>> {
-    let mut svg = String::new();
+    let (mut svg, before) = (String::new(), timeline.start.next_down());
     {
         let panels = timeline.curves.len().max(1);
         let picture =
@@ -33,7 +33,7 @@ pub fn plot_svg(title: &str, timeline: &Timeline) -> Result<String, Box<dyn std:
                 .margin_right(24)
                 .x_label_area_size(24)
                 .y_label_area_size(64)
-                .build_cartesian_2d(0.0..timeline.end.max(0.001), low..high)?;
+                .build_cartesian_2d(timeline.start..timeline.end.max(timeline.start + 0.001), low..high)?;
             chart
                 .configure_mesh()
                 .light_line_style(TRANSPARENT)
@@ -47,20 +47,17 @@ pub fn plot_svg(title: &str, timeline: &Timeline) -> Result<String, Box<dyn std:
             let line = |steps: Vec<[f64; 2]>, style: ShapeStyle| {
                 // A point far off the scale would overflow its pixel position.
                 LineSeries::new(
-                    thinned(&steps, timeline.end / f64::from(WIDTH)).into_iter().map(|[x, y]| (x, y.clamp(low, high))),
+                    thinned(&steps, (timeline.end - timeline.start) / f64::from(WIDTH))
+                        .into_iter()
+                        .map(|[x, y]| (x, y.clamp(low, high))),
                     style,
                 )
             };
             if differs {
-                chart.draw_series(line(
-                    curve.steps(-f64::MIN_POSITIVE, timeline.end, |point| point.base),
-                    BASE.stroke_width(1),
-                ))?;
+                chart.draw_series(line(curve.steps(before, timeline.end, |point| point.base), BASE.stroke_width(1)))?;
             }
-            chart.draw_series(line(
-                curve.steps(-f64::MIN_POSITIVE, timeline.end, |point| point.current),
-                CURRENT.stroke_width(2),
-            ))?;
+            chart
+                .draw_series(line(curve.steps(before, timeline.end, |point| point.current), CURRENT.stroke_width(2)))?;
         }
         picture.present()?;
     }

@@ -34,7 +34,10 @@ fn instant(text: &str) -> Result<f64, String> {
 
 pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
     let disk = staging.open()?;
-    let (simulation, options) = staging.compile(&disk)?;
+    let (simulation, options) = staging.compile_either(&disk, staging.playtest()?.as_ref())?;
+    if let Some(playtest) = simulation.playtest().filter(|playtest| Time::from_seconds(*at) < playtest.start) {
+        return Err(Failure::Usage(format!("the recording begins at {} s", playtest.start.seconds())));
+    }
     let (actor, name) = match subject.split_once('.') {
         Some((actor, name)) => (Name::from(actor.trim()), Some(Name::from(name.trim()))),
         None => (Name::from(subject.trim()), None),
@@ -61,7 +64,7 @@ pub fn run(Arguments { staging, at, subject, format }: &Arguments) -> Outcome {
     }
     let actor = recording.actor(actor);
     if is_past_the_trace {
-        return Err(too_many_events(recording.end()));
+        return Err(too_many_events(&recording));
     } else if recording.run.ending == Ending::Limit && recording.run.end <= time {
         Report::error(format!("at {} s, {}", moment.time.seconds(), staging.limit.message())).print();
         return Err(Failure::Reported);

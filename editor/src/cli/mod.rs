@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use gasworks_analysis::playtest::{PlaytestFile, is_playtest};
 use gasworks_core::authoring::{DiagnosticCode, RunOptions, nearest};
 use gasworks_exchange::{Destination, OutputError, Replace};
 use gasworks_project::{Disk, Locator, OpenError, Problem, Source, Unreadable};
@@ -33,6 +34,9 @@ use diagnostics::Report;
 struct Arguments {
     /// A project folder or bundle to open in the editor [default: the last one, or the starter]
     path: Option<PathBuf>,
+    /// A game's recording to open there, replayed on the project's assets
+    #[arg(long, value_name = "FILE.playtest")]
+    playtest: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -45,7 +49,7 @@ enum Command {
     Check(check::Arguments),
     /// Run every scenario and check its expectations
     Test(test::Arguments),
-    /// Run one scenario and print what happens
+    /// Run one scenario, or replay a game's recording, and print what happens
     Sim(sim::Arguments),
     /// Say why a value, an effect, an ability or a tag is as it is at some time
     Explain(explain::Arguments),
@@ -148,9 +152,9 @@ fn check_first_word() -> Outcome {
     Err(Failure::Usage(format!("there is no command or project `{word}`; {hint}")))
 }
 
-fn run(Arguments { path, command }: Arguments) -> Outcome {
+fn run(Arguments { path, playtest, command }: Arguments) -> Outcome {
     match command {
-        None => open_editor(path.as_deref()),
+        None => open_editor(path.as_deref(), playtest.as_deref()),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
@@ -172,9 +176,19 @@ fn run(Arguments { path, command }: Arguments) -> Outcome {
     }
 }
 
-fn open_editor(path: Option<&Path>) -> Outcome {
+fn open_playtest(path: &Path) -> Result<PlaytestFile, Failure> {
+    PlaytestFile::open(path).map_err(|error| Failure::Usage(error.to_string()))
+}
+
+fn open_editor(path: Option<&Path>, playtest: Option<&Path>) -> Outcome {
+    if let Some(file) = path.filter(|path| is_playtest(path)) {
+        let usage = format!("gasworks PROJECT --playtest {}", file.display());
+        return Err(Failure::Usage(format!("a playtest is replayed on a project; write `{usage}`")));
+    }
+    let playtest = playtest.map(open_playtest).transpose()?;
     let document = path.map(gasworks_project::Document::open).transpose().map_err(|error| refuse(error).print())?;
-    gasworks_ui::run(document).map_err(|error| Failure::Usage(format!("the window could not be opened: {error}")))
+    gasworks_ui::run(document, playtest)
+        .map_err(|error| Failure::Usage(format!("the window could not be opened: {error}")))
 }
 
 /// Why a path did not open.

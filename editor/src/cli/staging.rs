@@ -18,7 +18,7 @@ pub enum Output {
 pub struct Staging {
     /// A project folder or a bundle
     path: PathBuf,
-    /// The scenario's name
+    /// The scenario's name; sim and explain also take a game's recording, as FILE.playtest
     scenario: String,
     /// Use this seed instead of the scenario's
     #[arg(long, value_name = "N")]
@@ -65,11 +65,21 @@ pub fn actor_called(recording: &Recording, name: &Name) -> Result<ActorId, Failu
 }
 
 /// Refuses a run that outgrew its trace at that time, since what is read off a part of a trace would be wrong.
-pub fn too_many_events(at: Time) -> Failure {
+pub fn too_many_events(recording: &Recording) -> Failure {
+    let at = recording.end();
     let millions = RunOptions::default().max_events / 1_000_000;
     let message = format!("at {} s, the run passes the limit of {millions} million events that are kept", at.seconds());
-    let help = "look at an earlier time, or give the scenario a shorter duration; `test` and `sweep` keep no events";
+    let help = if recording.is_replay() {
+        "look at an earlier time, or record a shorter stretch; the editor shows as much of it as fits"
+    } else {
+        "look at an earlier time, or give the scenario a shorter duration; `test` and `sweep` keep no events"
+    };
     Report { help: Some(help.into()), ..Report::error(message) }.print();
+    Failure::Reported
+}
+
+fn report(disk: &Disk, errors: Vec<Diagnostic>) -> Failure {
+    Report::all(disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
     Failure::Reported
 }
 
@@ -78,8 +88,39 @@ impl Staging {
         open_and_report(&self.path)
     }
 
+    /// The recording that is named in the place of a scenario, whose own name can hold no dot.
+    pub fn playtest(&self) -> Result<Option<PlaytestFile>, Failure> {
+        let path = Path::new(&self.scenario);
+        if !is_playtest(path) {
+            return Ok(None);
+        } else if self.seed.is_some() {
+            return Err(Failure::Usage(
+                "--seed is for a scenario; a playtest keeps the seed that it was played with".into(),
+            ));
+        } else if !self.set.is_empty() {
+            return Err(Failure::Usage("--set is for a scenario; a playtest has no parameters".into()));
+        }
+        let mut file = open_playtest(path)?;
+        file.options.max_work = self.limit.max_events;
+        Ok(Some(file))
+    }
+
+    /// The playtest on the project's assets, or else the scenario.
+    pub fn compile_either(
+        &self,
+        disk: &Disk,
+        playtest: Option<&PlaytestFile>,
+    ) -> Result<(Simulation, RunOptions), Failure> {
+        let Some(file) = playtest else { return self.compile(disk) };
+        let simulation = file.simulation(&disk.saved.bundle).map_err(|errors| report(disk, errors))?;
+        Ok((simulation, file.options.clone()))
+    }
+
     pub fn compile(&self, disk: &Disk) -> Result<(Simulation, RunOptions), Failure> {
         let Self { path: _, scenario, seed, set, limit } = self;
+        if is_playtest(Path::new(scenario)) {
+            return Err(Failure::Usage("this command needs a scenario; `sim` and `explain` take a playtest".into()));
+        }
         let (bundle, wanted) = (&disk.saved.bundle, Name::from(scenario.as_str()));
         let Some((name, scenario)) = bundle.all::<Scenario>().find(|(name, _)| name.matches(&wanted)) else {
             return Err(match disk.saved.unreadable_file(&AssetId::new(Kind::Scenario, wanted.clone())) {
@@ -90,10 +131,7 @@ impl Staging {
         if let Some((name, _)) = set.iter().find(|(name, _)| scenario.parameters.find(name).is_none()) {
             return Err(unknown("parameter", name, scenario.parameters.names()));
         }
-        let simulation = Simulation::new(bundle, name, scenario).map_err(|errors| {
-            Report::all(disk, errors.into_iter().map(Problem::Field)).iter().for_each(Report::print);
-            Failure::Reported
-        })?;
+        let simulation = Simulation::new(bundle, name, scenario).map_err(|errors| report(disk, errors))?;
         let options =
             RunOptions { seed: *seed, parameters: set.clone(), max_work: limit.max_events, ..RunOptions::default() };
         Ok((simulation, options))

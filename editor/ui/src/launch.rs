@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::process::{self, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use gasworks_analysis::playtest::PlaytestFile;
 use gasworks_project::Document;
 use gasworks_project::crash::{self, Crash};
 
@@ -44,8 +45,8 @@ impl From<eframe::Error> for WindowError {
     }
 }
 
-/// Opens `document`, or else the last project, or else the starter and the welcome screen.
-pub fn run(document: Option<Document>) -> Result<(), WindowError> {
+/// Opens `document`, or else the last project, or else the starter and the welcome screen. A `playtest` opens in front.
+pub fn run(document: Option<Document>, playtest: Option<PlaytestFile>) -> Result<(), WindowError> {
     let has_terminal = io::stderr().is_terminal();
     if cfg!(windows) && has_terminal && start_again_without_console().is_ok() {
         return Ok(());
@@ -56,7 +57,7 @@ pub fn run(document: Option<Document>) -> Result<(), WindowError> {
             usual_hook(panic);
         }
     }));
-    let error = match crash::catch(|| open(document)) {
+    let error = match crash::catch(|| open(document, playtest)) {
         Ok(Ok(())) => return Ok(()),
         Ok(Err(error)) => error.into(),
         Err(crash) if HAS_OPENED.load(Ordering::Relaxed) => WindowError::Crashed(crash),
@@ -83,7 +84,7 @@ fn start_again_without_console() -> io::Result<()> {
     command.spawn().map(drop)
 }
 
-fn open(document: Option<Document>) -> eframe::Result {
+fn open(document: Option<Document>, playtest: Option<PlaytestFile>) -> eframe::Result {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../icon.png")).expect("the icon is a PNG");
@@ -97,7 +98,7 @@ fn open(document: Option<Document>) -> eframe::Result {
             let recovery =
                 eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID)).join("recovery");
             let app = App::new(&creation.egui_ctx, creation.storage, document).welcoming().recovering_in(&recovery);
-            Ok(Box::new(app.with_system_fonts(&creation.egui_ctx)))
+            Ok(Box::new(app.replaying(playtest).with_system_fonts(&creation.egui_ctx)))
         }),
     )
 }

@@ -26,6 +26,7 @@ use gasworks_project::Project;
 use rustc_hash::FxHashMap;
 
 use crate::balance::Variation;
+use crate::playtest::{Comparison, PlaytestFile};
 use crate::report::{FaultReport, Milestone, Recording, Timeline, Turn};
 pub use assumed::{Behaviour, StandIn, is_for_some_readers, is_from_unreal};
 pub use inspect::{Inquiry, Inspection, Inspector, inspect};
@@ -42,8 +43,9 @@ pub struct Request {
     pub project: Arc<Project>,
     /// The project before the latest edit, to draw as a ghost.
     pub before: Option<Arc<Project>>,
-    /// An effect, an ability, a calculation or a scenario.
+    /// An effect, an ability, a calculation, a scenario or the playtest.
     pub subject: AssetId,
+    pub playtest: Option<Arc<PlaytestFile>>,
     pub cast: Cast,
     pub choices: Choices,
     /// Formulas to draw besides the attributes.
@@ -57,17 +59,18 @@ pub struct Request {
 impl Request {
     pub fn new(project: Arc<Project>, subject: AssetId) -> Self {
         let (before, cast, choices, plots, live, variation, client) = Default::default();
-        Self { project, before, subject, cast, choices, plots, live, variation, client }
+        Self { project, before, subject, playtest: None, cast, choices, plots, live, variation, client }
     }
 
     /// Whether both ask the same of their projects.
     fn is_like(&self, other: &Self) -> bool {
-        let Self { project: _, before: _, subject, cast, choices, plots, live, variation, client } = self;
+        let Self { project: _, before: _, subject, playtest, cast, choices, plots, live, variation, client } = self;
         let plays_alike = match (live, &other.live) {
             (Some(one), Some(other)) => one.runs_like(other),
             (one, other) => one.is_none() && other.is_none(),
         };
         plays_alike
+            && playtest.as_ref().map(Arc::as_ptr) == other.playtest.as_ref().map(Arc::as_ptr)
             && (subject, cast, choices, plots, variation, client)
                 == (&other.subject, &other.cast, &other.choices, &other.plots, &other.variation, &other.client)
     }
@@ -85,10 +88,11 @@ impl PartialEq for Request {
 #[derive(Clone, Debug)]
 pub struct Preview {
     pub subject: AssetId,
+    pub playtest: Option<Arc<PlaytestFile>>,
     /// What a quick preview ran with: the choices, and suggestions for the rest.
     pub setup: Option<Setup>,
     pub outcome: Result<Outcome, Vec<Diagnostic>>,
-    /// The same run before the latest edit, if that changed a curve.
+    /// The same run before the latest edit, or a playtest as it was played, if a curve differs.
     pub ghost: Option<Timeline>,
 }
 
@@ -123,6 +127,8 @@ pub struct Outcome {
     /// What kept it going, and an event that is part of that.
     pub runaway: Option<(String, EventId)>,
     pub played: Option<Played>,
+    /// Of a playtest, with how it was played.
+    pub comparison: Option<Comparison>,
     /// It is being played, and is so large that curves and lanes are left out, to answer each key sooner. Its
     /// simulation may then have the played steps among its options, and not in its script.
     pub is_lean: bool,

@@ -40,15 +40,20 @@ impl Previewer {
             }
             _ => {
                 let bundle = TrackedBundle::new(&request.project.bundle);
-                bundle.track(|| Arc::new(without_ghost(&bundle, request, &mut self.resumer)))
+                bundle.track(|| match &request.playtest {
+                    Some(file) => Arc::new(replayed(&bundle, file)),
+                    None => Arc::new(without_ghost(&bundle, request, &mut self.resumer)),
+                })
             }
         };
         if old_setup.as_ref() == Some(&preview.setup) {
             self.ghost = ghost;
         }
-        let ghost = self.ghost_for(request, &preview, &accesses);
-        if ghost.is_some() || preview.ghost.is_some() {
-            Arc::make_mut(&mut preview).ghost = ghost;
+        if request.playtest.is_none() {
+            let ghost = self.ghost_for(request, &preview, &accesses);
+            if ghost.is_some() || preview.ghost.is_some() {
+                Arc::make_mut(&mut preview).ghost = ghost;
+            }
         }
         self.latest = Some((request.clone(), Arc::downgrade(&preview), accesses));
         preview
@@ -75,6 +80,22 @@ impl Previewer {
     }
 }
 
+/// Its ghost is the run as it was played, whatever the latest edit.
+fn replayed(bundle: &TrackedBundle, file: &Arc<PlaytestFile>) -> Preview {
+    bundle.log_all();
+    let (mut outcome, mut ghost) = (Traced::of_playtest(bundle.unlogged(), file).map(Traced::outcome), None);
+    if let Ok(Outcome { recording, timeline, totals, comparison, .. }) = &mut outcome {
+        let played = file.ghost(recording);
+        let compared = comparison.insert(Comparison::new(file, recording, timeline, &played));
+        *totals = vec![compared.answer.clone()];
+        if compared.parts_at.is_some() || !compared.differences.is_empty() {
+            timeline.make_room_for(&played, recording);
+            ghost = Some(played);
+        }
+    }
+    Preview { subject: file.id.clone(), playtest: Some(file.clone()), setup: None, outcome, ghost }
+}
+
 fn without_ghost(bundle: &TrackedBundle, request: &Request, resumer: &mut Resumer) -> Preview {
     let Request { subject, cast, choices, plots, variation, .. } = request;
     let start = Instant::now();
@@ -92,7 +113,7 @@ fn without_ghost(bundle: &TrackedBundle, request: &Request, resumer: &mut Resume
     if let (Ok(outcome), Some(variation)) = (&mut outcome, variation) {
         outcome.values.retain(|(asset, _), _| variation.turned_assets().all(|turned| turned != asset));
     }
-    Preview { subject: subject.clone(), setup, outcome, ghost: None }
+    Preview { subject: subject.clone(), playtest: None, setup, outcome, ghost: None }
 }
 
 fn run(

@@ -24,7 +24,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
         match event.happening {
             Happening::Summoned { template, .. } => *summons.entry(names.template(template)).or_default() += 1,
             // A summon counts by what it does to the others.
-            _ if run.recording.is_summon(event.actor) => {}
+            _ if run.recording.is_spawned(event.actor) => {}
             Happening::Executed { effect, entry: Some(_) } if is_subject(Kind::Effect, names.effect(effect)) => {
                 ticks += 1
             }
@@ -67,7 +67,7 @@ pub fn of_quick(run: &Traced, subject: &AssetId, timeline: &Timeline) -> Vec<Str
     written.retain(|&(actor, attribute), _| {
         !names.is_meta(attribute) || matches!(run.recording.actor(actor).key(), TARGET | SOURCE | SECOND_SOURCE)
     });
-    let is_of_summon = |actor: &Name| run.recording.actor_called(actor).is_none_or(|id| run.recording.is_summon(id));
+    let is_of_summon = |actor: &Name| run.recording.actor_called(actor).is_none_or(|id| run.recording.is_spawned(id));
     let whose = |actor: &Name| if actor.key() == TARGET { String::new() } else { format!("{actor}'s ") };
     let writes = written.iter().filter(|(_, sum)| sum.abs() > 1e-9).map(|(&(actor, attribute), &sum)| {
         let (whose, name) = (whose(run.recording.actor(actor)), names.attribute(attribute));

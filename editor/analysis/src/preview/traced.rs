@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::limits::{self, QUICK_WORK, SCENARIO_WORK};
 use super::quick::{self, APPLYING_STEP, Stage};
 use super::{Live, Outcome, Played, Resumer, Setup, hints, totals};
+use crate::playtest::PlaytestFile;
 use crate::report::{
     AttributeCurve, Lane, MarkKind, Point, Recording, Timeline, Topic, milestones, rounded, turns, value_range,
 };
@@ -142,6 +143,14 @@ impl Traced {
         Ok(Self { recording, subject, is_whole, scenario, runner, steps, probes, plots, played, is_lean })
     }
 
+    /// A game's recording, on the project's assets.
+    pub fn of_playtest(bundle: &Bundle, file: &PlaytestFile) -> Result<Self, Vec<Diagnostic>> {
+        let recording = Recording::new(bundle, file.simulation(bundle)?, file.options.clone());
+        let (subject, scenario) = (file.id.clone(), recording.simulation.scenario().clone());
+        let (runner, steps, probes, plots, played, is_lean) = Default::default();
+        Ok(Self { recording, subject, is_whole: true, scenario, runner, steps, probes, plots, played, is_lean })
+    }
+
     /// Whether an event comes from the subject or from what follows it up.
     fn matters(&self, event: usize) -> bool {
         self.is_whole || self.steps[event].is_some_and(|step| step >= APPLYING_STEP)
@@ -265,6 +274,7 @@ impl Traced {
             scenario: self.scenario,
             runner: self.runner,
             played: self.played,
+            comparison: None,
             is_lean: self.is_lean,
             recording: Arc::new(self.recording),
         }

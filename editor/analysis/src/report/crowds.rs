@@ -79,7 +79,7 @@ impl CrowdTimeline {
                 count.take_in(place, Change::Pool(first.current));
                 changes.extend(later.iter().map(|point| (point.time, place, Change::Pool(point.current))));
             }
-            if recording.is_summon(actor) {
+            if recording.arrives(actor) {
                 changes.push((member.spawned.seconds(), place, Change::Arrives));
             } else {
                 count.take_in(place, Change::Arrives);

@@ -133,6 +133,7 @@ fn describe_happening(recording: &Recording, trace: &Trace, event: &Event, numbe
     let names = recording.names();
     let why = |reasons: Reasons| listed(reasons.iter().map(<&str>::from), "and");
     match event.happening {
+        Happening::Spawned if recording.was_there_before(event.actor) => "is already there".into(),
         Happening::Spawned => "spawns".into(),
         Happening::Summoned { .. }
         | Happening::Despawned { .. }

@@ -102,11 +102,12 @@ impl Filter {
     }
 }
 
-/// The actors' first values are left out.
+/// The actors' first values are left out, as is all that was there before a game's recording began.
 pub fn log(recording: &Recording, filter: &Filter) -> Vec<EventId> {
     let is_shown = |(id, event): &(EventId, &Event)| {
         let category = Category::of(&event.happening, recording.names());
         (category != Category::Values || !recording.is_setup(*id))
+            && !recording.is_restored(*id)
             && filter.shows(category)
             && filter.finds(|| format!("{} {}", recording.actor(event.actor), recording.describe(*id)))
     };

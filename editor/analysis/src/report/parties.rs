@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::Recording;
 
+/// Up to so many that a game spawns from one asset are each read by themselves, if it names them as it would its players.
+const MOST_SINGLES: usize = 4;
+
 /// One actor, or a crowd: a scenario's actor with a `count`, or all that one side spawned from one asset.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Party {
@@ -34,11 +37,24 @@ pub(super) struct Parties {
 }
 
 impl Parties {
-    pub fn new(roster: &Roster) -> Self {
+    pub fn new(roster: &Roster, bundle: &Bundle) -> Self {
         let (mut leaders, mut by_name) = (Vec::<ActorId>::new(), FxHashMap::default());
         let mut teams: FxHashMap<&str, ActorId> = FxHashMap::default();
         let mut groups: IndexMap<(ActorId, Option<&Name>), Vec<ActorId>> = IndexMap::new();
         let mut places = Vec::new();
+        // For each asset that a game spawned from: the first of them, and how many there are.
+        let mut kin: FxHashMap<&str, (ActorId, usize)> = FxHashMap::default();
+        for actor in roster.ids() {
+            if let MemberOrigin::Game { asset } = &roster[actor].origin {
+                kin.entry(asset.key()).or_insert((actor, 0)).1 += 1;
+            }
+        }
+        // One that the game gave no name of its own is called as in `Moth 2`, perhaps by its asset's old name.
+        let former = if kin.is_empty() { Vec::new() } else { bundle.former_names(RenameKind::Asset(Kind::Actor)) };
+        let is_numbered = |name: &Name, asset: &Name| {
+            let stem = name.key().rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+            stem.is_some_and(|(stem, _)| stem == asset.key() || former.iter().any(|(old, _)| old.key() == stem))
+        };
         for actor in roster.ids() {
             let member = &roster[actor];
             let leader = match (&member.team, member.owner) {
@@ -48,6 +64,11 @@ impl Parties {
             };
             let group = groups.entry(match &member.origin {
                 MemberOrigin::Scenario { first } => (*first, None),
+                MemberOrigin::Game { asset } if member.owner.is_none() => match kin[asset.key()] {
+                    (_, ..=MOST_SINGLES) if member.team.is_none() || !is_numbered(&member.name, asset) => (actor, None),
+                    (first, _) if member.team.is_none() => (first, Some(asset)),
+                    _ => (leader, Some(asset)),
+                },
                 MemberOrigin::Summoned { asset, .. } | MemberOrigin::Game { asset } => (leader, Some(asset)),
             });
             places.push(group.index());
@@ -114,8 +135,32 @@ impl Recording {
         self.parties()[self.party_of(id)].is_crowd()
     }
 
-    pub fn is_summon(&self, id: ActorId) -> bool {
-        matches!(self.member(id).origin, MemberOrigin::Summoned { .. })
+    /// By an action or by a game, so that no scenario writes it, and it may come at any time.
+    pub fn is_spawned(&self, id: ActorId) -> bool {
+        !matches!(self.member(id).origin, MemberOrigin::Scenario { .. })
+    }
+
+    /// Whether it was spawned before a game's recording began. Those come first in the roster, and in the trace.
+    pub fn was_there_before(&self, id: ActorId) -> bool {
+        let restored = &self.trace.events[..self.trace.setup_length.min(self.trace.events.len())];
+        self.is_replay()
+            && restored
+                .iter()
+                .rev()
+                .find(|event| event.happening == Happening::Spawned)
+                .is_some_and(|last| id <= last.actor)
+    }
+
+    /// Whether the run sees it come, and does not start with it.
+    pub fn arrives(&self, id: ActorId) -> bool {
+        self.is_spawned(id) && !self.was_there_before(id)
+    }
+
+    /// As its asset spells it, since a game's save keeps a team only in the form in which names are compared.
+    pub fn team(&self, id: ActorId) -> Option<&Name> {
+        let team = self.member(id).team.as_ref()?;
+        let written = if self.is_replay() { self.writer_of(id, ActorField::Team) } else { None };
+        written.and_then(|actor| actor.team.as_ref()).filter(|written| written.matches(team)).or(Some(team))
     }
 
     /// Whether one of the server's events is part of setting its actor up, at the start or when it is spawned.
@@ -123,11 +168,11 @@ impl Recording {
         let event = self.trace.event(id);
         if id.position() < self.trace.setup_length {
             return true;
-        } else if event.time != self.member(event.actor).spawned || !self.is_summon(event.actor) {
+        } else if event.time != self.member(event.actor).spawned || !self.is_spawned(event.actor) {
             return false;
         }
         // Those that are spawned together settle in one step, whose cause is the first of them.
-        let is_spawn = |cause: &Event| matches!(cause.happening, Happening::Summoned { .. });
+        let is_spawn = |cause: &Event| matches!(cause.happening, Happening::Summoned { .. } | Happening::Spawned);
         let mut causes = std::iter::once(event).chain(self.trace.causes(event));
         causes.find(|cause| is_spawn(cause) || cause.actor != event.actor).is_some_and(is_spawn)
     }

@@ -120,7 +120,7 @@ impl Recording {
                 recharges.extend(names.price(ability)[1].map(|cooldown| (cooldown, ability)));
             }
         }
-        let (parties, whereabouts, stage) = (Parties::new(&trace.roster), OnceLock::new(), OnceLock::new());
+        let (parties, whereabouts, stage) = (Parties::new(&trace.roster, bundle), OnceLock::new(), OnceLock::new());
         Self {
             trace,
             simulation,
@@ -197,6 +197,21 @@ impl Recording {
 
     pub fn faults(&self) -> Vec<FaultReport> {
         FaultReport::all(&self.simulation, &self.run)
+    }
+
+    /// Whether it is of a game's recording.
+    pub fn is_replay(&self) -> bool {
+        self.simulation.playtest().is_some()
+    }
+
+    /// Whether an event only stands for what was already there when a game's recording began.
+    pub fn is_restored(&self, id: EventId) -> bool {
+        self.is_replay() && id.position() < self.trace.setup_length
+    }
+
+    /// A game may begin to record at any time.
+    pub fn start(&self) -> Time {
+        self.simulation.playtest().map_or(Time::ZERO, |playtest| playtest.start)
     }
 
     /// As far as the traces go.
@@ -292,7 +307,7 @@ impl Recording {
         /// An actor that attacks twice a second makes about so many events in a second.
         const BUSY: f64 = 50.0;
         let actors = self.trace.roster.members().iter().filter(|member| member.spawned <= self.end()).count();
-        let honest = actors as f64 * BUSY * (1.0 + self.end().seconds());
+        let honest = actors as f64 * BUSY * (1.0 + (self.end() - self.start()).seconds());
         self.run.ending != Ending::Limit && actors >= A_CROWD && self.trace.events.len() as f64 <= honest
     }
 

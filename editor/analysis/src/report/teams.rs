@@ -19,7 +19,7 @@ struct Team {
 /// do not count, or a boss would gain by calling its adds. `curves` has those of each of the recording's actors.
 pub(super) fn team_health(recording: &Recording, curves: &[Vec<(AttributeCurve, bool)>]) -> Vec<AttributeCurve> {
     let mut teams: IndexMap<&str, (&Name, Team)> = IndexMap::new();
-    for actor in recording.actors().filter(|actor| !recording.is_summon(*actor)) {
+    for actor in recording.actors().filter(|actor| !recording.is_spawned(*actor)) {
         let health = curves[actor.position()].iter().find(|(curve, _)| recording.is_health(&curve.attribute));
         let Some((name, (curve, _))) = recording.member(actor).team.as_ref().zip(health) else { continue };
         let (_, team) = teams.entry(name.key()).or_insert_with(|| (name, Team::default()));

@@ -9,6 +9,8 @@ use super::{CrowdTimeline, Lane, Recording, Topic, Viewpoint, lanes};
 /// Its curves and its lanes are in the order of their actors.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
+    /// 0, unless a game began to record later.
+    pub start: f64,
     pub end: f64,
     pub curves: Vec<AttributeCurve>,
     pub lanes: Vec<Lane>,
@@ -37,17 +39,17 @@ pub struct Point {
 
 /// Every attribute of every actor so far, as it is after the first `count` events of one of the recording's traces.
 pub fn starting_values(recording: &Recording, trace: &Trace, count: usize) -> IndexMap<(ActorId, AttributeId), Point> {
-    let mut has_come: Vec<bool> = recording.actors().map(|actor| !recording.is_summon(actor)).collect();
+    let mut has_come: Vec<bool> = recording.actors().map(|actor| !recording.is_spawned(actor)).collect();
     for event in &trace.events[..count] {
         has_come[event.actor.position()] = true;
     }
-    let mut values = IndexMap::new();
+    let (mut values, unset) = (IndexMap::new(), Point { time: recording.start().seconds(), ..Point::default() });
     for actor in recording.actors().filter(|actor| has_come[actor.position()]) {
-        values.extend(recording.member(actor).attributes.iter().map(|&held| ((actor, held), Point::default())));
+        values.extend(recording.member(actor).attributes.iter().map(|&held| ((actor, held), unset)));
     }
     for event in &trace.events[..count] {
         if let Happening::Changed { attribute, base, current } = event.happening {
-            values.insert((event.actor, attribute), Point { time: 0.0, base, current });
+            values.insert((event.actor, attribute), Point { base, current, ..unset });
         }
     }
     values
@@ -87,8 +89,8 @@ impl Timeline {
         }
         let teams = team_health(recording, &curves);
         let curves = curves.into_iter().flatten().filter(|(_, is_shown)| *is_shown).map(|(curve, _)| curve).collect();
-        let mut timeline =
-            Self { end: recording.end().seconds(), curves, lanes, crowds, teams, abilities: IndexSet::new() };
+        let (start, end) = (recording.start().seconds(), recording.end().seconds());
+        let mut timeline = Self { start, end, curves, lanes, crowds, teams, abilities: IndexSet::new() };
         timeline.list_abilities();
         timeline
     }
@@ -172,7 +174,7 @@ fn curves(
         let place = recording.member(event.actor).attributes.iter().position(|held| *held == attribute)?;
         Some((event.actor.position(), place, Point { time: event.time.seconds(), base, current }))
     };
-    let is_spawning = |id: EventId, event: &Event| recording.is_summon(event.actor) && recording.is_setup(id);
+    let is_spawning = |id: EventId, event: &Event| recording.is_spawned(event.actor) && recording.is_setup(id);
     let (server, trace) = (recording.numbered(0..recording.trace.events.len()), recording.trace_of(viewpoint));
     let spawning = server.filter(|(id, event)| is_spawning(*id, event)).map(|(_, event)| event);
     for (actor, place, point) in spawning.chain(&trace.events[..skipped]).filter_map(change) {
@@ -189,7 +191,7 @@ fn curves(
         }
         // A client is told no causes, so it is by their being the same that it knows a summon's first values.
         if viewpoint == Viewpoint::Client
-            && recording.is_summon(event.actor)
+            && recording.is_spawned(event.actor)
             && points[..] == [Point { time: points[0].time, ..point }]
         {
             *is_shown = false;

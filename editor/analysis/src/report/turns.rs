@@ -65,7 +65,7 @@ pub fn turns(recording: &Recording) -> Vec<Turn> {
         let (from, until) = if opens_turn(name) {
             (time, instants.get(index + 1).map_or(recording.end(), |next| next[0].time))
         } else {
-            (index.checked_sub(1).map_or(Time::ZERO, |before| instants[before][0].time), time)
+            (index.checked_sub(1).map_or(recording.start(), |before| instants[before][0].time), time)
         };
         for event in *instant {
             *counts.entry(event.actor).or_default() += 1;
@@ -100,7 +100,8 @@ fn turn_tag(recording: &Recording) -> Option<TagId> {
         }
     }
     // A quick preview sends whatever is counted, hits and all.
-    let is_staged = recording.bundle.get::<Scenario>(&recording.simulation.id().name).is_none();
+    let is_staged =
+        !recording.is_replay() && recording.bundle.get::<Scenario>(&recording.simulation.id().name).is_none();
     heard.retain(|tag, _| turn_noun(names.tag(*tag)).is_some() || (counted.contains(tag) && !is_staged));
     let merit = |(tag, count): &(TagId, usize)| {
         let name = names.tag(*tag);

@@ -76,7 +76,9 @@ impl<'a> Folder<'a> {
             self.due = self.end_of_second(event.time);
             let doings = self.pending.entry(party).or_default();
             match event.happening {
-                Happening::Activated { ability, .. } => *doings.casts.entry(ability).or_default() += 1,
+                Happening::Activated { ability, .. } if !self.recording.is_restored(id) => {
+                    *doings.casts.entry(ability).or_default() += 1
+                }
                 Happening::Wrote { attribute, change, .. }
                     if on.is_none() && !self.recording.names().is_meta(attribute) =>
                 {

@@ -23,6 +23,8 @@ pub struct RunJson<'a> {
     server: ViewJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     client: Option<ClientJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    playtest: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -149,7 +151,7 @@ fn roster_json(recording: &Recording) -> Vec<MemberJson<'_>> {
         MemberJson {
             name: &member.name,
             crowd: party.is_crowd().then_some(&party.name),
-            team: member.team.as_ref(),
+            team: recording.team(actor),
             owner: member.owner.map(|owner| recording.actor(owner)),
             spawned: member.spawned.seconds(),
             despawned: member.despawned.map(Time::seconds),
@@ -159,7 +161,7 @@ fn roster_json(recording: &Recording) -> Vec<MemberJson<'_>> {
     recording.actors().map(member_json).collect()
 }
 
-pub fn run_json<'a>(name: &'a Name, recording: &'a Recording) -> RunJson<'a> {
+pub fn run_json<'a>(name: &'a Name, recording: &'a Recording, playtest: Option<Value>) -> RunJson<'a> {
     let (scenario, run) = (recording.simulation.scenario(), &recording.run);
     let expectation = |(Expectation { at, that, .. }, Verdict { actual, passed }): (&Expectation, &Verdict)| {
         let at = at.map(|at| at.0);
@@ -185,6 +187,7 @@ pub fn run_json<'a>(name: &'a Name, recording: &'a Recording) -> RunJson<'a> {
             latency: *latency,
             view: view_json(recording, Viewpoint::Client),
         }),
+        playtest,
     }
 }
 

@@ -1,5 +1,6 @@
 mod fold;
 mod json;
+mod playtest;
 mod text;
 
 use gasworks_analysis::report::*;
@@ -57,7 +58,11 @@ pub fn run(Arguments { staging, format, unfold, actor, plot, force, client, late
     if (*unfold || !actor.is_empty()) && !matches!(format, Output::Text) {
         return Err(Failure::Usage("--unfold and --actor are for text; CSV and JSON always have every actor".into()));
     }
-    let (simulation, options) = staging.compile(&disk)?;
+    let replayed = staging.playtest()?;
+    if replayed.is_some() && client.is_some() {
+        return Err(Failure::Usage("--client is for a scenario; a playtest is one world, with no network".into()));
+    }
+    let (simulation, options) = staging.compile_either(&disk, replayed.as_ref())?;
     let (actors, client) = (&simulation.scenario().actors, client.as_deref().map(Name::from));
     if let Some(client) = client.as_ref().filter(|client| actors.find(client).is_none()) {
         return Err(super::staging::unknown("actor", client, actors.names()));
@@ -83,7 +88,7 @@ pub fn run(Arguments { staging, format, unfold, actor, plot, force, client, late
     let failures = test::run_failures(&mut Locator::new(&disk), simulation, &whole, &staging.limit);
     if recording.is_cut_short() {
         failures.iter().for_each(Report::print);
-        return Err(super::staging::too_many_events(recording.end()));
+        return Err(super::staging::too_many_events(&recording));
     }
     let detail = match &actor[..] {
         [] if *unfold => Detail::Unfolded,
@@ -91,8 +96,16 @@ pub fn run(Arguments { staging, format, unfold, actor, plot, force, client, late
         names => Detail::Only(named_actors(&recording, names)?),
     };
     match format {
-        Output::Text => emit_with(|output| text::write(output, &recording, &detail))?,
-        Output::Json => emit_json(&json::run_json(name, &recording))?,
+        Output::Text => emit_with(|output| {
+            text::write(output, &recording, &detail)?;
+            let Some(file) = &replayed else { return Ok(()) };
+            playtest::write(output, &playtest::compare(file, &recording))
+        })?,
+        Output::Json => {
+            let compared =
+                replayed.map(|file| playtest::json(&file.playtest, run, &playtest::compare(&file, &recording)));
+            emit_json(&json::run_json(name, &recording, compared))?
+        }
         Output::Csv => emit_csv(changes_csv(&recording))?,
     }
     if let Some(file) = plot {

@@ -37,6 +37,7 @@ fn in_order(recording: &Recording) -> impl Iterator<Item = (Viewpoint, EventId, 
 
 fn is_told(recording: &Recording, viewpoint: Viewpoint, id: EventId, event: &Event) -> bool {
     match (viewpoint, &event.happening) {
+        _ if recording.is_restored(id) => false,
         (Viewpoint::Server, Happening::Changed { .. }) => !recording.is_setup(id),
         (Viewpoint::Client, Happening::Changed { .. }) => id.position() >= recording.trace_of(viewpoint).setup_length,
         // The client's own trace tells of these.
@@ -89,7 +90,8 @@ fn write_events(
 
 pub fn write(output: &mut dyn Write, recording: &Recording, detail: &Detail) -> io::Result<()> {
     let (Recording { simulation, run, .. }, timeline) = (recording, Timeline::whole(recording));
-    writeln!(output, "{}, seed {}", simulation.id().name, run.seed)?;
+    let start = if recording.is_replay() { format!(", from {} s", timeline.start) } else { String::new() };
+    writeln!(output, "{}, seed {}{start}", simulation.id().name, run.seed)?;
     let folder = if matches!(detail, Detail::Folded) { Folder::new(recording, &timeline) } else { None };
     let is_folded = folder.is_some();
     if is_folded {

@@ -10,6 +10,7 @@ use crate::{Face, Panel, Tool};
 pub enum Command {
     NewProject,
     OpenProject,
+    OpenPlaytest,
     OpenStarter,
     Reload,
     Save,
@@ -101,7 +102,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = {
         (
             "File",
             &[
-                &[NewProject, OpenProject, OpenStarter, Open(Tool::Welcome), Reload],
+                &[NewProject, OpenProject, OpenPlaytest, OpenStarter, Open(Tool::Welcome), Reload],
                 &[Save, SaveAs],
                 &[Import, Export, RunExports, SaveBalanceReport],
                 &[ProjectSettings],
@@ -181,6 +182,7 @@ impl Command {
         match self {
             Self::NewProject => "New project…",
             Self::OpenProject => "Open…",
+            Self::OpenPlaytest => "Open a playtest…",
             Self::OpenStarter => "Open the starter",
             Self::Reload => "Reload from disk",
             Self::Save => "Save",

@@ -81,6 +81,7 @@ pub enum Intent {
         folder: PathBuf,
         then: Option<Departure>,
     },
+    OpenPlaytest(PathBuf),
     /// Reads it, and shows the report.
     Import(PathBuf),
     TakeImport(Box<Imported>),

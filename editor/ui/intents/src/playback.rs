@@ -74,6 +74,8 @@ impl Selection {
 
 #[derive(Clone, Debug)]
 pub struct Playback {
+    /// Of the run. It is 0 unless a game began to record later.
+    pub start: f64,
     /// `None` stays at the end of the run, however long that is.
     pub time: Option<f64>,
     pub is_playing: bool,
@@ -107,6 +109,7 @@ impl Default for Playback {
         let (time, is_playing, window, questions, plots, live, pinned, variation, shows_bands) = Default::default();
         let (lanes, log) = (Filter::hiding(&[Category::Tags, Category::Cues]), Filter::hiding(&[Category::Steps]));
         Self {
+            start: 0.0,
             time,
             is_playing,
             speed: 1.0,
@@ -153,7 +156,7 @@ pub enum Control {
 
 impl Playback {
     pub fn time(&self, end: f64) -> f64 {
-        self.time.map_or(end, |time| time.clamp(0.0, end))
+        self.time.map_or(end, |time| time.max(self.start).min(end))
     }
 
     pub fn selection(&self, subject: &AssetId) -> &Selection {
@@ -229,7 +232,7 @@ impl Playback {
     pub fn toggle(&mut self, end: f64) {
         self.is_playing ^= true;
         if self.is_playing && self.live.is_none() && self.time(end) >= end {
-            self.time = Some(0.0);
+            self.time = Some(self.start);
         }
     }
 
@@ -251,17 +254,19 @@ impl Playback {
     pub fn zoomed(&self, factor: f64, about: f64, end: f64) -> Option<(f64, f64)> {
         let (from, until) = self.sight(end);
         let factor = factor.min((until - from) / 0.01);
-        Self::within((about - (about - from) / factor, about + (until - about) / factor), end)
+        self.within((about - (about - from) / factor, about + (until - about) / factor), end)
     }
 
     /// With a little at both ends, to show the values before and after all that happens.
     pub fn sight(&self, end: f64) -> (f64, f64) {
-        self.window.and_then(|window| Self::within(window, end)).unwrap_or((-0.025 * end, 1.012 * end))
+        let length = (end - self.start).max(0.001);
+        let whole = (self.start - 0.025 * length, self.start + 1.012 * length);
+        self.window.and_then(|window| self.within(window, end)).unwrap_or(whole)
     }
 
-    pub fn within((from, until): (f64, f64), end: f64) -> Option<(f64, f64)> {
+    pub fn within(&self, (from, until): (f64, f64), end: f64) -> Option<(f64, f64)> {
         let span = until - from;
-        let from = from.min(end - 0.988 * span).max(-0.025 * span);
-        (span < end).then_some((from, from + span))
+        let from = from.min(end - 0.988 * span).max(self.start - 0.025 * span);
+        (span < end - self.start).then_some((from, from + span))
     }
 }

@@ -103,6 +103,8 @@ pub enum Tab {
     Panel(Panel),
     Asset(AssetId),
     Tool(Tool),
+    /// A game's recording, by the id that its preview has.
+    Playtest(AssetId),
     /// One that did not load.
     File(std::path::PathBuf),
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use gasworks_analysis::actor::{ActorPreview, ActorSetup};
+use gasworks_analysis::playtest::PlaytestFile;
 use gasworks_analysis::preview::{Cast, Choices, Inspection, Outcome, Preview, Setup, Suite, first_player};
 use gasworks_analysis::report::why::Question;
 use gasworks_analysis::report::{Log, Recording, Topic};
@@ -96,6 +97,16 @@ impl<'a> View<'a> {
         Some((&subject.name, Scenario::of(self.project.bundle.assets.get(subject)?)?))
     }
 
+    /// The one that is previewed.
+    pub fn playtest(&self) -> Option<&'a PlaytestFile> {
+        self.preview?.playtest.as_deref()
+    }
+
+    /// Whether a scenario or a playtest is previewed, and not one asset on a stage made for it.
+    pub fn previews_a_fight(&self) -> bool {
+        self.previewed_scenario().is_some() || self.playtest().is_some()
+    }
+
     pub fn outcome(&self) -> Option<&'a Outcome> {
         self.preview?.outcome.as_ref().ok()
     }
@@ -143,6 +154,7 @@ impl<'a> View<'a> {
             Command::Back => self.can_retrace[0],
             Command::Forward => self.can_retrace[1],
             Command::Reload => self.document.disk().is_some(),
+            Command::NextSeed | Command::Network if self.playtest().is_some() => false,
             Command::NextSeed | Command::Pin => self.preview.is_some(),
             Command::Play | Command::Rewind | Command::PreviousEvent | Command::NextEvent | Command::Closer => {
                 self.outcome().is_some()

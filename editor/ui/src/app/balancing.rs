@@ -105,6 +105,9 @@ impl App {
         if self.dock.tool_in_front() == Some(Tool::Balance) && self.document.project().contains(&studied) {
             return Some(studied);
         }
+        if let Some(Tab::Playtest(id)) = self.dock.front() {
+            return Some(id);
+        }
         self.dock.active().cloned()
     }
 }

@@ -6,7 +6,7 @@ use gasworks_analysis::report::capitalised;
 use gasworks_core::authoring::{AssetId, FieldPath, Kind, Referent, Scenario, Segment, Walk};
 use gasworks_project::{Folder, StartWith};
 use intents::plan::Page;
-use intents::{Command, Departure, Face, Intent, Panel, Reveal, TagRequest, Tool};
+use intents::{Command, Departure, Face, Intent, Panel, Reveal, Tab, TagRequest, Tool};
 
 use super::App;
 use crate::dialogs::{AssetDialog, DeleteDialog, Dialog, PasteDialog, Purpose, RenameDialog, TagDialog, Task};
@@ -90,6 +90,7 @@ impl App {
             Intent::Leave(departure) | Intent::LeaveNow(departure) => self.leave(ctx, departure),
             Intent::Save { is_forced, then } => self.save_project(ctx, is_forced, then),
             Intent::SaveAs { folder, then } => self.save_as(ctx, &folder, then),
+            Intent::OpenPlaytest(path) => self.open_playtest(&path),
             Intent::Import(path) => self.import(ctx, vec![path]),
             Intent::TakeImport(imported) => self.take_import(ctx, *imported),
             Intent::ShowSheet(link) => self.show_sheet(ctx, &link),
@@ -150,6 +151,7 @@ impl App {
         match command {
             Command::NewProject => self.ask_for_path(Purpose::New { start: StartWith::Starter }),
             Command::OpenProject => self.ask_for_path(Purpose::Open),
+            Command::OpenPlaytest => self.ask_for_path(Purpose::Playtest),
             Command::SaveAs => self.ask_for_path(Purpose::SaveAs { then: None }),
             Command::Import => self.ask_for_path(Purpose::Import),
             Command::PasteModifiers => {
@@ -223,6 +225,7 @@ impl App {
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::ResetLayout => self.dock.reset_layout(),
             Command::Stage => match self.simulating.preview().map(|preview| preview.subject.clone()) {
+                Some(playtest) if self.dock.has_playtest(&playtest) => self.dock.open_playtest(playtest),
                 // That leaves the timeline in sight under it.
                 Some(scenario) if scenario.kind == Kind::Scenario => {
                     self.open(&scenario, false);
@@ -312,7 +315,8 @@ impl App {
                 || (active.kind == Kind::Ability
                     && used.iter().filter_map(|used| used.to.asset()).any(|used| changed.contains(&used)))
         };
-        let was_in_front = self.dock.tool_in_front().is_some() || self.dock.active().is_some_and(shows_it);
+        let was_in_front = matches!(self.dock.front(), Some(Tab::Tool(_) | Tab::Playtest(_)))
+            || self.dock.active().is_some_and(shows_it);
         self.dock.close_unless(|id| project.contains(id));
         // Tags are edited in their panel, which needs no tab.
         let shown = changed.iter().filter(|id| id.kind != Kind::Tags).max_by_key(|id| id.kind);

@@ -63,6 +63,7 @@ impl App {
             Purpose::New { .. } => unused("MyGame"),
             Purpose::SaveAs { .. } => unused(name),
             Purpose::Open => beside.clone(),
+            Purpose::Playtest => self.places.playtest.clone().unwrap_or_else(|| beside.clone()),
             Purpose::Import => self.places.imported.clone().unwrap_or_default(),
             Purpose::Report => beside.join(format!("{name} changes.html")),
             Purpose::BalanceReport => beside.join(format!("{name} balance.html")),
@@ -102,6 +103,7 @@ impl App {
             || document.example() != self.document.example()
         {
             self.dock.close_unless(|_| false);
+            self.dock.close_playtests();
             self.dock.forget_project();
         }
         self.shelve_kept();

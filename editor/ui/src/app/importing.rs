@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Event};
+use gasworks_analysis::playtest::is_playtest;
 use gasworks_analysis::report::{capitalised, counted};
 use gasworks_core::authoring::{AssetId, Kind};
 use gasworks_exchange::import::Imported;
@@ -30,6 +31,11 @@ impl App {
             [] => {}
             _ if self.dialog.as_ref().is_some_and(|open| !matches!(open, Dialog::Import(_) | Dialog::Path(_))) => {
                 self.warn(ctx, "Close the dialog, and drop that again".into())
+            }
+            all if all.iter().all(|file| is_playtest(file)) => {
+                for file in all {
+                    self.open_playtest(file);
+                }
             }
             [only] if is_ours(only) => self.carry_out(ctx, Intent::Leave(Departure::Open(only.clone()))),
             _ => self.import(ctx, dropped),

@@ -12,6 +12,7 @@ mod importing;
 mod kept;
 mod linking;
 mod playing;
+mod playtests;
 mod recovery;
 mod renaming;
 mod reporting;
@@ -72,6 +73,7 @@ struct Places {
     /// Each project with the file and format of its last export.
     exports: Vec<(Option<PathBuf>, PathBuf, ExportFormat)>,
     imported: Option<PathBuf>,
+    playtest: Option<PathBuf>,
 }
 
 impl App {
@@ -109,6 +111,8 @@ impl App {
             app.places.recent.remove(0);
             app.fail("The last project did not open", &failure);
         }
+        // Their tabs were stored, but not their files.
+        app.dock.close_playtests();
         app.settle_in();
         app
     }
@@ -295,6 +299,7 @@ impl eframe::App for App {
         for closed in self.dock.take_closed() {
             self.simulating.release(&closed);
         }
+        self.simulating.keep_playtests(|id| self.dock.has_playtest(id));
         let was_asking = !self.simulating.playback.questions.is_empty();
         self.simulating.catch_up(&self.document, self.followed().as_ref(), ctx.dragged_id().is_some());
         self.dock.free_memory(&ctx, self.simulating.subject());

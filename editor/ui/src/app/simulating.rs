@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gasworks_analysis::actor::{ActorPreview, ActorRequest, ActorSetup, preview_actor};
+use gasworks_analysis::playtest::PlaytestFile;
 use gasworks_analysis::preview::*;
 use gasworks_analysis::report::{Filter, Log, Recording, USUAL_LATENCY, log};
 use gasworks_core::authoring::{AssetId, Formula, Kind, Name, Referent, Rewriter, Time, Walk};
@@ -34,6 +35,8 @@ pub struct Simulating {
     simulated: (Arc<Project>, Option<Arc<Project>>),
     /// What was last in front and can be previewed. It stays while other assets are edited.
     subject: Option<AssetId>,
+    /// Those that have a tab. Each can be the subject, as a scenario can.
+    playtests: HashMap<AssetId, Arc<PlaytestFile>>,
     last_working: Option<Arc<Preview>>,
     pub cast: Cast,
     pub actor_setup: ActorSetup,
@@ -74,6 +77,7 @@ impl Simulating {
             seen,
             simulated,
             subject,
+            playtests: HashMap::new(),
             last_working,
             cast,
             actor_setup: ActorSetup::default(),
@@ -102,6 +106,17 @@ impl Simulating {
         if self.subject.as_ref() == Some(closed) && self.playback.pinned.is_none() && self.playback.live.is_none() {
             self.turn_to(None);
         }
+    }
+
+    /// It takes the place of one of the same name, and of whatever holds the preview.
+    pub fn add_playtest(&mut self, file: PlaytestFile) {
+        self.turn_to(None);
+        self.playback.pinned = None;
+        self.playtests.insert(file.id.clone(), file.into());
+    }
+
+    pub fn keep_playtests(&mut self, stays: impl Fn(&AssetId) -> bool) {
+        self.playtests.retain(|id, _| stays(id));
     }
 
     pub fn subject(&self) -> Option<&AssetId> {
@@ -135,6 +150,8 @@ impl Simulating {
             self.last_working = Some(working.clone());
         }
         self.last_working.take_if(|preview| Some(&preview.subject) != self.subject.as_ref());
+        let shown = self.outcome().or_else(|| self.last_working()?.outcome.as_ref().ok());
+        self.playback.start = shown.map_or(0.0, |outcome| outcome.timeline.start);
         if let Some(recording) = self.outcome().map(|outcome| outcome.recording.clone()) {
             let time = Time::from_seconds(self.playback.time(recording.end().seconds()));
             if self.outcome().is_some_and(|outcome| outcome.is_lean) {
@@ -234,8 +251,20 @@ impl Simulating {
         if let Some(subject) = self.subject.clone() {
             let ((project, before), choices) = (self.simulated.clone(), self.choices().cloned().unwrap_or_default());
             let Playback { plots, live, variation, client, .. } = self.playback.clone();
+            let playtest = self.playtests.get(&subject).cloned();
             self.previews.ask(
-                Request { project, before, subject, cast: self.cast.clone(), choices, plots, live, variation, client },
+                Request {
+                    project,
+                    before,
+                    subject,
+                    playtest,
+                    cast: self.cast.clone(),
+                    choices,
+                    plots,
+                    live,
+                    variation,
+                    client,
+                },
                 Request::eq,
             );
         } else {
@@ -262,16 +291,13 @@ impl Simulating {
 
     fn follow(&mut self, project: &Project, active: Option<&AssetId>) {
         let playback = &mut self.playback;
-        playback.pinned.take_if(|pinned| !project.contains(pinned));
+        let exists = |id: &AssetId| project.contains(id) || self.playtests.contains_key(id);
+        playback.pinned.take_if(|pinned| !exists(pinned));
         let in_front =
             active.filter(|id| matches!(id.kind, Kind::Effect | Kind::Ability | Kind::Calculation | Kind::Scenario));
         let held = self.subject.as_ref().filter(|_| playback.live.is_some());
-        let subject = held
-            .or(playback.pinned.as_ref())
-            .or(in_front)
-            .or(self.subject.as_ref())
-            .filter(|id| project.contains(id))
-            .cloned();
+        let subject =
+            held.or(playback.pinned.as_ref()).or(in_front).or(self.subject.as_ref()).filter(|id| exists(id)).cloned();
         if subject != self.subject {
             self.turn_to(subject);
         }
@@ -312,7 +338,8 @@ impl Simulating {
     }
 
     pub fn scenario(&self) -> Option<&Name> {
-        self.subject.as_ref().filter(|subject| subject.kind == Kind::Scenario).map(|subject| &subject.name)
+        let subject = self.subject.as_ref()?;
+        (subject.kind == Kind::Scenario && !self.playtests.contains_key(subject)).then_some(&subject.name)
     }
 
     pub fn problems(&self) -> &[Problem] {

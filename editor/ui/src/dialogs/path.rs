@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 use forms::problem_text;
-use gasworks_core::authoring::Severity;
+use gasworks_core::authoring::{Playtest, Severity};
 use gasworks_exchange::Replace;
 use gasworks_project::crash::{self, Crash};
 use gasworks_project::{Example, ExportFormat, StartWith};
@@ -21,6 +21,7 @@ use super::export;
 pub enum Purpose {
     New { start: StartWith },
     Open,
+    Playtest,
     SaveAs { then: Option<Departure> },
     Import,
     Export(ExportOptions),
@@ -90,6 +91,12 @@ impl PathDialog {
             Purpose::Open => {
                 ("Open", "A project's folder, or a bundle. Either can be dropped on the window too.", "Path", "Open")
             }
+            Purpose::Playtest => (
+                "Open a playtest",
+                "A .playtest file that a game has recorded. It is replayed on this project's assets, and can be dropped on the window too.",
+                "File",
+                "Replay",
+            ),
             Purpose::SaveAs { .. } => (
                 "Save the project",
                 "Each asset becomes a small text file in this folder, which is made if it does not exist.",
@@ -145,6 +152,7 @@ impl PathDialog {
         let path = self.path();
         view.ask(match self.purpose.clone() {
             Purpose::New { start } => Intent::Leave(Departure::New { folder: path, start }),
+            Purpose::Playtest => Intent::OpenPlaytest(path),
             Purpose::Import => Intent::Import(path),
             Purpose::Report => Intent::SaveReport(path, replace),
             Purpose::BalanceReport => Intent::SaveBalanceReport(path, replace),
@@ -204,6 +212,7 @@ impl PathDialog {
             _ = sender.send(crash::catch(|| match purpose {
                 Purpose::Import if picks_a_file => dialog.pick_file(),
                 Purpose::New { .. } | Purpose::SaveAs { .. } | Purpose::Import => dialog.pick_folder(),
+                Purpose::Playtest => dialog.add_filter("Playtest", &[Playtest::EXTENSION]).pick_file(),
                 Purpose::Open => dialog
                     .set_title("Choose gasworks.ron, or a bundle")
                     .add_filter("Gasworks", &["ron", "json"])
@@ -221,7 +230,12 @@ impl PathDialog {
     fn options(&mut self, ui: &mut Ui, view: &View) -> bool {
         let path = self.path();
         match &mut self.purpose {
-            Purpose::Open | Purpose::SaveAs { .. } | Purpose::Import | Purpose::Report | Purpose::BalanceReport => {}
+            Purpose::Open
+            | Purpose::Playtest
+            | Purpose::SaveAs { .. }
+            | Purpose::Import
+            | Purpose::Report
+            | Purpose::BalanceReport => {}
             Purpose::New { start } => {
                 let mut options = vec![
                     (StartWith::Starter, "The starter's assets", "Vitals, armour and effects to learn from"),

@@ -52,6 +52,11 @@ impl Documents {
         self.front()?.asset().filter(|id| self.face(id) == face)
     }
 
+    /// Whether the tab in front is a stage.
+    pub fn shows_stage(&self) -> bool {
+        self.front_with(Face::Stage).is_some() || matches!(self.front, Some(Tab::Playtest(_)))
+    }
+
     pub fn turn(&mut self, id: &AssetId, face: Face) {
         if Face::of(id.kind).contains(&face) {
             self.faces.insert(id.clone(), face);
@@ -92,6 +97,10 @@ impl Documents {
             self.active = self.front().and_then(Tab::asset).or_else(|| latest.find_map(Tab::asset)).cloned();
         }
         drop(latest);
+        // Its file is let go of, so Back could not show it again.
+        if matches!(tab, Tab::Playtest(_)) {
+            self.history.forget(tab);
+        }
         if let Some(id) = tab.asset() {
             self.faces.remove(id);
             self.closed.push(id.clone());

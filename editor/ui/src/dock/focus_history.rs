@@ -40,6 +40,13 @@ impl FocusHistory {
         }
     }
 
+    pub fn forget(&mut self, tab: &Tab) {
+        for trail in &mut self.trail {
+            trail.retain(|earlier| earlier != tab);
+        }
+        self.current.take_if(|current| current == tab);
+    }
+
     pub fn latest_first(&self) -> impl Iterator<Item = &Tab> + Clone {
         self.current.iter().chain(self.trail[0].iter().rev())
     }

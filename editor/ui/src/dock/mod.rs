@@ -91,6 +91,18 @@ impl Dock {
         self.open_tab(Tab::File(file), false);
     }
 
+    pub fn open_playtest(&mut self, id: AssetId) {
+        self.open_tab(Tab::Playtest(id), false);
+    }
+
+    pub fn has_playtest(&self, id: &AssetId) -> bool {
+        self.documents.tabs().iter().any(|tab| matches!(tab, Tab::Playtest(open) if open == id))
+    }
+
+    pub fn close_playtests(&mut self) {
+        self.documents.close_unless(|tab| !matches!(tab, Tab::Playtest(_)));
+    }
+
     fn open_tab(&mut self, tab: Tab, is_passing: bool) {
         self.maximised.take_if(|maximised| *maximised != Pane::Middle);
         self.documents.open(tab, is_passing);
@@ -215,8 +227,7 @@ impl Dock {
     /// Details come forward with what is selected in a fight, but only a step takes them over State or Why.
     pub fn show_selection(&mut self, is_step: bool) {
         let is_looking_into = self.is_in_front(Panel::Why) || self.is_in_front(Panel::State);
-        if self.documents.front_with(Face::Stage).is_some() && self.maximised.is_none() && (is_step || !is_looking_into)
-        {
+        if self.documents.shows_stage() && self.maximised.is_none() && (is_step || !is_looking_into) {
             self.layout().show(Panel::Details);
         }
     }

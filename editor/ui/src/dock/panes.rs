@@ -114,7 +114,7 @@ fn maximised(ui: &mut Ui, viewer: &mut Viewer, pane: Pane) {
             .frame(frame)
             .default_size(340.0)
             .show(ui, |ui| viewer.show(ui, Pane::Panel(panel)));
-    } else if pane == Pane::Middle && documents.front_with(Face::Stage).is_some() {
+    } else if pane == Pane::Middle && documents.shows_stage() {
         let strip = egui::Panel::bottom("timeline").frame(frame).resizable(true).default_size(130.0);
         strip.show(ui, |ui| viewer.show(ui, Pane::Panel(Panel::Preview)));
     }

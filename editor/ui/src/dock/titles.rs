@@ -7,7 +7,7 @@ use intents::{Panel, Tab, View};
 
 pub fn name(tab: &Tab) -> String {
     match tab {
-        Tab::Asset(id) => id.name.to_string(),
+        Tab::Asset(id) | Tab::Playtest(id) => id.name.to_string(),
         Tab::File(file) => file.file_name().unwrap_or_default().display().to_string(),
         Tab::Tool(tool) => tool.title().into(),
         Tab::Panel(panel) => panel.title().into(),
@@ -18,6 +18,7 @@ pub fn of_tab(view: &View, tab: &Tab, is_passing: bool) -> LayoutJob {
     let ((icon, color), is_unsaved) = match tab {
         Tab::Asset(id) => (view.palette.kind(id.kind), view.document.unsaved_assets().contains(id)),
         Tab::File(file) => (view.palette.severity(Severity::Error), view.project.drafts.contains_key(file)),
+        Tab::Playtest(_) => ((views::playtest::ICON, view.palette.label), false),
         Tab::Tool(tool) => ((tool.icon(), view.palette.label), false),
         Tab::Panel(panel) => return of_panel(view, *panel),
     };

@@ -47,6 +47,7 @@ impl Viewer<'_> {
         ui.scope_builder(egui::UiBuilder::new().id(Id::new(self.documents.front())), |ui| {
             match self.documents.front() {
                 Some(Tab::Asset(id)) => views::asset::show(ui, view, id, self.documents.face(id)),
+                Some(Tab::Playtest(id)) => views::stage::of_scenario(ui, view, id),
                 Some(Tab::File(file)) => views::text::broken_file(ui, view, file),
                 Some(Tab::Tool(Tool::Table)) => views::tables::show(ui, view),
                 Some(Tab::Tool(Tool::Relationships)) => views::relationships::show(ui, view),
@@ -63,6 +64,7 @@ impl Viewer<'_> {
         match panel {
             Panel::Preview if let Some(actor) = view.actor_preview => views::actor::show(ui, view, actor),
             Panel::Setup if let Some(actor) = view.actor_preview => views::actor::setup(ui, view, actor),
+            Panel::Setup if let Some(file) = view.playtest() => views::playtest::details(ui, view, &file.id),
             Panel::Setup
                 if let Some(preview) = view.preview.filter(|preview| preview.subject.kind == Kind::Scenario) =>
             {
@@ -104,6 +106,9 @@ impl Viewer<'_> {
     fn details(&self, ui: &mut Ui) {
         let (view, documents) = (self.view, self.documents);
         match Workspace::of(documents) {
+            Workspace::Fight if let Some(Tab::Playtest(id)) = documents.front() => {
+                views::playtest::details(ui, view, id)
+            }
             Workspace::Fight if let Some(id) = documents.front_with(Face::Stage) => views::fight::details(ui, view, id),
             // The form has the roster itself.
             Workspace::Fight if let Some(id) = view.active => views::fight::results(ui, view, id),
@@ -135,7 +140,8 @@ impl Viewer<'_> {
                 self.documents.front().cloned()
             }
             Pane::Panel(Panel::Preview | Panel::Stage | Panel::Setup) => {
-                self.view.preview.map(|preview| Tab::Asset(preview.subject.clone()))
+                let tab = if self.view.playtest().is_some() { Tab::Playtest } else { Tab::Asset };
+                self.view.preview.map(|preview| tab(preview.subject.clone()))
             }
             Pane::Panel(_) => None,
         }

@@ -43,6 +43,7 @@ impl Workspace {
                 (_, Face::Graph) => Self::EffectGraph,
                 _ => Self::Form,
             },
+            Some(Tab::Playtest(_)) => Self::Fight,
             Some(Tab::Tool(Tool::Balance)) => Self::Balance,
             Some(Tab::Tool(Tool::Table | Tool::Relationships | Tool::ToDo)) => Self::Project,
             _ => Self::Form,

@@ -59,7 +59,7 @@ pub fn details(ui: &mut Ui, view: &View, id: &AssetId) {
 }
 
 /// The asset that it was spawned from.
-fn selected_summon<'a>(view: &View<'a>, id: &AssetId) -> Option<&'a Name> {
+pub(crate) fn selected_summon<'a>(view: &View<'a>, id: &AssetId) -> Option<&'a Name> {
     let (Selection::Actors(selected), recording) = (view.playback.selection(id), &view.outcome_of(id)?.recording)
     else {
         return None;

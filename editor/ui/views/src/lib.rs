@@ -7,6 +7,7 @@ pub mod browser;
 mod faults;
 pub mod fight;
 pub mod log;
+pub mod playtest;
 pub mod problems;
 pub mod relationships;
 pub mod sketch;

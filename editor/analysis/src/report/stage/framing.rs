@@ -26,6 +26,8 @@ fn joined(one: Corners, (low, high): Corners) -> Corners {
 #[derive(Debug, Default)]
 pub struct Framing {
     pub whole: Corners,
+    /// The time of the first frame.
+    start: f64,
     /// Seconds between frames.
     stretch: f64,
     /// Each holds all that goes on from two stretches before it until two after.
@@ -35,10 +37,11 @@ pub struct Framing {
 impl Framing {
     pub(super) fn new(recording: &Recording, present: &Spans<ActorId>) -> Self {
         let (end, SpatialTrace { probes, zones, .. }) = (recording.end(), &recording.trace.spatial);
-        let stretch = (end.seconds() / MOST_STRETCHES).max(SHORTEST_STRETCH);
+        let (start, length) = (recording.start().seconds(), (end - recording.start()).seconds());
+        let stretch = (length / MOST_STRETCHES).max(SHORTEST_STRETCH);
         let mut moments: Vec<Corners> = Vec::new();
-        for step in 0..=(end.seconds() / stretch).ceil() as u32 {
-            let (time, mut corners) = (Time::from_seconds(f64::from(step) * stretch).min(end), None);
+        for step in 0..=(length / stretch).ceil() as u32 {
+            let (time, mut corners) = (Time::from_seconds(start + f64::from(step) * stretch).min(end), None);
             for actor in present.at(time, usize::MAX).into_iter().map(|span| span.value) {
                 let member = recording.member(actor);
                 if (member.is_standing(time) || !recording.is_in_crowd(actor))
@@ -63,18 +66,18 @@ impl Framing {
             Some((zone.since, zone.centre.or_else(|| recording.position(zone.holder, zone.since))?, zone.radius))
         });
         for (time, centre, radius) in tested.chain(opened).filter(|(.., radius)| *radius <= largest) {
-            if let Some(corners) = moments.get_mut((time.seconds() / stretch).round() as usize) {
+            if let Some(corners) = moments.get_mut(((time.seconds() - start) / stretch).round() as usize) {
                 *corners = widened(*corners, centre, radius);
             }
         }
         let around = |step: usize| moments.iter().copied().take(step + 3).skip(step.saturating_sub(2)).reduce(joined);
         let frames: Vec<Corners> = (0..moments.len()).filter_map(around).collect();
-        Self { whole: frames.iter().copied().fold((low, high), joined), stretch, frames }
+        Self { whole: frames.iter().copied().fold((low, high), joined), start, stretch, frames }
     }
 
     /// It glides from frame to frame, so that a camera can keep to it.
     pub fn at(&self, time: Time) -> Corners {
-        let steps = time.seconds() / self.stretch;
+        let steps = (time.seconds() - self.start).max(0.0) / self.stretch;
         let Some(&[from, to]) = self.frames.get(steps as usize..).and_then(|frames| frames.first_chunk()) else {
             return self.frames.last().copied().unwrap_or(self.whole);
         };

@@ -45,7 +45,7 @@ impl StageIndex {
     fn new(recording: &Recording) -> Self {
         let mut index =
             Self { histories: histories(recording), maximum: maximum_formula(recording), ..Self::default() };
-        index.take_in_roster(&recording.trace.roster);
+        index.take_in_roster(recording);
         index.take_in_tracks(&recording.trace.spatial.placings);
         index.take_in_flights(&recording.trace.spatial.flights);
         index.take_in_events(recording);
@@ -61,8 +61,8 @@ impl StageIndex {
         self.histories[actor.position()].side
     }
 
-    fn take_in_roster(&mut self, roster: &Roster) {
-        let mut teams = FxHashMap::default();
+    fn take_in_roster(&mut self, recording: &Recording) {
+        let (roster, mut teams) = (&recording.trace.roster, FxHashMap::default());
         for id in roster.ids() {
             let member = &roster[id];
             let earlier = match member.origin {
@@ -75,7 +75,7 @@ impl StageIndex {
                 (None, None) => self.sides.len(),
             };
             if side == self.sides.len() {
-                self.sides.push(member.team.clone());
+                self.sides.push(recording.team(id).cloned());
             }
             self.histories[id.position()].side = side;
             self.present.push(member.spawned, member.despawned, id);

@@ -95,7 +95,7 @@ impl<'r> Scene<'r> {
         whole: &Actor,
         ability: Option<&ActorAbility>,
     ) -> Option<Reader> {
-        if self.recording.is_summon(actor) {
+        if self.recording.is_spawned(actor) {
             return None;
         }
         let set = |ability: Option<Name>| self.readings().levels.get(&(actor, ability))?.at(self.shown_time());

@@ -33,6 +33,9 @@ impl Explainer<'_> {
             let field = recording.actor_field(actor, |_| Some(path.clone()));
             self.add("From the start", vec![Line { field, ..Line::new(text) }]);
         }
+        if let MemberOrigin::Game { asset } = &member.origin {
+            self.add("In the game", self.game_presence(actor, asset));
+        }
         match end.or(start) {
             Some((id, event)) => self.said_at(id, &format!(" at {}", seconds(event.time))),
             None if member.is_standing(now) => format!("{name} stands at {}", seconds(now)),
@@ -53,7 +56,9 @@ impl Explainer<'_> {
         let writer = recording.writer_of(actor.id, ActorField::Retarget);
         let chooses = writer.is_some_and(|actor| actor.retarget.is_some());
         let Some(target) = actor.target else {
-            let text = if chooses {
+            let text = if recording.is_replay() {
+                "The game has given it none, and it has chosen none"
+            } else if chooses {
                 "Nobody has qualified for its “retarget”"
             } else {
                 "It was given none, and has no “retarget”"
@@ -62,12 +67,22 @@ impl Explainer<'_> {
             return format!("{name} has no target at {now}");
         };
         let whom = recording.actor(target);
-        if latest.is_none() {
+        // The game's own choice leaves no event.
+        let told = match latest.map(|(_, event)| &event.happening) {
+            Some(&(Happening::TargetSet { target } | Happening::Retargeted { target, .. })) => Some(target),
+            _ => member.target,
+        };
+        let is_set_by_game = recording.is_replay() && told != Some(target);
+        if latest.is_none() || is_set_by_game {
             let line = match member.origin {
+                _ if is_set_by_game => Line::new(format!("The game set {whom} as its target")),
                 MemberOrigin::Summoned { action, .. } => {
                     Line::new(format!("It was spawned with {whom} as its target")).at(self.names.site(action))
                 }
-                MemberOrigin::Scenario { .. } | MemberOrigin::Game { .. } => {
+                MemberOrigin::Game { .. } => {
+                    Line::new(format!("It had {whom} as its target when it came into the recording"))
+                }
+                MemberOrigin::Scenario { .. } => {
                     let field = written("target", |actor| actor.target.is_some());
                     Line { field, ..Line::new(format!("The scenario starts it with {whom} as its target")) }
                 }
@@ -75,9 +90,18 @@ impl Explainer<'_> {
             self.add("Because", vec![line]);
         }
         if !recording.member(target).is_standing(self.moment.time) {
-            let why = if chooses { "nobody else qualifies" } else { "it has no “retarget”" };
+            let why = if recording.is_replay() {
+                "it has neither chosen nor been given another"
+            } else if chooses {
+                "nobody else qualifies"
+            } else {
+                "it has no “retarget”"
+            };
             let text = format!("{whom} no longer stands, but {why}");
             self.add("Why it keeps it", vec![Line { field: retarget, ..Line::new(text) }]);
+        }
+        if is_set_by_game {
+            return format!("{name} targets {whom} at {now}: the game set that");
         }
         let Some((_, event)) = latest else { return format!("{name} has targeted {whom} from the start") };
         let why = deed(recording, &recording.trace, event).and_then(|deed| deed.why);

@@ -32,7 +32,9 @@ impl Explainer<'_> {
     pub(super) fn answer_event(&self, id: EventId) -> Line {
         let (trace, event) = (&self.recording.trace, self.recording.trace.event(id));
         let statement = format!("At {}, {}", brief(event.time), self.statement(id));
-        let answer = if let Some(because) = self.obstacles(id) {
+        let answer = if self.recording.is_restored(id) {
+            Line::new(format!("Before the recording begins at {}, {}", brief(event.time), self.statement(id)))
+        } else if let Some(because) = self.obstacles(id) {
             sentence(statement, ", because ", Some(because))
         } else if let Some(reason) = self.reasons(id).first() {
             // A choice of target and a summoning have their reasons in their own words.
@@ -202,6 +204,9 @@ impl Explainer<'_> {
         let Some(applied) = entry.event.and_then(|id| self.recording.trace.events.get(id.position())) else {
             return Line::new(statement);
         };
+        if entry.event.is_some_and(|id| self.recording.is_restored(id)) {
+            return Line::new(format!("{statement}: it was applied before the recording began"));
+        }
         sentence(format!("{statement}: it was applied at {}", brief(applied.time)), ", ", self.origin(applied))
     }
 

@@ -21,7 +21,7 @@ impl Explainer<'_> {
             std::iter::successors(Some(id), |id| self.cause_of(*id)).filter(is_told).collect();
         causes.reverse();
         let left_out = causes.len().saturating_sub(FIRST + LAST);
-        let (mut lines, mut time) = (Vec::new(), None);
+        let (mut lines, mut time) = (Vec::from_iter(causes.first().and_then(|first| self.game_line(*first))), None);
         for (place, &cause) in causes.iter().enumerate().filter(|(place, _)| !(FIRST..FIRST + left_out).contains(place))
         {
             let event = trace.event(cause);

@@ -126,6 +126,12 @@ impl Explainer<'_> {
         {
             let is_own = cause.actor == event.actor && recording.topic(&cause.happening) == own;
             let text = match cause.happening {
+                Happening::Spawned if recording.is_restored(id) => "from before the recording began".to_owned(),
+                Happening::Applied { entry: None, .. } | Happening::Input { .. }
+                    if let Some(call) = self.game_call(id) =>
+                {
+                    format!("as {call}")
+                }
                 Happening::Applied { .. } | Happening::Activated { .. } if is_own => continue,
                 // The ability behind an instant effect says more, if there is one.
                 Happening::Applied { effect, source, entry: None, .. } => {
@@ -156,6 +162,6 @@ impl Explainer<'_> {
             let line = Line { text, ..self.event_line(id, cause) };
             return if is_named { Some(line) } else { instant_effect.or(Some(line)) };
         }
-        instant_effect
+        instant_effect.or_else(|| self.origin_in_game(event))
     }
 }

@@ -6,6 +6,7 @@ mod arena;
 mod chain;
 mod checks;
 mod clauses;
+mod game;
 mod reasons;
 mod retiming;
 mod rotation;

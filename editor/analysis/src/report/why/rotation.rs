@@ -42,6 +42,9 @@ impl Explainer<'_> {
         let state = actor.abilities.iter().find(|held| self.names.ability(held.ability).matches(name));
         let latest = self.latest(actor.id, topic, |happening| matches!(happening, Happening::Activated { .. }));
         match (latest, state) {
+            (Some((id, _)), Some(state)) if state.runs > 0 && self.recording.is_restored(id) => {
+                return Line::new(format!("{opening} is using {name}: it started before the recording began"));
+            }
             (Some((id, start)), _) if start.time == now => return self.answer_event(id),
             (Some((_, start)), Some(state)) if state.runs > 0 => {
                 let statement = format!("{opening} is using {name}: it started at {}", brief(start.time));
@@ -64,6 +67,10 @@ impl Explainer<'_> {
         }
         let statement = format!("{opening} could start {name}");
         match rules.iter().find(|(_, rule)| rule.failed_when.is_none()) {
+            // How often that is, is the game's to set.
+            Some(&(rule, _)) if self.recording.is_replay() => {
+                self.at_rule(actor.id, rule, format!("{statement}, but its rotation is tried only when it next thinks"))
+            }
             Some(&(rule, _)) => {
                 let think = self.recording.simulation.scenario().think.0;
                 let text = format!("{statement}, but its rotation is tried only every {think} s");

@@ -63,7 +63,7 @@ impl Explainer<'_> {
                 rounded((there - here).length()),
                 number(recording.member(target).radius)
             );
-            let field = if recording.is_summon(target) { "radius" } else { "position" };
+            let field = if recording.is_spawned(target) { "radius" } else { "position" };
             let field = recording.actor_field(target, |_| Some(FieldPath::of(field)));
             lines.push(Line { depth: 1, field, ..Line::new(text) });
         }

@@ -10,6 +10,9 @@ pub const LABEL: &str = "Expect this";
 
 /// Why what is on show would not be what a test sees.
 fn obstacle(view: &View) -> Option<&'static str> {
+    if view.playtest().is_some() {
+        return Some("a playtest has no expectations");
+    }
     let is_lagging = view.outcome()?.recording.client().is_some_and(|(_, latency)| *latency > 0.0);
     is_lagging.then_some("tests run without latency")
 }

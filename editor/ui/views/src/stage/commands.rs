@@ -99,7 +99,7 @@ impl Order {
 
     pub fn is_enabled(self, stage: &Stage, selection: &Selection, memory: &Memory) -> bool {
         let is_scenario = stage.view.previewed_scenario().is_some();
-        let has_written = selection.actors.keys().any(|&actor| !stage.recording.is_summon(actor));
+        let has_written = selection.actors.keys().any(|&actor| !stage.recording.is_spawned(actor));
         match self {
             Self::Pick(Pick::Newcomer) => is_scenario,
             Self::Pick(Pick::Target | Pick::Team) | Self::Duplicate | Self::Delete => is_scenario && has_written,
@@ -107,9 +107,8 @@ impl Order {
             Self::Open => selection.only().is_some(),
             Self::Follow => selection.only().is_some() || memory.followed.is_some(),
             Self::Deselect => !selection.actors.is_empty(),
-            Self::Pick(Pick::Selected) | Self::SelectAll | Self::Summary | Self::Fit | Self::ZoomIn | Self::ZoomOut => {
-                true
-            }
+            Self::SelectAll | Self::Summary => !stage.recording.is_replay(),
+            Self::Pick(Pick::Selected) | Self::Fit | Self::ZoomIn | Self::ZoomOut => true,
         }
     }
 }

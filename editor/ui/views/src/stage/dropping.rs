@@ -38,6 +38,9 @@ pub fn put_down(stage: &Stage, memory: &mut Memory, parent: &Name, place: Vector
 pub fn take_drop(ui: &Ui, stage: &Stage, memory: &mut Memory) {
     let Some((parent, pointer, is_let_go)) = held_over(stage.floor) else { return };
     let (view, camera, bundle) = (stage.view, stage.camera, &stage.view.project.bundle);
+    if stage.recording.is_replay() {
+        return handles::tag(ui, stage, pointer, "A playtest has only the actors that its game had");
+    }
     let Some((_, scenario)) = view.previewed_scenario() else {
         return handles::tag(ui, stage, pointer, "Save this preview as a scenario first");
     };

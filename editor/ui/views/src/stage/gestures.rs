@@ -182,7 +182,7 @@ pub fn reveal(view: &View, measure: &Measure) {
 
 pub fn reveal_actor(stage: &Stage, actor: ActorId) {
     let (view, name) = (stage.view, stage.recording.actor(lead(stage.recording, actor)));
-    if let MemberOrigin::Summoned { asset, .. } = &stage.recording.member(actor).origin {
+    if let MemberOrigin::Summoned { asset, .. } | MemberOrigin::Game { asset } = &stage.recording.member(actor).origin {
         view.ask(Intent::Trace(AssetId::new(Kind::Actor, asset.clone()), FieldPath::default()));
     } else if let Some((scenario, _)) = view.previewed_scenario() {
         view.ask(Intent::Reveal(AssetId::new(Kind::Scenario, scenario.clone()), FieldPath::of("actors").join(name)));
@@ -201,7 +201,7 @@ fn take_hold(
 ) -> Grip {
     let place = stage.camera.place(press);
     match pointed {
-        Pointed::Body(actor) if !stage.recording.is_summon(actor) => {
+        Pointed::Body(actor) if !stage.recording.is_spawned(actor) => {
             let name = stage.recording.actor(lead(stage.recording, actor));
             if !memory.selected.contains(name) && !is_shifted {
                 memory.selected.clear();
@@ -275,7 +275,7 @@ fn drag(
             }
         }
         Grip::Turn => {
-            let body = body_at(stage, pointer).filter(|body| !stage.recording.is_summon(body.id));
+            let body = body_at(stage, pointer).filter(|body| !stage.recording.is_spawned(body.id));
             let target = body.map(|body| lead(stage.recording, body.id)).filter(|&id| !selection.holds(stage, id));
             if let Some(target) = target.filter(|_| is_let_go) {
                 aim(view, selection.names(stage), Some(stage.recording.actor(target).clone()));

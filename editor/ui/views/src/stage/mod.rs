@@ -97,10 +97,11 @@ pub fn panel(ui: &mut Ui, view: &View) {
                 ui.add_space(8.0);
                 let (end, mut time) = (outcome.timeline.end, view.playback.time(outcome.timeline.end));
                 ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
-                let slider = egui::Slider::new(&mut time, 0.0..=end.max(0.001))
-                    .show_value(false)
-                    .trailing_fill(true)
-                    .smart_aim(false);
+                let slider =
+                    egui::Slider::new(&mut time, outcome.timeline.start..=end.max(outcome.timeline.start + 0.001))
+                        .show_value(false)
+                        .trailing_fill(true)
+                        .smart_aim(false);
                 if widgets::named(ui.add(slider.clamping(egui::SliderClamping::Edits)), "Time").changed() {
                     view.control(Control::Seek((time * 1000.0).round() / 1000.0));
                 }
@@ -111,9 +112,14 @@ pub fn panel(ui: &mut Ui, view: &View) {
     show(ui, view, false);
 }
 
-/// In a scenario's own tab.
+/// In the own tab of a scenario or a playtest.
 pub fn of_scenario(ui: &mut Ui, view: &View, scenario: &AssetId) {
     match view.playback.pinned.as_ref().filter(|pinned| *pinned != scenario) {
+        // A long playtest takes a while, and until then the preview is of something else.
+        None if !view.project.contains(scenario) && view.preview.is_none_or(|preview| preview.subject != *scenario) => {
+            let title = format!("Replaying {}…", scenario.name);
+            widgets::empty_state(ui, crate::playtest::ICON, &title, "Its actors appear here when that is done.", |_| {})
+        }
         None => show(ui, view, true),
         Some(pinned) => {
             let advice = "The stage shows the run that is in the preview.";
@@ -156,7 +162,8 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) -> boo
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
     ui.shrink_clip_rect(area);
 
-    let mut scene = scene(recording, time, view.playback.time.is_none());
+    // A game's actors come and go, so no picture of their start sums its run up.
+    let mut scene = scene(recording, time, view.playback.time.is_none() && !recording.is_replay());
     let played = view.playback.live.as_ref().and_then(|live| scene.named(&live.actor)).map(|body| body.id);
     if view.playback.live.is_some() {
         (memory.selected, memory.grip, memory.picker) = Default::default();
@@ -199,7 +206,9 @@ fn draw(ui: &mut Ui, view: &View, outcome: &Outcome, memory: &mut Memory) -> boo
     if let Some(asked) = asked {
         commands::carry_out(ui, &stage, &selection, memory, asked);
     }
-    play::show(ui, &stage, &selection, &mut memory.covered);
+    if !recording.is_replay() {
+        play::show(ui, &stage, &selection, &mut memory.covered);
+    }
     pickers::show(ui, &stage, &selection, memory);
     floor.clicked()
 }

@@ -30,7 +30,9 @@ pub fn show(ui: &mut Ui, stage: &Stage, selection: &Selection, memory: &mut Memo
     let mut buttons = vec![(Order::ZoomIn, icon::PLUS, false), (Order::ZoomOut, icon::MINUS, false)];
     if stage.view.playback.live.is_none() {
         buttons.push((Order::Fit, icon::CORNERS_OUT, false));
-        buttons.push((Order::Summary, icon::PATH, stage.scene.is_summary));
+        if Order::Summary.is_enabled(stage, selection, memory) {
+            buttons.push((Order::Summary, icon::PATH, stage.scene.is_summary));
+        }
         if Order::Follow.is_enabled(stage, selection, memory) {
             buttons.push((Order::Follow, icon::VIDEO_CAMERA, memory.followed.is_some()));
         }
@@ -91,6 +93,12 @@ fn footer(ui: &Ui, stage: &Stage) -> Rect {
         Some(Err(errors)) => {
             let error = errors.first().map(|error| widgets::prose(&error.message)).unwrap_or_default();
             (format!("{} This is the last run that worked: {error}", icon::X_CIRCLE), palette.error)
+        }
+        _ if stage.recording.is_replay() && stage.scene.has_unplaced => {
+            ("The game gave these actors no places, so they are drawn side by side.".to_owned(), ink)
+        }
+        _ if stage.recording.is_replay() && stage.view.playback.time.is_none() => {
+            ("How it ends. Press Space to watch the playtest.".to_owned(), ink)
         }
         _ if stage.scene.has_unplaced => {
             ("These actors have no places, so they are drawn side by side. Drag one to place them.".to_owned(), ink)

@@ -72,6 +72,10 @@ fn offers(stage: &Stage, selected: &[Name], pick: Pick, search: &str) -> Offers 
     });
     let all: Offers = match pick {
         Pick::Newcomer => return actor_assets(view, search),
+        Pick::Selected if stage.recording.is_replay() => {
+            let present = stage.scene.bodies.iter().map(|body| stage.recording.actor(body.id));
+            present.map(|name| offer(view, icon::USER, name, String::new())).collect()
+        }
         Pick::Selected => actors.collect(),
         Pick::Target => {
             let others = actors.filter(|offer| selected.len() > 1 || offer.value.as_ref() != selected.first());

@@ -101,7 +101,7 @@ impl<'s> Selection<'s> {
 
     /// Of those that a scenario writes, which summons are not.
     pub fn names(&self, stage: &Stage) -> Vec<Name> {
-        let written = self.actors.keys().filter(|&&actor| !stage.recording.is_summon(actor));
+        let written = self.actors.keys().filter(|&&actor| !stage.recording.is_spawned(actor));
         written.map(|&actor| stage.recording.actor(actor).clone()).collect()
     }
 

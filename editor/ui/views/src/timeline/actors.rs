@@ -219,7 +219,7 @@ impl<'a> Group<'a> {
     /// A line for as long as it is there, unless that is all the time.
     fn paint_presence(&self, ui: &Ui, view: &View, axis: &Axis, outcome: &Outcome, row: Rect) {
         let Member { spawned, despawned, .. } = *outcome.recording.member(self.id);
-        if (!outcome.recording.is_summon(self.id) && despawned.is_none()) || spawned.seconds() > axis.known {
+        if (!outcome.recording.arrives(self.id) && despawned.is_none()) || spawned.seconds() > axis.known {
             return;
         }
         let (painter, stroke) = (axis.painter(ui, row), (1.5, view.palette.kind(Kind::Actor).1.gamma_multiply(0.6)));

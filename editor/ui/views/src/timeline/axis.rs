@@ -4,7 +4,7 @@ use egui::{Rangef, Rect, Response, Sense, Ui, vec2};
 use gasworks_analysis::balance::round_step;
 use gasworks_analysis::report::Turn;
 use intents::View;
-use intents::playback::{Control, Playback};
+use intents::playback::Control;
 
 /// Points by which a hand misses.
 const AIM: f32 = 3.0;
@@ -139,10 +139,9 @@ impl<'a> Axis<'a> {
                 run_end,
             )));
         } else if pan != 0.0 && view.playback.window.is_some() {
-            view.control(Control::Window(Playback::within(
-                (self.start - self.seconds(pan), self.end - self.seconds(pan)),
-                run_end,
-            )));
+            view.control(Control::Window(
+                view.playback.within((self.start - self.seconds(pan), self.end - self.seconds(pan)), run_end),
+            ));
         }
     }
 }

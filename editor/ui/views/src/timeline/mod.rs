@@ -66,11 +66,12 @@ pub fn show(ui: &mut Ui, view: &View) {
             Ok(outcome) => {
                 live::show(ui, view);
                 cautions(ui, view, outcome);
+                let earlier = if preview.playtest.is_some() { Ghost::Played } else { Ghost::Before };
                 chart(
                     ui,
                     view,
                     outcome,
-                    outcome.client.as_ref().map(Ghost::Client).or(preview.ghost.as_ref().map(Ghost::Before)),
+                    outcome.client.as_ref().map(Ghost::Client).or(preview.ghost.as_ref().map(earlier)),
                 );
             }
             Err(errors) => {
@@ -92,7 +93,8 @@ fn cautions(ui: &mut Ui, view: &View, outcome: &Outcome) {
         let stop = if outcome.was_cut_short && outcome.recording.is_only_large() {
             let actors = counted(outcome.recording.trace.roster.members().len(), "actor");
             let end = rounded(outcome.timeline.end);
-            format!("With {actors}, the preview has room for the first {end} s; Tests and Odds run all of it")
+            let rest = if view.playtest().is_some() { "" } else { "; Tests and Odds run all of it" };
+            format!("With {actors}, the preview has room for the first {end} s{rest}")
         } else if outcome.was_cut_short {
             format!("So much happens that the preview stops at {} s", rounded(outcome.timeline.end))
         } else {
@@ -217,7 +219,7 @@ fn rows(
     let (shown, recording, filter) = (Shown::of(ui, view, outcome), &outcome.recording, &view.playback.lanes);
     let singles = || recording.parties().iter().filter(|party| !party.is_crowd()).map(|party| party.members[0]);
     let lanes: Vec<&Lane> = singles().flat_map(|actor| shown.lanes(outcome, actor)).collect();
-    let (curves, has_cast) = (shown.plots(outcome), view.previewed_scenario().is_some());
+    let (curves, has_cast) = (shown.plots(outcome), view.previews_a_fight());
     let is_searched = !filter.search.trim().is_empty();
     // Each with the place of its party.
     let mut crowds: Vec<(usize, Crowd)> = Vec::new();
@@ -314,7 +316,7 @@ fn rows(
         ui.add_space(PADDING);
         let advice = if outcome.is_lean {
             "In a fight this large, the timeline and the log wait until you pause."
-        } else if has_cast && outcome.timeline.curves.is_empty() && lanes.is_empty() {
+        } else if view.previewed_scenario().is_some() && outcome.timeline.curves.is_empty() && lanes.is_empty() {
             "Drag an effect or an ability from Assets onto an actor's row, or give an actor a rotation."
         } else if outcome.timeline.curves.is_empty() {
             "No attribute changes, so there is no curve."

@@ -29,6 +29,7 @@ const REACH: f32 = 5.0;
 #[derive(Clone, Copy)]
 pub enum Ghost<'a> {
     Before(&'a Timeline),
+    Played(&'a Timeline),
     Client(&'a Timeline),
 }
 
@@ -36,12 +37,13 @@ impl<'a> Ghost<'a> {
     pub fn words(self) -> &'static str {
         match self {
             Self::Before(_) => "before the last edit",
+            Self::Played(_) => "as played",
             Self::Client(_) => "on the client",
         }
     }
 
     pub fn timeline(self) -> &'a Timeline {
-        let (Self::Before(timeline) | Self::Client(timeline)) = self;
+        let (Self::Before(timeline) | Self::Played(timeline) | Self::Client(timeline)) = self;
         timeline
     }
 
@@ -68,7 +70,7 @@ const ALWAYS: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 fn presence(recording: &Recording, actor: &Name) -> (f64, f64) {
     let Some(actor) = recording.actor_called(actor) else { return ALWAYS };
     let Member { spawned, despawned, .. } = recording.member(actor);
-    (if recording.is_summon(actor) { spawned.seconds() } else { ALWAYS.0 }, despawned.map_or(ALWAYS.1, Time::seconds))
+    (if recording.arrives(actor) { spawned.seconds() } else { ALWAYS.0 }, despawned.map_or(ALWAYS.1, Time::seconds))
 }
 
 /// A curve that was pointed at, and when.
@@ -259,8 +261,8 @@ fn plot<'a>(
             let color = match (kind, drawn.len() > 1) {
                 (Ghost::Client(_), true) => *color,
                 (Ghost::Client(_), false) => palette.text,
-                (Ghost::Before(_), true) => color.gamma_multiply(0.6),
-                (Ghost::Before(_), false) => palette.label,
+                (Ghost::Before(_) | Ghost::Played(_), true) => color.gamma_multiply(0.6),
+                (Ghost::Before(_) | Ghost::Played(_), false) => palette.label,
             };
             (steps(ghost, |point| point.current), color, 1.5, LineStyle::Dashed { length: 5.0 })
         }));

@@ -61,7 +61,7 @@ fn share_plots(curves: &[AttributeCurve], places: &[usize], is_fight: bool) -> V
 impl Shown {
     pub fn of(ui: &egui::Ui, view: &View, outcome: &Outcome) -> Arc<Self> {
         let (filter, health) = (&view.playback.lanes, &view.project.bundle.vitals.health);
-        let has_cast = view.previewed_scenario().is_some();
+        let has_cast = view.previews_a_fight();
         let key = (widgets::Same(outcome.recording.clone()), filter.clone(), health.clone());
         widgets::memoised(ui.ctx(), ui.id().with("shown"), key, || {
             Self::new(outcome, filter, health.as_deref(), has_cast)

@@ -6,8 +6,8 @@ use gasworks_analysis::preview::{Outcome, Pressing, Preview};
 use gasworks_analysis::report::expecting::{of_metric, of_totals};
 use gasworks_analysis::report::{Category, counted, number};
 use gasworks_core::authoring::*;
-use intents::playback::{Control, SPEEDS};
-use intents::{Command, View};
+use intents::playback::{Control, SPEEDS, Selection};
+use intents::{Command, Panel, View};
 use widgets::theme::{self, ROW};
 
 use crate::fight::expecting;
@@ -70,6 +70,7 @@ fn subject(ui: &mut Ui, view: &View, preview: &Preview, is_roomy: bool) {
     let is_pinned = view.playback.pinned.is_some();
     if is_roomy || view.active != Some(&preview.subject) {
         let (icon, color) = view.palette.kind(preview.subject.kind);
+        let icon = if preview.playtest.is_some() { crate::playtest::ICON } else { icon };
         ui.label(RichText::new(icon).color(color));
         widgets::strong(ui, &widgets::shortened(preview.subject.name.as_str(), 32));
     }
@@ -142,6 +143,14 @@ fn totals(ui: &mut Ui, view: &View, preview: &Preview) {
     let label = ui.add(egui::Label::new(RichText::new(shown).font(font)).extend().sense(egui::Sense::click()));
     ui.ctx().accesskit_node_builder(label.id, |node| node.set_value(&*whole));
     let Ok(outcome) = &preview.outcome else { return };
+    if preview.playtest.is_some() {
+        if label.on_hover_text(format!("{whole}.\nClick for the comparison.")).clicked() {
+            view.run(Command::Stage);
+            view.control(Control::Select(preview.subject.clone(), Selection::Nothing));
+            view.run(Command::Show(Panel::Details));
+        }
+        return;
+    }
     let lines = setups.first().into_iter().chain(&all).map(String::as_str).chain(["Click to expect one of these."]);
     let label = label.on_hover_ui(|ui| _ = ui.label(lines.collect::<Vec<_>>().join("\n")));
     widgets::menu(&label, |ui| expectable_totals(ui, view, preview, outcome));
@@ -207,6 +216,10 @@ fn tools(ui: &mut Ui, view: &View, preview: &Preview, is_roomy: bool) {
         if widgets::named(ui.add(turns), "Turns").on_hover_text("Count turns along the axis, or seconds").clicked() {
             view.run(Command::CountTurns);
         }
+    }
+    // The rest need a scenario to add to.
+    if preview.playtest.is_some() {
+        return;
     }
     super::network::button(ui, view, outcome);
     let plot = tool(ui, icon::FUNCTION, "Plot", is_roomy).on_hover_text("Draw any formula over time");
