@@ -246,6 +246,7 @@ impl App {
             Command::SaveBalanceReport => self.ask_for_path(Purpose::BalanceReport),
             Command::SaveReport => self.ask_for_path(Purpose::Report),
             Command::PinBaseline => {
+                self.document.note_published();
                 self.lab.plan.pinned = Some(Baseline(project));
                 self.command(ctx, Command::Balance(Page::Compare), None);
             }
