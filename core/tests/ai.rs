@@ -130,3 +130,18 @@ fn p12_what_is_spawned_while_a_scenario_is_set_up_acts_too() {
     let run = super::simulation(&Bundle::from_ron(&called).unwrap()).unwrap().run(&RunOptions::default());
     assert!(run.metrics[1] < Some(100.0), "{:?}", run.metrics);
 }
+
+#[test]
+fn an_enemy_with_nobody_to_fight_does_not_turn_on_itself() -> Result<(), Error> {
+    let mut world = new_world();
+    let wolf = world.spawn("Wolf", "wolf")?;
+    world.set_ai(wolf, Ai::ALL)?;
+    world.advance(Duration::from_secs(2));
+    let post = world.spawn("Post", "post")?;
+    world.advance(Duration::from_secs(2));
+    assert!(health(&world, post) < 100.0);
+    world.despawn(post)?;
+    world.advance(Duration::from_secs(2));
+    assert_eq!(health(&world, wolf), 100.0);
+    Ok(())
+}

@@ -96,6 +96,45 @@ fn each_way_of_running_away_is_stopped() -> Result<(), Error> {
     Ok(())
 }
 
+/// Each of these does few actions, but each action has more to look through than the one before.
+#[test]
+fn work_that_grows_with_the_world_counts_as_it_grows() -> Result<(), Error> {
+    let piling = |piled: &str, action: &str| {
+        format!(
+            r#"effects: {{"Piled": (duration: Infinite, {piled}),
+                "Pile": (duration: Infinite, period: (seconds: 0.01), executions: [ApplyEffect(effect: "Piled"), {action}])}},
+            actors: {{"Cell": (effects: ["Pile"])}}"#
+        )
+    };
+    let heal = r#"Modify(attribute: "Health", magnitude: 1)"#;
+    let cases = [
+        piling(r#"modifiers: [(attribute: "Score", magnitude: "target.Health / 7")]"#, heal),
+        piling(r#"until: "target.Health < 0""#, heal),
+        piling("", r#"RemoveEffects(matching: (asset_tags: (require: ["Curse"])))"#),
+        piling(r#"area: (effect: "Piled", radius: 9, tags: (require: ["Curse"]))"#, r#"Spawn(actor: "Dust")"#)
+            .replace("actors: {", r#"actors: {"Dust": (), "#),
+    ];
+    for fields in cases {
+        let saves = [false, true].map(|is_restored| {
+            let mut world = world_of(&fields);
+            world.limit_work(Some(1_000));
+            world.spawn("Cell", "cell").unwrap();
+            let mut names = Vec::new();
+            for _ in 0..6 {
+                world.advance(Duration::from_millis(500));
+                names.extend(runaways(&mut world));
+                if is_restored {
+                    world = World::restore(world.library().clone(), &world.save()).unwrap();
+                }
+            }
+            assert_eq!(names, ["Pile"], "{fields}");
+            world.save()
+        });
+        assert!(saves[0] == saves[1], "{fields}");
+    }
+    Ok(())
+}
+
 #[test]
 fn what_was_stopped_may_run_again_after_ten_seconds_or_with_mended_assets() -> Result<(), Error> {
     let mut world = world_of(PLAGUE);

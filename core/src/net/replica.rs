@@ -36,7 +36,7 @@ impl Replica {
     /// Makes the client's world this one, with its predictions put on again.
     pub fn rebuild<'p>(&self, client: &mut Sim, link: Link, predictions: impl Iterator<Item = &'p Predicted>) {
         let library = client.library;
-        client.store.mirror(library, &self.store, &self.predicted, link.latency, client.now());
+        client.store.mirror(library, &self.store, &self.predicted, link.latency);
         // The server's values went by the tags of its runs, and the client's go by those of its own.
         let mut tags = tags_of_runs(library, &client.store, link.actor);
         if !tags.is_empty() {

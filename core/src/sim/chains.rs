@@ -50,7 +50,7 @@ impl Sim<'_> {
 
     /// Panics unless all that is derived from the facts agrees with them. Only between chains.
     pub fn verify(&self) {
-        self.store.verify_indexes(self.library, self.now());
+        self.store.verify_indexes(self.library);
         self.verify_timers();
     }
 

@@ -37,7 +37,7 @@ impl<'l> Game<'l> {
 
     /// Puts facts of the same library in the place of its own.
     pub fn roll_back(&mut self, facts: Facts, now: Time, memories: &[Memory]) {
-        self.sim.store.take_on(self.sim.library, facts, now);
+        self.sim.store.take_on(self.sim.library, facts);
         self.sim.rebuild_timers(now);
         self.agents = Agents::of_game(&mut self.sim, memories);
     }

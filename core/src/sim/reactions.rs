@@ -1,6 +1,7 @@
 //! Steps, and the reactions that they make due (T4).
 
 use super::Sim;
+use super::clock::Chore;
 use super::ids::{EntryId, WaitId};
 use super::index::Recheck;
 use crate::library::{AbilityId, ActorId, TriggerDef};
@@ -43,6 +44,7 @@ impl Sim<'_> {
             (Recheck::Triggers { actor: one, .. }, Recheck::Triggers { actor: other, .. }) => one == other,
             _ => false,
         });
+        self.limits.bill(rechecks.len(), Chore::Evaluation);
         for recheck in rechecks.drain(..) {
             self.queue_if_due(recheck);
         }

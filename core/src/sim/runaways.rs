@@ -5,6 +5,7 @@
 
 use super::Sim;
 use super::clock::{Subject, Time};
+use super::ids::EntryId;
 use super::observe::Fault;
 use super::store::{Ban, Culprit, Workload};
 use crate::library::*;
@@ -94,6 +95,13 @@ impl Sim<'_> {
         self.store.workload.bans.iter().any(|ban| ban.culprit == culprit && is_for_it(ban))
     }
 
+    /// Such an area closes when it would take somebody in.
+    #[inline]
+    pub(super) fn is_area_banned(&self, entry: EntryId) -> bool {
+        let held = &self.store.entries[entry];
+        self.limits.is_watching() && self.is_banned(Culprit::Effect(held.effect), held.target)
+    }
+
     /// In the place of a timer's usual work, while the debt is high or something is banned.
     #[cold]
     pub(super) fn fire_watched(&mut self, subject: Subject) {
@@ -120,12 +128,7 @@ impl Sim<'_> {
                 }
                 self.end_tenure(actor);
             }
-            Subject::Place(actor) => {
-                if let Some(entry) = self.area_to_cross(actor) {
-                    self.discard_entry(entry);
-                }
-                self.review_place(actor);
-            }
+            Subject::Place(actor) => self.review_place(actor),
         }
     }
 
@@ -151,8 +154,10 @@ impl Sim<'_> {
         let sum = |shares: &[((Culprit, u32), u64)]| shares.iter().map(|(_, work)| work).sum::<u64>();
         let Some(worst) = shares.chunk_by(|one, other| one.0.0 == other.0.0).max_by_key(|own| sum(own)) else { return };
         let (culprit, total, until) = (worst[0].0.0, sum(worst), self.now() + BAN);
-        let actors =
-            worst.iter().filter(|(_, work)| work * FEW_ACTORS > total).map(|((_, serial), _)| *serial).collect();
+        // What runs away again while it is banned has spread.
+        let is_first = self.store.workload.bans.iter().all(|ban| ban.culprit != culprit);
+        let guilty = worst.iter().filter(|(_, work)| is_first && work * FEW_ACTORS > total);
+        let actors = guilty.map(|((_, serial), _)| *serial).collect();
 
         let Workload { blame, blamed, bans, .. } = self.store.workload_mut();
         for &(key, _) in worst {

@@ -98,7 +98,7 @@ impl<'l> Client<'l> {
 
         let sent_events = events_of(&server.observer).len();
         let latest = Replica::of(server, link, 0..sent_events, |_| false);
-        sim.store.mirror(library, &latest.store, &[], link.latency, Time::ZERO);
+        sim.store.mirror(library, &latest.store, &[], link.latency);
         let (to_server, to_client, runs, confirmations, predictions, cues) = Default::default();
         let mut client = Self {
             link,

@@ -6,6 +6,7 @@ use super::Visit;
 use crate::formula::tolerance::equal;
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::clock::Chore;
 use crate::sim::clock::Time;
 use crate::sim::geometry::Area;
 use crate::sim::ids::{Age, RunId, WaitId};
@@ -53,7 +54,9 @@ impl Sim<'_> {
     }
 
     pub(super) fn drop_waits_of(&mut self, run: RunId) {
-        let waits = self.store.waits_on(self.store.runs[run].spec.source);
+        let owner = self.store.runs[run].spec.source;
+        self.limits.bill(self.store.held(owner) as usize, Chore::Glance);
+        let waits = self.store.waits_on(owner);
         for wait in waits.filter(|&wait| self.store.waits[wait].run == run).collect::<SmallVec<[WaitId; 4]>>() {
             self.drop_wait(wait);
         }

@@ -12,7 +12,7 @@ impl Sim<'_> {
     /// linked (E13).
     pub fn despawn(&mut self, actor: ActorId) {
         self.halt(actor);
-        self.store.begin_departure(self.library, actor, self.now());
+        self.store.begin_departure(self.library, actor);
         self.note_standing(actor);
         self.write_note(Note::Gone { serial: self.store.actors[actor].serial });
         self.cancel_where(actor, |_| true);

@@ -4,6 +4,7 @@ use super::spawn::Newcomer;
 use crate::asset::Name;
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::clock::Chore;
 use crate::sim::clock::Time;
 use crate::sim::observe::{Cause, Happening, MemberOrigin};
 use crate::sim::store::{Placement, Tenure};
@@ -25,6 +26,7 @@ impl Sim<'_> {
             return;
         }
         self.limits.add_work(count as usize * WORK_PER_ACTOR);
+        self.limits.bill(count as usize, Chore::Summon);
         let (asset, definition) = (Names(self.library).template(template), self.library.template(template));
         let target = if context.target() == by { self.store.actors[by].target } else { Some(context.target()) };
         let (centre, team) = (self.place_of(spawn.at, context), spawn.team.clone().map(HashedName::of));

@@ -1,11 +1,11 @@
 //! Choosing a target (P9).
 
+use crate::asset::Side;
 use crate::formula::tolerance::equal;
 use crate::library::*;
 use crate::sim::Sim;
 use crate::sim::geometry::Area;
 use crate::sim::observe::Happening;
-use crate::sim::space::BODIES_PER_UNIT;
 use crate::sim::values::Context;
 
 /// Among more candidates than this, a search for the nearest begins close by.
@@ -18,6 +18,14 @@ impl Sim<'_> {
     pub fn wants_target(&self, actor: ActorId, retarget: &RetargetDef) -> bool {
         let qualifies = |target| target != actor && self.may_target(actor, retarget.side, &retarget.tags, target);
         retarget.is_always || !self.store.actors[actor].target.is_some_and(qualifies)
+    }
+
+    /// Whether the rule has to wait, since the actor would turn on itself what it means for an enemy.
+    #[inline]
+    pub(super) fn lacks_enemy_for(&self, actor: ActorId, retarget: &RetargetDef, rule: &RuleDef) -> bool {
+        self.store.actors[actor].target.is_none()
+            && retarget.side == Side::Enemies
+            && self.library.abilities[rule.ability].range.is_some()
     }
 
     /// With no candidate it keeps what it has.
@@ -61,10 +69,7 @@ impl Sim<'_> {
             Some(reach) => self.store.for_actors_near(Area::along(place, place, reach), sides, look_at),
             None => self.store.for_actors_on(sides, look_at),
         }
-        match reach {
-            Some(_) => self.limits.add_search(looked_at / BODIES_PER_UNIT),
-            None => self.limits.add_work(looked_at / BODIES_PER_UNIT),
-        }
+        self.count_bodies(looked_at);
         found
     }
 

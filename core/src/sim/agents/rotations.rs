@@ -31,7 +31,8 @@ impl Agents<'_> {
     /// Says whether one activated.
     #[inline(always)]
     pub(super) fn try_rules(&mut self, sim: &mut Sim, index: usize) -> bool {
-        let Agent { actor, rules, first_sleeper, ref restless, ref mut used, ref mut used_at, .. } = self.agents[index];
+        let Agent { actor, rules, retarget, first_sleeper, ref restless, ref mut used, ref mut used_at, .. } =
+            self.agents[index];
         for (group, grouped) in rules.chunks(RULES_PER_GROUP).enumerate() {
             let sleeper = SleeperId::at(first_sleeper.index() + group);
             let mut awake = !RuleCheck::rules_in(sim.store.sleepers().waiting(sleeper));
@@ -39,6 +40,11 @@ impl Agents<'_> {
                 let in_group = awake.trailing_zeros() as usize;
                 awake &= awake - 1;
                 let place = group * RULES_PER_GROUP + in_group;
+                if retarget.is_some_and(|retarget| sim.lacks_enemy_for(actor, retarget, rule)) {
+                    sim.note_try(actor, place, false, self.is_thinking, self.next_think);
+                    sim.note_lack_of_target(actor, place);
+                    continue;
+                }
                 let (outcome, is_pure) = match sim.early_obstacle(actor, rule) {
                     Some(check) => (Outcome::Failed(check), true),
                     None if *used_at == sim.now() && used.contains(&rule.ability) => (Outcome::Passed, false),

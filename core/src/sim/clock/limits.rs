@@ -18,13 +18,27 @@ pub(crate) enum Nesting {
     Links,
 }
 
+/// With how long it takes, in sixteenths of a unit of work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Chore {
+    /// An entry or a modifier that is passed in a list.
+    Glance = 1,
+    /// A formula, a value that settles, or a body that a search tests.
+    Evaluation = 4,
+    /// Working out when an actor will cross the edge of an area.
+    Crossing = 16,
+    /// Taking an actor into an area.
+    Gift = 128,
+    Summon = 512,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Limits {
     /// Over the whole run.
     work: u64,
     /// A game's debt is `work` less this (T8).
     paid: u64,
-    /// The debt from which each item of work is looked at.
+    /// The debt from which each item of work is looked at. The greatest number while no game's time passes.
     watched_debt: u64,
     chain: Chain,
     running: Option<ChainId>,
@@ -79,11 +93,14 @@ impl Limits {
         self.work += units as u64;
     }
 
-    /// For looking through what an index has offered. A restored world's may offer fewer, so this adds to no debt.
-    #[inline]
-    pub fn add_search(&mut self, units: usize) {
-        self.work += units as u64;
-        self.paid = self.paid.wrapping_add(units as u64);
+    /// For work that grows with the world, which T6 counts lightly or not at all. It weighs on a game alone (T8).
+    #[inline(always)]
+    pub fn bill(&mut self, count: usize, chore: Chore) {
+        let units = count * chore as usize / 16;
+        if units > 0 && self.watched_debt != u64::MAX {
+            self.paid = self.paid.wrapping_sub(units as u64);
+            self.chain.allowance -= units as i64;
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ mod limits;
 mod queue;
 mod time;
 
-pub(crate) use limits::{ChainId, Limits, Nesting};
+pub(crate) use limits::{ChainId, Chore, Limits, Nesting};
 use queue::Queue;
 pub use time::Time;
 

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::clock::Chore;
 use crate::sim::ids::EntryId;
 use crate::sim::store::Spec;
 use crate::sim::values::Context;
@@ -14,10 +15,20 @@ impl Sim<'_> {
         stacks.map(f64::from).fold(0.0, |sum, stacks| sum + stacks)
     }
 
+    /// For a formula that looks through them.
+    #[inline]
+    pub(in crate::sim) fn bill_entries(&mut self, actor: ActorId, effect: EffectId) {
+        // Fewer would come to no unit.
+        if self.store.held(actor) >= 16 {
+            self.limits.bill(self.store.entries_of(actor, effect, None).count(), Chore::Glance);
+        }
+    }
+
     /// The actor's entries that a query matches, oldest first.
-    pub(super) fn matching(&self, actor: ActorId, query: &QueryDef, asker: &Context) -> SmallVec<[EntryId; 4]> {
-        let mut found = SmallVec::<[EntryId; 4]>::new();
+    pub(super) fn matching(&mut self, actor: ActorId, query: &QueryDef, asker: &Context) -> SmallVec<[EntryId; 4]> {
+        let (mut found, mut offered) = (SmallVec::<[EntryId; 4]>::new(), 0);
         let mut offer = |entry| {
+            offered += 1;
             if self.matches(query, asker, &self.store.entries[entry].spec) {
                 found.push(entry);
             }
@@ -31,6 +42,7 @@ impl Sim<'_> {
                 offer(entry);
             }
         }
+        self.limits.bill(offered, Chore::Evaluation);
         if found.len() > 1 {
             found.sort_by_key(|&entry| self.store.entries[entry].age);
         }

@@ -201,16 +201,10 @@ impl<I: Id + Ord> Grid<I> {
         }
     }
 
-    /// Whether it finds each body wherever `rebuilt` has it. It may still have one along a path that it has ended.
-    pub fn covers(&self, rebuilt: &Self) -> bool {
-        let covers = |own: Area, needed: Area| {
-            let slack = 1e-8 * (own.low.0.abs() + own.low.1.abs() + own.high.0.abs() + own.high.1.abs());
-            let (below, above) = (needed.low - own.low, own.high - needed.high);
-            ![below.0, below.1, above.0, above.1].into_iter().any(|room| room < -slack)
-        };
-        self.bodies.ids().chain(rebuilt.bodies.ids()).all(|body| match (self.filed(body), rebuilt.filed(body)) {
-            (Some(own), Some(needed)) => own.1 == needed.1 && covers(own.0, needed.0) && self.is_in_its_cell(body, own),
-            (own, needed) => own.is_none() && needed.is_none(),
+    /// Whether it finds each body just where `rebuilt` has it.
+    pub fn agrees_with(&self, rebuilt: &Self) -> bool {
+        self.bodies.ids().chain(rebuilt.bodies.ids()).all(|body| {
+            self.filed(body) == rebuilt.filed(body) && self.filed(body).is_none_or(|own| self.is_in_its_cell(body, own))
         })
     }
 

@@ -38,6 +38,8 @@ pub struct RuleWait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WaitReason {
     NotGranted,
+    /// It has a range, and its actor has found no enemy (P9).
+    NoTarget,
     Cooldown,
     /// The rule's own condition.
     When,
@@ -140,6 +142,12 @@ impl Sim<'_> {
         };
         let now = self.now();
         self.record(|recorder| recorder.note_wait(first + place, reason, now));
+    }
+
+    pub(in crate::sim) fn note_lack_of_target(&mut self, actor: ActorId, place: usize) {
+        if let (Some(first), now) = (self.first_followed_rule(actor), self.now()) {
+            self.record(|recorder| recorder.note_wait(first + place, Some(WaitReason::NoTarget), now));
+        }
     }
 
     /// The rule at `place` is about to activate, so those under it are not tried as things stand.

@@ -55,7 +55,7 @@ impl Sim<'_> {
     pub fn load(&mut self, document: &Document, mut carryover: Carryover) -> bool {
         let (facts, is_of_this_library) = restore::facts(self.library, document, &mut carryover);
         let now = Time::from_microseconds(document.now);
-        self.store.replace(super::store::Store::from_facts(self.library, facts, now));
+        self.store.replace(super::store::Store::from_facts(self.library, facts));
         self.rebuild_timers(now);
         self.shape_old_queries();
         if carryover.asks_again {

@@ -29,6 +29,11 @@ impl<'l> Sim<'l> {
         self.library.effects[self.store.entries[entry].effect].area.as_ref()
     }
 
+    fn count_crossings(&mut self, pairs: usize) {
+        self.limits.add_work(pairs / PAIRS_PER_UNIT);
+        self.limits.bill(pairs, Chore::Crossing);
+    }
+
     /// After a change to the entry, or to what its radius reads. It makes no step.
     pub(in crate::sim) fn review_area(&mut self, entry: EntryId) {
         let Some(area) = self.area_of(entry) else { return };
@@ -41,7 +46,7 @@ impl<'l> Sim<'l> {
             circle = Some(Circle { centre, radius: self.length(&area.radius, &context), source: spec.source });
         }
         if circle != old {
-            self.store.set_circle(self.library, entry, circle, self.now());
+            self.store.set_circle(self.library, entry, circle);
             self.note_zone(entry);
             self.review_who_tests(entry);
             self.watch_all_near(entry);
@@ -149,7 +154,7 @@ impl<'l> Sim<'l> {
             return;
         }
         let around = self.store.areas_around(actor);
-        self.limits.add_search(around.len() / PAIRS_PER_UNIT);
+        self.count_crossings(around.len());
         for entry in around {
             self.watch_crossing(entry, actor);
         }
@@ -169,7 +174,7 @@ impl<'l> Sim<'l> {
                 }
             });
         }
-        self.limits.add_search(near.len() / PAIRS_PER_UNIT);
+        self.count_crossings(near.len());
         for actor in near {
             self.watch_crossing(entry, actor);
         }
@@ -178,7 +183,7 @@ impl<'l> Sim<'l> {
     /// It leaves the areas that it no longer belongs in, and then enters those that it does, each oldest first.
     pub(super) fn cross_areas(&mut self, actor: ActorId) {
         let around = self.store.areas_around(actor);
-        self.limits.add_search(around.len() / PAIRS_PER_UNIT);
+        self.count_crossings(around.len());
         for is_leaving in [true, false] {
             for &entry in &around {
                 let Entry { effect, age, is_gone: false, .. } = self.store.entries[entry] else { continue };
@@ -189,7 +194,9 @@ impl<'l> Sim<'l> {
                 if exclusion == Some(Exclusion::Distance) && is_leaving && self.holds_on_to(entry, actor) {
                     continue;
                 }
-                if exclusion.is_some() == is_leaving && self.spend(actor, self.library.effects[effect].site) {
+                if exclusion.is_none() && self.is_area_banned(entry) {
+                    self.discard_entry(entry);
+                } else if exclusion.is_some() == is_leaving && self.spend(actor, self.library.effects[effect].site) {
                     self.resume_cause(Cause::OfAge(age));
                     match exclusion {
                         Some(why) => self.leave_area(entry, actor, why),
@@ -202,6 +209,7 @@ impl<'l> Sim<'l> {
 
     fn enter_area(&mut self, entry: EntryId, actor: ActorId) {
         let Some(area) = self.area_of(entry) else { return };
+        self.limits.bill(1, Chore::Gift);
         self.store.put_in_area(entry, Inside { actor, since: self.now(), is_held: false });
         let held @ &Entry { effect, target: holder, .. } = &self.store.entries[entry];
         let gift = self.make_spec(&held.spec, area.gift, held.spec.source, actor);
@@ -222,6 +230,7 @@ impl<'l> Sim<'l> {
             self.store.entries[held].extras.as_ref().is_some_and(|extras| extras.links.get(maker).is_some())
         };
         let gift = self.store.entries_on(actor).find(is_gift);
+        self.limits.bill(self.store.held(actor) as usize, Chore::Glance);
         self.because(actor, self.left(entry, why), |this| {
             if let Some(gift) = gift {
                 let stacks = this.store.take_link(gift, maker);
@@ -233,7 +242,7 @@ impl<'l> Sim<'l> {
     /// Of an entry that is about to go. Its gifts go with its links.
     #[inline(never)]
     pub(in crate::sim) fn close_area(&mut self, entry: EntryId) {
-        for member in self.store.empty_area(self.library, entry, self.now()) {
+        for member in self.store.empty_area(self.library, entry) {
             self.tell(member, self.left(entry, Exclusion::Closed));
         }
         self.note_zone(entry);

@@ -12,6 +12,7 @@ mod swings;
 mod targeting;
 
 use super::Sim;
+use super::clock::Chore;
 use super::geometry::{self, Motion, Vector};
 use super::store::Gait;
 use super::values::Context;
@@ -22,9 +23,16 @@ pub(crate) use targeting::Actors;
 /// Far beyond any level, and small enough to square.
 pub(super) const LONGEST: f64 = 1e12;
 /// Looking through this many actors or projectiles is one unit of work.
-pub(super) const BODIES_PER_UNIT: usize = 32;
+const BODIES_PER_UNIT: usize = 32;
 
 impl Sim<'_> {
+    /// Of a search that has looked at so many actors or projectiles.
+    #[inline]
+    pub(super) fn count_bodies(&mut self, bodies: usize) {
+        self.limits.add_work(bodies / BODIES_PER_UNIT);
+        self.limits.bill(bodies, Chore::Evaluation);
+    }
+
     #[inline]
     pub(super) fn position(&self, actor: ActorId) -> Vector {
         self.store.actors[actor].motion.at(self.now())

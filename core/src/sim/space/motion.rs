@@ -28,7 +28,7 @@ impl Sim<'_> {
     pub(in crate::sim) fn set_motion(&mut self, actor: ActorId, motion: Motion, gait: Gait) {
         self.stop_skipping_tests();
         self.note_near_misses(actor);
-        self.store.set_motion(self.library, actor, motion, gait, self.now());
+        self.store.set_motion(self.library, actor, motion, gait);
         self.note_place(actor);
         self.aim_again_at(actor);
         self.watch_stop(actor);
@@ -81,7 +81,7 @@ impl Sim<'_> {
     #[inline(never)]
     fn watch_pursuers(&mut self, actor: ActorId) {
         let pursuers: Vec<ActorId> = self.store.pursuers(actor).iter().map(|(pursuer, ())| pursuer).collect();
-        self.limits.add_work(pursuers.len() / BODIES_PER_UNIT);
+        self.count_bodies(pursuers.len());
         for pursuer in pursuers {
             self.watch_stop(pursuer);
         }

@@ -154,7 +154,7 @@ impl Sim<'_> {
                 }
             });
         }
-        self.limits.add_search(looked_at / BODIES_PER_UNIT);
+        self.count_bodies(looked_at);
         self.expect_contact(id, first);
     }
 
@@ -192,7 +192,7 @@ impl Sim<'_> {
             return;
         }
         let (around, bounds) = (self.store.projectiles_around(actor), self.bounds_of(actor));
-        self.limits.add_search(around.len() / BODIES_PER_UNIT);
+        self.count_bodies(around.len());
         for id in around {
             let projectile @ &Projectile { contact: old, is_in_doubt, .. } = &self.store.projectiles[id];
             let may_touch = projectile.may_touch(bounds, old, self.now());

@@ -53,7 +53,7 @@ impl Sim<'_> {
 
     pub fn set_team(&mut self, actor: ActorId, team: Option<HashedName>) {
         self.stop_skipping_tests();
-        self.store.set_team(self.library, actor, team, self.now());
+        self.store.set_team(self.library, actor, team);
         self.aim_all_again();
         for entry in self.store.all_areas(self.library) {
             if self.store.entries[entry].spec.source == actor {

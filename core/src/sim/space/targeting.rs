@@ -99,7 +99,7 @@ impl Sim<'_> {
                 });
             }
         }
-        self.limits.add_work(found.len() / BODIES_PER_UNIT);
+        self.count_bodies(found.len());
         found.retain(|actor| self.qualifies(*actor, &node.tags));
         self.sort_nearest_first(&mut found, shape.map_or(self.position(owner), |(shape, _)| shape.from));
         let picks = self.pick_targets(node, &mut found, limit, flow, context);

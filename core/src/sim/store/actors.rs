@@ -133,17 +133,17 @@ impl Store {
         for attribute in library.attributes.ids() {
             self.facts.values.put(self.slot(id, attribute), Values::ABSENT);
         }
-        self.index_actor(library, id, now);
+        self.index_actor(library, id);
         id
     }
 
     /// With no entry, run or value of it.
-    pub(super) fn index_actor(&mut self, library: &Library, actor: ActorId, now: Time) {
+    pub(super) fn index_actor(&mut self, library: &Library, actor: ActorId) {
         self.index.reset_actor(library, actor);
         for (attribute, definition) in library.attributes.ids().zip(library.attributes.iter()) {
             self.index.live.reset_slot(self.slot(actor, attribute), actor, attribute, definition.is_reaggregated);
         }
-        self.file_on_grid(library, actor, now);
+        self.file_on_grid(library, actor);
         if !self.facts.actors[actor].is_gone {
             self.list_presence(library, actor, true);
         }
@@ -195,7 +195,7 @@ impl Store {
 /// Despawning.
 impl Store {
     /// Nothing new lands on it from now on, and it has no abilities.
-    pub fn begin_departure(&mut self, library: &Library, actor: ActorId, now: Time) {
+    pub fn begin_departure(&mut self, library: &Library, actor: ActorId) {
         self.list_presence(library, actor, false);
         self.facts.actors[actor].is_gone = true;
         self.end_tenure(actor);
@@ -206,7 +206,7 @@ impl Store {
         }
         self.forget_contacts_of(actor);
         self.take_buffered(library, actor);
-        self.file_on_grid(library, actor, now);
+        self.file_on_grid(library, actor);
         while let Some(grant) = self.facts.actors[actor].grants.last() {
             self.remove_grant(library, actor, grant.ability);
         }

@@ -163,22 +163,22 @@ impl Store {
         self.index.actors[actor].in_areas.set(self.facts.entries[entry].age, entry, list);
     }
 
-    pub fn set_circle(&mut self, library: &Library, entry: EntryId, circle: Option<Circle>, now: Time) {
+    pub fn set_circle(&mut self, library: &Library, entry: EntryId, circle: Option<Circle>) {
         self.extras_mut(entry).area.get_or_insert_default().circle = circle;
-        self.list_circle(library, entry, now);
+        self.list_circle(library, entry);
     }
 
-    fn list_circle(&mut self, library: &Library, entry: EntryId, now: Time) {
+    fn list_circle(&mut self, library: &Library, entry: EntryId) {
         let held @ &Entry { target, age, .. } = &self.facts.entries[entry];
         let is_round_holder = held.circle().is_some_and(|circle| circle.centre.is_none());
         self.index.actors[target].own_areas.set(age, entry, is_round_holder);
-        self.file_area(library, entry, now);
+        self.file_area(library, entry);
     }
 
     /// Of an entry whose facts were restored.
-    pub(super) fn index_area(&mut self, library: &Library, entry: EntryId, now: Time) {
+    pub(super) fn index_area(&mut self, library: &Library, entry: EntryId) {
         if self.facts.entries[entry].area().is_some() {
-            self.list_circle(library, entry, now);
+            self.list_circle(library, entry);
             for member in self.facts.entries[entry].area_members() {
                 self.list_inside(entry, member, true);
             }
@@ -190,21 +190,21 @@ impl Store {
     }
 
     /// Closes the area, and returns those that were in it.
-    pub fn empty_area(&mut self, library: &Library, entry: EntryId, now: Time) -> Vec<ActorId> {
+    pub fn empty_area(&mut self, library: &Library, entry: EntryId) -> Vec<ActorId> {
         let members = self.facts.entries[entry].area_members();
         if self.facts.entries[entry].area().is_some() {
             for &member in &members {
                 self.take_out_of_area(entry, member);
             }
-            self.set_circle(library, entry, None, now);
+            self.set_circle(library, entry, None);
         }
         members
     }
 
-    pub(super) fn file_area(&mut self, library: &Library, entry: EntryId, now: Time) {
+    pub(super) fn file_area(&mut self, library: &Library, entry: EntryId) {
         let (held, actors) = (&self.facts.entries[entry], &self.facts.actors);
         let filed = held.circle().map(|Circle { centre, radius, source }| {
-            let ground = centre.map_or_else(|| actors[held.target].path(radius, now), |at| Area::along(at, at, radius));
+            let ground = centre.map_or_else(|| actors[held.target].path(radius), |at| Area::along(at, at, radius));
             let is_hostile = library.effects[held.effect].area.as_ref().is_some_and(|area| area.side == Side::Enemies);
             (ground, if is_hostile { actors[source].side() } else { SideKey::NEUTRAL })
         });

@@ -12,7 +12,7 @@ impl Store {
 
     /// Takes the server's actors, values and entries, with ends that are `latency` later. It keeps its own runs, and
     /// what belongs to them. Those that it has `predicted` hold their tags here by themselves.
-    pub fn mirror(&mut self, library: &Library, server: &Store, predicted: &[RunId], latency: Time, now: Time) {
+    pub fn mirror(&mut self, library: &Library, server: &Store, predicted: &[RunId], latency: Time) {
         let mut facts = std::mem::take(&mut self.facts);
         for variables in facts.entries.iter().filter_map(|(_, entry)| entry.variables) {
             facts.variables.remove(variables);
@@ -47,7 +47,7 @@ impl Store {
             }
             facts.actors.put(id, actor);
         }
-        self.replace(Self::from_facts(library, facts, now));
+        self.replace(Self::from_facts(library, facts));
     }
 }
 

@@ -33,22 +33,22 @@ impl Actor {
         Ai { walking: self.ai.walking || self.steering.is_some(), ..self.ai }
     }
 
-    /// All that it touches on what is left of its path, with another radius than its own.
-    pub fn path(&self, radius: f64, now: Time) -> Area {
-        let Motion { from, to, until, .. } = self.motion;
-        Area::along(if until > now { from } else { to }, to, radius)
+    /// All that it touches on its path, with another radius than its own. A path that it has ended counts too, so that a
+    /// restored world searches, and is billed, as the saved one was (T8).
+    pub fn path(&self, radius: f64) -> Area {
+        Area::along(self.motion.from, self.motion.to, radius)
     }
 }
 
 impl Store {
     /// A walk keeps its goal.
-    pub fn set_motion(&mut self, library: &Library, actor: ActorId, motion: Motion, gait: Gait, now: Time) {
+    pub fn set_motion(&mut self, library: &Library, actor: ActorId, motion: Motion, gait: Gait) {
         let moved = &mut self.facts.actors[actor];
         (moved.motion, moved.gait) = (motion, gait);
         if gait != Gait::Walk {
             moved.goal = None;
         }
-        self.file_on_grid(library, actor, now);
+        self.file_on_grid(library, actor);
         self.index.signal(actor, Signal::PLACE);
     }
 
@@ -108,13 +108,13 @@ impl Store {
         self.facts.actors[actor].alarm = Time::NEVER;
     }
 
-    /// Files the actor, and the areas that are round it, under all that is left of its path.
-    pub fn file_on_grid(&mut self, library: &Library, actor: ActorId, now: Time) {
+    /// Files the actor, and the areas that are round it, under its path.
+    pub fn file_on_grid(&mut self, library: &Library, actor: ActorId) {
         let body = &self.facts.actors[actor];
-        let filed = (!body.is_gone).then(|| (body.path(body.radius, now), body.side()));
+        let filed = (!body.is_gone).then(|| (body.path(body.radius), body.side()));
         self.index.grid.file(actor, filed, library.typical_reach);
         for entry in self.areas_held_by(actor) {
-            self.file_area(library, entry, now);
+            self.file_area(library, entry);
         }
     }
 
@@ -144,7 +144,7 @@ impl Store {
     }
 
     /// Its projectiles and the areas whose source it is go by its new side.
-    pub fn set_team(&mut self, library: &Library, actor: ActorId, team: Option<HashedName>, now: Time) {
+    pub fn set_team(&mut self, library: &Library, actor: ActorId, team: Option<HashedName>) {
         // The same team may be known by its hash alone, and would then be saved differently.
         if self.facts.actors[actor].team == team {
             return;
@@ -152,12 +152,12 @@ impl Store {
         self.list_presence(library, actor, false);
         self.facts.actors[actor].team = team;
         self.list_presence(library, actor, true);
-        self.file_on_grid(library, actor, now);
+        self.file_on_grid(library, actor);
         for projectile in self.in_flight().collect::<Vec<_>>() {
             self.file_path(library, projectile);
         }
         for entry in self.all_areas(library) {
-            self.file_area(library, entry, now);
+            self.file_area(library, entry);
         }
     }
 

@@ -2,23 +2,22 @@
 
 use super::*;
 use crate::library::Id;
-use crate::sim::clock::Time;
 use crate::sim::index::Freshness;
 
 impl Store {
     /// The facts have to be those of a moment between two chains.
-    pub fn from_facts(library: &Library, facts: Facts, now: Time) -> Self {
+    pub fn from_facts(library: &Library, facts: Facts) -> Self {
         let mut store = Self::default();
-        store.take_on(library, facts, now);
+        store.take_on(library, facts);
         store
     }
 
     /// The same in the memory of its own indexes, if those were of this library. No sleeper stays.
-    pub fn take_on(&mut self, library: &Library, facts: Facts, now: Time) {
+    pub fn take_on(&mut self, library: &Library, facts: Facts) {
         self.index.clear();
         (self.facts, self.stride) = (facts, library.attributes.len() as u32);
         for actor in self.facts.actors.ids() {
-            self.index_actor(library, actor, now);
+            self.index_actor(library, actor);
         }
         for actor in self.facts.actors.ids() {
             self.index_own_facts(library, actor);
@@ -30,7 +29,7 @@ impl Store {
         let entries: Vec<EntryId> = self.facts.entries.iter().map(|(entry, _)| entry).collect();
         for entry in entries {
             self.index_entry(library, entry);
-            self.index_area(library, entry, now);
+            self.index_area(library, entry);
         }
         let waits: Vec<WaitId> = self.facts.waits.iter().map(|(wait, _)| wait).collect();
         for wait in waits {
@@ -106,8 +105,8 @@ impl Store {
     }
 
     /// Panics unless each index equals a rebuilt one. Only between chains, and with all values settled.
-    pub fn verify_indexes(&self, library: &Library, now: Time) {
-        let mut rebuilt = Self::from_facts(library, self.facts.clone(), now).index;
+    pub fn verify_indexes(&self, library: &Library) {
+        let mut rebuilt = Self::from_facts(library, self.facts.clone()).index;
         rebuilt.adopt_sleepers(self.index.sleepers.clone());
         let Index {
             actors,
@@ -133,8 +132,8 @@ impl Store {
         assert_eq!((in_flight, skipping_swings), (&rebuilt.in_flight, &rebuilt.skipping_swings));
         assert_eq!((rivals, links), (&rebuilt.rivals, &rebuilt.links));
         assert_eq!((presence, touched, unsummoned), (&rebuilt.presence, &rebuilt.touched, &rebuilt.unsummoned));
-        assert!(areas.covers(&rebuilt.areas), "the grid of areas");
+        assert!(areas.agrees_with(&rebuilt.areas), "the grid of areas");
         assert!(*most_held >= rebuilt.most_held);
-        assert!(grid.covers(&rebuilt.grid) && paths.covers(&rebuilt.paths), "the grids");
+        assert!(grid.agrees_with(&rebuilt.grid) && paths.agrees_with(&rebuilt.paths), "the grids");
     }
 }

@@ -67,11 +67,17 @@ impl Sim<'_> {
             Read::StacksOf { who, effect, from, frozen } => {
                 match snapshot(context, frozen, who, Captured::Stacks(effect, from)) {
                     Some(snapshot) => snapshot.values.current,
-                    None => self.stacks_of(actor(who), effect, from.map(actor)),
+                    None => {
+                        let (actor, from) = (actor(who), from.map(actor));
+                        self.bill_entries(actor, effect);
+                        self.stacks_of(actor, effect, from)
+                    }
                 }
             }
             Read::Remaining { who, effect, from } => {
-                let entries = self.store.entries_of(actor(who), effect, from.map(actor));
+                let (actor, from) = (actor(who), from.map(actor));
+                self.bill_entries(actor, effect);
+                let entries = self.store.entries_of(actor, effect, from);
                 self.countdown(self.store.longest_left(entries, self.now()).amount)
             }
             Read::HasAbility(who, ability) => self.store.grant_of(actor(who), ability).is_some().into(),

@@ -12,6 +12,7 @@ use crate::formula::tolerance::{at_most, is_finite};
 use crate::library::code::Code;
 use crate::library::*;
 use crate::sim::Sim;
+use crate::sim::clock::Chore;
 use crate::sim::ids::SlotId;
 use crate::sim::index::{Freshness, Modifier, ValueNode, ValuePart};
 use crate::sim::observe::{Fault, Happening};
@@ -66,6 +67,7 @@ impl Sim<'_> {
             }
         }
         self.scratch.settling.is_settling = false;
+        self.limits.bill(next, Chore::Evaluation);
         self.store.finish_settling();
     }
 
@@ -217,7 +219,8 @@ impl Sim<'_> {
     }
 
     #[inline(never)]
-    fn aggregate_without_reader(&self, slot: SlotId, base: f64) -> f64 {
+    fn aggregate_without_reader(&mut self, slot: SlotId, base: f64) -> f64 {
+        self.limits.bill(self.store.modifiers(slot).list().len(), Chore::Glance);
         let library = self.library;
         let counts = |modifier: &Modifier| {
             !modifier.is_conditional || modifier.definition(library).counts_without_reader(&library.tags)
@@ -255,6 +258,7 @@ impl Sim<'_> {
                 modifiers.list().iter().enumerate().rev().filter(|(_, held)| held.magnitude.is_none());
             first = unevaluated.nth(modifiers.unevaluated() - 1).map_or(0, |(place, _)| place);
         }
+        self.limits.bill(modifiers.list().len() - first, Chore::Evaluation);
         self.scratch.settling.magnitudes.clear();
         let mut is_complete = true;
         for place in first..modifiers.list().len() {

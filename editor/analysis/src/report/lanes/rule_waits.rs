@@ -37,6 +37,7 @@ impl Recording {
             WaitReason::Cooldown => "on cooldown".into(),
             WaitReason::When => "its “when” is false".into(),
             WaitReason::Cost(attribute) => format!("too little {}", names.attribute(attribute)),
+            WaitReason::NoTarget => "no target".into(),
             WaitReason::Range => "out of range".into(),
             WaitReason::Condition => "its condition is false".into(),
             WaitReason::TargetTags => "its target's tags forbid it".into(),

@@ -108,6 +108,12 @@ impl Explainer<'_> {
             let text = format!("{first} is above it in the rotation and went first at {}", brief(from));
             clauses.insert(0, self.at_rule(actor.id, rule, text));
         }
+        if let Some(RuleWait { reason: WaitReason::NoTarget, .. }) =
+            self.recording.rule_wait(actor.id, state.ability, now)
+            && let Some(&(rule, _)) = rules.first()
+        {
+            clauses.insert(0, self.at_rule(actor.id, rule, "it has found no enemy to use it on".to_owned()));
+        }
         if clauses.is_empty() {
             clauses.extend(busy.into_iter().take(1).map(|check| self.clause(actor.id, check, now)));
         }

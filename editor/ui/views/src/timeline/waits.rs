@@ -17,6 +17,7 @@ const ROOM_FOR_WORDS: f32 = 70.0;
 fn glyph(reason: WaitReason) -> &'static str {
     match reason {
         WaitReason::NotGranted => icon::MINUS_CIRCLE,
+        WaitReason::NoTarget => icon::CROSSHAIR,
         WaitReason::Cooldown => icon::CLOCK,
         WaitReason::When | WaitReason::Condition => icon::FUNCTION,
         WaitReason::Cost(_) => icon::COINS,
