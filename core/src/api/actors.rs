@@ -87,7 +87,7 @@ impl World {
     pub fn set_target(&mut self, actor: ActorHandle, target: Option<ActorHandle>) -> Result<(), Error> {
         let (id, other) = (self.store().find_actor(actor)?, self.find_other(target)?);
         self.log_on(actor, || ActorCall::SetTarget(target.map(|target| target.serial)));
-        self.change(|sim| sim.store.set_target(id, other));
+        self.change(|sim| sim.set_target_for_game(id, other));
         Ok(())
     }
 

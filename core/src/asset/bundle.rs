@@ -68,7 +68,6 @@ pub struct Bundle {
     pub name: String,
     pub rules: Rules,
     pub vitals: Vitals,
-    /// Oldest first.
     pub renamed: Vec<Rename>,
     pub assets: Assets,
     /// Assets whose names differ from an earlier one's only in case: errors, kept for saving.

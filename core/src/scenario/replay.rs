@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 use crate::api::{ActorCall, Call, EntryCall, TaskCall};
-use crate::library::NameHash;
+use crate::library::{HashedName, NameHash};
 use crate::sim::index::Sides;
 use crate::sim::journal::{Following, Journal};
 use crate::sim::observe::{Observer, Recorder};
@@ -76,7 +76,9 @@ impl Replay {
                     following.summons.insert((library.catalogue.template(NameHash(template)), number), serial);
                 }
                 Call::Spawn { template, name, .. } => {
-                    spawns.push((template.as_str().into(), Some(name.as_str().into())))
+                    let asset = library.template_of(&Some(HashedName::of(template.as_str().into())));
+                    let renamed = asset.and_then(|asset| asset.site).map(|site| &Names(library).site(site).asset.name);
+                    spawns.push((renamed.cloned().unwrap_or(template.as_str().into()), Some(name.as_str().into())));
                 }
                 _ => {}
             }

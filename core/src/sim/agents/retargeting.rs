@@ -110,6 +110,16 @@ impl Sim<'_> {
         tied.min_by_key(|&(_, actor)| self.store.actors[actor].serial)
     }
 
+    /// The game is not told what it has done itself, but a replay's trace is.
+    pub fn set_target_for_game(&mut self, actor: ActorId, target: Option<ActorId>) {
+        if self.store.set_target(actor, target)
+            && self.is_traced()
+            && let Some(target) = target
+        {
+            self.tell(actor, Happening::TargetSet { target });
+        }
+    }
+
     /// The action.
     pub(in crate::sim) fn set_target(&mut self, actor: ActorId, target: ActorId) {
         if !self.store.actors[actor].is_gone && self.store.set_target(actor, Some(target)) {

@@ -67,15 +67,8 @@ impl Explainer<'_> {
             return format!("{name} has no target at {now}");
         };
         let whom = recording.actor(target);
-        // The game's own choice leaves no event.
-        let told = match latest.map(|(_, event)| &event.happening) {
-            Some(&(Happening::TargetSet { target } | Happening::Retargeted { target, .. })) => Some(target),
-            _ => member.target,
-        };
-        let is_set_by_game = recording.is_replay() && told != Some(target);
-        if latest.is_none() || is_set_by_game {
+        if latest.is_none() {
             let line = match member.origin {
-                _ if is_set_by_game => Line::new(format!("The game set {whom} as its target")),
                 MemberOrigin::Summoned { action, .. } => {
                     Line::new(format!("It was spawned with {whom} as its target")).at(self.names.site(action))
                 }
@@ -99,9 +92,6 @@ impl Explainer<'_> {
             };
             let text = format!("{whom} no longer stands, but {why}");
             self.add("Why it keeps it", vec![Line { field: retarget, ..Line::new(text) }]);
-        }
-        if is_set_by_game {
-            return format!("{name} targets {whom} at {now}: the game set that");
         }
         let Some((_, event)) = latest else { return format!("{name} has targeted {whom} from the start") };
         let why = deed(recording, &recording.trace, event).and_then(|deed| deed.why);

@@ -92,9 +92,11 @@ impl Explainer<'_> {
     }
 
     fn set_target(&self, event: &Event, target: ActorId) -> Vec<Line> {
-        let Some(site) = event.action.map(|action| self.names.site(action)) else { return Vec::new() };
         let whom = self.recording.actor(target);
-        let mut lines = vec![Line::new(format!("A Set target action of {} gave it {whom}", site.asset.name)).at(site)];
+        let mut lines = vec![match event.action.map(|action| self.names.site(action)) {
+            Some(site) => Line::new(format!("A Set target action of {} gave it {whom}", site.asset.name)).at(site),
+            None => Line::new(format!("The game set {whom} as its target")),
+        }];
         let writer = self.recording.writer_of(event.actor, ActorField::Retarget);
         if let Some(retarget) = writer.and_then(|actor| actor.retarget.as_ref()) {
             let text = if retarget.always {

@@ -32,6 +32,7 @@ impl Explainer<'_> {
             Happening::Revoked { ability } => format!("took {} from {who}", names.ability(ability)),
             Happening::LevelSet { .. } => format!("set a level of {who}"),
             Happening::Event { tag, .. } => format!("sent {} to {who}", names.tag(tag)),
+            Happening::TargetSet { target } => format!("set {} as the target of {who}", recording.actor(target)),
             Happening::Grew { .. } => format!("set the level of {who}"),
             Happening::Changed { .. } => format!("set a base value or the level of {who}"),
             Happening::TagChanged { .. } => format!("changed the tags of {who}"),
