@@ -43,7 +43,7 @@ pub use messages::{ActorCue, ActorEvent, CommandFailed};
 pub use places::Places;
 pub use plugin::{GasworksPlugin, GasworksSystems};
 pub use projectiles::Projectile;
-pub use simulation::{ActorError, Simulation};
+pub use simulation::{ActorError, Simulation, SimulationSnapshot};
 pub use summons::Summon;
 
 #[cfg(doctest)]

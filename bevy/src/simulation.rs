@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use bevy_ecs::resource::Resource;
-use gasworks_core::{ActorHandle, Error, Event, Library, World};
+use gasworks_core::{ActorHandle, Error, Event, Library, Snapshot, World};
 
 use crate::Places;
 
@@ -28,6 +28,14 @@ pub struct Simulation {
     /// The first events of a restored world wait for their actors to be given entities, and then to be sent.
     unheard: HashMap<ActorHandle, Vec<Event>>,
     overdue: Vec<Event>,
+}
+
+/// A [`Simulation`] as it was, from [`Simulation::snapshot`].
+#[derive(Clone, Debug)]
+pub struct SimulationSnapshot {
+    world: Snapshot,
+    actors: EntityHashMap<ActorHandle>,
+    named_in_step: u64,
 }
 
 /// Why something could not be done to an entity's actor.
@@ -66,8 +74,8 @@ impl Simulation {
     /// Replaces the world with one that [`save`](World::save) made. After an error nothing has changed.
     ///
     /// No entity has an actor afterwards, so the old entities can be despawned at any time.
-    /// Tie entities to the saved actors with [`Actor::existing`](crate::Actor::existing). Each is then asked again
-    /// for what is pending, and summons get new entities by themselves. What was dropped is logged, and a recording starts
+    /// Tie entities to the saved actors with [`Actor::existing`](crate::Actor::existing). Each then hears of its
+    /// looping cues and of what is pending, and summons get new entities by themselves. What was dropped is logged, and a recording starts
     /// anew.
     pub fn restore(&mut self, save: &[u8]) -> Result<(), Error> {
         if !self.is_loaded {
@@ -75,8 +83,8 @@ impl Simulation {
         }
         let was_recording = self.is_recording();
         self.world = World::restore(self.library().clone(), save)?;
-        (self.actors, self.entities, self.unheard, self.overdue) = Default::default();
-        for event in self.world.drain_events() {
+        (self.actors, self.entities, self.named_in_step, self.unheard, self.overdue) = Default::default();
+        for event in self.world.active_cues().into_iter().chain(self.world.drain_events()) {
             self.unheard.entry(event.actor).or_default().push(event);
         }
         self.log_dropped();
@@ -84,6 +92,23 @@ impl Simulation {
             self.start_recording();
         }
         Ok(())
+    }
+
+    /// [The world's](World::snapshot), and which entity was which actor.
+    pub fn snapshot(&self) -> SimulationSnapshot {
+        SimulationSnapshot {
+            world: self.world.snapshot(),
+            actors: self.actors.clone(),
+            named_in_step: self.named_in_step,
+        }
+    }
+
+    /// Goes back as [the world does](World::roll_back). An entity whose actor has spawned since has none afterwards.
+    pub fn roll_back(&mut self, snapshot: &SimulationSnapshot) {
+        self.world.roll_back(&snapshot.world);
+        self.actors.clone_from(&snapshot.actors);
+        self.entities = self.actors.iter().map(|(&entity, &actor)| (actor, entity)).collect();
+        (self.named_in_step, self.unheard, self.overdue) = (snapshot.named_in_step, HashMap::new(), Vec::new());
     }
 
     pub(crate) fn new(seed: u64, followed_places: Option<Places>) -> Self {

@@ -98,3 +98,31 @@ fn an_inspector_finds_the_values_by_reflection() {
     assert_eq!(reflected("ActiveEffects").path::<String>("entries[0].name").unwrap(), "Burn");
     assert_eq!(reflected("Actor").path::<Option<String>>("template"), Ok(&Some("Dummy".to_owned())));
 }
+
+#[test]
+fn a_rollback_takes_back_names_and_ties() {
+    let mut game = Game::new();
+    let unnamed = |game: &mut Game| game.run(|commands| commands.spawn(Actor::new("Dummy")).id());
+    unnamed(&mut game);
+    let snapshot = game.simulation().snapshot();
+    let (undone, save) = (unnamed(&mut game), game.simulation().save());
+    game.simulation_mut().roll_back(&snapshot);
+    assert_eq!(game.simulation().actor(undone), Err(ActorError::NoActor(undone)));
+    unnamed(&mut game);
+    assert!(game.simulation().save() == save);
+}
+
+#[test]
+fn a_restored_actor_hears_of_its_looping_cues_as_they_began() {
+    let mut game = Game::new();
+    let old = game.spawn("Dummy");
+    game.tell(old, |it| it.apply_effect("Burn", old));
+    let loops = |game: &mut Game| -> Vec<_> {
+        let started = game.heard::<ActorCue>().into_iter().filter(|cue| cue.moment == CueMoment::Active);
+        started.map(|cue| (cue.tag, cue.level, cue.magnitude, cue.source == Some(cue.entity))).collect()
+    };
+    let (began, save, actor) = (loops(&mut game), game.simulation().save(), game.simulation().actor(old).unwrap());
+    game.simulation_mut().restore(&save).unwrap();
+    game.run(|commands| commands.spawn(Actor::existing(actor)).id());
+    assert_eq!((began.len(), loops(&mut game)), (1, began));
+}

@@ -178,3 +178,26 @@ fn a_forecast_of_dice_has_their_range_and_gives_none_away() -> Result<(), Error>
     assert_eq!(world.forecast_effect(crit, mage, ogre, Duration::ZERO)?, forecast);
     Ok(())
 }
+
+#[test]
+fn a_cast_follows_the_montage_that_the_game_plays() -> Result<(), Error> {
+    let (mut world, mage, _) = duel()?;
+    world.leave_montages_to_game(true);
+    use_then_wait(&mut world, mage, "Fireball", 5000);
+    let EventKind::MontageStarted { task, .. } = world.pending()[0].kind else { panic!("it is the game's to play") };
+    world.play_montage_to(task, 0.5)?;
+    assert_eq!(numbers(status(&mut world, mage, "Fireball").cast), Some((1.5, 0.25)));
+    Ok(())
+}
+
+#[test]
+fn a_forecast_says_when_it_has_not_reached_its_end() -> Result<(), Error> {
+    let (world, mage, _) = duel()?;
+    let library = world.library();
+    let is_cut_short = |seconds| {
+        let bleed = library.effect("Bleed").unwrap();
+        world.forecast_effect(bleed, mage, mage, Duration::from_secs(seconds)).unwrap().is_cut_short
+    };
+    assert_eq!([10, 1_000_000].map(is_cut_short), [false, true]);
+    Ok(())
+}

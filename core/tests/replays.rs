@@ -86,10 +86,36 @@ fn the_stage_answers_what_the_game_was_never_asked() {
 }
 
 #[test]
+fn the_games_answers_do_not_hold_for_an_actor_that_an_edit_has_sent_another_way() {
+    let walker = |speed: f64| GAME.replace(r#""Rat": ()"#, &format!(r#""Rat": (movement: (speed: {speed}))"#));
+    let mut world = World::new(Arc::new(Library::from_ron(&walker(100.0)).unwrap()), 0);
+    world.leave_areas_to_game(true);
+    world.start_recording();
+    let (_, rat) = (world.spawn("Hero", "hero"), world.spawn_at("Rat", "rat", [500.0, 0.0], None).unwrap());
+    world.steer(rat, Some([-1.0, 0.0])).unwrap();
+    for frame in 1..=60 {
+        world.advance(Duration::from_millis(100));
+        let EventKind::AreaWanted { task, .. } = world.pending()[0].kind else { panic!("the aura is the game's") };
+        // The game has it in the aura from 3.5 s on.
+        world.report_contacts(task, (frame >= 35).then_some(rat)).unwrap();
+    }
+    let playtest = Arc::new(Playtest::from_bytes(&world.recording().unwrap()).unwrap());
+    let ticks = [100.0, 100.001, 0.0, 140.0].map(|speed| {
+        let bundle = Bundle::from_ron(&walker(speed)).unwrap();
+        let run = Simulation::of_playtest(Some(&bundle), &"Test".into(), playtest.clone()).unwrap().run(&traced());
+        let is_tick = |event: &&Event| matches!(event.happening, Happening::Wrote { .. });
+        (run.trace.unwrap().events.iter().filter(is_tick).count(), run.departures.answered_by_stage)
+    });
+    // At 140 it is within 150 and its radius from about 2.2 s to 4.9 s.
+    assert_eq!(ticks, [(2, 0), (2, 0), (0, 1), (2, 1)]);
+}
+
+#[test]
 fn a_replay_follows_renames_and_counts_the_calls_that_it_cannot_make() {
     let renamed = GAME.replace("Nova", "Blast").replace("Rat", "Mouse");
     let list = r#"renamed: [(kind: "ability", from: "Nova", to: "Blast"), (kind: "actor", from: "Rat", to: "Mouse")]"#;
     assert_eq!(losses(renamed.replace("renamed: []", list)), [30.0, 0.0, 0.0]);
+    assert_eq!(replayed(Some(renamed.replace("renamed: []", list))).0[2].0, "Mouse 1");
     assert_eq!(replayed(Some(renamed)).1.skipped_calls, 3 + 2);
 }
 

@@ -81,7 +81,7 @@ fn the_games_answers_hold_until_a_shape_is_another() {
     let wider = survivors().bundle.to_ron().replace("radius: 240", "radius: 400");
     let comparison = compared(&with_walls(), Bundle::from_ron(&wider).unwrap().into());
     assert_eq!(figure(&comparison, "sheltered", Figure::DamageTaken), (Some(0.0), Some(5.0)));
-    assert!(comparison.notes[0].contains("the stage answered"), "{:?}", comparison.notes);
+    assert!(comparison.notes[0].contains("the stage decided who is hit"), "{:?}", comparison.notes);
 }
 
 #[test]

@@ -13,8 +13,10 @@ const MOST_WORK: u64 = 1_000_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// How often it was tried. With 1, no dice are involved and all here is exact.
+    /// How often it was tried. With 1, no dice are involved.
     pub tries: u32,
+    /// A try came to 100,000 units of work or events before its time was up, and counts only that far.
+    pub is_cut_short: bool,
     /// For each attribute whose base it writes, a meta attribute's too.
     pub changes: Vec<Change>,
     /// The effects that land, each with its chance.
@@ -66,6 +68,7 @@ impl Forecast {
         };
         Self {
             tries: trials.len() as u32,
+            is_cut_short: trials.iter().any(|trial| trial.is_cut_short),
             changes: sums.into_iter().map(change).collect(),
             effects: landings.into_iter().map(|(effect, landed)| (keys[effect], landed / count)).collect(),
             defeat_chance: trials.iter().filter(|trial| trial.is_defeated).count() as f64 / count,

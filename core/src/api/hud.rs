@@ -171,6 +171,9 @@ impl Sim<'_> {
         let (now, started) = (self.now(), wait.started);
         let until = |end: Time| Countdown::new(end - now, end - started, false);
         match (&wait.progress, &wait.definition(self.library).task) {
+            (&Progress::Montage(Montage { played_to: Some(played), end, .. }), _) => {
+                Some(Countdown::new(end - played.min(end), end - started, false))
+            }
             (Progress::Montage(Montage { pace: Some(pace), .. }), _) => {
                 let position = (pace.position + (now - pace.since).seconds() * pace.speed).min(pace.length);
                 let left = if position < pace.length { (pace.length - position) / pace.speed } else { 0.0 };

@@ -102,6 +102,7 @@ impl World {
         self.elapsed = self.elapsed.saturating_add(by);
         let end = Time::from_duration(self.elapsed);
         self.change_game(|game| game.advance_to(end));
+        self.log_places();
     }
 
     /// Sets how many units of work [`advance`](Self::advance) may do for each second that it moves time on, besides 2,000
@@ -112,6 +113,11 @@ impl World {
     pub fn limit_work(&mut self, units_per_second: Option<u64>) {
         self.log(|| Call::LimitWork(units_per_second));
         self.change(|sim| sim.store.settings_mut().work_per_second = units_per_second);
+    }
+
+    /// The cues that should be looping now, as the events that start them: for after a restore or a rollback.
+    pub fn active_cues(&self) -> Vec<Event> {
+        self.actors().flat_map(|actor| self.sim().looping_cues(actor.id)).collect()
     }
 
     /// Takes all that has happened since the last call, oldest first, cues included.

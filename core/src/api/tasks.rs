@@ -57,7 +57,8 @@ impl World {
         });
     }
 
-    /// All that the world is waiting for the game to do, as the events that asked for it, oldest first.
+    /// All that the world is waiting for the game to do, as the events that asked for it, oldest first. An area's has
+    /// the present time.
     ///
     /// A restored world sends them again by itself. After a rollback, ask here.
     pub fn pending(&self) -> Vec<Event> {
@@ -100,8 +101,8 @@ impl World {
             let is_known = |&actor: &ActorId| known.get(store.actors[actor].serial).is_some();
             if known.len() != touching.len() || !touching.iter().all(is_known) {
                 self.log_actors(task, &touching, TaskCall::ReportContacts);
+                self.call(|sim| sim.report_area(area, &touching));
             }
-            self.call(|sim| sim.report_area(area, &touching));
             return Ok(());
         }
         let wait = store.find_task(task)?;

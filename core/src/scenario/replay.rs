@@ -90,7 +90,7 @@ impl Replay {
             let pause_after = if let Some(Pause::After(event)) = pause { Some(event) } else { None };
             let trace = options.trace.then(|| Observer::Trace(Recorder::new(options.max_events, pause_after).into()));
             sim.set_observer(trace.unwrap_or_default());
-            sim.journal = Some(Journal::Following(following).into());
+            sim.journal = Some(Journal::Following(following.into()).into());
             sim.note_world();
             let members = sim.recorder().map_or(&[][..], |recorder| recorder.trace.roster.members());
             let (restored, mut actors) = (members.len(), Vec::new());
@@ -189,8 +189,16 @@ impl Replay {
         actor.map(|&actor| sim.store.handle(actor)).ok_or(Error::Stale { kind: "actor" })
     }
 
-    fn actors(&self, serials: &[u32]) -> Vec<ActorHandle> {
-        serials.iter().filter_map(|&serial| self.actor(serial).ok()).collect()
+    /// What the game found, unless that is somewhere else now.
+    fn found(&self, serial: u32) -> Result<ActorHandle, Error> {
+        self.actor(serial)
+            .ok()
+            .filter(|actor| !self.world.sim().is_stray(actor.id))
+            .ok_or(Error::Stale { kind: "actor" })
+    }
+
+    fn all_found(&self, serials: &[u32]) -> Vec<ActorHandle> {
+        serials.iter().filter_map(|&serial| self.found(serial).ok()).collect()
     }
 
     /// One that has gone is nobody.
@@ -224,7 +232,9 @@ impl Replay {
             Call::SetSummonAi(ai) => self.world.set_summon_ai(ai),
             Call::SetThink(interval) => self.world.set_think_interval(interval),
             Call::LimitWork(limit) => self.world.limit_work(limit),
+            Call::Places(moved) => self.world.call(|sim| sim.review_strays(&moved)),
             Call::Gone(serial) => {
+                self.world.change(|sim| sim.following_mut().map(|following| following.places.remove(&serial)));
                 if let Some(survivor) = self.other(Some(serial)) {
                     self.world.change(|sim| sim.estrange(survivor.id));
                 }
@@ -240,8 +250,12 @@ impl Replay {
             ActorCall::ApplyEffect { source, .. } => Some(source),
             _ => None,
         };
+        let sim = self.world.sim();
+        let walks_elsewhere = sim.is_stray(actor.id) && sim.store.actors[actor.id].duties().walking;
         let (other, world) = (self.other(other), &mut self.world);
         match call {
+            // The game put it out of a wall that it is no longer near.
+            ActorCall::SetPlace(..) if walks_elsewhere => Ok(()),
             ActorCall::SetPlace(position, facing) => world.set_place(actor, position, facing),
             ActorCall::Despawn => world.despawn(actor),
             ActorCall::SetTarget(_) => world.set_target(actor, other),
@@ -282,12 +296,17 @@ impl Replay {
 
     fn make_on_task(&mut self, task: TaskHandle, call: TaskCall) -> Result<(), Error> {
         match call {
-            TaskCall::AnswerTargets(targets) => self.world.answer_targets(task, self.actors(&targets)),
+            TaskCall::AnswerTargets(targets) => self.world.answer_targets(task, self.all_found(&targets)),
             TaskCall::PlayMontageTo(seconds) => self.world.play_montage_to(task, seconds),
             TaskCall::Notify(tag) => self.world.notify(task, tag).map(drop),
-            TaskCall::ReportContacts(touching) => self.world.report_contacts(task, self.actors(&touching)),
+            // An area's contacts are kept for when a stray is back.
+            TaskCall::ReportContacts(touching) if self.world.sim().store.find_task(task).is_err() => {
+                let touching: Vec<_> = touching.iter().filter_map(|&serial| self.actor(serial).ok()).collect();
+                self.world.report_contacts(task, touching)
+            }
+            TaskCall::ReportContacts(touching) => self.world.report_contacts(task, self.all_found(&touching)),
             TaskCall::ReportHit { actor, place, was_hit } => {
-                let is_hit = self.actor(actor).and_then(|actor| self.world.report_hit(task, actor, place));
+                let is_hit = self.found(actor).and_then(|actor| self.world.report_hit(task, actor, place));
                 // It flies on where the game's did not, so the recording knows no more of it.
                 if was_hit
                     && is_hit != Ok(true)

@@ -21,6 +21,7 @@ pub(crate) struct Trial {
     /// Other dice could have changed it.
     pub is_random: bool,
     pub work: u64,
+    pub is_cut_short: bool,
 }
 
 impl<'l> Sim<'l> {
@@ -70,6 +71,7 @@ impl<'l> Sim<'l> {
             }
         }
         let is_defeated = !was_defeated && self.is_defeated(target);
-        Trial { writes, landed, is_defeated, is_random: self.tally.is_random, work: self.limits.work() }
+        let is_cut_short = recorder.trace.is_cut_short || self.clock.next_time().is_some_and(|next| next <= end);
+        Trial { writes, landed, is_defeated, is_random: self.tally.is_random, work: self.limits.work(), is_cut_short }
     }
 }

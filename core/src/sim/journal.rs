@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sim;
+use super::clock::Time;
 use super::geometry::{Area, Vector};
 use super::handles::TaskHandle;
 use super::ids::Age;
@@ -18,7 +19,7 @@ use crate::library::{ActorId, NameHash, fnv};
 pub(crate) enum Journal {
     /// Since they were last taken.
     Writing(Vec<Note>),
-    Following(Following),
+    Following(Box<Following>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +39,11 @@ pub(crate) struct Following {
     pub actors: FxHashMap<u32, ActorId>,
     /// Those that the game did not have, or no longer had. It never tested anything against them, so the stage has to.
     pub strangers: FxHashSet<ActorId>,
-    /// How many questions the recording had no answer to.
+    /// Where the game last had each actor.
+    pub places: FxHashMap<u32, Vector>,
+    /// Those that are now somewhere else, so that what the game found of them does not hold.
+    pub strays: FxHashSet<ActorId>,
+    /// How many questions the recording had no answer to, and how often an actor has strayed.
     pub answered_by_stage: usize,
 }
 
@@ -86,14 +91,62 @@ impl Sim<'_> {
 
     fn has_strangers_in(&self, ground: Area) -> bool {
         let mut has_any = false;
-        if self.following().is_some_and(|following| !following.strangers.is_empty()) {
+        if self.following().is_some_and(|following| !following.strangers.is_empty() || !following.strays.is_empty()) {
             self.store.for_actors_near(ground, Sides::All, |actor| has_any |= self.is_stranger(actor));
         }
         has_any
     }
 
-    pub(super) fn is_stranger(&self, actor: ActorId) -> bool {
-        self.following().is_some_and(|following| following.strangers.contains(&actor))
+    pub fn is_stranger(&self, actor: ActorId) -> bool {
+        self.following().is_some_and(|following| following.strangers.contains(&actor)) || self.is_stray(actor)
+    }
+
+    pub fn is_stray(&self, actor: ActorId) -> bool {
+        self.following().is_some_and(|following| following.strays.contains(&actor))
+    }
+
+    /// By serial.
+    pub fn places_changed_since(&self, since: Time) -> Vec<(u32, [f32; 2])> {
+        let mut places = Vec::new();
+        self.store.for_actors_on(Sides::All, |actor| {
+            if self.store.actors[actor].motion.until >= since {
+                let Vector(x, y) = self.position(actor);
+                places.push((self.store.actors[actor].serial, [x as f32, y as f32]));
+            }
+        });
+        places
+    }
+
+    /// In a replay, holds each actor against where the game had it.
+    pub fn review_strays(&mut self, moved: &[(u32, [f32; 2])]) {
+        let Some(following) = self.following_mut() else { return };
+        following.places.extend(moved.iter().map(|&(serial, [x, y])| (serial, Vector(x.into(), y.into()))));
+        let Some(following) = self.following() else { return };
+        let mut changed = Vec::new();
+        for (serial, &place) in &following.places {
+            let Some(&actor) = following.actors.get(serial) else { continue };
+            let leeway = self.store.actors[actor].radius / 2.0 + place.norm() * f64::from(f32::EPSILON);
+            let is_astray = (self.position(actor) - place).norm() > leeway;
+            if !self.store.actors[actor].is_gone && is_astray != following.strays.contains(&actor) {
+                changed.push(actor);
+            }
+        }
+        self.count_bodies(following.places.len());
+        changed.sort_unstable();
+        for actor in changed {
+            if let Some(following) = self.following_mut()
+                && !following.strays.remove(&actor)
+            {
+                following.strays.insert(actor);
+                following.answered_by_stage += 1;
+            }
+            self.chain(|this| {
+                this.watch_areas_around(actor);
+                for entry in this.store.areas_held_by(actor) {
+                    this.watch_all_near(entry);
+                }
+            });
+        }
     }
 
     pub fn following(&self) -> Option<&Following> {

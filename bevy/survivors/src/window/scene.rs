@@ -80,11 +80,13 @@ pub fn build(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut mater
     commands.insert_resource(paints);
 }
 
+type Undressed = (With<Actor>, Without<Visibility>);
+
 /// Those that have spawned, however that came about.
 pub fn dress_actors(
     mut commands: Commands,
     (simulation, paints): (Res<Simulation>, Res<Paints>),
-    bare: Query<(Entity, Has<Hero>), (With<Actor>, Without<Visibility>)>,
+    bare: Query<(Entity, Has<Hero>), Undressed>,
 ) {
     for (entity, is_hero) in bare {
         let Ok(actor) = simulation.actor(entity) else { continue };
@@ -107,10 +109,9 @@ pub fn dress_actors(
     }
 }
 
-pub fn show_health(
-    hurt: Query<(&Attributes, &Children), Or<(Changed<Attributes>, Added<Children>)>>,
-    mut wounds: Query<(&Wound, &mut Transform)>,
-) {
+type Outdated = Or<(Changed<Attributes>, Added<Children>)>;
+
+pub fn show_health(hurt: Query<(&Attributes, &Children), Outdated>, mut wounds: Query<(&Wound, &mut Transform)>) {
     for (attributes, children) in hurt {
         let share = attributes.get("Health").zip(attributes.get("MaxHealth")).map_or(1.0, |(left, most)| left / most);
         let mut own = wounds.iter_many_mut(children);

@@ -56,6 +56,8 @@ pub(crate) enum Call {
         number: u32,
     },
     Gone(u32),
+    /// Of those that have moved since the last of these.
+    Places(Vec<(u32, [f32; 2])>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -15,6 +15,8 @@ const MARK: &[u8] = b"Gasworks playtest";
 const VERSION: u8 = 1;
 const MOST_BYTES: usize = 128 << 20;
 const LONGEST: Duration = Duration::from_secs(6 * 3600);
+/// So often, a game that tests collisions itself notes where its actors are.
+const PLACES_EVERY: Duration = Duration::from_millis(250);
 /// A clone of a world copies fewer bytes than this, and shares the rest.
 const CHUNK: usize = 16 << 10;
 
@@ -27,6 +29,8 @@ pub(super) struct Tape {
     length: Duration,
     /// Calls of `advance` that follow each other are written as one.
     advanced: Option<Duration>,
+    /// The world's time when places were last noted.
+    placed_at: Option<Duration>,
     is_full: bool,
 }
 
@@ -118,6 +122,19 @@ impl World {
     #[inline]
     pub(super) fn log_on(&mut self, actor: ActorHandle, call: impl FnOnce() -> ActorCall) {
         self.log(|| Call::Actor(actor.serial, call()));
+    }
+
+    /// After time has passed. A replay tells by these whom an edit has sent another way.
+    #[inline]
+    pub(super) fn log_places(&mut self) {
+        let (now, left) = (self.elapsed, self.store().settings.left_to_game);
+        if let Some(tape) = &mut self.tape
+            && (left.targets || left.traces || left.projectiles || left.areas)
+            && tape.placed_at.is_none_or(|last| now - last >= PLACES_EVERY)
+        {
+            let since = tape.placed_at.replace(now).map_or(Time::ZERO, Time::from_duration);
+            self.write_call(Call::Places(self.sim().places_changed_since(since)));
+        }
     }
 
     #[cold]

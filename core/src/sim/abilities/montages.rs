@@ -149,8 +149,13 @@ impl Sim<'_> {
             }
             self.reach_mark(wait);
             if mark.is_none_or(|mark| mark.is_notify(last)) {
-                break;
+                return;
             }
+        }
+        if self.montage(wait).is_some()
+            && let Progress::Montage(montage) = self.store.progress_mut(wait)
+        {
+            montage.played_to = montage.played_to.max(Some(until));
         }
     }
 

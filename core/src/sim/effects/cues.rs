@@ -6,6 +6,13 @@ use crate::sim::ids::EntryId;
 use crate::sim::observe::{CueMoment, Happening};
 use crate::sim::store::{Entry, Spec};
 use crate::sim::values::Context;
+use crate::{Event, EventKind};
+
+#[inline]
+fn normalised_level(cue: &CueDef, spec: &Spec) -> f64 {
+    let range = cue.max_level - cue.min_level;
+    if range == 0.0 { 1.0 } else { ((spec.level - cue.min_level) / range).clamp(0.0, 1.0) }
+}
 
 impl Sim<'_> {
     /// Its writes start at `first_write`.
@@ -32,13 +39,36 @@ impl Sim<'_> {
     fn fire_entry_cues(&mut self, entry: EntryId, moment: CueMoment) {
         let Entry { effect, target, .. } = self.store.entries[entry];
         for cue in &self.library.effects[effect].cues {
-            let magnitude = cue.attribute.map_or(0.0, |attribute| {
-                let modifiers = self.store.modifiers(self.store.slot(target, attribute)).list().iter();
-                let own = modifiers.filter(|modifier| modifier.entry == entry);
-                own.filter_map(|modifier| modifier.magnitude).fold(0.0, |sum, one| sum + one)
-            });
+            let magnitude = self.lasting_magnitude(entry, cue);
             self.fire_cue(cue, moment, &self.store.entries[entry].spec.clone(), target, magnitude);
         }
+    }
+
+    fn lasting_magnitude(&self, entry: EntryId, cue: &CueDef) -> f64 {
+        cue.attribute.map_or(0.0, |attribute| {
+            let modifiers = self.store.modifiers(self.store.slot(self.store.entries[entry].target, attribute)).list();
+            let own = modifiers.iter().filter(|modifier| modifier.entry == entry);
+            own.filter_map(|modifier| modifier.magnitude).fold(0.0, |sum, one| sum + one)
+        })
+    }
+
+    /// Those of the actor's entries that are on, as the events that would start them.
+    pub fn looping_cues(&self, actor: ActorId) -> Vec<Event> {
+        let (store, mut events) = (&self.store, Vec::new());
+        for entry in store.entries_on(actor).filter(|&entry| store.entries[entry].is_on) {
+            let Entry { effect, spec, .. } = &store.entries[entry];
+            for cue in &self.library.effects[*effect].cues {
+                let kind = EventKind::Cue {
+                    tag: self.library.catalogue[cue.tag],
+                    moment: CueMoment::Active,
+                    source: store.handle(spec.source),
+                    level: normalised_level(cue, spec),
+                    magnitude: self.lasting_magnitude(entry, cue),
+                };
+                events.push(Event { time: self.now().duration(), actor: store.handle(actor), kind });
+            }
+        }
+        events
     }
 
     pub(in crate::sim) fn fire_cue(
@@ -49,8 +79,7 @@ impl Sim<'_> {
         target: ActorId,
         magnitude: f64,
     ) {
-        let range = cue.max_level - cue.min_level;
-        let level = if range == 0.0 { 1.0 } else { ((spec.level - cue.min_level) / range).clamp(0.0, 1.0) };
+        let level = normalised_level(cue, spec);
         self.tell(target, Happening::Cue { moment, tag: cue.tag, source: spec.source, level, magnitude });
     }
 }

@@ -77,8 +77,10 @@ impl<'l> Sim<'l> {
     /// Whether the actor touches the area, if that is the game's to say.
     #[inline]
     fn reported_touch(&self, entry: EntryId, actor: ActorId) -> Option<bool> {
-        let contacts = self.store.entries[entry].contacts()?;
-        (!self.is_stranger(actor)).then(|| contacts.get(self.store.actors[actor].serial).is_some())
+        let held = &self.store.entries[entry];
+        let contacts = held.contacts()?;
+        let has_strayed = held.circle().is_some_and(|circle| circle.centre.is_none()) && self.is_stray(held.target);
+        (!has_strayed && !self.is_stranger(actor)).then(|| contacts.get(self.store.actors[actor].serial).is_some())
     }
 
     /// The oldest that the actor is about to enter or leave.

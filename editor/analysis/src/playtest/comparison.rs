@@ -129,9 +129,9 @@ fn notes(playtest: &Playtest, departures: Departures, until: Time) -> Vec<String
     }
     if let count @ 1.. = departures.answered_by_stage {
         notes.push(format!(
-            "{} about collisions {} never put to the game, so the stage answered, and it knows no walls.",
-            counted(count, "question"),
-            were(count)
+            "The edits moved actors or changed shapes, so in {} the stage decided who is hit, and not the game. \
+             The stage knows no walls, which may explain some of the change.",
+            counted(count, "case"),
         ));
     }
     if let Some(time) = playtest.swapped_at {

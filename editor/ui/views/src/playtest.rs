@@ -54,7 +54,7 @@ pub fn details(ui: &mut Ui, view: &View, id: &AssetId) {
             }
             if comparison.differences.is_empty() && comparison.parts_at.is_none() {
                 ui.add_space(GAP);
-                ui.weak("Edit an asset, and the same inputs are played again on it. Pin the timeline to keep it in sight meanwhile.");
+                ui.weak("Edit an asset, and the same keys are pressed again at the same times, so a shorter cooldown adds no cast. Pin the timeline to keep it in sight meanwhile.");
             }
         });
         if !comparison.differences.is_empty() {
