@@ -216,8 +216,8 @@ impl ActiveEffects {
     }
 }
 
-/// It compares and does not listen, since a rollback and a moved end make no event. An entity whose actor has gone keeps
-/// what it last had.
+/// It compares and does not listen, since a rollback and a moved end make no event. An entity whose actor has gone
+/// keeps what it last had.
 pub(crate) fn update_components(
     simulation: Res<Simulation>,
     actors: Query<(Entity, &mut Attributes, &mut ActorTags, &mut ActiveEffects)>,

@@ -1,8 +1,8 @@
 //! Runs the effects and abilities of a Gasworks bundle in a Bevy game.
 //!
 //! Add [`GasworksPlugin`], give entities an [`Actor`], tell them what to do with [`ActorCommands`],
-//! query their [`Attributes`], [`ActorTags`] and [`ActiveEffects`], and read or observe [`ActorEvent`] and [`ActorCue`].
-//! [`Simulation`] has all the rest.
+//! query their [`Attributes`], [`ActorTags`] and [`ActiveEffects`], and read or observe [`ActorEvent`] and
+//! [`ActorCue`]. [`Simulation`] has all the rest.
 //!
 //! ```no_run
 //! use bevy::prelude::*;

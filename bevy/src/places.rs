@@ -8,7 +8,8 @@ use bevy_transform::components::Transform;
 
 use crate::Simulation;
 
-/// How the simulation's plane lies in the game's space. Give it to [`GasworksPlugin::places`](crate::GasworksPlugin::places).
+/// How the simulation's plane lies in the game's space. Give it to
+/// [`GasworksPlugin::places`](crate::GasworksPlugin::places).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Places {

@@ -75,8 +75,8 @@ impl Simulation {
     ///
     /// No entity has an actor afterwards, so the old entities can be despawned at any time.
     /// Tie entities to the saved actors with [`Actor::existing`](crate::Actor::existing). Each then hears of its
-    /// looping cues and of what is pending, and summons get new entities by themselves. What was dropped is logged, and a recording starts
-    /// anew.
+    /// looping cues and of what is pending, and summons get new entities by themselves. What was dropped is logged, and
+    /// a recording starts anew.
     pub fn restore(&mut self, save: &[u8]) -> Result<(), Error> {
         if !self.is_loaded {
             return Err(Error::Misuse("a save cannot be restored until the bundle has loaded"));

@@ -1,4 +1,5 @@
-//! The game's own collisions. At each step it goes through all that the simulation is waiting for, and so keeps no state.
+//! The game's own collisions. At each step it goes through all that the simulation is waiting for, and so keeps no
+//! state.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;

@@ -78,12 +78,12 @@ impl Forecast {
 
 /// # Forecasts
 ///
-/// Each is tried in a small world of its own: the two actors, who stand still and start nothing else, and those that their
-/// effects come from or reach. The stage finds what is hit there. It follows all that is set off `within` that time, such as
-/// a projectile and the burn that it leaves.
+/// Each is tried in a small world of its own: the two actors, who stand still and start nothing else, and those that
+/// their effects come from or reach. The stage finds what is hit there. It follows all that is set off `within` that
+/// time, such as a projectile and the burn that it leaves.
 ///
-/// That world has its own dice, so a forecast gives no roll away. What rolls dice is tried 100 times, so ask when a tooltip
-/// opens, and not in every frame.
+/// That world has its own dice, so a forecast gives no roll away. What rolls dice is tried 100 times, so ask when a
+/// tooltip opens, and not in every frame.
 impl World {
     /// What an ability would do to the target, were nothing in its way, not even its cost or its cooldown.
     pub fn forecast_ability(

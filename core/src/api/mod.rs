@@ -105,11 +105,11 @@ impl World {
         self.log_places();
     }
 
-    /// Sets how many units of work [`advance`](Self::advance) may do for each second that it moves time on, besides 2,000
-    /// for each actor that the game has spawned. It is a million otherwise, and `None` lifts the limit.
+    /// Sets how many units of work [`advance`](Self::advance) may do for each second that it moves time on, besides
+    /// 2,000 for each actor that the game has spawned. It is a million otherwise, and `None` lifts the limit.
     ///
-    /// A unit is about one tick, action or node. When the world is a second's work behind, the asset that did most is
-    /// stopped for ten seconds, and [`EventKind::RanAway`] names it.
+    /// A unit is about one tick, action or node. When the world is a second's work behind, [`EventKind::RanAway`]
+    /// names the asset that did most, and for ten seconds whatever of it comes due is ended for good.
     pub fn limit_work(&mut self, units_per_second: Option<u64>) {
         self.log(|| Call::LimitWork(units_per_second));
         self.change(|sim| sim.store.settings_mut().work_per_second = units_per_second);
@@ -142,11 +142,11 @@ impl World {
 
     /// Carries on with another library, such as the same bundle after an edit.
     ///
-    /// Things are matched by name, and through the bundle's `renamed`, so keys and handles stay good. Actors keep their bases, loose
-    /// tags and abilities, and gain the attributes that their templates have gained. Entries keep
-    /// their stacks, variables and ends, and take on their effects' new modifiers, tags and periods.
-    /// An entry is removed if its effect is gone or is now instant. A running ability is cancelled
-    /// if its nodes or variables were added to, removed, renamed or reordered. [`dropped`](Self::dropped) lists what went.
+    /// Things are matched by name, and through the bundle's `renamed`, so keys and handles stay good. Actors keep their
+    /// bases, loose tags and abilities, and gain the attributes that their templates have gained. Entries keep their
+    /// stacks, variables and ends, and take on their effects' new modifiers, tags and periods. An entry is removed if
+    /// its effect is gone or is now instant. A running ability is cancelled if its nodes or variables were added to,
+    /// removed, renamed or reordered. [`dropped`](Self::dropped) lists what went.
     pub fn swap_library(&mut self, library: Arc<Library>) {
         if self.library().catalogue.fingerprint == library.catalogue.fingerprint {
             self.game = OwnedGame::new(library, |library| self.game.borrow_dependent().copy_for(library));

@@ -43,8 +43,8 @@ impl World {
         Ok(self.store().actors[self.store().find_actor(actor)?].radius)
     }
 
-    /// Puts an actor there at once, and a walk, a dash or a push goes on from there. What it then touches is hit at the next
-    /// [`advance`](Self::advance), or the next call that runs rules, such as [`press`](Self::press).
+    /// Puts an actor there at once, and a walk, a dash or a push goes on from there. What it then touches is hit at the
+    /// next [`advance`](Self::advance), or the next call that runs rules, such as [`press`](Self::press).
     pub fn set_place(&mut self, actor: ActorHandle, position: [f64; 2], facing: f64) -> Result<(), Error> {
         let (id, place, facing) = (self.store().find_actor(actor)?, point(position)?, finite(facing)?);
         if self.place(actor)? != (position, facing) {

@@ -16,8 +16,8 @@ impl World {
 
     /// A number that is the same for equal worlds on any platform, for peers to compare. It costs far less than a save.
     ///
-    /// It covers the library, the time, dice, places, values, tags, entries, abilities and what is in flight. The little
-    /// that it leaves out, such as a snapshot, shows as soon as it has an effect.
+    /// It covers the library, the time, dice, places, values, tags, entries, abilities and what is in flight. The
+    /// little that it leaves out, such as a snapshot, shows as soon as it has an effect.
     pub fn checksum(&self) -> u64 {
         self.sim().checksum()
     }

@@ -116,8 +116,8 @@ impl World {
 
     /// Says that a projectile has touched an actor, with its own centre at `place`.
     ///
-    /// Returns false if it passes through, as it does through allies, the defeated and those that it has hit. After a hit
-    /// it ends with [`EventKind::TaskEnded`], bounces with a new [`EventKind::ProjectileWanted`], or else pierces.
+    /// Returns false if it passes through, as it does through allies, the defeated and those that it has hit. After a
+    /// hit it ends with [`EventKind::TaskEnded`], bounces with a new [`EventKind::ProjectileWanted`], or else pierces.
     pub fn report_hit(&mut self, task: TaskHandle, actor: ActorHandle, place: [f64; 2]) -> Result<bool, Error> {
         let (projectile, centre) = (self.find_projectile(task).ok_or(Error::Stale { kind: "task" })?, point(place)?);
         let Ok(victim) = self.store().find_actor(actor) else { return Ok(false) };

@@ -81,8 +81,8 @@ impl Walk for RenameKind {
 }
 
 impl Bundle {
-    /// Each old name of that kind that is not in use again, with the name that its thing has now. Of two renames from one
-    /// name, the later counts.
+    /// Each old name of that kind that is not in use again, with the name that its thing has now. Of two renames from
+    /// one name, the later counts.
     pub fn former_names(&self, kind: RenameKind) -> Vec<(&Name, &Name)> {
         let renames = || self.renamed.iter().filter(|rename| rename.kind == kind);
         if renames().next().is_none() {

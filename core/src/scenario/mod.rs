@@ -167,10 +167,11 @@ impl Simulation {
         Ok(Self { library, compiled, name, scenario, playtest: None, spare_worlds: Mutex::default() })
     }
 
-    /// A game's recording on these assets, which have to be fit to export. With none, it is on those that it was played on.
+    /// A game's recording on these assets, which have to be fit to export. With none, it is on those that it was played
+    /// on.
     ///
-    /// Its scenario has only a duration and a seed, and its actors are in its trace's roster. It has no parameters, plots,
-    /// client or added steps, and no other seed. It depends on all of the bundle.
+    /// Its scenario has only a duration and a seed, and its actors are in its trace's roster. It has no parameters,
+    /// plots, client or added steps, and no other seed. It depends on all of the bundle.
     pub fn of_playtest(bundle: Option<&Bundle>, name: &Name, playtest: Arc<Playtest>) -> Result<Self, Vec<Diagnostic>> {
         let (bundle, text) = bundle.map_or((&playtest.bundle, &playtest.head.bundle[..]), |bundle| (bundle, ""));
         let library = Library::compile(bundle)?.catalogued(bundle, text).map_err(|clash| {

@@ -40,8 +40,8 @@ pub(super) struct Replay {
     skipped_calls: usize,
 }
 
-/// For actors with their assets, and perhaps the game's names for them. A name that is one actor's own is kept, unless it
-/// is a number. The rest are called after their assets: `Moth 1`, `Moth 2`.
+/// For actors with their assets, and perhaps the game's names for them. A name that is one actor's own is kept, unless
+/// it is a number. The rest are called after their assets: `Moth 1`, `Moth 2`.
 fn names_for(actors: &[(Name, Option<Name>)]) -> Vec<Name> {
     let (mut counts, mut numbers) = (FxHashMap::<&str, usize>::default(), FxHashMap::<&str, usize>::default());
     let mut of_asset = counts.clone();
@@ -106,7 +106,8 @@ impl Replay {
         Self { playtest, world, place: 0, to_advance: None, names, max_work, work_limit: max_work, skipped_calls: 0 }
     }
 
-    /// To the end of the instant `until`, or of the recording. If that is `Elapsed`, it can be called again to go further.
+    /// To the end of the instant `until`, or of the recording. If that is `Elapsed`, it can be called again to go
+    /// further.
     pub fn play(&mut self, until: Time) -> Ending {
         loop {
             let sim = self.world.sim();
@@ -116,7 +117,8 @@ impl Replay {
                 return Ending::Elapsed;
             }
             if let Some(left) = self.to_advance {
-                // An `advance` that ends within the instant is made whole, since the calls after it are of that instant.
+                // An `advance` that ends within the instant is made whole, since the calls after it are of that
+                // instant.
                 let is_within = Time::from_duration(self.world.time() + left) <= until;
                 let room = if is_within { left } else { until.duration().saturating_sub(self.world.time()) };
                 let step = room.min(LONGEST_STEP);

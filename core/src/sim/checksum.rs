@@ -1,5 +1,5 @@
-//! A hash of the facts in which two peers' worlds first differ. It allocates nothing, and goes by names and ages, so it is
-//! the same after a restore and on every platform.
+//! A hash of the facts in which two peers' worlds first differ. It allocates nothing, and goes by names and ages, so it
+//! is the same after a restore and on every platform.
 
 use super::Sim;
 use super::clock::Time;

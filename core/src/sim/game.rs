@@ -42,8 +42,8 @@ impl<'l> Game<'l> {
         self.agents = Agents::of_game(&mut self.sim, memories);
     }
 
-    /// What a call has set off for this same instant runs too, as after a scenario's step (T2). Agents wait for the next
-    /// `advance`, so that they see all that the game has done in between.
+    /// What a call has set off for this same instant runs too, as after a scenario's step (T2). Agents wait for the
+    /// next `advance`, so that they see all that the game has done in between.
     #[inline]
     pub fn finish_call(&mut self) {
         while self.sim.fire_timer() {}

@@ -1,7 +1,7 @@
 //! What a recording of a game needs to know of its world, and how the replay of one decides who answers a question.
 //!
-//! A replay may run on edited assets, so neither ages nor serials are the same in it. A question is known by its time and
-//! its numbers, and a summon by its name.
+//! A replay may run on edited assets, so neither ages nor serials are the same in it. A question is known by its time
+//! and its numbers, and a summon by its name.
 
 use std::collections::VecDeque;
 

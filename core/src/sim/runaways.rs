@@ -1,7 +1,7 @@
 //! Bounds the work that a game's world does as its time passes (T8).
 //!
-//! Work runs up a debt, which the world's own time pays off, so slicing and the wall clock have no say. Once the debt is
-//! high, each item of T2 is put down to an asset. When it is too high, the one that did most is banned for a while.
+//! Work runs up a debt, which the world's own time pays off, so slicing and the wall clock have no say. Once the debt
+//! is high, each item of T2 is put down to an asset. When it is too high, the one that did most is banned for a while.
 
 use super::Sim;
 use super::clock::{Subject, Time};

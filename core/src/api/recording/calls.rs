@@ -1,7 +1,7 @@
 //! Version 1 of a recording: what a game asked of its world, in order.
 //!
-//! Actors are named by their serials and tasks by their ages, both as they were in the game. Once a version is released,
-//! any change here needs a new one.
+//! Actors are named by their serials and tasks by their ages, both as they were in the game. Once a version is
+//! released, any change here needs a new one.
 
 use std::time::Duration;
 

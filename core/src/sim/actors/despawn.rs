@@ -36,8 +36,8 @@ impl Sim<'_> {
         }
     }
 
-    /// Between instants, and says whether it did. It looks through the whole world, so only once enough have gone to pay
-    /// for that. A scenario and a replay keep them all, since a trace goes by ids.
+    /// Between instants, and says whether it did. It looks through the whole world, so only once enough have gone to
+    /// pay for that. A scenario and a replay keep them all, since a trace goes by ids.
     #[cold]
     pub(in crate::sim) fn free_departed(&mut self) -> bool {
         self.scratch.has_departures = false;

@@ -1,5 +1,5 @@
-//! What a world waits for its game to do, as the events that ask for it. They are made from the facts alone, so that they
-//! can be listed, and sent again after a restore.
+//! What a world waits for its game to do, as the events that ask for it. They are made from the facts alone, so that
+//! they can be listed, and sent again after a restore.
 
 use super::events::{Event, EventKind, Shape};
 use crate::library::*;

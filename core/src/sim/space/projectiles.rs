@@ -108,8 +108,8 @@ impl Sim<'_> {
         Bounds { centre: self.position(actor), radius: body.radius, speed }
     }
 
-    /// But for its `tags`, which count when it gets there. The defeated are left out, so that a heap of them costs nothing
-    /// to cross.
+    /// But for its `tags`, which count when it gets there. The defeated are left out, so that a heap of them costs
+    /// nothing to cross.
     #[inline(always)]
     pub(super) fn can_hit(&self, projectile: &Projectile, actor: ActorId) -> bool {
         let node = projectile.definition(self.library).1;

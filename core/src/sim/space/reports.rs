@@ -68,7 +68,8 @@ impl Sim<'_> {
         self.resume_flow(wait, false, |this, run| this.run_pin(run, &node.then, flow));
     }
 
-    /// Whether a projectile that touches the actor hits it, or passes through it for good. `None` if it takes no notice.
+    /// Whether a projectile that touches the actor hits it, or passes through it for good. `None` if it takes no
+    /// notice.
     pub fn would_hit(&self, id: ProjectileId, victim: ActorId) -> Option<bool> {
         let projectile = &self.store.projectiles[id];
         self.can_hit(projectile, victim).then(|| self.passes(victim, &projectile.definition(self.library).1.tags))

@@ -1,4 +1,5 @@
-//! What a game has chosen for its world, and the work that the world has done lately (T8). A scenario changes none of it.
+//! What a game has chosen for its world, and the work that the world has done lately (T8). A scenario changes none of
+//! it.
 
 use super::*;
 use crate::library::{AbilityId, EffectId};

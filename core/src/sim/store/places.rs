@@ -33,8 +33,8 @@ impl Actor {
         Ai { walking: self.ai.walking || self.steering.is_some(), ..self.ai }
     }
 
-    /// All that it touches on its path, with another radius than its own. A path that it has ended counts too, so that a
-    /// restored world searches, and is billed, as the saved one was (T8).
+    /// All that it touches on its path, with another radius than its own. A path that it has ended counts too, so that
+    /// a restored world searches, and is billed, as the saved one was (T8).
     pub fn path(&self, radius: f64) -> Area {
         Area::along(self.motion.from, self.motion.to, radius)
     }

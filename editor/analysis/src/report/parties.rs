@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Recording;
 
-/// Up to so many that a game spawns from one asset are each read by themselves, if it names them as it would its players.
+/// Up to so many that a game spawns from one asset are each read by themselves, if it names them as it would its
+/// players.
 const MOST_SINGLES: usize = 4;
 
 /// One actor, or a crowd: a scenario's actor with a `count`, or all that one side spawned from one asset.

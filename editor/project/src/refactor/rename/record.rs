@@ -8,7 +8,8 @@ use super::{Published, Renamed, Renaming, redirects, table_and_row};
 use crate::Project;
 
 impl Renaming {
-    /// What the new name has led to so far, if it is an old name of something else. Saves that have it get this instead.
+    /// What the new name has led to so far, if it is an old name of something else. Saves that have it get this
+    /// instead.
     pub fn displaced(&self, before: &Bundle) -> Option<Name> {
         present_name(before, &self.what.called(self.to.clone())).filter(|other| !other.matches(self.what.name()))
     }
