@@ -59,7 +59,7 @@ impl World {
     /// The name of the `Actor` asset that it was made from, unless the library no longer has that.
     pub fn template(&self, actor: ActorHandle) -> Result<Option<&str>, Error> {
         let template = self.library().template_of(&self.store().actors[self.store().find_actor(actor)?].template);
-        Ok(template.and_then(|template| template.site).map(|site| self.library().sites[site].asset.name.as_str()))
+        Ok(template.and_then(|template| self.library().asset_of(template)).map(|name| name.as_str()))
     }
 
     /// Whether a `Spawn` action made it, and not the game.

@@ -178,6 +178,11 @@ impl Library {
         self.actors.get(&self.catalogue.template(name.as_ref()?.hash))
     }
 
+    /// `None` for a scenario's own actor.
+    pub(crate) fn asset_of(&self, template: &ActorDef) -> Option<&Name> {
+        Some(&self.sites[template.site?].asset.name)
+    }
+
     pub(crate) fn template(&self, id: TemplateId) -> &ActorDef {
         &self.actors[&NameHash::of(Names(self).template(id))]
     }

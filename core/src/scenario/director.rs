@@ -24,7 +24,7 @@ pub const PLOT_SAMPLES: f64 = 600.0;
 
 /// Each actor beyond so many gives back this much work in each second, for this long.
 const SMALL_FIGHT: u32 = 10;
-const WORK_PER_SECOND: u64 = 400;
+pub(super) const WORK_PER_SECOND: u64 = 400;
 const LONG_FIGHT: Time = Time::from_microseconds(600_000_000);
 
 pub(super) struct Director<'a> {

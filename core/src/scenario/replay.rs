@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::director::WORK_PER_SECOND;
 use super::*;
 use crate::api::{ActorCall, Call, EntryCall, TaskCall};
 use crate::library::{HashedName, NameHash};
@@ -13,8 +14,6 @@ use crate::sim::journal::{Following, Journal};
 use crate::sim::observe::{Observer, Recorder};
 use crate::{ActorHandle, Application, EntryHandle, Error, TaskHandle, World};
 
-/// Each actor gives back this much work in each second, as one of a crowd does (R9).
-const WORK_PER_SECOND: u64 = 400;
 /// The limit of work is looked at so often.
 const LONGEST_STEP: Duration = Duration::from_secs(1);
 
@@ -77,7 +76,7 @@ impl Replay {
                 }
                 Call::Spawn { template, name, .. } => {
                     let asset = library.template_of(&Some(HashedName::of(template.as_str().into())));
-                    let renamed = asset.and_then(|asset| asset.site).map(|site| &Names(library).site(site).asset.name);
+                    let renamed = asset.and_then(|asset| library.asset_of(asset));
                     spawns.push((renamed.cloned().unwrap_or(template.as_str().into()), Some(name.as_str().into())));
                 }
                 _ => {}
@@ -139,6 +138,7 @@ impl Replay {
         }
     }
 
+    /// Each actor earns work, as one of a crowd does (R9).
     fn advance(&mut self, by: Duration) {
         let sim = self.world.sim();
         let earned = u64::from(sim.store.headcount(Sides::All).present) * WORK_PER_SECOND * by.as_micros() as u64;

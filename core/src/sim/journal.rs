@@ -97,7 +97,7 @@ impl Sim<'_> {
         has_any
     }
 
-    pub fn is_stranger(&self, actor: ActorId) -> bool {
+    pub(super) fn is_stranger(&self, actor: ActorId) -> bool {
         self.following().is_some_and(|following| following.strangers.contains(&actor)) || self.is_stray(actor)
     }
 

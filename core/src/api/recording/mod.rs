@@ -1,6 +1,6 @@
 //! Recording a game's calls, for the editor to replay.
 //!
-//! As bytes, a recording is a mark, a version, a checksum, and then its head and its calls in `postcard`.
+//! As bytes, a recording is its head and its calls in `postcard`, in an [`envelope`].
 
 mod calls;
 mod playtest;
@@ -10,6 +10,7 @@ pub use playtest::{Playtest, PlaytestError};
 
 use super::*;
 use crate::sim::journal::{Journal, Note};
+use crate::sim::snapshot::envelope;
 
 const MARK: &[u8] = b"Gasworks playtest";
 const VERSION: u8 = 1;
@@ -108,7 +109,7 @@ impl World {
         }
         tape.write_advance();
         let body = tape.chunks.iter().map(|chunk| &chunk[..]).chain([&tape.tail[..]]).collect::<Vec<_>>().concat();
-        Some([MARK, &[VERSION], &fnv(&body).to_le_bytes(), &body].concat())
+        Some(envelope::seal(MARK, VERSION, &body))
     }
 
     /// Of a call that has passed its checks, and is about to be made.

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::{Call, Head, LONGEST, MARK, MOST_BYTES, VERSION};
 use crate::asset::Bundle;
-use crate::library::fnv;
 use crate::sim::clock::Time;
-use crate::sim::snapshot::Save;
+use crate::sim::snapshot::{Save, envelope};
 
 #[derive(Debug)]
 pub struct Playtest {
@@ -42,16 +41,14 @@ impl Playtest {
     pub const MOST_BYTES: usize = 2 * MOST_BYTES;
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, PlaytestError> {
-        let (&version, rest) =
-            bytes.strip_prefix(MARK).and_then(<[u8]>::split_first).ok_or(PlaytestError::NoRecording)?;
+        let (version, body) = envelope::open(MARK, bytes).ok_or(PlaytestError::NoRecording)?;
         if version > VERSION {
             return Err(PlaytestError::Newer);
         } else if bytes.len() > Self::MOST_BYTES {
             return Err(PlaytestError::TooLong);
         }
-        let body = rest.split_first_chunk().filter(|(checksum, body)| u64::from_le_bytes(**checksum) == fnv(body));
         let (head, calls): (Head, _) =
-            body.and_then(|(_, body)| postcard::take_from_bytes(body).ok()).ok_or(PlaytestError::Damaged)?;
+            body.and_then(|body| postcard::take_from_bytes(body).ok()).ok_or(PlaytestError::Damaged)?;
         let save = Save::from_bytes(&head.save).map_err(|_| PlaytestError::Damaged)?;
         let read = if head.is_json { Bundle::from_json } else { Bundle::from_ron };
         let bundle = read(&head.bundle).map_err(|_| PlaytestError::Damaged)?;

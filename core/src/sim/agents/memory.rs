@@ -25,6 +25,7 @@ impl<'l> Agents<'l> {
         sim.scratch.newcomers.clear();
         // A game's `think` is never so short as to fault, so its site is not needed.
         let mut agents = Self { next_think: Time::ZERO, ..Self::new(sim.store.settings.think, SiteId::at(0)) };
+        // The first finds any thought that is due now, and the second puts it behind.
         agents.start_instant(sim.now());
         agents.start_instant(sim.now());
         let mut actors: Vec<ActorId> = sim.store.actors.ids().collect();

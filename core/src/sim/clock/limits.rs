@@ -97,10 +97,15 @@ impl Limits {
     #[inline(always)]
     pub fn bill(&mut self, count: usize, chore: Chore) {
         let units = count * chore as usize / 16;
-        if units > 0 && self.watched_debt != u64::MAX {
+        if units > 0 && self.is_billing() {
             self.paid = self.paid.wrapping_sub(units as u64);
             self.chain.allowance -= units as i64;
         }
+    }
+
+    #[inline(always)]
+    pub fn is_billing(&self) -> bool {
+        self.watched_debt != u64::MAX
     }
 
     #[inline(always)]

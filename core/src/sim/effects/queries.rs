@@ -19,7 +19,7 @@ impl Sim<'_> {
     #[inline]
     pub(in crate::sim) fn bill_entries(&mut self, actor: ActorId, effect: EffectId) {
         // Fewer would come to no unit.
-        if self.store.held(actor) >= 16 {
+        if self.limits.is_billing() && self.store.held(actor) >= 16 {
             self.limits.bill(self.store.entries_of(actor, effect, None).count(), Chore::Glance);
         }
     }

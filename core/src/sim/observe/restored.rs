@@ -40,8 +40,8 @@ impl Sim<'_> {
     /// A save keeps no actor's name, so the caller has to give it one.
     fn note_restored_member(&mut self, actor: ActorId) {
         let (library, held, now) = (self.library, &self.store.actors[actor], self.now());
-        let site = library.template_of(&held.template).and_then(|template| template.site);
-        let asset = site.map_or("Actor".into(), |site| library.sites[site].asset.name.clone());
+        let asset = library.template_of(&held.template).and_then(|template| library.asset_of(template));
+        let asset = asset.cloned().unwrap_or("Actor".into());
         let team = |team: &HashedName| Name::from(team.key.as_deref().unwrap_or("Team"));
         let member = Member {
             name: asset.clone(),

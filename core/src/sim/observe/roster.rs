@@ -105,7 +105,7 @@ impl Sim<'_> {
     /// Of one that a game has spawned. Returns the event, if a trace keeps it.
     pub(in crate::sim) fn note_spawn(&mut self, actor: ActorId, definition: &ActorDef, name: &Name) -> Option<EventId> {
         self.recorder()?;
-        let asset = definition.site.map(|site| self.library.sites[site].asset.name.clone()).unwrap_or_default();
+        let asset = self.library.asset_of(definition).cloned().unwrap_or_default();
         self.note_member(actor, definition, name, MemberOrigin::Game { asset }, definition.team.as_ref());
         self.tell(actor, Happening::Spawned)
     }

@@ -1,12 +1,13 @@
 //! Saves and library swaps, both of which go through a [`Document`] of facts by name.
 //!
-//! As bytes, a save is a mark, a version, a checksum, and then the document in `postcard`. The rules trust the
-//! facts to agree with each other, so the checksum is what keeps a damaged save from running.
+//! As bytes, a save is the document in `postcard`, in an [`envelope`]. The rules trust the facts to agree with each
+//! other, so its checksum is what keeps a damaged save from running.
 
 mod capture;
 mod document;
 #[warn(missing_docs)]
 mod dropped;
+pub(crate) mod envelope;
 mod restore;
 mod settings;
 mod swap;
@@ -21,7 +22,7 @@ use super::Sim;
 use super::clock::Time;
 use super::store::{Progress, Wait};
 use crate::Error;
-use crate::library::{Task, fnv};
+use crate::library::Task;
 
 const MARK: &[u8] = b"Gasworks";
 const VERSION: u8 = 2;
@@ -29,21 +30,20 @@ const VERSION: u8 = 2;
 impl Save {
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = postcard::to_stdvec(self).expect("every saved type has a length that is known");
-        [MARK, &[VERSION], &fnv(&body).to_le_bytes(), &body].concat()
+        envelope::seal(MARK, VERSION, &body)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let marked = bytes.strip_prefix(MARK).and_then(<[u8]>::split_first);
-        let (&version, rest) = marked.ok_or(Error::BadSave { reason: "it is no save of a world" })?;
+        let (version, body) =
+            envelope::open(MARK, bytes).ok_or(Error::BadSave { reason: "it is no save of a world" })?;
         if version > VERSION {
             return Err(Error::BadSave {
                 reason: "it was made by a newer version of the game, and needs that version",
             });
         }
-        let body = rest.split_first_chunk().filter(|(checksum, body)| u64::from_le_bytes(**checksum) == fnv(body));
         let save = match (version, body) {
-            (1, Some((_, body))) => v1::migrate(body),
-            (VERSION, Some((_, body))) => postcard::from_bytes(body).ok(),
+            (1, Some(body)) => v1::migrate(body),
+            (VERSION, Some(body)) => postcard::from_bytes(body).ok(),
             _ => None,
         };
         save.ok_or(Error::BadSave { reason: "it is damaged or cut short" })

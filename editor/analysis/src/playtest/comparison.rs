@@ -48,10 +48,6 @@ impl Difference {
     }
 }
 
-fn is_same(one: f64, other: f64) -> bool {
-    !tolerance::less(one, other) && !tolerance::less(other, one)
-}
-
 /// Of one party, which one of the runs may lack.
 fn differences_of(played: Option<&Figures>, now: Option<&Figures>) -> Vec<Difference> {
     let (both, mut differences) = ([now, played].into_iter().flatten(), Vec::new());
@@ -64,7 +60,7 @@ fn differences_of(played: Option<&Figures>, now: Option<&Figures>) -> Vec<Differ
         };
         let value = |run: Option<&Figures>| run.and_then(|own| Some(own.all.get(key)?.1)).or(figure.when_absent());
         let (played, now) = (value(played), value(now));
-        if !played.zip(now).is_some_and(|(played, now)| is_same(played, now)) {
+        if !played.zip(now).is_some_and(|(played, now)| tolerance::equal(played, now)) {
             let (actor, figure) = (named.party.clone(), figure.clone());
             differences.push(Difference { actor, is_crowd: named.is_crowd, figure, played, now });
         }
@@ -77,7 +73,7 @@ fn differences_of(played: Option<&Figures>, now: Option<&Figures>) -> Vec<Differ
 fn parting(one: &AttributeCurve, other: Option<&AttributeCurve>) -> Option<f64> {
     let own = one.points.first()?;
     let other_at = |time: f64| other.map_or(own.current, |other| other.at(time).current);
-    one.points.iter().map(|point| point.time).find(|&time| !is_same(one.at(time).current, other_at(time)))
+    one.points.iter().map(|point| point.time).find(|&time| !tolerance::equal(one.at(time).current, other_at(time)))
 }
 
 fn first_parting(one: &Timeline, other: &Timeline) -> Option<f64> {
@@ -117,14 +113,13 @@ fn answer(differences: &[Difference], parts_at: Option<f64>) -> String {
 
 fn notes(playtest: &Playtest, departures: Departures, until: Time) -> Vec<String> {
     let (seconds, mut notes) = (|time: Time| format!("{} s", rounded(time.seconds())), Vec::new());
-    let were = |count: usize| if count == 1 { "was" } else { "were" };
     if until < playtest.end {
         notes.push(format!("So much happens that the runs are compared only up to {}.", seconds(until)));
     }
     if let count @ 1.. = departures.skipped_calls {
         notes.push(format!(
             "{count} of the game's calls {} skipped, for naming an asset, attribute or tag that is gone.",
-            were(count)
+            if count == 1 { "was" } else { "were" }
         ));
     }
     if let count @ 1.. = departures.answered_by_stage {

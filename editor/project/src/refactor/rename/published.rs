@@ -37,6 +37,14 @@ pub(super) fn tags_in(asset: &Asset) -> Vec<Tag> {
     found.filter_map(|found| if let Referent::Tag(tag) = found.to { Some(tag) } else { None }).collect()
 }
 
+/// As often as each is named.
+pub(super) fn tags_named_by(bundle: &Bundle) -> Vec<Tag> {
+    let assets = Vec::from_iter(bundle.assets.values());
+    let mut named: Vec<Tag> = assets.into_par_iter().flat_map_iter(tags_in).collect();
+    named.extend(bundle.vitals.defeated.clone());
+    named
+}
+
 impl Published {
     /// Takes in the names of `version` and of `saved`, in the assets where the two differ.
     pub fn note(&mut self, version: &Bundle, saved: &Bundle) {
@@ -80,9 +88,7 @@ impl Published {
 
     /// With their ancestors, each of which comes before its descendants.
     pub(super) fn tags(&self, saved: &Bundle) -> Vec<Tag> {
-        let assets = Vec::from_iter(saved.assets.values());
-        let mut named: Vec<Tag> = assets.into_par_iter().flat_map_iter(tags_in).collect();
-        named.extend(saved.vitals.defeated.clone());
+        let mut named = tags_named_by(saved);
         named.extend(self.tags.iter().map(|tag| Tag::from(tag.as_str())));
         let mut by_key = BTreeMap::new();
         for tag in named.into_iter().filter(|tag| tag.flaw().is_none()) {

@@ -1,10 +1,9 @@
 //! Leaves redirects from a renamed tag's old names, as few as will do.
 
 use gasworks_core::authoring::*;
-use rayon::prelude::*;
 
 use super::Renaming;
-use super::published::tags_in;
+use super::published::tags_named_by;
 use crate::Project;
 
 /// Makes each of the `published` tags lead to what it has become. A parent comes first, and may carry the others.
@@ -35,9 +34,7 @@ pub fn leave(renamings: &[&Renaming], published: &[Tag], before: &Project, after
 
 /// Those that are named and stand for themselves.
 fn tags_in_use(bundle: &Bundle, redirects: &Redirects) -> Vec<Tag> {
-    let assets = Vec::from_iter(bundle.assets.values());
-    let mut named: Vec<Tag> = assets.into_par_iter().flat_map_iter(tags_in).collect();
-    named.extend(bundle.vitals.defeated.clone());
+    let mut named = tags_named_by(bundle);
     named.sort_by(|one, other| one.key().cmp(other.key()));
     named.dedup_by(|one, other| one.matches(other));
     named.retain(|tag| redirects.resolve(tag).is_some_and(|meant| meant.matches(tag)));
