@@ -93,11 +93,13 @@ fn table(ui: &mut Ui, view: &View, outcome: &Outcome, comparison: &Comparison) {
     let cell = |row: usize, column: usize| match (&lines[row], column) {
         (Line::Actor(actor), 0) => Cell::title(actor.as_str()),
         (Line::Actor(_), _) => Cell::text(""),
+        // The unit stands here, since a side panel's column has no room for it beside four digits.
+        (Line::Figure(row), 0) if row.figure.is_time() => Cell::text(format!("{}, s", row.figure.title())),
         (Line::Figure(row), 0) => Cell::text(row.figure.title()).help(row.figure.title()),
         (Line::Figure(row), 1..=3) => {
             let [brief, full] = [rounded, number].map(|digits| row.words(digits)[column - 1].clone());
             match [row.played, row.now, row.change()][column - 1] {
-                Some(value) => Cell::number(value, brief).help(full),
+                Some(value) => Cell::number(value, brief.trim_end_matches(" s")).help(full),
                 None => Cell::text(brief),
             }
         }
